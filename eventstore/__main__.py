@@ -1,0 +1,3 @@
+from eventstore.cli.main import main
+
+main()

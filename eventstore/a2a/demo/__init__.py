@@ -1,0 +1,1 @@
+"""The demo: a scripted agent, a real server, and a client that drives it."""

@@ -1,0 +1,101 @@
+"""A research agent that follows a script. It knows nothing of the store."""
+
+import asyncio
+
+from a2a.server.agent_execution import AgentExecutor, RequestContext
+from a2a.server.events import EventQueue
+from a2a.server.tasks import TaskUpdater
+from a2a.types import a2a_pb2 as pb
+
+SCAN = "Scan the European market for home heat pumps."
+SUMMARY = "Summarise last quarter's support tickets."
+VAGUE_REFINEMENT = "Make it shorter."
+CLEAR_REFINEMENT = "Cut it to two bullets for the board."
+PRICES = "Fetch today's supplier prices."
+
+# For each request: the artifact's name, its chunks, and after how many of them the work turns slow.
+_SCRIPT: dict[str, tuple[str, list[str], int | None]] = {
+    SCAN: (
+        "market-scan.md",
+        [
+            "1. Demand: retrofits lead new builds in the north.\n",
+            "2. Makers: a handful of brands hold most of the shelf.\n",
+            "3. Subsidies: they differ by country and change ",
+            "often.\n",
+            "4. Outlook: installers are the bottleneck.\n",
+        ],
+        3,
+    ),
+    SUMMARY: (
+        "summary.md",
+        [
+            "Ticket volume rose after the billing change. ",
+            "Most complaints were about invoices and slow sign-in. ",
+            "Reply times improved once the night shift began.",
+        ],
+        None,
+    ),
+    VAGUE_REFINEMENT: (
+        "summary.md",
+        ["Volume rose after the billing change, and ", "replies got faster."],
+        1,
+    ),
+    CLEAR_REFINEMENT: (
+        "summary.md",
+        ["- Billing change drove ticket growth.\n", "- Night shift cut reply times.\n"],
+        None,
+    ),
+    PRICES: ("prices.csv", ["part,price\n", "compressor,412\n", "valve,38\n"], None),
+}
+_CHUNK_SECONDS = 0.05
+_SLOW_SECONDS = 600
+
+
+class ResearchAgent(AgentExecutor):
+    def __init__(self) -> None:
+        self.price_feed_is_up = asyncio.Event()
+
+    async def execute(self, context: RequestContext, event_queue: EventQueue) -> None:
+        updater = _updater(context, event_queue)
+        await event_queue.enqueue_event(
+            pb.Task(
+                id=updater.task_id,
+                context_id=updater.context_id,
+                status=pb.TaskStatus(state=pb.TASK_STATE_SUBMITTED),
+                history=[context.message] if context.message else [],
+            )
+        )
+        request = context.get_user_input()
+        if request not in _SCRIPT:
+            await updater.reject(_saying(updater, "That is not in my script."))
+            return
+        if request == PRICES:
+            await updater.start_work(_saying(updater, "Calling the price feed."))
+            await self.price_feed_is_up.wait()
+        else:
+            await updater.start_work()
+
+        name, chunks, slow_after = _SCRIPT[request]
+        for number, chunk in enumerate(chunks):
+            await asyncio.sleep(_SLOW_SECONDS if number == slow_after else _CHUNK_SECONDS)
+            await updater.add_artifact(
+                [pb.Part(text=chunk)],
+                artifact_id=name,
+                name=name,
+                append=number > 0,
+                last_chunk=number == len(chunks) - 1,
+            )
+        await updater.complete()
+
+    async def cancel(self, context: RequestContext, event_queue: EventQueue) -> None:
+        await _updater(context, event_queue).update_status(
+            pb.TASK_STATE_CANCELED, metadata=context.metadata
+        )
+
+
+def _updater(context: RequestContext, event_queue: EventQueue) -> TaskUpdater:
+    return TaskUpdater(event_queue, context.task_id or "", context.context_id or "")
+
+
+def _saying(updater: TaskUpdater, text: str) -> pb.Message:
+    return updater.new_agent_message([pb.Part(text=text)])

@@ -1,0 +1,46 @@
+"""The SDK's `TaskEventStream`, on the log."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from a2a.server.cluster import TaskEventStream, TaskVersion, VersionedEvent
+from a2a.server.context import ServerCallContext
+from a2a.server.owner_resolver import OwnerResolver, resolve_user_scope
+
+from eventstore.a2a.to_proto import frame_proto
+from eventstore.a2a.versions import version_number
+from eventstore.log.subscribe import follow_frames
+from eventstore.store import EventStore, opened
+
+
+class EventSourcedEventStream(TaskEventStream):
+    """Delivers what `EventSourcedTaskStore` saved, on any replica, as soon as it is committed."""
+
+    def __init__(
+        self, store: EventStore, *, owner_resolver: OwnerResolver = resolve_user_scope
+    ) -> None:
+        self._store = store
+        self._owner_of = owner_resolver
+
+    async def publish(
+        self, task_id: str, event: VersionedEvent, context: ServerCallContext | None = None
+    ) -> None:
+        """Nothing is left to do: to save an event is to publish it."""
+
+    async def subscribe(
+        self, task_id: str, *, after: TaskVersion, context: ServerCallContext | None = None
+    ) -> AsyncGenerator[VersionedEvent, None]:
+        """The task's frames above `after`. It ends when the task does."""
+        frames = follow_frames(
+            (await opened(self._store)).log,
+            self._owner_of(context or ServerCallContext()),
+            task_id,
+            version_number(after),
+            agent=self._store.agent,
+        )
+        async with aclosing(frames):
+            async for version, frame in frames:
+                yield VersionedEvent(frame_proto(frame), TaskVersion(version))
+
+    async def destroy(self, task_id: str, context: ServerCallContext | None = None) -> None:
+        """Nothing is held for a task but its open subscriptions, which end by themselves."""

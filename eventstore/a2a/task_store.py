@@ -1,0 +1,148 @@
+"""The SDK's `VersionedTaskStore`, on the log."""
+
+from a2a.server.cluster import (
+    ConcurrentTaskModificationError,
+    StoredTask,
+    TaskVersion,
+    VersionedTaskStore,
+)
+from a2a.server.context import ServerCallContext
+from a2a.server.events import Event
+from a2a.server.owner_resolver import OwnerResolver, resolve_user_scope
+from a2a.types import a2a_pb2 as pb
+from a2a.utils.constants import TERMINAL_TASK_STATES
+from cachetools import LRUCache
+
+from eventstore.a2a.mirror import Mirror, Update
+from eventstore.a2a.origins import caller_origin, saver_origin
+from eventstore.a2a.reading import list_page, visible_task
+from eventstore.a2a.to_json import frame_json, status_json, task_json
+from eventstore.a2a.to_proto import task_proto
+from eventstore.a2a.versions import version_number
+from eventstore.errors import ConflictError, StaleVersionError, TaskNotFoundError
+from eventstore.log import write
+from eventstore.model import drafts
+from eventstore.model.document import Document
+from eventstore.model.events import Origin
+from eventstore.model.patch import diff
+from eventstore.model.snapshots import snapshot_payload
+from eventstore.store import EventStore, opened
+
+
+class EventSourcedTaskStore(VersionedTaskStore):
+    """Stores each `save` as one event that holds only what changed."""
+
+    def __init__(
+        self, store: EventStore, *, owner_resolver: OwnerResolver = resolve_user_scope
+    ) -> None:
+        self._store = store
+        self._owner_of = owner_resolver
+        self._mirrors: LRUCache[tuple[str, str], Mirror] = LRUCache(
+            write.CACHE_BYTES, getsizeof=lambda mirror: write.cache_weight(mirror.size)
+        )
+
+    async def save(
+        self,
+        task: pb.Task,
+        *,
+        event: Event | None = None,
+        prev: pb.Task | None = None,
+        prev_version: TaskVersion,
+        context: ServerCallContext,
+    ) -> TaskVersion:
+        # `prev` is of no use: the SDK and its executors change that object in place.
+        is_cancel = task.status.state == pb.TASK_STATE_CANCELED
+        origin = saver_origin(
+            self._store.agent, self._owner_of(context), context, is_cancel=is_cancel
+        )
+        update = event if isinstance(event, Update) else None
+        based_on = version_number(prev_version)
+        try:
+            if is_cancel:
+                return TaskVersion(await self._cancel(origin, task, update, based_on))
+            return TaskVersion(await self._save(origin, task, update, based_on))
+        except (ConflictError, TaskNotFoundError) as error:
+            raise ConcurrentTaskModificationError(task.id) from error
+
+    async def get(self, task_id: str, context: ServerCallContext) -> StoredTask | None:
+        recorded = await visible_task(self._store, self._owner_of(context), task_id)
+        if recorded is None:
+            return None
+        return StoredTask(task_proto(recorded.task()), TaskVersion(recorded.version))
+
+    async def list(
+        self, params: pb.ListTasksRequest, context: ServerCallContext
+    ) -> pb.ListTasksResponse:
+        return await list_page(self._store, self._owner_of(context), params)
+
+    async def delete(self, task_id: str, context: ServerCallContext) -> None:
+        """Hide the task from servers. Its events stay, and auditors still see it."""
+        owner = self._owner_of(context)
+        if await visible_task(self._store, owner, task_id, after=None):
+            origin = caller_origin(self._store.agent, owner, context)
+            await write.hide((await opened(self._store)).log, origin, task_id)
+
+    async def _save(
+        self, origin: Origin, task: pb.Task, update: Update | None, based_on: int
+    ) -> int:
+        key = origin.owner, task.id
+        payload: Document | None
+        if based_on == 0:
+            payload, mirror = {"frame": frame_json(task)}, Mirror.of(task, 0)
+        else:
+            # Out of the cache while it is ahead of the log, and for good if the write fails.
+            cached = self._mirrors.pop(key, None)
+            if cached is None or cached.version != based_on:
+                cached = await self._load(origin.owner, task.id, based_on)
+            payload, mirror = _explain(cached, task, update)
+        is_open = task.status.state not in TERMINAL_TASK_STATES
+        status = status_json(task.status)
+        draft = drafts.change(origin, task.id, task.context_id, payload, status, based_on)
+        mirror.version = (await (await opened(self._store)).log.commit(draft)).version
+        if is_open:
+            self._mirrors[key] = mirror
+        return mirror.version
+
+    async def _cancel(
+        self, origin: Origin, task: pb.Task, update: Update | None, based_on: int
+    ) -> int:
+        """A cancel is exempt from the version check: from a stale copy, it goes on top."""
+        if based_on:
+            try:
+                return await self._save(origin, task, update, based_on)
+            except StaleVersionError:
+                pass
+        elif not await visible_task(self._store, origin.owner, task.id, after=None):
+            raise TaskNotFoundError(task.id, origin.owner)
+        if not isinstance(update, pb.TaskStatusUpdateEvent) or update.status != task.status:
+            update = pb.TaskStatusUpdateEvent(task_id=task.id, status=task.status)
+        writer = (await opened(self._store)).writer
+        outcome = await writer.append(origin, frame_json(update), expected_version=0)
+        if outcome.verdict == "unchanged":
+            # The conflict is how the SDK learns to stop the task's producer.
+            raise ConcurrentTaskModificationError(task.id)
+        return outcome.version
+
+    async def _load(self, owner: str, task_id: str, version: int) -> Mirror:
+        recorded = await visible_task(self._store, owner, task_id, version=version)
+        if recorded is None:
+            raise TaskNotFoundError(task_id, owner)
+        if recorded.version != version:
+            raise StaleVersionError(task_id, version, recorded.version)
+        task = task_proto(recorded.task())
+        return Mirror(task, version, task.ByteSize())
+
+
+def _explain(
+    mirror: Mirror, task: pb.Task, update: Update | None
+) -> tuple[Document | None, Mirror]:
+    """The payload that takes the mirror's task to `task`, and a mirror of the result."""
+    if update is None:
+        return snapshot_payload(task_json(mirror.task), task_json(task)), Mirror.of(task, 0)
+    payload: Document = {"frame": frame_json(update)}
+    mirror.apply(update)
+    if mirror.matches(task):
+        return payload, mirror
+    if patch := diff(task_json(mirror.task), task_json(task)):
+        payload["patch"] = patch
+    return payload, Mirror.of(task, 0)

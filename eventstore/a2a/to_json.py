@@ -1,0 +1,148 @@
+"""The SDK's protobuf types as A2A JSON. `MessageToDict` gives the same, several times slower."""
+
+import base64
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from a2a.server.events import Event
+from a2a.types import a2a_pb2 as pb
+from google.protobuf.struct_pb2 import Struct, Value
+
+from eventstore.errors import InvalidInputError
+from eventstore.model.document import Document, refuse_nesting, refuse_number
+from eventstore.model.limits import MAX_DEPTH
+
+_STATES = {number: name for name, number in pb.TaskState.items()}
+_ROLES = {number: name for name, number in pb.Role.items()}
+
+
+def frame_json(event: Event) -> Document:
+    """The JSON of the stream response that carries `event`."""
+    if isinstance(event, pb.Task):
+        return {"task": task_json(event)}
+    if isinstance(event, pb.Message):
+        return {"message": message_json(event)}
+    body = _present(taskId=event.task_id, contextId=event.context_id)
+    if isinstance(event, pb.TaskStatusUpdateEvent):
+        body["status"] = status_json(event.status)
+        return {"statusUpdate": _with_metadata(body, event)}
+    body["artifact"] = _artifact(event.artifact)
+    body |= _present(append=event.append, lastChunk=event.last_chunk)
+    return {"artifactUpdate": _with_metadata(body, event)}
+
+
+def task_json(task: pb.Task) -> Document:
+    body = _present(id=task.id, contextId=task.context_id)
+    if task.HasField("status"):
+        body["status"] = status_json(task.status)
+    if task.artifacts:
+        body["artifacts"] = [_artifact(artifact) for artifact in task.artifacts]
+    if task.history:
+        body["history"] = [message_json(message) for message in task.history]
+    return _with_metadata(body, task)
+
+
+def status_json(status: pb.TaskStatus) -> Document:
+    body: Document = {"state": state_name(status.state)} if status.state else {}
+    if status.HasField("message"):
+        body["message"] = message_json(status.message)
+    if status.HasField("timestamp"):
+        try:
+            body["timestamp"] = status.timestamp.ToJsonString()
+        except ValueError as error:
+            raise InvalidInputError(f"The status timestamp is not valid: {error}") from None
+    return body
+
+
+def state_name(state: int) -> str:
+    return _name(_STATES, state, "task state")
+
+
+def message_json(message: pb.Message) -> Document:
+    body = _present(
+        messageId=message.message_id,
+        contextId=message.context_id,
+        taskId=message.task_id,
+        role=message.role and _name(_ROLES, message.role, "role"),
+        parts=[_part(part) for part in message.parts],
+        extensions=message.extensions[:],
+        referenceTaskIds=message.reference_task_ids[:],
+    )
+    return _with_metadata(body, message)
+
+
+def struct_json(struct: Struct, depth: int = 0) -> Document:
+    if depth >= MAX_DEPTH:
+        refuse_nesting()
+    # A protobuf map has no order of its own, and equal tasks should give equal text.
+    return {key: _value(struct.fields[key], depth + 1) for key in sorted(struct.fields)}
+
+
+def _artifact(artifact: pb.Artifact) -> Document:
+    body = _present(
+        artifactId=artifact.artifact_id,
+        name=artifact.name,
+        description=artifact.description,
+        parts=[_part(part) for part in artifact.parts],
+        extensions=artifact.extensions[:],
+    )
+    return _with_metadata(body, artifact)
+
+
+def _part(part: pb.Part) -> Document:
+    body: Document = {}
+    match part.WhichOneof("content"):
+        case "text":
+            body["text"] = part.text
+        case "raw":
+            body["raw"] = base64.b64encode(part.raw).decode()
+        case "url":
+            body["url"] = part.url
+        case "data":
+            body["data"] = _value(part.data, 0)
+    if part.filename:
+        body["filename"] = part.filename
+    if part.media_type:
+        body["mediaType"] = part.media_type
+    return _with_metadata(body, part)
+
+
+def _value(value: Value, depth: int) -> Any:
+    match value.WhichOneof("kind"):
+        case "string_value":
+            return value.string_value
+        case "number_value":
+            return _number(value.number_value)
+        case "bool_value":
+            return value.bool_value
+        case "struct_value":
+            return struct_json(value.struct_value, depth)
+        case "list_value":
+            if depth >= MAX_DEPTH:
+                refuse_nesting()
+            return [_value(item, depth + 1) for item in value.list_value.values]
+    return None
+
+
+def _number(number: float) -> float | int:
+    if not math.isfinite(number):
+        refuse_number()
+    is_whole = number.is_integer() and abs(number) <= 2**53 and repr(number) != "-0.0"
+    return int(number) if is_whole else number
+
+
+def _present(**fields: Any) -> Document:
+    return {key: value for key, value in fields.items() if value}
+
+
+def _with_metadata(body: Document, holder: Any) -> Document:
+    if holder.HasField("metadata"):
+        body["metadata"] = struct_json(holder.metadata)
+    return body
+
+
+def _name(names: Mapping[Any, str], number: int, what: str) -> str:
+    if number not in names:
+        raise InvalidInputError(f"{number} is not a {what} that A2A 1.0 has.")
+    return names[number]

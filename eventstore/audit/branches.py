@@ -1,0 +1,179 @@
+"""A context's tasks as a graph: what each was asked, how it ended, and what took over."""
+
+from typing import Literal
+
+from eventstore.audit.story import Story
+from eventstore.audit.succession import Succession, Successor
+from eventstore.errors import ContextNotFoundError
+from eventstore.log.read import Place, locate_tasks, read_events
+from eventstore.model.events import ActorKind, Event, EventType, Instant, Record
+from eventstore.model.lifecycle import TaskState
+from eventstore.model.protocol import Message, Role, Task, joined_text
+from eventstore.postgres.pool import Pool
+
+
+class Cancellation(Record):
+    actor: str
+    """The canceler's name, or their kind if they had none."""
+    actor_kind: ActorKind
+    reason: str | None
+    at: Instant
+
+
+class Reference(Record):
+    task_id: str
+    found: Literal["here", "other-context", "unknown", "self"]
+    context_id: str | None
+
+
+class ArtifactSummary(Record):
+    """The artifact itself is in the branch's `task`."""
+
+    artifact_id: str
+    name: str
+    partial: bool
+    parts: int
+    text: str
+    """Its text parts, joined."""
+
+
+class RefusedWrite(Record):
+    sequence: int
+    at: Instant
+    actor: str
+    attempted: str
+    attempted_state: TaskState | None
+
+
+class Branch(Record):
+    task_id: str
+    agent: str
+    state: TaskState
+    version: int
+    created_at: Instant
+    ended_at: Instant | None
+    asked: Message | None
+    references: list[str]
+    resolved_references: list[Reference]
+    referenced_by: list[str]
+    cancellation: Cancellation | None
+    superseded_by: Successor | None
+    continued_by: Successor | None
+    messages: list[Message]
+    artifacts: list[ArtifactSummary]
+    refused_writes: list[RefusedWrite]
+    hidden: bool
+    task: Task
+
+
+class LooseMessage(Record):
+    """A message of the context that belongs to no task."""
+
+    sequence: int
+    at: Instant
+    message: Message
+
+
+class ContextBranches(Record):
+    context_id: str
+    owner: str
+    branches: list[Branch]
+    messages: list[LooseMessage]
+
+
+async def read_branches(pool: Pool, owner: str, context_id: str) -> ContextBranches:
+    stories: dict[str, Story] = {}
+    loose: list[LooseMessage] = []
+    event = None
+    async for event in read_events(pool, owner, context_id):
+        if event.task_id is not None:
+            if event.task_id not in stories:
+                stories[event.task_id] = Story(event)
+            stories[event.task_id].add(event)
+        elif event.type == EventType.CONTEXT_MESSAGE and event.payload:
+            message = event.payload["frame"]["message"]
+            loose.append(
+                LooseMessage(sequence=event.sequence, at=event.recorded_at, message=message)
+            )
+    if event is None:
+        raise ContextNotFoundError(context_id, owner)
+
+    referenced = {task_id for story in stories.values() for task_id in story.references}
+    outside = list(referenced - stories.keys())
+    places = await locate_tasks(pool, owner, outside) if outside else {}
+    places |= {task_id: Place(context_id, s.first.sequence) for task_id, s in stories.items()}
+    succession = Succession(list(stories.values()))
+    branches = [_branch(story, succession, places) for story in stories.values()]
+    return ContextBranches(context_id=context_id, owner=owner, branches=branches, messages=loose)
+
+
+def _branch(story: Story, succession: Succession, places: dict[str, Place]) -> Branch:
+    task = Task.model_validate(story.fold.task)
+    messages = [Message.model_validate(message) for message in story.messages]
+    return Branch(
+        task_id=story.task_id,
+        agent=story.first.agent,
+        state=story.state,
+        version=(story.latest and story.latest.version) or 0,
+        created_at=story.first.recorded_at,
+        ended_at=story.ending.recorded_at if story.ending else None,
+        asked=next((message for message in messages if message.role == Role.USER), None),
+        references=list(story.references),
+        resolved_references=[_reference(story, task_id, places) for task_id in story.references],
+        referenced_by=[other.task_id for other in succession.referenced_by.get(story.task_id, ())],
+        cancellation=_cancellation(story, task),
+        superseded_by=succession.superseded_by.get(story.task_id),
+        continued_by=succession.continued_by.get(story.task_id),
+        messages=messages,
+        artifacts=[
+            ArtifactSummary(
+                artifact_id=artifact.artifact_id,
+                name=artifact.name,
+                partial=story.is_partial(artifact.artifact_id),
+                parts=len(artifact.parts),
+                text=joined_text(artifact.parts),
+            )
+            for artifact in task.artifacts
+        ],
+        refused_writes=[
+            RefusedWrite(
+                sequence=event.sequence,
+                at=event.recorded_at,
+                actor=_actor_of(event),
+                attempted=event.more["attempted"],
+                attempted_state=event.more.get("attemptedState"),
+            )
+            for event in story.refused
+        ],
+        hidden=story.hidden,
+        task=task,
+    )
+
+
+def _reference(story: Story, task_id: str, places: dict[str, Place]) -> Reference:
+    if task_id not in places:
+        return Reference(task_id=task_id, found="unknown", context_id=None)
+    context_id = places[task_id].context_id
+    if task_id == story.task_id:
+        return Reference(task_id=task_id, found="self", context_id=context_id)
+    if context_id == story.first.context_id:
+        return Reference(task_id=task_id, found="here", context_id=context_id)
+    return Reference(task_id=task_id, found="other-context", context_id=context_id)
+
+
+def _cancellation(story: Story, task: Task) -> Cancellation | None:
+    event = story.ending
+    if event is None or story.state != TaskState.CANCELED:
+        return None
+    reason = (event.payload or {}).get("reason")
+    # With no reason declared, an agent's parting words are the next best thing. A message that the
+    # cancel merely inherited from the status before is not.
+    if reason is None and task.status.message and story.last_spoke_at == event.sequence:
+        reason = joined_text(task.status.message.parts, "\n") or None
+    return Cancellation(
+        actor=_actor_of(event), actor_kind=event.actor.kind, reason=reason, at=event.recorded_at
+    )
+
+
+def _actor_of(event: Event) -> str:
+    return event.actor.id or event.actor.kind

@@ -1,0 +1,1 @@
+"""The `eventstore` command. One file per group of commands."""

@@ -1,0 +1,42 @@
+"""Arguments and options that several commands share."""
+
+from datetime import UTC, datetime
+from typing import Annotated
+
+import typer
+
+from eventstore.errors import InvalidInputError
+from eventstore.model.lifecycle import parse_state
+from eventstore.model.limits import MAX_PAGE_SIZE
+
+
+def parse_time(text: str) -> datetime:
+    try:
+        time = datetime.fromisoformat(text.strip())
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is not a time like 2026-01-31T09:30:00Z.") from None
+    # Times are shown in UTC, so one that is copied back without its zone means UTC.
+    return time if time.tzinfo else time.replace(tzinfo=UTC)
+
+
+def _state(text: str) -> str:
+    try:
+        return parse_state(text)
+    except InvalidInputError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
+TaskId = Annotated[str, typer.Argument(metavar="ID", help="The task's id.")]
+ContextId = Annotated[str, typer.Argument(metavar="CONTEXT", help="The context's id.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Owner = Annotated[str, typer.Option(help="Whose it is. The default is the unauthenticated caller.")]
+OwnerFilter = Annotated[
+    str | None, typer.Option("--owner", help="Only this owner's. The default is every owner's.")
+]
+AgentFilter = Annotated[str | None, typer.Option("--agent", help="Only this agent's.")]
+StateFilter = Annotated[
+    str | None,
+    typer.Option("--state", parser=_state, metavar="STATE", help="Such as working or canceled."),
+]
+Limit = Annotated[int, typer.Option(min=1, max=MAX_PAGE_SIZE, help="Rows on a page.")]
+Cursor = Annotated[str | None, typer.Option(help="Where the last page said to go on.")]

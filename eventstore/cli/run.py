@@ -1,0 +1,106 @@
+"""Commands that run the store."""
+
+import asyncio
+from typing import Annotated
+from urllib.parse import quote
+
+import typer
+
+from eventstore.cli import options
+from eventstore.cli.columns import show_branches
+from eventstore.cli.connect import database_url, open_store, with_store
+from eventstore.cli.serving import base_url, listen, serve_api
+from eventstore.cli.terminal import count, one_line, progress_bar, say, show_json, show_rows
+from eventstore.errors import InvalidInputError
+from eventstore.projections.rebuild import RebuildReport
+from eventstore.store import EventStore
+
+PANEL = "Run the store"
+commands = typer.Typer()
+
+_PORT = 8000
+
+
+@commands.command(rich_help_panel=PANEL)
+def demo(
+    keep_serving: Annotated[
+        bool, typer.Option("--serve/--no-serve", help="Serve the API afterwards.")
+    ] = True,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help=f"The default is {_PORT}, if it is free.")
+    ] = None,
+) -> None:
+    """Drive a real A2A server through three cancellations, and show what was recorded."""
+    # The SDK takes long to import, and only this command needs it.
+    from eventstore.a2a.demo.stories import run_stories
+
+    url = database_url()
+    asyncio.run(EventStore(url).migrate())
+
+    async def show_story(store: EventStore, context_id: str) -> None:
+        show_branches(await store.branches(context_id))
+
+    context_ids = with_store(
+        lambda store: run_stories(url, say, lambda context_id: show_story(store, context_id))
+    )
+    say(f"\nRead it again with: eventstore branches {context_ids[1]}")
+    if not keep_serving:
+        return
+    try:
+        listener = listen("127.0.0.1", _PORT if port is None else port)
+    except InvalidInputError:
+        if port is not None:
+            raise
+        listener = listen("127.0.0.1", 0)
+    say("Serving until Ctrl-C:")
+    for context_id in context_ids:
+        say(f"  {base_url(listener)}/v1/contexts/{quote(context_id)}/branches")
+    serve_api(listener, url)
+
+
+@commands.command(rich_help_panel=PANEL)
+def migrate() -> None:
+    """Create or upgrade the schema."""
+    changed = asyncio.run(EventStore(database_url()).migrate())
+    say("Migrated." if changed else "The schema is up to date.")
+
+
+@commands.command(rich_help_panel=PANEL)
+def serve(
+    host: Annotated[str, typer.Option(help="A loopback address.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535)] = _PORT,
+) -> None:
+    """Serve the HTTP API."""
+    listener = listen(host, port)
+    # A wrong URL or schema is reported now, and not at the first request.
+    with_store(open_store)
+    say(f"Serving on {base_url(listener)}")
+    serve_api(listener, database_url())
+
+
+@commands.command(rich_help_panel=PANEL)
+def rebuild(
+    check: Annotated[
+        bool, typer.Option("--check", help="Change nothing; exit 1 if the views have drifted.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Restore the task and context views from the events. Writers can go on writing."""
+
+    async def work(store: EventStore) -> RebuildReport:
+        with progress_bar("Checking" if check else "Rebuilding") as progress:
+            return await store.rebuild(check=check, progress=progress)
+
+    report = with_store(work, outage_timeout=30)
+    if as_json:
+        show_json(report.to_json())
+    elif not report.drifted:
+        say(f"The views agree with all {count(report.events, 'event')}.")
+    else:
+        rows = [(d.context_id, d.task_id or "", d.owner or "", d.problem) for d in report.examples]
+        show_rows(("CONTEXT", "TASK", "OWNER", "PROBLEM"), rows)
+        outcome = "Run `eventstore rebuild` to repair." if check else "Repaired."
+        found = f"{count(report.drifted, 'row')} of the views differed from the"
+        say(one_line(f"{found} {count(report.events, 'event')}. {outcome}"))
+    if check and report.drifted:
+        raise typer.Exit(1)

@@ -1,0 +1,111 @@
+"""Printing. What users and agents wrote is shown as text, never obeyed as markup or escapes."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from rich.cells import cell_len
+from rich.console import Console, RenderableType
+from rich.progress import MofNCompleteColumn, Progress
+from rich.text import Text
+
+from eventstore.model.lifecycle import TaskState, state_label
+from eventstore.projections import rebuild
+
+# Control characters, and those that reorder the text around them.
+_UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+# A sign as well as a colour, for those who see none.
+_STATES = {
+    TaskState.COMPLETED: ("✔", "green"),
+    TaskState.CANCELED: ("✘", "red"),
+    TaskState.FAILED: ("!", "magenta"),
+    TaskState.REJECTED: ("!", "magenta"),
+    TaskState.INPUT_REQUIRED: ("?", "yellow"),
+    TaskState.AUTH_REQUIRED: ("?", "yellow"),
+}
+
+
+def safe(text: str) -> str:
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def one_line(text: str, limit: int | None = None) -> str:
+    if limit is not None and len(text) > limit:
+        text = text[: limit - 1] + "…"
+    return safe(text).replace("\n", "\\n").replace("\t", "\\t")
+
+
+def state_colour(state: TaskState) -> str:
+    return _STATES.get(state, ("", "cyan"))[1]
+
+
+def state_text(state: TaskState) -> Text:
+    sign = _STATES.get(state, ("…", ""))[0]
+    return Text(f"{sign} {state_label(state)}", f"bold {state_colour(state)}")
+
+
+def when(time: datetime) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def span(duration: timedelta) -> str:
+    seconds = duration.total_seconds()
+    for unit, size in (("d", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:.0f} {unit}"
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def console() -> Console:
+    terminal = Console(markup=False, highlight=False, emoji=False)
+    if not terminal.is_terminal and terminal.width == 80:
+        terminal.width = 120
+    return terminal
+
+
+def show(renderable: RenderableType) -> None:
+    console().print(renderable)
+
+
+def say(line: str | Text = "") -> None:
+    """One line, unwrapped, so that an id or a URL in it can be copied."""
+    console().print(line, soft_wrap=True)
+
+
+def complain(message: str) -> None:
+    print(f"eventstore: {safe(message)}", file=sys.stderr)
+
+
+def show_json(value: object, *, indent: int | None = 2) -> None:
+    is_utf8 = (sys.stdout.encoding or "").lower().startswith("utf")
+    # Inside a JSON string, `safe` writes valid escapes.
+    print(safe(json.dumps(value, indent=indent, ensure_ascii=not is_utf8)), flush=True)
+
+
+def show_rows(headings: Sequence[str], rows: Sequence[Sequence[str | Text]]) -> None:
+    """Aligned columns, never cut short: ids are there to be copied. Empty ones are left out."""
+    table = [[Text(heading, "bold") for heading in headings]]
+    table += [[c if isinstance(c, Text) else Text(one_line(c)) for c in row] for row in rows]
+    columns = [column for column in zip(*table, strict=True) if any(c.plain for c in column[1:])]
+    for column in columns[:-1]:
+        width = max(cell_len(cell.plain) for cell in column)
+        for cell in column:
+            cell.pad_right(width - cell_len(cell.plain))
+    say(Text("\n").join(Text("  ").join(row) for row in zip(*columns, strict=True)))
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[rebuild.Progress]:
+    errors = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=errors, redirect_stdout=False) as bar:
+        job = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(job, completed=done, total=total)

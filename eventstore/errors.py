@@ -1,0 +1,112 @@
+"""Every error the store raises on purpose. `code` is stable; the wording is not."""
+
+from typing import ClassVar
+
+
+class EventStoreError(Exception):
+    """The base of all the errors below."""
+
+    code: ClassVar[str] = "error"
+
+
+class InvalidInputError(EventStoreError, ValueError):
+    """An event, id, cursor or setting is malformed or past a limit. Nothing was stored."""
+
+    code = "invalid-input"
+
+
+class NotFoundError(EventStoreError):
+    """This owner has no such task, context or version."""
+
+    code = "not-found"
+
+    def __init__(
+        self, message: str, *, task_id: str | None = None, context_id: str | None = None
+    ) -> None:
+        super().__init__(message)
+        self.task_id = task_id
+        self.context_id = context_id
+
+
+class TaskNotFoundError(NotFoundError):
+    code = "task-not-found"
+
+    def __init__(self, task_id: str, owner: str) -> None:
+        super().__init__(f"Task {task_id!r} not found for owner {owner!r}.", task_id=task_id)
+
+
+class ContextNotFoundError(NotFoundError):
+    code = "context-not-found"
+
+    def __init__(self, context_id: str, owner: str) -> None:
+        super().__init__(
+            f"Context {context_id!r} not found for owner {owner!r}.", context_id=context_id
+        )
+
+
+class ConflictError(EventStoreError):
+    """A well-formed write that the stored history does not allow."""
+
+    code = "conflict"
+
+
+class StaleVersionError(ConflictError):
+    code = "stale-version"
+
+    def __init__(self, task_id: str, expected: int, actual: int) -> None:
+        super().__init__(
+            f"Task {task_id!r} is at version {actual}, not {expected}. Read it again and retry."
+        )
+        self.task_id = task_id
+        self.expected = expected
+        self.actual = actual
+
+
+class TaskFinishedError(ConflictError):
+    code = "task-finished"
+
+    def __init__(self, task_id: str, state: str, version: int) -> None:
+        super().__init__(
+            f"Task {task_id!r} has ended as {state} and cannot change. "
+            "Start a new task in the same context."
+        )
+        self.task_id = task_id
+        self.state = state
+        self.version = version
+
+
+class TaskHiddenError(ConflictError):
+    code = "task-hidden"
+
+    def __init__(self, task_id: str) -> None:
+        super().__init__(
+            f"Task {task_id!r} was hidden: it cannot change and its id cannot be used again."
+        )
+        self.task_id = task_id
+
+
+class IdempotencyKeyReusedError(ConflictError):
+    code = "idempotency-key-reused"
+
+    def __init__(self) -> None:
+        super().__init__("This idempotency key was already used for other content. Use a new key.")
+
+
+class DatabaseError(EventStoreError):
+    """Postgres refused a statement: a missing privilege, a full disk, a read-only server."""
+
+    code = "database-error"
+
+
+class DatabaseUnavailableError(DatabaseError):
+    """Postgres did not answer in time. A write that ends this way may have been stored."""
+
+    code = "database-unavailable"
+
+
+class SchemaMissingError(DatabaseError):
+    code = "schema-missing"
+
+
+class SchemaIncompatibleError(DatabaseError):
+    code = "schema-incompatible"

@@ -1,0 +1,1 @@
+"""The log: append, read and subscribe. Nothing else writes events."""

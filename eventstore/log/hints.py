@@ -1,0 +1,136 @@
+"""Waking those who wait on a task.
+
+A hint only says "look again": readers go by version, so a lost or doubled hint harms nothing.
+Writes of this process wake readers directly, those of others through NOTIFY, and one slow poll
+covers hints that never arrive. However many wait, this takes one connection of its own.
+"""
+
+import asyncio
+import hashlib
+import logging
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+
+import psycopg
+
+from eventstore.errors import DatabaseError
+from eventstore.log.sql import SQL
+from eventstore.postgres.address import Address
+from eventstore.postgres.pool import Pool, connect
+
+logger = logging.getLogger("eventstore")
+
+_PACE = 0.005
+_RECONNECT_PAUSE = 0.5
+# A notification holds 8,000 bytes.
+_TOKENS_PER_NOTIFICATION = 400
+
+
+@dataclass(eq=False)
+class Watch:
+    owner: str
+    task_id: str
+    version: int
+    """The last version that the reader has seen. The reader keeps it up to date."""
+    woken: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class Hints:
+    def __init__(self, pool: Pool, listen_at: Address, secret: bytes, poll_interval: float) -> None:
+        self._pool = pool
+        self._listen_at = listen_at
+        self._secret = secret
+        self._poll_interval = poll_interval
+        self._sender = secrets.token_hex(6)
+        self._watches: dict[str, set[Watch]] = {}
+        self._unsent: set[str] = set()
+        self._sending: asyncio.Task[None] | None = None
+        self._receiving: list[asyncio.Task[None]] = []
+
+    def announce(self, owner: str, task_id: str) -> None:
+        token = self._token(owner, task_id)
+        self._wake(token)
+        self._unsent.add(token)
+        if self._sending is None or self._sending.done():
+            self._sending = asyncio.create_task(self._send())
+
+    @contextmanager
+    def watch(self, owner: str, task_id: str, version: int) -> Iterator[Watch]:
+        if not self._receiving:
+            self._receiving = [asyncio.create_task(run()) for run in (self._listen, self._poll)]
+        token, watch = self._token(owner, task_id), Watch(owner, task_id, version)
+        self._watches.setdefault(token, set()).add(watch)
+        try:
+            yield watch
+        finally:
+            self._watches[token].discard(watch)
+            if not self._watches[token]:
+                del self._watches[token]
+
+    async def close(self) -> None:
+        if self._sending is not None:
+            # A command that cancels a task and exits must still get its hint out.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._sending, timeout=2)
+        for task in self._receiving:
+            task.cancel()
+        await asyncio.gather(*self._receiving, return_exceptions=True)
+
+    def wake_all(self) -> None:
+        for token in self._watches:
+            self._wake(token)
+
+    def _token(self, owner: str, task_id: str) -> str:
+        name = f"{owner}\0{task_id}".encode()
+        return hashlib.blake2b(name, key=self._secret, digest_size=8).hexdigest()
+
+    def _wake(self, token: str) -> None:
+        for watch in self._watches.get(token, ()):
+            watch.woken.set()
+
+    async def _send(self) -> None:
+        while self._unsent:
+            tokens, self._unsent = list(self._unsent), set()
+            notifications = [
+                " ".join([self._sender, *tokens[start : start + _TOKENS_PER_NOTIFICATION]])
+                for start in range(0, len(tokens), _TOKENS_PER_NOTIFICATION)
+            ]
+            try:
+                await self._pool.rows(SQL["notify"], (notifications,))
+            except DatabaseError as error:
+                logger.warning("Other processes will learn of some events by polling: %s", error)
+            await asyncio.sleep(_PACE)
+
+    async def _listen(self) -> None:
+        warned = False
+        while True:
+            try:
+                async with await connect(self._listen_at) as connection:
+                    await connection.execute(SQL["listen"])
+                    warned = False
+                    self.wake_all()
+                    async for notification in connection.notifies():
+                        sender, *tokens = notification.payload.split(" ")
+                        for token in tokens if sender != self._sender else ():
+                            self._wake(token)
+            except psycopg.Error as error:
+                if not warned:
+                    cause = self._listen_at.explain(error)
+                    logger.warning("Subscriptions poll until they can listen again: %s", cause)
+                warned = True
+            await asyncio.sleep(_RECONNECT_PAUSE)
+
+    async def _poll(self) -> None:
+        while True:
+            await asyncio.sleep(self._poll_interval)
+            groups = [list(watches) for watches in self._watches.values()]
+            if not groups:
+                continue
+            wanted = ([group[0].owner for group in groups], [group[0].task_id for group in groups])
+            with suppress(DatabaseError):
+                for number, version, hidden in await self._pool.rows(SQL["heads"], wanted):
+                    for watch in groups[number - 1]:
+                        if hidden or version > watch.version:
+                            watch.woken.set()

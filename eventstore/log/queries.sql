@@ -1,0 +1,82 @@
+-- name: append
+-- One batch, in one transaction.
+SELECT eventstore.append(%s::jsonb, %s)
+
+-- name: read_tasks
+-- Heads and payloads of tasks, now or earlier.
+SELECT * FROM eventstore.read_tasks(%s, %s::text[], %s::integer, %s::integer, %s::timestamptz)
+
+-- name: changes
+-- A task's next versions: at most `count`, and none that starts past `bytes`.
+SELECT version, state, body FROM (
+    SELECT next.*, sum(payload_size) OVER (ORDER BY version) - payload_size AS bytes_before
+    FROM (
+        SELECT * FROM eventstore.events
+        WHERE task_id = %(task_id)s AND version > %(after)s
+          AND owner = (SELECT digest FROM eventstore.names WHERE name = %(owner)s)
+        ORDER BY version LIMIT %(count)s
+    ) next
+) e
+LEFT JOIN LATERAL (
+    SELECT body FROM eventstore.payloads p
+    WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, e.owner, e.sequence)
+    LIMIT 1
+) p ON true
+WHERE bytes_before < %(bytes)s
+ORDER BY version
+
+-- name: heads
+-- Where each of these tasks stands, for those that wait on them.
+SELECT wanted.n, head.version, head.hidden
+FROM unnest(%s::text[], %s::text[]) WITH ORDINALITY wanted (owner, task_id, n),
+     eventstore.read_tasks(wanted.owner, ARRAY[wanted.task_id], NULL, NULL, NULL) head
+
+-- name: notify
+-- Sent after the commit: inside it, NOTIFY would make every commit take one global lock.
+SELECT pg_notify('eventstore', tokens) FROM unnest(%s::text[]) tokens
+
+-- name: listen
+-- For the hints of other processes.
+LISTEN eventstore
+
+-- name: events
+-- A page of a context's events, or of one task's among them, with names and payloads.
+SELECT %(owner)s::text AS owner, e.context_id, e.sequence, e.task_id, e.version, e.agent, e.type,
+       e.format, e.state, e.status_at, e.recorded_at, e.source_at, e.actor_kind,
+       (SELECT name FROM eventstore.names WHERE digest = e.actor) AS actor, e.database_role,
+       (SELECT name FROM eventstore.names WHERE digest = e.subject) AS subject,
+       e.links::text, e.more::text, encode(e.hash, 'hex') AS hash, e.payload_size,
+       (SELECT body FROM eventstore.payloads p
+        WHERE p.task_id = coalesce(e.task_id, '') AND p.context_id = e.context_id
+          AND p.owner = e.owner AND p.sequence = e.sequence) AS body
+FROM (
+    SELECT next.*, sum(payload_size) OVER (ORDER BY sequence) - payload_size AS bytes_before
+    FROM (
+        SELECT * FROM eventstore.events
+        WHERE context_id = %(context_id)s AND sequence > %(after)s
+          AND owner = (SELECT digest FROM eventstore.names WHERE name = %(owner)s)
+          AND (%(task_id)s::text IS NULL OR task_id = %(task_id)s)
+        ORDER BY sequence LIMIT %(count)s
+    ) next
+) e
+WHERE e.bytes_before < %(bytes)s
+ORDER BY e.sequence
+
+-- name: locate_tasks
+-- The context of each of these tasks, and where in it the task begins.
+SELECT wanted.task_id, first.context_id, first.sequence
+FROM eventstore.names n, unnest(%(task_ids)s::text[]) wanted (task_id), LATERAL (
+    SELECT context_id, sequence FROM eventstore.events
+    WHERE task_id = wanted.task_id AND owner = n.digest AND version = 1
+    LIMIT 1
+) first
+WHERE n.name = %(owner)s
+
+-- name: owners_of
+-- Who has a task or a context with this id.
+SELECT name FROM eventstore.names WHERE digest IN (
+    SELECT owner FROM eventstore.events WHERE task_id = %(task_id)s AND version = 1
+    UNION ALL
+    SELECT owner FROM eventstore.events WHERE context_id = %(context_id)s AND sequence = 1
+)
+ORDER BY name LIMIT 20

@@ -1,0 +1,94 @@
+"""Drafts on their way to `eventstore.append`, and its answers on their way back."""
+
+import os
+import time
+from typing import NamedTuple
+
+from eventstore.errors import (
+    ConflictError,
+    IdempotencyKeyReusedError,
+    InvalidInputError,
+    StaleVersionError,
+    TaskFinishedError,
+    TaskHiddenError,
+    TaskNotFoundError,
+)
+from eventstore.model.document import payload_text, to_text
+from eventstore.model.events import FORMAT, Draft
+from eventstore.model.limits import MAX_VERSION, check_id, check_name, check_range
+
+
+class Outcome(NamedTuple):
+    verdict: str
+    version: int
+    """The task's version afterwards, or 0 if there is no task."""
+    state: str | None
+
+
+def encode(draft: Draft) -> str:
+    """Whatever Postgres could choke on is refused here, before it can share a batch."""
+    origin, chosen = draft.origin, draft.idempotency
+    fields = {
+        "owner": check_name("owner", origin.owner),
+        "context_id": check_name("context id", draft.context_id),
+        "agent": origin.agent,
+        "type": draft.type,
+        "format": FORMAT,
+        "actor_kind": origin.actor.kind,
+        "idempotency_key": "\\x" + (chosen.key if chosen else _mint_key()).hex(),
+    }
+    if draft.task_id is not None:
+        fields["task_id"] = check_id("task id", draft.task_id)
+    if draft.payload is not None:
+        fields["body"] = payload_text(draft.payload)
+    if draft.state:
+        fields["state"] = draft.state
+    if draft.status_at:
+        fields["status_at"] = draft.status_at.isoformat()
+    if origin.actor.id:
+        fields["actor"] = origin.actor.id
+    if origin.subject:
+        fields["subject"] = check_name("subject", origin.subject)
+    if draft.links:
+        fields["links"] = to_text(draft.links)
+    if origin.more:
+        fields["more"] = to_text(origin.more)
+    if chosen:
+        fields["fingerprint"] = "\\x" + chosen.fingerprint.hex()
+    if draft.expected_version is not None:
+        fields["expected_version"] = check_range(
+            "expected version", draft.expected_version, 0, MAX_VERSION
+        )
+    return to_text(fields)
+
+
+def raise_if_refused(draft: Draft, outcome: Outcome) -> None:
+    task_id = draft.task_id or ""
+    match outcome.verdict:
+        case "stored" | "repeated" | "unchanged":
+            return
+        case "stale":
+            raise StaleVersionError(task_id, draft.expected_version or 0, outcome.version)
+        case "finished":
+            raise TaskFinishedError(task_id, outcome.state or "", outcome.version)
+        case "missing":
+            raise TaskNotFoundError(task_id, draft.origin.owner)
+        case "hidden":
+            raise TaskHiddenError(task_id)
+        case "key_reused":
+            raise IdempotencyKeyReusedError
+        case "other_context":
+            raise InvalidInputError(
+                f"Task {task_id!r} is not in context {draft.context_id!r}, and cannot move to it."
+            )
+        case "other_agent":
+            raise InvalidInputError(
+                f"Task {task_id!r} belongs to another agent than {draft.origin.agent!r}. "
+                "An owner's task ids must be unique across the agents that share a database."
+            )
+    raise ConflictError(f"The write to task {task_id!r} was refused: {outcome.verdict}.")
+
+
+def _mint_key() -> bytes:
+    # In time order, so that new keys share an index page. Random ones double the WAL.
+    return (time.time_ns() // 1000).to_bytes(7) + os.urandom(9)

@@ -1,0 +1,187 @@
+"""Writing A2A frames and snapshots, given as JSON."""
+
+import asyncio
+import hashlib
+from dataclasses import dataclass, replace
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from eventstore.errors import (
+    InvalidInputError,
+    StaleVersionError,
+    TaskFinishedError,
+    TaskNotFoundError,
+)
+from eventstore.log.log import Log
+from eventstore.log.read import Recorded, read_task
+from eventstore.log.wire import Outcome
+from eventstore.model import drafts
+from eventstore.model.document import Document, canonical, to_text
+from eventstore.model.drafts import Cause
+from eventstore.model.events import Draft, EventType, Idempotency, Origin
+from eventstore.model.fold import Fold, state_of
+from eventstore.model.lifecycle import TERMINAL, TaskState
+from eventstore.model.limits import MAX_VERSION, check_id, check_range
+from eventstore.model.offers import payload_for
+
+CACHE_BYTES = 64 * 1024 * 1024
+
+
+def cache_weight(size: int) -> int:
+    """What a task of this size counts for. The largest must fit, or each chunk would load it."""
+    return min(size + 2048, CACHE_BYTES // 2)
+
+
+@dataclass(slots=True)
+class _Known:
+    """A task as of a version. That never goes out of date; it can only fall behind."""
+
+    fold: Fold
+    version: int = 0
+    size: int = 0
+
+    def advance(self, payloads: list[Document]) -> None:
+        for payload in payloads:
+            self.fold.apply(payload)
+        self.version += len(payloads)
+        self.size += len(to_text(payloads))
+
+
+class Writer:
+    """Checks a frame against its task, and appends it if the task is still as it was checked."""
+
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self._open_tasks: LRUCache[tuple[str, str], _Known] = LRUCache(
+            CACHE_BYTES, getsizeof=lambda known: cache_weight(known.size)
+        )
+        self._turns: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
+
+    async def append(
+        self,
+        origin: Origin,
+        frame: Document,
+        *,
+        expected_version: int | None = None,
+        idempotency: Idempotency | None = None,
+    ) -> Outcome:
+        [(kind, body)] = frame.items()
+        if expected_version is not None:
+            check_range("expected version", expected_version, 0, MAX_VERSION)
+        if kind == "message" and not body.get("taskId"):
+            context_id = check_id(
+                "contextId of a message without a task", body.get("contextId", "")
+            )
+            draft = Draft(origin, EventType.CONTEXT_MESSAGE, context_id, None, {"frame": frame})
+            return await self._log.commit(
+                replace(draft, links=drafts.links_of([body]), idempotency=idempotency)
+            )
+
+        key = origin.owner, check_id("task id", body.get("id" if kind == "task" else "taskId", ""))
+        async with self._turns.setdefault(key, asyncio.Lock()):
+            known = self._open_tasks.pop(key, None) or _Known(Fold())
+            try:
+                if not known.version or (expected_version or 0) > known.version:
+                    await self._catch_up(key, known)
+                while True:
+                    outcome = await self._try(known, origin, frame, expected_version, idempotency)
+                    if outcome is not None:
+                        return outcome
+                    await self._catch_up(key, known)
+            except TaskFinishedError as error:
+                known = _Known(Fold())
+                if state_of(body) != TaskState.CANCELED:
+                    raise
+                return _canceled_before(error)
+            finally:
+                if known.version and state_of(known.fold.task) not in TERMINAL:
+                    self._open_tasks[key] = known
+
+    async def _try(
+        self,
+        known: _Known,
+        origin: Origin,
+        frame: Document,
+        expected_version: int | None,
+        idempotency: Idempotency | None,
+    ) -> Outcome | None:
+        """None if the task has moved on from what is known of it."""
+        [(kind, body)] = frame.items()
+        task_id = body["id" if kind == "task" else "taskId"]
+        context_id = body.get("contextId") or known.fold.task.get("contextId", "")
+        if context_id and kind != "message":
+            frame = {kind: {**body, "contextId": context_id}}
+        up_to_date = None if expected_version is None else expected_version == known.version
+        must_match = expected_version is not None and state_of(body) != TaskState.CANCELED
+
+        # Even a write that is bound to fail goes to Postgres, which looks at the key first, then
+        # at finality, then at the version.
+        problem = None
+        try:
+            payload, status = payload_for(known.fold, frame, up_to_date=up_to_date)
+        except InvalidInputError as error:
+            problem, payload, status = error, None, {}
+        expected = known.version
+        if must_match and not up_to_date and state_of(known.fold.task) not in TERMINAL:
+            expected = 0 if known.version else MAX_VERSION
+        draft = drafts.change(origin, task_id, context_id, payload, status, expected)
+        try:
+            outcome = await self._log.commit(replace(draft, idempotency=idempotency))
+        except StaleVersionError as error:
+            if must_match and expected_version != error.actual:
+                raise StaleVersionError(task_id, expected_version or 0, error.actual) from None
+            return None
+        if problem and outcome.verdict == "unchanged":
+            raise problem
+        if payload and outcome.verdict == "stored":
+            known.advance([payload])
+        return outcome
+
+    async def _catch_up(self, key: tuple[str, str], known: _Known) -> None:
+        recorded = await read_task(self._log.reads, *key, after=known.version)
+        if recorded is not None:
+            known.advance(recorded.payloads)
+
+
+async def cancel(
+    log: Log, origin: Origin, task_id: str, cause: Cause, idempotency: Idempotency | None = None
+) -> Outcome:
+    """Cancel any agent's task."""
+    head = await _head(log, origin.owner, task_id)
+    draft = drafts.cancel(replace(origin, agent=head.agent), task_id, head.context_id, cause)
+    try:
+        return await log.commit(replace(draft, idempotency=idempotency))
+    except TaskFinishedError as error:
+        return _canceled_before(error)
+
+
+def _canceled_before(error: TaskFinishedError) -> Outcome:
+    """To cancel a task again is no error, and no event."""
+    if error.state != TaskState.CANCELED:
+        raise error
+    return Outcome("unchanged", error.version, error.state)
+
+
+async def hide(log: Log, origin: Origin, task_id: str) -> Outcome:
+    head = await _head(log, origin.owner, task_id)
+    origin = replace(origin, agent=head.agent)
+    return await log.commit(Draft(origin, EventType.HIDDEN, head.context_id, task_id, {}))
+
+
+def idempotency_of(owner: str, key: str | None, request: object) -> Idempotency | None:
+    """Keys are per owner. Both hashes are stored with the payload, and go when it goes."""
+    if key is None:
+        return None
+    scoped = canonical([owner, check_id("idempotency key", key)])
+    return Idempotency(
+        hashlib.sha256(scoped.encode()).digest()[:16],
+        hashlib.sha256((scoped + canonical(request)).encode()).digest()[:16],
+    )
+
+
+async def _head(log: Log, owner: str, task_id: str) -> Recorded:
+    head = await read_task(log.reads, owner, task_id, after=None)
+    if head is None:
+        raise TaskNotFoundError(task_id, owner)
+    return head

@@ -1,0 +1,1 @@
+"""A2A types, events and the rules between them. Pure: no I/O."""

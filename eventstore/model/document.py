@@ -1,0 +1,69 @@
+"""JSON documents, written and read without changing a value."""
+
+import json
+import sys
+from typing import Any, NoReturn
+
+import pydantic_core
+
+from eventstore.errors import InvalidInputError
+from eventstore.model.limits import MAX_DEPTH, MAX_PAYLOAD_BYTES
+
+Document = dict[str, Any]
+
+to_text = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
+
+
+def from_text(text: str | bytes) -> Any:
+    return pydantic_core.from_json(text, cache_strings="keys")
+
+
+def payload_text(payload: Document) -> str:
+    """The exact text that is stored and hashed."""
+    text = to_text(payload)
+    try:
+        size = len(text.encode())
+    except UnicodeEncodeError as error:
+        raise InvalidInputError(
+            f"The content has a lone surrogate ({text[error.start]!r}), which is not Unicode text."
+        ) from None
+    if size > MAX_PAYLOAD_BYTES:
+        raise InvalidInputError(
+            f"The event is {size:,} bytes as JSON; the limit is {MAX_PAYLOAD_BYTES:,}."
+        )
+    return text
+
+
+def same(a: Any, b: Any) -> bool:
+    """Equality as JSON has it: Python alone takes 1, 1.0 and true for one value."""
+    return a is b or (a == b and (isinstance(a, str) or canonical(a) == canonical(b)))
+
+
+def check_json(value: Any, depth: int = 0) -> None:
+    """Refuse what JSON would change or an A2A client could not read back."""
+    if value is None or isinstance(value, str):
+        return
+    if isinstance(value, int | float):
+        if not abs(value) <= sys.float_info.max:
+            refuse_number()
+    elif depth >= MAX_DEPTH:
+        refuse_nesting()
+    elif isinstance(value, list):
+        for item in value:
+            check_json(item, depth + 1)
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            if not isinstance(key, str):
+                raise InvalidInputError(f"The key {key!r} is not text, as JSON keys must be.")
+            check_json(item, depth + 1)
+    else:
+        raise InvalidInputError(f"A value of type {type(value).__name__} is not JSON.")
+
+
+def refuse_number() -> NoReturn:
+    raise InvalidInputError("The content has NaN, infinity or a number beyond 1.8e308.")
+
+
+def refuse_nesting() -> NoReturn:
+    raise InvalidInputError(f"The content is nested more than {MAX_DEPTH} levels deep.")

@@ -1,0 +1,133 @@
+"""Events: as they are offered to the log, and as they are read from it."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import Annotated, Literal, get_args
+
+from pydantic import AfterValidator, BaseModel, ConfigDict
+from pydantic.alias_generators import to_camel
+
+from eventstore.errors import InvalidInputError
+from eventstore.model.document import Document
+from eventstore.model.lifecycle import TaskState
+from eventstore.model.limits import check_name
+from eventstore.model.times import in_utc
+
+FORMAT = 1
+"""The version of the payload's shape, the fold and the hashed bytes. Each is frozen per version."""
+
+
+class EventType(StrEnum):
+    # These change a task, and carry its version.
+    CREATED = "task.created"
+    STATUS = "task.status"
+    ARTIFACT = "task.artifact"
+    MESSAGE = "task.message"
+    SNAPSHOT = "task.snapshot"
+    # These do not.
+    HIDDEN = "task.hidden"
+    CONTEXT_MESSAGE = "context.message"
+    REFUSED = "write.refused"
+
+
+ActorKind = Literal["client", "agent", "operator", "reaper", "token", "import"]
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    """Who did something: a kind, and a name where one is known."""
+
+    kind: ActorKind
+    id: str = ""
+
+    def __post_init__(self) -> None:
+        if self.kind not in get_args(ActorKind):
+            kinds = ", ".join(get_args(ActorKind))
+            raise InvalidInputError(f"Unknown actor kind {self.kind!r}. The kinds are: {kinds}.")
+        check_name("actor", self.id)
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a write comes from: the part of the envelope that does not depend on its content."""
+
+    owner: str
+    agent: str
+    actor: Actor
+    subject: str | None = None
+    more: Document = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Idempotency:
+    """A caller's key, and a fingerprint of the request that it was given for."""
+
+    key: bytes
+    fingerprint: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """An event that is not in the log yet."""
+
+    origin: Origin
+    type: EventType
+    context_id: str
+    task_id: str | None
+    payload: Document | None
+    """None runs the checks of a write and stores nothing."""
+    state: str | None = None
+    status_at: datetime | None = None
+    links: Document = field(default_factory=dict)
+    expected_version: int | None = None
+    idempotency: Idempotency | None = None
+
+
+Instant = Annotated[datetime, AfterValidator(in_utc)]
+
+
+class Record(BaseModel):
+    """What the store answers with: snake_case in Python, camelCase in JSON."""
+
+    model_config = ConfigDict(
+        alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True, frozen=True
+    )
+
+    def to_json(self) -> Document:
+        return self.model_dump(mode="json", exclude_unset=True)
+
+
+class Appended(Record):
+    """What became of a write."""
+
+    version: int | None
+    """The task's version after the write. None for a message without a task."""
+    stored: bool
+    """False if the write changed nothing, so no event was needed."""
+
+
+class Event(Record):
+    """One entry of the log."""
+
+    owner: str
+    context_id: str
+    sequence: int
+    task_id: str | None
+    version: int | None
+    agent: str
+    type: str
+    format: int
+    state: TaskState | None
+    status_at: Instant | None
+    recorded_at: Instant
+    source_at: Instant | None
+    actor: Actor
+    database_role: str
+    subject: str | None
+    links: Document
+    more: Document
+    hash: str
+    payload_size: int
+    payload: Document | None
+    """None once the content has been removed."""

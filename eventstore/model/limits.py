@@ -1,0 +1,42 @@
+"""What the store accepts, and the checks that say so."""
+
+from eventstore.errors import InvalidInputError
+
+MAX_ID_LENGTH = 255
+MAX_PAYLOAD_BYTES = 32 * 1024 * 1024
+MAX_DEPTH = 100
+MAX_REFERENCES = 1000
+MAX_PAGE_SIZE = 1000
+MAX_VERSION = 2**31 - 1
+
+
+def check_name(what: str, value: str) -> str:
+    """Refuse text that cannot be a key in Postgres. Empty is allowed."""
+    if not isinstance(value, str):
+        raise InvalidInputError(f"The {what} must be text, not {type(value).__name__}.")
+    if len(value) > MAX_ID_LENGTH:
+        raise InvalidInputError(
+            f"The {what} {value[:40]!r}… has {len(value)} characters; the limit is {MAX_ID_LENGTH}."
+        )
+    if "\0" in value:
+        raise InvalidInputError(f"The {what} {value!r} contains a NUL character.")
+    if not value.isascii():
+        try:
+            value.encode()
+        except UnicodeEncodeError:
+            raise InvalidInputError(f"The {what} {value!r} contains a lone surrogate.") from None
+    return value
+
+
+def check_id(what: str, value: str) -> str:
+    if not check_name(what, value):
+        raise InvalidInputError(f"The {what} is empty.")
+    return value
+
+
+def check_range(what: str, value: int, lowest: int, highest: int) -> int:
+    if not isinstance(value, int) or not lowest <= value <= highest:
+        raise InvalidInputError(
+            f"The {what} must be a whole number from {lowest} to {highest}, not {value!r}."
+        )
+    return value

@@ -1,0 +1,73 @@
+"""Changes that arrive as whole tasks, told as frames."""
+
+from typing import Any
+
+from eventstore.model.document import Document, same
+from eventstore.model.fold import Fold
+from eventstore.model.patch import common_prefix, diff
+
+
+def updates_between(before: Document, after: Document) -> list[Document]:
+    """The artifact and status updates that take a client from one snapshot to the next."""
+    ids = {"taskId": after["id"], "contextId": after.get("contextId", "")}
+    earlier = {a.get("artifactId"): a for a in reversed(before.get("artifacts", []))}
+    frames: list[Document] = []
+    for artifact in after.get("artifacts", ()):
+        old = earlier.get(artifact.get("artifactId"))
+        if old is not None and same(old, artifact):
+            continue
+        if old is not None and (parts := _added_parts(old, artifact)):
+            chunk = {"artifactId": artifact.get("artifactId", ""), "parts": parts}
+            frames.append({"artifactUpdate": {**ids, "artifact": chunk, "append": True}})
+        else:
+            frames.append({"artifactUpdate": {**ids, "artifact": artifact}})
+    if not same(before.get("status", {}), after.get("status", {})):
+        frames.append({"statusUpdate": {**ids, "status": after.get("status", {})}})
+    return frames
+
+
+def snapshot_payload(before: Document, after: Document) -> Document | None:
+    """The payload that turns `before` into `after`: one frame where that is all there is to it."""
+    patch = diff(before, after)
+    if not patch:
+        return None
+    for frame in _single_frames(before, after):
+        folded = Fold(before)
+        folded.apply({"frame": frame})
+        if same(folded.task, after):
+            return {"frame": frame}
+    return {"patch": patch}
+
+
+def _single_frames(before: Document, after: Document) -> list[Document]:
+    frames = [{"message": message} for message in after.get("history", [])[-1:]]
+    grew = len(after.get("artifacts", ())) > len(before.get("artifacts", ()))
+    for frame in updates_between(before, after)[:1]:
+        # Replacing an artifact would store it whole again; a patch stores only what differs.
+        if "statusUpdate" in frame or grew or frame["artifactUpdate"].get("append"):
+            frames.append(frame)
+    return frames
+
+
+def _added_parts(old: Document, new: Document) -> list[Document]:
+    old_parts, new_parts = old.get("parts", []), new.get("parts", [])
+    if not same({**old, "parts": []}, {**new, "parts": []}):
+        return []
+    kept = common_prefix(old_parts, new_parts)
+    return list(new_parts[kept:]) if kept == len(old_parts) else []
+
+
+def only_adds(before: Document, after: Document) -> bool:
+    """Whether `after` still has every message, artifact and piece of text that `before` has."""
+    return all(
+        "extend" in step or step.get("splice", (0, 1))[1] == 0 or _sets_new_key(before, step)
+        for step in diff(before, after)
+        if step["path"][0] in ("history", "artifacts")
+    )
+
+
+def _sets_new_key(task: Document, step: Document) -> bool:
+    holder: Any = task
+    for key in step["path"][:-1]:
+        holder = holder[key]
+    return "set" in step and isinstance(holder, dict) and not holder.get(step["path"][-1])

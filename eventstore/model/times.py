@@ -1,0 +1,49 @@
+"""Instants: RFC 3339 text in payloads, whole microseconds in hashes and cursors."""
+
+import re
+from datetime import UTC, datetime, timedelta
+
+from eventstore.errors import InvalidInputError
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+_RFC_3339 = re.compile(r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d{1,9}))?(Z|[+-]\d\d:\d\d)", re.A)
+
+
+def split_timestamp(text: str) -> tuple[datetime, int]:
+    """The whole second, in UTC, and the nanoseconds that `datetime` cannot hold."""
+    if match := _RFC_3339.fullmatch(text):
+        second, fraction, zone = match.groups("")
+        try:
+            return datetime.fromisoformat(second + zone).astimezone(UTC), int(
+                fraction.ljust(9, "0")
+            )
+        except (ValueError, OverflowError):
+            pass
+    raise InvalidInputError(f"{text[:60]!r} is not an RFC 3339 time, such as 2026-01-31T09:30:00Z.")
+
+
+def parse_timestamp(text: str) -> datetime:
+    second, nanos = split_timestamp(text)
+    return second.replace(microsecond=nanos // 1000)
+
+
+def format_timestamp(instant: datetime) -> str:
+    return in_utc(instant).isoformat().replace("+00:00", "Z")
+
+
+def in_utc(instant: datetime) -> datetime:
+    if instant.tzinfo is None:
+        raise InvalidInputError(f"The time {instant} has no time zone. Give it one, such as UTC.")
+    try:
+        return instant.astimezone(UTC)
+    except OverflowError:
+        raise InvalidInputError(f"The time {instant} is outside the years 1 to 9999.") from None
+
+
+def to_micros(instant: datetime) -> int:
+    return (instant - _EPOCH) // _MICROSECOND
+
+
+def from_micros(micros: int) -> datetime:
+    return _EPOCH + micros * _MICROSECOND

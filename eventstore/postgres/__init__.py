@@ -1,0 +1,1 @@
+"""Reaching Postgres: connections, the schema, and a private local server."""

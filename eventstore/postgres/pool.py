@@ -1,0 +1,98 @@
+"""A pool of connections that rides out an outage and never leaks one."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import psycopg
+from psycopg import AsyncConnection
+from psycopg.rows import dict_row
+from psycopg_pool import AsyncConnectionPool, PoolClosed
+
+from eventstore.errors import DatabaseUnavailableError
+from eventstore.postgres.address import Address, is_connection_failure
+from eventstore.postgres.queries import load_queries
+
+T = TypeVar("T")
+Connection = AsyncConnection[tuple[Any, ...]]
+Parameters = Sequence[Any] | Mapping[str, Any] | None
+
+_SQL = load_queries(__package__)
+# Prepared statements would tie a client to one server connection, which poolers do not allow.
+_OPTIONS: dict[str, Any] = {"autocommit": True, "prepare_threshold": None}
+
+
+async def connect(address: Address) -> Connection:
+    return await AsyncConnection.connect(address.conninfo, **_OPTIONS)
+
+
+class Pool:
+    def __init__(self, address: Address, size: int, outage_timeout: float) -> None:
+        self.address = address
+        self.outage_timeout = outage_timeout
+        self._pool: AsyncConnectionPool[Connection] = AsyncConnectionPool(
+            address.conninfo,
+            kwargs=_OPTIONS,
+            min_size=1,
+            max_size=size,
+            open=False,
+            configure=_configure,
+            # Left to itself the pool backs off for minutes. Callers that wait ask again sooner.
+            reconnect_timeout=1,
+        )
+
+    async def open(self) -> None:
+        await self._pool.open()
+
+    async def close(self) -> None:
+        await self._pool.close()
+
+    async def rows(self, query: bytes, parameters: Parameters = None) -> list[tuple[Any, ...]]:
+        async def work(connection: Connection) -> list[tuple[Any, ...]]:
+            return await (await connection.execute(query, parameters, binary=True)).fetchall()
+
+        return await self.run(work)
+
+    async def records(self, query: bytes, parameters: Parameters = None) -> list[dict[str, Any]]:
+        async def work(connection: Connection) -> list[dict[str, Any]]:
+            cursor = connection.cursor(binary=True, row_factory=dict_row)
+            return await (await cursor.execute(query, parameters)).fetchall()
+
+        return await self.run(work)
+
+    async def run(self, work: Callable[[Connection], Awaitable[T]]) -> T:
+        """Run `work`, which must be safe to repeat, and raise the store's own errors."""
+        # Web servers cancel a disconnected client's task again at every await, which would cut
+        # psycopg's clean-up short. A task of its own is canceled just once.
+        task = asyncio.ensure_future(self.retrying(work, time.monotonic() + self.outage_timeout))
+        try:
+            return await asyncio.shield(task)
+        except asyncio.CancelledError:
+            task.cancel()
+            task.add_done_callback(lambda done: done.cancelled() or done.exception())
+            raise
+        except psycopg.Error as error:
+            raise self.address.explain(error) from error
+
+    async def retrying(self, work: Callable[[Connection], Awaitable[T]], deadline: float) -> T:
+        """Repeat `work` on new connections for as long as they fail, up to the deadline."""
+        pause = 0.0
+        while True:
+            try:
+                connection = await self._pool.getconn(timeout=1)
+                try:
+                    return await work(connection)
+                finally:
+                    await self._pool.putconn(connection)
+            except PoolClosed:
+                raise DatabaseUnavailableError("The store was closed.") from None
+            except psycopg.Error as error:
+                if not is_connection_failure(error) or time.monotonic() >= deadline:
+                    raise
+            await asyncio.sleep(pause)
+            pause = min(pause * 2 + 0.005, 0.25)
+
+
+async def _configure(connection: Connection) -> None:
+    await connection.execute(_SQL["read_committed"])

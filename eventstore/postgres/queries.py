@@ -1,0 +1,14 @@
+"""Named queries, kept in a `queries.sql` beside the code that runs them."""
+
+import re
+from importlib.resources import files
+
+
+def load_queries(package: str | None) -> dict[str, bytes]:
+    """Split a package's `queries.sql` at its `-- name: ...` lines."""
+    text = files(package or "").joinpath("queries.sql").read_text(encoding="utf-8")
+    _, *pieces = re.split(r"^-- name: (\w+)$", text, flags=re.MULTILINE)
+    return {
+        name: re.sub(r"^\s*--.*\n", "", query, flags=re.MULTILINE).strip().encode()
+        for name, query in zip(pieces[::2], pieces[1::2], strict=True)
+    }

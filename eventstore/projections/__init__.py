@@ -1,0 +1,1 @@
+"""The task and context views: listing them, and rebuilding them from events."""

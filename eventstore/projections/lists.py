@@ -1,0 +1,115 @@
+"""Lists of tasks and contexts, from the views."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Generic, TypeVar
+
+from eventstore.model.events import Actor, Instant, Record
+from eventstore.model.lifecycle import TaskState
+from eventstore.model.limits import MAX_PAGE_SIZE, check_name, check_range
+from eventstore.postgres.pool import Pool
+from eventstore.projections.cursor import Position, cursor_parameters
+from eventstore.projections.sql import SQL
+
+T = TypeVar("T")
+
+
+class Page(Record, Generic[T]):
+    items: list[T]
+    next_cursor: str | None
+    """Pass it as `cursor` for the next page. None on the last."""
+
+
+class TaskHeader(Record):
+    task_id: str
+    context_id: str
+    owner: str
+    agent: str
+    subject: str | None
+    state: TaskState
+    version: int
+    created_at: Instant
+    active_at: Instant
+    ended_at: Instant | None
+    ended_by: Actor | None
+    refused_writes: int
+    hidden: bool
+
+
+class ContextHeader(Record):
+    context_id: str
+    owner: str
+    created_at: Instant
+    updated_at: Instant
+    events: int
+    tasks: int
+    completed: int
+    canceled: int
+    failed: int
+    rejected: int
+
+
+@dataclass(frozen=True)
+class ServerPage:
+    task_ids: list[str]
+    total: int
+    next_cursor: str | None
+
+
+async def list_tasks(
+    pool: Pool, filters: dict[str, Any], limit: int, cursor: str | None
+) -> Page[TaskHeader]:
+    rows, next_cursor = await _newest(pool, "tasks", "task_id", filters, limit, cursor)
+    for row in rows:
+        kind = row["ended_by_kind"]
+        row["ended_by"] = Actor(kind, row["ended_by"] or "") if kind else None
+    return Page(items=[TaskHeader.model_validate(row) for row in rows], next_cursor=next_cursor)
+
+
+async def list_contexts(
+    pool: Pool, filters: dict[str, Any], limit: int, cursor: str | None
+) -> Page[ContextHeader]:
+    rows, next_cursor = await _newest(pool, "contexts", "context_id", filters, limit, cursor)
+    return Page(items=[ContextHeader.model_validate(row) for row in rows], next_cursor=next_cursor)
+
+
+async def list_for_server(
+    pool: Pool,
+    *,
+    owner: str,
+    agent: str,
+    context_id: str | None,
+    state: str | None,
+    since: datetime | None,
+    limit: int,
+    cursor: str | None,
+) -> ServerPage:
+    """The protocol's ListTasks."""
+    filters = {"owner": owner, "agent": agent, "context_id": context_id, "state": state}
+    parameters = _parameters("server_tasks", {**filters, "since": since}, limit, cursor)
+    rows = await pool.rows(SQL["server_tasks"], parameters)
+    page = [Position(time, task_id) for _, task_id, time in rows[:limit] if task_id is not None]
+    next_cursor = page[-1].cursor("server_tasks") if len(rows) > limit else None
+    return ServerPage([position.id for position in page], rows[0][0], next_cursor)
+
+
+async def _newest(
+    pool: Pool, name: str, id_column: str, filters: dict[str, Any], limit: int, cursor: str | None
+) -> tuple[list[dict[str, Any]], str | None]:
+    rows = await pool.records(SQL[name], _parameters(name, filters, limit, cursor))
+    if len(rows) <= limit:
+        return rows, None
+    last = rows[limit - 1]
+    position = Position(last["created_at"], last[id_column], last["owner_key"])
+    return rows[:limit], position.cursor(name)
+
+
+def _parameters(
+    name: str, filters: dict[str, Any], limit: int, cursor: str | None
+) -> dict[str, Any]:
+    for what, value in filters.items():
+        if isinstance(value, str):
+            check_name(what.replace("_", " "), value)
+    check_range("page size", limit, 1, MAX_PAGE_SIZE)
+    # One row more than the page, to learn whether another follows.
+    return {**filters, **cursor_parameters(name, cursor), "limit": limit + 1}

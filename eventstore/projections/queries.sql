@@ -1,0 +1,105 @@
+-- Lists are planned with their values each time, so a filter that is NULL costs nothing.
+
+-- name: tasks
+-- A page of task headers, newest first.
+SELECT t.task_id, t.context_id, (SELECT name FROM eventstore.names WHERE digest = t.owner) AS owner,
+       t.agent, (SELECT name FROM eventstore.names WHERE digest = t.subject) AS subject,
+       t.state, t.version, t.created_at, t.active_at, t.ended_at, t.ended_by_kind,
+       (SELECT name FROM eventstore.names WHERE digest = t.ended_by) AS ended_by,
+       t.refused_writes, t.hidden, encode(t.owner, 'hex') AS owner_key
+FROM eventstore.tasks t
+WHERE t.first_sequence > 0
+  AND (%(owner)s::text IS NULL OR t.owner = (SELECT digest FROM eventstore.names WHERE name = %(owner)s))
+  AND (%(context_id)s::text IS NULL OR t.context_id = %(context_id)s)
+  AND (%(agent)s::text IS NULL OR t.agent = %(agent)s)
+  AND (%(state)s::text IS NULL OR t.state = %(state)s)
+  AND (%(before)s::timestamptz IS NULL OR t.created_at <= %(before)s
+       AND (t.created_at, t.task_id, t.owner) < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
+ORDER BY t.created_at DESC, t.task_id DESC, t.owner DESC
+LIMIT %(limit)s
+
+-- name: contexts
+-- A page of context headers, newest first.
+SELECT c.context_id, (SELECT name FROM eventstore.names WHERE digest = c.owner) AS owner,
+       c.created_at, c.updated_at, c.events, c.tasks, c.completed, c.canceled, c.failed, c.rejected,
+       encode(c.owner, 'hex') AS owner_key
+FROM eventstore.contexts c
+WHERE c.created_at > '-infinity'
+  AND (%(owner)s::text IS NULL OR c.owner = (SELECT digest FROM eventstore.names WHERE name = %(owner)s))
+  AND (%(before)s::timestamptz IS NULL OR c.created_at <= %(before)s
+       AND (c.created_at, c.context_id, c.owner) < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
+ORDER BY c.created_at DESC, c.context_id DESC, c.owner DESC
+LIMIT %(limit)s
+
+-- name: server_tasks
+-- ListTasks: the number that match, and a page by status timestamp, those without one last.
+WITH matching AS NOT MATERIALIZED (
+    SELECT task_id, version, status_at, coalesce(status_at, '-infinity') AS position
+    FROM eventstore.tasks
+    WHERE owner = (SELECT digest FROM eventstore.names WHERE name = %(owner)s)
+      AND agent = %(agent)s AND state IS NOT NULL AND NOT hidden
+      AND (%(context_id)s::text IS NULL OR context_id = %(context_id)s AND first_sequence > 0)
+      AND (%(state)s::text IS NULL OR state = %(state)s)
+      AND (%(since)s::timestamptz IS NULL OR coalesce(status_at, '-infinity') >= %(since)s)
+)
+SELECT total.count, page.task_id, page.status_at
+FROM (SELECT count(*) FROM matching) total
+LEFT JOIN (
+    SELECT * FROM matching
+    WHERE %(id)s::text IS NULL
+       OR (position, task_id) < (coalesce(%(before)s::timestamptz, '-infinity'), %(id)s)
+    ORDER BY position DESC, task_id DESC LIMIT %(limit)s
+) page ON true
+ORDER BY page.position DESC, page.task_id DESC
+
+-- name: count_events
+-- For the progress bar.
+SELECT count(*) FROM eventstore.events
+
+-- name: range_end
+-- The context that lies `step` events past this one. None if the log ends before that.
+SELECT context_id, owner FROM eventstore.events
+WHERE (context_id, owner) > (%(after_context)s, %(after_owner)s)
+ORDER BY context_id, owner OFFSET %(step)s LIMIT 1
+
+-- name: drift
+-- The number of events in a range of contexts, and the headers there that are not their fold. One
+-- statement sees events and views as of one moment, so it needs no lock.
+WITH ranged AS NOT MATERIALIZED (
+    SELECT e.context_id, e.owner, e.task_id, e.sequence, e FROM eventstore.events e
+    WHERE (e.context_id, e.owner) > (%(after_context)s, %(after_owner)s)
+      AND (%(last_context)s::text IS NULL OR (e.context_id, e.owner) <= (%(last_context)s, %(last_owner)s))
+), folded_contexts AS (
+    SELECT context_id, owner, eventstore.fold_context(e ORDER BY sequence) AS header
+    FROM ranged GROUP BY context_id, owner
+), folded_tasks AS (
+    SELECT context_id, owner, task_id, eventstore.fold_task(e ORDER BY sequence) AS header
+    FROM ranged WHERE task_id <> '' GROUP BY context_id, owner, task_id
+), stored_contexts AS (
+    SELECT context_id, owner, c AS header FROM eventstore.contexts c
+    WHERE (context_id, owner) > (%(after_context)s, %(after_owner)s)
+      AND (%(last_context)s::text IS NULL OR (context_id, owner) <= (%(last_context)s, %(last_owner)s))
+), stored_tasks AS (
+    SELECT context_id, owner, task_id, t AS header FROM eventstore.tasks t
+    WHERE (context_id, owner) > (%(after_context)s, %(after_owner)s) AND first_sequence > 0
+      AND (%(last_context)s::text IS NULL OR (context_id, owner) <= (%(last_context)s, %(last_owner)s))
+), differing AS (
+    SELECT context_id, owner, NULL AS task_id, to_jsonb(f.header) AS folded, to_jsonb(s.header) AS stored
+    FROM folded_contexts f FULL JOIN stored_contexts s USING (context_id, owner)
+    WHERE f.header IS DISTINCT FROM s.header
+    UNION ALL
+    SELECT context_id, owner, task_id, to_jsonb(f.header), to_jsonb(s.header)
+    FROM folded_tasks f FULL JOIN stored_tasks s USING (context_id, owner, task_id)
+    WHERE f.header IS DISTINCT FROM s.header
+)
+SELECT total.events, d.context_id, d.owner, (SELECT name FROM eventstore.names WHERE digest = d.owner),
+       d.task_id,
+       CASE WHEN d.stored IS NULL THEN 'missing' WHEN d.folded IS NULL THEN 'not in the log'
+       ELSE 'wrong ' || (SELECT string_agg(key, ', ' ORDER BY key) FROM jsonb_each(d.folded)
+                         WHERE value <> d.stored -> key) END
+FROM (SELECT coalesce(sum((header).events), 0)::bigint AS events FROM folded_contexts) total
+LEFT JOIN differing d ON true
+
+-- name: refold
+-- Replace the headers of these contexts.
+SELECT eventstore.refold(%s::bytea[], %s::text[], %s)

@@ -1,0 +1,270 @@
+"""The store, as programs use it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from types import TracebackType
+from typing import Any, Self
+
+from eventstore.audit.branches import ContextBranches, read_branches
+from eventstore.errors import (
+    ContextNotFoundError,
+    DatabaseUnavailableError,
+    InvalidInputError,
+    NotFoundError,
+    TaskNotFoundError,
+)
+from eventstore.log import read, write
+from eventstore.log.log import Log
+from eventstore.log.wire import Outcome
+from eventstore.model.drafts import Cause
+from eventstore.model.events import Actor, Appended, Event, Origin
+from eventstore.model.lifecycle import parse_state
+from eventstore.model.limits import MAX_VERSION, check_name, check_range
+from eventstore.model.protocol import Frame, Task, frame_document
+from eventstore.model.times import format_timestamp, in_utc
+from eventstore.postgres.address import Address
+from eventstore.postgres.schema import check_schema
+from eventstore.projections import lists
+from eventstore.projections.lists import ContextHeader, Page, TaskHeader
+from eventstore.projections.rebuild import Progress, RebuildReport, rebuild
+
+
+@dataclass(frozen=True)
+class VersionedTask:
+    task: Task
+    version: int
+
+
+@dataclass(frozen=True)
+class Opened:
+    """The inside of an open store, for the rest of this package."""
+
+    log: Log
+    writer: write.Writer
+
+
+class EventStore:
+    """An event-sourced store of A2A tasks in one Postgres database.
+
+    Use it as `async with EventStore(url) as store`. Without that, it opens on first use, and
+    `close` is yours to call.
+
+    Args:
+        url: A Postgres URL or connection string.
+        agent: Whose tasks these are, where several agents share a database.
+        pool_size: The most connections for reads. Writes and notifications take up to six more.
+        outage_timeout: For how many seconds a call waits for a database that has gone away.
+        listen_url: A direct URL for notifications, if `url` is a pooler that cannot LISTEN.
+        poll_interval: Seconds between checks for events whose notification did not arrive.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        *,
+        agent: str = "",
+        pool_size: int = 10,
+        outage_timeout: float = 30,
+        listen_url: str | None = None,
+        poll_interval: float = 1,
+    ) -> None:
+        if not (outage_timeout >= 0 and poll_interval > 0):
+            raise InvalidInputError("outage_timeout must be 0 or more, and poll_interval above 0.")
+        self._agent = check_name("agent", agent)
+        self._address = Address.parse(url)
+        self._listen_at = Address.parse(listen_url or url)
+        self._pool_size = check_range("pool size", pool_size, 1, 10_000)
+        self._outage_timeout = outage_timeout
+        self._poll_interval = poll_interval
+        self._opened: Opened | None = None
+        self._opening = asyncio.Lock()
+        self._closed = False
+
+    @property
+    def agent(self) -> str:
+        return self._agent
+
+    async def __aenter__(self) -> Self:
+        self._closed = False
+        await opened(self)
+        return self
+
+    async def __aexit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        """Finish the writes that were accepted, and give back the connections."""
+        async with self._opening:
+            inside, self._opened, self._closed = self._opened, None, True
+            if inside is not None:
+                await inside.log.close()
+
+    async def migrate(self) -> bool:
+        """Create or upgrade the schema. False if it was up to date. Safe to run twice at once."""
+        # Alembic and SQLAlchemy take long to import, and servers never need them.
+        from eventstore.postgres.migrate import migrate
+
+        return await asyncio.to_thread(migrate, self._address)
+
+    async def append(
+        self,
+        frame: Frame | Mapping[str, Any],
+        *,
+        owner: str = "",
+        expected_version: int | None = None,
+        idempotency_key: str | None = None,
+        actor: Actor | None = None,
+        subject: str | None = None,
+    ) -> Appended:
+        """Record an A2A frame, and answer once it is durable.
+
+        The frame is a Task, a Message, an update, or the JSON of a stream response. A Task that
+        exists already is stored as its difference. `expected_version` is 0 for a new task.
+        """
+        document = frame_document(frame)
+        outcome = await (await opened(self)).writer.append(
+            Origin(owner, self._agent, actor or Actor("agent", self._agent), subject),
+            document,
+            expected_version=expected_version,
+            idempotency=write.idempotency_of(owner, idempotency_key, document),
+        )
+        return _appended(outcome)
+
+    async def cancel(
+        self,
+        task_id: str,
+        *,
+        owner: str = "",
+        reason: str | None = None,
+        superseded_by: str | None = None,
+        actor: Actor | None = None,
+    ) -> Appended:
+        """End a task as canceled, keeping all that it has. To do so twice is no error."""
+        origin = Origin(owner, self._agent, actor or Actor("operator"))
+        log = (await opened(self)).log
+        return _appended(await write.cancel(log, origin, task_id, Cause(reason, superseded_by)))
+
+    async def hide(self, task_id: str, *, owner: str = "", actor: Actor | None = None) -> Appended:
+        """Take a task out of A2A servers' sight. Auditors still see it."""
+        origin = Origin(owner, self._agent, actor or Actor("operator"))
+        return _appended(await write.hide((await opened(self)).log, origin, task_id))
+
+    async def task(
+        self,
+        task_id: str,
+        *,
+        owner: str = "",
+        version: int | None = None,
+        at: datetime | None = None,
+    ) -> VersionedTask:
+        """A task as it is now, or as it was at a version or a time."""
+        if version is not None and at is not None:
+            raise InvalidInputError("Ask for a task at a version or at a time, not both.")
+        if version is not None:
+            check_range("version", version, 1, MAX_VERSION)
+        pool = (await opened(self)).log.reads
+        at = at and in_utc(at)
+        recorded = await read.read_task(pool, owner, task_id, version=version, at=at)
+        if recorded is None:
+            if at and await read.read_task(pool, owner, task_id, after=None):
+                raise NotFoundError(f"Task {task_id!r} did not exist at {format_timestamp(at)}.")
+            raise TaskNotFoundError(task_id, owner)
+        if version not in (None, recorded.version):
+            raise NotFoundError(
+                f"Task {task_id!r} has no version {version}; its latest is {recorded.version}."
+            )
+        return VersionedTask(Task.model_validate(recorded.task()), recorded.version)
+
+    async def task_events(self, task_id: str, *, owner: str = "") -> AsyncIterator[Event]:
+        """A task's events in order, with those that stand beside it, such as refused writes."""
+        pool = (await opened(self)).log.reads
+        place = (await read.locate_tasks(pool, owner, [task_id])).get(task_id)
+        if place is None:
+            raise TaskNotFoundError(task_id, owner)
+        async for event in read.read_events(
+            pool, owner, place.context_id, task_id=task_id, after=place.sequence - 1
+        ):
+            yield event
+
+    async def context_events(self, context_id: str, *, owner: str = "") -> AsyncIterator[Event]:
+        """Everything that happened in a context, as one timeline."""
+        event = None
+        async for event in read.read_events((await opened(self)).log.reads, owner, context_id):
+            yield event
+        if event is None:
+            raise ContextNotFoundError(context_id, owner)
+
+    async def branches(self, context_id: str, *, owner: str = "") -> ContextBranches:
+        """A context's tasks in order of creation, with how each ended and what took over."""
+        return await read_branches((await opened(self)).log.reads, owner, context_id)
+
+    async def tasks(
+        self,
+        *,
+        owner: str | None = "",
+        context_id: str | None = None,
+        agent: str | None = None,
+        state: str | None = None,
+        limit: int = 50,
+        cursor: str | None = None,
+    ) -> Page[TaskHeader]:
+        """Task headers, newest first. `owner=None` lists every owner's."""
+        filters = {
+            "owner": owner,
+            "context_id": context_id,
+            "agent": agent,
+            "state": None if state is None else parse_state(state).value,
+        }
+        return await lists.list_tasks((await opened(self)).log.reads, filters, limit, cursor)
+
+    async def contexts(
+        self, *, owner: str | None = "", limit: int = 50, cursor: str | None = None
+    ) -> Page[ContextHeader]:
+        """Context headers, newest first. `owner=None` lists every owner's."""
+        pool = (await opened(self)).log.reads
+        return await lists.list_contexts(pool, {"owner": owner}, limit, cursor)
+
+    async def rebuild(
+        self, *, check: bool = False, progress: Progress | None = None
+    ) -> RebuildReport:
+        """Restore the views from the events, while writers write. `check` changes nothing."""
+        return await rebuild((await opened(self)).log.reads, check=check, progress=progress)
+
+
+async def opened(store: EventStore) -> Opened:
+    if store._opened is not None:
+        return store._opened
+    async with store._opening:
+        if store._closed:
+            raise DatabaseUnavailableError("The store was closed.")
+        if store._opened is None:
+            log = Log(
+                store._address,
+                await check_schema(store._address),
+                listen_at=store._listen_at,
+                pool_size=store._pool_size,
+                outage_timeout=store._outage_timeout,
+                poll_interval=store._poll_interval,
+            )
+            await log.open()
+            store._opened = Opened(log, write.Writer(log))
+        return store._opened
+
+
+async def describe_search(store: EventStore, error: NotFoundError) -> str:
+    """For an operator, who may see across owners: where we looked, and who does have that id."""
+    pool = (await opened(store)).log.reads
+    owners = await read.owners_of(pool, error.task_id, error.context_id)
+    others = f" Owners that have this id: {', '.join(map(repr, owners))} (use --owner)."
+    return f"{error} Looked in {store._address.label}.{others if owners else ''}"
+
+
+def _appended(outcome: Outcome) -> Appended:
+    return Appended(version=outcome.version or None, stored=outcome.verdict != "unchanged")

@@ -1,0 +1,39 @@
+"""The types that the store takes and gives."""
+
+from eventstore.audit.branches import Branch, ContextBranches
+from eventstore.model.events import Appended, Event
+from eventstore.model.lifecycle import TaskState
+from eventstore.model.protocol import (
+    Artifact,
+    Message,
+    Part,
+    Role,
+    Task,
+    TaskArtifactUpdateEvent,
+    TaskStatus,
+    TaskStatusUpdateEvent,
+)
+from eventstore.projections.lists import ContextHeader, Page, TaskHeader
+from eventstore.projections.rebuild import RebuildReport
+from eventstore.store import VersionedTask
+
+__all__ = [
+    "Appended",
+    "Artifact",
+    "Branch",
+    "ContextBranches",
+    "ContextHeader",
+    "Event",
+    "Message",
+    "Page",
+    "Part",
+    "RebuildReport",
+    "Role",
+    "Task",
+    "TaskArtifactUpdateEvent",
+    "TaskHeader",
+    "TaskState",
+    "TaskStatus",
+    "TaskStatusUpdateEvent",
+    "VersionedTask",
+]

@@ -1,0 +1,13 @@
+-- One row: who this log is, and which code may use it.
+CREATE TABLE eventstore.log (
+    only_row       boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    -- Every context's hash chain starts from this id.
+    id             bytea   NOT NULL DEFAULT uuid_send(gen_random_uuid()),
+    -- Keys the tokens sent by NOTIFY, which any role can listen to.
+    hint_secret    bytea   NOT NULL DEFAULT uuid_send(gen_random_uuid()),
+    schema_version integer NOT NULL,
+    -- Code written for this schema version or a later one may run against the database.
+    oldest_code    integer NOT NULL
+);
+
+INSERT INTO eventstore.log (schema_version, oldest_code) VALUES (1, 1);

@@ -1,0 +1,71 @@
+-- The task view: one small header per task, folded from envelopes. Disposable.
+CREATE TABLE eventstore.tasks (
+    first_sequence bigint      NOT NULL CHECK (first_sequence > 0),
+    created_at     timestamptz NOT NULL,
+    -- The last progress. Refused writes are not progress.
+    active_at      timestamptz NOT NULL,
+    status_at      timestamptz,
+    ended_at       timestamptz,
+    version        integer     NOT NULL,
+    refused_writes integer     NOT NULL,
+    hidden         boolean     NOT NULL,
+    owner          bytea       NOT NULL,
+    task_id        text COLLATE "C" NOT NULL,
+    context_id     text COLLATE "C" NOT NULL,
+    agent          text COLLATE "C" NOT NULL,
+    state          text COLLATE "C",
+    subject        bytea,
+    ended_by_kind  text COLLATE "C",
+    ended_by       bytea,
+    PRIMARY KEY (task_id, owner)
+) WITH (fillfactor = 80);
+
+-- No index has a column that changes with each chunk, so those updates stay on their page. All are
+-- partial, so that no cached plan can choose one for a lookup by key.
+CREATE INDEX tasks_for_servers
+ON eventstore.tasks (owner, agent, coalesce(status_at, '-infinity'), task_id)
+WHERE state IS NOT NULL AND NOT hidden;
+
+CREATE INDEX tasks_in_context ON eventstore.tasks (context_id, owner) WHERE first_sequence > 0;
+
+CREATE INDEX tasks_by_creation ON eventstore.tasks (created_at) WHERE first_sequence > 0;
+
+-- The header after one more event. Appends and rebuilds both use it.
+CREATE FUNCTION eventstore.next_task(t eventstore.tasks, e eventstore.events)
+RETURNS eventstore.tasks
+LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    IF t.task_id IS NULL THEN
+        t.owner := e.owner;
+        t.task_id := e.task_id;
+        t.context_id := e.context_id;
+        t.agent := e.agent;
+        t.subject := e.subject;
+        t.first_sequence := e.sequence;
+        t.created_at := e.recorded_at;
+        t.active_at := e.recorded_at;
+        t.version := 0;
+        t.refused_writes := 0;
+        t.hidden := false;
+    END IF;
+    IF e.version IS NOT NULL THEN
+        t.version := e.version;
+        t.state := e.state;
+        t.status_at := e.status_at;
+        t.active_at := e.recorded_at;
+        IF eventstore.is_terminal(e.state) THEN
+            t.ended_at := e.recorded_at;
+            t.ended_by_kind := e.actor_kind;
+            t.ended_by := e.actor;
+        END IF;
+    ELSIF e.type = 'write.refused' THEN
+        t.refused_writes := t.refused_writes + 1;
+    ELSIF e.type = 'task.hidden' THEN
+        t.hidden := true;
+    END IF;
+    RETURN t;
+END $$;
+
+CREATE AGGREGATE eventstore.fold_task(eventstore.events) (
+    SFUNC = eventstore.next_task, STYPE = eventstore.tasks
+);

@@ -1,0 +1,84 @@
+-- Bring the views up to date with a run of new events of one context and at most one task.
+-- A header that is missing while the log has earlier events was lost, and is folded from those.
+CREATE FUNCTION eventstore.project(run eventstore.events[]) RETURNS boolean
+LANGUAGE plpgsql AS $$
+DECLARE
+    opening eventstore.events := run[1];
+    e eventstore.events;
+    t eventstore.tasks;
+    c eventstore.contexts;
+    task_is_new boolean;
+    context_is_new boolean;
+BEGIN
+    IF opening.sequence > 1 THEN
+        SELECT * INTO c FROM eventstore.contexts
+        WHERE context_id = opening.context_id AND owner = opening.owner;
+        IF NOT FOUND THEN
+            RETURN eventstore.refold_context(opening.owner, opening.context_id);
+        END IF;
+        SELECT * INTO t FROM eventstore.tasks
+        WHERE task_id = opening.task_id AND owner = opening.owner;
+        IF NOT FOUND AND opening.task_id IS NOT NULL AND opening.version IS DISTINCT FROM 1 THEN
+            RETURN eventstore.refold_context(opening.owner, opening.context_id);
+        END IF;
+    END IF;
+    task_is_new := t.task_id IS NULL;
+    context_is_new := c.context_id IS NULL;
+
+    FOREACH e IN ARRAY run LOOP
+        c := eventstore.next_context(c, e);
+        t := eventstore.next_task(t, e);
+    END LOOP;
+
+    IF context_is_new THEN
+        INSERT INTO eventstore.contexts VALUES (c.*) ON CONFLICT DO NOTHING;
+    ELSE
+        UPDATE eventstore.contexts
+        SET (events, updated_at, tasks, completed, canceled, failed, rejected)
+          = (c.events, c.updated_at, c.tasks, c.completed, c.canceled, c.failed, c.rejected)
+        WHERE context_id = c.context_id AND owner = c.owner;
+    END IF;
+
+    IF opening.task_id IS NULL THEN
+        NULL;
+    ELSIF task_is_new THEN
+        INSERT INTO eventstore.tasks VALUES (t.*) ON CONFLICT DO NOTHING;
+    ELSE
+        UPDATE eventstore.tasks
+        SET (version, state, status_at, active_at, ended_at, ended_by_kind, ended_by,
+             refused_writes, hidden)
+          = (t.version, t.state, t.status_at, t.active_at, t.ended_at, t.ended_by_kind, t.ended_by,
+             t.refused_writes, t.hidden)
+        WHERE task_id = t.task_id AND owner = t.owner;
+    END IF;
+    RETURN true;
+END $$;
+
+-- Replace one context's headers with the fold of its events. The caller holds the context's lock.
+CREATE FUNCTION eventstore.refold_context(of_owner bytea, of_context text) RETURNS boolean
+LANGUAGE plpgsql AS $$
+DECLARE
+    header record;
+BEGIN
+    DELETE FROM eventstore.contexts WHERE context_id = of_context AND owner = of_owner;
+    INSERT INTO eventstore.contexts
+    SELECT (folded.c).* FROM (
+        SELECT eventstore.fold_context(e ORDER BY e.sequence) AS c FROM eventstore.events e
+        WHERE e.context_id = of_context AND e.owner = of_owner HAVING count(*) > 0
+    ) folded;
+
+    DELETE FROM eventstore.tasks
+    WHERE context_id = of_context AND owner = of_owner AND first_sequence > 0;
+    FOR header IN
+        SELECT (folded.t).* FROM (
+            SELECT eventstore.fold_task(e ORDER BY e.sequence) AS t FROM eventstore.events e
+            WHERE e.context_id = of_context AND e.owner = of_owner AND e.task_id <> ''
+            GROUP BY e.task_id
+        ) folded
+    LOOP
+        -- A damaged header may name another context.
+        DELETE FROM eventstore.tasks WHERE task_id = header.task_id AND owner = header.owner;
+        INSERT INTO eventstore.tasks VALUES (header.*);
+    END LOOP;
+    RETURN true;
+END $$;

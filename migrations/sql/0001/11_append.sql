@@ -1,0 +1,124 @@
+-- The only way in. Takes a JSON array of drafts, those of one context next to each other, and
+-- answers each with [verdict, version, state]. A refusal is an answer, not an error, so one draft
+-- cannot fail its neighbours. Unless `wait` is set, neither can a locked context: it answers "busy".
+--
+-- Plans are cached per connection, perhaps while the tables were tiny. The settings keep them on
+-- the indexes. Each read is its own statement, so that it sees what committed before the lock.
+CREATE FUNCTION eventstore.append(drafts jsonb, wait boolean) RETURNS text
+LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp
+SET enable_seqscan = off
+SET jit = off
+SET lock_timeout = '200ms'
+AS $$
+DECLARE
+    d eventstore.draft;
+    before eventstore.draft;
+    e eventstore.events;
+    run eventstore.events[];
+    judged record;
+    answers json[] := '{}';
+    locked boolean;
+    projected boolean;
+    salt bytea;
+    actor_name text;
+    subject_name text;
+BEGIN
+    FOR i IN 0 .. jsonb_array_length(drafts) - 1 LOOP
+        before := d;
+        d := jsonb_populate_record(NULL::eventstore.draft, drafts -> i);
+
+        IF run IS NOT NULL AND (d.owner <> before.owner OR d.context_id <> before.context_id
+            OR d.task_id IS DISTINCT FROM before.task_id)
+        THEN
+            projected := eventstore.project(run);
+            run := NULL;
+        END IF;
+
+        IF i = 0 OR d.owner <> before.owner THEN
+            e.owner := eventstore.enter_name(d.owner);
+        END IF;
+        IF i = 0 OR d.owner <> before.owner OR d.context_id <> before.context_id THEN
+            locked := pg_try_advisory_xact_lock(eventstore.context_lock(e.owner, d.context_id));
+            IF wait AND NOT locked THEN
+                PERFORM pg_advisory_xact_lock(eventstore.context_lock(e.owner, d.context_id));
+                locked := true;
+            END IF;
+            -- From here on, these three fields of `e` are the head of the context's chain.
+            SELECT h.sequence, h.recorded_at, h.hash INTO e.sequence, e.recorded_at, e.hash
+            FROM eventstore.events h WHERE h.context_id = d.context_id AND h.owner = e.owner
+            ORDER BY h.sequence DESC LIMIT 1;
+            IF NOT FOUND THEN
+                SELECT 0, id INTO STRICT e.sequence, e.hash FROM eventstore.log WHERE only_row;
+            END IF;
+        END IF;
+        IF NOT locked THEN
+            answers := answers || json_build_array('busy', NULL, NULL);
+            CONTINUE;
+        END IF;
+
+        judged := eventstore.judge(d, e.owner);
+        IF judged.verdict = 'store' AND eventstore.changes_task(d.type) THEN
+            e.version := judged.version + 1;
+            answers := answers || json_build_array('stored', e.version, d.state);
+        ELSIF judged.verdict = 'store' AND eventstore.stands_beside(d.type) THEN
+            e.version := NULL;
+            answers := answers || json_build_array('stored', judged.version, judged.state);
+        ELSIF judged.verdict = 'store' THEN
+            RAISE EXCEPTION 'events of type % cannot be appended', d.type USING ERRCODE = 'ES004';
+        ELSIF judged.verdict = 'refuse' THEN
+            e.version := NULL;
+            d.more := (coalesce(d.more, '{}')::jsonb || jsonb_strip_nulls(jsonb_build_object(
+                'attempted', d.type, 'attemptedState', eventstore.state_asked(d),
+                'basedOn', d.expected_version
+            )))::text;
+            d.type := 'write.refused';
+            d.links := NULL;
+            answers := answers || json_build_array('finished', judged.version, judged.state);
+        ELSE
+            answers := answers || json_build_array(judged.verdict, judged.version, judged.state);
+            CONTINUE;
+        END IF;
+
+        IF d.actor IS DISTINCT FROM actor_name THEN
+            actor_name := d.actor;
+            e.actor := eventstore.enter_name(d.actor);
+        END IF;
+        IF d.subject IS DISTINCT FROM subject_name THEN
+            subject_name := d.subject;
+            e.subject := CASE WHEN d.subject = d.owner THEN e.owner
+                              ELSE eventstore.enter_name(d.subject) END;
+        END IF;
+        salt := uuid_send(gen_random_uuid());
+        e.context_id := d.context_id;
+        e.sequence := e.sequence + 1;
+        e.task_id := d.task_id;
+        e.agent := d.agent;
+        e.type := d.type;
+        e.format := d.format;
+        e.state := CASE WHEN e.version IS NOT NULL THEN d.state END;
+        e.status_at := CASE WHEN e.version IS NOT NULL THEN d.status_at END;
+        e.payload_size := octet_length(d.body);
+        e.payload_digest := eventstore.digest('payload', salt, eventstore.bytes(d.body));
+        e.files := d.files::json;
+        e.recorded_at := greatest(clock_timestamp(), e.recorded_at);
+        e.source_at := d.source_at;
+        e.actor_kind := d.actor_kind;
+        e.database_role := session_user;
+        e.links := d.links::json;
+        e.more := d.more::json;
+        e.hash := eventstore.event_hash(e.hash, e);
+
+        INSERT INTO eventstore.events VALUES (e.*);
+        INSERT INTO eventstore.payloads VALUES (
+            e.sequence, e.version, e.owner, e.context_id, coalesce(e.task_id, ''),
+            salt, d.idempotency_key, d.fingerprint, d.body
+        );
+        run := run || e;
+    END LOOP;
+
+    IF run IS NOT NULL THEN
+        projected := eventstore.project(run);
+    END IF;
+    RETURN array_to_json(answers)::text;
+END $$;
