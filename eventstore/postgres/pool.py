@@ -31,6 +31,7 @@ class Pool:
     def __init__(self, address: Address, size: int, outage_timeout: float) -> None:
         self.address = address
         self.outage_timeout = outage_timeout
+        self._abandoned: set[asyncio.Task[Any]] = set()
         self._pool: AsyncConnectionPool[Connection] = AsyncConnectionPool(
             address.conninfo,
             kwargs=_OPTIONS,
@@ -42,11 +43,18 @@ class Pool:
             reconnect_timeout=1,
         )
 
+    def _forget(self, task: asyncio.Task[Any]) -> None:
+        self._abandoned.discard(task)
+        if not task.cancelled():
+            task.exception()
+
     async def open(self) -> None:
         await self._pool.open()
 
     async def close(self) -> None:
         await self._pool.close()
+        if self._abandoned:
+            await asyncio.wait(self._abandoned, timeout=5)
 
     async def rows(self, query: bytes, parameters: Parameters = None) -> list[tuple[Any, ...]]:
         async def work(connection: Connection) -> list[tuple[Any, ...]]:
@@ -63,14 +71,24 @@ class Pool:
 
     async def run(self, work: Callable[[Connection], Awaitable[T]]) -> T:
         """Run `work`, which must be safe to repeat, and raise the store's own errors."""
-        # Web servers cancel a disconnected client's task again at every await, which would cut
-        # psycopg's clean-up short. A task of its own is canceled just once.
-        task = asyncio.ensure_future(self.retrying(work, time.monotonic() + self.outage_timeout))
+        # A cancellation that lands while a connection is changing hands loses it for good, and web
+        # servers cancel a client's task at every await once it has left. So the work runs in a
+        # task that is never canceled, and is only told not to start.
+        is_wanted = True
+
+        async def unless_abandoned(connection: Connection) -> T:
+            if not is_wanted:
+                raise asyncio.CancelledError
+            return await work(connection)
+
+        deadline = time.monotonic() + self.outage_timeout
+        task = asyncio.create_task(self.retrying(unless_abandoned, deadline))
         try:
             return await asyncio.shield(task)
         except asyncio.CancelledError:
-            task.cancel()
-            task.add_done_callback(lambda done: done.cancelled() or done.exception())
+            is_wanted = False
+            self._abandoned.add(task)
+            task.add_done_callback(self._forget)
             raise
         except psycopg.Error as error:
             raise self.address.explain(error) from error

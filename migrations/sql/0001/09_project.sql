@@ -58,7 +58,7 @@ END $$;
 CREATE FUNCTION eventstore.refold_context(of_owner bytea, of_context text) RETURNS boolean
 LANGUAGE plpgsql AS $$
 DECLARE
-    header record;
+    header eventstore.tasks;
 BEGIN
     DELETE FROM eventstore.contexts WHERE context_id = of_context AND owner = of_owner;
     INSERT INTO eventstore.contexts

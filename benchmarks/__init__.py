@@ -1,0 +1,1 @@
+"""Speed and size, measured beside the official SDK's store. Run with `./run bench`."""

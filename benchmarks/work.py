@@ -1,0 +1,108 @@
+"""The work that is measured. Both stores get it through the SDK's own `TaskManager`."""
+
+import asyncio
+import random
+import statistics
+import string
+import time
+import uuid
+from dataclasses import dataclass
+
+from a2a.server.cluster import TaskEventStream, VersionedTaskStore
+from a2a.server.context import ServerCallContext
+from a2a.server.tasks import TaskManager
+from a2a.types import a2a_pb2 as pb
+
+CALLER = ServerCallContext()
+
+_random = random.Random(1)
+_WORDS = [
+    "".join(_random.choices(string.ascii_lowercase, k=_random.randint(2, 9))) for _ in range(5000)
+]
+
+
+@dataclass(frozen=True)
+class Contender:
+    """`reader` and `stream` are another replica's, so that no cache of the writer's answers."""
+
+    name: str
+    writer: VersionedTaskStore
+    reader: VersionedTaskStore
+    stream: TaskEventStream
+
+
+class ScriptedTask:
+    def __init__(self, store: VersionedTaskStore) -> None:
+        self.id, self.context_id = str(uuid.uuid4()), str(uuid.uuid4())
+        self.manager = TaskManager(store, CALLER, self.id, self.context_id, None)
+        self._ids = {"task_id": self.id, "context_id": self.context_id}
+
+    async def start(self) -> None:
+        asked = pb.Message(
+            message_id=str(uuid.uuid4()), role=pb.ROLE_USER, parts=[_words(20)], **self._ids
+        )
+        submitted = pb.TaskStatus(state=pb.TASK_STATE_SUBMITTED)
+        await self.manager.process(
+            pb.Task(id=self.id, context_id=self.context_id, status=submitted, history=[asked])
+        )
+        await self.become(pb.TASK_STATE_WORKING)
+
+    async def become(self, state: pb.TaskState) -> None:
+        update = pb.TaskStatusUpdateEvent(status=pb.TaskStatus(state=state), **self._ids)
+        update.status.timestamp.GetCurrentTime()
+        await self.manager.process(update)
+
+    async def run(self, chunks: int) -> str:
+        await self.start()
+        for number in range(chunks):
+            chunk = pb.Artifact(artifact_id="answer", parts=[_words(12)])
+            await self.manager.process(
+                pb.TaskArtifactUpdateEvent(artifact=chunk, append=number > 0, **self._ids)
+            )
+        await self.become(pb.TASK_STATE_COMPLETED)
+        return self.id
+
+
+async def events_per_second(contender: Contender, writers: int, tasks_each: int) -> float:
+    """Five-event tasks."""
+
+    async def write() -> None:
+        for _ in range(tasks_each):
+            await ScriptedTask(contender.writer).run(chunks=2)
+
+    start = time.perf_counter()
+    await asyncio.gather(*(write() for _ in range(writers)))
+    return writers * tasks_each * 5 / (time.perf_counter() - start)
+
+
+async def get_milliseconds(contender: Contender, task_id: str, times: int) -> float:
+    taken = []
+    for _ in range(times):
+        start = time.perf_counter()
+        stored = await contender.reader.get(task_id, CALLER)
+        taken.append(time.perf_counter() - start)
+        assert stored is not None
+        assert stored.task.status.state == pb.TASK_STATE_COMPLETED
+    return statistics.median(taken) * 1000
+
+
+async def cancel_milliseconds(contender: Contender, times: int) -> float:
+    """From the start of a cancel's save until a subscriber on another replica has it."""
+    taken = []
+    for _ in range(times):
+        task = ScriptedTask(contender.writer)
+        await task.start()
+        subscription = contender.stream.subscribe(task.id, after=task.manager.current_version)
+        frame = asyncio.ensure_future(anext(subscription))
+        # At any moment of a poller's cycle, as a real cancel would come.
+        await asyncio.sleep(_random.uniform(0.05, 0.55))
+        start = time.perf_counter()
+        await task.become(pb.TASK_STATE_CANCELED)
+        assert (await frame).event.status.state == pb.TASK_STATE_CANCELED
+        taken.append(time.perf_counter() - start)
+        await subscription.aclose()
+    return statistics.median(taken) * 1000
+
+
+def _words(count: int) -> pb.Part:
+    return pb.Part(text=" ".join(_random.choices(_WORDS, k=count)) + " ")

@@ -1,0 +1,70 @@
+import os
+
+import psycopg
+import pytest
+from hypothesis import HealthCheck, settings
+
+from eventstore import EventStore
+from tests.support.postgres import postgres_server
+from tests.support.proxy import Proxy
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"Nothing may be skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def server():
+    with postgres_server() as running:
+        yield running
+
+
+@pytest.fixture
+def empty_url(server):
+    with server.database(migrated=False) as url:
+        yield url
+
+
+@pytest.fixture
+def url(server):
+    with server.database() as url:
+        yield url
+
+
+@pytest.fixture
+async def store(url):
+    async with EventStore(url) as store:
+        yield store
+
+
+@pytest.fixture
+async def replica(url):
+    """A second store on the same database. It never polls in time, so it relies on NOTIFY."""
+    async with EventStore(url, poll_interval=3600) as store:
+        yield store
+
+
+@pytest.fixture
+def sql(url):
+    with psycopg.connect(url, autocommit=True) as connection:
+        yield connection
+
+
+@pytest.fixture
+async def proxy(url):
+    async with Proxy(url) as proxy:
+        yield proxy

@@ -1,0 +1,66 @@
+"""A2A frames as JSON, with few words."""
+
+import asyncio
+import inspect
+
+
+def state(name):
+    return f"TASK_STATE_{name.upper().replace('-', '_')}"
+
+
+def message(text, role="user", **fields):
+    return {
+        "messageId": f"m-{text[:20]}",
+        "role": f"ROLE_{role.upper()}",
+        "parts": [{"text": text}],
+        **fields,
+    }
+
+
+def task(task_id="t", context_id="c", name="submitted", *, ask="do it", references=(), **fields):
+    asked = message(ask, **({"referenceTaskIds": list(references)} if references else {}))
+    body = {"id": task_id, "contextId": context_id, "status": {"state": state(name)}}
+    return {"task": {**body, "history": [asked], **fields}}
+
+
+def status(name, task_id="t", *, says=None, at=None, **fields):
+    body = {"state": state(name)}
+    if says:
+        body["message"] = message(says, "agent")
+    if at:
+        body["timestamp"] = at
+    return {"statusUpdate": {"taskId": task_id, "status": body, **fields}}
+
+
+def chunk(text, task_id="t", *, artifact="a", append=False, **fields):
+    body = {"artifactId": artifact, "parts": [{"text": text}]}
+    return {"artifactUpdate": {"taskId": task_id, "artifact": body, "append": append, **fields}}
+
+
+async def record(store, *frames, **options):
+    for frame in frames:
+        appended = await store.append(frame, **options)
+    return appended
+
+
+async def events_of(store, task_id="t", **options):
+    return [event async for event in store.task_events(task_id, **options)]
+
+
+async def types_of(store, task_id="t", **options):
+    return [event.type for event in await events_of(store, task_id, **options)]
+
+
+async def texts_of(store, task_id="t", **options):
+    found = (await store.task(task_id, **options)).task
+    return [part.text for artifact in found.artifacts for part in artifact.parts]
+
+
+async def eventually(check):
+    """Wait for something that is bound to happen. The limit only turns a hang into a failure."""
+    async with asyncio.timeout(30):
+        while True:
+            result = check()
+            if result := await result if inspect.isawaitable(result) else result:
+                return result
+            await asyncio.sleep(0.01)
