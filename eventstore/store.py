@@ -1,13 +1,16 @@
 """The store, as programs use it."""
 
 import asyncio
+import os
+import socket
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from types import TracebackType
 from typing import Any, Self
 
 from eventstore.audit.branches import ContextBranches, read_branches
+from eventstore.audit.reaper import reap
 from eventstore.errors import (
     ContextNotFoundError,
     DatabaseUnavailableError,
@@ -15,19 +18,19 @@ from eventstore.errors import (
     NotFoundError,
     TaskNotFoundError,
 )
-from eventstore.log import read, write
+from eventstore.log import endings, read, write
 from eventstore.log.log import Log
 from eventstore.log.wire import Outcome
-from eventstore.model.drafts import Cause
+from eventstore.model.drafts import Cause, requested_task
 from eventstore.model.events import Actor, Appended, Event, Origin
-from eventstore.model.lifecycle import parse_state
+from eventstore.model.lifecycle import TaskState, parse_state
 from eventstore.model.limits import MAX_VERSION, check_name, check_range
 from eventstore.model.protocol import Frame, Task, frame_document
 from eventstore.model.times import format_timestamp, in_utc
 from eventstore.postgres.address import Address
 from eventstore.postgres.schema import check_schema
 from eventstore.projections import lists
-from eventstore.projections.lists import ContextHeader, Page, TaskHeader
+from eventstore.projections.lists import ContextHeader, Page, TaskFilter, TaskHeader
 from eventstore.projections.rebuild import Progress, RebuildReport, rebuild
 
 
@@ -54,6 +57,7 @@ class EventStore:
     Args:
         url: A Postgres URL or connection string.
         agent: Whose tasks these are, where several agents share a database.
+        replica: This process's name in the record. The default is its host and process id.
         pool_size: The most connections for reads. Writes and notifications take up to six more.
         outage_timeout: For how many seconds a call waits for a database that has gone away.
         listen_url: A direct URL for notifications, if `url` is a pooler that cannot LISTEN.
@@ -65,6 +69,7 @@ class EventStore:
         url: str,
         *,
         agent: str = "",
+        replica: str | None = None,
         pool_size: int = 10,
         outage_timeout: float = 30,
         listen_url: str | None = None,
@@ -73,6 +78,7 @@ class EventStore:
         if not (outage_timeout >= 0 and poll_interval > 0):
             raise InvalidInputError("outage_timeout must be 0 or more, and poll_interval above 0.")
         self._agent = check_name("agent", agent)
+        self._replica = replica and check_name("replica", replica)
         self._address = Address.parse(url)
         self._listen_at = Address.parse(listen_url or url)
         self._pool_size = check_range("pool size", pool_size, 1, 10_000)
@@ -85,6 +91,11 @@ class EventStore:
     @property
     def agent(self) -> str:
         return self._agent
+
+    @property
+    def replica(self) -> str:
+        # Not kept: a store that is made before a server forks has several processes.
+        return self._replica or f"{socket.gethostname()}:{os.getpid()}"
 
     async def __aenter__(self) -> Self:
         self._closed = False
@@ -147,14 +158,39 @@ class EventStore:
         actor: Actor | None = None,
     ) -> Appended:
         """End a task as canceled, keeping all that it has. To do so twice is no error."""
-        origin = Origin(owner, self._agent, actor or Actor("operator"))
+        origin = Origin(
+            owner, self._agent, actor or Actor("operator"), more={"replica": self.replica}
+        )
         log = (await opened(self)).log
-        return _appended(await write.cancel(log, origin, task_id, Cause(reason, superseded_by)))
+        return _appended(await endings.cancel(log, origin, task_id, Cause(reason, superseded_by)))
+
+    async def reap(
+        self,
+        idle: timedelta,
+        *,
+        owner: str | None = None,
+        agent: str | None = None,
+        include_waiting: bool = False,
+        reason: str | None = None,
+        dry_run: bool = False,
+    ) -> list[TaskHeader]:
+        """Cancel the tasks that have hung for `idle`: every owner's and agent's, unless narrowed.
+
+        Tasks that wait for a person are left alone, unless `include_waiting` is set.
+        """
+        more = {"replica": self.replica, "cancelCode": "idle"}
+        return await reap(
+            (await opened(self)).log,
+            Origin("", self._agent, Actor("reaper"), more=more),
+            TaskFilter(owner, agent=agent, idle=idle, include_waiting=include_waiting),
+            reason=reason,
+            dry_run=dry_run,
+        )
 
     async def hide(self, task_id: str, *, owner: str = "", actor: Actor | None = None) -> Appended:
         """Take a task out of A2A servers' sight. Auditors still see it."""
         origin = Origin(owner, self._agent, actor or Actor("operator"))
-        return _appended(await write.hide((await opened(self)).log, origin, task_id))
+        return _appended(await endings.hide((await opened(self)).log, origin, task_id))
 
     async def task(
         self,
@@ -164,7 +200,10 @@ class EventStore:
         version: int | None = None,
         at: datetime | None = None,
     ) -> VersionedTask:
-        """A task as it is now, or as it was at a version or a time."""
+        """A task as it is now, or as it was at a version or a time.
+
+        A request whose executor has not made its task yet reads as submitted, at version 0.
+        """
         if version is not None and at is not None:
             raise InvalidInputError("Ask for a task at a version or at a time, not both.")
         if version is not None:
@@ -175,7 +214,12 @@ class EventStore:
         if recorded is None:
             if at and await read.read_task(pool, owner, task_id, after=None):
                 raise NotFoundError(f"Task {task_id!r} did not exist at {format_timestamp(at)}.")
-            raise TaskNotFoundError(task_id, owner)
+            request = None if at or version else await read.read_request(pool, owner, task_id)
+            if request is None or not request.is_open:
+                raise TaskNotFoundError(task_id, owner)
+            submitted = {"state": TaskState.SUBMITTED}
+            task = requested_task(task_id, request.context_id, request.message, submitted)
+            return VersionedTask(Task.model_validate(task), 0)
         if version not in (None, recorded.version):
             raise NotFoundError(
                 f"Task {task_id!r} has no version {version}; its latest is {recorded.version}."
@@ -212,17 +256,18 @@ class EventStore:
         context_id: str | None = None,
         agent: str | None = None,
         state: str | None = None,
+        idle: timedelta | None = None,
+        include_waiting: bool = False,
         limit: int = 50,
         cursor: str | None = None,
     ) -> Page[TaskHeader]:
-        """Task headers, newest first. `owner=None` lists every owner's."""
-        filters = {
-            "owner": owner,
-            "context_id": context_id,
-            "agent": agent,
-            "state": None if state is None else parse_state(state).value,
-        }
-        return await lists.list_tasks((await opened(self)).log.reads, filters, limit, cursor)
+        """Task headers, newest first.
+
+        `owner=None` lists every owner's. `idle` lists those that `reap` would cancel.
+        """
+        state = None if state is None else parse_state(state).value
+        wanted = TaskFilter(owner, context_id, agent, state, idle, include_waiting)
+        return await lists.list_tasks((await opened(self)).log.reads, wanted, limit, cursor)
 
     async def contexts(
         self, *, owner: str | None = "", limit: int = 50, cursor: str | None = None

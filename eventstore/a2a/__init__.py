@@ -1,6 +1,13 @@
 """The store, for servers built on the official A2A SDK."""
 
 from eventstore.a2a.event_stream import EventSourcedEventStream
+from eventstore.a2a.handler.handler import EventSourcedRequestHandler
+from eventstore.a2a.snapshot_store import SnapshotTaskStore
 from eventstore.a2a.task_store import EventSourcedTaskStore
 
-__all__ = ["EventSourcedEventStream", "EventSourcedTaskStore"]
+__all__ = [
+    "EventSourcedEventStream",
+    "EventSourcedRequestHandler",
+    "EventSourcedTaskStore",
+    "SnapshotTaskStore",
+]

@@ -14,11 +14,11 @@ from a2a.utils.constants import TERMINAL_TASK_STATES
 from cachetools import LRUCache
 
 from eventstore.a2a.mirror import Mirror, Update
-from eventstore.a2a.origins import caller_origin, saver_origin
-from eventstore.a2a.reading import list_page, visible_task
+from eventstore.a2a.origins import saver_origin
 from eventstore.a2a.to_json import frame_json, status_json, task_json
 from eventstore.a2a.to_proto import task_proto
 from eventstore.a2a.versions import version_number
+from eventstore.a2a.visibility import hide_task, list_page, visible_task
 from eventstore.errors import ConflictError, StaleVersionError, TaskNotFoundError
 from eventstore.log import write
 from eventstore.model import drafts
@@ -52,9 +52,7 @@ class EventSourcedTaskStore(VersionedTaskStore):
     ) -> TaskVersion:
         # `prev` is of no use: the SDK and its executors change that object in place.
         is_cancel = task.status.state == pb.TASK_STATE_CANCELED
-        origin = saver_origin(
-            self._store.agent, self._owner_of(context), context, is_cancel=is_cancel
-        )
+        origin = saver_origin(self._store, self._owner_of(context), context, is_cancel=is_cancel)
         update = event if isinstance(event, Update) else None
         based_on = version_number(prev_version)
         try:
@@ -77,10 +75,7 @@ class EventSourcedTaskStore(VersionedTaskStore):
 
     async def delete(self, task_id: str, context: ServerCallContext) -> None:
         """Hide the task from servers. Its events stay, and auditors still see it."""
-        owner = self._owner_of(context)
-        if await visible_task(self._store, owner, task_id, after=None):
-            origin = caller_origin(self._store.agent, owner, context)
-            await write.hide((await opened(self._store)).log, origin, task_id)
+        await hide_task(self._store, self._owner_of(context), task_id, context)
 
     async def _save(
         self, origin: Origin, task: pb.Task, update: Update | None, based_on: int

@@ -106,10 +106,10 @@ def _fill_part(part: pb.Part, body: Document) -> None:
 
 def _fill_metadata(holder: Any, body: Document) -> None:
     if "metadata" in body:
-        _fill_struct(holder.metadata, body["metadata"])
+        fill_struct(holder.metadata, body["metadata"])
 
 
-def _fill_struct(struct: Struct, body: Document) -> None:
+def fill_struct(struct: Struct, body: Document) -> None:
     struct.SetInParent()
     for key, item in body.items():
         _fill_value(struct.fields[key], item)
@@ -123,7 +123,7 @@ def _fill_value(value: Value, item: Any) -> None:
     elif isinstance(item, int | float):
         value.number_value = item
     elif isinstance(item, dict):
-        _fill_struct(value.struct_value, item)
+        fill_struct(value.struct_value, item)
     elif isinstance(item, list):
         value.list_value.SetInParent()
         for element in item:

@@ -2,14 +2,16 @@
 
 from typing import Literal
 
-from eventstore.audit.story import Story
+from eventstore.audit.story import Story, message_of
 from eventstore.audit.succession import Succession, Successor
 from eventstore.errors import ContextNotFoundError
 from eventstore.log.read import Place, locate_tasks, read_events
+from eventstore.model.document import Document
 from eventstore.model.events import ActorKind, Event, EventType, Instant, Record
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.protocol import Message, Role, Task, joined_text
 from eventstore.postgres.pool import Pool
+from eventstore.projections.lists import Delegate, list_delegates
 
 
 class Cancellation(Record):
@@ -18,6 +20,27 @@ class Cancellation(Record):
     actor_kind: ActorKind
     reason: str | None
     at: Instant
+    replica: str | None
+    """The process that the cancel came through."""
+    worker_stopped_at: Instant | None
+    """When an executor that was running had really stopped."""
+
+
+class Failure(Record):
+    """The exception that an executor raised."""
+
+    type: str | None
+    message: str | None
+    at: Instant
+
+
+class Delegator(Record):
+    """The task that a branch works for, as its request declared."""
+
+    task_id: str
+    context_id: str | None
+    agent: str | None
+    found: bool
 
 
 class Reference(Record):
@@ -57,6 +80,9 @@ class Branch(Record):
     resolved_references: list[Reference]
     referenced_by: list[str]
     cancellation: Cancellation | None
+    failure: Failure | None
+    delegated_from: Delegator | None
+    delegated_to: list[Delegate]
     superseded_by: Successor | None
     continued_by: Successor | None
     messages: list[Message]
@@ -82,33 +108,48 @@ class ContextBranches(Record):
 
 
 async def read_branches(pool: Pool, owner: str, context_id: str) -> ContextBranches:
-    stories: dict[str, Story] = {}
-    loose: list[LooseMessage] = []
+    told: dict[str, Story] = {}
+    loose: list[Event] = []
     event = None
     async for event in read_events(pool, owner, context_id):
         if event.task_id is not None:
-            if event.task_id not in stories:
-                stories[event.task_id] = Story(event)
-            stories[event.task_id].add(event)
-        elif event.type == EventType.CONTEXT_MESSAGE and event.payload:
-            message = event.payload["frame"]["message"]
-            loose.append(
-                LooseMessage(sequence=event.sequence, at=event.recorded_at, message=message)
-            )
+            if event.task_id not in told:
+                told[event.task_id] = Story(event)
+            told[event.task_id].add(event)
+        elif event.type == EventType.CONTEXT_MESSAGE:
+            loose.append(event)
     if event is None:
         raise ContextNotFoundError(context_id, owner)
+    stories = [story for story in told.values() if story.is_task]
+    loose += [event for story in told.values() if not story.is_task for event in story.exchange]
 
-    referenced = {task_id for story in stories.values() for task_id in story.references}
-    outside = list(referenced - stories.keys())
-    places = await locate_tasks(pool, owner, outside) if outside else {}
-    places |= {task_id: Place(context_id, s.first.sequence) for task_id, s in stories.items()}
-    succession = Succession(list(stories.values()))
-    branches = [_branch(story, succession, places) for story in stories.values()]
-    return ContextBranches(context_id=context_id, owner=owner, branches=branches, messages=loose)
+    named = {task_id for story in stories for task_id in story.references}
+    named |= {story.delegated_from["taskId"] for story in stories if story.delegated_from}
+    places = {story.task_id: Place(context_id, story.first.sequence) for story in stories}
+    delegates = await list_delegates(pool, owner, list(places))
+    if outside := list(named - told.keys()):
+        places |= await locate_tasks(pool, owner, outside)
+    succession = Succession(stories)
+    return ContextBranches(
+        context_id=context_id,
+        owner=owner,
+        branches=[_branch(s, succession, places, delegates.get(s.task_id, [])) for s in stories],
+        messages=[
+            LooseMessage(
+                sequence=event.sequence,
+                at=event.recorded_at,
+                message=Message.model_validate(message),
+            )
+            for event in sorted(loose, key=lambda event: event.sequence)
+            if (message := message_of(event))
+        ],
+    )
 
 
-def _branch(story: Story, succession: Succession, places: dict[str, Place]) -> Branch:
-    task = Task.model_validate(story.fold.task)
+def _branch(
+    story: Story, succession: Succession, places: dict[str, Place], delegates: list[Delegate]
+) -> Branch:
+    task = Task.model_validate(story.task())
     messages = [Message.model_validate(message) for message in story.messages]
     return Branch(
         task_id=story.task_id,
@@ -122,6 +163,9 @@ def _branch(story: Story, succession: Succession, places: dict[str, Place]) -> B
         resolved_references=[_reference(story, task_id, places) for task_id in story.references],
         referenced_by=[other.task_id for other in succession.referenced_by.get(story.task_id, ())],
         cancellation=_cancellation(story, task),
+        failure=_failure(story.failure) if story.failure else None,
+        delegated_from=_delegator(story.delegated_from, places) if story.delegated_from else None,
+        delegated_to=delegates,
         superseded_by=succession.superseded_by.get(story.task_id),
         continued_by=succession.continued_by.get(story.task_id),
         messages=messages,
@@ -171,7 +215,27 @@ def _cancellation(story: Story, task: Task) -> Cancellation | None:
     if reason is None and task.status.message and story.last_spoke_at == event.sequence:
         reason = joined_text(task.status.message.parts, "\n") or None
     return Cancellation(
-        actor=_actor_of(event), actor_kind=event.actor.kind, reason=reason, at=event.recorded_at
+        actor=_actor_of(event),
+        actor_kind=event.actor.kind,
+        reason=reason,
+        at=event.recorded_at,
+        replica=event.more.get("replica"),
+        worker_stopped_at=story.stop.recorded_at if story.stop else None,
+    )
+
+
+def _failure(event: Event) -> Failure:
+    error = (event.payload or {}).get("error", {})
+    return Failure(type=error.get("type"), message=error.get("message"), at=event.recorded_at)
+
+
+def _delegator(link: Document, places: dict[str, Place]) -> Delegator:
+    place = places.get(link["taskId"])
+    return Delegator(
+        task_id=link["taskId"],
+        context_id=place.context_id if place else link.get("contextId"),
+        agent=link.get("agent"),
+        found=place is not None,
     )
 
 

@@ -3,9 +3,11 @@
 from collections import Counter
 
 from eventstore.model.document import Document, canonical
-from eventstore.model.events import Event, EventType
+from eventstore.model.drafts import requested_task
+from eventstore.model.events import CLOSES_REQUEST, OPENS_REQUEST, Event, EventType
 from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import TERMINAL, TaskState
+from eventstore.model.protocol import Role
 
 
 class Story:
@@ -20,6 +22,13 @@ class Story:
         self.references: dict[str, None] = {}
         self.refused: list[Event] = []
         self.hidden = False
+        self.delegated_from: Document | None = None
+        self.exchange: list[Event] = []
+        """Requests, and the replies that were a message alone."""
+        self.failure: Event | None = None
+        self.stop: Event | None = None
+        self._has_open_request = False
+        self._awaited: list[str] = []
         self._closed_artifacts: set[str] = set()
 
     @property
@@ -34,13 +43,26 @@ class Story:
     def ending(self) -> Event | None:
         return self.latest if self.state in TERMINAL else None
 
+    @property
+    def is_task(self) -> bool:
+        """False for a request that was over without a task ever being made."""
+        return self.latest is not None or self._has_open_request
+
+    def task(self) -> Document:
+        first = next(iter(self.messages), None)
+        ids = self.task_id, self.first.context_id
+        return self.fold.task or requested_task(*ids, first, {"state": self.state})
+
     def is_partial(self, artifact_id: str) -> bool:
         """Neither the artifact's last chunk nor the task's completion says that it is whole."""
         return self.state != TaskState.COMPLETED and artifact_id not in self._closed_artifacts
 
     def add(self, event: Event) -> None:
         self.references.update(dict.fromkeys(event.links.get("references", ())))
-        if event.version is not None:
+        self.delegated_from = self.delegated_from or event.links.get("delegatedFrom")
+        if event.type in OPENS_REQUEST | CLOSES_REQUEST:
+            self._add_request_event(event)
+        elif event.version is not None:
             self.latest = event
             spoken = len(self.messages)
             self._apply(event.payload or {})
@@ -50,6 +72,26 @@ class Story:
             self.refused.append(event)
         elif event.type == EventType.HIDDEN:
             self.hidden = True
+
+    def _add_request_event(self, event: Event) -> None:
+        self._has_open_request = event.type in OPENS_REQUEST
+        if event.type == EventType.EXECUTION_FAILED:
+            self.failure = event
+        elif event.type == EventType.EXECUTION_STOPPED and self.ending:
+            self.stop = event
+        elif message := message_of(event):
+            self.exchange.append(event)
+            self.messages.append(message)
+            if event.type == EventType.REQUEST_RECEIVED:
+                self._awaited.append(message.get("messageId", ""))
+
+    def _note(self, message: Document) -> None:
+        # A request's message is listed on arrival, and not again when the task takes it in.
+        message_id = message.get("messageId", "")
+        if message_id in self._awaited and message.get("role") != Role.AGENT:
+            self._awaited.remove(message_id)
+        else:
+            self.messages.append(message)
 
     def _apply(self, payload: Document) -> None:
         frame = payload.get("frame", {})
@@ -65,12 +107,19 @@ class Story:
             for message in _held_messages(self.fold.task):
                 before[key := canonical(message)] -= 1
                 if before[key] < 0:
-                    self.messages.append(message)
+                    self._note(message)
         else:
             self.fold.apply(payload)
             holder = frame.get("statusUpdate", {}).get("status", frame)
             if "message" in holder:
-                self.messages.append(holder["message"])
+                self._note(holder["message"])
+
+
+def message_of(event: Event) -> Document | None:
+    """The message of a request, of a reply, or of a message without a task."""
+    payload = event.payload or {}
+    message: Document | None = (payload.get("request") or payload.get("frame", {})).get("message")
+    return message
 
 
 def _held_messages(task: Document) -> list[Document]:

@@ -89,6 +89,18 @@ class _Drawing:
             kind = "" if cancellation.actor == cancellation.actor_kind else cancellation.actor_kind
             yield self._field("canceled by", one_line(cancellation.actor) + (kind and f" ({kind})"))
             yield self._field("why", excerpt(cancellation.reason or "not given", self._limit))
+            if cancellation.replica:
+                yield self._field("from", one_line(cancellation.replica))
+            if stopped_at := cancellation.worker_stopped_at:
+                yield self._field("worker stopped", f"{span(stopped_at - cancellation.at)} later")
+        if failure := branch.failure:
+            raised = ": ".join(filter(None, (failure.type, failure.message)))
+            yield self._field("raised", excerpt(raised, self._limit))
+        if boss := branch.delegated_from:
+            yield self._field("delegated from", self._relative(boss.task_id, boss.context_id))
+        for delegate in branch.delegated_to:
+            name = self._relative(delegate.task_id, delegate.context_id)
+            yield self._field("delegated to", f"{name}, {state_label(delegate.state)}")
         if branch.superseded_by:
             yield self._field("superseded by", self._successor(branch.superseded_by))
         if branch.continued_by:
@@ -97,6 +109,8 @@ class _Drawing:
             tried = (state_label(r.attempted_state or r.attempted.split(".")[-1]) for r in refused)
             what = ", ".join(dict.fromkeys(tried))
             yield self._field("refused", f"{count(len(refused), 'late write')} ({one_line(what)})")
+        if branch.version == 0:
+            yield self._field("note", "the agent has sent nothing yet")
         if branch.hidden:
             yield self._field("hidden", "servers no longer see this task")
 
@@ -119,6 +133,10 @@ class _Drawing:
             yield Text.assemble(
                 excerpt(parts_text(artifact.parts, ""), self._limit), overflow="fold"
             )
+
+    def _relative(self, task_id: str, context_id: str | None) -> str:
+        is_elsewhere = context_id and task_id not in self._numbers
+        return self.name(task_id) + (one_line(f" in context {context_id}") if is_elsewhere else "")
 
     def _successor(self, successor: Successor) -> str:
         return self.name(successor.task_id) + (" (inferred)" if successor.inferred else "")

@@ -2,9 +2,18 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from datetime import timedelta
 from typing import TypeVar
 
-from eventstore.errors import NotFoundError, SchemaIncompatibleError, SchemaMissingError
+import typer
+
+from eventstore.cli.terminal import complain
+from eventstore.errors import (
+    DatabaseUnavailableError,
+    NotFoundError,
+    SchemaIncompatibleError,
+    SchemaMissingError,
+)
 from eventstore.postgres.local import LocalPostgres, default_home
 from eventstore.settings import Settings
 from eventstore.store import EventStore, describe_search, opened
@@ -30,7 +39,9 @@ async def open_store(store: EventStore) -> None:
         await store.migrate()
 
 
-def with_store(work: Callable[[EventStore], Awaitable[T]], *, outage_timeout: float = 5) -> T:
+def with_store(
+    work: Callable[[EventStore], Awaitable[T]], *, agent: str = "", outage_timeout: float = 5
+) -> T:
     async def run(store: EventStore) -> T:
         await open_store(store)
         async with store:
@@ -39,4 +50,22 @@ def with_store(work: Callable[[EventStore], Awaitable[T]], *, outage_timeout: fl
             except NotFoundError as error:
                 raise NotFoundError(await describe_search(store, error)) from error
 
-    return asyncio.run(run(EventStore(database_url(), outage_timeout=outage_timeout)))
+    return asyncio.run(run(EventStore(database_url(), agent=agent, outage_timeout=outage_timeout)))
+
+
+def repeat(
+    work: Callable[[EventStore], Awaitable[None]], every: timedelta
+) -> Callable[[EventStore], Awaitable[None]]:
+    """Do `work` until the process is stopped. A database that is down only costs a round."""
+    if not every:
+        raise typer.BadParameter("It must be more than zero.", param_hint="--every")
+
+    async def forever(store: EventStore) -> None:
+        while True:
+            try:
+                await work(store)
+            except DatabaseUnavailableError as error:
+                complain(str(error))
+            await asyncio.sleep(every.total_seconds())
+
+    return forever

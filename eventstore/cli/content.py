@@ -59,6 +59,10 @@ def _payload_words(payload: Document) -> list[str]:
         else:
             last = body.get("status", {}).get("message") or [None, *body.get("history", ())][-1]
             words += [state_label(state_of(body)), _said(last) if last else ""]
+    if request := payload.get("request"):
+        words.append(_said(request["message"]))
+    if error := payload.get("error"):
+        words.append(f"{error['type']}: {error['message']}")
     if patch := payload.get("patch"):
         words.append("changes " + ", ".join(dict.fromkeys(step["path"][0] for step in patch)))
     return [*words, payload.get("reason", "")]

@@ -1,13 +1,17 @@
 """Arguments and options that several commands share."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
 import typer
 
 from eventstore.errors import InvalidInputError
 from eventstore.model.lifecycle import parse_state
 from eventstore.model.limits import MAX_PAGE_SIZE
+from eventstore.model.times import parse_duration
+
+T = TypeVar("T")
 
 
 def parse_time(text: str) -> datetime:
@@ -19,11 +23,18 @@ def parse_time(text: str) -> datetime:
     return time if time.tzinfo else time.replace(tzinfo=UTC)
 
 
-def _state(text: str) -> str:
-    try:
-        return parse_state(text)
-    except InvalidInputError as error:
-        raise typer.BadParameter(str(error)) from None
+def _as_parser(parse: Callable[[str], T]) -> Callable[[str], T]:
+    def parser(text: str) -> T:
+        try:
+            return parse(text)
+        except InvalidInputError as error:
+            raise typer.BadParameter(str(error)) from None
+
+    return parser
+
+
+def duration(*names: str, help: str) -> Any:  # noqa: A002
+    return typer.Option(*names, parser=_as_parser(parse_duration), metavar="DURATION", help=help)
 
 
 TaskId = Annotated[str, typer.Argument(metavar="ID", help="The task's id.")]
@@ -36,7 +47,15 @@ OwnerFilter = Annotated[
 AgentFilter = Annotated[str | None, typer.Option("--agent", help="Only this agent's.")]
 StateFilter = Annotated[
     str | None,
-    typer.Option("--state", parser=_state, metavar="STATE", help="Such as working or canceled."),
+    typer.Option(
+        "--state",
+        parser=_as_parser(parse_state),
+        metavar="STATE",
+        help="Such as working or canceled.",
+    ),
 ]
 Limit = Annotated[int, typer.Option(min=1, max=MAX_PAGE_SIZE, help="Rows on a page.")]
 Cursor = Annotated[str | None, typer.Option(help="Where the last page said to go on.")]
+IncludeWaiting = Annotated[
+    bool, typer.Option("--include-waiting", help="Count tasks that wait for a person as idle too.")
+]

@@ -1,7 +1,7 @@
 """Commands that read."""
 
 from collections.abc import AsyncIterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Annotated, Any
 
 import typer
@@ -15,10 +15,11 @@ from eventstore.cli.terminal import one_line, say, show, show_json, show_rows, s
 from eventstore.errors import ContextNotFoundError, NotFoundError, TaskNotFoundError
 from eventstore.model.events import Event
 from eventstore.model.times import format_timestamp
-from eventstore.projections.lists import Page
+from eventstore.projections.lists import Page, TaskHeader
 from eventstore.store import EventStore, VersionedTask
 
 PANEL = "Read"
+TASK_HEADINGS = ("TASK", "STATE", "CONTEXT", "OWNER", "AGENT", "LAST ACTIVE", "")
 commands = typer.Typer()
 
 
@@ -48,6 +49,10 @@ def contexts(
 def tasks(
     context: Annotated[str | None, typer.Option(help="Only those in this context.")] = None,
     state: options.StateFilter = None,
+    idle: Annotated[
+        timedelta | None, options.duration(help="Only those with no progress for this long: 40m.")
+    ] = None,
+    include_waiting: options.IncludeWaiting = False,
     agent: options.AgentFilter = None,
     owner: options.OwnerFilter = None,
     limit: options.Limit = 50,
@@ -57,23 +62,17 @@ def tasks(
     """List tasks, newest first."""
     page = with_store(
         lambda store: store.tasks(
-            owner=owner, context_id=context, agent=agent, state=state, limit=limit, cursor=cursor
+            owner=owner,
+            context_id=context,
+            agent=agent,
+            state=state,
+            idle=idle,
+            include_waiting=include_waiting,
+            limit=limit,
+            cursor=cursor,
         )
     )
-    rows = [
-        (
-            t.task_id,
-            state_text(t.state),
-            t.context_id,
-            t.owner,
-            t.agent,
-            when(t.active_at),
-            "hidden" if t.hidden else "",
-        )
-        for t in page.items
-    ]
-    headings = ("TASK", "STATE", "CONTEXT", "OWNER", "AGENT", "LAST ACTIVE", "")
-    _show_page(page, "tasks", headings, rows, as_json)
+    _show_page(page, "tasks", TASK_HEADINGS, [task_row(header) for header in page.items], as_json)
 
 
 @commands.command(rich_help_panel=PANEL)
@@ -161,6 +160,12 @@ async def _events(store: EventStore, name: str, owner: str) -> AsyncIterator[Eve
                 task_id=name,
                 context_id=name,
             ) from None
+
+
+def task_row(header: TaskHeader) -> tuple[str | Text, ...]:
+    remark = "hidden" if header.hidden else "request unanswered" if header.requested_at else ""
+    place = header.context_id, header.owner, header.agent
+    return header.task_id, state_text(header.state), *place, when(header.active_at), remark
 
 
 def _show_page(

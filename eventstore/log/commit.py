@@ -53,7 +53,7 @@ Batch = dict[Chain, list[_Append]]
 
 
 class Committer:
-    def __init__(self, pool: Pool, on_stored: Callable[[Draft], None]) -> None:
+    def __init__(self, pool: Pool, on_stored: Callable[[Draft, Outcome, int], None]) -> None:
         self._pool = pool
         self._on_stored = on_stored
         self._waiting: dict[Chain, deque[_Append]] = {}
@@ -194,10 +194,11 @@ class Committer:
 
         (answers,) = await self._pool.retrying(call, min(a.deadline for a in appends))
         for append, (verdict, version, state) in zip(appends, from_text(answers), strict=True):
+            outcome = Outcome(verdict, version or 0, state)
             if verdict in ("stored", "repeated"):
-                self._on_stored(append.draft)
+                self._on_stored(append.draft, outcome, len(append.text))
             if verdict != "busy" and not append.answer.done():
-                append.answer.set_result(Outcome(verdict, version or 0, state))
+                append.answer.set_result(outcome)
 
     def _release(self, chain: Chain, group: list[_Append]) -> None:
         self._under_way.discard(chain)

@@ -9,6 +9,7 @@ import asyncio
 import hashlib
 import logging
 import secrets
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -16,7 +17,11 @@ from dataclasses import dataclass, field
 import psycopg
 
 from eventstore.errors import DatabaseError
+from eventstore.log.read import Change
 from eventstore.log.sql import SQL
+from eventstore.log.wire import Outcome
+from eventstore.model.events import Draft, EventType
+from eventstore.model.lifecycle import TERMINAL
 from eventstore.postgres.address import Address
 from eventstore.postgres.pool import Pool, connect
 
@@ -26,15 +31,31 @@ _PACE = 0.005
 _RECONNECT_PAUSE = 0.5
 # A notification holds 8,000 bytes.
 _TOKENS_PER_NOTIFICATION = 400
+_INBOX_CHANGES = 64
+_INBOX_BYTES = 1024 * 1024
 
 
 @dataclass(eq=False)
 class Watch:
     owner: str
     task_id: str
-    version: int
-    """The last version that the reader has seen. The reader keeps it up to date."""
+    version: int | None
+    """The last version that the reader has seen, kept up by the reader. None to await the end."""
     woken: asyncio.Event = field(default_factory=asyncio.Event)
+    must_read: bool = True
+    """Whether the log may have something that the inbox has not."""
+    inbox: deque[tuple[Change, int]] = field(default_factory=deque)
+    """This process's own writes and their sizes, handed over to save a read."""
+
+    def wake(self, change: Change | None = None, size: int = 0) -> None:
+        has_room = len(self.inbox) < _INBOX_CHANGES and (
+            size + sum(held for _, held in self.inbox) <= _INBOX_BYTES
+        )
+        if change is not None and has_room:
+            self.inbox.append((change, size))
+        else:
+            self.must_read = True
+        self.woken.set()
 
 
 class Hints:
@@ -49,18 +70,30 @@ class Hints:
         self._sending: asyncio.Task[None] | None = None
         self._receiving: list[asyncio.Task[None]] = []
 
-    def announce(self, owner: str, task_id: str) -> None:
-        token = self._token(owner, task_id)
-        self._wake(token)
-        self._unsent.add(token)
+    def announce(self, draft: Draft, outcome: Outcome, size: int) -> None:
+        """Tell of a draft that has been committed."""
+        owner, task_id = draft.origin.owner, draft.task_id or ""
+        change = None
+        if draft.state is not None and outcome.verdict == "stored":
+            change = Change(outcome.version, draft.state, draft.origin.agent, draft.payload or {})
+        elif draft.state is None and draft.type != EventType.HIDDEN:
+            return
+        tokens = [self._token(owner, task_id, ending=False)]
+        for watch in self._watches.get(tokens[0], ()):
+            watch.wake(change, size)
+        if draft.state is None or draft.state in TERMINAL:
+            tokens.append(self._token(owner, task_id, ending=True))
+            self._wake(tokens[1])
+        self._unsent.update(tokens)
         if self._sending is None or self._sending.done():
             self._sending = asyncio.create_task(self._send())
 
     @contextmanager
-    def watch(self, owner: str, task_id: str, version: int) -> Iterator[Watch]:
+    def watch(self, owner: str, task_id: str, version: int | None) -> Iterator[Watch]:
         if not self._receiving:
             self._receiving = [asyncio.create_task(run()) for run in (self._listen, self._poll)]
-        token, watch = self._token(owner, task_id), Watch(owner, task_id, version)
+        token = self._token(owner, task_id, ending=version is None)
+        watch = Watch(owner, task_id, version)
         self._watches.setdefault(token, set()).add(watch)
         try:
             yield watch
@@ -82,13 +115,13 @@ class Hints:
         for token in self._watches:
             self._wake(token)
 
-    def _token(self, owner: str, task_id: str) -> str:
-        name = f"{owner}\0{task_id}".encode()
+    def _token(self, owner: str, task_id: str, *, ending: bool) -> str:
+        name = f"{owner}\0{task_id}\0{ending}".encode()
         return hashlib.blake2b(name, key=self._secret, digest_size=8).hexdigest()
 
     def _wake(self, token: str) -> None:
         for watch in self._watches.get(token, ()):
-            watch.woken.set()
+            watch.wake()
 
     async def _send(self) -> None:
         while self._unsent:
@@ -130,7 +163,7 @@ class Hints:
                 continue
             wanted = ([group[0].owner for group in groups], [group[0].task_id for group in groups])
             with suppress(DatabaseError):
-                for number, version, hidden in await self._pool.rows(SQL["heads"], wanted):
+                for number, version, is_over in await self._pool.rows(SQL["heads"], wanted):
                     for watch in groups[number - 1]:
-                        if hidden or version > watch.version:
-                            watch.woken.set()
+                        if is_over or (watch.version is not None and version > watch.version):
+                            watch.wake()

@@ -7,27 +7,27 @@ SELECT eventstore.append(%s::jsonb, %s)
 SELECT * FROM eventstore.read_tasks(%s, %s::text[], %s::integer, %s::integer, %s::timestamptz)
 
 -- name: changes
--- A task's next versions: at most `count`, and none that starts past `bytes`.
-SELECT version, state, body FROM (
-    SELECT next.*, sum(payload_size) OVER (ORDER BY version) - payload_size AS bytes_before
-    FROM (
-        SELECT * FROM eventstore.events
-        WHERE task_id = %(task_id)s AND version > %(after)s
-          AND owner = (SELECT digest FROM eventstore.names WHERE name = %(owner)s)
-        ORDER BY version LIMIT %(count)s
-    ) next
-) e
-LEFT JOIN LATERAL (
-    SELECT body FROM eventstore.payloads p
-    WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, e.owner, e.sequence)
-    LIMIT 1
-) p ON true
-WHERE bytes_before < %(bytes)s
-ORDER BY version
+-- A page of a task's next versions.
+SELECT * FROM eventstore.read_changes(%s, %s, %s, %s::integer, %s::integer, %s::integer)
+
+-- name: last_request
+-- The last request that named a task, and whether anything has closed it.
+SELECT e.context_id, e.agent, e.more ->> 'request',
+       (SELECT body FROM eventstore.payloads p
+        WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, e.owner, e.sequence)),
+       NOT EXISTS (
+           SELECT FROM eventstore.events later
+           WHERE later.task_id = e.task_id AND later.owner = e.owner AND later.version IS NULL
+             AND later.sequence > e.sequence AND eventstore.closes_request(later.type)
+       )
+FROM eventstore.events e
+WHERE e.task_id = %(task_id)s AND e.version IS NULL AND e.type = 'request.received'
+  AND e.owner = (SELECT digest FROM eventstore.names WHERE name = %(owner)s)
+ORDER BY e.sequence DESC LIMIT 1
 
 -- name: heads
 -- Where each of these tasks stands, for those that wait on them.
-SELECT wanted.n, head.version, head.hidden
+SELECT wanted.n, head.version, eventstore.is_terminal(head.state) OR head.hidden
 FROM unnest(%s::text[], %s::text[]) WITH ORDINALITY wanted (owner, task_id, n),
      eventstore.read_tasks(wanted.owner, ARRAY[wanted.task_id], NULL, NULL, NULL) head
 
@@ -62,13 +62,21 @@ FROM (
 WHERE e.bytes_before < %(bytes)s
 ORDER BY e.sequence
 
+-- name: latest_event
+-- Where a task's current version stands in its context.
+SELECT context_id, sequence FROM eventstore.events
+WHERE task_id = %s AND owner = (SELECT digest FROM eventstore.names WHERE name = %s)
+  AND version IS NOT NULL
+ORDER BY version DESC LIMIT 1
+
 -- name: locate_tasks
 -- The context of each of these tasks, and where in it the task begins.
 SELECT wanted.task_id, first.context_id, first.sequence
 FROM eventstore.names n, unnest(%(task_ids)s::text[]) wanted (task_id), LATERAL (
     SELECT context_id, sequence FROM eventstore.events
-    WHERE task_id = wanted.task_id AND owner = n.digest AND version = 1
-    LIMIT 1
+    WHERE task_id = wanted.task_id AND owner = n.digest
+      AND (version = 1 OR version IS NULL AND type = 'request.received')
+    ORDER BY sequence + 0 LIMIT 1
 ) first
 WHERE n.name = %(owner)s
 
@@ -76,6 +84,8 @@ WHERE n.name = %(owner)s
 -- Who has a task or a context with this id.
 SELECT name FROM eventstore.names WHERE digest IN (
     SELECT owner FROM eventstore.events WHERE task_id = %(task_id)s AND version = 1
+    UNION ALL
+    SELECT owner FROM eventstore.events WHERE task_id = %(task_id)s AND version IS NULL
     UNION ALL
     SELECT owner FROM eventstore.events WHERE context_id = %(context_id)s AND sequence = 1
 )

@@ -37,12 +37,31 @@ class Recorded:
 class Change(NamedTuple):
     version: int
     state: str
+    agent: str
     payload: Document
+
+
+class Changes(NamedTuple):
+    changes: list[Change]
+    is_over: bool
+    """Whether nothing more will be added: the task has ended, is hidden, or is another agent's."""
+    has_more: bool
 
 
 class Place(NamedTuple):
     context_id: str
     sequence: int
+
+
+class Request(NamedTuple):
+    """The last request that named a task."""
+
+    context_id: str
+    agent: str
+    id: str | None
+    message: Document | None
+    is_open: bool
+    """Whether it has had no reply and its execution has not ended. A task may exist meanwhile."""
 
 
 async def read_tasks(
@@ -75,11 +94,27 @@ async def read_task(
     return found[0] if found else None
 
 
-async def read_changes(pool: Pool, owner: str, task_id: str, after: int) -> list[Change]:
+async def read_request(pool: Pool, owner: str, task_id: str) -> Request | None:
+    rows = await pool.rows(SQL["last_request"], {"owner": owner, "task_id": task_id})
+    for context_id, agent, request_id, body, is_open in rows:
+        message = from_text(body)["request"]["message"] if body else None
+        return Request(context_id, agent, request_id, message, is_open)
+    return None
+
+
+async def read_changes(pool: Pool, owner: str, task_id: str, after: int, *, agent: str) -> Changes:
     """The next page of a task's versions."""
-    page = {"after": after, "count": _PAGE_EVENTS, "bytes": _PAGE_BYTES}
-    rows = await pool.rows(SQL["changes"], {"owner": owner, "task_id": task_id, **page})
-    return [Change(version, state, from_text(body or "{}")) for version, state, body in rows]
+    wanted = (check_name("owner", owner), check_name("task id", task_id), agent)
+    rows = await pool.rows(SQL["changes"], (*wanted, after, _PAGE_EVENTS, _PAGE_BYTES))
+    if not rows:
+        return Changes([], is_over=False, has_more=False)
+    changes = [
+        Change(version, state, agent, from_text(body or "{}"))
+        for _, _, version, state, body in rows
+        if version is not None
+    ]
+    latest, is_over, *_ = rows[0]
+    return Changes(changes, is_over, has_more=bool(changes) and changes[-1].version < latest)
 
 
 async def read_events(
@@ -100,6 +135,22 @@ async def read_events(
         if len(rows) < _PAGE_EVENTS and sum(row["payload_size"] for row in rows) < _PAGE_BYTES:
             return
         after = rows[-1]["sequence"]
+
+
+async def read_latest_event(pool: Pool, owner: str, task_id: str) -> Event | None:
+    """The event that made the task's current version."""
+    wanted = check_name("task id", task_id), check_name("owner", owner)
+    for context_id, sequence in await pool.rows(SQL["latest_event"], wanted):
+        query = {
+            "owner": owner,
+            "context_id": context_id,
+            "task_id": task_id,
+            "count": 1,
+            "bytes": 1,
+        }
+        [row] = await pool.records(SQL["events"], {**query, "after": sequence - 1})
+        return event_from(row)
+    return None
 
 
 def event_from(row: dict[str, Any]) -> Event:

@@ -1,10 +1,12 @@
 """Following a task."""
 
+import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
+from eventstore.log.hints import Watch
 from eventstore.log.log import Log
-from eventstore.log.read import Change, read_changes, read_task
+from eventstore.log.read import Change, Recorded, read_changes, read_task
 from eventstore.model.document import Document
 from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import TERMINAL
@@ -12,39 +14,77 @@ from eventstore.model.snapshots import updates_between
 
 
 async def follow_changes(
-    log: Log, owner: str, task_id: str, after: int, *, agent: str
+    log: Log,
+    owner: str,
+    task_id: str,
+    after: int,
+    *,
+    agent: str,
+    until: asyncio.Future[int] | None = None,
 ) -> AsyncGenerator[Change, None]:
     """Each version above `after`, once and in order, until the task ends or is hidden.
 
-    A page is read only when the reader has taken the last, so a slow one holds one page at most.
+    It also ends at the version that `until` comes to hold. A page is read only when the reader has
+    taken the last, so a slow one holds a page and an inbox at most.
     """
     with log.hints.watch(owner, task_id, after) as watch:
-        is_ours = False
+        if until is not None:
+            until.add_done_callback(lambda _: watch.woken.set())
         while True:
             # Cleared before the read: a write that the read misses will set it again.
             watch.woken.clear()
-            changes = (
-                await read_changes(log.reads, owner, task_id, watch.version) if is_ours else []
-            )
+            last = until.result() if until is not None and until.done() else None
+            if last is not None and after >= last:
+                return
+            changes = [change for change in _from_inbox(watch, after) if change.agent == agent]
+            if not changes and (watch.must_read or last is not None):
+                watch.must_read = False
+                changes, is_over, has_more = await read_changes(
+                    log.reads, owner, task_id, after, agent=agent
+                )
+                watch.must_read |= has_more
+                if is_over and not changes:
+                    return
+                watch.must_read |= is_over
             for change in changes:
-                watch.version = change.version
+                after = watch.version = change.version
                 yield change
                 if change.state in TERMINAL:
                     return
-            if changes:
-                continue
+            if not changes:
+                await watch.woken.wait()
+
+
+def _from_inbox(watch: Watch, after: int) -> list[Change]:
+    changes: list[Change] = []
+    while watch.inbox:
+        change, _ = watch.inbox.popleft()
+        if change.version == after + len(changes) + 1:
+            changes.append(change)
+        elif change.version > after:
+            watch.must_read = True
+    return changes
+
+
+async def await_ending(log: Log, owner: str, task_id: str) -> Recorded:
+    """The task's head, once it has ended or been hidden. Chunks do not wake this."""
+    with log.hints.watch(owner, task_id, None) as watch:
+        while True:
+            watch.woken.clear()
             head = await read_task(log.reads, owner, task_id, after=None)
-            if head is not None:
-                is_ours = head.agent == agent
-                if is_ours and head.version > watch.version:
-                    continue
-                if not is_ours or head.hidden or head.state in TERMINAL:
-                    return
+            if head is not None and (head.hidden or head.state in TERMINAL):
+                return head
             await watch.woken.wait()
 
 
 async def follow_frames(
-    log: Log, owner: str, task_id: str, after: int, *, agent: str
+    log: Log,
+    owner: str,
+    task_id: str,
+    after: int,
+    *,
+    agent: str,
+    until: asyncio.Future[int] | None = None,
 ) -> AsyncGenerator[tuple[int, Document], None]:
     """What a client is to be sent for each version: the task if it is new, then only updates.
 
@@ -52,8 +92,9 @@ async def follow_frames(
     """
     # Only a patch needs the whole task to be told as frames, so it is not loaded before one comes.
     folded: Fold | None = None
-    async with aclosing(follow_changes(log, owner, task_id, after, agent=agent)) as changes:
-        async for version, _, payload in changes:
+    changes = follow_changes(log, owner, task_id, after, agent=agent, until=until)
+    async with aclosing(changes):
+        async for version, _, _, payload in changes:
             frame = payload.get("frame")
             frames = [frame] if frame and "message" not in frame else []
             if "patch" in payload:

@@ -53,6 +53,12 @@ def encode(draft: Draft) -> str:
         fields["links"] = to_text(draft.links)
     if origin.more:
         fields["more"] = to_text(origin.more)
+    if origin.source_at:
+        fields["source_at"] = origin.source_at.isoformat()
+    if draft.idle_for is not None:
+        fields["idle_for"] = f"{draft.idle_for.total_seconds():f} seconds"
+    if draft.needs_open_request:
+        fields["needs_open_request"] = True
     if chosen:
         fields["fingerprint"] = "\\x" + chosen.fingerprint.hex()
     if draft.expected_version is not None:
@@ -75,6 +81,8 @@ def raise_if_refused(draft: Draft, outcome: Outcome) -> None:
             raise TaskNotFoundError(task_id, draft.origin.owner)
         case "hidden":
             raise TaskHiddenError(task_id)
+        case "active":
+            raise ConflictError(f"Task {task_id!r} has made progress, so it is not idle.")
         case "key_reused":
             raise IdempotencyKeyReusedError
         case "other_context":

@@ -11,14 +11,13 @@ from eventstore.errors import (
     InvalidInputError,
     StaleVersionError,
     TaskFinishedError,
-    TaskNotFoundError,
 )
+from eventstore.log.endings import canceled_before
 from eventstore.log.log import Log
-from eventstore.log.read import Recorded, read_task
+from eventstore.log.read import read_task
 from eventstore.log.wire import Outcome
 from eventstore.model import drafts
 from eventstore.model.document import Document, canonical, to_text
-from eventstore.model.drafts import Cause
 from eventstore.model.events import Draft, EventType, Idempotency, Origin
 from eventstore.model.fold import Fold, state_of
 from eventstore.model.lifecycle import TERMINAL, TaskState
@@ -93,10 +92,25 @@ class Writer:
                 known = _Known(Fold())
                 if state_of(body) != TaskState.CANCELED:
                     raise
-                return _canceled_before(error)
+                return canceled_before(error)
             finally:
                 if known.version and state_of(known.fold.task) not in TERMINAL:
                     self._open_tasks[key] = known
+
+    async def create(self, origin: Origin, frame: Document) -> Outcome:
+        """Store a Task frame if the task is new, and leave the task as it is otherwise."""
+        task, payload = frame["task"], {"frame": frame}
+        ids = task["id"], task.get("contextId", "")
+        draft = drafts.change(origin, *ids, payload, task.get("status", {}), 0)
+        try:
+            outcome = await self._log.commit(draft)
+        except StaleVersionError as error:
+            return Outcome("unchanged", error.actual, None)
+        if outcome.state not in TERMINAL:
+            known = _Known(Fold())
+            known.advance([payload])
+            self._open_tasks[origin.owner, task["id"]] = known
+        return outcome
 
     async def _try(
         self,
@@ -132,6 +146,11 @@ class Writer:
             if must_match and expected_version != error.actual:
                 raise StaleVersionError(task_id, expected_version or 0, error.actual) from None
             return None
+        except TaskFinishedError as error:
+            # An old snapshot changes nothing of an old task, and yet is a late write to record.
+            if payload is None and error.version > known.version:
+                return None
+            raise
         if problem and outcome.verdict == "unchanged":
             raise problem
         if payload and outcome.verdict == "stored":
@@ -144,31 +163,6 @@ class Writer:
             known.advance(recorded.payloads)
 
 
-async def cancel(
-    log: Log, origin: Origin, task_id: str, cause: Cause, idempotency: Idempotency | None = None
-) -> Outcome:
-    """Cancel any agent's task."""
-    head = await _head(log, origin.owner, task_id)
-    draft = drafts.cancel(replace(origin, agent=head.agent), task_id, head.context_id, cause)
-    try:
-        return await log.commit(replace(draft, idempotency=idempotency))
-    except TaskFinishedError as error:
-        return _canceled_before(error)
-
-
-def _canceled_before(error: TaskFinishedError) -> Outcome:
-    """To cancel a task again is no error, and no event."""
-    if error.state != TaskState.CANCELED:
-        raise error
-    return Outcome("unchanged", error.version, error.state)
-
-
-async def hide(log: Log, origin: Origin, task_id: str) -> Outcome:
-    head = await _head(log, origin.owner, task_id)
-    origin = replace(origin, agent=head.agent)
-    return await log.commit(Draft(origin, EventType.HIDDEN, head.context_id, task_id, {}))
-
-
 def idempotency_of(owner: str, key: str | None, request: object) -> Idempotency | None:
     """Keys are per owner. Both hashes are stored with the payload, and go when it goes."""
     if key is None:
@@ -178,10 +172,3 @@ def idempotency_of(owner: str, key: str | None, request: object) -> Idempotency 
         hashlib.sha256(scoped.encode()).digest()[:16],
         hashlib.sha256((scoped + canonical(request)).encode()).digest()[:16],
     )
-
-
-async def _head(log: Log, owner: str, task_id: str) -> Recorded:
-    head = await read_task(log.reads, owner, task_id, after=None)
-    if head is None:
-        raise TaskNotFoundError(task_id, owner)
-    return head

@@ -24,6 +24,8 @@ class Cause:
 
     reason: str | None = None
     superseded_by: str | None = None
+    metadata: Document | None = None
+    """All that a CancelTask request carried."""
 
     @classmethod
     def declared_in(cls, metadata: Document) -> "Cause":
@@ -64,13 +66,29 @@ def change(
 
 def cancel(origin: Origin, task_id: str, context_id: str, cause: Cause) -> Draft:
     """A cancel goes on top of whatever is stored, so it expects no version."""
-    status = canceled_now()
+    status = status_now(TaskState.CANCELED)
     frame = {"statusUpdate": {"taskId": task_id, "contextId": context_id, "status": status}}
     return with_cause(change(origin, task_id, context_id, {"frame": frame}, status, None), cause)
 
 
-def canceled_now() -> Document:
-    return {"state": TaskState.CANCELED, "timestamp": format_timestamp(datetime.now(UTC))}
+def cancel_request(
+    origin: Origin, task_id: str, context_id: str, message: Document | None, cause: Cause
+) -> Draft:
+    """Cancel a request whose executor never made a task: the task begins and ends in one event."""
+    task = requested_task(task_id, context_id, message, status_now(TaskState.CANCELED))
+    draft = change(origin, task_id, context_id, {"frame": {"task": task}}, task["status"], 0)
+    return replace(with_cause(draft, cause), needs_open_request=True)
+
+
+def requested_task(
+    task_id: str, context_id: str, message: Document | None, status: Document
+) -> Document:
+    history = {"history": [message]} if message else {}
+    return {"id": task_id, "contextId": context_id, "status": status, **history}
+
+
+def status_now(state: TaskState) -> Document:
+    return {"state": state, "timestamp": format_timestamp(datetime.now(UTC))}
 
 
 def with_cause(draft: Draft, cause: Cause) -> Draft:
@@ -78,6 +96,8 @@ def with_cause(draft: Draft, cause: Cause) -> Draft:
         if not isinstance(cause.reason, str):
             raise InvalidInputError(f"The reason must be text, not {type(cause.reason).__name__}.")
         draft = replace(draft, payload={**draft.payload, "reason": cause.reason})
+    if cause.metadata and draft.payload is not None:
+        draft = replace(draft, payload={**draft.payload, "metadata": cause.metadata})
     if cause.superseded_by is not None:
         successor = check_id("superseding task id", cause.superseded_by)
         draft = replace(draft, links={**draft.links, "supersededBy": successor})
@@ -95,7 +115,25 @@ def links_of(messages: list[Document]) -> Document:
         raise InvalidInputError(
             f"The event references {len(references)} tasks; the limit is {MAX_REFERENCES}."
         )
-    return {"references": list(references)} if references else {}
+    links: Document = {"references": list(references)} if references else {}
+    if delegator := next(filter(None, map(_delegator, messages)), None):
+        links["delegatedFrom"] = delegator
+    return links
+
+
+def _delegator(message: Document) -> Document | None:
+    """Metadata is anyone's to fill, so a `delegatedFrom` of another shape is just not a link."""
+    declared = message.get("metadata", {}).get("delegatedFrom")
+    if isinstance(declared, str):
+        declared = {"taskId": declared}
+    if not isinstance(declared, dict):
+        return None
+    link = {
+        key: check_id(f"{key} in delegatedFrom", declared[key])
+        for key in ("agent", "contextId", "taskId")
+        if isinstance(declared.get(key), str) and declared[key]
+    }
+    return link if "taskId" in link else None
 
 
 def _messages_in(payload: Document) -> list[Document]:

@@ -1,7 +1,7 @@
 """Events: as they are offered to the log, and as they are read from it."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Annotated, Literal, get_args
 
@@ -29,6 +29,17 @@ class EventType(StrEnum):
     HIDDEN = "task.hidden"
     CONTEXT_MESSAGE = "context.message"
     REFUSED = "write.refused"
+    REQUEST_RECEIVED = "request.received"
+    REQUEST_DEQUEUED = "request.dequeued"
+    REQUEST_ANSWERED = "request.answered"
+    EXECUTION_FAILED = "execution.failed"
+    EXECUTION_STOPPED = "execution.stopped"
+
+
+OPENS_REQUEST = frozenset({EventType.REQUEST_RECEIVED, EventType.REQUEST_DEQUEUED})
+CLOSES_REQUEST = frozenset(
+    {EventType.REQUEST_ANSWERED, EventType.EXECUTION_FAILED, EventType.EXECUTION_STOPPED}
+)
 
 
 ActorKind = Literal["client", "agent", "operator", "reaper", "token", "import"]
@@ -57,6 +68,8 @@ class Origin:
     actor: Actor
     subject: str | None = None
     more: Document = field(default_factory=dict)
+    source_at: datetime | None = None
+    """When it happened, if that was elsewhere and earlier."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +94,10 @@ class Draft:
     status_at: datetime | None = None
     links: Document = field(default_factory=dict)
     expected_version: int | None = None
+    idle_for: timedelta | None = None
+    """Store it only if the task has made no progress for this long."""
+    needs_open_request: bool = False
+    """Store it only if the agent has not answered the task's last request."""
     idempotency: Idempotency | None = None
 
 

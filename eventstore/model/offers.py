@@ -1,7 +1,7 @@
 """A frame or a snapshot, offered to a task as it stands: what is to be stored?"""
 
 from eventstore.model.document import Document, same
-from eventstore.model.drafts import canceled_now
+from eventstore.model.drafts import status_now
 from eventstore.model.fold import Fold, state_of
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.model.snapshots import only_adds, snapshot_payload
@@ -45,5 +45,5 @@ def _without_leftovers(status: Document, task: Document) -> Document:
         status.pop("message", None)
     time, stored_time = status.get("timestamp"), stored.get("timestamp")
     if not time or (stored_time and split_timestamp(time) <= split_timestamp(stored_time)):
-        status.update(canceled_now())
+        status.update(status_now(TaskState.CANCELED))
     return status

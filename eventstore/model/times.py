@@ -7,6 +7,8 @@ from eventstore.errors import InvalidInputError
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
+_SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
+_DURATION = re.compile(r"(\d+(?:\.\d+)?)(days?|d|hours?|h|minutes?|min|m|seconds?|sec|s)", re.A)
 _RFC_3339 = re.compile(r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d{1,9}))?(Z|[+-]\d\d:\d\d)", re.A)
 
 
@@ -47,3 +49,24 @@ def to_micros(instant: datetime) -> int:
 
 def from_micros(micros: int) -> datetime:
     return _EPOCH + micros * _MICROSECOND
+
+
+def parse_duration(text: str) -> timedelta:
+    """Such as `40m`, `1h30m` or `0.5s`. A bare number has no obvious unit, and is refused."""
+    compact = text.lower().replace(" ", "")
+    pieces = _DURATION.findall(compact)
+    if pieces and "".join(number + unit for number, unit in pieces) == compact:
+        seconds = sum(float(number) * _SECONDS[unit[0]] for number, unit in pieces)
+        if seconds <= 36500 * _SECONDS["d"]:
+            return timedelta(seconds=seconds)
+    raise InvalidInputError(
+        f"{text[:40]!r} is not a duration such as 90s, 40m, 1h30m or 7d, of 100 years at most."
+    )
+
+
+def format_duration(duration: timedelta) -> str:
+    seconds, words = duration.total_seconds(), ""
+    for unit in "dhm":
+        whole, seconds = divmod(seconds, _SECONDS[unit])
+        words += f"{whole:.0f}{unit}" if whole else ""
+    return words + f"{seconds:g}s" if seconds or not words else words

@@ -1,11 +1,12 @@
 """Lists of tasks and contexts, from the views."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Generic, TypeVar
 
+from eventstore.errors import InvalidInputError
 from eventstore.model.events import Actor, Instant, Record
-from eventstore.model.lifecycle import TaskState
+from eventstore.model.lifecycle import INTERRUPTED, TaskState
 from eventstore.model.limits import MAX_PAGE_SIZE, check_name, check_range
 from eventstore.postgres.pool import Pool
 from eventstore.projections.cursor import Position, cursor_parameters
@@ -28,8 +29,11 @@ class TaskHeader(Record):
     subject: str | None
     state: TaskState
     version: int
+    """0 for a request whose executor has not made the task yet."""
     created_at: Instant
     active_at: Instant
+    requested_at: Instant | None
+    """When the request came that the agent has not yet answered with a status."""
     ended_at: Instant | None
     ended_by: Actor | None
     refused_writes: int
@@ -49,6 +53,29 @@ class ContextHeader(Record):
     rejected: int
 
 
+class Delegate(Record):
+    """A task that works for another."""
+
+    task_id: str
+    context_id: str
+    agent: str
+    state: TaskState
+
+
+@dataclass(frozen=True)
+class TaskFilter:
+    owner: str | None
+    context_id: str | None = None
+    agent: str | None = None
+    state: str | None = None
+    idle: timedelta | None = None
+    include_waiting: bool = False
+
+    def __post_init__(self) -> None:
+        if self.idle is not None and not timedelta(0) <= self.idle <= timedelta(days=36500):
+            raise InvalidInputError(f"The idle time must be from 0 to 100 years, not {self.idle}.")
+
+
 @dataclass(frozen=True)
 class ServerPage:
     task_ids: list[str]
@@ -57,8 +84,9 @@ class ServerPage:
 
 
 async def list_tasks(
-    pool: Pool, filters: dict[str, Any], limit: int, cursor: str | None
+    pool: Pool, wanted: TaskFilter, limit: int, cursor: str | None
 ) -> Page[TaskHeader]:
+    filters = {**vars(wanted), "waiting_states": [state.value for state in INTERRUPTED]}
     rows, next_cursor = await _newest(pool, "tasks", "task_id", filters, limit, cursor)
     for row in rows:
         kind = row["ended_by_kind"]
@@ -71,6 +99,13 @@ async def list_contexts(
 ) -> Page[ContextHeader]:
     rows, next_cursor = await _newest(pool, "contexts", "context_id", filters, limit, cursor)
     return Page(items=[ContextHeader.model_validate(row) for row in rows], next_cursor=next_cursor)
+
+
+async def list_delegates(pool: Pool, owner: str, task_ids: list[str]) -> dict[str, list[Delegate]]:
+    delegates: dict[str, list[Delegate]] = {}
+    for row in await pool.records(SQL["delegates"], {"owner": owner, "task_ids": task_ids}):
+        delegates.setdefault(row["delegated_from"], []).append(Delegate.model_validate(row))
+    return delegates
 
 
 async def list_for_server(

@@ -4,15 +4,18 @@
 -- A page of task headers, newest first.
 SELECT t.task_id, t.context_id, (SELECT name FROM eventstore.names WHERE digest = t.owner) AS owner,
        t.agent, (SELECT name FROM eventstore.names WHERE digest = t.subject) AS subject,
-       t.state, t.version, t.created_at, t.active_at, t.ended_at, t.ended_by_kind,
+       coalesce(t.state, 'TASK_STATE_SUBMITTED') AS state, t.version, t.created_at, t.active_at,
+       t.requested_at, t.ended_at, t.ended_by_kind,
        (SELECT name FROM eventstore.names WHERE digest = t.ended_by) AS ended_by,
        t.refused_writes, t.hidden, encode(t.owner, 'hex') AS owner_key
 FROM eventstore.tasks t
-WHERE t.first_sequence > 0
+WHERE t.first_sequence > 0 AND (t.state IS NOT NULL OR t.requested_at IS NOT NULL)
   AND (%(owner)s::text IS NULL OR t.owner = (SELECT digest FROM eventstore.names WHERE name = %(owner)s))
   AND (%(context_id)s::text IS NULL OR t.context_id = %(context_id)s)
   AND (%(agent)s::text IS NULL OR t.agent = %(agent)s)
-  AND (%(state)s::text IS NULL OR t.state = %(state)s)
+  AND (%(state)s::text IS NULL OR coalesce(t.state, 'TASK_STATE_SUBMITTED') = %(state)s)
+  AND (%(idle)s::interval IS NULL OR t.ended_at IS NULL AND NOT t.hidden AND t.active_at <= now() - %(idle)s
+       AND (%(include_waiting)s OR t.requested_at IS NOT NULL OR t.state <> ALL (%(waiting_states)s::text[])))
   AND (%(before)s::timestamptz IS NULL OR t.created_at <= %(before)s
        AND (t.created_at, t.task_id, t.owner) < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
 ORDER BY t.created_at DESC, t.task_id DESC, t.owner DESC
@@ -51,6 +54,14 @@ LEFT JOIN (
     ORDER BY position DESC, task_id DESC LIMIT %(limit)s
 ) page ON true
 ORDER BY page.position DESC, page.task_id DESC
+
+-- name: delegates
+-- The tasks that name one of these as the task that they work for.
+SELECT delegated_from, task_id, context_id, agent, coalesce(state, 'TASK_STATE_SUBMITTED') AS state
+FROM eventstore.tasks
+WHERE delegated_from = ANY (%(task_ids)s::text[]) AND (state IS NOT NULL OR requested_at IS NOT NULL)
+  AND owner = (SELECT digest FROM eventstore.names WHERE name = %(owner)s)
+ORDER BY created_at, task_id
 
 -- name: count_events
 -- For the progress bar.

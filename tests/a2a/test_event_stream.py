@@ -122,9 +122,9 @@ async def test_many_streams_share_a_few_connections(store, url, sql):
 async def test_a_slow_reader_holds_one_page(store, monkeypatch):
     fetched = []
 
-    async def counting(*arguments):
-        page = await read.read_changes(*arguments)
-        fetched.extend(page)
+    async def counting(*arguments, **options):
+        page = await read.read_changes(*arguments, **options)
+        fetched.extend(page.changes)
         return page
 
     monkeypatch.setattr(subscribe, "read_changes", counting)

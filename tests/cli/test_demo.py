@@ -23,5 +23,7 @@ def test_the_demo_records_its_three_stories_and_runs_twice(empty_url):
     assert vague["references"] == clear["references"] == [summary["taskId"]]
     assert vague["supersededBy"] == {"taskId": clear["taskId"], "inferred": False}
     assert [b["state"][11:] for b in hung] == ["CANCELED", "COMPLETED"]
+    assert hung[0]["cancellation"]["actorKind"] == "reaper"
+    assert hung[0]["cancellation"]["workerStoppedAt"]
     assert hung[0]["continuedBy"] == {"taskId": hung[1]["taskId"], "inferred": True}
     assert len(cli.json("contexts")["items"]) == 6

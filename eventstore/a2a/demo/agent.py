@@ -88,9 +88,7 @@ class ResearchAgent(AgentExecutor):
         await updater.complete()
 
     async def cancel(self, context: RequestContext, event_queue: EventQueue) -> None:
-        await _updater(context, event_queue).update_status(
-            pb.TASK_STATE_CANCELED, metadata=context.metadata
-        )
+        await _updater(context, event_queue).cancel()
 
 
 def _updater(context: RequestContext, event_queue: EventQueue) -> TaskUpdater:

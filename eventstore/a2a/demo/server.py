@@ -8,7 +8,6 @@ from contextlib import asynccontextmanager, contextmanager
 import uvicorn
 from a2a.auth.user import User
 from a2a.server.agent_execution import AgentExecutor
-from a2a.server.request_handlers import DefaultRequestHandler
 from a2a.server.routes import (
     DefaultServerCallContextBuilder,
     create_agent_card_routes,
@@ -18,7 +17,7 @@ from a2a.types import a2a_pb2 as pb
 from starlette.applications import Starlette
 from starlette.requests import Request
 
-from eventstore.a2a import EventSourcedEventStream, EventSourcedTaskStore
+from eventstore.a2a import EventSourcedRequestHandler
 from eventstore.store import EventStore
 
 CALLER_HEADER = "x-demo-caller"
@@ -52,17 +51,15 @@ class _GuestServer(uvicorn.Server):
 
 
 @asynccontextmanager
-async def agent_server(database_url: str, agent: AgentExecutor) -> AsyncIterator[str]:
+async def agent_server(database_url: str, name: str, agent: AgentExecutor) -> AsyncIterator[str]:
     """Serve the agent on a free port, and give its URL."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         card = _card(url)
-        async with EventStore(database_url, agent="research") as store:
-            handler = DefaultRequestHandler(
-                agent_executor=agent,
-                agent_card=card,
-                task_store=EventSourcedTaskStore(store, owner_resolver=lambda _: ""),
-                event_stream=EventSourcedEventStream(store, owner_resolver=lambda _: ""),
+        async with EventStore(database_url, agent=name) as store:
+            # Everything is the unauthenticated owner's, so that the CLI needs no --owner.
+            handler = EventSourcedRequestHandler(
+                agent_executor=agent, agent_card=card, store=store, owner_resolver=lambda _: ""
             )
             routes = create_agent_card_routes(card)
             routes += create_jsonrpc_routes(handler, "/", _CallerFromHeader())

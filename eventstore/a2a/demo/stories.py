@@ -1,6 +1,9 @@
 """Three cancellations, played by the SDK's client over HTTP."""
 
+import asyncio
+import os
 import secrets
+import sys
 import uuid
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -12,6 +15,7 @@ from a2a.types import a2a_pb2 as pb
 
 from eventstore.a2a.demo import agent as script
 from eventstore.a2a.demo.server import CALLER_HEADER, agent_server
+from eventstore.errors import EventStoreError
 from eventstore.model.lifecycle import state_label
 
 Say = Callable[[str], None]
@@ -54,7 +58,8 @@ class _Stream:
 class _Stage:
     agent: script.ResearchAgent
     orchestrator: Client
-    operator: Client
+    agent_name: str
+    database_url: str
     say: Say
 
 
@@ -64,14 +69,15 @@ async def run_stories(
     """Play each story in a context of its own, and give the contexts' ids."""
     agent = script.ResearchAgent()
     run = secrets.token_hex(3)
+    # An agent name of its own keeps the reaper off every other task in the database.
+    name = f"demo-{run}"
     context_ids = []
     async with (
-        agent_server(database_url, agent) as url,
+        agent_server(database_url, name, agent) as url,
         _client(url, "orchestrator") as orchestrator,
-        _client(url, "on-call") as operator,
     ):
         say(f"An A2A server on the official SDK and this store is running at {url}")
-        stage = _Stage(agent, orchestrator, operator, say)
+        stage = _Stage(agent, orchestrator, name, database_url, say)
         for number, (title, story) in enumerate(_STORIES.items(), start=1):
             context_ids.append(f"{title.lower().replace(' ', '-')}-{run}")
             say(f"\n{number}. {title}")
@@ -108,8 +114,18 @@ async def _superseded_refinement(stage: _Stage, context_id: str) -> None:
 async def _hung_worker(stage: _Stage, context_id: str) -> None:
     hung = _Stream(stage.orchestrator, context_id, script.PRICES)
     await hung.read_until(lambda stream: stream.state == "working")
-    await _cancel(stage.operator, hung.task_id, reason="The price feed is down.")
-    stage.say(f"   An operator canceled the hung task: {await hung.ending()}.")
+    await asyncio.sleep(1)
+    arguments = ["reap", "--idle", "1s", "--agent", stage.agent_name]
+    reaper = await asyncio.create_subprocess_exec(
+        *[sys.executable, "-m", "eventstore", *arguments],
+        env={**os.environ, "EVENTSTORE_DATABASE_URL": stage.database_url},
+        stdout=asyncio.subprocess.PIPE,
+    )
+    said = (await reaper.communicate())[0].decode(errors="replace").strip().splitlines()
+    if reaper.returncode != 0:
+        raise EventStoreError(f"`eventstore reap` exited with status {reaper.returncode}.")
+    stage.say(f"   In another process, `eventstore {' '.join(arguments)}` said: {said[-1]}")
+    stage.say(f"   The client saw the hung task end: {await hung.ending()}.")
     stage.agent.price_feed_is_up.set()
     again = _Stream(stage.orchestrator, context_id, script.PRICES)
     stage.say(f"   With the price feed back, a new task ran: {await again.ending()}.")

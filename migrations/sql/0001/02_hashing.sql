@@ -18,9 +18,3 @@ RETURN int8send(value);
 CREATE FUNCTION eventstore.bytes(value timestamptz) RETURNS bytea
 LANGUAGE sql STABLE
 RETURN int8send((extract(epoch FROM value) * 1000000)::bigint);
-
-CREATE FUNCTION eventstore.is_terminal(state text) RETURNS boolean
-LANGUAGE sql IMMUTABLE
-RETURN state IN (
-    'TASK_STATE_COMPLETED', 'TASK_STATE_CANCELED', 'TASK_STATE_FAILED', 'TASK_STATE_REJECTED'
-);

@@ -2,10 +2,13 @@
 CREATE TABLE eventstore.tasks (
     first_sequence bigint      NOT NULL CHECK (first_sequence > 0),
     created_at     timestamptz NOT NULL,
-    -- The last progress. Refused writes are not progress.
+    -- The last progress: a change to the task, or a request. Nothing else beside it counts.
     active_at      timestamptz NOT NULL,
     status_at      timestamptz,
     ended_at       timestamptz,
+    -- Set while the agent owes a request its status or its reply.
+    requested_at   timestamptz,
+    -- 0, and no state, while there is a request and no task yet.
     version        integer     NOT NULL,
     refused_writes integer     NOT NULL,
     hidden         boolean     NOT NULL,
@@ -17,6 +20,7 @@ CREATE TABLE eventstore.tasks (
     subject        bytea,
     ended_by_kind  text COLLATE "C",
     ended_by       bytea,
+    delegated_from text COLLATE "C",
     PRIMARY KEY (task_id, owner)
 ) WITH (fillfactor = 80);
 
@@ -29,6 +33,12 @@ WHERE state IS NOT NULL AND NOT hidden;
 CREATE INDEX tasks_in_context ON eventstore.tasks (context_id, owner) WHERE first_sequence > 0;
 
 CREATE INDEX tasks_by_creation ON eventstore.tasks (created_at) WHERE first_sequence > 0;
+
+CREATE INDEX tasks_open ON eventstore.tasks (created_at)
+WHERE ended_at IS NULL AND (state IS NOT NULL OR requested_at IS NOT NULL) AND NOT hidden;
+
+CREATE INDEX tasks_delegated ON eventstore.tasks (delegated_from, owner)
+WHERE delegated_from IS NOT NULL;
 
 -- The header after one more event. Appends and rebuilds both use it.
 CREATE FUNCTION eventstore.next_task(t eventstore.tasks, e eventstore.events)
@@ -48,7 +58,13 @@ BEGIN
         t.refused_writes := 0;
         t.hidden := false;
     END IF;
+    IF e.links IS NOT NULL AND t.delegated_from IS NULL THEN
+        t.delegated_from := e.links -> 'delegatedFrom' ->> 'taskId';
+    END IF;
     IF e.version IS NOT NULL THEN
+        IF eventstore.sets_status(e.type) THEN
+            t.requested_at := NULL;
+        END IF;
         t.version := e.version;
         t.state := e.state;
         t.status_at := e.status_at;
@@ -58,6 +74,11 @@ BEGIN
             t.ended_by_kind := e.actor_kind;
             t.ended_by := e.actor;
         END IF;
+    ELSIF eventstore.opens_request(e.type) AND t.ended_at IS NULL THEN
+        t.requested_at := e.recorded_at;
+        t.active_at := e.recorded_at;
+    ELSIF eventstore.closes_request(e.type) THEN
+        t.requested_at := NULL;
     ELSIF e.type = 'write.refused' THEN
         t.refused_writes := t.refused_writes + 1;
     ELSIF e.type = 'task.hidden' THEN

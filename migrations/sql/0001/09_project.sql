@@ -1,6 +1,6 @@
 -- Bring the views up to date with a run of new events of one context and at most one task.
 -- A header that is missing while the log has earlier events was lost, and is folded from those.
-CREATE FUNCTION eventstore.project(run eventstore.events[]) RETURNS boolean
+CREATE FUNCTION eventstore.project(run eventstore.events[], task_is_known boolean) RETURNS boolean
 LANGUAGE plpgsql AS $$
 DECLARE
     opening eventstore.events := run[1];
@@ -16,9 +16,11 @@ BEGIN
         IF NOT FOUND THEN
             RETURN eventstore.refold_context(opening.owner, opening.context_id);
         END IF;
+    END IF;
+    IF task_is_known THEN
         SELECT * INTO t FROM eventstore.tasks
         WHERE task_id = opening.task_id AND owner = opening.owner;
-        IF NOT FOUND AND opening.task_id IS NOT NULL AND opening.version IS DISTINCT FROM 1 THEN
+        IF NOT FOUND THEN
             RETURN eventstore.refold_context(opening.owner, opening.context_id);
         END IF;
     END IF;
@@ -46,9 +48,9 @@ BEGIN
     ELSE
         UPDATE eventstore.tasks
         SET (version, state, status_at, active_at, ended_at, ended_by_kind, ended_by,
-             refused_writes, hidden)
+             refused_writes, hidden, requested_at, delegated_from)
           = (t.version, t.state, t.status_at, t.active_at, t.ended_at, t.ended_by_kind, t.ended_by,
-             t.refused_writes, t.hidden)
+             t.refused_writes, t.hidden, t.requested_at, t.delegated_from)
         WHERE task_id = t.task_id AND owner = t.owner;
     END IF;
     RETURN true;

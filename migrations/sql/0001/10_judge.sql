@@ -4,52 +4,54 @@ CREATE TYPE eventstore.draft AS (
     type text, format smallint, state text, status_at timestamptz, source_at timestamptz,
     actor_kind text, actor text, subject text,
     files text, links text, more text,
-    body text, idempotency_key bytea, fingerprint bytea, expected_version integer
+    body text, idempotency_key bytea, fingerprint bytea,
+    -- What must hold for the draft to be stored.
+    expected_version integer, idle_for interval, needs_open_request boolean
 );
 
-CREATE FUNCTION eventstore.changes_task(type text) RETURNS boolean
-LANGUAGE sql IMMUTABLE
-RETURN type IN ('task.created', 'task.status', 'task.artifact', 'task.message', 'task.snapshot');
-
--- The events without a version that a writer may append. Refusals are written by `append` itself.
-CREATE FUNCTION eventstore.stands_beside(type text) RETURNS boolean
-LANGUAGE sql IMMUTABLE
-RETURN type IN ('task.hidden', 'context.message');
-
--- A chunk or a message only carries the state along.
 CREATE FUNCTION eventstore.state_asked(d eventstore.draft) RETURNS text
 LANGUAGE sql IMMUTABLE
-RETURN CASE WHEN (d).type NOT IN ('task.artifact', 'task.message') THEN (d).state END;
+RETURN CASE WHEN eventstore.sets_status((d).type) THEN (d).state END;
 
--- What is to become of a draft, and the task's version and state as they stand. It reads events and
--- never the views, which may be empty. The caller holds the context's lock.
+-- What is to become of a draft, the task's version and state as they stand, and whether the log has
+-- heard of the task at all. It reads events and never the views, which may be empty. The caller
+-- holds the context's lock.
 CREATE FUNCTION eventstore.judge(
-    d eventstore.draft, of_owner bytea, OUT verdict text, OUT version integer, OUT state text
+    d eventstore.draft, of_owner bytea,
+    OUT verdict text, OUT version integer, OUT state text, OUT is_known boolean
 )
 LANGUAGE plpgsql AS $$
 DECLARE
     earlier record;
     head record;
+    request record;
 BEGIN
-    SELECT * INTO earlier FROM eventstore.payloads WHERE idempotency_key = d.idempotency_key;
+    SELECT p.version, p.sequence, p.context_id, p.fingerprint INTO earlier
+    FROM eventstore.payloads p WHERE p.idempotency_key = d.idempotency_key;
     IF FOUND THEN
         IF earlier.fingerprint IS DISTINCT FROM d.fingerprint THEN
             verdict := 'key_reused';
             RETURN;
         END IF;
-        IF earlier.version IS NOT NULL OR NOT eventstore.changes_task(d.type) THEN
+        -- If the first attempt was refused, this one will be too, below.
+        PERFORM FROM eventstore.events e
+        WHERE e.context_id = earlier.context_id AND e.owner = of_owner
+          AND e.sequence = earlier.sequence AND e.type <> 'write.refused';
+        IF FOUND THEN
             verdict := 'repeated';
-            version := earlier.version;
+            version := coalesce(earlier.version, (
+                SELECT max(e.version) FROM eventstore.events e
+                WHERE e.task_id = d.task_id AND e.owner = of_owner AND e.version IS NOT NULL
+            ));
             RETURN;
         END IF;
-        -- The first attempt was refused, and this one will be, below.
     END IF;
     IF d.task_id IS NULL THEN
         verdict := 'store';
         RETURN;
     END IF;
 
-    SELECT e.version, e.state, e.context_id, e.agent, EXISTS (
+    SELECT e.version, e.state, e.context_id, e.agent, e.recorded_at, EXISTS (
         SELECT FROM eventstore.events h
         WHERE h.task_id = d.task_id AND h.owner = of_owner AND h.version IS NULL
           AND h.type = 'task.hidden'
@@ -60,19 +62,51 @@ BEGIN
     version := coalesce(head.version, 0);
     state := head.state;
 
-    verdict := CASE
-        WHEN head.version IS NULL AND d.type <> 'task.created' THEN 'missing'
+    IF version = 0 OR d.idle_for IS NOT NULL THEN
+        SELECT e.context_id, e.agent, e.sequence, eventstore.opens_request(e.type) AS is_open,
+               CASE WHEN eventstore.opens_request(e.type) THEN e.recorded_at END AS opened_at
+        INTO request FROM eventstore.events e
+        WHERE e.task_id = d.task_id AND e.owner = of_owner AND e.version IS NULL
+          AND (eventstore.opens_request(e.type) OR eventstore.closes_request(e.type))
+        -- The sum keeps the planner from walking the primary key for its order.
+        ORDER BY e.sequence + 0 DESC LIMIT 1;
+        IF version = 0 THEN
+            head.context_id := request.context_id;
+            head.agent := request.agent;
+        ELSIF d.needs_open_request THEN
+            request.is_open := request.is_open AND request.sequence > (
+                SELECT e.sequence FROM eventstore.events e
+                WHERE e.task_id = d.task_id AND e.owner = of_owner AND e.version IS NOT NULL
+                  AND eventstore.sets_status(e.type)
+                ORDER BY e.version DESC LIMIT 1
+            );
+        END IF;
+        verdict := CASE
+            WHEN d.needs_open_request AND version = 0 AND request.is_open IS NOT TRUE THEN 'missing'
+            WHEN greatest(head.recorded_at, request.opened_at) > clock_timestamp() - d.idle_for
+                THEN 'active'
+            -- The agent has answered the request, and the task waits for a person again.
+            WHEN d.needs_open_request AND request.is_open IS NOT TRUE AND d.idle_for IS NOT NULL
+                THEN 'active'
+        END;
+    END IF;
+    is_known := head.context_id IS NOT NULL;
+
+    verdict := coalesce(verdict, CASE
+        WHEN NOT is_known AND d.type NOT IN ('task.created', 'request.received') THEN 'missing'
+        WHEN version = 0 AND d.type <> 'task.created' AND eventstore.changes_task(d.type)
+            THEN 'missing'
         WHEN head.agent <> d.agent THEN 'other_agent'
         WHEN head.context_id <> d.context_id THEN 'other_context'
         WHEN d.type = 'task.hidden' AND head.hidden THEN 'unchanged'
-        WHEN NOT eventstore.changes_task(d.type) THEN 'store'
+        WHEN NOT eventstore.needs_open_task(d.type) THEN 'store'
         WHEN eventstore.is_terminal(state) THEN 'finished'
         WHEN head.hidden THEN 'hidden'
         WHEN d.type = 'task.created' AND version > 0 THEN 'stale'
         WHEN d.expected_version <> version THEN 'stale'
         WHEN d.body IS NULL THEN 'unchanged'
         ELSE 'store'
-    END;
+    END);
 
     -- A late write is put on record, unless it says nothing new or the task has had 100 already.
     IF verdict = 'finished' AND d.body IS NOT NULL AND earlier.sequence IS NULL

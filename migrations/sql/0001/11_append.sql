@@ -19,6 +19,7 @@ DECLARE
     judged record;
     answers json[] := '{}';
     locked boolean;
+    task_is_known boolean;
     projected boolean;
     salt bytea;
     actor_name text;
@@ -31,7 +32,7 @@ BEGIN
         IF run IS NOT NULL AND (d.owner <> before.owner OR d.context_id <> before.context_id
             OR d.task_id IS DISTINCT FROM before.task_id)
         THEN
-            projected := eventstore.project(run);
+            projected := eventstore.project(run, task_is_known);
             run := NULL;
         END IF;
 
@@ -114,11 +115,14 @@ BEGIN
             e.sequence, e.version, e.owner, e.context_id, coalesce(e.task_id, ''),
             salt, d.idempotency_key, d.fingerprint, d.body
         );
+        IF run IS NULL THEN
+            task_is_known := judged.is_known;
+        END IF;
         run := run || e;
     END LOOP;
 
     IF run IS NOT NULL THEN
-        projected := eventstore.project(run);
+        projected := eventstore.project(run, task_is_known);
     END IF;
     RETURN array_to_json(answers)::text;
 END $$;

@@ -1,14 +1,18 @@
 """Tasks as one agent's server may see them."""
 
+from collections.abc import Sequence
 from datetime import UTC
 
+from a2a.server.context import ServerCallContext
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.constants import DEFAULT_LIST_TASKS_PAGE_SIZE
 from a2a.utils.errors import InvalidParamsError
 
+from eventstore.a2a.origins import caller_origin
+from eventstore.a2a.protocol_errors import as_protocol_errors
 from eventstore.a2a.to_json import state_name
 from eventstore.a2a.to_proto import task_proto
-from eventstore.errors import InvalidInputError
+from eventstore.log import endings
 from eventstore.log.read import Recorded, read_task, read_tasks
 from eventstore.projections.lists import list_for_server
 from eventstore.store import EventStore, opened
@@ -23,36 +27,47 @@ async def visible_task(
     version: int | None = None,
 ) -> Recorded | None:
     """None too for a task that is hidden, or another agent's."""
-    pool = (await opened(store)).log.reads
-    try:
+    with as_protocol_errors():
+        pool = (await opened(store)).log.reads
         recorded = await read_task(pool, owner, task_id, after=after, version=version)
-    except InvalidInputError as error:
-        raise InvalidParamsError(str(error)) from error
     return recorded if recorded and _is_visible(store, recorded) else None
+
+
+async def hide_task(
+    store: EventStore, owner: str, task_id: str, context: ServerCallContext
+) -> None:
+    if await visible_task(store, owner, task_id, after=None):
+        await endings.hide((await opened(store)).log, caller_origin(store, owner, context), task_id)
+
+
+async def visible_tasks(store: EventStore, owner: str, task_ids: Sequence[str]) -> list[pb.Task]:
+    found = await read_tasks((await opened(store)).log.reads, owner, task_ids) if task_ids else []
+    return [task_proto(recorded.task()) for recorded in found if _is_visible(store, recorded)]
 
 
 async def list_page(
     store: EventStore, owner: str, params: pb.ListTasksRequest
 ) -> pb.ListTasksResponse:
-    pool = (await opened(store)).log.reads
     page_size = params.page_size or DEFAULT_LIST_TASKS_PAGE_SIZE
     has_since = params.HasField("status_timestamp_after")
     try:
+        since = params.status_timestamp_after.ToDatetime(UTC) if has_since else None
+    except ValueError as error:
+        raise InvalidParamsError(f"statusTimestampAfter: {error}") from error
+    with as_protocol_errors():
         page = await list_for_server(
-            pool,
+            (await opened(store)).log.reads,
             owner=owner,
             agent=store.agent,
             context_id=params.context_id or None,
             state=state_name(params.status) if params.status else None,
-            since=params.status_timestamp_after.ToDatetime(UTC) if has_since else None,
+            since=since,
             limit=page_size,
             cursor=params.page_token,
         )
-    except ValueError as error:
-        raise InvalidParamsError(str(error)) from error
-    found = await read_tasks(pool, owner, page.task_ids) if page.task_ids else []
+        tasks = await visible_tasks(store, owner, page.task_ids)
     return pb.ListTasksResponse(
-        tasks=[task_proto(recorded.task()) for recorded in found if _is_visible(store, recorded)],
+        tasks=tasks,
         total_size=page.total,
         page_size=page_size,
         next_page_token=page.next_cursor,

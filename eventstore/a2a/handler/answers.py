@@ -1,0 +1,80 @@
+"""What the caller of a request is sent. All of it is read from the log."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from a2a.server.events import Event
+from a2a.types import a2a_pb2 as pb
+from a2a.utils.errors import InternalError, TaskNotFoundError
+
+from eventstore.a2a.handler.setup import Setup
+from eventstore.a2a.handler.turn import Turn
+from eventstore.a2a.to_proto import frame_proto, task_proto
+from eventstore.a2a.visibility import visible_task
+from eventstore.log.subscribe import follow_frames
+from eventstore.model.document import Document
+from eventstore.model.fold import state_of
+from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, TaskState
+from eventstore.store import opened
+
+
+async def streamed_answer(setup: Setup, turn: Turn, after: int) -> AsyncGenerator[Event, None]:
+    async with aclosing(_frames(setup, turn, after)) as frames:
+        async for _, _, frame in frames:
+            yield frame_proto(frame)
+    if turn.reply is not None:
+        yield turn.reply
+
+
+async def single_answer(
+    setup: Setup, turn: Turn, after: int, *, immediately: bool
+) -> pb.Task | pb.Message:
+    """The task as of the status that the caller waited for, or as the executor left it."""
+    answered_at = None
+    async with aclosing(_frames(setup, turn, after)) as frames:
+        async for version, state, _ in frames:
+            # The request may be in line behind another, whose statuses are no answer to it.
+            is_ours = turn.started_at is not None and version > turn.started_at
+            if state is not None and is_ours and (immediately or state in INTERRUPTED):
+                answered_at = version
+                break
+    if turn.reply is not None:
+        return turn.reply
+    task_id = turn.request.task_id or ""
+    found = await visible_task(setup.store, turn.origin.owner, task_id, version=answered_at)
+    if found is None:
+        raise TaskNotFoundError
+    return task_proto(found.task())
+
+
+async def _frames(
+    setup: Setup, turn: Turn, after: int
+) -> AsyncGenerator[tuple[int, str | None, Document], None]:
+    """Each frame with its version and any state that it sets, then whatever the executor raised."""
+    frames = follow_frames(
+        (await opened(setup.store)).log,
+        turn.origin.owner,
+        turn.request.task_id or "",
+        after,
+        agent=setup.store.agent,
+        until=turn.over,
+    )
+    async with aclosing(frames):
+        async for version, frame in frames:
+            [(kind, body)] = frame.items()
+            state = None if kind == "artifactUpdate" else state_of(body)
+            # What the handler writes to fail a task reaches the caller as the error instead.
+            is_error = turn.failing_after is not None and version > turn.failing_after
+            is_error &= state in (TaskState.SUBMITTED, TaskState.FAILED)
+            if not is_error:
+                yield version, state, frame
+            if state == TaskState.FAILED:
+                # An executor that reports its own failure often raises next.
+                await asyncio.wait([turn.over], timeout=None if is_error else 1)
+            elif state in TERMINAL:
+                return
+    if turn.error is not None:
+        raise turn.error
+    if turn.was_abandoned:
+        raise InternalError("The server is shutting down. Subscribe to the task to go on.")

@@ -1,0 +1,97 @@
+"""Telling webhooks and plugins of a task's changes."""
+
+import asyncio
+import logging
+
+from a2a.plugins import TaskEventInfo
+from a2a.server.context import ServerCallContext
+from a2a.server.tasks import PushNotificationEvent, PushNotificationSender
+from a2a.types import a2a_pb2 as pb
+
+from eventstore.a2a.handler.setup import Setup
+from eventstore.a2a.mirror import Mirror, Update
+from eventstore.a2a.to_proto import task_proto
+from eventstore.a2a.visibility import visible_task
+
+logger = logging.getLogger("eventstore")
+
+_PUSH_BACKLOG = 1024
+
+
+def status_update(task: pb.Task) -> pb.TaskStatusUpdateEvent:
+    return pb.TaskStatusUpdateEvent(task_id=task.id, context_id=task.context_id, status=task.status)
+
+
+class Pushes:
+    """One task's notifications, in order. Only a webhook far behind holds up the agent."""
+
+    def __init__(self, sender: PushNotificationSender | None, task_id: str) -> None:
+        self._sender = sender
+        self._task_id = task_id
+        self._backlog: asyncio.Queue[PushNotificationEvent] = asyncio.Queue()
+        self._sending: asyncio.Task[None] | None = None
+
+    def send(self, event: PushNotificationEvent) -> None:
+        if self._sender is not None:
+            copy = type(event)()
+            copy.MergeFromString(event.SerializeToString())
+            self._backlog.put_nowait(copy)
+            if self._sending is None or self._sending.done():
+                self._sending = asyncio.create_task(self._send_backlog(self._sender))
+
+    async def keep_pace(self) -> None:
+        if self._backlog.qsize() >= _PUSH_BACKLOG:
+            await self.drain()
+
+    async def drain(self) -> None:
+        await self._backlog.join()
+
+    def abandon(self) -> list[asyncio.Task[None]]:
+        if self._sending is None:
+            return []
+        self._sending.cancel()
+        return [self._sending]
+
+    async def _send_backlog(self, sender: PushNotificationSender) -> None:
+        while not self._backlog.empty():
+            try:
+                await sender.send_notification(self._task_id, self._backlog.get_nowait())
+            except Exception:
+                logger.exception("A push notification for task %r was not sent.", self._task_id)
+            finally:
+                self._backlog.task_done()
+
+
+class TaskHooks:
+    """The plugins' `on_task_event`, which wants the whole task at every change."""
+
+    def __init__(self, setup: Setup, owner: str, task_id: str) -> None:
+        self._setup = setup
+        self._owner = owner
+        self._task_id = task_id
+        self._mirror: Mirror | None = None
+
+    async def changed(
+        self, event: pb.Task | Update | None, version: int, context: ServerCallContext
+    ) -> None:
+        if not self._setup.plugins.has_task_hooks:
+            return
+        mirror = self._mirror
+        if mirror is None or mirror.version != version - 1:
+            mirror = await self._load(version - 1)
+        before = mirror.task.status.state if mirror else None
+        if mirror and isinstance(event, Update):
+            mirror.apply(event)
+            mirror.version = version
+        else:
+            mirror = await self._load(version)
+        self._mirror = mirror
+        if mirror is not None:
+            task = Mirror.of(mirror.task, version).task
+            await self._setup.plugins.on_task_event(
+                TaskEventInfo(task.id, before, task.status.state, event or task, task, context)
+            )
+
+    async def _load(self, version: int) -> Mirror | None:
+        found = await visible_task(self._setup.store, self._owner, self._task_id, version=version)
+        return Mirror(task_proto(found.task()), version, 0) if found else None

@@ -1,0 +1,92 @@
+"""All that this replica writes for one task, one write at a time."""
+
+import asyncio
+from dataclasses import replace
+
+from a2a.server.context import ServerCallContext
+from a2a.types import a2a_pb2 as pb
+
+from eventstore.a2a.handler.observers import Pushes, TaskHooks
+from eventstore.a2a.handler.setup import Setup
+from eventstore.a2a.mirror import Update
+from eventstore.a2a.to_json import frame_json
+from eventstore.errors import TaskFinishedError, TaskHiddenError
+from eventstore.log.wire import Outcome
+from eventstore.model.document import Document
+from eventstore.model.events import Draft, EventType, Origin
+from eventstore.model.lifecycle import TERMINAL
+from eventstore.store import opened
+
+
+class Recorder:
+    def __init__(self, setup: Setup, owner: str, task_id: str, context_id: str) -> None:
+        self._setup = setup
+        self.owner = owner
+        self.task_id = task_id
+        self.context_id = context_id
+        self.version = 0
+        """The latest that this replica knows of. 0 while there is no task."""
+        self.ended_here = False
+        self._writing = asyncio.Lock()
+        self.pushes = Pushes(setup.push_sender, task_id)
+        self._hooks = TaskHooks(setup, owner, task_id)
+
+    async def change(
+        self, origin: Origin, event: pb.Task | pb.Message | Update, context: ServerCallContext
+    ) -> bool:
+        """Store a change. False if the task was over, and the change is on record as refused."""
+        # An executor may be stopped at any await, but a write that has begun is seen through.
+        write = asyncio.create_task(self._change(origin, event, frame_json(event), context))
+        write.add_done_callback(lambda done: done.cancelled() or done.exception())
+        was_stored = await asyncio.shield(write)
+        await self.pushes.keep_pace()
+        return was_stored
+
+    async def beside(
+        self, origin: Origin, kind: EventType, payload: Document, links: Document | None = None
+    ) -> Outcome:
+        draft = Draft(origin, kind, self.context_id, self.task_id, payload)
+        try:
+            outcome = await (await opened(self._setup.store)).log.commit(
+                replace(draft, links=links or {})
+            )
+        except TaskFinishedError as error:
+            self.saw(error.version)
+            raise
+        self.saw(outcome.version)
+        return outcome
+
+    async def settled_version(self) -> int:
+        """The version, once any write that is under way has landed."""
+        async with self._writing:
+            return self.version
+
+    def saw(self, version: int) -> None:
+        self.version = max(self.version, version)
+
+    async def _change(
+        self,
+        origin: Origin,
+        event: pb.Task | pb.Message | Update,
+        frame: Document,
+        context: ServerCallContext,
+    ) -> bool:
+        is_new = isinstance(event, pb.Task)
+        async with self._writing:
+            writer = (await opened(self._setup.store)).writer
+            try:
+                outcome = await (writer.create if is_new else writer.append)(origin, frame)
+            except TaskFinishedError as error:
+                self.saw(error.version)
+                return False
+            except TaskHiddenError:
+                return False
+            self.saw(outcome.version)
+            if outcome.verdict == "unchanged":
+                return False
+            self.ended_here = outcome.state in TERMINAL
+            news = None if isinstance(event, pb.Message) else event
+            if news is not None:
+                self.pushes.send(news)
+            await self._hooks.changed(news, outcome.version, context)
+            return True

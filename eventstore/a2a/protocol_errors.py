@@ -1,0 +1,25 @@
+"""The store's errors, as an A2A client is to see them."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from a2a.utils.errors import InternalError, InvalidParamsError, TaskNotFoundError
+
+from eventstore import errors
+
+logger = logging.getLogger("eventstore")
+
+
+@contextmanager
+def as_protocol_errors() -> Iterator[None]:
+    try:
+        yield
+    except errors.InvalidInputError as error:
+        raise InvalidParamsError(str(error)) from error
+    except (errors.TaskNotFoundError, errors.TaskHiddenError) as error:
+        raise TaskNotFoundError from error
+    except errors.DatabaseError as error:
+        # Where the database is, and what it said, is for the server's log.
+        logger.error("%s", error)
+        raise InternalError("The task store is not available.") from error

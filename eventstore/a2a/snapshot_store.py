@@ -1,0 +1,48 @@
+"""The SDK's plain `TaskStore`, on the log."""
+
+from a2a.server.cluster import ConcurrentTaskModificationError
+from a2a.server.context import ServerCallContext
+from a2a.server.owner_resolver import OwnerResolver, resolve_user_scope
+from a2a.server.tasks import TaskStore
+from a2a.types import a2a_pb2 as pb
+
+from eventstore.a2a.origins import saver_origin
+from eventstore.a2a.to_json import frame_json
+from eventstore.a2a.to_proto import task_proto
+from eventstore.a2a.visibility import hide_task, list_page, visible_task
+from eventstore.errors import ConflictError, TaskFinishedError
+from eventstore.store import EventStore, opened
+
+
+class SnapshotTaskStore(TaskStore):
+    """For frameworks that save whole tasks. Each snapshot is stored as its difference."""
+
+    def __init__(
+        self, store: EventStore, *, owner_resolver: OwnerResolver = resolve_user_scope
+    ) -> None:
+        self._store = store
+        self._owner_of = owner_resolver
+
+    async def save(self, task: pb.Task, context: ServerCallContext) -> None:
+        """A change to a finished task is recorded as refused, and raises the SDK's conflict."""
+        is_cancel = task.status.state == pb.TASK_STATE_CANCELED
+        origin = saver_origin(self._store, self._owner_of(context), context, is_cancel=is_cancel)
+        try:
+            await (await opened(self._store)).writer.append(origin, frame_json(task))
+        except ConflictError as error:
+            # Frameworks often save the finished task once more.
+            if not isinstance(error, TaskFinishedError) or await self.get(task.id, context) != task:
+                raise ConcurrentTaskModificationError(task.id) from error
+
+    async def get(self, task_id: str, context: ServerCallContext) -> pb.Task | None:
+        recorded = await visible_task(self._store, self._owner_of(context), task_id)
+        return task_proto(recorded.task()) if recorded else None
+
+    async def list(
+        self, params: pb.ListTasksRequest, context: ServerCallContext
+    ) -> pb.ListTasksResponse:
+        return await list_page(self._store, self._owner_of(context), params)
+
+    async def delete(self, task_id: str, context: ServerCallContext) -> None:
+        """Hide the task from servers. Its events stay, and auditors still see it."""
+        await hide_task(self._store, self._owner_of(context), task_id, context)

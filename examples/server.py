@@ -1,0 +1,96 @@
+"""A complete A2A server on the store: an agent that says your words back, slowly.
+
+    export EVENTSTORE_DATABASE_URL=$(eventstore local url)
+    eventstore migrate
+    python examples/server.py 9000
+
+Start a second on another port, and a task that runs on either can be followed and canceled from
+the other, or with `eventstore cancel`.
+"""
+
+import asyncio
+import os
+import sys
+
+import httpx
+import uvicorn
+from a2a.server.agent_execution import AgentExecutor, RequestContext
+from a2a.server.events import EventQueue
+from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes
+from a2a.server.tasks import (
+    BasePushNotificationSender,
+    InMemoryPushNotificationConfigStore,
+    TaskUpdater,
+)
+from a2a.types import (
+    AgentCapabilities,
+    AgentCard,
+    AgentInterface,
+    AgentSkill,
+    Part,
+    Task,
+    TaskState,
+    TaskStatus,
+)
+from starlette.applications import Starlette
+
+from eventstore import EventStore
+from eventstore.a2a import EventSourcedRequestHandler
+
+
+class SlowEcho(AgentExecutor):
+    async def execute(self, context: RequestContext, event_queue: EventQueue) -> None:
+        await event_queue.enqueue_event(
+            Task(
+                id=context.task_id,
+                context_id=context.context_id,
+                status=TaskStatus(state=TaskState.TASK_STATE_SUBMITTED),
+                history=[context.message],
+            )
+        )
+        updater = TaskUpdater(event_queue, context.task_id, context.context_id)
+        await updater.start_work()
+        for number, word in enumerate(context.get_user_input().split()):
+            await asyncio.sleep(0.5)
+            await updater.add_artifact([Part(text=f"{word} ")], "echo", append=number > 0)
+        await updater.complete()
+
+    async def cancel(self, context: RequestContext, event_queue: EventQueue) -> None:
+        """The task is canceled already, and `execute` will be stopped. Clean up here."""
+
+
+async def main(port: int) -> None:
+    about = "Says your words back, slowly."
+    card = AgentCard(
+        name="echo",
+        description=about,
+        version="1",
+        supported_interfaces=[
+            AgentInterface(
+                url=f"http://127.0.0.1:{port}", protocol_binding="JSONRPC", protocol_version="1.0"
+            )
+        ],
+        capabilities=AgentCapabilities(streaming=True, push_notifications=True),
+        default_input_modes=["text/plain"],
+        default_output_modes=["text/plain"],
+        skills=[AgentSkill(id="echo", name="Echo", description=about, tags=["example"])],
+    )
+    push_configs = InMemoryPushNotificationConfigStore()
+    url = os.environ["EVENTSTORE_DATABASE_URL"]
+    async with EventStore(url) as store, httpx.AsyncClient() as http:
+        handler = EventSourcedRequestHandler(
+            agent_executor=SlowEcho(),
+            agent_card=card,
+            store=store,
+            push_config_store=push_configs,
+            push_sender=BasePushNotificationSender(http, push_configs),
+        )
+        app = Starlette(routes=create_agent_card_routes(card) + create_jsonrpc_routes(handler, "/"))
+        try:
+            await uvicorn.Server(uvicorn.Config(app, port=port)).serve()
+        finally:
+            await handler.aclose()
+
+
+if __name__ == "__main__":
+    asyncio.run(main(int(sys.argv[1]) if len(sys.argv) > 1 else 9000))

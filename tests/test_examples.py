@@ -1,0 +1,55 @@
+import ast
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+from a2a.client import ClientConfig, create_client
+from a2a.types import a2a_pb2 as pb
+
+from eventstore import errors
+from tests.support.cli import Cli
+from tests.support.frames import eventually, texts_of
+from tests.support.scripted import Stream
+
+ROOT = Path(__file__).parents[1]
+
+
+async def test_the_example_server_streams_and_is_canceled_from_outside(url, store):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+
+    def is_up():
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return True
+
+    command = [sys.executable, ROOT / "examples/server.py", str(port)]
+    with subprocess.Popen(command, env=Cli(url).environment) as server:  # noqa: ASYNC220
+        try:
+            await eventually(is_up)
+            async with httpx.AsyncClient(trust_env=False, timeout=30) as http:
+                config = ClientConfig(httpx_client=http)
+                client = await create_client(f"http://127.0.0.1:{port}", config)
+                asked = pb.Message(message_id="m", role=pb.ROLE_USER, parts=[{"text": "one " * 99}])
+                stream = Stream(client.send_message(pb.SendMessageRequest(message=asked)))
+                task_id = (await stream.until("chunk")).frames[0].task.id
+                await store.cancel(task_id)
+                assert (await stream.closed())[-1] == "canceled"
+        finally:
+            server.terminate()
+    assert 1 <= len(await texts_of(store, task_id)) < 99
+
+
+async def test_the_library_pages_example_runs(url):
+    source = (ROOT / "docs/library.md").read_text().split("```python\n")[1].split("```")[0]
+    scope = {"url": url}
+    await eval(compile(source, "library.md", "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), scope)
+    assert scope["branch"].cancellation.actor == "on-call"
+
+
+def test_the_library_page_lists_every_error():
+    page = (ROOT / "docs/library.md").read_text()
+    kinds = [kind for kind in vars(errors).values() if hasattr(kind, "code")]
+    assert [kind for kind in kinds if f"`{kind.code}`" not in page] == [errors.EventStoreError]
