@@ -12,6 +12,8 @@ _STATUSES = {
     errors.InvalidInputError: HTTPStatus.BAD_REQUEST,
     errors.NotFoundError: HTTPStatus.NOT_FOUND,
     errors.ConflictError: HTTPStatus.CONFLICT,
+    errors.BucketError: HTTPStatus.SERVICE_UNAVAILABLE,
+    errors.RecordDamagedError: HTTPStatus.INTERNAL_SERVER_ERROR,
     errors.DatabaseError: HTTPStatus.SERVICE_UNAVAILABLE,
 }
 

@@ -3,7 +3,9 @@
 The public API is this module, `eventstore.a2a`, `eventstore.errors` and `eventstore.types`.
 """
 
+from eventstore.audit.verify_bundle import verify_bundle
+from eventstore.ledger.signer import generate_key
 from eventstore.model.events import Actor
 from eventstore.store import EventStore
 
-__all__ = ["Actor", "EventStore"]
+__all__ = ["Actor", "EventStore", "generate_key", "verify_bundle"]

@@ -92,6 +92,18 @@ class IdempotencyKeyReusedError(ConflictError):
         super().__init__("This idempotency key was already used for other content. Use a new key.")
 
 
+class RecordDamagedError(EventStoreError):
+    """What is stored is not what was written: part of it is missing, or fails its hash."""
+
+    code = "record-damaged"
+
+
+class BucketError(EventStoreError):
+    """An S3-compatible bucket could not be reached, or refused."""
+
+    code = "bucket-error"
+
+
 class DatabaseError(EventStoreError):
     """Postgres refused a statement: a missing privilege, a full disk, a read-only server."""
 

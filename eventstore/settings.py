@@ -12,3 +12,5 @@ class Settings(BaseSettings):
     """Without it, the CLI uses a private local Postgres."""
     home: Path | None = None
     """Where the private local Postgres keeps its data."""
+    files_url: str | None = None
+    """Where large files go, as `s3://bucket/folder`. Without it, Postgres."""

@@ -3,13 +3,17 @@
 import asyncio
 import os
 import socket
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Collection, Mapping, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
+from eventstore.audit import notes, redaction
 from eventstore.audit.branches import ContextBranches, read_branches
+from eventstore.audit.export import export
 from eventstore.audit.reaper import reap
 from eventstore.errors import (
     ContextNotFoundError,
@@ -18,8 +22,13 @@ from eventstore.errors import (
     NotFoundError,
     TaskNotFoundError,
 )
+from eventstore.ledger.feed import Activity, FeedItem, read_activity, read_feed, save_cursor
+from eventstore.ledger.report import Verification
+from eventstore.ledger.signer import sign_checkpoint
+from eventstore.ledger.verify import verify
 from eventstore.log import endings, read, write
-from eventstore.log.log import Log
+from eventstore.log.bucket import Bucket
+from eventstore.log.log import Log, Options
 from eventstore.log.wire import Outcome
 from eventstore.model.drafts import Cause, requested_task
 from eventstore.model.events import Actor, Appended, Event, Origin
@@ -62,6 +71,7 @@ class EventStore:
         outage_timeout: For how many seconds a call waits for a database that has gone away.
         listen_url: A direct URL for notifications, if `url` is a pooler that cannot LISTEN.
         poll_interval: Seconds between checks for events whose notification did not arrive.
+        files_url: Where large files go, as `s3://bucket/folder`. The default is Postgres.
     """
 
     def __init__(
@@ -74,16 +84,20 @@ class EventStore:
         outage_timeout: float = 30,
         listen_url: str | None = None,
         poll_interval: float = 1,
+        files_url: str | None = None,
     ) -> None:
         if not (outage_timeout >= 0 and poll_interval > 0):
             raise InvalidInputError("outage_timeout must be 0 or more, and poll_interval above 0.")
         self._agent = check_name("agent", agent)
         self._replica = replica and check_name("replica", replica)
-        self._address = Address.parse(url)
-        self._listen_at = Address.parse(listen_url or url)
-        self._pool_size = check_range("pool size", pool_size, 1, 10_000)
-        self._outage_timeout = outage_timeout
-        self._poll_interval = poll_interval
+        self._options = Options(
+            Address.parse(url),
+            Address.parse(listen_url or url),
+            check_range("pool size", pool_size, 1, 10_000),
+            outage_timeout,
+            poll_interval,
+            files_url and Bucket(files_url).url,
+        )
         self._opened: Opened | None = None
         self._opening = asyncio.Lock()
         self._closed = False
@@ -122,7 +136,7 @@ class EventStore:
         # Alembic and SQLAlchemy take long to import, and servers never need them.
         from eventstore.postgres.migrate import migrate
 
-        return await asyncio.to_thread(migrate, self._address)
+        return await asyncio.to_thread(migrate, self._options.address)
 
     async def append(
         self,
@@ -267,20 +281,126 @@ class EventStore:
         """
         state = None if state is None else parse_state(state).value
         wanted = TaskFilter(owner, context_id, agent, state, idle, include_waiting)
-        return await lists.list_tasks((await opened(self)).log.reads, wanted, limit, cursor)
+        return await lists.list_tasks((await opened(self)).log.pool, wanted, limit, cursor)
 
     async def contexts(
         self, *, owner: str | None = "", limit: int = 50, cursor: str | None = None
     ) -> Page[ContextHeader]:
         """Context headers, newest first. `owner=None` lists every owner's."""
-        pool = (await opened(self)).log.reads
+        pool = (await opened(self)).log.pool
         return await lists.list_contexts(pool, {"owner": owner}, limit, cursor)
 
     async def rebuild(
         self, *, check: bool = False, progress: Progress | None = None
     ) -> RebuildReport:
         """Restore the views from the events, while writers write. `check` changes nothing."""
-        return await rebuild((await opened(self)).log.reads, check=check, progress=progress)
+        return await rebuild((await opened(self)).log.pool, check=check, progress=progress)
+
+    async def note(
+        self,
+        text: str,
+        *,
+        task_id: str | None = None,
+        context_id: str | None = None,
+        event: int | None = None,
+        reply_to: int | None = None,
+        owner: str = "",
+        actor: Actor | None = None,
+    ) -> notes.Note:
+        """Remark on a task or a context. `event` and `reply_to` are sequence numbers in it."""
+        origin = Origin(owner, self._agent, actor or Actor("operator"))
+        place = {"task_id": task_id, "context_id": context_id}
+        log = (await opened(self)).log
+        return await notes.add_note(log, origin, text, **place, event=event, reply_to=reply_to)
+
+    async def redact(
+        self,
+        *,
+        reason: str,
+        task_id: str | None = None,
+        context_id: str | None = None,
+        subject: str | None = None,
+        older_than: timedelta | None = None,
+        whole_owner: bool = False,
+        owner: str | None = "",
+        actor: Actor | None = None,
+        dry_run: bool = False,
+    ) -> redaction.RedactionReport:
+        """Remove for good the content of one task, context, subject or owner, or all that is old.
+
+        For a subject or an age, `owner=None` reaches every owner's.
+        """
+        log = (await opened(self)).log
+        scopes = await redaction.scopes_of(
+            log,
+            owner=owner,
+            task_id=task_id,
+            context_id=context_id,
+            whole_owner=whole_owner,
+            subject=subject,
+            older_than=older_than,
+        )
+        origin = Origin("", self._agent, actor or Actor("operator"))
+        return await redaction.redact(log, origin, scopes, reason, dry_run=dry_run)
+
+    async def feed(
+        self,
+        cursor: str | None = None,
+        *,
+        consumer: str | None = None,
+        owner: str | None = "",
+        types: Collection[str] | None = None,
+        follow: bool = True,
+    ) -> AsyncGenerator[FeedItem, None]:
+        """All events in one order: from the cursor, or else the consumer's, or else the start.
+
+        `owner=None` reads every owner's. Unless `follow` is off, it waits for more.
+        """
+        log = (await opened(self)).log
+        items = read_feed(
+            log, cursor=cursor, consumer=consumer, owner=owner, types=types, follow=follow
+        )
+        async with aclosing(items):
+            async for item in items:
+                yield item
+
+    async def save_cursor(self, consumer: str, cursor: str | None) -> None:
+        """Keep a consumer's place in the feed. It only moves forward; None forgets it."""
+        await save_cursor((await opened(self)).log, consumer, cursor)
+
+    async def activity(self, *, owner: str | None = "") -> Activity:
+        """The open tasks, and the cursor from which the feed tells what happens to them next."""
+        return await read_activity((await opened(self)).log, owner)
+
+    async def checkpoint(
+        self, key_file: str | os.PathLike[str], *, progress: Progress | None = None
+    ) -> str:
+        """A signed C2SP checkpoint, if the log extends the last one that this key signed."""
+        return await sign_checkpoint((await opened(self)).log, Path(key_file), progress)
+
+    async def export(
+        self,
+        context_id: str,
+        *,
+        key_file: str | os.PathLike[str],
+        output: str | os.PathLike[str],
+        owner: str = "",
+        progress: Progress | None = None,
+    ) -> Verification:
+        """Write one context's record as a bundle that can be verified with no database."""
+        log = (await opened(self)).log
+        return await export(log, owner, context_id, Path(key_file), Path(output), progress)
+
+    async def verify(
+        self,
+        *,
+        checkpoints: Sequence[str | bytes] = (),
+        public_key: str | None = None,
+        progress: Progress | None = None,
+    ) -> Verification:
+        """Check the whole record, and that it extends the checkpoints that an auditor kept."""
+        kept = [checkpoints] if isinstance(checkpoints, str | bytes) else checkpoints
+        return await verify((await opened(self)).log, kept, public_key, progress)
 
 
 async def opened(store: EventStore) -> Opened:
@@ -290,14 +410,7 @@ async def opened(store: EventStore) -> Opened:
         if store._closed:
             raise DatabaseUnavailableError("The store was closed.")
         if store._opened is None:
-            log = Log(
-                store._address,
-                await check_schema(store._address),
-                listen_at=store._listen_at,
-                pool_size=store._pool_size,
-                outage_timeout=store._outage_timeout,
-                poll_interval=store._poll_interval,
-            )
+            log = Log(await check_schema(store._options.address), store._options)
             await log.open()
             store._opened = Opened(log, write.Writer(log))
         return store._opened
@@ -308,7 +421,7 @@ async def describe_search(store: EventStore, error: NotFoundError) -> str:
     pool = (await opened(store)).log.reads
     owners = await read.owners_of(pool, error.task_id, error.context_id)
     others = f" Owners that have this id: {', '.join(map(repr, owners))} (use --owner)."
-    return f"{error} Looked in {store._address.label}.{others if owners else ''}"
+    return f"{error} Looked in {store._options.address.label}.{others if owners else ''}"
 
 
 def _appended(outcome: Outcome) -> Appended:

@@ -1,6 +1,10 @@
 """The types that the store takes and gives."""
 
 from eventstore.audit.branches import Branch, ContextBranches
+from eventstore.audit.notes import Note
+from eventstore.audit.redaction import RedactionReport
+from eventstore.ledger.feed import Activity, FeedItem
+from eventstore.ledger.report import Verification
 from eventstore.model.events import Appended, Event
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.protocol import (
@@ -18,16 +22,20 @@ from eventstore.projections.rebuild import RebuildReport
 from eventstore.store import VersionedTask
 
 __all__ = [
+    "Activity",
     "Appended",
     "Artifact",
     "Branch",
     "ContextBranches",
     "ContextHeader",
     "Event",
+    "FeedItem",
     "Message",
+    "Note",
     "Page",
     "Part",
     "RebuildReport",
+    "RedactionReport",
     "Role",
     "Task",
     "TaskArtifactUpdateEvent",
@@ -35,5 +43,6 @@ __all__ = [
     "TaskState",
     "TaskStatus",
     "TaskStatusUpdateEvent",
+    "Verification",
     "VersionedTask",
 ]

@@ -19,7 +19,7 @@ def as_protocol_errors() -> Iterator[None]:
         raise InvalidParamsError(str(error)) from error
     except (errors.TaskNotFoundError, errors.TaskHiddenError) as error:
         raise TaskNotFoundError from error
-    except errors.DatabaseError as error:
+    except (errors.DatabaseError, errors.BucketError, errors.RecordDamagedError) as error:
         # Where the database is, and what it said, is for the server's log.
         logger.error("%s", error)
         raise InternalError("The task store is not available.") from error

@@ -56,7 +56,7 @@ async def list_page(
         raise InvalidParamsError(f"statusTimestampAfter: {error}") from error
     with as_protocol_errors():
         page = await list_for_server(
-            (await opened(store)).log.reads,
+            (await opened(store)).log.pool,
             owner=owner,
             agent=store.agent,
             context_id=params.context_id or None,

@@ -2,15 +2,15 @@
 
 from typing import Literal
 
+from eventstore.audit.notes import Note
 from eventstore.audit.story import Story, message_of
 from eventstore.audit.succession import Succession, Successor
 from eventstore.errors import ContextNotFoundError
-from eventstore.log.read import Place, locate_tasks, read_events
+from eventstore.log.read import Place, Reads, locate_tasks, read_events
 from eventstore.model.document import Document
 from eventstore.model.events import ActorKind, Event, EventType, Instant, Record
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.protocol import Message, Role, Task, joined_text
-from eventstore.postgres.pool import Pool
 from eventstore.projections.lists import Delegate, list_delegates
 
 
@@ -68,6 +68,13 @@ class RefusedWrite(Record):
     attempted_state: TaskState | None
 
 
+class Redaction(Record):
+    sequence: int
+    at: Instant
+    actor: str
+    reason: str | None
+
+
 class Branch(Record):
     task_id: str
     agent: str
@@ -88,6 +95,9 @@ class Branch(Record):
     messages: list[Message]
     artifacts: list[ArtifactSummary]
     refused_writes: list[RefusedWrite]
+    notes: list[Note]
+    redactions: list[Redaction]
+    redacted: bool
     hidden: bool
     task: Task
 
@@ -105,30 +115,38 @@ class ContextBranches(Record):
     owner: str
     branches: list[Branch]
     messages: list[LooseMessage]
+    notes: list[Note]
+    redactions: list[Redaction]
 
 
-async def read_branches(pool: Pool, owner: str, context_id: str) -> ContextBranches:
+async def read_branches(reads: Reads, owner: str, context_id: str) -> ContextBranches:
     told: dict[str, Story] = {}
     loose: list[Event] = []
     event = None
-    async for event in read_events(pool, owner, context_id):
+    async for event in read_events(reads, owner, context_id):
         if event.task_id is not None:
             if event.task_id not in told:
                 told[event.task_id] = Story(event)
             told[event.task_id].add(event)
-        elif event.type == EventType.CONTEXT_MESSAGE:
+        elif event.type in (EventType.CONTEXT_MESSAGE, EventType.NOTE, EventType.REDACTION):
             loose.append(event)
     if event is None:
         raise ContextNotFoundError(context_id, owner)
     stories = [story for story in told.values() if story.is_task]
-    loose += [event for story in told.values() if not story.is_task for event in story.exchange]
+    loose += [
+        event
+        for story in told.values()
+        if not story.is_task
+        for event in story.exchange + story.remarks
+    ]
+    loose.sort(key=lambda event: event.sequence)
 
     named = {task_id for story in stories for task_id in story.references}
     named |= {story.delegated_from["taskId"] for story in stories if story.delegated_from}
     places = {story.task_id: Place(context_id, story.first.sequence) for story in stories}
-    delegates = await list_delegates(pool, owner, list(places))
+    delegates = await list_delegates(reads.pool, owner, list(places))
     if outside := list(named - told.keys()):
-        places |= await locate_tasks(pool, owner, outside)
+        places |= await locate_tasks(reads, owner, outside)
     succession = Succession(stories)
     return ContextBranches(
         context_id=context_id,
@@ -140,9 +158,11 @@ async def read_branches(pool: Pool, owner: str, context_id: str) -> ContextBranc
                 at=event.recorded_at,
                 message=Message.model_validate(message),
             )
-            for event in sorted(loose, key=lambda event: event.sequence)
+            for event in loose
             if (message := message_of(event))
         ],
+        notes=_notes(loose),
+        redactions=_redactions(loose),
     )
 
 
@@ -189,6 +209,9 @@ def _branch(
             )
             for event in story.refused
         ],
+        notes=_notes(story.remarks),
+        redactions=_redactions(story.remarks),
+        redacted=story.is_redacted,
         hidden=story.hidden,
         task=task,
     )
@@ -222,6 +245,23 @@ def _cancellation(story: Story, task: Task) -> Cancellation | None:
         replica=event.more.get("replica"),
         worker_stopped_at=story.stop.recorded_at if story.stop else None,
     )
+
+
+def _notes(events: list[Event]) -> list[Note]:
+    return [Note.of(event) for event in events if event.type == EventType.NOTE]
+
+
+def _redactions(events: list[Event]) -> list[Redaction]:
+    return [
+        Redaction(
+            sequence=event.sequence,
+            at=event.recorded_at,
+            actor=_actor_of(event),
+            reason=(event.payload or {}).get("reason"),
+        )
+        for event in events
+        if event.type == EventType.REDACTION
+    ]
 
 
 def _failure(event: Event) -> Failure:

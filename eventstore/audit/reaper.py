@@ -39,7 +39,7 @@ async def reap(
     reaped: list[TaskHeader] = []
     cursor = None
     while True:
-        page = await list_tasks(log.reads, wanted, _PAGE, cursor)
+        page = await list_tasks(log.pool, wanted, _PAGE, cursor)
         if dry_run:
             reaped += page.items
         else:

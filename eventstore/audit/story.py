@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from eventstore.log.read import missing_payloads, redacted_task
 from eventstore.model.document import Document, canonical
 from eventstore.model.drafts import requested_task
 from eventstore.model.events import CLOSES_REQUEST, OPENS_REQUEST, Event, EventType
@@ -22,12 +23,15 @@ class Story:
         self.references: dict[str, None] = {}
         self.refused: list[Event] = []
         self.hidden = False
+        self.remarks: list[Event] = []
+        """Notes and redactions."""
         self.delegated_from: Document | None = None
         self.exchange: list[Event] = []
         """Requests, and the replies that were a message alone."""
         self.failure: Event | None = None
         self.stop: Event | None = None
         self._has_open_request = False
+        self._lacks_content = False
         self._awaited: list[str] = []
         self._closed_artifacts: set[str] = set()
 
@@ -48,7 +52,16 @@ class Story:
         """False for a request that was over without a task ever being made."""
         return self.latest is not None or self._has_open_request
 
+    @property
+    def is_redacted(self) -> bool:
+        return any(event.type == EventType.REDACTION for event in self.remarks)
+
     def task(self) -> Document:
+        if self.is_redacted:
+            at = self.latest.status_at if self.latest else None
+            return redacted_task(self.task_id, self.first.context_id, self.state, at)
+        if self._lacks_content:
+            raise missing_payloads(self.task_id)
         first = next(iter(self.messages), None)
         ids = self.task_id, self.first.context_id
         return self.fold.task or requested_task(*ids, first, {"state": self.state})
@@ -65,13 +78,17 @@ class Story:
         elif event.version is not None:
             self.latest = event
             spoken = len(self.messages)
-            self._apply(event.payload or {})
+            self._lacks_content |= event.payload is None
+            if event.payload is not None and not self._lacks_content:
+                self._apply(event.payload)
             if len(self.messages) > spoken:
                 self.last_spoke_at = event.sequence
         elif event.type == EventType.REFUSED:
             self.refused.append(event)
         elif event.type == EventType.HIDDEN:
             self.hidden = True
+        elif event.type in (EventType.NOTE, EventType.REDACTION):
+            self.remarks.append(event)
 
     def _add_request_event(self, event: Event) -> None:
         self._has_open_request = event.type in OPENS_REQUEST

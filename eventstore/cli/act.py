@@ -2,12 +2,13 @@
 
 import getpass
 from datetime import timedelta
-from typing import Annotated
+from functools import partial
+from typing import Annotated, Any
 
 import typer
 
 from eventstore.cli import options
-from eventstore.cli.connect import repeat, with_store
+from eventstore.cli.connect import on_task_or_context, repeat, with_store
 from eventstore.cli.read import TASK_HEADINGS, task_row
 from eventstore.cli.terminal import count, one_line, say, show_json, show_rows
 from eventstore.model.events import Actor
@@ -83,3 +84,29 @@ def reap(
         say(f"{'Would cancel' if dry_run else 'Canceled'} {count(len(reaped), 'idle task')}.")
 
     with_store(once if every is None else repeat(once, every))
+
+
+@commands.command(rich_help_panel=PANEL)
+def note(
+    task_or_context: options.TaskOrContext,
+    text: Annotated[str, typer.Argument(help="The remark.")],
+    event: Annotated[
+        int | None, typer.Option(min=1, metavar="SEQ", help="The event that it is about.")
+    ] = None,
+    reply_to: Annotated[
+        int | None, typer.Option(min=1, metavar="SEQ", help="The note that it answers.")
+    ] = None,
+    owner: options.Owner = "",
+    as_json: options.Json = False,
+) -> None:
+    """Add a remark to a task, an event or a context. It changes nothing that it speaks of."""
+    details: dict[str, Any] = {"event": event, "reply_to": reply_to, "owner": owner}
+    added = with_store(
+        lambda store: on_task_or_context(
+            task_or_context, owner, partial(store.note, text, actor=operator(), **details)
+        )
+    )
+    if as_json:
+        show_json(added.to_json())
+    else:
+        say(f"Added as note {added.sequence} of context {one_line(added.context_id)}.")

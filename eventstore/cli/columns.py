@@ -49,6 +49,8 @@ def show_branches(context: ContextBranches, *, full: bool = False) -> None:
                 row.add_column(ratio=1)
             row.add_row(*map(drawing.panel, group[start : start + across]))
             show(row)
+    for remark in drawing.remarks(context):
+        show(remark)
     if context.messages:
         say(Text("Messages without a task", "bold"))
     for loose in context.messages:
@@ -65,6 +67,16 @@ class _Drawing:
 
     def said(self, message: Message) -> Text:
         return self._field(role_of(message), excerpt(parts_text(message.parts), self._limit))
+
+    def remarks(self, holder: Branch | ContextBranches) -> Iterator[Text]:
+        for redaction in holder.redactions:
+            who = f"{when(redaction.at)} by {redaction.actor}: {redaction.reason}"
+            yield self._field("redacted", excerpt(who, self._limit))
+        for note in holder.notes:
+            label = f"note {note.sequence} by {one_line(note.author)}"
+            label += f", on event {note.about}" if note.about else ""
+            label += f", in reply to {note.reply_to}" if note.reply_to else ""
+            yield self._field(label, excerpt(note.text or "(redacted)", self._limit))
 
     def panel(self, branch: Branch) -> Panel:
         title = Text.assemble(f"{self.name(branch.task_id)} ", state_text(branch.state))
@@ -88,14 +100,15 @@ class _Drawing:
         if cancellation := branch.cancellation:
             kind = "" if cancellation.actor == cancellation.actor_kind else cancellation.actor_kind
             yield self._field("canceled by", one_line(cancellation.actor) + (kind and f" ({kind})"))
-            yield self._field("why", excerpt(cancellation.reason or "not given", self._limit))
+            absent = "(redacted)" if branch.redacted else "not given"
+            yield self._field("why", excerpt(cancellation.reason or absent, self._limit))
             if cancellation.replica:
                 yield self._field("from", one_line(cancellation.replica))
             if stopped_at := cancellation.worker_stopped_at:
                 yield self._field("worker stopped", f"{span(stopped_at - cancellation.at)} later")
         if failure := branch.failure:
             raised = ": ".join(filter(None, (failure.type, failure.message)))
-            yield self._field("raised", excerpt(raised, self._limit))
+            yield self._field("raised", excerpt(raised or "(redacted)", self._limit))
         if boss := branch.delegated_from:
             yield self._field("delegated from", self._relative(boss.task_id, boss.context_id))
         for delegate in branch.delegated_to:
@@ -109,6 +122,7 @@ class _Drawing:
             tried = (state_label(r.attempted_state or r.attempted.split(".")[-1]) for r in refused)
             what = ", ".join(dict.fromkeys(tried))
             yield self._field("refused", f"{count(len(refused), 'late write')} ({one_line(what)})")
+        yield from self.remarks(branch)
         if branch.version == 0:
             yield self._field("note", "the agent has sent nothing yet")
         if branch.hidden:

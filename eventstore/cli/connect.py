@@ -9,10 +9,13 @@ import typer
 
 from eventstore.cli.terminal import complain
 from eventstore.errors import (
+    BucketError,
+    ContextNotFoundError,
     DatabaseUnavailableError,
     NotFoundError,
     SchemaIncompatibleError,
     SchemaMissingError,
+    TaskNotFoundError,
 )
 from eventstore.postgres.local import LocalPostgres, default_home
 from eventstore.settings import Settings
@@ -50,7 +53,11 @@ def with_store(
             except NotFoundError as error:
                 raise NotFoundError(await describe_search(store, error)) from error
 
-    return asyncio.run(run(EventStore(database_url(), agent=agent, outage_timeout=outage_timeout)))
+    files_url = Settings().files_url
+    store = EventStore(
+        database_url(), agent=agent, outage_timeout=outage_timeout, files_url=files_url
+    )
+    return asyncio.run(run(store))
 
 
 def repeat(
@@ -64,8 +71,23 @@ def repeat(
         while True:
             try:
                 await work(store)
-            except DatabaseUnavailableError as error:
+            except (DatabaseUnavailableError, BucketError) as error:
                 complain(str(error))
             await asyncio.sleep(every.total_seconds())
 
     return forever
+
+
+async def on_task_or_context(name: str, owner: str, work: Callable[..., Awaitable[T]]) -> T:
+    """Commands take one id for either. `work` is given it as `task_id`, or else as `context_id`."""
+    try:
+        return await work(task_id=name)
+    except TaskNotFoundError:
+        try:
+            return await work(context_id=name)
+        except ContextNotFoundError:
+            raise NotFoundError(
+                f"Task or context {name!r} not found for owner {owner!r}.",
+                task_id=name,
+                context_id=name,
+            ) from None

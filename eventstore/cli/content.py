@@ -37,7 +37,7 @@ def actor_text(actor: Actor) -> str:
 
 def event_summary(event: Event) -> str:
     if event.payload is None:
-        return "(content removed)"
+        return "(redacted)"
     words = _payload_words(event.payload)
     if successor := event.links.get("supersededBy"):
         words.append(f"superseded by {successor}")
@@ -65,7 +65,7 @@ def _payload_words(payload: Document) -> list[str]:
         words.append(f"{error['type']}: {error['message']}")
     if patch := payload.get("patch"):
         words.append("changes " + ", ".join(dict.fromkeys(step["path"][0] for step in patch)))
-    return [*words, payload.get("reason", "")]
+    return [*words, payload.get("reason", ""), payload.get("text", "")]
 
 
 def _said(body: Document) -> str:

@@ -38,6 +38,7 @@ def duration(*names: str, help: str) -> Any:  # noqa: A002
 
 
 TaskId = Annotated[str, typer.Argument(metavar="ID", help="The task's id.")]
+TaskOrContext = Annotated[str, typer.Argument(metavar="ID", help="A task or a context.")]
 ContextId = Annotated[str, typer.Argument(metavar="CONTEXT", help="The context's id.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Owner = Annotated[str, typer.Option(help="Whose it is. The default is the unauthenticated caller.")]

@@ -1,7 +1,8 @@
 """Commands that read."""
 
-from collections.abc import AsyncIterator
+from contextlib import aclosing
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -9,10 +10,10 @@ from rich.text import Text
 
 from eventstore.cli import options
 from eventstore.cli.columns import show_branches
-from eventstore.cli.connect import with_store
+from eventstore.cli.connect import on_task_or_context, with_store
 from eventstore.cli.content import actor_text, event_summary, excerpt, parts_text, role_of
 from eventstore.cli.terminal import one_line, say, show, show_json, show_rows, state_text, when
-from eventstore.errors import ContextNotFoundError, NotFoundError, TaskNotFoundError
+from eventstore.log.read import REDACTED
 from eventstore.model.events import Event
 from eventstore.model.times import format_timestamp
 from eventstore.projections.lists import Page, TaskHeader
@@ -102,16 +103,23 @@ def task(
 
 @commands.command(rich_help_panel=PANEL)
 def log(
-    task_or_context: Annotated[str, typer.Argument(metavar="ID", help="A task or a context.")],
+    task_or_context: options.TaskOrContext,
     owner: options.Owner = "",
     as_json: options.Json = False,
 ) -> None:
     """Show the events of a task, or the timeline of a context."""
 
-    async def collect(store: EventStore) -> list[Event]:
-        return [event async for event in _events(store, task_or_context, owner)]
+    async def collect(
+        store: EventStore, task_id: str | None = None, context_id: str = ""
+    ) -> list[Event]:
+        read = store.context_events if task_id is None else store.task_events
+        return [
+            event async for event in read(context_id if task_id is None else task_id, owner=owner)
+        ]
 
-    events = with_store(collect)
+    events = with_store(
+        lambda store: on_task_or_context(task_or_context, owner, partial(collect, store))
+    )
     if as_json:
         show_json([event.to_json() for event in events])
         return
@@ -146,24 +154,44 @@ def branches(
         show_branches(context, full=full)
 
 
-async def _events(store: EventStore, name: str, owner: str) -> AsyncIterator[Event]:
-    try:
-        async for event in store.task_events(name, owner=owner):
-            yield event
-    except TaskNotFoundError:
-        try:
-            async for event in store.context_events(name, owner=owner):
-                yield event
-        except ContextNotFoundError:
-            raise NotFoundError(
-                f"Task or context {name!r} not found for owner {owner!r}.",
-                task_id=name,
-                context_id=name,
-            ) from None
+@commands.command(rich_help_panel=PANEL)
+def feed(
+    cursor: Annotated[str | None, typer.Option(help="Go on after this event's cursor.")] = None,
+    consumer: Annotated[
+        str | None, typer.Option(help="Go on from this name's place, and keep it up to date.")
+    ] = None,
+    types: Annotated[
+        list[str] | None, typer.Option("--type", help="Only these, such as task.status.")
+    ] = None,
+    follow: Annotated[bool, typer.Option("--follow", help="Wait for more.")] = False,
+    owner: options.OwnerFilter = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each.")] = False,
+) -> None:
+    """Print all events in their global order."""
+
+    async def work(store: EventStore) -> None:
+        items = store.feed(cursor, consumer=consumer, owner=owner, types=types, follow=follow)
+        async with aclosing(items):
+            async for item in items:
+                event = item.event
+                if as_json:
+                    show_json(item.to_json(), indent=None)
+                else:
+                    place = f"{item.cursor}  {event.context_id}  {event.sequence}  {event.type}"
+                    print(one_line(place), one_line(event_summary(event), 80), sep="  ", flush=True)
+                if consumer is not None:
+                    await store.save_cursor(consumer, item.cursor)
+
+    with_store(work, outage_timeout=30)
 
 
 def task_row(header: TaskHeader) -> tuple[str | Text, ...]:
-    remark = "hidden" if header.hidden else "request unanswered" if header.requested_at else ""
+    marks = {
+        "hidden": header.hidden,
+        "redacted": header.redacted,
+        "unanswered": header.requested_at,
+    }
+    remark = ", ".join(mark for mark, holds in marks.items() if holds)
     place = header.context_id, header.owner, header.agent
     return header.task_id, state_text(header.state), *place, when(header.active_at), remark
 
@@ -186,6 +214,8 @@ def _show_task(found: VersionedTask) -> None:
     heading = (f"Task {one_line(task.id)}  ", "bold")
     say(Text.assemble(heading, state_text(task.status.state), f"  version {found.version}"))
     say(f"Context {one_line(task.context_id)}\n")
+    if task.metadata == REDACTED:
+        say("Its content was redacted. `eventstore log` says by whom and why.")
     for message in filter(None, (*task.history, task.status.message)):
         said = excerpt(parts_text(message.parts), None)
         show(Text.assemble((f"{role_of(message)}: ", "bold"), said))

@@ -12,6 +12,8 @@ from eventstore.cli.connect import database_url, open_store, with_store
 from eventstore.cli.serving import base_url, listen, serve_api
 from eventstore.cli.terminal import count, one_line, progress_bar, say, show_json, show_rows
 from eventstore.errors import InvalidInputError
+from eventstore.postgres.address import Address
+from eventstore.postgres.roles import create_roles
 from eventstore.projections.rebuild import RebuildReport
 from eventstore.store import EventStore
 
@@ -63,6 +65,15 @@ def migrate() -> None:
     """Create or upgrade the schema."""
     changed = asyncio.run(EventStore(database_url()).migrate())
     say("Migrated." if changed else "The schema is up to date.")
+
+
+@commands.command(rich_help_panel=PANEL)
+def roles(
+    prefix: Annotated[str, typer.Option(help="Roles belong to a whole cluster.")] = "eventstore",
+) -> None:
+    """Create the least-privilege writer, auditor and redactor roles, or renew their grants."""
+    with_store(open_store)
+    say(f"Ready to be granted: {', '.join(create_roles(Address.parse(database_url()), prefix))}")
 
 
 @commands.command(rich_help_panel=PANEL)

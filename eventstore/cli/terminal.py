@@ -90,6 +90,12 @@ def show_json(value: object, *, indent: int | None = 2) -> None:
     print(safe(json.dumps(value, indent=indent, ensure_ascii=not is_utf8)), flush=True)
 
 
+def show_utf8(text: str) -> None:
+    """For text that is signed, and must come out the same whatever the locale."""
+    sys.stdout.buffer.write(text.encode())
+    sys.stdout.buffer.flush()
+
+
 def show_rows(headings: Sequence[str], rows: Sequence[Sequence[str | Text]]) -> None:
     """Aligned columns, never cut short: ids are there to be copied. Empty ones are left out."""
     table = [[Text(heading, "bold") for heading in headings]]
@@ -106,6 +112,17 @@ def show_rows(headings: Sequence[str], rows: Sequence[Sequence[str | Text]]) -> 
 def progress_bar(description: str) -> Iterator[rebuild.Progress]:
     errors = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=errors, redirect_stdout=False) as bar:
-        job = bar.add_task(description, total=None)
-        yield lambda done, total: bar.update(job, completed=done, total=total)
+    bar = Progress(*columns, console=errors, redirect_stdout=False)
+    job = bar.add_task(description, total=None)
+
+    def update(done: int, total: int) -> None:
+        # Not before there is work, so that a mistake gets its error alone.
+        if total:
+            bar.update(job, completed=done, total=total)
+            bar.start()
+
+    try:
+        yield update
+    finally:
+        if bar.live.is_started:
+            bar.stop()

@@ -53,9 +53,9 @@ Batch = dict[Chain, list[_Append]]
 
 
 class Committer:
-    def __init__(self, pool: Pool, on_stored: Callable[[Draft, Outcome, int], None]) -> None:
+    def __init__(self, pool: Pool, on_answer: Callable[[Draft, Outcome, int], None]) -> None:
         self._pool = pool
-        self._on_stored = on_stored
+        self._on_answer = on_answer
         self._waiting: dict[Chain, deque[_Append]] = {}
         # A context has one group of appends under way at a time, which keeps them in order.
         self._under_way: set[Chain] = set()
@@ -66,11 +66,11 @@ class Committer:
         self._tasks: set[asyncio.Task[None]] = set()
         self._closed = False
 
-    async def commit(self, draft: Draft) -> Outcome:
+    async def commit(self, draft: Draft, body: str | None) -> Outcome:
         """Answer once the event is durable, or raise the reason why it was refused."""
         if self._closed:
             raise DatabaseUnavailableError("The store was closed.")
-        text = encode(draft)
+        text = encode(draft, body)
         if self._count >= _QUEUE_APPENDS or self._bytes >= _QUEUE_BYTES:
             raise DatabaseUnavailableError(
                 f"{self._count:,} writes ({self._bytes:,} bytes) are already waiting for "
@@ -193,10 +193,10 @@ class Committer:
             return await (await connection.execute(SQL["append"], (drafts, wait))).fetchone()
 
         (answers,) = await self._pool.retrying(call, min(a.deadline for a in appends))
-        for append, (verdict, version, state) in zip(appends, from_text(answers), strict=True):
-            outcome = Outcome(verdict, version or 0, state)
-            if verdict in ("stored", "repeated"):
-                self._on_stored(append.draft, outcome, len(append.text))
+        for append, (verdict, version, *rest) in zip(appends, from_text(answers), strict=True):
+            outcome = Outcome(verdict, version or 0, *rest)
+            if verdict != "busy":
+                self._on_answer(append.draft, outcome, len(append.text))
             if verdict != "busy" and not append.answer.done():
                 append.answer.set_result(outcome)
 

@@ -27,6 +27,9 @@ from eventstore.postgres.pool import Pool, connect
 
 logger = logging.getLogger("eventstore")
 
+FEED = ("", "")
+"""The owner and task to watch for new positions in the ledger. No task has an empty id."""
+
 _PACE = 0.005
 _RECONNECT_PAUSE = 0.5
 # A notification holds 8,000 bytes.
@@ -84,6 +87,14 @@ class Hints:
         if draft.state is None or draft.state in TERMINAL:
             tokens.append(self._token(owner, task_id, ending=True))
             self._wake(tokens[1])
+        self._broadcast(tokens)
+
+    def announce_sealed(self) -> None:
+        token = self._token(*FEED, ending=True)
+        self._wake(token)
+        self._broadcast([token])
+
+    def _broadcast(self, tokens: list[str]) -> None:
         self._unsent.update(tokens)
         if self._sending is None or self._sending.done():
             self._sending = asyncio.create_task(self._send())

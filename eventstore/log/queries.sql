@@ -22,7 +22,7 @@ SELECT e.context_id, e.agent, e.more ->> 'request',
        )
 FROM eventstore.events e
 WHERE e.task_id = %(task_id)s AND e.version IS NULL AND e.type = 'request.received'
-  AND e.owner = (SELECT digest FROM eventstore.names WHERE name = %(owner)s)
+  AND e.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
 ORDER BY e.sequence DESC LIMIT 1
 
 -- name: heads
@@ -54,7 +54,7 @@ FROM (
     FROM (
         SELECT * FROM eventstore.events
         WHERE context_id = %(context_id)s AND sequence > %(after)s
-          AND owner = (SELECT digest FROM eventstore.names WHERE name = %(owner)s)
+          AND owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
           AND (%(task_id)s::text IS NULL OR task_id = %(task_id)s)
         ORDER BY sequence LIMIT %(count)s
     ) next
@@ -65,14 +65,14 @@ ORDER BY e.sequence
 -- name: latest_event
 -- Where a task's current version stands in its context.
 SELECT context_id, sequence FROM eventstore.events
-WHERE task_id = %s AND owner = (SELECT digest FROM eventstore.names WHERE name = %s)
+WHERE task_id = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
   AND version IS NOT NULL
 ORDER BY version DESC LIMIT 1
 
 -- name: locate_tasks
 -- The context of each of these tasks, and where in it the task begins.
 SELECT wanted.task_id, first.context_id, first.sequence
-FROM eventstore.names n, unnest(%(task_ids)s::text[]) wanted (task_id), LATERAL (
+FROM eventstore.owners n, unnest(%(task_ids)s::text[]) wanted (task_id), LATERAL (
     SELECT context_id, sequence FROM eventstore.events
     WHERE task_id = wanted.task_id AND owner = n.digest
       AND (version = 1 OR version IS NULL AND type = 'request.received')
@@ -90,3 +90,33 @@ SELECT name FROM eventstore.names WHERE digest IN (
     SELECT owner FROM eventstore.events WHERE context_id = %(context_id)s AND sequence = 1
 )
 ORDER BY name LIMIT 20
+
+-- name: seal
+-- Give positions to the oldest committed events.
+SELECT eventstore.seal(%s::integer, %s)
+
+-- name: may_seal
+-- Auditors and standbys cannot.
+SELECT has_function_privilege('eventstore.seal(integer, boolean)', 'EXECUTE')
+   AND current_setting('transaction_read_only') = 'off'
+
+-- name: find_file
+-- The id under which an owner has these bytes.
+SELECT id FROM eventstore.files
+WHERE sha256 = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
+
+-- name: put_file
+-- Enter a file.
+SELECT eventstore.put_file(%s, %s, %s::bytea, %s::text, %b::bytea)
+
+-- name: file
+-- A file's bucket, or its bytes.
+SELECT bucket, bytes FROM eventstore.files WHERE id = %s
+
+-- name: drop_unused_files
+-- After a redaction.
+SELECT * FROM eventstore.drop_unused_files(%s::bytea)
+
+-- name: forget_file
+-- Once its object is gone from the bucket.
+SELECT eventstore.forget_file(%s)

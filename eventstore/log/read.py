@@ -1,20 +1,34 @@
 """Reading tasks and events. All of it comes from the log, none from the views."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from eventstore.errors import RecordDamagedError
+from eventstore.log.files import Files
 from eventstore.log.sql import SQL
 from eventstore.model.document import Document, from_text
 from eventstore.model.events import FORMAT, Actor, Event
 from eventstore.model.fold import fold
 from eventstore.model.limits import check_name
+from eventstore.model.times import format_timestamp
 from eventstore.postgres.pool import Pool
 from eventstore.postgres.schema import too_new
 
 _PAGE_EVENTS = 1000
 _PAGE_BYTES = 4 * 1024 * 1024
+
+
+REDACTED = {"eventstore/redacted": True}
+"""The metadata of a task whose content is gone."""
+
+
+class Reads(NamedTuple):
+    """Where content comes from."""
+
+    pool: Pool
+    files: Files
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +42,25 @@ class Recorded:
     state: str
     status_at: datetime | None
     hidden: bool
+    redacted: bool
     payloads: list[Document]
 
     def task(self) -> Document:
+        if self.redacted:
+            return redacted_task(self.task_id, self.context_id, self.state, self.status_at)
         return fold(self.payloads)
+
+
+def redacted_task(task_id: str, context_id: str, state: str, at: datetime | None) -> Document:
+    status = {"state": state, **({"timestamp": format_timestamp(at)} if at else {})}
+    return {"id": task_id, "contextId": context_id, "status": status, "metadata": dict(REDACTED)}
+
+
+def missing_payloads(task_id: str) -> RecordDamagedError:
+    return RecordDamagedError(
+        f"Task {task_id!r} does not have one payload for each version, and no redaction is on "
+        "record. Run `eventstore verify`."
+    )
 
 
 class Change(NamedTuple):
@@ -65,7 +94,7 @@ class Request(NamedTuple):
 
 
 async def read_tasks(
-    pool: Pool,
+    reads: Reads,
     owner: str,
     task_ids: Sequence[str],
     *,
@@ -75,14 +104,30 @@ async def read_tasks(
 ) -> list[Recorded]:
     """Those of the tasks that exist, with the payloads above version `after` (None for none)."""
     ids = [check_name("task id", task_id) for task_id in task_ids]
-    rows = await pool.rows(SQL["read_tasks"], (check_name("owner", owner), ids, after, version, at))
-    if any(row[-2] > FORMAT for row in rows):
-        raise too_new(pool.address)
-    return [Recorded(*row[:7], from_text(row[-1] or "[]")) for row in rows]  # type: ignore[call-arg]
+    rows = await reads.pool.rows(
+        SQL["read_tasks"], (check_name("owner", owner), ids, after, version, at)
+    )
+    found = []
+    for row in rows:
+        *head, format_version, bodies = row
+        if format_version > FORMAT:
+            raise too_new(reads.pool.address)
+        recorded = Recorded(*head, from_text(bodies or "[]"))  # type: ignore[call-arg]
+        payloads = recorded.payloads
+        if (
+            after is not None
+            and not recorded.redacted
+            and len(payloads) != max(recorded.version - after, 0)
+        ):
+            raise missing_payloads(recorded.task_id)
+        for index in [index for index, payload in enumerate(payloads) if "files" in payload]:
+            payloads[index] = await reads.files.attach(payloads[index])
+        found.append(recorded)
+    return found
 
 
 async def read_task(
-    pool: Pool,
+    reads: Reads,
     owner: str,
     task_id: str,
     *,
@@ -90,22 +135,26 @@ async def read_task(
     version: int | None = None,
     at: datetime | None = None,
 ) -> Recorded | None:
-    found = await read_tasks(pool, owner, [task_id], after=after, version=version, at=at)
+    found = await read_tasks(reads, owner, [task_id], after=after, version=version, at=at)
     return found[0] if found else None
 
 
-async def read_request(pool: Pool, owner: str, task_id: str) -> Request | None:
-    rows = await pool.rows(SQL["last_request"], {"owner": owner, "task_id": task_id})
+async def read_request(reads: Reads, owner: str, task_id: str) -> Request | None:
+    rows = await reads.pool.rows(SQL["last_request"], {"owner": owner, "task_id": task_id})
     for context_id, agent, request_id, body, is_open in rows:
-        message = from_text(body)["request"]["message"] if body else None
+        message = (
+            (await reads.files.attach(from_text(body)))["request"]["message"] if body else None
+        )
         return Request(context_id, agent, request_id, message, is_open)
     return None
 
 
-async def read_changes(pool: Pool, owner: str, task_id: str, after: int, *, agent: str) -> Changes:
+async def read_changes(
+    reads: Reads, owner: str, task_id: str, after: int, *, agent: str
+) -> Changes:
     """The next page of a task's versions."""
     wanted = (check_name("owner", owner), check_name("task id", task_id), agent)
-    rows = await pool.rows(SQL["changes"], (*wanted, after, _PAGE_EVENTS, _PAGE_BYTES))
+    rows = await reads.pool.rows(SQL["changes"], (*wanted, after, _PAGE_EVENTS, _PAGE_BYTES))
     if not rows:
         return Changes([], is_over=False, has_more=False)
     changes = [
@@ -118,29 +167,35 @@ async def read_changes(pool: Pool, owner: str, task_id: str, after: int, *, agen
 
 
 async def read_events(
-    pool: Pool, owner: str, context_id: str, *, task_id: str | None = None, after: int = 0
-) -> AsyncIterator[Event]:
+    reads: Reads,
+    owner: str,
+    context_id: str,
+    *,
+    task_id: str | None = None,
+    after: int = 0,
+    page: int = _PAGE_EVENTS,
+) -> AsyncGenerator[Event, None]:
     """A context's events in order, a page at a time, holding no connection in between."""
     query = {
         "owner": check_name("owner", owner),
         "context_id": check_name("context id", context_id),
         "task_id": task_id,
-        "count": _PAGE_EVENTS,
+        "count": page,
         "bytes": _PAGE_BYTES,
     }
     while True:
-        rows = await pool.records(SQL["events"], {**query, "after": after})
+        rows = await reads.pool.records(SQL["events"], {**query, "after": after})
         for row in rows:
-            yield event_from(row)
-        if len(rows) < _PAGE_EVENTS and sum(row["payload_size"] for row in rows) < _PAGE_BYTES:
+            yield await event_from(reads, row)
+        if len(rows) < page and sum(row["payload_size"] for row in rows) < _PAGE_BYTES:
             return
         after = rows[-1]["sequence"]
 
 
-async def read_latest_event(pool: Pool, owner: str, task_id: str) -> Event | None:
+async def read_latest_event(reads: Reads, owner: str, task_id: str) -> Event | None:
     """The event that made the task's current version."""
     wanted = check_name("task id", task_id), check_name("owner", owner)
-    for context_id, sequence in await pool.rows(SQL["latest_event"], wanted):
+    for context_id, sequence in await reads.pool.rows(SQL["latest_event"], wanted):
         query = {
             "owner": owner,
             "context_id": context_id,
@@ -148,31 +203,31 @@ async def read_latest_event(pool: Pool, owner: str, task_id: str) -> Event | Non
             "count": 1,
             "bytes": 1,
         }
-        [row] = await pool.records(SQL["events"], {**query, "after": sequence - 1})
-        return event_from(row)
+        [row] = await reads.pool.records(SQL["events"], {**query, "after": sequence - 1})
+        return await event_from(reads, row)
     return None
 
 
-def event_from(row: dict[str, Any]) -> Event:
+async def event_from(reads: Reads, row: dict[str, Any]) -> Event:
     return Event.model_validate(
         {
             **row,
             "actor": Actor(row["actor_kind"], row["actor"] or ""),
             "links": from_text(row["links"] or "{}"),
             "more": from_text(row["more"] or "{}"),
-            "payload": from_text(row["body"] or "null"),
+            "payload": await reads.files.attach(from_text(row["body"])) if row["body"] else None,
         }
     )
 
 
-async def locate_tasks(pool: Pool, owner: str, task_ids: Sequence[str]) -> dict[str, Place]:
+async def locate_tasks(reads: Reads, owner: str, task_ids: Sequence[str]) -> dict[str, Place]:
     ids = [check_name("task id", task_id) for task_id in task_ids]
-    rows = await pool.rows(
+    rows = await reads.pool.rows(
         SQL["locate_tasks"], {"owner": check_name("owner", owner), "task_ids": ids}
     )
     return {task_id: Place(context_id, sequence) for task_id, context_id, sequence in rows}
 
 
-async def owners_of(pool: Pool, task_id: str | None, context_id: str | None) -> list[str]:
-    rows = await pool.rows(SQL["owners_of"], {"task_id": task_id, "context_id": context_id})
+async def owners_of(reads: Reads, task_id: str | None, context_id: str | None) -> list[str]:
+    rows = await reads.pool.rows(SQL["owners_of"], {"task_id": task_id, "context_id": context_id})
     return [name for (name,) in rows]

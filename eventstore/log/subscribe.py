@@ -94,7 +94,9 @@ async def follow_frames(
     folded: Fold | None = None
     changes = follow_changes(log, owner, task_id, after, agent=agent, until=until)
     async with aclosing(changes):
-        async for version, _, _, payload in changes:
+        async for version, _, _, stored in changes:
+            # One event's files at a time, however many a page names.
+            payload = await log.files.attach(stored)
             frame = payload.get("frame")
             frames = [frame] if frame and "message" not in frame else []
             if "patch" in payload:

@@ -13,9 +13,14 @@ from eventstore.errors import (
     TaskHiddenError,
     TaskNotFoundError,
 )
-from eventstore.model.document import payload_text, to_text
-from eventstore.model.events import FORMAT, Draft
+from eventstore.model.chain import ERASED_PREFIX
+from eventstore.model.document import check_payload, to_text
+from eventstore.model.events import FORMAT, Draft, EventType
 from eventstore.model.limits import MAX_VERSION, check_id, check_name, check_range
+
+
+class FileGoneError(ConflictError):
+    pass
 
 
 class Outcome(NamedTuple):
@@ -23,12 +28,22 @@ class Outcome(NamedTuple):
     version: int
     """The task's version afterwards, or 0 if there is no task."""
     state: str | None
+    sequence: int | None = None
+    """The event's place in its context, if there is an event."""
 
 
-def encode(draft: Draft) -> str:
-    """Whatever Postgres could choke on is refused here, before it can share a batch."""
+def encode(draft: Draft, body: str | None) -> str:
+    """Whatever Postgres could choke on is refused here, before it can share a batch.
+
+    `body` is the draft's payload as the exact text that is to be stored and hashed.
+    """
     origin, chosen = draft.origin, draft.idempotency
-    fields = {
+    names = [origin.subject, origin.actor.id]
+    # Auditors may still remark on an erased owner's record. Nothing else goes under such a name.
+    names += [] if draft.type in (EventType.NOTE, EventType.REDACTION) else [origin.owner]
+    if any(isinstance(name, str) and name.startswith(ERASED_PREFIX) for name in names):
+        raise InvalidInputError(f"Names that begin with {ERASED_PREFIX!r} stand for erased ones.")
+    fields: dict[str, object] = {
         "owner": check_name("owner", origin.owner),
         "context_id": check_name("context id", draft.context_id),
         "agent": origin.agent,
@@ -39,8 +54,10 @@ def encode(draft: Draft) -> str:
     }
     if draft.task_id is not None:
         fields["task_id"] = check_id("task id", draft.task_id)
-    if draft.payload is not None:
-        fields["body"] = payload_text(draft.payload)
+    if body is not None:
+        fields["body"] = check_payload(body)
+    if draft.payload and "files" in draft.payload:
+        fields["files"] = sorted({"\\x" + file["id"] for file in draft.payload["files"]})
     if draft.state:
         fields["state"] = draft.state
     if draft.status_at:
@@ -83,6 +100,8 @@ def raise_if_refused(draft: Draft, outcome: Outcome) -> None:
             raise TaskHiddenError(task_id)
         case "active":
             raise ConflictError(f"Task {task_id!r} has made progress, so it is not idle.")
+        case "file_gone":
+            raise FileGoneError("A file of this event was being redacted. Write it again.")
         case "key_reused":
             raise IdempotencyKeyReusedError
         case "other_context":

@@ -159,7 +159,9 @@ class Writer:
 
     async def _catch_up(self, key: tuple[str, str], known: _Known) -> None:
         recorded = await read_task(self._log.reads, *key, after=known.version)
-        if recorded is not None:
+        if recorded is not None and recorded.redacted:
+            known.fold, known.version = Fold(recorded.task()), recorded.version
+        elif recorded is not None:
             known.advance(recorded.payloads)
 
 

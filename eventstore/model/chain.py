@@ -1,16 +1,17 @@
 """The bytes that are hashed. Postgres computes the same, on its own, as it appends."""
 
 import hashlib
-from dataclasses import dataclass, fields
 from datetime import datetime
+from typing import NamedTuple
 
 from eventstore.model.times import to_micros
+
+ERASED_PREFIX = "[erased "
 
 Field = bytes | str | int | datetime | None
 
 
-@dataclass(frozen=True, slots=True)
-class Envelope:
+class Envelope(NamedTuple):
     """The hashed fields of an event, in the order in which they are hashed."""
 
     format: int
@@ -36,12 +37,9 @@ class Envelope:
     more: str | None
 
 
-ENVELOPE_FIELDS = tuple(field.name for field in fields(Envelope))
-
-
 def event_hash(previous: bytes, envelope: Envelope) -> bytes:
     """`previous` is the hash of the context's last event, or the log's id for its first."""
-    return _digest("event", previous, *(getattr(envelope, name) for name in ENVELOPE_FIELDS))
+    return _digest("event", previous, *envelope)
 
 
 def payload_digest(salt: bytes, body: str) -> bytes:
@@ -52,16 +50,20 @@ def name_digest(salt: bytes, name: str) -> bytes:
     return _digest("name", salt, name)[:16]
 
 
+def erased_name(digest: bytes) -> str:
+    return f"{ERASED_PREFIX}{digest.hex()}]"
+
+
 def _digest(*values: Field) -> bytes:
-    return hashlib.sha256(b"".join(map(_prefixed, values))).digest()
-
-
-def _prefixed(value: Field) -> bytes:
-    if value is None:
-        return b"\xff\xff\xff\xff"
-    if isinstance(value, str):
-        value = value.encode()
-    elif not isinstance(value, bytes):
-        number = value if isinstance(value, int) else to_micros(value)
-        value = number.to_bytes(8, signed=True)
-    return len(value).to_bytes(4) + value
+    pieces = []
+    for value in values:
+        if value is None:
+            pieces.append(b"\xff\xff\xff\xff")
+            continue
+        if isinstance(value, str):
+            value = value.encode()
+        elif not isinstance(value, bytes):
+            number = value if isinstance(value, int) else to_micros(value)
+            value = number.to_bytes(8, signed=True)
+        pieces += len(value).to_bytes(4), value
+    return hashlib.sha256(b"".join(pieces)).digest()

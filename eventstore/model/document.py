@@ -19,9 +19,7 @@ def from_text(text: str | bytes) -> Any:
     return pydantic_core.from_json(text, cache_strings="keys")
 
 
-def payload_text(payload: Document) -> str:
-    """The exact text that is stored and hashed."""
-    text = to_text(payload)
+def check_payload(text: str) -> str:
     try:
         size = len(text.encode())
     except UnicodeEncodeError as error:

@@ -34,6 +34,8 @@ class EventType(StrEnum):
     REQUEST_ANSWERED = "request.answered"
     EXECUTION_FAILED = "execution.failed"
     EXECUTION_STOPPED = "execution.stopped"
+    NOTE = "note"
+    REDACTION = "redaction"
 
 
 OPENS_REQUEST = frozenset({EventType.REQUEST_RECEIVED, EventType.REQUEST_DEQUEUED})
@@ -147,4 +149,4 @@ class Event(Record):
     hash: str
     payload_size: int
     payload: Document | None
-    """None once the content has been removed."""
+    """None once the content has been redacted."""

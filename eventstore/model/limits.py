@@ -1,12 +1,16 @@
 """What the store accepts, and the checks that say so."""
 
+from datetime import timedelta
+
 from eventstore.errors import InvalidInputError
 
 MAX_ID_LENGTH = 255
 MAX_PAYLOAD_BYTES = 32 * 1024 * 1024
+MAX_FILE_BYTES = 100 * 1024 * 1024
 MAX_DEPTH = 100
 MAX_REFERENCES = 1000
 MAX_PAGE_SIZE = 1000
+MAX_AGE = timedelta(days=36500)
 MAX_VERSION = 2**31 - 1
 
 
@@ -40,3 +44,15 @@ def check_range(what: str, value: int, lowest: int, highest: int) -> int:
             f"The {what} must be a whole number from {lowest} to {highest}, not {value!r}."
         )
     return value
+
+
+def check_words(what: str, text: str) -> str:
+    if not isinstance(text, str) or not text.strip():
+        raise InvalidInputError(f"The {what} is empty.")
+    return text
+
+
+def check_age(what: str, age: timedelta) -> timedelta:
+    if not isinstance(age, timedelta) or not timedelta(0) <= age <= MAX_AGE:
+        raise InvalidInputError(f"The {what} must be a duration from 0 to 100 years, not {age}.")
+    return age

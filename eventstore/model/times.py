@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta
 
 from eventstore.errors import InvalidInputError
+from eventstore.model.limits import MAX_AGE
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -57,7 +58,7 @@ def parse_duration(text: str) -> timedelta:
     pieces = _DURATION.findall(compact)
     if pieces and "".join(number + unit for number, unit in pieces) == compact:
         seconds = sum(float(number) * _SECONDS[unit[0]] for number, unit in pieces)
-        if seconds <= 36500 * _SECONDS["d"]:
+        if seconds <= MAX_AGE.total_seconds():
             return timedelta(seconds=seconds)
     raise InvalidInputError(
         f"{text[:40]!r} is not a duration such as 90s, 40m, 1h30m or 7d, of 100 years at most."

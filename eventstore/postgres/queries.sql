@@ -22,3 +22,11 @@ END $$
 -- An append reads after it has its lock, which a snapshot taken before the lock would defeat.
 SELECT set_config('default_transaction_isolation', 'read committed', false)
 WHERE current_setting('default_transaction_isolation') <> 'read committed'
+
+-- name: owns_schema
+-- Whether this user can grant rights on the store's tables.
+SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = 'eventstore.events'::regclass
+
+-- name: role
+-- Whether a role exists.
+SELECT 1 FROM pg_roles WHERE rolname = %s

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Generic, TypeVar
 
-from eventstore.errors import InvalidInputError
 from eventstore.model.events import Actor, Instant, Record
 from eventstore.model.lifecycle import INTERRUPTED, TaskState
-from eventstore.model.limits import MAX_PAGE_SIZE, check_name, check_range
+from eventstore.model.limits import MAX_PAGE_SIZE, check_age, check_name, check_range
 from eventstore.postgres.pool import Pool
 from eventstore.projections.cursor import Position, cursor_parameters
 from eventstore.projections.sql import SQL
@@ -38,6 +37,7 @@ class TaskHeader(Record):
     ended_by: Actor | None
     refused_writes: int
     hidden: bool
+    redacted: bool
 
 
 class ContextHeader(Record):
@@ -72,8 +72,8 @@ class TaskFilter:
     include_waiting: bool = False
 
     def __post_init__(self) -> None:
-        if self.idle is not None and not timedelta(0) <= self.idle <= timedelta(days=36500):
-            raise InvalidInputError(f"The idle time must be from 0 to 100 years, not {self.idle}.")
+        if self.idle is not None:
+            check_age("idle time", self.idle)
 
 
 @dataclass(frozen=True)
@@ -88,10 +88,13 @@ async def list_tasks(
 ) -> Page[TaskHeader]:
     filters = {**vars(wanted), "waiting_states": [state.value for state in INTERRUPTED]}
     rows, next_cursor = await _newest(pool, "tasks", "task_id", filters, limit, cursor)
-    for row in rows:
-        kind = row["ended_by_kind"]
-        row["ended_by"] = Actor(kind, row["ended_by"] or "") if kind else None
-    return Page(items=[TaskHeader.model_validate(row) for row in rows], next_cursor=next_cursor)
+    return Page(items=[task_header(row) for row in rows], next_cursor=next_cursor)
+
+
+def task_header(row: dict[str, Any]) -> TaskHeader:
+    kind = row["ended_by_kind"]
+    ended_by = Actor(kind, row["ended_by"] or "") if kind else None
+    return TaskHeader.model_validate({**row, "ended_by": ended_by})
 
 
 async def list_contexts(

@@ -7,10 +7,10 @@ SELECT t.task_id, t.context_id, (SELECT name FROM eventstore.names WHERE digest 
        coalesce(t.state, 'TASK_STATE_SUBMITTED') AS state, t.version, t.created_at, t.active_at,
        t.requested_at, t.ended_at, t.ended_by_kind,
        (SELECT name FROM eventstore.names WHERE digest = t.ended_by) AS ended_by,
-       t.refused_writes, t.hidden, encode(t.owner, 'hex') AS owner_key
+       t.refused_writes, t.hidden, t.redacted, encode(t.owner, 'hex') AS owner_key
 FROM eventstore.tasks t
 WHERE t.first_sequence > 0 AND (t.state IS NOT NULL OR t.requested_at IS NOT NULL)
-  AND (%(owner)s::text IS NULL OR t.owner = (SELECT digest FROM eventstore.names WHERE name = %(owner)s))
+  AND (%(owner)s::text IS NULL OR t.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
   AND (%(context_id)s::text IS NULL OR t.context_id = %(context_id)s)
   AND (%(agent)s::text IS NULL OR t.agent = %(agent)s)
   AND (%(state)s::text IS NULL OR coalesce(t.state, 'TASK_STATE_SUBMITTED') = %(state)s)
@@ -28,7 +28,7 @@ SELECT c.context_id, (SELECT name FROM eventstore.names WHERE digest = c.owner) 
        encode(c.owner, 'hex') AS owner_key
 FROM eventstore.contexts c
 WHERE c.created_at > '-infinity'
-  AND (%(owner)s::text IS NULL OR c.owner = (SELECT digest FROM eventstore.names WHERE name = %(owner)s))
+  AND (%(owner)s::text IS NULL OR c.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
   AND (%(before)s::timestamptz IS NULL OR c.created_at <= %(before)s
        AND (c.created_at, c.context_id, c.owner) < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
 ORDER BY c.created_at DESC, c.context_id DESC, c.owner DESC
@@ -39,7 +39,7 @@ LIMIT %(limit)s
 WITH matching AS NOT MATERIALIZED (
     SELECT task_id, version, status_at, coalesce(status_at, '-infinity') AS position
     FROM eventstore.tasks
-    WHERE owner = (SELECT digest FROM eventstore.names WHERE name = %(owner)s)
+    WHERE owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
       AND agent = %(agent)s AND state IS NOT NULL AND NOT hidden
       AND (%(context_id)s::text IS NULL OR context_id = %(context_id)s AND first_sequence > 0)
       AND (%(state)s::text IS NULL OR state = %(state)s)
@@ -60,7 +60,7 @@ ORDER BY page.position DESC, page.task_id DESC
 SELECT delegated_from, task_id, context_id, agent, coalesce(state, 'TASK_STATE_SUBMITTED') AS state
 FROM eventstore.tasks
 WHERE delegated_from = ANY (%(task_ids)s::text[]) AND (state IS NOT NULL OR requested_at IS NOT NULL)
-  AND owner = (SELECT digest FROM eventstore.names WHERE name = %(owner)s)
+  AND owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
 ORDER BY created_at, task_id
 
 -- name: count_events

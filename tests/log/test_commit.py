@@ -156,9 +156,8 @@ def append_directly(sql, *frames):
     for task_id, context_id, frame in frames:
         [body] = frame.values()
         working = body.get("status", {"state": "TASK_STATE_WORKING"})
-        batch.append(
-            encode(drafts.change(origin, task_id, context_id, {"frame": frame}, working, None))
-        )
+        draft = drafts.change(origin, task_id, context_id, {"frame": frame}, working, None)
+        batch.append(encode(draft, json.dumps(draft.payload)))
     answers = value(sql, "SELECT eventstore.append(%s::jsonb, true)", f"[{','.join(batch)}]")
     assert {verdict for verdict, *_ in json.loads(answers)} == {"stored"}
 

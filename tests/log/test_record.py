@@ -63,7 +63,10 @@ def test_postgres_and_python_agree_on_states_and_types(sql):
         s for s in TaskState if value(sql, "SELECT eventstore.is_terminal(%s)", s.value)
     } == TERMINAL
     query = "SELECT eventstore.changes_task(%s) OR eventstore.stands_beside(%s)"
-    assert {t for t in EventType if not value(sql, query, t.value, t.value)} == {EventType.REFUSED}
+    assert {t for t in EventType if not value(sql, query, t.value, t.value)} == {
+        EventType.REFUSED,
+        EventType.REDACTION,
+    }
 
 
 async def test_every_hash_can_be_computed_outside_postgres(store, sql):
@@ -76,7 +79,7 @@ async def test_every_hash_can_be_computed_outside_postgres(store, sql):
 
     columns = ", ".join(
         f"e.{name}::text" if name in ("files", "links", "more") else f"e.{name}"
-        for name in chain.ENVELOPE_FIELDS
+        for name in chain.Envelope._fields
     )
     rows = sql.execute(
         f"SELECT e.hash, p.salt, p.body, {columns} FROM eventstore.events e "
@@ -95,7 +98,7 @@ async def test_every_hash_can_be_computed_outside_postgres(store, sql):
 
 def test_every_column_of_an_event_is_hashed(sql):
     columns = {c.name for c in sql.execute("SELECT * FROM eventstore.events").description}
-    assert columns - {"hash"} == set(chain.ENVELOPE_FIELDS)
+    assert columns - {"hash"} == set(chain.Envelope._fields)
 
 
 async def test_no_name_or_content_is_in_an_envelope_or_a_view(store, sql):

@@ -1,2 +1,7 @@
--- Postgres lets everyone run a new function. These write with their owner's rights.
-REVOKE EXECUTE ON FUNCTION eventstore.append, eventstore.refold FROM PUBLIC;
+-- Postgres lets everyone run a new function. These write with their owner's rights, and are granted
+-- role by role.
+REVOKE EXECUTE ON FUNCTION
+    eventstore.append, eventstore.put_file, eventstore.seal, eventstore.save_cursor,
+    eventstore.redact, eventstore.erase_name, eventstore.drop_unused_files, eventstore.forget_file,
+    eventstore.refold
+FROM PUBLIC;

@@ -1,16 +1,10 @@
--- The only way in. Takes a JSON array of drafts, those of one context next to each other, and
--- answers each with [verdict, version, state]. A refusal is an answer, not an error, so one draft
--- cannot fail its neighbours. Unless `wait` is set, neither can a locked context: it answers "busy".
+-- Takes a JSON array of drafts, those of one context next to each other, and answers each with
+-- [verdict, version, state, sequence]. A refusal is an answer, not an error, so one draft cannot
+-- fail its neighbours. Unless `wait` is set, neither can a locked context: it answers "busy".
 --
--- Plans are cached per connection, perhaps while the tables were tiny. The settings keep them on
--- the indexes. Each read is its own statement, so that it sees what committed before the lock.
-CREATE FUNCTION eventstore.append(drafts jsonb, wait boolean) RETURNS text
-LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp
-SET enable_seqscan = off
-SET jit = off
-SET lock_timeout = '200ms'
-AS $$
+-- Each read is its own statement, so that it sees what committed before the lock.
+CREATE FUNCTION eventstore.append_drafts(drafts jsonb, wait boolean, may_redact boolean) RETURNS text
+LANGUAGE plpgsql AS $$
 DECLARE
     d eventstore.draft;
     before eventstore.draft;
@@ -37,7 +31,9 @@ BEGIN
         END IF;
 
         IF i = 0 OR d.owner <> before.owner THEN
-            e.owner := eventstore.enter_name(d.owner);
+            e.owner := eventstore.enter_name(d.owner, '');
+            actor_name := NULL;
+            subject_name := NULL;
         END IF;
         IF i = 0 OR d.owner <> before.owner OR d.context_id <> before.context_id THEN
             locked := pg_try_advisory_xact_lock(eventstore.context_lock(e.owner, d.context_id));
@@ -59,12 +55,19 @@ BEGIN
         END IF;
 
         judged := eventstore.judge(d, e.owner);
+        IF d.files IS NOT NULL AND judged.verdict IN ('store', 'refuse') THEN
+            IF NOT eventstore.hold_files(d.files, e.owner) THEN
+                judged.verdict := 'file_gone';
+            END IF;
+        END IF;
         IF judged.verdict = 'store' AND eventstore.changes_task(d.type) THEN
             e.version := judged.version + 1;
-            answers := answers || json_build_array('stored', e.version, d.state);
-        ELSIF judged.verdict = 'store' AND eventstore.stands_beside(d.type) THEN
+            answers := answers || json_build_array('stored', e.version, d.state, e.sequence + 1);
+        ELSIF judged.verdict = 'store'
+            AND (eventstore.stands_beside(d.type) OR may_redact AND d.type = 'redaction')
+        THEN
             e.version := NULL;
-            answers := answers || json_build_array('stored', judged.version, judged.state);
+            answers := answers || json_build_array('stored', judged.version, judged.state, e.sequence + 1);
         ELSIF judged.verdict = 'store' THEN
             RAISE EXCEPTION 'events of type % cannot be appended', d.type USING ERRCODE = 'ES004';
         ELSIF judged.verdict = 'refuse' THEN
@@ -77,18 +80,26 @@ BEGIN
             d.links := NULL;
             answers := answers || json_build_array('finished', judged.version, judged.state);
         ELSE
-            answers := answers || json_build_array(judged.verdict, judged.version, judged.state);
+            answers := answers || json_build_array(judged.verdict, judged.version, judged.state, judged.sequence);
             CONTINUE;
         END IF;
 
-        IF d.actor IS DISTINCT FROM actor_name THEN
-            actor_name := d.actor;
-            e.actor := eventstore.enter_name(d.actor);
+        -- A caller who is their own owner has one name, and is erased as one.
+        IF d.actor IS NULL OR d.actor_kind = 'client' AND d.actor = d.owner THEN
+            e.actor := CASE WHEN d.actor IS NOT NULL THEN e.owner END;
+            actor_name := NULL;
+        ELSIF d.actor_kind || d.actor IS DISTINCT FROM actor_name THEN
+            actor_name := d.actor_kind || d.actor;
+            e.actor := eventstore.enter_name(
+                d.actor, CASE d.actor_kind WHEN 'client' THEN e.owner ELSE '\x00' END
+            );
         END IF;
-        IF d.subject IS DISTINCT FROM subject_name THEN
+        IF d.subject IS NULL OR d.subject = d.owner THEN
+            e.subject := CASE WHEN d.subject IS NOT NULL THEN e.owner END;
+            subject_name := NULL;
+        ELSIF d.subject IS DISTINCT FROM subject_name THEN
             subject_name := d.subject;
-            e.subject := CASE WHEN d.subject = d.owner THEN e.owner
-                              ELSE eventstore.enter_name(d.subject) END;
+            e.subject := eventstore.enter_name(d.subject, e.owner);
         END IF;
         salt := uuid_send(gen_random_uuid());
         e.context_id := d.context_id;
@@ -101,7 +112,10 @@ BEGIN
         e.status_at := CASE WHEN e.version IS NOT NULL THEN d.status_at END;
         e.payload_size := octet_length(d.body);
         e.payload_digest := eventstore.digest('payload', salt, eventstore.bytes(d.body));
-        e.files := d.files::json;
+        e.files := NULL;
+        IF d.files IS NOT NULL THEN
+            SELECT json_agg(encode(id, 'hex')) INTO e.files FROM unnest(d.files) id;
+        END IF;
         e.recorded_at := greatest(clock_timestamp(), e.recorded_at);
         e.source_at := d.source_at;
         e.actor_kind := d.actor_kind;
@@ -113,7 +127,7 @@ BEGIN
         INSERT INTO eventstore.events VALUES (e.*);
         INSERT INTO eventstore.payloads VALUES (
             e.sequence, e.version, e.owner, e.context_id, coalesce(e.task_id, ''),
-            salt, d.idempotency_key, d.fingerprint, d.body
+            salt, d.idempotency_key, d.fingerprint, d.files, d.body
         );
         IF run IS NULL THEN
             task_is_known := judged.is_known;
@@ -125,4 +139,17 @@ BEGIN
         projected := eventstore.project(run, task_is_known);
     END IF;
     RETURN array_to_json(answers)::text;
+END $$;
+
+-- The writers' only way in. Plans are cached per connection, perhaps while the tables were tiny; the
+-- settings keep them on the indexes.
+CREATE FUNCTION eventstore.append(drafts jsonb, wait boolean) RETURNS text
+LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp
+SET enable_seqscan = off
+SET jit = off
+SET lock_timeout = '200ms'
+AS $$
+BEGIN
+    RETURN eventstore.append_drafts(drafts, wait, false);
 END $$;

@@ -7,7 +7,7 @@ CREATE FUNCTION eventstore.read_tasks(
     owner_name text, task_ids text[], after integer, up_to integer, until timestamptz
 ) RETURNS TABLE (
     task_id text, context_id text, agent text, version integer, state text, status_at timestamptz,
-    hidden boolean, format smallint, bodies text
+    hidden boolean, redacted boolean, format smallint, bodies text
 )
 LANGUAGE plpgsql STABLE
 SET search_path = pg_catalog, pg_temp
@@ -18,21 +18,24 @@ SET jit = off
 AS $$
 DECLARE
     of_owner bytea;
+    marks text[];
     last_sequence bigint;
     first_sequence bigint := 0;
 BEGIN
-    SELECT n.digest INTO of_owner FROM eventstore.names n WHERE n.name = owner_name;
+    SELECT n.digest INTO of_owner FROM eventstore.owners n WHERE n.name = owner_name;
     FOREACH task_id IN ARRAY task_ids LOOP
-        SELECT e.context_id, e.agent, e.version, e.state, e.status_at, e.format, e.sequence, EXISTS (
-            SELECT FROM eventstore.events h
+        SELECT e.context_id, e.agent, e.version, e.state, e.status_at, e.format, e.sequence, ARRAY(
+            SELECT h.type FROM eventstore.events h
             WHERE h.task_id = read_tasks.task_id AND h.owner = of_owner AND h.version IS NULL
-              AND h.type = 'task.hidden'
-        ) INTO context_id, agent, version, state, status_at, format, last_sequence, hidden
+              AND h.type = ANY ('{redaction, task.hidden}')
+        ) INTO context_id, agent, version, state, status_at, format, last_sequence, marks
         FROM eventstore.events e
         WHERE e.task_id = read_tasks.task_id AND e.owner = of_owner
           AND e.version <= coalesce(up_to, 2147483647) AND e.recorded_at <= coalesce(until, 'infinity')
         ORDER BY e.version DESC LIMIT 1;
         CONTINUE WHEN NOT FOUND;
+        hidden := 'task.hidden' = ANY (marks);
+        redacted := 'redaction' = ANY (marks);
 
         IF after > 0 THEN
             SELECT e.sequence INTO first_sequence FROM eventstore.events e
@@ -85,7 +88,7 @@ BEGIN
         )
         FROM eventstore.events e
         WHERE e.task_id = of_task AND e.version > after
-          AND e.owner = (SELECT n.digest FROM eventstore.names n WHERE n.name = owner_name)
+          AND e.owner = (SELECT n.digest FROM eventstore.owners n WHERE n.name = owner_name)
         ORDER BY e.version LIMIT count
     LOOP
         RETURN NEXT;

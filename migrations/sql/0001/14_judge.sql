@@ -3,7 +3,7 @@ CREATE TYPE eventstore.draft AS (
     owner text, context_id text, task_id text, agent text,
     type text, format smallint, state text, status_at timestamptz, source_at timestamptz,
     actor_kind text, actor text, subject text,
-    files text, links text, more text,
+    files bytea[], links text, more text,
     body text, idempotency_key bytea, fingerprint bytea,
     -- What must hold for the draft to be stored.
     expected_version integer, idle_for interval, needs_open_request boolean
@@ -18,7 +18,8 @@ RETURN CASE WHEN eventstore.sets_status((d).type) THEN (d).state END;
 -- holds the context's lock.
 CREATE FUNCTION eventstore.judge(
     d eventstore.draft, of_owner bytea,
-    OUT verdict text, OUT version integer, OUT state text, OUT is_known boolean
+    OUT verdict text, OUT version integer, OUT state text, OUT is_known boolean,
+    OUT sequence bigint
 )
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -39,6 +40,7 @@ BEGIN
           AND e.sequence = earlier.sequence AND e.type <> 'write.refused';
         IF FOUND THEN
             verdict := 'repeated';
+            sequence := earlier.sequence;
             version := coalesce(earlier.version, (
                 SELECT max(e.version) FROM eventstore.events e
                 WHERE e.task_id = d.task_id AND e.owner = of_owner AND e.version IS NOT NULL

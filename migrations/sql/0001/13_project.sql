@@ -1,4 +1,5 @@
--- Bring the views up to date with a run of new events of one context and at most one task.
+-- Queue a run of new events, of one context and at most one task, for the sealer, and bring the
+-- views up to date with it.
 -- A header that is missing while the log has earlier events was lost, and is folded from those.
 CREATE FUNCTION eventstore.project(run eventstore.events[], task_is_known boolean) RETURNS boolean
 LANGUAGE plpgsql AS $$
@@ -10,6 +11,9 @@ DECLARE
     task_is_new boolean;
     context_is_new boolean;
 BEGIN
+    INSERT INTO eventstore.unsealed (first_sequence, last_sequence, owner, context_id)
+    VALUES (opening.sequence, opening.sequence + cardinality(run) - 1, opening.owner, opening.context_id);
+
     IF opening.sequence > 1 THEN
         SELECT * INTO c FROM eventstore.contexts
         WHERE context_id = opening.context_id AND owner = opening.owner;
@@ -48,9 +52,9 @@ BEGIN
     ELSE
         UPDATE eventstore.tasks
         SET (version, state, status_at, active_at, ended_at, ended_by_kind, ended_by,
-             refused_writes, hidden, requested_at, delegated_from)
+             refused_writes, hidden, redacted, requested_at, delegated_from)
           = (t.version, t.state, t.status_at, t.active_at, t.ended_at, t.ended_by_kind, t.ended_by,
-             t.refused_writes, t.hidden, t.requested_at, t.delegated_from)
+             t.refused_writes, t.hidden, t.redacted, t.requested_at, t.delegated_from)
         WHERE task_id = t.task_id AND owner = t.owner;
     END IF;
     RETURN true;

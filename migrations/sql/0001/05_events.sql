@@ -34,6 +34,14 @@ WHERE version IS NOT NULL;
 CREATE INDEX events_beside_task ON eventstore.events (task_id, owner, type, sequence)
 WHERE version IS NULL AND task_id IS NOT NULL;
 
+CREATE INDEX events_redactions ON eventstore.events (owner, context_id) WHERE type = 'redaction';
+
+-- Whether a redaction's scope takes in an event of the same context and task.
+CREATE FUNCTION eventstore.covers(scope json, e eventstore.events) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN e.type <> 'redaction' AND e.sequence <= (scope ->> 'through')::bigint
+   AND (scope ->> 'subject' IS NULL OR scope ->> 'subject' IS NOT DISTINCT FROM encode(e.subject, 'hex'));
+
 CREATE FUNCTION eventstore.event_hash(previous bytea, e eventstore.events) RETURNS bytea
 LANGUAGE sql STABLE
 RETURN eventstore.digest(

@@ -23,10 +23,11 @@ CREATE FUNCTION eventstore.closes_request(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN type IN ('request.answered', 'execution.failed', 'execution.stopped');
 
--- The events without a version that a writer may append. Refusals are written by `append` itself.
+-- The events without a version that a writer may append. A refusal is written by `append` itself,
+-- and a redaction by `redact`.
 CREATE FUNCTION eventstore.stands_beside(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
-RETURN type IN ('task.hidden', 'context.message')
+RETURN type IN ('task.hidden', 'context.message', 'note')
     OR eventstore.opens_request(type) OR eventstore.closes_request(type);
 
 -- The events that a finished task refuses.

@@ -12,6 +12,7 @@ CREATE TABLE eventstore.tasks (
     version        integer     NOT NULL,
     refused_writes integer     NOT NULL,
     hidden         boolean     NOT NULL,
+    redacted       boolean     NOT NULL,
     owner          bytea       NOT NULL,
     task_id        text COLLATE "C" NOT NULL,
     context_id     text COLLATE "C" NOT NULL,
@@ -57,6 +58,7 @@ BEGIN
         t.version := 0;
         t.refused_writes := 0;
         t.hidden := false;
+        t.redacted := false;
     END IF;
     IF e.links IS NOT NULL AND t.delegated_from IS NULL THEN
         t.delegated_from := e.links -> 'delegatedFrom' ->> 'taskId';
@@ -83,6 +85,8 @@ BEGIN
         t.refused_writes := t.refused_writes + 1;
     ELSIF e.type = 'task.hidden' THEN
         t.hidden := true;
+    ELSIF e.type = 'redaction' THEN
+        t.redacted := true;
     END IF;
     RETURN t;
 END $$;

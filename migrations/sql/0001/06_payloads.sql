@@ -10,8 +10,16 @@ CREATE TABLE eventstore.payloads (
     idempotency_key bytea  NOT NULL UNIQUE,
     -- Of the request, when the caller chose the key.
     fingerprint     bytea,
+    -- The files that it uses.
+    files           bytea[],
     -- The exact JSON text that was hashed. jsonb would refuse NUL, and write numbers its own way.
     body            text   NOT NULL,
     -- A task's payloads lie together in this index, and are read in one range.
     PRIMARY KEY (task_id, context_id, owner, sequence)
 );
+
+CREATE INDEX payloads_by_file ON eventstore.payloads USING gin (files) WHERE files IS NOT NULL;
+
+CREATE FUNCTION eventstore.is_file_used(id bytea) RETURNS boolean
+LANGUAGE sql STABLE
+RETURN EXISTS (SELECT FROM eventstore.payloads WHERE files IS NOT NULL AND files @> ARRAY[id]);

@@ -1,0 +1,225 @@
+"""Removing content for good, and putting that on record.
+
+It works a context at a time, each in its own transaction. If it is interrupted, run it again.
+"""
+
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from itertools import groupby
+from typing import Any
+
+from eventstore.audit.sql import SQL
+from eventstore.errors import (
+    ConflictError,
+    ContextNotFoundError,
+    InvalidInputError,
+    NotFoundError,
+    TaskNotFoundError,
+)
+from eventstore.log.log import Log
+from eventstore.log.read import locate_tasks
+from eventstore.log.wire import encode
+from eventstore.model.document import Document, to_text
+from eventstore.model.events import Draft, EventType, Origin, Record
+from eventstore.model.limits import check_age, check_name, check_words
+
+_EXAMPLES = 20
+
+
+class RedactedTask(Record):
+    owner: str
+    context_id: str
+    task_id: str
+
+
+class RedactionReport(Record):
+    dry_run: bool
+    contexts: int
+    tasks: int
+    payloads: int
+    bytes: int
+    files: int
+    """Removed, because nothing uses them any more. A dry run does not count them."""
+    names: int
+    """Owners and subjects whose name is erased."""
+    examples: list[RedactedTask]
+
+
+@dataclass(frozen=True)
+class Scope:
+    name: str
+    owner: bytes | None = None
+    context_id: str | None = None
+    task_id: str | None = None
+    subject: bytes | None = None
+    before: datetime | None = None
+    erases: bytes | None = None
+
+
+async def scopes_of(
+    log: Log,
+    *,
+    owner: str | None,
+    task_id: str | None,
+    context_id: str | None,
+    whole_owner: bool,
+    subject: str | None,
+    older_than: timedelta | None,
+) -> list[Scope]:
+    if (
+        sum(wish is not None for wish in (task_id, context_id, subject, older_than)) + whole_owner
+        != 1
+    ):
+        raise InvalidInputError("Name one thing: a task, a context, an owner, a subject or an age.")
+    rows = await log.pool.rows(SQL["owner"], [check_name("owner", owner or "")])
+    digest = rows[0][0] if rows else None
+    if task_id is not None:
+        if place := (await locate_tasks(log.reads, owner or "", [task_id])).get(task_id):
+            return [Scope("task", digest, place.context_id, task_id)]
+        raise TaskNotFoundError(task_id, owner or "")
+    if context_id is not None:
+        if await log.pool.rows(SQL["has_context"], (check_name("context id", context_id), digest)):
+            return [Scope("context", digest, context_id)]
+        raise ContextNotFoundError(context_id, owner or "")
+    if older_than is not None:
+        if owner is not None and digest is None:
+            raise NotFoundError(f"Owner {owner!r} has nothing here.")
+        [(before,)] = await log.pool.rows(SQL["cutoff"], [check_age("age", older_than)])
+        return [Scope("retention", None if owner is None else digest, before=before)]
+
+    if owner is None and whole_owner:
+        raise InvalidInputError("Name the owner whose content is to go.")
+    name = check_name("subject", subject) if subject is not None else owner
+    if subject == "":
+        raise InvalidInputError("The subject is empty.")
+    wanted = {"name": name, "owner": owner, "is_subject": subject is not None}
+    found = await log.pool.rows(SQL["erasable"], wanted)
+    if not found:
+        raise NotFoundError(f"No {'owner' if whole_owner else 'subject'} is named {name!r}.")
+    # A subject who is their own owner has one name for both, and goes as an owner. The owner ""
+    # is nobody's name, and stays usable.
+    return [
+        Scope("owner", of, erases=of if name else None)
+        if person == of
+        else Scope("subject", of, subject=person, erases=person)
+        for person, of in found
+    ]
+
+
+async def redact(
+    log: Log, origin: Origin, scopes: list[Scope], reason: str, *, dry_run: bool
+) -> RedactionReport:
+    check_words("reason", reason)
+    # Looked through first, so that an open task stops it before anything has gone.
+    tally = _Tally()
+    for scope in scopes:
+        await _sweep(log, scope, tally, None, reason)
+    if dry_run:
+        return tally.report(dry_run=True)
+
+    tally = _Tally()
+    for scope in scopes:
+        if await _sweep(log, scope, tally, origin, reason) and scope.erases:
+            await log.pool.rows(SQL["erase_name"], [scope.erases])
+            # For what was written under the name while it was going.
+            await _sweep(log, scope, _Tally(), origin, reason)
+        tally.files += await log.files.drop_unused(scope.owner)
+    await log.sealer.drain()
+    return tally.report(dry_run=False)
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.contexts = self.tasks = self.payloads = self.bytes = self.files = self.names = 0
+        self.examples: list[RedactedTask] = []
+
+    def add(self, threads: list[dict[str, Any]]) -> None:
+        self.contexts += bool(threads)
+        for thread in threads:
+            self.payloads += thread["payloads"]
+            self.bytes += thread["bytes"]
+            self.tasks += thread["task_id"] is not None
+            if thread["task_id"] is not None and len(self.examples) < _EXAMPLES:
+                self.examples.append(
+                    RedactedTask.model_validate({**thread, "owner": thread["owner_name"]})
+                )
+
+    def report(self, *, dry_run: bool) -> RedactionReport:
+        return RedactionReport(dry_run=dry_run, **vars(self))
+
+
+async def _sweep(log: Log, scope: Scope, tally: _Tally, origin: Origin | None, reason: str) -> bool:
+    """Count what is in scope and, given an origin, remove it. False if it has no context at all."""
+    found = False
+    async for threads in _contexts(log, scope):
+        found = True
+        chosen = [thread for thread in threads if _is_chosen(scope, thread)]
+        tally.add(chosen)
+        if origin is None or not (chosen or scope.erases):
+            continue
+        first = threads[0]
+        origin = replace(origin, owner=first["owner_name"])
+        wishes = [(thread["task_id"], thread["agent"], thread["through"]) for thread in chosen]
+        if scope.erases and all(task_id is not None for task_id, _, _ in wishes):
+            # Each context says for itself that the name is gone, so that its bundle can show it.
+            wishes.append((None, origin.agent, 0))
+        drafts = [
+            Draft(
+                replace(origin, agent=agent),
+                EventType.REDACTION,
+                first["context_id"],
+                task_id,
+                {"reason": reason},
+                links={"redacts": _link(scope, task_id, through)},
+            )
+            for task_id, agent, through in wishes
+        ]
+        batch = ",".join(encode(draft, to_text(draft.payload)) for draft in drafts)
+        await log.pool.rows(SQL["redact"], (first["owner"], first["context_id"], f"[{batch}]"))
+    tally.names += found and scope.erases is not None
+    return found
+
+
+def _is_chosen(scope: Scope, thread: dict[str, Any]) -> bool:
+    if not thread["payloads"] or (scope.subject and not thread["is_theirs"]):
+        return False
+    if scope.before is not None:
+        return bool(thread["is_over"] and thread["has_aged"])
+    if not thread["is_over"]:
+        raise ConflictError(
+            f"Task {thread['task_id']!r} of owner {thread['owner_name']!r} has not ended, so it "
+            "cannot be redacted. Cancel it first."
+        )
+    return True
+
+
+def _link(scope: Scope, task_id: str | None, through: int) -> Document:
+    link: Document = {"scope": scope.name, "through": through}
+    if task_id is None and scope.subject:
+        link["subject"] = scope.subject.hex()
+    if task_id is None and scope.erases:
+        link["erases"] = scope.erases.hex()
+    return link
+
+
+async def _contexts(log: Log, scope: Scope) -> AsyncIterator[list[dict[str, Any]]]:
+    filters = {"owner": scope.owner, "subject": scope.subject, "before": scope.before}
+    after: tuple[Any, ...] = ("", b"")
+    while True:
+        if scope.context_id is not None:
+            page: list[tuple[Any, ...]] = [(scope.context_id, scope.owner)]
+        else:
+            position = {"after_context": after[0], "after_owner": after[1]}
+            page = await log.pool.rows(SQL["contexts"], {**filters, **position})
+        if not page:
+            return
+        places = {"context_ids": [row[0] for row in page], "owners": [row[1] for row in page]}
+        rows = await log.pool.records(
+            SQL["threads"], {**filters, **places, "task_id": scope.task_id}
+        )
+        for _, threads in groupby(rows, key=lambda row: (row["context_id"], row["owner"])):
+            yield list(threads)
+        if scope.context_id is not None:
+            return
+        after = page[-1]

@@ -1,0 +1,96 @@
+"""Reading the ledger: its events as they are stored, and the tree over them."""
+
+from collections.abc import AsyncIterator
+from typing import Any, NamedTuple
+
+from eventstore.errors import RecordDamagedError
+from eventstore.ledger import merkle
+from eventstore.ledger.sql import SQL
+from eventstore.model.chain import Envelope
+from eventstore.postgres.pool import Pool
+
+TILE_LEVEL = 8
+"""The lowest level of the tree that Postgres keeps."""
+
+_PAGE = {"count": 2000, "bytes": 8 * 1024 * 1024}
+_NO_END = 2**62
+
+
+class Entry(NamedTuple):
+    position: int | None
+    """None if it is not sealed yet."""
+    hash: bytes | None
+    """None if the event is missing. The envelope then has only its place."""
+    previous_hash: bytes | None
+    previous_position: int | None
+    salt: bytes | None
+    body: str | None
+    payload_version: int | None
+    envelope: Envelope
+
+
+async def ledger_size(pool: Pool) -> int:
+    return int((await pool.rows(SQL["size"]))[0][0])
+
+
+async def pages_by_position(
+    pool: Pool, start: int, end: int, *, payloads: bool
+) -> AsyncIterator[list[Entry]]:
+    while start < end and (page := await _read(pool, start=start, end=end, payloads=payloads)):
+        yield page
+        start = (page[-1].position or 0) + 1
+
+
+async def pages_of_context(
+    pool: Pool, owner: bytes, context_id: str, size: int
+) -> AsyncIterator[list[Entry]]:
+    after = 0
+    while page := await _read(pool, start=after, end=size, owner=owner, context_id=context_id):
+        yield page
+        after = page[-1].envelope.sequence
+
+
+async def the_rest(pool: Pool, start: int) -> list[Entry]:
+    """Every event from a position on, the unsealed too, as of one moment."""
+    return await _read(pool, start=start, end=_NO_END, rest=True, count=None)
+
+
+async def frontier_at(pool: Pool, size: int) -> merkle.Frontier:
+    """It rests on stored subtrees, so check what it leads to against a root that you trust."""
+    return merkle.Frontier(size, [await _subtree(pool, *s) for s in merkle.complete_spans(0, size)])
+
+
+async def hashes_of(pool: Pool, spans: list[merkle.Span]) -> list[bytes]:
+    return [
+        merkle.root_of([await _subtree(pool, *part) for part in merkle.complete_spans(*span)])
+        for span in spans
+    ]
+
+
+async def event_hash_at(pool: Pool, position: int) -> bytes | None:
+    rows = await pool.rows(SQL["leaves"], (position, position + 1))
+    return rows[0][0] if rows else None
+
+
+async def _subtree(pool: Pool, start: int, end: int) -> bytes:
+    level = (end - start).bit_length() - 1
+    if level >= TILE_LEVEL:
+        for (stored,) in await pool.rows(SQL["node"], (level, start >> level)):
+            return bytes(stored)
+    else:
+        frontier = merkle.Frontier()
+        for (stored,) in await pool.rows(SQL["leaves"], (start, end)):
+            if stored is not None:
+                frontier.add(merkle.leaf_hash(stored))
+        if frontier.size == end - start:
+            return frontier.root()
+    raise RecordDamagedError(
+        f"Something is missing from the ledger in positions {start:,} to {end - 1:,}. "
+        "Run `eventstore verify`."
+    )
+
+
+async def _read(pool: Pool, **given: Any) -> list[Entry]:
+    defaults = {**_PAGE, "owner": None, "context_id": None, "payloads": True, "rest": False}
+    rows = await pool.rows(SQL["entries"], {**defaults, **given})
+    return [Entry(*row[:7], Envelope._make(row[7:])) for row in rows]  # type: ignore[call-arg]

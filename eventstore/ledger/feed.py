@@ -1,0 +1,113 @@
+"""Every event, in the ledger's order, from a cursor."""
+
+import asyncio
+import base64
+import re
+from collections.abc import AsyncGenerator, Collection
+from contextlib import ExitStack, suppress
+
+from eventstore.errors import InvalidInputError
+from eventstore.ledger.entries import event_hash_at
+from eventstore.ledger.sql import SQL
+from eventstore.log.hints import FEED
+from eventstore.log.log import Log
+from eventstore.log.read import event_from
+from eventstore.model.events import Event, Record
+from eventstore.model.limits import check_id, check_name
+from eventstore.projections.lists import TaskHeader, task_header
+
+_PAGE = {"count": 1000, "bytes": 4 * 1024 * 1024}
+
+
+class FeedItem(Record):
+    position: int
+    cursor: str
+    """Where to go on from, after this event."""
+    event: Event
+
+
+class Activity(Record):
+    """The open tasks as they stood after exactly the events before the cursor."""
+
+    tasks: list[TaskHeader]
+    cursor: str
+
+
+async def read_feed(
+    log: Log,
+    *,
+    cursor: str | None,
+    consumer: str | None,
+    owner: str | None,
+    types: Collection[str] | None,
+    follow: bool,
+) -> AsyncGenerator[FeedItem, None]:
+    if cursor is None and consumer is not None:
+        saved = await log.pool.rows(SQL["saved_cursor"], [check_id("consumer", consumer)])
+        cursor = saved[0][0] if saved else None
+    start = await _position_of(log, cursor) if cursor else 0
+    types = [types] if isinstance(types, str) else types
+    filters = {
+        "owner": owner and check_name("owner", owner),
+        "types": None if types is None else [check_id("event type", str(kind)) for kind in types],
+    }
+    await log.sealer.drain()
+    with ExitStack() as stack:
+        watch = stack.enter_context(log.hints.watch(*FEED, None)) if follow else None
+        while True:
+            if watch:
+                watch.woken.clear()
+            rows = await log.pool.records(SQL["feed"], {**filters, **_PAGE, "start": start})
+            for row in rows:
+                start = row["position"] + 1
+                if row["hash"] is not None:
+                    after = _cursor(start, bytes.fromhex(row["hash"]))
+                    event = await event_from(log.reads, row)
+                    yield FeedItem(position=row["position"], cursor=after, event=event)
+            if rows:
+                continue
+            if watch is None:
+                return
+            with suppress(TimeoutError):
+                async with asyncio.timeout(log.poll_interval):
+                    await watch.woken.wait()
+                    continue
+            # The last writer may have died before it sealed what it wrote.
+            await log.sealer.drain()
+
+
+async def save_cursor(log: Log, consumer: str, cursor: str | None) -> None:
+    position = None if cursor is None else await _position_of(log, cursor)
+    await log.pool.rows(SQL["save_cursor"], (check_id("consumer", consumer), position, cursor))
+
+
+async def read_activity(log: Log, owner: str | None) -> Activity:
+    await log.sealer.drain()
+    rows = await log.pool.records(SQL["activity"], {"owner": owner and check_name("owner", owner)})
+    size = rows[0]["size"]
+    return Activity(
+        tasks=[task_header(row) for row in rows if row["task_id"] is not None],
+        cursor=_cursor(size, await _anchor(log, size) or b""),
+    )
+
+
+def _cursor(position: int, anchor: bytes) -> str:
+    """With a piece of the last event's hash, so that it cannot be used on another history."""
+    return base64.urlsafe_b64encode(position.to_bytes(7) + anchor[:8]).decode()
+
+
+async def _anchor(log: Log, position: int) -> bytes | None:
+    return await event_hash_at(log.pool, position - 1) if position else log.id
+
+
+async def _position_of(log: Log, cursor: str) -> int:
+    if not re.fullmatch(r"[\w-]{20}", cursor, re.ASCII):
+        raise InvalidInputError(f"The feed cursor {cursor[:40]!r} is garbled.")
+    position = int.from_bytes(base64.urlsafe_b64decode(cursor)[:7])
+    anchor = await _anchor(log, position)
+    if anchor is None or _cursor(position, anchor) != cursor:
+        raise InvalidInputError(
+            f"The feed cursor {cursor!r} is not of this log. It is garbled or another log's, or "
+            "the database was restored from a backup that is older than the cursor."
+        )
+    return position

@@ -1,0 +1,174 @@
+-- name: size
+-- The number of sealed events.
+SELECT coalesce(max(position) + 1, 0) FROM eventstore.ledger
+
+-- name: leaves
+-- The hashes of the events at a range of positions.
+SELECT (SELECT hash FROM eventstore.events e
+        WHERE (e.context_id, e.owner, e.sequence) = (l.context_id, l.owner, l.sequence))
+FROM eventstore.ledger l WHERE position >= %s AND position < %s ORDER BY position
+
+-- name: node
+-- One stored subtree.
+SELECT hash FROM eventstore.tree WHERE level = %s AND index = %s
+
+-- name: nodes
+-- The stored subtrees that end within a range of positions. Each has 256 leaves or more.
+SELECT level, index, hash FROM generate_series(8, 62) height, eventstore.tree
+WHERE level = height::smallint
+  AND index >= %(start)s::bigint >> height AND index < %(end)s::bigint >> height
+
+-- name: entries
+-- Events with all that their checks need. Either a range of positions, up to about `bytes` of
+-- payloads; or a page of one context; or, with `rest`, those from `start` on and the unsealed.
+WITH wanted AS (
+    (SELECT position, context_id, owner, sequence FROM eventstore.ledger
+     WHERE %(context_id)s::text IS NULL AND position >= %(start)s::bigint AND position < %(end)s::bigint
+     ORDER BY position LIMIT %(count)s)
+    UNION ALL
+    (SELECT position, context_id, owner, sequence FROM eventstore.ledger
+     WHERE context_id = %(context_id)s AND owner = %(owner)s::bytea AND position < %(end)s
+       AND sequence > %(start)s
+     ORDER BY sequence LIMIT %(count)s)
+    UNION ALL
+    SELECT NULL, context_id, owner, generate_series(first_sequence, last_sequence)
+    FROM eventstore.unsealed WHERE %(rest)s
+)
+SELECT position, hash,
+       CASE WHEN sequence > 1 THEN (
+           SELECT hash FROM eventstore.events b
+           WHERE (b.context_id, b.owner, b.sequence) = (e.context_id, e.owner, e.sequence - 1)
+       ) END,
+       CASE WHEN sequence > 1 THEN (
+           SELECT position FROM eventstore.ledger b
+           WHERE (b.context_id, b.owner, b.sequence) = (e.context_id, e.owner, e.sequence - 1)
+       ) END,
+       p.salt, p.body, p.version,
+       format, owner, context_id, sequence, task_id, e.version, agent, type, state, status_at,
+       payload_size, payload_digest, files::text, recorded_at, source_at, actor_kind, actor,
+       database_role, subject, links::text, more::text
+FROM (
+    SELECT w.position, w.context_id, w.owner, w.sequence, found.*,
+           sum(payload_size) OVER (ORDER BY w.position, w.sequence ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
+               AS bytes_before
+    FROM wanted w LEFT JOIN LATERAL (
+        SELECT hash, format, task_id, version, agent, type, state, status_at, payload_size,
+               payload_digest, files, recorded_at, source_at, actor_kind, actor, database_role,
+               subject, links, more
+        FROM eventstore.events
+        WHERE (context_id, owner, sequence) = (w.context_id, w.owner, w.sequence) LIMIT 1
+    ) found ON true
+) e
+LEFT JOIN LATERAL (
+    SELECT salt, body, version FROM eventstore.payloads p
+    WHERE %(payloads)s AND (p.task_id, p.context_id, p.owner, p.sequence)
+        = (coalesce(e.task_id, ''), e.context_id, e.owner, e.sequence)
+    LIMIT 1
+) p ON true
+WHERE NOT %(payloads)s OR %(rest)s OR coalesce(bytes_before, 0) < %(bytes)s
+ORDER BY position, sequence
+
+-- name: names
+-- The names behind these digests.
+SELECT digest, salt, name, scope FROM eventstore.names WHERE digest = ANY (%s::bytea[])
+
+-- name: redactions
+-- What a context's redactions cover.
+SELECT sequence, task_id, links::text FROM eventstore.events
+WHERE owner = %s AND context_id = %s AND type = 'redaction'
+
+-- name: has_payload
+-- Whether an event's payload is still there.
+SELECT 1 FROM eventstore.payloads
+WHERE task_id = coalesce(%s::text, '') AND context_id = %s AND owner = %s AND sequence = %s
+
+-- name: strays
+-- A row that readers would see, and that a walk through the ledger does not.
+(SELECT 'it is neither in the ledger nor waiting to be', e.owner, e.context_id, e.sequence, e.task_id
+ FROM eventstore.events e
+ WHERE NOT EXISTS (
+     SELECT FROM eventstore.ledger l
+     WHERE (l.context_id, l.owner, l.sequence) = (e.context_id, e.owner, e.sequence)
+ ) AND NOT EXISTS (
+     SELECT FROM eventstore.unsealed u WHERE (u.context_id, u.owner) = (e.context_id, e.owner)
+       AND e.sequence BETWEEN u.first_sequence AND u.last_sequence
+ ) LIMIT 1)
+UNION ALL
+(SELECT 'its payload is there, and the event is not', p.owner, p.context_id, p.sequence, nullif(p.task_id, '')
+ FROM eventstore.payloads p
+ WHERE NOT EXISTS (
+     SELECT FROM eventstore.events e
+     WHERE (e.context_id, e.owner, e.sequence) = (p.context_id, p.owner, p.sequence)
+       AND coalesce(e.task_id, '') = p.task_id
+ ) LIMIT 1)
+
+-- name: context_head
+-- The last of a context's events among the first `size`.
+SELECT l.position, l.sequence, l.owner FROM eventstore.ledger l
+WHERE l.context_id = %(context_id)s AND l.position < %(size)s
+  AND l.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
+ORDER BY l.sequence DESC LIMIT 1
+
+-- name: feed
+-- The events at the next positions, up to about `bytes` of payloads. Those that the filters leave
+-- out come as their position alone.
+SELECT position, context_id, sequence, task_id, version, agent, type, format, state, status_at,
+       recorded_at, source_at, actor_kind, database_role, links::text, more::text, payload_size,
+       encode(hash, 'hex') AS hash,
+       (SELECT name FROM eventstore.names WHERE digest = e.owner) AS owner,
+       (SELECT name FROM eventstore.names WHERE digest = e.actor) AS actor,
+       (SELECT name FROM eventstore.names WHERE digest = e.subject) AS subject,
+       (SELECT body FROM eventstore.payloads p
+        WHERE (p.task_id, p.context_id, p.owner, p.sequence)
+            = (coalesce(e.task_id, ''), e.context_id, e.owner, e.sequence)) AS body
+FROM (
+    SELECT l.position, found.*,
+           sum(payload_size) OVER (ORDER BY l.position ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
+               AS bytes_before
+    FROM (SELECT * FROM eventstore.ledger WHERE position >= %(start)s ORDER BY position LIMIT %(count)s) l
+    LEFT JOIN LATERAL (
+        SELECT * FROM eventstore.events
+        WHERE (context_id, owner, sequence) = (l.context_id, l.owner, l.sequence)
+          AND (%(owner)s::text IS NULL OR l.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
+          AND (%(types)s::text[] IS NULL OR type = ANY (%(types)s))
+        LIMIT 1
+    ) found ON true
+) e
+WHERE coalesce(bytes_before, 0) < %(bytes)s
+ORDER BY position
+
+-- name: saved_cursor
+-- Where a consumer has got to.
+SELECT cursor FROM eventstore.consumers WHERE name = %s
+
+-- name: save_cursor
+-- Move a consumer on.
+SELECT eventstore.save_cursor(%s, %s::bigint, %s::text)
+
+-- name: activity
+-- The open tasks as of the end of the ledger. The view is ahead of that in contexts that have
+-- unsealed events, so those are folded up to the last sealed one.
+WITH ahead AS (
+    SELECT owner, context_id, min(first_sequence) AS sequence FROM eventstore.unsealed GROUP BY 1, 2
+), headers AS (
+    SELECT t.* FROM eventstore.tasks t
+    WHERE ended_at IS NULL AND (state IS NOT NULL OR requested_at IS NOT NULL) AND NOT hidden
+      AND NOT EXISTS (SELECT FROM ahead a WHERE (a.owner, a.context_id) = (t.owner, t.context_id))
+    UNION ALL
+    SELECT (folded.t).* FROM ahead a, LATERAL (
+        SELECT eventstore.fold_task(e ORDER BY e.sequence) AS t FROM eventstore.events e
+        WHERE e.context_id = a.context_id AND e.owner = a.owner AND e.sequence < a.sequence
+          AND e.task_id <> ''
+        GROUP BY e.task_id
+    ) folded
+)
+SELECT sealed.size, t.task_id, t.context_id, t.agent, t.version, t.created_at, t.active_at,
+       t.requested_at, t.ended_at, t.ended_by_kind, t.refused_writes, t.hidden, t.redacted,
+       coalesce(t.state, 'TASK_STATE_SUBMITTED') AS state,
+       (SELECT name FROM eventstore.names WHERE digest = t.owner) AS owner,
+       (SELECT name FROM eventstore.names WHERE digest = t.subject) AS subject
+FROM (SELECT coalesce(max(position) + 1, 0) AS size FROM eventstore.ledger) sealed
+LEFT JOIN headers t
+    ON t.ended_at IS NULL AND (t.state IS NOT NULL OR t.requested_at IS NOT NULL) AND NOT t.hidden
+   AND (%(owner)s::text IS NULL OR t.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
+ORDER BY t.created_at, t.task_id

@@ -1,0 +1,34 @@
+"""The optional least-privilege roles. They cannot log in: grant them to users who can."""
+
+import re
+from importlib.resources import files
+
+import psycopg
+from psycopg import sql
+
+from eventstore.errors import DatabaseError, InvalidInputError
+from eventstore.postgres.address import Address
+from eventstore.postgres.queries import load_queries
+
+_SQL = load_queries(__package__)
+
+
+def create_roles(address: Address, prefix: str) -> list[str]:
+    """Create those that are missing, which takes CREATEROLE, and grant each what it needs."""
+    if not re.fullmatch(r"[a-z_][a-z0-9_]{0,49}", prefix):
+        raise InvalidInputError("A prefix has up to 50 lower-case letters, digits and underscores.")
+    names = {role: f"{prefix}_{role}" for role in ("writer", "auditor", "redactor")}
+    grants = files(__package__).joinpath("roles.sql").read_text(encoding="utf-8")
+    try:
+        with psycopg.connect(address.conninfo) as connection:
+            # Anyone else's GRANT would only warn, and grant nothing.
+            if connection.execute(_SQL["owns_schema"]).fetchone() != (True,):
+                raise DatabaseError(f"Only the owner of the tables in {address.label} can do this.")
+            for name in names.values():
+                if not connection.execute(_SQL["role"], [name]).fetchone():
+                    connection.execute(sql.SQL("CREATE ROLE {}").format(sql.Identifier(name)))
+            identifiers = {role: sql.Identifier(name) for role, name in names.items()}
+            connection.execute(sql.SQL(grants).format(**identifiers))
+    except psycopg.Error as error:
+        raise address.explain(error) from error
+    return list(names.values())

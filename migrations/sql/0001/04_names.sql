@@ -1,0 +1,41 @@
+-- Owners, subjects and actors enter events as salted digests, so that a name can be erased here
+-- without breaking a hash.
+CREATE TABLE eventstore.names (
+    digest bytea PRIMARY KEY,
+    -- NULL once erased.
+    salt   bytea,
+    -- Empty for an owner. For a subject or a client it is their owner's digest: two owners' users
+    -- may have one name, and must be erased apart. For any other actor it is one zero byte.
+    scope  bytea NOT NULL,
+    name   text COLLATE "C" NOT NULL,
+    UNIQUE (name, scope)
+);
+
+CREATE VIEW eventstore.owners AS SELECT digest, name FROM eventstore.names WHERE scope = '';
+
+-- What stands in for a name that was erased.
+CREATE FUNCTION eventstore.erased_name(digest bytea) RETURNS text
+LANGUAGE sql IMMUTABLE
+RETURN '[erased ' || encode(digest, 'hex') || ']';
+
+-- The digest of a name, made on first use.
+CREATE FUNCTION eventstore.enter_name(given text, within bytea) RETURNS bytea
+LANGUAGE plpgsql STRICT AS $$
+DECLARE
+    known bytea;
+    fresh bytea;
+BEGIN
+    LOOP
+        SELECT digest INTO known FROM eventstore.names WHERE name = given AND scope = within;
+        IF FOUND THEN
+            RETURN known;
+        END IF;
+        fresh := uuid_send(gen_random_uuid());
+        INSERT INTO eventstore.names (digest, salt, scope, name)
+        VALUES (
+            substring(eventstore.digest('name', fresh, eventstore.bytes(given)) FOR 16),
+            fresh, within, given
+        )
+        ON CONFLICT (name, scope) DO NOTHING;
+    END LOOP;
+END $$;
