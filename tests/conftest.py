@@ -1,10 +1,11 @@
 import os
+from types import SimpleNamespace
 
 import psycopg
 import pytest
 from hypothesis import HealthCheck, settings
 
-from eventstore import EventStore
+from eventstore import EventStore, generate_key
 from tests.support.postgres import postgres_server
 from tests.support.proxy import Proxy
 
@@ -68,3 +69,9 @@ def sql(url):
 async def proxy(url):
     async with Proxy(url) as proxy:
         yield proxy
+
+
+@pytest.fixture
+def key(tmp_path):
+    file = tmp_path / "signing.key"
+    return SimpleNamespace(file=file, public=generate_key(file, name="example.com/log"))

@@ -40,7 +40,7 @@ class ImportReport:
 
 
 async def import_sdk(
-    store: EventStore, url: str, *, table: str, event_table: str, progress: Progress
+    store: EventStore, url: str, *, table: str, event_table: str | None, progress: Progress
 ) -> ImportReport:
     report = ImportReport()
 
@@ -76,6 +76,8 @@ class _Copy:
         logged = [(position, _frame(data)) for position, data in self._source.events]
         pool = (await opened(self._store)).log.reads
         if latest := await read_latest_event(pool, self._source.owner, final["task"]["id"]):
+            if latest.agent != self._store.agent:
+                raise InvalidInputError(f"It is here already, as a task of agent {latest.agent!r}.")
             if latest.actor != _IMPORTER or latest.state in TERMINAL:
                 # It has lived on here since, and the source's copy is the older one.
                 self._report.already_here += 1

@@ -38,7 +38,7 @@ class SourceTask:
 
 
 class SdkTables:
-    def __init__(self, connection: sa.Connection, table: str, event_table: str) -> None:
+    def __init__(self, connection: sa.Connection, table: str, event_table: str | None) -> None:
         self._connection = connection
         tasks = self._reflect(table)
         if tasks is None or not set(tasks.c.keys()) >= _COLUMNS:
@@ -47,7 +47,9 @@ class SdkTables:
                 "Name the right one with --table."
             )
         self._tasks = tasks
-        self._events = self._reflect(event_table)
+        self._events = self._reflect(event_table or "task_events")
+        if event_table is not None and self._events is None:
+            raise InvalidInputError(f"The source has no table {event_table!r}.")
 
     def count(self) -> int:
         return self._connection.scalar(sa.select(sa.func.count()).select_from(self._tasks)) or 0
@@ -83,7 +85,7 @@ class SdkTables:
 
 
 @contextmanager
-def sdk_tables(url: str, table: str, event_table: str) -> Iterator[SdkTables]:
+def sdk_tables(url: str, table: str, event_table: str | None) -> Iterator[SdkTables]:
     engine = _read_only_engine(url)
     try:
         with engine.connect() as connection:

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from eventstore.audit.notes import Note
-from eventstore.audit.story import Story, message_of
+from eventstore.audit.story import Story, happened_at, message_of
 from eventstore.audit.succession import Succession, Successor
 from eventstore.errors import ContextNotFoundError
 from eventstore.log.read import Place, Reads, locate_tasks, read_events
@@ -82,6 +82,7 @@ class Branch(Record):
     version: int
     created_at: Instant
     ended_at: Instant | None
+    imported_at: Instant | None
     asked: Message | None
     references: list[str]
     resolved_references: list[Reference]
@@ -176,8 +177,9 @@ def _branch(
         agent=story.first.agent,
         state=story.state,
         version=(story.latest and story.latest.version) or 0,
-        created_at=story.first.recorded_at,
-        ended_at=story.ending.recorded_at if story.ending else None,
+        created_at=story.created_at,
+        imported_at=story.first.recorded_at if story.first.actor.kind == "import" else None,
+        ended_at=happened_at(story.ending) if story.ending else None,
         asked=next((message for message in messages if message.role == Role.USER), None),
         references=list(story.references),
         resolved_references=[_reference(story, task_id, places) for task_id in story.references],
@@ -241,7 +243,7 @@ def _cancellation(story: Story, task: Task) -> Cancellation | None:
         actor=_actor_of(event),
         actor_kind=event.actor.kind,
         reason=reason,
-        at=event.recorded_at,
+        at=happened_at(event),
         replica=event.more.get("replica"),
         worker_stopped_at=story.stop.recorded_at if story.stop else None,
     )

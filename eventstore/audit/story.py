@@ -1,6 +1,7 @@
 """One task's events, read for all that happened and not only for what the task holds now."""
 
 from collections import Counter
+from datetime import datetime
 
 from eventstore.log.read import missing_payloads, redacted_task
 from eventstore.model.document import Document, canonical
@@ -23,6 +24,7 @@ class Story:
         self.references: dict[str, None] = {}
         self.refused: list[Event] = []
         self.hidden = False
+        self.created_at = first.recorded_at
         self.remarks: list[Event] = []
         """Notes and redactions."""
         self.delegated_from: Document | None = None
@@ -71,6 +73,7 @@ class Story:
         return self.state != TaskState.COMPLETED and artifact_id not in self._closed_artifacts
 
     def add(self, event: Event) -> None:
+        self.created_at = min(self.created_at, happened_at(event))
         self.references.update(dict.fromkeys(event.links.get("references", ())))
         self.delegated_from = self.delegated_from or event.links.get("delegatedFrom")
         if event.type in OPENS_REQUEST | CLOSES_REQUEST:
@@ -130,6 +133,11 @@ class Story:
             holder = frame.get("statusUpdate", {}).get("status", frame)
             if "message" in holder:
                 self._note(holder["message"])
+
+
+def happened_at(event: Event) -> datetime:
+    """An imported event happened when its source says, if it says."""
+    return event.source_at or event.recorded_at
 
 
 def message_of(event: Event) -> Document | None:

@@ -18,7 +18,9 @@ def import_sdk(
     url: Annotated[str, typer.Argument(help="The SDK's database: Postgres or SQLite.")],
     agent: Annotated[str, typer.Option(help="The agent whose tasks they are.")] = "",
     table: Annotated[str, typer.Option(help="The SDK's task table.")] = "tasks",
-    event_table: Annotated[str, typer.Option(help="Its event log, if any.")] = "task_events",
+    event_table: Annotated[
+        str | None, typer.Option(help="Its event log, if that is not task_events.")
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Copy the tasks out of the official SDK's tables. It only reads them, and can be run again."""

@@ -97,6 +97,8 @@ class _Drawing:
             yield self._field("ended", f"{when(branch.ended_at)}, after {took}")
         else:
             yield self._field("started", when(branch.created_at))
+        if branch.imported_at:
+            yield self._field("imported", when(branch.imported_at))
         if cancellation := branch.cancellation:
             kind = "" if cancellation.actor == cancellation.actor_kind else cancellation.actor_kind
             yield self._field("canceled by", one_line(cancellation.actor) + (kind and f" ({kind})"))

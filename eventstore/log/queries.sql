@@ -11,15 +11,11 @@ SELECT * FROM eventstore.read_tasks(%s, %s::text[], %s::integer, %s::integer, %s
 SELECT * FROM eventstore.read_changes(%s, %s, %s, %s::integer, %s::integer, %s::integer)
 
 -- name: last_request
--- The last request that named a task, and whether anything has closed it.
+-- The last request that named a task, and whether the agent owes it an answer.
 SELECT e.context_id, e.agent, e.more ->> 'request',
        (SELECT body FROM eventstore.payloads p
         WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, e.owner, e.sequence)),
-       NOT EXISTS (
-           SELECT FROM eventstore.events later
-           WHERE later.task_id = e.task_id AND later.owner = e.owner AND later.version IS NULL
-             AND later.sequence > e.sequence AND eventstore.closes_request(later.type)
-       )
+       eventstore.requested_at(e.owner, e.task_id) IS NOT NULL
 FROM eventstore.events e
 WHERE e.task_id = %(task_id)s AND e.version IS NULL AND e.type = 'request.received'
   AND e.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)

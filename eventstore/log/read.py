@@ -90,7 +90,7 @@ class Request(NamedTuple):
     id: str | None
     message: Document | None
     is_open: bool
-    """Whether it has had no reply and its execution has not ended. A task may exist meanwhile."""
+    """Whether the agent still owes a request its status or its reply."""
 
 
 async def read_tasks(

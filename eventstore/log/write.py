@@ -40,6 +40,11 @@ class _Known:
     version: int = 0
     size: int = 0
 
+    def ended(self, state: str, version: int) -> "_Known":
+        """Without its content, which a late update does not need, and which may be redacted."""
+        ids: Document = {key: self.fold.task[key] for key in ("id", "contextId") if key in self.fold.task}
+        return _Known(Fold({**ids, "status": {"state": state}}), version)
+
     def advance(self, payloads: list[Document]) -> None:
         for payload in payloads:
             self.fold.apply(payload)
@@ -52,7 +57,7 @@ class Writer:
 
     def __init__(self, log: Log) -> None:
         self._log = log
-        self._open_tasks: LRUCache[tuple[str, str], _Known] = LRUCache(
+        self._tasks: LRUCache[tuple[str, str], _Known] = LRUCache(
             CACHE_BYTES, getsizeof=lambda known: cache_weight(known.size)
         )
         self._turns: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
@@ -79,7 +84,9 @@ class Writer:
 
         key = origin.owner, check_id("task id", body.get("id" if kind == "task" else "taskId", ""))
         async with self._turns.setdefault(key, asyncio.Lock()):
-            known = self._open_tasks.pop(key, None) or _Known(Fold())
+            known = self._tasks.pop(key, None) or _Known(Fold())
+            if kind == "task" and state_of(known.fold.task) in TERMINAL:
+                known = _Known(Fold())
             try:
                 if not known.version or (expected_version or 0) > known.version:
                     await self._catch_up(key, known)
@@ -89,13 +96,15 @@ class Writer:
                         return outcome
                     await self._catch_up(key, known)
             except TaskFinishedError as error:
-                known = _Known(Fold())
+                known = known.ended(error.state, error.version)
                 if state_of(body) != TaskState.CANCELED:
                     raise
                 return canceled_before(error)
             finally:
-                if known.version and state_of(known.fold.task) not in TERMINAL:
-                    self._open_tasks[key] = known
+                if (state := state_of(known.fold.task)) in TERMINAL:
+                    known = known.ended(state, known.version)
+                if "id" in known.fold.task:
+                    self._tasks[key] = known
 
     async def create(self, origin: Origin, frame: Document) -> Outcome:
         """Store a Task frame if the task is new, and leave the task as it is otherwise."""
@@ -109,7 +118,7 @@ class Writer:
         if outcome.state not in TERMINAL:
             known = _Known(Fold())
             known.advance([payload])
-            self._open_tasks[origin.owner, task["id"]] = known
+            self._tasks[origin.owner, task["id"]] = known
         return outcome
 
     async def _try(

@@ -249,6 +249,8 @@ async def test_nothing_is_left_running_for_tasks_that_are_over_or_parked_too_lon
     handler = make(interrupted_task_timeout=0.05)
     for steps in (["task", "completed"], ["reply hi"], [], ["raise x"]):
         await seen_by_client(handler, "stream", request(*steps))
+    with pytest.raises(errors.InvalidParamsError):
+        await handler.on_message_send(request(), ServerCallContext(tenant="x" * 300))
     await seen_by_client(handler, "stream", request("task", "input-required", **NEW))
     assert running()
     await eventually(lambda: not running())
@@ -316,3 +318,83 @@ async def test_a_cancel_made_during_an_outage_is_acted_on_afterwards(proxy, stor
             lambda: agent.happened[f"/{task.id}"] == ["started", "cancel: why", "stopped"]
         )
         await handler.aclose()
+
+
+async def test_a_resent_task_opens_the_follow_ups_answer_as_with_the_sdk(make):
+    for kind in ("sdk", "ours"):
+        handler = make(kind)
+        await seen_by_client(handler, "stream", request("task", "input-required", **NEW))
+        again = request("task", "working", "input-required", task_id="t")
+        assert await seen_by_client(handler, "stream", again) == [
+            "task input-required",
+            "working",
+            "input-required",
+        ]
+        slow = request("task", "hang", task_id="t")
+        assert await seen_by_client(handler, "immediately", slow) == ["task input-required"]
+
+
+async def test_a_cancel_that_races_a_follow_up_is_told_to_one_replica(make, store, replica):
+    agents = ScriptedAgent(), ScriptedAgent()
+    first = make(agent=agents[0])
+    second = EventSourcedRequestHandler(agents[1], replica, card())
+    for n in range(60):
+        name = f"t{n}"
+        await seen_by_client(
+            first, "stream", request("task", "input-required", metadata={"id": name})
+        )
+        answer = asyncio.create_task(
+            seen_by_client(second, "stream", request("hang", task_id=name))
+        )
+        await asyncio.sleep(n % 12 / 2000)
+        await store.cancel(name, reason="why")
+        await answer
+
+        async def is_wound_up(name=name):
+            return "execution.stopped" in await types_of(store, name)
+
+        await eventually(is_wound_up)
+        assert sum(agent.happened[f"/{name}"].count("cancel: why") for agent in agents) == 1
+    await second.aclose()
+
+
+async def test_a_reply_to_one_request_does_not_hide_another_that_hangs(make, store):
+    agent = ScriptedAgent()
+    one, two = make(), make(agent=agent)
+    await seen_by_client(one, "stream", request("task", "input-required", **NEW))
+    hung = asyncio.create_task(seen_by_client(two, "blocking", request("hang", task_id="t")))
+    await eventually(lambda: agent.happened)
+    assert await seen_by_client(one, "stream", request("reply hi", task_id="t")) == ["reply hi"]
+    assert len(await store.reap(timedelta(0))) == 1
+    assert await hung == ["task canceled"]
+
+
+async def test_an_ending_whose_answer_was_lost_is_still_the_executors_own(proxy):
+    agent = ScriptedAgent()
+    async with EventStore(proxy.url) as store:
+        handler = EventSourcedRequestHandler(
+            agent, store, card(), request_context_builder=ChosenIds()
+        )
+        proxy.lose_answer_to = b"TASK_STATE_CANCELED"
+        await seen_by_client(handler, "stream", request("task", "canceled", "sleep 0.2", **NEW))
+        await asyncio.sleep(0.5)
+        assert (proxy.cuts, agent.happened["/t"]) == (1, ["started"])
+        await handler.aclose()
+
+
+async def test_a_plugin_hears_of_an_outside_cancel_and_cannot_hold_it_up(make, replica):
+    heard = []
+
+    class Slow(TaskObserverPlugin):
+        async def on_task_event(self, info):
+            heard.append(info.to_state)
+            if info.to_state == pb.TASK_STATE_WORKING:
+                await asyncio.Event().wait()
+
+    agent = ScriptedAgent()
+    handler = make(agent=agent, plugins=sequential(Slow()))
+    Stream(handler.on_message_send_stream(request("task", "working", **NEW), ANYONE))
+    await eventually(lambda: len(heard) == 2)
+    await replica.cancel("t")
+    await eventually(lambda: "stopped" in agent.happened["/t"] and len(heard) == 3)
+    assert heard[-1] == pb.TASK_STATE_CANCELED

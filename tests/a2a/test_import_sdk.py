@@ -52,6 +52,7 @@ async def test_both_protocol_versions_arrive_with_their_owners_and_events(source
     assert "Imported 2 tasks in 6 events" in done.stdout
     assert "2/2" in done.stderr
     assert Cli(url).json("import-sdk", source.url, "--agent", "moved")["alreadyHere"] == 2
+    assert "of agent 'moved'" in Cli(url)("import-sdk", source.url, status=1).stderr
     async with EventStore(url, agent="moved") as store:
         await assert_same(store, source, context=caller("acme"))
         await assert_same(store, source, "old")
@@ -136,7 +137,16 @@ async def test_a_wrong_source_is_a_clear_error(source, url, tmp_path):
     for arguments, cause in [
         (["nonsense"], "Postgres or SQLite"),
         ([f"sqlite:///{tmp_path}/absent.db"], "Cannot read the source"),
+        ([source.url, "--event-table", "typo"], "no table 'typo'"),
         ([source.url, "--table", "other"], "no table 'other'"),
     ]:
         assert cause in Cli(url)("import-sdk", *arguments, status=1).stderr
     assert not list(tmp_path.iterdir())
+
+
+async def test_the_audit_shows_the_sources_times(source, store):
+    await play(source, task(), status("working", at=WHEN), status("canceled", at=WHEN))
+    await copy(store, source)
+    [branch] = (await store.branches("c")).to_json()["branches"]
+    assert branch["createdAt"] == branch["endedAt"] == branch["cancellation"]["at"] == WHEN
+    assert branch["importedAt"] > WHEN

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from psycopg.conninfo import make_conninfo
 
 from eventstore import Actor, EventStore, errors
+from eventstore.log import write
 from eventstore.model.document import canonical
 from tests.support import strategies
 from tests.support.frames import (
@@ -331,3 +332,13 @@ async def test_a_long_context_is_read_across_pages(store):
     await asyncio.gather(*map(store.append, loose))
     await record(store, task(), *(chunk("x" * 3_000_000) for _ in range(3)))
     assert [e.sequence async for e in store.context_events("c")] == list(range(1, 1105))
+
+
+async def test_late_chunks_do_not_read_the_task_again(store, replica, monkeypatch):
+    await record(store, task(), chunk("one"))
+    await replica.cancel("t")
+    monkeypatch.delattr(write, "read_task")
+    for _ in range(3):
+        with pytest.raises(errors.TaskFinishedError):
+            await store.append(chunk("late", append=True))
+    assert (await types_of(store)).count("write.refused") == 3

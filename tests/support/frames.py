@@ -1,6 +1,7 @@
 """A2A frames as JSON, with few words."""
 
 import asyncio
+import base64
 import inspect
 
 
@@ -64,3 +65,10 @@ async def eventually(check):
             if result := await result if inspect.isawaitable(result) else result:
                 return result
             await asyncio.sleep(0.01)
+
+
+def file_chunk(content, task_id="t", **options):
+    frame = chunk("", task_id, **options)
+    part = {"raw": base64.b64encode(content).decode(), "filename": "f.bin"}
+    frame["artifactUpdate"]["artifact"]["parts"] = [part]
+    return frame

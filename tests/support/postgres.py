@@ -100,3 +100,18 @@ def postgres_server():
 
 def value(connection, query, *parameters):
     return connection.execute(query, parameters or None).fetchone()[0]
+
+
+def switch_guards_off(connection):
+    """As whoever runs the database can."""
+    for table in ("events", "payloads", "names", "files", "ledger", "tree", "log"):
+        connection.execute(f"ALTER TABLE eventstore.{table} DISABLE TRIGGER USER")
+
+
+def all_that_is_stored(connection):
+    """Every row of every table, as text."""
+    tables = connection.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'eventstore'")
+    return "".join(
+        value(connection, f"SELECT coalesce(string_agg(r::text, ''), '') FROM eventstore.{table} r")
+        for (table,) in tables.fetchall()
+    )

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from functools import partial
 
 from a2a.server.events import Event
 from a2a.types import a2a_pb2 as pb
@@ -33,9 +34,10 @@ async def single_answer(
     """The task as of the status that the caller waited for, or as the executor left it."""
     answered_at = None
     async with aclosing(_frames(setup, turn, after)) as frames:
-        async for version, state, _ in frames:
+        async for version, state, frame in frames:
             # The request may be in line behind another, whose statuses are no answer to it.
             is_ours = turn.started_at is not None and version > turn.started_at
+            is_ours |= immediately and "task" in frame
             if state is not None and is_ours and (immediately or state in INTERRUPTED):
                 answered_at = version
                 break
@@ -52,14 +54,7 @@ async def _frames(
     setup: Setup, turn: Turn, after: int
 ) -> AsyncGenerator[tuple[int, str | None, Document], None]:
     """Each frame with its version and any state that it sets, then whatever the executor raised."""
-    frames = follow_frames(
-        (await opened(setup.store)).log,
-        turn.origin.owner,
-        turn.request.task_id or "",
-        after,
-        agent=setup.store.agent,
-        until=turn.over,
-    )
+    frames = _with_resent_task(setup, turn, after)
     async with aclosing(frames):
         async for version, frame in frames:
             [(kind, body)] = frame.items()
@@ -78,3 +73,28 @@ async def _frames(
         raise turn.error
     if turn.was_abandoned:
         raise InternalError("The server is shutting down. Subscribe to the task to go on.")
+
+
+async def _with_resent_task(
+    setup: Setup, turn: Turn, after: int
+) -> AsyncGenerator[tuple[int, Document], None]:
+    """A follow-up's stream opens with the Task if the executor sends it again, as in the SDK."""
+    owner, task_id = turn.origin.owner, turn.request.task_id or ""
+    follow = partial(
+        follow_frames, (await opened(setup.store)).log, owner, task_id, agent=setup.store.agent
+    )
+    if after:
+        is_untouched = True
+        async with aclosing(follow(after, until=turn.resent)) as frames:
+            async for version, frame in frames:
+                if is_untouched and turn.has_resent and version > turn.resent.result():
+                    break
+                after, is_untouched = version, False
+                yield version, frame
+        if is_untouched and turn.has_resent:
+            after = turn.resent.result()
+            if found := await visible_task(setup.store, owner, task_id, version=after):
+                yield after, {"task": found.task()}
+    async with aclosing(follow(after, until=turn.over)) as frames:
+        async for version, frame in frames:
+            yield version, frame

@@ -41,7 +41,7 @@ from eventstore.a2a.handler.observers import TaskHooks, status_update
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.setup import Setup
 from eventstore.a2a.handler.turn import Turn
-from eventstore.a2a.origins import caller_origin
+from eventstore.a2a.origins import agent_origin, caller_origin
 from eventstore.a2a.protocol_errors import as_protocol_errors
 from eventstore.a2a.task_store import EventSourcedTaskStore
 from eventstore.a2a.to_json import struct_json
@@ -203,12 +203,13 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     ) -> tuple[Turn, int]:
         owner = self.__owner_of(context)
         request, payload, version = await self.__admission.admit(owner, params, context)
+        origin = agent_origin(self.__setup.store, owner, context)
         self.__refuse_if_closed()
         key = owner, request.task_id or ""
         if key not in self.__held or not self.__held[key].takes_turns:
             recorder = Recorder(self.__setup, *key, request.context_id or "")
             self.__held[key] = HeldTask(self.__setup, recorder, self.__release)
-        return self.__held[key].begin(request, payload), version
+        return self.__held[key].begin(origin, request, payload), version
 
     def __release(self, held: HeldTask) -> None:
         key = held.recorder.owner, held.recorder.task_id

@@ -14,10 +14,10 @@ from eventstore.a2a.handler.setup import Setup
 from eventstore.a2a.handler.turn import Turn
 from eventstore.a2a.to_proto import fill_struct, task_proto
 from eventstore.errors import DatabaseError
-from eventstore.log.read import Recorded, read_request, read_task
+from eventstore.log.read import Recorded, read_latest_event, read_request, read_task
 from eventstore.log.subscribe import await_ending
 from eventstore.model.document import Document
-from eventstore.model.events import EventType
+from eventstore.model.events import EventType, Origin
 from eventstore.model.lifecycle import INTERRUPTED, TaskState
 from eventstore.store import opened
 
@@ -51,9 +51,9 @@ class HeldTask:
     def takes_turns(self) -> bool:
         return not self._watching.done() and not self._watching.cancelling()
 
-    def begin(self, request: RequestContext, payload: Document) -> Turn:
+    def begin(self, origin: Origin, request: RequestContext, payload: Document) -> Turn:
         """The turn runs in the caller's context variables, and outlives the caller."""
-        turn = Turn(self._setup, self.recorder, request, payload)
+        turn = Turn(self._setup, self.recorder, origin, request, payload)
         self._request_ids.add(turn.id)
         if self._leaving is not None:
             self._leaving.cancel()
@@ -82,7 +82,7 @@ class HeldTask:
 
     def _turn_ended(self, turn: Turn) -> None:
         del self._turns[turn]
-        if turn.execution is not None:
+        if turn.was_recorded:
             self._latest = turn
         if self._turns or self._has_ended:
             return
@@ -163,6 +163,7 @@ class HeldTask:
         task = task_proto(found.task())
         if push:
             self.recorder.pushes.send(status_update(task))
+            self._stopping.add(asyncio.create_task(self._tell_plugins(task, turn)))
 
         params = pb.CancelTaskRequest(id=task.id)
         fill_struct(params.metadata, _cancel_metadata(found.payloads[-1] if found.payloads else {}))
@@ -171,6 +172,16 @@ class HeldTask:
         self._stopping.add(canceling)
         # `cancel()` gets a moment to end `execute()` in its own way, and no veto.
         await asyncio.wait([canceling], timeout=self._setup.cancel_grace)
+
+    async def _tell_plugins(self, task: pb.Task, turn: Turn) -> None:
+        """Of a cancel that no handler took. One that did has told its own."""
+        if self._setup.plugins.has_task_hooks:
+            reads = (await opened(self._setup.store)).log.reads
+            event = await read_latest_event(reads, self.recorder.owner, task.id)
+            if event is not None and event.actor.kind not in ("client", "agent"):
+                await self.recorder.hooks.changed(
+                    status_update(task), event.version or 0, turn.request.call_context
+                )
 
     async def _call_cancel(self, context: RequestContext, turn: Turn) -> None:
         try:

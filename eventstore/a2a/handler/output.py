@@ -22,12 +22,13 @@ class Output(EventQueue):
         recorder: Recorder,
         origin: Origin,
         request: RequestContext,
-        on_reply: Callable[[pb.Message], None] = lambda _: None,
+        to_caller: Callable[[pb.Message | pb.Task], None] = lambda _: None,
     ) -> None:
+        """`to_caller` gets what changes no task: a reply, or a Task that exists already."""
         self._recorder = recorder
         self._origin = origin
         self._request = request
-        self._on_reply = on_reply
+        self._to_caller = to_caller
         self._unsaved_message = request.message
         self._in_order = asyncio.Lock()
         self.has_replied = False
@@ -83,6 +84,8 @@ class Output(EventQueue):
             # each turn.
             if await self._change(event):
                 self._unsaved_message, self.has_set_status = None, True
+            else:
+                self._to_caller(event)
             return
         await self._take_in_message()
         await self._change(event)
@@ -99,7 +102,7 @@ class Output(EventQueue):
         except TaskFinishedError:
             return
         self.has_replied = True
-        self._on_reply(message)
+        self._to_caller(message)
 
     async def _take_in_message(self) -> None:
         """The request's message joins the history just before the first update that it causes."""

@@ -29,18 +29,21 @@ class Recorder:
         self.ended_here = False
         self._writing = asyncio.Lock()
         self.pushes = Pushes(setup.push_sender, task_id)
-        self._hooks = TaskHooks(setup, owner, task_id)
+        self.hooks = TaskHooks(setup, owner, task_id)
 
     async def change(
         self, origin: Origin, event: pb.Task | pb.Message | Update, context: ServerCallContext
     ) -> bool:
         """Store a change. False if the task was over, and the change is on record as refused."""
         # An executor may be stopped at any await, but a write that has begun is seen through.
-        write = asyncio.create_task(self._change(origin, event, frame_json(event), context))
+        write = asyncio.create_task(self._change(origin, event, frame_json(event)))
         write.add_done_callback(lambda done: done.cancelled() or done.exception())
-        was_stored = await asyncio.shield(write)
+        version = await asyncio.shield(write)
+        if version is None:
+            return False
+        await self.hooks.changed(None if isinstance(event, pb.Message) else event, version, context)
         await self.pushes.keep_pace()
-        return was_stored
+        return True
 
     async def beside(
         self, origin: Origin, kind: EventType, payload: Document, links: Document | None = None
@@ -65,12 +68,8 @@ class Recorder:
         self.version = max(self.version, version)
 
     async def _change(
-        self,
-        origin: Origin,
-        event: pb.Task | pb.Message | Update,
-        frame: Document,
-        context: ServerCallContext,
-    ) -> bool:
+        self, origin: Origin, event: pb.Task | pb.Message | Update, frame: Document
+    ) -> int | None:
         is_new = isinstance(event, pb.Task)
         async with self._writing:
             writer = (await opened(self._setup.store)).writer
@@ -78,15 +77,13 @@ class Recorder:
                 outcome = await (writer.create if is_new else writer.append)(origin, frame)
             except TaskFinishedError as error:
                 self.saw(error.version)
-                return False
+                return None
             except TaskHiddenError:
-                return False
+                return None
             self.saw(outcome.version)
             if outcome.verdict == "unchanged":
-                return False
+                return None
             self.ended_here = outcome.state in TERMINAL
-            news = None if isinstance(event, pb.Message) else event
-            if news is not None:
-                self.pushes.send(news)
-            await self._hooks.changed(news, outcome.version, context)
-            return True
+            if not isinstance(event, pb.Message):
+                self.pushes.send(event)
+            return outcome.version

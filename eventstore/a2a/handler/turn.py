@@ -13,13 +13,13 @@ from eventstore.a2a.handler.output import Output
 from eventstore.a2a.handler.payloads import error_payload
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.setup import Setup
-from eventstore.a2a.origins import agent_origin, caller_origin
+from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.to_proto import task_proto
 from eventstore.a2a.visibility import visible_task
 from eventstore.errors import TaskFinishedError
 from eventstore.model.document import Document
 from eventstore.model.drafts import links_of
-from eventstore.model.events import EventType
+from eventstore.model.events import EventType, Origin
 from eventstore.model.lifecycle import TERMINAL
 
 logger = logging.getLogger("eventstore")
@@ -27,16 +27,25 @@ logger = logging.getLogger("eventstore")
 
 class Turn:
     def __init__(
-        self, setup: Setup, recorder: Recorder, request: RequestContext, payload: Document
+        self,
+        setup: Setup,
+        recorder: Recorder,
+        origin: Origin,
+        request: RequestContext,
+        payload: Document,
     ) -> None:
         self._setup = setup
         self._recorder = recorder
         self._payload = payload
         self.id = uuid.uuid4().hex
         self.request = request
-        self.origin = agent_origin(setup.store, recorder.owner, request.call_context)
+        self.origin = origin
         self.over: asyncio.Future[int] = asyncio.get_running_loop().create_future()
         """The last version that the request's caller is to be sent."""
+        self.resent: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+        """The version at which the executor sent an existing Task again, or else as `over`."""
+        self.has_resent = False
+        self.was_recorded = False
         self.started_at: int | None = None
         """The task's version when the executor got the request."""
         self.reply: pb.Message | None = None
@@ -62,8 +71,9 @@ class Turn:
             self.finish()
 
     def finish(self) -> None:
-        if not self.over.done():
-            self.over.set_result(self._recorder.version)
+        for future in (self.resent, self.over):
+            if not future.done():
+                future.set_result(self._recorder.version)
 
     async def _record_arrival(self) -> None:
         origin = caller_origin(self._setup.store, self._recorder.owner, self.request.call_context)
@@ -76,6 +86,7 @@ class Turn:
             )
         except TaskFinishedError as error:
             raise UnsupportedOperationError(str(error)) from error
+        self.was_recorded = True
 
     async def _load_task(self) -> bool:
         """False if the task ended while the request waited. Its stream will say how."""
@@ -92,7 +103,7 @@ class Turn:
         return found.state not in TERMINAL
 
     async def _execute(self) -> None:
-        output = Output(self._recorder, self.origin, self.request, self._replied)
+        output = Output(self._recorder, self.origin, self.request, self._to_caller)
         self.execution = asyncio.create_task(self._setup.executor.execute(self.request, output))
         await asyncio.wait([self.execution])
         error: BaseException | None = output.violation
@@ -129,6 +140,10 @@ class Turn:
                 self.error = self.failing_after = None
         await recorder.beside(self.origin, EventType.EXECUTION_FAILED, error_payload(error))
 
-    def _replied(self, message: pb.Message) -> None:
-        self.reply = message
-        self.finish()
+    def _to_caller(self, event: pb.Message | pb.Task) -> None:
+        if isinstance(event, pb.Message):
+            self.reply = event
+            self.finish()
+        elif not self.resent.done():
+            self.has_resent = True
+            self.resent.set_result(self._recorder.version)

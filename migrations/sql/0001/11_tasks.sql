@@ -10,6 +10,7 @@ CREATE TABLE eventstore.tasks (
     requested_at   timestamptz,
     -- 0, and no state, while there is a request and no task yet.
     version        integer     NOT NULL,
+    open_requests  integer     NOT NULL,
     refused_writes integer     NOT NULL,
     hidden         boolean     NOT NULL,
     redacted       boolean     NOT NULL,
@@ -56,6 +57,7 @@ BEGIN
         t.created_at := e.recorded_at;
         t.active_at := e.recorded_at;
         t.version := 0;
+        t.open_requests := 0;
         t.refused_writes := 0;
         t.hidden := false;
         t.redacted := false;
@@ -66,6 +68,7 @@ BEGIN
     IF e.version IS NOT NULL THEN
         IF eventstore.sets_status(e.type) THEN
             t.requested_at := NULL;
+            t.open_requests := 0;
         END IF;
         t.version := e.version;
         t.state := e.state;
@@ -77,10 +80,13 @@ BEGIN
             t.ended_by := e.actor;
         END IF;
     ELSIF eventstore.opens_request(e.type) AND t.ended_at IS NULL THEN
+        -- One that waited its turn was counted on arrival, unless a status has come since.
+        t.open_requests := greatest(t.open_requests + (e.type = 'request.received')::integer, 1);
         t.requested_at := e.recorded_at;
         t.active_at := e.recorded_at;
     ELSIF eventstore.closes_request(e.type) THEN
-        t.requested_at := NULL;
+        t.open_requests := greatest(t.open_requests - 1, 0);
+        t.requested_at := CASE WHEN t.open_requests > 0 THEN t.requested_at END;
     ELSIF e.type = 'write.refused' THEN
         t.refused_writes := t.refused_writes + 1;
     ELSIF e.type = 'task.hidden' THEN
@@ -93,4 +99,19 @@ END $$;
 
 CREATE AGGREGATE eventstore.fold_task(eventstore.events) (
     SFUNC = eventstore.next_task, STYPE = eventstore.tasks
+);
+
+-- What the header would say of the task's requests, from the events alone: when the last one came
+-- that the agent has not answered, or NULL.
+CREATE FUNCTION eventstore.requested_at(of_owner bytea, task text) RETURNS timestamptz
+LANGUAGE sql STABLE
+RETURN (
+    SELECT (eventstore.fold_task(e ORDER BY e.sequence)).requested_at FROM eventstore.events e
+    WHERE e.task_id = task AND e.owner = of_owner AND e.version IS NULL
+      AND e.sequence + 0 > coalesce((
+          SELECT s.sequence FROM eventstore.events s
+          WHERE s.task_id = task AND s.owner = of_owner AND s.version IS NOT NULL
+            AND eventstore.sets_status(s.type)
+          ORDER BY s.version DESC LIMIT 1
+      ), 0)
 );

@@ -25,7 +25,7 @@ LANGUAGE plpgsql AS $$
 DECLARE
     earlier record;
     head record;
-    request record;
+    requested timestamptz;
 BEGIN
     SELECT p.version, p.sequence, p.context_id, p.fingerprint INTO earlier
     FROM eventstore.payloads p WHERE p.idempotency_key = d.idempotency_key;
@@ -35,7 +35,7 @@ BEGIN
             RETURN;
         END IF;
         -- If the first attempt was refused, this one will be too, below.
-        PERFORM FROM eventstore.events e
+        SELECT e.state INTO state FROM eventstore.events e
         WHERE e.context_id = earlier.context_id AND e.owner = of_owner
           AND e.sequence = earlier.sequence AND e.type <> 'write.refused';
         IF FOUND THEN
@@ -64,32 +64,19 @@ BEGIN
     version := coalesce(head.version, 0);
     state := head.state;
 
-    IF version = 0 OR d.idle_for IS NOT NULL THEN
-        SELECT e.context_id, e.agent, e.sequence, eventstore.opens_request(e.type) AS is_open,
-               CASE WHEN eventstore.opens_request(e.type) THEN e.recorded_at END AS opened_at
-        INTO request FROM eventstore.events e
+    IF version = 0 THEN
+        SELECT e.context_id, e.agent INTO head.context_id, head.agent FROM eventstore.events e
         WHERE e.task_id = d.task_id AND e.owner = of_owner AND e.version IS NULL
-          AND (eventstore.opens_request(e.type) OR eventstore.closes_request(e.type))
-        -- The sum keeps the planner from walking the primary key for its order.
-        ORDER BY e.sequence + 0 DESC LIMIT 1;
-        IF version = 0 THEN
-            head.context_id := request.context_id;
-            head.agent := request.agent;
-        ELSIF d.needs_open_request THEN
-            request.is_open := request.is_open AND request.sequence > (
-                SELECT e.sequence FROM eventstore.events e
-                WHERE e.task_id = d.task_id AND e.owner = of_owner AND e.version IS NOT NULL
-                  AND eventstore.sets_status(e.type)
-                ORDER BY e.version DESC LIMIT 1
-            );
-        END IF;
+          AND e.type = 'request.received'
+        LIMIT 1;
+    END IF;
+    IF d.idle_for IS NOT NULL OR d.needs_open_request THEN
+        requested := eventstore.requested_at(of_owner, d.task_id);
         verdict := CASE
-            WHEN d.needs_open_request AND version = 0 AND request.is_open IS NOT TRUE THEN 'missing'
-            WHEN greatest(head.recorded_at, request.opened_at) > clock_timestamp() - d.idle_for
-                THEN 'active'
-            -- The agent has answered the request, and the task waits for a person again.
-            WHEN d.needs_open_request AND request.is_open IS NOT TRUE AND d.idle_for IS NOT NULL
-                THEN 'active'
+            WHEN d.needs_open_request AND requested IS NULL AND version = 0 THEN 'missing'
+            WHEN greatest(head.recorded_at, requested) > clock_timestamp() - d.idle_for THEN 'active'
+            -- The agent has answered, and the task waits for a person again.
+            WHEN d.needs_open_request AND requested IS NULL AND d.idle_for IS NOT NULL THEN 'active'
         END;
     END IF;
     is_known := head.context_id IS NOT NULL;

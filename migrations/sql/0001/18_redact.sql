@@ -69,11 +69,7 @@ RETURN EXISTS (
     (SELECT eventstore.is_terminal(state) FROM eventstore.events
      WHERE task_id = task AND owner = of_owner AND version IS NOT NULL
      ORDER BY version DESC LIMIT 1),
-    (SELECT eventstore.closes_request(type) FROM eventstore.events
-     WHERE task_id = task AND owner = of_owner AND version IS NULL
-       AND (eventstore.opens_request(type) OR eventstore.closes_request(type))
-     ORDER BY sequence + 0 DESC LIMIT 1),
-    false
+    eventstore.requested_at(of_owner, task) IS NULL
 );
 
 -- Erase a name whose erasure is on record. With an owner go the names of its subjects and clients.
