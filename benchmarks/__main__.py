@@ -7,8 +7,9 @@ import platform
 import statistics
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
+from typing import Any
 
 import psycopg
 from a2a.server.cluster import DatabaseTaskEventStream, VersionedDatabaseTaskStore
@@ -19,6 +20,7 @@ from benchmarks.work import (
     cancel_milliseconds,
     events_per_second,
     get_milliseconds,
+    stream_through_handler,
 )
 from eventstore import EventStore
 from eventstore.a2a import EventSourcedEventStream, EventSourcedTaskStore
@@ -46,22 +48,20 @@ async def contenders(url: str) -> AsyncIterator[tuple[Contender, Contender]]:
         yield Contender("sdk", *theirs), Contender("ours", *ours)
 
 
-async def long_answer(
-    contender: Contender, sql: psycopg.Connection, chunks: int
-) -> tuple[str, float, float]:
-    """The task's id, the seconds it took, and the megabytes of WAL."""
+async def cost_of(work: Awaitable[Any], sql: psycopg.Connection) -> tuple[Any, float, float]:
+    """Its result, the seconds it took, and the megabytes of WAL."""
     before = value(sql, "SELECT pg_current_wal_insert_lsn()::text")
     start = time.perf_counter()
-    task_id = await ScriptedTask(contender.writer).run(chunks)
+    result = await work
     seconds = time.perf_counter() - start
-    # Whatever the store does in the background counts too.
+    # The sealer's writes count too.
     await asyncio.sleep(0.3)
     wal = value(sql, "SELECT pg_current_wal_insert_lsn() - %s::pg_lsn", before)
-    return task_id, seconds, float(wal) / 1e6
+    return result, seconds, float(wal) / 1e6
 
 
 async def one_round(contender: Contender, sql: psycopg.Connection) -> dict[str, float]:
-    long_id, seconds, wal = await long_answer(contender, sql, 1000)
+    long_id, seconds, wal = await cost_of(ScriptedTask(contender.writer).run(1000), sql)
     short_id = await ScriptedTask(contender.writer).run(chunks=2)
     return {
         "Five-event tasks, 1 writer (events/s)": await events_per_second(contender, 1, 150),
@@ -89,16 +89,39 @@ async def compare(both: tuple[Contender, ...], sql: psycopg.Connection, rounds: 
         print(f"| {work} | {spread(figures['sdk'])} | {spread(figures['ours'])} | {ratio:.1f}x |")
 
 
-async def scale(ours: Contender, sql: psycopg.Connection, rounds: int) -> None:
-    print("\n| Chunks in a task | Seconds | WAL (MB) | On disk (MB) |\n| --- | --- | --- | --- |")
-    for chunks in (100, 1000, 10_000):
-        rows = []
-        for _ in range(rounds):
-            before = value(sql, STORED_BYTES)
-            _, seconds, wal = await long_answer(ours, sql, chunks)
-            rows.append((seconds, wal, float(value(sql, STORED_BYTES) - before) / 1e6))
+async def scale(store: EventStore, sql: psycopg.Connection, rounds: int) -> None:
+    tasks = EventSourcedTaskStore(store)
+    ways = {
+        "The handler": lambda chunks: stream_through_handler(store, chunks),
+        "The SDK's `TaskManager`": lambda chunks: ScriptedTask(tasks).run(chunks),
+    }
+    print("\n| Through | Chunks | Seconds | WAL (MB) | On disk (MB) |" + "\n" + "| --- " * 5 + "|")
+    for way, run in ways.items():
+        for chunks in (100, 1000, 10_000):
+            rows = []
+            for _ in range(rounds):
+                before = value(sql, STORED_BYTES)
+                _, seconds, wal = await cost_of(run(chunks), sql)
+                rows.append((seconds, wal, float(value(sql, STORED_BYTES) - before) / 1e6))
+            figures = " | ".join(spread(column) for column in zip(*rows, strict=True))
+            print(f"| {way} | {chunks:,} | {figures} |")
+
+
+async def read_everything(store: EventStore, sql: psycopg.Connection, rounds: int) -> None:
+    """Over whatever the other parts have written."""
+    events = value(sql, "SELECT count(*) FROM eventstore.events")
+    print(f"\n| Over {events:,} events | Events/s |\n| --- | --- |")
+
+    async def rebuild() -> None:
+        sql.execute("TRUNCATE eventstore.tasks, eventstore.contexts")
+        await store.rebuild()
+
+    async def verify() -> None:
+        assert (await store.verify()).ok
+
+    for name, run in (("`rebuild` of emptied views", rebuild), ("`verify`", verify)):
         print(
-            f"| {chunks:,} | {' | '.join(spread(column) for column in zip(*rows, strict=True))} |"
+            f"| {name} | {spread([events / (await cost_of(run(), sql))[1] for _ in range(rounds)])} |"
         )
 
 
@@ -111,7 +134,7 @@ def spread(figures: list[float] | tuple[float, ...]) -> str:
 
 async def main() -> None:
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--only", choices=["compare", "scale"])
     arguments = parser.parse_args()
     with (
@@ -123,11 +146,13 @@ async def main() -> None:
         print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
         print(", ".join(f"{name} {value(sql, f'SHOW {name}')}" for name in settings))
         print(f"Medians of {arguments.rounds} rounds, with the lowest and the highest.")
-        async with contenders(url) as both:
-            if arguments.only != "scale":
+        if arguments.only != "scale":
+            async with contenders(url) as both:
                 await compare(both, sql, arguments.rounds)
+        async with EventStore(url) as store:
             if arguments.only != "compare":
-                await scale(both[1], sql, arguments.rounds)
+                await scale(store, sql, arguments.rounds)
+            await read_everything(store, sql, arguments.rounds)
 
 
 asyncio.run(main())

@@ -8,10 +8,16 @@ import time
 import uuid
 from dataclasses import dataclass
 
+from a2a.server.agent_execution import AgentExecutor, RequestContext
 from a2a.server.cluster import TaskEventStream, VersionedTaskStore
 from a2a.server.context import ServerCallContext
-from a2a.server.tasks import TaskManager
+from a2a.server.events import EventQueue
+from a2a.server.tasks import TaskManager, TaskUpdater
 from a2a.types import a2a_pb2 as pb
+
+from eventstore import EventStore
+from eventstore.a2a import EventSourcedRequestHandler
+from tests.support.scripted import card
 
 CALLER = ServerCallContext()
 
@@ -106,3 +112,23 @@ async def cancel_milliseconds(contender: Contender, times: int) -> float:
 
 def _words(count: int) -> pb.Part:
     return pb.Part(text=" ".join(_random.choices(_WORDS, k=count)) + " ")
+
+
+class _Talker(AgentExecutor):
+    async def execute(self, context: RequestContext, event_queue: EventQueue) -> None:
+        updater = TaskUpdater(event_queue, context.task_id, context.context_id)
+        for number in range(int(context.get_user_input())):
+            await updater.add_artifact([_words(12)], "answer", append=number > 0)
+        await updater.complete()
+
+    async def cancel(self, context: RequestContext, event_queue: EventQueue) -> None:
+        """Nothing cancels it."""
+
+
+async def stream_through_handler(store: EventStore, chunks: int) -> None:
+    """One streamed answer, from an executor to its caller."""
+    handler = EventSourcedRequestHandler(_Talker(), store, card())
+    asked = pb.Message(message_id="m", role=pb.ROLE_USER, parts=[pb.Part(text=str(chunks))])
+    frames = handler.on_message_send_stream(pb.SendMessageRequest(message=asked), CALLER)
+    assert sum([1 async for _ in frames]) == chunks + 2
+    await handler.aclose()

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from eventstore import EventStore, generate_key
+from tests.support.history import write_history
 from tests.support.postgres import postgres_server
 from tests.support.proxy import Proxy
 
@@ -75,3 +76,8 @@ async def proxy(url):
 def key(tmp_path):
     file = tmp_path / "signing.key"
     return SimpleNamespace(file=file, public=generate_key(file, name="example.com/log"))
+
+
+@pytest.fixture
+async def history(store):
+    return await write_history(store)

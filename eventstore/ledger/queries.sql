@@ -2,6 +2,10 @@
 -- The number of sealed events.
 SELECT coalesce(max(position) + 1, 0) FROM eventstore.ledger
 
+-- name: log_id
+-- As it is now, and not as it was when the store opened.
+SELECT id FROM eventstore.log
+
 -- name: leaves
 -- The hashes of the events at a range of positions.
 SELECT (SELECT hash FROM eventstore.events e

@@ -58,6 +58,7 @@ class _Audit:
     def __init__(self, log: Log, checkpoints: list[Checkpoint]) -> None:
         self._log = log
         self._pool = log.pool
+        self._log_id = log.id
         self._due = sorted(checkpoints, key=lambda checkpoint: checkpoint.size, reverse=True)
         self._tree = merkle.Frontier()
         self._names: dict[bytes, Name] = {}
@@ -75,6 +76,7 @@ class _Audit:
 
     async def run(self, progress: Progress) -> None:
         await self._log.sealer.drain()
+        [(self._log_id,)] = await self._pool.rows(SQL["log_id"])
         self._check_checkpoints()
         # Writers add events meanwhile. A second lap leaves few enough to take in one piece.
         for _ in range(2):
@@ -98,9 +100,9 @@ class _Audit:
         start, computed = self._tree.size, {}
         for entry in page:
             if entry.position is None:
-                walk.check_link(entry, self._log.id)
+                walk.check_link(entry, self._log_id)
             else:
-                completed = walk.add_leaf(self._tree, entry, self._log.id)
+                completed = walk.add_leaf(self._tree, entry, self._log_id)
                 for level in range(TILE_LEVEL, len(completed)):
                     computed[level, entry.position >> level] = completed[level]
             if problem := await self._content_problem(entry):

@@ -42,7 +42,9 @@ class _Known:
 
     def ended(self, state: str, version: int) -> "_Known":
         """Without its content, which a late update does not need, and which may be redacted."""
-        ids: Document = {key: self.fold.task[key] for key in ("id", "contextId") if key in self.fold.task}
+        ids: Document = {
+            key: self.fold.task[key] for key in ("id", "contextId") if key in self.fold.task
+        }
         return _Known(Fold({**ids, "status": {"state": state}}), version)
 
     def advance(self, payloads: list[Document]) -> None:

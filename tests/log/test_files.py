@@ -1,0 +1,173 @@
+import asyncio
+import base64
+import random
+
+import psycopg
+import pytest
+from a2a.server.cluster import TaskVersion
+from a2a.types import a2a_pb2 as pb
+
+from eventstore import EventStore, errors
+from eventstore.a2a import EventSourcedEventStream, EventSourcedTaskStore
+from eventstore.log.files import Files
+from tests.support.cli import Cli
+from tests.support.frames import events_of, file_chunk, record, status, task, types_of
+from tests.support.postgres import switch_guards_off, value
+from tests.support.programs import s3_server
+from tests.support.sdk import ANYONE, play, proto
+
+FILE = random.Random(1).randbytes(200_001)
+COUNT = "SELECT count(*) FROM eventstore.files WHERE sha256 IS NOT NULL"
+
+
+@pytest.fixture(scope="module")
+def running_s3(tmp_path_factory):
+    with s3_server(tmp_path_factory.mktemp("s3")) as running:
+        yield running
+
+
+@pytest.fixture
+def s3(running_s3, monkeypatch, sql):
+    environment, client = running_s3
+    for name, setting in environment.items():
+        monkeypatch.setenv(name, setting)
+
+    class Folder:
+        url = f"s3://store/{sql.info.dbname}/"
+
+        def objects(self):
+            listed = client.list_objects_v2(Bucket="store", Prefix=f"{sql.info.dbname}/")
+            return [entry["Key"] for entry in listed.get("Contents", ())]
+
+        def get(self, key):
+            return client.get_object(Bucket="store", Key=key)["Body"].read()
+
+        def put(self, key, content):
+            client.put_object(Bucket="store", Key=key, Body=content)
+
+    return Folder()
+
+
+@pytest.fixture(params=["postgres", "bucket"])
+def folder(request, sql):
+    return request.getfixturevalue("s3") if request.param == "bucket" else None
+
+
+@pytest.fixture
+async def writer(url, folder):
+    async with EventStore(url, files_url=folder and folder.url) as store:
+        store.folder = folder
+        yield store
+
+
+async def test_a_file_comes_back_unchanged_on_every_path(writer, replica, sql):
+    manager = await play(EventSourcedTaskStore(writer), task(), file_chunk(FILE), status("failed"))
+    assert max(event.payload_size for event in await events_of(replica)) < 500
+    assert (await EventSourcedTaskStore(replica).get("t", ANYONE)).task == await manager.get_task()
+    stream = EventSourcedEventStream(replica).subscribe("t", after=TaskVersion(1))
+    assert [item.event async for item in stream] == [
+        proto(file_chunk(FILE)),
+        proto(status("failed")),
+    ]
+    [branch] = (await replica.branches("c")).branches
+    assert base64.b64decode(branch.task.artifacts[0].parts[0].raw) == FILE
+    assert (value(sql, "SELECT bytes FROM eventstore.files") is None) == bool(writer.folder)
+    assert (await replica.verify()).files == 1
+
+
+async def test_a_file_is_stored_once_per_owner(writer, sql):
+    await asyncio.gather(
+        *(
+            record(writer, task(name), file_chunk(FILE, name), owner=owner)
+            for name in "tuv"
+            for owner in "ab"
+        )
+    )
+    assert value(sql, COUNT) == 2
+    if writer.folder:
+        assert [writer.folder.get(key) for key in writer.folder.objects()] == [FILE, FILE]
+
+
+async def test_a_file_of_100_mb_is_kept_and_a_larger_one_refused(writer, replica):
+    content = random.Random(2).randbytes(1024) * 1024 * 100
+    manager = await play(EventSourcedTaskStore(writer), task())
+
+    def update(raw):
+        artifact = pb.Artifact(artifact_id="a", parts=[pb.Part(raw=raw)])
+        return pb.TaskArtifactUpdateEvent(task_id="t", context_id="c", artifact=artifact)
+
+    with pytest.raises(errors.InvalidInputError, match="limit is 104,857,600"):
+        await manager.process(update(content + b"x"))
+    await manager.process(update(content))
+    stored = await EventSourcedTaskStore(replica).get("t", ANYONE)
+    assert (stored.version, stored.task.artifacts[0].parts[0].raw == content) == (
+        TaskVersion(2),
+        True,
+    )
+
+
+async def test_changed_bytes_are_noticed_when_read(writer, replica, sql):
+    await record(writer, task(), file_chunk(FILE))
+    if writer.folder:
+        writer.folder.put(*writer.folder.objects(), FILE[::-1])
+    else:
+        with pytest.raises(psycopg.Error, match="append-only"):
+            sql.execute("UPDATE eventstore.files SET bytes = 'other'")
+        switch_guards_off(sql)
+        sql.execute("UPDATE eventstore.files SET bytes = 'other'")
+    with pytest.raises(errors.RecordDamagedError, match="does not have the bytes"):
+        await replica.task("t")
+    assert (await replica.verify()).problem.sequence == 2
+
+
+async def test_redaction_removes_a_file_wherever_it_is(writer, replica, sql):
+    await record(writer, task(), file_chunk(FILE), status("completed"))
+    assert (await replica.redact(task_id="t", reason="why")).files == 1
+    assert value(sql, "SELECT count(*) FROM eventstore.files") == 0
+    assert not (writer.folder and writer.folder.objects())
+
+
+async def test_a_file_that_is_redacted_under_a_writer_is_stored_again(writer, replica, monkeypatch):
+    await record(writer, task(), file_chunk(FILE), status("completed"), task("u"))
+    detach, dropped = Files.detach, []
+
+    async def then_redact(self, owner, payload):
+        detached = await detach(self, owner, payload)
+        if not dropped:
+            dropped.append((await replica.redact(task_id="t", reason="why")).files)
+        return detached
+
+    monkeypatch.setattr(Files, "detach", then_redact)
+    await writer.append(file_chunk(FILE, "u"))
+    assert dropped == [1]
+    assert base64.b64decode((await replica.task("u")).task.artifacts[0].parts[0].raw) == FILE
+
+
+@pytest.mark.parametrize(
+    "spelled", [base64.urlsafe_b64encode(FILE + b"x").decode().rstrip("="), "+-" * 50_000]
+)
+async def test_base64_keeps_its_spelling_in_frames_and_snapshots(store, spelled):
+    for raw in ("AAAA", spelled):
+        sent = task(artifacts=[{"artifactId": "a", "parts": [{"raw": raw}]}])
+        await store.append(sent)
+    assert (await store.task("t")).task.to_json() == sent["task"]
+    assert ((await events_of(store))[1].payload_size < 500) == ("+" not in spelled)
+
+
+async def test_no_event_names_a_file_that_the_bucket_did_not_take(url, s3, monkeypatch):
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
+    async with EventStore(url, files_url=s3.url) as store:
+        await store.append(task())
+        with pytest.raises(errors.BucketError, match="s3://store"):
+            await store.append(file_chunk(FILE))
+        assert await types_of(store) == ["task.created"]
+    with pytest.raises(errors.InvalidInputError, match="not a bucket's URL"):
+        EventStore(url, files_url="https://example.com/bucket")
+
+
+async def test_checkpoints_can_go_to_a_bucket(store, url, s3, key):
+    await store.append(task())
+    Cli(url)("checkpoint", "--key", key.file, "--to", s3.url)
+    [name] = s3.objects()
+    assert name.endswith("Z-1.checkpoint")
+    assert (await store.verify(checkpoints=[s3.get(name)], public_key=key.public)).authentic

@@ -1,0 +1,108 @@
+import secrets
+from pathlib import Path
+
+import psycopg
+import pytest
+from psycopg.conninfo import make_conninfo
+
+from eventstore import Actor, EventStore, errors
+from tests.support.cli import Cli
+from tests.support.frames import chunk, events_of, file_chunk, record, status, task
+from tests.support.postgres import value
+
+ROLES = ("writer", "auditor", "redactor")
+
+
+@pytest.fixture
+def users(server, url, sql):
+    """A URL for each role, as a user who has nothing else."""
+    if not server.is_superuser:
+        pytest.skip("needs the right to create roles")
+    prefix = f"test_{secrets.token_hex(4)}"
+    admin = make_conninfo(server.admin_url, dbname=sql.info.dbname)
+    assert "permission denied" in Cli(url)("roles", "--prefix", prefix, status=1).stderr
+    Cli(admin)("roles", "--prefix", prefix)
+    for role in ROLES:
+        server.admin.execute(f"CREATE USER {prefix}_a_{role} PASSWORD 'x' IN ROLE {prefix}_{role}")
+    server.admin.execute(f"CREATE USER {prefix}_a_stranger PASSWORD 'x'")
+    yield {
+        r: make_conninfo(url, user=f"{prefix}_a_{r}", password="x") for r in (*ROLES, "stranger")
+    }
+    names = ", ".join(
+        [f"{prefix}_a_stranger", *(f"{prefix}_{a}{r}" for a in ("a_", "") for r in ROLES)]
+    )
+    with psycopg.connect(admin, autocommit=True) as connection:
+        connection.execute(f"DROP OWNED BY {names}; DROP ROLE {names}")
+
+
+async def is_denied(call):
+    with pytest.raises(errors.DatabaseError, match="permission denied"):
+        await call
+    return True
+
+
+async def test_each_role_does_its_job_and_no_other(users, key, tmp_path):
+    async with (
+        EventStore(users["writer"]) as writer,
+        EventStore(users["auditor"]) as auditor,
+        EventStore(users["redactor"]) as redactor,
+    ):
+        await record(writer, task(), file_chunk(b"x" * 70_000), owner="acme")
+        await writer.cancel("t", owner="acme")
+        await writer.save_cursor("me", (await writer.activity()).cursor)
+        assert (await events_of(auditor, owner="acme"))[0].database_role.endswith("_a_writer")
+        assert len([item async for item in auditor.feed(owner=None, follow=False)]) == 3
+        await auditor.export("c", owner="acme", key_file=key.file, output=tmp_path / "bundle")
+
+        erase = {"whole_owner": True, "owner": "acme", "reason": "why"}
+        for store in (writer, auditor):
+            assert await is_denied(store.redact(**erase))
+        for store in (auditor, redactor):
+            assert await is_denied(store.append(task("u")))
+        assert await is_denied(auditor.save_cursor("me", None))
+        assert (await redactor.redact(**erase)).files == 1
+        assert (await auditor.verify()).ok
+    assert await is_denied(EventStore(users["stranger"]).task("t"))
+
+
+def test_no_role_can_touch_a_table_or_run_more_than_its_functions(users):
+    may_run = {}
+    for role in ROLES:
+        with psycopg.connect(users[role], autocommit=True) as connection:
+            assert not value(
+                connection,
+                "SELECT bool_or("
+                "has_table_privilege(oid, 'INSERT, UPDATE, DELETE, TRUNCATE, TRIGGER')) "
+                "OR has_schema_privilege('eventstore', 'CREATE') "
+                "FROM pg_class WHERE relnamespace = 'eventstore'::regnamespace",
+            )
+            powerful = connection.execute(
+                "SELECT proname, has_function_privilege(oid, 'EXECUTE'), proconfig::text "
+                "FROM pg_proc WHERE pronamespace = 'eventstore'::regnamespace AND prosecdef"
+            ).fetchall()
+        assert all("search_path=pg_catalog, pg_temp" in settings for *_, settings in powerful)
+        may_run[role] = {name for name, may, _ in powerful if may}
+    assert may_run == {
+        "writer": {"append", "put_file", "seal", "save_cursor"},
+        "auditor": set(),
+        "redactor": {"redact", "erase_name", "drop_unused_files", "forget_file", "seal"},
+    }
+    assert "Only the owner" in Cli(users["writer"])("roles", status=1).stderr
+
+
+async def test_the_auditors_views_work_with_nul_in_the_content(users, store):
+    awkward = "nul \0 and \\u0000 and \\\0"
+    await record(
+        store, task(metadata={"k\0": 1}), chunk(awkward), task("u"), status("completed", "u")
+    )
+    await store.cancel("t", reason="why", actor=Actor("client", "someone"))
+    page = (Path(__file__).parents[2] / "docs/roles.md").read_text()
+    with psycopg.connect(users["auditor"]) as auditor:
+        texts = "SELECT payload #>> '{frame,artifactUpdate,artifact,parts,0,text}'"
+        found = value(auditor, f"{texts} FROM eventstore.audit_events WHERE sequence = 2")
+        assert found == awkward.replace("\0", "\ufffd")
+        documented = [
+            part.split("```")[0] for part in page.split("```sql\n") if part.startswith("--")
+        ]
+        answers = [auditor.execute(query).fetchall() for query in documented]
+    assert answers == [[("t", "someone", "why")], [("", "c")], [("", 1)]]

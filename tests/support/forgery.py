@@ -1,0 +1,42 @@
+"""What a superuser can do to make a changed log look whole."""
+
+from tests.support.postgres import switch_guards_off, value
+
+
+def rehash(sql):
+    """Fresh digests, hashes, positions, tree and views for whatever is left."""
+    switch_guards_off(sql)
+    sql.execute(
+        "UPDATE eventstore.events e SET payload_size = octet_length(body), "
+        "payload_digest = eventstore.digest('payload', salt, eventstore.bytes(body)) "
+        "FROM eventstore.payloads p "
+        "WHERE (p.context_id, p.owner, p.sequence) = (e.context_id, e.owner, e.sequence)"
+    )
+    for sequence in range(1, value(sql, "SELECT max(sequence) FROM eventstore.events") + 1):
+        sql.execute(
+            "UPDATE eventstore.events e SET hash = eventstore.event_hash(coalesce(("
+            "  SELECT hash FROM eventstore.events b WHERE b.sequence = e.sequence - 1"
+            "  AND (b.context_id, b.owner) = (e.context_id, e.owner)"
+            "), (SELECT id FROM eventstore.log)), e) WHERE sequence = %s",
+            [sequence],
+        )
+    sql.execute("TRUNCATE eventstore.ledger, eventstore.tree, eventstore.unsealed")
+    sql.execute("TRUNCATE eventstore.tasks, eventstore.contexts")
+    sql.execute(
+        "INSERT INTO eventstore.unsealed (first_sequence, last_sequence, owner, context_id) "
+        "SELECT sequence, sequence, owner, context_id FROM eventstore.events ORDER BY recorded_at"
+    )
+    sql.execute("SELECT eventstore.seal(1000000, true)")
+    sql.execute(
+        "SELECT eventstore.refold_context(owner, context_id) "
+        "FROM eventstore.events WHERE sequence = 1"
+    )
+
+
+def remove(sql, condition, tables=("payloads", "ledger", "events")):
+    switch_guards_off(sql)
+    for table in tables:
+        sql.execute(
+            f"DELETE FROM eventstore.{table} WHERE (context_id, owner, sequence) IN "
+            f"(SELECT context_id, owner, sequence FROM eventstore.events WHERE {condition})"
+        )
