@@ -120,9 +120,8 @@ async def read_everything(store: EventStore, sql: psycopg.Connection, rounds: in
         assert (await store.verify()).ok
 
     for name, run in (("`rebuild` of emptied views", rebuild), ("`verify`", verify)):
-        print(
-            f"| {name} | {spread([events / (await cost_of(run(), sql))[1] for _ in range(rounds)])} |"
-        )
+        rates = [events / (await cost_of(run(), sql))[1] for _ in range(rounds)]
+        print(f"| {name} | {spread(rates)} |")
 
 
 def spread(figures: list[float] | tuple[float, ...]) -> str:
