@@ -51,11 +51,6 @@ class Mirror:
         else:
             existing.CopyFrom(chunk)
 
-    def matches(self, task: pb.Task) -> bool:
-        # Faster than `==`, which also takes 0.0 and -0.0 for the same.
-        ours = self.task.SerializeToString(deterministic=True)
-        return ours == task.SerializeToString(deterministic=True)
-
 
 def _merge_metadata(target: Any, source: Any) -> None:
     if source.HasField("metadata"):

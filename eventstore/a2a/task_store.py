@@ -136,7 +136,7 @@ def _explain(
         return snapshot_payload(task_json(mirror.task), task_json(task)), Mirror.of(task, 0)
     payload: Document = {"frame": frame_json(update)}
     mirror.apply(update)
-    if mirror.matches(task):
+    if mirror.task == task:
         return payload, mirror
     if patch := diff(task_json(mirror.task), task_json(task)):
         payload["patch"] = patch
