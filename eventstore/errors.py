@@ -80,7 +80,7 @@ class TaskHiddenError(ConflictError):
 
     def __init__(self, task_id: str) -> None:
         super().__init__(
-            f"Task {task_id!r} was hidden: it cannot change and its id cannot be used again."
+            f"Task {task_id!r} was hidden or redacted: it cannot change, and its id stays taken."
         )
         self.task_id = task_id
 

@@ -1,7 +1,10 @@
 -- name: erasable
 -- The digests of a subject's name, or of an owner's, with the owner of each.
-SELECT digest, CASE WHEN scope = '' THEN digest ELSE scope END AS owner FROM eventstore.names
-WHERE name = %(name)s AND scope <> '\x00' AND (%(is_subject)s OR scope = '')
+SELECT digest, CASE WHEN scope = '' THEN digest ELSE scope END AS owner FROM eventstore.names n
+WHERE name = %(name)s AND scope <> '\x00'
+  AND CASE WHEN NOT %(is_subject)s THEN scope = '' ELSE scope <> '' OR EXISTS (
+      SELECT FROM eventstore.events e WHERE e.owner = n.digest AND n.digest IN (e.subject, e.actor)
+  ) END
   AND (%(owner)s::text IS NULL OR (SELECT digest FROM eventstore.owners WHERE name = %(owner)s) IN (digest, scope))
 
 -- name: owner
@@ -29,7 +32,7 @@ FROM unnest(%(context_ids)s::text[], %(owners)s::bytea[]) c (context_id, owner),
     SELECT e.task_id, min(e.agent) AS agent,
            max(e.sequence) FILTER (WHERE is_old) AS through,
            bool_and(is_old OR e.version IS NULL) AS has_aged,
-           coalesce(bool_or(e.subject = %(subject)s::bytea), false) AS is_theirs,
+           coalesce(bool_or(%(subject)s::bytea IN (e.subject, e.actor)), false) AS is_theirs,
            count(p.sequence) FILTER (WHERE is_wanted) AS payloads,
            coalesce(sum(e.payload_size) FILTER (WHERE is_wanted AND p.sequence IS NOT NULL), 0)::bigint AS bytes
     FROM eventstore.events e
@@ -41,13 +44,14 @@ FROM unnest(%(context_ids)s::text[], %(owners)s::bytea[]) c (context_id, owner),
     LATERAL (SELECT e.recorded_at < coalesce(%(before)s::timestamptz, 'infinity') AS is_old) age,
     LATERAL (
         SELECT is_old AND e.type <> 'redaction'
-           AND (e.task_id IS NOT NULL OR %(subject)s::bytea IS NULL OR e.subject = %(subject)s) AS is_wanted
+           AND (e.task_id IS NOT NULL OR %(subject)s::bytea IS NULL OR %(subject)s IN (e.subject, e.actor))
+           AS is_wanted
     ) wanted
     WHERE e.context_id = c.context_id AND e.owner = c.owner
       AND (%(task_id)s::text IS NULL OR e.task_id = %(task_id)s)
     GROUP BY e.task_id
 ) t
-ORDER BY c.context_id, c.owner, t.through
+ORDER BY c.context_id, c.owner, t.task_id IS NULL, t.through
 
 -- name: cutoff
 -- By the database's clock, which is the one that dated the events.
@@ -59,4 +63,4 @@ SELECT eventstore.redact(%s, %s, %s::jsonb)
 
 -- name: erase_name
 -- Once its erasure is on record.
-SELECT eventstore.erase_name(%s)
+SELECT eventstore.erase_name(%s, %s, %s::bigint)

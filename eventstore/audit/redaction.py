@@ -17,6 +17,7 @@ from eventstore.errors import (
     NotFoundError,
     TaskNotFoundError,
 )
+from eventstore.ledger.entries import ledger_size
 from eventstore.log.log import Log
 from eventstore.log.read import locate_tasks
 from eventstore.log.wire import encode
@@ -25,6 +26,7 @@ from eventstore.model.events import Draft, EventType, Origin, Record
 from eventstore.model.limits import check_age, check_name, check_words
 
 _EXAMPLES = 20
+_ATTEMPTS = 5
 
 
 class RedactedTask(Record):
@@ -97,10 +99,9 @@ async def scopes_of(
     found = await log.pool.rows(SQL["erasable"], wanted)
     if not found:
         raise NotFoundError(f"No {'owner' if whole_owner else 'subject'} is named {name!r}.")
-    # A subject who is their own owner has one name for both, and goes as an owner. The owner ""
-    # is nobody's name, and stays usable.
+    # A subject who is their own owner has one name for both, and goes as an owner.
     return [
-        Scope("owner", of, erases=of if name else None)
+        Scope("owner", of, erases=of)
         if person == of
         else Scope("subject", of, subject=person, erases=person)
         for person, of in found
@@ -114,19 +115,32 @@ async def redact(
     # Looked through first, so that an open task stops it before anything has gone.
     tally = _Tally()
     for scope in scopes:
-        await _sweep(log, scope, tally, None, reason)
+        tally.names += await _sweep(log, scope, tally, None, reason) and scope.erases is not None
     if dry_run:
         return tally.report(dry_run=True)
 
     tally = _Tally()
     for scope in scopes:
-        if await _sweep(log, scope, tally, origin, reason) and scope.erases:
-            await log.pool.rows(SQL["erase_name"], [scope.erases])
-            # For what was written under the name while it was going.
-            await _sweep(log, scope, _Tally(), origin, reason)
-        tally.files += await log.files.drop_unused(scope.owner)
+        await _carry_out(log, scope, tally, origin, reason)
     await log.sealer.drain()
     return tally.report(dry_run=False)
+
+
+async def _carry_out(log: Log, scope: Scope, tally: "_Tally", origin: Origin, reason: str) -> None:
+    """The name goes last: until then, a run that was interrupted can be asked for again."""
+    for _ in range(_ATTEMPTS):
+        await log.sealer.drain()
+        since = await ledger_size(log.pool)
+        found = await _sweep(log, scope, tally, origin, reason)
+        tally.files += await log.files.drop_unused(scope.owner)
+        if not (found and scope.erases):
+            return
+        if (await log.pool.rows(SQL["erase_name"], (scope.erases, scope.owner, since)))[0][0]:
+            tally.names += 1
+            return
+    raise ConflictError(
+        "More keeps being written under that name. Stop its writers, and run this again."
+    )
 
 
 class _Tally:
@@ -177,7 +191,6 @@ async def _sweep(log: Log, scope: Scope, tally: _Tally, origin: Origin | None, r
         ]
         batch = ",".join(encode(draft, to_text(draft.payload)) for draft in drafts)
         await log.pool.rows(SQL["redact"], (first["owner"], first["context_id"], f"[{batch}]"))
-    tally.names += found and scope.erases is not None
     return found
 
 

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from eventstore.audit.bundle import MAX_BUNDLE_BYTES, Bundle, BundledEvent, head_statement
 from eventstore.errors import InvalidInputError, RecordDamagedError
 from eventstore.ledger import checks, merkle
-from eventstore.ledger.checks import BadEventError, Coverage, Name
+from eventstore.ledger.checks import BadEventError, Claim, Coverage, Name
 from eventstore.ledger.disk import disk_errors
 from eventstore.ledger.notes import Checkpoint, Proof, VerifierKey, split_note
 from eventstore.ledger.report import Verification, problem_of, redaction_seen
@@ -100,16 +100,24 @@ def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _check_events(bundle: Bundle, events: list[Envelope], names: dict[bytes, Name]) -> bytes:
     """Gives the hash of the last."""
-    previous = bytes.fromhex(bundle.log_id)
+    previous, previous_time = bytes.fromhex(bundle.log_id), None
+    latest: dict[str | None, Envelope] = {}
     for number, (event, given) in enumerate(zip(events, bundle.events, strict=True), start=1):
         stored = bytes.fromhex(given.hash)
         before = previous if event.sequence == number else None
-        if problem := _guarded(checks.envelope_problem, event, before, stored):
+        problem = _guarded(checks.envelope_problem, event, before, stored)
+        state_before = None
+        if event.version is not None:
+            last, latest[event.task_id] = latest.get(event.task_id), event
+            if last is not None and last.version != event.version - 1:
+                problem = problem or "its version does not follow its task's last"
+            state_before = last.state if last else None
+        if problem := problem or checks.order_problem(event, previous_time, state_before):
             raise BadEventError(event, None, problem)
-        previous = stored
+        previous, previous_time = stored, event.recorded_at
 
     coverage = Coverage(
-        (event.sequence, event.task_id, event.links)
+        Claim(event.sequence, event.task_id, event.links)
         for event in events
         if event.type == EventType.REDACTION
     )
@@ -135,10 +143,10 @@ def _content_problem(
     for what, digest in checks.names_in(event):
         if not checks.is_true_name(digest, names.get(digest)):
             return f"the name of its {what} is missing or was changed"
-        if names[digest].salt is None and not coverage.has_name(event, digest):
+        if names[digest].salt is None and not coverage.of_name(event, digest):
             return f"the name of its {what} was erased, and no redaction says so"
     if given.body is None:
-        is_covered = coverage.has_payload_of(event)
+        is_covered = coverage.of_payload(event)
         return None if is_covered else "its payload is missing, and no redaction says so"
     if problem := checks.payload_problem(event, bytes.fromhex(given.salt or ""), given.body):
         return problem

@@ -14,7 +14,7 @@ from eventstore.cli.connect import on_task_or_context, with_store
 from eventstore.cli.content import actor_text, event_summary, excerpt, parts_text, role_of
 from eventstore.cli.terminal import one_line, say, show, show_json, show_rows, state_text, when
 from eventstore.log.read import REDACTED
-from eventstore.model.events import Event
+from eventstore.model.events import Event, EventType
 from eventstore.model.times import format_timestamp
 from eventstore.projections.lists import Page, TaskHeader
 from eventstore.store import EventStore, VersionedTask
@@ -161,7 +161,7 @@ def feed(
         str | None, typer.Option(help="Go on from this name's place, and keep it up to date.")
     ] = None,
     types: Annotated[
-        list[str] | None, typer.Option("--type", help="Only these, such as task.status.")
+        list[EventType] | None, typer.Option("--type", metavar="TYPE", help="Such as task.status.")
     ] = None,
     follow: Annotated[bool, typer.Option("--follow", help="Wait for more.")] = False,
     owner: options.OwnerFilter = None,

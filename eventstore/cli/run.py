@@ -8,13 +8,14 @@ import typer
 
 from eventstore.cli import options
 from eventstore.cli.columns import show_branches
-from eventstore.cli.connect import database_url, open_store, with_store
+from eventstore.cli.connect import database_url, local_postgres, open_store, with_store
 from eventstore.cli.serving import base_url, listen, serve_api
 from eventstore.cli.terminal import count, one_line, progress_bar, say, show_json, show_rows
 from eventstore.errors import InvalidInputError
 from eventstore.postgres.address import Address
 from eventstore.postgres.roles import create_roles
 from eventstore.projections.rebuild import RebuildReport
+from eventstore.settings import Settings
 from eventstore.store import EventStore
 
 PANEL = "Run the store"
@@ -73,7 +74,8 @@ def roles(
 ) -> None:
     """Create the least-privilege writer, auditor and redactor roles, or renew their grants."""
     with_store(open_store)
-    say(f"Ready to be granted: {', '.join(create_roles(Address.parse(database_url()), prefix))}")
+    url = Settings().database_url or local_postgres().url(user="postgres")
+    say(f"Ready to be granted: {', '.join(create_roles(Address.parse(url), prefix))}")
 
 
 @commands.command(rich_help_panel=PANEL)

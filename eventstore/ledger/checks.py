@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from typing import NamedTuple
 
 from eventstore.errors import RecordDamagedError
@@ -9,6 +10,7 @@ from eventstore.model import chain
 from eventstore.model.chain import Envelope
 from eventstore.model.document import Document, from_text
 from eventstore.model.events import FORMAT, EventType
+from eventstore.model.lifecycle import TERMINAL
 
 
 class BadEventError(RecordDamagedError):
@@ -27,34 +29,43 @@ class Name(NamedTuple):
     name: str
 
 
+class Claim(NamedTuple):
+    """A redaction event, as far as it says what it removed."""
+
+    sequence: int
+    task_id: str | None
+    links: str | None
+
+
 class Coverage:
-    """What one context's redactions say that they removed."""
+    """One context's redactions. Each question is answered with the one that accounts for it."""
 
-    def __init__(self, redactions: Iterable[tuple[int, str | None, str | None]]) -> None:
-        """Each is a redaction's sequence number, task and links."""
-        self._scopes: dict[str | None, list[tuple[int, Document]]] = defaultdict(list)
-        self._erased: set[str | None] = set()
-        for sequence, task_id, links in redactions:
-            scope = scope_in(links)
-            self._scopes[task_id].append((sequence, scope))
-            self._erased.add(str(scope.get("erases")))
+    def __init__(self, claims: Iterable[Claim]) -> None:
+        self._by_task: dict[str | None, list[tuple[Claim, Document]]] = defaultdict(list)
+        for claim in sorted(claims, key=lambda claim: claim.sequence):
+            self._by_task[claim.task_id].append((claim, scope_in(claim.links)))
 
-    def has_payload_of(self, event: Envelope) -> bool:
-        subject = event.subject and event.subject.hex()
-        return event.type != EventType.REDACTION and any(
-            isinstance(scope.get("through"), int)
-            and event.sequence <= scope["through"]
-            and event.sequence < sequence
-            and scope.get("subject") in (None, subject)
-            for sequence, scope in self._scopes.get(event.task_id, ())
-        )
+    def of_payload(self, event: Envelope) -> Claim | None:
+        theirs = [None, *(digest.hex() for digest in (event.subject, event.actor) if digest)]
+        for claim, scope in self._by_task.get(event.task_id, ()):
+            through = scope.get("through")
+            is_in_range = isinstance(through, int) and event.sequence <= min(
+                through, claim.sequence
+            )
+            if is_in_range and event.type != EventType.REDACTION and scope.get("subject") in theirs:
+                return claim
+        return None
 
-    def has_name(self, event: Envelope, digest: bytes) -> bool:
+    def of_name(self, event: Envelope, digest: bytes) -> Claim | None:
         # With an owner go its subjects and clients, but not operators, agents or tokens.
         goes_with_owner = digest != event.actor or event.actor_kind == "client"
-        return digest.hex() in self._erased or (
-            goes_with_owner and event.owner.hex() in self._erased
-        )
+        wanted = (digest.hex(), event.owner.hex() if goes_with_owner else digest.hex())
+        for claim, scope in self._by_task.get(None, ()):
+            # Notes can still be added under an erased owner.
+            is_in_range = event.sequence <= claim.sequence or digest == event.owner
+            if is_in_range and scope.get("erases") in wanted:
+                return claim
+        return None
 
 
 def scope_in(links: str | None) -> Document:
@@ -72,6 +83,19 @@ def envelope_problem(event: Envelope, previous: bytes | None, stored: bytes | No
         return "its hash does not follow from its envelope and the event before it"
     if event.format > FORMAT:
         return f"it is in format {event.format}, which only a newer release can check"
+    return None
+
+
+def order_problem(
+    event: Envelope, previous_time: datetime | None, state_before: str | None
+) -> str | None:
+    """Sound hashes do not keep a later event from rewriting the past. These rules do."""
+    if previous_time is not None and event.recorded_at < previous_time:
+        return "it is dated before the event before it"
+    if event.version is not None and event.version != 1 and state_before is None:
+        return "its task's previous version is not before it"
+    if state_before in TERMINAL:
+        return f"it changes a task that had ended as {state_before}"
     return None
 
 

@@ -1,6 +1,7 @@
 """Reading the ledger: its events as they are stored, and the tree over them."""
 
 from collections.abc import AsyncIterator
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from eventstore.errors import RecordDamagedError
@@ -22,10 +23,14 @@ class Entry(NamedTuple):
     hash: bytes | None
     """None if the event is missing. The envelope then has only its place."""
     previous_hash: bytes | None
+    previous_time: datetime | None
     previous_position: int | None
+    state_before: str | None
+    """As of the task's previous version, if that is an earlier event of this context."""
     salt: bytes | None
     body: str | None
     payload_version: int | None
+    payload_files: list[bytes] | None
     envelope: Envelope
 
 
@@ -93,4 +98,4 @@ async def _subtree(pool: Pool, start: int, end: int) -> bytes:
 async def _read(pool: Pool, **given: Any) -> list[Entry]:
     defaults = {**_PAGE, "owner": None, "context_id": None, "payloads": True, "rest": False}
     rows = await pool.rows(SQL["entries"], {**defaults, **given})
-    return [Entry(*row[:7], Envelope._make(row[7:])) for row in rows]  # type: ignore[call-arg]
+    return [Entry(*row[:10], Envelope._make(row[10:])) for row in rows]  # type: ignore[call-arg]

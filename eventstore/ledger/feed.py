@@ -45,7 +45,7 @@ async def read_feed(
     if cursor is None and consumer is not None:
         saved = await log.pool.rows(SQL["saved_cursor"], [check_id("consumer", consumer)])
         cursor = saved[0][0] if saved else None
-    start = await _position_of(log, cursor) if cursor else 0
+    start, known_as = await _read_cursor(log, cursor) if cursor else (0, b"")
     types = [types] if isinstance(types, str) else types
     filters = {
         "owner": owner and check_name("owner", owner),
@@ -57,11 +57,13 @@ async def read_feed(
         while True:
             if watch:
                 watch.woken.clear()
-            rows = await log.pool.records(SQL["feed"], {**filters, **_PAGE, "start": start})
+            place = {"start": start, "known_as": known_as}
+            rows = await log.pool.records(SQL["feed"], {**filters, **_PAGE, **place})
             for row in rows:
                 start = row["position"] + 1
                 if row["hash"] is not None:
-                    after = _cursor(start, bytes.fromhex(row["hash"]))
+                    known_as = b"" if owner is None else row["owner_digest"]
+                    after = _cursor(start, bytes.fromhex(row["hash"]), known_as)
                     event = await event_from(log.reads, row)
                     yield FeedItem(position=row["position"], cursor=after, event=event)
             if rows:
@@ -77,7 +79,7 @@ async def read_feed(
 
 
 async def save_cursor(log: Log, consumer: str, cursor: str | None) -> None:
-    position = None if cursor is None else await _position_of(log, cursor)
+    position = None if cursor is None else (await _read_cursor(log, cursor))[0]
     await log.pool.rows(SQL["save_cursor"], (check_id("consumer", consumer), position, cursor))
 
 
@@ -87,27 +89,34 @@ async def read_activity(log: Log, owner: str | None) -> Activity:
     size = rows[0]["size"]
     return Activity(
         tasks=[task_header(row) for row in rows if row["task_id"] is not None],
-        cursor=_cursor(size, await _anchor(log, size) or b""),
+        cursor=_cursor(size, await _anchor(log, size) or b"", rows[0]["known_as"] or b""),
     )
 
 
-def _cursor(position: int, anchor: bytes) -> str:
-    """With a piece of the last event's hash, so that it cannot be used on another history."""
-    return base64.urlsafe_b64encode(position.to_bytes(7) + anchor[:8]).decode()
+def _cursor(position: int, anchor: bytes, known_as: bytes) -> str:
+    """A piece of the last event's hash keeps it from being used on another history.
+
+    One owner's feed also carries the owner's digest, by which it can go on to the redactions once
+    the name is erased.
+    """
+    return (
+        base64.urlsafe_b64encode(position.to_bytes(7) + anchor[:8] + known_as).decode().rstrip("=")
+    )
 
 
 async def _anchor(log: Log, position: int) -> bytes | None:
     return await event_hash_at(log.pool, position - 1) if position else log.id
 
 
-async def _position_of(log: Log, cursor: str) -> int:
-    if not re.fullmatch(r"[\w-]{20}", cursor, re.ASCII):
+async def _read_cursor(log: Log, cursor: str) -> tuple[int, bytes]:
+    if not re.fullmatch(r"[\w-]{20}|[\w-]{42}", cursor, re.ASCII):
         raise InvalidInputError(f"The feed cursor {cursor[:40]!r} is garbled.")
-    position = int.from_bytes(base64.urlsafe_b64decode(cursor)[:7])
+    decoded = base64.urlsafe_b64decode(cursor + "==")
+    position, known_as = int.from_bytes(decoded[:7]), decoded[15:]
     anchor = await _anchor(log, position)
-    if anchor is None or _cursor(position, anchor) != cursor:
+    if anchor is None or _cursor(position, anchor, known_as) != cursor:
         raise InvalidInputError(
             f"The feed cursor {cursor!r} is not of this log. It is garbled or another log's, or "
             "the database was restored from a backup that is older than the cursor."
         )
-    return position
+    return position, known_as

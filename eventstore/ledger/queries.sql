@@ -38,18 +38,20 @@ WITH wanted AS (
     SELECT NULL, context_id, owner, generate_series(first_sequence, last_sequence)
     FROM eventstore.unsealed WHERE %(rest)s
 )
-SELECT position, hash,
-       CASE WHEN sequence > 1 THEN (
-           SELECT hash FROM eventstore.events b
-           WHERE (b.context_id, b.owner, b.sequence) = (e.context_id, e.owner, e.sequence - 1)
-       ) END,
+SELECT position, e.hash, before.hash, before.recorded_at,
        CASE WHEN sequence > 1 THEN (
            SELECT position FROM eventstore.ledger b
-           WHERE (b.context_id, b.owner, b.sequence) = (e.context_id, e.owner, e.sequence - 1)
+           WHERE (b.context_id, b.owner, b.sequence) = (e.context_id, e.owner, e.sequence - 1) LIMIT 1
        ) END,
-       p.salt, p.body, p.version,
+       CASE WHEN %(payloads)s AND e.version > 1 THEN (
+           SELECT b.state FROM eventstore.events b
+           WHERE b.task_id = e.task_id AND b.owner = e.owner AND b.version = e.version - 1
+             AND b.context_id || '' = e.context_id AND b.sequence < e.sequence
+           LIMIT 1
+       ) END,
+       p.salt, p.body, p.version, p.files,
        format, owner, context_id, sequence, task_id, e.version, agent, type, state, status_at,
-       payload_size, payload_digest, files::text, recorded_at, source_at, actor_kind, actor,
+       payload_size, payload_digest, e.files::text, e.recorded_at, source_at, actor_kind, actor,
        database_role, subject, links::text, more::text
 FROM (
     SELECT w.position, w.context_id, w.owner, w.sequence, found.*,
@@ -64,7 +66,11 @@ FROM (
     ) found ON true
 ) e
 LEFT JOIN LATERAL (
-    SELECT salt, body, version FROM eventstore.payloads p
+    SELECT hash, recorded_at FROM eventstore.events b
+    WHERE (b.context_id, b.owner, b.sequence) = (e.context_id, e.owner, e.sequence - 1) LIMIT 1
+) before ON true
+LEFT JOIN LATERAL (
+    SELECT salt, body, version, files FROM eventstore.payloads p
     WHERE %(payloads)s AND (p.task_id, p.context_id, p.owner, p.sequence)
         = (coalesce(e.task_id, ''), e.context_id, e.owner, e.sequence)
     LIMIT 1
@@ -92,7 +98,7 @@ WHERE task_id = coalesce(%s::text, '') AND context_id = %s AND owner = %s AND se
  FROM eventstore.events e
  WHERE NOT EXISTS (
      SELECT FROM eventstore.ledger l
-     WHERE (l.context_id, l.owner, l.sequence) = (e.context_id, e.owner, e.sequence)
+     WHERE (l.context_id, l.owner, l.sequence) = (e.context_id, e.owner, e.sequence) AND position >= 0
  ) AND NOT EXISTS (
      SELECT FROM eventstore.unsealed u WHERE (u.context_id, u.owner) = (e.context_id, e.owner)
        AND e.sequence BETWEEN u.first_sequence AND u.last_sequence
@@ -105,6 +111,23 @@ UNION ALL
      WHERE (e.context_id, e.owner, e.sequence) = (p.context_id, p.owner, p.sequence)
        AND coalesce(e.task_id, '') = p.task_id
  ) LIMIT 1)
+-- Whoever can drop a unique index can also put a second row behind a key.
+UNION ALL
+(SELECT 'there are two of it', owner, context_id, sequence, min(task_id) FROM eventstore.events
+ GROUP BY context_id, owner, sequence HAVING count(*) > 1 LIMIT 1)
+UNION ALL
+(SELECT 'its task has two of its version', owner, max(context_id), max(sequence), task_id
+ FROM eventstore.events WHERE version IS NOT NULL
+ GROUP BY task_id, owner, version HAVING count(*) > 1 LIMIT 1)
+UNION ALL
+(SELECT 'it has two payloads', owner, context_id, sequence, nullif(task_id, '') FROM eventstore.payloads
+ GROUP BY task_id, context_id, owner, sequence HAVING count(*) > 1 LIMIT 1)
+UNION ALL
+(SELECT 'it shares its position', (array_agg(owner))[2], (array_agg(context_id))[2], (array_agg(sequence))[2], NULL
+ FROM eventstore.ledger GROUP BY position HAVING count(*) > 1 LIMIT 1)
+UNION ALL
+(SELECT 'it is in the ledger twice', owner, context_id, sequence, NULL FROM eventstore.ledger
+ GROUP BY context_id, owner, sequence HAVING count(*) > 1 LIMIT 1)
 
 -- name: context_head
 -- The last of a context's events among the first `size`.
@@ -118,7 +141,7 @@ ORDER BY l.sequence DESC LIMIT 1
 -- out come as their position alone.
 SELECT position, context_id, sequence, task_id, version, agent, type, format, state, status_at,
        recorded_at, source_at, actor_kind, database_role, links::text, more::text, payload_size,
-       encode(hash, 'hex') AS hash,
+       encode(hash, 'hex') AS hash, e.owner AS owner_digest,
        (SELECT name FROM eventstore.names WHERE digest = e.owner) AS owner,
        (SELECT name FROM eventstore.names WHERE digest = e.actor) AS actor,
        (SELECT name FROM eventstore.names WHERE digest = e.subject) AS subject,
@@ -133,7 +156,10 @@ FROM (
     LEFT JOIN LATERAL (
         SELECT * FROM eventstore.events
         WHERE (context_id, owner, sequence) = (l.context_id, l.owner, l.sequence)
-          AND (%(owner)s::text IS NULL OR l.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
+          AND (%(owner)s::text IS NULL OR l.owner IN (
+              SELECT digest FROM eventstore.names
+              WHERE scope = '' AND (name = %(owner)s OR digest = %(known_as)s::bytea AND salt IS NULL)
+          ))
           AND (%(types)s::text[] IS NULL OR type = ANY (%(types)s))
         LIMIT 1
     ) found ON true
@@ -166,7 +192,8 @@ WITH ahead AS (
         GROUP BY e.task_id
     ) folded
 )
-SELECT sealed.size, t.task_id, t.context_id, t.agent, t.version, t.created_at, t.active_at,
+SELECT sealed.size, (SELECT digest FROM eventstore.owners WHERE name = %(owner)s) AS known_as,
+       t.task_id, t.context_id, t.agent, t.version, t.created_at, t.active_at,
        t.requested_at, t.ended_at, t.ended_by_kind, t.refused_writes, t.hidden, t.redacted,
        coalesce(t.state, 'TASK_STATE_SUBMITTED') AS state,
        (SELECT name FROM eventstore.names WHERE digest = t.owner) AS owner,

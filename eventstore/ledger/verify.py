@@ -1,12 +1,13 @@
 """Verifying a whole database, a page at a time. Every hash is computed here, not by Postgres."""
 
+import json
 from collections.abc import Sequence
 
 from cachetools import LRUCache
 
 from eventstore.errors import InvalidInputError, RecordDamagedError
 from eventstore.ledger import checks, entries, merkle, walk
-from eventstore.ledger.checks import BadEventError, Coverage, Name
+from eventstore.ledger.checks import BadEventError, Claim, Coverage, Name
 from eventstore.ledger.entries import TILE_LEVEL, Entry
 from eventstore.ledger.notes import Checkpoint, VerifierKey, as_written
 from eventstore.ledger.report import RedactionSeen, Verification, problem_of, redaction_seen
@@ -15,6 +16,8 @@ from eventstore.log.log import Log
 from eventstore.model.chain import Envelope
 from eventstore.model.events import EventType
 from eventstore.projections.rebuild import Progress, rebuild
+
+Place = tuple[bytes, str, Claim]
 
 
 async def verify(
@@ -42,7 +45,7 @@ async def verify(
         events=audit.events,
         files=len(audit.files),
         checkpoint_size=audit.latest,
-        redactions=audit.redactions,
+        redactions=list(audit.redactions.values()),
     )
 
 
@@ -66,9 +69,14 @@ class _Audit:
         self._owners: set[bytes] = set()
         self._coverage: LRUCache[tuple[bytes, str], Coverage] = LRUCache(1024)
         self.latest = self._due[0].size if self._due else None
-        self.events = 0
+        self._unsealed = 0
+        self._relied_on: dict[Place, Envelope] = {}
         self.files: set[tuple[str, str]] = set()
-        self.redactions: list[RedactionSeen] = []
+        self.redactions: dict[Place, RedactionSeen] = {}
+
+    @property
+    def events(self) -> int:
+        return self._tree.size + self._unsealed
 
     def owner_in(self, error: Exception) -> str | None:
         found = isinstance(error, BadEventError) and self._names.get(error.envelope.owner)
@@ -85,7 +93,15 @@ class _Audit:
             async for page in pages:
                 await self._check_page(page)
                 progress(self.events, size)
-        await self._check_page(await entries.the_rest(self._pool, self._tree.size))
+        # A redaction that is made just now may have been relied on before its turn came.
+        for _ in range(3):
+            self._unsealed = 0
+            await self._check_page(await entries.the_rest(self._pool, self._tree.size))
+            if self._relied_on.keys() <= self.redactions.keys():
+                break
+        for place in self._relied_on.keys() - self.redactions.keys():
+            problem = "part of it is gone, by a redaction that is not in the log"
+            raise BadEventError(self._relied_on[place], None, problem)
         progress(self.events, self.events)
         if self._due:
             raise RecordDamagedError(
@@ -101,6 +117,7 @@ class _Audit:
         for entry in page:
             if entry.position is None:
                 walk.check_link(entry, self._log_id)
+                self._unsealed += 1
             else:
                 completed = walk.add_leaf(self._tree, entry, self._log_id)
                 for level in range(TILE_LEVEL, len(completed)):
@@ -109,7 +126,6 @@ class _Audit:
                 raise BadEventError(entry.envelope, entry.position, problem)
             if entry.envelope.type == EventType.REDACTION:
                 self._note_redaction(entry)
-            self.events += 1
             self._check_checkpoints()
         stored = await self._pool.rows(SQL["nodes"], {"start": start, "end": self._tree.size})
         if {(level, index): node for level, index, node in stored} != computed:
@@ -129,11 +145,16 @@ class _Audit:
         digests = {digest for entry in page for _, digest in checks.names_in(entry.envelope)}
         rows = await self._pool.rows(SQL["names"], [list(digests)])
         self._names = {digest: Name(salt, name) for digest, salt, name, _ in rows}
-        self._wrong_names = {d for d in digests if not checks.is_true_name(d, self._names.get(d))}
+        self._wrong_names = digests - self._names.keys()
+        self._wrong_names |= {
+            d for d, salt, name, _ in rows if not checks.is_true_name(d, Name(salt, name))
+        }
         self._owners = {digest for digest, _, _, scope in rows if not scope}
 
     async def _content_problem(self, entry: Entry) -> str | None:
         event = entry.envelope
+        if problem := checks.order_problem(event, entry.previous_time, entry.state_before):
+            return problem
         for what, digest in checks.names_in(event):
             if digest in self._wrong_names or event.owner not in self._owners:
                 return f"the name of its {what} is missing or was changed"
@@ -145,6 +166,8 @@ class _Audit:
             return "its payload is missing, and no redaction says so"
         if entry.payload_version != event.version:
             return "its payload is filed under another version"
+        if [file.hex() for file in entry.payload_files or ()] != json.loads(event.files or "[]"):
+            return "its payload is filed with other files"
         if problem := checks.payload_problem(event, entry.salt, entry.body):
             return problem
         return await self._file_problem(entry) if event.files else None
@@ -167,16 +190,20 @@ class _Audit:
         return None
 
     async def _is_covered(self, event: Envelope, name: bytes | None) -> bool:
-        """The redactions that this relies on are events too, and are checked in their turn."""
+        """The redaction that this relies on must itself turn up in the walk, and pass."""
 
-        def covers(coverage: Coverage) -> bool:
-            return coverage.has_name(event, name) if name else coverage.has_payload_of(event)
+        def find(coverage: Coverage) -> Claim | None:
+            return coverage.of_name(event, name) if name else coverage.of_payload(event)
 
         key = event.owner, event.context_id
-        if key in self._coverage and covers(self._coverage[key]):
-            return True
-        self._coverage[key] = Coverage(await self._pool.rows(SQL["redactions"], key))
-        return covers(self._coverage[key])
+        claim = find(self._coverage[key]) if key in self._coverage else None
+        if claim is None:
+            rows = await self._pool.rows(SQL["redactions"], key)
+            self._coverage[key] = Coverage(map(Claim._make, rows))
+            claim = find(self._coverage[key])
+        if claim is not None:
+            self._relied_on.setdefault((*key, claim), event)
+        return claim is not None
 
     def _note_redaction(self, entry: Entry) -> None:
         event = entry.envelope
@@ -185,7 +212,8 @@ class _Audit:
             is_later = entry.position is None or entry.position >= self.latest
         actor = self._names[event.actor].name if event.actor else ""
         owner = self._names[event.owner].name
-        self.redactions.append(redaction_seen(event, entry.body, owner, actor, is_later))
+        place = event.owner, event.context_id, Claim(event.sequence, event.task_id, event.links)
+        self.redactions[place] = redaction_seen(event, entry.body, owner, actor, is_later)
 
     async def _check_for_strays(self) -> None:
         for problem, owner, context_id, sequence, task_id in await self._pool.rows(SQL["strays"]):

@@ -29,10 +29,18 @@ class Files:
             entries.append({**entry, "id": file_id.hex(), "sha256": digest.hex()})
         return without_files(payload, entries)
 
-    async def attach(self, payload: Document) -> Document:
+    async def attach(self, payload: Document) -> Document | None:
+        """The payload with its files back in it. None if it has been redacted since it was read."""
         if "files" not in payload:
             return payload
-        contents = [await self.read(entry) for entry in payload["files"]]
+        contents = []
+        for entry in payload["files"]:
+            try:
+                contents.append(await self.read(entry))
+            except RecordDamagedError:
+                if (await self._pool.rows(SQL["is_file_used"], [bytes.fromhex(entry["id"])]))[0][0]:
+                    raise
+                return None
         return await asyncio.to_thread(with_files, payload, contents)
 
     async def read(self, entry: Document) -> bytes:

@@ -76,6 +76,10 @@ FROM eventstore.owners n, unnest(%(task_ids)s::text[]) wanted (task_id), LATERAL
 ) first
 WHERE n.name = %(owner)s
 
+-- name: known_keys
+-- Which of these idempotency keys have been used.
+SELECT idempotency_key FROM eventstore.payloads WHERE idempotency_key = ANY (%s::bytea[])
+
 -- name: owners_of
 -- Who has a task or a context with this id.
 SELECT name FROM eventstore.names WHERE digest IN (
@@ -108,6 +112,10 @@ SELECT eventstore.put_file(%s, %s, %s::bytea, %s::text, %b::bytea)
 -- name: file
 -- A file's bucket, or its bytes.
 SELECT bucket, bytes FROM eventstore.files WHERE id = %s
+
+-- name: is_file_used
+-- Whether any payload still names it.
+SELECT eventstore.is_file_used(%s)
 
 -- name: drop_unused_files
 -- After a redaction.

@@ -1,7 +1,7 @@
 """Reading tasks and events. All of it comes from the log, none from the views."""
 
 from collections.abc import AsyncGenerator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -121,7 +121,11 @@ async def read_tasks(
         ):
             raise missing_payloads(recorded.task_id)
         for index in [index for index, payload in enumerate(payloads) if "files" in payload]:
-            payloads[index] = await reads.files.attach(payloads[index])
+            whole = await reads.files.attach(payloads[index])
+            if whole is None:
+                recorded = replace(recorded, redacted=True, payloads=[])
+                break
+            payloads[index] = whole
         found.append(recorded)
     return found
 
@@ -142,9 +146,8 @@ async def read_task(
 async def read_request(reads: Reads, owner: str, task_id: str) -> Request | None:
     rows = await reads.pool.rows(SQL["last_request"], {"owner": owner, "task_id": task_id})
     for context_id, agent, request_id, body, is_open in rows:
-        message = (
-            (await reads.files.attach(from_text(body)))["request"]["message"] if body else None
-        )
+        payload = await reads.files.attach(from_text(body)) if body else None
+        message = payload["request"]["message"] if payload else None
         return Request(context_id, agent, request_id, message, is_open)
     return None
 
@@ -226,6 +229,10 @@ async def locate_tasks(reads: Reads, owner: str, task_ids: Sequence[str]) -> dic
         SQL["locate_tasks"], {"owner": check_name("owner", owner), "task_ids": ids}
     )
     return {task_id: Place(context_id, sequence) for task_id, context_id, sequence in rows}
+
+
+async def known_keys(reads: Reads, keys: list[bytes]) -> set[bytes]:
+    return {key for (key,) in await reads.pool.rows(SQL["known_keys"], [keys])}
 
 
 async def owners_of(reads: Reads, task_id: str | None, context_id: str | None) -> list[str]:

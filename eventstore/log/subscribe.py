@@ -96,7 +96,7 @@ async def follow_frames(
     async with aclosing(changes):
         async for version, _, _, stored in changes:
             # One event's files at a time, however many a page names.
-            payload = await log.files.attach(stored)
+            payload = await log.files.attach(stored) or {}
             frame = payload.get("frame")
             frames = [frame] if frame and "message" not in frame else []
             if "patch" in payload:

@@ -71,7 +71,9 @@ class Writer:
         *,
         expected_version: int | None = None,
         idempotency: Idempotency | None = None,
+        keep_unchanged: bool = False,
     ) -> Outcome:
+        """`keep_unchanged` stores even a snapshot that changes nothing, so that its key is kept."""
         [(kind, body)] = frame.items()
         if expected_version is not None:
             check_range("expected version", expected_version, 0, MAX_VERSION)
@@ -93,7 +95,9 @@ class Writer:
                 if not known.version or (expected_version or 0) > known.version:
                     await self._catch_up(key, known)
                 while True:
-                    outcome = await self._try(known, origin, frame, expected_version, idempotency)
+                    outcome = await self._try(
+                        known, origin, frame, expected_version, idempotency, keep_unchanged
+                    )
                     if outcome is not None:
                         return outcome
                     await self._catch_up(key, known)
@@ -130,6 +134,7 @@ class Writer:
         frame: Document,
         expected_version: int | None,
         idempotency: Idempotency | None,
+        keep_unchanged: bool,
     ) -> Outcome | None:
         """None if the task has moved on from what is known of it."""
         [(kind, body)] = frame.items()
@@ -145,6 +150,8 @@ class Writer:
         problem = None
         try:
             payload, status = payload_for(known.fold, frame, up_to_date=up_to_date)
+            if payload is None and keep_unchanged:
+                payload = {"patch": []}
         except InvalidInputError as error:
             problem, payload, status = error, None, {}
         expected = known.version

@@ -29,6 +29,11 @@ def create_roles(address: Address, prefix: str) -> list[str]:
                     connection.execute(sql.SQL("CREATE ROLE {}").format(sql.Identifier(name)))
             identifiers = {role: sql.Identifier(name) for role, name in names.items()}
             connection.execute(sql.SQL(grants).format(**identifiers))
+    except psycopg.errors.InsufficientPrivilege as error:
+        raise DatabaseError(
+            f"{address.explain(error)}. Have an administrator create {', '.join(names.values())}, "
+            "and run this again."
+        ) from error
     except psycopg.Error as error:
         raise address.explain(error) from error
     return list(names.values())

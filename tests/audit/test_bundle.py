@@ -185,7 +185,7 @@ async def test_a_redacted_context_still_exports_and_verifies(history, export, ch
     found = check(bundle := await export())
     assert (found.authentic, found.files) == (True, 0)
     assert [(r.scope, r.actor) for r in found.redactions] == [
-        ("subject", "operator"),
+        *[("subject", "operator")] * 2,
         ("task", "dpo"),
     ]
     assert "canceler" not in json.dumps(bundle)

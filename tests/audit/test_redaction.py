@@ -8,6 +8,9 @@ from a2a.types import a2a_pb2 as pb
 
 from eventstore import Actor, errors
 from eventstore.a2a import EventSourcedRequestHandler, EventSourcedTaskStore
+from eventstore.log.files import Files
+from eventstore.model.events import Draft, EventType, Origin
+from eventstore.store import opened
 from tests.support.frames import (
     chunk,
     events_of,
@@ -198,7 +201,8 @@ async def test_a_file_stays_while_another_task_uses_it(store, sql):
 
 async def test_postgres_lets_only_the_redactor_function_record_a_redaction(store, sql):
     await finished(store, "t")
-    await store.append(task("open"))
+    await store.append(task("open"), subject="someone")
+    await store.verify()
     draft = {"owner": "", "context_id": "c", "task_id": "t", "agent": "", "type": "redaction"}
     draft |= {"format": 1, "actor_kind": "operator", "body": "{}", "idempotency_key": "k"}
     draft["links"] = json.dumps({"redacts": {"through": 2}})
@@ -212,7 +216,7 @@ async def test_postgres_lets_only_the_redactor_function_record_a_redaction(store
             sql.execute(query, [json.dumps([given])])
         assert refusal.value.sqlstate == sqlstate
     with pytest.raises(psycopg.Error, match="append-only"):
-        sql.execute("SELECT eventstore.erase_name(digest) FROM eventstore.owners")
+        sql.execute("SELECT eventstore.erase_name(digest, digest, 99) FROM eventstore.owners")
 
 
 async def test_a_vague_or_wrong_wish_is_a_clear_error(store):
@@ -232,3 +236,78 @@ async def test_a_vague_or_wrong_wish_is_a_clear_error(store):
         with pytest.raises(errors.NotFoundError):
             await store.redact(**wish, owner="nobody", reason="why")
     assert await texts_of(store) == ["secret"]
+
+
+@pytest.fixture
+def before_the_name_goes(monkeypatch):
+    def install(interruption):
+        drop_unused, pending = Files.drop_unused, [interruption]
+
+        async def interrupted(self, owner):
+            if pending:
+                await pending.pop()()
+            return await drop_unused(self, owner)
+
+        monkeypatch.setattr(Files, "drop_unused", interrupted)
+
+    return install
+
+
+async def test_what_is_written_during_an_erasure_goes_too(
+    store, replica, sql, before_the_name_goes
+):
+    await finished(store, "t", owner="secret")
+    before_the_name_goes(lambda: replica.append(task("u", "new"), owner="secret"))
+    with pytest.raises(errors.ConflictError, match="Cancel it first"):
+        await store.redact(whole_owner=True, owner="secret", reason="left")
+    await assert_sound(store, sql)
+    await store.cancel("u", owner="secret")
+    before_the_name_goes(lambda: finished(replica, "v", "newer", owner="secret"))
+    assert (await store.redact(whole_owner=True, owner="secret", reason="left")).names == 1
+    await assert_sound(store, sql, "secret")
+
+
+async def test_an_interrupted_erasure_can_be_run_again(store, sql, before_the_name_goes):
+    async def outage():
+        raise errors.BucketError
+
+    await record(store, task(), file_chunk(FILE), status("failed"), owner="secret")
+    before_the_name_goes(outage)
+    with pytest.raises(errors.BucketError):
+        await store.redact(whole_owner=True, owner="secret", reason="left")
+    assert (await store.redact(whole_owner=True, owner="secret", reason="left")).files == 1
+    await assert_sound(store, sql, "secret")
+
+
+async def test_an_owner_who_only_shares_a_subjects_name_is_left_alone(store):
+    await finished(store, "t", says="kept", owner="acme", subject="carol")
+    await finished(store, "t", owner="other", subject="acme")
+    assert (await store.redact(subject="acme", owner=None, reason="asked to")).tasks == 1
+    assert await texts_of(store, owner="acme") == ["kept"]
+
+
+async def test_the_default_owner_loses_its_peoples_names_and_stays_usable(store, sql):
+    for name in ("t", "u"):
+        await finished(store, name, subject="secret user", actor=Actor("client", "secret client"))
+        await store.redact(whole_owner=True, reason="why")
+        await assert_sound(store, sql, "secret")
+    assert len((await store.branches("c")).branches) == 2
+
+
+async def test_what_a_subject_wrote_as_a_client_goes_too(store, sql):
+    them = Actor("client", "secret client")
+    await record(store, task(), {"message": message("kept", contextId="c")})
+    await store.cancel("t", reason="secret", actor=them)
+    await store.append({"message": message("secret", contextId="c")}, actor=them)
+    await store.redact(subject="secret client", reason="asked to")
+    await assert_sound(store, sql, "secret")
+    assert len((await store.branches("c")).messages) == 1
+
+
+async def test_a_redacted_requests_id_cannot_become_a_task(store):
+    log, origin = (await opened(store)).log, Origin("", "", Actor("client"))
+    for kind in (EventType.REQUEST_RECEIVED, EventType.EXECUTION_STOPPED):
+        await log.commit(Draft(origin, kind, "c", "t", {"request": {"message": message("hi")}}))
+    await store.redact(task_id="t", reason="why")
+    with pytest.raises(errors.TaskHiddenError):
+        await store.append(task())

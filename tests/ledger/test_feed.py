@@ -13,7 +13,7 @@ from eventstore.errors import InvalidInputError
 from eventstore.log.wire import encode
 from eventstore.model.events import Draft, EventType, Origin
 from eventstore.postgres.binaries import installations
-from tests.support.frames import chunk, eventually, message, record, status, task
+from tests.support.frames import chunk, eventually, file_chunk, message, record, status, task
 from tests.support.postgres import private_postgres, value
 
 
@@ -195,3 +195,27 @@ async def test_a_garbled_cursor_is_a_clear_error(store, cursor):
     for call in (read(store, cursor), store.save_cursor("name", cursor)):
         with pytest.raises(InvalidInputError, match="garbled"):
             await call
+
+
+async def test_an_event_that_is_redacted_under_a_reader_comes_as_redacted(store):
+    await record(store, task(), file_chunk(b"x" * 70_000), status("failed"))
+    items = store.feed(follow=False)
+    await anext(items)
+    await store.redact(task_id="t", reason="why")
+    assert (await anext(items)).event.payload is None
+    assert [item.event.type async for item in items] == ["task.status", "redaction"]
+
+
+async def test_an_owners_reader_learns_of_the_owners_erasure(store):
+    for owner in ("acme", "other"):
+        await record(store, task(), status("failed"), owner=owner)
+    cursors = (
+        (await read(store, owner="acme"))[-1].cursor,
+        (await store.activity(owner="acme")).cursor,
+    )
+    for owner in ("acme", "other"):
+        await store.redact(whole_owner=True, owner=owner, reason=owner)
+    for cursor in cursors:
+        assert [i.event.payload for i in await read(store, cursor, owner="acme")] == [
+            {"reason": "acme"}
+        ] * 2

@@ -6,7 +6,7 @@ import pytest
 from eventstore import generate_key
 from eventstore.errors import InvalidInputError, RecordDamagedError
 from eventstore.ledger import entries
-from tests.support.forgery import rehash, remove
+from tests.support.forgery import forge_event, rehash, remove
 from tests.support.frames import chunk, record, status, task
 from tests.support.postgres import switch_guards_off
 
@@ -54,6 +54,9 @@ async def test_a_true_log_extends_every_checkpoint_that_was_taken(store, key):
         (SWAP.format("events", "sequence"), 4, "hash does not follow"),
         (SWAP.format("ledger", "position"), 5, "not before it in the ledger"),
         ("UPDATE eventstore.files SET bytes = overlay(bytes PLACING 'X' FROM 9)", 2, "does not have the bytes"),
+        ("UPDATE eventstore.payloads SET files = NULL", 2, "filed with other files"),
+        (f"ALTER TABLE eventstore.events DROP CONSTRAINT events_pkey; DROP INDEX eventstore.events_one_per_version; INSERT INTO eventstore.events SELECT * FROM eventstore.events {FIFTH}", 5, "two of it"),
+        (f"ALTER TABLE eventstore.payloads DROP CONSTRAINT payloads_pkey, DROP CONSTRAINT payloads_idempotency_key_key; INSERT INTO eventstore.payloads SELECT * FROM eventstore.payloads {FIFTH}", 5, "two payloads"),
         ("DELETE FROM eventstore.files", 2, "is missing"),
         ("UPDATE eventstore.names SET name = 'scapegoat' WHERE name = 'canceler'", 6, "actor is missing or was changed"),
         ("UPDATE eventstore.names SET name = eventstore.erased_name(digest), salt = NULL WHERE name = 'canceler'", 6, "erased, and no redaction"),
@@ -206,3 +209,40 @@ async def test_bad_keys_and_checkpoints_get_clear_errors(store, key, tmp_path):
     with pytest.raises(InvalidInputError, match="exists"):
         generate_key(tmp_path / "public")
     assert key.file.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("hiding_place", ["before the ledger", "behind another event"])
+async def test_a_redaction_that_the_walk_does_not_meet_excuses_nothing(
+    history, sql, key, hiding_place
+):
+    kept = await history.checkpoint(key.file)
+    links = """'{"redacts": {"through": 6}}'"""
+    changes = f"type = 'redaction', version = NULL, state = NULL, links = {links}"
+    if hiding_place == "before the ledger":
+        forge_event(sql, f"{changes}, sequence = 7", position=-1)
+    else:
+        sql.execute("ALTER TABLE eventstore.events DROP CONSTRAINT events_pkey")
+        forge_event(sql, changes, position=None)
+    sql.execute("DELETE FROM eventstore.payloads WHERE task_id = 'b' AND sequence <= 6")
+    found = await history.verify(checkpoints=[kept], public_key=key.public)
+    assert (found.problem.context_id, found.problem.task_id) == ("c", "b")
+
+
+@pytest.mark.parametrize(
+    ("changes", "position", "problem"),
+    [
+        ("version = 4, state = 'TASK_STATE_COMPLETED'", -1, "neither in the ledger"),
+        ("version = 4, state = 'TASK_STATE_COMPLETED'", 308, "had ended as TASK_STATE_CANCELED"),
+        ("version = 9", 308, "version"),
+        ("version = NULL, type = 'note', recorded_at = '2000-01-01Z'", 308, "dated before"),
+    ],
+)
+async def test_a_well_hashed_later_event_cannot_rewrite_the_past(
+    history, sql, key, tmp_path, changes, position, problem
+):
+    kept = await history.checkpoint(key.file)
+    forge_event(sql, f"{changes}, sequence = 7", position=position)
+    assert problem in (await history.verify(checkpoints=[kept])).problem.message
+    if position > 0:
+        with pytest.raises(RecordDamagedError, match=problem):
+            await history.export("c", key_file=key.file, output=tmp_path / "bundle")

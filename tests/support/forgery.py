@@ -40,3 +40,26 @@ def remove(sql, condition, tables=("payloads", "ledger", "events")):
             f"DELETE FROM eventstore.{table} WHERE (context_id, owner, sequence) IN "
             f"(SELECT context_id, owner, sequence FROM eventstore.events WHERE {condition})"
         )
+
+
+def forge_event(sql, changes, *, position):
+    """A changed copy of the last event of context c, chained to it, with views to match."""
+    switch_guards_off(sql)
+    last = "WHERE context_id = 'c' AND sequence = 6"
+    sql.execute(f"CREATE TEMP TABLE forged AS SELECT * FROM eventstore.events {last}")
+    sql.execute(f"UPDATE forged SET {changes}")
+    sql.execute(
+        "UPDATE forged f SET hash = eventstore.event_hash(hash, f::text::eventstore.events)"
+    )
+    sql.execute("INSERT INTO eventstore.events SELECT * FROM forged")
+    if position is not None:
+        sql.execute(
+            "INSERT INTO eventstore.payloads SELECT f.sequence, f.version, p.owner, p.context_id, "
+            "p.task_id, salt, 'forged', NULL, NULL, body "
+            f"FROM forged f, (SELECT * FROM eventstore.payloads {last}) p"
+        )
+        sql.execute(
+            "INSERT INTO eventstore.ledger SELECT %s, sequence, owner, context_id FROM forged",
+            [position],
+        )
+    sql.execute("SELECT eventstore.refold_context(owner, context_id) FROM forged")

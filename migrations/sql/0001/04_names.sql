@@ -39,3 +39,9 @@ BEGIN
         ON CONFLICT (name, scope) DO NOTHING;
     END LOOP;
 END $$;
+
+-- Appends share this advisory lock, and erasing a name takes it alone. So nothing can be written
+-- under a name between the check that all of it is redacted, and its erasure.
+CREATE FUNCTION eventstore.owner_lock(name text) RETURNS bigint
+LANGUAGE sql IMMUTABLE
+RETURN hashtextextended(name COLLATE "C", 2);

@@ -69,6 +69,14 @@ BEGIN
         WHERE e.task_id = d.task_id AND e.owner = of_owner AND e.version IS NULL
           AND e.type = 'request.received'
         LIMIT 1;
+        IF FOUND THEN
+            -- A task that was made under a redacted request's id would read as redacted.
+            head.hidden := EXISTS (
+                SELECT FROM eventstore.events e
+                WHERE e.task_id = d.task_id AND e.owner = of_owner AND e.version IS NULL
+                  AND e.type = 'redaction'
+            );
+        END IF;
     END IF;
     IF d.idle_for IS NOT NULL OR d.needs_open_request THEN
         requested := eventstore.requested_at(of_owner, d.task_id);

@@ -31,6 +31,9 @@ BEGIN
         END IF;
 
         IF i = 0 OR d.owner <> before.owner THEN
+            IF NOT pg_try_advisory_xact_lock_shared(eventstore.owner_lock(d.owner)) THEN
+                PERFORM pg_advisory_xact_lock_shared(eventstore.owner_lock(d.owner));
+            END IF;
             e.owner := eventstore.enter_name(d.owner, '');
             actor_name := NULL;
             subject_name := NULL;

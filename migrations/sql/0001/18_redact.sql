@@ -1,6 +1,6 @@
 -- Remove content, and put that on record, in one transaction and one context. Each draft is a
 -- redaction event, whose `redacts` link says what it covers. One that would remove nothing is left
--- out, unless it is the context's first record that a name is erased. Answers with the number of
+-- out, unless it says that a name is erased and the context's last event does not. Answers with the number of
 -- payloads removed.
 CREATE FUNCTION eventstore.redact(of_owner bytea, of_context text, drafts jsonb) RETURNS bigint
 LANGUAGE plpgsql SECURITY DEFINER
@@ -37,11 +37,10 @@ BEGIN
               AND (SELECT eventstore.covers(scope, e) FROM eventstore.events e
                    WHERE (e.context_id, e.owner, e.sequence) = (of_context, of_owner, p.sequence))
         );
-        CONTINUE WHEN cardinality(doomed) = 0 AND (scope -> 'erases' IS NULL OR EXISTS (
-            SELECT FROM eventstore.events
-            WHERE context_id = of_context AND owner = of_owner AND type = 'redaction'
-              AND links -> 'redacts' ->> 'erases' = scope ->> 'erases'
-        ));
+        CONTINUE WHEN cardinality(doomed) = 0 AND (scope -> 'erases' IS NULL OR (
+            SELECT links -> 'redacts' ->> 'erases' FROM eventstore.events
+            WHERE context_id = of_context AND owner = of_owner ORDER BY sequence DESC LIMIT 1
+        ) = scope ->> 'erases');
 
         answer := eventstore.append_drafts(jsonb_build_array(d || jsonb_build_object(
             'type', 'redaction', 'context_id', of_context,
@@ -72,13 +71,29 @@ RETURN EXISTS (
     eventstore.requested_at(of_owner, task) IS NULL
 );
 
--- Erase a name whose erasure is on record. With an owner go the names of its subjects and clients.
-CREATE FUNCTION eventstore.erase_name(erased bytea) RETURNS void
-LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
-BEGIN ATOMIC
+-- Erase a name whose erasure is on record, unless something was written under it that the ledger did
+-- not have before position `since`. With an owner go the names of its subjects and clients.
+CREATE FUNCTION eventstore.erase_name(erased bytea, of_owner bytea, since bigint) RETURNS boolean
+LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp
+AS $$
+BEGIN
+    PERFORM pg_advisory_xact_lock(eventstore.owner_lock(name)) FROM eventstore.owners WHERE digest = of_owner;
+    PERFORM FROM (
+        SELECT context_id, owner, sequence FROM eventstore.ledger WHERE position >= since
+        UNION ALL
+        SELECT context_id, owner, generate_series(first_sequence, last_sequence) FROM eventstore.unsealed
+    ) recent JOIN eventstore.events e USING (context_id, owner, sequence)
+    WHERE owner = of_owner AND erased IN (owner, e.subject, e.actor) AND e.type <> 'redaction'
+    LIMIT 1;
+    IF FOUND THEN
+        RETURN false;
+    END IF;
+    -- The owner "" is nobody's name, and stays.
     UPDATE eventstore.names SET salt = NULL, name = eventstore.erased_name(digest)
-    WHERE erased IN (digest, scope) AND length(erased) = 16 AND salt IS NOT NULL;
-END;
+    WHERE (digest = erased OR erased = of_owner AND scope = of_owner) AND salt IS NOT NULL AND name <> '';
+    RETURN true;
+END $$;
 
 -- Remove the files, of one owner or of all, that no payload uses. Those in a bucket keep a row, with
 -- no hash, until `forget_file` is told that the object is gone.
