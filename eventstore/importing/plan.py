@@ -1,0 +1,160 @@
+"""A whole file as steps to store. All that can be wrong with it is found here, before any is.
+
+A step's key is the running hash of all that the file has said of its task so far. The same file
+again, or a longer capture, gives the same keys; two equal chunks in a row get two.
+"""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from eventstore.errors import InvalidInputError
+from eventstore.importing.normalize import Item
+from eventstore.importing.report import Report
+from eventstore.model import drafts
+from eventstore.model.attachments import SMALLEST_TEXT, large_files, without_files
+from eventstore.model.document import Document, canonical, check_payload, to_text
+from eventstore.model.events import Actor, Origin
+from eventstore.model.fold import state_of
+from eventstore.model.lifecycle import TERMINAL
+from eventstore.model.limits import check_id, check_name
+from eventstore.model.protocol import frame_document
+
+IMPORTER = Actor("import")
+
+
+class Step(NamedTuple):
+    line: int
+    task_id: str | None
+    """None for a message without a task."""
+    key: str
+    frame: Document
+    turns: list[Document]
+    """For a snapshot: the user's messages that were sent just before it."""
+
+
+@dataclass(slots=True)
+class Thread:
+    """What the file has said of one task."""
+
+    line: int
+    context_id: str | None = None
+    chain: str = ""
+    last_snapshot: str | None = None
+    held: list[Step] = field(default_factory=list)
+    """An ending that was marked as not final, and what came after it other than artifacts."""
+
+
+class Planner:
+    def __init__(self, report: Report, emit: Callable[[Step], None]) -> None:
+        self._report = report
+        self._emit = emit
+        self.threads: dict[str, Thread] = {}
+        self._unanswered: dict[str | None, tuple[int, Document]] = {}
+        self._loose: dict[str, str] = {}
+
+    def add(self, line: int, item: Item) -> None:
+        kind = "message" if item.kind == "request" else item.kind
+        frame = _checked({kind: item.body})
+        body = frame[kind]
+        task_id = body.get("id" if kind == "task" else "taskId")
+        if item.kind == "request" and not task_id:
+            self._give_up_on(self._unanswered.pop(item.call, None))
+            self._unanswered[item.call] = line, body
+        elif item.kind == "message" and task_id not in self.threads:
+            _, asked = self._unanswered.pop(item.call, (line, {}))
+            context_id = body.get("contextId") or asked.get("contextId")
+            for message in filter(None, (asked, body)):
+                self._add_loose(line, message, context_id or body["messageId"][:255])
+            if not context_id:
+                self._report.assumed[
+                    "An exchange without a context id is a context of its own"
+                ] += 1
+        else:
+            self._add_to_task(line, check_id("task id", task_id or ""), frame, item)
+
+    def finish(self) -> None:
+        for thread in self.threads.values():
+            for step in thread.held:
+                self._emit(step)
+        for request in self._unanswered.values():
+            self._give_up_on(request)
+
+    def _add_to_task(self, line: int, task_id: str, frame: Document, item: Item) -> None:
+        [(kind, body)] = frame.items()
+        is_new = task_id not in self.threads
+        thread = self.threads.get(task_id) or Thread(line)
+        context_id = body.get("contextId") or thread.context_id
+        if thread.context_id not in (None, context_id):
+            raise InvalidInputError(
+                f"task {task_id!r} is in context {context_id!r} here, and in "
+                f"{thread.context_id!r} earlier in the file"
+            )
+        self.threads[task_id], thread.context_id = thread, context_id
+
+        turns = []
+        if is_new and kind != "message" and item.call in self._unanswered:
+            _, asked = self._unanswered.pop(item.call)
+            thread.context_id = context_id or asked.get("contextId")
+            if kind == "task":
+                turns = [asked]
+            else:
+                self._push(thread, line, task_id, {"message": {**asked, "taskId": task_id}}, [])
+        if kind == "task":
+            digest = _hash("", frame)
+            if digest == thread.last_snapshot:
+                self._report.skipped["unchanged snapshot"] += 1
+                return
+        thread.last_snapshot = digest if kind == "task" else None
+        is_early_ending = item.is_final is False and state_of(body) in TERMINAL
+        self._push(thread, line, task_id, frame, turns, hold=is_early_ending)
+
+    def _push(
+        self,
+        thread: Thread,
+        line: int,
+        task_id: str,
+        frame: Document,
+        turns: list[Document],
+        *,
+        hold: bool = False,
+    ) -> None:
+        thread.chain = _hash(thread.chain or task_id, frame)
+        step = Step(line, task_id, thread.chain, frame, turns)
+        if hold or (thread.held and "artifactUpdate" not in frame):
+            thread.held.append(step)
+        else:
+            self._emit(step)
+
+    def _add_loose(self, line: int, message: Document, context_id: str) -> None:
+        frame = {"message": {**message, "contextId": check_id("context id", context_id)}}
+        key = self._loose[context_id] = _hash(self._loose.get(context_id, ""), frame)
+        self._emit(Step(line, None, key, frame, []))
+
+    def _give_up_on(self, request: tuple[int, Document] | None) -> None:
+        # Stored now, it would be stored again by a longer capture that has its task.
+        if request is not None:
+            self._report.skipped["request that names no task and has no answer"] += 1
+
+
+def _checked(given: Document) -> Document:
+    """The frame in its reference form, having passed every check that an append makes."""
+    frame = frame_document(given)
+    [body] = frame.values()
+    check_name("context id", body.get("contextId", ""))
+    payload = {"frame": frame}
+    drafts.change(Origin("", "", IMPORTER), "", "", payload, body.get("status", {}), None)
+    if len(text := to_text(payload)) >= SMALLEST_TEXT:
+        text = to_text(without_files(payload, [entry for entry, _ in large_files(payload)]))
+    try:
+        check_payload(text)
+    except InvalidInputError as error:
+        if any("\udc80" <= character <= "\udcff" for character in text):
+            raise InvalidInputError("the frame is not UTF-8. Save the file as UTF-8") from error
+        raise
+    return frame
+
+
+def _hash(before: str, frame: Document) -> str:
+    return hashlib.sha256(canonical([before, frame]).encode()).hexdigest()

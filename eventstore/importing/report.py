@@ -1,0 +1,32 @@
+"""What an import did, assumed and skipped."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from eventstore.errors import InvalidInputError
+
+_EXAMPLES = 20
+
+
+@dataclass
+class Report:
+    file: str
+    skip_invalid: bool = False
+    events: int = 0
+    already_here: int = 0
+    refused: int = 0
+    tasks: int = 0
+    contexts: dict[str, None] = field(default_factory=dict)
+    assumed: Counter[str] = field(default_factory=Counter)
+    skipped: Counter[str] = field(default_factory=Counter)
+    invalid: list[str] = field(default_factory=list)
+    """The first few of the frames that were skipped as invalid."""
+
+    def reject(self, line: int, cause: object) -> None:
+        message = f"{self.file}, line {line}: {str(cause).rstrip('.')}."
+        if not self.skip_invalid:
+            raise InvalidInputError(
+                f"{message} Nothing of this file was stored; --skip-invalid imports the rest."
+            )
+        self.skipped["invalid frame"] += 1
+        self.invalid += [message][: _EXAMPLES - len(self.invalid)]
