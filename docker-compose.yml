@@ -32,10 +32,7 @@ services:
 
   api:
     <<: *store
-    # `eventstore serve` listens on loopback only, which no published port can reach. So uvicorn
-    # listens on the container's address, and the port is published on the host's loopback.
-    entrypoint: [uvicorn]
-    command: ["eventstore_api.app:create_app", --factory, --host=0.0.0.0, --port=8000]
+    command: [serve, --host=0.0.0.0]
     ports:
       - 127.0.0.1:${API_PORT:-8000}:8000
     depends_on:
@@ -46,7 +43,7 @@ services:
         - CMD
         - python
         - -c
-        - import urllib.request; urllib.request.urlopen("http://127.0.0.1:8000/healthz")
+        - import urllib.request; urllib.request.urlopen("http://127.0.0.1:8000/readyz")
       interval: 5s
       timeout: 3s
       retries: 12

@@ -1,1 +1,1 @@
-"""The HTTP API. It parses a request and calls the library; it has no SQL and no rules."""
+"""The HTTP API. It parses, authorizes and calls the library; it has no SQL and no rules."""

@@ -1,38 +1,34 @@
 """The application."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import FastAPI
-from starlette.middleware.trustedhost import TrustedHostMiddleware
 
-from eventstore import EventStore
+from eventstore.service import Service
 from eventstore.settings import Settings
 
-from . import problems, routes
+from . import openapi, operation, problems
+from .edge import Edge
+from .v1 import contexts, live, proof, queries, tasks, writes
 
 
-def create_app(url: str | None = None) -> FastAPI:
-    # A client would rather hear 503 soon than wait out an outage.
-    store = EventStore(url or Settings().database_url or "", outage_timeout=2)
-
-    @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        async with store:
-            yield
-
-    # FastAPI's documentation pages load their scripts from elsewhere.
+def create_app(settings: Settings | None = None) -> FastAPI:
+    service = Service(settings or Settings())
     app = FastAPI(
         title="a2a-eventstore",
         version=version("a2a-eventstore"),
-        lifespan=lifespan,
+        lifespan=lambda _: service.running(),
+        # FastAPI's documentation pages load their scripts from elsewhere.
         docs_url=None,
         redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
     )
-    app.state.store = store
-    # With no authentication, a web page must not reach the API by pointing its own name here.
-    app.add_middleware(TrustedHostMiddleware, allowed_hosts=["localhost", "127.0.0.1", "[::1]"])
+    app.state.service = service
+    app.state.metrics = operation.Metrics(service)
+    app.add_middleware(Edge)
     problems.install(app)
-    app.include_router(routes.router)
+    for module in (contexts, tasks, queries, live, writes, proof, operation):
+        app.include_router(module.router)
+    openapi.complete(app)
     return app

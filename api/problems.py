@@ -3,35 +3,71 @@
 from http import HTTPStatus
 
 from fastapi import FastAPI, Request
-from fastapi.responses import JSONResponse
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response
+from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from eventstore import errors
 
+MEDIA_TYPE = "application/problem+json"
+
+# The first that fits.
 _STATUSES = {
-    errors.InvalidInputError: HTTPStatus.BAD_REQUEST,
-    errors.NotFoundError: HTTPStatus.NOT_FOUND,
-    errors.ConflictError: HTTPStatus.CONFLICT,
-    errors.BucketError: HTTPStatus.SERVICE_UNAVAILABLE,
-    errors.RecordDamagedError: HTTPStatus.INTERNAL_SERVER_ERROR,
-    errors.DatabaseError: HTTPStatus.SERVICE_UNAVAILABLE,
+    errors.TooLargeError: 413,
+    errors.InvalidInputError: 400,
+    errors.UnauthorizedError: 401,
+    errors.ForbiddenError: 403,
+    errors.NotFoundError: 404,
+    errors.StaleVersionError: 412,
+    errors.ConflictError: 409,
+    errors.TooManyStreamsError: 429,
+    errors.BucketError: 503,
+    errors.DatabaseError: 503,
+    errors.EventStoreError: 500,
+}
+_HEADERS = {
+    401: {"WWW-Authenticate": "Bearer"},
+    429: {"Retry-After": "5"},
+    503: {"Retry-After": "1"},
 }
 
 
-def install(app: FastAPI) -> None:
-    @app.exception_handler(errors.EventStoreError)
-    async def store_error(_: Request, error: errors.EventStoreError) -> JSONResponse:
+class Problem(BaseModel):
+    type: str = "about:blank"
+    title: str
+    status: int
+    code: str
+    """Stable. The wording of `detail` is not."""
+    detail: str
+
+
+def problem_of(error: Exception) -> Problem:
+    status, code, detail = 500, "error", "Something went wrong. The server's log says where."
+    if isinstance(error, errors.EventStoreError):
         status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
-        return _problem(status, error.code, str(error))
+        code, detail = error.code, str(error)
+        if isinstance(error, errors.DatabaseUnavailableError):
+            # The cause names hosts and users, and comes before anyone is known to have a token.
+            detail = "The database is not available. Try again; a write, with its Idempotency-Key."
+    elif isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        cause = first["msg"].removeprefix("Value error, ")
+        status, code = 400, errors.InvalidInputError.code
+        detail = f"{'.'.join(str(step)[:60] for step in first['loc'])}: {cause}"
+    elif isinstance(error, HTTPException):
+        status, detail = error.status_code, error.detail
+        code = HTTPStatus(status).phrase.lower().replace(" ", "-")
+    printable = detail.encode(errors="backslashreplace").decode()
+    return Problem(title=HTTPStatus(status).phrase, status=status, code=code, detail=printable)
 
-    @app.exception_handler(HTTPException)
-    async def routing_error(_: Request, error: HTTPException) -> JSONResponse:
-        status = HTTPStatus(error.status_code)
-        response = _problem(status, status.name.lower().replace("_", "-"), error.detail)
-        response.headers.update(error.headers or {})
-        return response
+
+def install(app: FastAPI) -> None:
+    for kind in (errors.EventStoreError, RequestValidationError, HTTPException, Exception):
+        app.add_exception_handler(kind, _respond)
 
 
-def _problem(status: HTTPStatus, code: str, detail: str) -> JSONResponse:
-    body = {"title": status.phrase, "status": status.value, "code": code, "detail": detail}
-    return JSONResponse(body, status, media_type="application/problem+json")
+async def _respond(_: Request, error: Exception) -> Response:
+    problem = problem_of(error)
+    headers = {**_HEADERS.get(problem.status, {}), **(getattr(error, "headers", None) or {})}
+    return JSONResponse(problem.model_dump(), problem.status, headers, MEDIA_TYPE)

@@ -15,6 +15,28 @@ class InvalidInputError(EventStoreError, ValueError):
     code = "invalid-input"
 
 
+class TooLargeError(InvalidInputError):
+    """A request's body is past its limit."""
+
+    code = "too-large"
+
+
+class UnauthorizedError(EventStoreError):
+    """No token, or one that is unknown or revoked."""
+
+    code = "unauthorized"
+
+
+class ForbiddenError(EventStoreError):
+    """The token's role does not allow this."""
+
+    code = "forbidden"
+
+
+class TooManyStreamsError(EventStoreError):
+    code = "too-many-streams"
+
+
 class NotFoundError(EventStoreError):
     """This owner has no such task, context or version."""
 
@@ -114,6 +136,13 @@ class DatabaseUnavailableError(DatabaseError):
     """Postgres did not answer in time. A write that ends this way may have been stored."""
 
     code = "database-unavailable"
+
+
+class QueryTimeoutError(DatabaseError):
+    code = "query-timeout"
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"The query took over {seconds:g} s, and was stopped. Ask for less.")
 
 
 class SchemaMissingError(DatabaseError):

@@ -1,8 +1,20 @@
 """What the environment says."""
 
+from datetime import timedelta
 from pathlib import Path
+from typing import Annotated, Any
 
+from pydantic import BeforeValidator, Field, PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from eventstore.errors import InvalidInputError
+from eventstore.model.times import parse_duration
+
+Duration = Annotated[
+    timedelta,
+    BeforeValidator(lambda given: parse_duration(given) if isinstance(given, str) else given),
+    Field(gt=timedelta(0)),
+]
 
 
 class Settings(BaseSettings):
@@ -14,3 +26,21 @@ class Settings(BaseSettings):
     """Where the private local Postgres keeps its data."""
     files_url: str | None = None
     """Where large files go, as `s3://bucket/folder`. Without it, Postgres."""
+
+    # The rest are for `serve`.
+    audit_database_url: str | None = None
+    listen_url: str | None = None
+    key_file: Path | None = None
+    checkpoint_every: Duration = timedelta(minutes=1)
+    query_timeout: Duration = timedelta(seconds=30)
+    keep_alive: Duration = timedelta(seconds=15)
+    idle_after: Duration = timedelta(minutes=15)
+    max_streams: PositiveInt = 2000
+
+    def __init__(self, **given: Any) -> None:
+        try:
+            super().__init__(**given)
+        except ValidationError as error:
+            first = error.errors(include_input=False)[0]
+            cause = first["msg"].removeprefix("Value error, ")
+            raise InvalidInputError(f"EVENTSTORE_{str(first['loc'][0]).upper()}: {cause}") from None

@@ -2,59 +2,41 @@
 
 import asyncio
 import os
-import socket
 from collections.abc import AsyncGenerator, AsyncIterator, Collection, Mapping, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
-from eventstore.audit import notes, redaction
+from eventstore.audit import notes, timeline
 from eventstore.audit.branches import ContextBranches, read_branches
+from eventstore.audit.cancellations import CancellationReport, report_cancellations
+from eventstore.audit.compare import Comparison, compare
+from eventstore.audit.erasure import Target, erase
 from eventstore.audit.export import export
 from eventstore.audit.reaper import reap
-from eventstore.errors import (
-    ContextNotFoundError,
-    DatabaseUnavailableError,
-    InvalidInputError,
-    NotFoundError,
-    TaskNotFoundError,
-)
+from eventstore.audit.redaction import RedactionReport
+from eventstore.audit.search import SearchPage, search
+from eventstore.audit.timeline import VersionedTask
+from eventstore.errors import DatabaseUnavailableError, InvalidInputError, NotFoundError
 from eventstore.ledger.feed import Activity, FeedItem, read_activity, read_feed, save_cursor
 from eventstore.ledger.report import Verification
 from eventstore.ledger.signer import sign_checkpoint
 from eventstore.ledger.verify import verify
-from eventstore.log import endings, read, write
+from eventstore.log import endings, read
 from eventstore.log.bucket import Bucket
 from eventstore.log.log import Log, Options
-from eventstore.log.wire import Outcome
-from eventstore.model.drafts import Cause, requested_task
 from eventstore.model.events import Actor, Appended, Event, Origin
-from eventstore.model.lifecycle import TaskState, parse_state
-from eventstore.model.limits import MAX_VERSION, check_name, check_range
-from eventstore.model.protocol import Frame, Task, frame_document
-from eventstore.model.times import format_timestamp, in_utc
+from eventstore.model.limits import check_name, check_range
+from eventstore.model.protocol import Frame
+from eventstore.opened import Opened, this_process
 from eventstore.postgres.address import Address
 from eventstore.postgres.schema import check_schema
-from eventstore.projections import lists
-from eventstore.projections.lists import ContextHeader, Page, TaskFilter, TaskHeader
+from eventstore.projections import lists, search_view
+from eventstore.projections.filters import Filters
+from eventstore.projections.lists import ContextHeader, Page, TaskHeader
 from eventstore.projections.rebuild import Progress, RebuildReport, rebuild
-
-
-@dataclass(frozen=True)
-class VersionedTask:
-    task: Task
-    version: int
-
-
-@dataclass(frozen=True)
-class Opened:
-    """The inside of an open store, for the rest of this package."""
-
-    log: Log
-    writer: write.Writer
 
 
 class EventStore:
@@ -72,6 +54,7 @@ class EventStore:
         listen_url: A direct URL for notifications, if `url` is a pooler that cannot LISTEN.
         poll_interval: Seconds between checks for events whose notification did not arrive.
         files_url: Where large files go, as `s3://bucket/folder`. The default is Postgres.
+        query_timeout: Seconds after which a read is stopped. By default none is.
     """
 
     def __init__(
@@ -85,6 +68,7 @@ class EventStore:
         listen_url: str | None = None,
         poll_interval: float = 1,
         files_url: str | None = None,
+        query_timeout: float | None = None,
     ) -> None:
         if not (outage_timeout >= 0 and poll_interval > 0):
             raise InvalidInputError("outage_timeout must be 0 or more, and poll_interval above 0.")
@@ -97,6 +81,7 @@ class EventStore:
             outage_timeout,
             poll_interval,
             files_url and Bucket(files_url).url,
+            query_timeout,
         )
         self._opened: Opened | None = None
         self._opening = asyncio.Lock()
@@ -109,7 +94,7 @@ class EventStore:
     @property
     def replica(self) -> str:
         # Not kept: a store that is made before a server forks has several processes.
-        return self._replica or f"{socket.gethostname()}:{os.getpid()}"
+        return self._replica or this_process()
 
     async def __aenter__(self) -> Self:
         self._closed = False
@@ -153,14 +138,8 @@ class EventStore:
         The frame is a Task, a Message, an update, or the JSON of a stream response. A Task that
         exists already is stored as its difference. `expected_version` is 0 for a new task.
         """
-        document = frame_document(frame)
-        outcome = await (await opened(self)).writer.append(
-            Origin(owner, self._agent, actor or Actor("agent", self._agent), subject),
-            document,
-            expected_version=expected_version,
-            idempotency=write.idempotency_of(owner, idempotency_key, document),
-        )
-        return _appended(outcome)
+        origin = Origin(owner, self._agent, actor or Actor("agent", self._agent), subject)
+        return await (await opened(self)).append(origin, frame, expected_version, idempotency_key)
 
     async def cancel(
         self,
@@ -175,8 +154,7 @@ class EventStore:
         origin = Origin(
             owner, self._agent, actor or Actor("operator"), more={"replica": self.replica}
         )
-        log = (await opened(self)).log
-        return _appended(await endings.cancel(log, origin, task_id, Cause(reason, superseded_by)))
+        return await (await opened(self)).cancel(origin, task_id, reason, superseded_by)
 
     async def reap(
         self,
@@ -196,7 +174,8 @@ class EventStore:
         return await reap(
             (await opened(self)).log,
             Origin("", self._agent, Actor("reaper"), more=more),
-            TaskFilter(owner, agent=agent, idle=idle, include_waiting=include_waiting),
+            owner,
+            Filters(agent=agent, idle=idle, include_waiting=include_waiting),
             reason=reason,
             dry_run=dry_run,
         )
@@ -204,7 +183,7 @@ class EventStore:
     async def hide(self, task_id: str, *, owner: str = "", actor: Actor | None = None) -> Appended:
         """Take a task out of A2A servers' sight. Auditors still see it."""
         origin = Origin(owner, self._agent, actor or Actor("operator"))
-        return _appended(await endings.hide((await opened(self)).log, origin, task_id))
+        return (await endings.hide((await opened(self)).log, origin, task_id)).appended()
 
     async def task(
         self,
@@ -218,46 +197,20 @@ class EventStore:
 
         A request whose executor has not made its task yet reads as submitted, at version 0.
         """
-        if version is not None and at is not None:
-            raise InvalidInputError("Ask for a task at a version or at a time, not both.")
-        if version is not None:
-            check_range("version", version, 1, MAX_VERSION)
-        pool = (await opened(self)).log.reads
-        at = at and in_utc(at)
-        recorded = await read.read_task(pool, owner, task_id, version=version, at=at)
-        if recorded is None:
-            if at and await read.read_task(pool, owner, task_id, after=None):
-                raise NotFoundError(f"Task {task_id!r} did not exist at {format_timestamp(at)}.")
-            request = None if at or version else await read.read_request(pool, owner, task_id)
-            if request is None or not request.is_open:
-                raise TaskNotFoundError(task_id, owner)
-            submitted = {"state": TaskState.SUBMITTED}
-            task = requested_task(task_id, request.context_id, request.message, submitted)
-            return VersionedTask(Task.model_validate(task), 0)
-        if version not in (None, recorded.version):
-            raise NotFoundError(
-                f"Task {task_id!r} has no version {version}; its latest is {recorded.version}."
-            )
-        return VersionedTask(Task.model_validate(recorded.task()), recorded.version)
+        return await timeline.task_as_of(
+            (await opened(self)).log.reads, owner, task_id, version, at
+        )
 
     async def task_events(self, task_id: str, *, owner: str = "") -> AsyncIterator[Event]:
         """A task's events in order, with those that stand beside it, such as refused writes."""
-        pool = (await opened(self)).log.reads
-        place = (await read.locate_tasks(pool, owner, [task_id])).get(task_id)
-        if place is None:
-            raise TaskNotFoundError(task_id, owner)
-        async for event in read.read_events(
-            pool, owner, place.context_id, task_id=task_id, after=place.sequence - 1
-        ):
+        async for event in timeline.task_events((await opened(self)).log.reads, owner, task_id):
             yield event
 
     async def context_events(self, context_id: str, *, owner: str = "") -> AsyncIterator[Event]:
         """Everything that happened in a context, as one timeline."""
-        event = None
-        async for event in read.read_events((await opened(self)).log.reads, owner, context_id):
+        reads = (await opened(self)).log.reads
+        async for event in timeline.context_events(reads, owner, context_id):
             yield event
-        if event is None:
-            raise ContextNotFoundError(context_id, owner)
 
     async def branches(self, context_id: str, *, owner: str = "") -> ContextBranches:
         """A context's tasks in order of creation, with how each ended and what took over."""
@@ -267,28 +220,48 @@ class EventStore:
         self,
         *,
         owner: str | None = "",
-        context_id: str | None = None,
-        agent: str | None = None,
-        state: str | None = None,
-        idle: timedelta | None = None,
-        include_waiting: bool = False,
         limit: int = 50,
         cursor: str | None = None,
+        **filters: Unpack[Filters],
     ) -> Page[TaskHeader]:
-        """Task headers, newest first.
-
-        `owner=None` lists every owner's. `idle` lists those that `reap` would cancel.
-        """
-        state = None if state is None else parse_state(state).value
-        wanted = TaskFilter(owner, context_id, agent, state, idle, include_waiting)
-        return await lists.list_tasks((await opened(self)).log.pool, wanted, limit, cursor)
+        """Task headers, newest first. `owner=None` lists every owner's."""
+        return await lists.list_tasks((await opened(self)).log.pool, owner, filters, limit, cursor)
 
     async def contexts(
-        self, *, owner: str | None = "", limit: int = 50, cursor: str | None = None
+        self,
+        *,
+        owner: str | None = "",
+        limit: int = 50,
+        cursor: str | None = None,
+        **filters: Unpack[Filters],
     ) -> Page[ContextHeader]:
         """Context headers, newest first. `owner=None` lists every owner's."""
         pool = (await opened(self)).log.pool
-        return await lists.list_contexts(pool, {"owner": owner}, limit, cursor)
+        return await lists.list_contexts(pool, owner, filters, limit, cursor)
+
+    async def compare(self, left: str, right: str, *, owner: str = "") -> Comparison:
+        """Two tasks: what each was asked, how it ended, and how their artifacts differ."""
+        return await compare((await opened(self)).log.reads, owner, left, right)
+
+    async def search(
+        self, text: str, *, owner: str | None = "", limit: int = 50, cursor: str | None = None
+    ) -> SearchPage:
+        """The tasks that have all these words, newest first. `owner=None` searches all."""
+        log = (await opened(self)).log
+        await search_view.catch_up(log, seconds=None)
+        return await search(log, text, owner, limit, cursor)
+
+    async def cancellations(
+        self,
+        *,
+        owner: str | None = "",
+        agent: str | None = None,
+        after: datetime | None = None,
+        before: datetime | None = None,
+    ) -> CancellationReport:
+        """The tasks canceled in a range of time, counted by reason, actor and day."""
+        pool = (await opened(self)).log.pool
+        return await report_cancellations(pool, owner, agent, after, before)
 
     async def rebuild(
         self, *, check: bool = False, progress: Progress | None = None
@@ -309,7 +282,7 @@ class EventStore:
     ) -> notes.Note:
         """Remark on a task or a context. `event` and `reply_to` are sequence numbers in it."""
         origin = Origin(owner, self._agent, actor or Actor("operator"))
-        place = {"task_id": task_id, "context_id": context_id}
+        place: dict[str, Any] = {"task_id": task_id, "context_id": context_id}
         log = (await opened(self)).log
         return await notes.add_note(log, origin, text, **place, event=event, reply_to=reply_to)
 
@@ -325,23 +298,14 @@ class EventStore:
         owner: str | None = "",
         actor: Actor | None = None,
         dry_run: bool = False,
-    ) -> redaction.RedactionReport:
+    ) -> RedactionReport:
         """Remove for good the content of one task, context, subject or owner, or all that is old.
 
         For a subject or an age, `owner=None` reaches every owner's.
         """
-        log = (await opened(self)).log
-        scopes = await redaction.scopes_of(
-            log,
-            owner=owner,
-            task_id=task_id,
-            context_id=context_id,
-            whole_owner=whole_owner,
-            subject=subject,
-            older_than=older_than,
-        )
         origin = Origin("", self._agent, actor or Actor("operator"))
-        return await redaction.redact(log, origin, scopes, reason, dry_run=dry_run)
+        target = Target(owner, task_id, context_id, subject, older_than, whole_owner)
+        return await erase((await opened(self)).log, origin, target, reason, dry_run=dry_run)
 
     async def feed(
         self,
@@ -412,7 +376,7 @@ async def opened(store: EventStore) -> Opened:
         if store._opened is None:
             log = Log(await check_schema(store._options.address), store._options)
             await log.open()
-            store._opened = Opened(log, write.Writer(log))
+            store._opened = Opened(log)
         return store._opened
 
 
@@ -422,7 +386,3 @@ async def describe_search(store: EventStore, error: NotFoundError) -> str:
     owners = await read.owners_of(pool, error.task_id, error.context_id)
     others = f" Owners that have this id: {', '.join(map(repr, owners))} (use --owner)."
     return f"{error} Looked in {store._options.address.label}.{others if owners else ''}"
-
-
-def _appended(outcome: Outcome) -> Appended:
-    return Appended(version=outcome.version or None, stored=outcome.verdict != "unchanged")

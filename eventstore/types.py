@@ -1,8 +1,12 @@
 """The types that the store takes and gives."""
 
 from eventstore.audit.branches import Branch, ContextBranches
+from eventstore.audit.cancellations import CancellationReport
+from eventstore.audit.compare import Comparison
 from eventstore.audit.notes import Note
 from eventstore.audit.redaction import RedactionReport
+from eventstore.audit.search import SearchPage
+from eventstore.audit.timeline import VersionedTask
 from eventstore.ledger.feed import Activity, FeedItem
 from eventstore.ledger.report import Verification
 from eventstore.model.events import Appended, Event
@@ -19,13 +23,14 @@ from eventstore.model.protocol import (
 )
 from eventstore.projections.lists import ContextHeader, Page, TaskHeader
 from eventstore.projections.rebuild import RebuildReport
-from eventstore.store import VersionedTask
 
 __all__ = [
     "Activity",
     "Appended",
     "Artifact",
     "Branch",
+    "CancellationReport",
+    "Comparison",
     "ContextBranches",
     "ContextHeader",
     "Event",
@@ -37,6 +42,7 @@ __all__ = [
     "RebuildReport",
     "RedactionReport",
     "Role",
+    "SearchPage",
     "Task",
     "TaskArtifactUpdateEvent",
     "TaskHeader",

@@ -20,7 +20,7 @@ from eventstore.a2a.to_proto import task_proto
 from eventstore.a2a.versions import version_number
 from eventstore.a2a.visibility import hide_task, list_page, visible_task
 from eventstore.errors import ConflictError, StaleVersionError, TaskNotFoundError
-from eventstore.log import write
+from eventstore.log.known import CACHE_BYTES, cache_weight
 from eventstore.model import drafts
 from eventstore.model.document import Document
 from eventstore.model.events import Origin
@@ -38,7 +38,7 @@ class EventSourcedTaskStore(VersionedTaskStore):
         self._store = store
         self._owner_of = owner_resolver
         self._mirrors: LRUCache[tuple[str, str], Mirror] = LRUCache(
-            write.CACHE_BYTES, getsizeof=lambda mirror: write.cache_weight(mirror.size)
+            CACHE_BYTES, getsizeof=lambda mirror: cache_weight(mirror.size)
         )
 
     async def save(

@@ -1,12 +1,14 @@
 """A context's tasks as a graph: what each was asked, how it ended, and what took over."""
 
+from collections.abc import AsyncIterable
 from typing import Literal
 
 from eventstore.audit.notes import Note
 from eventstore.audit.story import Story, happened_at, message_of
 from eventstore.audit.succession import Succession, Successor
-from eventstore.errors import ContextNotFoundError
-from eventstore.log.read import Place, Reads, locate_tasks, read_events
+from eventstore.audit.timeline import context_events, task_events
+from eventstore.errors import TaskNotFoundError
+from eventstore.log.read import Place, Reads, locate_tasks
 from eventstore.model.document import Document
 from eventstore.model.events import ActorKind, Event, EventType, Instant, Record
 from eventstore.model.lifecycle import TaskState
@@ -121,18 +123,29 @@ class ContextBranches(Record):
 
 
 async def read_branches(reads: Reads, owner: str, context_id: str) -> ContextBranches:
+    return await tell_branches(reads, owner, context_events(reads, owner, context_id))
+
+
+async def read_branch(reads: Reads, owner: str, task_id: str) -> tuple[str, Branch]:
+    """A task's context, and its branch as far as its own events tell it."""
+    context = await tell_branches(reads, owner, task_events(reads, owner, task_id))
+    if not context.branches:
+        raise TaskNotFoundError(task_id, owner)
+    return context.context_id, context.branches[0]
+
+
+async def tell_branches(reads: Reads, owner: str, events: AsyncIterable[Event]) -> ContextBranches:
+    """From some of one context's events, in order. There must be one at least."""
     told: dict[str, Story] = {}
     loose: list[Event] = []
-    event = None
-    async for event in read_events(reads, owner, context_id):
+    async for event in events:
         if event.task_id is not None:
             if event.task_id not in told:
                 told[event.task_id] = Story(event)
             told[event.task_id].add(event)
         elif event.type in (EventType.CONTEXT_MESSAGE, EventType.NOTE, EventType.REDACTION):
             loose.append(event)
-    if event is None:
-        raise ContextNotFoundError(context_id, owner)
+    context_id = event.context_id
     stories = [story for story in told.values() if story.is_task]
     loose += [
         event

@@ -1,5 +1,6 @@
 """Writing a context's bundle."""
 
+import asyncio
 from pathlib import Path
 from typing import TextIO
 
@@ -51,7 +52,9 @@ async def export(
     with replacing(output) as file:
         await _write(log, file, header, digest, checkpoint.size)
         file.flush()
-        verification = verify_bundle(file.name, public_key=str(key.verifier))
+        verification = await asyncio.to_thread(
+            verify_bundle, file.name, public_key=str(key.verifier)
+        )
         if verification.problem is not None:
             raise RecordDamagedError(f"No bundle was written. {verification.problem.message}")
     return verification

@@ -1,16 +1,15 @@
 """Remarks on the record. A note is a later event, and changes nothing that it speaks of."""
 
-from contextlib import aclosing
 from dataclasses import replace
 
+from eventstore.audit.timeline import event_at, place_of
 from eventstore.errors import (
     ContextNotFoundError,
     InvalidInputError,
     NotFoundError,
-    TaskNotFoundError,
 )
 from eventstore.log.log import Log
-from eventstore.log.read import locate_tasks, read_events
+from eventstore.log.write import idempotency_of
 from eventstore.model.events import Draft, Event, EventType, Instant, Origin, Record
 from eventstore.model.limits import check_range, check_words
 
@@ -47,22 +46,24 @@ async def add_note(
     origin: Origin,
     text: str,
     *,
-    task_id: str | None,
-    context_id: str | None,
-    event: int | None,
-    reply_to: int | None,
+    task_id: str | None = None,
+    context_id: str | None = None,
+    event: int | None = None,
+    reply_to: int | None = None,
+    expected_version: int | None = None,
+    idempotency_key: str | None = None,
 ) -> Note:
     check_words("note", text)
     if (task_id is None) == (context_id is None):
         raise InvalidInputError("A note is on a task or on a context: name one of them.")
+    if expected_version is not None and task_id is None:
+        raise InvalidInputError("A context has no version to expect.")
+    asked = ["note", text, task_id, context_id, event, reply_to]
     first = 1
     if task_id is not None:
-        place = (await locate_tasks(log.reads, origin.owner, [task_id])).get(task_id)
-        if place is None:
-            raise TaskNotFoundError(task_id, origin.owner)
-        context_id, first = place
+        context_id, first = await place_of(log.reads, origin.owner, task_id)
     context_id = context_id or ""
-    anchor = await _event(log, origin.owner, context_id, first)
+    anchor = await event_at(log.reads, origin.owner, context_id, first)
     if anchor is None:
         raise ContextNotFoundError(context_id, origin.owner)
 
@@ -71,7 +72,7 @@ async def add_note(
         if sequence is None:
             continue
         check_range("event's sequence number", sequence, 1, 2**62)
-        target = await _event(log, origin.owner, context_id, sequence)
+        target = await event_at(log.reads, origin.owner, context_id, sequence)
         if target is None or task_id not in (None, target.task_id):
             place_name = f"Task {task_id!r}" if task_id else f"Context {context_id!r}"
             raise NotFoundError(f"{place_name} has no event {sequence}. `log` lists its events.")
@@ -82,12 +83,10 @@ async def add_note(
 
     origin = replace(origin, agent=anchor.agent) if task_id else origin
     draft = Draft(origin, EventType.NOTE, context_id, task_id, {"text": text}, links=links)
-    stored = await _event(log, origin.owner, context_id, (await log.commit(draft)).sequence or 0)
+    idempotency = idempotency_of(origin.owner, idempotency_key, asked)
+    draft = replace(draft, expected_version=expected_version, idempotency=idempotency)
+    stored = await event_at(
+        log.reads, origin.owner, context_id, (await log.commit(draft)).sequence or 0
+    )
     assert stored is not None
     return Note.of(stored)
-
-
-async def _event(log: Log, owner: str, context_id: str, sequence: int) -> Event | None:
-    events = read_events(log.reads, owner, context_id, after=sequence - 1, page=1)
-    async with aclosing(events):
-        return await anext(events, None)

@@ -9,7 +9,7 @@ import typer
 
 from eventstore.cli import options
 from eventstore.cli.connect import on_task_or_context, repeat, with_store
-from eventstore.cli.read import TASK_HEADINGS, task_row
+from eventstore.cli.lists import TASKS
 from eventstore.cli.terminal import count, one_line, say, show_json, show_rows
 from eventstore.model.events import Actor
 from eventstore.store import EventStore
@@ -80,7 +80,7 @@ def reap(
             show_json({"dryRun": dry_run, "items": items}, indent=2 if every is None else None)
             return
         if reaped:
-            show_rows(TASK_HEADINGS, [task_row(header) for header in reaped])
+            show_rows(TASKS.headings, [TASKS.row(header) for header in reaped])
         say(f"{'Would cancel' if dry_run else 'Canceled'} {count(len(reaped), 'idle task')}.")
 
     with_store(once if every is None else repeat(once, every))

@@ -17,7 +17,9 @@ from eventstore.errors import (
     SchemaMissingError,
     TaskNotFoundError,
 )
+from eventstore.log.log import Log
 from eventstore.postgres.local import LocalPostgres, default_home
+from eventstore.postgres.pool import Pool
 from eventstore.settings import Settings
 from eventstore.store import EventStore, describe_search, opened
 
@@ -58,6 +60,17 @@ def with_store(
         database_url(), agent=agent, outage_timeout=outage_timeout, files_url=files_url
     )
     return asyncio.run(run(store))
+
+
+def with_log(work: Callable[[Log], Awaitable[T]]) -> T:
+    async def on_log(store: EventStore) -> T:
+        return await work((await opened(store)).log)
+
+    return with_store(on_log)
+
+
+def with_pool(work: Callable[[Pool], Awaitable[T]]) -> T:
+    return with_log(lambda log: work(log.pool))
 
 
 def repeat(

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from eventstore.cli import act, bring, erase, local, prove, read, run
+from eventstore.cli import access, act, ask, bring, erase, lists, local, prove, read, run
 from eventstore.cli.terminal import complain
 from eventstore.errors import EventStoreError
 
@@ -19,8 +19,9 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in (run, read, act, erase, prove, bring):
+for group in (run, lists, read, ask, act, erase, prove, bring):
     app.add_typer(group.commands)
+app.add_typer(access.commands, name="token", rich_help_panel=run.PANEL)
 app.add_typer(local.commands, name="local", rich_help_panel=run.PANEL)
 
 

@@ -37,10 +37,15 @@ def duration(*names: str, help: str) -> Any:  # noqa: A002
     return typer.Option(*names, parser=_as_parser(parse_duration), metavar="DURATION", help=help)
 
 
+def time(*names: str, help: str) -> Any:  # noqa: A002
+    return typer.Option(*names, parser=parse_time, metavar="TIME", help=help)
+
+
 TaskId = Annotated[str, typer.Argument(metavar="ID", help="The task's id.")]
 TaskOrContext = Annotated[str, typer.Argument(metavar="ID", help="A task or a context.")]
 ContextId = Annotated[str, typer.Argument(metavar="CONTEXT", help="The context's id.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Csv = Annotated[bool, typer.Option("--csv", help="Print CSV, of every page.")]
 Owner = Annotated[str, typer.Option(help="Whose it is. The default is the unauthenticated caller.")]
 OwnerFilter = Annotated[
     str | None, typer.Option("--owner", help="Only this owner's. The default is every owner's.")

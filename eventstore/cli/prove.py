@@ -8,7 +8,7 @@ import typer
 
 from eventstore.audit.verify_bundle import verify_bundle
 from eventstore.cli import options
-from eventstore.cli.connect import repeat, with_store
+from eventstore.cli.connect import repeat, with_log, with_store
 from eventstore.cli.terminal import (
     complain,
     count,
@@ -22,6 +22,7 @@ from eventstore.cli.terminal import (
 )
 from eventstore.ledger.disk import disk_errors, read_small, replacing
 from eventstore.ledger.notes import Checkpoint
+from eventstore.ledger.proofs import prove_consistency, prove_event
 from eventstore.ledger.report import Verification
 from eventstore.ledger.signer import generate_key
 from eventstore.log.bucket import Bucket
@@ -92,6 +93,26 @@ def export(
             )
         )
     say(one_line(f"Wrote {_extent(written)} to {output}."))
+
+
+@commands.command(rich_help_panel=PANEL)
+def proof(
+    context_id: options.ContextId,
+    sequence: Annotated[int, typer.Argument(min=1, metavar="SEQ", help="As `log` shows it.")],
+    key: KeyFile,
+    owner: options.Owner = "",
+) -> None:
+    """Print a C2SP tlog-proof that one event is in a signed checkpoint."""
+    show_utf8(with_log(lambda log: prove_event(log, key, owner, context_id, sequence)))
+
+
+@commands.command(rich_help_panel=PANEL)
+def consistency(
+    old_size: Annotated[int, typer.Argument(min=1, help="An earlier checkpoint's size.")],
+    new_size: Annotated[int, typer.Argument(min=1, help="A later one's.")],
+) -> None:
+    """Print, as JSON, the proof that one checkpoint's log begins with another's."""
+    show_json(with_log(lambda log: prove_consistency(log, old_size, new_size)).to_json())
 
 
 @commands.command(rich_help_panel=PANEL)

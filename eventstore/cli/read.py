@@ -1,79 +1,29 @@
 """Commands that read."""
 
+import asyncio
 from contextlib import aclosing
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from rich.text import Text
 
+from eventstore.audit.sheets import one_page, sheet
+from eventstore.audit.timeline import VersionedTask
 from eventstore.cli import options
 from eventstore.cli.columns import show_branches
 from eventstore.cli.connect import on_task_or_context, with_store
 from eventstore.cli.content import actor_text, event_summary, excerpt, parts_text, role_of
-from eventstore.cli.terminal import one_line, say, show, show_json, show_rows, state_text, when
+from eventstore.cli.pages import check_one_form, show_csv
+from eventstore.cli.terminal import one_line, say, show, show_json, show_rows, state_text
 from eventstore.log.read import REDACTED
 from eventstore.model.events import Event, EventType
 from eventstore.model.times import format_timestamp
-from eventstore.projections.lists import Page, TaskHeader
-from eventstore.store import EventStore, VersionedTask
+from eventstore.store import EventStore
 
 PANEL = "Read"
-TASK_HEADINGS = ("TASK", "STATE", "CONTEXT", "OWNER", "AGENT", "LAST ACTIVE", "")
 commands = typer.Typer()
-
-
-@commands.command(rich_help_panel=PANEL)
-def contexts(
-    owner: options.OwnerFilter = None,
-    limit: options.Limit = 50,
-    cursor: options.Cursor = None,
-    as_json: options.Json = False,
-) -> None:
-    """List contexts, newest first."""
-    page = with_store(lambda store: store.contexts(owner=owner, limit=limit, cursor=cursor))
-    rows = [
-        (
-            c.context_id,
-            c.owner,
-            *map(str, (c.tasks, c.completed, c.canceled, c.failed + c.rejected, c.events)),
-            when(c.updated_at),
-        )
-        for c in page.items
-    ]
-    headings = ("CONTEXT", "OWNER", "TASKS", "COMPLETED", "CANCELED", "FAILED", "EVENTS", "UPDATED")
-    _show_page(page, "contexts", headings, rows, as_json)
-
-
-@commands.command(rich_help_panel=PANEL)
-def tasks(
-    context: Annotated[str | None, typer.Option(help="Only those in this context.")] = None,
-    state: options.StateFilter = None,
-    idle: Annotated[
-        timedelta | None, options.duration(help="Only those with no progress for this long: 40m.")
-    ] = None,
-    include_waiting: options.IncludeWaiting = False,
-    agent: options.AgentFilter = None,
-    owner: options.OwnerFilter = None,
-    limit: options.Limit = 50,
-    cursor: options.Cursor = None,
-    as_json: options.Json = False,
-) -> None:
-    """List tasks, newest first."""
-    page = with_store(
-        lambda store: store.tasks(
-            owner=owner,
-            context_id=context,
-            agent=agent,
-            state=state,
-            idle=idle,
-            include_waiting=include_waiting,
-            limit=limit,
-            cursor=cursor,
-        )
-    )
-    _show_page(page, "tasks", TASK_HEADINGS, [task_row(header) for header in page.items], as_json)
 
 
 @commands.command(rich_help_panel=PANEL)
@@ -81,12 +31,7 @@ def task(
     task_id: options.TaskId,
     version: Annotated[int | None, typer.Option(min=1, help="As it was at this version.")] = None,
     at: Annotated[
-        datetime | None,
-        typer.Option(
-            parser=options.parse_time,
-            metavar="TIME",
-            help="As it was at this time: ISO 8601, in UTC unless it has a zone.",
-        ),
+        datetime | None, options.time(help="As it was then: ISO 8601, in UTC unless it has a zone.")
     ] = None,
     owner: options.Owner = "",
     as_json: options.Json = False,
@@ -106,8 +51,10 @@ def log(
     task_or_context: options.TaskOrContext,
     owner: options.Owner = "",
     as_json: options.Json = False,
+    as_csv: options.Csv = False,
 ) -> None:
     """Show the events of a task, or the timeline of a context."""
+    check_one_form(as_json, as_csv)
 
     async def collect(
         store: EventStore, task_id: str | None = None, context_id: str = ""
@@ -122,6 +69,9 @@ def log(
     )
     if as_json:
         show_json([event.to_json() for event in events])
+        return
+    if as_csv:
+        asyncio.run(show_csv(sheet(Event, one_page(events))))
         return
     is_task = all(event.task_id == task_or_context for event in events)
     rows = [
@@ -183,30 +133,6 @@ def feed(
                     await store.save_cursor(consumer, item.cursor)
 
     with_store(work, outage_timeout=30)
-
-
-def task_row(header: TaskHeader) -> tuple[str | Text, ...]:
-    marks = {
-        "hidden": header.hidden,
-        "redacted": header.redacted,
-        "unanswered": header.requested_at,
-    }
-    remark = ", ".join(mark for mark, holds in marks.items() if holds)
-    place = header.context_id, header.owner, header.agent
-    return header.task_id, state_text(header.state), *place, when(header.active_at), remark
-
-
-def _show_page(
-    page: Page[Any], noun: str, headings: tuple[str, ...], rows: list[Any], as_json: bool
-) -> None:
-    if as_json:
-        show_json(page.to_json())
-    elif not rows:
-        say(f"No {noun}.")
-    else:
-        show_rows(headings, rows)
-        if page.next_cursor:
-            say(f"More: --cursor {page.next_cursor}")
 
 
 def _show_task(found: VersionedTask) -> None:

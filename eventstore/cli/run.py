@@ -1,17 +1,27 @@
 """Commands that run the store."""
 
 import asyncio
+import secrets
+import signal
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
 
 import typer
 
+from eventstore.access.rules import Role
+from eventstore.access.tokens import create_token, revoke_token
 from eventstore.cli import options
 from eventstore.cli.columns import show_branches
-from eventstore.cli.connect import database_url, local_postgres, open_store, with_store
-from eventstore.cli.serving import base_url, listen, serve_api
+from eventstore.cli.connect import database_url, local_postgres, open_store, with_pool, with_store
+from eventstore.cli.serving import api_server, base_url, listen
 from eventstore.cli.terminal import count, one_line, progress_bar, say, show_json, show_rows
 from eventstore.errors import InvalidInputError
+from eventstore.ledger.signer import generate_key
 from eventstore.postgres.address import Address
 from eventstore.postgres.roles import create_roles
 from eventstore.projections.rebuild import RebuildReport
@@ -55,10 +65,28 @@ def demo(
         if port is not None:
             raise
         listener = listen("127.0.0.1", 0)
-    say("Serving until Ctrl-C:")
-    for context_id in context_ids:
-        say(f"  {base_url(listener)}/v1/contexts/{quote(context_id)}/branches")
-    serve_api(listener, url)
+    with _demo_access() as (token, key_file):
+        server = api_server(Settings(database_url=url, key_file=key_file), log_level="WARNING")
+        say(f"\nServing until Ctrl-C, with a token that ends then:\n  TOKEN={token}")
+        for context_id in context_ids:
+            route = f"{base_url(listener)}/v1/contexts/{quote(context_id)}/branches"
+            say(f'  curl -H "Authorization: Bearer $TOKEN" {route}')
+        server.run([listener])
+
+
+@contextmanager
+def _demo_access() -> Iterator[tuple[str, Path]]:
+    """An operator's token and a signing key, for as long as the demo serves."""
+    name = f"demo-{secrets.token_hex(3)}"
+    # Unwind on SIGTERM as on Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with tempfile.TemporaryDirectory() as folder:
+        generate_key(key_file := Path(folder, "demo.key"))
+        token = with_pool(lambda pool: create_token(pool, Role.OPERATOR, name, None))
+        try:
+            yield token, key_file
+        finally:
+            with_pool(lambda pool: revoke_token(pool, name))
 
 
 @commands.command(rich_help_panel=PANEL)
@@ -80,15 +108,23 @@ def roles(
 
 @commands.command(rich_help_panel=PANEL)
 def serve(
-    host: Annotated[str, typer.Option(help="A loopback address.")] = "127.0.0.1",
+    host: Annotated[str, typer.Option(help="0.0.0.0 is every address.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = _PORT,
+    key: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Sign checkpoints and bundles with this.")
+    ] = None,
+    checkpoint_every: Annotated[
+        timedelta | None, options.duration(help="How often to sign. The default is 1m.")
+    ] = None,
 ) -> None:
     """Serve the HTTP API."""
     listener = listen(host, port)
     # A wrong URL or schema is reported now, and not at the first request.
     with_store(open_store)
+    given = {"database_url": database_url(), "key_file": key, "checkpoint_every": checkpoint_every}
+    server = api_server(Settings(**{name: v for name, v in given.items() if v is not None}))
     say(f"Serving on {base_url(listener)}")
-    serve_api(listener, database_url())
+    server.run([listener])
 
 
 @commands.command(rich_help_panel=PANEL)

@@ -1,26 +1,28 @@
 """Running the HTTP API."""
 
-import ipaddress
-import os
+import resource
 import socket
+from contextlib import suppress
+from typing import Any
 
-import typer
 import uvicorn
+from uvicorn.importer import import_from_string
 
 from eventstore.errors import InvalidInputError
+from eventstore.settings import Settings
+
+_SHUTDOWN_SECONDS = 10
 
 
 def listen(host: str, port: int) -> socket.socket:
     try:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        if not ipaddress.ip_address(address[0]).is_loopback:
-            raise typer.BadParameter(
-                "The API has no authentication, so it listens on loopback only.",
-                param_hint="--host",
-            )
-        return socket.create_server(address, family=family)
+        listener = socket.create_server(address, family=family, backlog=2048)
     except (OSError, UnicodeError) as error:
         raise InvalidInputError(f"Cannot listen on {host} port {port}: {error}") from None
+    # Connections inherit it. Without it, a response's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def base_url(listener: socket.socket) -> str:
@@ -28,8 +30,31 @@ def base_url(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def serve_api(listener: socket.socket, database_url: str) -> None:
-    # By its import string: the library does not depend on the API.
-    os.environ["EVENTSTORE_DATABASE_URL"] = database_url
-    config = uvicorn.Config("eventstore_api.app:create_app", factory=True, log_level="warning")
-    uvicorn.Server(config).run([listener])
+def api_server(settings: Settings, *, log_level: str = "INFO") -> uvicorn.Server:
+    # By their import strings: the library does not depend on the API.
+    app = import_from_string("eventstore_api.app:create_app")(settings)
+    logs: dict[str, Any] = {
+        "version": 1,
+        "disable_existing_loggers": False,
+        "formatters": {"json": {"()": "eventstore_api.logs.JsonLines"}},
+        "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
+        "root": {"handlers": ["stderr"], "level": "WARNING"},
+        "loggers": {"eventstore": {"level": log_level}},
+    }
+    # Each stream is an open file, and the usual allowance is 1,024 or less.
+    with suppress(ValueError, OSError):
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = max(soft, settings.max_streams + 1024)
+        most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+    config = uvicorn.Config(
+        app, log_config=logs, access_log=False, timeout_graceful_shutdown=_SHUTDOWN_SECONDS
+    )
+    return _Server(config)
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Or it would wait for streams that never end.
+        self.config.app.state.service.streams.end_all()  # type: ignore[union-attr]
+        await super().shutdown(sockets)

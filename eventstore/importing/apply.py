@@ -22,8 +22,9 @@ from eventstore.model.drafts import requested_task
 from eventstore.model.events import Draft, EventType, Idempotency, Origin
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.model.times import parse_timestamp
+from eventstore.opened import Opened
 from eventstore.projections.rebuild import Progress
-from eventstore.store import EventStore, Opened, opened
+from eventstore.store import EventStore, opened
 
 _WINDOW = 500
 _WINDOW_CHARACTERS = 8 * 1024 * 1024

@@ -11,7 +11,7 @@ from eventstore.ledger.entries import event_hash_at
 from eventstore.ledger.sql import SQL
 from eventstore.log.hints import FEED
 from eventstore.log.log import Log
-from eventstore.log.read import event_from
+from eventstore.log.read import event_from, take_page
 from eventstore.model.events import Event, Record
 from eventstore.model.limits import check_id, check_name
 from eventstore.projections.lists import TaskHeader, task_header
@@ -75,7 +75,25 @@ async def read_feed(
                     await watch.woken.wait()
                     continue
             # The last writer may have died before it sealed what it wrote.
-            await log.sealer.drain()
+            await log.sealer.sweep(log.poll_interval / 2)
+
+
+class FeedPage(Record):
+    items: list[FeedItem]
+    next_cursor: str | None
+    """Where to go on from, now or later. None only if there has been no event and no cursor."""
+
+
+async def read_feed_page(
+    log: Log, *, cursor: str | None, owner: str | None, types: Collection[str] | None, limit: int
+) -> FeedPage:
+    feed = read_feed(log, cursor=cursor, consumer=None, owner=owner, types=types, follow=False)
+    items, _ = await take_page(feed, limit, lambda item: item.event)
+    return FeedPage(items=items, next_cursor=items[-1].cursor if items else cursor)
+
+
+async def check_cursor(log: Log, cursor: str) -> None:
+    await _read_cursor(log, cursor)
 
 
 async def save_cursor(log: Log, consumer: str, cursor: str | None) -> None:

@@ -136,6 +136,11 @@ WHERE l.context_id = %(context_id)s AND l.position < %(size)s
   AND l.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
 ORDER BY l.sequence DESC LIMIT 1
 
+-- name: position
+-- Where an event is in the ledger.
+SELECT position FROM eventstore.ledger
+WHERE context_id = %s AND sequence = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
+
 -- name: feed
 -- The events at the next positions, up to about `bytes` of payloads. Those that the filters leave
 -- out come as their position alone.

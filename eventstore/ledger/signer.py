@@ -67,6 +67,14 @@ async def sign_checkpoint(log: Log, key_file: Path, progress: Progress | None) -
         return note
 
 
+async def latest_checkpoint(log: Log, key_file: Path) -> str:
+    """The last that this key signed, or else its first."""
+    memory = _memory_of(key_file)
+    if memory.exists():
+        return as_written(read_small(memory))
+    return await sign_checkpoint(log, key_file, None)
+
+
 async def extend(
     log: Log,
     frontier: merkle.Frontier,

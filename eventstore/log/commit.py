@@ -16,8 +16,7 @@ import psycopg
 
 from eventstore.errors import DatabaseUnavailableError
 from eventstore.log.sql import SQL
-from eventstore.log.wire import Outcome, encode, raise_if_refused
-from eventstore.model.document import from_text
+from eventstore.log.wire import Outcome, decode, encode, raise_if_refused
 from eventstore.model.events import Draft
 from eventstore.postgres.address import is_connection_failure
 from eventstore.postgres.pool import Connection, Pool
@@ -193,11 +192,11 @@ class Committer:
             return await (await connection.execute(SQL["append"], (drafts, wait))).fetchone()
 
         (answers,) = await self._pool.retrying(call, min(a.deadline for a in appends))
-        for append, (verdict, version, *rest) in zip(appends, from_text(answers), strict=True):
-            outcome = Outcome(verdict, version or 0, *rest)
-            if verdict != "busy":
-                self._on_answer(append.draft, outcome, len(append.text))
-            if verdict != "busy" and not append.answer.done():
+        for append, outcome in zip(appends, decode(answers), strict=True):
+            if outcome.verdict == "busy":
+                continue
+            self._on_answer(append.draft, outcome, len(append.text))
+            if not append.answer.done():
                 append.answer.set_result(outcome)
 
     def _release(self, chain: Chain, group: list[_Append]) -> None:
@@ -217,3 +216,20 @@ class Committer:
         for append in appends:
             if not append.answer.done():
                 append.answer.set_exception(error)
+
+
+async def send_whole(pool: Pool, texts: list[str]) -> list[Outcome]:
+    """One caller's drafts, in a transaction that they share with nobody."""
+    drafts = "[" + ",".join(texts) + "]"
+    deadline = time.monotonic() + pool.outage_timeout
+
+    async def call(connection: Connection) -> Any:
+        while True:
+            try:
+                return await (await connection.execute(SQL["append_all"], [drafts])).fetchone()
+            # A task id or key that was just taken gets a proper refusal next time.
+            except (*_CONTENTION, psycopg.errors.UniqueViolation):
+                if time.monotonic() >= deadline:
+                    raise
+
+    return decode((await pool.run(call))[0])

@@ -9,7 +9,7 @@ from eventstore.log.read import read_request, read_task
 from eventstore.log.wire import Outcome
 from eventstore.model import drafts
 from eventstore.model.drafts import Cause
-from eventstore.model.events import Draft, EventType, Origin
+from eventstore.model.events import Draft, EventType, Idempotency, Origin
 from eventstore.model.lifecycle import INTERRUPTED, TaskState
 
 
@@ -21,6 +21,8 @@ async def cancel(
     *,
     idle_for: timedelta | None = None,
     spare_waiting: bool = False,
+    expected_version: int | None = None,
+    idempotency: Idempotency | None = None,
 ) -> Outcome:
     """Cancel any agent's task, or a request that has no task yet.
 
@@ -43,13 +45,18 @@ async def cancel(
             )
         else:
             raise TaskNotFoundError(task_id, origin.owner)
+        if expected_version is not None:
+            if head is None and expected_version:
+                raise StaleVersionError(task_id, expected_version, 0)
+            draft = replace(draft, expected_version=expected_version)
         try:
-            return await log.commit(replace(draft, idle_for=idle_for))
+            return await log.commit(replace(draft, idle_for=idle_for, idempotency=idempotency))
         except TaskFinishedError as error:
             return canceled_before(error)
         except StaleVersionError:
-            # The executor has made the task since we looked.
-            continue
+            # Unless a version was asked for, the executor has made the task since we looked.
+            if expected_version is not None:
+                raise
 
 
 def canceled_before(error: TaskFinishedError) -> Outcome:

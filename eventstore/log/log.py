@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from eventstore.log.commit import CONNECTIONS, Committer
+from eventstore.log.commit import CONNECTIONS, Committer, send_whole
 from eventstore.log.files import Files
 from eventstore.log.hints import Hints
 from eventstore.log.read import Reads
 from eventstore.log.sealer import Sealer
-from eventstore.log.wire import FileGoneError, Outcome
+from eventstore.log.sql import SQL
+from eventstore.log.wire import FileGoneError, Outcome, encode, is_accepted
 from eventstore.model.attachments import SMALLEST_TEXT
 from eventstore.model.document import to_text
 from eventstore.model.events import Draft
@@ -24,6 +25,7 @@ class Options:
     outage_timeout: float
     poll_interval: float
     files_url: str | None
+    query_timeout: float | None
 
 
 class Log:
@@ -32,7 +34,9 @@ class Log:
         self.poll_interval = options.poll_interval
         self.is_closed = False
         # Two pools, so that readers can never take the appends' connections.
-        self.pool = Pool(options.address, options.pool_size, options.outage_timeout)
+        self.pool = Pool(
+            options.address, options.pool_size, options.outage_timeout, options.query_timeout
+        )
         self._writes = Pool(options.address, CONNECTIONS + 1, options.outage_timeout)
         self.files = Files(self.pool, options.files_url)
         self.reads = Reads(self.pool, self.files)
@@ -58,20 +62,38 @@ class Log:
 
     async def commit(self, draft: Draft) -> Outcome:
         """Answer once the event is durable, or raise the reason why it was refused."""
-        if draft.payload is None:
-            return await self._committer.commit(draft, None)
-        body = to_text(draft.payload)
-        if len(body) < SMALLEST_TEXT:
-            return await self._committer.commit(draft, body)
-        del body
         while True:
-            payload = await self.files.detach(draft.origin.owner, draft.payload)
             try:
-                return await self._committer.commit(
-                    replace(draft, payload=payload), to_text(payload)
-                )
+                return await self._committer.commit(*await self._ready(draft))
             except FileGoneError:
                 continue
+
+    async def commit_all(self, drafts: list[Draft]) -> list[Outcome]:
+        """Store all of them in one transaction, or none if any outcome is a refusal."""
+        while True:
+            ready = [await self._ready(draft) for draft in drafts]
+            texts = [encode(draft, body) for draft, body in ready]
+            outcomes = await send_whole(self.pool, texts)
+            if all(outcome.verdict != "file_gone" for outcome in outcomes):
+                break
+        if all(map(is_accepted, drafts, outcomes)):
+            for (draft, _), outcome, text in zip(ready, outcomes, texts, strict=True):
+                self._answered(draft, outcome, len(text))
+        return outcomes
+
+    async def may_run(self, function: str) -> bool:
+        return bool((await self.pool.rows(SQL["may_run"], [function]))[0][0])
+
+    async def _ready(self, draft: Draft) -> tuple[Draft, str | None]:
+        """The draft without its large files, which are now stored, and its payload as text."""
+        if draft.payload is None:
+            return draft, None
+        body = to_text(draft.payload)
+        if len(body) < SMALLEST_TEXT:
+            return draft, body
+        del body
+        payload = await self.files.detach(draft.origin.owner, draft.payload)
+        return replace(draft, payload=payload), to_text(payload)
 
     def _answered(self, draft: Draft, outcome: Outcome, size: int) -> None:
         if outcome.verdict in ("stored", "repeated", "finished"):

@@ -2,6 +2,10 @@
 -- One batch, in one transaction.
 SELECT eventstore.append(%s::jsonb, %s)
 
+-- name: append_all
+-- All of a batch, or none of it.
+SELECT eventstore.append_all(%s::jsonb)
+
 -- name: read_tasks
 -- Heads and payloads of tasks, now or earlier.
 SELECT * FROM eventstore.read_tasks(%s, %s::text[], %s::integer, %s::integer, %s::timestamptz)
@@ -65,6 +69,15 @@ WHERE task_id = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name 
   AND version IS NOT NULL
 ORDER BY version DESC LIMIT 1
 
+-- name: ending
+-- The event with which a task ended or was hidden, whichever came first.
+SELECT least(
+    (SELECT CASE WHEN eventstore.is_terminal(state) THEN sequence END FROM eventstore.events
+     WHERE task_id = %(task_id)s AND owner = o.digest AND version IS NOT NULL ORDER BY version DESC LIMIT 1),
+    (SELECT sequence FROM eventstore.events
+     WHERE task_id = %(task_id)s AND owner = o.digest AND version IS NULL AND type = 'task.hidden' LIMIT 1)
+) FROM eventstore.owners o WHERE o.name = %(owner)s
+
 -- name: locate_tasks
 -- The context of each of these tasks, and where in it the task begins.
 SELECT wanted.task_id, first.context_id, first.sequence
@@ -95,10 +108,20 @@ ORDER BY name LIMIT 20
 -- Give positions to the oldest committed events.
 SELECT eventstore.seal(%s::integer, %s)
 
--- name: may_seal
--- Auditors and standbys cannot.
-SELECT has_function_privilege('eventstore.seal(integer, boolean)', 'EXECUTE')
+-- name: may_run
+-- Whether a function that writes can be run. Auditors and standbys cannot.
+SELECT has_function_privilege(%s::text::regproc, 'EXECUTE')
    AND current_setting('transaction_read_only') = 'off'
+
+-- name: threads
+-- The stored payloads of each of these tasks, or of a context's events without a task, in order.
+SELECT n, p.sequence, p.version, p.body
+FROM unnest(%s::bytea[], %s::text[], %s::text[]) WITH ORDINALITY t (owner, context_id, task_id, n),
+LATERAL (
+    SELECT sequence, version, body FROM eventstore.payloads
+    WHERE task_id = t.task_id AND context_id = t.context_id AND owner = t.owner ORDER BY sequence
+) p
+ORDER BY n, p.sequence
 
 -- name: find_file
 -- The id under which an owner has these bytes.

@@ -1,20 +1,23 @@
 """Reading tasks and events. All of it comes from the log, none from the views."""
 
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from eventstore.errors import RecordDamagedError
 from eventstore.log.files import Files
 from eventstore.log.sql import SQL
-from eventstore.model.document import Document, from_text
+from eventstore.model.document import Document, from_text, to_text
 from eventstore.model.events import FORMAT, Actor, Event
 from eventstore.model.fold import fold
-from eventstore.model.limits import check_name
+from eventstore.model.limits import MAX_PAGE_SIZE, check_name, check_range
 from eventstore.model.times import format_timestamp
 from eventstore.postgres.pool import Pool
 from eventstore.postgres.schema import too_new
+
+T = TypeVar("T")
 
 _PAGE_EVENTS = 1000
 _PAGE_BYTES = 4 * 1024 * 1024
@@ -29,6 +32,8 @@ class Reads(NamedTuple):
 
     pool: Pool
     files: Files
+    attaches: bool = True
+    """Off, events come as they are stored: large files are named in them, and not read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +85,20 @@ class Changes(NamedTuple):
 class Place(NamedTuple):
     context_id: str
     sequence: int
+
+
+class Thread(NamedTuple):
+    """A task's events or, with an empty task id, those of a context that have no task."""
+
+    owner_digest: bytes
+    context_id: str
+    task_id: str
+
+
+class Stored(NamedTuple):
+    sequence: int
+    version: int | None
+    payload: Document
 
 
 class Request(NamedTuple):
@@ -195,6 +214,34 @@ async def read_events(
         after = rows[-1]["sequence"]
 
 
+async def take_page(
+    items: AsyncGenerator[T, None], limit: int, event_of: Callable[[T], Event]
+) -> tuple[list[T], bool]:
+    """The first items, fewer if they are large, and whether more follow."""
+    check_range("page size", limit, 1, MAX_PAGE_SIZE)
+    page: list[T] = []
+    size = 0
+    async with aclosing(items):
+        async for item in items:
+            if len(page) == limit or size >= _PAGE_BYTES:
+                return page, True
+            page.append(item)
+            # The recorded size leaves large files out.
+            size += len(to_text(event_of(item).payload))
+    return page, False
+
+
+async def read_threads(pool: Pool, threads: Sequence[Thread]) -> list[list[Stored]]:
+    """For each, the payloads that are left. Large files stay where they are."""
+    found: list[list[Stored]] = [[] for _ in threads]
+    columns = [list(column) for column in zip(*threads, strict=True)]
+    for number, sequence, version, body in (
+        await pool.rows(SQL["threads"], columns) if threads else ()
+    ):
+        found[number - 1].append(Stored(sequence, version, from_text(body)))
+    return found
+
+
 async def read_latest_event(reads: Reads, owner: str, task_id: str) -> Event | None:
     """The event that made the task's current version."""
     wanted = check_name("task id", task_id), check_name("owner", owner)
@@ -211,14 +258,21 @@ async def read_latest_event(reads: Reads, owner: str, task_id: str) -> Event | N
     return None
 
 
+async def ending_sequence(reads: Reads, owner: str, task_id: str) -> int | None:
+    """Where the task ended or was hidden, if it has."""
+    [(sequence,)] = await reads.pool.rows(SQL["ending"], {"owner": owner, "task_id": task_id})
+    return int(sequence) if sequence else None
+
+
 async def event_from(reads: Reads, row: dict[str, Any]) -> Event:
+    payload = from_text(row["body"] or "null")
     return Event.model_validate(
         {
             **row,
             "actor": Actor(row["actor_kind"], row["actor"] or ""),
             "links": from_text(row["links"] or "{}"),
             "more": from_text(row["more"] or "{}"),
-            "payload": await reads.files.attach(from_text(row["body"])) if row["body"] else None,
+            "payload": await reads.files.attach(payload) if payload and reads.attaches else payload,
         }
     )
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -25,6 +26,7 @@ class Sealer:
         self._poked = asyncio.Event()
         self._running: asyncio.Task[None] | None = None
         self._may_seal: bool | None = None
+        self._swept_at = 0.0
 
     def poke(self) -> None:
         self._poked.set()
@@ -34,9 +36,15 @@ class Sealer:
     async def drain(self) -> None:
         """Seal all that is committed by now. A role or a server that cannot write skips it."""
         if self._may_seal is None:
-            [(self._may_seal,)] = await self._pool.rows(SQL["may_seal"])
+            [(self._may_seal,)] = await self._pool.rows(SQL["may_run"], ["eventstore.seal"])
         while self._may_seal and await self._seal(wait=True) == _RUNS:
             pass
+
+    async def sweep(self, at_most_every: float) -> None:
+        """Drain, unless one of the many who may ask has just done so."""
+        if time.monotonic() - self._swept_at >= at_most_every:
+            self._swept_at = time.monotonic()
+            await self.drain()
 
     async def close(self) -> None:
         if self._running is None:

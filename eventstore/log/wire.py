@@ -14,8 +14,9 @@ from eventstore.errors import (
     TaskNotFoundError,
 )
 from eventstore.model.chain import ERASED_PREFIX
-from eventstore.model.document import check_payload, to_text
-from eventstore.model.events import FORMAT, Draft, EventType
+from eventstore.model.document import check_payload, from_text, to_text
+from eventstore.model.events import FORMAT, Appended, Draft, EventType
+from eventstore.model.lifecycle import TaskState
 from eventstore.model.limits import MAX_VERSION, check_id, check_name, check_range
 
 
@@ -30,6 +31,9 @@ class Outcome(NamedTuple):
     state: str | None
     sequence: int | None = None
     """The event's place in its context, if there is an event."""
+
+    def appended(self) -> Appended:
+        return Appended(version=self.version or None, stored=self.verdict != "unchanged")
 
 
 def encode(draft: Draft, body: str | None) -> str:
@@ -83,6 +87,18 @@ def encode(draft: Draft, body: str | None) -> str:
             "expected version", draft.expected_version, 0, MAX_VERSION
         )
     return to_text(fields)
+
+
+def decode(answers: str) -> list[Outcome]:
+    return [Outcome(verdict, version or 0, *rest) for verdict, version, *rest in from_text(answers)]
+
+
+def is_accepted(draft: Draft, outcome: Outcome) -> bool:
+    """As `eventstore.append_all` sees it: to cancel a canceled task is no refusal."""
+    if outcome.verdict == "finished":
+        sets_status = draft.type not in (EventType.ARTIFACT, EventType.MESSAGE)
+        return sets_status and draft.state == outcome.state == TaskState.CANCELED
+    return outcome.verdict in ("stored", "repeated", "unchanged")
 
 
 def raise_if_refused(draft: Draft, outcome: Outcome) -> None:

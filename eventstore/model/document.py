@@ -19,6 +19,18 @@ def from_text(text: str | bytes) -> Any:
     return pydantic_core.from_json(text, cache_strings="keys")
 
 
+def parse_sent(sent: bytes) -> Any:
+    """JSON from outside, in any of the encodings that JSON has had."""
+    try:
+        encoding = json.detect_encoding(sent)
+        text = sent if encoding == "utf-8" else sent.decode(encoding)
+        return pydantic_core.from_json(text, allow_inf_nan=False, cache_strings="keys")
+    except ValueError as error:
+        if "recursion limit" in str(error):
+            refuse_nesting()
+        raise InvalidInputError(f"The body is not JSON: {error}.") from None
+
+
 def check_payload(text: str) -> str:
     try:
         size = len(text.encode())

@@ -55,13 +55,21 @@ def change(
         payload,
         state=status.get("state", TaskState.UNSPECIFIED),
         status_at=parse_timestamp(timestamp) if timestamp else None,
-        links=links_of(_messages_in(payload)) if payload else {},
+        links=links_of(messages_in(payload)) if payload else {},
         expected_version=expected_version,
     )
     if payload and draft.state == TaskState.CANCELED:
         update = payload.get("frame", {}).get("statusUpdate", {})
         return with_cause(draft, Cause.declared_in(update.get("metadata", {})))
     return draft
+
+
+def loose_message(origin: Origin, message: Document) -> Draft:
+    context_id = check_id("contextId of a message without a task", message.get("contextId", ""))
+    payload = {"frame": {"message": message}}
+    return Draft(
+        origin, EventType.CONTEXT_MESSAGE, context_id, None, payload, links=links_of([message])
+    )
 
 
 def cancel(origin: Origin, task_id: str, context_id: str, cause: Cause) -> Draft:
@@ -136,10 +144,11 @@ def _delegator(message: Document) -> Document | None:
     return link if "taskId" in link else None
 
 
-def _messages_in(payload: Document) -> list[Document]:
+def messages_in(payload: Document) -> list[Document]:
     frame = payload.get("frame", {})
     holder = frame.get("task") or frame.get("statusUpdate") or {}
     messages = [*holder.get("history", ()), frame.get("message")]
+    messages.append(payload.get("request", {}).get("message"))
     statuses = [holder.get("status", {})]
     for step in payload.get("patch", ()):
         if step["path"] == ["history"]:

@@ -10,6 +10,9 @@ MAX_FILE_BYTES = 100 * 1024 * 1024
 MAX_DEPTH = 100
 MAX_REFERENCES = 1000
 MAX_PAGE_SIZE = 1000
+MAX_BATCH_FRAMES = 1000
+# Each takes a lock, and Postgres sizes its lock table for 64 per connection.
+MAX_BATCH_CONTEXTS = 64
 MAX_AGE = timedelta(days=36500)
 MAX_VERSION = 2**31 - 1
 

@@ -10,7 +10,7 @@ from psycopg import AsyncConnection
 from psycopg.rows import dict_row
 from psycopg_pool import AsyncConnectionPool, PoolClosed
 
-from eventstore.errors import DatabaseUnavailableError
+from eventstore.errors import DatabaseUnavailableError, QueryTimeoutError
 from eventstore.postgres.address import Address, is_connection_failure
 from eventstore.postgres.queries import load_queries
 
@@ -28,8 +28,11 @@ async def connect(address: Address) -> Connection:
 
 
 class Pool:
-    def __init__(self, address: Address, size: int, outage_timeout: float) -> None:
+    def __init__(
+        self, address: Address, size: int, outage_timeout: float, query_timeout: float | None = None
+    ) -> None:
         self.address = address
+        self._query_timeout = query_timeout
         self.outage_timeout = outage_timeout
         self._abandoned: set[asyncio.Task[Any]] = set()
         self._pool: AsyncConnectionPool[Connection] = AsyncConnectionPool(
@@ -79,7 +82,14 @@ class Pool:
         async def unless_abandoned(connection: Connection) -> T:
             if not is_wanted:
                 raise asyncio.CancelledError
-            return await work(connection)
+            if self._query_timeout is None:
+                return await work(connection)
+            # psycopg then cancels it in Postgres. `statement_timeout` would not survive a pooler.
+            try:
+                async with asyncio.timeout(self._query_timeout):
+                    return await work(connection)
+            except TimeoutError:
+                raise QueryTimeoutError(self._query_timeout) from None
 
         deadline = time.monotonic() + self.outage_timeout
         task = asyncio.create_task(self.retrying(unless_abandoned, deadline))

@@ -5,10 +5,14 @@ from importlib.resources import files
 
 
 def load_queries(package: str | None) -> dict[str, bytes]:
-    """Split a package's `queries.sql` at its `-- name: ...` lines."""
+    """Split a package's `queries.sql` at its `-- name: ...` lines.
+
+    `{name}` in a query stands for an earlier one of that name.
+    """
     text = files(package or "").joinpath("queries.sql").read_text(encoding="utf-8")
     _, *pieces = re.split(r"^-- name: (\w+)$", text, flags=re.MULTILINE)
-    return {
-        name: re.sub(r"^\s*--.*\n", "", query, flags=re.MULTILINE).strip().encode()
-        for name, query in zip(pieces[::2], pieces[1::2], strict=True)
-    }
+    queries: dict[str, str] = {}
+    for name, query in zip(pieces[::2], pieces[1::2], strict=True):
+        bare = re.sub(r"^\s*--.*\n", "", query, flags=re.MULTILINE).strip()
+        queries[name] = re.sub(r"\{(\w+)\}", lambda used: queries[used[1]], bare)
+    return {name: query.encode() for name, query in queries.items()}

@@ -1,14 +1,16 @@
 """Lists of tasks and contexts, from the views."""
 
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any, Generic, TypeVar
 
 from eventstore.model.events import Actor, Instant, Record
-from eventstore.model.lifecycle import INTERRUPTED, TaskState
-from eventstore.model.limits import MAX_PAGE_SIZE, check_age, check_name, check_range
+from eventstore.model.lifecycle import TaskState
+from eventstore.model.limits import MAX_PAGE_SIZE, check_name, check_range
 from eventstore.postgres.pool import Pool
 from eventstore.projections.cursor import Position, cursor_parameters
+from eventstore.projections.filters import Filters, filter_parameters
 from eventstore.projections.sql import SQL
 
 T = TypeVar("T")
@@ -63,20 +65,6 @@ class Delegate(Record):
 
 
 @dataclass(frozen=True)
-class TaskFilter:
-    owner: str | None
-    context_id: str | None = None
-    agent: str | None = None
-    state: str | None = None
-    idle: timedelta | None = None
-    include_waiting: bool = False
-
-    def __post_init__(self) -> None:
-        if self.idle is not None:
-            check_age("idle time", self.idle)
-
-
-@dataclass(frozen=True)
 class ServerPage:
     task_ids: list[str]
     total: int
@@ -84,9 +72,9 @@ class ServerPage:
 
 
 async def list_tasks(
-    pool: Pool, wanted: TaskFilter, limit: int, cursor: str | None
+    pool: Pool, owner: str | None, wanted: Filters, limit: int, cursor: str | None
 ) -> Page[TaskHeader]:
-    filters = {**vars(wanted), "waiting_states": [state.value for state in INTERRUPTED]}
+    filters = filter_parameters(owner, wanted)
     rows, next_cursor = await _newest(pool, "tasks", "task_id", filters, limit, cursor)
     return Page(items=[task_header(row) for row in rows], next_cursor=next_cursor)
 
@@ -98,10 +86,21 @@ def task_header(row: dict[str, Any]) -> TaskHeader:
 
 
 async def list_contexts(
-    pool: Pool, filters: dict[str, Any], limit: int, cursor: str | None
+    pool: Pool, owner: str | None, wanted: Filters, limit: int, cursor: str | None
 ) -> Page[ContextHeader]:
+    filters = filter_parameters(owner, wanted)
     rows, next_cursor = await _newest(pool, "contexts", "context_id", filters, limit, cursor)
     return Page(items=[ContextHeader.model_validate(row) for row in rows], next_cursor=next_cursor)
+
+
+async def every_page(
+    read: Callable[[str | None], Awaitable[Page[T]]], cursor: str | None = None
+) -> AsyncGenerator[list[T], None]:
+    while True:
+        page = await read(cursor)
+        yield page.items
+        if (cursor := page.next_cursor) is None:
+            return
 
 
 async def list_delegates(pool: Pool, owner: str, task_ids: list[str]) -> dict[str, list[Delegate]]:

@@ -1,5 +1,16 @@
 -- Lists are planned with their values each time, so a filter that is NULL costs nothing.
 
+-- name: task_matches
+-- Part of the next two: whether the header `t` passes the filters that are on tasks.
+(t.state IS NOT NULL OR t.requested_at IS NOT NULL)
+  AND (%(agent)s::text IS NULL OR t.agent = %(agent)s)
+  AND (%(subject)s::text IS NULL OR t.subject = ANY (ARRAY(SELECT digest FROM eventstore.names WHERE name = %(subject)s)))
+  AND (%(state)s::text IS NULL OR coalesce(t.state, 'TASK_STATE_SUBMITTED') = %(state)s)
+  AND (%(canceled_by)s::text IS NULL OR t.state = 'TASK_STATE_CANCELED' AND (t.ended_by_kind = %(canceled_by)s
+       OR t.ended_by = ANY (ARRAY(SELECT digest FROM eventstore.names WHERE name = %(canceled_by)s))))
+  AND (%(idle)s::interval IS NULL OR t.ended_at IS NULL AND NOT t.hidden AND t.active_at <= now() - %(idle)s
+       AND (%(include_waiting)s OR t.requested_at IS NOT NULL OR t.state <> ALL (%(waiting_states)s::text[])))
+
 -- name: tasks
 -- A page of task headers, newest first.
 SELECT t.task_id, t.context_id, (SELECT name FROM eventstore.names WHERE digest = t.owner) AS owner,
@@ -9,13 +20,16 @@ SELECT t.task_id, t.context_id, (SELECT name FROM eventstore.names WHERE digest 
        (SELECT name FROM eventstore.names WHERE digest = t.ended_by) AS ended_by,
        t.refused_writes, t.hidden, t.redacted, encode(t.owner, 'hex') AS owner_key
 FROM eventstore.tasks t
-WHERE t.first_sequence > 0 AND (t.state IS NOT NULL OR t.requested_at IS NOT NULL)
+WHERE t.first_sequence > 0 AND {task_matches}
   AND (%(owner)s::text IS NULL OR t.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
   AND (%(context_id)s::text IS NULL OR t.context_id = %(context_id)s)
-  AND (%(agent)s::text IS NULL OR t.agent = %(agent)s)
-  AND (%(state)s::text IS NULL OR coalesce(t.state, 'TASK_STATE_SUBMITTED') = %(state)s)
-  AND (%(idle)s::interval IS NULL OR t.ended_at IS NULL AND NOT t.hidden AND t.active_at <= now() - %(idle)s
-       AND (%(include_waiting)s OR t.requested_at IS NOT NULL OR t.state <> ALL (%(waiting_states)s::text[])))
+  AND t.created_at >= coalesce(%(created_after)s::timestamptz, '-infinity')
+  AND t.created_at < coalesce(least(%(created_before)s::timestamptz, %(active_before)s::timestamptz), 'infinity')
+  AND (%(active_after)s::timestamptz IS NULL OR t.active_at >= %(active_after)s)
+  AND (NOT %(mixed)s OR EXISTS (
+      SELECT FROM eventstore.contexts c
+      WHERE c.context_id = t.context_id AND c.owner = t.owner AND c.canceled > 0 AND c.completed > 0
+  ))
   AND (%(before)s::timestamptz IS NULL OR t.created_at <= %(before)s
        AND (t.created_at, t.task_id, t.owner) < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
 ORDER BY t.created_at DESC, t.task_id DESC, t.owner DESC
@@ -29,6 +43,15 @@ SELECT c.context_id, (SELECT name FROM eventstore.names WHERE digest = c.owner) 
 FROM eventstore.contexts c
 WHERE c.created_at > '-infinity'
   AND (%(owner)s::text IS NULL OR c.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
+  AND (%(context_id)s::text IS NULL OR c.context_id = %(context_id)s)
+  AND c.created_at >= coalesce(%(created_after)s::timestamptz, '-infinity')
+  AND c.created_at < coalesce(least(%(created_before)s::timestamptz, %(active_before)s::timestamptz), 'infinity')
+  AND (%(active_after)s::timestamptz IS NULL OR c.updated_at >= %(active_after)s)
+  AND (NOT %(mixed)s OR c.canceled > 0 AND c.completed > 0)
+  AND (NOT %(by_tasks)s OR EXISTS (
+      SELECT FROM eventstore.tasks t
+      WHERE t.context_id = c.context_id AND t.owner = c.owner AND t.first_sequence > 0 AND {task_matches}
+  ))
   AND (%(before)s::timestamptz IS NULL OR c.created_at <= %(before)s
        AND (c.created_at, c.context_id, c.owner) < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
 ORDER BY c.created_at DESC, c.context_id DESC, c.owner DESC
@@ -114,3 +137,65 @@ LEFT JOIN differing d ON true
 -- name: refold
 -- Replace the headers of these contexts.
 SELECT eventstore.refold(%s::bytea[], %s::text[], %s)
+
+-- name: forget_search_progress
+-- The search view then goes over the whole ledger again. Until it has, its old rows serve.
+DELETE FROM eventstore.search_progress
+
+-- name: search_progress
+-- How much of the ledger the search view has seen, and how much there is.
+SELECT coalesce((SELECT position FROM eventstore.search_progress), 0),
+       (SELECT coalesce(max(position) + 1, 0) FROM eventstore.ledger)
+
+-- name: touched
+-- The tasks that have events in a range of positions, and the contexts that have some without one.
+SELECT t.owner, t.context_id, t.task_id, t.through, (
+    SELECT recorded_at FROM eventstore.events e
+    WHERE e.context_id = t.context_id AND e.owner = t.owner AND e.sequence = coalesce((
+        SELECT sequence FROM eventstore.payloads p
+        WHERE p.task_id = t.task_id AND p.context_id = t.context_id AND p.owner = t.owner
+        ORDER BY sequence LIMIT 1
+    ), 1)
+)
+FROM (
+    SELECT l.owner, l.context_id, coalesce(e.task_id, '') AS task_id, max(l.sequence) AS through
+    FROM eventstore.ledger l, LATERAL (
+        SELECT task_id FROM eventstore.events
+        WHERE (context_id, owner, sequence) = (l.context_id, l.owner, l.sequence) LIMIT 1
+    ) e
+    WHERE l.position >= %s AND l.position < %s GROUP BY 1, 2, 3
+) t
+
+-- name: index_words
+-- Move the search view on.
+SELECT eventstore.index_words(%s::bigint, %s::bigint, %s::json)
+
+-- name: search
+-- The next rows of the search view that may match, newest first.
+SELECT s.owner, s.context_id, s.task_id, s.began_at, o.name, coalesce(t.state, CASE
+           WHEN t.requested_at IS NOT NULL THEN 'TASK_STATE_SUBMITTED'
+       END)
+FROM (
+    SELECT owner, context_id, task_id, began_at FROM eventstore.search
+    WHERE words @@ %(query)s::tsquery AND began_at > '-infinity'
+      AND (%(owner)s::text IS NULL OR owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
+      AND (%(before)s::timestamptz IS NULL OR began_at <= %(before)s
+           AND (began_at, task_id, owner || sha256(convert_to(context_id, 'UTF8')))
+             < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
+    ORDER BY began_at DESC, task_id DESC, owner || sha256(convert_to(context_id, 'UTF8')) DESC
+    LIMIT %(limit)s
+) s
+JOIN eventstore.names o ON o.digest = s.owner
+LEFT JOIN eventstore.tasks t ON t.task_id = s.task_id AND t.owner = s.owner
+ORDER BY s.began_at DESC, s.task_id DESC, s.owner || sha256(convert_to(s.context_id, 'UTF8')) DESC
+
+-- name: backlog
+-- For monitoring: the events that wait for a position, the seconds since the first of them was
+-- recorded, and the number of idle tasks.
+SELECT (SELECT coalesce(sum(last_sequence - first_sequence + 1), 0)::bigint FROM eventstore.unsealed),
+       coalesce((
+           SELECT extract(epoch FROM clock_timestamp() - e.recorded_at)::float
+           FROM (SELECT * FROM eventstore.unsealed ORDER BY id LIMIT 1) u JOIN eventstore.events e
+             ON (e.context_id, e.owner, e.sequence) = (u.context_id, u.owner, u.first_sequence)
+       ), 0),
+       (SELECT count(*) FROM eventstore.tasks t WHERE {task_matches})

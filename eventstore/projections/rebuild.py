@@ -59,6 +59,8 @@ async def rebuild(pool: Pool, *, check: bool, progress: Progress | None) -> Rebu
         if progress:
             progress(events, max(total, events))
         after = ends[0] if ends else None
+    if not check:
+        await pool.run(lambda connection: connection.execute(SQL["forget_search_progress"]))
     return RebuildReport(events=events, drifted=drifted, examples=examples, repaired=not check)
 
 

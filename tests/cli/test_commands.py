@@ -98,7 +98,7 @@ async def test_not_found_names_the_database_and_the_owners(cli, store, sql, comm
         ("task a --at noon", 2, "not a time"),
         ("task a --at 2026-01-01 --version 1", 2, "not both"),
         ("tasks --state asleep", 2, "Unknown task state"),
-        ("serve --host 0.0.0.0", 2, "loopback only"),
+        ("serve --port 0 --key nowhere", 1, "Cannot use nowhere"),
     ],
 )
 async def test_a_mistake_gets_its_status_and_cause(cli, story, command, status, cause):

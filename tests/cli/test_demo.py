@@ -10,10 +10,12 @@ def test_the_demo_records_its_three_stories_and_runs_twice(empty_url):
     assert first.stdout.count("its stream closed on canceled") == 3
 
     with cli.running("demo", "--port", 0) as demo:
-        urls = (line.strip() for line in demo.stdout if line.strip().endswith("/branches"))
-        abandoned, refined, hung = (
-            httpx.get(next(urls), trust_env=False, timeout=30).json()["branches"] for _ in range(3)
-        )
+        token = next(line.split("=")[1].strip() for line in demo.stdout if "TOKEN=" in line)
+        urls = (line.split()[-1] for line in demo.stdout if line.strip().endswith("/branches"))
+        bearer = {"Authorization": f"Bearer {token}"}
+        with httpx.Client(headers=bearer, trust_env=False, timeout=30) as http:
+            abandoned, refined, hung = (http.get(next(urls)).json()["branches"] for _ in range(3))
+    assert cli.json("token", "list")[0]["revokedAt"]
 
     [scan] = abandoned
     assert scan["cancellation"]["actor"] == "orchestrator"

@@ -83,9 +83,16 @@ def test_no_role_can_touch_a_table_or_run_more_than_its_functions(users):
         assert all("search_path=pg_catalog, pg_temp" in settings for *_, settings in powerful)
         may_run[role] = {name for name, may, _ in powerful if may}
     assert may_run == {
-        "writer": {"append", "put_file", "seal", "save_cursor"},
+        "writer": {"append", "put_file", "seal", "save_cursor", "index_words"},
         "auditor": set(),
-        "redactor": {"redact", "erase_name", "drop_unused_files", "forget_file", "seal"},
+        "redactor": {
+            "redact",
+            "erase_name",
+            "drop_unused_files",
+            "forget_file",
+            "seal",
+            "keep_receipt",
+        },
     }
     assert "Only the owner" in Cli(users["writer"])("roles", status=1).stderr
 

@@ -96,7 +96,8 @@ BEGIN
         WHEN head.agent <> d.agent THEN 'other_agent'
         WHEN head.context_id <> d.context_id THEN 'other_context'
         WHEN d.type = 'task.hidden' AND head.hidden THEN 'unchanged'
-        WHEN NOT eventstore.needs_open_task(d.type) THEN 'store'
+        WHEN NOT eventstore.needs_open_task(d.type)
+            THEN CASE WHEN d.expected_version <> version THEN 'stale' ELSE 'store' END
         WHEN eventstore.is_terminal(state) THEN 'finished'
         WHEN head.hidden THEN 'hidden'
         WHEN d.type = 'task.created' AND version > 0 THEN 'stale'

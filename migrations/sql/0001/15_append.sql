@@ -156,3 +156,25 @@ AS $$
 BEGIN
     RETURN eventstore.append_drafts(drafts, wait, false);
 END $$;
+
+-- The same, but if any draft is refused, none is stored. The answers then tell what would have been.
+-- To cancel a canceled task is no refusal.
+CREATE FUNCTION eventstore.append_all(drafts jsonb) RETURNS text
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    answers text;
+BEGIN
+    answers := eventstore.append(drafts, true);
+    PERFORM FROM json_array_elements(answers::json) WITH ORDINALITY given (answer, n)
+    WHERE answer ->> 0 NOT IN ('stored', 'repeated', 'unchanged') AND (
+        answer ->> 0 = 'finished' AND answer ->> 2 = 'TASK_STATE_CANCELED'
+        AND eventstore.sets_status(drafts -> n::integer - 1 ->> 'type')
+        AND drafts -> n::integer - 1 ->> 'state' = 'TASK_STATE_CANCELED'
+    ) IS NOT TRUE;
+    IF FOUND THEN
+        RAISE SQLSTATE 'ES000';
+    END IF;
+    RETURN answers;
+EXCEPTION WHEN SQLSTATE 'ES000' THEN
+    RETURN answers;
+END $$;

@@ -52,6 +52,9 @@ BEGIN
         DELETE FROM eventstore.payloads
         WHERE task_id = coalesce(task, '') AND context_id = of_context AND owner = of_owner
           AND sequence = ANY (doomed);
+        PERFORM pg_advisory_xact_lock(eventstore.search_lock());
+        DELETE FROM eventstore.search
+        WHERE task_id = coalesce(task, '') AND context_id = of_context AND owner = of_owner;
         removed := removed + cardinality(doomed);
     END LOOP;
     RETURN removed;
@@ -127,4 +130,18 @@ CREATE FUNCTION eventstore.forget_file(gone bytea) RETURNS void
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 BEGIN ATOMIC
     DELETE FROM eventstore.files WHERE id = gone AND created_at = '-infinity';
+END;
+
+-- What a redaction with an idempotency key answered. Nothing here is derived from content or names.
+CREATE TABLE eventstore.receipts (
+    key         bytea PRIMARY KEY,
+    fingerprint bytea NOT NULL,
+    report      text  NOT NULL
+);
+
+CREATE FUNCTION eventstore.keep_receipt(its_key bytea, its_fingerprint bytea, its_report text)
+RETURNS void
+LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+BEGIN ATOMIC
+    INSERT INTO eventstore.receipts VALUES (its_key, its_fingerprint, its_report) ON CONFLICT DO NOTHING;
 END;

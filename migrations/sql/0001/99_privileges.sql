@@ -3,5 +3,5 @@
 REVOKE EXECUTE ON FUNCTION
     eventstore.append, eventstore.put_file, eventstore.seal, eventstore.save_cursor,
     eventstore.redact, eventstore.erase_name, eventstore.drop_unused_files, eventstore.forget_file,
-    eventstore.refold
+    eventstore.keep_receipt, eventstore.index_words, eventstore.refold
 FROM PUBLIC;

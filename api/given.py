@@ -1,0 +1,169 @@
+"""What routes are given: the service, the caller, and parameters that several share."""
+
+import re
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+from urllib.parse import unquote
+
+from fastapi import Depends, Header, Path, Query, Request
+from pydantic import AfterValidator, BeforeValidator
+
+from eventstore.access.rules import Token
+from eventstore.errors import InvalidInputError
+from eventstore.model.limits import MAX_ID_LENGTH, MAX_PAGE_SIZE
+from eventstore.model.times import parse_duration
+from eventstore.opened import Opened
+from eventstore.projections.filters import Filters
+from eventstore.service import Service
+from eventstore.store import opened
+
+
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+async def _token(request: Request) -> Token:
+    token: Token = request.state.token
+    return token
+
+
+Running = Annotated[Service, Depends(_service)]
+Caller = Annotated[Token, Depends(_token)]
+
+
+async def _writes(service: Running) -> Opened:
+    return await opened(service.writes)
+
+
+async def _live(service: Running) -> Opened:
+    return await opened(service.live)
+
+
+async def _audits(service: Running) -> Opened:
+    return await opened(service.audits)
+
+
+Writes = Annotated[Opened, Depends(_writes)]
+Live = Annotated[Opened, Depends(_live)]
+Audits = Annotated[Opened, Depends(_audits)]
+
+
+async def _one_owner(
+    token: Caller,
+    owner: Annotated[
+        str | None, Query(description="The default is the token's owner, or else the empty name.")
+    ] = None,
+) -> str:
+    return token.one_owner(owner)
+
+
+async def _owners(
+    token: Caller,
+    owner: Annotated[
+        str | None, Query(description="The default is all that the token may see.")
+    ] = None,
+) -> str | None:
+    return token.owners(owner)
+
+
+Owner = Annotated[str, Depends(_one_owner)]
+Owners = Annotated[str | None, Depends(_owners)]
+
+
+def _time(given: object) -> datetime:
+    # A plus that was not percent-encoded arrives as a space.
+    text = re.sub(r"(:\d\d(?:\.\d+)?) (\d\d:?\d\d)$", r"\1+\2", str(given).strip())
+    try:
+        time = datetime.fromisoformat(text.upper())
+    except ValueError:
+        raise ValueError("it is not a time like 2026-01-31T09:30:00Z") from None
+    return time if time.tzinfo else time.replace(tzinfo=UTC)
+
+
+Time = Annotated[datetime, BeforeValidator(_time)]
+Id = Annotated[
+    str,
+    Path(description=f"Percent-encoded. It has up to {MAX_ID_LENGTH} characters."),
+    AfterValidator(lambda segment: unquote(segment, errors="strict")),
+]
+Limit = Annotated[int, Query(ge=1, le=MAX_PAGE_SIZE)]
+Cursor = Annotated[str | None, Query(description="The last page's `nextCursor`.")]
+
+
+async def _wants_csv(
+    request: Request,
+    form: Annotated[
+        Literal["json", "csv"] | None, Query(alias="format", description="CSV has every page.")
+    ] = None,
+) -> bool:
+    return form == "csv" if form else request.headers.get("accept", "").startswith("text/csv")
+
+
+WantsCsv = Annotated[bool, Depends(_wants_csv)]
+
+
+async def _filters(
+    context_id: Annotated[str | None, Query(alias="contextId")] = None,
+    subject: str | None = None,
+    agent: str | None = None,
+    state: Annotated[str | None, Query(examples=["canceled", "TASK_STATE_WORKING"])] = None,
+    created_after: Annotated[Time | None, Query(alias="createdAfter")] = None,
+    created_before: Annotated[Time | None, Query(alias="createdBefore")] = None,
+    active_after: Annotated[Time | None, Query(alias="activeAfter")] = None,
+    active_before: Annotated[Time | None, Query(alias="activeBefore")] = None,
+    idle: Annotated[
+        str | None, Query(description="No progress for this long.", examples=["40m"])
+    ] = None,
+    include_waiting: Annotated[
+        bool, Query(alias="includeWaiting", description="Waiting for a person is idle too.")
+    ] = False,
+    canceled_by: Annotated[
+        str | None, Query(alias="canceledBy", description="A name, or a kind of actor.")
+    ] = None,
+    mixed: Annotated[
+        bool, Query(description="The context has both canceled and completed branches.")
+    ] = False,
+) -> Filters:
+    return Filters(
+        context_id=context_id,
+        subject=subject,
+        agent=agent,
+        state=state,
+        created_after=created_after,
+        created_before=created_before,
+        active_after=active_after,
+        active_before=active_before,
+        idle=None if idle is None else parse_duration(idle),
+        include_waiting=include_waiting,
+        canceled_by=canceled_by,
+        mixed=mixed,
+    )
+
+
+Filtered = Annotated[Filters, Depends(_filters)]
+
+
+async def _expected_version(
+    if_match: Annotated[
+        str | None, Header(description='The task\'s ETag. "0" is a task that does not exist yet.')
+    ] = None,
+) -> int | None:
+    if if_match is None or if_match == "*":
+        return None
+    # A proxy that compresses makes an ETag weak.
+    if found := re.fullmatch(r'(?:W/)?("?)([0-9]{1,9})\1', if_match):
+        return int(found[2])
+    raise InvalidInputError('If-Match takes one ETag of the task, such as "3".')
+
+
+async def _idempotency_key(
+    idempotency_key: Annotated[
+        str | None, Header(description="A retry with the same key gets the first result.")
+    ] = None,
+) -> str | None:
+    return idempotency_key
+
+
+ExpectedVersion = Annotated[int | None, Depends(_expected_version)]
+IdempotencyKey = Annotated[str | None, Depends(_idempotency_key)]

@@ -1,0 +1,80 @@
+"""Reading contexts."""
+
+from typing import Annotated
+
+from fastapi import Path, Response
+
+from eventstore.access.rules import Action
+from eventstore.audit import files, timeline
+from eventstore.model.events import Event
+from eventstore.types import ContextBranches, ContextHeader, Page
+
+from ..answers import OR_CSV, as_json, as_list, attachment
+from ..given import Audits, Cursor, Filtered, Id, Limit, Owner, Owners, Running, WantsCsv
+from .guard import guarded, needs
+
+router = guarded("Contexts")
+_READ = needs(Action.READ)
+
+
+@router.get("/contexts", response_model=Page[ContextHeader], responses=OR_CSV, openapi_extra=_READ)
+async def list_contexts(
+    service: Running,
+    owner: Owners,
+    filters: Filtered,
+    as_csv: WantsCsv,
+    limit: Limit = 50,
+    cursor: Cursor = None,
+) -> Response:
+    """Contexts, newest first. One matches if a task of it does; the times are its own."""
+
+    async def read(size: int, at: str | None) -> Page[ContextHeader]:
+        return await service.audits.contexts(owner=owner, limit=size, cursor=at, **filters)
+
+    return await as_list("contexts", ContextHeader, read, limit, cursor, as_csv=as_csv)
+
+
+@router.get("/contexts/{context_id}/branches", response_model=ContextBranches, openapi_extra=_READ)
+async def get_branches(context_id: Id, service: Running, owner: Owner) -> Response:
+    """A context's tasks in order of creation, with how each ended and what took over."""
+    return as_json(await service.audits.branches(context_id, owner=owner))
+
+
+@router.get(
+    "/contexts/{context_id}/events",
+    response_model=Page[Event],
+    responses=OR_CSV,
+    openapi_extra=_READ,
+)
+async def list_context_events(
+    context_id: Id,
+    audits: Audits,
+    owner: Owner,
+    as_csv: WantsCsv,
+    limit: Limit = 200,
+    cursor: Cursor = None,
+) -> Response:
+    """All that happened in a context, as one timeline."""
+    read = timeline.pager(timeline.context_events, audits.log.reads, owner, context_id)
+    return await as_list(f"{context_id}.events", Event, read, limit, cursor, as_csv=as_csv)
+
+
+@router.get("/contexts/{context_id}/files", response_model=files.Files, openapi_extra=_READ)
+async def list_files(context_id: Id, audits: Audits, owner: Owner) -> Response:
+    """The file parts whose bytes are in the record."""
+    return as_json(await files.list_files(audits.log.reads, owner, context_id))
+
+
+@router.get(
+    "/contexts/{context_id}/files/{sha256}",
+    response_class=Response,
+    responses={200: {"content": {"application/octet-stream": {}}}},
+    openapi_extra=_READ,
+)
+async def download_file(
+    context_id: Id, sha256: Annotated[str, Path()], audits: Audits, owner: Owner
+) -> Response:
+    """A file's bytes, always as a download."""
+    file, content = await files.read_file(audits.log.reads, owner, context_id, sha256)
+    headers = attachment(file.filename or file.sha256)
+    return Response(content, headers=headers, media_type="application/octet-stream")

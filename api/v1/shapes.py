@@ -1,0 +1,50 @@
+"""The bodies of writes."""
+
+from pydantic import ConfigDict, Field, StrictBool, StrictInt
+
+from eventstore.model.events import Appended, Record
+from eventstore.types import Message, Task, TaskArtifactUpdateEvent, TaskStatusUpdateEvent
+
+
+class StreamFrame(Record):
+    """An A2A 1.0 stream response. It has exactly one of these."""
+
+    task: Task | None = None
+    message: Message | None = None
+    status_update: TaskStatusUpdateEvent | None = None
+    artifact_update: TaskArtifactUpdateEvent | None = None
+
+
+class AppendedAll(Record):
+    items: list[Appended]
+    """One for each frame."""
+
+
+class Cancel(Record):
+    reason: str | None = None
+    superseded_by: str | None = None
+
+
+class NewNote(Record):
+    text: str
+    event: StrictInt | None = None
+    """The sequence number of the event that it is about."""
+    reply_to: StrictInt | None = None
+
+
+class Redact(Record):
+    """One of a task, a context, a subject, an age, or the whole owner."""
+
+    # A misspelled `dryRun` must not remove anything.
+    model_config = ConfigDict(extra="forbid")
+
+    reason: str
+    """It is kept for good: put no name in it."""
+    task_id: str | None = None
+    context_id: str | None = None
+    subject: str | None = None
+    older_than: str | None = None
+    """Such as `365d`."""
+    whole_owner: StrictBool = False
+    dry_run: StrictBool = False
+    actor: object = Field(None, exclude=True, description="Ignored: the actor is the token.")

@@ -1,0 +1,64 @@
+"""Reading tasks."""
+
+from typing import Annotated
+
+from fastapi import Query, Response
+
+from eventstore.access.rules import Action
+from eventstore.audit import timeline
+from eventstore.types import Event, Page, Task, TaskHeader
+
+from ..answers import OR_CSV, as_json, as_list
+from ..given import Audits, Cursor, Filtered, Id, Limit, Owner, Owners, Running, Time, WantsCsv
+from .guard import guarded, needs
+
+router = guarded("Tasks")
+_READ = needs(Action.READ)
+
+
+@router.get("/tasks", response_model=Page[TaskHeader], responses=OR_CSV, openapi_extra=_READ)
+async def list_tasks(
+    service: Running,
+    owner: Owners,
+    filters: Filtered,
+    as_csv: WantsCsv,
+    limit: Limit = 50,
+    cursor: Cursor = None,
+) -> Response:
+    """Task headers, newest first."""
+
+    async def read(size: int, at: str | None) -> Page[TaskHeader]:
+        return await service.audits.tasks(owner=owner, limit=size, cursor=at, **filters)
+
+    return await as_list("tasks", TaskHeader, read, limit, cursor, as_csv=as_csv)
+
+
+@router.get("/tasks/{task_id}", response_model=Task, openapi_extra=_READ)
+async def get_task(
+    task_id: Id,
+    service: Running,
+    owner: Owner,
+    version: Annotated[int | None, Query(ge=1, description="As it was at this version.")] = None,
+    at: Annotated[Time | None, Query(description="As it was at this time.")] = None,
+) -> Response:
+    """A plain A2A 1.0 Task. Its version is the ETag."""
+    # Whoever is about to write must not be given what a standby had a moment ago.
+    store = service.writes if version is None and at is None else service.audits
+    found = await store.task(task_id, owner=owner, version=version, at=at)
+    return as_json(found.task, found.version)
+
+
+@router.get(
+    "/tasks/{task_id}/events", response_model=Page[Event], responses=OR_CSV, openapi_extra=_READ
+)
+async def list_task_events(
+    task_id: Id,
+    audits: Audits,
+    owner: Owner,
+    as_csv: WantsCsv,
+    limit: Limit = 200,
+    cursor: Cursor = None,
+) -> Response:
+    """A task's events, with those that stand beside it, such as refused writes and notes."""
+    read = timeline.pager(timeline.task_events, audits.log.reads, owner, task_id)
+    return await as_list(f"{task_id}.events", Event, read, limit, cursor, as_csv=as_csv)

@@ -1,0 +1,1 @@
+"""Who may use the store over HTTP, and for what."""

@@ -1,0 +1,24 @@
+-- name: create
+-- No row if the name is taken.
+INSERT INTO eventstore.tokens (name, role, owner, sha256)
+VALUES (%s, %s, eventstore.enter_name(%s::text, ''), %s)
+ON CONFLICT (name) DO UPDATE SET name = excluded.name WHERE tokens.sha256 = excluded.sha256
+RETURNING name
+
+-- name: list
+-- Every token, oldest first.
+SELECT name, role, owner, created_at, revoked_at FROM eventstore.named_tokens ORDER BY created_at, name
+
+-- name: revoke
+-- A second time changes nothing.
+UPDATE eventstore.tokens SET revoked_at = coalesce(revoked_at, now())
+WHERE name = %s OR sha256 = %s RETURNING name
+
+-- name: find
+-- The token with this hash, if it may be used.
+SELECT name, role, owner, created_at, revoked_at FROM eventstore.named_tokens
+WHERE sha256 = %s AND is_valid
+
+-- name: valid
+-- Which of these may still be used.
+SELECT name FROM eventstore.named_tokens WHERE name = ANY (%s::text[]) AND is_valid

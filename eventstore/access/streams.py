@@ -1,0 +1,72 @@
+"""The streams that are open under tokens: how many there may be, and ending them."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Collection, Iterator
+from contextlib import aclosing, contextmanager
+from typing import TypeVar
+
+from eventstore.access.rules import Token
+from eventstore.errors import TooManyStreamsError
+
+T = TypeVar("T")
+
+
+class Stream:
+    def __init__(self, token_name: str) -> None:
+        self.token_name = token_name
+        self._has_ended = False
+        self._waiting: asyncio.Timeout | None = None
+
+    def end(self) -> None:
+        self._has_ended = True
+        if self._waiting is not None and not self._waiting.expired():
+            self._waiting.reschedule(0)
+
+    async def until_ended(self, items: AsyncGenerator[T, None]) -> AsyncGenerator[T, None]:
+        async with aclosing(items):
+            while not self._has_ended:
+                try:
+                    async with asyncio.timeout(None) as self._waiting:
+                        item = await anext(items)
+                except (TimeoutError, StopAsyncIteration):
+                    return
+                finally:
+                    self._waiting = None
+                yield item
+
+
+class Streams:
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._open: set[Stream] = set()
+        self._is_closing = False
+
+    def __len__(self) -> int:
+        return len(self._open)
+
+    @contextmanager
+    def open(self, token: Token) -> Iterator[Stream]:
+        if len(self._open) >= self._most:
+            raise TooManyStreamsError(
+                f"This server has {self._most:,} streams open, which is its limit. Try again later."
+            )
+        stream = Stream(token.name)
+        if self._is_closing:
+            stream.end()
+        self._open.add(stream)
+        try:
+            yield stream
+        finally:
+            self._open.discard(stream)
+
+    def token_names(self) -> set[str]:
+        return {stream.token_name for stream in self._open}
+
+    def end(self, token_names: Collection[str]) -> None:
+        for stream in self._open:
+            if stream.token_name in token_names:
+                stream.end()
+
+    def end_all(self) -> None:
+        self._is_closing = True
+        self.end(self.token_names())

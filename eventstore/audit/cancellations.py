@@ -1,0 +1,121 @@
+"""How much work was canceled, why, by whom and when."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from eventstore.audit.sql import SQL
+from eventstore.log.read import Stored, Thread, read_threads
+from eventstore.model.document import Document, to_text
+from eventstore.model.events import Record
+from eventstore.model.fold import fold
+from eventstore.model.limits import check_name
+from eventstore.model.times import in_utc
+from eventstore.postgres.pool import Pool
+
+_PAGE = 1000
+_AT_ONCE = 50
+_REASON_CHARACTERS = 200
+
+
+class CanceledWork(Record):
+    key: str
+    tasks: int
+    seconds: float
+    """From each task's first event to its cancel, added up."""
+    output_bytes: int
+    """What their artifacts hold. A redacted task's count for nothing."""
+
+
+class CancellationReport(Record):
+    total: CanceledWork
+    by_reason: list[CanceledWork]
+    by_actor: list[CanceledWork]
+    by_day: list[CanceledWork]
+    """In UTC."""
+
+
+@dataclass
+class _Sum:
+    tasks: int = 0
+    seconds: float = 0
+    output_bytes: int = 0
+
+
+async def report_cancellations(
+    pool: Pool,
+    owner: str | None,
+    agent: str | None,
+    after: datetime | None,
+    before: datetime | None,
+) -> CancellationReport:
+    wanted: dict[str, Any] = {
+        "owner": owner and check_name("owner", owner),
+        "agent": agent and check_name("agent", agent),
+        "after": after and in_utc(after),
+        "before": before and in_utc(before),
+        "limit": _PAGE,
+        "last_task": "",
+        "last_owner": b"",
+    }
+    sums: dict[str, dict[str, _Sum]] = defaultdict(lambda: defaultdict(_Sum))
+    while rows := await pool.records(SQL["canceled"], wanted):
+        for start in range(0, len(rows), _AT_ONCE):
+            some = rows[start : start + _AT_ONCE]
+            threads = [Thread(row["owner"], row["context_id"], row["task_id"]) for row in some]
+            for row, stored in zip(some, await read_threads(pool, threads), strict=True):
+                _count(sums, row, stored)
+        wanted |= {"last_task": rows[-1]["task_id"], "last_owner": rows[-1]["owner"]}
+
+    def listed(grouping: str) -> list[CanceledWork]:
+        return [_work(key, found) for key, found in sorted(sums[grouping].items())]
+
+    return CancellationReport(
+        total=_work("total", sums["total"]["total"]),
+        by_reason=sorted(listed("reason"), key=lambda work: -work.tasks),
+        by_actor=sorted(listed("actor"), key=lambda work: -work.tasks),
+        by_day=listed("day"),
+    )
+
+
+def _work(key: str, found: _Sum) -> CanceledWork:
+    return CanceledWork(key=key, **vars(found) | {"seconds": round(found.seconds, 3)})
+
+
+def _count(sums: dict[str, dict[str, _Sum]], row: dict[str, Any], stored: list[Stored]) -> None:
+    changes = [payload for _, version, payload in stored if version is not None]
+    kind, name = row["ended_by_kind"], row["ended_by"]
+    keys = {
+        "total": "total",
+        "reason": _reason(changes[-1])[:_REASON_CHARACTERS] if changes else "(redacted)",
+        "actor": f"{name} ({kind})" if name else kind,
+        "day": in_utc(row["ended_at"]).date().isoformat(),
+    }
+    output = _output_bytes(changes)
+    for grouping, key in keys.items():
+        found = sums[grouping][key]
+        found.tasks += 1
+        found.seconds += max((row["ended_at"] - row["began_at"]).total_seconds(), 0)
+        found.output_bytes += output
+
+
+def _reason(ending: Document) -> str:
+    holder: Document = next(iter(ending.get("frame", {}).values()), {})
+    parts = holder.get("status", {}).get("message", {}).get("parts", ())
+    said = "\n".join(part["text"] for part in parts if "text" in part)
+    return str(ending.get("reason") or said or "(not given)")
+
+
+def _output_bytes(changes: list[Document]) -> int:
+    size = sum(
+        entry["size"]
+        for payload in changes
+        for entry in payload.get("files", ())
+        if not {"history", "status", "message"} & set(entry["path"])
+    )
+    for artifact in fold(changes).get("artifacts", ()):
+        for part in artifact.get("parts", ()):
+            text = to_text(part["data"]) if "data" in part else part.get("text", "")
+            size += len(text.encode()) + len(part.get("raw", "").rstrip("=")) * 3 // 4
+    return size

@@ -1,0 +1,98 @@
+"""The file parts of a context, by the hash of their bytes. A part's URL is never fetched."""
+
+import hashlib
+from collections.abc import AsyncIterator, Iterator
+from typing import Any
+
+from eventstore.audit.timeline import context_events
+from eventstore.errors import NotFoundError
+from eventstore.log.read import Reads
+from eventstore.model.document import Document
+from eventstore.model.events import Record
+from eventstore.model.patch import Path
+from eventstore.model.protocol import decode_raw
+
+# Data, metadata and unknown fields may only look like parts.
+_WAY_TO_A_FILE = {"task", "statusUpdate", "artifactUpdate", "artifact", "artifacts", "history"}
+_WAY_TO_A_FILE |= {"status", "message", "parts", "raw"}
+
+
+class FilePart(Record):
+    sha256: str
+    size: int
+    filename: str
+    media_type: str
+    task_id: str | None
+    sequence: int
+    """The event that first had it."""
+
+
+class Files(Record):
+    items: list[FilePart]
+
+
+async def list_files(reads: Reads, owner: str, context_id: str) -> Files:
+    found: dict[object, FilePart] = {}
+    async for file, _ in _files(reads, owner, context_id):
+        found.setdefault((file.sha256, file.task_id, file.filename), file)
+    return Files(items=list(found.values()))
+
+
+async def read_file(
+    reads: Reads, owner: str, context_id: str, sha256: str
+) -> tuple[FilePart, bytes]:
+    async for file, source in _files(reads, owner, context_id):
+        if file.sha256 == sha256.lower():
+            return file, source if isinstance(source, bytes) else await reads.files.read(source)
+    raise NotFoundError(f"Context {context_id!r} has no file with the SHA-256 {sha256[:64]!r}.")
+
+
+async def _files(
+    reads: Reads, owner: str, context_id: str
+) -> AsyncIterator[tuple[FilePart, bytes | Document]]:
+    """Each with its bytes or, if it is large, with the entry that says where they are."""
+    async for event in context_events(reads._replace(attaches=False), owner, context_id):
+        payload = event.payload or {}
+        large = {tuple(entry["path"]): entry for entry in payload.get("files", ())}
+        for path, part, text in _raw_parts(payload):
+            source: bytes | Document
+            if entry := large.get(tuple(path)):
+                source, digest, size = entry, entry["sha256"], entry["size"]
+            else:
+                try:
+                    source = decode_raw(text)
+                except ValueError:
+                    continue
+                digest, size = hashlib.sha256(source).hexdigest(), len(source)
+            file = FilePart(
+                sha256=digest,
+                size=size,
+                filename=part.get("filename", ""),
+                media_type=part.get("mediaType", ""),
+                task_id=event.task_id,
+                sequence=event.sequence,
+            )
+            yield file, source
+
+
+def _raw_parts(payload: Document) -> Iterator[tuple[Path, Document, str]]:
+    for key in ("frame", "request"):
+        yield from _walk(payload.get(key), [key], [])
+    for number, step in enumerate(payload.get("patch", ())):
+        if "set" in step:
+            yield from _walk(step["set"], ["patch", number, "set"], step["path"])
+        yield from _walk(step.get("add"), ["patch", number, "add"], step["path"])
+
+
+def _walk(
+    value: Any, path: Path, place: Path, part: Document | None = None
+) -> Iterator[tuple[Path, Document, str]]:
+    """`path` is where the value is in the payload, and `place` where it belongs in a task."""
+    if not all(isinstance(key, int) or key in _WAY_TO_A_FILE for key in place):
+        return
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            holder = value if isinstance(value, dict) else None
+            yield from _walk(item, [*path, key], [*place, key], holder)
+    elif isinstance(value, str) and place[-3::2] == ["parts", "raw"]:
+        yield path, part or {}, value

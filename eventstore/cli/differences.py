@@ -1,0 +1,71 @@
+"""Differences in a terminal."""
+
+from datetime import timedelta
+
+from rich.table import Table
+from rich.text import Text
+
+from eventstore.audit.compare import Comparison, Side
+from eventstore.cli.content import excerpt, parts_text
+from eventstore.cli.terminal import one_line, say, show, span, state_text
+from eventstore.model.differences import ArtifactDifference
+from eventstore.model.document import to_text
+
+_SIGNS = {"same": (" ", "dim"), "removed": ("-", "red"), "added": ("+", "green")}
+
+
+def show_comparison(comparison: Comparison) -> None:
+    table = Table(box=None, show_header=False, pad_edge=False)
+    table.add_column(style="bold", no_wrap=True)
+    for _ in range(2):
+        table.add_column(ratio=1, overflow="fold")
+    left, right = _facts(comparison.left, "-"), _facts(comparison.right, "+")
+    for label in left:
+        if left[label].plain or right[label].plain:
+            table.add_row(label, left[label], right[label])
+    show(table)
+    for difference in comparison.artifacts:
+        show_difference(difference)
+    if not comparison.artifacts:
+        say("\nNeither has an artifact.")
+
+
+def show_difference(difference: ArtifactDifference) -> None:
+    say(Text.assemble((f"\n▤ {one_line(difference.name)}", "bold"), f" ({difference.change})"))
+    last = 0
+    for line in difference.lines:
+        if line.left and last and line.left > last + 1:
+            say(Text("  …", "dim"))
+        last = line.left or last
+        _show_line(line.change, line.text.removesuffix("\n"))
+    for item in difference.data:
+        path = "data" + "".join(f"[{to_text(key)}]" for key in item.path)
+        if item.change != "added":
+            _show_line("removed", f"{path} = {to_text(item.left)}")
+        if item.change != "removed":
+            _show_line("added", f"{path} = {to_text(item.right)}")
+    for file in difference.files:
+        sides = {"removed": file.left, "added": file.right}
+        for change, digest in ({"same": file.left} if file.change == "same" else sides).items():
+            if digest is not None:
+                _show_line(change, f"file {file.filename} {digest}")
+
+
+def _show_line(change: str, text: str) -> None:
+    sign, style = _SIGNS[change]
+    say(Text(f"{sign} {one_line(text)}", style))
+
+
+def _facts(side: Side, sign: str) -> dict[str, Text]:
+    cancellation, seconds = side.cancellation, side.duration_seconds
+    return {
+        "task": Text(f"{sign} {one_line(side.task_id)}"),
+        "context": Text(one_line(side.context_id)),
+        "asked": excerpt(parts_text(side.asked.parts) if side.asked else "", 500),
+        "outcome": Text.assemble(state_text(side.state), " (redacted)" if side.redacted else ""),
+        "took": Text("" if seconds is None else span(timedelta(seconds=seconds))),
+        "canceled by": Text(one_line(cancellation.actor) if cancellation else ""),
+        "why": excerpt((cancellation and cancellation.reason) or "", 500),
+        "raised": excerpt((side.failure and side.failure.message) or "", 500),
+        "partial": Text(one_line(", ".join(side.partial_artifacts))),
+    }

@@ -1,0 +1,59 @@
+"""What was said and made in a task, as passages of text."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, NamedTuple
+
+from eventstore.model.document import Document
+from eventstore.model.drafts import messages_in
+from eventstore.model.fold import fold
+
+Kind = Literal["message", "artifact", "reason", "note"]
+
+
+class Passage(NamedTuple):
+    kind: Kind
+    name: str
+    """A message's role, or an artifact's name."""
+    text: str
+
+
+def passages(stored: Iterable[tuple[int, int | None, Document]]) -> list[Passage]:
+    """From a task's payloads, each with its sequence number and version. Chunks are joined."""
+    found: dict[Passage, None] = {}
+    changes = []
+    for _, version, payload in stored:
+        for message in messages_in(payload):
+            role = message.get("role", "").removeprefix("ROLE_").lower()
+            found[Passage("message", role, _text_of(message, "\n"))] = None
+        if version is not None:
+            changes.append(payload)
+            found[Passage("reason", "", payload.get("reason", ""))] = None
+        found[Passage("note", "", payload.get("text", ""))] = None
+    for artifact in fold(changes).get("artifacts", ()):
+        name = artifact.get("name") or artifact.get("artifactId", "")
+        about = "".join(f"\n{artifact[key]}" for key in ("name", "description") if key in artifact)
+        found[Passage("artifact", name, _text_of(artifact, "") + about)] = None
+    return [passage for passage in found if passage.text]
+
+
+def _text_of(holder: Document, separator: str) -> str:
+    pieces = []
+    for part in holder.get("parts", ()):
+        if "text" in part:
+            pieces.append(part["text"])
+        else:
+            others = _leaves([part.get("data"), part.get("filename"), part.get("url")])
+            pieces.append(f"\n{' '.join(others)}\n")
+    return separator.join(pieces)
+
+
+def _leaves(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield key
+            yield from _leaves(item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _leaves(item)
+    elif value is not None:
+        yield str(value)

@@ -1,0 +1,80 @@
+"""Words and queries, for search. The rules are the same for every language and database locale."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from eventstore.errors import InvalidInputError
+
+MAX_QUERY_CHARACTERS = 1000
+MAX_QUERY_WORDS = 64
+
+# Scripts that are written without spaces: Thai, Lao, Myanmar, Khmer, kana and Han. Each of their
+# letters is a word, so any run of them can be found as a phrase.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
+_UNSPACED += "\uf900-\ufaff\U00020000-\U0003ffff"
+_WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_TERM = re.compile(r'["“”]([^"“”]*)["“”]?|([^\s"“”]+)')
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Term:
+    """Words that must follow each other."""
+
+    words: tuple[str, ...]
+    is_prefix: bool
+    """Whether the last may be just the beginning of a word."""
+
+
+def composed(text: str) -> str:
+    """The form in which text is searched, and to which spans refer."""
+    return unicodedata.normalize("NFC", text)
+
+
+def vocabulary(text: str) -> set[str]:
+    return set(map(_plain, set(_WORD.findall(composed(text)))))
+
+
+def parse_query(text: str) -> list[Term]:
+    if len(text) > MAX_QUERY_CHARACTERS:
+        raise InvalidInputError(f"A search may have {MAX_QUERY_CHARACTERS:,} characters at most.")
+    terms = [
+        Term(tuple(map(_plain, words)), (quoted or bare).endswith("*"))
+        for quoted, bare in _TERM.findall(composed(text))
+        if (words := _WORD.findall(quoted or bare))
+    ]
+    if not 0 < sum(len(term.words) for term in terms) <= MAX_QUERY_WORDS:
+        raise InvalidInputError(
+            f"A search needs 1 to {MAX_QUERY_WORDS} words of letters or digits."
+        )
+    return terms
+
+
+def first_places(text: str, terms: list[Term]) -> dict[Term, Span]:
+    """Where each term is first found, of those that are."""
+    spellings = _WORD.findall(text)
+    plain = {spelling: _plain(spelling) for spelling in set(spellings)}
+    line = " " + " ".join(map(plain.__getitem__, spellings)) + " "
+    numbers = {}
+    for term in terms:
+        at = line.find(" " + " ".join(term.words) + ("" if term.is_prefix else " "))
+        if at >= 0:
+            numbers[term] = line.count(" ", 0, at)
+    spans = list(_spans(text, max((n + len(t.words) for t, n in numbers.items()), default=0)))
+    return {t: (spans[n][0], spans[n + len(t.words) - 1][1]) for t, n in numbers.items()}
+
+
+def _spans(text: str, count: int) -> Iterator[Span]:
+    return (found.span() for _, found in zip(range(count), _WORD.finditer(text), strict=False))
+
+
+def _plain(word: str) -> str:
+    """Without case or accents."""
+    if word.isascii():
+        return word.lower()
+    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", word)).casefold()
+    return "".join(bare.split()) or word
