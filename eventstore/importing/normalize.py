@@ -13,6 +13,9 @@ from eventstore.importing.report import Report
 from eventstore.model.document import Document, canonical
 from eventstore.model.lifecycle import parse_state
 
+MADE_UP = "imported-"
+"""How the ids that are given to messages begin."""
+
 _SNAKE_CASE = {
     name: to_camel(name)
     for name in (
@@ -39,7 +42,7 @@ _TIME = re.compile(
 
 
 class Item(NamedTuple):
-    """A frame, or a user's message (`kind` is then `request`)."""
+    """A frame; or else `kind` is `request`, for a user's message, or `error`."""
 
     kind: str
     body: Document
@@ -62,6 +65,8 @@ class Normalizer:
         wrapper = next((key for key in _WRAPPERS if isinstance(found.get(key), dict)), None)
         if "error" in found and "result" not in found and not _bare_kind(found):
             self._report.skipped["error frame"] += 1
+            if isinstance(found["error"], dict) and "code" in found["error"]:
+                yield Item("error", {}, call)
         elif "method" in found and isinstance(found.get("params", {}), dict):
             yield from self._request(_fields(found.get("params", {})), call)
         elif "result" in found and not _bare_kind(found):
@@ -152,7 +157,7 @@ class Normalizer:
         if not message.get("messageId"):
             # From its content, so that a request and the history that repeats it agree.
             content = canonical([message["role"], message["parts"]]).encode()
-            message["messageId"] = f"imported-{hashlib.sha256(content).hexdigest()[:16]}"
+            message["messageId"] = f"{MADE_UP}{hashlib.sha256(content).hexdigest()[:16]}"
         return message
 
     def _artifacts(self, given: list[Any]) -> list[Document]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from eventstore.errors import InvalidInputError
-from eventstore.importing.normalize import Item
+from eventstore.importing.normalize import MADE_UP, Item
 from eventstore.importing.report import Report
 from eventstore.model import drafts
 from eventstore.model.attachments import SMALLEST_TEXT, large_files, without_files
@@ -22,6 +22,8 @@ from eventstore.model.limits import check_id, check_name
 from eventstore.model.protocol import frame_document
 
 IMPORTER = Actor("import")
+
+_UNANSWERED = "request that no answer ties to a task"
 
 
 class Step(NamedTuple):
@@ -41,7 +43,7 @@ class Thread:
     line: int
     context_id: str | None = None
     chain: str = ""
-    last_snapshot: str | None = None
+    last_identity: str | None = None
     held: list[Step] = field(default_factory=list)
     """An ending that was marked as not final, and what came after it other than artifacts."""
 
@@ -51,19 +53,23 @@ class Planner:
         self._report = report
         self._emit = emit
         self.threads: dict[str, Thread] = {}
-        self._unanswered: dict[str | None, tuple[int, Document]] = {}
+        self._unanswered: dict[str | None, tuple[Document, bool]] = {}
+        """By JSON-RPC id: the latest request, and whether an earlier one had no answer yet."""
         self._loose: dict[str, str] = {}
 
     def add(self, line: int, item: Item) -> None:
+        if item.kind == "error":
+            self._give_up_on(item.call)
+            return
         kind = "message" if item.kind == "request" else item.kind
         frame = _checked({kind: item.body})
         body = frame[kind]
         task_id = body.get("id" if kind == "task" else "taskId")
         if item.kind == "request" and not task_id:
-            self._give_up_on(self._unanswered.pop(item.call, None))
-            self._unanswered[item.call] = line, body
+            has_rival = self._give_up_on(item.call) not in (None, body)
+            self._unanswered[item.call] = body, has_rival
         elif item.kind == "message" and task_id not in self.threads:
-            _, asked = self._unanswered.pop(item.call, (line, {}))
+            asked = self._request_for(item.call, body)
             context_id = body.get("contextId") or asked.get("contextId")
             for message in filter(None, (asked, body)):
                 self._add_loose(line, message, context_id or body["messageId"][:255])
@@ -78,8 +84,8 @@ class Planner:
         for thread in self.threads.values():
             for step in thread.held:
                 self._emit(step)
-        for request in self._unanswered.values():
-            self._give_up_on(request)
+        if self._unanswered:
+            self._report.skipped[_UNANSWERED] += len(self._unanswered)
 
     def _add_to_task(self, line: int, task_id: str, frame: Document, item: Item) -> None:
         [(kind, body)] = frame.items()
@@ -94,19 +100,19 @@ class Planner:
         self.threads[task_id], thread.context_id = thread, context_id
 
         turns = []
-        if is_new and kind != "message" and item.call in self._unanswered:
-            _, asked = self._unanswered.pop(item.call)
+        if is_new and kind != "message" and (asked := self._request_for(item.call, body)):
             thread.context_id = context_id or asked.get("contextId")
             if kind == "task":
                 turns = [asked]
             else:
                 self._push(thread, line, task_id, {"message": {**asked, "taskId": task_id}}, [])
-        if kind == "task":
-            digest = _hash("", frame)
-            if digest == thread.last_snapshot:
-                self._report.skipped["unchanged snapshot"] += 1
-                return
-        thread.last_snapshot = digest if kind == "task" else None
+        identity = _identity(kind, body)
+        if identity and identity == thread.last_identity:
+            self._report.skipped[
+                "unchanged snapshot" if kind == "task" else "repeated message"
+            ] += 1
+            return
+        thread.last_identity = identity
         is_early_ending = item.is_final is False and state_of(body) in TERMINAL
         self._push(thread, line, task_id, frame, turns, hold=is_early_ending)
 
@@ -132,10 +138,31 @@ class Planner:
         key = self._loose[context_id] = _hash(self._loose.get(context_id, ""), frame)
         self._emit(Step(line, None, key, frame, []))
 
-    def _give_up_on(self, request: tuple[int, Document] | None) -> None:
+    def _request_for(self, call: str | None, answer: Document) -> Document:
+        """REST has no ids and people reuse theirs, so what the answer says counts first."""
+        asked, has_rival = self._unanswered.get(call, ({}, False))
+        contexts = {asked.get("contextId"), answer.get("contextId")} - {None, ""}
+        turns = [m["messageId"] for m in answer.get("history", ()) if m["role"] == "ROLE_USER"]
+        if not asked or len(contexts) > 1 or (turns and asked["messageId"] not in turns):
+            return {}
+        if has_rival and not turns:
+            self._report.assumed["Of requests that share an id, the latest got the answer"] += 1
+        del self._unanswered[call]
+        return asked
+
+    def _give_up_on(self, call: str | None) -> Document | None:
         # Stored now, it would be stored again by a longer capture that has its task.
-        if request is not None:
-            self._report.skipped["request that names no task and has no answer"] += 1
+        asked, _ = self._unanswered.pop(call, (None, False))
+        if asked:
+            self._report.skipped[_UNANSWERED] += 1
+        return asked
+
+
+def _identity(kind: str, body: Document) -> str | None:
+    """Of frames that say nothing new when they come twice in a row: a poll, an echo, a retry."""
+    if kind == "message" and not body["messageId"].startswith(MADE_UP):
+        return _hash(body["messageId"], {"parts": body["parts"]})
+    return _hash("", body) if kind == "task" else None
 
 
 def _checked(given: Document) -> Document:

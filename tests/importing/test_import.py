@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from eventstore.errors import InvalidInputError
 from eventstore.importing import apply, scan
 from eventstore.importing.report import Report
+from tests.importing.captures import asks, bring, lines, rpc, said
 from tests.support import strategies
 from tests.support.cli import Cli
 from tests.support.frames import chunk, events_of, message, status, task, texts_of, types_of
@@ -33,26 +34,6 @@ EXPECTED = {
     "status": REFERENCE[3]["statusUpdate"]["status"],
     "artifacts": [{"artifactId": "artifact-0", "parts": [*PARTS, {"text": "x"}]}],
 }
-
-
-def lines(frames):
-    return "".join(json.dumps(frame, ensure_ascii=False) + "\n" for frame in frames)
-
-
-def rpc(result, call=1):
-    return {"jsonrpc": "2.0", "id": call, "result": result, "error": None}
-
-
-async def bring(store, content, *, skip_invalid=False):
-    content = lines(content) if isinstance(content, list) else content
-    file = io.BytesIO(content.encode() if isinstance(content, str) else content)
-    return await apply.import_file(
-        store, file, "capture", owner="", skip_invalid=skip_invalid, progress=lambda *_: None
-    )
-
-
-async def said(store, task_id="t"):
-    return [m.parts[0].text for m in (await store.task(task_id)).task.history]
 
 
 def tagged(tag):
@@ -151,11 +132,6 @@ def test_frames_are_found_wherever_a_read_happens_to_end(form, monkeypatch):
     for size in range(8, 70):
         monkeypatch.setattr(scan, "_PIECE", size)
         assert [found for _, found in scan.scan(io.BytesIO(content), Report("f"))] == REFERENCE
-
-
-def asks(text, call=1, **fields):
-    params = {"message": message(text, **fields)}
-    return {"jsonrpc": "2.0", "id": call, "method": "SendMessage", "params": params}
 
 
 async def test_turns_that_are_only_in_requests_join_the_history(store):
