@@ -90,7 +90,7 @@ def _show_report(report: Report, owner: str) -> None:
     for assumption, times in report.assumed.items():
         say(f"  Warning: {assumption} (assumed {count(times, 'time')}).")
     if report.refused:
-        say(f"  Warning: {count(report.refused, 'frame')} came after the end, and were refused.")
+        say(f"  Warning: Refused {count(report.refused, 'frame')} that came after a task's end.")
     if report.skipped:
         say(f"  Skipped: {', '.join(f'{what} ({n:,})' for what, n in report.skipped.items())}.")
     for message in report.invalid:

@@ -11,7 +11,7 @@ from typing import IO, BinaryIO
 
 from eventstore.errors import ConflictError, InvalidInputError, TaskFinishedError
 from eventstore.importing.merge import completed
-from eventstore.importing.normalize import Normalizer
+from eventstore.importing.normalize import Normalizer, unpaged
 from eventstore.importing.plan import IMPORTER, Planner, Step, Thread
 from eventstore.importing.report import Report
 from eventstore.importing.scan import scan
@@ -44,9 +44,11 @@ async def import_file(
         spool.seek(0)
         total = sum(1 for _ in spool)
         if not total:
+            others = ", ".join(f"{what} ({n:,})" for what, n in report.skipped.items())
             raise InvalidInputError(
                 f"{name}, line 1: nothing in it is an A2A task, update or message that can be "
                 "imported. It takes SSE captures, JSON, JSON Lines and logs."
+                + (f" It has only: {others}." if others else "")
             )
         storing = _Storing(await opened(store), Origin(owner, store.agent, IMPORTER), report)
         await storing.look_up(threads)
@@ -62,7 +64,8 @@ def _plan(
 ) -> tuple[Report, dict[str, Thread]]:
     normalizer = Normalizer(report, is_rest_03=is_rest_03)
     planner = Planner(report, lambda step: print(json.dumps(step), file=spool))
-    for line, value in scan(file, report):
+    values = ((line, value) for line, found in scan(file, report) for value in unpaged(found))
+    for line, value in values:
         try:
             for item in normalizer.items(value):
                 planner.add(line, item)

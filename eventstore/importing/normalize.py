@@ -71,8 +71,6 @@ class Normalizer:
             yield from self._request(_fields(found.get("params", {})), call)
         elif "result" in found and not _bare_kind(found):
             yield from self.items(found["result"], call)
-        elif isinstance(found.get("tasks"), list):
-            yield from (self._frame("task", task, None) for task in found["tasks"])
         elif "skills" in found or ("capabilities" in found and "name" in found):
             self._report.skipped["agent card"] += 1
         elif kind := _bare_kind(found):
@@ -215,15 +213,42 @@ class Normalizer:
         return part
 
 
+def unpaged(value: Document) -> list[Document]:
+    """A ListTasks page as its tasks, oldest first, so that each can be refused on its own."""
+    page = value.get("result", value)
+    tasks = page.get("tasks") if isinstance(page, dict) else None
+    if not isinstance(tasks, list) or "method" in value:
+        return [value]
+    if tasks and _time_of(tasks[0]) > _time_of(tasks[-1]):
+        tasks.reverse()
+    return [{"task": task} for task in tasks]
+
+
+def _time_of(task: Any) -> str:
+    status = task.get("status") if isinstance(task, dict) else None
+    return str(status.get("timestamp") or "") if isinstance(status, dict) else ""
+
+
 def _bare_kind(found: Document) -> str | None:
     if isinstance(found.get("kind"), str) and found["kind"] in _KINDS:
         return _KINDS[found["kind"]]
     if found.keys() & {"id", "taskId"} and "jsonrpc" not in found:
         if isinstance(found.get("artifact"), dict):
             return "artifactUpdate"
-        if isinstance(found.get("status"), dict):
+        status = found.get("status")
+        if isinstance(status, dict) and ("state" in status or _has_ids(found)):
             return "statusUpdate" if found.keys() & {"taskId", "final"} else "task"
-    return "message" if _has_parts(found) and found.keys() & {"role", "messageId"} else None
+    return "message" if _is_message(found) else None
+
+
+def _is_message(found: Document) -> bool:
+    """An agent's log also has its talk with a model, which has roles and parts but no ids."""
+    is_agents = str(found.get("role")).lower() in ("agent", "role_agent")
+    return _has_parts(found) and (is_agents or _has_ids(found))
+
+
+def _has_ids(found: Document) -> bool:
+    return bool(found.keys() & {"messageId", "taskId", "contextId", "sessionId"})
 
 
 def _has_parts(found: Document) -> bool:

@@ -23,6 +23,7 @@ _SSE_DATA = re.compile(r"[ \t\ufeff]*data: ?")
 _SSE_OTHER = re.compile(r"(?:id|event|retry)?:")
 _OPENING = re.compile(r'\{\s*(?:"|\Z)')
 _PROTOCOL_KEY = re.compile(r'"(?:jsonrpc|result|kind|task|status|artifact|message|parts|id)\w*"')
+_AS_VALUE = re.compile(_PROTOCOL_KEY.pattern + r": ?\[?\Z")
 _PUNCTUATION = " \t\n[],\ufeff"
 _DECODER = json.JSONDecoder()
 
@@ -93,9 +94,17 @@ class _Scanner:
             except (RecursionError, ValueError):
                 self._broken("the JSON is nested too deeply, or has an endless number", None)
             else:
-                self._advance(end)
-                return dict(found)
+                if not self._is_inside_frame(end):
+                    self._advance(end)
+                    return dict(found)
+                self._refuse("the beginning of this frame is missing", self._line)
             return None
+
+    def _is_inside_frame(self, end: int) -> bool:
+        """A file that was cut in a frame begins with its innards, which may look like frames."""
+        return self._buffer.startswith((",", "}", "]"), end) and bool(
+            _AS_VALUE.search(self._buffer, max(self._at - 32, 0), self._at)
+        )
 
     def _broken(self, cause: str, position: int | None) -> None:
         buffer, start = self._buffer, self._at
@@ -110,9 +119,13 @@ class _Scanner:
             return
         is_pretty = not buffer[start + 1 : line_end].strip()
         below = buffer.count("\n", start, position) if is_pretty and position else 0
-        self._report.reject(self._line + below, cause)
+        self._refuse(cause, self._line + below)
+
+    def _refuse(self, cause: str, line: int) -> None:
+        self._report.reject(line, cause)
         # What is indented further is inside the broken frame, and must not pass for frames.
-        indent = len(buffer[line_start:start]) - len(buffer[line_start:start].lstrip())
+        before = self._buffer[self._buffer.rfind("\n", 0, self._at) + 1 : self._at]
+        indent = len(before) - len(before.lstrip())
         resumption = re.compile(rf"\n(?=[ \t]{{0,{indent}}}\S)")
         while not (found := resumption.search(self._buffer, self._at)):
             self._advance(max(self._at, self._buffer.rfind("\n")))
