@@ -5,6 +5,7 @@ import json
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import aclosing
 from dataclasses import replace
 from itertools import islice
 from typing import IO, BinaryIO
@@ -15,10 +16,10 @@ from eventstore.importing.normalize import Normalizer, unpaged
 from eventstore.importing.plan import IMPORTER, Planner, Step, Thread
 from eventstore.importing.report import Report
 from eventstore.importing.scan import scan
-from eventstore.log.read import Recorded, known_keys, read_task, read_tasks
+from eventstore.log.read import Recorded, known_keys, read_events, read_task, read_tasks
 from eventstore.log.write import idempotency_of
 from eventstore.model.document import Document, same
-from eventstore.model.drafts import requested_task
+from eventstore.model.drafts import links_of, requested_task
 from eventstore.model.events import Draft, EventType, Idempotency, Origin
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.model.times import parse_timestamp
@@ -105,6 +106,7 @@ class _Storing:
         self._contexts: dict[str, str] = {}
         """Of each task that is to be imported."""
         self._absent: set[str] = set()
+        self._redacted: dict[str, bool] = {}
 
     async def look_up(self, threads: dict[str, Thread]) -> None:
         """Settle each task's context, and find what the database would refuse, before any write."""
@@ -173,11 +175,7 @@ class _Storing:
         if timestamp := body.get("status", {}).get("timestamp"):
             origin = replace(origin, source_at=parse_timestamp(timestamp))
         if step.task_id is None:
-            draft = Draft(
-                origin, EventType.CONTEXT_MESSAGE, context_id, None, {"frame": step.frame}
-            )
-            await self._log.commit(replace(draft, idempotency=key))
-            self._report.events += 1
+            await self._store_message(context_id, step.frame, key)
             return
 
         body = {**body, "contextId": context_id}
@@ -196,6 +194,24 @@ class _Storing:
             await self._writer.create(origin, {"task": opening})
             self._report.events += 1
         await self._append(origin, kind, body, key)
+
+    async def _store_message(self, context_id: str, frame: Document, key: Idempotency) -> None:
+        # Redaction takes the keys too, so the redacted messages cannot be told from new ones.
+        if context_id not in self._redacted:
+            self._redacted[context_id] = await self._has_redacted_message(context_id)
+        if self._redacted[context_id]:
+            self._report.skipped["message in a redacted context"] += 1
+            return
+        draft = Draft(self._origin, EventType.CONTEXT_MESSAGE, context_id, None, {"frame": frame})
+        await self._log.commit(replace(draft, links=links_of([frame["message"]]), idempotency=key))
+        self._report.events += 1
+
+    async def _has_redacted_message(self, context_id: str) -> bool:
+        async with aclosing(read_events(self._log.reads, self._origin.owner, context_id)) as events:
+            async for event in events:
+                if event.type == EventType.CONTEXT_MESSAGE and event.payload is None:
+                    return True
+        return False
 
     async def _append(self, origin: Origin, kind: str, body: Document, key: Idempotency) -> None:
         try:

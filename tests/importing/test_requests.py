@@ -29,3 +29,18 @@ async def test_an_echoed_turn_is_one_message(store):
     echo = rpc({"message": message("yes", taskId="t", contextId="c")})
     await bring(store, [task(), asks("yes", taskId="t"), echo, status("completed")])
     assert await said(store) == ["do it", "yes"]
+
+
+async def test_a_redacted_exchange_is_not_brought_back(store):
+    frames = [asks("secret"), rpc({"message": message("noted", "agent", contextId="c")})]
+    await bring(store, frames)
+    await store.redact(context_id="c", reason="why")
+    report = await bring(store, frames)
+    assert (report.events, report.skipped) == (0, {"message in a redacted context": 2})
+
+
+async def test_a_message_without_a_task_keeps_its_references(store):
+    await bring(
+        store, [{"message": message("see", "agent", contextId="c", referenceTaskIds=["t"])}]
+    )
+    assert [event.links async for event in store.context_events("c")] == [{"references": ["t"]}]
