@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from contextlib import aclosing
 from dataclasses import replace
 from itertools import islice
-from typing import IO, BinaryIO
+from typing import IO, BinaryIO, NamedTuple
+
+from cachetools import LRUCache
 
 from eventstore.errors import ConflictError, InvalidInputError, TaskFinishedError
 from eventstore.importing.merge import completed
@@ -18,9 +20,10 @@ from eventstore.importing.report import Report
 from eventstore.importing.scan import scan
 from eventstore.log.read import Recorded, known_keys, read_events, read_task, read_tasks
 from eventstore.log.write import idempotency_of
-from eventstore.model.document import Document, same
+from eventstore.model.document import Document, same, to_text
 from eventstore.model.drafts import links_of, requested_task
 from eventstore.model.events import Draft, EventType, Idempotency, Origin
+from eventstore.model.fold import Fold, state_of
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.model.times import parse_timestamp
 from eventstore.opened import Opened
@@ -29,6 +32,7 @@ from eventstore.store import EventStore, opened
 
 _WINDOW = 500
 _WINDOW_CHARACTERS = 8 * 1024 * 1024
+_POLLED_BYTES = 8 * 1024 * 1024
 
 
 async def import_file(
@@ -98,6 +102,12 @@ def _windows(spool: IO[str]) -> Iterator[list[Step]]:
         yield window
 
 
+class _Polled(NamedTuple):
+    task: Document
+    version: int
+    weight: int
+
+
 class _Storing:
     def __init__(self, inside: Opened, origin: Origin, report: Report) -> None:
         self._log, self._writer = inside.log, inside.writer
@@ -107,6 +117,7 @@ class _Storing:
         """Of each task that is to be imported."""
         self._absent: set[str] = set()
         self._redacted: dict[str, bool] = {}
+        self._polled: LRUCache[str, _Polled] = LRUCache(_POLLED_BYTES, lambda known: known.weight)
 
     async def look_up(self, threads: dict[str, Thread]) -> None:
         """Settle each task's context, and find what the database would refuse, before any write."""
@@ -182,10 +193,9 @@ class _Storing:
         is_new = step.task_id in self._absent
         self._absent.discard(step.task_id)
         if kind == "task":
-            found = None if is_new else await read_task(self._log.reads, origin.owner, step.task_id)
-            stored = found.task() if found else {}
+            stored = {} if is_new else await self._stored(step.task_id)
             body = completed(body, stored, step.turns)
-            if found and found.state in TERMINAL and same(body, stored):
+            if state_of(stored) in TERMINAL and same(body, stored):
                 self._report.already_here += 1
                 return
         elif is_new:
@@ -194,6 +204,19 @@ class _Storing:
             await self._writer.create(origin, {"task": opening})
             self._report.events += 1
         await self._append(origin, kind, body, key)
+
+    async def _stored(self, task_id: str) -> Document:
+        """Reads only what is new since the last snapshot, or each poll would read all before it."""
+        known = self._polled.pop(task_id, _Polled({}, 0, 0))
+        found = await read_task(self._log.reads, self._origin.owner, task_id, after=known.version)
+        if found is None or found.redacted:
+            return found.task() if found else {}
+        folded = Fold(known.task)
+        for payload in found.payloads:
+            folded.apply(payload)
+        weight = min(len(to_text(folded.task)) + 2048, _POLLED_BYTES // 2)
+        self._polled[task_id] = _Polled(folded.task, found.version, weight)
+        return folded.task
 
     async def _store_message(self, context_id: str, frame: Document, key: Idempotency) -> None:
         # Redaction takes the keys too, so the redacted messages cannot be told from new ones.
