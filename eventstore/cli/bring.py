@@ -45,20 +45,20 @@ def import_traffic(
         for name in files:
             label = "standard input" if name == "-" else name
             try:
-                with _seekable(name) as file, progress_bar("Importing") as progress:
+                with _seekable(name) as file:
                     report = await import_file(
                         store,
                         file,
                         label,
                         owner=owner,
                         skip_invalid=skip_invalid,
-                        progress=progress,
+                        phase=progress_bar,
                     )
             except InvalidInputError as error:
                 complain(str(error))
                 results.append({"file": label, "error": str(error)})
                 continue
-            fields = {**vars(report), "contexts": list(report.contexts)}
+            fields = vars(report)
             results.append({to_camel(k): v for k, v in fields.items() if k != "skip_invalid"})
             if not as_json:
                 _show_report(report, owner)
@@ -84,7 +84,7 @@ def _seekable(name: str) -> Iterator[BinaryIO]:
 
 
 def _show_report(report: Report, owner: str) -> None:
-    where = f"{count(report.tasks, 'task')} in {count(len(report.contexts), 'context')}"
+    where = f"{count(report.tasks, 'task')} in {count(report.context_count, 'context')}"
     known = f"; {report.already_here:,} already here" if report.already_here else ""
     say(one_line(f"{report.file}: {count(report.events, 'new event')} for {where}{known}."))
     for assumption, times in report.assumed.items():
@@ -96,7 +96,7 @@ def _show_report(report: Report, owner: str) -> None:
     for message in report.invalid:
         say(f"  {one_line(message)}")
     whose = ["--owner", owner] if owner else []
-    for context_id in list(report.contexts)[:3]:
+    for context_id in report.contexts[:3]:
         say(one_line(f"  See it: {shlex.join(['eventstore', 'branches', context_id, *whose])}"))
 
 

@@ -2,22 +2,21 @@
 
 import asyncio
 import json
-import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import aclosing
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
+from contextlib import AbstractContextManager, aclosing
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, starmap
 from typing import IO, BinaryIO, NamedTuple
 
 from cachetools import LRUCache
 
 from eventstore.errors import ConflictError, InvalidInputError, TaskFinishedError
 from eventstore.importing.merge import completed
-from eventstore.importing.normalize import Normalizer, unpaged
-from eventstore.importing.plan import IMPORTER, Planner, Step, Thread
+from eventstore.importing.plan import IMPORTER, Step, Thread
+from eventstore.importing.read import read_plan
 from eventstore.importing.report import Report
-from eventstore.importing.scan import scan
+from eventstore.importing.scratch import Scratch, scratch_for
 from eventstore.log.read import Recorded, known_keys, read_events, read_task, read_tasks
 from eventstore.log.write import idempotency_of
 from eventstore.model.document import Document, same, to_text
@@ -42,54 +41,23 @@ async def import_file(
     *,
     owner: str,
     skip_invalid: bool,
-    progress: Progress,
+    phase: Callable[[str], AbstractContextManager[Progress]],
 ) -> Report:
-    with tempfile.TemporaryFile("w+") as spool:
-        report, threads = _plan(file, Report(name, skip_invalid), spool, is_rest_03=False)
-        spool.seek(0)
-        total = sum(1 for _ in spool)
-        if not total:
-            others = ", ".join(f"{what} ({n:,})" for what, n in report.skipped.items())
-            raise InvalidInputError(
-                f"{name}, line 1: nothing in it is an A2A task, update or message that can be "
-                "imported. It takes SSE captures, JSON, JSON Lines and logs."
-                + (f" It has only: {others}." if others else "")
-            )
-        storing = _Storing(await opened(store), Origin(owner, store.agent, IMPORTER), report)
-        await storing.look_up(threads)
-        done = 0
-        for window in _windows(spool):
-            await storing.store(window)
-            progress(done := done + len(window), total)
+    with scratch_for(name) as scratch:
+        with phase("Reading") as progress:
+            report, plan = read_plan(file, Report(name, skip_invalid), scratch, progress)
+        origin = Origin(owner, store.agent, IMPORTER)
+        storing = _Storing(await opened(store), origin, report, scratch)
+        with phase("Importing") as progress:
+            await storing.look_up(plan.threads)
+            done = 0
+            for window in _windows(plan.steps):
+                await storing.store(window)
+                progress(done := done + len(window), plan.count)
     return report
 
 
-def _plan(
-    file: BinaryIO, report: Report, spool: IO[str], *, is_rest_03: bool
-) -> tuple[Report, dict[str, Thread]]:
-    normalizer = Normalizer(report, is_rest_03=is_rest_03)
-    planner = Planner(report, lambda step: print(json.dumps(step), file=spool))
-    values = ((line, value) for line, found in scan(file, report) for value in unpaged(found))
-    for line, value in values:
-        try:
-            for item in normalizer.items(value):
-                planner.add(line, item)
-        except InvalidInputError as error:
-            report.reject(line, error)
-        except RecursionError:
-            report.reject(line, "the JSON is nested too deeply")
-    planner.finish()
-    if normalizer.is_rest_03 and normalizer.left_data_wrapped:
-        # The file gave its version away only after some data had gone by.
-        for rewound in (file, spool):
-            rewound.seek(0)
-        spool.truncate()
-        return _plan(file, Report(report.file, report.skip_invalid), spool, is_rest_03=True)
-    return report, planner.threads
-
-
 def _windows(spool: IO[str]) -> Iterator[list[Step]]:
-    spool.seek(0)
     window: list[Step] = []
     size = 0
     for line in spool:
@@ -109,17 +77,18 @@ class _Polled(NamedTuple):
 
 
 class _Storing:
-    def __init__(self, inside: Opened, origin: Origin, report: Report) -> None:
+    def __init__(self, inside: Opened, origin: Origin, report: Report, scratch: Scratch) -> None:
         self._log, self._writer = inside.log, inside.writer
         self._origin = origin
         self._report = report
-        self._contexts: dict[str, str] = {}
+        self._contexts: MutableMapping[str, str] = scratch.table()
         """Of each task that is to be imported."""
-        self._absent: set[str] = set()
-        self._redacted: dict[str, bool] = {}
+        self._absent: MutableMapping[str, bool] = scratch.table()
+        self._counted: MutableMapping[str, bool] = scratch.table()
+        self._redacted: MutableMapping[str, bool] = scratch.table()
         self._polled: LRUCache[str, _Polled] = LRUCache(_POLLED_BYTES, lambda known: known.weight)
 
-    async def look_up(self, threads: dict[str, Thread]) -> None:
+    async def look_up(self, threads: Mapping[str, Thread]) -> None:
         """Settle each task's context, and find what the database would refuse, before any write."""
         task_ids = iter(threads)
         while batch := list(islice(task_ids, _WINDOW)):
@@ -131,7 +100,7 @@ class _Storing:
 
     def _place(self, task_id: str, thread: Thread, head: Recorded | None) -> None:
         if head is None:
-            self._absent.add(task_id)
+            self._absent[task_id] = True
             self._contexts[task_id] = thread.context_id or task_id
             if thread.context_id is None:
                 self._report.assumed["A task without a context id is a context of its own"] += 1
@@ -151,18 +120,19 @@ class _Storing:
         known = await known_keys(self._log.reads, [chosen.key for chosen in keys.values()])
         by_context: dict[str, list[Step]] = defaultdict(list)
         for step in window:
-            if step.task_id is None or step.task_id in self._contexts:
-                context_id = self._context_of(step)
-                self._report.contexts[context_id] = None
+            if context_id := self._context_of(step):
+                if context_id not in by_context and context_id not in self._counted:
+                    self._counted[context_id] = True
+                    self._report.count_context(context_id)
                 if keys[step.key].key in known:
                     self._report.already_here += 1
                 else:
                     by_context[context_id].append(step)
 
-        async def in_order(steps: list[Step]) -> None:
+        async def in_order(context_id: str, steps: list[Step]) -> None:
             for step in steps:
                 try:
-                    await self._store(step, keys[step.key])
+                    await self._store(step, context_id, keys[step.key])
                 except TaskFinishedError:
                     self._report.refused += 1
                 except ConflictError as error:
@@ -170,19 +140,22 @@ class _Storing:
                         f"{self._report.file}, line {step.line}: {error}"
                     ) from error
 
-        await asyncio.gather(*map(in_order, by_context.values()))
+        await asyncio.gather(*starmap(in_order, by_context.items()))
 
     def _idempotency(self, step: Step) -> Idempotency:
         chosen = idempotency_of(self._origin.owner, f"import {step.key}", None)
         assert chosen is not None
         return chosen
 
-    def _context_of(self, step: Step) -> str:
-        return self._contexts[step.task_id] if step.task_id else step.frame["message"]["contextId"]
+    def _context_of(self, step: Step) -> str | None:
+        """None for a task that is skipped."""
+        if step.task_id is None:
+            return str(step.frame["message"]["contextId"])
+        return self._contexts.get(step.task_id)
 
-    async def _store(self, step: Step, key: Idempotency) -> None:
+    async def _store(self, step: Step, context_id: str, key: Idempotency) -> None:
         [(kind, body)] = step.frame.items()
-        context_id, origin = self._context_of(step), self._origin
+        origin = self._origin
         if timestamp := body.get("status", {}).get("timestamp"):
             origin = replace(origin, source_at=parse_timestamp(timestamp))
         if step.task_id is None:
@@ -190,8 +163,7 @@ class _Storing:
             return
 
         body = {**body, "contextId": context_id}
-        is_new = step.task_id in self._absent
-        self._absent.discard(step.task_id)
+        is_new = self._absent.pop(step.task_id, False)
         if kind == "task":
             stored = {} if is_new else await self._stored(step.task_id)
             body = completed(body, stored, step.turns)

@@ -5,13 +5,16 @@ again, or a longer capture, gives the same keys; two equal chunks in a row get t
 """
 
 import hashlib
-from collections.abc import Callable
-from dataclasses import dataclass, field
+import json
+import shutil
+from collections.abc import MutableMapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from eventstore.errors import InvalidInputError
 from eventstore.importing.normalize import MADE_UP, Item
 from eventstore.importing.report import Report
+from eventstore.importing.scratch import Scratch
 from eventstore.model import drafts
 from eventstore.model.attachments import SMALLEST_TEXT, large_files, without_files
 from eventstore.model.document import Document, canonical, check_payload, to_text
@@ -44,18 +47,21 @@ class Thread:
     context_id: str | None = None
     chain: str = ""
     last_identity: str | None = None
-    held: list[Step] = field(default_factory=list)
-    """An ending that was marked as not final, and what came after it other than artifacts."""
+    is_held: bool = False
+    """After an ending that was marked as not final, all but artifacts waits for the file's end."""
 
 
 class Planner:
-    def __init__(self, report: Report, emit: Callable[[Step], None]) -> None:
+    def __init__(self, report: Report, scratch: Scratch) -> None:
         self._report = report
-        self._emit = emit
-        self.threads: dict[str, Thread] = {}
-        self._unanswered: dict[str | None, tuple[Document, bool]] = {}
+        self.steps = scratch.file()
+        """As JSON Lines."""
+        self.count = 0
+        self.threads: MutableMapping[str, Thread] = scratch.table()
+        self._held = scratch.file()
+        self._unanswered: MutableMapping[str | None, tuple[Document, bool]] = scratch.table()
         """By JSON-RPC id: the latest request, and whether an earlier one had no answer yet."""
-        self._loose: dict[str, str] = {}
+        self._loose: MutableMapping[str, str] = scratch.table()
 
     def add(self, line: int, item: Item) -> None:
         if item.kind == "error":
@@ -81,23 +87,23 @@ class Planner:
             self._add_to_task(line, check_id("task id", task_id or ""), frame, item)
 
     def finish(self) -> None:
-        for thread in self.threads.values():
-            for step in thread.held:
-                self._emit(step)
+        self._held.seek(0)
+        shutil.copyfileobj(self._held, self.steps)
+        self.steps.seek(0)
         if self._unanswered:
             self._report.skipped[_UNANSWERED] += len(self._unanswered)
 
     def _add_to_task(self, line: int, task_id: str, frame: Document, item: Item) -> None:
         [(kind, body)] = frame.items()
-        is_new = task_id not in self.threads
         thread = self.threads.get(task_id) or Thread(line)
+        is_new = not thread.chain
         context_id = body.get("contextId") or thread.context_id
         if thread.context_id not in (None, context_id):
             raise InvalidInputError(
                 f"task {task_id!r} is in context {context_id!r} here, and in "
                 f"{thread.context_id!r} earlier in the file"
             )
-        self.threads[task_id], thread.context_id = thread, context_id
+        thread.context_id = context_id
 
         turns = []
         if is_new and kind != "message" and (asked := self._request_for(item.call, body)):
@@ -115,6 +121,7 @@ class Planner:
         thread.last_identity = identity
         is_early_ending = item.is_final is False and state_of(body) in TERMINAL
         self._push(thread, line, task_id, frame, turns, hold=is_early_ending)
+        self.threads[task_id] = thread
 
     def _push(
         self,
@@ -128,10 +135,12 @@ class Planner:
     ) -> None:
         thread.chain = _hash(thread.chain or task_id, frame)
         step = Step(line, task_id, thread.chain, frame, turns)
-        if hold or (thread.held and "artifactUpdate" not in frame):
-            thread.held.append(step)
-        else:
-            self._emit(step)
+        thread.is_held |= hold
+        self._emit(step, hold=thread.is_held and "artifactUpdate" not in frame)
+
+    def _emit(self, step: Step, *, hold: bool = False) -> None:
+        print(json.dumps(step), file=self._held if hold else self.steps)
+        self.count += 1
 
     def _add_loose(self, line: int, message: Document, context_id: str) -> None:
         frame = {"message": {**message, "contextId": check_id("context id", context_id)}}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from eventstore.errors import InvalidInputError
 
 _EXAMPLES = 20
+_CONTEXTS = 1000
 
 
 @dataclass
@@ -16,11 +17,18 @@ class Report:
     already_here: int = 0
     refused: int = 0
     tasks: int = 0
-    contexts: dict[str, None] = field(default_factory=dict)
+    context_count: int = 0
+    contexts: list[str] = field(default_factory=list)
+    """The first of them."""
     assumed: Counter[str] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)
     invalid: list[str] = field(default_factory=list)
     """The first few of the frames that were skipped as invalid."""
+
+    def count_context(self, context_id: str) -> None:
+        self.context_count += 1
+        if len(self.contexts) < _CONTEXTS:
+            self.contexts.append(context_id)
 
     def reject(self, line: int, cause: object) -> None:
         message = f"{self.file}, line {line}: {str(cause).rstrip('.')}."

@@ -36,7 +36,8 @@ def scan(file: BinaryIO, report: Report) -> Iterator[tuple[int, Document]]:
             yield from _Scanner(text, report).objects()
         finally:
             # Or it would close the caller's file.
-            text.detach()
+            if not text.closed:
+                text.detach()
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InvalidInputError(f"{report.file}: the gzip data is damaged: {error}.") from None
     except UnicodeError as error:

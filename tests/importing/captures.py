@@ -2,6 +2,7 @@
 
 import io
 import json
+from contextlib import nullcontext
 
 from eventstore.importing import apply
 from tests.support.frames import message
@@ -15,11 +16,13 @@ def rpc(result, call=1):
     return {"jsonrpc": "2.0", "id": call, "result": result, "error": None}
 
 
-async def bring(store, content, *, skip_invalid=False):
+async def bring(
+    store, content, *, skip_invalid=False, phase=lambda _: nullcontext(lambda *_: None)
+):
     content = lines(content) if isinstance(content, list) else content
     file = io.BytesIO(content.encode() if isinstance(content, str) else content)
     return await apply.import_file(
-        store, file, "capture", owner="", skip_invalid=skip_invalid, progress=lambda *_: None
+        store, file, "capture", owner="", skip_invalid=skip_invalid, phase=phase
     )
 
 

@@ -9,8 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eventstore.errors import InvalidInputError
-from eventstore.importing import apply, scan
+from eventstore.importing import scan
+from eventstore.importing.read import read_plan
 from eventstore.importing.report import Report
+from eventstore.importing.scratch import scratch_for
 from tests.importing.captures import asks, bring, lines, rpc, said
 from tests.support import strategies
 from tests.support.cli import Cli
@@ -354,12 +356,9 @@ def bent_captures(draw):
 @settings(max_examples=600)
 @given(bent_captures() | st.binary() | SHAPES.map(lambda s: json.dumps(s).encode()), st.booleans())
 def test_no_input_crashes_the_parser(content, skip_invalid):
-    spool = io.StringIO()
-    with suppress(InvalidInputError):
-        _, threads = apply._plan(
-            io.BytesIO(content), Report("f", skip_invalid), spool, is_rest_03=False
-        )
-        assert {json.loads(line)[1] for line in spool.getvalue().splitlines()} <= {None, *threads}
+    with suppress(InvalidInputError), scratch_for("f") as scratch:
+        _, plan = read_plan(io.BytesIO(content), Report("f", skip_invalid), scratch, print)
+        assert {json.loads(line)[1] for line in plan.steps} <= {None, *plan.threads}
 
 
 async def test_the_command_takes_files_and_standard_input(store, url, tmp_path):

@@ -1,0 +1,56 @@
+"""One pass over a file: scan, normalize, plan."""
+
+import os
+from typing import BinaryIO
+
+from eventstore.errors import InvalidInputError
+from eventstore.importing.normalize import Normalizer, unpaged
+from eventstore.importing.plan import Planner
+from eventstore.importing.report import Report
+from eventstore.importing.scan import scan
+from eventstore.importing.scratch import Scratch
+from eventstore.projections.rebuild import Progress
+
+_FRAMES_PER_UPDATE = 2000
+
+
+def read_plan(
+    file: BinaryIO,
+    report: Report,
+    scratch: Scratch,
+    progress: Progress,
+    *,
+    is_rest_03: bool = False,
+) -> tuple[Report, Planner]:
+    """Progress is in bytes. A file that is read in a moment shows none."""
+    size = file.seek(0, os.SEEK_END)
+    file.seek(0)
+    normalizer = Normalizer(report, is_rest_03=is_rest_03)
+    planner = Planner(report, scratch)
+    values = ((line, value) for line, found in scan(file, report) for value in unpaged(found))
+    number = 0
+    for number, (line, value) in enumerate(values, start=1):
+        try:
+            for item in normalizer.items(value):
+                planner.add(line, item)
+        except InvalidInputError as error:
+            report.reject(line, error)
+        except RecursionError:
+            report.reject(line, "the JSON is nested too deeply")
+        if number % _FRAMES_PER_UPDATE == 0:
+            progress(file.tell(), size)
+    if number >= _FRAMES_PER_UPDATE:
+        progress(size, size)
+    planner.finish()
+    if normalizer.is_rest_03 and normalizer.left_data_wrapped:
+        # The file gave its version away only after some data had gone by.
+        afresh = Report(report.file, report.skip_invalid)
+        return read_plan(file, afresh, scratch, progress, is_rest_03=True)
+    if not planner.count:
+        others = ", ".join(f"{what} ({n:,})" for what, n in report.skipped.items())
+        raise InvalidInputError(
+            f"{report.file}, line 1: nothing in it is an A2A task, update or message that can be "
+            "imported. It takes SSE captures, JSON, JSON Lines and logs."
+            + (f" It has only: {others}." if others else "")
+        )
+    return report, planner
