@@ -135,12 +135,17 @@ class _Storing:
                     await self._store(step, context_id, keys[step.key])
                 except TaskFinishedError:
                     self._report.refused += 1
-                except ConflictError as error:
-                    raise ConflictError(
-                        f"{self._report.file}, line {step.line}: {error}"
+                except (ConflictError, InvalidInputError) as error:
+                    kind = ConflictError if isinstance(error, ConflictError) else InvalidInputError
+                    raise kind(
+                        f"{self._report.file}, line {step.line}: {error} "
+                        "Part of this file may be stored; importing it again doubles nothing."
                     ) from error
 
-        await asyncio.gather(*starmap(in_order, by_context.items()))
+        # Every context finishes first, or the others would write on behind the error.
+        work = starmap(in_order, by_context.items())
+        for failure in filter(None, await asyncio.gather(*work, return_exceptions=True)):
+            raise failure
 
     def _idempotency(self, step: Step) -> Idempotency:
         chosen = idempotency_of(self._origin.owner, f"import {step.key}", None)

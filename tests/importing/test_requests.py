@@ -1,3 +1,7 @@
+import pytest
+
+from eventstore.errors import InvalidInputError
+from eventstore.model.limits import MAX_REFERENCES
 from tests.importing.captures import asks, bring, rpc, said
 from tests.support.frames import message, status, task
 
@@ -44,3 +48,10 @@ async def test_a_message_without_a_task_keeps_its_references(store):
         store, [{"message": message("see", "agent", contextId="c", referenceTaskIds=["t"])}]
     )
     assert [event.links async for event in store.context_events("c")] == [{"references": ["t"]}]
+
+
+async def test_a_limit_that_only_request_and_answer_together_break_names_the_line(store):
+    request = asks("go", referenceTaskIds=[f"r{n}" for n in range(MAX_REFERENCES)])
+    answer = task(history=[message("on it", "agent", referenceTaskIds=["one more"])])
+    with pytest.raises(InvalidInputError, match=r"capture, line 2: .*limit.*Part of this file"):
+        await bring(store, [request, rpc(answer)])
