@@ -3,11 +3,14 @@
 from importlib.metadata import version
 
 from fastapi import FastAPI
+from fastapi.responses import RedirectResponse
+from fastapi.staticfiles import StaticFiles
 
 from eventstore.service import Service
 from eventstore.settings import Settings
 
 from . import openapi, operation, problems
+from .console import actions, downloads, pages, session
 from .edge import Edge
 from .v1 import contexts, live, proof, queries, tasks, writes
 
@@ -30,5 +33,9 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     problems.install(app)
     for module in (contexts, tasks, queries, live, writes, proof, operation):
         app.include_router(module.router)
+    for module in (session, pages, actions, downloads):
+        app.include_router(module.router)
+    app.mount("/console/static", StaticFiles(packages=[(f"{__package__}.console", "static")]))
+    app.add_route("/", lambda _: RedirectResponse("/console/"), include_in_schema=False)
     openapi.complete(app)
     return app

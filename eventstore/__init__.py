@@ -1,6 +1,7 @@
 """An append-only, event-sourced store for A2A tasks, on Postgres.
 
-The public API is this module, `eventstore.a2a`, `eventstore.errors` and `eventstore.types`.
+The public API is this module, `eventstore.a2a`, `eventstore.replay`, `eventstore.errors` and
+`eventstore.types`.
 """
 
 from eventstore.audit.verify_bundle import verify_bundle

@@ -114,6 +114,18 @@ class IdempotencyKeyReusedError(ConflictError):
         super().__init__("This idempotency key was already used for other content. Use a new key.")
 
 
+class ContentRedactedError(EventStoreError):
+    """It cannot be replayed: its content is gone."""
+
+    code = "content-redacted"
+
+
+class AgentUnreachableError(EventStoreError):
+    """The agent of a rerun could not be reached, or did not speak A2A."""
+
+    code = "agent-unreachable"
+
+
 class RecordDamagedError(EventStoreError):
     """What is stored is not what was written: part of it is missing, or fails its hash."""
 

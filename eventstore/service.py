@@ -13,6 +13,8 @@ from eventstore.audit.search import SearchPage, search
 from eventstore.errors import EventStoreError, NotFoundError
 from eventstore.ledger.entries import ledger_size
 from eventstore.ledger.signer import read_key
+from eventstore.log.read import owners_of
+from eventstore.model.limits import check_id
 from eventstore.projections import search_view
 from eventstore.projections.backlog import Backlog, read_backlog
 from eventstore.settings import Settings
@@ -82,6 +84,15 @@ class Service:
         """It waits a moment for the view, so that what was just written is found."""
         await self._index()
         return await search((await opened(self.audits)).log, text, owner, limit, cursor)
+
+    async def find_id(self, name: str, owner: str | None) -> list[tuple[str, str]]:
+        """Each `task` or `context` with this id, and its owner."""
+        reads, name = (await opened(self.audits)).log.reads, check_id("id", name)
+        return [
+            (kind, found)
+            for kind, ids in (("task", (name, None)), ("context", (None, name)))
+            for found in await owners_of(reads, *ids, only=owner)
+        ]
 
     async def check_ready(self) -> None:
         await ledger_size((await opened(self.writes)).log.pool)

@@ -16,6 +16,7 @@ from eventstore.audit.compare import Comparison, compare
 from eventstore.audit.erasure import Target, erase
 from eventstore.audit.export import export
 from eventstore.audit.reaper import reap
+from eventstore.audit.recording import Recording, read_recording
 from eventstore.audit.redaction import RedactionReport
 from eventstore.audit.search import SearchPage, search
 from eventstore.audit.timeline import VersionedTask
@@ -211,6 +212,12 @@ class EventStore:
         reads = (await opened(self)).log.reads
         async for event in timeline.context_events(reads, owner, context_id):
             yield event
+
+    async def recording(
+        self, *, task_id: str | None = None, context_id: str | None = None, owner: str = ""
+    ) -> Recording:
+        """A copy of a task's or a context's events, to replay or to rerun."""
+        return await read_recording((await opened(self)).log.reads, owner, task_id, context_id)
 
     async def branches(self, context_id: str, *, owner: str = "") -> ContextBranches:
         """A context's tasks in order of creation, with how each ended and what took over."""

@@ -1,4 +1,3 @@
-import ast
 import socket
 import subprocess
 import sys
@@ -11,6 +10,7 @@ from a2a.types import a2a_pb2 as pb
 
 from eventstore import errors
 from tests.support.cli import Cli
+from tests.support.docs import run_example
 from tests.support.frames import eventually, texts_of
 from tests.support.scripted import Stream
 
@@ -43,9 +43,7 @@ async def test_the_example_server_streams_and_is_canceled_from_outside(url, stor
 
 
 async def test_the_library_pages_example_runs(url):
-    source = (ROOT / "docs/library.md").read_text().split("```python\n")[1].split("```")[0]
-    scope = {"url": url}
-    await eval(compile(source, "library.md", "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), scope)
+    scope = await run_example("library.md", url=url)
     assert scope["branch"].cancellation.actor == "on-call"
 
 

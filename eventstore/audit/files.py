@@ -1,20 +1,24 @@
 """The file parts of a context, by the hash of their bytes. A part's URL is never fetched."""
 
 import hashlib
+import os
 from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
 from eventstore.audit.timeline import context_events
 from eventstore.errors import NotFoundError
 from eventstore.log.read import Reads
+from eventstore.model.attachments import with_files
 from eventstore.model.document import Document
-from eventstore.model.events import Record
+from eventstore.model.events import Event, Record
 from eventstore.model.patch import Path
 from eventstore.model.protocol import decode_raw
 
 # Data, metadata and unknown fields may only look like parts.
 _WAY_TO_A_FILE = {"task", "statusUpdate", "artifactUpdate", "artifact", "artifacts", "history"}
 _WAY_TO_A_FILE |= {"status", "message", "parts", "raw"}
+# Random, so that no real file can pass for one.
+_STAND_IN = os.urandom(16)
 
 
 class FilePart(Record):
@@ -45,6 +49,26 @@ async def read_file(
         if file.sha256 == sha256.lower():
             return file, source if isinstance(source, bytes) else await reads.files.read(source)
     raise NotFoundError(f"Context {context_id!r} has no file with the SHA-256 {sha256[:64]!r}.")
+
+
+async def lightened(reads: Reads, event: Event) -> Event:
+    """An event that was read without its large files, with a short stand-in for each."""
+    entries = (event.payload or {}).get("files")
+    if event.payload is None or not entries:
+        return event
+    places = {tuple(path) for path, _, _ in _raw_parts(event.payload)}
+    if not all(tuple(entry["path"]) in places for entry in entries):
+        return event.model_copy(update={"payload": await reads.files.attach(event.payload)})
+    stand_ins = [_STAND_IN + bytes.fromhex(e["sha256"]) + e["size"].to_bytes(8) for e in entries]
+    return event.model_copy(update={"payload": with_files(event.payload, stand_ins)})
+
+
+def digest_and_size(raw: str) -> tuple[str, int]:
+    """Of a part's bytes, or of those that it stands in for."""
+    content = decode_raw(raw)
+    if content.startswith(_STAND_IN):
+        return content[-40:-8].hex(), int.from_bytes(content[-8:])
+    return hashlib.sha256(content).hexdigest(), len(content)
 
 
 async def _files(

@@ -22,6 +22,12 @@ from eventstore.model.events import EventType
 
 def verify_bundle(file: str | os.PathLike[str], *, public_key: str | None = None) -> Verification:
     """Check a bundle. Without the signer's public key, that shows only that it fits together."""
+    return read_verified(file, public_key)[1]
+
+
+def read_verified(
+    file: str | os.PathLike[str], public_key: str | None
+) -> tuple[Bundle, Verification]:
     key = VerifierKey.parse(public_key) if public_key is not None else None
     try:
         bundle = _read(Path(file))
@@ -62,7 +68,7 @@ def verify_bundle(file: str | os.PathLike[str], *, public_key: str | None = None
             raise RecordDamagedError("The bundle is not signed by that key.")
     except RecordDamagedError as error:
         problem = problem_of(error, owner_name)
-    return Verification(
+    return bundle, Verification(
         ok=problem is None,
         problem=problem,
         authentic=problem is None and key is not None,

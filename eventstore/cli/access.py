@@ -8,7 +8,8 @@ from eventstore.access.rules import Role
 from eventstore.access.tokens import create_token, list_tokens, revoke_token
 from eventstore.cli import options
 from eventstore.cli.connect import with_pool
-from eventstore.cli.terminal import one_line, say, show_json, show_rows, when
+from eventstore.cli.terminal import one_line, say, show_json, show_rows
+from eventstore.model.wording import when
 
 commands = typer.Typer(help="Tokens for the HTTP API and the console.", no_args_is_help=True)
 

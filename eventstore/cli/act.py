@@ -10,8 +10,9 @@ import typer
 from eventstore.cli import options
 from eventstore.cli.connect import on_task_or_context, repeat, with_store
 from eventstore.cli.lists import TASKS
-from eventstore.cli.terminal import count, one_line, say, show_json, show_rows
+from eventstore.cli.terminal import one_line, say, show_json, show_rows
 from eventstore.model.events import Actor
+from eventstore.model.wording import count
 from eventstore.store import EventStore
 
 PANEL = "Act"

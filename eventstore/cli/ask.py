@@ -18,16 +18,15 @@ from eventstore.cli.pages import Table, check_one_form, show_csv
 from eventstore.cli.read import PANEL
 from eventstore.cli.terminal import (
     complain,
-    count,
     one_line,
     progress_bar,
     say,
     show_json,
     show_rows,
-    span,
     state_text,
 )
 from eventstore.ledger.disk import replacing
+from eventstore.model.wording import count, span
 from eventstore.model.words import parse_query
 from eventstore.projections import search_view
 from eventstore.store import EventStore, opened

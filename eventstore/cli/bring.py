@@ -14,12 +14,13 @@ from pydantic.alias_generators import to_camel
 
 from eventstore.cli import options
 from eventstore.cli.connect import with_store
-from eventstore.cli.terminal import complain, count, one_line, progress_bar, say, show_json
+from eventstore.cli.terminal import complain, one_line, progress_bar, say, show_json
 from eventstore.errors import InvalidInputError
 from eventstore.importing.apply import import_file
 from eventstore.importing.report import Report
 from eventstore.ledger.disk import disk_errors
 from eventstore.model.document import Document
+from eventstore.model.wording import count
 from eventstore.store import EventStore
 
 PANEL = "Bring history in"

@@ -9,20 +9,10 @@ from rich.text import Text
 
 from eventstore.audit.branches import Branch, ContextBranches, Reference
 from eventstore.audit.succession import Successor
-from eventstore.cli.content import excerpt, parts_text, role_of
-from eventstore.cli.terminal import (
-    console,
-    count,
-    one_line,
-    say,
-    show,
-    span,
-    state_colour,
-    state_text,
-    when,
-)
+from eventstore.cli.terminal import console, excerpt, one_line, say, show, state_colour, state_text
 from eventstore.model.lifecycle import state_label
 from eventstore.model.protocol import Message
+from eventstore.model.wording import count, parts_text, role_of, span, when
 
 # A UUID, and the frame around it.
 _NARROWEST = 40

@@ -6,10 +6,10 @@ from rich.table import Table
 from rich.text import Text
 
 from eventstore.audit.compare import Comparison, Side
-from eventstore.cli.content import excerpt, parts_text
-from eventstore.cli.terminal import one_line, say, show, span, state_text
+from eventstore.cli.terminal import excerpt, one_line, say, show, state_text
 from eventstore.model.differences import ArtifactDifference
 from eventstore.model.document import to_text
+from eventstore.model.wording import parts_text, span
 
 _SIGNS = {"same": (" ", "dim"), "removed": ("-", "red"), "added": ("+", "green")}
 

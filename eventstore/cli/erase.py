@@ -10,7 +10,8 @@ from eventstore.audit.redaction import RedactionReport
 from eventstore.cli import options
 from eventstore.cli.act import PANEL, operator
 from eventstore.cli.connect import on_task_or_context, with_store
-from eventstore.cli.terminal import complain, count, say, show_json, show_rows
+from eventstore.cli.terminal import complain, say, show_json, show_rows
+from eventstore.model.wording import count
 from eventstore.store import EventStore
 
 commands = typer.Typer()

@@ -10,7 +10,8 @@ from rich.text import Text
 from eventstore.cli import options
 from eventstore.cli.pages import Table
 from eventstore.cli.read import PANEL
-from eventstore.cli.terminal import state_text, when
+from eventstore.cli.terminal import state_text
+from eventstore.model.wording import when
 from eventstore.projections.filters import Filters
 from eventstore.projections.lists import ContextHeader, Page, TaskHeader
 from eventstore.store import EventStore

@@ -6,7 +6,20 @@ import sys
 
 import typer
 
-from eventstore.cli import access, act, ask, bring, erase, lists, local, prove, read, run
+from eventstore.cli import (
+    access,
+    act,
+    ask,
+    bring,
+    debug,
+    demo,
+    erase,
+    lists,
+    local,
+    prove,
+    read,
+    run,
+)
 from eventstore.cli.terminal import complain
 from eventstore.errors import EventStoreError
 
@@ -19,7 +32,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in (run, lists, read, ask, act, erase, prove, bring):
+for group in (demo, run, lists, read, ask, act, erase, prove, bring, debug):
     app.add_typer(group.commands)
 app.add_typer(access.commands, name="token", rich_help_panel=run.PANEL)
 app.add_typer(local.commands, name="local", rich_help_panel=run.PANEL)

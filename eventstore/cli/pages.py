@@ -10,9 +10,10 @@ from rich.text import Text
 
 from eventstore.audit.sheets import sheet
 from eventstore.cli.connect import with_store
-from eventstore.cli.terminal import safe, say, show_json, show_rows
+from eventstore.cli.terminal import say, show_json, show_rows
 from eventstore.model.events import Record
 from eventstore.model.limits import MAX_PAGE_SIZE
+from eventstore.model.wording import safe
 from eventstore.projections.lists import Page, every_page
 from eventstore.store import EventStore
 

@@ -11,14 +11,12 @@ from eventstore.cli import options
 from eventstore.cli.connect import repeat, with_log, with_store
 from eventstore.cli.terminal import (
     complain,
-    count,
     one_line,
     progress_bar,
     say,
     show_json,
     show_rows,
     show_utf8,
-    when,
 )
 from eventstore.ledger.disk import disk_errors, read_small, replacing
 from eventstore.ledger.notes import Checkpoint
@@ -26,6 +24,7 @@ from eventstore.ledger.proofs import prove_consistency, prove_event
 from eventstore.ledger.report import Verification
 from eventstore.ledger.signer import generate_key
 from eventstore.log.bucket import Bucket
+from eventstore.model.wording import count, when
 from eventstore.store import EventStore
 
 PANEL = "Prove"

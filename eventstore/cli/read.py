@@ -14,12 +14,12 @@ from eventstore.audit.timeline import VersionedTask
 from eventstore.cli import options
 from eventstore.cli.columns import show_branches
 from eventstore.cli.connect import on_task_or_context, with_store
-from eventstore.cli.content import actor_text, event_summary, excerpt, parts_text, role_of
 from eventstore.cli.pages import check_one_form, show_csv
-from eventstore.cli.terminal import one_line, say, show, show_json, show_rows, state_text
+from eventstore.cli.terminal import excerpt, one_line, say, show, show_json, show_rows, state_text
 from eventstore.log.read import REDACTED
 from eventstore.model.events import Event, EventType
 from eventstore.model.times import format_timestamp
+from eventstore.model.wording import actor_text, event_summary, parts_text, role_of
 from eventstore.store import EventStore
 
 PANEL = "Read"

@@ -1,11 +1,9 @@
 """Printing. What users and agents wrote is shown as text, never obeyed as markup or escapes."""
 
 import json
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime, timedelta
 
 from rich.cells import cell_len
 from rich.console import Console, RenderableType
@@ -13,24 +11,10 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.text import Text
 
 from eventstore.model.lifecycle import TaskState, state_label
+from eventstore.model.wording import safe, state_sign
 from eventstore.projections import rebuild
 
-# Control characters, and those that reorder the text around them.
-_UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-# A sign as well as a colour, for those who see none.
-_STATES = {
-    TaskState.COMPLETED: ("✔", "green"),
-    TaskState.CANCELED: ("✘", "red"),
-    TaskState.FAILED: ("!", "magenta"),
-    TaskState.REJECTED: ("!", "magenta"),
-    TaskState.INPUT_REQUIRED: ("?", "yellow"),
-    TaskState.AUTH_REQUIRED: ("?", "yellow"),
-}
-
-
-def safe(text: str) -> str:
-    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+_COLOURS = {"✔": "green", "✘": "red", "!": "magenta", "?": "yellow", "…": "cyan"}
 
 
 def one_line(text: str, limit: int | None = None) -> str:
@@ -39,29 +23,19 @@ def one_line(text: str, limit: int | None = None) -> str:
     return safe(text).replace("\n", "\\n").replace("\t", "\\t")
 
 
+def excerpt(text: str, limit: int | None) -> Text:
+    text = text.strip()
+    if limit is None or len(text) <= limit:
+        return Text(safe(text))
+    return Text.assemble(safe(text[:limit]), (f"… ({len(text) - limit:,} more characters)", "dim"))
+
+
 def state_colour(state: TaskState) -> str:
-    return _STATES.get(state, ("", "cyan"))[1]
+    return _COLOURS[state_sign(state)]
 
 
 def state_text(state: TaskState) -> Text:
-    sign = _STATES.get(state, ("…", ""))[0]
-    return Text(f"{sign} {state_label(state)}", f"bold {state_colour(state)}")
-
-
-def when(time: datetime) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ")
-
-
-def span(duration: timedelta) -> str:
-    seconds = duration.total_seconds()
-    for unit, size in (("d", 86400), ("h", 3600), ("min", 60)):
-        if seconds >= 2 * size:
-            return f"{seconds / size:.0f} {unit}"
-    return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return Text(f"{state_sign(state)} {state_label(state)}", f"bold {state_colour(state)}")
 
 
 def console() -> Console:

@@ -136,6 +136,14 @@ WHERE l.context_id = %(context_id)s AND l.position < %(size)s
   AND l.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
 ORDER BY l.sequence DESC LIMIT 1
 
+-- name: context_extent
+-- An owner's digest, and the most events that any table says this context has.
+SELECT o.digest, greatest(
+    (SELECT max(sequence) FROM eventstore.events WHERE context_id = %(context_id)s AND owner = o.digest),
+    (SELECT max(sequence) FROM eventstore.ledger WHERE context_id = %(context_id)s AND owner = o.digest),
+    (SELECT events FROM eventstore.contexts WHERE context_id = %(context_id)s AND owner = o.digest)
+) FROM eventstore.owners o WHERE o.name = %(owner)s
+
 -- name: position
 -- Where an event is in the ledger.
 SELECT position FROM eventstore.ledger

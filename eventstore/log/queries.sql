@@ -101,7 +101,7 @@ SELECT name FROM eventstore.names WHERE digest IN (
     SELECT owner FROM eventstore.events WHERE task_id = %(task_id)s AND version IS NULL
     UNION ALL
     SELECT owner FROM eventstore.events WHERE context_id = %(context_id)s AND sequence = 1
-)
+) AND name = coalesce(%(only)s::text, name)
 ORDER BY name LIMIT 20
 
 -- name: seal

@@ -289,6 +289,8 @@ async def known_keys(reads: Reads, keys: list[bytes]) -> set[bytes]:
     return {key for (key,) in await reads.pool.rows(SQL["known_keys"], [keys])}
 
 
-async def owners_of(reads: Reads, task_id: str | None, context_id: str | None) -> list[str]:
-    rows = await reads.pool.rows(SQL["owners_of"], {"task_id": task_id, "context_id": context_id})
-    return [name for (name,) in rows]
+async def owners_of(
+    reads: Reads, task_id: str | None, context_id: str | None, *, only: str | None = None
+) -> list[str]:
+    wanted = {"task_id": task_id, "context_id": context_id, "only": only}
+    return [name for (name,) in await reads.pool.rows(SQL["owners_of"], wanted)]

@@ -10,7 +10,7 @@ from eventstore.log.read import Change, Recorded, read_changes, read_task
 from eventstore.model.document import Document
 from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import TERMINAL
-from eventstore.model.snapshots import updates_between
+from eventstore.model.snapshots import apply_as_frames, plain_frames
 
 
 async def follow_changes(
@@ -97,21 +97,8 @@ async def follow_frames(
         async for version, _, _, stored in changes:
             # One event's files at a time, however many a page names.
             payload = await log.files.attach(stored) or {}
-            frame = payload.get("frame")
-            frames = [frame] if frame and "message" not in frame else []
-            if "patch" in payload:
-                if folded is None:
-                    earlier = await read_task(log.reads, owner, task_id, version=version - 1)
-                    folded = Fold(earlier.task() if earlier else None)
-                folded.apply({"frame": frame})
-                before = folded.snapshot()
-                folded.apply({"patch": payload["patch"]})
-                # A status update may be the stream's last frame, so it goes after the rest.
-                frames = sorted(
-                    frames + updates_between(before, folded.snapshot()),
-                    key=lambda update: "statusUpdate" in update,
-                )
-            elif folded is not None:
-                folded.apply(payload)
-            for update in frames:
+            if "patch" in payload and folded is None:
+                earlier = await read_task(log.reads, owner, task_id, version=version - 1)
+                folded = Fold(earlier.task() if earlier else None)
+            for update in apply_as_frames(folded, payload) if folded else plain_frames(payload):
                 yield version, update

@@ -26,6 +26,25 @@ def updates_between(before: Document, after: Document) -> list[Document]:
     return frames
 
 
+def plain_frames(payload: Document) -> list[Document]:
+    """What a client is sent of a payload's frame. A Message would end its stream."""
+    frame = payload.get("frame")
+    return [frame] if frame and "message" not in frame else []
+
+
+def apply_as_frames(folded: Fold, payload: Document) -> list[Document]:
+    """Apply a payload, and give what a client is sent of it."""
+    if "patch" not in payload:
+        folded.apply(payload)
+        return plain_frames(payload)
+    folded.apply({"frame": payload.get("frame")})
+    before = folded.snapshot()
+    folded.apply({"patch": payload["patch"]})
+    # A status update may be the stream's last frame, so it goes after the rest.
+    frames = plain_frames(payload) + updates_between(before, folded.snapshot())
+    return sorted(frames, key=lambda update: "statusUpdate" in update)
+
+
 def snapshot_payload(before: Document, after: Document) -> Document | None:
     """The payload that turns `before` into `after`: one frame where that is all there is to it."""
     patch = diff(before, after)

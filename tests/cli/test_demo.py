@@ -1,20 +1,37 @@
+import asyncio
+import re
+
 import httpx
 
+from eventstore import EventStore
+from eventstore.replay import rerun
 from tests.support.cli import Cli
 
 
-def test_the_demo_records_its_three_stories_and_runs_twice(empty_url):
+async def test_the_demo_records_its_three_stories_runs_twice_and_can_be_rerun(empty_url):
     cli = Cli(empty_url)
     first = cli("demo", "--no-serve")
     assert first.stderr == ""
     assert first.stdout.count("its stream closed on canceled") == 3
 
-    with cli.running("demo", "--port", 0) as demo:
-        token = next(line.split("=")[1].strip() for line in demo.stdout if "TOKEN=" in line)
-        urls = (line.split()[-1] for line in demo.stdout if line.strip().endswith("/branches"))
-        bearer = {"Authorization": f"Bearer {token}"}
-        with httpx.Client(headers=bearer, trust_env=False, timeout=30) as http:
-            abandoned, refined, hung = (http.get(next(urls)).json()["branches"] for _ in range(3))
+    async with EventStore(empty_url) as store:
+        with cli.running("demo", "--port", 0) as demo:
+            said = ""
+            while "#token=" not in said:
+                said += next(demo.stdout)
+            contexts = [c.context_id for c in reversed((await store.contexts()).items)]
+            assert len(contexts) == 6
+            bearer = {"Authorization": f"Bearer {re.search('TOKEN=(.*)', said)[1]}"}
+            async with httpx.AsyncClient(headers=bearer, trust_env=False, timeout=30) as http:
+                served = (await http.get(re.search(r"http\S*/branches", said)[0])).json()
+            agent = re.search("--against (.*)", said)[1]
+            recordings = [await store.recording(context_id=name) for name in contexts[:3]]
+            reports = await asyncio.gather(*(rerun(recording, agent) for recording in recordings))
+        abandoned, refined, hung = [
+            (await store.branches(name)).to_json()["branches"] for name in contexts[3:]
+        ]
+    assert [(report.differences, report.same) for report in reports] == [([], True)] * 3
+    assert served["branches"] == refined
     assert cli.json("token", "list")[0]["revokedAt"]
 
     [scan] = abandoned
@@ -28,4 +45,3 @@ def test_the_demo_records_its_three_stories_and_runs_twice(empty_url):
     assert hung[0]["cancellation"]["actorKind"] == "reaper"
     assert hung[0]["cancellation"]["workerStoppedAt"]
     assert hung[0]["continuedBy"] == {"taskId": hung[1]["taskId"], "inferred": True}
-    assert len(cli.json("contexts")["items"]) == 6

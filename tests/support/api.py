@@ -10,7 +10,7 @@ import uvicorn
 
 from eventstore.access.rules import Role
 from eventstore.access.tokens import create_token
-from eventstore.cli.serving import base_url, listen
+from eventstore.listening import base_url, listen
 from eventstore.settings import Settings
 from eventstore.store import opened
 from eventstore_api.app import create_app

@@ -53,7 +53,7 @@ _SLOW_SECONDS = 600
 
 class ResearchAgent(AgentExecutor):
     def __init__(self) -> None:
-        self.price_feed_is_up = asyncio.Event()
+        self._called_price_feed: set[str] = set()
 
     async def execute(self, context: RequestContext, event_queue: EventQueue) -> None:
         updater = _updater(context, event_queue)
@@ -71,7 +71,10 @@ class ResearchAgent(AgentExecutor):
             return
         if request == PRICES:
             await updater.start_work(_saying(updater, "Calling the price feed."))
-            await self.price_feed_is_up.wait()
+            # The feed is down for each context's first call, so that the story can be rerun.
+            if updater.context_id not in self._called_price_feed:
+                self._called_price_feed.add(updater.context_id)
+                await asyncio.sleep(_SLOW_SECONDS)
         else:
             await updater.start_work()
 

@@ -1,11 +1,8 @@
 """The demo's A2A server: the official SDK, on this store, on loopback."""
 
-import asyncio
-import socket
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
-import uvicorn
 from a2a.auth.user import User
 from a2a.server.agent_execution import AgentExecutor
 from a2a.server.routes import (
@@ -14,10 +11,11 @@ from a2a.server.routes import (
     create_jsonrpc_routes,
 )
 from a2a.types import a2a_pb2 as pb
-from starlette.applications import Starlette
 from starlette.requests import Request
 
 from eventstore.a2a import EventSourcedRequestHandler
+from eventstore.a2a.hosting import hosting, plain_card
+from eventstore.listening import base_url, listen
 from eventstore.store import EventStore
 
 CALLER_HEADER = "x-demo-caller"
@@ -43,50 +41,23 @@ class _CallerFromHeader(DefaultServerCallContextBuilder):
         return _Caller(request.headers.get(CALLER_HEADER, ""))
 
 
-class _GuestServer(uvicorn.Server):
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        """Ctrl-C belongs to the program that this server runs in."""
-        yield
-
-
 @asynccontextmanager
 async def agent_server(database_url: str, name: str, agent: AgentExecutor) -> AsyncIterator[str]:
     """Serve the agent on a free port, and give its URL."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        card = _card(url)
+    with listen("127.0.0.1", 0) as listener:
+        url = base_url(listener)
+        interface = pb.AgentInterface(url=url, protocol_binding="JSONRPC", protocol_version="1.0")
+        card = plain_card(
+            "research", "Scans markets and writes summaries, by a script.", [interface]
+        )
         async with EventStore(database_url, agent=name) as store:
             # Everything is the unauthenticated owner's, so that the CLI needs no --owner.
             handler = EventSourcedRequestHandler(
                 agent_executor=agent, agent_card=card, store=store, owner_resolver=lambda _: ""
             )
-            routes = create_agent_card_routes(card)
-            routes += create_jsonrpc_routes(handler, "/", _CallerFromHeader())
-            config = uvicorn.Config(
-                Starlette(routes=routes), log_level="warning", timeout_graceful_shutdown=2
-            )
-            server = _GuestServer(config)
-            serving = asyncio.create_task(server.serve([listener]))
-            try:
-                yield url
-            finally:
-                await handler.aclose()
-                server.should_exit = True
-                await serving
-
-
-def _card(url: str) -> pb.AgentCard:
-    about = "Scans markets and writes summaries, from a script."
-    return pb.AgentCard(
-        name="research",
-        description=about,
-        version="1",
-        supported_interfaces=[
-            pb.AgentInterface(url=url, protocol_binding="JSONRPC", protocol_version="1.0")
-        ],
-        capabilities=pb.AgentCapabilities(streaming=True),
-        default_input_modes=["text/plain"],
-        default_output_modes=["text/plain"],
-        skills=[pb.AgentSkill(id="research", name="Research", description=about, tags=["demo"])],
-    )
+            routes = create_jsonrpc_routes(handler, "/", _CallerFromHeader())
+            async with hosting(listener, [*create_agent_card_routes(card), *routes]):
+                try:
+                    yield url
+                finally:
+                    await handler.aclose()

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import secrets
 import sys
 import uuid
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -14,7 +13,7 @@ from a2a.client import Client, ClientConfig, create_client
 from a2a.types import a2a_pb2 as pb
 
 from eventstore.a2a.demo import agent as script
-from eventstore.a2a.demo.server import CALLER_HEADER, agent_server
+from eventstore.a2a.demo.server import CALLER_HEADER
 from eventstore.errors import EventStoreError
 from eventstore.model.lifecycle import state_label
 
@@ -56,7 +55,6 @@ class _Stream:
 
 @dataclass(frozen=True)
 class _Stage:
-    agent: script.ResearchAgent
     orchestrator: Client
     agent_name: str
     database_url: str
@@ -64,20 +62,17 @@ class _Stage:
 
 
 async def run_stories(
-    database_url: str, say: Say, show_branches: Callable[[str], Awaitable[None]]
+    agent_url: str,
+    agent_name: str,
+    database_url: str,
+    say: Say,
+    show_branches: Callable[[str], Awaitable[None]],
 ) -> list[str]:
     """Play each story in a context of its own, and give the contexts' ids."""
-    agent = script.ResearchAgent()
-    run = secrets.token_hex(3)
-    # An agent name of its own keeps the reaper off every other task in the database.
-    name = f"demo-{run}"
+    run = agent_name.rpartition("-")[2]
     context_ids = []
-    async with (
-        agent_server(database_url, name, agent) as url,
-        _client(url, "orchestrator") as orchestrator,
-    ):
-        say(f"An A2A server on the official SDK and this store is running at {url}")
-        stage = _Stage(agent, orchestrator, name, database_url, say)
+    async with _client(agent_url, "orchestrator") as orchestrator:
+        stage = _Stage(orchestrator, agent_name, database_url, say)
         for number, (title, story) in enumerate(_STORIES.items(), start=1):
             context_ids.append(f"{title.lower().replace(' ', '-')}-{run}")
             say(f"\n{number}. {title}")
@@ -126,7 +121,6 @@ async def _hung_worker(stage: _Stage, context_id: str) -> None:
         raise EventStoreError(f"`eventstore reap` exited with status {reaper.returncode}.")
     stage.say(f"   In another process, `eventstore {' '.join(arguments)}` said: {said[-1]}")
     stage.say(f"   The client saw the hung task end: {await hung.ending()}.")
-    stage.agent.price_feed_is_up.set()
     again = _Stream(stage.orchestrator, context_id, script.PRICES)
     stage.say(f"   With the price feed back, a new task ran: {await again.ending()}.")
 

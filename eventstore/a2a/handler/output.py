@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 
 from a2a.server.agent_execution import RequestContext
 from a2a.server.events import Event, EventQueue
@@ -11,6 +12,7 @@ from a2a.utils.errors import InvalidAgentResponseError, InvalidParamsError
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.to_json import frame_json
 from eventstore.errors import InvalidInputError, TaskFinishedError
+from eventstore.model.document import Document
 from eventstore.model.events import EventType, Origin
 
 
@@ -31,6 +33,7 @@ class Output(EventQueue):
         self._to_caller = to_caller
         self._unsaved_message = request.message
         self._in_order = asyncio.Lock()
+        self._next_mark: Document = {}
         self.has_replied = False
         self.has_task = False
         self.has_set_status = False
@@ -51,6 +54,7 @@ class Output(EventQueue):
     async def fail(self) -> bool:
         """End the task as failed, unless it has ended otherwise."""
         async with self._in_order:
+            self._origin = replace(self._origin, more={**self._origin.more, "sentAsError": True})
             await self._take_in_message()
             failed = pb.TaskStatusUpdateEvent(
                 task_id=self._recorder.task_id,
@@ -85,6 +89,7 @@ class Output(EventQueue):
             if await self._change(event):
                 self._unsaved_message, self.has_set_status = None, True
             else:
+                self._next_mark = {"afterResentTask": True}
                 self._to_caller(event)
             return
         await self._take_in_message()
@@ -123,4 +128,7 @@ class Output(EventQueue):
             await self._change(message)
 
     async def _change(self, event: Event) -> bool:
-        return await self._recorder.change(self._origin, event, self._request.call_context)
+        # The marks are all that a replay has of what the caller got, and the log did not.
+        origin, mark, self._next_mark = self._origin, self._next_mark, {}
+        origin = replace(origin, more={**origin.more, **mark}) if mark else origin
+        return await self._recorder.change(origin, event, self._request.call_context)

@@ -1,13 +1,50 @@
-"""Messages, artifacts and events, in a few readable words."""
+"""Messages, events, times and numbers in a few readable words, for terminals and pages alike."""
 
-from rich.text import Text
+import re
+from datetime import datetime, timedelta
 
-from eventstore.cli.terminal import count, safe
 from eventstore.model.document import Document, to_text
 from eventstore.model.events import Actor, Event, EventType
 from eventstore.model.fold import state_of
-from eventstore.model.lifecycle import state_label
+from eventstore.model.lifecycle import TaskState, state_label
 from eventstore.model.protocol import Message, Part, decode_raw
+
+# Control characters, and those that reorder the text around them.
+_UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+# A sign as well as a colour, for those who see none.
+_SIGNS: dict[str, str] = {
+    TaskState.COMPLETED: "✔",
+    TaskState.CANCELED: "✘",
+    TaskState.FAILED: "!",
+    TaskState.REJECTED: "!",
+    TaskState.INPUT_REQUIRED: "?",
+    TaskState.AUTH_REQUIRED: "?",
+}
+
+
+def safe(text: str) -> str:
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def state_sign(state: str) -> str:
+    return _SIGNS.get(state, "…")
+
+
+def when(time: datetime) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def span(duration: timedelta) -> str:
+    seconds = duration.total_seconds()
+    for unit, size in (("d", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:.0f} {unit}"
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def parts_text(parts: list[Part], separator: str = "\n") -> str:
@@ -18,13 +55,6 @@ def parts_text(parts: list[Part], separator: str = "\n") -> str:
             pieces.append(separator if None not in (before.text, part.text) else "\n")
         pieces.append(_part_text(part))
     return "".join(pieces)
-
-
-def excerpt(text: str, limit: int | None) -> Text:
-    text = text.strip()
-    if limit is None or len(text) <= limit:
-        return Text(safe(text))
-    return Text.assemble(safe(text[:limit]), (f"… ({len(text) - limit:,} more characters)", "dim"))
 
 
 def role_of(message: Message) -> str:

@@ -1,0 +1,1 @@
+"""The auditor's console: pages rendered on the server, under /console."""

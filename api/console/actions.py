@@ -1,0 +1,59 @@
+"""What forms do."""
+
+from fastapi import Request, Response
+from fastapi.responses import RedirectResponse
+
+from eventstore.access.rules import Action
+from eventstore.audit.notes import add_note
+from eventstore.errors import InvalidInputError
+
+from ..given import Caller, Owner, Writes
+from .gate import COOKIE, gated
+from .rendering import link
+
+router = gated()
+
+
+@router.post("/note")
+async def note(
+    request: Request,
+    writes: Writes,
+    token: Caller,
+    owner: Owner,
+    back: str,
+    task: str | None = None,
+    context: str | None = None,
+    event: int | None = None,
+    reply: int | None = None,
+) -> Response:
+    token.require(Action.NOTE)
+    text = request.state.form.get("text", "").replace("\r\n", "\n")
+    origin = token.origin(owner)
+    response = _back(back)
+    await add_note(
+        writes.log, origin, text, task_id=task, context_id=context, event=event, reply_to=reply
+    )
+    return response
+
+
+@router.post("/cancel")
+async def cancel(
+    request: Request, writes: Writes, token: Caller, owner: Owner, task: str, back: str
+) -> Response:
+    token.require(Action.CANCEL)
+    response = _back(back)
+    await writes.cancel(token.origin(owner), task, request.state.form.get("reason"), None)
+    return response
+
+
+@router.post("/sign-out")
+async def sign_out() -> Response:
+    response = RedirectResponse(link("sign-in"), 303)
+    response.delete_cookie(COOKIE, path="/console")
+    return response
+
+
+def _back(place: str) -> Response:
+    if not place.startswith("/console/"):
+        raise InvalidInputError("A form leads back to a page of the console.")
+    return RedirectResponse(place, 303)

@@ -1,0 +1,57 @@
+"""Parts, as a page shows them."""
+
+import json
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+from eventstore.audit.files import digest_and_size
+from eventstore.types import Part
+
+_MOST_BLOCKS = 200
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: Literal["text", "data", "file", "url"]
+    text: str
+    """For a file, its name."""
+    media_type: str = ""
+    sha256: str = ""
+    size: int = 0
+
+
+@dataclass(frozen=True)
+class Blocks:
+    shown: list[Block]
+    is_cut: bool
+
+
+def blocks(parts: list[Part], separator: str, characters: int) -> Blocks:
+    """Text parts in a row are one block. It stops after so many characters."""
+    shown: list[Block] = []
+    for is_text, alike in groupby(parts, lambda part: part.text is not None):
+        run = list(alike)
+        joined = [Part(text=separator.join(p.text or "" for p in run))] if is_text else run
+        for part in joined:
+            block = _block(part)
+            if len(block.text) > characters or len(shown) == _MOST_BLOCKS:
+                rest = [Block(block.kind, block.text[:characters])]
+                return Blocks(shown + (rest if block.kind in ("text", "data") else []), True)
+            characters -= len(block.text)
+            shown.append(block)
+    return Blocks(shown, False)
+
+
+def shortened(text: str, characters: int) -> str:
+    return text if len(text) <= characters else text[: characters - 1] + "…"
+
+
+def _block(part: Part) -> Block:
+    if part.raw is not None:
+        return Block("file", part.filename, part.media_type, *digest_and_size(part.raw))
+    if part.url is not None:
+        return Block("url", f"{part.filename} {part.url}".strip(), part.media_type)
+    if "data" in part.model_fields_set:
+        return Block("data", json.dumps(part.data, indent=2, ensure_ascii=False))
+    return Block("text", part.text or "")

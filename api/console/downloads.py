@@ -1,0 +1,69 @@
+"""What pages fetch or link to. These are the API's own answers, for the holder of a cookie."""
+
+from typing import Annotated
+
+from fastapi import Query, Request, Response
+
+from eventstore.audit import timeline
+from eventstore.ledger.verify_context import verify_context
+
+from ..answers import EventStream, as_bundle, as_json
+from ..given import Audits, Caller, Live, Owner, Running
+from ..v1 import contexts, queries
+from .filters import Chosen, Owners
+from .gate import gated
+from .rendering import page
+
+router = gated(timed=False)
+Named = Annotated[str, Query(alias="id")]
+
+
+@router.get("/verification")
+async def verification(
+    request: Request, context_id: Named, service: Running, live: Live, owner: Owner
+) -> Response:
+    found = await verify_context(live.log, owner, context_id, service.settings.key_file)
+    return page(request, "verification", found=found)
+
+
+@router.get("/bundle")
+async def bundle(context_id: Named, service: Running, owner: Owner) -> Response:
+    return await as_bundle(service, owner, context_id)
+
+
+@router.get("/contexts.csv")
+async def contexts_csv(service: Running, owner: Owners, filters: Chosen) -> Response:
+    return await contexts.list_contexts(service, owner, filters, as_csv=True)
+
+
+@router.get("/events.csv")
+async def events_csv(context_id: Named, audits: Audits, owner: Owner) -> Response:
+    return await contexts.list_context_events(context_id, audits, owner, as_csv=True)
+
+
+@router.get("/cancellations.csv")
+async def cancellations_csv(service: Running, owner: Owners, filters: Chosen) -> Response:
+    after, before = filters.get("active_after"), filters.get("active_before")
+    agent = filters.get("agent")
+    return await queries.report_cancellations(service, owner, True, agent, after, before)
+
+
+@router.get("/file")
+async def file(context: str, sha256: str, audits: Audits, owner: Owner) -> Response:
+    return await contexts.download_file(context, sha256, audits, owner)
+
+
+@router.get("/task.json")
+async def task_json(task_id: Named, service: Running, owner: Owner) -> Response:
+    return as_json((await service.audits.task(task_id, owner=owner)).task)
+
+
+@router.get("/news")
+async def news(
+    task_id: Named, after: str, service: Running, token: Caller, live: Live, owner: Owner
+) -> Response:
+    """It only says that the task has a new event. The page then loads itself again."""
+    events = await timeline.follow_task(live.log, owner, task_id, timeline.sequence_in(after))
+    if events is None:
+        return Response(status_code=204)
+    return EventStream.of(service, token, events, lambda event: (event.sequence, {}))

@@ -1,0 +1,192 @@
+"""The pages."""
+
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import Annotated
+
+from fastapi import Query, Request, Response
+
+from eventstore.audit import moment
+from eventstore.errors import InvalidInputError, TaskNotFoundError
+from eventstore.model.document import to_text
+from eventstore.model.wording import event_summary
+
+from ..given import Audits, Cursor, Owner, Running
+from . import graph
+from .filters import Chosen, Owners
+from .gate import gated
+from .rendering import page
+from .runs import rows_of
+
+router = gated()
+Named = Annotated[str, Query(alias="id")]
+Number = Annotated[int | None, Query(ge=1, lt=2**62)]
+
+_CONTEXTS = 30
+_HUNG = 8
+_BRANCHES = 24
+_ROWS = 100
+
+
+@router.get("/")
+async def contexts(
+    request: Request,
+    service: Running,
+    audits: Audits,
+    owner: Owners,
+    filters: Chosen,
+    cursor: Cursor = None,
+) -> Response:
+    store, idle = service.audits, service.settings.idle_after
+    found = await store.contexts(owner=owner, limit=_CONTEXTS, cursor=cursor, **filters)
+    asked = [
+        await moment.first_message(audits.log.reads, c.owner, c.context_id) for c in found.items
+    ]
+    return page(
+        request,
+        "contexts",
+        found=found,
+        rows=list(zip(found.items, asked, strict=True)),
+        is_narrowed=any(filters.values()) or bool(request.query_params.get("owner") or cursor),
+        hung=await store.tasks(owner=owner, idle=idle, limit=_HUNG),
+        idle=idle,
+        now=datetime.now(UTC),
+    )
+
+
+@router.get("/hung")
+async def hung(
+    request: Request, service: Running, owner: Owners, cursor: Cursor = None
+) -> Response:
+    idle = service.settings.idle_after
+    found = await service.audits.tasks(owner=owner, idle=idle, limit=_ROWS, cursor=cursor)
+    return page(request, "hung", hung=found, idle=idle, now=datetime.now(UTC))
+
+
+@router.get("/search")
+async def search(
+    request: Request, service: Running, owner: Owners, q: str = "", cursor: Cursor = None
+) -> Response:
+    found, refusal, by_id = None, None, []
+    with suppress(InvalidInputError):
+        by_id = await service.find_id(q.strip(), owner)
+    try:
+        found = await service.search(q, owner, _CONTEXTS, cursor)
+    except InvalidInputError as error:
+        refusal = str(error)
+    return page(request, "search", q=q, found=found, refusal=refusal, by_id=by_id)
+
+
+@router.get("/context")
+async def context(
+    request: Request,
+    context_id: Named,
+    service: Running,
+    audits: Audits,
+    owner: Owner,
+    at: Number = None,
+    start: Number = None,
+    task: str | None = None,
+    report: bool = False,
+) -> Response:
+    """`start` is the number of the first branch shown. It follows `task`, or the event's task."""
+    then = await moment.context_at(audits.log.reads, owner, context_id, at)
+    begun = {branch.task_id: branch for branch in then.context.branches}
+    later = (e.task_id for e in then.events if e.version == 1 and e.task_id)
+    order = list(dict.fromkeys([*begun, *later]))
+    numbers = {task_id: number for number, task_id in enumerate(order, start=1)}
+    size = len(order) if report else _BRANCHES
+    focus = start or numbers.get(task or (at and then.event.task_id) or "", 1)
+    first = (max(min(focus, len(order)), 1) - 1) // (size or 1) * size
+    rows = order[first : first + size]
+    shown = [begun[task_id] for task_id in rows if task_id in begun]
+    return page(
+        request,
+        "context",
+        then=then,
+        at=at,
+        owner=owner,
+        context_id=context_id,
+        shown=shown,
+        numbers=numbers,
+        first=first,
+        size=size,
+        report=report,
+        graph=graph.draw(shown, rows, then.events, then.event),
+        can_sign=service.settings.key_file is not None,
+        now=datetime.now(UTC),
+    )
+
+
+@router.get("/task")
+async def task(
+    request: Request,
+    task_id: Named,
+    audits: Audits,
+    owner: Owner,
+    kind: Annotated[str, Query(alias="type")] = "",
+    q: str = "",
+    first: Number = None,
+    last: Number = None,
+    start: Number = None,
+) -> Response:
+    """`first` and `last` unfold the events between two sequence numbers."""
+    now = await moment.task_now(audits.log.reads, owner, task_id)
+    if not now.context.branches:
+        raise TaskNotFoundError(task_id, owner)
+    events = [
+        event
+        for event in now.events
+        if kind in ("", event.type)
+        and (first or 0) <= event.sequence <= (last or event.sequence)
+        and (not q or q.casefold() in f"{event_summary(event)} {to_text(event.payload)}".casefold())
+    ]
+    rows = list(rows_of(events, folded=not (first or q)))
+    skipped = min((start or 1) - 1, max(len(rows) - 1, 0))
+    return page(
+        request,
+        "task",
+        branch=now.context.branches[0],
+        context_id=now.context.context_id,
+        owner=owner,
+        latest=now.event,
+        total=len(now.events),
+        kinds=sorted({event.type for event in now.events}),
+        rows=rows[skipped : skipped + _ROWS],
+        row_count=len(rows),
+        first=skipped,
+        size=_ROWS,
+    )
+
+
+@router.get("/event")
+async def event(
+    request: Request,
+    context: str,
+    sequence: Annotated[int, Query(ge=1, lt=2**62)],
+    audits: Audits,
+    owner: Owner,
+) -> Response:
+    found = await moment.one_event(audits.log.reads, owner, context, sequence)
+    return page(request, "event", event=found, owner=owner, context_id=context)
+
+
+@router.get("/compare")
+async def compare(
+    request: Request, left: str, right: str, service: Running, owner: Owner
+) -> Response:
+    found = await service.audits.compare(left, right, owner=owner)
+    return page(request, "compare", found=found, owner=owner, timedelta=timedelta)
+
+
+@router.get("/cancellations")
+async def cancellations(
+    request: Request, service: Running, owner: Owners, filters: Chosen
+) -> Response:
+    found = await service.audits.cancellations(
+        owner=owner,
+        agent=filters.get("agent"),
+        after=filters.get("active_after"),
+        before=filters.get("active_before"),
+    )
+    return page(request, "cancellations", found=found, timedelta=timedelta)

@@ -1,0 +1,75 @@
+"""Templates. Whatever they are given is escaped, and its control characters are spelled out."""
+
+import json
+from datetime import datetime
+from typing import Any
+from urllib.parse import quote, urlencode
+
+import jinja2
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from markupsafe import Markup
+
+from eventstore.access.rules import Action
+from eventstore.model import wording
+from eventstore.model.lifecycle import state_label
+
+from .content import blocks, shortened
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "same-origin",
+}
+
+
+def link(path: str, **parameters: object) -> str:
+    """Ids go in the query, where even `..` survives a browser."""
+    given = {name: value for name, value in parameters.items() if value is not None}
+    query = urlencode(given, doseq=True, quote_via=quote)
+    return f"/console/{path}?{query}" if query else f"/console/{path}"
+
+
+def page(request: Request, name: str, status: int = 200, /, **values: Any) -> HTMLResponse:
+    state = request.scope.get("state", {})
+    shared = {"token": state.get("token"), "csrf": state.get("csrf"), "query": request.query_params}
+    return HTMLResponse(
+        _TEMPLATES.get_template(f"{name}.html").render(shared | values), status, _HEADERS
+    )
+
+
+def _as_text(value: object) -> object:
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return wording.safe(value.replace("\r\n", "\n"))
+    return "" if value is None else value
+
+
+def _time(time: datetime, *, exact: bool = False) -> str:
+    return f"{time:%Y-%m-%d %H:%M:%S}" + (f".{time.microsecond // 1000:03}" if exact else "")
+
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__ or "", "templates"),
+    autoescape=True,
+    finalize=_as_text,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.globals |= {"link": link, "Action": Action, "blocks": blocks}
+_TEMPLATES.filters |= {
+    "actor": wording.actor_text,
+    "counted": wording.count,
+    "json": lambda value: json.dumps(value, indent=2, ensure_ascii=False),
+    "label": state_label,
+    "number": "{:,}".format,
+    "role": wording.role_of,
+    "said": lambda message: wording.parts_text(message.parts, " ") if message else "",
+    "shortened": shortened,
+    "sign": wording.state_sign,
+    "span": wording.span,
+    "summary": wording.event_summary,
+    "time": _time,
+}

@@ -1,0 +1,44 @@
+"""Signing in."""
+
+from contextlib import suppress
+
+from fastapi import Request, Response
+from fastapi.responses import RedirectResponse
+
+from eventstore.access.rules import Action
+from eventstore.errors import ForbiddenError, UnauthorizedError
+
+from ..given import Running
+from .gate import COOKIE, gated
+from .rendering import page
+
+router = gated(needs_token=False)
+
+
+@router.get("/sign-in")
+async def sign_in_page(request: Request, service: Running) -> Response:
+    with suppress(UnauthorizedError, ForbiddenError):
+        (await service.authenticate(request.cookies.get(COOKIE))).require(Action.AUDIT)
+        return _onward(request)
+    return page(request, "sign_in", refusal=None)
+
+
+@router.post("/sign-in")
+async def sign_in(request: Request, service: Running) -> Response:
+    secret = request.state.form.get("token", "").strip() or "none"
+    try:
+        (await service.authenticate(secret)).require(Action.AUDIT)
+    except (UnauthorizedError, ForbiddenError) as error:
+        return page(request, "sign_in", 403, refusal=str(error))
+    response = _onward(request)
+    is_secure = "https" in (request.url.scheme, request.headers.get("x-forwarded-proto"))
+    # Lax, so that a link which a colleague shares opens signed in.
+    response.set_cookie(
+        COOKIE, secret, path="/console", httponly=True, samesite="lax", secure=is_secure
+    )
+    return response
+
+
+def _onward(request: Request) -> Response:
+    wanted = request.query_params.get("next", "")
+    return RedirectResponse(wanted if wanted.startswith("/console/") else "/console/", 303)

@@ -1,0 +1,205 @@
+"""Sending a recording's messages and cancels to a live agent, and comparing what comes back."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+import httpx
+from a2a.client import A2ACardResolver, Client, ClientConfig, create_client
+from a2a.client.errors import A2AClientError
+from a2a.utils.errors import A2AError
+
+from eventstore.a2a.replay.live_task import LiveTask
+from eventstore.a2a.replay.script import Cue, Part, Script, Turn
+from eventstore.a2a.replay.trace import Difference, Mark, Trace, first_difference
+from eventstore.audit.recording import Recording
+from eventstore.errors import AgentUnreachableError, InvalidInputError
+from eventstore.model.events import EventType, Record
+from eventstore.model.lifecycle import TaskState
+
+_CLEAN_UP_SECONDS = 5
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class RerunReport(Record):
+    same: bool
+    context_id: str | None
+    """The new one."""
+    tasks: dict[str, str]
+    """The new task for each recorded one."""
+    timed_out: bool
+    differences: list[Difference]
+    """The first in each task that has one, in the recording's order."""
+
+
+@dataclass
+class _Pair:
+    part: Part | None
+    live: LiveTask
+    recorded: Trace = field(default_factory=Trace)
+    """As far as the rerun has come through the recording."""
+
+
+async def rerun(
+    recording: Recording,
+    url: str,
+    *,
+    time_limit: float = 60,
+    headers: Mapping[str, str] | None = None,
+) -> RerunReport:
+    """Send the recorded messages to the agent at `url`, which really runs, in a new context.
+
+    Each message and each cancel is sent once the tasks have come as far as they had. Whatever is
+    still running at the end, or after `time_limit` seconds, is canceled.
+    """
+    script = Script(recording)
+    if not script.turns or any(turn.request is None for turn in script.turns):
+        raise InvalidInputError(
+            "The recording does not have the user's message for each of its tasks, so there is "
+            "nothing to send."
+        )
+    try:
+        # A proxy from the environment could not reach this machine's loopback.
+        is_remote = urlsplit(url).hostname not in _LOOPBACK
+        timeout = httpx.Timeout(None, connect=10)
+        async with httpx.AsyncClient(headers=headers, timeout=timeout, trust_env=is_remote) as http:
+            async with asyncio.timeout(time_limit):
+                card = await A2ACardResolver(http, url).get_agent_card()
+            bindings = ["JSONRPC", "HTTP+JSON"]
+            config = ClientConfig(httpx_client=http, supported_protocol_bindings=bindings)
+            client = await create_client(card, config)
+            return await _Rerun(script, client, card.capabilities.streaming).run(time_limit)
+    except (A2AClientError, httpx.HTTPError, httpx.InvalidURL, TimeoutError, ValueError) as error:
+        cause = str(error) or "it did not answer in time"
+        raise AgentUnreachableError(f"Cannot use the agent at {url}: {cause}") from error
+
+
+class _Rerun:
+    def __init__(self, script: Script, client: Client, streams: bool) -> None:
+        self._streams = streams
+        self._pairs: dict[Part | Turn, _Pair] = {}
+        cues = [(part, cue) for part in script.parts.values() for cue in part.cues]
+        # A turn comes before the cue of its own event.
+        self._steps: list[Turn | tuple[Part, Cue]] = sorted(
+            [*script.turns, *cues],
+            key=lambda s: (s.sequence, 0) if isinstance(s, Turn) else (s[1].event.sequence, 1),
+        )
+        self._context_id = next((p.story.first.context_id for p in script.parts.values()), "")
+        for turn in script.turns:
+            live = LiveTask(client, streams=streams)
+            self._pairs.setdefault(turn.part or turn, _Pair(turn.part, live))
+
+    async def run(self, time_limit: float) -> RerunReport:
+        steps, timed_out = iter(self._steps), False
+        try:
+            async with asyncio.timeout(time_limit):
+                for step in steps:
+                    try:
+                        await self._act(step)
+                    finally:
+                        self._expect(step)
+                await self._catch_up()
+        except TimeoutError:
+            timed_out = True
+            for step in steps:
+                self._expect(step)
+        finally:
+            marks = {key: list(pair.live.trace.marks) for key, pair in self._pairs.items()}
+            await asyncio.gather(*(_clean_up(pair.live) for pair in self._pairs.values()))
+        differences = [
+            found
+            for key, pair in self._pairs.items()
+            if (found := self._difference(pair, marks[key], timed_out))
+        ]
+        return RerunReport(
+            same=not differences and not timed_out,
+            context_id=self._live_context(),
+            tasks=self._ids(),
+            timed_out=timed_out,
+            differences=sorted(differences, key=lambda difference: difference.sequence),
+        )
+
+    async def _act(self, step: Turn | tuple[Part, Cue]) -> None:
+        if isinstance(step, Turn):
+            await self._catch_up()
+            live = self._pairs[step.part or step].live
+            if not step.is_opening and not self._pairs[step.part or step].recorded.marks:
+                # The recording has only a later snapshot, which does not say when this was sent.
+                await live.settled()
+            if step.is_opening or (live.task_id and not live.trace.has_ended):
+                live.send(step.request or {}, self._live_context(), self._ids())
+        elif step[1].event.state == TaskState.CANCELED and not _gave_up(step[1]):
+            await self._catch_up()
+            event = step[1].event
+            payload = event.payload or {}
+            metadata = dict(payload.get("metadata", {}))
+            metadata |= {"reason": payload["reason"]} if "reason" in payload else {}
+            if successor := event.links.get("supersededBy"):
+                metadata["supersededBy"] = self._ids().get(successor, successor)
+            await self._pairs[step[0]].live.cancel(metadata)
+
+    def _expect(self, step: Turn | tuple[Part, Cue]) -> None:
+        if not isinstance(step, Turn):
+            for frame in step[1].frames:
+                self._pairs[step[0]].recorded.add(frame, step[1].event.sequence)
+        elif step.reply is not None:
+            self._pairs[step.part or step].recorded.add({"message": step.reply}, step.sequence)
+
+    async def _catch_up(self) -> None:
+        for pair in self._pairs.values():
+            await pair.live.reach(pair.recorded.point)
+            if pair.recorded.marks:
+                await pair.live.begun()
+
+    def _ids(self) -> dict[str, str]:
+        pairs = self._pairs.values()
+        return {p.part.task_id: p.live.task_id for p in pairs if p.part and p.live.task_id}
+
+    def _live_context(self) -> str | None:
+        return next(filter(None, (pair.live.context_id for pair in self._pairs.values())), None)
+
+    def _difference(self, pair: _Pair, live: list[Mark], timed_out: bool) -> Difference | None:
+        recorded, refusal = pair.recorded.marks, pair.live.refusal
+        if not (self._streams and pair.part and _has_every_state(pair.part)):
+            recorded, live = ([m for m in marks if m.is_stop] for marks in (recorded, live))
+        if pair.part and pair.part.cues and pair.part.cues[0].event.actor.kind == "import":
+            # A capture may have missed the earlier stops.
+            live = live[max(len(live) - len(recorded), 0) :]
+        if refusal and pair.part and any(turn.error for turn in pair.part.turns) and not live:
+            return None
+        why = "the time was up" if timed_out else "the agent sent no more"
+        why = f"the agent answered with an error: {refusal}" if refusal else why
+        back = {new: old for old, new in self._ids().items()}
+        back[self._live_context() or ""] = self._context_id
+        found = first_difference(recorded, live, why, back)
+        if found is None:
+            return None
+        return Difference(
+            task_id=pair.part.task_id if pair.part else None,
+            live_task_id=pair.live.task_id,
+            sequence=found[0],
+            what=found[1],
+            artifacts=found[2],
+        )
+
+
+def _gave_up(cue: Cue) -> bool:
+    """The agent canceled its own task, and is expected to do so again."""
+    return cue.event.actor.kind == "agent" and "replica" in cue.event.more
+
+
+def _has_every_state(part: Part) -> bool:
+    """Only the handler is sure to have recorded each one that a stream had."""
+    is_handlers = part.story.first.type == EventType.REQUEST_RECEIVED
+    made_by_agent = bool(part.cues) and part.cues[0].event.actor.kind == "agent"
+    return is_handlers and made_by_agent and "sentAsError" not in part.cues[0].event.more
+
+
+async def _clean_up(live: LiveTask) -> None:
+    with suppress(TimeoutError, A2AError, httpx.HTTPError):
+        async with asyncio.timeout(_CLEAN_UP_SECONDS):
+            if live.task_id is not None:
+                await live.cancel({"reason": "The rerun is over."})
+    await live.close()

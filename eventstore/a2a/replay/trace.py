@@ -1,0 +1,136 @@
+"""What a client saw of a task, without ids and times, and where two of those first differ."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from eventstore.model.differences import ArtifactDifference, artifact_differences
+from eventstore.model.document import Document, from_text, to_text
+from eventstore.model.events import Record
+from eventstore.model.fold import Fold, state_of
+from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, TaskState, state_label
+from eventstore.model.protocol import Artifact, Part, joined_text
+
+REPLIED = "a reply by message"
+# Shorter ids could be words, and are not looked for in content.
+_SHORTEST_ID = 16
+
+
+class Difference(Record):
+    task_id: str | None
+    """The recorded task's."""
+    live_task_id: str | None
+    sequence: int
+    """The recorded event at which they part."""
+    what: str
+    artifacts: list[ArtifactDifference]
+    """With the recording on the left."""
+
+
+class Point(NamedTuple):
+    """How far a task has come, however its output was cut into chunks."""
+
+    stops: int
+    has_worked: bool
+    size: int
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A new state, and the artifacts that there were by then."""
+
+    state: str
+    artifacts: list[Document]
+    sequence: int
+
+    @property
+    def is_stop(self) -> bool:
+        return self.state in TERMINAL | INTERRUPTED or self.state == REPLIED
+
+
+class Trace:
+    def __init__(self) -> None:
+        self.fold = Fold()
+        self.marks: list[Mark] = []
+        self._stops = 0
+        self._size = 0
+
+    @property
+    def point(self) -> Point:
+        has_worked = bool(self.marks) and self.marks[-1].state == TaskState.WORKING
+        return Point(self._stops, has_worked, self._size)
+
+    @property
+    def has_ended(self) -> bool:
+        return state_of(self.fold.task) in TERMINAL
+
+    def has_reached(self, point: Point) -> bool:
+        ours = self.point
+        is_as_far = ours.has_worked >= point.has_worked and ours.size >= point.size
+        return (
+            self.has_ended or ours.stops > point.stops or (ours.stops == point.stops and is_as_far)
+        )
+
+    def add(self, frame: Document, sequence: int = 0) -> None:
+        [(kind, body)] = frame.items()
+        if kind == "message":
+            self._mark(REPLIED, [{"name": "reply", "parts": body.get("parts", [])}], sequence)
+            return
+        was_new = not self.fold.task
+        if kind == "task" and not was_new and state_of(body) == state_of(self.fold.task):
+            # A follow-up's stream may open with the task as it stood.
+            self.fold.apply({"frame": frame})
+            return
+        self.fold.apply({"frame": frame})
+        for artifact in body.get("artifacts", [body["artifact"]] if "artifact" in body else []):
+            self._size += sum(len(part.get("text", "x")) for part in artifact.get("parts", ()))
+        state = state_of(body)
+        if kind != "artifactUpdate" and (
+            state in INTERRUPTED or not self.marks or self.marks[-1].state != state
+        ):
+            self._mark(state, self.fold.snapshot().get("artifacts", []), sequence)
+
+    def _mark(self, state: str, artifacts: list[Document], sequence: int) -> None:
+        self.marks.append(Mark(state, artifacts, sequence))
+        self._stops += self.marks[-1].is_stop
+
+
+def first_difference(
+    recorded: list[Mark], live: list[Mark], why_not_more: str, recorded_ids: dict[str, str]
+) -> tuple[int, str, list[ArtifactDifference]] | None:
+    """The recorded event, what differs there, and how the artifacts do."""
+    for number, expected in enumerate(recorded):
+        label = _label(expected.state)
+        if number == len(live):
+            return expected.sequence, f"the recording has {label} next, but {why_not_more}", []
+        actual = live[number]
+        differing = _differing(expected, actual, recorded_ids)
+        if actual.state != expected.state:
+            what = f"the recording has {label}, and the agent gave {_label(actual.state)}"
+            return expected.sequence, what, differing if expected.is_stop and actual.is_stop else []
+        if differing and expected.is_stop:
+            return expected.sequence, f"at {label}, the output differs", differing
+    return None
+
+
+def _label(state: str) -> str:
+    return state if state == REPLIED else state_label(state)
+
+
+def _differing(expected: Mark, actual: Mark, ids: dict[str, str]) -> list[ArtifactDifference]:
+    text = to_text(actual.artifacts)
+    for live_id, recorded_id in ids.items():
+        if len(live_id) >= _SHORTEST_ID:
+            text = text.replace(live_id, to_text(recorded_id)[1:-1])
+    left = list(map(Artifact.model_validate, expected.artifacts))
+    right = list(map(Artifact.model_validate, from_text(text)))
+    if expected.state == actual.state == TaskState.CANCELED:
+        # What an agent sends while the cancel is on its way is a matter of timing.
+        right = [_as_far_as(old, new) for old, new in zip(left, right, strict=False)]
+    return [found for found in artifact_differences(left, right) if found.change != "same"]
+
+
+def _as_far_as(recorded: Artifact, live: Artifact) -> Artifact:
+    text = joined_text(live.parts)[: len(joined_text(recorded.parts))]
+    others = [part for part in live.parts if part.text is None]
+    kept = others[: sum(part.text is None for part in recorded.parts)]
+    return live.model_copy(update={"parts": [Part(text=text), *kept]})
