@@ -15,6 +15,7 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.types import Receive, Scope, Send
 
 from eventstore.access.rules import Token
+from eventstore.access.streams import Stream
 from eventstore.audit.sheets import sheet
 from eventstore.errors import DatabaseError
 from eventstore.model.document import Document, to_text
@@ -126,11 +127,12 @@ class EventStream(EventSourceResponse):
             send_timeout=_SEND_SECONDS,
             shutdown_grace_period=1,
         )
-        response._place = place
+        response._place, response._stream = place, stream
         return response
 
     _place: ExitStack
+    _stream: Stream
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with self._place:
-            await super().__call__(scope, receive, send)
+            await self._stream.run(super().__call__(scope, receive, send))

@@ -3,7 +3,7 @@
 import os
 import socket
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from typing import Any
 
 from eventstore.errors import InvalidInputError, StaleVersionError
@@ -14,6 +14,7 @@ from eventstore.log.write import Writer, idempotency_of
 from eventstore.log.write_all import append_all
 from eventstore.model.drafts import Cause
 from eventstore.model.events import Appended, Origin
+from eventstore.model.lifecycle import TaskState
 from eventstore.model.protocol import frame_document
 
 
@@ -34,7 +35,7 @@ class Opened:
             origin,
             document,
             expected_version=expected_version,
-            idempotency=idempotency_of(origin.owner, key, document),
+            idempotency=idempotency_of(origin.owner, key, [origin.agent, origin.subject, document]),
         )
         return outcome.appended()
 
@@ -58,16 +59,22 @@ class Opened:
     ) -> Appended:
         if not isinstance(task, dict) or task.get("id") != task_id:
             raise InvalidInputError(f"The snapshot must be a Task whose id is {task_id[:255]!r}.")
-        if must_exist and not await read_task(self.log.reads, origin.owner, task_id, after=None):
-            raise StaleVersionError(task_id, 1, 0)
+        # A cancel is exempt from the version, but not from whether there is to be a task at all.
+        status = task.get("status")
+        is_cancel = isinstance(status, dict) and status.get("state") == TaskState.CANCELED
+        if must_exist or (is_cancel and expected_version is not None):
+            head = await read_task(self.log.reads, origin.owner, task_id, after=None)
+            is_retry = head and key and head.state == TaskState.CANCELED
+            if (head is None) != (expected_version == 0) and not is_retry:
+                expected = 1 if expected_version is None else expected_version
+                raise StaleVersionError(task_id, expected, head.version if head else 0)
         return await self.append(origin, {"task": task}, expected_version, key)
 
     async def cancel(
         self,
         origin: Origin,
         task_id: str,
-        reason: str | None,
-        superseded_by: str | None,
+        cause: Cause,
         expected_version: int | None = None,
         key: str | None = None,
     ) -> Appended:
@@ -75,10 +82,8 @@ class Opened:
             self.log,
             replace(origin, more={"replica": this_process(), **origin.more}),
             task_id,
-            Cause(reason, superseded_by),
+            cause,
             expected_version=expected_version,
-            idempotency=idempotency_of(
-                origin.owner, key, ["cancel", task_id, reason, superseded_by]
-            ),
+            idempotency=idempotency_of(origin.owner, key, ["cancel", task_id, astuple(cause)]),
         )
         return outcome.appended()

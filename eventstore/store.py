@@ -28,6 +28,7 @@ from eventstore.ledger.verify import verify
 from eventstore.log import endings, read
 from eventstore.log.bucket import Bucket
 from eventstore.log.log import Log, Options
+from eventstore.model.drafts import Cause
 from eventstore.model.events import Actor, Appended, Event, Origin
 from eventstore.model.limits import check_name, check_range
 from eventstore.model.protocol import Frame
@@ -155,7 +156,7 @@ class EventStore:
         origin = Origin(
             owner, self._agent, actor or Actor("operator"), more={"replica": self.replica}
         )
-        return await (await opened(self)).cancel(origin, task_id, reason, superseded_by)
+        return await (await opened(self)).cancel(origin, task_id, Cause(reason, superseded_by))
 
     async def reap(
         self,

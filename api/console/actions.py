@@ -6,6 +6,7 @@ from fastapi.responses import RedirectResponse
 from eventstore.access.rules import Action
 from eventstore.audit.notes import add_note
 from eventstore.errors import InvalidInputError
+from eventstore.model.drafts import Cause
 
 from ..given import Caller, Owner, Writes
 from .gate import COOKIE, gated
@@ -42,7 +43,7 @@ async def cancel(
 ) -> Response:
     token.require(Action.CANCEL)
     response = _back(back)
-    await writes.cancel(token.origin(owner), task, request.state.form.get("reason"), None)
+    await writes.cancel(token.origin(owner), task, Cause(request.state.form.get("reason")))
     return response
 
 

@@ -55,6 +55,9 @@ class _Guarded(APIRoute):
                     f"There is no parameter {min(unknown)[:60]!r} here. "
                     f"There are: {', '.join(sorted(known)) or 'none'}."
                 )
+            for name in known - {"type"}:
+                if len(request.query_params.getlist(name)) > 1:
+                    raise InvalidInputError(f"The parameter {name!r} can be given only once.")
             if most := extra.get("x-max-body-bytes"):
                 return await handle(_Parsed(request, await read_body(request, most)))
             seconds = service.settings.query_timeout.total_seconds()

@@ -21,6 +21,10 @@ class AppendedAll(Record):
 
 
 class Cancel(Record):
+    """Any other field is kept, as the cancel's metadata."""
+
+    model_config = ConfigDict(extra="allow")
+
     reason: str | None = None
     superseded_by: str | None = None
 

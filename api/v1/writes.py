@@ -9,6 +9,9 @@ from pydantic import SkipValidation
 from eventstore.access.rules import Action
 from eventstore.audit.erasure import Target, erase
 from eventstore.audit.notes import add_note
+from eventstore.errors import InvalidInputError
+from eventstore.model.document import check_json
+from eventstore.model.drafts import Cause
 from eventstore.model.events import Origin
 from eventstore.model.times import parse_duration
 from eventstore.types import Appended, Note, RedactionReport, Task
@@ -46,12 +49,15 @@ From = Annotated[Origin, Depends(_origin)]
 @router.post("/events", response_model=Appended | AppendedAll, **_write(Action.WRITE, LARGE_BODY))
 async def append_events(
     frames: Annotated[SkipValidation[StreamFrame | list[StreamFrame]], Body()],
+    request: Request,
     writes: Writes,
     origin: From,
     expected: ExpectedVersion,
     key: IdempotencyKey,
 ) -> Response:
     """Record one stream frame, or an array of them. An array is stored whole or not at all."""
+    if "if-none-match" in request.headers or request.headers.get("if-match") == "*":
+        raise InvalidInputError('Here, only If-Match with a version holds. "0" is a new task.')
     if isinstance(frames, list):
         items = await writes.append_all(origin, frames, expected, key)
         return as_json(AppendedAll(items=items), None if expected is None else items[-1].version)
@@ -95,10 +101,10 @@ async def cancel_task(
     cause: Cancel | None = None,
 ) -> Response:
     """End a task as canceled, keeping all that it has. To do so twice is no error."""
-    cause = cause or Cancel()
-    appended = await writes.cancel(
-        token.origin(owner), task_id, cause.reason, cause.superseded_by, expected, key
-    )
+    given = cause or Cancel()
+    check_json(given.model_extra)
+    whole = Cause(given.reason, given.superseded_by, given.model_extra)
+    appended = await writes.cancel(token.origin(owner), task_id, whole, expected, key)
     return as_json(appended, appended.version)
 
 

@@ -1,8 +1,8 @@
 """The streams that are open under tokens: how many there may be, and ending them."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Collection, Iterator
-from contextlib import aclosing, contextmanager
+from collections.abc import AsyncGenerator, Awaitable, Collection, Iterator
+from contextlib import aclosing, contextmanager, suppress
 from typing import TypeVar
 
 from eventstore.access.rules import Token
@@ -10,17 +10,33 @@ from eventstore.errors import TooManyStreamsError
 
 T = TypeVar("T")
 
+_GRACE_SECONDS = 1
+
 
 class Stream:
     def __init__(self, token_name: str) -> None:
         self.token_name = token_name
         self._has_ended = False
         self._waiting: asyncio.Timeout | None = None
+        self._running: asyncio.Timeout | None = None
 
     def end(self) -> None:
+        if self._has_ended:
+            return
         self._has_ended = True
-        if self._waiting is not None and not self._waiting.expired():
+        if self._waiting is not None:
             self._waiting.reschedule(0)
+        if self._running is not None:
+            self._running.reschedule(asyncio.get_running_loop().time() + _GRACE_SECONDS)
+
+    async def run(self, sending: Awaitable[None]) -> None:
+        """Once the stream has ended, a client that has stopped reading is not waited for."""
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(None) as self._running:
+                    await sending
+        finally:
+            self._running = None
 
     async def until_ended(self, items: AsyncGenerator[T, None]) -> AsyncGenerator[T, None]:
         async with aclosing(items):
@@ -33,6 +49,8 @@ class Stream:
                 finally:
                     self._waiting = None
                 yield item
+                # A long catch-up must not keep the loop to itself.
+                await asyncio.sleep(0)
 
 
 class Streams:

@@ -60,18 +60,21 @@ async def erase(
 
 async def _nameless(log: Log, target: Target) -> list[object]:
     """The request without its names: their hash must not outlive them."""
-    if target.older_than is None:
-        return [target.task_id, target.context_id, target.subject is None, target.whole_owner]
-    digests = await log.pool.rows(
-        SQL["owner"], [target.owner and check_name("owner", target.owner)]
-    )
-    return [target.older_than.total_seconds(), [digest.hex() for (digest,) in digests]]
+    if _erases_a_name(target):
+        return [target.whole_owner]
+    owner = target.owner and check_name("owner", target.owner)
+    digests = [digest.hex() for (digest,) in await log.pool.rows(SQL["owner"], [owner])]
+    return [target.task_id, target.context_id, str(target.older_than), digests]
+
+
+def _erases_a_name(target: Target) -> bool:
+    return target.whole_owner or target.subject is not None
 
 
 async def _is_done(log: Log, origin: Origin, target: Target) -> bool:
     """If there is more to remove, the key was first used with another name."""
     with suppress(NotFoundError):
-        if target.older_than is None:
+        if _erases_a_name(target):
             scopes = await scopes_of(log, **asdict(target))
             left = await redact(log, origin, scopes, "A dry run", dry_run=True)
             return not left.payloads

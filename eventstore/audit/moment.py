@@ -1,16 +1,19 @@
 """A context or a task as it stood after one of its events, without its large files."""
 
 from collections.abc import AsyncIterator
+from contextlib import aclosing
 from dataclasses import dataclass
 
 from eventstore.audit.branches import ContextBranches, tell_branches
 from eventstore.audit.files import lightened
 from eventstore.audit.timeline import context_events, event_at, task_events
 from eventstore.errors import NotFoundError
-from eventstore.log.read import Reads
+from eventstore.log.read import Reads, read_events
 from eventstore.model.drafts import messages_in
 from eventstore.model.events import Event, EventType
 from eventstore.model.protocol import Message
+
+_FEW = 3
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,14 @@ async def one_event(reads: Reads, owner: str, context_id: str, sequence: int) ->
 
 
 async def first_message(reads: Reads, owner: str, context_id: str) -> Message | None:
-    event = await event_at(_light(reads), owner, context_id, 1)
-    found = event and next(iter(messages_in(event.payload or {})), None)
-    return Message.model_validate(found) if found else None
+    """Of those in the context's first few events."""
+    async with aclosing(read_events(_light(reads), owner, context_id, page=_FEW)) as events:
+        async for event in events:
+            for message in messages_in(event.payload or {}):
+                return Message.model_validate(message)
+            if event.sequence == _FEW:
+                break
+    return None
 
 
 def _light(reads: Reads) -> Reads:

@@ -215,9 +215,7 @@ class _Storing:
 
     async def _append(self, origin: Origin, kind: str, body: Document, key: Idempotency) -> None:
         try:
-            outcome = await self._writer.append(
-                origin, {kind: body}, idempotency=key, keep_unchanged=True
-            )
+            outcome = await self._writer.append(origin, {kind: body}, idempotency=key)
         except InvalidInputError:
             if not body.get("append"):
                 raise

@@ -218,18 +218,23 @@ class Committer:
                 append.answer.set_exception(error)
 
 
-async def send_whole(pool: Pool, texts: list[str]) -> list[Outcome]:
-    """One caller's drafts, in a transaction that they share with nobody."""
+async def send_whole(pool: Pool, lanes: asyncio.Semaphore, texts: list[str]) -> list[Outcome]:
+    """One caller's drafts, in a transaction that they share with nobody.
+
+    `lanes` keeps batches that wait for a lock from taking all the connections.
+    """
     drafts = "[" + ",".join(texts) + "]"
     deadline = time.monotonic() + pool.outage_timeout
 
     async def call(connection: Connection) -> Any:
-        while True:
-            try:
-                return await (await connection.execute(SQL["append_all"], [drafts])).fetchone()
-            # A task id or key that was just taken gets a proper refusal next time.
-            except (*_CONTENTION, psycopg.errors.UniqueViolation):
-                if time.monotonic() >= deadline:
-                    raise
+        try:
+            return await (await connection.execute(SQL["append_all"], [drafts])).fetchone()
+        # A task id or key that was just taken gets a proper refusal next time.
+        except (*_CONTENTION, psycopg.errors.UniqueViolation):
+            if time.monotonic() >= deadline:
+                raise
 
-    return decode((await pool.run(call))[0])
+    while True:
+        async with lanes:
+            if answers := await pool.run(call):
+                return decode(answers[0])

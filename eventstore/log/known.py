@@ -35,8 +35,6 @@ class Wish(NamedTuple):
     frame: Document
     expected_version: int | None = None
     idempotency: Idempotency | None = None
-    keep_unchanged: bool = False
-    """Store even a snapshot that changes nothing, so that its key is kept."""
 
     @property
     def key(self) -> Key | None:
@@ -105,15 +103,14 @@ class Known:
         try:
             up_to_date = None if expected is None else expected == self.version
             payload, status = payload_for(self.fold, frame, up_to_date=up_to_date)
-            if payload is None and wish.keep_unchanged:
-                payload = {"patch": []}
         except InvalidInputError as error:
             problem, payload, status = error, None, {}
         based_on = self.version
         if wish.is_stale_at(self.version) and not self.has_ended:
             based_on = 0 if self.version else MAX_VERSION
         draft = drafts.change(wish.origin, task_id, context_id, payload, status, based_on)
-        return replace(draft, idempotency=wish.idempotency), problem
+        keeps_key = wish.idempotency is not None and problem is None
+        return replace(draft, idempotency=wish.idempotency, keeps_key=keeps_key), problem
 
 
 class KnownTasks:

@@ -1,5 +1,6 @@
 """An open log: its connections, and what works on them."""
 
+import asyncio
 from dataclasses import dataclass, replace
 
 from eventstore.log.commit import CONNECTIONS, Committer, send_whole
@@ -44,6 +45,7 @@ class Log:
             self._writes, options.listen_at, identity.hint_secret, options.poll_interval
         )
         self.sealer = Sealer(self._writes, self.hints.announce_sealed)
+        self._whole_lanes = asyncio.Semaphore(max(options.pool_size // 2, 1))
         self._committer = Committer(self._writes, self._answered)
 
     async def open(self) -> None:
@@ -73,7 +75,7 @@ class Log:
         while True:
             ready = [await self._ready(draft) for draft in drafts]
             texts = [encode(draft, body) for draft, body in ready]
-            outcomes = await send_whole(self.pool, texts)
+            outcomes = await send_whole(self.pool, self._whole_lanes, texts)
             if all(outcome.verdict != "file_gone" for outcome in outcomes):
                 break
         if all(map(is_accepted, drafts, outcomes)):
@@ -96,7 +98,7 @@ class Log:
         return replace(draft, payload=payload), to_text(payload)
 
     def _answered(self, draft: Draft, outcome: Outcome, size: int) -> None:
-        if outcome.verdict in ("stored", "repeated", "finished"):
+        if outcome.verdict in ("stored", "repeated", "finished", "unchanged"):
             self.sealer.poke()
         if outcome.verdict in ("stored", "repeated"):
             self.hints.announce(draft, outcome, size)

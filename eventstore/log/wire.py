@@ -80,6 +80,8 @@ def encode(draft: Draft, body: str | None) -> str:
         fields["idle_for"] = f"{draft.idle_for.total_seconds():f} seconds"
     if draft.needs_open_request:
         fields["needs_open_request"] = True
+    if draft.keeps_key:
+        fields["keeps_key"] = True
     if chosen:
         fields["fingerprint"] = "\\x" + chosen.fingerprint.hex()
     if draft.expected_version is not None:

@@ -28,11 +28,10 @@ class Writer:
         *,
         expected_version: int | None = None,
         idempotency: Idempotency | None = None,
-        keep_unchanged: bool = False,
     ) -> Outcome:
         if expected_version is not None:
             check_range("expected version", expected_version, 0, MAX_VERSION)
-        wish = Wish(origin, frame, expected_version, idempotency, keep_unchanged)
+        wish = Wish(origin, frame, expected_version, idempotency)
         if (key := wish.key) is None:
             return await self.log.commit(wish.loose_draft())
         async with self.tasks.turn(key):

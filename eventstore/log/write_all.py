@@ -47,7 +47,7 @@ async def append_all(
             outcomes = await _try(writer, known, wishes)
             if outcomes is not None:
                 break
-        if all(outcome.verdict != "repeated" for outcome in outcomes):
+        if all(outcome.verdict == "stored" for outcome in outcomes):
             for key, task in known.items():
                 writer.tasks.keep(key, task)
         return outcomes
@@ -63,14 +63,13 @@ def _wishes(
     for number, frame in enumerate(frames):
         with _naming(number):
             documents.append(frame_document(frame))
-    whole = idempotency_of(origin.owner, key, documents)
+    whole = idempotency_of(origin.owner, key, [origin.agent, origin.subject, documents])
     return [
         Wish(
             origin,
             document,
             None if number else expected_version,
             whole and _key_of_frame(whole, number),
-            keep_unchanged=whole is not None,
         )
         for number, document in enumerate(documents)
     ]

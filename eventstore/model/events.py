@@ -29,6 +29,7 @@ class EventType(StrEnum):
     HIDDEN = "task.hidden"
     CONTEXT_MESSAGE = "context.message"
     REFUSED = "write.refused"
+    UNCHANGED = "write.unchanged"
     REQUEST_RECEIVED = "request.received"
     REQUEST_DEQUEUED = "request.dequeued"
     REQUEST_ANSWERED = "request.answered"
@@ -101,6 +102,8 @@ class Draft:
     needs_open_request: bool = False
     """Store it only if the agent has not answered the task's last request."""
     idempotency: Idempotency | None = None
+    keeps_key: bool = False
+    """Without a payload, still store an event for the key to stay with."""
 
 
 Instant = Annotated[datetime, AfterValidator(in_utc)]
@@ -123,7 +126,7 @@ class Appended(Record):
     version: int | None
     """The task's version after the write. None for a message without a task."""
     stored: bool
-    """False if the write changed nothing, so no event was needed."""
+    """False if the write changed nothing, so the task has no new version."""
 
 
 class Event(Record):

@@ -31,8 +31,8 @@ def passages(stored: Iterable[tuple[int, int | None, Document]]) -> list[Passage
         found[Passage("note", "", payload.get("text", ""))] = None
     for artifact in fold(changes).get("artifacts", ()):
         name = artifact.get("name") or artifact.get("artifactId", "")
-        about = "".join(f"\n{artifact[key]}" for key in ("name", "description") if key in artifact)
-        found[Passage("artifact", name, _text_of(artifact, "") + about)] = None
+        for text in (_text_of(artifact, ""), artifact.get("name"), artifact.get("description")):
+            found[Passage("artifact", name, text or "")] = None
     return [passage for passage in found if passage.text]
 
 

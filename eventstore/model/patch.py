@@ -48,6 +48,10 @@ def _apply(value: Any, path: Path, step: Document) -> Any:
 def _diff(before: Any, after: Any, path: Path) -> list[Document]:
     if same(before, after):
         return []
+    # New bytes come with their name and type, so that the event alone says what file it has.
+    is_part = path[-2:-1] == ["parts"] and isinstance(before, dict) and isinstance(after, dict)
+    if is_part and before.get("raw") != after.get("raw"):
+        return [{"path": path, "set": after}]
     # A status or a message is never edited, only replaced: the audit shows each as it was sent.
     if isinstance(before, dict) and isinstance(after, dict) and path != ["status"]:
         return _diff_objects(before, after, path)

@@ -14,7 +14,10 @@ MAX_QUERY_WORDS = 64
 # letters is a word, so any run of them can be found as a phrase.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
 _UNSPACED += "\uf900-\ufaff\U00020000-\U0003ffff"
-_WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+")
+_LETTER = f"[^\\W_{_UNSPACED}]"
+# Such as Devanagari's vowel signs, which `re` does not count as letters.
+_MARKS = "".join(c for c in map(chr, range(0x300, 0xE00)) if unicodedata.category(c)[0] == "M")
+_WORD = re.compile(f"[{_UNSPACED}]|{_LETTER}++(?:[{_MARKS}]++{_LETTER}*+)*+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _TERM = re.compile(r'["“”]([^"“”]*)["“”]?|([^\s"“”]+)')
 

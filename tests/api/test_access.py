@@ -7,7 +7,7 @@ from eventstore.access.tokens import revoke_token
 from eventstore.store import opened
 from tests.support.api import problem, sse_events
 from tests.support.cli import Cli
-from tests.support.frames import chunk, events_of, file_chunk, record, status, task
+from tests.support.frames import chunk, events_of, eventually, file_chunk, record, status, task
 from tests.support.postgres import all_that_is_stored
 
 EVERYONE = {"writer", "auditor", "operator"}
@@ -160,3 +160,10 @@ def test_tokens_are_made_listed_and_revoked_and_only_their_hash_is_stored(url, s
     [token] = cli.json("token", "list")
     assert (token["name"], token["role"], token["owner"]) == ("a", "auditor", "o")
     assert token["revokedAt"]
+
+
+async def test_revoking_ends_a_stream_whose_client_has_stopped_reading(api, store):
+    await record(store, task(), *(chunk(str(n) * 4_000_000) for n in range(5)))
+    async with (await api.client(name="doomed")).stream("GET", "/v1/tasks/t/stream"):
+        await revoke_token((await opened(store)).log.pool, "doomed")
+        await eventually(lambda: not api.service.streams)

@@ -72,7 +72,14 @@ async def test_filters_reach_the_lists_and_a_misspelled_one_is_refused(http, sto
     for query, expected in found.items():
         page = (await http.get(f"/v1/tasks?{query}")).json()
         assert [item["taskId"] for item in page["items"]] == expected, query
-    for query in ("stat=canceled", "state=done", "idle=40", "createdAfter=monday", "limit=1001"):
+    for query in (
+        "stat=canceled",
+        "state=done",
+        "idle=40",
+        "createdAfter=monday",
+        "limit=1001",
+        "agent=a&agent=b",
+    ):
         assert problem(await http.get(f"/v1/tasks?{query}")) == (400, "invalid-input")
 
 
@@ -112,6 +119,7 @@ async def test_files_download_and_never_render(http, store):
     listed = (await http.get("/v1/contexts/c/files")).json()["items"]
     for file, content in zip(listed, (small, large, large[1:]), strict=True):
         assert (file["sha256"], file["size"]) == (hashlib.sha256(content).hexdigest(), len(content))
+        assert file["filename"]
         response = await http.get(f"/v1/contexts/c/files/{file['sha256']}")
         assert response.content == content
         assert response.headers["content-type"] == "application/octet-stream"

@@ -227,3 +227,29 @@ async def test_a_body_past_the_limit_is_refused_before_it_is_sent_or_as_it_comes
             yield b" " * 65536
 
     assert problem(await http.post("/v1/tasks/t/notes", content=chunked())) == (413, "too-large")
+
+
+@pytest.mark.parametrize("shape", [lambda frame: frame, lambda frame: [frame]])
+async def test_the_retry_of_a_write_that_changed_nothing_undoes_nothing(http, store, shape):
+    await post(http, task())
+    first = (await post(http, shape(task()), Idempotency_Key="k")).json()
+    assert first.get("items", [first]) == [{"version": 1, "stored": False}]
+    await post(http, chunk("kept"))
+    assert (await post(http, shape(task()), Idempotency_Key="k")).json() == first
+    assert (await post(http, shape(chunk("other")), Idempotency_Key="k")).status_code == 409
+    await post(http, chunk("too", append=True))
+    assert await texts_of(store) == ["kept", "too"]
+    assert (await store.verify()).ok
+
+
+async def test_a_canceled_snapshot_still_has_to_be_new_or_to_exist_if_it_says_so(http, store):
+    canceled = task(name="canceled")["task"]
+    assert (
+        await http.put("/v1/tasks/t", json=canceled, headers={"If-Match": "5"})
+    ).status_code == 412
+    await store.append(task())
+    new = {"If-None-Match": "*"}
+    assert (await http.put("/v1/tasks/t", json=canceled, headers=new)).status_code == 412
+    assert (await http.post("/v1/events", json=task(), headers=new)).status_code == 400
+    await http.post("/v1/tasks/t/cancel", json={"ticket": 7})
+    assert (await events_of(store))[-1].payload["metadata"] == {"ticket": 7}

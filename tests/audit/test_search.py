@@ -43,7 +43,7 @@ async def test_words_phrases_prefixes_and_scripts(store):
     matching += ['"cafe strasse"', "तापमान", "x" * 30 + "a", "cafe' & ! \\ |", "user 市场"]
     for text in matching:
         assert await found(store, text) == ["t"], text
-    for text in ("stra", '"strasse cafe"', "泵热", "cafe absent", "x" * 30 + "b"):
+    for text in ("stra", '"strasse cafe"', "泵热", "त प", "cafe absent", "x" * 30 + "b"):
         assert await found(store, text) == [], text
     for text in ("", "?!", "w " * 65, "w" * 1001):
         with pytest.raises(errors.InvalidInputError, match="A search"):

@@ -44,6 +44,17 @@ def conda_program(package, program):
     return prefix / "bin" / program
 
 
+def chromium():
+    """The machine's own, or else the build that `playwright install chromium` has fetched."""
+    for name in ("chromium", "chromium-browser", "google-chrome"):
+        if found := shutil.which(name):
+            return found
+    cache = [Path.home() / ".cache/ms-playwright", Path.home() / "Library/Caches/ms-playwright"]
+    if not any(any(folder.glob("chromium*")) for folder in cache):
+        pytest.skip("needs Chromium: install it, or run `.venv/bin/playwright install chromium`")
+    return None
+
+
 def free_ports(count):
     with ExitStack() as stack:
         held = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]

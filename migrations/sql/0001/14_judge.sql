@@ -6,7 +6,9 @@ CREATE TYPE eventstore.draft AS (
     files bytea[], links text, more text,
     body text, idempotency_key bytea, fingerprint bytea,
     -- What must hold for the draft to be stored.
-    expected_version integer, idle_for interval, needs_open_request boolean
+    expected_version integer, idle_for interval, needs_open_request boolean,
+    -- If it changes nothing, record that, or its retry could undo what has been stored since.
+    keeps_key boolean
 );
 
 CREATE FUNCTION eventstore.state_asked(d eventstore.draft) RETURNS text
@@ -35,13 +37,14 @@ BEGIN
             RETURN;
         END IF;
         -- If the first attempt was refused, this one will be too, below.
-        SELECT e.state INTO state FROM eventstore.events e
+        SELECT e.state, CASE e.type WHEN 'write.unchanged' THEN (e.more ->> 'basedOn')::integer END
+        INTO state, version FROM eventstore.events e
         WHERE e.context_id = earlier.context_id AND e.owner = of_owner
           AND e.sequence = earlier.sequence AND e.type <> 'write.refused';
         IF FOUND THEN
-            verdict := 'repeated';
+            verdict := CASE WHEN version IS NULL THEN 'repeated' ELSE 'unchanged' END;
             sequence := earlier.sequence;
-            version := coalesce(earlier.version, (
+            version := coalesce(version, earlier.version, (
                 SELECT max(e.version) FROM eventstore.events e
                 WHERE e.task_id = d.task_id AND e.owner = of_owner AND e.version IS NOT NULL
             ));
@@ -102,7 +105,7 @@ BEGIN
         WHEN head.hidden THEN 'hidden'
         WHEN d.type = 'task.created' AND version > 0 THEN 'stale'
         WHEN d.expected_version <> version THEN 'stale'
-        WHEN d.body IS NULL THEN 'unchanged'
+        WHEN d.body IS NULL THEN CASE WHEN d.keeps_key THEN 'keep_key' ELSE 'unchanged' END
         ELSE 'store'
     END);
 

@@ -73,6 +73,12 @@ BEGIN
             answers := answers || json_build_array('stored', judged.version, judged.state, e.sequence + 1);
         ELSIF judged.verdict = 'store' THEN
             RAISE EXCEPTION 'events of type % cannot be appended', d.type USING ERRCODE = 'ES004';
+        ELSIF judged.verdict = 'keep_key' THEN
+            e.version := NULL;
+            d.more := (coalesce(d.more, '{}')::jsonb || jsonb_build_object('basedOn', judged.version))::text;
+            d.type := 'write.unchanged';
+            d.body := '{}';
+            answers := answers || json_build_array('unchanged', judged.version, judged.state);
         ELSIF judged.verdict = 'refuse' THEN
             e.version := NULL;
             d.more := (coalesce(d.more, '{}')::jsonb || jsonb_strip_nulls(jsonb_build_object(
