@@ -17,6 +17,8 @@ from eventstore.postgres.address import Address
 from eventstore.postgres.pool import Pool
 from eventstore.postgres.schema import LogIdentity
 
+_SLOWEST_COMMIT = 5
+
 
 @dataclass(frozen=True)
 class Options:
@@ -36,9 +38,16 @@ class Log:
         self.is_closed = False
         # Two pools, so that readers can never take the appends' connections.
         self.pool = Pool(
-            options.address, options.pool_size, options.outage_timeout, options.query_timeout
+            options.address,
+            options.pool_size,
+            options.outage_timeout,
+            query_timeout=options.query_timeout,
         )
-        self._writes = Pool(options.address, CONNECTIONS + 1, options.outage_timeout)
+        # A commit that waits for a standby which has gone would otherwise never answer.
+        longest = max(options.outage_timeout, _SLOWEST_COMMIT)
+        self._writes = Pool(
+            options.address, CONNECTIONS + 1, options.outage_timeout, longest=longest
+        )
         self.files = Files(self.pool, options.files_url)
         self.reads = Reads(self.pool, self.files)
         self.hints = Hints(

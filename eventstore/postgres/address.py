@@ -49,6 +49,9 @@ class Address:
         host = str(given.get("host") or "the default host").rpartition("@")[2]
         place = f"{host}:{given['port']}" if given.get("port") else host
         name = given.get("dbname") or given.get("user") or "(default)"
+        if "," in f"{given.get('host')}{given.get('hostaddr')}":
+            # After a failover, the first host that answers may be a standby.
+            given.setdefault("target_session_attrs", "read-write")
         conninfo = make_conninfo("", **{**_DEFAULTS, **given, "client_encoding": "utf8"})
         return cls(conninfo, f"database {name!r} at {place}")
 

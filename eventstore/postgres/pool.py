@@ -13,9 +13,9 @@ from psycopg_pool import AsyncConnectionPool, PoolClosed
 from eventstore.errors import DatabaseUnavailableError, QueryTimeoutError
 from eventstore.postgres.address import Address, is_connection_failure
 from eventstore.postgres.queries import load_queries
+from eventstore.postgres.watchdog import Watchdog
 
 T = TypeVar("T")
-Connection = AsyncConnection[tuple[Any, ...]]
 Parameters = Sequence[Any] | Mapping[str, Any] | None
 
 _SQL = load_queries(__package__)
@@ -23,20 +23,37 @@ _SQL = load_queries(__package__)
 _OPTIONS: dict[str, Any] = {"autocommit": True, "prepare_threshold": None}
 
 
+_PROBE_SECONDS = 5
+
+
+class Connection(AsyncConnection[tuple[Any, ...]]):
+    is_direct = False
+    """Whether it is to Postgres itself, and not to a pooler."""
+
+
 async def connect(address: Address) -> Connection:
-    return await AsyncConnection.connect(address.conninfo, **_OPTIONS)
+    return await Connection.connect(address.conninfo, **_OPTIONS)
 
 
 class Pool:
     def __init__(
-        self, address: Address, size: int, outage_timeout: float, query_timeout: float | None = None
+        self,
+        address: Address,
+        size: int,
+        outage_timeout: float,
+        *,
+        query_timeout: float | None = None,
+        longest: float | None = None,
     ) -> None:
+        """After `longest` seconds on one connection, work counts as having lost it."""
+        self._watchdog = Watchdog(self._active, longest)
         self.address = address
         self._query_timeout = query_timeout
         self.outage_timeout = outage_timeout
         self._abandoned: set[asyncio.Task[Any]] = set()
         self._pool: AsyncConnectionPool[Connection] = AsyncConnectionPool(
             address.conninfo,
+            connection_class=Connection,
             kwargs=_OPTIONS,
             min_size=1,
             max_size=size,
@@ -51,6 +68,24 @@ class Pool:
         if not task.cancelled():
             task.exception()
 
+    async def _active(self, pids: list[int]) -> set[int]:
+        async def ask() -> set[int]:
+            async with await connect(self.address) as connection:
+                return {pid async for (pid,) in await connection.execute(_SQL["active"], [pids])}
+
+        # Not awaited once it is canceled: psycopg would wait for a server that does not answer.
+        asking = asyncio.create_task(ask())
+        asking.add_done_callback(self._forget)
+        try:
+            await asyncio.wait([asking], timeout=_PROBE_SECONDS)
+            if not asking.done() or isinstance(
+                asking.exception(), psycopg.errors.ConnectionTimeout
+            ):
+                raise TimeoutError
+            return asking.result()
+        finally:
+            asking.cancel()
+
     async def open(self) -> None:
         await self._pool.open()
 
@@ -58,6 +93,7 @@ class Pool:
         await self._pool.close()
         if self._abandoned:
             await asyncio.wait(self._abandoned, timeout=5)
+        await self._watchdog.close()
 
     async def rows(self, query: bytes, parameters: Parameters = None) -> list[tuple[Any, ...]]:
         async def work(connection: Connection) -> list[tuple[Any, ...]]:
@@ -109,14 +145,18 @@ class Pool:
         while True:
             try:
                 connection = await self._pool.getconn(timeout=1)
+                self._watchdog.watch(connection, is_direct=connection.is_direct)
                 try:
                     return await work(connection)
                 finally:
+                    self._watchdog.release(connection)
                     await self._pool.putconn(connection)
             except PoolClosed:
                 raise DatabaseUnavailableError("The store was closed.") from None
             except psycopg.Error as error:
-                if not is_connection_failure(error) or time.monotonic() >= deadline:
+                # A standby cancels a read that is in the way of what it has to replay.
+                is_passing = isinstance(error, psycopg.errors.SerializationFailure)
+                if not (is_passing or is_connection_failure(error)) or time.monotonic() >= deadline:
                     raise
             await asyncio.sleep(pause)
             pause = min(pause * 2 + 0.005, 0.25)
@@ -124,3 +164,5 @@ class Pool:
 
 async def _configure(connection: Connection) -> None:
     await connection.execute(_SQL["read_committed"])
+    backend = await (await connection.execute(_SQL["backend"])).fetchone()
+    connection.is_direct = backend == (connection.pgconn.backend_pid,)

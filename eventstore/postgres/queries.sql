@@ -30,3 +30,11 @@ SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = 'eventstore.even
 -- name: role
 -- Whether a role exists.
 SELECT 1 FROM pg_roles WHERE rolname = %s
+
+-- name: backend
+-- A pooler tells its clients another process id than this.
+SELECT pg_backend_pid()
+
+-- name: active
+-- Which of these server processes are running a statement, for all that we may know.
+SELECT pid FROM pg_stat_activity WHERE pid = ANY (%s::integer[]) AND state IS DISTINCT FROM 'idle'

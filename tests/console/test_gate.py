@@ -21,6 +21,7 @@ async def test_every_page_needs_the_cookie_and_keeps_to_its_owner(api, store):
     for route in (*pages.router.routes, *downloads.router.routes, *actions.router.routes[:2]):
         [method] = route.methods
         params = {**asked, "id": "t" if re.search("task|news", route.path) else "c"}
+        params.pop("context" if method == "POST" else "task")
         response = await nobody.request(method, route.path, params=params)
         assert response.headers["location"].startswith("/console/sign-in"), route.path
         named = {**params, "owner": "acme"}

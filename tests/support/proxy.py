@@ -16,6 +16,8 @@ class Proxy:
         self.lose_answer_to = None
         self.lose_request = None
         self.cuts = 0
+        self.hangs = False
+        """Whether what is lost leaves its connection open and silent, and not cut."""
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._link, "127.0.0.1", 0)
@@ -62,16 +64,18 @@ class Proxy:
             return not is_doomed
 
         await asyncio.gather(
-            _pump(client_reader, writer, on_request, client_writer),
-            _pump(reader, client_writer, on_answer, writer),
+            self._pump(client_reader, writer, on_request, client_writer),
+            self._pump(reader, client_writer, on_answer, writer),
         )
         self._writers -= {client_writer, writer}
 
-
-async def _pump(reader, writer, may_pass, other):
-    with suppress(ConnectionError):
-        while (data := await reader.read(65536)) and may_pass(data):
-            writer.write(data)
-            await writer.drain()
-    writer.transport.abort()
-    other.transport.abort()
+    async def _pump(self, reader, writer, may_pass, other):
+        with suppress(ConnectionError):
+            while (data := await reader.read(65536)) and may_pass(data):
+                writer.write(data)
+                await writer.drain()
+            is_hanging = self.hangs and not self.is_down
+            while data and is_hanging:
+                data = await reader.read(65536)
+        writer.transport.abort()
+        other.transport.abort()

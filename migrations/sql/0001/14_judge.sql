@@ -44,6 +44,9 @@ BEGIN
         IF FOUND THEN
             verdict := CASE WHEN version IS NULL THEN 'repeated' ELSE 'unchanged' END;
             sequence := earlier.sequence;
+            -- The first attempt may not have reached a synchronous standby. A lock is written to
+            -- the WAL, so this commit waits for the standby too.
+            PERFORM FROM eventstore.log WHERE only_row FOR KEY SHARE;
             version := coalesce(version, earlier.version, (
                 SELECT max(e.version) FROM eventstore.events e
                 WHERE e.task_id = d.task_id AND e.owner = of_owner AND e.version IS NOT NULL

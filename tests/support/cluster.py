@@ -1,0 +1,89 @@
+"""Postgres servers that a test may crash, and PgBouncer."""
+
+import os
+import shutil
+import subprocess
+import time
+from contextlib import contextmanager
+
+import psycopg
+import pytest
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+
+from eventstore.postgres.address import Address
+from eventstore.postgres.local import LocalPostgres
+from eventstore.postgres.migrate import migrate
+from tests.support.postgres import reachable_folder, value
+from tests.support.programs import free_ports
+
+
+class Node(LocalPostgres):
+    def admin(self):
+        return psycopg.connect(self.url("postgres"), autocommit=True)
+
+    def crash(self):
+        self._must("pg_ctl", "stop", "-D", self._data, "-m", "immediate")
+
+    def promote(self):
+        self._must("pg_ctl", "promote", "-D", self._data)
+
+    def follow(self, primary):
+        """Become its synchronous standby."""
+        with self._exclusively():
+            source = primary.url("postgres")
+            self._must("pg_basebackup", "-d", source, "-D", self._data, "-R", "-c", "fast", "-N")
+            self._start_server()
+        with primary.admin() as admin:
+            admin.execute("ALTER SYSTEM SET synchronous_standby_names = '*'")
+            admin.execute("SELECT pg_reload_conf()")
+            in_step = "SELECT count(*) FROM pg_stat_replication WHERE sync_state = 'sync'"
+            _wait_for(lambda: value(admin, in_step))
+
+    @contextmanager
+    def bouncer(self):
+        """Gives its URL. It has fewer server connections than one store may ask for."""
+        program = shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+        if program is None:
+            pytest.skip("needs PgBouncer")
+        [port] = free_ports(1)
+        (self.home / "pgbouncer.ini").write_text(
+            f"[databases]\neventstore = host={self._sockets} user=eventstore\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\ndefault_pool_size = 4\n"
+        )
+        user = ["-u", self._user.pw_name] if os.geteuid() == 0 else []
+        url = f"postgresql://eventstore@127.0.0.1:{port}/eventstore"
+        with subprocess.Popen([program, "-q", *user, self.home / "pgbouncer.ini"]) as process:
+            try:
+                _wait_for(lambda: self._answers(url))
+                yield url
+            finally:
+                process.kill()
+
+
+@contextmanager
+def node(*, following=None):
+    with reachable_folder() as home:
+        made = Node(home)
+        try:
+            if following:
+                made.follow(following)
+            else:
+                migrate(Address.parse(made.start()))
+            yield made
+        finally:
+            if made._is_running():
+                made.crash()
+            shutil.rmtree(made._sockets, ignore_errors=True)
+
+
+def url_of_either(*nodes):
+    hosts = ",".join(conninfo_to_dict(one.url())["host"] for one in nodes)
+    return make_conninfo(nodes[0].url(), host=hosts)
+
+
+def _wait_for(check):
+    deadline = time.monotonic() + 60
+    while not check():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)

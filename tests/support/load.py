@@ -1,0 +1,127 @@
+"""Writers in processes of their own, subscribers, and the reckoning afterwards."""
+
+import asyncio
+import sys
+from collections import defaultdict
+from contextlib import aclosing, asynccontextmanager
+from pathlib import Path
+
+from eventstore import EventStore
+from eventstore.log.subscribe import follow_changes
+from eventstore.store import opened
+from tests.support.frames import eventually
+
+
+class Load:
+    def __init__(self, store, url):
+        self.store, self._url = store, url
+        self.acknowledged = defaultdict(list)
+        self.count = 0
+        self.writers, self._killed, self._listening = [], [], []
+        self._fed, self._subscriptions = [], {}
+        self._following = asyncio.create_task(self._follow())
+
+    async def add_writer(self):
+        name = f"w{len(self.writers)}"
+        writer = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", "tests.support.writer", self._url, name),
+            cwd=Path(__file__).parents[2],
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+        )
+        self.writers.append(writer)
+        self._listening.append(asyncio.create_task(self._listen(writer)))
+        await eventually(lambda: f"{name}-0-0" in self.acknowledged)
+        return writer
+
+    async def kill(self, writer):
+        self._killed.append(writer)
+        writer.kill()
+        await writer.wait()
+
+    async def goes_on(self, writes=100):
+        """Until so many more have been acknowledged."""
+        enough = self.count + writes
+        async with asyncio.timeout(90):
+            while self.count < enough:
+                assert all(w.returncode is None or w in self._killed for w in self.writers)
+                await asyncio.sleep(0.02)
+
+    async def _listen(self, writer):
+        async for line in writer.stdout:
+            if line.endswith(b"\n"):
+                task_id, version = line.decode().split()
+                self.acknowledged[task_id].append(int(version))
+                self.count += 1
+
+    async def _follow(self):
+        async with aclosing(self.store.feed()) as feed:
+            async for item in feed:
+                self._fed.append((item.event.task_id, item.event.version))
+                if item.event.version == 1:
+                    task_id = item.event.task_id
+                    self._subscriptions[task_id] = asyncio.create_task(self._subscribe(task_id))
+
+    async def _subscribe(self, task_id):
+        log = (await opened(self.store)).log
+        return [change.version async for change in follow_changes(log, "", task_id, 0, agent="")]
+
+    async def reckon(self):
+        for writer in self.writers:
+            writer.stdin.close()
+        await asyncio.gather(*self._listening)
+        for writer in self.writers:
+            assert await writer.wait() == (-9 if writer in self._killed else 0), "a writer failed"
+        for header in (await self.store.activity()).tasks:
+            assert self._killed
+            await self.store.cancel(header.task_id)
+
+        stored = defaultdict(list)
+        async for item in self.store.feed(follow=False):
+            stored[item.event.task_id].append(item.event)
+        for task_id in stored.keys() | self.acknowledged.keys():
+            events, acknowledged = stored[task_id], self.acknowledged[task_id]
+            by_writer = [event for event in events if event.actor.kind == "agent"]
+            assert acknowledged == list(range(1, len(acknowledged) + 1)), task_id
+            # A writer that was killed may not have heard of its last write.
+            assert 0 <= len(by_writer) - len(acknowledged) <= bool(self._killed), task_id
+            assert [event.version for event in events] == list(range(1, len(events) + 1))
+            updates = [e.payload["frame"].get("artifactUpdate") for e in events[1:-1]]
+            texts = [update["artifact"]["parts"][0]["text"] for update in updates]
+            assert texts == [str(n) for n in range(len(texts))], task_id
+
+        total = sum(map(len, stored.values()))
+        await eventually(lambda: self._following.done() or len(self._fed) >= total)
+        assert len(self._fed) == len(set(self._fed)) == total
+        for task_id, subscription in self._subscriptions.items():
+            seen = await asyncio.wait_for(subscription, 30)
+            assert seen == [event.version for event in stored[task_id]], task_id
+        verification = await self.store.verify()
+        assert verification.problem is None
+        print(f"\n{self.count:,} acknowledged, {total:,} stored, {len(stored):,} subscriptions")
+
+    async def stop(self):
+        for writer in self.writers:
+            if writer.returncode is None:
+                writer.kill()
+            await writer.wait()
+        waiting = [self._following, *self._listening, *self._subscriptions.values()]
+        for task in waiting:
+            task.cancel()
+        await asyncio.wait(waiting)
+
+
+@asynccontextmanager
+async def under_load(url, *, writers_url=None, writers=2, **options):
+    """On leaving, all that was acknowledged must be there once, and have been seen once."""
+    async with EventStore(url, **options) as store:
+        load = Load(store, writers_url or url)
+        try:
+            for _ in range(writers):
+                await load.add_writer()
+            await load.goes_on()
+            yield load
+            await load.goes_on()
+            await load.reckon()
+        finally:
+            await load.stop()

@@ -1,0 +1,37 @@
+"""A process that writes tasks, and keeps its own list of what was acknowledged.
+
+It stops when its standard input closes, so it cannot outlive whoever started it.
+"""
+
+import asyncio
+import itertools
+import sys
+
+from eventstore import EventStore
+from tests.support.frames import chunk, status, task
+
+STREAMS = 4
+
+
+async def write(url, name):
+    stopping = asyncio.create_task(asyncio.to_thread(sys.stdin.read))
+
+    async def stream(store, lane):
+        for number in itertools.count():
+            task_id = f"{name}-{lane}-{number}"
+            # Writers share contexts, and so wait for each other's locks.
+            frames = [task(task_id, f"context-{lane}-{number // 3}", "working")]
+            frames += [chunk(str(n), task_id, append=n > 0) for n in range(6)]
+            frames += [status("canceled" if number % 2 else "completed", task_id)]
+            for frame in frames:
+                print(task_id, (await store.append(frame)).version, flush=True)
+                await asyncio.sleep(0.01)
+            if stopping.done():
+                return
+
+    async with EventStore(url) as store:
+        await asyncio.gather(*(stream(store, lane) for lane in range(STREAMS)))
+
+
+if __name__ == "__main__":
+    asyncio.run(write(*sys.argv[1:]))
