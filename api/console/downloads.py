@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import Query, Request, Response
 
 from eventstore.audit import timeline
+from eventstore.errors import NotFoundError
 from eventstore.ledger.verify_context import verify_context
 
 from ..answers import EventStream, as_bundle, as_json
@@ -67,3 +68,8 @@ async def news(
     if events is None:
         return Response(status_code=204)
     return EventStream.of(service, token, events, lambda event: (event.sequence, {}))
+
+
+@router.get("/{_}")
+async def no_such_page(_: str) -> Response:
+    raise NotFoundError("The console has no such page.")

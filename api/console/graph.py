@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import pairwise
 
-from eventstore.audit.story import happened_at
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.types import Branch, Event
 
@@ -84,9 +83,8 @@ def draw(branches: list[Branch], rows: list[str], events: list[Event], at: Event
         return None
     spans: dict[str, tuple[datetime, datetime]] = {}
     now, ended, wanted = None, set(), set(rows)
-    for event in events:
+    for event, time in _timed(events):
         if event.task_id in wanted and event.task_id not in ended:
-            time = _time_of(event, spans.get(event.task_id))
             start, end = spans.get(event.task_id, (time, time))
             spans[event.task_id] = min(start, time), max(end, time)
             now = time if event.sequence <= at.sequence else now
@@ -107,10 +105,13 @@ def draw(branches: list[Branch], rows: list[str], events: list[Event], at: Event
     return Graph(height, list(bars.values()), list(_links(bars)), ticks, axis.pauses(), cursor)
 
 
-def _time_of(event: Event, span: tuple[datetime, datetime] | None) -> datetime:
-    """An imported event without its source's time stays with the one before it."""
-    is_undated = event.actor.kind == "import" and event.source_at is None
-    return span[1] if span and is_undated else happened_at(event)
+def _timed(events: list[Event]) -> Iterator[tuple[Event, datetime]]:
+    """An imported event without its source's time stays with the nearest one that has it."""
+    source_at = next((event.source_at for event in events if event.source_at), None)
+    for event in events:
+        source_at = event.source_at or source_at
+        is_imported = event.actor.kind == "import"
+        yield event, source_at if source_at and is_imported else event.recorded_at
 
 
 def _links(bars: dict[str, Bar]) -> Iterator[Link]:

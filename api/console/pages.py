@@ -39,9 +39,7 @@ async def contexts(
 ) -> Response:
     store, idle = service.audits, service.settings.idle_after
     found = await store.contexts(owner=owner, limit=_CONTEXTS, cursor=cursor, **filters)
-    asked = [
-        await moment.first_message(audits.log.reads, c.owner, c.context_id) for c in found.items
-    ]
+    asked = [await moment.first_words(audits.log.reads, c.owner, c.context_id) for c in found.items]
     return page(
         request,
         "contexts",

@@ -12,6 +12,7 @@ from eventstore.log.read import Reads, read_events
 from eventstore.model.drafts import messages_in
 from eventstore.model.events import Event, EventType
 from eventstore.model.protocol import Message
+from eventstore.model.wording import parts_text
 
 _FEW = 3
 
@@ -44,15 +45,17 @@ async def one_event(reads: Reads, owner: str, context_id: str, sequence: int) ->
     return event
 
 
-async def first_message(reads: Reads, owner: str, context_id: str) -> Message | None:
-    """Of those in the context's first few events."""
+async def first_words(reads: Reads, owner: str, context_id: str) -> str:
+    """The first message in the context's first few events."""
     async with aclosing(read_events(_light(reads), owner, context_id, page=_FEW)) as events:
         async for event in events:
-            for message in messages_in(event.payload or {}):
-                return Message.model_validate(message)
+            if event.payload is None:
+                return "(redacted)"
+            for message in messages_in(event.payload):
+                return parts_text(Message.model_validate(message).parts, " ")
             if event.sequence == _FEW:
                 break
-    return None
+    return ""
 
 
 def _light(reads: Reads) -> Reads:

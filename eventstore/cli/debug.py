@@ -115,6 +115,8 @@ def rerun(
             say(Text.assemble("\n", (one_line(heading), "bold"), one_line(f"{found.what}.")))
             for artifact in found.artifacts:
                 show_difference(artifact)
+        for task_id in report.unfinished:
+            say(one_line(f"Task {task_id} is unfinished as recorded, and compared only so far."))
         if report.same:
             say("States and artifacts are as recorded.")
         elif report.timed_out:

@@ -19,7 +19,8 @@ from eventstore.log.sql import SQL
 from eventstore.log.wire import Outcome, decode, encode, raise_if_refused
 from eventstore.model.events import Draft
 from eventstore.postgres.address import is_connection_failure
-from eventstore.postgres.pool import Connection, Pool
+from eventstore.postgres.calls import Connection
+from eventstore.postgres.pool import Pool
 
 _LANES = 2
 _SIDE_LANES = 2
@@ -46,6 +47,8 @@ class _Append:
     text: str
     deadline: float
     answer: asyncio.Future[Outcome]
+    is_plain: bool = False
+    """Whether it can take `append_changes`' short way."""
 
 
 Batch = dict[Chain, list[_Append]]
@@ -125,6 +128,9 @@ class Committer:
             if not taken:
                 break
             batch[chain] = taken
+            first = taken[0].draft
+            is_change = first.state is not None and first.expected_version is not None
+            taken[0].is_plain = is_change and len(taken) == 1
         for chain in batch:
             self._under_way.add(chain)
             # To the back of the line, so that one busy context cannot starve the others.
@@ -186,12 +192,14 @@ class Committer:
         appends = [append for append in appends if not append.answer.done()]
         if not appends:
             return
-        drafts = "[" + ",".join(append.text for append in appends) + "]"
-
-        async def call(connection: Connection) -> Any:
-            return await (await connection.execute(SQL["append"], (drafts, wait))).fetchone()
-
-        (answers,) = await self._pool.retrying(call, min(a.deadline for a in appends))
+        short = [append for append in appends if append.is_plain and not wait]
+        if short:
+            rest = [append for append in appends if not append.is_plain]
+            appends, query = short + rest, (SQL["append_changes"], _array(short), _array(rest))
+        else:
+            query = SQL["append"], _array(appends), b"true" if wait else b"false"
+        deadline = min(append.deadline for append in appends)
+        answers = await self._pool.retrying(lambda connection: connection.call(*query), deadline)
         for append, outcome in zip(appends, decode(answers), strict=True):
             if outcome.verdict == "busy":
                 continue
@@ -216,6 +224,10 @@ class Committer:
         for append in appends:
             if not append.answer.done():
                 append.answer.set_exception(error)
+
+
+def _array(appends: list[_Append]) -> bytes:
+    return f"[{','.join([append.text for append in appends])}]".encode()
 
 
 async def send_whole(pool: Pool, lanes: asyncio.Semaphore, texts: list[str]) -> list[Outcome]:

@@ -21,7 +21,7 @@ from eventstore.log.read import Change
 from eventstore.log.sql import SQL
 from eventstore.log.wire import Outcome
 from eventstore.model.events import Draft, EventType
-from eventstore.model.lifecycle import TERMINAL
+from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.postgres.address import Address
 from eventstore.postgres.pool import Pool, connect
 
@@ -30,7 +30,10 @@ logger = logging.getLogger("eventstore")
 FEED = ("", "")
 """The owner and task to watch for new positions in the ledger. No task has an empty id."""
 
-_PACE = 0.005
+# A notification costs about half an append, so a busy writer gathers its hints for this long. A
+# cancel waits for less.
+_PACE = 0.025
+_URGENT_PACE = 0.002
 _RECONNECT_PAUSE = 0.5
 # A notification holds 8,000 bytes.
 _TOKENS_PER_NOTIFICATION = 400
@@ -69,6 +72,7 @@ class Hints:
         self._poll_interval = poll_interval
         self._sender = secrets.token_hex(6)
         self._watches: dict[str, set[Watch]] = {}
+        self._is_urgent = asyncio.Event()
         self._unsent: set[str] = set()
         self._sending: asyncio.Task[None] | None = None
         self._receiving: list[asyncio.Task[None]] = []
@@ -88,6 +92,8 @@ class Hints:
             tokens.append(self._token(owner, task_id, ending=True))
             self._wake(tokens[1])
         self._broadcast(tokens)
+        if draft.state in (None, TaskState.CANCELED):
+            self._is_urgent.set()
 
     def announce_sealed(self) -> None:
         token = self._token(*FEED, ending=True)
@@ -137,15 +143,19 @@ class Hints:
     async def _send(self) -> None:
         while self._unsent:
             tokens, self._unsent = list(self._unsent), set()
+            self._is_urgent.clear()
             notifications = [
                 " ".join([self._sender, *tokens[start : start + _TOKENS_PER_NOTIFICATION]])
                 for start in range(0, len(tokens), _TOKENS_PER_NOTIFICATION)
             ]
             try:
-                await self._pool.rows(SQL["notify"], (notifications,))
+                await self._pool.call(SQL["notify"], ",".join(notifications).encode())
             except DatabaseError as error:
                 logger.warning("Other processes will learn of some events by polling: %s", error)
-            await asyncio.sleep(_PACE)
+            await asyncio.sleep(_URGENT_PACE)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_PACE):
+                    await self._is_urgent.wait()
 
     async def _listen(self) -> None:
         warned = False

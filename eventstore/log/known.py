@@ -85,7 +85,9 @@ class Known:
         if recorded is not None and recorded.redacted:
             self.fold, self.version = Fold(recorded.task()), recorded.version
         elif recorded is not None:
+            version = max(self.version, recorded.version)
             self.advance(recorded.payloads)
+            self.version = version
 
     def draft(self, wish: Wish) -> tuple[Draft, InvalidInputError | None]:
         """A draft that holds only if the task is still at this version, and what is wrong with it.

@@ -1,6 +1,10 @@
 -- name: append
 -- One batch, in one transaction.
-SELECT eventstore.append(%s::jsonb, %s)
+SELECT eventstore.append($1::jsonb, $2::boolean)
+
+-- name: append_changes
+-- The same, the short way for those that can take it.
+SELECT eventstore.append_changes($1::jsonb, $2::jsonb)
 
 -- name: append_all
 -- All of a batch, or none of it.
@@ -33,7 +37,7 @@ FROM unnest(%s::text[], %s::text[]) WITH ORDINALITY wanted (owner, task_id, n),
 
 -- name: notify
 -- Sent after the commit: inside it, NOTIFY would make every commit take one global lock.
-SELECT pg_notify('eventstore', tokens) FROM unnest(%s::text[]) tokens
+SELECT count(pg_notify('eventstore', tokens)) FROM string_to_table($1::text, ',') tokens
 
 -- name: listen
 -- For the hints of other processes.

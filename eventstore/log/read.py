@@ -13,6 +13,7 @@ from eventstore.model.document import Document, from_text, to_text
 from eventstore.model.events import FORMAT, Actor, Event
 from eventstore.model.fold import fold
 from eventstore.model.limits import MAX_PAGE_SIZE, check_name, check_range
+from eventstore.model.runs import parse_payloads
 from eventstore.model.times import format_timestamp
 from eventstore.postgres.pool import Pool
 from eventstore.postgres.schema import too_new
@@ -49,6 +50,7 @@ class Recorded:
     hidden: bool
     redacted: bool
     payloads: list[Document]
+    """To be folded. A run of chunks may come as one."""
 
     def task(self) -> Document:
         if self.redacted:
@@ -131,12 +133,12 @@ async def read_tasks(
         *head, format_version, bodies = row
         if format_version > FORMAT:
             raise too_new(reads.pool.address)
-        recorded = Recorded(*head, from_text(bodies or "[]"))  # type: ignore[call-arg]
-        payloads = recorded.payloads
+        payloads, count = parse_payloads(bodies or "")
+        recorded = Recorded(*head, payloads)  # type: ignore[call-arg]
         if (
             after is not None
             and not recorded.redacted
-            and len(payloads) != max(recorded.version - after, 0)
+            and count != max(recorded.version - after, 0)
         ):
             raise missing_payloads(recorded.task_id)
         for index in [index for index, payload in enumerate(payloads) if "files" in payload]:

@@ -91,7 +91,7 @@ def encode(draft: Draft, body: str | None) -> str:
     return to_text(fields)
 
 
-def decode(answers: str) -> list[Outcome]:
+def decode(answers: str | bytes) -> list[Outcome]:
     return [Outcome(verdict, version or 0, *rest) for verdict, version, *rest in from_text(answers)]
 
 

@@ -6,12 +6,13 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import psycopg
-from psycopg import AsyncConnection
+from psycopg.pq import TransactionStatus
 from psycopg.rows import dict_row
 from psycopg_pool import AsyncConnectionPool, PoolClosed
 
 from eventstore.errors import DatabaseUnavailableError, QueryTimeoutError
 from eventstore.postgres.address import Address, is_connection_failure
+from eventstore.postgres.calls import Connection
 from eventstore.postgres.queries import load_queries
 from eventstore.postgres.watchdog import Watchdog
 
@@ -24,11 +25,7 @@ _OPTIONS: dict[str, Any] = {"autocommit": True, "prepare_threshold": None}
 
 
 _PROBE_SECONDS = 5
-
-
-class Connection(AsyncConnection[tuple[Any, ...]]):
-    is_direct = False
-    """Whether it is to Postgres itself, and not to a pooler."""
+_WARM = 3
 
 
 async def connect(address: Address) -> Connection:
@@ -50,6 +47,10 @@ class Pool:
         self.address = address
         self._query_timeout = query_timeout
         self.outage_timeout = outage_timeout
+        # The pool hands its connections out in turn, which costs time and leaves each one's caches
+        # cold. The last few that were used are kept out of it.
+        self._warm: list[Connection] = []
+        self._borrowers = 0
         self._abandoned: set[asyncio.Task[Any]] = set()
         self._pool: AsyncConnectionPool[Connection] = AsyncConnectionPool(
             address.conninfo,
@@ -67,6 +68,18 @@ class Pool:
         self._abandoned.discard(task)
         if not task.cancelled():
             task.exception()
+
+    async def _borrow(self) -> Connection:
+        self._borrowers += 1
+        try:
+            return await self._pool.getconn(timeout=1)
+        finally:
+            self._borrowers -= 1
+
+    def _may_stay_warm(self, connection: Connection) -> bool:
+        is_sound = connection.pgconn.transaction_status == TransactionStatus.IDLE
+        is_wanted = self._borrowers or self._pool.closed
+        return is_sound and not is_wanted and len(self._warm) < _WARM
 
     async def _active(self, pids: list[int]) -> set[int]:
         async def ask() -> set[int]:
@@ -91,6 +104,8 @@ class Pool:
 
     async def close(self) -> None:
         await self._pool.close()
+        while self._warm:
+            await self._pool.putconn(self._warm.pop())
         if self._abandoned:
             await asyncio.wait(self._abandoned, timeout=5)
         await self._watchdog.close()
@@ -100,6 +115,9 @@ class Pool:
             return await (await connection.execute(query, parameters, binary=True)).fetchall()
 
         return await self.run(work)
+
+    async def call(self, query: bytes, *parameters: bytes) -> bytes:
+        return await self.run(lambda connection: connection.call(query, *parameters))
 
     async def records(self, query: bytes, parameters: Parameters = None) -> list[dict[str, Any]]:
         async def work(connection: Connection) -> list[dict[str, Any]]:
@@ -144,13 +162,16 @@ class Pool:
         pause = 0.0
         while True:
             try:
-                connection = await self._pool.getconn(timeout=1)
+                connection = self._warm.pop() if self._warm else await self._borrow()
                 self._watchdog.watch(connection, is_direct=connection.is_direct)
                 try:
                     return await work(connection)
                 finally:
                     self._watchdog.release(connection)
-                    await self._pool.putconn(connection)
+                    if self._may_stay_warm(connection):
+                        self._warm.append(connection)
+                    else:
+                        await self._pool.putconn(connection)
             except PoolClosed:
                 raise DatabaseUnavailableError("The store was closed.") from None
             except psycopg.Error as error:

@@ -3,7 +3,7 @@ GRANT SELECT ON ALL TABLES IN SCHEMA eventstore TO {writer}, {auditor}, {redacto
 
 GRANT EXECUTE ON FUNCTION
     eventstore.append, eventstore.put_file, eventstore.seal, eventstore.save_cursor,
-    eventstore.index_words
+    eventstore.append_changes, eventstore.index_words
 TO {writer};
 
 GRANT EXECUTE ON FUNCTION

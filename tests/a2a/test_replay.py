@@ -1,3 +1,4 @@
+import asyncio
 from contextlib import asynccontextmanager
 
 import httpx
@@ -11,7 +12,7 @@ from eventstore.a2a.demo.server import agent_server
 from eventstore.model.patch import apply_patch
 from eventstore.replay import Recording, replay_server, rerun
 from tests.support.docs import run_example
-from tests.support.frames import chunk, file_chunk, message, record, status, task
+from tests.support.frames import chunk, file_chunk, message, record, state, status, task
 from tests.support.postgres import value
 from tests.support.programs import free_ports
 from tests.support.scripted import ScriptedAgent, Stream, request, words
@@ -198,7 +199,12 @@ async def test_what_cannot_be_played_gets_a_clear_error(store, key, tmp_path):
     with pytest.raises(errors.NotFoundError, match="no task 'unknown'"):
         Recording.from_bundle(bundle, task_id="unknown")
     recording = Recording.from_bundle(bundle, task_id="t")
-    for url in (f"http://127.0.0.1:{free_ports(1)[0]}", "nonsense", "http://["):
+    for url in (
+        f"http://127.0.0.1:{free_ports(1)[0]}",
+        "nonsense",
+        "http://127.0.0.1:99999",
+        "http://[",
+    ):
         with pytest.raises(errors.AgentUnreachableError, match="Cannot use the agent"):
             await rerun(recording, url)
     bundle.write_text(bundle.read_text().replace("do it", "undo!"))
@@ -211,3 +217,53 @@ async def test_the_pages_example_runs(store, key, tmp_path):
     await store.export("c", key_file=key.file, output=tmp_path / "bundle")
     scope = await run_example("replay.md", bundle_file=tmp_path / "bundle")
     assert scope["report"].tasks == {"t": "t"}
+
+
+async def recorded_and_rerun(url, store, agent, *steps, until=None):
+    async with agent_server(url, "", ScriptedAgent()) as at, client_of(at) as client:
+        stream = Stream(client.send_message(request(*steps, context_id="c")))
+        await (stream.until(until) if until else asyncio.wait([stream.reading]))
+        recording = await store.recording(context_id="c")
+        stream.reading.cancel()
+        await asyncio.gather(stream.reading, return_exceptions=True)
+    async with agent_server(url, "", agent) as at:
+        return await rerun(recording, at)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_same"),
+    [
+        ("hang", "hang", True),
+        ('"hang"', '"chunk more", "completed"', True),
+        ("right", "wrong", False),
+        ('"chunk right"', '"failed"', False),
+    ],
+)
+async def test_an_unfinished_recording_is_compared_as_far_as_it_goes(url, store, old, new, is_same):
+    steps = "task", "working", "chunk right", "hang"
+    report = await recorded_and_rerun(url, store, Changed(old, new), *steps, until="chunk")
+    assert (report.same, len(report.unfinished)) == (is_same, 1)
+
+
+@pytest.mark.parametrize(
+    ("steps", "old", "new"),
+    [
+        (("task", "chunk x", "canceled"), "chunk x", "chunk x and more"),
+        (("task", "completed approved"), "approved", "denied"),
+        (("raise down",), "raise down", "foreign-chunk"),
+    ],
+)
+async def test_other_changes_that_a_rerun_must_not_miss(url, store, steps, old, new):
+    assert not (await recorded_and_rerun(url, store, Changed(old, new), *steps)).same
+
+
+async def test_a_task_that_was_made_before_its_message_has_one_first_turn(store):
+    await store.append(
+        {"task": {"id": "t", "contextId": "c", "status": {"state": state("submitted")}}}
+    )
+    for text, answer in (("ask", "input-required"), ("answer", "completed")):
+        await record(store, {"message": message(text, taskId="t")}, status(answer))
+    recording = await store.recording(task_id="t")
+    async with replay_server(recording) as url, client_of(url) as client:
+        assert (await Stream(client.send_message(request())).closed())[-1] == "input-required"
+        assert (await rerun(recording, url)).same

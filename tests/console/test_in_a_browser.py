@@ -92,6 +92,9 @@ async def test_time_travel_by_keys_slider_and_link(page, store):
     await page.reload()
     await page.get_by_role("button", name="One event on").click()
     await expect(page.locator(".artifact .text")).to_have_text("one two")
+    await store.note("meanwhile", context_id="c")
+    await page.keyboard.press("ArrowRight")
+    await expect(page.get_by_role("slider")).to_have_attribute("max", "8")
 
 
 async def test_a_task_updates_live_and_an_operator_cancels_it(page, store, replica):

@@ -223,8 +223,8 @@ async def test_polled_snapshots_become_events(store):
     for _ in range(2):
         await bring(store, frames)
     await bring(store, [*frames, polled("completed", "1", "2")])
-    assert [kind[5:] for kind in await types_of(store)] == [
-        *("created", "artifact", "snapshot", "artifact", "status")
+    assert [kind.split(".")[1] for kind in await types_of(store)] == [
+        *("created", "artifact", "unchanged", "artifact", "status")
     ]
     assert await texts_of(store) == ["1", "2"]
 

@@ -65,6 +65,7 @@ def test_postgres_and_python_agree_on_states_and_types(sql):
     query = "SELECT eventstore.changes_task(%s) OR eventstore.stands_beside(%s)"
     assert {t for t in EventType if not value(sql, query, t.value, t.value)} == {
         EventType.REFUSED,
+        EventType.UNCHANGED,
         EventType.REDACTION,
     }
 

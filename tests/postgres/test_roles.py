@@ -83,7 +83,7 @@ def test_no_role_can_touch_a_table_or_run_more_than_its_functions(users):
         assert all("search_path=pg_catalog, pg_temp" in settings for *_, settings in powerful)
         may_run[role] = {name for name, may, _ in powerful if may}
     assert may_run == {
-        "writer": {"append", "put_file", "seal", "save_cursor", "index_words"},
+        "writer": {"append", "append_changes", "put_file", "seal", "save_cursor", "index_words"},
         "auditor": set(),
         "redactor": {
             "redact",

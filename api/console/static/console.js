@@ -30,7 +30,7 @@ function swapIn(page) {
 }
 
 // However often it is asked, one request is under way, and the last wish is the one that is met.
-function refresher(rest) {
+function refresher(rest, afterwards = () => {}) {
   let wanted = null;
   let isBusy = false;
   return async (url) => {
@@ -43,6 +43,7 @@ function refresher(rest) {
       try {
         swapIn(await fetchPage(next));
         byId("trouble").hidden = true;
+        afterwards();
       } catch (error) {
         byId("trouble").textContent = `This page could not be brought up to date. ${error.message}`;
         byId("trouble").hidden = false;
@@ -54,7 +55,12 @@ function refresher(rest) {
 }
 
 function travelThroughTime(slider) {
-  const show = refresher(() => 0);
+  const growWithTheContext = () => {
+    if (slider.max === byId("extent").dataset.events) return;
+    slider.max = byId("extent").dataset.events;
+    verify(byId("verification"));
+  };
+  const show = refresher(() => 0, growWithTheContext);
   let addressing;
   const go = () => {
     const url = `${slider.dataset.page}&at=${slider.value}`;
@@ -102,6 +108,7 @@ function followNews(facts) {
 
 async function verify(place) {
   const banner = place.querySelector("p");
+  banner.className = "banner";
   banner.textContent = "Verifying…";
   try {
     place.replaceChildren(...(await fetchPage(place.dataset.load)).getElementById(place.id).childNodes);

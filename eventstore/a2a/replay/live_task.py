@@ -2,12 +2,12 @@
 
 import asyncio
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 from a2a.client import Client
-from a2a.client.errors import A2AClientError
 from a2a.types import a2a_pb2 as pb
-from a2a.utils.errors import A2AError
+from a2a.utils.errors import InvalidAgentResponseError
 
 from eventstore.a2a.replay.trace import Point, Trace
 from eventstore.a2a.to_json import frame_json, task_json
@@ -29,7 +29,9 @@ class LiveTask:
         self.trace = Trace()
         self.task_id: str | None = None
         self.context_id: str | None = None
-        self.refusal: A2AError | None = None
+        self.refusal: Exception | None = None
+        self.message_ids: dict[str, str] = {}
+        """The recorded one for each that was sent."""
         self._calls: list[asyncio.Task[None]] = []
         self._news = asyncio.Event()
 
@@ -50,6 +52,7 @@ class LiveTask:
             "taskId": self.task_id or "",
             "referenceTaskIds": [ids.get(old, old) for old in given.get("referenceTaskIds", ())],
         }
+        self.message_ids[message["messageId"]] = given.get("messageId", "")
         params = pb.SendMessageRequest(message=message_proto(message))
         modes = request.get("configuration", {}).get("acceptedOutputModes", ())
         params.configuration.accepted_output_modes.extend(modes)
@@ -66,14 +69,19 @@ class LiveTask:
     async def begun(self) -> None:
         await self._until(lambda: bool(self.trace.marks))
 
+    async def speaks(self) -> bool:
+        """False if the agent has the request, and sends nothing for a while."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SILENCE_SECONDS):
+                await self.begun()
+            return True
+        return False
+
     async def settled(self) -> None:
         await self._until(lambda: False)
 
     async def cancel(self, metadata: Document) -> None:
-        try:
-            async with asyncio.timeout(_SILENCE_SECONDS):
-                await self.begun()
-        except TimeoutError:
+        if not await self.speaks():
             # Without an id there is nothing to cancel but the call.
             await self.close()
             self.trace.add({"statusUpdate": {"status": {"state": TaskState.CANCELED}}})
@@ -81,17 +89,12 @@ class LiveTask:
             return
         params = pb.CancelTaskRequest(id=self.task_id)
         fill_struct(params.metadata, metadata)
-        try:
+        with self._noting_errors():
             task = task_json(await self._client.cancel_task(params))
-        except A2AClientError:
-            raise
-        except A2AError as error:
-            self.refusal = error
-            return
-        await self._until(lambda: self.trace.has_ended)
-        # A task that was waiting has no stream to tell of it.
-        if not self.trace.has_ended:
-            self._take_snapshot(task)
+            await self._until(lambda: self.trace.has_ended)
+            # A task that was waiting has no stream to tell of it.
+            if not self.trace.has_ended:
+                self._take_snapshot(task)
 
     async def close(self) -> None:
         for call in self._calls:
@@ -102,37 +105,35 @@ class LiveTask:
         while not (is_enough() or self._is_quiet):
             self._news.clear()
             await self._news.wait()
-        for call in self._calls:
-            if call.done() and not call.cancelled():
-                call.result()
 
     async def _call(self, params: pb.SendMessageRequest) -> None:
         stops = self.trace.point.stops
-        try:
+        with self._noting_errors():
             async for response in self._client.send_message(params):
-                frame = frame_json(getattr(response, response.WhichOneof("payload")))
-                self._take(frame)
-        except A2AClientError:
-            raise
-        except A2AError as error:
-            self.refusal = error
+                if (kind := response.WhichOneof("payload")) is None:
+                    raise InvalidAgentResponseError("It sent an empty frame.")
+                self._take(frame_json(getattr(response, kind)))
         # A stream may close before the task stops, and a failure may come as an error alone.
-        while self.task_id and self.trace.point.stops == stops and not self.trace.has_ended:
-            try:
+        with self._noting_errors():
+            while self.task_id and self.trace.point.stops == stops and not self.trace.has_ended:
                 task = task_json(await self._client.get_task(pb.GetTaskRequest(id=self.task_id)))
-            except A2AClientError:
-                raise
-            except A2AError as error:
-                self.refusal = self.refusal or error
-                return
-            self._take_snapshot(task)
-            if self.refusal or state_of(task) in INTERRUPTED:
-                return
-            await asyncio.sleep(_POLL_SECONDS)
+                self._take_snapshot(task)
+                if self.refusal or (self._streams and state_of(task) in INTERRUPTED):
+                    return
+                await asyncio.sleep(_POLL_SECONDS)
+
+    @contextmanager
+    def _noting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        # Whatever the SDK's client makes of an answer that is not A2A is the agent's doing.
+        except Exception as error:
+            self.refusal = self.refusal or error
 
     def _take_snapshot(self, task: Document) -> None:
         for frame in updates_between(self.trace.fold.task, task):
-            self._take(frame)
+            if not self.trace.is_old_status(frame.get("statusUpdate", {}).get("status", {})):
+                self._take(frame)
 
     def _take(self, frame: Document) -> None:
         [(kind, body)] = frame.items()

@@ -2,14 +2,14 @@
 
 import asyncio
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 import httpx
 from a2a.client import A2ACardResolver, Client, ClientConfig, create_client
 from a2a.client.errors import A2AClientError
-from a2a.utils.errors import A2AError
+from a2a.utils.errors import InternalError
 
 from eventstore.a2a.replay.live_task import LiveTask
 from eventstore.a2a.replay.script import Cue, Part, Script, Turn
@@ -17,7 +17,7 @@ from eventstore.a2a.replay.trace import Difference, Mark, Trace, first_differenc
 from eventstore.audit.recording import Recording
 from eventstore.errors import AgentUnreachableError, InvalidInputError
 from eventstore.model.events import EventType, Record
-from eventstore.model.lifecycle import TaskState
+from eventstore.model.lifecycle import INTERRUPTED, TaskState
 
 _CLEAN_UP_SECONDS = 5
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -29,6 +29,8 @@ class RerunReport(Record):
     """The new one."""
     tasks: dict[str, str]
     """The new task for each recorded one."""
+    unfinished: list[str]
+    """The recorded tasks that had not stopped. They are compared as far as they go."""
     timed_out: bool
     differences: list[Difference]
     """The first in each task that has one, in the recording's order."""
@@ -37,6 +39,7 @@ class RerunReport(Record):
 @dataclass
 class _Pair:
     part: Part | None
+    first: Turn
     live: LiveTask
     recorded: Trace = field(default_factory=Trace)
     """As far as the rerun has come through the recording."""
@@ -60,20 +63,32 @@ async def rerun(
             "The recording does not have the user's message for each of its tasks, so there is "
             "nothing to send."
         )
-    try:
-        # A proxy from the environment could not reach this machine's loopback.
-        is_remote = urlsplit(url).hostname not in _LOOPBACK
-        timeout = httpx.Timeout(None, connect=10)
-        async with httpx.AsyncClient(headers=headers, timeout=timeout, trust_env=is_remote) as http:
+    async with AsyncExitStack() as stack:
+        try:
+            # A proxy from the environment could not reach this machine's loopback.
+            is_remote = urlsplit(url).hostname not in _LOOPBACK
+            timeout = httpx.Timeout(None, connect=10)
+            http = httpx.AsyncClient(headers=headers, timeout=timeout, trust_env=is_remote)
+            await stack.enter_async_context(http)
             async with asyncio.timeout(time_limit):
                 card = await A2ACardResolver(http, url).get_agent_card()
             bindings = ["JSONRPC", "HTTP+JSON"]
             config = ClientConfig(httpx_client=http, supported_protocol_bindings=bindings)
             client = await create_client(card, config)
-            return await _Rerun(script, client, card.capabilities.streaming).run(time_limit)
-    except (A2AClientError, httpx.HTTPError, httpx.InvalidURL, TimeoutError, ValueError) as error:
-        cause = str(error) or "it did not answer in time"
-        raise AgentUnreachableError(f"Cannot use the agent at {url}: {cause}") from error
+        except Exception as error:
+            raise _unreachable(url, error) from error
+        again = _Rerun(script, client, card.capabilities.streaming)
+        report = await again.run(time_limit)
+    if failure := again.failure_to_connect():
+        raise _unreachable(url, failure) from failure
+    return report
+
+
+def _unreachable(url: str, error: BaseException) -> AgentUnreachableError:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    cause = str(error) or "it did not answer in time"
+    return AgentUnreachableError(f"Cannot use the agent at {url}: {cause}")
 
 
 class _Rerun:
@@ -89,7 +104,7 @@ class _Rerun:
         self._context_id = next((p.story.first.context_id for p in script.parts.values()), "")
         for turn in script.turns:
             live = LiveTask(client, streams=streams)
-            self._pairs.setdefault(turn.part or turn, _Pair(turn.part, live))
+            self._pairs.setdefault(turn.part or turn, _Pair(turn.part, turn, live))
 
     async def run(self, time_limit: float) -> RerunReport:
         steps, timed_out = iter(self._steps), False
@@ -101,12 +116,15 @@ class _Rerun:
                     finally:
                         self._expect(step)
                 await self._catch_up()
+                await asyncio.gather(*(pair.live.speaks() for pair in self._unfinished()))
         except TimeoutError:
             timed_out = True
             for step in steps:
                 self._expect(step)
         finally:
             marks = {key: list(pair.live.trace.marks) for key, pair in self._pairs.items()}
+            for pair in self._unfinished():
+                _cut_short(pair, marks[pair.part or pair.first])
             await asyncio.gather(*(_clean_up(pair.live) for pair in self._pairs.values()))
         differences = [
             found
@@ -117,6 +135,7 @@ class _Rerun:
             same=not differences and not timed_out,
             context_id=self._live_context(),
             tasks=self._ids(),
+            unfinished=[pair.part.task_id for pair in self._unfinished() if pair.part],
             timed_out=timed_out,
             differences=sorted(differences, key=lambda difference: difference.sequence),
         )
@@ -143,7 +162,9 @@ class _Rerun:
     def _expect(self, step: Turn | tuple[Part, Cue]) -> None:
         if not isinstance(step, Turn):
             for frame in step[1].frames:
-                self._pairs[step[0]].recorded.add(frame, step[1].event.sequence)
+                self._pairs[step[0]].recorded.add(
+                    frame, step[1].event.sequence, is_cut=not _gave_up(step[1])
+                )
         elif step.reply is not None:
             self._pairs[step.part or step].recorded.add({"message": step.reply}, step.sequence)
 
@@ -152,6 +173,23 @@ class _Rerun:
             await pair.live.reach(pair.recorded.point)
             if pair.recorded.marks:
                 await pair.live.begun()
+
+    def failure_to_connect(self) -> Exception | None:
+        """Unless something did come from the agent."""
+        lives = [pair.live for pair in self._pairs.values()]
+        refusal = next((live.refusal for live in lives if live.refusal), None)
+        is_silent = not any(live.trace.marks for live in lives)
+        return refusal if is_silent and isinstance(refusal, A2AClientError) else None
+
+    def _unfinished(self) -> list[_Pair]:
+        return [
+            pair
+            for pair in self._pairs.values()
+            if pair.part
+            and not pair.part.story.ending
+            and pair.part.story.is_task
+            and pair.part.story.state not in INTERRUPTED
+        ]
 
     def _ids(self) -> dict[str, str]:
         pairs = self._pairs.values()
@@ -167,11 +205,12 @@ class _Rerun:
         if pair.part and pair.part.cues and pair.part.cues[0].event.actor.kind == "import":
             # A capture may have missed the earlier stops.
             live = live[max(len(live) - len(recorded), 0) :]
-        if refusal and pair.part and any(turn.error for turn in pair.part.turns) and not live:
+        raised = pair.part and pair.part.turns[-1].error
+        if raised and not live and (isinstance(refusal, InternalError) or raised in str(refusal)):
             return None
         why = "the time was up" if timed_out else "the agent sent no more"
         why = f"the agent answered with an error: {refusal}" if refusal else why
-        back = {new: old for old, new in self._ids().items()}
+        back = {new: old for old, new in self._ids().items()} | pair.live.message_ids
         back[self._live_context() or ""] = self._context_id
         found = first_difference(recorded, live, why, back)
         if found is None:
@@ -183,6 +222,27 @@ class _Rerun:
             what=found[1],
             artifacts=found[2],
         )
+
+
+def _cut_short(pair: _Pair, live: list[Mark]) -> None:
+    """End both sides where the recording does. To go on from there is no difference; to fail is."""
+    recorded = pair.recorded
+    last = (
+        pair.part.cues[-1].event.sequence if pair.part and pair.part.cues else pair.first.sequence
+    )
+    stops = [number for number, mark in enumerate(live) if mark.is_stop][recorded.point.stops :]
+    has_failed = stops and live[stops[0]].state in (TaskState.FAILED, TaskState.REJECTED)
+    if not has_failed and not pair.live.refusal:
+        del live[
+            min([*stops, max(len(recorded.marks), _after_stops(live, recorded.point.stops))]) :
+        ]
+        live.append(pair.live.trace.as_it_stands(last))
+    recorded.marks.append(recorded.as_it_stands(last))
+
+
+def _after_stops(marks: list[Mark], count: int) -> int:
+    stops = [number for number, mark in enumerate(marks, start=1) if mark.is_stop][:count]
+    return max(stops, default=0)
 
 
 def _gave_up(cue: Cue) -> bool:
@@ -198,7 +258,7 @@ def _has_every_state(part: Part) -> bool:
 
 
 async def _clean_up(live: LiveTask) -> None:
-    with suppress(TimeoutError, A2AError, httpx.HTTPError):
+    with suppress(TimeoutError):
         async with asyncio.timeout(_CLEAN_UP_SECONDS):
             if live.task_id is not None:
                 await live.cancel({"reason": "The rerun is over."})

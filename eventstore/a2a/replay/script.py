@@ -53,6 +53,10 @@ class Part:
     cues: list[Cue] = field(default_factory=list)
     turns: list[Turn] = field(default_factory=list)
 
+    @property
+    def has_paused(self) -> bool:
+        return any(cue.event.state in INTERRUPTED for cue in self.cues)
+
     def end_of(self, turn: Turn) -> int:
         """The number of cues that there were when the next turn came."""
         later = self.turns[self.turns.index(turn) + 1 :]
@@ -115,7 +119,11 @@ class Script:
             asked = [m for m in part.story.messages[known:] if m.get("role") == Role.USER]
             was_recorded = part.story.first.type == EventType.REQUEST_RECEIVED
             for message in () if was_recorded else asked:
-                self._begin(part, event, {"message": message})
+                if part.turns and part.turns[-1].request is None and not part.has_paused:
+                    # The task was made first, and then given its message.
+                    part.turns[-1].request = {"message": message}
+                else:
+                    self._begin(part, event, {"message": message})
             if not part.turns:
                 self._begin(part, event, None)
             part.cues.append(Cue(event, apply_as_frames(part.fold, payload), self._time(event)))

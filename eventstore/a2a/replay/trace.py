@@ -11,6 +11,7 @@ from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, TaskState, state_l
 from eventstore.model.protocol import Artifact, Part, joined_text
 
 REPLIED = "a reply by message"
+UNFINISHED = "the end of the recording"
 # Shorter ids could be words, and are not looked for in content.
 _SHORTEST_ID = 16
 
@@ -41,10 +42,12 @@ class Mark:
     state: str
     artifacts: list[Document]
     sequence: int
+    is_cut: bool = False
+    """Whether the agent was stopped from outside here. How much more it sends is then chance."""
 
     @property
     def is_stop(self) -> bool:
-        return self.state in TERMINAL | INTERRUPTED or self.state == REPLIED
+        return self.state in TERMINAL | INTERRUPTED or self.state in (REPLIED, UNFINISHED)
 
 
 class Trace:
@@ -70,13 +73,12 @@ class Trace:
             self.has_ended or ours.stops > point.stops or (ours.stops == point.stops and is_as_far)
         )
 
-    def add(self, frame: Document, sequence: int = 0) -> None:
+    def add(self, frame: Document, sequence: int = 0, *, is_cut: bool = False) -> None:
         [(kind, body)] = frame.items()
         if kind == "message":
-            self._mark(REPLIED, [{"name": "reply", "parts": body.get("parts", [])}], sequence)
+            self._mark(Mark(REPLIED, [{"name": "reply", "parts": body.get("parts", [])}], sequence))
             return
-        was_new = not self.fold.task
-        if kind == "task" and not was_new and state_of(body) == state_of(self.fold.task):
+        if kind == "task" and self.is_old_status(body.get("status", {})):
             # A follow-up's stream may open with the task as it stood.
             self.fold.apply({"frame": frame})
             return
@@ -87,10 +89,21 @@ class Trace:
         if kind != "artifactUpdate" and (
             state in INTERRUPTED or not self.marks or self.marks[-1].state != state
         ):
-            self._mark(state, self.fold.snapshot().get("artifacts", []), sequence)
+            artifacts = self.fold.snapshot().get("artifacts", [])
+            if state == TaskState.COMPLETED and not artifacts and "message" in body["status"]:
+                artifacts = [{"name": "reply", "parts": body["status"]["message"].get("parts", [])}]
+            self._mark(Mark(state, artifacts, sequence, is_cut))
 
-    def _mark(self, state: str, artifacts: list[Document], sequence: int) -> None:
-        self.marks.append(Mark(state, artifacts, sequence))
+    def is_old_status(self, status: Document) -> bool:
+        """Whether it is the one that the task has, whose message a follow-up may have taken."""
+        held = self.fold.task.get("status")
+        return held is not None and held in (status, {**status, "message": held.get("message")})
+
+    def as_it_stands(self, sequence: int) -> Mark:
+        return Mark(UNFINISHED, self.fold.snapshot().get("artifacts", []), sequence, is_cut=True)
+
+    def _mark(self, mark: Mark) -> None:
+        self.marks.append(mark)
         self._stops += self.marks[-1].is_stop
 
 
@@ -113,7 +126,7 @@ def first_difference(
 
 
 def _label(state: str) -> str:
-    return state if state == REPLIED else state_label(state)
+    return state if state in (REPLIED, UNFINISHED) else state_label(state)
 
 
 def _differing(expected: Mark, actual: Mark, ids: dict[str, str]) -> list[ArtifactDifference]:
@@ -123,8 +136,7 @@ def _differing(expected: Mark, actual: Mark, ids: dict[str, str]) -> list[Artifa
             text = text.replace(live_id, to_text(recorded_id)[1:-1])
     left = list(map(Artifact.model_validate, expected.artifacts))
     right = list(map(Artifact.model_validate, from_text(text)))
-    if expected.state == actual.state == TaskState.CANCELED:
-        # What an agent sends while the cancel is on its way is a matter of timing.
+    if expected.is_cut and expected.state == actual.state:
         right = [_as_far_as(old, new) for old, new in zip(left, right, strict=False)]
     return [found for found in artifact_differences(left, right) if found.change != "same"]
 

@@ -11,3 +11,9 @@ CREATE TABLE eventstore.log (
 );
 
 INSERT INTO eventstore.log (schema_version, oldest_code) VALUES (1, 1);
+
+CREATE FUNCTION eventstore.log_id() RETURNS bytea
+LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN (SELECT id FROM eventstore.log WHERE only_row);
+END $$;

@@ -23,8 +23,8 @@ CREATE FUNCTION eventstore.closes_request(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN type IN ('request.answered', 'execution.failed', 'execution.stopped');
 
--- The events without a version that a writer may append. A refusal is written by `append` itself,
--- and a redaction by `redact`.
+-- The events without a version that a writer may append. `append` itself writes that a write was
+-- refused or changed nothing, and a redaction is written by `redact`.
 CREATE FUNCTION eventstore.stands_beside(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN type IN ('task.hidden', 'context.message', 'note')

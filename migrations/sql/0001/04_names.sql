@@ -40,6 +40,19 @@ BEGIN
     END LOOP;
 END $$;
 
+-- A caller who is their own owner has one name, and is erased as one.
+CREATE FUNCTION eventstore.enter_actor(kind text, actor text, owner text, of_owner bytea) RETURNS bytea
+LANGUAGE sql
+RETURN CASE
+    WHEN kind <> 'client' THEN eventstore.enter_name(actor, '\x00')
+    WHEN actor = owner THEN of_owner
+    ELSE eventstore.enter_name(actor, of_owner)
+END;
+
+CREATE FUNCTION eventstore.enter_subject(subject text, owner text, of_owner bytea) RETURNS bytea
+LANGUAGE sql
+RETURN CASE WHEN subject = owner THEN of_owner ELSE eventstore.enter_name(subject, of_owner) END;
+
 -- Appends share this advisory lock, and erasing a name takes it alone. So nothing can be written
 -- under a name between the check that all of it is redacted, and its erasure.
 CREATE FUNCTION eventstore.owner_lock(name text) RETURNS bigint

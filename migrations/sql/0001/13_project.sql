@@ -1,5 +1,4 @@
--- Queue a run of new events, of one context and at most one task, for the sealer, and bring the
--- views up to date with it.
+-- Bring the views up to date with a run of new events, of one context and at most one task.
 -- A header that is missing while the log has earlier events was lost, and is folded from those.
 CREATE FUNCTION eventstore.project(run eventstore.events[], task_is_known boolean) RETURNS boolean
 LANGUAGE plpgsql AS $$
@@ -11,9 +10,6 @@ DECLARE
     task_is_new boolean;
     context_is_new boolean;
 BEGIN
-    INSERT INTO eventstore.unsealed (first_sequence, last_sequence, owner, context_id)
-    VALUES (opening.sequence, opening.sequence + cardinality(run) - 1, opening.owner, opening.context_id);
-
     IF opening.sequence > 1 THEN
         SELECT * INTO c FROM eventstore.contexts
         WHERE context_id = opening.context_id AND owner = opening.owner;
@@ -59,6 +55,15 @@ BEGIN
         WHERE task_id = t.task_id AND owner = t.owner;
     END IF;
     RETURN true;
+END $$;
+
+-- Queue such a run for the sealer, and project it.
+CREATE FUNCTION eventstore.finish_run(run eventstore.events[], task_is_known boolean) RETURNS boolean
+LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO eventstore.unsealed (first_sequence, last_sequence, owner, context_id)
+    VALUES ((run[1]).sequence, (run[cardinality(run)]).sequence, (run[1]).owner, (run[1]).context_id);
+    RETURN eventstore.project(run, task_is_known);
 END $$;
 
 -- Replace one context's headers with the fold of its events. The caller holds the context's lock.

@@ -16,8 +16,6 @@ DECLARE
     task_is_known boolean;
     projected boolean;
     salt bytea;
-    actor_name text;
-    subject_name text;
 BEGIN
     FOR i IN 0 .. jsonb_array_length(drafts) - 1 LOOP
         before := d;
@@ -26,7 +24,7 @@ BEGIN
         IF run IS NOT NULL AND (d.owner <> before.owner OR d.context_id <> before.context_id
             OR d.task_id IS DISTINCT FROM before.task_id)
         THEN
-            projected := eventstore.project(run, task_is_known);
+            projected := eventstore.finish_run(run, task_is_known);
             run := NULL;
         END IF;
 
@@ -35,8 +33,6 @@ BEGIN
                 PERFORM pg_advisory_xact_lock_shared(eventstore.owner_lock(d.owner));
             END IF;
             e.owner := eventstore.enter_name(d.owner, '');
-            actor_name := NULL;
-            subject_name := NULL;
         END IF;
         IF i = 0 OR d.owner <> before.owner OR d.context_id <> before.context_id THEN
             locked := pg_try_advisory_xact_lock(eventstore.context_lock(e.owner, d.context_id));
@@ -49,7 +45,8 @@ BEGIN
             FROM eventstore.events h WHERE h.context_id = d.context_id AND h.owner = e.owner
             ORDER BY h.sequence DESC LIMIT 1;
             IF NOT FOUND THEN
-                SELECT 0, id INTO STRICT e.sequence, e.hash FROM eventstore.log WHERE only_row;
+                e.sequence := 0;
+                e.hash := eventstore.log_id();
             END IF;
         END IF;
         IF NOT locked THEN
@@ -93,23 +90,8 @@ BEGIN
             CONTINUE;
         END IF;
 
-        -- A caller who is their own owner has one name, and is erased as one.
-        IF d.actor IS NULL OR d.actor_kind = 'client' AND d.actor = d.owner THEN
-            e.actor := CASE WHEN d.actor IS NOT NULL THEN e.owner END;
-            actor_name := NULL;
-        ELSIF d.actor_kind || d.actor IS DISTINCT FROM actor_name THEN
-            actor_name := d.actor_kind || d.actor;
-            e.actor := eventstore.enter_name(
-                d.actor, CASE d.actor_kind WHEN 'client' THEN e.owner ELSE '\x00' END
-            );
-        END IF;
-        IF d.subject IS NULL OR d.subject = d.owner THEN
-            e.subject := CASE WHEN d.subject IS NOT NULL THEN e.owner END;
-            subject_name := NULL;
-        ELSIF d.subject IS DISTINCT FROM subject_name THEN
-            subject_name := d.subject;
-            e.subject := eventstore.enter_name(d.subject, e.owner);
-        END IF;
+        e.actor := eventstore.enter_actor(d.actor_kind, d.actor, d.owner, e.owner);
+        e.subject := eventstore.enter_subject(d.subject, d.owner, e.owner);
         salt := uuid_send(gen_random_uuid());
         e.context_id := d.context_id;
         e.sequence := e.sequence + 1;
@@ -145,7 +127,7 @@ BEGIN
     END LOOP;
 
     IF run IS NOT NULL THEN
-        projected := eventstore.project(run, task_is_known);
+        projected := eventstore.finish_run(run, task_is_known);
     END IF;
     RETURN array_to_json(answers)::text;
 END $$;

@@ -2,7 +2,7 @@
 -- them through a pooler that has no prepared statements.
 
 -- Tasks as of a version or a time (NULL for now): the head, and the payloads above version `after`
--- as one JSON array. A NULL `after` asks for the head alone.
+-- with the character U+0001 between them. A NULL `after` asks for the head alone.
 CREATE FUNCTION eventstore.read_tasks(
     owner_name text, task_ids text[], after integer, up_to integer, until timestamptz
 ) RETURNS TABLE (
@@ -43,13 +43,13 @@ BEGIN
             ORDER BY e.version DESC LIMIT 1;
         END IF;
         IF after IS NOT NULL THEN
-            SELECT '[' || array_to_string(ARRAY(
+            SELECT array_to_string(ARRAY(
                 SELECT p.body FROM eventstore.payloads p
                 WHERE p.task_id = read_tasks.task_id AND p.context_id = read_tasks.context_id
                   AND p.owner = of_owner AND p.version IS NOT NULL
                   AND p.sequence > first_sequence AND p.sequence <= last_sequence
                 ORDER BY p.sequence
-            ), ',') || ']' INTO bodies;
+            ), E'\x01') INTO bodies;
         END IF;
         RETURN NEXT;
     END LOOP;
