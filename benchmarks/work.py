@@ -15,8 +15,10 @@ from a2a.server.events import EventQueue
 from a2a.server.tasks import TaskManager, TaskUpdater
 from a2a.types import a2a_pb2 as pb
 
+from benchmarks.figures import milliseconds, per_second
 from eventstore import EventStore
 from eventstore.a2a import EventSourcedRequestHandler
+from tests.support.frames import chunk, status, task
 from tests.support.scripted import card
 
 CALLER = ServerCallContext()
@@ -61,9 +63,9 @@ class ScriptedTask:
     async def run(self, chunks: int) -> str:
         await self.start()
         for number in range(chunks):
-            chunk = pb.Artifact(artifact_id="answer", parts=[_words(12)])
+            piece = pb.Artifact(artifact_id="answer", parts=[_words(12)])
             await self.manager.process(
-                pb.TaskArtifactUpdateEvent(artifact=chunk, append=number > 0, **self._ids)
+                pb.TaskArtifactUpdateEvent(artifact=piece, append=number > 0, **self._ids)
             )
         await self.become(pb.TASK_STATE_COMPLETED)
         return self.id
@@ -71,25 +73,15 @@ class ScriptedTask:
 
 async def events_per_second(contender: Contender, writers: int, tasks_each: int) -> float:
     """Five-event tasks."""
-
-    async def write() -> None:
-        for _ in range(tasks_each):
-            await ScriptedTask(contender.writer).run(chunks=2)
-
-    start = time.perf_counter()
-    await asyncio.gather(*(write() for _ in range(writers)))
-    return writers * tasks_each * 5 / (time.perf_counter() - start)
+    return 5 * await per_second(lambda: ScriptedTask(contender.writer).run(2), writers, tasks_each)
 
 
 async def get_milliseconds(contender: Contender, task_id: str, times: int) -> float:
-    taken = []
-    for _ in range(times):
-        start = time.perf_counter()
+    async def get() -> None:
         stored = await contender.reader.get(task_id, CALLER)
-        taken.append(time.perf_counter() - start)
-        assert stored is not None
         assert stored.task.status.state == pb.TASK_STATE_COMPLETED
-    return statistics.median(taken) * 1000
+
+    return await milliseconds(get, times)
 
 
 async def cancel_milliseconds(contender: Contender, times: int) -> float:
@@ -110,13 +102,30 @@ async def cancel_milliseconds(contender: Contender, times: int) -> float:
     return statistics.median(taken) * 1000
 
 
+def text(words: int) -> str:
+    return " ".join(_random.choices(_WORDS, k=words)) + " "
+
+
+def five_frames(task_id: str, context_id: str, ending: str = "completed") -> list[dict]:
+    """The same task as JSON."""
+    frames = [task(task_id, context_id, ask=text(20)), status("working", task_id)]
+    frames += [chunk(text(12), task_id, append=number > 0) for number in range(2)]
+    return [*frames, status(ending, task_id)]
+
+
 def _words(count: int) -> pb.Part:
-    return pb.Part(text=" ".join(_random.choices(_WORDS, k=count)) + " ")
+    return pb.Part(text=text(count))
 
 
-class _Talker(AgentExecutor):
+class Talker(AgentExecutor):
+    """It answers with as many chunks as its message says."""
+
     async def execute(self, context: RequestContext, event_queue: EventQueue) -> None:
         updater = TaskUpdater(event_queue, context.task_id, context.context_id)
+        submitted = pb.TaskStatus(state=pb.TASK_STATE_SUBMITTED)
+        ids = {"id": context.task_id, "context_id": context.context_id}
+        await event_queue.enqueue_event(pb.Task(**ids, status=submitted, history=[context.message]))
+        await updater.start_work()
         for number in range(int(context.get_user_input())):
             await updater.add_artifact([_words(12)], "answer", append=number > 0)
         await updater.complete()
@@ -127,8 +136,8 @@ class _Talker(AgentExecutor):
 
 async def stream_through_handler(store: EventStore, chunks: int) -> None:
     """One streamed answer, from an executor to its caller."""
-    handler = EventSourcedRequestHandler(_Talker(), store, card())
+    handler = EventSourcedRequestHandler(Talker(), store, card())
     asked = pb.Message(message_id="m", role=pb.ROLE_USER, parts=[pb.Part(text=str(chunks))])
     frames = handler.on_message_send_stream(pb.SendMessageRequest(message=asked), CALLER)
-    assert sum([1 async for _ in frames]) == chunks + 2
+    assert sum([1 async for _ in frames]) == chunks + 3
     await handler.aclose()

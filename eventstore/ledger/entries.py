@@ -1,5 +1,6 @@
 """Reading the ledger: its events as they are stored, and the tree over them."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -41,9 +42,22 @@ async def ledger_size(pool: Pool) -> int:
 async def pages_by_position(
     pool: Pool, start: int, end: int, *, payloads: bool
 ) -> AsyncIterator[list[Entry]]:
-    while start < end and (page := await _read(pool, start=start, end=end, payloads=payloads)):
-        yield page
-        start = (page[-1].position or 0) + 1
+    """Postgres reads the next page while the caller works on this one."""
+
+    async def read(position: int) -> list[Entry]:
+        return (
+            await _read(pool, start=position, end=end, payloads=payloads) if position < end else []
+        )
+
+    coming = asyncio.create_task(read(start))
+    try:
+        while page := await coming:
+            coming = asyncio.create_task(read((page[-1].position or 0) + 1))
+            # The caller may not wait for anything, so the query is given time to leave now.
+            await asyncio.wait([coming], timeout=0.001)
+            yield page
+    finally:
+        coming.cancel()
 
 
 async def pages_of_context(

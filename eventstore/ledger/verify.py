@@ -1,5 +1,6 @@
 """Verifying a whole database, a page at a time. Every hash is computed here, not by Postgres."""
 
+import asyncio
 from collections.abc import Sequence
 
 from eventstore.errors import InvalidInputError, RecordDamagedError
@@ -68,6 +69,20 @@ class _Audit:
         return self._tree.size + self._unsealed
 
     async def run(self, progress: Progress) -> None:
+        # These are Postgres' work, and the walk is ours. What the walk finds is told first.
+        beside = asyncio.create_task(self._check_tables())
+        try:
+            await self._walk(progress)
+            await beside
+        finally:
+            beside.cancel()
+            await asyncio.gather(beside, return_exceptions=True)
+
+    async def _check_tables(self) -> None:
+        await self._check_for_strays()
+        await self._check_views()
+
+    async def _walk(self, progress: Progress) -> None:
         await self._log.sealer.drain()
         [(self._log_id,)] = await self._pool.rows(SQL["log_id"])
         self._check_checkpoints()
@@ -92,8 +107,6 @@ class _Audit:
                 f"The log has {self._tree.size:,} events, and the checkpoint is of "
                 f"{self._due[-1].size:,}: events were removed, or it is another log's."
             )
-        await self._check_for_strays()
-        await self._check_views()
 
     async def _check_page(self, page: list[Entry]) -> None:
         await self.contents.load_names(page)

@@ -5,14 +5,16 @@
 (t.state IS NOT NULL OR t.requested_at IS NOT NULL)
   AND (%(agent)s::text IS NULL OR t.agent = %(agent)s)
   AND (%(subject)s::text IS NULL OR t.subject = ANY (ARRAY(SELECT digest FROM eventstore.names WHERE name = %(subject)s)))
-  AND (%(state)s::text IS NULL OR coalesce(t.state, 'TASK_STATE_SUBMITTED') = %(state)s)
+  AND (%(state)s::text IS NULL OR coalesce(t.state, 'TASK_STATE_SUBMITTED') = %(state)s
+       AND (eventstore.is_terminal(%(state)s) OR t.ended_at IS NULL))
   AND (%(canceled_by)s::text IS NULL OR t.state = 'TASK_STATE_CANCELED' AND (t.ended_by_kind = %(canceled_by)s
        OR t.ended_by = ANY (ARRAY(SELECT digest FROM eventstore.names WHERE name = %(canceled_by)s))))
   AND (%(idle)s::interval IS NULL OR t.ended_at IS NULL AND NOT t.hidden AND t.active_at <= now() - %(idle)s
        AND (%(include_waiting)s OR t.requested_at IS NOT NULL OR t.state <> ALL (%(waiting_states)s::text[])))
 
 -- name: tasks
--- A page of task headers, newest first.
+-- A page of task headers, newest first. Its first condition is always true, and says which of the
+-- partial indexes may serve.
 SELECT t.task_id, t.context_id, (SELECT name FROM eventstore.names WHERE digest = t.owner) AS owner,
        t.agent, (SELECT name FROM eventstore.names WHERE digest = t.subject) AS subject,
        coalesce(t.state, 'TASK_STATE_SUBMITTED') AS state, t.version, t.created_at, t.active_at,
@@ -20,7 +22,9 @@ SELECT t.task_id, t.context_id, (SELECT name FROM eventstore.names WHERE digest 
        (SELECT name FROM eventstore.names WHERE digest = t.ended_by) AS ended_by,
        t.refused_writes, t.hidden, t.redacted, encode(t.owner, 'hex') AS owner_key
 FROM eventstore.tasks t
-WHERE t.first_sequence > 0 AND {task_matches}
+WHERE CASE WHEN %(owner)s::text IS NULL OR %(context_id)s::text IS NOT NULL
+           THEN t.first_sequence > 0 ELSE t.created_at > '-infinity' END
+  AND {task_matches}
   AND (%(owner)s::text IS NULL OR t.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
   AND (%(context_id)s::text IS NULL OR t.context_id = %(context_id)s)
   AND t.created_at >= coalesce(%(created_after)s::timestamptz, '-infinity')

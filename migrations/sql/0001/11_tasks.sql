@@ -36,8 +36,10 @@ CREATE INDEX tasks_in_context ON eventstore.tasks (context_id, owner) WHERE firs
 
 CREATE INDEX tasks_by_creation ON eventstore.tasks (created_at) WHERE first_sequence > 0;
 
+CREATE INDEX tasks_of_owner ON eventstore.tasks (owner, created_at) WHERE created_at > '-infinity';
+
 CREATE INDEX tasks_open ON eventstore.tasks (created_at)
-WHERE ended_at IS NULL AND (state IS NOT NULL OR requested_at IS NOT NULL) AND NOT hidden;
+WHERE ended_at IS NULL AND (state IS NOT NULL OR requested_at IS NOT NULL);
 
 CREATE INDEX tasks_delegated ON eventstore.tasks (delegated_from, owner)
 WHERE delegated_from IS NOT NULL;

@@ -16,6 +16,9 @@ CREATE TABLE eventstore.contexts (
 CREATE INDEX contexts_by_creation ON eventstore.contexts (created_at)
 WHERE created_at > '-infinity';
 
+CREATE INDEX contexts_of_owner ON eventstore.contexts (owner, created_at)
+WHERE created_at > '-infinity';
+
 CREATE FUNCTION eventstore.next_context(c eventstore.contexts, e eventstore.events)
 RETURNS eventstore.contexts
 LANGUAGE plpgsql IMMUTABLE AS $$

@@ -1,0 +1,80 @@
+"""Both stores, in turns, through the SDK's `TaskManager`."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import psycopg
+from a2a.server.cluster import DatabaseTaskEventStream, VersionedDatabaseTaskStore
+
+from benchmarks import baselines
+from benchmarks.figures import Figures, cost_of, spread, table
+from benchmarks.work import (
+    Contender,
+    ScriptedTask,
+    cancel_milliseconds,
+    events_per_second,
+    get_milliseconds,
+)
+from eventstore import EventStore
+from eventstore.a2a import EventSourcedEventStream, EventSourcedTaskStore
+from tests.support.postgres import Server
+from tests.support.sdk import sdk_engine
+
+_SDK, _OURS = "The SDK's store", "This store"
+_BASELINES = {"Bare INSERTs": baselines.floor, "`eventsourcing`": baselines.eventsourcing_recorder}
+_WORK = (
+    "Five-event tasks, 1 writer (events/s)",
+    "The same, 64 writers (events/s)",
+    "One answer in 1,000 chunks (s)",
+    "WAL for that answer (MB)",
+    "`get` of a five-event task (ms)",
+    "`get` of the 1,000-chunk task (ms)",
+    "A cancel, seen on another replica (ms)",
+)
+
+
+@asynccontextmanager
+async def _contenders(url: str) -> AsyncIterator[tuple[Contender, Contender]]:
+    async with (
+        EventStore(url) as one,
+        EventStore(url) as two,
+        sdk_engine(url, pool_size=16) as first,
+        sdk_engine(url, pool_size=16) as second,
+    ):
+        writer = VersionedDatabaseTaskStore(first)
+        await writer.initialize()
+        ours = EventSourcedTaskStore(one), EventSourcedTaskStore(two), EventSourcedEventStream(two)
+        theirs = writer, VersionedDatabaseTaskStore(second), DatabaseTaskEventStream(second)
+        yield Contender(_SDK, *theirs), Contender(_OURS, *ours)
+
+
+async def _round(contender: Contender, sql: psycopg.Connection) -> list[float]:
+    long = ScriptedTask(contender.writer)
+    return [
+        await events_per_second(contender, 1, 150),
+        await events_per_second(contender, 64, 10),
+        *await cost_of(long.run(1000), sql),
+        await get_milliseconds(contender, await ScriptedTask(contender.writer).run(2), 300),
+        await get_milliseconds(contender, long.id, 40),
+        await cancel_milliseconds(contender, 7),
+    ]
+
+
+async def run(server: Server, rounds: int) -> None:
+    figures = Figures()
+    with server.database() as url, psycopg.connect(url, autocommit=True) as sql:
+        async with _contenders(url) as both:
+            for contender in both:
+                await events_per_second(contender, 16, 3)
+            for _ in range(rounds):
+                for contender in both:
+                    found = await _round(contender, sql)
+                    figures.add(contender.name, dict(zip(_WORK, found, strict=True)))
+                for name, baseline in _BASELINES.items():
+                    figures.add(name, dict(zip(_WORK, await baseline(url), strict=False)))
+    rows = []
+    for work, columns in figures.items():
+        ratio = figures.ratio(work, *((_OURS, _SDK) if work.endswith("/s)") else (_SDK, _OURS)))
+        both_stores, others = [spread(columns[name]) for name in (_SDK, _OURS)], _BASELINES
+        rows.append([work, *both_stores, f"{ratio:.1f}x", *(spread(columns[n]) for n in others)])
+    table(["Work", _SDK, _OURS, "Better by", *_BASELINES], rows)

@@ -1,0 +1,78 @@
+"""Taking figures, and printing them as Markdown."""
+
+import asyncio
+import statistics
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Sequence
+
+import psycopg
+
+from tests.support.postgres import value
+
+STORED_BYTES = """
+    SELECT sum(pg_total_relation_size(oid)) FROM pg_class
+    WHERE relnamespace = 'eventstore'::regnamespace AND relkind = 'r'
+"""
+
+
+class Figures(defaultdict[str, dict[str, list[float]]]):
+    """For each kind of work and each column, one figure a round."""
+
+    def __init__(self) -> None:
+        super().__init__(lambda: defaultdict(list))
+
+    def add(self, column: str, found: dict[str, float]) -> None:
+        for work, figure in found.items():
+            self[work][column].append(figure)
+
+    def ratio(self, work: str, above: str, below: str) -> float:
+        return statistics.median(self[work][above]) / statistics.median(self[work][below])
+
+
+def table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    print()
+    for row in (headings, ["---"] * len(headings), *rows):
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def short(figure: float) -> str:
+    return f"{figure:,.0f}" if figure >= 100 else f"{figure:.3g}"
+
+
+def spread(figures: Sequence[float]) -> str:
+    if not figures:
+        return ""
+    return f"{short(statistics.median(figures))} ({short(min(figures))} to {short(max(figures))})"
+
+
+async def cost_of(work: Awaitable[object], sql: psycopg.Connection) -> tuple[float, float]:
+    """The seconds that it took, and the megabytes of WAL."""
+    before = value(sql, "SELECT pg_current_wal_insert_lsn()::text")
+    start = time.perf_counter()
+    await work
+    seconds = time.perf_counter() - start
+    # The sealer's writes count too.
+    await asyncio.sleep(0.3)
+    return seconds, float(
+        value(sql, "SELECT pg_current_wal_insert_lsn() - %s::pg_lsn", before)
+    ) / 1e6
+
+
+async def milliseconds(work: Callable[[], Awaitable[object]], times: int) -> float:
+    taken = []
+    for _ in range(times):
+        start = time.perf_counter()
+        await work()
+        taken.append(time.perf_counter() - start)
+    return statistics.median(taken) * 1000
+
+
+async def per_second(work: Callable[[], Awaitable[object]], workers: int, times: int) -> float:
+    async def worker() -> None:
+        for _ in range(times):
+            await work()
+
+    start = time.perf_counter()
+    await asyncio.gather(*(worker() for _ in range(workers)))
+    return workers * times / (time.perf_counter() - start)
