@@ -49,12 +49,12 @@ async def _contenders(url: str) -> AsyncIterator[tuple[Contender, Contender]]:
 
 
 async def _round(contender: Contender, sql: psycopg.Connection) -> list[float]:
-    long = ScriptedTask(contender.writer)
+    long = ScriptedTask(contender.writer, 1000)
     return [
         await events_per_second(contender, 1, 150),
         await events_per_second(contender, 64, 10),
-        *await cost_of(long.run(1000), sql),
-        await get_milliseconds(contender, await ScriptedTask(contender.writer).run(2), 300),
+        *await cost_of(long.run(), sql),
+        await get_milliseconds(contender, await ScriptedTask(contender.writer).run(), 300),
         await get_milliseconds(contender, long.id, 40),
         await cancel_milliseconds(contender, 7),
     ]

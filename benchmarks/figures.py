@@ -48,11 +48,12 @@ def spread(figures: Sequence[float]) -> str:
 
 async def cost_of(work: Awaitable[object], sql: psycopg.Connection) -> tuple[float, float]:
     """The seconds that it took, and the megabytes of WAL."""
+    # The sealer's writes count too: those for this work, and not those for the work before.
+    await asyncio.sleep(0.3)
     before = value(sql, "SELECT pg_current_wal_insert_lsn()::text")
     start = time.perf_counter()
     await work
     seconds = time.perf_counter() - start
-    # The sealer's writes count too.
     await asyncio.sleep(0.3)
     return seconds, float(
         value(sql, "SELECT pg_current_wal_insert_lsn() - %s::pg_lsn", before)

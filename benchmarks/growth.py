@@ -1,7 +1,6 @@
 """Two logs, one ten times the other, measured in turns. Both are filled by `eventstore import`."""
 
 import json
-import os
 import random
 import subprocess
 import sys
@@ -23,6 +22,11 @@ from tests.support.cli import COMMAND, Cli
 from tests.support.postgres import Server, value
 
 _random = random.Random(2)
+_MEASURED = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 _SMALL_OWNER = "an owner with old tasks only"
 
 
@@ -54,11 +58,10 @@ class _Log:
     def time(self, work: str, *arguments: str) -> None:
         """Run the real command, for its rate and its peak memory."""
         start = time.perf_counter()
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        command = subprocess.Popen([*COMMAND, *arguments], env=Cli(self.url).environment, **quiet)
-        _, command.returncode, usage = os.wait4(command.pid, 0)
-        assert command.returncode == 0, arguments
-        megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+        # From a small process of its own: a child's peak is never less than its parent's size.
+        command = [sys.executable, "-c", _MEASURED, *COMMAND, *arguments]
+        peak = subprocess.check_output(command, env=Cli(self.url).environment)
+        megabytes = int(peak) / (1e6 if sys.platform == "darwin" else 1e3)
         rate = self.events / (time.perf_counter() - start)
         self.costs[work] = f"{short(rate)} events/s, {megabytes:.0f} MB"
 
@@ -94,7 +97,7 @@ async def _round(log: _Log, store: EventStore) -> dict[str, float]:
         "ListTasks, with its exact `total_size`": lambda: tasks.list(pb.ListTasksRequest(), CALLER),
     }
     found = {work: await milliseconds(read, 20) for work, read in reads.items()}
-    return {"Five appends": await milliseconds(lambda: ScriptedTask(tasks).run(2), 50), **found}
+    return {"Five appends": await milliseconds(lambda: ScriptedTask(tasks).run(), 50), **found}
 
 
 async def run(server: Server, rounds: int, events: int) -> None:

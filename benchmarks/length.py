@@ -16,7 +16,7 @@ async def run(server: Server, rounds: int) -> None:
             tasks = EventSourcedTaskStore(store)
             ways = {
                 "The handler": lambda chunks: stream_through_handler(store, chunks),
-                "The SDK's `TaskManager`": lambda chunks: ScriptedTask(tasks).run(chunks),
+                "The SDK's `TaskManager`": lambda chunks: ScriptedTask(tasks, chunks).run(),
             }
             for way, write in ways.items():
                 for chunks in (100, 1000, 10_000):

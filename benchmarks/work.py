@@ -40,40 +40,42 @@ class Contender:
 
 
 class ScriptedTask:
-    def __init__(self, store: VersionedTaskStore) -> None:
-        self.id, self.context_id = str(uuid.uuid4()), str(uuid.uuid4())
-        self.manager = TaskManager(store, CALLER, self.id, self.context_id, None)
-        self._ids = {"task_id": self.id, "context_id": self.context_id}
+    """Its events are made beforehand, so that only the saving of them is timed."""
 
-    async def start(self) -> None:
+    def __init__(self, store: VersionedTaskStore, chunks: int = 2) -> None:
+        self.id, context_id = str(uuid.uuid4()), str(uuid.uuid4())
+        self.manager = TaskManager(store, CALLER, self.id, context_id, None)
+        self._ids = ids = {"task_id": self.id, "context_id": context_id}
         asked = pb.Message(
-            message_id=str(uuid.uuid4()), role=pb.ROLE_USER, parts=[_words(20)], **self._ids
+            message_id=str(uuid.uuid4()), role=pb.ROLE_USER, parts=[_words(20)], **ids
         )
         submitted = pb.TaskStatus(state=pb.TASK_STATE_SUBMITTED)
-        await self.manager.process(
-            pb.Task(id=self.id, context_id=self.context_id, status=submitted, history=[asked])
-        )
-        await self.become(pb.TASK_STATE_WORKING)
+        pieces = (pb.Artifact(artifact_id="answer", parts=[_words(12)]) for _ in range(chunks))
+        self._events = [
+            pb.Task(id=self.id, context_id=context_id, status=submitted, history=[asked]),
+            self.status(pb.TASK_STATE_WORKING),
+            *(
+                pb.TaskArtifactUpdateEvent(artifact=piece, append=number > 0, **ids)
+                for number, piece in enumerate(pieces)
+            ),
+            self.status(pb.TASK_STATE_COMPLETED),
+        ]
 
-    async def become(self, state: pb.TaskState) -> None:
+    def status(self, state: pb.TaskState) -> pb.TaskStatusUpdateEvent:
         update = pb.TaskStatusUpdateEvent(status=pb.TaskStatus(state=state), **self._ids)
         update.status.timestamp.GetCurrentTime()
-        await self.manager.process(update)
+        return update
 
-    async def run(self, chunks: int) -> str:
-        await self.start()
-        for number in range(chunks):
-            piece = pb.Artifact(artifact_id="answer", parts=[_words(12)])
-            await self.manager.process(
-                pb.TaskArtifactUpdateEvent(artifact=piece, append=number > 0, **self._ids)
-            )
-        await self.become(pb.TASK_STATE_COMPLETED)
+    async def run(self, events: int | None = None) -> str:
+        for event in self._events[:events]:
+            await self.manager.process(event)
         return self.id
 
 
 async def events_per_second(contender: Contender, writers: int, tasks_each: int) -> float:
     """Five-event tasks."""
-    return 5 * await per_second(lambda: ScriptedTask(contender.writer).run(2), writers, tasks_each)
+    tasks = [ScriptedTask(contender.writer) for _ in range(writers * tasks_each)]
+    return 5 * await per_second(lambda: tasks.pop().run(), writers, tasks_each)
 
 
 async def get_milliseconds(contender: Contender, task_id: str, times: int) -> float:
@@ -89,13 +91,13 @@ async def cancel_milliseconds(contender: Contender, times: int) -> float:
     taken = []
     for _ in range(times):
         task = ScriptedTask(contender.writer)
-        await task.start()
+        await task.run(events=2)
         subscription = contender.stream.subscribe(task.id, after=task.manager.current_version)
         frame = asyncio.ensure_future(anext(subscription))
         # At any moment of a poller's cycle, as a real cancel would come.
         await asyncio.sleep(_random.uniform(0.05, 0.55))
         start = time.perf_counter()
-        await task.become(pb.TASK_STATE_CANCELED)
+        await task.manager.process(task.status(pb.TASK_STATE_CANCELED))
         assert (await frame).event.status.state == pb.TASK_STATE_CANCELED
         taken.append(time.perf_counter() - start)
         await subscription.aclose()

@@ -4,6 +4,7 @@ import os
 import socket
 from collections.abc import Sequence
 from dataclasses import astuple, replace
+from functools import cache
 from typing import Any
 
 from eventstore.errors import InvalidInputError, StaleVersionError
@@ -18,8 +19,13 @@ from eventstore.model.lifecycle import TaskState
 from eventstore.model.protocol import frame_document
 
 
+@cache
 def this_process() -> str:
     return f"{socket.gethostname()}:{os.getpid()}"
+
+
+# A store that is made before a server forks has several processes.
+os.register_at_fork(after_in_child=this_process.cache_clear)
 
 
 class Opened:

@@ -95,7 +95,6 @@ class EventStore:
 
     @property
     def replica(self) -> str:
-        # Not kept: a store that is made before a server forks has several processes.
         return self._replica or this_process()
 
     async def __aenter__(self) -> Self:

@@ -1,6 +1,7 @@
 """Who is behind a write that comes through a server."""
 
 import re
+from functools import lru_cache
 
 from a2a.server.context import ServerCallContext
 
@@ -10,15 +11,16 @@ from eventstore.model.limits import check_name
 from eventstore.store import EventStore
 
 _TRACEPARENT = re.compile(r"[0-9a-f]{2}-([0-9a-f]{32})-[0-9a-f]{16}-[0-9a-f]{2}")
+_actor = lru_cache(1024)(Actor)
 
 
 def agent_origin(store: EventStore, owner: str, context: ServerCallContext) -> Origin:
     """The agent writes, on the caller's behalf."""
-    return _origin(store, owner, context, Actor("agent", store.agent))
+    return _origin(store, owner, context, _actor("agent", store.agent))
 
 
 def caller_origin(store: EventStore, owner: str, context: ServerCallContext) -> Origin:
-    return _origin(store, owner, context, Actor("client", context.user.user_name))
+    return _origin(store, owner, context, _actor("client", context.user.user_name))
 
 
 def saver_origin(

@@ -15,7 +15,7 @@ from cachetools import LRUCache
 
 from eventstore.a2a.mirror import Mirror, Update
 from eventstore.a2a.origins import saver_origin
-from eventstore.a2a.to_json import frame_json, status_json, task_json
+from eventstore.a2a.to_json import frame_json, state_name, task_json, timestamp_json
 from eventstore.a2a.to_proto import task_proto
 from eventstore.a2a.versions import version_number
 from eventstore.a2a.visibility import hide_task, list_page, visible_task
@@ -91,7 +91,10 @@ class EventSourcedTaskStore(VersionedTaskStore):
                 cached = await self._load(origin.owner, task.id, based_on)
             payload, mirror = _explain(cached, task, update)
         is_open = task.status.state not in TERMINAL_TASK_STATES
-        status = status_json(task.status)
+        # A draft needs only these of it.
+        status = {"state": state_name(task.status.state)}
+        if task.status.HasField("timestamp"):
+            status["timestamp"] = timestamp_json(task.status.timestamp)
         draft = drafts.change(origin, task.id, task.context_id, payload, status, based_on)
         mirror.version = (await (await opened(self._store)).log.commit(draft)).version
         if is_open:

@@ -3,11 +3,13 @@
 import base64
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from a2a.server.events import Event
 from a2a.types import a2a_pb2 as pb
 from google.protobuf.struct_pb2 import Struct, Value
+from google.protobuf.timestamp_pb2 import Timestamp
 
 from eventstore.errors import InvalidInputError
 from eventstore.model.document import Document, refuse_nesting, refuse_number
@@ -48,11 +50,21 @@ def status_json(status: pb.TaskStatus) -> Document:
     if status.HasField("message"):
         body["message"] = message_json(status.message)
     if status.HasField("timestamp"):
-        try:
-            body["timestamp"] = status.timestamp.ToJsonString()
-        except ValueError as error:
-            raise InvalidInputError(f"The status timestamp is not valid: {error}") from None
+        body["timestamp"] = timestamp_json(status.timestamp)
     return body
+
+
+def timestamp_json(timestamp: Timestamp) -> str:
+    return _timestamp_text(timestamp.seconds, timestamp.nanos)
+
+
+# Each of a task's chunks asks again for the time of its status.
+@lru_cache(4096)
+def _timestamp_text(seconds: int, nanos: int) -> str:
+    try:
+        return Timestamp(seconds=seconds, nanos=nanos).ToJsonString()
+    except ValueError as error:
+        raise InvalidInputError(f"The status timestamp is not valid: {error}") from None
 
 
 def state_name(state: int) -> str:

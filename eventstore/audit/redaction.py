@@ -189,7 +189,7 @@ async def _sweep(log: Log, scope: Scope, tally: _Tally, origin: Origin | None, r
             )
             for task_id, agent, through in wishes
         ]
-        batch = ",".join(encode(draft, to_text(draft.payload)) for draft in drafts)
+        batch = ",".join(encode(draft, to_text(draft.payload)).decode() for draft in drafts)
         await log.pool.rows(SQL["redact"], (first["owner"], first["context_id"], f"[{batch}]"))
     return found
 

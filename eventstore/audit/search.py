@@ -49,7 +49,7 @@ async def search(
 ) -> SearchPage:
     terms = parse_query(text)
     check_range("page size", limit, 1, MAX_PAGE_SIZE)
-    at_once = min(limit + 1, search_view.THREADS_AT_ONCE)
+    at_once = min(limit, search_view.THREADS_AT_ONCE) + 1
     wanted = {
         "query": search_view.tsquery(terms),
         "owner": owner and check_name("owner", owner),
@@ -61,11 +61,12 @@ async def search(
     while True:
         rows = await log.pool.rows(SQL["search"], wanted | cursor_parameters("search", cursor))
         contents = await read_threads(log.pool, [Thread(*row[:3]) for row in rows])
-        for row, stored in zip(rows, contents, strict=True):
+        confirmed = await asyncio.to_thread(list, (_matches(stored, terms) for stored in contents))
+        for row, matches in zip(rows, confirmed, strict=True):
             digest, context_id, task_id, began_at, name, state = row
             key = digest + hashlib.sha256(context_id.encode()).digest()
             cursor = Position(began_at, task_id, key.hex()).cursor("search")
-            if not (matches := await asyncio.to_thread(_matches, stored, terms)):
+            if not matches:
                 continue
             if len(hits) == limit:
                 return SearchPage(items=hits, next_cursor=after_last_hit, unindexed=unindexed)

@@ -44,7 +44,7 @@ Chain = tuple[str, str]
 @dataclass(slots=True)
 class _Append:
     draft: Draft
-    text: str
+    text: bytes
     deadline: float
     answer: asyncio.Future[Outcome]
     is_plain: bool = False
@@ -227,20 +227,20 @@ class Committer:
 
 
 def _array(appends: list[_Append]) -> bytes:
-    return f"[{','.join([append.text for append in appends])}]".encode()
+    return b"[%b]" % b",".join([append.text for append in appends])
 
 
-async def send_whole(pool: Pool, lanes: asyncio.Semaphore, texts: list[str]) -> list[Outcome]:
+async def send_whole(pool: Pool, lanes: asyncio.Semaphore, texts: list[bytes]) -> list[Outcome]:
     """One caller's drafts, in a transaction that they share with nobody.
 
     `lanes` keeps batches that wait for a lock from taking all the connections.
     """
-    drafts = "[" + ",".join(texts) + "]"
+    drafts = b"[%b]" % b",".join(texts)
     deadline = time.monotonic() + pool.outage_timeout
 
     async def call(connection: Connection) -> Any:
         try:
-            return await (await connection.execute(SQL["append_all"], [drafts])).fetchone()
+            return await connection.call(SQL["append_all"], drafts)
         # A task id or key that was just taken gets a proper refusal next time.
         except (*_CONTENTION, psycopg.errors.UniqueViolation):
             if time.monotonic() >= deadline:
@@ -249,4 +249,4 @@ async def send_whole(pool: Pool, lanes: asyncio.Semaphore, texts: list[str]) -> 
     while True:
         async with lanes:
             if answers := await pool.run(call):
-                return decode(answers[0])
+                return decode(answers)

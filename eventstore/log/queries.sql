@@ -8,7 +8,7 @@ SELECT eventstore.append_changes($1::jsonb, $2::jsonb)
 
 -- name: append_all
 -- All of a batch, or none of it.
-SELECT eventstore.append_all(%s::jsonb)
+SELECT eventstore.append_all($1::jsonb)
 
 -- name: read_tasks
 -- Heads and payloads of tasks, now or earlier.

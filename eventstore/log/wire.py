@@ -14,10 +14,12 @@ from eventstore.errors import (
     TaskNotFoundError,
 )
 from eventstore.model.chain import ERASED_PREFIX
-from eventstore.model.document import check_payload, from_text, to_text
+from eventstore.model.document import check_payload, from_text, to_bytes, to_text
 from eventstore.model.events import FORMAT, Appended, Draft, EventType
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.limits import MAX_VERSION, check_id, check_name, check_range
+
+_REMARKS = frozenset({EventType.NOTE, EventType.REDACTION})
 
 
 class FileGoneError(ConflictError):
@@ -36,22 +38,23 @@ class Outcome(NamedTuple):
         return Appended(version=self.version or None, stored=self.verdict != "unchanged")
 
 
-def encode(draft: Draft, body: str | None) -> str:
+def encode(draft: Draft, body: str | None) -> bytes:
     """Whatever Postgres could choke on is refused here, before it can share a batch.
 
     `body` is the draft's payload as the exact text that is to be stored and hashed.
     """
     origin, chosen = draft.origin, draft.idempotency
-    names = [origin.subject, origin.actor.id]
     # Auditors may still remark on an erased owner's record. Nothing else goes under such a name.
-    names += [] if draft.type in (EventType.NOTE, EventType.REDACTION) else [origin.owner]
-    if any(isinstance(name, str) and name.startswith(ERASED_PREFIX) for name in names):
-        raise InvalidInputError(f"Names that begin with {ERASED_PREFIX!r} stand for erased ones.")
+    for name in (origin.subject, origin.actor.id, None if draft.type in _REMARKS else origin.owner):
+        if name and isinstance(name, str) and name.startswith(ERASED_PREFIX):
+            raise InvalidInputError(
+                f"Names that begin with {ERASED_PREFIX!r} stand for erased ones."
+            )
     fields: dict[str, object] = {
         "owner": check_name("owner", origin.owner),
         "context_id": check_name("context id", draft.context_id),
         "agent": origin.agent,
-        "type": draft.type,
+        "type": str(draft.type),
         "format": FORMAT,
         "actor_kind": origin.actor.kind,
         "idempotency_key": "\\x" + (chosen.key if chosen else _mint_key()).hex(),
@@ -63,7 +66,7 @@ def encode(draft: Draft, body: str | None) -> str:
     if draft.payload and "files" in draft.payload:
         fields["files"] = sorted({"\\x" + file["id"] for file in draft.payload["files"]})
     if draft.state:
-        fields["state"] = draft.state
+        fields["state"] = str(draft.state)
     if draft.status_at:
         fields["status_at"] = draft.status_at.isoformat()
     if origin.actor.id:
@@ -73,7 +76,7 @@ def encode(draft: Draft, body: str | None) -> str:
     if draft.links:
         fields["links"] = to_text(draft.links)
     if origin.more:
-        fields["more"] = to_text(origin.more)
+        fields["more"] = to_bytes(origin.more).decode()
     if origin.source_at:
         fields["source_at"] = origin.source_at.isoformat()
     if draft.idle_for is not None:
@@ -88,7 +91,7 @@ def encode(draft: Draft, body: str | None) -> str:
         fields["expected_version"] = check_range(
             "expected version", draft.expected_version, 0, MAX_VERSION
         )
-    return to_text(fields)
+    return to_bytes(fields)
 
 
 def decode(answers: str | bytes) -> list[Outcome]:

@@ -12,6 +12,8 @@ from eventstore.model.limits import MAX_DEPTH, MAX_PAYLOAD_BYTES
 Document = dict[str, Any]
 
 to_text = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+to_bytes = pydantic_core.to_json
+"""Several times faster, for values that have been checked: it lets NaN and more through."""
 canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 

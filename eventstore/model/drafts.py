@@ -46,6 +46,7 @@ def change(
 ) -> Draft:
     """The draft of a change to a task. `status` is the task's status after it."""
     kind = next(iter((payload or {}).get("frame", ())), None)
+    is_chunk = kind == "artifactUpdate" and len(payload or ()) == 1
     timestamp = status.get("timestamp")
     draft = Draft(
         origin,
@@ -55,7 +56,7 @@ def change(
         payload,
         state=status.get("state", TaskState.UNSPECIFIED),
         status_at=parse_timestamp(timestamp) if timestamp else None,
-        links=links_of(messages_in(payload)) if payload else {},
+        links=links_of(messages_in(payload)) if payload and not is_chunk else {},
         expected_version=expected_version,
     )
     if payload and draft.state == TaskState.CANCELED:

@@ -83,9 +83,9 @@ class Idempotency:
     fingerprint: bytes
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Draft:
-    """An event that is not in the log yet."""
+    """An event that is not in the log yet. It is never changed; `frozen` only costs too much."""
 
     origin: Origin
     type: EventType

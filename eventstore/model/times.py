@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 from eventstore.errors import InvalidInputError
 from eventstore.model.limits import MAX_AGE
@@ -26,6 +27,7 @@ def split_timestamp(text: str) -> tuple[datetime, int]:
     raise InvalidInputError(f"{text[:60]!r} is not an RFC 3339 time, such as 2026-01-31T09:30:00Z.")
 
 
+@lru_cache(4096)
 def parse_timestamp(text: str) -> datetime:
     second, nanos = split_timestamp(text)
     return second.replace(microsecond=nanos // 1000)

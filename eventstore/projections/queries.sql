@@ -5,7 +5,7 @@
 (t.state IS NOT NULL OR t.requested_at IS NOT NULL)
   AND (%(agent)s::text IS NULL OR t.agent = %(agent)s)
   AND (%(subject)s::text IS NULL OR t.subject = ANY (ARRAY(SELECT digest FROM eventstore.names WHERE name = %(subject)s)))
-  AND (%(state)s::text IS NULL OR coalesce(t.state, 'TASK_STATE_SUBMITTED') = %(state)s
+  AND (%(state)s::text IS NULL OR (t.state = %(state)s OR %(state)s = 'TASK_STATE_SUBMITTED' AND t.state IS NULL)
        AND (eventstore.is_terminal(%(state)s) OR t.ended_at IS NULL))
   AND (%(canceled_by)s::text IS NULL OR t.state = 'TASK_STATE_CANCELED' AND (t.ended_by_kind = %(canceled_by)s
        OR t.ended_by = ANY (ARRAY(SELECT digest FROM eventstore.names WHERE name = %(canceled_by)s))))

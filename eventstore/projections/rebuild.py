@@ -4,7 +4,9 @@ Each range is compared with the fold of its events, without a lock. Only the con
 are then locked and folded again, so writers wait for nothing but their own context's repair.
 """
 
+import asyncio
 from collections.abc import Callable
+from typing import Any
 
 from eventstore.model.events import Record
 from eventstore.postgres.pool import Pool
@@ -13,7 +15,11 @@ from eventstore.projections.sql import SQL
 Progress = Callable[[int, int], None]
 """Called with the number of events done, and the number there are."""
 
+Place = tuple[Any, ...]
+"""A context id and an owner's digest."""
+
 _RANGE_EVENTS = 5000
+_RANGES_AT_ONCE = 2
 _CONTEXTS_PER_TRANSACTION = 50
 _EXAMPLES = 20
 
@@ -39,29 +45,39 @@ async def rebuild(pool: Pool, *, check: bool, progress: Progress | None) -> Rebu
     total = (await pool.rows(SQL["count_events"]))[0][0] if progress else 0
     events = drifted = 0
     examples: list[Drift] = []
-    after: tuple[str, bytes] | None = ("", b"")
+    after: Place | None = ("", b"")
     while after is not None:
-        start = {"after_context": after[0], "after_owner": after[1]}
-        ends = await pool.rows(SQL["range_end"], {**start, "step": _RANGE_EVENTS})
-        last_context, last_owner = ends[0] if ends else (None, None)
-        rows = await pool.rows(
-            SQL["drift"], {**start, "last_context": last_context, "last_owner": last_owner}
-        )
-        differing = [row[1:] for row in rows if row[1] is not None]
-        examples += [
-            Drift(owner=name, context_id=context_id, task_id=task_id, problem=problem)
-            for context_id, _, name, task_id, problem in differing[: _EXAMPLES - len(examples)]
-        ]
-        if not check:
-            await _refold(pool, sorted({(owner, context) for context, owner, *_ in differing}))
-        events += rows[0][0]
-        drifted += len(differing)
-        if progress:
-            progress(events, max(total, events))
-        after = ends[0] if ends else None
+        ranges: list[tuple[Place, Place | None]] = []
+        while after is not None and len(ranges) < _RANGES_AT_ONCE:
+            start = {"after_context": after[0], "after_owner": after[1], "step": _RANGE_EVENTS}
+            ranges.append((after, next(iter(await pool.rows(SQL["range_end"], start)), None)))
+            after = ranges[-1][1]
+        for count, differing in await asyncio.gather(*(_range(pool, *r, check) for r in ranges)):
+            examples += [
+                Drift(owner=name, context_id=context_id, task_id=task_id, problem=problem)
+                for context_id, _, name, task_id, problem in differing[: _EXAMPLES - len(examples)]
+            ]
+            events += count
+            drifted += len(differing)
+            if progress:
+                progress(events, max(total, events))
     if not check:
         await pool.run(lambda connection: connection.execute(SQL["forget_search_progress"]))
     return RebuildReport(events=events, drifted=drifted, examples=examples, repaired=not check)
+
+
+async def _range(
+    pool: Pool, after: Place, last: Place | None, check: bool
+) -> tuple[int, list[tuple[Any, ...]]]:
+    """Its number of events, and the headers in it that differed."""
+    names = "after_context", "after_owner", "last_context", "last_owner"
+    rows = await pool.rows(
+        SQL["drift"], dict(zip(names, [*after, *(last or [None] * 2)], strict=True))
+    )
+    differing = [row[1:] for row in rows if row[1] is not None]
+    if not check:
+        await _refold(pool, sorted({(owner, context) for context, owner, *_ in differing}))
+    return rows[0][0], differing
 
 
 async def _refold(pool: Pool, contexts: list[tuple[bytes, str]]) -> None:

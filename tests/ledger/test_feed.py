@@ -41,7 +41,7 @@ def say(context_id, text="hi"):
 def append_unsealed(connection, context_id):
     """As a writer does that dies before it seals."""
     draft = Draft(Origin("", "", Actor("agent")), EventType.CONTEXT_MESSAGE, context_id, None, {})
-    text = encode(draft, json.dumps({"frame": say(context_id)}))
+    text = encode(draft, json.dumps({"frame": say(context_id)})).decode()
     connection.execute("SELECT eventstore.append(%s, true)", [f"[{text}]"])
 
 

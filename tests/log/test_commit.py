@@ -150,15 +150,21 @@ async def test_thousands_of_abandoned_reads_leak_no_connection(url, sql):
         assert value(sql, others + "application_name = 'a2a-eventstore'") <= 3 + 5
 
 
-def append_directly(sql, *frames):
+def append_directly(sql, *frames, expected_version=None):
+    """With an expected version, by the short way."""
     origin = Origin("", "", Actor("agent"))
     batch = []
     for task_id, context_id, frame in frames:
         [body] = frame.values()
         working = body.get("status", {"state": "TASK_STATE_WORKING"})
-        draft = drafts.change(origin, task_id, context_id, {"frame": frame}, working, None)
-        batch.append(encode(draft, json.dumps(draft.payload)))
-    answers = value(sql, "SELECT eventstore.append(%s::jsonb, true)", f"[{','.join(batch)}]")
+        draft = drafts.change(
+            origin, task_id, context_id, {"frame": frame}, working, expected_version
+        )
+        batch.append(encode(draft, json.dumps(draft.payload)).decode())
+    way = (
+        "append(%s::jsonb, true)" if expected_version is None else "append_changes(%s::jsonb, '[]')"
+    )
+    answers = value(sql, f"SELECT eventstore.{way}", f"[{','.join(batch)}]")
     assert {verdict for verdict, *_ in json.loads(answers)} == {"stored"}
 
 
@@ -185,9 +191,9 @@ def blocks_read(sql):
 
 @pytest.mark.parametrize("analyzed_at", [None, 0, 1, 8])
 def test_plans_cached_on_tiny_tables_stay_cheap_on_large_ones(sql, analyzed_at):
-    def live(name):
-        for step in life(name):
-            append_directly(sql, step)
+    def live(name, *, short_way):
+        for version, step in enumerate(life(name)):
+            append_directly(sql, step, expected_version=version if short_way else None)
         sql.execute("SELECT eventstore.read_tasks('', ARRAY[%s], 1, NULL, NULL)", [name])
 
     for table in ("events", "payloads", "tasks", "contexts", "names"):
@@ -195,15 +201,17 @@ def test_plans_cached_on_tiny_tables_stay_cheap_on_large_ones(sql, analyzed_at):
     for n in range(20):
         if n == analyzed_at:
             sql.execute("ANALYZE")
-        live(f"warm{n}")
+        live(f"warm{n}", short_way=False)
+        live(f"short{n}", short_way=True)
     for start in range(0, 3000, 50):
         append_directly(sql, *(step for n in range(start, start + 50) for step in life(f"t{n}")))
 
-    with sql.transaction():
-        rows, blocks = rows_read(sql), blocks_read(sql)
-        live("measured")
-        assert 0 < rows_read(sql) - rows < 100
-        assert blocks_read(sql) - blocks < 350
+    for short_way in (False, True):
+        with sql.transaction():
+            rows, blocks = rows_read(sql), blocks_read(sql)
+            live(f"measured {short_way}", short_way=short_way)
+            assert 0 < rows_read(sql) - rows < 100
+            assert blocks_read(sql) - blocks < 350
 
 
 def test_chunks_update_their_headers_in_place(sql):

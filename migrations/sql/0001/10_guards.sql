@@ -75,6 +75,10 @@ LANGUAGE plpgsql AS $$
 DECLARE
     latest record;
 BEGIN
+    -- Not in a WHEN clause, which Postgres would parse again for each statement.
+    IF NEW.version IS NULL THEN
+        RETURN NEW;
+    END IF;
     SELECT version, state INTO latest FROM eventstore.events
     WHERE task_id = NEW.task_id AND owner = NEW.owner AND version IS NOT NULL
     ORDER BY version DESC LIMIT 1;
@@ -90,4 +94,4 @@ BEGIN
 END $$;
 
 CREATE TRIGGER terminal_is_final BEFORE INSERT ON eventstore.events
-FOR EACH ROW WHEN (NEW.version IS NOT NULL) EXECUTE FUNCTION eventstore.require_open_task();
+FOR EACH ROW EXECUTE FUNCTION eventstore.require_open_task();
