@@ -16,7 +16,6 @@ from eventstore.access.tokens import create_token, revoke_token
 from eventstore.cli.columns import show_branches
 from eventstore.cli.connect import database_url, with_store
 from eventstore.cli.run import PANEL, PORT
-from eventstore.cli.serving import api_server
 from eventstore.cli.terminal import say
 from eventstore.errors import InvalidInputError
 from eventstore.ledger.signer import generate_key
@@ -75,6 +74,8 @@ async def _serve(
     store: EventStore, listener: socket.socket, url: str, name: str, context_id: str
 ) -> None:
     """With an operator's token and a signing key that last as long as it serves."""
+    from eventstore.cli.serving import api_server
+
     pool, address = (await opened(store)).log.pool, base_url(listener)
     with tempfile.TemporaryDirectory() as folder:
         public_key = generate_key(key_file := Path(folder, "demo.key"))

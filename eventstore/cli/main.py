@@ -1,5 +1,6 @@
 """The command's entry point."""
 
+import gc
 import io
 import logging
 import sys
@@ -39,6 +40,8 @@ app.add_typer(local.commands, name="local", rich_help_panel=run.PANEL)
 
 
 def main() -> None:
+    # What has been imported stays, so the collector need not go over it again and again.
+    gc.freeze()
     # The pool logs each failed attempt to reconnect. The error at the end says it once.
     logging.getLogger("psycopg").setLevel(logging.ERROR)
     if isinstance(sys.stdout, io.TextIOWrapper):

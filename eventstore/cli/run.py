@@ -9,7 +9,6 @@ import typer
 
 from eventstore.cli import options
 from eventstore.cli.connect import database_url, local_postgres, open_store, with_store
-from eventstore.cli.serving import api_server
 from eventstore.cli.terminal import one_line, progress_bar, say, show_json, show_rows
 from eventstore.listening import base_url, listen
 from eventstore.model.wording import count
@@ -54,6 +53,9 @@ def serve(
     ] = None,
 ) -> None:
     """Serve the console and the HTTP API."""
+    # Only the commands that serve pay for importing the server.
+    from eventstore.cli.serving import api_server
+
     listener = listen(host, port)
     # A wrong URL or schema is reported now, and not at the first request.
     with_store(open_store)

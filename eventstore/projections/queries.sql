@@ -45,7 +45,7 @@ SELECT c.context_id, (SELECT name FROM eventstore.names WHERE digest = c.owner) 
        c.created_at, c.updated_at, c.events, c.tasks, c.completed, c.canceled, c.failed, c.rejected,
        encode(c.owner, 'hex') AS owner_key
 FROM eventstore.contexts c
-WHERE c.created_at > '-infinity'
+WHERE CASE WHEN %(owner)s::text IS NULL THEN c.created_at > '-infinity' ELSE octet_length(c.owner) > 0 END
   AND (%(owner)s::text IS NULL OR c.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
   AND (%(context_id)s::text IS NULL OR c.context_id = %(context_id)s)
   AND c.created_at >= coalesce(%(created_after)s::timestamptz, '-infinity')

@@ -249,6 +249,7 @@ async def test_an_unfinished_recording_is_compared_as_far_as_it_goes(url, store,
     ("steps", "old", "new"),
     [
         (("task", "chunk x", "canceled"), "chunk x", "chunk x and more"),
+        (("task", "chunk x", "completed"), "chunk x", "chunk x and more"),
         (("task", "completed approved"), "approved", "denied"),
         (("raise down",), "raise down", "foreign-chunk"),
     ],

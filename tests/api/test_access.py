@@ -68,7 +68,7 @@ async def test_every_route_with_no_token_each_role_and_another_owners_token(api,
     await record(store, task(ask="confidential"), file_chunk(b"bytes"), owner="acme")
     await store.cancel("t", owner="acme", reason="confidential")
     await store.append(task("open", ask="confidential"), owner="acme")
-    nobody, stranger = await api.client(None), await api.client("operator", "rival")
+    nobody = await api.client(None)
     forger = await api.client(None)
     forger.headers["Authorization"] = "Bearer a2aes_" + "0" * 64
     holders = {role: await api.client(role, "acme") for role in EVERYONE}
@@ -91,6 +91,7 @@ async def test_every_route_with_no_token_each_role_and_another_owners_token(api,
                 assert code in ((200, 201) if role in allowed else (403,)), (name, role, text)
             if name in OF_THE_WHOLE_LOG:
                 continue
+            stranger = await api.client("operator", f"a rival in {name}")
             assert (await ask(everyones, method, path, request, owner="acme"))[0] < 300, name
             assert (await ask(stranger, method, path, request, owner="acme"))[0] == 404, name
             code, text = await ask(stranger, method, path, request)

@@ -50,7 +50,7 @@ def any_draft(chance, owner, context_id, versions, number):
         status_at=chance.choice([None, datetime(2026, 1, 1, tzinfo=UTC)]),
         links=rarely({"delegatedFrom": {"taskId": str(number)}}, {}),
         expected_version=versions.get(task_id, 0) + rarely(1, 0),
-        idempotency=rarely(Idempotency(key, rarely(b"other", b"same")), None),
+        idempotency=rarely(Idempotency(key, f"{task_id}{number}".encode()), None),
     )
 
 

@@ -149,7 +149,7 @@ class _Rerun:
                 await live.settled()
             if step.is_opening or (live.task_id and not live.trace.has_ended):
                 live.send(step.request or {}, self._live_context(), self._ids())
-        elif step[1].event.state == TaskState.CANCELED and not _gave_up(step[1]):
+        elif _is_cut(step[1]):
             await self._catch_up()
             event = step[1].event
             payload = event.payload or {}
@@ -163,7 +163,7 @@ class _Rerun:
         if not isinstance(step, Turn):
             for frame in step[1].frames:
                 self._pairs[step[0]].recorded.add(
-                    frame, step[1].event.sequence, is_cut=not _gave_up(step[1])
+                    frame, step[1].event.sequence, is_cut=_is_cut(step[1])
                 )
         elif step.reply is not None:
             self._pairs[step.part or step].recorded.add({"message": step.reply}, step.sequence)
@@ -245,9 +245,10 @@ def _after_stops(marks: list[Mark], count: int) -> int:
     return max(stops, default=0)
 
 
-def _gave_up(cue: Cue) -> bool:
-    """The agent canceled its own task, and is expected to do so again."""
-    return cue.event.actor.kind == "agent" and "replica" in cue.event.more
+def _is_cut(cue: Cue) -> bool:
+    """Whether it is a cancel from outside. An agent that gave up is expected to do so again."""
+    gave_up = cue.event.actor.kind == "agent" and "replica" in cue.event.more
+    return cue.event.state == TaskState.CANCELED and not gave_up
 
 
 def _has_every_state(part: Part) -> bool:

@@ -17,7 +17,7 @@ CREATE INDEX contexts_by_creation ON eventstore.contexts (created_at)
 WHERE created_at > '-infinity';
 
 CREATE INDEX contexts_of_owner ON eventstore.contexts (owner, created_at)
-WHERE created_at > '-infinity';
+WHERE octet_length(owner) > 0;
 
 CREATE FUNCTION eventstore.next_context(c eventstore.contexts, e eventstore.events)
 RETURNS eventstore.contexts
