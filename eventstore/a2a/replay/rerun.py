@@ -3,21 +3,20 @@
 import asyncio
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 import httpx
 from a2a.client import A2ACardResolver, Client, ClientConfig, create_client
 from a2a.client.errors import A2AClientError
-from a2a.utils.errors import InternalError
 
 from eventstore.a2a.replay.live_task import LiveTask
+from eventstore.a2a.replay.pair import Pair
 from eventstore.a2a.replay.script import Cue, Part, Script, Turn
-from eventstore.a2a.replay.trace import Difference, Mark, Trace, first_difference
+from eventstore.a2a.replay.trace import Difference
 from eventstore.audit.recording import Recording
 from eventstore.errors import AgentUnreachableError, InvalidInputError
-from eventstore.model.events import EventType, Record
-from eventstore.model.lifecycle import INTERRUPTED, TaskState
+from eventstore.model.events import Record
+from eventstore.model.lifecycle import TaskState
 
 _CLEAN_UP_SECONDS = 5
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -34,15 +33,6 @@ class RerunReport(Record):
     timed_out: bool
     differences: list[Difference]
     """The first in each task that has one, in the recording's order."""
-
-
-@dataclass
-class _Pair:
-    part: Part | None
-    first: Turn
-    live: LiveTask
-    recorded: Trace = field(default_factory=Trace)
-    """As far as the rerun has come through the recording."""
 
 
 async def rerun(
@@ -94,7 +84,7 @@ def _unreachable(url: str, error: BaseException) -> AgentUnreachableError:
 class _Rerun:
     def __init__(self, script: Script, client: Client, streams: bool) -> None:
         self._streams = streams
-        self._pairs: dict[Part | Turn, _Pair] = {}
+        self._pairs: dict[Part | Turn, Pair] = {}
         cues = [(part, cue) for part in script.parts.values() for cue in part.cues]
         # A turn comes before the cue of its own event.
         self._steps: list[Turn | tuple[Part, Cue]] = sorted(
@@ -104,10 +94,10 @@ class _Rerun:
         self._context_id = next((p.story.first.context_id for p in script.parts.values()), "")
         for turn in script.turns:
             live = LiveTask(client, streams=streams)
-            self._pairs.setdefault(turn.part or turn, _Pair(turn.part, turn, live))
+            self._pairs.setdefault(turn.part or turn, Pair(turn, live))
 
     async def run(self, time_limit: float) -> RerunReport:
-        steps, timed_out = iter(self._steps), False
+        steps = iter(self._steps)
         try:
             async with asyncio.timeout(time_limit):
                 for step in steps:
@@ -117,28 +107,13 @@ class _Rerun:
                         self._expect(step)
                 await self._catch_up()
                 await asyncio.gather(*(pair.live.speaks() for pair in self._unfinished()))
+            return self._report(timed_out=False)
         except TimeoutError:
-            timed_out = True
             for step in steps:
                 self._expect(step)
+            return self._report(timed_out=True)
         finally:
-            marks = {key: list(pair.live.trace.marks) for key, pair in self._pairs.items()}
-            for pair in self._unfinished():
-                _cut_short(pair, marks[pair.part or pair.first])
             await asyncio.gather(*(_clean_up(pair.live) for pair in self._pairs.values()))
-        differences = [
-            found
-            for key, pair in self._pairs.items()
-            if (found := self._difference(pair, marks[key], timed_out))
-        ]
-        return RerunReport(
-            same=not differences and not timed_out,
-            context_id=self._live_context(),
-            tasks=self._ids(),
-            unfinished=[pair.part.task_id for pair in self._unfinished() if pair.part],
-            timed_out=timed_out,
-            differences=sorted(differences, key=lambda difference: difference.sequence),
-        )
 
     async def _act(self, step: Turn | tuple[Part, Cue]) -> None:
         if isinstance(step, Turn):
@@ -181,15 +156,8 @@ class _Rerun:
         is_silent = not any(live.trace.marks for live in lives)
         return refusal if is_silent and isinstance(refusal, A2AClientError) else None
 
-    def _unfinished(self) -> list[_Pair]:
-        return [
-            pair
-            for pair in self._pairs.values()
-            if pair.part
-            and not pair.part.story.ending
-            and pair.part.story.is_task
-            and pair.part.story.state not in INTERRUPTED
-        ]
+    def _unfinished(self) -> list[Pair]:
+        return [pair for pair in self._pairs.values() if pair.is_unfinished]
 
     def _ids(self) -> dict[str, str]:
         pairs = self._pairs.values()
@@ -198,64 +166,28 @@ class _Rerun:
     def _live_context(self) -> str | None:
         return next(filter(None, (pair.live.context_id for pair in self._pairs.values())), None)
 
-    def _difference(self, pair: _Pair, live: list[Mark], timed_out: bool) -> Difference | None:
-        recorded, refusal = pair.recorded.marks, pair.live.refusal
-        if not (self._streams and pair.part and _has_every_state(pair.part)):
-            recorded, live = ([m for m in marks if m.is_stop] for marks in (recorded, live))
-        if pair.part and pair.part.cues and pair.part.cues[0].event.actor.kind == "import":
-            # A capture may have missed the earlier stops.
-            live = live[max(len(live) - len(recorded), 0) :]
-        raised = pair.part and pair.part.turns[-1].error
-        if raised and not live and (isinstance(refusal, InternalError) or raised in str(refusal)):
-            return None
-        why = "the time was up" if timed_out else "the agent sent no more"
-        why = f"the agent answered with an error: {refusal}" if refusal else why
-        back = {new: old for old, new in self._ids().items()} | pair.live.message_ids
+    def _report(self, *, timed_out: bool) -> RerunReport:
+        back = {new: old for old, new in self._ids().items()}
         back[self._live_context() or ""] = self._context_id
-        found = first_difference(recorded, live, why, back)
-        if found is None:
-            return None
-        return Difference(
-            task_id=pair.part.task_id if pair.part else None,
-            live_task_id=pair.live.task_id,
-            sequence=found[0],
-            what=found[1],
-            artifacts=found[2],
-        )
-
-
-def _cut_short(pair: _Pair, live: list[Mark]) -> None:
-    """End both sides where the recording does. To go on from there is no difference; to fail is."""
-    recorded = pair.recorded
-    last = (
-        pair.part.cues[-1].event.sequence if pair.part and pair.part.cues else pair.first.sequence
-    )
-    stops = [number for number, mark in enumerate(live) if mark.is_stop][recorded.point.stops :]
-    has_failed = stops and live[stops[0]].state in (TaskState.FAILED, TaskState.REJECTED)
-    if not has_failed and not pair.live.refusal:
-        del live[
-            min([*stops, max(len(recorded.marks), _after_stops(live, recorded.point.stops))]) :
+        differences = [
+            found
+            for pair in self._pairs.values()
+            if (found := pair.difference(back, streams=self._streams, timed_out=timed_out))
         ]
-        live.append(pair.live.trace.as_it_stands(last))
-    recorded.marks.append(recorded.as_it_stands(last))
-
-
-def _after_stops(marks: list[Mark], count: int) -> int:
-    stops = [number for number, mark in enumerate(marks, start=1) if mark.is_stop][:count]
-    return max(stops, default=0)
+        return RerunReport(
+            same=not differences and not timed_out,
+            context_id=self._live_context(),
+            tasks=self._ids(),
+            unfinished=[pair.part.task_id for pair in self._unfinished() if pair.part],
+            timed_out=timed_out,
+            differences=sorted(differences, key=lambda difference: difference.sequence),
+        )
 
 
 def _is_cut(cue: Cue) -> bool:
     """Whether it is a cancel from outside. An agent that gave up is expected to do so again."""
     gave_up = cue.event.actor.kind == "agent" and "replica" in cue.event.more
     return cue.event.state == TaskState.CANCELED and not gave_up
-
-
-def _has_every_state(part: Part) -> bool:
-    """Only the handler is sure to have recorded each one that a stream had."""
-    is_handlers = part.story.first.type == EventType.REQUEST_RECEIVED
-    made_by_agent = bool(part.cues) and part.cues[0].event.actor.kind == "agent"
-    return is_handlers and made_by_agent and "sentAsError" not in part.cues[0].event.more
 
 
 async def _clean_up(live: LiveTask) -> None:
