@@ -100,13 +100,19 @@ SELECT context_id, owner FROM eventstore.events
 WHERE (context_id, owner) > (%(after_context)s, %(after_owner)s)
 ORDER BY context_id, owner OFFSET %(step)s LIMIT 1
 
+-- name: in_range
+-- Part of the next. The second line says nothing new, but without it the planner cannot see how narrow
+-- the range is, and reads whole tables for each.
+(context_id, owner) > (%(after_context)s, %(after_owner)s)
+AND context_id >= %(after_context)s AND (%(last_context)s::text IS NULL OR context_id <= %(last_context)s)
+AND (%(last_context)s::text IS NULL OR (context_id, owner) <= (%(last_context)s, %(last_owner)s))
+
 -- name: drift
 -- The number of events in a range of contexts, and the headers there that are not their fold. One
 -- statement sees events and views as of one moment, so it needs no lock.
 WITH ranged AS NOT MATERIALIZED (
     SELECT e.context_id, e.owner, e.task_id, e.sequence, e FROM eventstore.events e
-    WHERE (e.context_id, e.owner) > (%(after_context)s, %(after_owner)s)
-      AND (%(last_context)s::text IS NULL OR (e.context_id, e.owner) <= (%(last_context)s, %(last_owner)s))
+    WHERE {in_range}
 ), folded_contexts AS (
     SELECT context_id, owner, eventstore.fold_context(e ORDER BY sequence) AS header
     FROM ranged GROUP BY context_id, owner
@@ -115,12 +121,10 @@ WITH ranged AS NOT MATERIALIZED (
     FROM ranged WHERE task_id <> '' GROUP BY context_id, owner, task_id
 ), stored_contexts AS (
     SELECT context_id, owner, c AS header FROM eventstore.contexts c
-    WHERE (context_id, owner) > (%(after_context)s, %(after_owner)s)
-      AND (%(last_context)s::text IS NULL OR (context_id, owner) <= (%(last_context)s, %(last_owner)s))
+    WHERE {in_range}
 ), stored_tasks AS (
     SELECT context_id, owner, task_id, t AS header FROM eventstore.tasks t
-    WHERE (context_id, owner) > (%(after_context)s, %(after_owner)s) AND first_sequence > 0
-      AND (%(last_context)s::text IS NULL OR (context_id, owner) <= (%(last_context)s, %(last_owner)s))
+    WHERE {in_range} AND first_sequence > 0
 ), differing AS (
     SELECT context_id, owner, NULL AS task_id, to_jsonb(f.header) AS folded, to_jsonb(s.header) AS stored
     FROM folded_contexts f FULL JOIN stored_contexts s USING (context_id, owner)
