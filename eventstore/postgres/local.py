@@ -130,8 +130,8 @@ class LocalPostgres:
         with psycopg.connect(self.url("postgres", "postgres"), autocommit=True) as admin:
             with suppress(psycopg.errors.DuplicateObject):
                 admin.execute("CREATE ROLE eventstore LOGIN")
-            # Or a server's own tables would go into the schema that has its user's name.
-            admin.execute("ALTER ROLE eventstore SET search_path = public")
+                # Or a server's own tables would go into the schema that has its user's name.
+                admin.execute("ALTER ROLE eventstore SET search_path = public")
             with suppress(psycopg.errors.DuplicateDatabase):
                 admin.execute("CREATE DATABASE eventstore OWNER eventstore")
 
