@@ -20,8 +20,8 @@ from eventstore.importing.scratch import Scratch, scratch_for
 from eventstore.log.read import Recorded, known_keys, read_events, read_task, read_tasks
 from eventstore.log.write import idempotency_of
 from eventstore.model.document import Document, same, to_text
-from eventstore.model.drafts import links_of, requested_task
-from eventstore.model.events import Draft, EventType, Idempotency, Origin
+from eventstore.model.drafts import loose_message, requested_task
+from eventstore.model.events import EventType, Idempotency, Origin
 from eventstore.model.fold import Fold, state_of
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.model.times import parse_timestamp
@@ -202,8 +202,8 @@ class _Storing:
         if self._redacted[context_id]:
             self._report.skipped["message in a redacted context"] += 1
             return
-        draft = Draft(self._origin, EventType.CONTEXT_MESSAGE, context_id, None, {"frame": frame})
-        await self._log.commit(replace(draft, links=links_of([frame["message"]]), idempotency=key))
+        draft = loose_message(self._origin, frame["message"])
+        await self._log.commit(replace(draft, idempotency=key))
         self._report.events += 1
 
     async def _has_redacted_message(self, context_id: str) -> bool:
