@@ -9,10 +9,10 @@ from fastapi.staticfiles import StaticFiles
 from eventstore.service import Service
 from eventstore.settings import Settings
 
-from . import openapi, operation, problems
+from . import monitoring, openapi, problems
 from .console import actions, downloads, pages, session
-from .edge import Edge
-from .v1 import contexts, live, proof, queries, tasks, writes
+from .middleware import RequestMiddleware
+from .v1 import contexts, proof, queries, streams, tasks, writes
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
@@ -28,10 +28,10 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service
-    app.state.metrics = operation.Metrics(service)
-    app.add_middleware(Edge)
+    app.state.metrics = monitoring.Metrics(service)
+    app.add_middleware(RequestMiddleware)
     problems.install(app)
-    for module in (contexts, tasks, queries, live, writes, proof, operation):
+    for module in (contexts, tasks, queries, streams, writes, proof, monitoring):
         app.include_router(module.router)
     for module in (session, pages, actions, downloads):
         app.include_router(module.router)

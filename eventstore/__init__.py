@@ -4,8 +4,8 @@ The public API is this module, `eventstore.a2a`, `eventstore.replay`, `eventstor
 `eventstore.types`.
 """
 
-from eventstore.audit.verify_bundle import verify_bundle
 from eventstore.ledger.signer import generate_key
+from eventstore.ledger.verify_bundle import verify_bundle
 from eventstore.model.events import Actor
 from eventstore.store import EventStore
 

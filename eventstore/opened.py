@@ -7,8 +7,8 @@ from dataclasses import astuple, replace
 from functools import cache
 from typing import Any
 
+from eventstore.commands.cancel import cancel_task
 from eventstore.errors import InvalidInputError, StaleVersionError
-from eventstore.log import endings
 from eventstore.log.log import Log
 from eventstore.log.read import read_task
 from eventstore.log.write import Writer, idempotency_of
@@ -69,7 +69,7 @@ class Opened:
         status = task.get("status")
         is_cancel = isinstance(status, dict) and status.get("state") == TaskState.CANCELED
         if must_exist or (is_cancel and expected_version is not None):
-            head = await read_task(self.log.reads, origin.owner, task_id, after=None)
+            head = await read_task(self.log.reader, origin.owner, task_id, after=None)
             is_retry = head and key and head.state == TaskState.CANCELED
             if (head is None) != (expected_version == 0) and not is_retry:
                 expected = 1 if expected_version is None else expected_version
@@ -84,7 +84,7 @@ class Opened:
         expected_version: int | None = None,
         key: str | None = None,
     ) -> Appended:
-        outcome = await endings.cancel(
+        outcome = await cancel_task(
             self.log,
             replace(origin, more={"replica": this_process(), **origin.more}),
             task_id,

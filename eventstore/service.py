@@ -9,14 +9,14 @@ from pathlib import Path
 from eventstore.access import tokens
 from eventstore.access.rules import Token
 from eventstore.access.streams import Streams
-from eventstore.audit.search import SearchPage, search
+from eventstore.audit.backlog import Backlog, read_backlog
 from eventstore.errors import EventStoreError, NotFoundError
 from eventstore.ledger.entries import ledger_size
 from eventstore.ledger.signer import read_key
 from eventstore.log.read import owners_of
 from eventstore.model.limits import check_id
-from eventstore.projections import search_view
-from eventstore.projections.backlog import Backlog, read_backlog
+from eventstore.search import index as search_index
+from eventstore.search.query import SearchPage, search
 from eventstore.settings import Settings
 from eventstore.store import EventStore, opened
 
@@ -87,11 +87,11 @@ class Service:
 
     async def find_id(self, name: str, owner: str | None) -> list[tuple[str, str]]:
         """Each `task` or `context` with this id, and its owner."""
-        reads, name = (await opened(self.audits)).log.reads, check_id("id", name)
+        reader, name = (await opened(self.audits)).log.reader, check_id("id", name)
         return [
             (kind, found)
             for kind, ids in (("task", (name, None)), ("context", (None, name)))
-            for found in await owners_of(reads, *ids, only=owner)
+            for found in await owners_of(reader, *ids, only=owner)
         ]
 
     async def check_ready(self) -> None:
@@ -110,8 +110,8 @@ class Service:
         async with self._indexing:
             log = (await opened(self.live)).log
             # Behind a long backlog, those who waited do not each add a turn of their own.
-            if not was_busy or not await search_view.is_far_behind(log.pool):
-                await search_view.catch_up(log, seconds=2 * _CHORE_SECONDS)
+            if not was_busy or not await search_index.is_far_behind(log.pool):
+                await search_index.catch_up(log, seconds=2 * _CHORE_SECONDS)
 
     async def _sign(self) -> None:
         await self.live.checkpoint(self.key_file)

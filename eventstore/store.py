@@ -9,36 +9,40 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Self, Unpack
 
-from eventstore.audit import notes, timeline
+from eventstore.audit import timeline
 from eventstore.audit.branches import ContextBranches, read_branches
 from eventstore.audit.cancellations import CancellationReport, report_cancellations
 from eventstore.audit.compare import Comparison, compare
-from eventstore.audit.erasure import Target, erase
-from eventstore.audit.export import export
-from eventstore.audit.reaper import reap
 from eventstore.audit.recording import Recording, read_recording
-from eventstore.audit.redaction import RedactionReport
-from eventstore.audit.search import SearchPage, search
 from eventstore.audit.timeline import VersionedTask
+from eventstore.commands.hide import hide_task
+from eventstore.commands.note import add_note
+from eventstore.commands.reap import reap
+from eventstore.commands.redact import RedactionReport
+from eventstore.commands.redact_request import RedactionTarget, redact_once
 from eventstore.errors import DatabaseUnavailableError, InvalidInputError, NotFoundError
+from eventstore.ledger.export_bundle import export
 from eventstore.ledger.feed import Activity, FeedItem, read_activity, read_feed, save_cursor
 from eventstore.ledger.report import Verification
 from eventstore.ledger.signer import sign_checkpoint
 from eventstore.ledger.verify import verify
-from eventstore.log import endings, read
+from eventstore.log import read
 from eventstore.log.bucket import Bucket
 from eventstore.log.log import Log, Options
 from eventstore.model.drafts import Cause
 from eventstore.model.events import Actor, Appended, Event, Origin
 from eventstore.model.limits import check_name, check_range
+from eventstore.model.notes import Note
 from eventstore.model.protocol import Frame
 from eventstore.opened import Opened, this_process
 from eventstore.postgres.address import Address
 from eventstore.postgres.schema import check_schema
-from eventstore.projections import lists, search_view
+from eventstore.projections import lists
 from eventstore.projections.filters import Filters
 from eventstore.projections.lists import ContextHeader, Page, TaskHeader
 from eventstore.projections.rebuild import Progress, RebuildReport, rebuild
+from eventstore.search import index as search_index
+from eventstore.search.query import SearchPage, search
 
 
 class EventStore:
@@ -184,7 +188,7 @@ class EventStore:
     async def hide(self, task_id: str, *, owner: str = "", actor: Actor | None = None) -> Appended:
         """Take a task out of A2A servers' sight. Auditors still see it."""
         origin = Origin(owner, self._agent, actor or Actor("operator"))
-        return (await endings.hide((await opened(self)).log, origin, task_id)).appended()
+        return (await hide_task((await opened(self)).log, origin, task_id)).appended()
 
     async def task(
         self,
@@ -199,29 +203,29 @@ class EventStore:
         A request whose executor has not made its task yet reads as submitted, at version 0.
         """
         return await timeline.task_as_of(
-            (await opened(self)).log.reads, owner, task_id, version, at
+            (await opened(self)).log.reader, owner, task_id, version, at
         )
 
     async def task_events(self, task_id: str, *, owner: str = "") -> AsyncIterator[Event]:
         """A task's events in order, with those that stand beside it, such as refused writes."""
-        async for event in timeline.task_events((await opened(self)).log.reads, owner, task_id):
+        async for event in timeline.task_events((await opened(self)).log.reader, owner, task_id):
             yield event
 
     async def context_events(self, context_id: str, *, owner: str = "") -> AsyncIterator[Event]:
         """Everything that happened in a context, as one timeline."""
-        reads = (await opened(self)).log.reads
-        async for event in timeline.context_events(reads, owner, context_id):
+        reader = (await opened(self)).log.reader
+        async for event in timeline.context_events(reader, owner, context_id):
             yield event
 
     async def recording(
         self, *, task_id: str | None = None, context_id: str | None = None, owner: str = ""
     ) -> Recording:
         """A copy of a task's or a context's events, to replay or to rerun."""
-        return await read_recording((await opened(self)).log.reads, owner, task_id, context_id)
+        return await read_recording((await opened(self)).log.reader, owner, task_id, context_id)
 
     async def branches(self, context_id: str, *, owner: str = "") -> ContextBranches:
         """A context's tasks in order of creation, with how each ended and what took over."""
-        return await read_branches((await opened(self)).log.reads, owner, context_id)
+        return await read_branches((await opened(self)).log.reader, owner, context_id)
 
     async def tasks(
         self,
@@ -248,14 +252,14 @@ class EventStore:
 
     async def compare(self, left: str, right: str, *, owner: str = "") -> Comparison:
         """Two tasks: what each was asked, how it ended, and how their artifacts differ."""
-        return await compare((await opened(self)).log.reads, owner, left, right)
+        return await compare((await opened(self)).log.reader, owner, left, right)
 
     async def search(
         self, text: str, *, owner: str | None = "", limit: int = 50, cursor: str | None = None
     ) -> SearchPage:
         """The tasks that have all these words, newest first. `owner=None` searches all."""
         log = (await opened(self)).log
-        await search_view.catch_up(log, seconds=None)
+        await search_index.catch_up(log, seconds=None)
         return await search(log, text, owner, limit, cursor)
 
     async def cancellations(
@@ -286,12 +290,12 @@ class EventStore:
         reply_to: int | None = None,
         owner: str = "",
         actor: Actor | None = None,
-    ) -> notes.Note:
+    ) -> Note:
         """Remark on a task or a context. `event` and `reply_to` are sequence numbers in it."""
         origin = Origin(owner, self._agent, actor or Actor("operator"))
         place: dict[str, Any] = {"task_id": task_id, "context_id": context_id}
         log = (await opened(self)).log
-        return await notes.add_note(log, origin, text, **place, event=event, reply_to=reply_to)
+        return await add_note(log, origin, text, **place, event=event, reply_to=reply_to)
 
     async def redact(
         self,
@@ -300,7 +304,7 @@ class EventStore:
         task_id: str | None = None,
         context_id: str | None = None,
         subject: str | None = None,
-        older_than: timedelta | None = None,
+        older_than: timedelta | datetime | None = None,
         whole_owner: bool = False,
         owner: str | None = "",
         actor: Actor | None = None,
@@ -311,8 +315,8 @@ class EventStore:
         For a subject or an age, `owner=None` reaches every owner's.
         """
         origin = Origin("", self._agent, actor or Actor("operator"))
-        target = Target(owner, task_id, context_id, subject, older_than, whole_owner)
-        return await erase((await opened(self)).log, origin, target, reason, dry_run=dry_run)
+        target = RedactionTarget(owner, task_id, context_id, subject, older_than, whole_owner)
+        return await redact_once((await opened(self)).log, origin, target, reason, dry_run=dry_run)
 
     async def feed(
         self,
@@ -389,7 +393,7 @@ async def opened(store: EventStore) -> Opened:
 
 async def describe_search(store: EventStore, error: NotFoundError) -> str:
     """For an operator, who may see across owners: where we looked, and who does have that id."""
-    pool = (await opened(store)).log.reads
+    pool = (await opened(store)).log.reader
     owners = await read.owners_of(pool, error.task_id, error.context_id)
     others = f" Owners that have this id: {', '.join(map(repr, owners))} (use --owner)."
     return f"{error} Looked in {store._options.address.label}.{others if owners else ''}"

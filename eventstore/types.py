@@ -3,14 +3,13 @@
 from eventstore.audit.branches import Branch, ContextBranches
 from eventstore.audit.cancellations import CancellationReport
 from eventstore.audit.compare import Comparison
-from eventstore.audit.notes import Note
-from eventstore.audit.redaction import RedactionReport
-from eventstore.audit.search import SearchPage
 from eventstore.audit.timeline import VersionedTask
+from eventstore.commands.redact import RedactionReport
 from eventstore.ledger.feed import Activity, FeedItem
 from eventstore.ledger.report import Verification
 from eventstore.model.events import Appended, Event
 from eventstore.model.lifecycle import TaskState
+from eventstore.model.notes import Note
 from eventstore.model.protocol import (
     Artifact,
     Message,
@@ -23,6 +22,7 @@ from eventstore.model.protocol import (
 )
 from eventstore.projections.lists import ContextHeader, Page, TaskHeader
 from eventstore.projections.rebuild import RebuildReport
+from eventstore.search.query import SearchPage
 
 __all__ = [
     "Activity",

@@ -4,15 +4,15 @@ from fastapi import Request, Response
 from fastapi.responses import RedirectResponse
 
 from eventstore.access.rules import Action
-from eventstore.audit.notes import add_note
+from eventstore.commands.note import add_note
 from eventstore.errors import InvalidInputError
 from eventstore.model.drafts import Cause
 
-from ..given import Caller, Owner, Writes
-from .gate import COOKIE, gated
+from ..dependencies import Caller, Owner, Writes
+from .authorization import COOKIE, console_router
 from .rendering import link
 
-router = gated()
+router = console_router()
 
 
 @router.post("/note")

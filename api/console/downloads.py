@@ -8,14 +8,14 @@ from eventstore.audit import timeline
 from eventstore.errors import NotFoundError
 from eventstore.ledger.verify_context import verify_context
 
-from ..answers import EventStream, as_bundle, as_json
-from ..given import Audits, Caller, Live, Owner, Running
+from ..dependencies import Audits, Caller, Live, Owner, Running
+from ..responses import EventStream, as_bundle, as_json
 from ..v1 import contexts, queries
+from .authorization import console_router
 from .filters import Chosen, Owners
-from .gate import gated
 from .rendering import page
 
-router = gated(timed=False)
+router = console_router(timed=False)
 Named = Annotated[str, Query(alias="id")]
 
 

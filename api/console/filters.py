@@ -8,7 +8,7 @@ from fastapi import Depends, Query
 from eventstore.errors import InvalidInputError
 from eventstore.projections.filters import Filters
 
-from ..given import Caller
+from ..dependencies import Caller
 
 
 async def _owners(token: Caller, owner: str = "") -> str | None:

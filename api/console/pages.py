@@ -6,19 +6,19 @@ from typing import Annotated
 
 from fastapi import Query, Request, Response
 
-from eventstore.audit import moment
+from eventstore.audit import time_travel
 from eventstore.errors import InvalidInputError, TaskNotFoundError
 from eventstore.model.document import to_text
-from eventstore.model.wording import event_summary
+from eventstore.model.formatting import event_summary
 
-from ..given import Audits, Cursor, Owner, Running
+from ..dependencies import Audits, Cursor, Owner, Running
 from . import graph
+from .authorization import console_router
+from .event_rows import rows_of
 from .filters import Chosen, Owners
-from .gate import gated
 from .rendering import page
-from .runs import rows_of
 
-router = gated()
+router = console_router()
 Named = Annotated[str, Query(alias="id")]
 Number = Annotated[int | None, Query(ge=1, lt=2**62)]
 
@@ -39,7 +39,10 @@ async def contexts(
 ) -> Response:
     store, idle = service.audits, service.settings.idle_after
     found = await store.contexts(owner=owner, limit=_CONTEXTS, cursor=cursor, **filters)
-    asked = [await moment.first_words(audits.log.reads, c.owner, c.context_id) for c in found.items]
+    asked = [
+        await time_travel.first_message_text(audits.log.reader, c.owner, c.context_id)
+        for c in found.items
+    ]
     return page(
         request,
         "contexts",
@@ -88,7 +91,7 @@ async def context(
     report: bool = False,
 ) -> Response:
     """`start` is the number of the first branch shown. It follows `task`, or the event's task."""
-    then = await moment.context_at(audits.log.reads, owner, context_id, at)
+    then = await time_travel.context_at(audits.log.reader, owner, context_id, at)
     begun = {branch.task_id: branch for branch in then.context.branches}
     later = (e.task_id for e in then.events if e.version == 1 and e.task_id)
     order = list(dict.fromkeys([*begun, *later]))
@@ -129,7 +132,7 @@ async def task(
     start: Number = None,
 ) -> Response:
     """`first` and `last` unfold the events between two sequence numbers."""
-    now = await moment.task_now(audits.log.reads, owner, task_id)
+    now = await time_travel.task_now(audits.log.reader, owner, task_id)
     if not now.context.branches:
         raise TaskNotFoundError(task_id, owner)
     events = [
@@ -165,7 +168,7 @@ async def event(
     audits: Audits,
     owner: Owner,
 ) -> Response:
-    found = await moment.one_event(audits.log.reads, owner, context, sequence)
+    found = await time_travel.one_event(audits.log.reader, owner, context, sequence)
     return page(request, "event", event=found, owner=owner, context_id=context)
 
 

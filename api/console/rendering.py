@@ -11,7 +11,7 @@ from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
 from eventstore.access.rules import Action
-from eventstore.model import wording
+from eventstore.model import formatting
 from eventstore.model.lifecycle import state_label
 
 from .content import blocks, shortened
@@ -42,7 +42,7 @@ def page(request: Request, name: str, status: int = 200, /, **values: Any) -> HT
 
 def _as_text(value: object) -> object:
     if isinstance(value, str) and not isinstance(value, Markup):
-        return wording.safe(value.replace("\r\n", "\n"))
+        return formatting.safe(value.replace("\r\n", "\n"))
     return "" if value is None else value
 
 
@@ -60,16 +60,16 @@ _TEMPLATES = jinja2.Environment(
 )
 _TEMPLATES.globals |= {"link": link, "Action": Action, "blocks": blocks}
 _TEMPLATES.filters |= {
-    "actor": wording.actor_text,
-    "counted": wording.count,
+    "actor": formatting.actor_text,
+    "counted": formatting.count,
     "json": lambda value: json.dumps(value, indent=2, ensure_ascii=False),
     "label": state_label,
     "number": "{:,}".format,
-    "role": wording.role_of,
-    "said": lambda message: wording.parts_text(message.parts, " ") if message else "",
+    "role": formatting.role_of,
+    "said": lambda message: formatting.parts_text(message.parts, " ") if message else "",
     "shortened": shortened,
-    "sign": wording.state_sign,
-    "span": wording.span,
-    "summary": wording.event_summary,
+    "sign": formatting.state_sign,
+    "span": formatting.span,
+    "summary": formatting.event_summary,
     "time": _time,
 }

@@ -8,11 +8,11 @@ from fastapi.responses import RedirectResponse
 from eventstore.access.rules import Action
 from eventstore.errors import ForbiddenError, UnauthorizedError
 
-from ..given import Running
-from .gate import COOKIE, gated
+from ..dependencies import Running
+from .authorization import COOKIE, console_router
 from .rendering import page
 
-router = gated(needs_token=False)
+router = console_router(needs_token=False)
 
 
 @router.get("/sign-in")

@@ -9,11 +9,11 @@ from eventstore.audit import files, timeline
 from eventstore.model.events import Event
 from eventstore.types import ContextBranches, ContextHeader, Page
 
-from ..answers import OR_CSV, as_json, as_list, attachment
-from ..given import Audits, Cursor, Filtered, Id, Limit, Owner, Owners, Running, WantsCsv
-from .guard import guarded, needs
+from ..dependencies import Audits, Cursor, Filtered, Id, Limit, Owner, Owners, Running, WantsCsv
+from ..responses import OR_CSV, as_json, as_list, attachment
+from .authorization import authorized_router, needs
 
-router = guarded("Contexts")
+router = authorized_router("Contexts")
 _READ = needs(Action.READ)
 
 
@@ -55,14 +55,14 @@ async def list_context_events(
     cursor: Cursor = None,
 ) -> Response:
     """All that happened in a context, as one timeline."""
-    read = timeline.pager(timeline.context_events, audits.log.reads, owner, context_id)
+    read = timeline.pager(timeline.context_events, audits.log.reader, owner, context_id)
     return await as_list(f"{context_id}.events", Event, read, limit, cursor, as_csv=as_csv)
 
 
 @router.get("/contexts/{context_id}/files", response_model=files.Files, openapi_extra=_READ)
 async def list_files(context_id: Id, audits: Audits, owner: Owner) -> Response:
     """The file parts whose bytes are in the record."""
-    return as_json(await files.list_files(audits.log.reads, owner, context_id))
+    return as_json(await files.list_files(audits.log.reader, owner, context_id))
 
 
 @router.get(
@@ -75,6 +75,6 @@ async def download_file(
     context_id: Id, sha256: Annotated[str, Path()], audits: Audits, owner: Owner
 ) -> Response:
     """A file's bytes, always as a download."""
-    file, content = await files.read_file(audits.log.reads, owner, context_id, sha256)
+    file, content = await files.read_file(audits.log.reader, owner, context_id, sha256)
     headers = attachment(file.filename or file.sha256)
     return Response(content, headers=headers, media_type="application/octet-stream")

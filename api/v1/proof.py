@@ -6,15 +6,15 @@ from fastapi import Path, Query, Response
 from fastapi.responses import PlainTextResponse
 
 from eventstore.access.rules import Action
-from eventstore.audit.bundle import Bundle
 from eventstore.ledger import proofs
+from eventstore.ledger.bundle import Bundle
 from eventstore.ledger.signer import latest_checkpoint
 
-from ..answers import as_bundle, as_json
-from ..given import Id, Live, Owner, Running
-from .guard import guarded, needs
+from ..dependencies import Id, Live, Owner, Running
+from ..responses import as_bundle, as_json
+from .authorization import authorized_router, needs
 
-router = guarded("Proof")
+router = authorized_router("Proof")
 # To sign is to hash all that is new, which would never get done if it were cut short each time.
 _AUDIT = needs(Action.AUDIT, timed=False)
 

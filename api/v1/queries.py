@@ -5,15 +5,15 @@ from typing import Annotated
 from fastapi import Query, Response
 
 from eventstore.access.rules import Action
-from eventstore.audit.search import Hit
-from eventstore.audit.sheets import report_sheet
+from eventstore.audit.csv_export import report_csv
+from eventstore.search.query import Hit
 from eventstore.types import CancellationReport, Comparison, SearchPage
 
-from ..answers import OR_CSV, as_download, as_json, as_list
-from ..given import Cursor, Limit, Owner, Owners, Running, Time, WantsCsv
-from .guard import guarded, needs
+from ..dependencies import Cursor, Limit, Owner, Owners, Running, Time, WantsCsv
+from ..responses import OR_CSV, as_download, as_json, as_list
+from .authorization import authorized_router, needs
 
-router = guarded("Queries")
+router = authorized_router("Queries")
 _AUDIT = needs(Action.AUDIT)
 
 
@@ -57,5 +57,5 @@ async def report_cancellations(
         owner=owner, agent=agent, after=after, before=before
     )
     if as_csv:
-        return await as_download("cancellations.csv", "text/csv", report_sheet(report))
+        return await as_download("cancellations.csv", "text/csv", report_csv(report))
     return as_json(report)

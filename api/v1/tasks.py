@@ -8,11 +8,22 @@ from eventstore.access.rules import Action
 from eventstore.audit import timeline
 from eventstore.types import Event, Page, Task, TaskHeader
 
-from ..answers import OR_CSV, as_json, as_list
-from ..given import Audits, Cursor, Filtered, Id, Limit, Owner, Owners, Running, Time, WantsCsv
-from .guard import guarded, needs
+from ..dependencies import (
+    Audits,
+    Cursor,
+    Filtered,
+    Id,
+    Limit,
+    Owner,
+    Owners,
+    Running,
+    Time,
+    WantsCsv,
+)
+from ..responses import OR_CSV, as_json, as_list
+from .authorization import authorized_router, needs
 
-router = guarded("Tasks")
+router = authorized_router("Tasks")
 _READ = needs(Action.READ)
 
 
@@ -60,5 +71,5 @@ async def list_task_events(
     cursor: Cursor = None,
 ) -> Response:
     """A task's events, with those that stand beside it, such as refused writes and notes."""
-    read = timeline.pager(timeline.task_events, audits.log.reads, owner, task_id)
+    read = timeline.pager(timeline.task_events, audits.log.reader, owner, task_id)
     return await as_list(f"{task_id}.events", Event, read, limit, cursor, as_csv=as_csv)

@@ -7,8 +7,8 @@ from fastapi import Body, Depends, Query, Request, Response
 from pydantic import SkipValidation
 
 from eventstore.access.rules import Action
-from eventstore.audit.erasure import Target, erase
-from eventstore.audit.notes import add_note
+from eventstore.commands.note import add_note
+from eventstore.commands.redact_request import RedactionTarget, redact_once
 from eventstore.errors import InvalidInputError
 from eventstore.model.document import check_json
 from eventstore.model.drafts import Cause
@@ -16,12 +16,12 @@ from eventstore.model.events import Origin
 from eventstore.model.times import parse_duration
 from eventstore.types import Appended, Note, RedactionReport, Task
 
-from ..answers import as_json
-from ..given import Caller, ExpectedVersion, Id, IdempotencyKey, Live, Owner, Owners, Writes
-from .guard import LARGE_BODY, SMALL_BODY, guarded, needs
-from .shapes import AppendedAll, Cancel, NewNote, Redact, StreamFrame
+from ..dependencies import Caller, ExpectedVersion, Id, IdempotencyKey, Live, Owner, Owners, Writes
+from ..responses import as_json
+from .authorization import LARGE_BODY, SMALL_BODY, authorized_router, needs
+from .schemas import AppendedAll, Cancel, NewNote, Redact, StreamFrame
 
-router = guarded("Writes")
+router = authorized_router("Writes")
 
 
 async def _measure(request: Request) -> AsyncIterator[None]:
@@ -171,10 +171,10 @@ async def redact(
 ) -> Response:
     """Remove content for good. Without `owner`, a subject or an age reaches all the token's."""
     age = None if wish.older_than is None else parse_duration(wish.older_than)
-    report = await erase(
+    report = await redact_once(
         live.log,
         token.origin(""),
-        Target(owner, wish.task_id, wish.context_id, wish.subject, age, wish.whole_owner),
+        RedactionTarget(owner, wish.task_id, wish.context_id, wish.subject, age, wish.whole_owner),
         wish.reason,
         dry_run=wish.dry_run,
         expected_version=expected,

@@ -9,7 +9,7 @@ from a2a.types import a2a_pb2 as pb
 from eventstore.a2a.origins import saver_origin
 from eventstore.a2a.to_json import frame_json
 from eventstore.a2a.to_proto import task_proto
-from eventstore.a2a.visibility import hide_task, list_page, visible_task
+from eventstore.a2a.visibility import hide_for_caller, list_page, visible_task
 from eventstore.errors import ConflictError, TaskFinishedError
 from eventstore.store import EventStore, opened
 
@@ -45,4 +45,4 @@ class SnapshotTaskStore(TaskStore):
 
     async def delete(self, task_id: str, context: ServerCallContext) -> None:
         """Hide the task from servers. Its events stay, and auditors still see it."""
-        await hide_task(self._store, self._owner_of(context), task_id, context)
+        await hide_for_caller(self._store, self._owner_of(context), task_id, context)

@@ -13,14 +13,14 @@ from a2a.types import a2a_pb2 as pb
 from a2a.utils.constants import TERMINAL_TASK_STATES
 from cachetools import LRUCache
 
-from eventstore.a2a.mirror import Mirror, Update
 from eventstore.a2a.origins import saver_origin
+from eventstore.a2a.proto_fold import ProtoFold, Update
 from eventstore.a2a.to_json import frame_json, state_name, task_json, timestamp_json
 from eventstore.a2a.to_proto import task_proto
 from eventstore.a2a.versions import version_number
-from eventstore.a2a.visibility import hide_task, list_page, visible_task
+from eventstore.a2a.visibility import hide_for_caller, list_page, visible_task
 from eventstore.errors import ConflictError, StaleVersionError, TaskNotFoundError
-from eventstore.log.known import CACHE_BYTES, cache_weight
+from eventstore.log.task_cache import CACHE_BYTES, cache_weight
 from eventstore.model import drafts
 from eventstore.model.document import Document
 from eventstore.model.events import Origin
@@ -37,8 +37,8 @@ class EventSourcedTaskStore(VersionedTaskStore):
     ) -> None:
         self._store = store
         self._owner_of = owner_resolver
-        self._mirrors: LRUCache[tuple[str, str], Mirror] = LRUCache(
-            CACHE_BYTES, getsizeof=lambda mirror: cache_weight(mirror.size)
+        self._folds: LRUCache[tuple[str, str], ProtoFold] = LRUCache(
+            CACHE_BYTES, getsizeof=lambda folded: cache_weight(folded.size)
         )
 
     async def save(
@@ -75,7 +75,7 @@ class EventSourcedTaskStore(VersionedTaskStore):
 
     async def delete(self, task_id: str, context: ServerCallContext) -> None:
         """Hide the task from servers. Its events stay, and auditors still see it."""
-        await hide_task(self._store, self._owner_of(context), task_id, context)
+        await hide_for_caller(self._store, self._owner_of(context), task_id, context)
 
     async def _save(
         self, origin: Origin, task: pb.Task, update: Update | None, based_on: int
@@ -83,23 +83,23 @@ class EventSourcedTaskStore(VersionedTaskStore):
         key = origin.owner, task.id
         payload: Document | None
         if based_on == 0:
-            payload, mirror = {"frame": frame_json(task)}, Mirror.of(task, 0)
+            payload, folded = {"frame": frame_json(task)}, ProtoFold.of(task, 0)
         else:
             # Out of the cache while it is ahead of the log, and for good if the write fails.
-            cached = self._mirrors.pop(key, None)
+            cached = self._folds.pop(key, None)
             if cached is None or cached.version != based_on:
                 cached = await self._load(origin.owner, task.id, based_on)
-            payload, mirror = _explain(cached, task, update)
+            payload, folded = _explain(cached, task, update)
         is_open = task.status.state not in TERMINAL_TASK_STATES
         # A draft needs only these of it.
         status = {"state": state_name(task.status.state)}
         if task.status.HasField("timestamp"):
             status["timestamp"] = timestamp_json(task.status.timestamp)
         draft = drafts.change(origin, task.id, task.context_id, payload, status, based_on)
-        mirror.version = (await (await opened(self._store)).log.commit(draft)).version
+        folded.version = (await (await opened(self._store)).log.commit(draft)).version
         if is_open:
-            self._mirrors[key] = mirror
-        return mirror.version
+            self._folds[key] = folded
+        return folded.version
 
     async def _cancel(
         self, origin: Origin, task: pb.Task, update: Update | None, based_on: int
@@ -121,26 +121,26 @@ class EventSourcedTaskStore(VersionedTaskStore):
             raise ConcurrentTaskModificationError(task.id)
         return outcome.version
 
-    async def _load(self, owner: str, task_id: str, version: int) -> Mirror:
+    async def _load(self, owner: str, task_id: str, version: int) -> ProtoFold:
         recorded = await visible_task(self._store, owner, task_id, version=version)
         if recorded is None:
             raise TaskNotFoundError(task_id, owner)
         if recorded.version != version:
             raise StaleVersionError(task_id, version, recorded.version)
         task = task_proto(recorded.task())
-        return Mirror(task, version, task.ByteSize())
+        return ProtoFold(task, version, task.ByteSize())
 
 
 def _explain(
-    mirror: Mirror, task: pb.Task, update: Update | None
-) -> tuple[Document | None, Mirror]:
-    """The payload that takes the mirror's task to `task`, and a mirror of the result."""
+    folded: ProtoFold, task: pb.Task, update: Update | None
+) -> tuple[Document | None, ProtoFold]:
+    """The payload that takes the folded's task to `task`, and a folded of the result."""
     if update is None:
-        return snapshot_payload(task_json(mirror.task), task_json(task)), Mirror.of(task, 0)
+        return snapshot_payload(task_json(folded.task), task_json(task)), ProtoFold.of(task, 0)
     payload: Document = {"frame": frame_json(update)}
-    mirror.apply(update)
-    if mirror.task == task:
-        return payload, mirror
-    if patch := diff(task_json(mirror.task), task_json(task)):
+    folded.apply(update)
+    if folded.task == task:
+        return payload, folded
+    if patch := diff(task_json(folded.task), task_json(task)):
         payload["patch"] = patch
-    return payload, Mirror.of(task, 0)
+    return payload, ProtoFold.of(task, 0)

@@ -12,8 +12,8 @@ from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.protocol_errors import as_protocol_errors
 from eventstore.a2a.to_json import state_name
 from eventstore.a2a.to_proto import task_proto
-from eventstore.log import endings
-from eventstore.log.read import Recorded, read_task, read_tasks
+from eventstore.commands.hide import hide_task
+from eventstore.log.read import TaskHead, read_task, read_tasks
 from eventstore.projections.lists import list_for_server
 from eventstore.store import EventStore, opened
 
@@ -25,23 +25,23 @@ async def visible_task(
     *,
     after: int | None = 0,
     version: int | None = None,
-) -> Recorded | None:
+) -> TaskHead | None:
     """None too for a task that is hidden, or another agent's."""
     with as_protocol_errors():
-        pool = (await opened(store)).log.reads
+        pool = (await opened(store)).log.reader
         recorded = await read_task(pool, owner, task_id, after=after, version=version)
     return recorded if recorded and _is_visible(store, recorded) else None
 
 
-async def hide_task(
+async def hide_for_caller(
     store: EventStore, owner: str, task_id: str, context: ServerCallContext
 ) -> None:
     if await visible_task(store, owner, task_id, after=None):
-        await endings.hide((await opened(store)).log, caller_origin(store, owner, context), task_id)
+        await hide_task((await opened(store)).log, caller_origin(store, owner, context), task_id)
 
 
 async def visible_tasks(store: EventStore, owner: str, task_ids: Sequence[str]) -> list[pb.Task]:
-    found = await read_tasks((await opened(store)).log.reads, owner, task_ids) if task_ids else []
+    found = await read_tasks((await opened(store)).log.reader, owner, task_ids) if task_ids else []
     return [task_proto(recorded.task()) for recorded in found if _is_visible(store, recorded)]
 
 
@@ -74,5 +74,5 @@ async def list_page(
     )
 
 
-def _is_visible(store: EventStore, recorded: Recorded) -> bool:
+def _is_visible(store: EventStore, recorded: TaskHead) -> bool:
     return recorded.agent == store.agent and not recorded.hidden

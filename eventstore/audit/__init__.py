@@ -1,1 +1,1 @@
-"""What auditors ask of the log."""
+"""Queries for auditors: timelines, branches, comparisons and reports. Nothing here writes."""

@@ -3,15 +3,15 @@
 from collections.abc import AsyncIterable
 from typing import Literal
 
-from eventstore.audit.notes import Note
-from eventstore.audit.story import Story, happened_at, message_of
 from eventstore.audit.succession import Succession, Successor
+from eventstore.audit.task_history import TaskHistory, happened_at, message_of
 from eventstore.audit.timeline import context_events, task_events
 from eventstore.errors import TaskNotFoundError
-from eventstore.log.read import Place, Reads, locate_tasks
+from eventstore.log.read import Reader, TaskLocation, locate_tasks
 from eventstore.model.document import Document
 from eventstore.model.events import ActorKind, Event, EventType, Instant, Record
 from eventstore.model.lifecycle import TaskState
+from eventstore.model.notes import Note
 from eventstore.model.protocol import Message, Role, Task, joined_text
 from eventstore.projections.lists import Delegate, list_delegates
 
@@ -122,50 +122,54 @@ class ContextBranches(Record):
     redactions: list[Redaction]
 
 
-async def read_branches(reads: Reads, owner: str, context_id: str) -> ContextBranches:
-    return await tell_branches(reads, owner, context_events(reads, owner, context_id))
+async def read_branches(reader: Reader, owner: str, context_id: str) -> ContextBranches:
+    return await build_branches(reader, owner, context_events(reader, owner, context_id))
 
 
-async def read_branch(reads: Reads, owner: str, task_id: str) -> tuple[str, Branch]:
+async def read_branch(reader: Reader, owner: str, task_id: str) -> tuple[str, Branch]:
     """A task's context, and its branch as far as its own events tell it."""
-    context = await tell_branches(reads, owner, task_events(reads, owner, task_id))
+    context = await build_branches(reader, owner, task_events(reader, owner, task_id))
     if not context.branches:
         raise TaskNotFoundError(task_id, owner)
     return context.context_id, context.branches[0]
 
 
-async def tell_branches(reads: Reads, owner: str, events: AsyncIterable[Event]) -> ContextBranches:
+async def build_branches(
+    reader: Reader, owner: str, events: AsyncIterable[Event]
+) -> ContextBranches:
     """From some of one context's events, in order. There must be one at least."""
-    told: dict[str, Story] = {}
+    told: dict[str, TaskHistory] = {}
     loose: list[Event] = []
     async for event in events:
         if event.task_id is not None:
             if event.task_id not in told:
-                told[event.task_id] = Story(event)
+                told[event.task_id] = TaskHistory(event)
             told[event.task_id].add(event)
         elif event.type in (EventType.CONTEXT_MESSAGE, EventType.NOTE, EventType.REDACTION):
             loose.append(event)
     context_id = event.context_id
-    stories = [story for story in told.values() if story.is_task]
+    histories = [history for history in told.values() if history.is_task]
     loose += [
         event
-        for story in told.values()
-        if not story.is_task
-        for event in story.exchange + story.remarks
+        for history in told.values()
+        if not history.is_task
+        for event in history.exchange + history.remarks
     ]
     loose.sort(key=lambda event: event.sequence)
 
-    named = {task_id for story in stories for task_id in story.references}
-    named |= {story.delegated_from["taskId"] for story in stories if story.delegated_from}
-    places = {story.task_id: Place(context_id, story.first.sequence) for story in stories}
-    delegates = await list_delegates(reads.pool, owner, list(places))
+    named = {task_id for history in histories for task_id in history.references}
+    named |= {history.delegated_from["taskId"] for history in histories if history.delegated_from}
+    places = {
+        history.task_id: TaskLocation(context_id, history.first.sequence) for history in histories
+    }
+    delegates = await list_delegates(reader.pool, owner, list(places))
     if outside := list(named - told.keys()):
-        places |= await locate_tasks(reads, owner, outside)
-    succession = Succession(stories)
+        places |= await locate_tasks(reader, owner, outside)
+    succession = Succession(histories)
     return ContextBranches(
         context_id=context_id,
         owner=owner,
-        branches=[_branch(s, succession, places, delegates.get(s.task_id, [])) for s in stories],
+        branches=[_branch(s, succession, places, delegates.get(s.task_id, [])) for s in histories],
         messages=[
             LooseMessage(
                 sequence=event.sequence,
@@ -181,34 +185,43 @@ async def tell_branches(reads: Reads, owner: str, events: AsyncIterable[Event]) 
 
 
 def _branch(
-    story: Story, succession: Succession, places: dict[str, Place], delegates: list[Delegate]
+    history: TaskHistory,
+    succession: Succession,
+    places: dict[str, TaskLocation],
+    delegates: list[Delegate],
 ) -> Branch:
-    task = Task.model_validate(story.task())
-    messages = [Message.model_validate(message) for message in story.messages]
+    task = Task.model_validate(history.task())
+    messages = [Message.model_validate(message) for message in history.messages]
     return Branch(
-        task_id=story.task_id,
-        agent=story.first.agent,
-        state=story.state,
-        version=(story.latest and story.latest.version) or 0,
-        created_at=story.created_at,
-        imported_at=story.first.recorded_at if story.first.actor.kind == "import" else None,
-        ended_at=happened_at(story.ending) if story.ending else None,
+        task_id=history.task_id,
+        agent=history.first.agent,
+        state=history.state,
+        version=(history.latest and history.latest.version) or 0,
+        created_at=history.created_at,
+        imported_at=history.first.recorded_at if history.first.actor.kind == "import" else None,
+        ended_at=happened_at(history.ending) if history.ending else None,
         asked=next((message for message in messages if message.role == Role.USER), None),
-        references=list(story.references),
-        resolved_references=[_reference(story, task_id, places) for task_id in story.references],
-        referenced_by=[other.task_id for other in succession.referenced_by.get(story.task_id, ())],
-        cancellation=_cancellation(story, task),
-        failure=_failure(story.failure) if story.failure else None,
-        delegated_from=_delegator(story.delegated_from, places) if story.delegated_from else None,
+        references=list(history.references),
+        resolved_references=[
+            _reference(history, task_id, places) for task_id in history.references
+        ],
+        referenced_by=[
+            other.task_id for other in succession.referenced_by.get(history.task_id, ())
+        ],
+        cancellation=_cancellation(history, task),
+        failure=_failure(history.failure) if history.failure else None,
+        delegated_from=_delegator(history.delegated_from, places)
+        if history.delegated_from
+        else None,
         delegated_to=delegates,
-        superseded_by=succession.superseded_by.get(story.task_id),
-        continued_by=succession.continued_by.get(story.task_id),
+        superseded_by=succession.superseded_by.get(history.task_id),
+        continued_by=succession.continued_by.get(history.task_id),
         messages=messages,
         artifacts=[
             ArtifactSummary(
                 artifact_id=artifact.artifact_id,
                 name=artifact.name,
-                partial=story.is_partial(artifact.artifact_id),
+                partial=history.is_partial(artifact.artifact_id),
                 parts=len(artifact.parts),
                 text=joined_text(artifact.parts),
             )
@@ -222,35 +235,35 @@ def _branch(
                 attempted=event.more["attempted"],
                 attempted_state=event.more.get("attemptedState"),
             )
-            for event in story.refused
+            for event in history.refused
         ],
-        notes=_notes(story.remarks),
-        redactions=_redactions(story.remarks),
-        redacted=story.is_redacted,
-        hidden=story.hidden,
+        notes=_notes(history.remarks),
+        redactions=_redactions(history.remarks),
+        redacted=history.is_redacted,
+        hidden=history.hidden,
         task=task,
     )
 
 
-def _reference(story: Story, task_id: str, places: dict[str, Place]) -> Reference:
+def _reference(history: TaskHistory, task_id: str, places: dict[str, TaskLocation]) -> Reference:
     if task_id not in places:
         return Reference(task_id=task_id, found="unknown", context_id=None)
     context_id = places[task_id].context_id
-    if task_id == story.task_id:
+    if task_id == history.task_id:
         return Reference(task_id=task_id, found="self", context_id=context_id)
-    if context_id == story.first.context_id:
+    if context_id == history.first.context_id:
         return Reference(task_id=task_id, found="here", context_id=context_id)
     return Reference(task_id=task_id, found="other-context", context_id=context_id)
 
 
-def _cancellation(story: Story, task: Task) -> Cancellation | None:
-    event = story.ending
-    if event is None or story.state != TaskState.CANCELED:
+def _cancellation(history: TaskHistory, task: Task) -> Cancellation | None:
+    event = history.ending
+    if event is None or history.state != TaskState.CANCELED:
         return None
     reason = (event.payload or {}).get("reason")
     # With no reason declared, an agent's parting words are the next best thing. A message that the
     # cancel merely inherited from the status before is not.
-    if reason is None and task.status.message and story.last_spoke_at == event.sequence:
+    if reason is None and task.status.message and history.last_spoke_at == event.sequence:
         reason = joined_text(task.status.message.parts, "\n") or None
     return Cancellation(
         actor=_actor_of(event),
@@ -258,7 +271,7 @@ def _cancellation(story: Story, task: Task) -> Cancellation | None:
         reason=reason,
         at=happened_at(event),
         replica=event.more.get("replica"),
-        worker_stopped_at=story.stop.recorded_at if story.stop else None,
+        worker_stopped_at=history.stop.recorded_at if history.stop else None,
     )
 
 
@@ -284,7 +297,7 @@ def _failure(event: Event) -> Failure:
     return Failure(type=error.get("type"), message=error.get("message"), at=event.recorded_at)
 
 
-def _delegator(link: Document, places: dict[str, Place]) -> Delegator:
+def _delegator(link: Document, places: dict[str, TaskLocation]) -> Delegator:
     place = places.get(link["taskId"])
     return Delegator(
         task_id=link["taskId"],

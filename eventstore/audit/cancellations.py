@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from eventstore.audit.sql import SQL
-from eventstore.log.read import Stored, Thread, read_threads
+from eventstore.log.read import StoredPayload, TaskRef, read_payloads
 from eventstore.model.document import Document, to_text
 from eventstore.model.events import Record
 from eventstore.model.fold import fold
@@ -63,8 +63,8 @@ async def report_cancellations(
     while rows := await pool.records(SQL["canceled"], wanted):
         for start in range(0, len(rows), _AT_ONCE):
             some = rows[start : start + _AT_ONCE]
-            threads = [Thread(row["owner"], row["context_id"], row["task_id"]) for row in some]
-            for row, stored in zip(some, await read_threads(pool, threads), strict=True):
+            refs = [TaskRef(row["owner"], row["context_id"], row["task_id"]) for row in some]
+            for row, stored in zip(some, await read_payloads(pool, refs), strict=True):
                 _count(sums, row, stored)
         wanted |= {"last_task": rows[-1]["task_id"], "last_owner": rows[-1]["owner"]}
 
@@ -83,7 +83,9 @@ def _work(key: str, found: _Sum) -> CanceledWork:
     return CanceledWork(key=key, **vars(found) | {"seconds": round(found.seconds, 3)})
 
 
-def _count(sums: dict[str, dict[str, _Sum]], row: dict[str, Any], stored: list[Stored]) -> None:
+def _count(
+    sums: dict[str, dict[str, _Sum]], row: dict[str, Any], stored: list[StoredPayload]
+) -> None:
     changes = [payload for _, version, payload in stored if version is not None]
     kind, name = row["ended_by_kind"], row["ended_by"]
     keys = {

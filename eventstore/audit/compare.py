@@ -3,7 +3,7 @@
 import asyncio
 
 from eventstore.audit.branches import Branch, Cancellation, Failure, read_branch
-from eventstore.log.read import Reads
+from eventstore.log.read import Reader
 from eventstore.model.differences import ArtifactDifference, artifact_differences
 from eventstore.model.events import Instant, Record
 from eventstore.model.lifecycle import TaskState
@@ -30,9 +30,9 @@ class Comparison(Record):
     artifacts: list[ArtifactDifference]
 
 
-async def compare(reads: Reads, owner: str, left_id: str, right_id: str) -> Comparison:
-    left_context, left = await read_branch(reads, owner, left_id)
-    right_context, right = await read_branch(reads, owner, right_id)
+async def compare(reader: Reader, owner: str, left_id: str, right_id: str) -> Comparison:
+    left_context, left = await read_branch(reader, owner, left_id)
+    right_context, right = await read_branch(reader, owner, right_id)
     artifacts = left.task.artifacts, right.task.artifacts
     return Comparison(
         left=_side(left_context, left),

@@ -7,7 +7,7 @@ from typing import Any
 
 from eventstore.audit.timeline import context_events
 from eventstore.errors import NotFoundError
-from eventstore.log.read import Reads
+from eventstore.log.read import Reader
 from eventstore.model.attachments import with_files
 from eventstore.model.document import Document
 from eventstore.model.events import Event, Record
@@ -35,30 +35,30 @@ class Files(Record):
     items: list[FilePart]
 
 
-async def list_files(reads: Reads, owner: str, context_id: str) -> Files:
+async def list_files(reader: Reader, owner: str, context_id: str) -> Files:
     found: dict[object, FilePart] = {}
-    async for file, _ in _files(reads, owner, context_id):
+    async for file, _ in _files(reader, owner, context_id):
         found.setdefault((file.sha256, file.task_id, file.filename), file)
     return Files(items=list(found.values()))
 
 
 async def read_file(
-    reads: Reads, owner: str, context_id: str, sha256: str
+    reader: Reader, owner: str, context_id: str, sha256: str
 ) -> tuple[FilePart, bytes]:
-    async for file, source in _files(reads, owner, context_id):
+    async for file, source in _files(reader, owner, context_id):
         if file.sha256 == sha256.lower():
-            return file, source if isinstance(source, bytes) else await reads.files.read(source)
+            return file, source if isinstance(source, bytes) else await reader.files.read(source)
     raise NotFoundError(f"Context {context_id!r} has no file with the SHA-256 {sha256[:64]!r}.")
 
 
-async def lightened(reads: Reads, event: Event) -> Event:
+async def with_file_placeholders(reader: Reader, event: Event) -> Event:
     """An event that was read without its large files, with a short stand-in for each."""
     entries = (event.payload or {}).get("files")
     if event.payload is None or not entries:
         return event
     places = {tuple(path) for path, _, _ in _raw_parts(event.payload)}
     if not all(tuple(entry["path"]) in places for entry in entries):
-        return event.model_copy(update={"payload": await reads.files.attach(event.payload)})
+        return event.model_copy(update={"payload": await reader.files.attach(event.payload)})
     stand_ins = [_STAND_IN + bytes.fromhex(e["sha256"]) + e["size"].to_bytes(8) for e in entries]
     return event.model_copy(update={"payload": with_files(event.payload, stand_ins)})
 
@@ -72,10 +72,10 @@ def digest_and_size(raw: str) -> tuple[str, int]:
 
 
 async def _files(
-    reads: Reads, owner: str, context_id: str
+    reader: Reader, owner: str, context_id: str
 ) -> AsyncIterator[tuple[FilePart, bytes | Document]]:
     """Each with its bytes or, if it is large, with the entry that says where they are."""
-    async for event in context_events(reads._replace(attaches=False), owner, context_id):
+    async for event in context_events(reader._replace(with_files=False), owner, context_id):
         payload = event.payload or {}
         large = {tuple(entry["path"]): entry for entry in payload.get("files", ())}
         for path, part, text in _raw_parts(payload):

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from eventstore.audit.bundle import Bundle, BundledEvent
 from eventstore.audit.timeline import context_events, task_events
-from eventstore.audit.verify_bundle import read_verified
 from eventstore.errors import (
     ContentRedactedError,
     InvalidInputError,
     NotFoundError,
     RecordDamagedError,
 )
-from eventstore.log.read import Reads
+from eventstore.ledger.bundle import Bundle, BundledEvent
+from eventstore.ledger.verify_bundle import read_verified
+from eventstore.log.read import Reader
 from eventstore.model.attachments import with_files
 from eventstore.model.document import Document, from_text
 from eventstore.model.events import Event
@@ -113,12 +113,12 @@ class Recording:
 
 
 async def read_recording(
-    reads: Reads, owner: str, task_id: str | None, context_id: str | None
+    reader: Reader, owner: str, task_id: str | None, context_id: str | None
 ) -> Recording:
     if (task_id is None) == (context_id is None):
         raise InvalidInputError("A recording is of a task or of a context: name one of them.")
     read = context_events if task_id is None else task_events
-    return Recording([event async for event in read(reads, owner, task_id or context_id or "")])
+    return Recording([event async for event in read(reader, owner, task_id or context_id or "")])
 
 
 def _event(bundle: Bundle, given: BundledEvent) -> Event:

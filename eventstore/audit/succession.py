@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections import defaultdict
 
-from eventstore.audit.story import Story
+from eventstore.audit.task_history import TaskHistory
 from eventstore.model.events import Record
 from eventstore.model.lifecycle import TaskState
 
@@ -14,50 +14,52 @@ class Successor(Record):
 
 
 class Succession:
-    """`stories` are a context's, in order of creation."""
+    """`histories` are a context's, in order of creation."""
 
-    def __init__(self, stories: list[Story]) -> None:
+    def __init__(self, histories: list[TaskHistory]) -> None:
         self.superseded_by: dict[str, Successor] = {}
         self.continued_by: dict[str, Successor] = {}
-        self.referenced_by: dict[str, list[Story]] = defaultdict(list)
+        self.referenced_by: dict[str, list[TaskHistory]] = defaultdict(list)
 
-        next_sibling: dict[frozenset[str], Story] = {}
-        for story in reversed(stories):
-            parents = frozenset(story.references) - {story.task_id}
-            if successor := _superseder(story, next_sibling.get(parents) if parents else None):
-                self.superseded_by[story.task_id] = successor
-            next_sibling[parents] = story
-        for story in stories:
-            for task_id in story.references.keys() - {story.task_id}:
-                self.referenced_by[task_id].append(story)
-        for story in stories:
-            if successor := self._continuer(story, stories):
-                self.continued_by[story.task_id] = successor
+        next_sibling: dict[frozenset[str], TaskHistory] = {}
+        for history in reversed(histories):
+            parents = frozenset(history.references) - {history.task_id}
+            if successor := _superseder(history, next_sibling.get(parents) if parents else None):
+                self.superseded_by[history.task_id] = successor
+            next_sibling[parents] = history
+        for history in histories:
+            for task_id in history.references.keys() - {history.task_id}:
+                self.referenced_by[task_id].append(history)
+        for history in histories:
+            if successor := self._continuer(history, histories):
+                self.continued_by[history.task_id] = successor
 
-    def _continuer(self, story: Story, stories: list[Story]) -> Successor | None:
-        if story.ending is None:
+    def _continuer(self, history: TaskHistory, histories: list[TaskHistory]) -> Successor | None:
+        if history.ending is None:
             return None
         later = [
             other
-            for other in self.referenced_by.get(story.task_id, ())
-            if other.first.sequence > story.first.sequence
+            for other in self.referenced_by.get(history.task_id, ())
+            if other.first.sequence > history.first.sequence
         ]
         if later:
             # The work went on in the first of them that was not itself a dead end.
             live = (other for other in later if other.state != TaskState.CANCELED)
             return Successor(task_id=next(live, later[-1]).task_id, inferred=False)
-        if story.state == TaskState.CANCELED and story.task_id not in self.superseded_by:
-            after = bisect(stories, story.ending.sequence, key=lambda other: other.first.sequence)
-            if after < len(stories):
-                return Successor(task_id=stories[after].task_id, inferred=True)
+        if history.state == TaskState.CANCELED and history.task_id not in self.superseded_by:
+            after = bisect(
+                histories, history.ending.sequence, key=lambda other: other.first.sequence
+            )
+            if after < len(histories):
+                return Successor(task_id=histories[after].task_id, inferred=True)
         return None
 
 
-def _superseder(story: Story, sibling: Story | None) -> Successor | None:
-    if story.ending is None or story.state != TaskState.CANCELED:
+def _superseder(history: TaskHistory, sibling: TaskHistory | None) -> Successor | None:
+    if history.ending is None or history.state != TaskState.CANCELED:
         return None
-    if declared := story.ending.links.get("supersededBy"):
+    if declared := history.ending.links.get("supersededBy"):
         return Successor(task_id=declared, inferred=False)
-    if sibling is not None and story.ending.actor.kind != "reaper":
+    if sibling is not None and history.ending.actor.kind != "reaper":
         return Successor(task_id=sibling.task_id, inferred=True)
     return None

@@ -14,7 +14,7 @@ from eventstore.errors import (
 )
 from eventstore.log import read
 from eventstore.log.log import Log
-from eventstore.log.read import Place, Reads
+from eventstore.log.read import Reader, TaskLocation
 from eventstore.model.drafts import requested_task
 from eventstore.model.events import Event, EventType
 from eventstore.model.lifecycle import TERMINAL, TaskState
@@ -34,18 +34,18 @@ class VersionedTask:
 
 
 async def task_as_of(
-    reads: Reads, owner: str, task_id: str, version: int | None, at: datetime | None
+    reader: Reader, owner: str, task_id: str, version: int | None, at: datetime | None
 ) -> VersionedTask:
     if version is not None and at is not None:
         raise InvalidInputError("Ask for a task at a version or at a time, not both.")
     if version is not None:
         check_range("version", version, 1, MAX_VERSION)
     at = at and in_utc(at)
-    recorded = await read.read_task(reads, owner, task_id, version=version, at=at)
+    recorded = await read.read_task(reader, owner, task_id, version=version, at=at)
     if recorded is None:
-        if at and await read.read_task(reads, owner, task_id, after=None):
+        if at and await read.read_task(reader, owner, task_id, after=None):
             raise NotFoundError(f"Task {task_id!r} did not exist at {format_timestamp(at)}.")
-        request = None if at or version else await read.read_request(reads, owner, task_id)
+        request = None if at or version else await read.read_request(reader, owner, task_id)
         if request is None or not request.is_open:
             raise TaskNotFoundError(task_id, owner)
         submitted = {"state": TaskState.SUBMITTED}
@@ -58,48 +58,48 @@ async def task_as_of(
     return VersionedTask(Task.model_validate(recorded.task()), recorded.version)
 
 
-async def place_of(reads: Reads, owner: str, task_id: str) -> Place:
-    place = (await read.locate_tasks(reads, owner, [task_id])).get(task_id)
+async def locate_task(reader: Reader, owner: str, task_id: str) -> TaskLocation:
+    place = (await read.locate_tasks(reader, owner, [task_id])).get(task_id)
     if place is None:
         raise TaskNotFoundError(task_id, owner)
     return place
 
 
 async def task_events(
-    reads: Reads, owner: str, task_id: str, after: int = 0
+    reader: Reader, owner: str, task_id: str, after: int = 0
 ) -> AsyncGenerator[Event, None]:
-    context_id, first = await place_of(reads, owner, task_id)
+    context_id, first = await locate_task(reader, owner, task_id)
     after = max(after, first - 1)
-    async for event in read.read_events(reads, owner, context_id, task_id=task_id, after=after):
+    async for event in read.read_events(reader, owner, context_id, task_id=task_id, after=after):
         yield event
 
 
 async def context_events(
-    reads: Reads, owner: str, context_id: str, after: int = 0
+    reader: Reader, owner: str, context_id: str, after: int = 0
 ) -> AsyncGenerator[Event, None]:
     event = None
-    async for event in read.read_events(reads, owner, context_id, after=after):
+    async for event in read.read_events(reader, owner, context_id, after=after):
         yield event
-    if event is None and await event_at(reads, owner, context_id, 1) is None:
+    if event is None and await event_at(reader, owner, context_id, 1) is None:
         raise ContextNotFoundError(context_id, owner)
 
 
-async def event_at(reads: Reads, owner: str, context_id: str, sequence: int) -> Event | None:
-    events = read.read_events(reads, owner, context_id, after=sequence - 1, page=1)
+async def event_at(reader: Reader, owner: str, context_id: str, sequence: int) -> Event | None:
+    events = read.read_events(reader, owner, context_id, after=sequence - 1, page=1)
     async with aclosing(events):
         return await anext(events, None)
 
 
 def pager(
-    events_of: Callable[[Reads, str, str, int], AsyncGenerator[Event, None]],
-    reads: Reads,
+    events_of: Callable[[Reader, str, str, int], AsyncGenerator[Event, None]],
+    reader: Reader,
     owner: str,
     name: str,
 ) -> Callable[[int, str | None], Awaitable[Page[Event]]]:
     """From `task_events` or `context_events`, a function of a page's size and cursor."""
 
     async def page(limit: int, cursor: str | None) -> Page[Event]:
-        events = events_of(reads, owner, name, sequence_in(cursor))
+        events = events_of(reader, owner, name, sequence_in(cursor))
         items, has_more = await read.take_page(events, limit, lambda event: event)
         return Page(items=items, next_cursor=str(items[-1].sequence) if has_more else None)
 
@@ -117,12 +117,12 @@ async def follow_task(
     log: Log, owner: str, task_id: str, after: int
 ) -> AsyncGenerator[Event, None] | None:
     """The task's events after a sequence number, through its ending. None if that is behind."""
-    context_id, first = await place_of(log.reads, owner, task_id)
+    context_id, first = await locate_task(log.reader, owner, task_id)
     if after:
-        last = await event_at(log.reads._replace(attaches=False), owner, context_id, after)
+        last = await event_at(log.reader._replace(with_files=False), owner, context_id, after)
         if last is None or last.task_id != task_id:
             raise InvalidInputError(f"Task {task_id!r} has no event with the id {after}.")
-        if after >= (await read.ending_sequence(log.reads, owner, task_id) or after + 1):
+        if after >= (await read.ending_sequence(log.reader, owner, task_id) or after + 1):
             return None
     return _follow(log, owner, task_id, context_id, max(after, first - 1))
 
@@ -130,11 +130,11 @@ async def follow_task(
 async def _follow(
     log: Log, owner: str, task_id: str, context_id: str, after: int
 ) -> AsyncGenerator[Event, None]:
-    with log.hints.watch(owner, task_id, 0) as watch:
+    with log.notifications.watch(owner, task_id, 0) as watch:
         while True:
             watch.woken.clear()
             watch.inbox.clear()
-            events = read.read_events(log.reads, owner, context_id, task_id=task_id, after=after)
+            events = read.read_events(log.reader, owner, context_id, task_id=task_id, after=after)
             async for event in events:
                 after, watch.version = event.sequence, event.version or watch.version
                 yield event

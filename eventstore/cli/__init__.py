@@ -1,1 +1,1 @@
-"""The `eventstore` command. One file per group of commands."""
+"""The `eventstore` command. Each file is named for the commands that it holds."""

@@ -1,9 +1,10 @@
 """Which database a command uses, and running a command against it."""
 
 import asyncio
+import getpass
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import typer
 
@@ -18,16 +19,30 @@ from eventstore.errors import (
     TaskNotFoundError,
 )
 from eventstore.log.log import Log
-from eventstore.postgres.local import LocalPostgres, default_home
+from eventstore.model.events import Actor
 from eventstore.postgres.pool import Pool
 from eventstore.settings import Settings
 from eventstore.store import EventStore, describe_search, opened
 
+if TYPE_CHECKING:
+    from eventstore.postgres.local import LocalPostgres
+
 T = TypeVar("T")
 
 
-def local_postgres() -> LocalPostgres:
+def local_postgres() -> "LocalPostgres":
+    # It needs a Unix, which commands on another database or on a bundle do not.
+    from eventstore.postgres.local import LocalPostgres, default_home
+
     return LocalPostgres(Settings().home or default_home())
+
+
+def operator() -> Actor:
+    try:
+        return Actor("operator", getpass.getuser())
+    except (KeyError, OSError):
+        # A container may run under a user id that has no name.
+        return Actor("operator")
 
 
 def database_url() -> str:

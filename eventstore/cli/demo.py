@@ -1,4 +1,4 @@
-"""The demo."""
+"""`demo`."""
 
 import asyncio
 import secrets
@@ -13,9 +13,9 @@ import typer
 
 from eventstore.access.rules import Role
 from eventstore.access.tokens import create_token, revoke_token
-from eventstore.cli.columns import show_branches
+from eventstore.cli.branch_panels import show_branches
 from eventstore.cli.connect import database_url, with_store
-from eventstore.cli.run import PANEL, PORT
+from eventstore.cli.serve import PORT
 from eventstore.cli.terminal import say
 from eventstore.errors import InvalidInputError
 from eventstore.ledger.signer import generate_key
@@ -26,7 +26,7 @@ from eventstore.store import EventStore, opened
 commands = typer.Typer()
 
 
-@commands.command(rich_help_panel=PANEL)
+@commands.command()
 def demo(
     keep_serving: Annotated[
         bool, typer.Option("--serve/--no-serve", help="Serve the console and the API afterwards.")
@@ -37,9 +37,9 @@ def demo(
 ) -> None:
     """Drive a real A2A server through three cancellations, and show what was recorded."""
     # The SDK takes long to import.
-    from eventstore.a2a.demo.agent import ResearchAgent
-    from eventstore.a2a.demo.server import agent_server
-    from eventstore.a2a.demo.stories import run_stories
+    from eventstore.demo.agent import ResearchAgent
+    from eventstore.demo.server import agent_server
+    from eventstore.demo.stories import run_stories
 
     url = database_url()
     asyncio.run(EventStore(url).migrate())
@@ -74,7 +74,7 @@ async def _serve(
     store: EventStore, listener: socket.socket, url: str, name: str, context_id: str
 ) -> None:
     """With an operator's token and a signing key that last as long as it serves."""
-    from eventstore.cli.serving import api_server
+    from eventstore.cli.api_server import api_server
 
     pool, address = (await opened(store)).log.pool, base_url(listener)
     with tempfile.TemporaryDirectory() as folder:

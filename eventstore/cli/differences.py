@@ -9,7 +9,7 @@ from eventstore.audit.compare import Comparison, Side
 from eventstore.cli.terminal import excerpt, one_line, say, show, state_text
 from eventstore.model.differences import ArtifactDifference
 from eventstore.model.document import to_text
-from eventstore.model.wording import parts_text, span
+from eventstore.model.formatting import parts_text, span
 
 _SIGNS = {"same": (" ", "dim"), "removed": ("-", "red"), "added": ("+", "green")}
 

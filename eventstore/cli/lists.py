@@ -1,4 +1,4 @@
-"""Commands that list contexts and tasks."""
+"""`contexts` and `tasks`."""
 
 from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
@@ -8,10 +8,9 @@ import typer
 from rich.text import Text
 
 from eventstore.cli import options
-from eventstore.cli.pages import Table
-from eventstore.cli.read import PANEL
+from eventstore.cli.tables import Table
 from eventstore.cli.terminal import state_text
-from eventstore.model.wording import when
+from eventstore.model.formatting import when
 from eventstore.projections.filters import Filters
 from eventstore.projections.lists import ContextHeader, Page, TaskHeader
 from eventstore.store import EventStore
@@ -52,7 +51,7 @@ TASKS = Table(
 def _add(table: Table[Any], read: Callable[..., Awaitable[Page[Any]]], about: str) -> None:
     """Both lists take the same filters."""
 
-    @commands.command(table.noun, help=about, rich_help_panel=PANEL)
+    @commands.command(table.noun, help=about)
     def listing(
         owner: options.OwnerFilter = None,
         context: Annotated[str | None, typer.Option(help="Only in this context.")] = None,

@@ -1,4 +1,4 @@
-"""Commands for the private local Postgres."""
+"""`local url` and `local stop`."""
 
 import typer
 

@@ -4,27 +4,50 @@ import gc
 import io
 import logging
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
 from eventstore.cli import (
-    access,
-    act,
-    ask,
-    bring,
-    debug,
+    branches,
+    cancel,
+    cancellations,
+    checkpoint,
+    compare,
     demo,
-    erase,
+    export,
+    feed,
+    files,
+    imports,
     lists,
     local,
-    prove,
-    read,
-    run,
+    migrate,
+    note,
+    rebuild,
+    redact,
+    replay,
+    search,
+    serve,
+    task,
+    token,
+    verify,
 )
+from eventstore.cli.parsing import Command, Group
 from eventstore.cli.terminal import complain
 from eventstore.errors import EventStoreError
 
+_PANELS = {
+    "Run the store": (demo, migrate, serve, rebuild),
+    "Read": (lists, task, branches, feed, compare, search, cancellations, files),
+    "Act": (cancel, note, redact),
+    "Prove": (checkpoint, export, verify),
+    "Import": (imports,),
+    "Debug": (replay,),
+}
+
 app = typer.Typer(
+    cls=Group,
     help=(
         "An append-only, event-sourced store for A2A tasks.\n\n"
         "It uses the database in EVENTSTORE_DATABASE_URL, or else a private local Postgres."
@@ -33,10 +56,31 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group in (demo, run, lists, read, ask, act, erase, prove, bring, debug):
-    app.add_typer(group.commands)
-app.add_typer(access.commands, name="token", rich_help_panel=run.PANEL)
-app.add_typer(local.commands, name="local", rich_help_panel=run.PANEL)
+for panel, modules in _PANELS.items():
+    for module in modules:
+        for command in module.commands.registered_commands:
+            command.cls, command.rich_help_panel = Command, panel
+        app.add_typer(module.commands)
+for name, group in (("token", token.commands), ("local", local.commands)):
+    for command in group.registered_commands:
+        command.cls = Command
+    app.add_typer(group, name=name, cls=Group, rich_help_panel="Run the store")
+
+
+def _show_version(is_wanted: bool) -> None:
+    if is_wanted:
+        print(f"eventstore {version('a2a-eventstore')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool,
+        typer.Option("--version", is_eager=True, callback=_show_version, help="Print the version."),
+    ] = False,
+) -> None:
+    """Typer wants a function for the options that come before a command."""
 
 
 def main() -> None:

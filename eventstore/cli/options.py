@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
@@ -65,3 +66,4 @@ Cursor = Annotated[str | None, typer.Option(help="Where the last page said to go
 IncludeWaiting = Annotated[
     bool, typer.Option("--include-waiting", help="Count tasks that wait for a person as idle too.")
 ]
+KeyFile = Annotated[Path, typer.Option(metavar="FILE", help="The private key from `keygen`.")]

@@ -10,8 +10,8 @@ from rich.console import Console, RenderableType
 from rich.progress import MofNCompleteColumn, Progress
 from rich.text import Text
 
+from eventstore.model.formatting import safe, state_sign
 from eventstore.model.lifecycle import TaskState, state_label
-from eventstore.model.wording import safe, state_sign
 from eventstore.projections import rebuild
 
 _COLOURS = {"✔": "green", "✘": "red", "!": "magenta", "?": "yellow", "…": "cyan"}

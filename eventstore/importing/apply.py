@@ -13,14 +13,14 @@ from cachetools import LRUCache
 
 from eventstore.errors import ConflictError, InvalidInputError, TaskFinishedError
 from eventstore.importing.merge import completed
-from eventstore.importing.plan import IMPORTER, Step, Thread
+from eventstore.importing.plan import IMPORTER, PlannedTask, Step
 from eventstore.importing.read import read_plan
 from eventstore.importing.report import Report
 from eventstore.importing.scratch import Scratch, scratch_for
-from eventstore.log.read import Recorded, known_keys, read_events, read_task, read_tasks
+from eventstore.log.read import TaskHead, read_events, read_task, read_tasks, used_idempotency_keys
 from eventstore.log.write import idempotency_of
 from eventstore.model.document import Document, same, to_text
-from eventstore.model.drafts import loose_message, requested_task
+from eventstore.model.drafts import context_message, requested_task
 from eventstore.model.events import EventType, Idempotency, Origin
 from eventstore.model.fold import Fold, state_of
 from eventstore.model.lifecycle import TERMINAL, TaskState
@@ -49,7 +49,7 @@ async def import_file(
         origin = Origin(owner, store.agent, IMPORTER)
         storing = _Storing(await opened(store), origin, report, scratch)
         with phase("Importing") as progress:
-            await storing.look_up(plan.threads)
+            await storing.look_up(plan.tasks)
             done = 0
             for window in _windows(plan.steps):
                 await storing.store(window)
@@ -88,36 +88,38 @@ class _Storing:
         self._redacted: MutableMapping[str, bool] = scratch.table()
         self._polled: LRUCache[str, _Polled] = LRUCache(_POLLED_BYTES, lambda known: known.weight)
 
-    async def look_up(self, threads: Mapping[str, Thread]) -> None:
+    async def look_up(self, tasks: Mapping[str, PlannedTask]) -> None:
         """Settle each task's context, and find what the database would refuse, before any write."""
-        task_ids = iter(threads)
+        task_ids = iter(tasks)
         while batch := list(islice(task_ids, _WINDOW)):
-            found = await read_tasks(self._log.reads, self._origin.owner, batch, after=None)
+            found = await read_tasks(self._log.reader, self._origin.owner, batch, after=None)
             heads = {head.task_id: head for head in found}
             for task_id in batch:
-                self._place(task_id, threads[task_id], heads.get(task_id))
+                self._place(task_id, tasks[task_id], heads.get(task_id))
         self._report.tasks = len(self._contexts)
 
-    def _place(self, task_id: str, thread: Thread, head: Recorded | None) -> None:
+    def _place(self, task_id: str, planned: PlannedTask, head: TaskHead | None) -> None:
         if head is None:
             self._absent[task_id] = True
-            self._contexts[task_id] = thread.context_id or task_id
-            if thread.context_id is None:
+            self._contexts[task_id] = planned.context_id or task_id
+            if planned.context_id is None:
                 self._report.assumed["A task without a context id is a context of its own"] += 1
         elif head.redacted or head.hidden:
             self._report.skipped["redacted or hidden task"] += 1
         elif head.agent != self._origin.agent:
-            self._report.reject(thread.line, f"task {task_id!r} is here as agent {head.agent!r}'s")
-        elif thread.context_id not in (None, head.context_id) and head.context_id != task_id:
+            self._report.reject(planned.line, f"task {task_id!r} is here as agent {head.agent!r}'s")
+        elif planned.context_id not in (None, head.context_id) and head.context_id != task_id:
             self._report.reject(
-                thread.line, f"task {task_id!r} is here in context {head.context_id!r}"
+                planned.line, f"task {task_id!r} is here in context {head.context_id!r}"
             )
         else:
             self._contexts[task_id] = head.context_id
 
     async def store(self, window: list[Step]) -> None:
         keys = {step.key: self._idempotency(step) for step in window}
-        known = await known_keys(self._log.reads, [chosen.key for chosen in keys.values()])
+        known = await used_idempotency_keys(
+            self._log.reader, [chosen.key for chosen in keys.values()]
+        )
         by_context: dict[str, list[Step]] = defaultdict(list)
         for step in window:
             if context_id := self._context_of(step):
@@ -185,7 +187,7 @@ class _Storing:
     async def _stored(self, task_id: str) -> Document:
         """Reads only what is new since the last snapshot, or each poll would read all before it."""
         known = self._polled.pop(task_id, _Polled({}, 0, 0))
-        found = await read_task(self._log.reads, self._origin.owner, task_id, after=known.version)
+        found = await read_task(self._log.reader, self._origin.owner, task_id, after=known.version)
         if found is None or found.redacted:
             return found.task() if found else {}
         folded = Fold(known.task)
@@ -202,12 +204,14 @@ class _Storing:
         if self._redacted[context_id]:
             self._report.skipped["message in a redacted context"] += 1
             return
-        draft = loose_message(self._origin, frame["message"])
+        draft = context_message(self._origin, frame["message"])
         await self._log.commit(replace(draft, idempotency=key))
         self._report.events += 1
 
     async def _has_redacted_message(self, context_id: str) -> bool:
-        async with aclosing(read_events(self._log.reads, self._origin.owner, context_id)) as events:
+        async with aclosing(
+            read_events(self._log.reader, self._origin.owner, context_id)
+        ) as events:
             async for event in events:
                 if event.type == EventType.CONTEXT_MESSAGE and event.payload is None:
                     return True

@@ -40,7 +40,7 @@ class Step(NamedTuple):
 
 
 @dataclass(slots=True)
-class Thread:
+class PlannedTask:
     """What the file has said of one task."""
 
     line: int
@@ -57,7 +57,7 @@ class Planner:
         self.steps = scratch.file()
         """As JSON Lines."""
         self.count = 0
-        self.threads: MutableMapping[str, Thread] = scratch.table()
+        self.tasks: MutableMapping[str, PlannedTask] = scratch.table()
         self._held = scratch.file()
         self._unanswered: MutableMapping[str | None, tuple[Document, bool]] = scratch.table()
         """By JSON-RPC id: the latest request, and whether an earlier one had no answer yet."""
@@ -74,7 +74,7 @@ class Planner:
         if item.kind == "request" and not task_id:
             has_rival = self._give_up_on(item.call) not in (None, body)
             self._unanswered[item.call] = body, has_rival
-        elif item.kind == "message" and task_id not in self.threads:
+        elif item.kind == "message" and task_id not in self.tasks:
             asked = self._request_for(item.call, body)
             context_id = body.get("contextId") or asked.get("contextId")
             for message in filter(None, (asked, body)):
@@ -95,37 +95,37 @@ class Planner:
 
     def _add_to_task(self, line: int, task_id: str, frame: Document, item: Item) -> None:
         [(kind, body)] = frame.items()
-        thread = self.threads.get(task_id) or Thread(line)
-        is_new = not thread.chain
-        context_id = body.get("contextId") or thread.context_id
-        if thread.context_id not in (None, context_id):
+        planned = self.tasks.get(task_id) or PlannedTask(line)
+        is_new = not planned.chain
+        context_id = body.get("contextId") or planned.context_id
+        if planned.context_id not in (None, context_id):
             raise InvalidInputError(
                 f"task {task_id!r} is in context {context_id!r} here, and in "
-                f"{thread.context_id!r} earlier in the file"
+                f"{planned.context_id!r} earlier in the file"
             )
-        thread.context_id = context_id
+        planned.context_id = context_id
 
         turns = []
         if is_new and kind != "message" and (asked := self._request_for(item.call, body)):
-            thread.context_id = context_id or asked.get("contextId")
+            planned.context_id = context_id or asked.get("contextId")
             if kind == "task":
                 turns = [asked]
             else:
-                self._push(thread, line, task_id, {"message": {**asked, "taskId": task_id}}, [])
+                self._push(planned, line, task_id, {"message": {**asked, "taskId": task_id}}, [])
         identity = _identity(kind, body)
-        if identity and identity == thread.last_identity:
+        if identity and identity == planned.last_identity:
             self._report.skipped[
                 "unchanged snapshot" if kind == "task" else "repeated message"
             ] += 1
             return
-        thread.last_identity = identity
+        planned.last_identity = identity
         is_early_ending = item.is_final is False and state_of(body) in TERMINAL
-        self._push(thread, line, task_id, frame, turns, hold=is_early_ending)
-        self.threads[task_id] = thread
+        self._push(planned, line, task_id, frame, turns, hold=is_early_ending)
+        self.tasks[task_id] = planned
 
     def _push(
         self,
-        thread: Thread,
+        planned: PlannedTask,
         line: int,
         task_id: str,
         frame: Document,
@@ -133,10 +133,10 @@ class Planner:
         *,
         hold: bool = False,
     ) -> None:
-        thread.chain = _hash(thread.chain or task_id, frame)
-        step = Step(line, task_id, thread.chain, frame, turns)
-        thread.is_held |= hold
-        self._emit(step, hold=thread.is_held and "artifactUpdate" not in frame)
+        planned.chain = _hash(planned.chain or task_id, frame)
+        step = Step(line, task_id, planned.chain, frame, turns)
+        planned.is_held |= hold
+        self._emit(step, hold=planned.is_held and "artifactUpdate" not in frame)
 
     def _emit(self, step: Step, *, hold: bool = False) -> None:
         print(json.dumps(step), file=self._held if hold else self.steps)

@@ -1,1 +1,1 @@
-"""The global order of events: the feed, the Merkle tree, checkpoints and verification."""
+"""The global order of events: the feed, the Merkle tree, checkpoints, bundles and verification."""

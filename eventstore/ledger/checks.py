@@ -12,6 +12,8 @@ from eventstore.model.document import Document, from_text
 from eventstore.model.events import FORMAT, EventType
 from eventstore.model.lifecycle import TERMINAL
 
+PAYLOAD_MISSING = "its payload is missing, and no redaction says so"
+
 
 class BadEventError(RecordDamagedError):
     def __init__(self, envelope: Envelope, position: int | None, problem: str) -> None:
@@ -29,7 +31,7 @@ class Name(NamedTuple):
     name: str
 
 
-class Claim(NamedTuple):
+class RedactionClaim(NamedTuple):
     """A redaction event, as far as it says what it removed."""
 
     sequence: int
@@ -40,12 +42,12 @@ class Claim(NamedTuple):
 class Coverage:
     """One context's redactions. Each question is answered with the one that accounts for it."""
 
-    def __init__(self, claims: Iterable[Claim]) -> None:
-        self._by_task: dict[str | None, list[tuple[Claim, Document]]] = defaultdict(list)
+    def __init__(self, claims: Iterable[RedactionClaim]) -> None:
+        self._by_task: dict[str | None, list[tuple[RedactionClaim, Document]]] = defaultdict(list)
         for claim in sorted(claims, key=lambda claim: claim.sequence):
             self._by_task[claim.task_id].append((claim, scope_in(claim.links)))
 
-    def of_payload(self, event: Envelope) -> Claim | None:
+    def of_payload(self, event: Envelope) -> RedactionClaim | None:
         theirs = [None, *(digest.hex() for digest in (event.subject, event.actor) if digest)]
         for claim, scope in self._by_task.get(event.task_id, ()):
             through = scope.get("through")
@@ -56,7 +58,7 @@ class Coverage:
                 return claim
         return None
 
-    def of_name(self, event: Envelope, digest: bytes) -> Claim | None:
+    def of_name(self, event: Envelope, digest: bytes) -> RedactionClaim | None:
         # With an owner go its subjects and clients, but not operators, agents or tokens.
         goes_with_owner = digest != event.actor or event.actor_kind == "client"
         wanted = (digest.hex(), event.owner.hex() if goes_with_owner else digest.hex())
@@ -103,6 +105,13 @@ def payload_problem(event: Envelope, salt: bytes | None, body: str) -> str | Non
     if chain.payload_digest(salt or b"", body) != event.payload_digest:
         return "its payload is not the one that was recorded"
     return None
+
+
+def payload_restored(claim: RedactionClaim) -> str:
+    return (
+        f"its payload was removed by the redaction at event {claim.sequence}, and has been put "
+        "back. Run that redaction again"
+    )
 
 
 def names_in(event: Envelope) -> Iterator[tuple[str, bytes]]:

@@ -9,8 +9,8 @@ from contextlib import ExitStack, suppress
 from eventstore.errors import InvalidInputError
 from eventstore.ledger.entries import event_hash_at
 from eventstore.ledger.sql import SQL
-from eventstore.log.hints import FEED
 from eventstore.log.log import Log
+from eventstore.log.notifications import FEED
 from eventstore.log.read import event_from, take_page
 from eventstore.model.events import Event, Record
 from eventstore.model.limits import check_id, check_name
@@ -53,7 +53,7 @@ async def read_feed(
     }
     await log.sealer.drain()
     with ExitStack() as stack:
-        watch = stack.enter_context(log.hints.watch(*FEED, None)) if follow else None
+        watch = stack.enter_context(log.notifications.watch(*FEED, None)) if follow else None
         while True:
             if watch:
                 watch.woken.clear()
@@ -64,7 +64,7 @@ async def read_feed(
                 if row["hash"] is not None:
                     known_as = b"" if owner is None else row["owner_digest"]
                     after = _cursor(start, bytes.fromhex(row["hash"]), known_as)
-                    event = await event_from(log.reads, row)
+                    event = await event_from(log.reader, row)
                     yield FeedItem(position=row["position"], cursor=after, event=event)
             if rows:
                 continue

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from eventstore.errors import InvalidInputError, NotFoundError
 from eventstore.ledger import entries, merkle
-from eventstore.ledger.notes import Checkpoint, Proof, encode
+from eventstore.ledger.signed_notes import Checkpoint, Proof, encode
 from eventstore.ledger.signer import latest_checkpoint, sign_checkpoint
 from eventstore.ledger.sql import SQL
 from eventstore.log.log import Log

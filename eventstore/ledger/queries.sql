@@ -83,9 +83,20 @@ ORDER BY position, sequence
 SELECT digest, salt, name, scope FROM eventstore.names WHERE digest = ANY (%s::bytea[])
 
 -- name: redactions
--- What a context's redactions cover.
-SELECT sequence, task_id, links::text FROM eventstore.events
-WHERE owner = %s AND context_id = %s AND type = 'redaction'
+-- What the redactions of these contexts cover.
+SELECT c.owner, c.context_id, r.sequence, r.task_id, r.links
+FROM unnest(%s::bytea[], %s::text[]) c (owner, context_id), LATERAL (
+    SELECT sequence, task_id, links::text FROM eventstore.events
+    WHERE owner = c.owner AND context_id = c.context_id AND type = 'redaction' OFFSET 0
+) r
+
+-- name: leftovers
+-- Those of these names that are not erased, and those of these files that nothing uses.
+SELECT 'name', digest FROM eventstore.names WHERE digest = ANY (%s::bytea[]) AND salt IS NOT NULL
+UNION ALL
+SELECT 'file', id FROM unnest(%s::bytea[], %s::bytea[]) wanted (owner, id)
+JOIN eventstore.files USING (id, owner) WHERE NOT eventstore.is_file_used(id)
+LIMIT %s
 
 -- name: has_payload
 -- Whether an event's payload is still there.

@@ -1,5 +1,7 @@
 """What a verification found."""
 
+from pydantic import Field
+
 from eventstore.ledger.checks import BadEventError, scope_in
 from eventstore.model.chain import Envelope
 from eventstore.model.document import from_text
@@ -39,6 +41,8 @@ class Verification(Record):
     checkpoint_size: int | None
     """How many events of the log that checkpoint, or the latest of them, covers."""
     redactions: list[RedactionSeen]
+    leftovers: list[Problem] = Field(default_factory=list)
+    """The first few names and files that a redaction covers, and that are still in the database."""
 
 
 def problem_of(error: Exception, owner: str | None = None) -> Problem:

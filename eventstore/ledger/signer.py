@@ -1,7 +1,6 @@
 """Signing checkpoints, with a key and a memory that are outside the database."""
 
 import asyncio
-import fcntl
 import os
 import secrets
 from collections.abc import AsyncIterator, Callable
@@ -9,10 +8,10 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from eventstore.errors import InvalidInputError, RecordDamagedError
-from eventstore.ledger import entries, merkle, walk
-from eventstore.ledger.disk import disk_errors, read_small, replacing
+from eventstore.ledger import entries, merkle, verify_chain
 from eventstore.ledger.entries import Entry
-from eventstore.ledger.notes import Checkpoint, SigningKey, as_written
+from eventstore.ledger.local_files import atomic_write, disk_errors, read_note_file
+from eventstore.ledger.signed_notes import Checkpoint, SigningKey, normalize_saved
 from eventstore.log.log import Log
 from eventstore.projections.rebuild import Progress
 
@@ -30,9 +29,9 @@ def generate_key(file: str | os.PathLike[str], *, name: str | None = None) -> st
 
 
 def read_key(file: Path) -> SigningKey:
-    saved = read_small(file)
+    saved = read_note_file(file)
     try:
-        return SigningKey.parse(as_written(saved))
+        return SigningKey.parse(normalize_saved(saved))
     except InvalidInputError as error:
         raise InvalidInputError(f"Cannot use the key {file}: {error}.") from None
 
@@ -62,7 +61,7 @@ async def sign_checkpoint(log: Log, key_file: Path, progress: Progress | None) -
             if not merkle.is_consistent(last.size, size, last.root, checkpoint.root, proof):
                 raise refusal
         note = key.sign(checkpoint.text())
-        with replacing(_memory_of(key_file)) as memory:
+        with atomic_write(_memory_of(key_file)) as memory:
             memory.write(note)
         return note
 
@@ -71,7 +70,7 @@ async def latest_checkpoint(log: Log, key_file: Path) -> str:
     """The last that this key signed, or else its first."""
     memory = _memory_of(key_file)
     if memory.exists():
-        return as_written(read_small(memory))
+        return normalize_saved(read_note_file(memory))
     return await sign_checkpoint(log, key_file, None)
 
 
@@ -86,12 +85,12 @@ async def extend(
     start = frontier.size
     async for page in entries.pages_by_position(log.pool, start, size, payloads=False):
         for entry in page:
-            walk.add_leaf(frontier, entry, log.id)
+            verify_chain.add_leaf(frontier, entry, log.id)
             look_at(entry)
         if progress:
             progress(frontier.size - start, size - start)
     if frontier.size != size:
-        raise walk.missing_position(frontier.size)
+        raise verify_chain.missing_position(frontier.size)
 
 
 def _memory_of(key_file: Path) -> Path:
@@ -103,7 +102,7 @@ def _last_checkpoint(key_file: Path, key: SigningKey) -> Checkpoint:
     if not file.exists():
         return Checkpoint(key.verifier.name, 0, merkle.root_of([]))
     try:
-        note = as_written(read_small(file))
+        note = normalize_saved(read_note_file(file))
         last = Checkpoint.parse(note)
     except InvalidInputError as error:
         raise InvalidInputError(f"Cannot use {file}: {error}.") from None
@@ -114,6 +113,9 @@ def _last_checkpoint(key_file: Path, key: SigningKey) -> Checkpoint:
 
 @asynccontextmanager
 async def _one_signer(key_file: Path) -> AsyncIterator[None]:
+    # Only signing needs a Unix. Auditors verify on any system.
+    import fcntl
+
     with key_file.open("rb") as opened:
         while True:
             try:

@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Sequence
 
 from eventstore.errors import InvalidInputError, RecordDamagedError
-from eventstore.ledger import entries, merkle, walk
+from eventstore.ledger import entries, merkle, verify_chain
 from eventstore.ledger.checks import BadEventError
-from eventstore.ledger.contents import Contents
 from eventstore.ledger.entries import TILE_LEVEL, Entry
-from eventstore.ledger.notes import Checkpoint, VerifierKey, as_written
 from eventstore.ledger.report import Verification, problem_of
+from eventstore.ledger.signed_notes import Checkpoint, VerifierKey, normalize_saved
 from eventstore.ledger.sql import SQL
+from eventstore.ledger.verify_contents import ContentVerifier
 from eventstore.log.log import Log
 from eventstore.model.chain import Envelope
 from eventstore.projections.rebuild import Progress, rebuild
@@ -23,7 +23,7 @@ async def verify(
     if key is not None and not notes:
         raise InvalidInputError("A public key verifies a checkpoint. Give one with it.")
     signed = [_parse(note) for note in notes]
-    audit = _Audit(log, [checkpoint for checkpoint, _ in signed])
+    verifier = _Verifier(log, [checkpoint for checkpoint, _ in signed])
     problem = None
     try:
         for checkpoint, note in signed:
@@ -31,29 +31,30 @@ async def verify(
                 raise RecordDamagedError(
                     f"The checkpoint of {checkpoint.size:,} events is not signed by that key."
                 )
-        await audit.run(progress or (lambda *_: None))
+        await verifier.run(progress or (lambda *_: None))
     except RecordDamagedError as error:
-        problem = problem_of(error, audit.contents.owner_in(error))
+        problem = problem_of(error, verifier.contents.owner_in(error))
     return Verification(
         ok=problem is None,
         problem=problem,
         authentic=problem is None and key is not None,
-        events=audit.events,
-        files=len(audit.contents.files),
-        checkpoint_size=audit.latest,
-        redactions=list(audit.contents.redactions.values()),
+        events=verifier.events,
+        files=len(verifier.contents.files),
+        checkpoint_size=verifier.latest,
+        redactions=list(verifier.contents.redactions.values()),
+        leftovers=[] if problem else await verifier.contents.leftovers(),
     )
 
 
 def _parse(saved: str | bytes) -> tuple[Checkpoint, str]:
     try:
-        note = as_written(saved.encode(errors="replace") if isinstance(saved, str) else saved)
+        note = normalize_saved(saved.encode(errors="replace") if isinstance(saved, str) else saved)
         return Checkpoint.parse(note), note
     except InvalidInputError as error:
         raise InvalidInputError(f"The checkpoint cannot be read: {error}.") from None
 
 
-class _Audit:
+class _Verifier:
     def __init__(self, log: Log, checkpoints: list[Checkpoint]) -> None:
         self._log = log
         self._pool = log.pool
@@ -62,7 +63,7 @@ class _Audit:
         self._tree = merkle.Frontier()
         self.latest = self._due[0].size if self._due else None
         self._unsealed = 0
-        self.contents = Contents(log, self.latest)
+        self.contents = ContentVerifier(log, self.latest)
 
     @property
     def events(self) -> int:
@@ -70,13 +71,13 @@ class _Audit:
 
     async def run(self, progress: Progress) -> None:
         # These are Postgres' work, and the walk is ours. What the walk finds is told first.
-        beside = asyncio.create_task(self._check_tables())
+        table_checks = asyncio.create_task(self._check_tables())
         try:
             await self._walk(progress)
-            await beside
+            await table_checks
         finally:
-            beside.cancel()
-            await asyncio.gather(beside, return_exceptions=True)
+            table_checks.cancel()
+            await asyncio.gather(table_checks, return_exceptions=True)
 
     async def _check_tables(self) -> None:
         await self._check_for_strays()
@@ -109,14 +110,14 @@ class _Audit:
             )
 
     async def _check_page(self, page: list[Entry]) -> None:
-        await self.contents.load_names(page)
+        await self.contents.load(page)
         start, computed = self._tree.size, {}
         for entry in page:
             if entry.position is None:
-                walk.check_link(entry, self._log_id)
+                verify_chain.check_link(entry, self._log_id)
                 self._unsealed += 1
             else:
-                completed = walk.add_leaf(self._tree, entry, self._log_id)
+                completed = verify_chain.add_leaf(self._tree, entry, self._log_id)
                 for level in range(TILE_LEVEL, len(completed)):
                     computed[level, entry.position >> level] = completed[level]
             await self.contents.check(entry)

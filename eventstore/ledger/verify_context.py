@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from eventstore.errors import ContextNotFoundError, RecordDamagedError
-from eventstore.ledger import entries, merkle, walk
+from eventstore.ledger import entries, merkle, verify_chain
 from eventstore.ledger.checks import BadEventError
-from eventstore.ledger.contents import Contents
 from eventstore.ledger.entries import Entry
-from eventstore.ledger.notes import Checkpoint
 from eventstore.ledger.report import Problem, problem_of
+from eventstore.ledger.signed_notes import Checkpoint
 from eventstore.ledger.signer import latest_checkpoint
 from eventstore.ledger.sql import SQL
+from eventstore.ledger.verify_contents import ContentVerifier
 from eventstore.log.log import Log
 from eventstore.model.events import Record
 from eventstore.model.limits import check_name
@@ -38,15 +38,15 @@ async def verify_context(
     if not found or not found[0][1]:
         raise ContextNotFoundError(context_id, owner)
     [(digest, known_events)] = found
-    contents = Contents(log, None)
+    contents = ContentVerifier(log, None)
     count, signed, checkpoint, problem = 0, None, None, None
     try:
         checkpoint = Checkpoint.parse(await latest_checkpoint(log, key_file)) if key_file else None
         await log.sealer.drain()
         async for page in entries.pages_of_context(log.pool, digest, context_id, 2**62):
-            await contents.load_names(page)
+            await contents.load(page)
             for entry in page:
-                walk.check_link(entry, log.id)
+                verify_chain.check_link(entry, log.id)
                 await contents.check(entry)
                 count += 1
                 if checkpoint and (entry.position or 0) < checkpoint.size:

@@ -1,1 +1,1 @@
-"""The log: append, read and subscribe. Nothing else writes events."""
+"""The event log: appending, reading and subscribing, and the files that events use."""

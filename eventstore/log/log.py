@@ -3,13 +3,13 @@
 import asyncio
 from dataclasses import dataclass, replace
 
-from eventstore.log.commit import CONNECTIONS, Committer, send_whole
+from eventstore.log.append_codec import FileGoneError, Outcome, encode, is_accepted
 from eventstore.log.files import Files
-from eventstore.log.hints import Hints
-from eventstore.log.read import Reads
+from eventstore.log.group_commit import CONNECTIONS, Committer, send_whole
+from eventstore.log.notifications import Notifications
+from eventstore.log.read import Reader
 from eventstore.log.sealer import Sealer
 from eventstore.log.sql import SQL
-from eventstore.log.wire import FileGoneError, Outcome, encode, is_accepted
 from eventstore.model.attachments import SMALLEST_TEXT
 from eventstore.model.document import to_text
 from eventstore.model.events import Draft
@@ -49,11 +49,11 @@ class Log:
             options.address, CONNECTIONS + 1, options.outage_timeout, longest=longest
         )
         self.files = Files(self.pool, options.files_url)
-        self.reads = Reads(self.pool, self.files)
-        self.hints = Hints(
+        self.reader = Reader(self.pool, self.files)
+        self.notifications = Notifications(
             self._writes, options.listen_at, identity.hint_secret, options.poll_interval
         )
-        self.sealer = Sealer(self._writes, self.hints.announce_sealed)
+        self.sealer = Sealer(self._writes, self.notifications.announce_sealed)
         self._whole_lanes = asyncio.Semaphore(max(options.pool_size // 2, 1))
         self._committer = Committer(self._writes, self._answered)
 
@@ -65,11 +65,11 @@ class Log:
         self.is_closed = True
         await self._committer.close()
         await self.sealer.close()
-        await self.hints.close()
+        await self.notifications.close()
         await self._writes.close()
         await self.pool.close()
         # Whoever still waits now finds the store closed.
-        self.hints.wake_all()
+        self.notifications.wake_all()
 
     async def commit(self, draft: Draft) -> Outcome:
         """Answer once the event is durable, or raise the reason why it was refused."""
@@ -110,4 +110,4 @@ class Log:
         if outcome.verdict in ("stored", "repeated", "finished", "unchanged"):
             self.sealer.poke()
         if outcome.verdict in ("stored", "repeated"):
-            self.hints.announce(draft, outcome, size)
+            self.notifications.announce(draft, outcome, size)

@@ -93,7 +93,7 @@ FROM eventstore.owners n, unnest(%(task_ids)s::text[]) wanted (task_id), LATERAL
 ) first
 WHERE n.name = %(owner)s
 
--- name: known_keys
+-- name: used_idempotency_keys
 -- Which of these idempotency keys have been used.
 SELECT idempotency_key FROM eventstore.payloads WHERE idempotency_key = ANY (%s::bytea[])
 
@@ -117,7 +117,7 @@ SELECT eventstore.seal(%s::integer, %s)
 SELECT has_function_privilege(%s::text::regproc, 'EXECUTE')
    AND current_setting('transaction_read_only') = 'off'
 
--- name: threads
+-- name: payloads_of
 -- The stored payloads of each of these tasks, or of a context's events without a task, in order.
 SELECT n, p.sequence, p.version, p.body
 FROM unnest(%s::bytea[], %s::text[], %s::text[]) WITH ORDINALITY t (owner, context_id, task_id, n),

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, TypeVar
 from eventstore.errors import RecordDamagedError
 from eventstore.log.files import Files
 from eventstore.log.sql import SQL
+from eventstore.model.chunk_runs import parse_payloads
 from eventstore.model.document import Document, from_text, to_text
 from eventstore.model.events import FORMAT, Actor, Event
 from eventstore.model.fold import fold
 from eventstore.model.limits import MAX_PAGE_SIZE, check_name, check_range
-from eventstore.model.runs import parse_payloads
 from eventstore.model.times import format_timestamp
 from eventstore.postgres.pool import Pool
 from eventstore.postgres.schema import too_new
@@ -28,17 +28,17 @@ REDACTED = {"eventstore/redacted": True}
 """The metadata of a task whose content is gone."""
 
 
-class Reads(NamedTuple):
+class Reader(NamedTuple):
     """Where content comes from."""
 
     pool: Pool
     files: Files
-    attaches: bool = True
+    with_files: bool = True
     """Off, events come as they are stored: large files are named in them, and not read."""
 
 
 @dataclass(frozen=True, slots=True)
-class Recorded:
+class TaskHead:
     """A task's head, and those of its payloads that were asked for."""
 
     task_id: str
@@ -84,12 +84,12 @@ class Changes(NamedTuple):
     has_more: bool
 
 
-class Place(NamedTuple):
+class TaskLocation(NamedTuple):
     context_id: str
     sequence: int
 
 
-class Thread(NamedTuple):
+class TaskRef(NamedTuple):
     """A task's events or, with an empty task id, those of a context that have no task."""
 
     owner_digest: bytes
@@ -97,7 +97,7 @@ class Thread(NamedTuple):
     task_id: str
 
 
-class Stored(NamedTuple):
+class StoredPayload(NamedTuple):
     sequence: int
     version: int | None
     payload: Document
@@ -115,26 +115,26 @@ class Request(NamedTuple):
 
 
 async def read_tasks(
-    reads: Reads,
+    reader: Reader,
     owner: str,
     task_ids: Sequence[str],
     *,
     after: int | None = 0,
     version: int | None = None,
     at: datetime | None = None,
-) -> list[Recorded]:
+) -> list[TaskHead]:
     """Those of the tasks that exist, with the payloads above version `after` (None for none)."""
     ids = [check_name("task id", task_id) for task_id in task_ids]
-    rows = await reads.pool.rows(
+    rows = await reader.pool.rows(
         SQL["read_tasks"], (check_name("owner", owner), ids, after, version, at)
     )
     found = []
     for row in rows:
         *head, format_version, bodies = row
         if format_version > FORMAT:
-            raise too_new(reads.pool.address)
+            raise too_new(reader.pool.address)
         payloads, count = parse_payloads(bodies or "")
-        recorded = Recorded(*head, payloads)  # type: ignore[call-arg]
+        recorded = TaskHead(*head, payloads)  # type: ignore[call-arg]
         if (
             after is not None
             and not recorded.redacted
@@ -142,7 +142,7 @@ async def read_tasks(
         ):
             raise missing_payloads(recorded.task_id)
         for index in [index for index, payload in enumerate(payloads) if "files" in payload]:
-            whole = await reads.files.attach(payloads[index])
+            whole = await reader.files.attach(payloads[index])
             if whole is None:
                 recorded = replace(recorded, redacted=True, payloads=[])
                 break
@@ -152,33 +152,33 @@ async def read_tasks(
 
 
 async def read_task(
-    reads: Reads,
+    reader: Reader,
     owner: str,
     task_id: str,
     *,
     after: int | None = 0,
     version: int | None = None,
     at: datetime | None = None,
-) -> Recorded | None:
-    found = await read_tasks(reads, owner, [task_id], after=after, version=version, at=at)
+) -> TaskHead | None:
+    found = await read_tasks(reader, owner, [task_id], after=after, version=version, at=at)
     return found[0] if found else None
 
 
-async def read_request(reads: Reads, owner: str, task_id: str) -> Request | None:
-    rows = await reads.pool.rows(SQL["last_request"], {"owner": owner, "task_id": task_id})
+async def read_request(reader: Reader, owner: str, task_id: str) -> Request | None:
+    rows = await reader.pool.rows(SQL["last_request"], {"owner": owner, "task_id": task_id})
     for context_id, agent, request_id, body, is_open in rows:
-        payload = await reads.files.attach(from_text(body)) if body else None
+        payload = await reader.files.attach(from_text(body)) if body else None
         message = payload["request"]["message"] if payload else None
         return Request(context_id, agent, request_id, message, is_open)
     return None
 
 
 async def read_changes(
-    reads: Reads, owner: str, task_id: str, after: int, *, agent: str
+    reader: Reader, owner: str, task_id: str, after: int, *, agent: str
 ) -> Changes:
     """The next page of a task's versions."""
     wanted = (check_name("owner", owner), check_name("task id", task_id), agent)
-    rows = await reads.pool.rows(SQL["changes"], (*wanted, after, _PAGE_EVENTS, _PAGE_BYTES))
+    rows = await reader.pool.rows(SQL["changes"], (*wanted, after, _PAGE_EVENTS, _PAGE_BYTES))
     if not rows:
         return Changes([], is_over=False, has_more=False)
     changes = [
@@ -191,7 +191,7 @@ async def read_changes(
 
 
 async def read_events(
-    reads: Reads,
+    reader: Reader,
     owner: str,
     context_id: str,
     *,
@@ -208,9 +208,9 @@ async def read_events(
         "bytes": _PAGE_BYTES,
     }
     while True:
-        rows = await reads.pool.records(SQL["events"], {**query, "after": after})
+        rows = await reader.pool.records(SQL["events"], {**query, "after": after})
         for row in rows:
-            yield await event_from(reads, row)
+            yield await event_from(reader, row)
         if len(rows) < page and sum(row["payload_size"] for row in rows) < _PAGE_BYTES:
             return
         after = rows[-1]["sequence"]
@@ -233,21 +233,21 @@ async def take_page(
     return page, False
 
 
-async def read_threads(pool: Pool, threads: Sequence[Thread]) -> list[list[Stored]]:
+async def read_payloads(pool: Pool, refs: Sequence[TaskRef]) -> list[list[StoredPayload]]:
     """For each, the payloads that are left. Large files stay where they are."""
-    found: list[list[Stored]] = [[] for _ in threads]
-    columns = [list(column) for column in zip(*threads, strict=True)]
+    found: list[list[StoredPayload]] = [[] for _ in refs]
+    columns = [list(column) for column in zip(*refs, strict=True)]
     for number, sequence, version, body in (
-        await pool.rows(SQL["threads"], columns) if threads else ()
+        await pool.rows(SQL["payloads_of"], columns) if refs else ()
     ):
-        found[number - 1].append(Stored(sequence, version, from_text(body)))
+        found[number - 1].append(StoredPayload(sequence, version, from_text(body)))
     return found
 
 
-async def read_latest_event(reads: Reads, owner: str, task_id: str) -> Event | None:
+async def read_latest_event(reader: Reader, owner: str, task_id: str) -> Event | None:
     """The event that made the task's current version."""
     wanted = check_name("task id", task_id), check_name("owner", owner)
-    for context_id, sequence in await reads.pool.rows(SQL["latest_event"], wanted):
+    for context_id, sequence in await reader.pool.rows(SQL["latest_event"], wanted):
         query = {
             "owner": owner,
             "context_id": context_id,
@@ -255,18 +255,18 @@ async def read_latest_event(reads: Reads, owner: str, task_id: str) -> Event | N
             "count": 1,
             "bytes": 1,
         }
-        [row] = await reads.pool.records(SQL["events"], {**query, "after": sequence - 1})
-        return await event_from(reads, row)
+        [row] = await reader.pool.records(SQL["events"], {**query, "after": sequence - 1})
+        return await event_from(reader, row)
     return None
 
 
-async def ending_sequence(reads: Reads, owner: str, task_id: str) -> int | None:
+async def ending_sequence(reader: Reader, owner: str, task_id: str) -> int | None:
     """Where the task ended or was hidden, if it has."""
-    [(sequence,)] = await reads.pool.rows(SQL["ending"], {"owner": owner, "task_id": task_id})
+    [(sequence,)] = await reader.pool.rows(SQL["ending"], {"owner": owner, "task_id": task_id})
     return int(sequence) if sequence else None
 
 
-async def event_from(reads: Reads, row: dict[str, Any]) -> Event:
+async def event_from(reader: Reader, row: dict[str, Any]) -> Event:
     payload = from_text(row["body"] or "null")
     return Event.model_validate(
         {
@@ -274,25 +274,29 @@ async def event_from(reads: Reads, row: dict[str, Any]) -> Event:
             "actor": Actor(row["actor_kind"], row["actor"] or ""),
             "links": from_text(row["links"] or "{}"),
             "more": from_text(row["more"] or "{}"),
-            "payload": await reads.files.attach(payload) if payload and reads.attaches else payload,
+            "payload": await reader.files.attach(payload)
+            if payload and reader.with_files
+            else payload,
         }
     )
 
 
-async def locate_tasks(reads: Reads, owner: str, task_ids: Sequence[str]) -> dict[str, Place]:
+async def locate_tasks(
+    reader: Reader, owner: str, task_ids: Sequence[str]
+) -> dict[str, TaskLocation]:
     ids = [check_name("task id", task_id) for task_id in task_ids]
-    rows = await reads.pool.rows(
+    rows = await reader.pool.rows(
         SQL["locate_tasks"], {"owner": check_name("owner", owner), "task_ids": ids}
     )
-    return {task_id: Place(context_id, sequence) for task_id, context_id, sequence in rows}
+    return {task_id: TaskLocation(context_id, sequence) for task_id, context_id, sequence in rows}
 
 
-async def known_keys(reads: Reads, keys: list[bytes]) -> set[bytes]:
-    return {key for (key,) in await reads.pool.rows(SQL["known_keys"], [keys])}
+async def used_idempotency_keys(reader: Reader, keys: list[bytes]) -> set[bytes]:
+    return {key for (key,) in await reader.pool.rows(SQL["used_idempotency_keys"], [keys])}
 
 
 async def owners_of(
-    reads: Reads, task_id: str | None, context_id: str | None, *, only: str | None = None
+    reader: Reader, task_id: str | None, context_id: str | None, *, only: str | None = None
 ) -> list[str]:
     wanted = {"task_id": task_id, "context_id": context_id, "only": only}
-    return [name for (name,) in await reads.pool.rows(SQL["owners_of"], wanted)]
+    return [name for (name,) in await reader.pool.rows(SQL["owners_of"], wanted)]

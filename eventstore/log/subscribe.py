@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
-from eventstore.log.hints import Watch
 from eventstore.log.log import Log
-from eventstore.log.read import Change, Recorded, read_changes, read_task
+from eventstore.log.notifications import Watch
+from eventstore.log.read import Change, TaskHead, read_changes, read_task
 from eventstore.model.document import Document
 from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import TERMINAL
@@ -27,7 +27,7 @@ async def follow_changes(
     It also ends at the version that `until` comes to hold. A page is read only when the reader has
     taken the last, so a slow one holds a page and an inbox at most.
     """
-    with log.hints.watch(owner, task_id, after) as watch:
+    with log.notifications.watch(owner, task_id, after) as watch:
         if until is not None:
             until.add_done_callback(lambda _: watch.woken.set())
         while True:
@@ -40,7 +40,7 @@ async def follow_changes(
             if not changes and (watch.must_read or last is not None):
                 watch.must_read = False
                 changes, is_over, has_more = await read_changes(
-                    log.reads, owner, task_id, after, agent=agent
+                    log.reader, owner, task_id, after, agent=agent
                 )
                 watch.must_read |= has_more
                 if is_over and not changes:
@@ -66,12 +66,12 @@ def _from_inbox(watch: Watch, after: int) -> list[Change]:
     return changes
 
 
-async def await_ending(log: Log, owner: str, task_id: str) -> Recorded:
+async def await_ending(log: Log, owner: str, task_id: str) -> TaskHead:
     """The task's head, once it has ended or been hidden. Chunks do not wake this."""
-    with log.hints.watch(owner, task_id, None) as watch:
+    with log.notifications.watch(owner, task_id, None) as watch:
         while True:
             watch.woken.clear()
-            head = await read_task(log.reads, owner, task_id, after=None)
+            head = await read_task(log.reader, owner, task_id, after=None)
             if head is not None and (head.hidden or head.state in TERMINAL):
                 return head
             await watch.woken.wait()
@@ -98,7 +98,7 @@ async def follow_frames(
             # One event's files at a time, however many a page names.
             payload = await log.files.attach(stored) or {}
             if "patch" in payload and folded is None:
-                earlier = await read_task(log.reads, owner, task_id, version=version - 1)
+                earlier = await read_task(log.reader, owner, task_id, version=version - 1)
                 folded = Fold(earlier.task() if earlier else None)
             for update in apply_as_frames(folded, payload) if folded else plain_frames(payload):
                 yield version, update

@@ -2,11 +2,11 @@
 
 import hashlib
 
+from eventstore.commands.cancel import canceled_before
 from eventstore.errors import StaleVersionError, TaskFinishedError
-from eventstore.log.endings import canceled_before
-from eventstore.log.known import Known, KnownTasks, Wish
+from eventstore.log.append_codec import Outcome
 from eventstore.log.log import Log
-from eventstore.log.wire import Outcome
+from eventstore.log.task_cache import AppendRequest, CachedTask, TaskCache
 from eventstore.model import drafts
 from eventstore.model.document import Document, canonical
 from eventstore.model.events import Idempotency, Origin
@@ -19,7 +19,7 @@ class Writer:
 
     def __init__(self, log: Log) -> None:
         self.log = log
-        self.tasks = KnownTasks()
+        self.tasks = TaskCache()
 
     async def append(
         self,
@@ -31,16 +31,16 @@ class Writer:
     ) -> Outcome:
         if expected_version is not None:
             check_range("expected version", expected_version, 0, MAX_VERSION)
-        wish = Wish(origin, frame, expected_version, idempotency)
+        wish = AppendRequest(origin, frame, expected_version, idempotency)
         if (key := wish.key) is None:
             return await self.log.commit(wish.loose_draft())
         async with self.tasks.turn(key):
             known = self.tasks.take(key, whole="task" in frame)
             try:
                 if not known.version or (expected_version or 0) > known.version:
-                    await known.catch_up(self.log.reads, key)
+                    await known.catch_up(self.log.reader, key)
                 while (outcome := await self._try(known, wish)) is None:
-                    await known.catch_up(self.log.reads, key)
+                    await known.catch_up(self.log.reader, key)
                 return outcome
             except TaskFinishedError as error:
                 known.end(error.state, error.version)
@@ -59,12 +59,12 @@ class Writer:
             outcome = await self.log.commit(draft)
         except StaleVersionError as error:
             return Outcome("unchanged", error.actual, None)
-        known = Known(Fold())
+        known = CachedTask(Fold())
         known.advance([payload])
         self.tasks.keep((origin.owner, task["id"]), known)
         return outcome
 
-    async def _try(self, known: Known, wish: Wish) -> Outcome | None:
+    async def _try(self, known: CachedTask, wish: AppendRequest) -> Outcome | None:
         """None if the task has moved on from what is known of it."""
         draft, problem = known.draft(wish)
         try:

@@ -13,8 +13,8 @@ from eventstore.errors import (
     StaleVersionError,
     TaskFinishedError,
 )
-from eventstore.log.known import Key, Known, Wish
-from eventstore.log.wire import Outcome, is_accepted, raise_if_refused
+from eventstore.log.append_codec import Outcome, is_accepted, raise_if_refused
+from eventstore.log.task_cache import AppendRequest, CachedTask, Key
 from eventstore.log.write import Writer, idempotency_of
 from eventstore.model.events import Draft, Idempotency, Origin
 from eventstore.model.limits import MAX_BATCH_CONTEXTS, MAX_BATCH_FRAMES, MAX_VERSION, check_range
@@ -43,7 +43,7 @@ async def append_all(
             known = {key: writer.tasks.take(key, whole=key in snapshots) for key in keys}
             for key, task in known.items():
                 if not task.version or (expected_version or 0) > task.version:
-                    await task.catch_up(writer.log.reads, key)
+                    await task.catch_up(writer.log.reader, key)
             outcomes = await _try(writer, known, wishes)
             if outcomes is not None:
                 break
@@ -55,7 +55,7 @@ async def append_all(
 
 def _wishes(
     origin: Origin, frames: Sequence[Any], expected_version: int | None, key: str | None
-) -> list[Wish]:
+) -> list[AppendRequest]:
     check_range("number of frames", len(frames), 1, MAX_BATCH_FRAMES)
     if expected_version is not None:
         check_range("expected version", expected_version, 0, MAX_VERSION)
@@ -65,7 +65,7 @@ def _wishes(
             documents.append(frame_document(frame))
     whole = idempotency_of(origin.owner, key, [origin.agent, origin.subject, documents])
     return [
-        Wish(
+        AppendRequest(
             origin,
             document,
             None if number else expected_version,
@@ -81,7 +81,9 @@ def _key_of_frame(whole: Idempotency, number: int) -> Idempotency:
     return replace(whole, key=derived) if number else whole
 
 
-async def _try(writer: Writer, known: dict[Key, Known], wishes: list[Wish]) -> list[Outcome] | None:
+async def _try(
+    writer: Writer, known: dict[Key, CachedTask], wishes: list[AppendRequest]
+) -> list[Outcome] | None:
     """None if a task has moved on from what is known of it."""
     before = {key: task.version for key, task in known.items()}
     drafts: list[Draft] = []

@@ -65,7 +65,7 @@ def change(
     return draft
 
 
-def loose_message(origin: Origin, message: Document) -> Draft:
+def context_message(origin: Origin, message: Document) -> Draft:
     context_id = check_id("contextId of a message without a task", message.get("contextId", ""))
     payload = {"frame": {"message": message}}
     return Draft(

@@ -49,7 +49,7 @@ def check_range(what: str, value: int, lowest: int, highest: int) -> int:
     return value
 
 
-def check_words(what: str, text: str) -> str:
+def check_not_blank(what: str, text: str) -> str:
     if not isinstance(text, str) or not text.strip():
         raise InvalidInputError(f"The {what} is empty.")
     return text

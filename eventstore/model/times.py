@@ -9,8 +9,17 @@ from eventstore.model.limits import MAX_AGE
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
-_SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
-_DURATION = re.compile(r"(\d+(?:\.\d+)?)(days?|d|hours?|h|minutes?|min|m|seconds?|sec|s)", re.A)
+_SECONDS = {
+    "y": 365 * 86400,
+    "mo": 30 * 86400,
+    "w": 7 * 86400,
+    "d": 86400,
+    "h": 3600,
+    "m": 60,
+    "s": 1,
+}
+_UNITS = "years?|y|months?|mo|weeks?|w|days?|d|hours?|h|minutes?|min|m|seconds?|sec|s"
+_DURATION_PART = re.compile(rf"\s*(\d+(?:\.\d+)?)\s*({_UNITS})\s*", re.ASCII | re.IGNORECASE)
 _RFC_3339 = re.compile(r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d{1,9}))?(Z|[+-]\d\d:\d\d)", re.A)
 
 
@@ -55,16 +64,29 @@ def from_micros(micros: int) -> datetime:
 
 
 def parse_duration(text: str) -> timedelta:
-    """Such as `40m`, `1h30m` or `0.5s`. A bare number has no obvious unit, and is refused."""
-    compact = text.lower().replace(" ", "")
-    pieces = _DURATION.findall(compact)
-    if pieces and "".join(number + unit for number, unit in pieces) == compact:
-        seconds = sum(float(number) * _SECONDS[unit[0]] for number, unit in pieces)
+    """Such as `40m`, `1h30m`, `0.5s` or `6mo`. A bare number is refused: it has no obvious unit."""
+    parts = _DURATION_PART.findall(text) if len(text) <= 100 else []
+    if parts and not _DURATION_PART.sub("", text):
+        units = ["mo" if unit.lower().startswith("mo") else unit[0].lower() for _, unit in parts]
+        for index, (number, spelling) in enumerate(parts):
+            if _could_be_months(spelling, units[:index], units[index + 1 :]):
+                raise InvalidInputError(
+                    f"{text[:40]!r} is ambiguous: write {number}mo for months, "
+                    f"or {number}{'m' if spelling == 'M' and not index else 'min'} for minutes."
+                )
+        seconds = sum(float(n) * _SECONDS[unit] for (n, _), unit in zip(parts, units, strict=True))
         if seconds <= MAX_AGE.total_seconds():
             return timedelta(seconds=seconds)
     raise InvalidInputError(
-        f"{text[:40]!r} is not a duration such as 90s, 40m, 1h30m or 7d, of 100 years at most."
+        f"{text[:40]!r} is not a duration such as 90s, 40m, 1h30m, 7d or 6mo, of 100 years at most."
     )
+
+
+def _could_be_months(spelling: str, units_before: list[str], units_after: list[str]) -> bool:
+    """Many tools write months as `M`, and `1y6m` is a year and a half. Neighbours can settle it."""
+    if spelling not in ("m", "M") or {"d", "h"} & set(units_before) or units_after == ["s"]:
+        return False
+    return spelling == "M" or "y" in units_before or bool({"w", "d"} & set(units_after))
 
 
 def format_duration(duration: timedelta) -> str:

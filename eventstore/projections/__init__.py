@@ -1,1 +1,1 @@
-"""The task and context views: listing them, and rebuilding them from events."""
+"""The task and context projections: listing them, and rebuilding them from events."""

@@ -15,7 +15,7 @@ from eventstore.projections.sql import SQL
 Progress = Callable[[int, int], None]
 """Called with the number of events done, and the number there are."""
 
-Place = tuple[Any, ...]
+ContextKey = tuple[Any, ...]
 """A context id and an owner's digest."""
 
 _RANGE_EVENTS = 5000
@@ -45,9 +45,9 @@ async def rebuild(pool: Pool, *, check: bool, progress: Progress | None) -> Rebu
     total = (await pool.rows(SQL["count_events"]))[0][0] if progress else 0
     events = drifted = 0
     examples: list[Drift] = []
-    after: Place | None = ("", b"")
+    after: ContextKey | None = ("", b"")
     while after is not None:
-        ranges: list[tuple[Place, Place | None]] = []
+        ranges: list[tuple[ContextKey, ContextKey | None]] = []
         while after is not None and len(ranges) < _RANGES_AT_ONCE:
             start = {"after_context": after[0], "after_owner": after[1], "step": _RANGE_EVENTS}
             ranges.append((after, next(iter(await pool.rows(SQL["range_end"], start)), None)))
@@ -67,7 +67,7 @@ async def rebuild(pool: Pool, *, check: bool, progress: Progress | None) -> Rebu
 
 
 async def _range(
-    pool: Pool, after: Place, last: Place | None, check: bool
+    pool: Pool, after: ContextKey, last: ContextKey | None, check: bool
 ) -> tuple[int, list[tuple[Any, ...]]]:
     """Its number of events, and the headers in it that differed."""
     names = "after_context", "after_owner", "last_context", "last_owner"

@@ -5,7 +5,7 @@ import io
 
 from eventstore import verify_bundle
 from eventstore.ledger import merkle
-from eventstore.ledger.notes import Checkpoint, Proof, VerifierKey
+from eventstore.ledger.signed_notes import Checkpoint, Proof, VerifierKey
 from tests.support.api import api_server, problem
 from tests.support.frames import (
     chunk,

@@ -6,9 +6,9 @@ import pytest
 from playwright.async_api import expect
 
 from eventstore import Actor, EventStore, errors, verify_bundle
-from eventstore.a2a.demo.agent import ResearchAgent
-from eventstore.a2a.demo.server import agent_server
-from eventstore.a2a.demo.stories import run_stories
+from eventstore.demo.agent import ResearchAgent
+from eventstore.demo.server import agent_server
+from eventstore.demo.stories import run_stories
 from eventstore.model.events import Origin
 from eventstore.store import opened
 from eventstore_api.console.rendering import link

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from eventstore import EventStore, errors
-from eventstore.log import commit
+from eventstore.log import group_commit
 from tests.support.cluster import node, url_of_either
 from tests.support.frames import chunk, eventually, message, record, task, texts_of
 from tests.support.load import under_load
@@ -80,7 +80,7 @@ async def test_a_read_whose_connection_hangs_is_repeated_and_a_slow_one_is_not(p
 
 
 async def test_what_waits_in_an_outage_is_bounded(proxy, monkeypatch):
-    monkeypatch.setattr(commit, "_QUEUE_APPENDS", 10)
+    monkeypatch.setattr(group_commit, "_QUEUE_APPENDS", 10)
     async with EventStore(proxy.url) as store:
         proxy.go_down()
         loose = {"message": message("hi", contextId="c")}

@@ -10,7 +10,7 @@ import pytest
 
 from eventstore import Actor, EventStore
 from eventstore.errors import InvalidInputError
-from eventstore.log.wire import encode
+from eventstore.log.append_codec import encode
 from eventstore.model.events import Draft, EventType, Origin
 from eventstore.postgres.binaries import installations
 from tests.support.frames import chunk, eventually, file_chunk, message, record, status, task

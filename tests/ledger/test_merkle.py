@@ -10,7 +10,13 @@ from hypothesis import strategies as st
 
 from eventstore.errors import InvalidInputError
 from eventstore.ledger import merkle
-from eventstore.ledger.notes import Checkpoint, Proof, SigningKey, VerifierKey, as_written
+from eventstore.ledger.signed_notes import (
+    Checkpoint,
+    Proof,
+    SigningKey,
+    VerifierKey,
+    normalize_saved,
+)
 
 ENTRIES = [bytes([n]) for n in range(70)]
 
@@ -99,7 +105,7 @@ def test_other_signatures_are_passed_over_and_a_bad_one_of_ours_is_not():
     ],
 )
 def test_a_checkpoint_survives_being_saved_again(saved):
-    assert as_written(saved) == NOTE
+    assert normalize_saved(saved) == NOTE
 
 
 @given(

@@ -33,13 +33,13 @@ from a2a.utils.errors import (
 from a2a.utils.task import apply_history_length
 
 from eventstore.a2a.event_stream import EventSourcedEventStream
+from eventstore.a2a.handler.active_task import ActiveTask
 from eventstore.a2a.handler.admission import Admission
-from eventstore.a2a.handler.answers import single_answer, streamed_answer
-from eventstore.a2a.handler.held_task import HeldTask
-from eventstore.a2a.handler.hooks import hooked_call, hooked_stream
+from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.observers import TaskHooks, status_update
+from eventstore.a2a.handler.plugin_hooks import hooked_call, hooked_stream
 from eventstore.a2a.handler.recorder import Recorder
-from eventstore.a2a.handler.setup import Setup
+from eventstore.a2a.handler.responses import single_answer, streamed_answer
 from eventstore.a2a.handler.turn import Turn
 from eventstore.a2a.origins import agent_origin, caller_origin
 from eventstore.a2a.protocol_errors import as_protocol_errors
@@ -47,8 +47,8 @@ from eventstore.a2a.task_store import EventSourcedTaskStore
 from eventstore.a2a.to_json import struct_json
 from eventstore.a2a.to_proto import frame_proto, task_proto
 from eventstore.a2a.visibility import visible_task, visible_tasks
+from eventstore.commands.cancel import cancel_task
 from eventstore.errors import TaskFinishedError
-from eventstore.log import endings
 from eventstore.log.read import read_request
 from eventstore.log.subscribe import follow_frames
 from eventstore.model.drafts import Cause
@@ -109,7 +109,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         )
         if self.plugins.has_execution_hooks:
             agent_executor = PluginAgentExecutor(agent_executor, self.plugins)
-        self.__setup = Setup(
+        self.__config = HandlerConfig(
             store, agent_executor, self.plugins, push_sender, cancel_grace, interrupted_task_timeout
         )
         self.__admission = Admission(
@@ -121,7 +121,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         )
         self.__owner_of = owner_resolver
         # By owner too: two owners' tasks may have one id.
-        self.__held: dict[tuple[str, str], HeldTask] = {}
+        self.__active: dict[tuple[str, str], ActiveTask] = {}
         self.__subscriptions: set[asyncio.Future[int]] = set()
         self.__is_closed = False
 
@@ -131,7 +131,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         for subscription in self.__subscriptions:
             if not subscription.done():
                 subscription.set_result(0)
-        if stopping := [task for held in self.__held.values() for task in held.abandon()]:
+        if stopping := [task for active in self.__active.values() for task in active.abandon()]:
             await asyncio.wait(stopping, timeout=5)
         await super().aclose()
 
@@ -179,7 +179,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         with as_protocol_errors():
             turn, version = await self.__begin(params, context)
             immediately = params.configuration.return_immediately
-            answer = await single_answer(self.__setup, turn, version, immediately=immediately)
+            answer = await single_answer(self.__config, turn, version, immediately=immediately)
         if isinstance(answer, pb.Task):
             return apply_history_length(answer, params.configuration)
         return answer
@@ -192,7 +192,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     ) -> AsyncGenerator[Event, None]:
         with as_protocol_errors():
             turn, version = await self.__begin(params, context)
-            async with aclosing(streamed_answer(self.__setup, turn, version)) as events:
+            async with aclosing(streamed_answer(self.__config, turn, version)) as events:
                 async for event in events:
                     if isinstance(event, pb.Task):
                         event = apply_history_length(event, params.configuration)
@@ -203,18 +203,18 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     ) -> tuple[Turn, int]:
         owner = self.__owner_of(context)
         request, payload, version = await self.__admission.admit(owner, params, context)
-        origin = agent_origin(self.__setup.store, owner, context)
+        origin = agent_origin(self.__config.store, owner, context)
         self.__refuse_if_closed()
         key = owner, request.task_id or ""
-        if key not in self.__held or not self.__held[key].takes_turns:
-            recorder = Recorder(self.__setup, *key, request.context_id or "")
-            self.__held[key] = HeldTask(self.__setup, recorder, self.__release)
-        return self.__held[key].begin(origin, request, payload), version
+        if key not in self.__active or not self.__active[key].takes_turns:
+            recorder = Recorder(self.__config, *key, request.context_id or "")
+            self.__active[key] = ActiveTask(self.__config, recorder, self.__release)
+        return self.__active[key].begin(origin, request, payload), version
 
-    def __release(self, held: HeldTask) -> None:
-        key = held.recorder.owner, held.recorder.task_id
-        if self.__held.get(key) is held:
-            del self.__held[key]
+    def __release(self, active: ActiveTask) -> None:
+        key = active.recorder.owner, active.recorder.task_id
+        if self.__active.get(key) is active:
+            del self.__active[key]
 
     @validate_request_params
     @_needs_streaming
@@ -222,7 +222,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     async def __subscribe(
         self, params: pb.SubscribeToTaskRequest, context: ServerCallContext
     ) -> AsyncGenerator[Event, None]:
-        store, owner = self.__setup.store, self.__owner_of(context)
+        store, owner = self.__config.store, self.__owner_of(context)
         found = await visible_task(store, owner, params.id)
         if found is None:
             raise TaskNotFoundError
@@ -246,23 +246,23 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     @validate_request_params
     @check_required_extensions
     async def __cancel(self, params: pb.CancelTaskRequest, context: ServerCallContext) -> pb.Task:
-        store, owner = self.__setup.store, self.__owner_of(context)
+        store, owner = self.__config.store, self.__owner_of(context)
         with as_protocol_errors():
             log = (await opened(store)).log
             if head := await visible_task(store, owner, params.id, after=None):
                 if head.state in TERMINAL:
                     raise TaskNotCancelableError(f"Task {params.id!r} has ended as {head.state}.")
-            elif not (request := await read_request(log.reads, owner, params.id)) or (
+            elif not (request := await read_request(log.reader, owner, params.id)) or (
                 request.agent != store.agent
             ):
                 raise TaskNotFoundError
             metadata = struct_json(params.metadata)
             cause = replace(Cause.declared_in(metadata), metadata=metadata)
-            held = self.__held.get((owner, params.id))
+            active = self.__active.get((owner, params.id))
             # Committed first. Whatever the executor then does, the task is canceled.
             try:
                 origin = caller_origin(store, owner, context)
-                outcome = await endings.cancel(log, origin, params.id, cause)
+                outcome = await cancel_task(log, origin, params.id, cause)
             except TaskFinishedError as error:
                 raise TaskNotCancelableError(str(error)) from error
             found = await visible_tasks(store, owner, [params.id])
@@ -270,12 +270,12 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             raise TaskNotFoundError
         [task] = found
         if outcome.verdict != "unchanged":
-            hooks = TaskHooks(self.__setup, owner, task.id)
+            hooks = TaskHooks(self.__config, owner, task.id)
             await hooks.changed(status_update(task), outcome.version, context)
-        if held is not None:
+        if active is not None:
             # As with the SDK, a cancel on the task's own replica answers once the executor knows.
             with suppress(TimeoutError):
-                await asyncio.wait_for(held.settled.wait(), self.__setup.cancel_grace + 1)
+                await asyncio.wait_for(active.settled.wait(), self.__config.cancel_grace + 1)
         return task
 
     def __refuse_if_closed(self) -> None:

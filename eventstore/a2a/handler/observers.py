@@ -8,8 +8,8 @@ from a2a.server.context import ServerCallContext
 from a2a.server.tasks import PushNotificationEvent, PushNotificationSender
 from a2a.types import a2a_pb2 as pb
 
-from eventstore.a2a.handler.setup import Setup
-from eventstore.a2a.mirror import Mirror, Update
+from eventstore.a2a.handler.config import HandlerConfig
+from eventstore.a2a.proto_fold import ProtoFold, Update
 from eventstore.a2a.to_proto import task_proto
 from eventstore.a2a.visibility import visible_task
 
@@ -22,7 +22,7 @@ def status_update(task: pb.Task) -> pb.TaskStatusUpdateEvent:
     return pb.TaskStatusUpdateEvent(task_id=task.id, context_id=task.context_id, status=task.status)
 
 
-class Pushes:
+class PushQueue:
     """One task's notifications, in order. Only a webhook far behind holds up the agent."""
 
     def __init__(self, sender: PushNotificationSender | None, task_id: str) -> None:
@@ -65,33 +65,33 @@ class Pushes:
 class TaskHooks:
     """The plugins' `on_task_event`, which wants the whole task at every change."""
 
-    def __init__(self, setup: Setup, owner: str, task_id: str) -> None:
-        self._setup = setup
+    def __init__(self, config: HandlerConfig, owner: str, task_id: str) -> None:
+        self._config = config
         self._owner = owner
         self._task_id = task_id
-        self._mirror: Mirror | None = None
+        self._folded: ProtoFold | None = None
 
     async def changed(
         self, event: pb.Task | Update | None, version: int, context: ServerCallContext
     ) -> None:
-        if not self._setup.plugins.has_task_hooks:
+        if not self._config.plugins.has_task_hooks:
             return
-        mirror = self._mirror
-        if mirror is None or mirror.version != version - 1:
-            mirror = await self._load(version - 1)
-        before = mirror.task.status.state if mirror else None
-        if mirror and isinstance(event, Update):
-            mirror.apply(event)
-            mirror.version = version
+        folded = self._folded
+        if folded is None or folded.version != version - 1:
+            folded = await self._load(version - 1)
+        before = folded.task.status.state if folded else None
+        if folded and isinstance(event, Update):
+            folded.apply(event)
+            folded.version = version
         else:
-            mirror = await self._load(version)
-        self._mirror = mirror
-        if mirror is not None:
-            task = Mirror.of(mirror.task, version).task
-            await self._setup.plugins.on_task_event(
+            folded = await self._load(version)
+        self._folded = folded
+        if folded is not None:
+            task = ProtoFold.of(folded.task, version).task
+            await self._config.plugins.on_task_event(
                 TaskEventInfo(task.id, before, task.status.state, event or task, task, context)
             )
 
-    async def _load(self, version: int) -> Mirror | None:
-        found = await visible_task(self._setup.store, self._owner, self._task_id, version=version)
-        return Mirror(task_proto(found.task()), version, 0) if found else None
+    async def _load(self, version: int) -> ProtoFold | None:
+        found = await visible_task(self._config.store, self._owner, self._task_id, version=version)
+        return ProtoFold(task_proto(found.task()), version, 0) if found else None

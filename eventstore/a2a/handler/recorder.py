@@ -6,12 +6,12 @@ from dataclasses import replace
 from a2a.server.context import ServerCallContext
 from a2a.types import a2a_pb2 as pb
 
-from eventstore.a2a.handler.observers import Pushes, TaskHooks
-from eventstore.a2a.handler.setup import Setup
-from eventstore.a2a.mirror import Update
+from eventstore.a2a.handler.config import HandlerConfig
+from eventstore.a2a.handler.observers import PushQueue, TaskHooks
+from eventstore.a2a.proto_fold import Update
 from eventstore.a2a.to_json import frame_json
 from eventstore.errors import TaskFinishedError, TaskHiddenError
-from eventstore.log.wire import Outcome
+from eventstore.log.append_codec import Outcome
 from eventstore.model.document import Document
 from eventstore.model.events import Draft, EventType, Origin
 from eventstore.model.lifecycle import TERMINAL
@@ -19,8 +19,8 @@ from eventstore.store import opened
 
 
 class Recorder:
-    def __init__(self, setup: Setup, owner: str, task_id: str, context_id: str) -> None:
-        self._setup = setup
+    def __init__(self, config: HandlerConfig, owner: str, task_id: str, context_id: str) -> None:
+        self._config = config
         self.owner = owner
         self.task_id = task_id
         self.context_id = context_id
@@ -28,8 +28,8 @@ class Recorder:
         """The latest that this replica knows of. 0 while there is no task."""
         self.ended_here = False
         self._writing = asyncio.Lock()
-        self.pushes = Pushes(setup.push_sender, task_id)
-        self.hooks = TaskHooks(setup, owner, task_id)
+        self.pushes = PushQueue(config.push_sender, task_id)
+        self.hooks = TaskHooks(config, owner, task_id)
 
     async def change(
         self, origin: Origin, event: pb.Task | pb.Message | Update, context: ServerCallContext
@@ -45,12 +45,12 @@ class Recorder:
         await self.pushes.keep_pace()
         return True
 
-    async def beside(
+    async def append_unversioned(
         self, origin: Origin, kind: EventType, payload: Document, links: Document | None = None
     ) -> Outcome:
         draft = Draft(origin, kind, self.context_id, self.task_id, payload)
         try:
-            outcome = await (await opened(self._setup.store)).log.commit(
+            outcome = await (await opened(self._config.store)).log.commit(
                 replace(draft, links=links or {})
             )
         except TaskFinishedError as error:
@@ -72,7 +72,7 @@ class Recorder:
     ) -> int | None:
         is_new = isinstance(event, pb.Task)
         async with self._writing:
-            writer = (await opened(self._setup.store)).writer
+            writer = (await opened(self._config.store)).writer
             try:
                 outcome = await (writer.create if is_new else writer.append)(origin, frame)
             except TaskFinishedError as error:

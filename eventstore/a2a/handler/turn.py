@@ -9,10 +9,10 @@ from a2a.server.agent_execution import RequestContext
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InvalidAgentResponseError, UnsupportedOperationError
 
-from eventstore.a2a.handler.output import Output
+from eventstore.a2a.handler.config import HandlerConfig
+from eventstore.a2a.handler.executor_queue import ExecutorQueue
 from eventstore.a2a.handler.payloads import error_payload
 from eventstore.a2a.handler.recorder import Recorder
-from eventstore.a2a.handler.setup import Setup
 from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.to_proto import task_proto
 from eventstore.a2a.visibility import visible_task
@@ -28,13 +28,13 @@ logger = logging.getLogger("eventstore")
 class Turn:
     def __init__(
         self,
-        setup: Setup,
+        config: HandlerConfig,
         recorder: Recorder,
         origin: Origin,
         request: RequestContext,
         payload: Document,
     ) -> None:
-        self._setup = setup
+        self._config = config
         self._recorder = recorder
         self._payload = payload
         self.id = uuid.uuid4().hex
@@ -62,7 +62,9 @@ class Turn:
             had_to_wait = one_at_a_time.locked()
             async with one_at_a_time:
                 if had_to_wait and not self.is_stopped:
-                    await self._recorder.beside(self.origin, EventType.REQUEST_DEQUEUED, {})
+                    await self._recorder.append_unversioned(
+                        self.origin, EventType.REQUEST_DEQUEUED, {}
+                    )
                 if await self._load_task() and not self.is_stopped:
                     await self._execute()
         except Exception as error:
@@ -76,9 +78,9 @@ class Turn:
                 future.set_result(self._recorder.version)
 
     async def _record_arrival(self) -> None:
-        origin = caller_origin(self._setup.store, self._recorder.owner, self.request.call_context)
+        origin = caller_origin(self._config.store, self._recorder.owner, self.request.call_context)
         try:
-            await self._recorder.beside(
+            await self._recorder.append_unversioned(
                 replace(origin, more={**origin.more, "request": self.id}),
                 EventType.REQUEST_RECEIVED,
                 self._payload,
@@ -94,7 +96,7 @@ class Turn:
         self.started_at = recorder.version
         if not recorder.version:
             return True
-        found = await visible_task(self._setup.store, recorder.owner, recorder.task_id)
+        found = await visible_task(self._config.store, recorder.owner, recorder.task_id)
         if found is None:
             return False
         recorder.saw(found.version)
@@ -103,8 +105,8 @@ class Turn:
         return found.state not in TERMINAL
 
     async def _execute(self) -> None:
-        output = Output(self._recorder, self.origin, self.request, self._to_caller)
-        self.execution = asyncio.create_task(self._setup.executor.execute(self.request, output))
+        output = ExecutorQueue(self._recorder, self.origin, self.request, self._to_caller)
+        self.execution = asyncio.create_task(self._config.executor.execute(self.request, output))
         await asyncio.wait([self.execution])
         error: BaseException | None = output.violation
         if not self.execution.cancelled():
@@ -120,15 +122,15 @@ class Turn:
             pass
         elif not recorder.version:
             self.error = InvalidAgentResponseError("The agent sent no Task and no Message.")
-            await recorder.beside(
+            await recorder.append_unversioned(
                 self.origin, EventType.EXECUTION_FAILED, error_payload(self.error)
             )
         elif not output.has_set_status:
             # Or the request would look unanswered, and its task hung.
-            await recorder.beside(self.origin, EventType.EXECUTION_STOPPED, {})
+            await recorder.append_unversioned(self.origin, EventType.EXECUTION_STOPPED, {})
         await recorder.settled_version()
 
-    async def _record_failure(self, error: BaseException, output: Output) -> None:
+    async def _record_failure(self, error: BaseException, output: ExecutorQueue) -> None:
         recorder = self._recorder
         is_too_late = self.is_stopped or output.has_replied
         self.error = None if is_too_late else error
@@ -138,7 +140,9 @@ class Turn:
             self.failing_after = await recorder.settled_version()
             if not await output.fail():
                 self.error = self.failing_after = None
-        await recorder.beside(self.origin, EventType.EXECUTION_FAILED, error_payload(error))
+        await recorder.append_unversioned(
+            self.origin, EventType.EXECUTION_FAILED, error_payload(error)
+        )
 
     def _to_caller(self, event: pb.Message | pb.Task) -> None:
         if isinstance(event, pb.Message):

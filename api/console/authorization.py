@@ -1,0 +1,82 @@
+"""What comes before every page: the cookie's token, and the defences of a form."""
+
+import asyncio
+import hashlib
+import hmac
+from collections.abc import Callable, Coroutine
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from fastapi import APIRouter, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import RedirectResponse
+from fastapi.routing import APIRoute
+
+from eventstore.access.rules import Action
+from eventstore.errors import EventStoreError, ForbiddenError, QueryTimeoutError, UnauthorizedError
+
+from ..bodies import read_body
+from ..problems import problem_of
+from .rendering import link, page
+
+COOKIE = "eventstore_token"
+
+_FORM_BYTES = 1024 * 1024
+
+
+def console_router(*, needs_token: bool = True, timed: bool = True) -> APIRouter:
+    class ConsoleRoute(APIRoute):
+        def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+            handle = super().get_route_handler()
+
+            async def gate(request: Request) -> Response:
+                seconds = request.app.state.service.settings.query_timeout.total_seconds()
+                try:
+                    if needs_token:
+                        await _admit(request)
+                    if request.method == "POST":
+                        await _read_form(request, needs_token=needs_token)
+                    async with asyncio.timeout(seconds if timed else None):
+                        return await handle(request)
+                except UnauthorizedError:
+                    here = f"{request.url.path}?{request.url.query}"
+                    back = here if request.method == "GET" else None
+                    return RedirectResponse(link("sign-in", next=back), 303)
+                except TimeoutError:
+                    return _refusal(request, QueryTimeoutError(seconds))
+                except (EventStoreError, RequestValidationError) as error:
+                    return _refusal(request, error)
+
+            return gate
+
+    return APIRouter(prefix="/console", route_class=ConsoleRoute, include_in_schema=False)
+
+
+async def _admit(request: Request) -> None:
+    secret = request.cookies.get(COOKIE, "")
+    token = await request.app.state.service.authenticate(secret)
+    token.require(Action.AUDIT)
+    request.state.token = token
+    # Only a page that was served to the holder of this cookie can know it.
+    request.state.csrf = hmac.new(secret.encode(), b"form", hashlib.sha256).hexdigest()
+
+
+async def _read_form(request: Request, *, needs_token: bool) -> None:
+    refusal = ForbiddenError("This form did not come from this console. Load its page again.")
+    site, origin = request.headers.get("sec-fetch-site"), request.headers.get("origin")
+    # Over plain HTTP, a browser tells only of the origin.
+    if site not in (None, "same-origin") or (
+        not site and origin and origin.partition("//")[2] != urlsplit(str(request.url)).netloc
+    ):
+        raise refusal
+    body = await read_body(request, _FORM_BYTES)
+    form = request.state.form = dict(parse_qsl(body.decode(errors="replace")))
+    if needs_token and not hmac.compare_digest(
+        form.get("csrf", "").encode(), request.state.csrf.encode()
+    ):
+        raise refusal
+
+
+def _refusal(request: Request, error: Exception) -> Response:
+    problem = problem_of(error)
+    return page(request, "problem", problem.status, problem=problem)

@@ -1,0 +1,47 @@
+"""What happens to every request: its path is kept whole, and it is logged."""
+
+import logging
+import time
+from urllib.parse import quote, unquote_to_bytes
+
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+logger = logging.getLogger("eventstore.http")
+
+_HEADERS = {b"x-content-type-options": b"nosniff", b"cache-control": b"no-store"}
+
+
+class RequestMiddleware:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        # The server has decoded %2F, after which the id `a/events` would be a's events.
+        segments = scope["raw_path"].split(b"/")
+        scope["path"] = "/".join(quote(unquote_to_bytes(segment), safe="") for segment in segments)
+        started, status = time.perf_counter(), 500
+
+        async def sending(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                message["headers"] = [*_HEADERS.items(), *message.get("headers", ())]
+                message["headers"] = list(dict(message["headers"]).items())
+            await send(message)
+
+        try:
+            await self._app(scope, receive, sending)
+        finally:
+            # The route's pattern, and never its URL: a search's words are content.
+            token = scope.get("state", {}).get("token")
+            fields = {
+                "method": scope["method"],
+                "route": getattr(scope.get("route"), "path", None),
+                "status": status,
+                "milliseconds": round((time.perf_counter() - started) * 1000, 1),
+                "tokenName": token and token.name,
+            }
+            logger.info("request", extra={"fields": fields})

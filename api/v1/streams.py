@@ -1,0 +1,80 @@
+"""The feed, and streams."""
+
+from typing import Annotated, Any
+
+from fastapi import Header, Query, Response
+
+from eventstore.access.rules import Action
+from eventstore.audit import timeline
+from eventstore.ledger import feed
+from eventstore.model.events import EventType
+from eventstore.types import Activity
+
+from ..dependencies import Caller, Id, Limit, Live, Owner, Owners, Running
+from ..responses import EventStream, as_json
+from .authorization import authorized_router, needs
+
+router = authorized_router("Live")
+_AUDIT = needs(Action.AUDIT)
+_STREAM: dict[str, Any] = {"response_class": Response}
+_EVENTS: dict[str, Any] = {"content": {"text/event-stream": {}}}
+
+LastEventId = Annotated[str | None, Header(description="It takes the place of `cursor`.")]
+After = Annotated[str | None, Query(description="Go on after the event that had this id.")]
+Types = Annotated[list[EventType] | None, Query(alias="type", description="It can be repeated.")]
+
+
+@router.get(
+    "/tasks/{task_id}/stream",
+    **_STREAM,
+    responses={200: _EVENTS, 204: {"description": "The client has had the task's ending"}},
+    openapi_extra=needs(Action.READ),
+)
+async def stream_task(
+    task_id: Id,
+    service: Running,
+    token: Caller,
+    live: Live,
+    owner: Owner,
+    cursor: After = None,
+    last_event_id: LastEventId = None,
+) -> Response:
+    """A task's events from its first, as they come. It closes after the terminal one."""
+    after = timeline.sequence_in(last_event_id or cursor)
+    events = await timeline.follow_task(live.log, owner, task_id, after)
+    if events is None:
+        return Response(status_code=204)
+    return EventStream.of(service, token, events, lambda event: (event.sequence, event.to_json()))
+
+
+@router.get("/feed", response_model=feed.FeedPage, openapi_extra=_AUDIT)
+async def read_feed(
+    live: Live, owner: Owners, types: Types = None, limit: Limit = 200, cursor: After = None
+) -> Response:
+    """A page of all events, in their one global order."""
+    return as_json(
+        await feed.read_feed_page(live.log, cursor=cursor, owner=owner, types=types, limit=limit)
+    )
+
+
+@router.get("/feed/stream", **_STREAM, responses={200: _EVENTS}, openapi_extra=_AUDIT)
+async def stream_feed(
+    service: Running,
+    token: Caller,
+    live: Live,
+    owner: Owners,
+    types: Types = None,
+    cursor: After = None,
+    last_event_id: LastEventId = None,
+) -> Response:
+    """The same, catching up and then following."""
+    if cursor := last_event_id or cursor:
+        await feed.check_cursor(live.log, cursor)
+    items = service.live.feed(cursor, owner=owner, types=types)
+    return EventStream.of(service, token, items, lambda item: (item.cursor, item.to_json()))
+
+
+@router.get("/activity", response_model=Activity, openapi_extra=_AUDIT)
+async def get_activity(service: Running, owner: Owners) -> Response:
+    """The open tasks, and the cursor from which the feed tells what happens to them next."""
+    return as_json(await service.live.activity(owner=owner))

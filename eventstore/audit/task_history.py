@@ -1,0 +1,152 @@
+"""One task's events, read for all that happened and not only for what the task holds now."""
+
+from collections import Counter
+from datetime import datetime
+
+from eventstore.log.read import missing_payloads, redacted_task
+from eventstore.model.document import Document, canonical
+from eventstore.model.drafts import requested_task
+from eventstore.model.events import CLOSES_REQUEST, OPENS_REQUEST, Event, EventType
+from eventstore.model.fold import Fold
+from eventstore.model.lifecycle import TERMINAL, TaskState
+from eventstore.model.protocol import Role
+
+
+class TaskHistory:
+    def __init__(self, first: Event) -> None:
+        self.first = first
+        self.latest: Event | None = None
+        """The last event that changed the task."""
+        self.fold = Fold()
+        self.messages: list[Document] = []
+        """Every message that the task has ever held, also those that a later snapshot dropped."""
+        self.last_spoke_at = 0
+        self.references: dict[str, None] = {}
+        self.refused: list[Event] = []
+        self.hidden = False
+        self.created_at = first.recorded_at
+        self.remarks: list[Event] = []
+        """Notes and redactions."""
+        self.delegated_from: Document | None = None
+        self.exchange: list[Event] = []
+        """Requests, and the replies that were a message alone."""
+        self.failure: Event | None = None
+        self.stop: Event | None = None
+        self._has_open_request = False
+        self._lacks_content = False
+        self._awaited: list[str] = []
+        self._closed_artifacts: set[str] = set()
+
+    @property
+    def task_id(self) -> str:
+        return self.first.task_id or ""
+
+    @property
+    def state(self) -> TaskState:
+        return (self.latest and self.latest.state) or TaskState.SUBMITTED
+
+    @property
+    def ending(self) -> Event | None:
+        return self.latest if self.state in TERMINAL else None
+
+    @property
+    def is_task(self) -> bool:
+        """False for a request that was over without a task ever being made."""
+        return self.latest is not None or self._has_open_request
+
+    @property
+    def is_redacted(self) -> bool:
+        return any(event.type == EventType.REDACTION for event in self.remarks)
+
+    def task(self) -> Document:
+        if self.is_redacted:
+            at = self.latest.status_at if self.latest else None
+            return redacted_task(self.task_id, self.first.context_id, self.state, at)
+        if self._lacks_content:
+            raise missing_payloads(self.task_id)
+        first = next(iter(self.messages), None)
+        ids = self.task_id, self.first.context_id
+        return self.fold.task or requested_task(*ids, first, {"state": self.state})
+
+    def is_partial(self, artifact_id: str) -> bool:
+        """Neither the artifact's last chunk nor the task's completion says that it is whole."""
+        return self.state != TaskState.COMPLETED and artifact_id not in self._closed_artifacts
+
+    def add(self, event: Event) -> None:
+        self.created_at = min(self.created_at, happened_at(event))
+        self.references.update(dict.fromkeys(event.links.get("references", ())))
+        self.delegated_from = self.delegated_from or event.links.get("delegatedFrom")
+        if event.type in OPENS_REQUEST | CLOSES_REQUEST:
+            self._add_request_event(event)
+        elif event.version is not None:
+            self.latest = event
+            spoken = len(self.messages)
+            self._lacks_content |= event.payload is None
+            if event.payload is not None and not self._lacks_content:
+                self._apply(event.payload)
+            if len(self.messages) > spoken:
+                self.last_spoke_at = event.sequence
+        elif event.type == EventType.REFUSED:
+            self.refused.append(event)
+        elif event.type == EventType.HIDDEN:
+            self.hidden = True
+        elif event.type in (EventType.NOTE, EventType.REDACTION):
+            self.remarks.append(event)
+
+    def _add_request_event(self, event: Event) -> None:
+        self._has_open_request = event.type in OPENS_REQUEST
+        if event.type == EventType.EXECUTION_FAILED:
+            self.failure = event
+        elif event.type == EventType.EXECUTION_STOPPED and self.ending:
+            self.stop = event
+        elif message := message_of(event):
+            self.exchange.append(event)
+            self.messages.append(message)
+            if event.type == EventType.REQUEST_RECEIVED:
+                self._awaited.append(message.get("messageId", ""))
+
+    def _note(self, message: Document) -> None:
+        # A request's message is listed on arrival, and not again when the task takes it in.
+        message_id = message.get("messageId", "")
+        if message_id in self._awaited and message.get("role") != Role.AGENT:
+            self._awaited.remove(message_id)
+        else:
+            self.messages.append(message)
+
+    def _apply(self, payload: Document) -> None:
+        frame = payload.get("frame", {})
+        if update := frame.get("artifactUpdate"):
+            artifact_id = update.get("artifact", {}).get("artifactId", "")
+            self._closed_artifacts.discard(artifact_id)
+            if update.get("lastChunk"):
+                self._closed_artifacts.add(artifact_id)
+
+        if "patch" in payload or "task" in frame:
+            before = Counter(map(canonical, _held_messages(self.fold.task)))
+            self.fold.apply(payload)
+            for message in _held_messages(self.fold.task):
+                before[key := canonical(message)] -= 1
+                if before[key] < 0:
+                    self._note(message)
+        else:
+            self.fold.apply(payload)
+            holder = frame.get("statusUpdate", {}).get("status", frame)
+            if "message" in holder:
+                self._note(holder["message"])
+
+
+def happened_at(event: Event) -> datetime:
+    """An imported event happened when its source says, if it says."""
+    return event.source_at or event.recorded_at
+
+
+def message_of(event: Event) -> Document | None:
+    """The message of a request, of a reply, or of a message without a task."""
+    payload = event.payload or {}
+    message: Document | None = (payload.get("request") or payload.get("frame", {})).get("message")
+    return message
+
+
+def _held_messages(task: Document) -> list[Document]:
+    status = task.get("status", {})
+    return [*task.get("history", ()), *([status["message"]] if "message" in status else [])]

@@ -1,0 +1,156 @@
+"""A context's branches in a terminal: siblings side by side."""
+
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from eventstore.audit.branches import Branch, ContextBranches, Reference
+from eventstore.audit.succession import Successor
+from eventstore.cli.terminal import console, excerpt, one_line, say, show, state_colour, state_text
+from eventstore.model.formatting import count, parts_text, role_of, span, when
+from eventstore.model.lifecycle import state_label
+from eventstore.model.protocol import Message
+
+# A UUID, and the frame around it.
+_NARROWEST = 40
+_EXCERPT = 500
+_MESSAGES = 8
+_WHERE = {"other-context": "in context {}", "unknown": "unknown", "self": "itself"}
+
+
+def show_branches(context: ContextBranches, *, full: bool = False) -> None:
+    say(Text(f"Context {one_line(context.context_id)}", "bold"))
+    numbers = {branch.task_id: n for n, branch in enumerate(context.branches, start=1)}
+    drawing = _Drawing(numbers, None if full else _EXCERPT)
+    siblings: dict[frozenset[str], list[Branch]] = {}
+    for branch in context.branches:
+        siblings.setdefault(frozenset(branch.references) - {branch.task_id}, []).append(branch)
+    across = max(1, console().width // _NARROWEST)
+    for parents, group in siblings.items():
+        if parents:
+            names = [drawing.name(task_id) for task_id in group[0].references if task_id in parents]
+            say(f"  ↓ from {', '.join(names)}")
+        for start in range(0, len(group), across):
+            row = Table.grid(expand=True)
+            for _ in group[start : start + across]:
+                row.add_column(ratio=1)
+            row.add_row(*map(drawing.panel, group[start : start + across]))
+            show(row)
+    for remark in drawing.remarks(context):
+        show(remark)
+    if context.messages:
+        say(Text("Messages without a task", "bold"))
+    for loose in context.messages:
+        show(Text.assemble((f"{when(loose.at)} ", "dim"), drawing.said(loose.message)))
+
+
+class _Drawing:
+    def __init__(self, numbers: dict[str, int], limit: int | None) -> None:
+        self._numbers = numbers
+        self._limit = limit
+
+    def name(self, task_id: str) -> str:
+        return f"#{self._numbers[task_id]}" if task_id in self._numbers else one_line(task_id)
+
+    def said(self, message: Message) -> Text:
+        return self._field(role_of(message), excerpt(parts_text(message.parts), self._limit))
+
+    def remarks(self, holder: Branch | ContextBranches) -> Iterator[Text]:
+        for redaction in holder.redactions:
+            who = f"{when(redaction.at)} by {redaction.actor}: {redaction.reason}"
+            yield self._field("redacted", excerpt(who, self._limit))
+        for note in holder.notes:
+            label = f"note {note.sequence} by {one_line(note.author)}"
+            label += f", on event {note.about}" if note.about else ""
+            label += f", in reply to {note.reply_to}" if note.reply_to else ""
+            yield self._field(label, excerpt(note.text or "(redacted)", self._limit))
+
+    def panel(self, branch: Branch) -> Panel:
+        title = Text.assemble(f"{self.name(branch.task_id)} ", state_text(branch.state))
+        body = Group(*self._facts(branch), *self._thread(branch), *self._artifacts(branch))
+        return Panel(body, title=title, title_align="left", border_style=state_colour(branch.state))
+
+    def _facts(self, branch: Branch) -> Iterator[RenderableType]:
+        yield Text(one_line(branch.task_id), "dim", overflow="fold")
+        if branch.asked:
+            yield self._field("asked", excerpt(parts_text(branch.asked.parts), self._limit))
+        if branch.agent:
+            yield self._field("run by", one_line(branch.agent))
+        for reference in branch.resolved_references:
+            if reference.found != "here":
+                yield self._field("references", _elsewhere(reference))
+        if branch.ended_at:
+            took = span(branch.ended_at - branch.created_at)
+            yield self._field("ended", f"{when(branch.ended_at)}, after {took}")
+        else:
+            yield self._field("started", when(branch.created_at))
+        if branch.imported_at:
+            yield self._field("imported", when(branch.imported_at))
+        if cancellation := branch.cancellation:
+            kind = "" if cancellation.actor == cancellation.actor_kind else cancellation.actor_kind
+            yield self._field("canceled by", one_line(cancellation.actor) + (kind and f" ({kind})"))
+            absent = "(redacted)" if branch.redacted else "not given"
+            yield self._field("why", excerpt(cancellation.reason or absent, self._limit))
+            if cancellation.replica:
+                yield self._field("from", one_line(cancellation.replica))
+            if stopped_at := cancellation.worker_stopped_at:
+                yield self._field("worker stopped", f"{span(stopped_at - cancellation.at)} later")
+        if failure := branch.failure:
+            raised = ": ".join(filter(None, (failure.type, failure.message)))
+            yield self._field("raised", excerpt(raised or "(redacted)", self._limit))
+        if boss := branch.delegated_from:
+            yield self._field("delegated from", self._relative(boss.task_id, boss.context_id))
+        for delegate in branch.delegated_to:
+            name = self._relative(delegate.task_id, delegate.context_id)
+            yield self._field("delegated to", f"{name}, {state_label(delegate.state)}")
+        if branch.superseded_by:
+            yield self._field("superseded by", self._successor(branch.superseded_by))
+        if branch.continued_by:
+            yield self._field("continued by", self._successor(branch.continued_by))
+        if refused := branch.refused_writes:
+            tried = (state_label(r.attempted_state or r.attempted.split(".")[-1]) for r in refused)
+            what = ", ".join(dict.fromkeys(tried))
+            yield self._field("refused", f"{count(len(refused), 'late write')} ({one_line(what)})")
+        yield from self.remarks(branch)
+        if branch.version == 0:
+            yield self._field("note", "the agent has sent nothing yet")
+        if branch.hidden:
+            yield self._field("hidden", "servers no longer see this task")
+
+    def _thread(self, branch: Branch) -> Iterator[RenderableType]:
+        thread = [message for message in branch.messages if message is not branch.asked]
+        if thread:
+            yield ""
+        if self._limit is not None and len(thread) > _MESSAGES:
+            yield Text(f"({count(len(thread) - _MESSAGES, 'earlier message')}: use --full)", "dim")
+            thread = thread[-_MESSAGES:]
+        yield from map(self.said, thread)
+
+    def _artifacts(self, branch: Branch) -> Iterator[RenderableType]:
+        for summary, artifact in zip(branch.artifacts, branch.task.artifacts, strict=True):
+            yield ""
+            yield Text.assemble(
+                (f"▤ {one_line(summary.name or summary.artifact_id)}", "bold"),
+                (" [partial]" if summary.partial else "", "bold yellow"),
+            )
+            yield Text.assemble(
+                excerpt(parts_text(artifact.parts, ""), self._limit), overflow="fold"
+            )
+
+    def _relative(self, task_id: str, context_id: str | None) -> str:
+        is_elsewhere = context_id and task_id not in self._numbers
+        return self.name(task_id) + (one_line(f" in context {context_id}") if is_elsewhere else "")
+
+    def _successor(self, successor: Successor) -> str:
+        return self.name(successor.task_id) + (" (inferred)" if successor.inferred else "")
+
+    @staticmethod
+    def _field(label: str, value: str | Text) -> Text:
+        return Text.assemble((f"{label}: ", "bold"), value, overflow="fold")
+
+
+def _elsewhere(reference: Reference) -> str:
+    return one_line(f"{reference.task_id} ({_WHERE[reference.found].format(reference.context_id)})")

@@ -1,0 +1,75 @@
+"""`cancel` and `reap`."""
+
+from datetime import timedelta
+from typing import Annotated
+
+import typer
+
+from eventstore.cli import options
+from eventstore.cli.connect import operator, repeat, with_store
+from eventstore.cli.lists import TASKS
+from eventstore.cli.terminal import one_line, say, show_json, show_rows
+from eventstore.model.formatting import count
+from eventstore.store import EventStore
+
+commands = typer.Typer()
+
+
+@commands.command()
+def cancel(
+    task_id: options.TaskId,
+    reason: Annotated[str | None, typer.Option(help="Why, for the record.")] = None,
+    superseded_by: Annotated[
+        str | None, typer.Option(metavar="ID", help="The task that takes its place.")
+    ] = None,
+    owner: options.Owner = "",
+    as_json: options.Json = False,
+) -> None:
+    """Cancel a task for good. Its messages and artifacts stay."""
+    appended = with_store(
+        lambda store: store.cancel(
+            task_id, owner=owner, reason=reason, superseded_by=superseded_by, actor=operator()
+        )
+    )
+    if as_json:
+        show_json({"taskId": task_id, **appended.to_json()})
+    else:
+        outcome = "is canceled" if appended.stored else "was already canceled"
+        say(f"Task {one_line(task_id)} {outcome} (version {appended.version}).")
+
+
+@commands.command()
+def reap(
+    idle: Annotated[timedelta, options.duration(help="How long without progress, such as 40m.")],
+    every: Annotated[
+        timedelta | None, options.duration(help="Keep running, and reap this often.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list them.")] = False,
+    include_waiting: options.IncludeWaiting = False,
+    reason: Annotated[str | None, typer.Option(help="Why, for the record.")] = None,
+    agent: options.AgentFilter = None,
+    owner: options.OwnerFilter = None,
+    as_json: options.Json = False,
+) -> None:
+    """Cancel the tasks that have hung."""
+
+    async def once(store: EventStore) -> None:
+        reaped = await store.reap(
+            idle,
+            owner=owner,
+            agent=agent,
+            include_waiting=include_waiting,
+            reason=reason,
+            dry_run=dry_run,
+        )
+        if every is not None and not reaped:
+            return
+        if as_json:
+            items = [header.to_json() for header in reaped]
+            show_json({"dryRun": dry_run, "items": items}, indent=2 if every is None else None)
+            return
+        if reaped:
+            show_rows(TASKS.headings, [TASKS.row(header) for header in reaped])
+        say(f"{'Would cancel' if dry_run else 'Canceled'} {count(len(reaped), 'idle task')}.")
+
+    with_store(once if every is None else repeat(once, every))

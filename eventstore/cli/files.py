@@ -1,0 +1,53 @@
+"""`files`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from eventstore.audit import files as file_parts
+from eventstore.cli import options
+from eventstore.cli.connect import with_log
+from eventstore.cli.terminal import (
+    one_line,
+    say,
+    show_json,
+    show_rows,
+)
+from eventstore.ledger.local_files import atomic_write
+from eventstore.model.formatting import count
+
+commands = typer.Typer()
+
+
+@commands.command()
+def files(
+    context_id: options.ContextId,
+    sha256: Annotated[str | None, typer.Argument(help="The file to save.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Where to save it.")
+    ] = None,
+    owner: options.Owner = "",
+    as_json: options.Json = False,
+) -> None:
+    """List a context's file parts, or save one."""
+    if (sha256 is None) != (output is None):
+        raise typer.BadParameter("To save a file, give both its SHA-256 and --output.")
+    if sha256 is not None and output is not None:
+        _, content = with_log(
+            lambda log: file_parts.read_file(log.reader, owner, context_id, sha256)
+        )
+        with atomic_write(output) as file:
+            file.buffer.write(content)
+        say(one_line(f"Wrote {count(len(content), 'byte')} to {output}."))
+        return
+    found = with_log(lambda log: file_parts.list_files(log.reader, owner, context_id))
+    rows = [
+        (f.sha256, f"{f.size:,}", f.task_id or "", f.media_type, f.filename) for f in found.items
+    ]
+    if as_json:
+        show_json(found.to_json())
+    elif rows:
+        show_rows(("SHA-256", "BYTES", "TASK", "TYPE", "NAME"), rows)
+    else:
+        say("No files.")

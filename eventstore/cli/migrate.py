@@ -1,0 +1,32 @@
+"""`migrate` and `roles`."""
+
+import asyncio
+from typing import Annotated
+
+import typer
+
+from eventstore.cli.connect import database_url, local_postgres, open_store, with_store
+from eventstore.cli.terminal import say
+from eventstore.postgres.address import Address
+from eventstore.postgres.roles import create_roles
+from eventstore.settings import Settings
+from eventstore.store import EventStore
+
+commands = typer.Typer()
+
+
+@commands.command()
+def migrate() -> None:
+    """Create or upgrade the schema."""
+    changed = asyncio.run(EventStore(database_url()).migrate())
+    say("Migrated." if changed else "The schema is up to date.")
+
+
+@commands.command()
+def roles(
+    prefix: Annotated[str, typer.Option(help="Roles belong to a whole cluster.")] = "eventstore",
+) -> None:
+    """Create the least-privilege writer, auditor and redactor roles, or renew their grants."""
+    with_store(open_store)
+    url = Settings().database_url or local_postgres().url(user="postgres")
+    say(f"Ready to be granted: {', '.join(create_roles(Address.parse(url), prefix))}")

@@ -1,0 +1,196 @@
+"""`replay` and `rerun`."""
+
+import asyncio
+import sys
+import time
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from eventstore.audit.recording import Recording, Step
+from eventstore.audit.task_history import happened_at
+from eventstore.cli import options
+from eventstore.cli.connect import on_task_or_context, with_store
+from eventstore.cli.differences import show_difference
+from eventstore.cli.terminal import one_line, say, show_json
+from eventstore.model.document import Document, to_text
+from eventstore.model.formatting import actor_text, count, event_summary, span
+
+commands = typer.Typer()
+
+Id = Annotated[
+    str | None, typer.Argument(metavar="ID", help="A task or a context. A bundle needs none.")
+]
+BundleFile = Annotated[
+    Path | None, typer.Option("--bundle", metavar="FILE", help="Read this, and no database.")
+]
+Version = Annotated[int | None, typer.Option(min=1, help="Stop at this version of the task.")]
+Until = Annotated[int | None, typer.Option(min=1, metavar="SEQ", help="Stop at this event.")]
+
+_WIDTH = 160
+
+
+@commands.command()
+def replay(
+    name: Id = None,
+    bundle: BundleFile = None,
+    step: Annotated[bool, typer.Option("--step", help="Wait for Enter after each event.")] = False,
+    speed: Annotated[
+        float | None, typer.Option(min=0.001, help="A multiple of the recorded pace, such as 1.")
+    ] = None,
+    version: Version = None,
+    until: Until = None,
+    serve: Annotated[bool, typer.Option("--serve", help="Play it to A2A clients.")] = False,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The default is a free one.")] = 0,
+    agent: options.AgentFilter = None,
+    owner: options.Owner = "",
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each.")] = False,
+) -> None:
+    """Print each event with what it changed, or play them to A2A clients."""
+    if step and (serve or speed):
+        raise typer.BadParameter("--step goes with neither --serve nor --speed.")
+    recording = _load(name, bundle, owner, agent, version, until)
+    if serve:
+        asyncio.run(_serve(recording, port, speed))
+        return
+    first, began = recording.events[0], time.monotonic()
+    for played in recording.steps():
+        event = played.event
+        # Of an import, only some events have their source's time.
+        is_timed = (event.source_at is None) == (first.source_at is None)
+        offset = max(happened_at(event) - happened_at(first), timedelta(0)) if is_timed else None
+        if speed and offset:
+            time.sleep(max(began + offset.total_seconds() / speed - time.monotonic(), 0))
+        if as_json:
+            show_json({"event": event.to_json(), "changes": played.changes}, indent=None)
+        else:
+            _show_step(played, offset)
+        if step and event is not recording.events[-1] and not _goes_on():
+            return
+
+
+@commands.command()
+def rerun(
+    against: Annotated[str, typer.Option(metavar="URL", help="A live agent. It will really run.")],
+    name: Id = None,
+    bundle: BundleFile = None,
+    time_limit: Annotated[
+        timedelta | None, options.duration("--time-limit", "--timeout", help="The default is 60s.")
+    ] = None,
+    headers: Annotated[
+        list[str] | None, typer.Option("--header", "-H", help="Such as 'Authorization: Bearer …'.")
+    ] = None,
+    until: Until = None,
+    agent: options.AgentFilter = None,
+    owner: options.Owner = "",
+    as_json: options.Json = False,
+) -> None:
+    """Send the recorded messages and cancels to a live agent. Exit 1 if it behaves otherwise."""
+    # The SDK takes long to import.
+    from eventstore.replay.rerunning import rerun as run_again
+
+    pairs = [header.partition(":") for header in headers or ()]
+    if not all(colon for _, colon, _ in pairs):
+        raise typer.BadParameter("A header is written 'Name: value'.", param_hint="--header")
+    recording = _load(name, bundle, owner, agent, None, until)
+    limit = time_limit or timedelta(seconds=60)
+    warning = f"The agent at {against} will really run, with all its side effects"
+    print(one_line(f"{warning}, for up to {span(limit)}."), file=sys.stderr, flush=True)
+    sent: dict[str, str] = {}
+    for header, _, value in pairs:
+        # HTTP reads a repeated header as one, with its values in a list.
+        key = header.strip().lower()
+        separator = "; " if key == "cookie" else ", "
+        sent[key] = separator.join(filter(None, (sent.get(key), value.strip())))
+    report = asyncio.run(
+        run_again(recording, against, time_limit=limit.total_seconds(), headers=sent)
+    )
+    if as_json:
+        show_json(report.to_json())
+    else:
+        say(one_line(f"It ran {count(len(report.tasks), 'task')} in context {report.context_id}."))
+        for number, found in enumerate(report.differences):
+            where = f"event {found.sequence}" + (f", task {found.task_id}" if found.task_id else "")
+            heading = f"{'Also' if number else 'First difference'}, at {where}: "
+            say(Text.assemble("\n", (one_line(heading), "bold"), one_line(f"{found.what}.")))
+            for artifact in found.artifacts:
+                show_difference(artifact)
+        for task_id in report.unfinished:
+            say(one_line(f"Task {task_id} is unfinished as recorded, and compared only so far."))
+        if report.same:
+            say("States and artifacts are as recorded.")
+        elif report.timed_out:
+            say("\nThe time was up. --time-limit gives it more.")
+    if not report.same:
+        raise typer.Exit(1)
+
+
+def _load(
+    name: str | None,
+    bundle: Path | None,
+    owner: str,
+    agent: str | None,
+    version: int | None,
+    until: int | None,
+) -> Recording:
+    if bundle is not None:
+        recording = Recording.from_bundle(bundle, task_id=name)
+    elif name is not None:
+        recording = with_store(
+            lambda store: on_task_or_context(name, owner, partial(store.recording, owner=owner))
+        )
+    else:
+        raise typer.BadParameter("Give a task's or a context's ID, or --bundle.")
+    if agent is not None:
+        recording = recording.only(agent=agent)
+    if version and len({event.task_id for event in recording.events if event.version}) > 1:
+        raise typer.BadParameter("Each task has its own versions. Name one, or use --until SEQ.")
+    return recording.until(version=version, sequence=until) if version or until else recording
+
+
+async def _serve(recording: Recording, port: int, speed: float | None) -> None:
+    from eventstore.replay.server import replay_server
+
+    async with replay_server(recording, port=port, speed=speed) as url:
+        say(f"Playing {count(len(recording.events), 'event')} to any A2A client at {url}")
+        await asyncio.Event().wait()
+
+
+def _goes_on() -> bool:
+    print("Enter for the next, q to stop: ", end="", file=sys.stderr, flush=True)
+    answer = sys.stdin.readline()
+    return bool(answer) and answer.strip().lower() != "q"
+
+
+def _show_step(step: Step, offset: timedelta | None) -> None:
+    event = step.event
+    task = f"  {event.task_id}" if event.task_id else ""
+    task += f" v{event.version}" if event.version else ""
+    say(
+        Text.assemble(
+            (f"{event.sequence}  {event.type}", "bold"),
+            one_line(f"{task}  by {actor_text(event.actor)}"),
+            ("" if offset is None else f"  +{offset.total_seconds():.3f} s", "dim"),
+        )
+    )
+    if summary := event_summary(event):
+        say(f"    {one_line(summary, _WIDTH)}")
+    for change in step.changes if event.version != 1 else ():
+        say(Text(f"      {one_line(_change_text(change), _WIDTH)}", "cyan"))
+
+
+def _change_text(change: Document) -> str:
+    path = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in change["path"])[1:]
+    if "set" in change:
+        return f"{path} = {to_text(change['set'])}"
+    if "unset" in change:
+        return f"{path} is removed"
+    if "extend" in change:
+        return f"{path} += {to_text(change['extend'])}"
+    at, removed = change["splice"]
+    loss = f" loses {removed} from {at}," if removed else ""
+    return f"{path}{loss} += {to_text(change['add'])}"

@@ -1,0 +1,58 @@
+"""`search`."""
+
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from eventstore.cli import options
+from eventstore.cli.tables import Table
+from eventstore.cli.terminal import (
+    complain,
+    one_line,
+    progress_bar,
+    state_text,
+)
+from eventstore.model.formatting import count
+from eventstore.search import index as search_index
+from eventstore.search.query import Hit, SearchPage
+from eventstore.search.words import parse_query
+from eventstore.store import EventStore, opened
+
+commands = typer.Typer()
+
+
+def _hit_row(hit: Hit) -> tuple[str | Text, ...]:
+    match = hit.matches[0]
+    quote = Text.assemble(
+        (one_line(f"{match.name or match.kind}: ", 40), "dim"),
+        one_line(match.before),
+        (one_line(match.text), "bold underline"),
+        one_line(match.after),
+    )
+    state = state_text(hit.state) if hit.state else ""
+    return hit.task_id or "", state, hit.context_id, hit.owner, quote
+
+
+@commands.command()
+def search(
+    text: Annotated[list[str], typer.Argument(help='Words, "a phrase", or a prefix*.')],
+    owner: options.OwnerFilter = None,
+    limit: options.Limit = 50,
+    cursor: options.Cursor = None,
+    as_json: options.Json = False,
+    as_csv: options.Csv = False,
+) -> None:
+    """Find the tasks whose messages and artifacts have all these words."""
+    parse_query(query := " ".join(text))
+
+    async def read(store: EventStore, size: int, at: str | None) -> SearchPage:
+        with progress_bar("Indexing") as progress:
+            await search_index.catch_up((await opened(store)).log, seconds=None, progress=progress)
+        page = await store.search(query, owner=owner, limit=size, cursor=at)
+        if page.unindexed and at == cursor:
+            complain(f"The last {count(page.unindexed, 'event')} could not be searched yet.")
+        return page
+
+    hits = Table(Hit, "matches", ("TASK", "STATE", "CONTEXT", "OWNER", "MATCH"), _hit_row)
+    hits.show(read, limit, cursor, as_json=as_json, as_csv=as_csv)

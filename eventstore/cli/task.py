@@ -1,0 +1,101 @@
+"""`task` and `log`."""
+
+import asyncio
+from datetime import datetime
+from functools import partial
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from eventstore.audit.csv_export import csv_lines, one_page
+from eventstore.audit.timeline import VersionedTask
+from eventstore.cli import options
+from eventstore.cli.connect import on_task_or_context, with_store
+from eventstore.cli.tables import check_one_form, show_csv
+from eventstore.cli.terminal import excerpt, one_line, say, show, show_json, show_rows, state_text
+from eventstore.log.read import REDACTED
+from eventstore.model.events import Event
+from eventstore.model.formatting import actor_text, event_summary, parts_text, role_of
+from eventstore.model.times import format_timestamp
+from eventstore.store import EventStore
+
+commands = typer.Typer()
+
+
+@commands.command()
+def task(
+    task_id: options.TaskId,
+    version: Annotated[int | None, typer.Option(min=1, help="As it was at this version.")] = None,
+    at: Annotated[
+        datetime | None, options.time(help="As it was then: ISO 8601, in UTC unless it has a zone.")
+    ] = None,
+    owner: options.Owner = "",
+    as_json: options.Json = False,
+) -> None:
+    """Show a task, now or as it was."""
+    if version is not None and at is not None:
+        raise typer.BadParameter("Give --version or --at, not both.")
+    found = with_store(lambda store: store.task(task_id, owner=owner, version=version, at=at))
+    if as_json:
+        show_json(found.task.to_json())
+    else:
+        _show_task(found)
+
+
+@commands.command()
+def log(
+    task_or_context: options.TaskOrContext,
+    owner: options.Owner = "",
+    as_json: options.Json = False,
+    as_csv: options.Csv = False,
+) -> None:
+    """Show the events of a task, or the timeline of a context."""
+    check_one_form(as_json, as_csv)
+
+    async def collect(
+        store: EventStore, task_id: str | None = None, context_id: str = ""
+    ) -> list[Event]:
+        read = store.context_events if task_id is None else store.task_events
+        return [
+            event async for event in read(context_id if task_id is None else task_id, owner=owner)
+        ]
+
+    events = with_store(
+        lambda store: on_task_or_context(task_or_context, owner, partial(collect, store))
+    )
+    if as_json:
+        show_json([event.to_json() for event in events])
+        return
+    if as_csv:
+        asyncio.run(show_csv(csv_lines(Event, one_page(events))))
+        return
+    is_task = all(event.task_id == task_or_context for event in events)
+    rows = [
+        (
+            str(event.sequence),
+            format_timestamp(event.recorded_at),
+            "" if is_task else event.task_id or "",
+            str(event.version or ""),
+            event.type,
+            actor_text(event.actor),
+            Text(one_line(event_summary(event), 100)),
+        )
+        for event in events
+    ]
+    show_rows(("SEQ", "TIME", "TASK", "VERSION", "EVENT", "BY", "WHAT"), rows)
+
+
+def _show_task(found: VersionedTask) -> None:
+    task = found.task
+    heading = (f"Task {one_line(task.id)}  ", "bold")
+    say(Text.assemble(heading, state_text(task.status.state), f"  version {found.version}"))
+    say(f"Context {one_line(task.context_id)}\n")
+    if task.metadata == REDACTED:
+        say("Its content was redacted. `eventstore log` says by whom and why.")
+    for message in filter(None, (*task.history, task.status.message)):
+        said = excerpt(parts_text(message.parts), None)
+        show(Text.assemble((f"{role_of(message)}: ", "bold"), said))
+    for artifact in task.artifacts:
+        say(Text(f"\n▤ {one_line(artifact.name or artifact.artifact_id)}", "bold"))
+        say(excerpt(parts_text(artifact.parts, ""), None))

@@ -1,0 +1,145 @@
+"""Three cancellations, played by the SDK's client over HTTP."""
+
+import asyncio
+import os
+import sys
+import uuid
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+import httpx
+from a2a.client import Client, ClientConfig, create_client
+from a2a.types import a2a_pb2 as pb
+
+from eventstore.demo import agent as script
+from eventstore.demo.server import CALLER_HEADER
+from eventstore.errors import EventStoreError
+from eventstore.model.lifecycle import state_label
+
+Say = Callable[[str], None]
+
+
+class _Stream:
+    """One streaming call, read a frame at a time."""
+
+    def __init__(self, client: Client, context_id: str, text: str, *references: str) -> None:
+        message = pb.Message(
+            message_id=str(uuid.uuid4()),
+            context_id=context_id,
+            role=pb.ROLE_USER,
+            parts=[pb.Part(text=text)],
+            reference_task_ids=references,
+        )
+        self._frames = client.send_message(pb.SendMessageRequest(message=message))
+        self.task_id = ""
+        self.state = ""
+        self.chunks = 0
+
+    async def read_until(self, is_enough: Callable[["_Stream"], bool]) -> "_Stream":
+        async for frame in self._frames:
+            if frame.HasField("artifact_update"):
+                self.chunks += 1
+            else:
+                update = frame.task if frame.HasField("task") else frame.status_update
+                self.state = state_label(pb.TaskState.Name(update.status.state))
+                self.task_id = self.task_id or frame.task.id
+            if is_enough(self):
+                break
+        return self
+
+    async def ending(self) -> str:
+        await self.read_until(lambda _: False)
+        return f"its stream closed on {self.state}; chunks received: {self.chunks}"
+
+
+@dataclass(frozen=True)
+class _Stage:
+    orchestrator: Client
+    agent_name: str
+    database_url: str
+    say: Say
+
+
+async def run_stories(
+    agent_url: str,
+    agent_name: str,
+    database_url: str,
+    say: Say,
+    show_branches: Callable[[str], Awaitable[None]],
+) -> list[str]:
+    """Play each story in a context of its own, and give the contexts' ids."""
+    run = agent_name.rpartition("-")[2]
+    context_ids = []
+    async with _client(agent_url, "orchestrator") as orchestrator:
+        stage = _Stage(orchestrator, agent_name, database_url, say)
+        for number, (title, story) in enumerate(_STORIES.items(), start=1):
+            context_ids.append(f"{title.lower().replace(' ', '-')}-{run}")
+            say(f"\n{number}. {title}")
+            await story(stage, context_ids[-1])
+            say("")
+            await show_branches(context_ids[-1])
+    return context_ids
+
+
+async def _abandoned_research(stage: _Stage, context_id: str) -> None:
+    scan = _Stream(stage.orchestrator, context_id, script.SCAN)
+    await scan.read_until(lambda stream: stream.chunks == 3)
+    await _cancel(stage.orchestrator, scan.task_id, reason="The client dropped this market.")
+    stage.say(f"   The orchestrator canceled the scan: {await scan.ending()}.")
+
+
+async def _superseded_refinement(stage: _Stage, context_id: str) -> None:
+    first = _Stream(stage.orchestrator, context_id, script.SUMMARY)
+    stage.say(f"   The first task ran to its end: {await first.ending()}.")
+    vague = _Stream(stage.orchestrator, context_id, script.VAGUE_REFINEMENT, first.task_id)
+    await vague.read_until(lambda stream: stream.chunks == 1)
+    clear = _Stream(stage.orchestrator, context_id, script.CLEAR_REFINEMENT, first.task_id)
+    await clear.read_until(lambda stream: bool(stream.task_id))
+    await _cancel(
+        stage.orchestrator,
+        vague.task_id,
+        reason="A better-worded request followed.",
+        supersededBy=clear.task_id,
+    )
+    stage.say(f"   The vague refinement was canceled: {await vague.ending()}.")
+    stage.say(f"   The better one went on: {await clear.ending()}.")
+
+
+async def _hung_worker(stage: _Stage, context_id: str) -> None:
+    hung = _Stream(stage.orchestrator, context_id, script.PRICES)
+    await hung.read_until(lambda stream: stream.state == "working")
+    await asyncio.sleep(1)
+    arguments = ["reap", "--idle", "1s", "--agent", stage.agent_name]
+    reaper = await asyncio.create_subprocess_exec(
+        *[sys.executable, "-m", "eventstore", *arguments],
+        env={**os.environ, "EVENTSTORE_DATABASE_URL": stage.database_url},
+        stdout=asyncio.subprocess.PIPE,
+    )
+    said = (await reaper.communicate())[0].decode(errors="replace").strip().splitlines()
+    if reaper.returncode != 0:
+        raise EventStoreError(f"`eventstore reap` exited with status {reaper.returncode}.")
+    stage.say(f"   In another process, `eventstore {' '.join(arguments)}` said: {said[-1]}")
+    stage.say(f"   The client saw the hung task end: {await hung.ending()}.")
+    again = _Stream(stage.orchestrator, context_id, script.PRICES)
+    stage.say(f"   With the price feed back, a new task ran: {await again.ending()}.")
+
+
+_STORIES = {
+    "Abandoned research": _abandoned_research,
+    "Superseded refinement": _superseded_refinement,
+    "Hung worker": _hung_worker,
+}
+
+
+async def _cancel(client: Client, task_id: str, **metadata: str) -> None:
+    await client.cancel_task(pb.CancelTaskRequest(id=task_id, metadata=metadata))
+
+
+@asynccontextmanager
+async def _client(url: str, caller: str) -> AsyncIterator[Client]:
+    # No proxy from the environment: the server is on loopback.
+    async with httpx.AsyncClient(
+        headers={CALLER_HEADER: caller}, timeout=30, trust_env=False
+    ) as http:
+        yield await create_client(url, ClientConfig(httpx_client=http))

@@ -1,0 +1,173 @@
+"""Checking what an event's envelope points to in a database: its names, payload and files."""
+
+import json
+from collections import defaultdict
+
+from eventstore.errors import RecordDamagedError
+from eventstore.ledger import checks
+from eventstore.ledger.checks import BadEventError, Coverage, Name, RedactionClaim
+from eventstore.ledger.entries import Entry
+from eventstore.ledger.report import Problem, RedactionSeen, problem_of, redaction_seen
+from eventstore.ledger.sql import SQL
+from eventstore.log.log import Log
+from eventstore.model.chain import Envelope
+from eventstore.model.events import EventType
+
+ContextKey = tuple[bytes, str]
+RedactionKey = tuple[bytes, str, RedactionClaim]
+
+_LEFTOVERS = 20
+
+
+class ContentVerifier:
+    def __init__(self, log: Log, checkpoint_size: int | None) -> None:
+        self._log = log
+        self._pool = log.pool
+        self._checkpoint_size = checkpoint_size
+        self._names: dict[bytes, Name] = {}
+        self._wrong_names: set[bytes] = set()
+        self._owners: set[bytes] = set()
+        self._coverage: dict[ContextKey, Coverage] = {}
+        self._relied_on: dict[RedactionKey, Envelope] = {}
+        self._unerased_names: dict[bytes, Envelope] = {}
+        self._redacted_files: dict[bytes, Envelope] = {}
+        self.files: set[tuple[str, str]] = set()
+        self.redactions: dict[RedactionKey, RedactionSeen] = {}
+
+    def owner_in(self, error: Exception) -> str | None:
+        found = isinstance(error, BadEventError) and self._names.get(error.envelope.owner)
+        return found.name if found else None
+
+    async def check(self, entry: Entry) -> None:
+        """`load` must have been given its page."""
+        if problem := await self._content_problem(entry):
+            raise BadEventError(entry.envelope, entry.position, problem)
+        if entry.envelope.type == EventType.REDACTION:
+            self._note_redaction(entry)
+
+    def unaccounted(self) -> BadEventError | None:
+        """An event that lacks something by a redaction which has not been checked itself."""
+        for place in self._relied_on.keys() - self.redactions.keys():
+            problem = "part of it is gone, by a redaction that is not in the log"
+            return BadEventError(self._relied_on[place], None, problem)
+        return None
+
+    async def leftovers(self) -> list[Problem]:
+        """After the last page: names and files that were redacted, and are in the database.
+
+        They go just after their redaction is recorded, so this alone is no sign of tampering.
+        """
+        names, files = self._unerased_names, self._redacted_files
+        wanted = list(names), [event.owner for event in files.values()], list(files), _LEFTOVERS
+        rows = await self._pool.rows(SQL["leftovers"], wanted)
+        events = [(names if kind == "name" else files)[key] for kind, key in rows]
+        await self._load_names(events)
+        errors = [
+            BadEventError(
+                event,
+                None,
+                f"a {kind} that it used was redacted, and is still stored. It was put back, or "
+                "the redaction has not finished: run that redaction again",
+            )
+            for (kind, _), event in zip(rows, events, strict=True)
+        ]
+        return [problem_of(error, self.owner_in(error)) for error in errors]
+
+    async def load(self, page: list[Entry]) -> None:
+        """Names first: a redaction that has erased one of them is then sure to be seen."""
+        events = [entry.envelope for entry in page]
+        await self._load_names(events)
+        self._coverage = {}
+        await self._load_redactions({(event.owner, event.context_id) for event in events})
+
+    async def _load_redactions(self, contexts: set[ContextKey]) -> None:
+        claims: dict[ContextKey, list[RedactionClaim]] = defaultdict(list)
+        wanted = [owner for owner, _ in contexts], [context_id for _, context_id in contexts]
+        for owner, context_id, *claim in await self._pool.rows(SQL["redactions"], wanted):
+            claims[owner, context_id].append(RedactionClaim._make(claim))
+        self._coverage |= {context: Coverage(found) for context, found in claims.items()}
+
+    async def _load_names(self, events: list[Envelope]) -> None:
+        digests = {digest for event in events for _, digest in checks.names_in(event)}
+        rows = await self._pool.rows(SQL["names"], [list(digests)])
+        self._names = {digest: Name(salt, name) for digest, salt, name, _ in rows}
+        self._wrong_names = digests - self._names.keys()
+        self._wrong_names |= {
+            d for d, salt, name, _ in rows if not checks.is_true_name(d, Name(salt, name))
+        }
+        self._owners = {digest for digest, _, _, scope in rows if not scope}
+
+    async def _content_problem(self, entry: Entry) -> str | None:
+        event = entry.envelope
+        if problem := checks.order_problem(event, entry.previous_time, entry.state_before):
+            return problem
+        for what, digest in checks.names_in(event):
+            if digest in self._wrong_names or event.owner not in self._owners:
+                return f"the name of its {what} is missing or was changed"
+            salt, name = self._names[digest]
+            if salt is None and not self._is_covered(event, digest):
+                return f"the name of its {what} was erased, and no redaction says so"
+            # The empty owner is nobody's name, and is never erased.
+            if salt is not None and name and self._claim_on(event, digest):
+                self._unerased_names.setdefault(digest, event)
+        if entry.body is None:
+            for file_id in json.loads(event.files or "[]"):
+                self._redacted_files.setdefault(bytes.fromhex(file_id), event)
+            return None if self._is_covered(event, None) else checks.PAYLOAD_MISSING
+        # It is looked for again, since it may have been redacted after its page was read.
+        if (claim := self._claim_on(event, None)) and await self._has_payload(event):
+            return checks.payload_restored(claim)
+        if entry.payload_version != event.version:
+            return "its payload is filed under another version"
+        if [file.hex() for file in entry.payload_files or ()] != json.loads(event.files or "[]"):
+            return "its payload is filed with other files"
+        if problem := checks.payload_problem(event, entry.salt, entry.body):
+            return problem
+        return await self._file_problem(entry) if event.files else None
+
+    async def _file_problem(self, entry: Entry) -> str | None:
+        event = entry.envelope
+        for file in checks.files_in(event, entry.body):
+            if (file["id"], file["sha256"]) in self.files:
+                continue
+            try:
+                await self._log.files.read(file)
+            except RecordDamagedError as error:
+                # Unless it was redacted since this page was read.
+                if await self._has_payload(event):
+                    return str(error).replace("File", "its file", 1).rstrip(".")
+                await self._load_redactions({(event.owner, event.context_id)})
+                if not self._is_covered(event, None):
+                    return checks.PAYLOAD_MISSING
+            self.files.add((file["id"], file["sha256"]))
+        return None
+
+    async def _has_payload(self, event: Envelope) -> bool:
+        key = event.task_id, event.context_id, event.owner, event.sequence
+        return bool(await self._pool.rows(SQL["has_payload"], key))
+
+    def _claim_on(self, event: Envelope, name: bytes | None) -> RedactionClaim | None:
+        """The redaction that covers this name of the event or, given none, its payload."""
+        if coverage := self._coverage.get((event.owner, event.context_id)):
+            return coverage.of_name(event, name) if name else coverage.of_payload(event)
+        return None
+
+    def _is_covered(self, event: Envelope, name: bytes | None) -> bool:
+        """The redaction that this relies on must itself turn up in the ledger, and pass."""
+        if claim := self._claim_on(event, name):
+            self._relied_on.setdefault((event.owner, event.context_id, claim), event)
+        return claim is not None
+
+    def _note_redaction(self, entry: Entry) -> None:
+        event = entry.envelope
+        is_later = None
+        if self._checkpoint_size is not None:
+            is_later = entry.position is None or entry.position >= self._checkpoint_size
+        actor = self._names[event.actor].name if event.actor else ""
+        owner = self._names[event.owner].name
+        place = (
+            event.owner,
+            event.context_id,
+            RedactionClaim(event.sequence, event.task_id, event.links),
+        )
+        self.redactions[place] = redaction_seen(event, entry.body, owner, actor, is_later)

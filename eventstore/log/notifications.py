@@ -1,0 +1,190 @@
+"""Waking those who wait on a task.
+
+A hint only says "look again": readers go by version, so a lost or doubled hint harms nothing.
+Writes of this process wake readers directly, those of others through NOTIFY, and one slow poll
+covers hints that never arrive. However many wait, this takes one connection of its own.
+"""
+
+import asyncio
+import hashlib
+import logging
+import secrets
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+
+import psycopg
+
+from eventstore.errors import DatabaseError
+from eventstore.log.append_codec import Outcome
+from eventstore.log.read import Change
+from eventstore.log.sql import SQL
+from eventstore.model.events import Draft, EventType
+from eventstore.model.lifecycle import TERMINAL, TaskState
+from eventstore.postgres.address import Address
+from eventstore.postgres.pool import Pool, connect
+
+logger = logging.getLogger("eventstore")
+
+FEED = ("", "")
+"""The owner and task to watch for new positions in the ledger. No task has an empty id."""
+
+# A notification costs about half an append, so a busy writer gathers its hints for this long. A
+# cancel waits for less.
+_PACE = 0.025
+_URGENT_PACE = 0.002
+_RECONNECT_PAUSE = 0.5
+# A notification holds 8,000 bytes.
+_TOKENS_PER_NOTIFICATION = 400
+_INBOX_CHANGES = 64
+_INBOX_BYTES = 1024 * 1024
+
+
+@dataclass(eq=False)
+class Watch:
+    owner: str
+    task_id: str
+    version: int | None
+    """The last version that the reader has seen, kept up by the reader. None to await the end."""
+    woken: asyncio.Event = field(default_factory=asyncio.Event)
+    must_read: bool = True
+    """Whether the log may have something that the inbox has not."""
+    inbox: deque[tuple[Change, int]] = field(default_factory=deque)
+    """This process's own writes and their sizes, handed over to save a read."""
+
+    def wake(self, change: Change | None = None, size: int = 0) -> None:
+        has_room = len(self.inbox) < _INBOX_CHANGES and (
+            size + sum(held for _, held in self.inbox) <= _INBOX_BYTES
+        )
+        if change is not None and has_room:
+            self.inbox.append((change, size))
+        else:
+            self.must_read = True
+        self.woken.set()
+
+
+class Notifications:
+    def __init__(self, pool: Pool, listen_at: Address, secret: bytes, poll_interval: float) -> None:
+        self._pool = pool
+        self._listen_at = listen_at
+        self._secret = secret
+        self._poll_interval = poll_interval
+        self._sender = secrets.token_hex(6)
+        self._watches: dict[str, set[Watch]] = {}
+        self._is_urgent = asyncio.Event()
+        self._unsent: set[str] = set()
+        self._sending: asyncio.Task[None] | None = None
+        self._receiving: list[asyncio.Task[None]] = []
+
+    def announce(self, draft: Draft, outcome: Outcome, size: int) -> None:
+        """Tell of a draft that has been committed."""
+        owner, task_id = draft.origin.owner, draft.task_id or ""
+        change = None
+        if draft.state is not None and outcome.verdict == "stored":
+            change = Change(outcome.version, draft.state, draft.origin.agent, draft.payload or {})
+        elif draft.state is None and draft.type != EventType.HIDDEN:
+            return
+        tokens = [self._token(owner, task_id, ending=False)]
+        for watch in self._watches.get(tokens[0], ()):
+            watch.wake(change, size)
+        if draft.state is None or draft.state in TERMINAL:
+            tokens.append(self._token(owner, task_id, ending=True))
+            self._wake(tokens[1])
+        self._broadcast(tokens)
+        if draft.state in (None, TaskState.CANCELED):
+            self._is_urgent.set()
+
+    def announce_sealed(self) -> None:
+        token = self._token(*FEED, ending=True)
+        self._wake(token)
+        self._broadcast([token])
+
+    def _broadcast(self, tokens: list[str]) -> None:
+        self._unsent.update(tokens)
+        if self._sending is None or self._sending.done():
+            self._sending = asyncio.create_task(self._send())
+
+    @contextmanager
+    def watch(self, owner: str, task_id: str, version: int | None) -> Iterator[Watch]:
+        if not self._receiving:
+            self._receiving = [asyncio.create_task(run()) for run in (self._listen, self._poll)]
+        token = self._token(owner, task_id, ending=version is None)
+        watch = Watch(owner, task_id, version)
+        self._watches.setdefault(token, set()).add(watch)
+        try:
+            yield watch
+        finally:
+            self._watches[token].discard(watch)
+            if not self._watches[token]:
+                del self._watches[token]
+
+    async def close(self) -> None:
+        if self._sending is not None:
+            # A command that cancels a task and exits must still get its hint out.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._sending, timeout=2)
+        for task in self._receiving:
+            task.cancel()
+        await asyncio.gather(*self._receiving, return_exceptions=True)
+
+    def wake_all(self) -> None:
+        for token in self._watches:
+            self._wake(token)
+
+    def _token(self, owner: str, task_id: str, *, ending: bool) -> str:
+        name = f"{owner}\0{task_id}\0{ending}".encode()
+        return hashlib.blake2b(name, key=self._secret, digest_size=8).hexdigest()
+
+    def _wake(self, token: str) -> None:
+        for watch in self._watches.get(token, ()):
+            watch.wake()
+
+    async def _send(self) -> None:
+        while self._unsent:
+            tokens, self._unsent = list(self._unsent), set()
+            self._is_urgent.clear()
+            notifications = [
+                " ".join([self._sender, *tokens[start : start + _TOKENS_PER_NOTIFICATION]])
+                for start in range(0, len(tokens), _TOKENS_PER_NOTIFICATION)
+            ]
+            try:
+                await self._pool.call(SQL["notify"], ",".join(notifications).encode())
+            except DatabaseError as error:
+                logger.warning("Other processes will learn of some events by polling: %s", error)
+            await asyncio.sleep(_URGENT_PACE)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_PACE):
+                    await self._is_urgent.wait()
+
+    async def _listen(self) -> None:
+        warned = False
+        while True:
+            try:
+                async with await connect(self._listen_at) as connection:
+                    await connection.execute(SQL["listen"])
+                    warned = False
+                    self.wake_all()
+                    async for notification in connection.notifies():
+                        sender, *tokens = notification.payload.split(" ")
+                        for token in tokens if sender != self._sender else ():
+                            self._wake(token)
+            except psycopg.Error as error:
+                if not warned:
+                    cause = self._listen_at.explain(error)
+                    logger.warning("Subscriptions poll until they can listen again: %s", cause)
+                warned = True
+            await asyncio.sleep(_RECONNECT_PAUSE)
+
+    async def _poll(self) -> None:
+        while True:
+            await asyncio.sleep(self._poll_interval)
+            groups = [list(watches) for watches in self._watches.values()]
+            if not groups:
+                continue
+            wanted = ([group[0].owner for group in groups], [group[0].task_id for group in groups])
+            with suppress(DatabaseError):
+                for number, version, is_over in await self._pool.rows(SQL["heads"], wanted):
+                    for watch in groups[number - 1]:
+                        if is_over or (watch.version is not None and version > watch.version):
+                            watch.wake()

@@ -1,0 +1,96 @@
+"""One task being played. Without a pace it moves only as its client looks at it."""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator
+from contextlib import suppress
+
+from eventstore.model.document import Document
+from eventstore.model.fold import Fold
+from eventstore.model.lifecycle import TERMINAL, TaskState
+from eventstore.replay.script import Cue, Part, Turn
+
+
+class Playback:
+    def __init__(self, part: Part, speed: float | None) -> None:
+        self.part = part
+        self._speed = speed
+        self._fold = Fold()
+        self.played = 0
+        """The number of cues that have happened."""
+        self._allowed = 0
+        self._turn: Turn | None = None
+        self._began = 0.0
+        self._moved = asyncio.Event()
+        self.was_canceled_here = False
+
+    @property
+    def task(self) -> Document:
+        return self._fold.snapshot()
+
+    @property
+    def has_ended(self) -> bool:
+        return self.played > 0 and self.part.cues[self.played - 1].event.state in TERMINAL
+
+    @property
+    def ends_canceled(self) -> bool:
+        return self.part.history.state == TaskState.CANCELED
+
+    def next_turn(self) -> Turn | None:
+        done = self.part.turns.index(self._turn) + 1 if self._turn else 0
+        return next(iter(self.part.turns[done:]), None)
+
+    def begin(self, turn: Turn) -> None:
+        self._turn, self._began = turn, time.monotonic()
+        self._allowed = self.part.pause_in(turn)
+        self._play_to(turn.first_cue)
+
+    def cancel(self) -> None:
+        """All that came before the recorded cancel comes at once, and then the cancel."""
+        self.was_canceled_here = True
+        self._allowed = len(self.part.cues)
+        self._play_to(self._allowed)
+
+    def look(self) -> Document:
+        """The task for a client that polls. Without a pace, its next look finds the next status."""
+        cues = self.part.cues
+        # The recorded client is not here to cancel a waiting task. This one may; others go ahead.
+        if self._turn and cues and cues[-1].event.actor.kind != "client":
+            self._allowed = max(self._allowed, self.part.end_of(self._turn))
+        ahead = range(self.played, self._allowed)
+        if self._speed is not None:
+            self._play_to(next((n for n in ahead if self._wait_for(cues[n]) > 0), self._allowed))
+            return self.task
+        task = self.task
+        self._play_to(next((n + 1 for n in ahead if cues[n].is_status), self._allowed))
+        return task
+
+    def let_it_end(self) -> None:
+        """For a subscriber, who would wait for ever on a cancel that nobody is here to send."""
+        if self._turn is not None:
+            self._allowed = max(self._allowed, self.part.end_of(self._turn))
+
+    async def cues(self, start: int, end: int) -> AsyncGenerator[Cue, None]:
+        for number in range(start, end):
+            cue = self.part.cues[number]
+            while number >= self.played:
+                seconds = self._wait_for(cue) if number < self._allowed else None
+                if seconds is not None and seconds <= 0:
+                    self._play_to(number + 1)
+                    break
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._moved.wait(), seconds)
+            yield cue
+
+    def _wait_for(self, cue: Cue) -> float:
+        if self._speed is None or self._turn is None:
+            return 0
+        due = self._began + (cue.at - self._turn.at).total_seconds() / self._speed
+        return due - time.monotonic()
+
+    def _play_to(self, count: int) -> None:
+        for cue in self.part.cues[self.played : count]:
+            self._fold.apply(cue.event.payload or {})
+        self.played = max(self.played, count)
+        self._moved.set()
+        self._moved = asyncio.Event()

@@ -1,0 +1,198 @@
+"""Sending a recording's messages and cancels to a live agent, and comparing what comes back."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import AsyncExitStack, suppress
+from urllib.parse import urlsplit
+
+import httpx
+from a2a.client import A2ACardResolver, Client, ClientConfig, create_client
+from a2a.client.errors import A2AClientError
+
+from eventstore.audit.recording import Recording
+from eventstore.errors import AgentUnreachableError, InvalidInputError
+from eventstore.model.events import Record
+from eventstore.model.lifecycle import TaskState
+from eventstore.replay.live_task import LiveTask
+from eventstore.replay.pair import Pair
+from eventstore.replay.script import Cue, Part, Script, Turn
+from eventstore.replay.trace import Difference
+
+_CLEAN_UP_SECONDS = 5
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class RerunReport(Record):
+    same: bool
+    context_id: str | None
+    """The new one."""
+    tasks: dict[str, str]
+    """The new task for each recorded one."""
+    unfinished: list[str]
+    """The recorded tasks that had not stopped. They are compared as far as they go."""
+    timed_out: bool
+    differences: list[Difference]
+    """The first in each task that has one, in the recording's order."""
+
+
+async def rerun(
+    recording: Recording,
+    url: str,
+    *,
+    time_limit: float = 60,
+    headers: Mapping[str, str] | None = None,
+) -> RerunReport:
+    """Send the recorded messages to the agent at `url`, which really runs, in a new context.
+
+    Each message and each cancel is sent once the tasks have come as far as they had. Whatever is
+    still running at the end, or after `time_limit` seconds, is canceled.
+    """
+    script = Script(recording)
+    if not script.turns or any(turn.request is None for turn in script.turns):
+        raise InvalidInputError(
+            "The recording does not have the user's message for each of its tasks, so there is "
+            "nothing to send."
+        )
+    async with AsyncExitStack() as stack:
+        try:
+            # A proxy from the environment could not reach this machine's loopback.
+            is_remote = urlsplit(url).hostname not in _LOOPBACK
+            timeout = httpx.Timeout(None, connect=10)
+            http = httpx.AsyncClient(headers=headers, timeout=timeout, trust_env=is_remote)
+            await stack.enter_async_context(http)
+            async with asyncio.timeout(time_limit):
+                card = await A2ACardResolver(http, url).get_agent_card()
+            bindings = ["JSONRPC", "HTTP+JSON"]
+            config = ClientConfig(httpx_client=http, supported_protocol_bindings=bindings)
+            client = await create_client(card, config)
+        except Exception as error:
+            raise _unreachable(url, error) from error
+        again = _Rerun(script, client, card.capabilities.streaming)
+        report = await again.run(time_limit)
+    if failure := again.failure_to_connect():
+        raise _unreachable(url, failure) from failure
+    return report
+
+
+def _unreachable(url: str, error: BaseException) -> AgentUnreachableError:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    cause = str(error) or "it did not answer in time"
+    return AgentUnreachableError(f"Cannot use the agent at {url}: {cause}")
+
+
+class _Rerun:
+    def __init__(self, script: Script, client: Client, streams: bool) -> None:
+        self._streams = streams
+        self._pairs: dict[Part | Turn, Pair] = {}
+        cues = [(part, cue) for part in script.parts.values() for cue in part.cues]
+        # A turn comes before the cue of its own event.
+        self._steps: list[Turn | tuple[Part, Cue]] = sorted(
+            [*script.turns, *cues],
+            key=lambda s: (s.sequence, 0) if isinstance(s, Turn) else (s[1].event.sequence, 1),
+        )
+        self._context_id = next((p.history.first.context_id for p in script.parts.values()), "")
+        for turn in script.turns:
+            live = LiveTask(client, streams=streams)
+            self._pairs.setdefault(turn.part or turn, Pair(turn, live))
+
+    async def run(self, time_limit: float) -> RerunReport:
+        steps = iter(self._steps)
+        try:
+            async with asyncio.timeout(time_limit):
+                for step in steps:
+                    try:
+                        await self._act(step)
+                    finally:
+                        self._expect(step)
+                await self._catch_up()
+                await asyncio.gather(*(pair.live.speaks() for pair in self._unfinished()))
+            return self._report(timed_out=False)
+        except TimeoutError:
+            for step in steps:
+                self._expect(step)
+            return self._report(timed_out=True)
+        finally:
+            await asyncio.gather(*(_clean_up(pair.live) for pair in self._pairs.values()))
+
+    async def _act(self, step: Turn | tuple[Part, Cue]) -> None:
+        if isinstance(step, Turn):
+            await self._catch_up()
+            live = self._pairs[step.part or step].live
+            if not step.is_opening and not self._pairs[step.part or step].recorded.marks:
+                # The recording has only a later snapshot, which does not say when this was sent.
+                await live.settled()
+            if step.is_opening or (live.task_id and not live.trace.has_ended):
+                live.send(step.request or {}, self._live_context(), self._ids())
+        elif _is_cut(step[1]):
+            await self._catch_up()
+            event = step[1].event
+            payload = event.payload or {}
+            metadata = dict(payload.get("metadata", {}))
+            metadata |= {"reason": payload["reason"]} if "reason" in payload else {}
+            if successor := event.links.get("supersededBy"):
+                metadata["supersededBy"] = self._ids().get(successor, successor)
+            await self._pairs[step[0]].live.cancel(metadata)
+
+    def _expect(self, step: Turn | tuple[Part, Cue]) -> None:
+        if not isinstance(step, Turn):
+            for frame in step[1].frames:
+                self._pairs[step[0]].recorded.add(
+                    frame, step[1].event.sequence, is_cut=_is_cut(step[1])
+                )
+        elif step.reply is not None:
+            self._pairs[step.part or step].recorded.add({"message": step.reply}, step.sequence)
+
+    async def _catch_up(self) -> None:
+        for pair in self._pairs.values():
+            await pair.live.reach(pair.recorded.point)
+            if pair.recorded.marks:
+                await pair.live.begun()
+
+    def failure_to_connect(self) -> Exception | None:
+        """Unless something did come from the agent."""
+        lives = [pair.live for pair in self._pairs.values()]
+        refusal = next((live.refusal for live in lives if live.refusal), None)
+        is_silent = not any(live.trace.marks for live in lives)
+        return refusal if is_silent and isinstance(refusal, A2AClientError) else None
+
+    def _unfinished(self) -> list[Pair]:
+        return [pair for pair in self._pairs.values() if pair.is_unfinished]
+
+    def _ids(self) -> dict[str, str]:
+        pairs = self._pairs.values()
+        return {p.part.task_id: p.live.task_id for p in pairs if p.part and p.live.task_id}
+
+    def _live_context(self) -> str | None:
+        return next(filter(None, (pair.live.context_id for pair in self._pairs.values())), None)
+
+    def _report(self, *, timed_out: bool) -> RerunReport:
+        back = {new: old for old, new in self._ids().items()}
+        back[self._live_context() or ""] = self._context_id
+        differences = [
+            found
+            for pair in self._pairs.values()
+            if (found := pair.difference(back, streams=self._streams, timed_out=timed_out))
+        ]
+        return RerunReport(
+            same=not differences and not timed_out,
+            context_id=self._live_context(),
+            tasks=self._ids(),
+            unfinished=[pair.part.task_id for pair in self._unfinished() if pair.part],
+            timed_out=timed_out,
+            differences=sorted(differences, key=lambda difference: difference.sequence),
+        )
+
+
+def _is_cut(cue: Cue) -> bool:
+    """Whether it is a cancel from outside. An agent that gave up is expected to do so again."""
+    gave_up = cue.event.actor.kind == "agent" and "replica" in cue.event.more
+    return cue.event.state == TaskState.CANCELED and not gave_up
+
+
+async def _clean_up(live: LiveTask) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_CLEAN_UP_SECONDS):
+            if live.task_id is not None:
+                await live.cancel({"reason": "The rerun is over."})
+    await live.close()

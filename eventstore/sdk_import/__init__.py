@@ -1,0 +1,1 @@
+"""Copying tasks out of the official SDK's database tables."""

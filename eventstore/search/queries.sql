@@ -1,0 +1,46 @@
+-- name: search_progress
+-- How much of the ledger the search view has seen, and how much there is.
+SELECT coalesce((SELECT position FROM eventstore.search_progress), 0),
+       (SELECT coalesce(max(position) + 1, 0) FROM eventstore.ledger)
+
+-- name: touched
+-- The tasks that have events in a range of positions, and the contexts that have some without one.
+SELECT t.owner, t.context_id, t.task_id, t.through, (
+    SELECT recorded_at FROM eventstore.events e
+    WHERE e.context_id = t.context_id AND e.owner = t.owner AND e.sequence = coalesce((
+        SELECT sequence FROM eventstore.payloads p
+        WHERE p.task_id = t.task_id AND p.context_id = t.context_id AND p.owner = t.owner
+        ORDER BY sequence LIMIT 1
+    ), 1)
+)
+FROM (
+    SELECT l.owner, l.context_id, coalesce(e.task_id, '') AS task_id, max(l.sequence) AS through
+    FROM eventstore.ledger l, LATERAL (
+        SELECT task_id FROM eventstore.events
+        WHERE (context_id, owner, sequence) = (l.context_id, l.owner, l.sequence) LIMIT 1
+    ) e
+    WHERE l.position >= %s AND l.position < %s GROUP BY 1, 2, 3
+) t
+
+-- name: index_words
+-- Move the search view on.
+SELECT eventstore.index_words(%s::bigint, %s::bigint, %s::json)
+
+-- name: search
+-- The next rows of the search view that may match, newest first.
+SELECT s.owner, s.context_id, s.task_id, s.began_at, o.name, coalesce(t.state, CASE
+           WHEN t.requested_at IS NOT NULL THEN 'TASK_STATE_SUBMITTED'
+       END)
+FROM (
+    SELECT owner, context_id, task_id, began_at FROM eventstore.search
+    WHERE words @@ %(query)s::tsquery AND began_at > '-infinity'
+      AND (%(owner)s::text IS NULL OR owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
+      AND (%(before)s::timestamptz IS NULL OR began_at <= %(before)s
+           AND (began_at, task_id, owner || sha256(convert_to(context_id, 'UTF8')))
+             < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
+    ORDER BY began_at DESC, task_id DESC, owner || sha256(convert_to(context_id, 'UTF8')) DESC
+    LIMIT %(limit)s
+) s
+JOIN eventstore.names o ON o.digest = s.owner
+LEFT JOIN eventstore.tasks t ON t.task_id = s.task_id AND t.owner = s.owner
+ORDER BY s.began_at DESC, s.task_id DESC, s.owner || sha256(convert_to(s.context_id, 'UTF8')) DESC

@@ -1,0 +1,81 @@
+"""What a redaction removed, put back from a backup."""
+
+import json
+
+import pytest
+
+from eventstore import verify_bundle
+from eventstore.errors import RecordDamagedError
+from eventstore.ledger.verify_contents import ContentVerifier
+from tests.support.cli import Cli
+from tests.support.frames import file_chunk, message, record, status, task
+from tests.support.postgres import switch_guards_off
+
+
+@pytest.fixture
+async def backed_up(store, sql):
+    await record(store, task(), file_chunk(b"x" * 70_000), status("completed"), subject="patient")
+    await store.append({"message": message("hello", contextId="c")}, subject="patient")
+    for table in ("payloads", "files", "names"):
+        sql.execute(f"CREATE TEMP TABLE {table} AS TABLE eventstore.{table}")
+    return store
+
+
+@pytest.mark.parametrize("sequence", [1, 3, 4])
+async def test_a_payload_that_was_put_back_fails_until_it_is_redacted_again(
+    backed_up, sql, key, tmp_path, sequence
+):
+    await backed_up.redact(context_id="c", reason="why")
+    sql.execute(
+        "INSERT INTO eventstore.payloads SELECT * FROM pg_temp.payloads WHERE sequence = %s",
+        [sequence],
+    )
+    found = await backed_up.verify()
+    assert (found.ok, found.problem.sequence) == (False, sequence)
+    assert "has been put back" in found.problem.message
+    with pytest.raises(RecordDamagedError, match="put back"):
+        await backed_up.export("c", key_file=key.file, output=tmp_path / "bundle")
+
+    assert (await backed_up.redact(context_id="c", reason="again")).payloads == 1
+    assert (await backed_up.verify()).ok
+
+
+async def test_a_payload_that_was_put_back_into_a_bundle_fails(backed_up, key, tmp_path):
+    file = tmp_path / "bundle"
+    await backed_up.export("c", key_file=key.file, output=file)
+    before = json.loads(file.read_text())
+    await backed_up.redact(task_id="t", reason="why")
+    await backed_up.export("c", key_file=key.file, output=file)
+    after = json.loads(file.read_text())
+    after["events"][0] = before["events"][0]
+    file.write_text(json.dumps(after))
+    assert "put back" in verify_bundle(file, public_key=key.public).problem.message
+
+
+async def test_a_redaction_after_a_page_was_read_is_no_alarm(backed_up, replica, monkeypatch):
+    load = ContentVerifier.load
+
+    async def after_a_redaction(self, page):
+        await replica.redact(context_id="c", reason="meanwhile")
+        await load(self, page)
+
+    monkeypatch.setattr(ContentVerifier, "load", after_a_redaction)
+    found = await backed_up.verify()
+    assert (found.problem, found.leftovers, len(found.redactions)) == (None, [], 2)
+
+
+async def test_a_name_and_a_file_that_were_put_back_are_not_reported_as_gone(backed_up, sql, url):
+    await backed_up.redact(subject="patient", reason="why")
+    assert (await backed_up.verify()).leftovers == []
+    switch_guards_off(sql)
+    sql.execute("INSERT INTO eventstore.files TABLE pg_temp.files")
+    sql.execute(
+        "UPDATE eventstore.names n SET salt = old.salt, name = old.name "
+        "FROM pg_temp.names old WHERE old.digest = n.digest"
+    )
+    name, file = Cli(url)("verify").stderr.split("NOT GONE")[1:]
+    assert "a name that it used" in name
+    assert "a file that it used" in file
+
+    await backed_up.redact(subject="patient", reason="again")
+    assert (await backed_up.verify()).leftovers == []

@@ -1,0 +1,109 @@
+import itertools
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from eventstore import errors
+from eventstore.model.document import to_text
+from eventstore.search import index as search_index
+from eventstore.search.words import composed, first_places, parse_query, vocabulary
+from eventstore.store import opened
+from tests.support.frames import chunk, message, record, status, task
+from tests.support.postgres import all_that_is_stored, value
+
+
+async def found(store, text, **options):
+    return [hit.task_id for hit in (await store.search(text, **options)).items]
+
+
+async def test_a_word_split_across_chunks_is_found_in_a_partial_artifact(store):
+    await record(store, task(), chunk("The heat pu"))
+    assert await found(store, "pu") == ["t"]
+    await record(store, chunk("m", append=True), chunk("p market", append=True))
+    await store.cancel("t")
+    [hit] = (await store.search("pump")).items
+    assert hit.state == "TASK_STATE_CANCELED"
+    assert [(m.kind, m.before, m.text, m.after) for m in hit.matches] == [
+        ("artifact", "The heat ", "pump", " market")
+    ]
+    assert await found(store, "pu") == []
+
+
+async def test_words_phrases_prefixes_and_scripts(store):
+    data = {"artifactId": "d", "parts": [{"data": {"invoice": {"number": 4711}}}]}
+    await record(
+        store,
+        task(ask="Cafe\u0301 STRASSE user@example.com \0 it's"),
+        status("working", says="欧洲热泵市场 and तापमान"),
+        {"artifactUpdate": {"taskId": "t", "artifact": data}},
+        chunk("x" * 30 + "a"),
+    )
+    matching = ["café", "CAFE straße", "example.com", "热泵", "4711 invoice", "stra*", "it's"]
+    matching += ['"cafe strasse"', "तापमान", "x" * 30 + "a", "cafe' & ! \\ |", "user 市场"]
+    for text in matching:
+        assert await found(store, text) == ["t"], text
+    for text in ("stra", '"strasse cafe"', "泵热", "त प", "cafe absent", "x" * 30 + "b"):
+        assert await found(store, text) == [], text
+    for text in ("", "?!", "w " * 65, "w" * 1001):
+        with pytest.raises(errors.InvalidInputError, match="A search"):
+            await store.search(text)
+
+
+async def test_search_keeps_owners_apart_and_sees_what_has_no_task(store):
+    await store.append(task(ask="needle"), owner="acme")
+    await store.append({"message": message("loose needle", contextId="c")})
+    assert await found(store, "needle") == [None]
+    assert await found(store, "needle", owner="acme") == ["t"]
+    assert await found(store, "needle", owner="nobody") == []
+    assert await found(store, "needle", owner=None) == [None, "t"]
+
+
+async def test_a_task_with_more_words_than_postgres_can_hold_is_still_searched(store):
+    await record(store, task(), chunk(" ".join(f"word{n:07}" for n in range(120_000))))
+    assert await found(store, "word0119999 word0000000") == ["t"]
+    assert await found(store, "absent") == []
+
+
+async def test_redaction_clears_the_view_at_once_and_keeps_what_it_does_not_cover(store, sql):
+    await record(store, task(ask="confidential"), status("completed"), subject="one")
+    for name in ("one", "two"):
+        await store.append({"message": message(f"by{name}", contextId="c")}, subject=name)
+    assert await found(store, "confidential") == ["t"]
+    await store.redact(subject="one", reason="Request 7")
+    assert "confidential" not in all_that_is_stored(sql)
+    assert "byone" not in all_that_is_stored(sql)
+    assert (await found(store, "byone"), await found(store, "bytwo")) == ([], [None])
+
+
+async def test_words_that_were_read_before_a_redaction_are_not_written_after_it(store, sql):
+    await record(store, task(ask="confidential"), status("completed"))
+    await store.redact(task_id="t", reason="why")
+    owner = "\\x" + value(sql, "SELECT digest FROM eventstore.owners").hex()
+    read_before = {"owner": owner, "context_id": "c", "task_id": "t", "through": 2}
+    read_before |= {"began_at": "2026-01-01", "words": ["confidential"]}
+    sql.execute("SELECT eventstore.index_words(0, 2, %s)", [to_text([read_before])])
+    assert value(sql, "SELECT position FROM eventstore.search_progress") == 2
+    assert "confidential" not in all_that_is_stored(sql)
+
+
+async def test_the_view_is_off_the_write_path_and_comes_back_after_a_rebuild(store, sql):
+    await store.append(task(ask="needle"))
+    assert value(sql, "SELECT count(*) FROM eventstore.search") == 0
+    await search_index.catch_up((await opened(store)).log, seconds=None)
+    sql.execute("TRUNCATE eventstore.search")
+    assert await found(store, "needle") == []
+    await store.rebuild()
+    assert await found(store, "needle") == ["t"]
+
+
+@settings(max_examples=300)
+@given(st.text(st.characters(codec="utf-8"), max_size=30))
+def test_each_word_of_a_text_is_found_where_it_stands(text):
+    text = composed(text)
+    for piece in itertools.islice(text.split(), 3):
+        if vocabulary(piece) and not set(piece) & set('"“”'):
+            [term] = parse_query(piece)
+            start, end = first_places(text, [term])[term]
+            assert set(term.words) <= vocabulary(text)
+            assert term.is_prefix or vocabulary(text[start:end]) == set(term.words)
