@@ -5,6 +5,13 @@ x-store: &store
   environment:
     EVENTSTORE_DATABASE_URL: postgresql://eventstore@postgres/eventstore
     PGPASSWORD: ${POSTGRES_PASSWORD:-eventstore}
+    # For large files in a bucket. Each is passed on only if it is set where you run Compose.
+    EVENTSTORE_FILES_URL:
+    AWS_ENDPOINT_URL:
+    AWS_DEFAULT_REGION:
+    AWS_ACCESS_KEY_ID:
+    AWS_SECRET_ACCESS_KEY:
+    AWS_SESSION_TOKEN:
 
 services:
   postgres:

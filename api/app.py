@@ -6,12 +6,12 @@ from fastapi import FastAPI
 from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
 
-from eventstore.service import Service
 from eventstore.settings import Settings
 
 from . import monitoring, openapi, problems
 from .console import actions, downloads, pages, session
 from .middleware import RequestMiddleware
+from .service import Service
 from .v1 import contexts, proof, queries, streams, tasks, writes
 
 

@@ -12,10 +12,9 @@ from eventstore.access.rules import Token
 from eventstore.errors import InvalidInputError
 from eventstore.model.limits import MAX_ID_LENGTH, MAX_PAGE_SIZE
 from eventstore.model.times import parse_duration
-from eventstore.opened import Opened
-from eventstore.projections.filters import Filters
-from eventstore.service import Service
-from eventstore.store import opened
+from eventstore.types import Filters
+
+from .service import Service
 
 
 async def _service(request: Request) -> Service:
@@ -30,23 +29,6 @@ async def _token(request: Request) -> Token:
 
 Running = Annotated[Service, Depends(_service)]
 Caller = Annotated[Token, Depends(_token)]
-
-
-async def _writes(service: Running) -> Opened:
-    return await opened(service.writes)
-
-
-async def _live(service: Running) -> Opened:
-    return await opened(service.live)
-
-
-async def _audits(service: Running) -> Opened:
-    return await opened(service.audits)
-
-
-Writes = Annotated[Opened, Depends(_writes)]
-Live = Annotated[Opened, Depends(_live)]
-Audits = Annotated[Opened, Depends(_audits)]
 
 
 async def _one_owner(
@@ -144,11 +126,25 @@ async def _filters(
 Filtered = Annotated[Filters, Depends(_filters)]
 
 
+def _only_once(request: Request, header: str) -> None:
+    if len(set(request.headers.getlist(header))) > 1:
+        raise InvalidInputError(f"The header {header} can be given only once.")
+
+
+def refuse_repeated_parameters(request: Request) -> None:
+    """FastAPI would keep the last value, and silently drop the others."""
+    for name in request.query_params.keys() - {"type"}:
+        if len(request.query_params.getlist(name)) > 1:
+            raise InvalidInputError(f"The parameter {name[:60]!r} can be given only once.")
+
+
 async def _expected_version(
+    request: Request,
     if_match: Annotated[
         str | None, Header(description='The task\'s ETag. "0" is a task that does not exist yet.')
     ] = None,
 ) -> int | None:
+    _only_once(request, "If-Match")
     if if_match is None or if_match == "*":
         return None
     # A proxy that compresses makes an ETag weak.
@@ -158,10 +154,12 @@ async def _expected_version(
 
 
 async def _idempotency_key(
+    request: Request,
     idempotency_key: Annotated[
         str | None, Header(description="A retry with the same key gets the first result.")
     ] = None,
 ) -> str | None:
+    _only_once(request, "Idempotency-Key")
     return idempotency_key
 
 

@@ -6,12 +6,13 @@ from contextlib import contextmanager
 import prometheus_client as prometheus
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
+from prometheus_client.core import CounterMetricFamily
+from prometheus_client.registry import Collector
 
-from eventstore.audit.backlog import Backlog
 from eventstore.errors import ConflictError, DatabaseError
-from eventstore.service import Service
 
 from .dependencies import Running
+from .service import Service
 
 router = APIRouter(tags=["Operation"])
 
@@ -22,6 +23,18 @@ _BACKLOG = {
     "idle_tasks": "Tasks that have made no progress for EVENTSTORE_IDLE_AFTER",
     "unindexed_events": "Sealed events that search cannot see yet",
 }
+
+
+class _FastPathErrors(Collector):
+    def __init__(self, service: Service) -> None:
+        self._service = service
+
+    def collect(self) -> Iterator[CounterMetricFamily]:
+        yield CounterMetricFamily(
+            "eventstore_fast_path_errors",
+            "Batches of appends that failed, and were retried the slow way",
+            self._service.writes.fast_path_errors,
+        )
 
 
 class Metrics:
@@ -39,7 +52,8 @@ class Metrics:
             self._conflicts.labels(code)
         self._gauge("subscribers", "Open streams").set_function(lambda: len(service.streams))
         self._is_up = self._gauge("database_up", "Whether the database answered this scrape")
-        self._backlog = [self._gauge(name, _BACKLOG[name]) for name in Backlog._fields]
+        self._backlog = {name: self._gauge(name, about) for name, about in _BACKLOG.items()}
+        registry.register(_FastPathErrors(service))
 
     @contextmanager
     def appending(self) -> Iterator[None]:
@@ -52,12 +66,12 @@ class Metrics:
 
     async def scrape(self) -> bytes:
         try:
-            backlog = await self._service.backlog()
+            backlog = await self._service.live.backlog(self._service.settings.idle_after)
         except DatabaseError:
             backlog = None
         self._is_up.set(backlog is not None)
-        for number, gauge in enumerate(self._backlog):
-            gauge.set(backlog[number] if backlog else float("nan"))
+        for name, gauge in self._backlog.items():
+            gauge.set(getattr(backlog, name) if backlog else float("nan"))
         return prometheus.generate_latest(self._registry)
 
     def _gauge(self, name: str, about: str) -> prometheus.Gauge:
@@ -73,7 +87,7 @@ async def health() -> dict[str, str]:
 @router.get("/readyz")
 async def readiness(service: Running) -> dict[str, str]:
     """Answers 200 while the primary database does."""
-    await service.check_ready()
+    await service.writes.ping()
     return {"status": "ok"}
 
 

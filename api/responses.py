@@ -15,14 +15,15 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.types import Receive, Scope, Send
 
 from eventstore.access.rules import Token
-from eventstore.access.streams import Stream
 from eventstore.audit.csv_export import csv_lines
 from eventstore.errors import DatabaseError
 from eventstore.model.document import Document, to_text
 from eventstore.model.events import Record
 from eventstore.model.limits import MAX_PAGE_SIZE
-from eventstore.projections.lists import Page, every_page
-from eventstore.service import Service
+from eventstore.model.pages import Page, every_page
+
+from .service import Service
+from .stream_limits import Stream
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)

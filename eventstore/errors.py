@@ -1,12 +1,20 @@
 """Every error the store raises on purpose. `code` is stable; the wording is not."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 
 class EventStoreError(Exception):
     """The base of all the errors below."""
 
     code: ClassVar[str] = "error"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Python would call the class with the message, which is not what most of these take.
+        return _unpickle, (type(self), self.args), vars(self)
+
+
+def _unpickle(kind: type[EventStoreError], args: tuple[Any, ...]) -> EventStoreError:
+    return kind.__new__(kind, *args)
 
 
 class InvalidInputError(EventStoreError, ValueError):

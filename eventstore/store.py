@@ -2,44 +2,59 @@
 
 import asyncio
 import os
+import socket
 from collections.abc import AsyncGenerator, AsyncIterator, Collection, Mapping, Sequence
 from contextlib import aclosing
+from dataclasses import astuple
 from datetime import datetime, timedelta
+from functools import cache
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self, Unpack
 
-from eventstore.audit import timeline
+from eventstore.audit import files, timeline
+from eventstore.audit.backlog import Backlog, read_backlog
 from eventstore.audit.branches import ContextBranches, read_branches
 from eventstore.audit.cancellations import CancellationReport, report_cancellations
 from eventstore.audit.compare import Comparison, compare
+from eventstore.audit.files import FilePart, Files
+from eventstore.audit.follow import TaskSubscription, follow_task
 from eventstore.audit.recording import Recording, read_recording
+from eventstore.audit.time_travel import TimeTravel, time_travel
 from eventstore.audit.timeline import VersionedTask
+from eventstore.commands.cancel import cancel_task
 from eventstore.commands.hide import hide_task
 from eventstore.commands.note import add_note
+from eventstore.commands.put_task import put_task
 from eventstore.commands.reap import reap
 from eventstore.commands.redact import RedactionReport
 from eventstore.commands.redact_request import RedactionTarget, redact_once
-from eventstore.errors import DatabaseUnavailableError, InvalidInputError, NotFoundError
+from eventstore.errors import DatabaseUnavailableError, InvalidInputError
+from eventstore.ledger import feed, proofs, signer
+from eventstore.ledger.entries import ledger_size
 from eventstore.ledger.export_bundle import export
-from eventstore.ledger.feed import Activity, FeedItem, read_activity, read_feed, save_cursor
+from eventstore.ledger.feed import Activity, FeedItem, FeedPage
+from eventstore.ledger.proofs import ConsistencyProof
 from eventstore.ledger.report import Verification
-from eventstore.ledger.signer import sign_checkpoint
 from eventstore.ledger.verify import verify
-from eventstore.log import read
+from eventstore.ledger.verify_context import ContextVerification, verify_context
 from eventstore.log.bucket import Bucket
 from eventstore.log.log import Log, Options
+from eventstore.log.read import owners_of
+from eventstore.model.append_request import batch_requests, idempotency_of, single_request
+from eventstore.model.document import check_json
 from eventstore.model.drafts import Cause
 from eventstore.model.events import Actor, Appended, Event, Origin
 from eventstore.model.limits import check_name, check_range
 from eventstore.model.notes import Note
-from eventstore.model.protocol import Frame
-from eventstore.opened import Opened, this_process
+from eventstore.model.pages import Page
+from eventstore.model.protocol import Frame, Task
 from eventstore.postgres.address import Address
+from eventstore.postgres.migrate import migrate
 from eventstore.postgres.schema import check_schema
 from eventstore.projections import lists
 from eventstore.projections.filters import Filters
-from eventstore.projections.lists import ContextHeader, Page, TaskHeader
+from eventstore.projections.lists import ContextHeader, TaskHeader
 from eventstore.projections.rebuild import Progress, RebuildReport, rebuild
 from eventstore.search import index as search_index
 from eventstore.search.query import SearchPage, search
@@ -83,13 +98,13 @@ class EventStore:
         self._options = Options(
             Address.parse(url),
             Address.parse(listen_url or url),
-            check_range("pool size", pool_size, 1, 10_000),
+            check_range("db size", pool_size, 1, 10_000),
             outage_timeout,
             poll_interval,
             files_url and Bucket(files_url).url,
             query_timeout,
         )
-        self._opened: Opened | None = None
+        self._log: Log | None = None
         self._opening = asyncio.Lock()
         self._closed = False
 
@@ -99,11 +114,16 @@ class EventStore:
 
     @property
     def replica(self) -> str:
-        return self._replica or this_process()
+        return self._replica or _process_name(os.getpid())
+
+    @property
+    def fast_path_errors(self) -> int:
+        """How many batches of appends have failed since the store opened, and were retried."""
+        return self._log.committer.group.fast_path_errors if self._log else 0
 
     async def __aenter__(self) -> Self:
         self._closed = False
-        await opened(self)
+        await open_log(self)
         return self
 
     async def __aexit__(
@@ -117,16 +137,17 @@ class EventStore:
     async def close(self) -> None:
         """Finish the writes that were accepted, and give back the connections."""
         async with self._opening:
-            inside, self._opened, self._closed = self._opened, None, True
-            if inside is not None:
-                await inside.log.close()
+            log, self._log, self._closed = self._log, None, True
+            if log is not None:
+                await log.close()
 
     async def migrate(self) -> bool:
-        """Create or upgrade the schema. False if it was up to date. Safe to run twice at once."""
-        # Alembic and SQLAlchemy take long to import, and servers never need them.
-        from eventstore.postgres.migrate import migrate
+        """Create or upgrade the schema. False if it was up to date. Safe beside running servers."""
+        return await migrate(self._options.address)
 
-        return await asyncio.to_thread(migrate, self._options.address)
+    async def ping(self) -> None:
+        """Raise a `DatabaseError` unless the database answers."""
+        await ledger_size((await open_log(self)).db)
 
     async def append(
         self,
@@ -137,14 +158,58 @@ class EventStore:
         idempotency_key: str | None = None,
         actor: Actor | None = None,
         subject: str | None = None,
+        agent: str | None = None,
     ) -> Appended:
         """Record an A2A frame, and answer once it is durable.
 
         The frame is a Task, a Message, an update, or the JSON of a stream response. A Task that
         exists already is stored as its difference. `expected_version` is 0 for a new task.
+        `agent` takes the place of the store's own.
         """
-        origin = Origin(owner, self._agent, actor or Actor("agent", self._agent), subject)
-        return await (await opened(self)).append(origin, frame, expected_version, idempotency_key)
+        origin = self._writer(owner, agent, actor, subject)
+        request = single_request(origin, frame, expected_version, idempotency_key)
+        return (await (await open_log(self)).appender.append(request)).appended()
+
+    async def append_all(
+        self,
+        frames: Sequence[Frame | Mapping[str, Any]],
+        *,
+        owner: str = "",
+        expected_version: int | None = None,
+        idempotency_key: str | None = None,
+        actor: Actor | None = None,
+        subject: str | None = None,
+        agent: str | None = None,
+    ) -> list[Appended]:
+        """Record several frames in one transaction: all of them, or none.
+
+        With `expected_version` they must be of one task, and it is the version before the first.
+        """
+        origin = self._writer(owner, agent, actor, subject)
+        requests = batch_requests(origin, frames, expected_version, idempotency_key)
+        outcomes = await (await open_log(self)).appender.append_all(requests)
+        return [outcome.appended() for outcome in outcomes]
+
+    async def put_task(
+        self,
+        task: Task | Mapping[str, Any],
+        *,
+        must_exist: bool = False,
+        owner: str = "",
+        expected_version: int | None = None,
+        idempotency_key: str | None = None,
+        actor: Actor | None = None,
+        subject: str | None = None,
+        agent: str | None = None,
+    ) -> Appended:
+        """Record a snapshot as `append` does, with a condition on whether the task exists.
+
+        `expected_version=0` needs a new task. Any other, or `must_exist`, needs a stored one.
+        Unlike the version itself, that holds for a canceled snapshot too.
+        """
+        origin = self._writer(owner, agent, actor, subject)
+        request = single_request(origin, {"task": task}, expected_version, idempotency_key)
+        return (await put_task(await open_log(self), request, must_exist=must_exist)).appended()
 
     async def cancel(
         self,
@@ -154,12 +219,22 @@ class EventStore:
         reason: str | None = None,
         superseded_by: str | None = None,
         actor: Actor | None = None,
+        metadata: dict[str, Any] | None = None,
+        expected_version: int | None = None,
+        idempotency_key: str | None = None,
     ) -> Appended:
         """End a task as canceled, keeping all that it has. To do so twice is no error."""
-        origin = Origin(
-            owner, self._agent, actor or Actor("operator"), more={"replica": self.replica}
+        check_json(metadata)
+        cause = Cause(reason, superseded_by, metadata)
+        outcome = await cancel_task(
+            await open_log(self),
+            Origin(owner, self._agent, actor or Actor("operator"), more={"replica": self.replica}),
+            task_id,
+            cause,
+            expected_version=expected_version,
+            idempotency=idempotency_of(owner, idempotency_key, ["cancel", task_id, astuple(cause)]),
         )
-        return await (await opened(self)).cancel(origin, task_id, Cause(reason, superseded_by))
+        return outcome.appended()
 
     async def reap(
         self,
@@ -177,7 +252,7 @@ class EventStore:
         """
         more = {"replica": self.replica, "cancelCode": "idle"}
         return await reap(
-            (await opened(self)).log,
+            (await open_log(self)),
             Origin("", self._agent, Actor("reaper"), more=more),
             owner,
             Filters(agent=agent, idle=idle, include_waiting=include_waiting),
@@ -188,7 +263,7 @@ class EventStore:
     async def hide(self, task_id: str, *, owner: str = "", actor: Actor | None = None) -> Appended:
         """Take a task out of A2A servers' sight. Auditors still see it."""
         origin = Origin(owner, self._agent, actor or Actor("operator"))
-        return (await hide_task((await opened(self)).log, origin, task_id)).appended()
+        return (await hide_task((await open_log(self)), origin, task_id)).appended()
 
     async def task(
         self,
@@ -202,30 +277,84 @@ class EventStore:
 
         A request whose executor has not made its task yet reads as submitted, at version 0.
         """
-        return await timeline.task_as_of(
-            (await opened(self)).log.reader, owner, task_id, version, at
-        )
+        return await timeline.task_as_of((await open_log(self)).reader, owner, task_id, version, at)
 
     async def task_events(self, task_id: str, *, owner: str = "") -> AsyncIterator[Event]:
-        """A task's events in order, with those that stand beside it, such as refused writes."""
-        async for event in timeline.task_events((await opened(self)).log.reader, owner, task_id):
+        """A task's events in order, with the unversioned ones, such as refused writes."""
+        async for event in timeline.task_events((await open_log(self)).reader, owner, task_id):
             yield event
 
     async def context_events(self, context_id: str, *, owner: str = "") -> AsyncIterator[Event]:
         """Everything that happened in a context, as one timeline."""
-        reader = (await opened(self)).log.reader
+        reader = (await open_log(self)).reader
         async for event in timeline.context_events(reader, owner, context_id):
             yield event
+
+    async def event_page(
+        self,
+        *,
+        task_id: str | None = None,
+        context_id: str | None = None,
+        owner: str = "",
+        limit: int = 200,
+        cursor: str | None = None,
+        with_files: bool = True,
+    ) -> Page[Event]:
+        """A page of a task's or a context's events. A cursor is a sequence number, as text.
+
+        Without `with_files`, payloads come as they are stored: large files are listed, not read.
+        """
+        reader = (await open_log(self)).reader._replace(with_files=with_files)
+        return await timeline.event_page(reader, owner, task_id, context_id, limit, cursor)
+
+    async def follow_task(
+        self, task_id: str, *, owner: str = "", cursor: str | None = None
+    ) -> TaskSubscription:
+        """A task's events as they come, from its first or after a cursor of `event_page`'s."""
+        return await follow_task(await open_log(self), owner, task_id, cursor)
+
+    async def time_travel(
+        self,
+        *,
+        task_id: str | None = None,
+        context_id: str | None = None,
+        sequence: int | None = None,
+        owner: str = "",
+    ) -> TimeTravel:
+        """The branches of a context, or of one task, as they stood after an event or the last.
+
+        It is for display: a large file's part has a placeholder in place of the bytes.
+        """
+        reader = (await open_log(self)).reader
+        return await time_travel(reader, owner, task_id, context_id, sequence)
+
+    async def files(self, context_id: str, *, owner: str = "") -> Files:
+        """The file parts of a context whose bytes are in the record."""
+        return await files.list_files((await open_log(self)).reader, owner, context_id)
+
+    async def read_file(
+        self, context_id: str, sha256: str, *, owner: str = ""
+    ) -> tuple[FilePart, bytes]:
+        """One of a context's files, by the SHA-256 of its bytes, in hex."""
+        return await files.read_file((await open_log(self)).reader, owner, context_id, sha256)
+
+    async def owners_of(
+        self, *, task_id: str | None = None, context_id: str | None = None, owner: str | None = None
+    ) -> list[str]:
+        """Up to 20 owners who have a task or a context with this id. `owner` asks after one."""
+        for name in (task_id, context_id, owner):
+            check_name("id or owner", name or "")
+        return await owners_of((await open_log(self)).reader, task_id, context_id, only=owner)
 
     async def recording(
         self, *, task_id: str | None = None, context_id: str | None = None, owner: str = ""
     ) -> Recording:
         """A copy of a task's or a context's events, to replay or to rerun."""
-        return await read_recording((await opened(self)).log.reader, owner, task_id, context_id)
+        return await read_recording((await open_log(self)).reader, owner, task_id, context_id)
 
     async def branches(self, context_id: str, *, owner: str = "") -> ContextBranches:
         """A context's tasks in order of creation, with how each ended and what took over."""
-        return await read_branches((await opened(self)).log.reader, owner, context_id)
+        return await read_branches((await open_log(self)).reader, owner, context_id)
 
     async def tasks(
         self,
@@ -236,7 +365,7 @@ class EventStore:
         **filters: Unpack[Filters],
     ) -> Page[TaskHeader]:
         """Task headers, newest first. `owner=None` lists every owner's."""
-        return await lists.list_tasks((await opened(self)).log.pool, owner, filters, limit, cursor)
+        return await lists.list_tasks((await open_log(self)).db, owner, filters, limit, cursor)
 
     async def contexts(
         self,
@@ -247,20 +376,37 @@ class EventStore:
         **filters: Unpack[Filters],
     ) -> Page[ContextHeader]:
         """Context headers, newest first. `owner=None` lists every owner's."""
-        pool = (await opened(self)).log.pool
-        return await lists.list_contexts(pool, owner, filters, limit, cursor)
+        db = (await open_log(self)).db
+        return await lists.list_contexts(db, owner, filters, limit, cursor)
 
     async def compare(self, left: str, right: str, *, owner: str = "") -> Comparison:
         """Two tasks: what each was asked, how it ended, and how their artifacts differ."""
-        return await compare((await opened(self)).log.reader, owner, left, right)
+        return await compare((await open_log(self)).reader, owner, left, right)
 
     async def search(
-        self, text: str, *, owner: str | None = "", limit: int = 50, cursor: str | None = None
+        self,
+        text: str,
+        *,
+        owner: str | None = "",
+        limit: int = 50,
+        cursor: str | None = None,
+        update_index: bool = True,
     ) -> SearchPage:
         """The tasks that have all these words, newest first. `owner=None` searches all."""
-        log = (await opened(self)).log
-        await search_index.catch_up(log, seconds=None)
+        log = await open_log(self)
+        if update_index:
+            await self.update_search_index()
         return await search(log, text, owner, limit, cursor)
+
+    async def update_search_index(
+        self, *, seconds: float | None = None, progress: Progress | None = None
+    ) -> bool:
+        """Index what is new, if this database role may. False if `seconds` were not enough."""
+        return await search_index.catch_up(await open_log(self), seconds=seconds, progress=progress)
+
+    async def backlog(self, idle: timedelta) -> Backlog:
+        """For monitoring: events that wait to be sealed or indexed, and tasks idle for so long."""
+        return await read_backlog((await open_log(self)).db, idle)
 
     async def cancellations(
         self,
@@ -271,14 +417,14 @@ class EventStore:
         before: datetime | None = None,
     ) -> CancellationReport:
         """The tasks canceled in a range of time, counted by reason, actor and day."""
-        pool = (await opened(self)).log.pool
-        return await report_cancellations(pool, owner, agent, after, before)
+        db = (await open_log(self)).db
+        return await report_cancellations(db, owner, agent, after, before)
 
     async def rebuild(
         self, *, check: bool = False, progress: Progress | None = None
     ) -> RebuildReport:
-        """Restore the views from the events, while writers write. `check` changes nothing."""
-        return await rebuild((await opened(self)).log.pool, check=check, progress=progress)
+        """Restore the projections from the events, while writers write. `check` changes nothing."""
+        return await rebuild((await open_log(self)).db, check=check, progress=progress)
 
     async def note(
         self,
@@ -290,12 +436,23 @@ class EventStore:
         reply_to: int | None = None,
         owner: str = "",
         actor: Actor | None = None,
+        expected_version: int | None = None,
+        idempotency_key: str | None = None,
     ) -> Note:
         """Remark on a task or a context. `event` and `reply_to` are sequence numbers in it."""
         origin = Origin(owner, self._agent, actor or Actor("operator"))
-        place: dict[str, Any] = {"task_id": task_id, "context_id": context_id}
-        log = (await opened(self)).log
-        return await add_note(log, origin, text, **place, event=event, reply_to=reply_to)
+        log = await open_log(self)
+        return await add_note(
+            log,
+            origin,
+            text,
+            task_id=task_id,
+            context_id=context_id,
+            event=event,
+            reply_to=reply_to,
+            expected_version=expected_version,
+            idempotency_key=idempotency_key,
+        )
 
     async def redact(
         self,
@@ -309,14 +466,24 @@ class EventStore:
         owner: str | None = "",
         actor: Actor | None = None,
         dry_run: bool = False,
+        expected_version: int | None = None,
+        idempotency_key: str | None = None,
     ) -> RedactionReport:
         """Remove for good the content of one task, context, subject or owner, or all that is old.
 
-        For a subject or an age, `owner=None` reaches every owner's.
+        `older_than` is an age or a time. For that or a subject, `owner=None` reaches every owner's.
         """
         origin = Origin("", self._agent, actor or Actor("operator"))
         target = RedactionTarget(owner, task_id, context_id, subject, older_than, whole_owner)
-        return await redact_once((await opened(self)).log, origin, target, reason, dry_run=dry_run)
+        return await redact_once(
+            (await open_log(self)),
+            origin,
+            target,
+            reason,
+            dry_run=dry_run,
+            expected_version=expected_version,
+            idempotency_key=idempotency_key,
+        )
 
     async def feed(
         self,
@@ -331,27 +498,58 @@ class EventStore:
 
         `owner=None` reads every owner's. Unless `follow` is off, it waits for more.
         """
-        log = (await opened(self)).log
-        items = read_feed(
+        log = await open_log(self)
+        items = feed.read_feed(
             log, cursor=cursor, consumer=consumer, owner=owner, types=types, follow=follow
         )
         async with aclosing(items):
             async for item in items:
                 yield item
 
+    async def feed_page(
+        self,
+        cursor: str | None = None,
+        *,
+        owner: str | None = "",
+        types: Collection[str] | None = None,
+        limit: int = 200,
+    ) -> FeedPage:
+        """The feed's next events, and the cursor to ask with next time."""
+        log = await open_log(self)
+        return await feed.read_feed_page(log, cursor=cursor, owner=owner, types=types, limit=limit)
+
+    async def check_cursor(self, cursor: str) -> None:
+        """Raise `InvalidInputError` unless the feed can go on from this cursor."""
+        await feed.check_cursor(await open_log(self), cursor)
+
     async def save_cursor(self, consumer: str, cursor: str | None) -> None:
         """Keep a consumer's place in the feed. It only moves forward; None forgets it."""
-        await save_cursor((await opened(self)).log, consumer, cursor)
+        await feed.save_cursor((await open_log(self)), consumer, cursor)
 
     async def activity(self, *, owner: str | None = "") -> Activity:
         """The open tasks, and the cursor from which the feed tells what happens to them next."""
-        return await read_activity((await opened(self)).log, owner)
+        return await feed.read_activity((await open_log(self)), owner)
 
     async def checkpoint(
         self, key_file: str | os.PathLike[str], *, progress: Progress | None = None
     ) -> str:
         """A signed C2SP checkpoint, if the log extends the last one that this key signed."""
-        return await sign_checkpoint((await opened(self)).log, Path(key_file), progress)
+        return await signer.sign_checkpoint((await open_log(self)), Path(key_file), progress)
+
+    async def latest_checkpoint(self, key_file: str | os.PathLike[str]) -> str:
+        """The last checkpoint that this key signed, or else its first."""
+        return await signer.latest_checkpoint(await open_log(self), Path(key_file))
+
+    async def prove_event(
+        self, context_id: str, sequence: int, *, key_file: str | os.PathLike[str], owner: str = ""
+    ) -> str:
+        """A C2SP tlog-proof that one event is in a signed checkpoint."""
+        log = await open_log(self)
+        return await proofs.prove_event(log, Path(key_file), owner, context_id, sequence)
+
+    async def prove_consistency(self, old_size: int, new_size: int) -> ConsistencyProof:
+        """The proof that a later checkpoint's log begins with an earlier one's."""
+        return await proofs.prove_consistency(await open_log(self), old_size, new_size)
 
     async def export(
         self,
@@ -363,7 +561,7 @@ class EventStore:
         progress: Progress | None = None,
     ) -> Verification:
         """Write one context's record as a bundle that can be verified with no database."""
-        log = (await opened(self)).log
+        log = await open_log(self)
         return await export(log, owner, context_id, Path(key_file), Path(output), progress)
 
     async def verify(
@@ -375,25 +573,37 @@ class EventStore:
     ) -> Verification:
         """Check the whole record, and that it extends the checkpoints that an auditor kept."""
         kept = [checkpoints] if isinstance(checkpoints, str | bytes) else checkpoints
-        return await verify((await opened(self)).log, kept, public_key, progress)
+        return await verify((await open_log(self)), kept, public_key, progress)
+
+    async def verify_context(
+        self, context_id: str, *, owner: str = "", key_file: str | os.PathLike[str] | None = None
+    ) -> ContextVerification:
+        """Check one context and, given a key, that it is in that key's latest checkpoint."""
+        key = None if key_file is None else Path(key_file)
+        return await verify_context(await open_log(self), owner, context_id, key)
+
+    def _writer(
+        self, owner: str, agent: str | None, actor: Actor | None, subject: str | None
+    ) -> Origin:
+        agent = self._agent if agent is None else check_name("agent", agent)
+        return Origin(owner, agent, actor or Actor("agent", agent), subject)
 
 
-async def opened(store: EventStore) -> Opened:
-    if store._opened is not None:
-        return store._opened
+async def open_log(store: EventStore) -> Log:
+    """The log behind a store, for this package's adapters and importers. It opens on first use."""
+    if store._log is not None:
+        return store._log
     async with store._opening:
         if store._closed:
             raise DatabaseUnavailableError("The store was closed.")
-        if store._opened is None:
+        if store._log is None:
             log = Log(await check_schema(store._options.address), store._options)
             await log.open()
-            store._opened = Opened(log)
-        return store._opened
+            store._log = log
+        return store._log
 
 
-async def describe_search(store: EventStore, error: NotFoundError) -> str:
-    """For an operator, who may see across owners: where we looked, and who does have that id."""
-    pool = (await opened(store)).log.reader
-    owners = await read.owners_of(pool, error.task_id, error.context_id)
-    others = f" Owners that have this id: {', '.join(map(repr, owners))} (use --owner)."
-    return f"{error} Looked in {store._options.address.label}.{others if owners else ''}"
+@cache
+def _process_name(pid: int) -> str:
+    """By process id, since a store that is made before a server forks has several."""
+    return f"{socket.gethostname()}:{pid}"

@@ -1,15 +1,22 @@
 """The types that the store takes and gives."""
 
+from eventstore.audit.backlog import Backlog
 from eventstore.audit.branches import Branch, ContextBranches
 from eventstore.audit.cancellations import CancellationReport
 from eventstore.audit.compare import Comparison
+from eventstore.audit.files import FilePart, Files
+from eventstore.audit.follow import TaskSubscription
+from eventstore.audit.time_travel import TimeTravel
 from eventstore.audit.timeline import VersionedTask
 from eventstore.commands.redact import RedactionReport
-from eventstore.ledger.feed import Activity, FeedItem
+from eventstore.ledger.feed import Activity, FeedItem, FeedPage
+from eventstore.ledger.proofs import ConsistencyProof
 from eventstore.ledger.report import Verification
+from eventstore.ledger.verify_context import ContextVerification
 from eventstore.model.events import Appended, Event
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.notes import Note
+from eventstore.model.pages import Page
 from eventstore.model.protocol import (
     Artifact,
     Message,
@@ -20,21 +27,30 @@ from eventstore.model.protocol import (
     TaskStatus,
     TaskStatusUpdateEvent,
 )
-from eventstore.projections.lists import ContextHeader, Page, TaskHeader
+from eventstore.projections.filters import Filters
+from eventstore.projections.lists import ContextHeader, TaskHeader
 from eventstore.projections.rebuild import RebuildReport
-from eventstore.search.query import SearchPage
+from eventstore.search.query import Hit, SearchPage
 
 __all__ = [
     "Activity",
     "Appended",
     "Artifact",
+    "Backlog",
     "Branch",
     "CancellationReport",
     "Comparison",
+    "ConsistencyProof",
     "ContextBranches",
     "ContextHeader",
+    "ContextVerification",
     "Event",
     "FeedItem",
+    "FeedPage",
+    "FilePart",
+    "Files",
+    "Filters",
+    "Hit",
     "Message",
     "Note",
     "Page",
@@ -49,6 +65,8 @@ __all__ = [
     "TaskState",
     "TaskStatus",
     "TaskStatusUpdateEvent",
+    "TaskSubscription",
+    "TimeTravel",
     "Verification",
     "VersionedTask",
 ]

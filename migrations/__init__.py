@@ -1,1 +1,1 @@
-"""Alembic migrations. Each revision runs the SQL files in its folder under `sql/`."""
+"""`sql/` has the migrations, a folder for each schema version. `schema/` is what they arrive at."""

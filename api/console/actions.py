@@ -4,11 +4,9 @@ from fastapi import Request, Response
 from fastapi.responses import RedirectResponse
 
 from eventstore.access.rules import Action
-from eventstore.commands.note import add_note
 from eventstore.errors import InvalidInputError
-from eventstore.model.drafts import Cause
 
-from ..dependencies import Caller, Owner, Writes
+from ..dependencies import Caller, Owner, Running
 from .authorization import COOKIE, console_router
 from .rendering import link
 
@@ -18,7 +16,7 @@ router = console_router()
 @router.post("/note")
 async def note(
     request: Request,
-    writes: Writes,
+    service: Running,
     token: Caller,
     owner: Owner,
     back: str,
@@ -29,21 +27,28 @@ async def note(
 ) -> Response:
     token.require(Action.NOTE)
     text = request.state.form.get("text", "").replace("\r\n", "\n")
-    origin = token.origin(owner)
     response = _back(back)
-    await add_note(
-        writes.log, origin, text, task_id=task, context_id=context, event=event, reply_to=reply
+    await service.writes.note(
+        text,
+        owner=owner,
+        actor=token.actor,
+        task_id=task,
+        context_id=context,
+        event=event,
+        reply_to=reply,
     )
     return response
 
 
 @router.post("/cancel")
 async def cancel(
-    request: Request, writes: Writes, token: Caller, owner: Owner, task: str, back: str
+    request: Request, service: Running, token: Caller, owner: Owner, task: str, back: str
 ) -> Response:
     token.require(Action.CANCEL)
     response = _back(back)
-    await writes.cancel(token.origin(owner), task, Cause(request.state.form.get("reason")))
+    await service.writes.cancel(
+        task, owner=owner, reason=request.state.form.get("reason"), actor=token.actor
+    )
     return response
 
 

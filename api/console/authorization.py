@@ -16,6 +16,7 @@ from eventstore.access.rules import Action
 from eventstore.errors import EventStoreError, ForbiddenError, QueryTimeoutError, UnauthorizedError
 
 from ..bodies import read_body
+from ..dependencies import refuse_repeated_parameters
 from ..problems import problem_of
 from .rendering import link, page
 
@@ -29,12 +30,13 @@ def console_router(*, needs_token: bool = True, timed: bool = True) -> APIRouter
         def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
             handle = super().get_route_handler()
 
-            async def gate(request: Request) -> Response:
+            async def authorize(request: Request) -> Response:
                 seconds = request.app.state.service.settings.query_timeout.total_seconds()
                 try:
                     if needs_token:
                         await _admit(request)
                     if request.method == "POST":
+                        refuse_repeated_parameters(request)
                         await _read_form(request, needs_token=needs_token)
                     async with asyncio.timeout(seconds if timed else None):
                         return await handle(request)
@@ -47,7 +49,7 @@ def console_router(*, needs_token: bool = True, timed: bool = True) -> APIRouter
                 except (EventStoreError, RequestValidationError) as error:
                     return _refusal(request, error)
 
-            return gate
+            return authorize
 
     return APIRouter(prefix="/console", route_class=ConsoleRoute, include_in_schema=False)
 

@@ -1,12 +1,17 @@
-"""Parts, as a page shows them."""
+"""Messages and their parts, as a page shows them."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from eventstore.audit.files import digest_and_size
-from eventstore.types import Part
+from eventstore import EventStore
+from eventstore.errors import NotFoundError
+from eventstore.model.attachments import digest_and_size
+from eventstore.model.drafts import messages_in
+from eventstore.model.formatting import parts_text
+from eventstore.types import ContextHeader, Message, Part
 
 _MOST_BLOCKS = 200
 
@@ -41,6 +46,21 @@ def blocks(parts: list[Part], separator: str, characters: int) -> Blocks:
             characters -= len(block.text)
             shown.append(block)
     return Blocks(shown, False)
+
+
+async def first_message_text(store: EventStore, context: ContextHeader) -> str:
+    """The first message in the context's first few events."""
+    # Its owner's name may have been erased since it was listed.
+    with suppress(NotFoundError):
+        first = await store.event_page(
+            context_id=context.context_id, owner=context.owner, limit=3, with_files=False
+        )
+        for event in first.items:
+            if event.payload is None:
+                return "(redacted)"
+            for message in messages_in(event.payload):
+                return parts_text(Message.model_validate(message).parts, " ")
+    return ""
 
 
 def shortened(text: str, characters: int) -> str:

@@ -4,11 +4,9 @@ from typing import Annotated
 
 from fastapi import Query, Request, Response
 
-from eventstore.audit import timeline
 from eventstore.errors import NotFoundError
-from eventstore.ledger.verify_context import verify_context
 
-from ..dependencies import Audits, Caller, Live, Owner, Running
+from ..dependencies import Caller, Owner, Running
 from ..responses import EventStream, as_bundle, as_json
 from ..v1 import contexts, queries
 from .authorization import console_router
@@ -21,9 +19,11 @@ Named = Annotated[str, Query(alias="id")]
 
 @router.get("/verification")
 async def verification(
-    request: Request, context_id: Named, service: Running, live: Live, owner: Owner
+    request: Request, context_id: Named, service: Running, owner: Owner
 ) -> Response:
-    found = await verify_context(live.log, owner, context_id, service.settings.key_file)
+    found = await service.live.verify_context(
+        context_id, owner=owner, key_file=service.settings.key_file
+    )
     return page(request, "verification", found=found)
 
 
@@ -38,8 +38,8 @@ async def contexts_csv(service: Running, owner: Owners, filters: Chosen) -> Resp
 
 
 @router.get("/events.csv")
-async def events_csv(context_id: Named, audits: Audits, owner: Owner) -> Response:
-    return await contexts.list_context_events(context_id, audits, owner, as_csv=True)
+async def events_csv(context_id: Named, service: Running, owner: Owner) -> Response:
+    return await contexts.list_context_events(context_id, service, owner, as_csv=True)
 
 
 @router.get("/cancellations.csv")
@@ -50,8 +50,8 @@ async def cancellations_csv(service: Running, owner: Owners, filters: Chosen) ->
 
 
 @router.get("/file")
-async def file(context: str, sha256: str, audits: Audits, owner: Owner) -> Response:
-    return await contexts.download_file(context, sha256, audits, owner)
+async def file(context: str, sha256: str, service: Running, owner: Owner) -> Response:
+    return await contexts.download_file(context, sha256, service, owner)
 
 
 @router.get("/task.json")
@@ -61,13 +61,13 @@ async def task_json(task_id: Named, service: Running, owner: Owner) -> Response:
 
 @router.get("/news")
 async def news(
-    task_id: Named, after: str, service: Running, token: Caller, live: Live, owner: Owner
+    task_id: Named, after: str, service: Running, token: Caller, owner: Owner
 ) -> Response:
     """It only says that the task has a new event. The page then loads itself again."""
-    events = await timeline.follow_task(live.log, owner, task_id, timeline.sequence_in(after))
-    if events is None:
+    events = await service.live.follow_task(task_id, owner=owner, cursor=after)
+    if events.has_ended:
         return Response(status_code=204)
-    return EventStream.of(service, token, events, lambda event: (event.sequence, {}))
+    return EventStream.of(service, token, aiter(events), lambda event: (event.sequence, {}))
 
 
 @router.get("/{_}")

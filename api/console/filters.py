@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Depends, Query
 
 from eventstore.errors import InvalidInputError
-from eventstore.projections.filters import Filters
+from eventstore.types import Filters
 
 from ..dependencies import Caller
 

@@ -6,14 +6,15 @@ from typing import Annotated
 
 from fastapi import Query, Request, Response
 
-from eventstore.audit import time_travel
-from eventstore.errors import InvalidInputError, TaskNotFoundError
+from eventstore.errors import InvalidInputError, NotFoundError, TaskNotFoundError
 from eventstore.model.document import to_text
 from eventstore.model.formatting import event_summary
+from eventstore.model.limits import check_id
 
-from ..dependencies import Audits, Cursor, Owner, Running
+from ..dependencies import Cursor, Owner, Running
 from . import graph
 from .authorization import console_router
+from .content import first_message_text
 from .event_rows import rows_of
 from .filters import Chosen, Owners
 from .rendering import page
@@ -32,17 +33,13 @@ _ROWS = 100
 async def contexts(
     request: Request,
     service: Running,
-    audits: Audits,
     owner: Owners,
     filters: Chosen,
     cursor: Cursor = None,
 ) -> Response:
     store, idle = service.audits, service.settings.idle_after
     found = await store.contexts(owner=owner, limit=_CONTEXTS, cursor=cursor, **filters)
-    asked = [
-        await time_travel.first_message_text(audits.log.reader, c.owner, c.context_id)
-        for c in found.items
-    ]
+    asked = [await first_message_text(store, c) for c in found.items]
     return page(
         request,
         "contexts",
@@ -70,7 +67,9 @@ async def search(
 ) -> Response:
     found, refusal, by_id = None, None, []
     with suppress(InvalidInputError):
-        by_id = await service.find_id(q.strip(), owner)
+        name, owners_of = check_id("id", q.strip()), service.audits.owners_of
+        by_id += [("task", of) for of in await owners_of(task_id=name, owner=owner)]
+        by_id += [("context", of) for of in await owners_of(context_id=name, owner=owner)]
     try:
         found = await service.search(q, owner, _CONTEXTS, cursor)
     except InvalidInputError as error:
@@ -83,7 +82,6 @@ async def context(
     request: Request,
     context_id: Named,
     service: Running,
-    audits: Audits,
     owner: Owner,
     at: Number = None,
     start: Number = None,
@@ -91,7 +89,7 @@ async def context(
     report: bool = False,
 ) -> Response:
     """`start` is the number of the first branch shown. It follows `task`, or the event's task."""
-    then = await time_travel.context_at(audits.log.reader, owner, context_id, at)
+    then = await service.audits.time_travel(context_id=context_id, sequence=at, owner=owner)
     begun = {branch.task_id: branch for branch in then.context.branches}
     later = (e.task_id for e in then.events if e.version == 1 and e.task_id)
     order = list(dict.fromkeys([*begun, *later]))
@@ -123,7 +121,7 @@ async def context(
 async def task(
     request: Request,
     task_id: Named,
-    audits: Audits,
+    service: Running,
     owner: Owner,
     kind: Annotated[str, Query(alias="type")] = "",
     q: str = "",
@@ -132,7 +130,7 @@ async def task(
     start: Number = None,
 ) -> Response:
     """`first` and `last` unfold the events between two sequence numbers."""
-    now = await time_travel.task_now(audits.log.reader, owner, task_id)
+    now = await service.audits.time_travel(task_id=task_id, owner=owner)
     if not now.context.branches:
         raise TaskNotFoundError(task_id, owner)
     events = [
@@ -165,11 +163,15 @@ async def event(
     request: Request,
     context: str,
     sequence: Annotated[int, Query(ge=1, lt=2**62)],
-    audits: Audits,
+    service: Running,
     owner: Owner,
 ) -> Response:
-    found = await time_travel.one_event(audits.log.reader, owner, context, sequence)
-    return page(request, "event", event=found, owner=owner, context_id=context)
+    found = await service.audits.event_page(
+        context_id=context, owner=owner, limit=1, cursor=str(sequence - 1), with_files=False
+    )
+    if not found.items:
+        raise NotFoundError(f"Context {context!r} has no event {sequence} for owner {owner!r}.")
+    return page(request, "event", event=found.items[0], owner=owner, context_id=context)
 
 
 @router.get("/compare")

@@ -14,6 +14,7 @@ from eventstore.errors import InvalidInputError, QueryTimeoutError
 from eventstore.model.document import Document, parse_sent
 
 from ..bodies import read_body
+from ..dependencies import refuse_repeated_parameters
 
 SMALL_BODY = 1024 * 1024
 # The largest file, in base64, and the event around it.
@@ -55,9 +56,7 @@ class _AuthorizedRoute(APIRoute):
                     f"There is no parameter {min(unknown)[:60]!r} here. "
                     f"There are: {', '.join(sorted(known)) or 'none'}."
                 )
-            for name in known - {"type"}:
-                if len(request.query_params.getlist(name)) > 1:
-                    raise InvalidInputError(f"The parameter {name!r} can be given only once.")
+            refuse_repeated_parameters(request)
             if most := extra.get("x-max-body-bytes"):
                 return await handle(_Parsed(request, await read_body(request, most)))
             seconds = service.settings.query_timeout.total_seconds()

@@ -5,11 +5,10 @@ from typing import Annotated
 from fastapi import Path, Response
 
 from eventstore.access.rules import Action
-from eventstore.audit import files, timeline
 from eventstore.model.events import Event
-from eventstore.types import ContextBranches, ContextHeader, Page
+from eventstore.types import ContextBranches, ContextHeader, Files, Page
 
-from ..dependencies import Audits, Cursor, Filtered, Id, Limit, Owner, Owners, Running, WantsCsv
+from ..dependencies import Cursor, Filtered, Id, Limit, Owner, Owners, Running, WantsCsv
 from ..responses import OR_CSV, as_json, as_list, attachment
 from .authorization import authorized_router, needs
 
@@ -48,21 +47,26 @@ async def get_branches(context_id: Id, service: Running, owner: Owner) -> Respon
 )
 async def list_context_events(
     context_id: Id,
-    audits: Audits,
+    service: Running,
     owner: Owner,
     as_csv: WantsCsv,
     limit: Limit = 200,
     cursor: Cursor = None,
 ) -> Response:
     """All that happened in a context, as one timeline."""
-    read = timeline.pager(timeline.context_events, audits.log.reader, owner, context_id)
+
+    async def read(size: int, at: str | None) -> Page[Event]:
+        return await service.audits.event_page(
+            context_id=context_id, owner=owner, limit=size, cursor=at
+        )
+
     return await as_list(f"{context_id}.events", Event, read, limit, cursor, as_csv=as_csv)
 
 
-@router.get("/contexts/{context_id}/files", response_model=files.Files, openapi_extra=_READ)
-async def list_files(context_id: Id, audits: Audits, owner: Owner) -> Response:
+@router.get("/contexts/{context_id}/files", response_model=Files, openapi_extra=_READ)
+async def list_files(context_id: Id, service: Running, owner: Owner) -> Response:
     """The file parts whose bytes are in the record."""
-    return as_json(await files.list_files(audits.log.reader, owner, context_id))
+    return as_json(await service.audits.files(context_id, owner=owner))
 
 
 @router.get(
@@ -72,9 +76,9 @@ async def list_files(context_id: Id, audits: Audits, owner: Owner) -> Response:
     openapi_extra=_READ,
 )
 async def download_file(
-    context_id: Id, sha256: Annotated[str, Path()], audits: Audits, owner: Owner
+    context_id: Id, sha256: Annotated[str, Path()], service: Running, owner: Owner
 ) -> Response:
     """A file's bytes, always as a download."""
-    file, content = await files.read_file(audits.log.reader, owner, context_id, sha256)
+    file, content = await service.audits.read_file(context_id, sha256, owner=owner)
     headers = attachment(file.filename or file.sha256)
     return Response(content, headers=headers, media_type="application/octet-stream")

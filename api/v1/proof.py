@@ -6,11 +6,10 @@ from fastapi import Path, Query, Response
 from fastapi.responses import PlainTextResponse
 
 from eventstore.access.rules import Action
-from eventstore.ledger import proofs
 from eventstore.ledger.bundle import Bundle
-from eventstore.ledger.signer import latest_checkpoint
+from eventstore.types import ConsistencyProof
 
-from ..dependencies import Id, Live, Owner, Running
+from ..dependencies import Id, Owner, Running
 from ..responses import as_bundle, as_json
 from .authorization import authorized_router, needs
 
@@ -20,19 +19,19 @@ _AUDIT = needs(Action.AUDIT, timed=False)
 
 
 @router.get("/checkpoint", response_class=PlainTextResponse, openapi_extra=_AUDIT)
-async def get_checkpoint(service: Running, live: Live) -> str:
+async def get_checkpoint(service: Running) -> str:
     """The latest signed C2SP checkpoint."""
-    return await latest_checkpoint(live.log, service.key_file)
+    return await service.live.latest_checkpoint(service.key_file)
 
 
-@router.get("/consistency", response_model=proofs.ConsistencyProof, openapi_extra=_AUDIT)
+@router.get("/consistency", response_model=ConsistencyProof, openapi_extra=_AUDIT)
 async def prove_consistency(
-    live: Live,
+    service: Running,
     old_size: Annotated[int, Query(alias="oldSize", ge=1)],
     new_size: Annotated[int, Query(alias="newSize", ge=1)],
 ) -> Response:
     """The proof that a later checkpoint's log begins with an earlier one's."""
-    return as_json(await proofs.prove_consistency(live.log, old_size, new_size))
+    return as_json(await service.live.prove_consistency(old_size, new_size))
 
 
 @router.get(
@@ -41,10 +40,12 @@ async def prove_consistency(
     openapi_extra=_AUDIT,
 )
 async def prove_event(
-    context_id: Id, sequence: Annotated[int, Path(ge=1)], service: Running, live: Live, owner: Owner
+    context_id: Id, sequence: Annotated[int, Path(ge=1)], service: Running, owner: Owner
 ) -> str:
     """A C2SP tlog-proof that this event's hash is in a signed checkpoint."""
-    return await proofs.prove_event(live.log, service.key_file, owner, context_id, sequence)
+    return await service.live.prove_event(
+        context_id, sequence, key_file=service.key_file, owner=owner
+    )
 
 
 @router.get("/contexts/{context_id}/bundle", response_model=Bundle, openapi_extra=_AUDIT)

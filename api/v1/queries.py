@@ -6,8 +6,7 @@ from fastapi import Query, Response
 
 from eventstore.access.rules import Action
 from eventstore.audit.csv_export import report_csv
-from eventstore.search.query import Hit
-from eventstore.types import CancellationReport, Comparison, SearchPage
+from eventstore.types import CancellationReport, Comparison, Hit, SearchPage
 
 from ..dependencies import Cursor, Limit, Owner, Owners, Running, Time, WantsCsv
 from ..responses import OR_CSV, as_download, as_json, as_list

@@ -5,12 +5,10 @@ from typing import Annotated, Any
 from fastapi import Header, Query, Response
 
 from eventstore.access.rules import Action
-from eventstore.audit import timeline
-from eventstore.ledger import feed
 from eventstore.model.events import EventType
-from eventstore.types import Activity
+from eventstore.types import Activity, FeedPage
 
-from ..dependencies import Caller, Id, Limit, Live, Owner, Owners, Running
+from ..dependencies import Caller, Id, Limit, Owner, Owners, Running
 from ..responses import EventStream, as_json
 from .authorization import authorized_router, needs
 
@@ -34,34 +32,31 @@ async def stream_task(
     task_id: Id,
     service: Running,
     token: Caller,
-    live: Live,
     owner: Owner,
     cursor: After = None,
     last_event_id: LastEventId = None,
 ) -> Response:
     """A task's events from its first, as they come. It closes after the terminal one."""
-    after = timeline.sequence_in(last_event_id or cursor)
-    events = await timeline.follow_task(live.log, owner, task_id, after)
-    if events is None:
+    events = await service.live.follow_task(task_id, owner=owner, cursor=last_event_id or cursor)
+    if events.has_ended:
         return Response(status_code=204)
-    return EventStream.of(service, token, events, lambda event: (event.sequence, event.to_json()))
+    return EventStream.of(
+        service, token, aiter(events), lambda event: (event.sequence, event.to_json())
+    )
 
 
-@router.get("/feed", response_model=feed.FeedPage, openapi_extra=_AUDIT)
+@router.get("/feed", response_model=FeedPage, openapi_extra=_AUDIT)
 async def read_feed(
-    live: Live, owner: Owners, types: Types = None, limit: Limit = 200, cursor: After = None
+    service: Running, owner: Owners, types: Types = None, limit: Limit = 200, cursor: After = None
 ) -> Response:
     """A page of all events, in their one global order."""
-    return as_json(
-        await feed.read_feed_page(live.log, cursor=cursor, owner=owner, types=types, limit=limit)
-    )
+    return as_json(await service.live.feed_page(cursor, owner=owner, types=types, limit=limit))
 
 
 @router.get("/feed/stream", **_STREAM, responses={200: _EVENTS}, openapi_extra=_AUDIT)
 async def stream_feed(
     service: Running,
     token: Caller,
-    live: Live,
     owner: Owners,
     types: Types = None,
     cursor: After = None,
@@ -69,7 +64,7 @@ async def stream_feed(
 ) -> Response:
     """The same, catching up and then following."""
     if cursor := last_event_id or cursor:
-        await feed.check_cursor(live.log, cursor)
+        await service.live.check_cursor(cursor)
     items = service.live.feed(cursor, owner=owner, types=types)
     return EventStream.of(service, token, items, lambda item: (item.cursor, item.to_json()))
 

@@ -5,11 +5,9 @@ from typing import Annotated
 from fastapi import Query, Response
 
 from eventstore.access.rules import Action
-from eventstore.audit import timeline
 from eventstore.types import Event, Page, Task, TaskHeader
 
 from ..dependencies import (
-    Audits,
     Cursor,
     Filtered,
     Id,
@@ -64,12 +62,15 @@ async def get_task(
 )
 async def list_task_events(
     task_id: Id,
-    audits: Audits,
+    service: Running,
     owner: Owner,
     as_csv: WantsCsv,
     limit: Limit = 200,
     cursor: Cursor = None,
 ) -> Response:
-    """A task's events, with those that stand beside it, such as refused writes and notes."""
-    read = timeline.pager(timeline.task_events, audits.log.reader, owner, task_id)
+    """A task's events, with the unversioned ones, such as refused writes and notes."""
+
+    async def read(size: int, at: str | None) -> Page[Event]:
+        return await service.audits.event_page(task_id=task_id, owner=owner, limit=size, cursor=at)
+
     return await as_list(f"{task_id}.events", Event, read, limit, cursor, as_csv=as_csv)

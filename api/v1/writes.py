@@ -7,16 +7,11 @@ from fastapi import Body, Depends, Query, Request, Response
 from pydantic import SkipValidation
 
 from eventstore.access.rules import Action
-from eventstore.commands.note import add_note
-from eventstore.commands.redact_request import RedactionTarget, redact_once
 from eventstore.errors import InvalidInputError
-from eventstore.model.document import check_json
-from eventstore.model.drafts import Cause
-from eventstore.model.events import Origin
 from eventstore.model.times import parse_duration
 from eventstore.types import Appended, Note, RedactionReport, Task
 
-from ..dependencies import Caller, ExpectedVersion, Id, IdempotencyKey, Live, Owner, Owners, Writes
+from ..dependencies import Caller, ExpectedVersion, Id, IdempotencyKey, Owner, Owners, Running
 from ..responses import as_json
 from .authorization import LARGE_BODY, SMALL_BODY, authorized_router, needs
 from .schemas import AppendedAll, Cancel, NewNote, Redact, StreamFrame
@@ -34,34 +29,44 @@ def _write(action: Action, body_bytes: int) -> dict[str, Any]:
     return {"openapi_extra": needs(action, body_bytes=body_bytes), "dependencies": [measured]}
 
 
-async def _origin(
-    token: Caller,
-    owner: Owner,
-    agent: Annotated[str, Query(description="Whose task it is, where agents share a store.")] = "",
-    subject: Annotated[str | None, Query(description="On whose behalf.")] = None,
-) -> Origin:
-    return token.origin(owner, agent, subject)
+async def _terms(
+    token: Caller, owner: Owner, expected: ExpectedVersion, key: IdempotencyKey
+) -> dict[str, Any]:
+    """The arguments that all of the store's writes to a task take."""
+    return {
+        "owner": owner,
+        "actor": token.actor,
+        "expected_version": expected,
+        "idempotency_key": key,
+    }
 
 
-From = Annotated[Origin, Depends(_origin)]
+Terms = Annotated[dict[str, Any], Depends(_terms)]
+Agent = Annotated[str, Query(description="Whose task it is, where agents share a store.")]
+Subject = Annotated[str | None, Query(description="On whose behalf.")]
 
 
 @router.post("/events", response_model=Appended | AppendedAll, **_write(Action.WRITE, LARGE_BODY))
 async def append_events(
     frames: Annotated[SkipValidation[StreamFrame | list[StreamFrame]], Body()],
     request: Request,
-    writes: Writes,
-    origin: From,
-    expected: ExpectedVersion,
-    key: IdempotencyKey,
+    service: Running,
+    terms: Terms,
+    agent: Agent = "",
+    subject: Subject = None,
 ) -> Response:
     """Record one stream frame, or an array of them. An array is stored whole or not at all."""
+    # The types above are for the OpenAPI document. The store checks the JSON itself.
+    sent: Any = frames
     if "if-none-match" in request.headers or request.headers.get("if-match") == "*":
         raise InvalidInputError('Here, only If-Match with a version holds. "0" is a new task.')
-    if isinstance(frames, list):
-        items = await writes.append_all(origin, frames, expected, key)
-        return as_json(AppendedAll(items=items), None if expected is None else items[-1].version)
-    appended = await writes.append(origin, frames, expected, key)
+    if isinstance(sent, list):
+        items = await service.writes.append_all(sent, agent=agent, subject=subject, **terms)
+        return as_json(
+            AppendedAll(items=items),
+            None if terms["expected_version"] is None else items[-1].version,
+        )
+    appended = await service.writes.append(sent, agent=agent, subject=subject, **terms)
     return as_json(appended, appended.version)
 
 
@@ -70,20 +75,20 @@ async def put_task(
     task_id: Id,
     task: Annotated[SkipValidation[Task], Body()],
     request: Request,
-    writes: Writes,
-    origin: From,
-    expected: ExpectedVersion,
-    key: IdempotencyKey,
+    service: Running,
+    terms: Terms,
+    agent: Agent = "",
+    subject: Subject = None,
 ) -> Response:
     """Record a snapshot of a task, as its difference from what is stored."""
-    must_be_new = request.headers.get("if-none-match") == "*"
-    appended = await writes.put(
-        origin,
-        task_id,
-        task,
-        0 if must_be_new else expected,
-        key,
-        must_exist=request.headers.get("if-match") == "*",
+    snapshot: Any = task
+    if not isinstance(snapshot, dict) or snapshot.get("id") != task_id:
+        raise InvalidInputError(f"The snapshot must be a Task whose id is {task_id[:255]!r}.")
+    if request.headers.get("if-none-match") == "*":
+        terms["expected_version"] = 0
+    must_exist = request.headers.get("if-match") == "*"
+    appended = await service.writes.put_task(
+        snapshot, must_exist=must_exist, agent=agent, subject=subject, **terms
     )
     return as_json(appended, appended.version)
 
@@ -93,18 +98,19 @@ async def put_task(
 )
 async def cancel_task(
     task_id: Id,
-    writes: Writes,
-    token: Caller,
-    owner: Owner,
-    expected: ExpectedVersion,
-    key: IdempotencyKey,
+    service: Running,
+    terms: Terms,
     cause: Cancel | None = None,
 ) -> Response:
     """End a task as canceled, keeping all that it has. To do so twice is no error."""
     given = cause or Cancel()
-    check_json(given.model_extra)
-    whole = Cause(given.reason, given.superseded_by, given.model_extra)
-    appended = await writes.cancel(token.origin(owner), task_id, whole, expected, key)
+    appended = await service.writes.cancel(
+        task_id,
+        reason=given.reason,
+        superseded_by=given.superseded_by,
+        metadata=given.model_extra,
+        **terms,
+    )
     return as_json(appended, appended.version)
 
 
@@ -116,21 +122,11 @@ _NOTE |= _write(Action.NOTE, SMALL_BODY)
 async def note_task(
     task_id: Id,
     note: NewNote,
-    writes: Writes,
-    token: Caller,
-    owner: Owner,
-    expected: ExpectedVersion,
-    key: IdempotencyKey,
+    service: Running,
+    terms: Terms,
 ) -> Response:
     """Remark on a task, or on one of its events."""
-    added = await add_note(
-        writes.log,
-        token.origin(owner),
-        **vars(note),
-        task_id=task_id,
-        expected_version=expected,
-        idempotency_key=key,
-    )
+    added = await service.writes.note(**vars(note), task_id=task_id, **terms)
     return as_json(added, status=201)
 
 
@@ -138,21 +134,11 @@ async def note_task(
 async def note_context(
     context_id: Id,
     note: NewNote,
-    writes: Writes,
-    token: Caller,
-    owner: Owner,
-    expected: ExpectedVersion,
-    key: IdempotencyKey,
+    service: Running,
+    terms: Terms,
 ) -> Response:
     """Remark on a context, or on one of its events."""
-    added = await add_note(
-        writes.log,
-        token.origin(owner),
-        **vars(note),
-        context_id=context_id,
-        expected_version=expected,
-        idempotency_key=key,
-    )
+    added = await service.writes.note(**vars(note), context_id=context_id, **terms)
     return as_json(added, status=201)
 
 
@@ -162,21 +148,25 @@ async def note_context(
     openapi_extra=needs(Action.REDACT, body_bytes=SMALL_BODY),
 )
 async def redact(
-    wish: Redact,
-    live: Live,
+    asked: Redact,
+    service: Running,
     token: Caller,
     owner: Owners,
     expected: ExpectedVersion,
     key: IdempotencyKey,
 ) -> Response:
     """Remove content for good. Without `owner`, a subject or an age reaches all the token's."""
-    age = None if wish.older_than is None else parse_duration(wish.older_than)
-    report = await redact_once(
-        live.log,
-        token.origin(""),
-        RedactionTarget(owner, wish.task_id, wish.context_id, wish.subject, age, wish.whole_owner),
-        wish.reason,
-        dry_run=wish.dry_run,
+    age = None if asked.older_than is None else parse_duration(asked.older_than)
+    report = await service.live.redact(
+        reason=asked.reason,
+        task_id=asked.task_id,
+        context_id=asked.context_id,
+        subject=asked.subject,
+        older_than=age,
+        whole_owner=asked.whole_owner,
+        owner=owner,
+        actor=token.actor,
+        dry_run=asked.dry_run,
         expected_version=expected,
         idempotency_key=key,
     )

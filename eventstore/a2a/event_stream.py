@@ -10,7 +10,7 @@ from a2a.server.owner_resolver import OwnerResolver, resolve_user_scope
 from eventstore.a2a.to_proto import frame_proto
 from eventstore.a2a.versions import version_number
 from eventstore.log.subscribe import follow_frames
-from eventstore.store import EventStore, opened
+from eventstore.store import EventStore, open_log
 
 
 class EventSourcedEventStream(TaskEventStream):
@@ -32,7 +32,7 @@ class EventSourcedEventStream(TaskEventStream):
     ) -> AsyncGenerator[VersionedEvent, None]:
         """The task's frames above `after`. It ends when the task does."""
         frames = follow_frames(
-            (await opened(self._store)).log,
+            (await open_log(self._store)),
             self._owner_of(context or ServerCallContext()),
             task_id,
             version_number(after),

@@ -11,7 +11,8 @@ from eventstore.a2a.to_json import frame_json
 from eventstore.a2a.to_proto import task_proto
 from eventstore.a2a.visibility import hide_for_caller, list_page, visible_task
 from eventstore.errors import ConflictError, TaskFinishedError
-from eventstore.store import EventStore, opened
+from eventstore.model.append_request import AppendRequest
+from eventstore.store import EventStore, open_log
 
 
 class SnapshotTaskStore(TaskStore):
@@ -28,15 +29,17 @@ class SnapshotTaskStore(TaskStore):
         is_cancel = task.status.state == pb.TASK_STATE_CANCELED
         origin = saver_origin(self._store, self._owner_of(context), context, is_cancel=is_cancel)
         try:
-            await (await opened(self._store)).writer.append(origin, frame_json(task))
+            await (await open_log(self._store)).appender.append(
+                AppendRequest(origin, frame_json(task))
+            )
         except ConflictError as error:
             # Frameworks often save the finished task once more.
             if not isinstance(error, TaskFinishedError) or await self.get(task.id, context) != task:
                 raise ConcurrentTaskModificationError(task.id) from error
 
     async def get(self, task_id: str, context: ServerCallContext) -> pb.Task | None:
-        recorded = await visible_task(self._store, self._owner_of(context), task_id)
-        return task_proto(recorded.task()) if recorded else None
+        head = await visible_task(self._store, self._owner_of(context), task_id)
+        return task_proto(head.task()) if head else None
 
     async def list(
         self, params: pb.ListTasksRequest, context: ServerCallContext

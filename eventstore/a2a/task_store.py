@@ -20,13 +20,15 @@ from eventstore.a2a.to_proto import task_proto
 from eventstore.a2a.versions import version_number
 from eventstore.a2a.visibility import hide_for_caller, list_page, visible_task
 from eventstore.errors import ConflictError, StaleVersionError, TaskNotFoundError
+from eventstore.log.append_codec import Outcome
 from eventstore.log.task_cache import CACHE_BYTES, cache_weight
 from eventstore.model import drafts
+from eventstore.model.append_request import AppendRequest
 from eventstore.model.document import Document
 from eventstore.model.events import Origin
 from eventstore.model.patch import diff
 from eventstore.model.snapshots import snapshot_payload
-from eventstore.store import EventStore, opened
+from eventstore.store import EventStore, open_log
 
 
 class EventSourcedTaskStore(VersionedTaskStore):
@@ -56,17 +58,21 @@ class EventSourcedTaskStore(VersionedTaskStore):
         update = event if isinstance(event, Update) else None
         based_on = version_number(prev_version)
         try:
-            if is_cancel:
-                return TaskVersion(await self._cancel(origin, task, update, based_on))
-            return TaskVersion(await self._save(origin, task, update, based_on))
+            outcome = await (self._cancel if is_cancel else self._save)(
+                origin, task, update, based_on
+            )
         except (ConflictError, TaskNotFoundError) as error:
             raise ConcurrentTaskModificationError(task.id) from error
+        if is_cancel and outcome.verdict == "unchanged":
+            # The conflict is how the SDK learns to stop the task's producer.
+            raise ConcurrentTaskModificationError(task.id)
+        return TaskVersion(outcome.version)
 
     async def get(self, task_id: str, context: ServerCallContext) -> StoredTask | None:
-        recorded = await visible_task(self._store, self._owner_of(context), task_id)
-        if recorded is None:
+        head = await visible_task(self._store, self._owner_of(context), task_id)
+        if head is None:
             return None
-        return StoredTask(task_proto(recorded.task()), TaskVersion(recorded.version))
+        return StoredTask(task_proto(head.task()), TaskVersion(head.version))
 
     async def list(
         self, params: pb.ListTasksRequest, context: ServerCallContext
@@ -79,7 +85,7 @@ class EventSourcedTaskStore(VersionedTaskStore):
 
     async def _save(
         self, origin: Origin, task: pb.Task, update: Update | None, based_on: int
-    ) -> int:
+    ) -> Outcome:
         key = origin.owner, task.id
         payload: Document | None
         if based_on == 0:
@@ -96,14 +102,15 @@ class EventSourcedTaskStore(VersionedTaskStore):
         if task.status.HasField("timestamp"):
             status["timestamp"] = timestamp_json(task.status.timestamp)
         draft = drafts.change(origin, task.id, task.context_id, payload, status, based_on)
-        folded.version = (await (await opened(self._store)).log.commit(draft)).version
+        outcome = await (await open_log(self._store)).commit(draft)
+        folded.version = outcome.version
         if is_open:
             self._folds[key] = folded
-        return folded.version
+        return outcome
 
     async def _cancel(
         self, origin: Origin, task: pb.Task, update: Update | None, based_on: int
-    ) -> int:
+    ) -> Outcome:
         """A cancel is exempt from the version check: from a stale copy, it goes on top."""
         if based_on:
             try:
@@ -114,20 +121,16 @@ class EventSourcedTaskStore(VersionedTaskStore):
             raise TaskNotFoundError(task.id, origin.owner)
         if not isinstance(update, pb.TaskStatusUpdateEvent) or update.status != task.status:
             update = pb.TaskStatusUpdateEvent(task_id=task.id, status=task.status)
-        writer = (await opened(self._store)).writer
-        outcome = await writer.append(origin, frame_json(update), expected_version=0)
-        if outcome.verdict == "unchanged":
-            # The conflict is how the SDK learns to stop the task's producer.
-            raise ConcurrentTaskModificationError(task.id)
-        return outcome.version
+        request = AppendRequest(origin, frame_json(update), is_outdated=True)
+        return await (await open_log(self._store)).appender.append(request)
 
     async def _load(self, owner: str, task_id: str, version: int) -> ProtoFold:
-        recorded = await visible_task(self._store, owner, task_id, version=version)
-        if recorded is None:
+        head = await visible_task(self._store, owner, task_id, version=version)
+        if head is None:
             raise TaskNotFoundError(task_id, owner)
-        if recorded.version != version:
-            raise StaleVersionError(task_id, version, recorded.version)
-        task = task_proto(recorded.task())
+        if head.version != version:
+            raise StaleVersionError(task_id, version, head.version)
+        task = task_proto(head.task())
         return ProtoFold(task, version, task.ByteSize())
 
 

@@ -15,7 +15,7 @@ from eventstore.a2a.to_proto import task_proto
 from eventstore.commands.hide import hide_task
 from eventstore.log.read import TaskHead, read_task, read_tasks
 from eventstore.projections.lists import list_for_server
-from eventstore.store import EventStore, opened
+from eventstore.store import EventStore, open_log
 
 
 async def visible_task(
@@ -28,21 +28,21 @@ async def visible_task(
 ) -> TaskHead | None:
     """None too for a task that is hidden, or another agent's."""
     with as_protocol_errors():
-        pool = (await opened(store)).log.reader
-        recorded = await read_task(pool, owner, task_id, after=after, version=version)
-    return recorded if recorded and _is_visible(store, recorded) else None
+        reader = (await open_log(store)).reader
+        head = await read_task(reader, owner, task_id, after=after, version=version)
+    return head if head and _is_visible(store, head) else None
 
 
 async def hide_for_caller(
     store: EventStore, owner: str, task_id: str, context: ServerCallContext
 ) -> None:
     if await visible_task(store, owner, task_id, after=None):
-        await hide_task((await opened(store)).log, caller_origin(store, owner, context), task_id)
+        await hide_task((await open_log(store)), caller_origin(store, owner, context), task_id)
 
 
 async def visible_tasks(store: EventStore, owner: str, task_ids: Sequence[str]) -> list[pb.Task]:
-    found = await read_tasks((await opened(store)).log.reader, owner, task_ids) if task_ids else []
-    return [task_proto(recorded.task()) for recorded in found if _is_visible(store, recorded)]
+    found = await read_tasks((await open_log(store)).reader, owner, task_ids) if task_ids else []
+    return [task_proto(head.task()) for head in found if _is_visible(store, head)]
 
 
 async def list_page(
@@ -56,7 +56,7 @@ async def list_page(
         raise InvalidParamsError(f"statusTimestampAfter: {error}") from error
     with as_protocol_errors():
         page = await list_for_server(
-            (await opened(store)).log.pool,
+            (await open_log(store)).db,
             owner=owner,
             agent=store.agent,
             context_id=params.context_id or None,
@@ -74,5 +74,5 @@ async def list_page(
     )
 
 
-def _is_visible(store: EventStore, recorded: TaskHead) -> bool:
-    return recorded.agent == store.agent and not recorded.hidden
+def _is_visible(store: EventStore, head: TaskHead) -> bool:
+    return head.agent == store.agent and not head.hidden

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from eventstore.errors import ForbiddenError, NotFoundError
-from eventstore.model.events import Actor, Instant, Origin, Record
+from eventstore.model.events import Actor, Instant, Record
 from eventstore.model.limits import check_name
 
 
@@ -65,6 +65,7 @@ class Token(Record):
     def one_owner(self, asked: str | None) -> str:
         return self.owners(asked) or ""
 
-    def origin(self, owner: str, agent: str = "", subject: str | None = None) -> Origin:
+    @property
+    def actor(self) -> Actor:
         """Whatever a request claims, the actor on record is its token."""
-        return Origin(owner, check_name("agent", agent), Actor("token", self.name), subject)
+        return Actor("token", self.name)

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterable
 from typing import Literal
 
+from eventstore.audit.sql import SQL
 from eventstore.audit.succession import Succession, Successor
 from eventstore.audit.task_history import TaskHistory, happened_at, message_of
 from eventstore.audit.timeline import context_events, task_events
@@ -138,21 +139,23 @@ async def build_branches(
     reader: Reader, owner: str, events: AsyncIterable[Event]
 ) -> ContextBranches:
     """From some of one context's events, in order. There must be one at least."""
-    told: dict[str, TaskHistory] = {}
+    by_task: dict[str, TaskHistory] = {}
     loose: list[Event] = []
     async for event in events:
         if event.task_id is not None:
-            if event.task_id not in told:
-                told[event.task_id] = TaskHistory(event)
-            told[event.task_id].add(event)
+            if event.task_id not in by_task:
+                by_task[event.task_id] = TaskHistory(event)
+            by_task[event.task_id].add(event)
         elif event.type in (EventType.CONTEXT_MESSAGE, EventType.NOTE, EventType.REDACTION):
             loose.append(event)
     context_id = event.context_id
-    histories = [history for history in told.values() if history.is_task]
+    # A request that is over and made no task is not a branch. Its messages stand in the context.
+    no_task = await _closed_requests(reader, owner, list(by_task.values()))
+    histories = [history for history in by_task.values() if history.task_id not in no_task]
     loose += [
         event
-        for history in told.values()
-        if not history.is_task
+        for history in by_task.values()
+        if history.task_id in no_task
         for event in history.exchange + history.remarks
     ]
     loose.sort(key=lambda event: event.sequence)
@@ -162,8 +165,8 @@ async def build_branches(
     places = {
         history.task_id: TaskLocation(context_id, history.first.sequence) for history in histories
     }
-    delegates = await list_delegates(reader.pool, owner, list(places))
-    if outside := list(named - told.keys()):
+    delegates = await list_delegates(reader.db, owner, list(places))
+    if outside := list(named - by_task.keys()):
         places |= await locate_tasks(reader, owner, outside)
     succession = Succession(histories)
     return ContextBranches(
@@ -182,6 +185,16 @@ async def build_branches(
         notes=_notes(loose),
         redactions=_redactions(loose),
     )
+
+
+async def _closed_requests(reader: Reader, owner: str, histories: list[TaskHistory]) -> set[str]:
+    """Postgres has the one rule for whether a request is open, since it needs it to append."""
+    through = {h.task_id: h.last_unversioned for h in histories if h.latest is None}
+    if not through:
+        return set()
+    wanted = list(through), list(through.values()), owner
+    rows = await reader.db.rows(SQL["open_requests"], wanted)
+    return through.keys() - {task_id for (task_id,) in rows}
 
 
 def _branch(
@@ -261,9 +274,9 @@ def _cancellation(history: TaskHistory, task: Task) -> Cancellation | None:
     if event is None or history.state != TaskState.CANCELED:
         return None
     reason = (event.payload or {}).get("reason")
-    # With no reason declared, an agent's parting words are the next best thing. A message that the
+    # With no reason declared, the status's own message is the next best thing. A message that the
     # cancel merely inherited from the status before is not.
-    if reason is None and task.status.message and history.last_spoke_at == event.sequence:
+    if reason is None and task.status.message and history.last_message_at == event.sequence:
         reason = joined_text(task.status.message.parts, "\n") or None
     return Cancellation(
         actor=_actor_of(event),

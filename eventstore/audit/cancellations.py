@@ -12,7 +12,7 @@ from eventstore.model.events import Record
 from eventstore.model.fold import fold
 from eventstore.model.limits import check_name
 from eventstore.model.times import in_utc
-from eventstore.postgres.pool import Pool
+from eventstore.postgres.database import Database
 
 _PAGE = 1000
 _AT_ONCE = 50
@@ -44,7 +44,7 @@ class _Sum:
 
 
 async def report_cancellations(
-    pool: Pool,
+    db: Database,
     owner: str | None,
     agent: str | None,
     after: datetime | None,
@@ -60,11 +60,11 @@ async def report_cancellations(
         "last_owner": b"",
     }
     sums: dict[str, dict[str, _Sum]] = defaultdict(lambda: defaultdict(_Sum))
-    while rows := await pool.records(SQL["canceled"], wanted):
+    while rows := await db.records(SQL["canceled"], wanted):
         for start in range(0, len(rows), _AT_ONCE):
             some = rows[start : start + _AT_ONCE]
             refs = [TaskRef(row["owner"], row["context_id"], row["task_id"]) for row in some]
-            for row, stored in zip(some, await read_payloads(pool, refs), strict=True):
+            for row, stored in zip(some, await read_payloads(db, refs), strict=True):
                 _count(sums, row, stored)
         wanted |= {"last_task": rows[-1]["task_id"], "last_owner": rows[-1]["owner"]}
 

@@ -1,24 +1,21 @@
 """The file parts of a context, by the hash of their bytes. A part's URL is never fetched."""
 
 import hashlib
-import os
 from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
 from eventstore.audit.timeline import context_events
 from eventstore.errors import NotFoundError
 from eventstore.log.read import Reader
-from eventstore.model.attachments import with_files
+from eventstore.model.attachments import placeholder, with_files
 from eventstore.model.document import Document
 from eventstore.model.events import Event, Record
 from eventstore.model.patch import Path
 from eventstore.model.protocol import decode_raw
 
 # Data, metadata and unknown fields may only look like parts.
-_WAY_TO_A_FILE = {"task", "statusUpdate", "artifactUpdate", "artifact", "artifacts", "history"}
-_WAY_TO_A_FILE |= {"status", "message", "parts", "raw"}
-# Random, so that no real file can pass for one.
-_STAND_IN = os.urandom(16)
+_KEYS_ABOVE_A_FILE = {"task", "statusUpdate", "artifactUpdate", "artifact", "artifacts", "history"}
+_KEYS_ABOVE_A_FILE |= {"status", "message", "parts", "raw"}
 
 
 class FilePart(Record):
@@ -47,28 +44,25 @@ async def read_file(
 ) -> tuple[FilePart, bytes]:
     async for file, source in _files(reader, owner, context_id):
         if file.sha256 == sha256.lower():
-            return file, source if isinstance(source, bytes) else await reader.files.read(source)
+            return file, source if isinstance(source, bytes) else await reader.files.read(
+                owner, source
+            )
     raise NotFoundError(f"Context {context_id!r} has no file with the SHA-256 {sha256[:64]!r}.")
 
 
 async def with_file_placeholders(reader: Reader, event: Event) -> Event:
-    """An event that was read without its large files, with a short stand-in for each."""
+    """An event that was read without its large files, with a short placeholder for each."""
     entries = (event.payload or {}).get("files")
     if event.payload is None or not entries:
         return event
     places = {tuple(path) for path, _, _ in _raw_parts(event.payload)}
     if not all(tuple(entry["path"]) in places for entry in entries):
-        return event.model_copy(update={"payload": await reader.files.attach(event.payload)})
-    stand_ins = [_STAND_IN + bytes.fromhex(e["sha256"]) + e["size"].to_bytes(8) for e in entries]
-    return event.model_copy(update={"payload": with_files(event.payload, stand_ins)})
-
-
-def digest_and_size(raw: str) -> tuple[str, int]:
-    """Of a part's bytes, or of those that it stands in for."""
-    content = decode_raw(raw)
-    if content.startswith(_STAND_IN):
-        return content[-40:-8].hex(), int.from_bytes(content[-8:])
-    return hashlib.sha256(content).hexdigest(), len(content)
+        return event.model_copy(
+            update={"payload": await reader.files.attach(event.owner, event.payload)}
+        )
+    return event.model_copy(
+        update={"payload": with_files(event.payload, list(map(placeholder, entries)))}
+    )
 
 
 async def _files(
@@ -112,7 +106,7 @@ def _walk(
     value: Any, path: Path, place: Path, part: Document | None = None
 ) -> Iterator[tuple[Path, Document, str]]:
     """`path` is where the value is in the payload, and `place` where it belongs in a task."""
-    if not all(isinstance(key, int) or key in _WAY_TO_A_FILE for key in place):
+    if not all(isinstance(key, int) or key in _KEYS_ABOVE_A_FILE for key in place):
         return
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):

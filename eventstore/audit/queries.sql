@@ -14,3 +14,12 @@ WHERE t.state = 'TASK_STATE_CANCELED' AND (t.task_id, t.owner) > (%(last_task)s,
   AND ending.at >= coalesce(%(after)s::timestamptz, '-infinity')
   AND ending.at < coalesce(%(before)s::timestamptz, 'infinity')
 ORDER BY t.task_id, t.owner LIMIT %(limit)s
+
+-- name: open_requests
+-- Which of these requests that have made no task were still open, each as of a sequence number.
+SELECT wanted.task_id FROM unnest(%s::text[], %s::bigint[]) wanted (task_id, through)
+WHERE (
+    SELECT (eventstore.fold_task(e ORDER BY e.sequence)).requested_at FROM eventstore.events e
+    WHERE e.task_id = wanted.task_id AND e.version IS NULL AND e.sequence + 0 <= wanted.through
+      AND e.owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
+) IS NOT NULL

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from eventstore.audit.timeline import context_events, task_events
+from eventstore.audit.timeline import events_of
 from eventstore.errors import (
     ContentRedactedError,
-    InvalidInputError,
     NotFoundError,
     RecordDamagedError,
 )
@@ -115,10 +114,7 @@ class Recording:
 async def read_recording(
     reader: Reader, owner: str, task_id: str | None, context_id: str | None
 ) -> Recording:
-    if (task_id is None) == (context_id is None):
-        raise InvalidInputError("A recording is of a task or of a context: name one of them.")
-    read = context_events if task_id is None else task_events
-    return Recording([event async for event in read(reader, owner, task_id or context_id or "")])
+    return Recording([event async for event in events_of(reader, owner, task_id, context_id)])
 
 
 def _event(bundle: Bundle, given: BundledEvent) -> Event:

@@ -6,10 +6,12 @@ from datetime import datetime
 from eventstore.log.read import missing_payloads, redacted_task
 from eventstore.model.document import Document, canonical
 from eventstore.model.drafts import requested_task
-from eventstore.model.events import CLOSES_REQUEST, OPENS_REQUEST, Event, EventType
+from eventstore.model.events import Event, EventType
 from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.model.protocol import Role
+
+_EXCHANGE = (EventType.REQUEST_RECEIVED, EventType.REQUEST_ANSWERED)
 
 
 class TaskHistory:
@@ -20,7 +22,7 @@ class TaskHistory:
         self.fold = Fold()
         self.messages: list[Document] = []
         """Every message that the task has ever held, also those that a later snapshot dropped."""
-        self.last_spoke_at = 0
+        self.last_message_at = 0
         self.references: dict[str, None] = {}
         self.refused: list[Event] = []
         self.hidden = False
@@ -32,7 +34,8 @@ class TaskHistory:
         """Requests, and the replies that were a message alone."""
         self.failure: Event | None = None
         self.stop: Event | None = None
-        self._has_open_request = False
+        self.last_unversioned = 0
+        """The sequence number of its last event without a version, other than a redaction."""
         self._lacks_content = False
         self._awaited: list[str] = []
         self._closed_artifacts: set[str] = set()
@@ -48,11 +51,6 @@ class TaskHistory:
     @property
     def ending(self) -> Event | None:
         return self.latest if self.state in TERMINAL else None
-
-    @property
-    def is_task(self) -> bool:
-        """False for a request that was over without a task ever being made."""
-        return self.latest is not None or self._has_open_request
 
     @property
     def is_redacted(self) -> bool:
@@ -76,30 +74,27 @@ class TaskHistory:
         self.created_at = min(self.created_at, happened_at(event))
         self.references.update(dict.fromkeys(event.links.get("references", ())))
         self.delegated_from = self.delegated_from or event.links.get("delegatedFrom")
-        if event.type in OPENS_REQUEST | CLOSES_REQUEST:
-            self._add_request_event(event)
-        elif event.version is not None:
+        if event.version is None and event.type != EventType.REDACTION:
+            self.last_unversioned = event.sequence
+        if event.version is not None:
             self.latest = event
-            spoken = len(self.messages)
+            count = len(self.messages)
             self._lacks_content |= event.payload is None
             if event.payload is not None and not self._lacks_content:
                 self._apply(event.payload)
-            if len(self.messages) > spoken:
-                self.last_spoke_at = event.sequence
+            if len(self.messages) > count:
+                self.last_message_at = event.sequence
         elif event.type == EventType.REFUSED:
             self.refused.append(event)
         elif event.type == EventType.HIDDEN:
             self.hidden = True
         elif event.type in (EventType.NOTE, EventType.REDACTION):
             self.remarks.append(event)
-
-    def _add_request_event(self, event: Event) -> None:
-        self._has_open_request = event.type in OPENS_REQUEST
-        if event.type == EventType.EXECUTION_FAILED:
+        elif event.type == EventType.EXECUTION_FAILED:
             self.failure = event
         elif event.type == EventType.EXECUTION_STOPPED and self.ending:
             self.stop = event
-        elif message := message_of(event):
+        elif event.type in _EXCHANGE and (message := message_of(event)):
             self.exchange.append(event)
             self.messages.append(message)
             if event.type == EventType.REQUEST_RECEIVED:

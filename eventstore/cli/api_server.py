@@ -8,12 +8,16 @@ from typing import Any
 import uvicorn
 from uvicorn.importer import import_from_string
 
+from eventstore.ledger.signer import read_key
 from eventstore.settings import Settings
 
 _SHUTDOWN_SECONDS = 10
 
 
 def api_server(settings: Settings, *, log_level: str = "INFO") -> uvicorn.Server:
+    if settings.key_file is not None:
+        # A key that cannot be used is reported now, and not at the first checkpoint.
+        read_key(settings.key_file)
     # By their import strings: the library does not depend on the API.
     app = import_from_string("eventstore_api.app:create_app")(settings)
     logs: dict[str, Any] = {

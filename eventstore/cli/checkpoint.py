@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from eventstore.cli import options
-from eventstore.cli.connect import repeat, with_log, with_store
+from eventstore.cli.connect import repeat, with_store
 from eventstore.cli.terminal import (
     one_line,
     say,
@@ -15,7 +15,6 @@ from eventstore.cli.terminal import (
     show_utf8,
 )
 from eventstore.ledger.local_files import atomic_write, disk_errors
-from eventstore.ledger.proofs import prove_consistency, prove_event
 from eventstore.ledger.signed_notes import Checkpoint
 from eventstore.ledger.signer import generate_key
 from eventstore.log.bucket import Bucket
@@ -76,7 +75,9 @@ def proof(
     owner: options.Owner = "",
 ) -> None:
     """Print a C2SP tlog-proof that one event is in a signed checkpoint."""
-    show_utf8(with_log(lambda log: prove_event(log, key, owner, context_id, sequence)))
+    show_utf8(
+        with_store(lambda store: store.prove_event(context_id, sequence, key_file=key, owner=owner))
+    )
 
 
 @commands.command()
@@ -85,7 +86,7 @@ def consistency(
     new_size: Annotated[int, typer.Argument(min=1, help="A later one's.")],
 ) -> None:
     """Print, as JSON, the proof that one checkpoint's log begins with another's."""
-    show_json(with_log(lambda log: prove_consistency(log, old_size, new_size)).to_json())
+    show_json(with_store(lambda store: store.prove_consistency(old_size, new_size)).to_json())
 
 
 def _write(folder: Path, name: str, note: str) -> None:

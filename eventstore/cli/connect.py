@@ -18,11 +18,10 @@ from eventstore.errors import (
     SchemaMissingError,
     TaskNotFoundError,
 )
-from eventstore.log.log import Log
 from eventstore.model.events import Actor
-from eventstore.postgres.pool import Pool
+from eventstore.postgres.address import Address
 from eventstore.settings import Settings
-from eventstore.store import EventStore, describe_search, opened
+from eventstore.store import EventStore
 
 if TYPE_CHECKING:
     from eventstore.postgres.local import LocalPostgres
@@ -52,7 +51,7 @@ def database_url() -> str:
 async def open_store(store: EventStore) -> None:
     """The private database is ours to migrate. Anyone else's waits for `eventstore migrate`."""
     try:
-        await opened(store)
+        await store.__aenter__()
     except (SchemaMissingError, SchemaIncompatibleError):
         if Settings().database_url:
             raise
@@ -68,24 +67,18 @@ def with_store(
             try:
                 return await work(store)
             except NotFoundError as error:
-                raise NotFoundError(await describe_search(store, error)) from error
+                raise NotFoundError(await _explain_not_found(store, url, error)) from error
 
-    files_url = Settings().files_url
-    store = EventStore(
-        database_url(), agent=agent, outage_timeout=outage_timeout, files_url=files_url
-    )
+    url, files_url = database_url(), Settings().files_url
+    store = EventStore(url, agent=agent, outage_timeout=outage_timeout, files_url=files_url)
     return asyncio.run(run(store))
 
 
-def with_log(work: Callable[[Log], Awaitable[T]]) -> T:
-    async def on_log(store: EventStore) -> T:
-        return await work((await opened(store)).log)
-
-    return with_store(on_log)
-
-
-def with_pool(work: Callable[[Pool], Awaitable[T]]) -> T:
-    return with_log(lambda log: work(log.pool))
+async def _explain_not_found(store: EventStore, url: str, error: NotFoundError) -> str:
+    """For an operator, who may see across owners: where we looked, and who does have that id."""
+    owners = await store.owners_of(task_id=error.task_id, context_id=error.context_id)
+    others = f" Owners that have this id: {', '.join(map(repr, owners))} (use --owner)."
+    return f"{error} Looked in {Address.parse(url).label}.{others if owners else ''}"
 
 
 def repeat(

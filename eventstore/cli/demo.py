@@ -21,7 +21,7 @@ from eventstore.errors import InvalidInputError
 from eventstore.ledger.signer import generate_key
 from eventstore.listening import base_url, listen
 from eventstore.settings import Settings
-from eventstore.store import EventStore, opened
+from eventstore.store import EventStore
 
 commands = typer.Typer()
 
@@ -76,14 +76,14 @@ async def _serve(
     """With an operator's token and a signing key that last as long as it serves."""
     from eventstore.cli.api_server import api_server
 
-    pool, address = (await opened(store)).log.pool, base_url(listener)
+    address = base_url(listener)
     with tempfile.TemporaryDirectory() as folder:
         public_key = generate_key(key_file := Path(folder, "demo.key"))
         server = api_server(Settings(database_url=url, key_file=key_file), log_level="WARNING")
         # Once it has stopped, the server raises its signal again, which would cut the rest short.
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, server.handle_exit)
-        token = await create_token(pool, Role.OPERATOR, name, None)
+        token = await create_token(store, Role.OPERATOR, name, None)
         try:
             route = f"{address}/v1/contexts/{quote(context_id)}/branches"
             say(f"\nThe API:\n  TOKEN={token}")
@@ -92,4 +92,4 @@ async def _serve(
             say(f"\nThe console, until Ctrl-C:\n  {address}/console/sign-in#token={token}")
             await server.serve([listener])
         finally:
-            await revoke_token(pool, name)
+            await revoke_token(store, name)

@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from eventstore.audit import files as file_parts
 from eventstore.cli import options
-from eventstore.cli.connect import with_log
+from eventstore.cli.connect import with_store
 from eventstore.cli.terminal import (
     one_line,
     say,
@@ -34,14 +33,12 @@ def files(
     if (sha256 is None) != (output is None):
         raise typer.BadParameter("To save a file, give both its SHA-256 and --output.")
     if sha256 is not None and output is not None:
-        _, content = with_log(
-            lambda log: file_parts.read_file(log.reader, owner, context_id, sha256)
-        )
+        _, content = with_store(lambda store: store.read_file(context_id, sha256, owner=owner))
         with atomic_write(output) as file:
             file.buffer.write(content)
         say(one_line(f"Wrote {count(len(content), 'byte')} to {output}."))
         return
-    found = with_log(lambda log: file_parts.list_files(log.reader, owner, context_id))
+    found = with_store(lambda store: store.files(context_id, owner=owner))
     rows = [
         (f.sha256, f"{f.size:,}", f.task_id or "", f.media_type, f.filename) for f in found.items
     ]

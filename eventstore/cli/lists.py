@@ -11,8 +11,9 @@ from eventstore.cli import options
 from eventstore.cli.tables import Table
 from eventstore.cli.terminal import state_text
 from eventstore.model.formatting import when
+from eventstore.model.pages import Page
 from eventstore.projections.filters import Filters
-from eventstore.projections.lists import ContextHeader, Page, TaskHeader
+from eventstore.projections.lists import ContextHeader, TaskHeader
 from eventstore.store import EventStore
 
 commands = typer.Typer()

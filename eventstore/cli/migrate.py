@@ -1,6 +1,7 @@
 """`migrate` and `roles`."""
 
 import asyncio
+import logging
 from typing import Annotated
 
 import typer
@@ -17,7 +18,11 @@ commands = typer.Typer()
 
 @commands.command()
 def migrate() -> None:
-    """Create or upgrade the schema."""
+    """Create or upgrade the schema. Servers can go on running, and it can be run again."""
+    # An upgrade of a large database takes a while, so it says what it is doing.
+    steps = logging.getLogger("eventstore.migrate")
+    steps.addHandler(logging.StreamHandler())
+    steps.setLevel(logging.INFO)
     changed = asyncio.run(EventStore(database_url()).migrate())
     say("Migrated." if changed else "The schema is up to date.")
 

@@ -14,10 +14,9 @@ from eventstore.cli.terminal import (
     state_text,
 )
 from eventstore.model.formatting import count
-from eventstore.search import index as search_index
 from eventstore.search.query import Hit, SearchPage
 from eventstore.search.words import parse_query
-from eventstore.store import EventStore, opened
+from eventstore.store import EventStore
 
 commands = typer.Typer()
 
@@ -48,7 +47,7 @@ def search(
 
     async def read(store: EventStore, size: int, at: str | None) -> SearchPage:
         with progress_bar("Indexing") as progress:
-            await search_index.catch_up((await opened(store)).log, seconds=None, progress=progress)
+            await store.update_search_index(progress=progress)
         page = await store.search(query, owner=owner, limit=size, cursor=at)
         if page.unindexed and at == cursor:
             complain(f"The last {count(page.unindexed, 'event')} could not be searched yet.")

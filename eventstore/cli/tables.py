@@ -14,7 +14,7 @@ from eventstore.cli.terminal import say, show_json, show_rows
 from eventstore.model.events import Record
 from eventstore.model.formatting import safe
 from eventstore.model.limits import MAX_PAGE_SIZE
-from eventstore.projections.lists import Page, every_page
+from eventstore.model.pages import Page, every_page
 from eventstore.store import EventStore
 
 R = TypeVar("R", bound=Record)

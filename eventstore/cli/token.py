@@ -7,7 +7,7 @@ import typer
 from eventstore.access.rules import Role
 from eventstore.access.tokens import create_token, list_tokens, revoke_token
 from eventstore.cli import options
-from eventstore.cli.connect import with_pool
+from eventstore.cli.connect import with_store
 from eventstore.cli.terminal import one_line, say, show_json, show_rows
 from eventstore.model.formatting import when
 
@@ -21,13 +21,13 @@ def create(
     owner: Annotated[str | None, typer.Option(help="Only this owner's data, and not all.")] = None,
 ) -> None:
     """Make a token, and print it. It cannot be shown again."""
-    print(with_pool(lambda pool: create_token(pool, role, name, owner)))
+    print(with_store(lambda store: create_token(store, role, name, owner)))
 
 
 @commands.command("list")
 def list_them(as_json: options.Json = False) -> None:
     """List the tokens by name."""
-    tokens = with_pool(list_tokens)
+    tokens = with_store(list_tokens)
     rows = [
         (
             t.name,
@@ -49,4 +49,4 @@ def list_them(as_json: options.Json = False) -> None:
 @commands.command()
 def revoke(name: Annotated[str, typer.Argument(help="Its name, or the token itself.")]) -> None:
     """Revoke a token. Its open streams end within a second or so."""
-    say(f"Revoked {one_line(with_pool(lambda pool: revoke_token(pool, name)))}.")
+    say(f"Revoked {one_line(with_store(lambda store: revoke_token(store, name)))}.")

@@ -1,16 +1,19 @@
-"""Canceling and hiding: writes that need to know nothing of a task's content."""
+"""Canceling a task. It needs none of the task's content: the cancel goes on top of what is stored.
+
+Whether it is stored is decided by `eventstore.judge`, in Postgres, where the first ending wins.
+"""
 
 from dataclasses import replace
 from datetime import timedelta
 
-from eventstore.errors import StaleVersionError, TaskFinishedError, TaskNotFoundError
+from eventstore.errors import StaleVersionError, TaskNotFoundError
 from eventstore.log.append_codec import Outcome
 from eventstore.log.log import Log
 from eventstore.log.read import read_request, read_task
 from eventstore.model import drafts
 from eventstore.model.drafts import Cause
-from eventstore.model.events import Idempotency, Origin
-from eventstore.model.lifecycle import INTERRUPTED, TaskState
+from eventstore.model.events import Draft, Idempotency, Origin
+from eventstore.model.lifecycle import INTERRUPTED
 
 
 async def cancel_task(
@@ -24,43 +27,33 @@ async def cancel_task(
     expected_version: int | None = None,
     idempotency: Idempotency | None = None,
 ) -> Outcome:
-    """Cancel any agent's task, or a request that has no task yet.
+    """Cancel any agent's task, or a request that has no task yet. Twice changes nothing.
 
     With `idle_for`, only if it has made no progress for that long. With `spare_waiting` too, a
     task that waits for a person is canceled only if they have answered and the agent has not.
     """
-    while True:
-        if head := await read_task(log.reader, origin.owner, task_id, after=None):
-            draft = drafts.cancel(
-                replace(origin, agent=head.agent), task_id, head.context_id, cause
-            )
-            draft = replace(draft, needs_open_request=spare_waiting and head.state in INTERRUPTED)
-        elif request := await read_request(log.reader, origin.owner, task_id):
-            draft = drafts.cancel_request(
-                replace(origin, agent=request.agent),
-                task_id,
-                request.context_id,
-                request.message,
-                cause,
-            )
-        else:
-            raise TaskNotFoundError(task_id, origin.owner)
-        if expected_version is not None:
-            if head is None and expected_version:
-                raise StaleVersionError(task_id, expected_version, 0)
-            draft = replace(draft, expected_version=expected_version)
+
+    async def commit(draft: Draft) -> Outcome:
+        return await log.commit(replace(draft, idle_for=idle_for, idempotency=idempotency))
+
+    head = await read_task(log.untimed, origin.owner, task_id, after=None)
+    if head is None and (request := await read_request(log.untimed, origin.owner, task_id)):
+        if expected_version:
+            raise StaleVersionError(task_id, expected_version, 0)
+        of_agent = replace(origin, agent=request.agent)
         try:
-            return await log.commit(replace(draft, idle_for=idle_for, idempotency=idempotency))
-        except TaskFinishedError as error:
-            return canceled_before(error)
+            return await commit(
+                drafts.cancel_request(of_agent, task_id, request.context_id, request.message, cause)
+            )
         except StaleVersionError:
-            # Unless a version was asked for, the executor has made the task since we looked.
             if expected_version is not None:
                 raise
-
-
-def canceled_before(error: TaskFinishedError) -> Outcome:
-    """To cancel a task again is no error, and no event."""
-    if error.state != TaskState.CANCELED:
-        raise error
-    return Outcome("unchanged", error.version, error.state)
+            # The executor has made the task since we looked.
+            head = await read_task(log.untimed, origin.owner, task_id, after=None)
+    if head is None:
+        raise TaskNotFoundError(task_id, origin.owner)
+    draft = drafts.cancel(replace(origin, agent=head.agent), task_id, head.context_id, cause)
+    needs_open_request = spare_waiting and head.state in INTERRUPTED
+    return await commit(
+        replace(draft, expected_version=expected_version, needs_open_request=needs_open_request)
+    )

@@ -10,7 +10,7 @@ from eventstore.model.events import Draft, EventType, Origin
 
 
 async def hide_task(log: Log, origin: Origin, task_id: str) -> Outcome:
-    head = await read_task(log.reader, origin.owner, task_id, after=None)
+    head = await read_task(log.untimed, origin.owner, task_id, after=None)
     if head is None:
         raise TaskNotFoundError(task_id, origin.owner)
     origin = replace(origin, agent=head.agent)

@@ -9,7 +9,7 @@ from eventstore.errors import (
     NotFoundError,
 )
 from eventstore.log.log import Log
-from eventstore.log.write import idempotency_of
+from eventstore.model.append_request import idempotency_of
 from eventstore.model.events import Draft, EventType, Origin
 from eventstore.model.limits import check_not_blank, check_range
 from eventstore.model.notes import Note
@@ -35,9 +35,9 @@ async def add_note(
     asked = ["note", text, task_id, context_id, event, reply_to]
     first = 1
     if task_id is not None:
-        context_id, first = await locate_task(log.reader, origin.owner, task_id)
+        context_id, first = await locate_task(log.untimed, origin.owner, task_id)
     context_id = context_id or ""
-    anchor = await event_at(log.reader, origin.owner, context_id, first)
+    anchor = await event_at(log.untimed, origin.owner, context_id, first)
     if anchor is None:
         raise ContextNotFoundError(context_id, origin.owner)
 
@@ -46,7 +46,7 @@ async def add_note(
         if sequence is None:
             continue
         check_range("event's sequence number", sequence, 1, 2**62)
-        target = await event_at(log.reader, origin.owner, context_id, sequence)
+        target = await event_at(log.untimed, origin.owner, context_id, sequence)
         if target is None or task_id not in (None, target.task_id):
             place_name = f"Task {task_id!r}" if task_id else f"Context {context_id!r}"
             raise NotFoundError(f"{place_name} has no event {sequence}. `log` lists its events.")
@@ -60,7 +60,7 @@ async def add_note(
     idempotency = idempotency_of(origin.owner, idempotency_key, asked)
     draft = replace(draft, expected_version=expected_version, idempotency=idempotency)
     stored = await event_at(
-        log.reader, origin.owner, context_id, (await log.commit(draft)).sequence or 0
+        log.untimed, origin.owner, context_id, (await log.commit(draft)).sequence or 0
     )
     assert stored is not None
     return Note.of(stored)

@@ -9,9 +9,10 @@ from eventstore.log.log import Log
 from eventstore.model.drafts import Cause
 from eventstore.model.events import Origin
 from eventstore.model.limits import check_age
+from eventstore.model.pages import every_page
 from eventstore.model.times import format_duration
 from eventstore.projections.filters import Filters
-from eventstore.projections.lists import TaskHeader, every_page, list_tasks
+from eventstore.projections.lists import TaskHeader, list_tasks
 
 _PAGE = 200
 
@@ -45,7 +46,9 @@ async def reap(
         return outcome.verdict != "unchanged"
 
     reaped: list[TaskHeader] = []
-    async for page in every_page(lambda cursor: list_tasks(log.pool, owner, wanted, _PAGE, cursor)):
+    async for page in every_page(
+        lambda cursor: list_tasks(log.untimed.db, owner, wanted, _PAGE, cursor)
+    ):
         canceled = [True] * len(page) if dry_run else await asyncio.gather(*map(cancel, page))
         reaped += [header for header, done in zip(page, canceled, strict=True) if done]
     return reaped

@@ -18,7 +18,7 @@ from eventstore.errors import (
     TaskNotFoundError,
 )
 from eventstore.ledger.entries import ledger_size
-from eventstore.log.append_codec import encode
+from eventstore.log.append_codec import encode, json_array
 from eventstore.log.log import Log
 from eventstore.log.read import locate_tasks
 from eventstore.model.document import Document, to_text
@@ -77,14 +77,16 @@ async def scopes_of(
         != 1
     ):
         raise InvalidInputError("Name one thing: a task, a context, an owner, a subject or an age.")
-    rows = await log.pool.rows(SQL["owner"], [check_name("owner", owner or "")])
+    rows = await log.untimed.db.rows(SQL["owner"], [check_name("owner", owner or "")])
     digest = rows[0][0] if rows else None
     if task_id is not None:
-        if place := (await locate_tasks(log.reader, owner or "", [task_id])).get(task_id):
+        if place := (await locate_tasks(log.untimed, owner or "", [task_id])).get(task_id):
             return [Scope("task", digest, place.context_id, task_id)]
         raise TaskNotFoundError(task_id, owner or "")
     if context_id is not None:
-        if await log.pool.rows(SQL["has_context"], (check_name("context id", context_id), digest)):
+        if await log.untimed.db.rows(
+            SQL["has_context"], (check_name("context id", context_id), digest)
+        ):
             return [Scope("context", digest, context_id)]
         raise ContextNotFoundError(context_id, owner or "")
     if older_than is not None:
@@ -93,7 +95,7 @@ async def scopes_of(
         if isinstance(older_than, datetime):
             before = in_utc(older_than)
         else:
-            [(before,)] = await log.pool.rows(SQL["cutoff"], [check_age("age", older_than)])
+            [(before,)] = await log.untimed.db.rows(SQL["cutoff"], [check_age("age", older_than)])
         return [Scope("retention", None if owner is None else digest, before=before)]
 
     if owner is None and whole_owner:
@@ -102,7 +104,7 @@ async def scopes_of(
     if subject == "":
         raise InvalidInputError("The subject is empty.")
     wanted = {"name": name, "owner": owner, "is_subject": subject is not None}
-    found = await log.pool.rows(SQL["erasable"], wanted)
+    found = await log.untimed.db.rows(SQL["erasable"], wanted)
     if not found:
         raise NotFoundError(f"No {'owner' if whole_owner else 'subject'} is named {name!r}.")
     # A subject who is their own owner has one name for both, and goes as an owner.
@@ -136,12 +138,14 @@ async def _carry_out(log: Log, scope: Scope, tally: "_Tally", origin: Origin, re
     """The name goes last: until then, a run that was interrupted can be asked for again."""
     for _ in range(_ATTEMPTS):
         await log.sealer.drain()
-        since = await ledger_size(log.pool)
+        since = await ledger_size(log.untimed.db)
         found = await _sweep(log, scope, tally, origin, reason)
-        tally.files += await log.files.drop_unused(scope.owner)
+        tally.files += await log.untimed.files.drop_unused(scope.owner)
         if not (found and scope.erases):
             return
-        if (await log.pool.rows(SQL["erase_name"], (scope.erases, scope.owner, since)))[0][0]:
+        if (await log.untimed.db.write(SQL["erase_name"], (scope.erases, scope.owner, since)))[0][
+            0
+        ]:
             tally.names += 1
             return
     raise ConflictError(
@@ -196,8 +200,8 @@ async def _sweep(log: Log, scope: Scope, tally: _Tally, origin: Origin | None, r
             )
             for task_id, agent, through in ranges
         ]
-        batch = ",".join(encode(draft, to_text(draft.payload)).decode() for draft in drafts)
-        await log.pool.rows(SQL["redact"], (first["owner"], first["context_id"], f"[{batch}]"))
+        batch = json_array([encode(draft, to_text(draft.payload)) for draft in drafts])
+        await log.untimed.db.write(SQL["redact"], (first["owner"], first["context_id"], batch))
     return found
 
 
@@ -231,11 +235,13 @@ async def _contexts(log: Log, scope: Scope) -> AsyncIterator[list[dict[str, Any]
             page: list[tuple[Any, ...]] = [(scope.context_id, scope.owner)]
         else:
             position = {"after_context": after[0], "after_owner": after[1]}
-            page = await log.pool.rows(SQL["contexts"], {**filters, **position})
+            page = await log.untimed.db.rows(SQL["contexts"], {**filters, **position})
         if not page:
             return
         places = {"context_ids": [row[0] for row in page], "owners": [row[1] for row in page]}
-        rows = await log.pool.records(SQL["tasks"], {**filters, **places, "task_id": scope.task_id})
+        rows = await log.untimed.db.records(
+            SQL["tasks"], {**filters, **places, "task_id": scope.task_id}
+        )
         for _, tasks in groupby(rows, key=lambda row: (row["context_id"], row["owner"])):
             yield list(tasks)
         if scope.context_id is not None:

@@ -14,7 +14,7 @@ from eventstore.errors import (
 )
 from eventstore.log.log import Log
 from eventstore.log.read import read_task
-from eventstore.log.write import idempotency_of
+from eventstore.model.append_request import idempotency_of
 from eventstore.model.events import Origin
 from eventstore.model.limits import check_name
 
@@ -44,7 +44,9 @@ async def redact_once(
     if idempotency_key is not None and not dry_run:
         asked = await _nameless(log, target)
         receipt = idempotency_of(origin.actor.id, idempotency_key, [reason, *asked])
-    for fingerprint, kept in await log.pool.rows(SQL["receipt"], [receipt.key]) if receipt else ():
+    for fingerprint, kept in (
+        await log.untimed.db.rows(SQL["receipt"], [receipt.key]) if receipt else ()
+    ):
         if receipt and fingerprint == receipt.fingerprint and await _is_done(log, origin, target):
             return RedactionReport.model_validate_json(kept)
         raise IdempotencyKeyReusedError
@@ -54,7 +56,7 @@ async def redact_once(
     report = await redact(log, origin, scopes, reason, dry_run=dry_run)
     if receipt:
         counts = report.model_copy(update={"examples": []}).model_dump_json(exclude_unset=True)
-        await log.pool.rows(SQL["keep_receipt"], (receipt.key, receipt.fingerprint, counts))
+        await log.untimed.db.write(SQL["keep_receipt"], (receipt.key, receipt.fingerprint, counts))
     return report
 
 
@@ -63,7 +65,7 @@ async def _nameless(log: Log, target: RedactionTarget) -> list[object]:
     if _erases_a_name(target):
         return [target.whole_owner]
     owner = target.owner and check_name("owner", target.owner)
-    digests = [digest.hex() for (digest,) in await log.pool.rows(SQL["owner"], [owner])]
+    digests = [digest.hex() for (digest,) in await log.untimed.db.rows(SQL["owner"], [owner])]
     return [target.task_id, target.context_id, str(target.older_than), digests]
 
 
@@ -85,6 +87,6 @@ async def _check_version(log: Log, target: RedactionTarget, expected: int) -> No
     # A task that can be redacted has ended, so its version cannot move after this.
     if target.task_id is None:
         raise InvalidInputError("Only a task has a version to expect.")
-    head = await read_task(log.reader, target.owner or "", target.task_id, after=None)
+    head = await read_task(log.untimed, target.owner or "", target.task_id, after=None)
     if (version := head.version if head else 0) != expected:
         raise StaleVersionError(target.task_id, expected, version)

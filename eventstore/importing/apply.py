@@ -17,17 +17,17 @@ from eventstore.importing.plan import IMPORTER, PlannedTask, Step
 from eventstore.importing.read import read_plan
 from eventstore.importing.report import Report
 from eventstore.importing.scratch import Scratch, scratch_for
+from eventstore.log.log import Log
 from eventstore.log.read import TaskHead, read_events, read_task, read_tasks, used_idempotency_keys
-from eventstore.log.write import idempotency_of
+from eventstore.model.append_request import AppendRequest, idempotency_of
 from eventstore.model.document import Document, same, to_text
 from eventstore.model.drafts import context_message, requested_task
 from eventstore.model.events import EventType, Idempotency, Origin
 from eventstore.model.fold import Fold, state_of
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.model.times import parse_timestamp
-from eventstore.opened import Opened
 from eventstore.projections.rebuild import Progress
-from eventstore.store import EventStore, opened
+from eventstore.store import EventStore, open_log
 
 _WINDOW = 500
 _WINDOW_CHARACTERS = 8 * 1024 * 1024
@@ -47,7 +47,7 @@ async def import_file(
         with phase("Reading") as progress:
             report, plan = read_plan(file, Report(name, skip_invalid), scratch, progress)
         origin = Origin(owner, store.agent, IMPORTER)
-        storing = _Storing(await opened(store), origin, report, scratch)
+        storing = _Storing(await open_log(store), origin, report, scratch)
         with phase("Importing") as progress:
             await storing.look_up(plan.tasks)
             done = 0
@@ -77,8 +77,8 @@ class _Polled(NamedTuple):
 
 
 class _Storing:
-    def __init__(self, inside: Opened, origin: Origin, report: Report, scratch: Scratch) -> None:
-        self._log, self._writer = inside.log, inside.writer
+    def __init__(self, log: Log, origin: Origin, report: Report, scratch: Scratch) -> None:
+        self._log = log
         self._origin = origin
         self._report = report
         self._contexts: MutableMapping[str, str] = scratch.table()
@@ -92,7 +92,7 @@ class _Storing:
         """Settle each task's context, and find what the database would refuse, before any write."""
         task_ids = iter(tasks)
         while batch := list(islice(task_ids, _WINDOW)):
-            found = await read_tasks(self._log.reader, self._origin.owner, batch, after=None)
+            found = await read_tasks(self._log.untimed, self._origin.owner, batch, after=None)
             heads = {head.task_id: head for head in found}
             for task_id in batch:
                 self._place(task_id, tasks[task_id], heads.get(task_id))
@@ -118,7 +118,7 @@ class _Storing:
     async def store(self, window: list[Step]) -> None:
         keys = {step.key: self._idempotency(step) for step in window}
         known = await used_idempotency_keys(
-            self._log.reader, [chosen.key for chosen in keys.values()]
+            self._log.untimed, self._origin.owner, [chosen.key for chosen in keys.values()]
         )
         by_context: dict[str, list[Step]] = defaultdict(list)
         for step in window:
@@ -180,14 +180,14 @@ class _Storing:
         elif is_new:
             self._report.assumed["A task whose opening frame is missing began as submitted"] += 1
             opening = requested_task(step.task_id, context_id, None, {"state": TaskState.SUBMITTED})
-            await self._writer.create(origin, {"task": opening})
+            await self._log.appender.create(origin, {"task": opening})
             self._report.events += 1
         await self._append(origin, kind, body, key)
 
     async def _stored(self, task_id: str) -> Document:
         """Reads only what is new since the last snapshot, or each poll would read all before it."""
         known = self._polled.pop(task_id, _Polled({}, 0, 0))
-        found = await read_task(self._log.reader, self._origin.owner, task_id, after=known.version)
+        found = await read_task(self._log.untimed, self._origin.owner, task_id, after=known.version)
         if found is None or found.redacted:
             return found.task() if found else {}
         folded = Fold(known.task)
@@ -210,7 +210,7 @@ class _Storing:
 
     async def _has_redacted_message(self, context_id: str) -> bool:
         async with aclosing(
-            read_events(self._log.reader, self._origin.owner, context_id)
+            read_events(self._log.untimed, self._origin.owner, context_id)
         ) as events:
             async for event in events:
                 if event.type == EventType.CONTEXT_MESSAGE and event.payload is None:
@@ -219,12 +219,16 @@ class _Storing:
 
     async def _append(self, origin: Origin, kind: str, body: Document, key: Idempotency) -> None:
         try:
-            outcome = await self._writer.append(origin, {kind: body}, idempotency=key)
+            outcome = await self._log.appender.append(
+                AppendRequest(origin, {kind: body}, idempotency=key)
+            )
         except InvalidInputError:
             if not body.get("append"):
                 raise
             self._report.assumed["A chunk for an artifact that was never begun begins it"] += 1
             first = {name: value for name, value in body.items() if name != "append"}
-            outcome = await self._writer.append(origin, {kind: first}, idempotency=key)
+            outcome = await self._log.appender.append(
+                AppendRequest(origin, {kind: first}, idempotency=key)
+            )
         self._report.events += outcome.verdict == "stored"
         self._report.already_here += outcome.verdict != "stored"

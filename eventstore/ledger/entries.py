@@ -9,7 +9,7 @@ from eventstore.errors import RecordDamagedError
 from eventstore.ledger import merkle
 from eventstore.ledger.sql import SQL
 from eventstore.model.chain import Envelope
-from eventstore.postgres.pool import Pool
+from eventstore.postgres.database import Database
 
 TILE_LEVEL = 8
 """The lowest level of the tree that Postgres keeps."""
@@ -35,19 +35,17 @@ class Entry(NamedTuple):
     envelope: Envelope
 
 
-async def ledger_size(pool: Pool) -> int:
-    return int((await pool.rows(SQL["size"]))[0][0])
+async def ledger_size(db: Database) -> int:
+    return int((await db.rows(SQL["size"]))[0][0])
 
 
 async def pages_by_position(
-    pool: Pool, start: int, end: int, *, payloads: bool
+    db: Database, start: int, end: int, *, payloads: bool
 ) -> AsyncIterator[list[Entry]]:
     """Postgres reads the next page while the caller works on this one."""
 
     async def read(position: int) -> list[Entry]:
-        return (
-            await _read(pool, start=position, end=end, payloads=payloads) if position < end else []
-        )
+        return await _read(db, start=position, end=end, payloads=payloads) if position < end else []
 
     coming = asyncio.create_task(read(start))
     try:
@@ -61,44 +59,44 @@ async def pages_by_position(
 
 
 async def pages_of_context(
-    pool: Pool, owner: bytes, context_id: str, size: int
+    db: Database, owner: bytes, context_id: str, size: int
 ) -> AsyncIterator[list[Entry]]:
     after = 0
-    while page := await _read(pool, start=after, end=size, owner=owner, context_id=context_id):
+    while page := await _read(db, start=after, end=size, owner=owner, context_id=context_id):
         yield page
         after = page[-1].envelope.sequence
 
 
-async def the_rest(pool: Pool, start: int) -> list[Entry]:
+async def the_rest(db: Database, start: int) -> list[Entry]:
     """Every event from a position on, the unsealed too, as of one moment."""
-    return await _read(pool, start=start, end=_NO_END, rest=True, count=None)
+    return await _read(db, start=start, end=_NO_END, rest=True, count=None)
 
 
-async def frontier_at(pool: Pool, size: int) -> merkle.Frontier:
+async def frontier_at(db: Database, size: int) -> merkle.Frontier:
     """It rests on stored subtrees, so check what it leads to against a root that you trust."""
-    return merkle.Frontier(size, [await _subtree(pool, *s) for s in merkle.complete_spans(0, size)])
+    return merkle.Frontier(size, [await _subtree(db, *s) for s in merkle.complete_spans(0, size)])
 
 
-async def hashes_of(pool: Pool, spans: list[merkle.Span]) -> list[bytes]:
+async def hashes_of(db: Database, spans: list[merkle.Span]) -> list[bytes]:
     return [
-        merkle.root_of([await _subtree(pool, *part) for part in merkle.complete_spans(*span)])
+        merkle.root_of([await _subtree(db, *part) for part in merkle.complete_spans(*span)])
         for span in spans
     ]
 
 
-async def event_hash_at(pool: Pool, position: int) -> bytes | None:
-    rows = await pool.rows(SQL["leaves"], (position, position + 1))
+async def event_hash_at(db: Database, position: int) -> bytes | None:
+    rows = await db.rows(SQL["leaves"], (position, position + 1))
     return rows[0][0] if rows else None
 
 
-async def _subtree(pool: Pool, start: int, end: int) -> bytes:
+async def _subtree(db: Database, start: int, end: int) -> bytes:
     level = (end - start).bit_length() - 1
     if level >= TILE_LEVEL:
-        for (stored,) in await pool.rows(SQL["node"], (level, start >> level)):
+        for (stored,) in await db.rows(SQL["node"], (level, start >> level)):
             return bytes(stored)
     else:
         frontier = merkle.Frontier()
-        for (stored,) in await pool.rows(SQL["leaves"], (start, end)):
+        for (stored,) in await db.rows(SQL["leaves"], (start, end)):
             if stored is not None:
                 frontier.add(merkle.leaf_hash(stored))
         if frontier.size == end - start:
@@ -109,7 +107,7 @@ async def _subtree(pool: Pool, start: int, end: int) -> bytes:
     )
 
 
-async def _read(pool: Pool, **given: Any) -> list[Entry]:
+async def _read(db: Database, **given: Any) -> list[Entry]:
     defaults = {**_PAGE, "owner": None, "context_id": None, "payloads": True, "rest": False}
-    rows = await pool.rows(SQL["entries"], {**defaults, **given})
+    rows = await db.rows(SQL["entries"], {**defaults, **given})
     return [Entry(*row[:10], Envelope._make(row[10:])) for row in rows]  # type: ignore[call-arg]

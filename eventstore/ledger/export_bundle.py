@@ -35,12 +35,12 @@ async def export(
         raise InvalidInputError(f"The bundle would take the place of {output}, which signs it.")
     note = await sign_checkpoint(log, key_file, progress)
     checkpoint = Checkpoint.parse(note)
-    found = await log.pool.rows(SQL["context_head"], {**wanted, "size": checkpoint.size})
+    found = await log.db.rows(SQL["context_head"], {**wanted, "size": checkpoint.size})
     if not found:
         raise ContextNotFoundError(context_id, owner)
     [(position, sequence, digest)] = found
     head = await _prove_head(log, checkpoint, position, (digest, context_id), progress)
-    path = await entries.hashes_of(log.pool, merkle.inclusion_spans(position, checkpoint.size))
+    path = await entries.hashes_of(log.db, merkle.inclusion_spans(position, checkpoint.size))
     header = {
         "kind": KIND,
         "logId": log.id.hex(),
@@ -77,7 +77,7 @@ async def _prove_head(
         if (entry.envelope.owner, entry.envelope.context_id) == context:
             ours.append(entry)
 
-    frontier = await entries.frontier_at(log.pool, position)
+    frontier = await entries.frontier_at(log.db, position)
     await extend(log, frontier, checkpoint.size, progress, look_at)
     if frontier.root() != checkpoint.root or [entry.position for entry in ours] != [position]:
         raise RecordDamagedError(
@@ -93,7 +93,7 @@ async def _write(log: Log, file: TextIO, header: Document, owner: bytes, size: i
     files: dict[str, Document] = {}
     file.write(to_text(header)[:-1] + ',\n"events":[')
     separator = "\n"
-    async for page in entries.pages_of_context(log.pool, owner, header["contextId"], size):
+    async for page in entries.pages_of_context(log.db, owner, header["contextId"], size):
         for entry in page:
             fields = entry.envelope._asdict() | {"hash": entry.hash}
             fields |= {"salt": entry.salt, "body": entry.body}
@@ -103,13 +103,13 @@ async def _write(log: Log, file: TextIO, header: Document, owner: bytes, size: i
             digests.update(digest for _, digest in checks.names_in(entry.envelope))
             files |= {used["id"]: used for used in checks.files_in(entry.envelope, entry.body)}
         _check_size(file)
-    names = {
+    names: dict[str, Document] = {
         digest.hex(): {"salt": as_bundled(salt), "name": name}
-        for digest, salt, name, _ in await log.pool.rows(SQL["names"], [list(digests)])
+        for digest, salt, name, _ in await log.db.rows(SQL["names"], [list(digests)])
     }
     file.write(f'\n],\n"names":{to_text(names)},\n"files":{{')
     for number, used in enumerate(files.values()):
-        content = encode(await log.files.read(used))
+        content = encode(await log.files.read(names[owner.hex()]["name"], used))
         file.write(f'{"," if number else ""}\n{to_text(used["id"])}:"{content}"')
         _check_size(file)
     file.write("}}\n")

@@ -43,7 +43,7 @@ async def read_feed(
     follow: bool,
 ) -> AsyncGenerator[FeedItem, None]:
     if cursor is None and consumer is not None:
-        saved = await log.pool.rows(SQL["saved_cursor"], [check_id("consumer", consumer)])
+        saved = await log.db.rows(SQL["saved_cursor"], [check_id("consumer", consumer)])
         cursor = saved[0][0] if saved else None
     start, known_as = await _read_cursor(log, cursor) if cursor else (0, b"")
     types = [types] if isinstance(types, str) else types
@@ -58,7 +58,7 @@ async def read_feed(
             if watch:
                 watch.woken.clear()
             place = {"start": start, "known_as": known_as}
-            rows = await log.pool.records(SQL["feed"], {**filters, **_PAGE, **place})
+            rows = await log.db.records(SQL["feed"], {**filters, **_PAGE, **place})
             for row in rows:
                 start = row["position"] + 1
                 if row["hash"] is not None:
@@ -98,12 +98,12 @@ async def check_cursor(log: Log, cursor: str) -> None:
 
 async def save_cursor(log: Log, consumer: str, cursor: str | None) -> None:
     position = None if cursor is None else (await _read_cursor(log, cursor))[0]
-    await log.pool.rows(SQL["save_cursor"], (check_id("consumer", consumer), position, cursor))
+    await log.db.write(SQL["save_cursor"], (check_id("consumer", consumer), position, cursor))
 
 
 async def read_activity(log: Log, owner: str | None) -> Activity:
     await log.sealer.drain()
-    rows = await log.pool.records(SQL["activity"], {"owner": owner and check_name("owner", owner)})
+    rows = await log.db.records(SQL["activity"], {"owner": owner and check_name("owner", owner)})
     size = rows[0]["size"]
     return Activity(
         tasks=[task_header(row) for row in rows if row["task_id"] is not None],
@@ -123,7 +123,7 @@ def _cursor(position: int, anchor: bytes, known_as: bytes) -> str:
 
 
 async def _anchor(log: Log, position: int) -> bytes | None:
-    return await event_hash_at(log.pool, position - 1) if position else log.id
+    return await event_hash_at(log.untimed.db, position - 1) if position else log.id
 
 
 async def _read_cursor(log: Log, cursor: str) -> tuple[int, bytes]:

@@ -42,7 +42,7 @@ async def sign_checkpoint(log: Log, key_file: Path, progress: Progress | None) -
     async with _one_signer(key_file):
         last = _last_checkpoint(key_file, key)
         await log.sealer.drain()
-        size = await entries.ledger_size(log.pool)
+        size = await entries.ledger_size(log.db)
         refusal = RecordDamagedError(
             f"Refusing to sign: the log ({size:,} events) does not extend this key's last "
             f"checkpoint ({last.size:,} events), in {_memory_of(key_file)}. It was rewritten, "
@@ -50,14 +50,14 @@ async def sign_checkpoint(log: Log, key_file: Path, progress: Progress | None) -
         )
         if size < last.size:
             raise refusal
-        frontier = await entries.frontier_at(log.pool, last.size)
+        frontier = await entries.frontier_at(log.db, last.size)
         if frontier.root() != last.root:
             raise refusal
         await extend(log, frontier, size, progress)
         checkpoint = Checkpoint(key.verifier.name, size, frontier.root())
         # Others will be shown proofs that are made from the stored tree, so it must agree.
         if 0 < last.size < size:
-            proof = await entries.hashes_of(log.pool, merkle.consistency_spans(last.size, size))
+            proof = await entries.hashes_of(log.db, merkle.consistency_spans(last.size, size))
             if not merkle.is_consistent(last.size, size, last.root, checkpoint.root, proof):
                 raise refusal
         note = key.sign(checkpoint.text())
@@ -83,7 +83,7 @@ async def extend(
 ) -> None:
     """Add the events up to `size` to the tree, each hashed afresh from its envelope."""
     start = frontier.size
-    async for page in entries.pages_by_position(log.pool, start, size, payloads=False):
+    async for page in entries.pages_by_position(log.db, start, size, payloads=False):
         for entry in page:
             verify_chain.add_leaf(frontier, entry, log.id)
             look_at(entry)

@@ -57,7 +57,7 @@ def _parse(saved: str | bytes) -> tuple[Checkpoint, str]:
 class _Verifier:
     def __init__(self, log: Log, checkpoints: list[Checkpoint]) -> None:
         self._log = log
-        self._pool = log.pool
+        self._db = log.db
         self._log_id = log.id
         self._due = sorted(checkpoints, key=lambda checkpoint: checkpoint.size, reverse=True)
         self._tree = merkle.Frontier()
@@ -85,19 +85,19 @@ class _Verifier:
 
     async def _walk(self, progress: Progress) -> None:
         await self._log.sealer.drain()
-        [(self._log_id,)] = await self._pool.rows(SQL["log_id"])
+        [(self._log_id,)] = await self._db.rows(SQL["log_id"])
         self._check_checkpoints()
         # Writers add events meanwhile. A second lap leaves few enough to take in one piece.
         for _ in range(2):
-            size = await entries.ledger_size(self._pool)
-            pages = entries.pages_by_position(self._pool, self._tree.size, size, payloads=True)
+            size = await entries.ledger_size(self._db)
+            pages = entries.pages_by_position(self._db, self._tree.size, size, payloads=True)
             async for page in pages:
                 await self._check_page(page)
                 progress(self.events, size)
         # A redaction that is made just now may have been relied on before its turn came.
         for _ in range(3):
             self._unsealed = 0
-            await self._check_page(await entries.the_rest(self._pool, self._tree.size))
+            await self._check_page(await entries.the_rest(self._db, self._tree.size))
             if self.contents.unaccounted() is None:
                 break
         if error := self.contents.unaccounted():
@@ -122,7 +122,7 @@ class _Verifier:
                     computed[level, entry.position >> level] = completed[level]
             await self.contents.check(entry)
             self._check_checkpoints()
-        stored = await self._pool.rows(SQL["nodes"], {"start": start, "end": self._tree.size})
+        stored = await self._db.rows(SQL["nodes"], {"start": start, "end": self._tree.size})
         if {(level, index): node for level, index, node in stored} != computed:
             raise RecordDamagedError(
                 f"The stored tree does not match the events up to position {self._tree.size - 1:,}."
@@ -137,7 +137,7 @@ class _Verifier:
                 )
 
     async def _check_for_strays(self) -> None:
-        for problem, owner, context_id, sequence, task_id in await self._pool.rows(SQL["strays"]):
+        for problem, owner, context_id, sequence, task_id in await self._db.rows(SQL["strays"]):
             place = {"owner": owner, "context_id": context_id, "sequence": sequence}
             event = Envelope._make([None] * len(Envelope._fields))._replace(
                 task_id=task_id, **place
@@ -145,7 +145,7 @@ class _Verifier:
             raise BadEventError(event, None, problem)
 
     async def _check_views(self) -> None:
-        report = await rebuild(self._pool, check=True, progress=None)
+        report = await rebuild(self._db, check=True, progress=None)
         for drift in report.examples:
             row = f"task {drift.task_id!r}" if drift.task_id else f"context {drift.context_id!r}"
             raise RecordDamagedError(

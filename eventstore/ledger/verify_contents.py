@@ -22,7 +22,7 @@ _LEFTOVERS = 20
 class ContentVerifier:
     def __init__(self, log: Log, checkpoint_size: int | None) -> None:
         self._log = log
-        self._pool = log.pool
+        self._db = log.db
         self._checkpoint_size = checkpoint_size
         self._names: dict[bytes, Name] = {}
         self._wrong_names: set[bytes] = set()
@@ -59,7 +59,7 @@ class ContentVerifier:
         """
         names, files = self._unerased_names, self._redacted_files
         wanted = list(names), [event.owner for event in files.values()], list(files), _LEFTOVERS
-        rows = await self._pool.rows(SQL["leftovers"], wanted)
+        rows = await self._db.rows(SQL["leftovers"], wanted)
         events = [(names if kind == "name" else files)[key] for kind, key in rows]
         await self._load_names(events)
         errors = [
@@ -83,13 +83,13 @@ class ContentVerifier:
     async def _load_redactions(self, contexts: set[ContextKey]) -> None:
         claims: dict[ContextKey, list[RedactionClaim]] = defaultdict(list)
         wanted = [owner for owner, _ in contexts], [context_id for _, context_id in contexts]
-        for owner, context_id, *claim in await self._pool.rows(SQL["redactions"], wanted):
+        for owner, context_id, *claim in await self._db.rows(SQL["redactions"], wanted):
             claims[owner, context_id].append(RedactionClaim._make(claim))
         self._coverage |= {context: Coverage(found) for context, found in claims.items()}
 
     async def _load_names(self, events: list[Envelope]) -> None:
         digests = {digest for event in events for _, digest in checks.names_in(event)}
-        rows = await self._pool.rows(SQL["names"], [list(digests)])
+        rows = await self._db.rows(SQL["names"], [list(digests)])
         self._names = {digest: Name(salt, name) for digest, salt, name, _ in rows}
         self._wrong_names = digests - self._names.keys()
         self._wrong_names |= {
@@ -131,7 +131,7 @@ class ContentVerifier:
             if (file["id"], file["sha256"]) in self.files:
                 continue
             try:
-                await self._log.files.read(file)
+                await self._log.files.read(self._names[event.owner].name, file)
             except RecordDamagedError as error:
                 # Unless it was redacted since this page was read.
                 if await self._has_payload(event):
@@ -144,7 +144,7 @@ class ContentVerifier:
 
     async def _has_payload(self, event: Envelope) -> bool:
         key = event.task_id, event.context_id, event.owner, event.sequence
-        return bool(await self._pool.rows(SQL["has_payload"], key))
+        return bool(await self._db.rows(SQL["has_payload"], key))
 
     def _claim_on(self, event: Envelope, name: bytes | None) -> RedactionClaim | None:
         """The redaction that covers this name of the event or, given none, its payload."""

@@ -34,7 +34,7 @@ async def verify_context(
         "owner": check_name("owner", owner),
         "context_id": check_name("context id", context_id),
     }
-    found = await log.pool.rows(SQL["context_extent"], wanted)
+    found = await log.db.rows(SQL["context_extent"], wanted)
     if not found or not found[0][1]:
         raise ContextNotFoundError(context_id, owner)
     [(digest, known_events)] = found
@@ -43,7 +43,7 @@ async def verify_context(
     try:
         checkpoint = Checkpoint.parse(await latest_checkpoint(log, key_file)) if key_file else None
         await log.sealer.drain()
-        async for page in entries.pages_of_context(log.pool, digest, context_id, 2**62):
+        async for page in entries.pages_of_context(log.db, digest, context_id, 2**62):
             await contents.load(page)
             for entry in page:
                 verify_chain.check_link(entry, log.id)
@@ -74,7 +74,7 @@ async def verify_context(
 async def _check_inclusion(log: Log, last: Entry, checkpoint: Checkpoint) -> None:
     """Its hash covers all the context's events before it."""
     position, leaf = last.position or 0, merkle.leaf_hash(last.hash or b"")
-    path = await entries.hashes_of(log.pool, merkle.inclusion_spans(position, checkpoint.size))
+    path = await entries.hashes_of(log.db, merkle.inclusion_spans(position, checkpoint.size))
     if not merkle.is_included(leaf, position, checkpoint.size, path, checkpoint.root):
         raise BadEventError(
             last.envelope,

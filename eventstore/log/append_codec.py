@@ -16,14 +16,9 @@ from eventstore.errors import (
 from eventstore.model.chain import ERASED_PREFIX
 from eventstore.model.document import check_payload, from_text, to_bytes, to_text
 from eventstore.model.events import FORMAT, Appended, Draft, EventType
-from eventstore.model.lifecycle import TaskState
 from eventstore.model.limits import MAX_VERSION, check_id, check_name, check_range
 
-_REMARKS = frozenset({EventType.NOTE, EventType.REDACTION})
-
-
-class FileGoneError(ConflictError):
-    pass
+_AUDIT_TYPES = frozenset({EventType.NOTE, EventType.REDACTION})
 
 
 class Outcome(NamedTuple):
@@ -33,6 +28,10 @@ class Outcome(NamedTuple):
     state: str | None
     sequence: int | None = None
     """The event's place in its context, if there is an event."""
+
+    @property
+    def is_accepted(self) -> bool:
+        return self.verdict in ("stored", "repeated", "unchanged")
 
     def appended(self) -> Appended:
         return Appended(version=self.version or None, stored=self.verdict != "unchanged")
@@ -45,7 +44,11 @@ def encode(draft: Draft, body: str | None) -> bytes:
     """
     origin, chosen = draft.origin, draft.idempotency
     # Auditors may still remark on an erased owner's record. Nothing else goes under such a name.
-    for name in (origin.subject, origin.actor.id, None if draft.type in _REMARKS else origin.owner):
+    for name in (
+        origin.subject,
+        origin.actor.id,
+        None if draft.type in _AUDIT_TYPES else origin.owner,
+    ):
         if name and isinstance(name, str) and name.startswith(ERASED_PREFIX):
             raise InvalidInputError(
                 f"Names that begin with {ERASED_PREFIX!r} stand for erased ones."
@@ -85,6 +88,8 @@ def encode(draft: Draft, body: str | None) -> bytes:
         fields["needs_open_request"] = True
     if draft.keeps_key:
         fields["keeps_key"] = True
+    if draft.error:
+        fields["is_invalid"] = True
     if chosen:
         fields["fingerprint"] = "\\x" + chosen.fingerprint.hex()
     if draft.expected_version is not None:
@@ -94,23 +99,28 @@ def encode(draft: Draft, body: str | None) -> bytes:
     return to_bytes(fields)
 
 
-def decode(answers: str | bytes) -> list[Outcome]:
-    return [Outcome(verdict, version or 0, *rest) for verdict, version, *rest in from_text(answers)]
+def json_array(encoded: list[bytes]) -> str:
+    return (b"[%b]" % b",".join(encoded)).decode()
 
 
-def is_accepted(draft: Draft, outcome: Outcome) -> bool:
-    """As `eventstore.append_all` sees it: to cancel a canceled task is no refusal."""
-    if outcome.verdict == "finished":
-        sets_status = draft.type not in (EventType.ARTIFACT, EventType.MESSAGE)
-        return sets_status and draft.state == outcome.state == TaskState.CANCELED
-    return outcome.verdict in ("stored", "repeated", "unchanged")
+def decode(answers: str) -> list[Outcome]:
+    return [_outcome(*answer) for answer in from_text(answers)]
+
+
+def _outcome(
+    verdict: str, version: int | None, state: str | None, sequence: int | None = None
+) -> Outcome:
+    # `eventstore.judge` answers a second cancel with the first one's place. That is no error.
+    if verdict == "finished" and sequence is not None:
+        verdict = "unchanged"
+    return Outcome(verdict, version or 0, state, sequence)
 
 
 def raise_if_refused(draft: Draft, outcome: Outcome) -> None:
+    if outcome.is_accepted:
+        return
     task_id = draft.task_id or ""
     match outcome.verdict:
-        case "stored" | "repeated" | "unchanged":
-            return
         case "stale":
             raise StaleVersionError(task_id, draft.expected_version or 0, outcome.version)
         case "finished":
@@ -121,8 +131,8 @@ def raise_if_refused(draft: Draft, outcome: Outcome) -> None:
             raise TaskHiddenError(task_id)
         case "active":
             raise ConflictError(f"Task {task_id!r} has made progress, so it is not idle.")
-        case "file_gone":
-            raise FileGoneError("A file of this event was being redacted. Write it again.")
+        case "invalid" if draft.error:
+            raise draft.error
         case "key_reused":
             raise IdempotencyKeyReusedError
         case "other_context":

@@ -1,11 +1,12 @@
 """Group commit: appends that wait at the same moment share one statement and one flush.
 
-Two batches are in flight, so Python prepares one while Postgres commits the other. An idle
-committer sends at once; nothing waits on a timer. A context that is locked elsewhere, or that was
-in a batch which failed, is set aside and retried alone, so it cannot hold up its neighbours.
+Two batches are in flight, each in a lane, so Python prepares one while Postgres commits the other.
+An idle lane sends at once; nothing waits on a timer. A context that is locked elsewhere, or that
+was in a batch which failed, is retried alone, so it cannot hold up its neighbours.
 """
 
 import asyncio
+import logging
 import time
 from collections import deque
 from collections.abc import Callable, Coroutine
@@ -13,32 +14,37 @@ from dataclasses import dataclass
 from typing import Any
 
 import psycopg
+from cachetools import TTLCache
 
 from eventstore.errors import DatabaseUnavailableError
-from eventstore.log.append_codec import Outcome, decode, encode, raise_if_refused
+from eventstore.log.append_codec import Outcome, decode, json_array
 from eventstore.log.sql import SQL
 from eventstore.model.events import Draft
-from eventstore.postgres.address import is_connection_failure
-from eventstore.postgres.calls import Connection
+from eventstore.postgres.address import is_outage
+from eventstore.postgres.connection import Connection
 from eventstore.postgres.pool import Pool
 
+logger = logging.getLogger("eventstore")
+
 _LANES = 2
-_SIDE_LANES = 2
-CONNECTIONS = _LANES + _SIDE_LANES
+_RETRY_LANES = 2
+CONNECTIONS = _LANES + _RETRY_LANES
 
 # Each context in a batch takes a lock, and Postgres sizes its lock table for 64 per connection.
 _BATCH_APPENDS = 64
 _BATCH_BYTES = 1024 * 1024
 _QUEUE_APPENDS = 100_000
 _QUEUE_BYTES = 256 * 1024 * 1024
+_LOG_EVERY_SECONDS = 60
 
-_CONTENTION = (
+CONTENTION = (
     psycopg.errors.LockNotAvailable,
     psycopg.errors.DeadlockDetected,
     psycopg.errors.SerializationFailure,
 )
 
 Chain = tuple[str, str]
+"""An owner and a context id."""
 
 
 @dataclass(slots=True)
@@ -47,14 +53,13 @@ class _Append:
     text: bytes
     deadline: float
     answer: asyncio.Future[Outcome]
-    is_plain: bool = False
-    """Whether it can take `append_changes`' short way."""
+    takes_fast_path: bool = False
 
 
 Batch = dict[Chain, list[_Append]]
 
 
-class Committer:
+class GroupCommit:
     def __init__(self, pool: Pool, on_answer: Callable[[Draft, Outcome, int], None]) -> None:
         self._pool = pool
         self._on_answer = on_answer
@@ -64,15 +69,16 @@ class Committer:
         self._count = 0
         self._bytes = 0
         self._lanes = 0
-        self._side_lanes = asyncio.Semaphore(_SIDE_LANES)
+        self._retry_lanes = asyncio.Semaphore(_RETRY_LANES)
         self._tasks: set[asyncio.Task[None]] = set()
         self._closed = False
+        self.fast_path_errors = 0
+        self._logged: TTLCache[str | None, bool] = TTLCache(100, _LOG_EVERY_SECONDS)
 
-    async def commit(self, draft: Draft, body: str | None) -> Outcome:
-        """Answer once the event is durable, or raise the reason why it was refused."""
+    async def commit(self, draft: Draft, text: bytes) -> Outcome:
+        """`text` is the draft, encoded. A refusal is an outcome, and not an error."""
         if self._closed:
             raise DatabaseUnavailableError("The store was closed.")
-        text = encode(draft, body)
         if self._count >= _QUEUE_APPENDS or self._bytes >= _QUEUE_BYTES:
             raise DatabaseUnavailableError(
                 f"{self._count:,} writes ({self._bytes:,} bytes) are already waiting for "
@@ -84,9 +90,7 @@ class Committer:
         self._count += 1
         self._bytes += len(text)
         self._open_lane()
-        outcome = await append.answer
-        raise_if_refused(draft, outcome)
-        return outcome
+        return await append.answer
 
     async def close(self) -> None:
         """Refuse new appends, and finish those that were accepted."""
@@ -107,7 +111,7 @@ class Committer:
     async def _run_lane(self) -> None:
         try:
             while batch := self._take_batch():
-                await self._send_together(batch)
+                await self._send_batch(batch)
         finally:
             self._lanes -= 1
 
@@ -130,7 +134,7 @@ class Committer:
             batch[chain] = taken
             first = taken[0].draft
             is_change = first.state is not None and first.expected_version is not None
-            taken[0].is_plain = is_change and len(taken) == 1
+            taken[0].takes_fast_path = is_change and len(taken) == 1
         for chain in batch:
             self._under_way.add(chain)
             # To the back of the line, so that one busy context cannot starve the others.
@@ -138,22 +142,36 @@ class Committer:
                 self._waiting[chain] = rest
         return batch
 
-    async def _send_together(self, batch: Batch) -> None:
+    async def _send_batch(self, batch: Batch) -> None:
         appends = [append for group in batch.values() for append in group]
         try:
             await self._send(appends, wait=False)
         except psycopg.Error as error:
-            if is_connection_failure(error):
+            if is_outage(error):
                 self._fail_overdue(appends, self._pool.address.explain(error))
+            else:
+                self._report_fast_path_error(error)
         except Exception as error:
             self._fail(appends, error)
         for chain, group in batch.items():
             if all(append.answer.done() for append in group):
                 self._release(chain, group)
             else:
-                self._spawn(self._send_aside(chain, group))
+                self._spawn(self._retry_alone(chain, group))
 
-    async def _send_aside(self, chain: Chain, group: list[_Append]) -> None:
+    def _report_fast_path_error(self, error: psycopg.Error) -> None:
+        """The retries hide it from callers, who only see that their writes are much slower."""
+        self.fast_path_errors += 1
+        if error.sqlstate not in self._logged:
+            self._logged[error.sqlstate] = True
+            logger.warning(
+                "A batch of appends failed on the fast path (%d so far). Its appends are retried "
+                "one context at a time, which is much slower. %s",
+                self.fast_path_errors,
+                self._pool.address.explain(error),
+            )
+
+    async def _retry_alone(self, chain: Chain, group: list[_Append]) -> None:
         try:
             await self._send_until_answered(group)
         except Exception as error:
@@ -166,16 +184,16 @@ class Committer:
         collided = False
         while not all(append.answer.done() for append in group):
             try:
-                async with self._side_lanes:
+                async with self._retry_lanes:
                     await self._send(group, wait=True)
-            except _CONTENTION:
+            except CONTENTION:
                 locked = DatabaseUnavailableError(
                     f"Context {group[0].draft.context_id!r} stayed locked by another "
                     f"transaction for {self._pool.outage_timeout:g} s."
                 )
                 self._fail_overdue(group, locked)
             except psycopg.Error as error:
-                if is_connection_failure(error):
+                if is_outage(error):
                     self._fail_overdue(group, self._pool.address.explain(error))
                 elif len(group) > 1:
                     for append in group:
@@ -192,15 +210,18 @@ class Committer:
         appends = [append for append in appends if not append.answer.done()]
         if not appends:
             return
-        short = [append for append in appends if append.is_plain and not wait]
-        if short:
-            rest = [append for append in appends if not append.is_plain]
-            appends, query = short + rest, (SQL["append_changes"], _array(short), _array(rest))
+        fast = [append for append in appends if append.takes_fast_path and not wait]
+        query: tuple[bytes, str, str | bool]
+        if fast:
+            rest = [append for append in appends if not append.takes_fast_path]
+            appends, query = fast + rest, (SQL["append_changes"], _array(fast), _array(rest))
         else:
-            query = SQL["append"], _array(appends), b"true" if wait else b"false"
+            query = SQL["append"], _array(appends), wait
         deadline = min(append.deadline for append in appends)
-        answers = await self._pool.retrying(lambda connection: connection.call(*query), deadline)
-        for append, outcome in zip(appends, decode(answers), strict=True):
+        outcomes = await self._pool.retrying(
+            lambda connection: run_append(connection, *query), deadline
+        )
+        for append, outcome in zip(appends, outcomes, strict=True):
             if outcome.verdict == "busy":
                 continue
             self._on_answer(append.draft, outcome, len(append.text))
@@ -226,27 +247,10 @@ class Committer:
                 append.answer.set_exception(error)
 
 
-def _array(appends: list[_Append]) -> bytes:
-    return b"[%b]" % b",".join([append.text for append in appends])
+async def run_append(connection: Connection, query: bytes, *parameters: object) -> list[Outcome]:
+    [(answers,)] = await (await connection.execute(query, parameters, prepare=True)).fetchall()
+    return decode(answers)
 
 
-async def send_whole(pool: Pool, lanes: asyncio.Semaphore, texts: list[bytes]) -> list[Outcome]:
-    """One caller's drafts, in a transaction that they share with nobody.
-
-    `lanes` keeps batches that wait for a lock from taking all the connections.
-    """
-    drafts = b"[%b]" % b",".join(texts)
-    deadline = time.monotonic() + pool.outage_timeout
-
-    async def call(connection: Connection) -> Any:
-        try:
-            return await connection.call(SQL["append_all"], drafts)
-        # A task id or key that was just taken gets a proper refusal next time.
-        except (*_CONTENTION, psycopg.errors.UniqueViolation):
-            if time.monotonic() >= deadline:
-                raise
-
-    while True:
-        async with lanes:
-            if answers := await pool.run(call):
-                return decode(answers)
+def _array(appends: list[_Append]) -> str:
+    return json_array([append.text for append in appends])

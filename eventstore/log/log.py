@@ -1,19 +1,18 @@
 """An open log: its connections, and what works on them."""
 
-import asyncio
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from eventstore.log.append_codec import FileGoneError, Outcome, encode, is_accepted
+from eventstore.log.append import Appender
+from eventstore.log.append_codec import Outcome, raise_if_refused
+from eventstore.log.commit import Committer
 from eventstore.log.files import Files
-from eventstore.log.group_commit import CONNECTIONS, Committer, send_whole
+from eventstore.log.group_commit import CONNECTIONS
 from eventstore.log.notifications import Notifications
 from eventstore.log.read import Reader
 from eventstore.log.sealer import Sealer
-from eventstore.log.sql import SQL
-from eventstore.model.attachments import SMALLEST_TEXT
-from eventstore.model.document import to_text
 from eventstore.model.events import Draft
 from eventstore.postgres.address import Address
+from eventstore.postgres.database import Database
 from eventstore.postgres.pool import Pool
 from eventstore.postgres.schema import LogIdentity
 
@@ -37,77 +36,42 @@ class Log:
         self.poll_interval = options.poll_interval
         self.is_closed = False
         # Two pools, so that readers can never take the appends' connections.
-        self.pool = Pool(
-            options.address,
-            options.pool_size,
-            options.outage_timeout,
-            query_timeout=options.query_timeout,
-        )
+        reads = Pool(options.address, options.pool_size, options.outage_timeout)
         # A commit that waits for a standby which has gone would otherwise never answer.
         longest = max(options.outage_timeout, _SLOWEST_COMMIT)
-        self._writes = Pool(
-            options.address, CONNECTIONS + 1, options.outage_timeout, longest=longest
-        )
-        self.files = Files(self.pool, options.files_url)
-        self.reader = Reader(self.pool, self.files)
+        appends = Pool(options.address, CONNECTIONS + 1, options.outage_timeout, longest=longest)
+        self._pools = appends, reads
+
+        self.db = Database(reads, options.query_timeout)
+        self.files = Files(self.db, options.files_url)
+        self.reader = Reader(self.db, self.files)
+        self.untimed = Reader(Database(reads), Files(Database(reads), options.files_url))
+        """For the reads that are part of a write, which `query_timeout` must not stop."""
         self.notifications = Notifications(
-            self._writes, options.listen_at, identity.hint_secret, options.poll_interval
+            Database(appends), options.listen_at, identity.notification_key, options.poll_interval
         )
-        self.sealer = Sealer(self._writes, self.notifications.announce_sealed)
-        self._whole_lanes = asyncio.Semaphore(max(options.pool_size // 2, 1))
-        self._committer = Committer(self._writes, self._answered)
+        self.sealer = Sealer(Database(appends), self.notifications)
+        self.committer = Committer(
+            appends, reads, self.untimed.files, self.sealer, self.notifications
+        )
+        self.appender = Appender(self.untimed, self.committer)
 
     async def open(self) -> None:
-        await self.pool.open()
-        await self._writes.open()
+        for pool in self._pools:
+            await pool.open()
 
     async def close(self) -> None:
         self.is_closed = True
-        await self._committer.close()
+        await self.committer.group.close()
         await self.sealer.close()
         await self.notifications.close()
-        await self._writes.close()
-        await self.pool.close()
+        for pool in self._pools:
+            await pool.close()
         # Whoever still waits now finds the store closed.
         self.notifications.wake_all()
 
     async def commit(self, draft: Draft) -> Outcome:
         """Answer once the event is durable, or raise the reason why it was refused."""
-        while True:
-            try:
-                return await self._committer.commit(*await self._ready(draft))
-            except FileGoneError:
-                continue
-
-    async def commit_all(self, drafts: list[Draft]) -> list[Outcome]:
-        """Store all of them in one transaction, or none if any outcome is a refusal."""
-        while True:
-            ready = [await self._ready(draft) for draft in drafts]
-            texts = [encode(draft, body) for draft, body in ready]
-            outcomes = await send_whole(self.pool, self._whole_lanes, texts)
-            if all(outcome.verdict != "file_gone" for outcome in outcomes):
-                break
-        if all(map(is_accepted, drafts, outcomes)):
-            for (draft, _), outcome, text in zip(ready, outcomes, texts, strict=True):
-                self._answered(draft, outcome, len(text))
-        return outcomes
-
-    async def may_run(self, function: str) -> bool:
-        return bool((await self.pool.rows(SQL["may_run"], [function]))[0][0])
-
-    async def _ready(self, draft: Draft) -> tuple[Draft, str | None]:
-        """The draft without its large files, which are now stored, and its payload as text."""
-        if draft.payload is None:
-            return draft, None
-        body = to_text(draft.payload)
-        if len(body) < SMALLEST_TEXT:
-            return draft, body
-        del body
-        payload = await self.files.detach(draft.origin.owner, draft.payload)
-        return replace(draft, payload=payload), to_text(payload)
-
-    def _answered(self, draft: Draft, outcome: Outcome, size: int) -> None:
-        if outcome.verdict in ("stored", "repeated", "finished", "unchanged"):
-            self.sealer.poke()
-        if outcome.verdict in ("stored", "repeated"):
-            self.notifications.announce(draft, outcome, size)
+        [outcome] = await self.committer.commit([draft], atomic=False)
+        raise_if_refused(draft, outcome)
+        return outcome

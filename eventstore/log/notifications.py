@@ -1,8 +1,8 @@
 """Waking those who wait on a task.
 
-A hint only says "look again": readers go by version, so a lost or doubled hint harms nothing.
-Writes of this process wake readers directly, those of others through NOTIFY, and one slow poll
-covers hints that never arrive. However many wait, this takes one connection of its own.
+A notification only says "look again": readers go by version, so a lost or doubled one harms
+nothing. Writes of this process wake readers directly, those of others through NOTIFY, and one slow
+poll covers notifications that never arrive. However many wait, this takes one connection.
 """
 
 import asyncio
@@ -23,14 +23,15 @@ from eventstore.log.sql import SQL
 from eventstore.model.events import Draft, EventType
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.postgres.address import Address
-from eventstore.postgres.pool import Pool, connect
+from eventstore.postgres.connection import connect_without_timeouts
+from eventstore.postgres.database import Database
 
 logger = logging.getLogger("eventstore")
 
 FEED = ("", "")
 """The owner and task to watch for new positions in the ledger. No task has an empty id."""
 
-# A notification costs about half an append, so a busy writer gathers its hints for this long. A
+# A notification costs about half an append, so a busy writer gathers them for this long. A
 # cancel waits for less.
 _PACE = 0.025
 _URGENT_PACE = 0.002
@@ -65,12 +66,17 @@ class Watch:
 
 
 class Notifications:
-    def __init__(self, pool: Pool, listen_at: Address, secret: bytes, poll_interval: float) -> None:
-        self._pool = pool
+    def __init__(
+        self, db: Database, listen_at: Address, secret: bytes, poll_interval: float
+    ) -> None:
+        self._db = db
         self._listen_at = listen_at
         self._secret = secret
         self._poll_interval = poll_interval
         self._sender = secrets.token_hex(6)
+        self._feed_token = self._token(*FEED, ending=True)
+        self.feed_notification = f"0 {self._feed_token}"
+        """What the sealer sends in its own commit. Its sender, 0, is no process, so all hear it."""
         self._watches: dict[str, set[Watch]] = {}
         self._is_urgent = asyncio.Event()
         self._unsent: set[str] = set()
@@ -95,10 +101,8 @@ class Notifications:
         if draft.state in (None, TaskState.CANCELED):
             self._is_urgent.set()
 
-    def announce_sealed(self) -> None:
-        token = self._token(*FEED, ending=True)
-        self._wake(token)
-        self._broadcast([token])
+    def wake_feed(self) -> None:
+        self._wake(self._feed_token)
 
     def _broadcast(self, tokens: list[str]) -> None:
         self._unsent.update(tokens)
@@ -121,7 +125,7 @@ class Notifications:
 
     async def close(self) -> None:
         if self._sending is not None:
-            # A command that cancels a task and exits must still get its hint out.
+            # A command that cancels a task and exits must still notify the others.
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._sending, timeout=2)
         for task in self._receiving:
@@ -149,7 +153,7 @@ class Notifications:
                 for start in range(0, len(tokens), _TOKENS_PER_NOTIFICATION)
             ]
             try:
-                await self._pool.call(SQL["notify"], ",".join(notifications).encode())
+                await self._db.rows(SQL["notify"], [notifications])
             except DatabaseError as error:
                 logger.warning("Other processes will learn of some events by polling: %s", error)
             await asyncio.sleep(_URGENT_PACE)
@@ -161,7 +165,7 @@ class Notifications:
         warned = False
         while True:
             try:
-                async with await connect(self._listen_at) as connection:
+                async with await connect_without_timeouts(self._listen_at) as connection:
                     await connection.execute(SQL["listen"])
                     warned = False
                     self.wake_all()
@@ -184,7 +188,7 @@ class Notifications:
                 continue
             wanted = ([group[0].owner for group in groups], [group[0].task_id for group in groups])
             with suppress(DatabaseError):
-                for number, version, is_over in await self._pool.rows(SQL["heads"], wanted):
+                for number, version, is_over in await self._db.rows(SQL["heads"], wanted):
                     for watch in groups[number - 1]:
                         if is_over or (watch.version is not None and version > watch.version):
                             watch.wake()

@@ -1,14 +1,14 @@
 -- name: append
 -- One batch, in one transaction.
-SELECT eventstore.append($1::jsonb, $2::boolean)
+SELECT eventstore.append(%s::jsonb, %s)
 
 -- name: append_changes
--- The same, the short way for those that can take it.
-SELECT eventstore.append_changes($1::jsonb, $2::jsonb)
+-- The same, by the fast path for those that can take it.
+SELECT eventstore.append_changes(%s::jsonb, %s::jsonb)
 
 -- name: append_all
 -- All of a batch, or none of it.
-SELECT eventstore.append_all($1::jsonb)
+SELECT eventstore.append_all(%s::jsonb)
 
 -- name: read_tasks
 -- Heads and payloads of tasks, now or earlier.
@@ -37,10 +37,10 @@ FROM unnest(%s::text[], %s::text[]) WITH ORDINALITY wanted (owner, task_id, n),
 
 -- name: notify
 -- Sent after the commit: inside it, NOTIFY would make every commit take one global lock.
-SELECT count(pg_notify('eventstore', tokens)) FROM string_to_table($1::text, ',') tokens
+SELECT count(pg_notify('eventstore', tokens)) FROM unnest(%s::text[]) tokens
 
 -- name: listen
--- For the hints of other processes.
+-- For the notifications of other processes.
 LISTEN eventstore
 
 -- name: events
@@ -94,8 +94,9 @@ FROM eventstore.owners n, unnest(%(task_ids)s::text[]) wanted (task_id), LATERAL
 WHERE n.name = %(owner)s
 
 -- name: used_idempotency_keys
--- Which of these idempotency keys have been used.
-SELECT idempotency_key FROM eventstore.payloads WHERE idempotency_key = ANY (%s::bytea[])
+-- Which of these idempotency keys an owner has used.
+SELECT idempotency_key FROM eventstore.payloads
+WHERE idempotency_key = ANY (%s::bytea[]) AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
 
 -- name: owners_of
 -- Who has a task or a context with this id.
@@ -109,13 +110,10 @@ SELECT name FROM eventstore.names WHERE digest IN (
 ORDER BY name LIMIT 20
 
 -- name: seal
--- Give positions to the oldest committed events.
-SELECT eventstore.seal(%s::integer, %s)
-
--- name: may_run
--- Whether a function that writes can be run. Auditors and standbys cannot.
-SELECT has_function_privilege(%s::text::regproc, 'EXECUTE')
-   AND current_setting('transaction_read_only') = 'off'
+-- Give positions to the oldest committed events. The notification is part of the same commit, so
+-- it is sent even if this process closes or dies before it has the answer.
+SELECT runs, (SELECT count(pg_notify('eventstore', %(notification)s)) WHERE runs > 0)
+FROM eventstore.seal(%(runs)s::integer, %(wait)s) runs
 
 -- name: payloads_of
 -- The stored payloads of each of these tasks, or of a context's events without a task, in order.
@@ -133,12 +131,13 @@ SELECT id FROM eventstore.files
 WHERE sha256 = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
 
 -- name: put_file
--- Enter a file.
+-- Store a file, or its row if the bytes go to a bucket.
 SELECT eventstore.put_file(%s, %s, %s::bytea, %s::text, %b::bytea)
 
 -- name: file
 -- A file's bucket, or its bytes.
-SELECT bucket, bytes FROM eventstore.files WHERE id = %s
+SELECT bucket, bytes FROM eventstore.files
+WHERE id = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
 
 -- name: is_file_used
 -- Whether any payload still names it.

@@ -1,4 +1,4 @@
-"""Reading tasks and events. All of it comes from the log, none from the views."""
+"""Reading tasks and events. All of it comes from the log, none from the projections."""
 
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
@@ -15,12 +15,12 @@ from eventstore.model.events import FORMAT, Actor, Event
 from eventstore.model.fold import fold
 from eventstore.model.limits import MAX_PAGE_SIZE, check_name, check_range
 from eventstore.model.times import format_timestamp
-from eventstore.postgres.pool import Pool
+from eventstore.postgres.database import Database
 from eventstore.postgres.schema import too_new
 
 T = TypeVar("T")
 
-_PAGE_EVENTS = 1000
+PAGE_EVENTS = 1000
 _PAGE_BYTES = 4 * 1024 * 1024
 
 
@@ -29,9 +29,9 @@ REDACTED = {"eventstore/redacted": True}
 
 
 class Reader(NamedTuple):
-    """Where content comes from."""
+    """What reading an event takes: its rows, and its large files."""
 
-    pool: Pool
+    db: Database
     files: Files
     with_files: bool = True
     """Off, events come as they are stored: large files are named in them, and not read."""
@@ -125,14 +125,14 @@ async def read_tasks(
 ) -> list[TaskHead]:
     """Those of the tasks that exist, with the payloads above version `after` (None for none)."""
     ids = [check_name("task id", task_id) for task_id in task_ids]
-    rows = await reader.pool.rows(
+    rows = await reader.db.rows(
         SQL["read_tasks"], (check_name("owner", owner), ids, after, version, at)
     )
     found = []
     for row in rows:
         *head, format_version, bodies = row
         if format_version > FORMAT:
-            raise too_new(reader.pool.address)
+            raise too_new(reader.db.pool.address)
         payloads, count = parse_payloads(bodies or "")
         recorded = TaskHead(*head, payloads)  # type: ignore[call-arg]
         if (
@@ -142,7 +142,7 @@ async def read_tasks(
         ):
             raise missing_payloads(recorded.task_id)
         for index in [index for index, payload in enumerate(payloads) if "files" in payload]:
-            whole = await reader.files.attach(payloads[index])
+            whole = await reader.files.attach(owner, payloads[index])
             if whole is None:
                 recorded = replace(recorded, redacted=True, payloads=[])
                 break
@@ -165,9 +165,9 @@ async def read_task(
 
 
 async def read_request(reader: Reader, owner: str, task_id: str) -> Request | None:
-    rows = await reader.pool.rows(SQL["last_request"], {"owner": owner, "task_id": task_id})
+    rows = await reader.db.rows(SQL["last_request"], {"owner": owner, "task_id": task_id})
     for context_id, agent, request_id, body, is_open in rows:
-        payload = await reader.files.attach(from_text(body)) if body else None
+        payload = await reader.files.attach(owner, from_text(body)) if body else None
         message = payload["request"]["message"] if payload else None
         return Request(context_id, agent, request_id, message, is_open)
     return None
@@ -178,7 +178,7 @@ async def read_changes(
 ) -> Changes:
     """The next page of a task's versions."""
     wanted = (check_name("owner", owner), check_name("task id", task_id), agent)
-    rows = await reader.pool.rows(SQL["changes"], (*wanted, after, _PAGE_EVENTS, _PAGE_BYTES))
+    rows = await reader.db.rows(SQL["changes"], (*wanted, after, PAGE_EVENTS, _PAGE_BYTES))
     if not rows:
         return Changes([], is_over=False, has_more=False)
     changes = [
@@ -197,7 +197,7 @@ async def read_events(
     *,
     task_id: str | None = None,
     after: int = 0,
-    page: int = _PAGE_EVENTS,
+    page: int = PAGE_EVENTS,
 ) -> AsyncGenerator[Event, None]:
     """A context's events in order, a page at a time, holding no connection in between."""
     query = {
@@ -208,7 +208,7 @@ async def read_events(
         "bytes": _PAGE_BYTES,
     }
     while True:
-        rows = await reader.pool.records(SQL["events"], {**query, "after": after})
+        rows = await reader.db.records(SQL["events"], {**query, "after": after})
         for row in rows:
             yield await event_from(reader, row)
         if len(rows) < page and sum(row["payload_size"] for row in rows) < _PAGE_BYTES:
@@ -233,12 +233,12 @@ async def take_page(
     return page, False
 
 
-async def read_payloads(pool: Pool, refs: Sequence[TaskRef]) -> list[list[StoredPayload]]:
+async def read_payloads(db: Database, refs: Sequence[TaskRef]) -> list[list[StoredPayload]]:
     """For each, the payloads that are left. Large files stay where they are."""
     found: list[list[StoredPayload]] = [[] for _ in refs]
     columns = [list(column) for column in zip(*refs, strict=True)]
     for number, sequence, version, body in (
-        await pool.rows(SQL["payloads_of"], columns) if refs else ()
+        await db.rows(SQL["payloads_of"], columns) if refs else ()
     ):
         found[number - 1].append(StoredPayload(sequence, version, from_text(body)))
     return found
@@ -247,7 +247,7 @@ async def read_payloads(pool: Pool, refs: Sequence[TaskRef]) -> list[list[Stored
 async def read_latest_event(reader: Reader, owner: str, task_id: str) -> Event | None:
     """The event that made the task's current version."""
     wanted = check_name("task id", task_id), check_name("owner", owner)
-    for context_id, sequence in await reader.pool.rows(SQL["latest_event"], wanted):
+    for context_id, sequence in await reader.db.rows(SQL["latest_event"], wanted):
         query = {
             "owner": owner,
             "context_id": context_id,
@@ -255,14 +255,14 @@ async def read_latest_event(reader: Reader, owner: str, task_id: str) -> Event |
             "count": 1,
             "bytes": 1,
         }
-        [row] = await reader.pool.records(SQL["events"], {**query, "after": sequence - 1})
+        [row] = await reader.db.records(SQL["events"], {**query, "after": sequence - 1})
         return await event_from(reader, row)
     return None
 
 
 async def ending_sequence(reader: Reader, owner: str, task_id: str) -> int | None:
     """Where the task ended or was hidden, if it has."""
-    [(sequence,)] = await reader.pool.rows(SQL["ending"], {"owner": owner, "task_id": task_id})
+    [(sequence,)] = await reader.db.rows(SQL["ending"], {"owner": owner, "task_id": task_id})
     return int(sequence) if sequence else None
 
 
@@ -274,7 +274,7 @@ async def event_from(reader: Reader, row: dict[str, Any]) -> Event:
             "actor": Actor(row["actor_kind"], row["actor"] or ""),
             "links": from_text(row["links"] or "{}"),
             "more": from_text(row["more"] or "{}"),
-            "payload": await reader.files.attach(payload)
+            "payload": await reader.files.attach(row["owner"], payload)
             if payload and reader.with_files
             else payload,
         }
@@ -285,18 +285,18 @@ async def locate_tasks(
     reader: Reader, owner: str, task_ids: Sequence[str]
 ) -> dict[str, TaskLocation]:
     ids = [check_name("task id", task_id) for task_id in task_ids]
-    rows = await reader.pool.rows(
+    rows = await reader.db.rows(
         SQL["locate_tasks"], {"owner": check_name("owner", owner), "task_ids": ids}
     )
     return {task_id: TaskLocation(context_id, sequence) for task_id, context_id, sequence in rows}
 
 
-async def used_idempotency_keys(reader: Reader, keys: list[bytes]) -> set[bytes]:
-    return {key for (key,) in await reader.pool.rows(SQL["used_idempotency_keys"], [keys])}
+async def used_idempotency_keys(reader: Reader, owner: str, keys: list[bytes]) -> set[bytes]:
+    return {key for (key,) in await reader.db.rows(SQL["used_idempotency_keys"], [keys, owner])}
 
 
 async def owners_of(
     reader: Reader, task_id: str | None, context_id: str | None, *, only: str | None = None
 ) -> list[str]:
     wanted = {"task_id": task_id, "context_id": context_id, "only": only}
-    return [name for (name,) in await reader.pool.rows(SQL["owners_of"], wanted)]
+    return [name for (name,) in await reader.db.rows(SQL["owners_of"], wanted)]

@@ -3,12 +3,12 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
 from contextlib import suppress
 
 from eventstore.errors import DatabaseError
+from eventstore.log.notifications import Notifications
 from eventstore.log.sql import SQL
-from eventstore.postgres.pool import Pool
+from eventstore.postgres.database import Database
 
 logger = logging.getLogger("eventstore")
 
@@ -20,12 +20,11 @@ _CLOSE_TIMEOUT = 5
 
 
 class Sealer:
-    def __init__(self, pool: Pool, on_sealed: Callable[[], None]) -> None:
-        self._pool = pool
-        self._on_sealed = on_sealed
+    def __init__(self, db: Database, notifications: Notifications) -> None:
+        self._db = db
+        self._notifications = notifications
         self._poked = asyncio.Event()
         self._running: asyncio.Task[None] | None = None
-        self._may_seal: bool | None = None
         self._swept_at = 0.0
 
     def poke(self) -> None:
@@ -35,10 +34,9 @@ class Sealer:
 
     async def drain(self) -> None:
         """Seal all that is committed by now. A role or a server that cannot write skips it."""
-        if self._may_seal is None:
-            [(self._may_seal,)] = await self._pool.rows(SQL["may_run"], ["eventstore.seal"])
-        while self._may_seal and await self._seal(wait=True) == _RUNS:
-            pass
+        if await self._db.may_run("eventstore.seal"):
+            while await self._seal(wait=True) == _RUNS:
+                pass
 
     async def sweep(self, at_most_every: float) -> None:
         """Drain, unless one of the many who may ask has just done so."""
@@ -53,12 +51,19 @@ class Sealer:
         await asyncio.wait([self._running])
         # What is left stays queued for the next writer.
         with suppress(DatabaseError, TimeoutError):
-            await asyncio.wait_for(self.drain(), min(_CLOSE_TIMEOUT, self._pool.outage_timeout + 1))
+            await asyncio.wait_for(
+                self.drain(), min(_CLOSE_TIMEOUT, self._db.pool.outage_timeout + 1)
+            )
 
     async def _seal(self, *, wait: bool) -> int | None:
-        sealed: int | None = (await self._pool.rows(SQL["seal"], (_RUNS, wait)))[0][0]
+        wanted = {
+            "runs": _RUNS,
+            "wait": wait,
+            "notification": self._notifications.feed_notification,
+        }
+        sealed: int | None = (await self._db.write(SQL["seal"], wanted))[0][0]
         if sealed:
-            self._on_sealed()
+            self._notifications.wake_feed()
         return sealed
 
     async def _run(self) -> None:

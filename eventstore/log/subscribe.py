@@ -96,7 +96,7 @@ async def follow_frames(
     async with aclosing(changes):
         async for version, _, _, stored in changes:
             # One event's files at a time, however many a page names.
-            payload = await log.files.attach(stored) or {}
+            payload = await log.files.attach(owner, stored) or {}
             if "patch" in payload and folded is None:
                 earlier = await read_task(log.reader, owner, task_id, version=version - 1)
                 folded = Fold(earlier.task() if earlier else None)

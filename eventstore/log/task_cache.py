@@ -2,59 +2,26 @@
 
 import asyncio
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from eventstore.errors import InvalidInputError
+from eventstore.errors import EventStoreError, InvalidInputError, StaleVersionError
 from eventstore.log.read import Reader, read_task
 from eventstore.model import drafts
+from eventstore.model.append_request import AppendRequest, TaskKey
 from eventstore.model.decide import payload_for
 from eventstore.model.document import Document, to_text
-from eventstore.model.events import Draft, Idempotency, Origin
+from eventstore.model.events import Draft
 from eventstore.model.fold import Fold, state_of
-from eventstore.model.lifecycle import TERMINAL, TaskState
-from eventstore.model.limits import MAX_VERSION, check_id
+from eventstore.model.lifecycle import TERMINAL
 
 CACHE_BYTES = 64 * 1024 * 1024
-
-Key = tuple[str, str]
-"""An owner and a task id."""
 
 
 def cache_weight(size: int) -> int:
     """What a task of this size counts for. The largest must fit, or each chunk would load it."""
     return min(size + 2048, CACHE_BYTES // 2)
-
-
-class AppendRequest(NamedTuple):
-    """A frame, and the terms on which it is to be stored."""
-
-    origin: Origin
-    frame: Document
-    expected_version: int | None = None
-    idempotency: Idempotency | None = None
-
-    @property
-    def key(self) -> Key | None:
-        """None for a message without a task."""
-        [(kind, body)] = self.frame.items()
-        if kind == "message" and not body.get("taskId"):
-            return None
-        task_id = body.get("id" if kind == "task" else "taskId", "")
-        return self.origin.owner, check_id("task id", task_id)
-
-    @property
-    def is_cancel(self) -> bool:
-        return state_of(*self.frame.values()) == TaskState.CANCELED
-
-    def is_stale_at(self, version: int) -> bool:
-        return self.expected_version not in (None, version) and not self.is_cancel
-
-    def loose_draft(self) -> Draft:
-        draft = drafts.context_message(self.origin, self.frame["message"])
-        return replace(draft, idempotency=self.idempotency)
 
 
 @dataclass(slots=True)
@@ -64,6 +31,8 @@ class CachedTask:
     fold: Fold
     version: int = 0
     size: int = 0
+    is_speculative: bool = False
+    """Whether it has taken in frames of a batch that is not committed."""
 
     @property
     def has_ended(self) -> bool:
@@ -80,60 +49,61 @@ class CachedTask:
         self.version += len(payloads)
         self.size += len(to_text(payloads))
 
-    async def catch_up(self, reader: Reader, key: Key) -> None:
-        recorded = await read_task(reader, *key, after=self.version)
-        if recorded is not None and recorded.redacted:
-            self.fold, self.version = Fold(recorded.task()), recorded.version
-        elif recorded is not None:
-            version = max(self.version, recorded.version)
-            self.advance(recorded.payloads)
+    async def catch_up(self, reader: Reader, key: TaskKey) -> None:
+        if self.is_speculative:
+            self.fold, self.version, self.size, self.is_speculative = Fold(), 0, 0, False
+        head = await read_task(reader, *key, after=self.version)
+        if head is not None and head.redacted:
+            self.fold, self.version = Fold(head.task()), head.version
+        elif head is not None:
+            version = max(self.version, head.version)
+            self.advance(head.payloads)
             self.version = version
 
-    def draft(self, wish: AppendRequest) -> tuple[Draft, InvalidInputError | None]:
-        """A draft that holds only if the task is still at this version, and what is wrong with it.
-
-        Even a write that is bound to fail goes to Postgres, which looks at the key first, then at
-        finality, then at the version.
-        """
-        frame, expected = wish.frame, wish.expected_version
+    def draft(self, request: AppendRequest) -> Draft:
+        """A draft that Postgres stores only if the task is still at this version."""
+        frame = request.frame
         [(kind, body)] = frame.items()
         task_id = body["id" if kind == "task" else "taskId"]
         context_id = body.get("contextId") or self.fold.task.get("contextId", "")
         if context_id and kind != "message":
             frame = {kind: {**body, "contextId": context_id}}
-        problem = None
+        error: EventStoreError | None = None
         try:
-            up_to_date = None if expected is None else expected == self.version
+            up_to_date = request.has_seen(self.version)
             payload, status = payload_for(self.fold, frame, up_to_date=up_to_date)
-        except InvalidInputError as error:
-            problem, payload, status = error, None, {}
-        based_on = self.version
-        if wish.is_stale_at(self.version) and not self.has_ended:
-            based_on = 0 if self.version else MAX_VERSION
-        draft = drafts.change(wish.origin, task_id, context_id, payload, status, based_on)
-        keeps_key = wish.idempotency is not None and problem is None
-        return replace(draft, idempotency=wish.idempotency, keeps_key=keeps_key), problem
+        except InvalidInputError as invalid:
+            error, payload, status = invalid, None, {}
+        draft = drafts.change(request.origin, task_id, context_id, payload, status, self.version)
+        # A late write keeps its payload, for the record of its refusal.
+        if request.is_stale_at(self.version) and not self.has_ended:
+            error = StaleVersionError(task_id, request.expected_version or 0, self.version)
+        if error:
+            return replace(draft, payload=None, idempotency=request.idempotency, error=error)
+        if request.idempotency:
+            return replace(draft, idempotency=request.idempotency, keeps_key=True)
+        return draft
 
 
 class TaskCache:
-    """A task is taken out while it is written, by whoever has its turn."""
+    """A task is taken out while it is written, by whoever holds its lock."""
 
     def __init__(self) -> None:
-        self._tasks: LRUCache[Key, CachedTask] = LRUCache(
-            CACHE_BYTES, getsizeof=lambda known: cache_weight(known.size)
+        self._tasks: LRUCache[TaskKey, CachedTask] = LRUCache(
+            CACHE_BYTES, getsizeof=lambda task: cache_weight(task.size)
         )
-        self._turns: WeakValueDictionary[Key, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[TaskKey, asyncio.Lock] = WeakValueDictionary()
 
-    def turn(self, key: Key) -> asyncio.Lock:
-        return self._turns.setdefault(key, asyncio.Lock())
+    def lock(self, key: TaskKey) -> asyncio.Lock:
+        return self._locks.setdefault(key, asyncio.Lock())
 
-    def take(self, key: Key, *, whole: bool) -> CachedTask:
-        """`whole` is for a snapshot, which has to be compared with an ended task's content."""
-        known = self._tasks.pop(key, None)
-        return CachedTask(Fold()) if known is None or (whole and known.has_ended) else known
+    def take(self, key: TaskKey, *, needs_content: bool) -> CachedTask:
+        """An ended task is cached without its content, which a snapshot is compared with."""
+        task = self._tasks.pop(key, None)
+        return CachedTask(Fold()) if task is None or (needs_content and task.has_ended) else task
 
-    def keep(self, key: Key, known: CachedTask) -> None:
-        if known.has_ended:
-            known.end(state_of(known.fold.task), known.version)
-        if "id" in known.fold.task:
-            self._tasks[key] = known
+    def put(self, key: TaskKey, task: CachedTask) -> None:
+        if task.has_ended:
+            task.end(state_of(task.fold.task), task.version)
+        if "id" in task.fold.task and not task.is_speculative:
+            self._tasks[key] = task

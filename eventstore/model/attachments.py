@@ -4,6 +4,8 @@ The payload keeps an empty string in each file's place, and lists the places und
 """
 
 import base64
+import hashlib
+import os
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,6 +17,9 @@ from eventstore.model.protocol import decode_raw
 
 SMALLEST_TEXT = 64 * 1024 * 4 // 3
 """The base64 of 64 KiB. Smaller files stay in their payload."""
+
+# Random, so that no real file can pass for a placeholder.
+_PLACEHOLDER = os.urandom(16)
 
 
 def large_files(payload: Document) -> list[tuple[Document, bytes]]:
@@ -52,6 +57,19 @@ def with_files(payload: Document, contents: list[bytes]) -> Document:
     pairs = zip(payload["files"], contents, strict=True)
     patch = [{"path": entry["path"], "set": _spell(entry, content)} for entry, content in pairs]
     return apply_patch(payload, [*patch, {"path": ["files"], "unset": True}])
+
+
+def placeholder(entry: Document) -> bytes:
+    """A few bytes that stand for a large file, where only its hash and its size are shown."""
+    return _PLACEHOLDER + bytes.fromhex(entry["sha256"]) + int(entry["size"]).to_bytes(8)
+
+
+def digest_and_size(raw: str) -> tuple[str, int]:
+    """Of a part's bytes, or of the file that they are a placeholder for."""
+    content = decode_raw(raw)
+    if content.startswith(_PLACEHOLDER):
+        return content[-40:-8].hex(), int.from_bytes(content[-8:])
+    return hashlib.sha256(content).hexdigest(), len(content)
 
 
 def _spell(entry: Document, content: bytes) -> str:

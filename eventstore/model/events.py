@@ -8,7 +8,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import AfterValidator, BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
-from eventstore.errors import InvalidInputError
+from eventstore.errors import EventStoreError, InvalidInputError
 from eventstore.model.document import Document
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.limits import check_name
@@ -37,12 +37,6 @@ class EventType(StrEnum):
     EXECUTION_STOPPED = "execution.stopped"
     NOTE = "note"
     REDACTION = "redaction"
-
-
-OPENS_REQUEST = frozenset({EventType.REQUEST_RECEIVED, EventType.REQUEST_DEQUEUED})
-CLOSES_REQUEST = frozenset(
-    {EventType.REQUEST_ANSWERED, EventType.EXECUTION_FAILED, EventType.EXECUTION_STOPPED}
-)
 
 
 ActorKind = Literal["client", "agent", "operator", "reaper", "token", "import"]
@@ -104,6 +98,12 @@ class Draft:
     idempotency: Idempotency | None = None
     keeps_key: bool = False
     """Without a payload, still store an event for the key to stay with."""
+    error: EventStoreError | None = None
+    """Why its writer already knows that it cannot be stored. It then has no payload.
+
+    It goes to Postgres all the same, whose checks come first: it may be a retry of a write that
+    was stored, the task may have ended, or the writer's copy may be behind.
+    """
 
 
 Instant = Annotated[datetime, AfterValidator(in_utc)]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from urllib.parse import unquote
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
@@ -22,7 +23,20 @@ _DEFAULTS = {
     "keepalives_count": "3",
     "tcp_user_timeout": "30000",
 }
-_SHUTDOWN_STATES = ("57P01", "57P02", "57P03", "53300")
+# Shutdown, crash, start-up, `idle_session_timeout`, and too many connections.
+_DISCONNECTED_STATES = ("57P01", "57P02", "57P03", "57P05", "53300")
+
+# What asyncpg and SQLAlchemy call libpq's options. None is for those that only their driver has.
+_OPTION_NAMES = {
+    "ssl": "sslmode",
+    "database": "dbname",
+    "timeout": "connect_timeout",
+    "async_fallback": None,
+    "command_timeout": None,
+    "prepared_statement_cache_size": None,
+    "statement_cache_size": None,
+}
+_SSL_MODES = {"true": "require", "1": "require", "false": "disable", "0": "disable"}
 
 
 @dataclass(frozen=True)
@@ -35,10 +49,8 @@ class Address:
     def parse(cls, url: str) -> "Address":
         if not isinstance(url, str) or not url.strip():
             raise InvalidInputError("The database URL is empty.")
-        # People arrive with the URL that they gave SQLAlchemy, which names a driver.
-        plain = re.sub(r"^(postgres(?:ql)?)\+\w+://", r"\1://", url.strip())
         try:
-            given = conninfo_to_dict(plain)
+            given = conninfo_to_dict(libpq_url(url))
         except (psycopg.ProgrammingError, UnicodeError):
             # libpq's own message quotes the URL, password and all.
             raise InvalidInputError(
@@ -55,6 +67,9 @@ class Address:
         conninfo = make_conninfo("", **{**_DEFAULTS, **given, "client_encoding": "utf8"})
         return cls(conninfo, f"database {name!r} at {place}")
 
+    def named(self, application_name: str) -> "Address":
+        return Address(make_conninfo(self.conninfo, application_name=application_name), self.label)
+
     def explain(self, error: psycopg.Error) -> DatabaseError:
         cause = error.diag.message_primary or " ".join(str(error).split())
         if is_connection_failure(error):
@@ -67,7 +82,34 @@ class Address:
         return DatabaseError(f"Postgres refused a statement in {self.label}: {cause}")
 
 
+def libpq_url(url: str) -> str:
+    """People arrive with the URL that they gave SQLAlchemy or asyncpg."""
+    match = re.fullmatch(r"(postgres(?:ql)?)(?:\+\w+)?(://(?:[^@/]*@)?[^?]*)\??(.*)", url.strip())
+    if match is None:
+        return url.strip()
+    options: dict[str, str] = {}
+    for option in filter(None, match[3].split("&")):
+        given, _, value = option.partition("=")
+        if given == "ssl":
+            mode = unquote(value).lower().replace("_", "-")
+            value = _SSL_MODES.get(mode, mode)
+        name = _OPTION_NAMES.get(given, given)
+        # libpq would keep the last, which may be the weaker of two SSL modes.
+        if name is not None and options.setdefault(name, value) != value:
+            raise InvalidInputError(
+                "The database URL gives one option two values. Keep one, or list several hosts "
+                "with commas between them."
+            )
+    query = "&".join(f"{name}={value}" for name, value in options.items())
+    return f"{match[1]}{match[2]}?{query}".removesuffix("?")
+
+
+def is_outage(error: psycopg.Error) -> bool:
+    """Whether the same statement may well work later. A failover shows as either of these."""
+    return is_connection_failure(error) or isinstance(error, psycopg.errors.ReadOnlySqlTransaction)
+
+
 def is_connection_failure(error: psycopg.Error) -> bool:
     if error.sqlstate is None:
         return isinstance(error, psycopg.OperationalError | psycopg.InterfaceError)
-    return error.sqlstate.startswith("08") or error.sqlstate in _SHUTDOWN_STATES
+    return error.sqlstate.startswith("08") or error.sqlstate in _DISCONNECTED_STATES

@@ -2,34 +2,27 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
 import psycopg
+from psycopg.errors import IdleSessionTimeout, ReadOnlySqlTransaction, SerializationFailure
 from psycopg.pq import TransactionStatus
-from psycopg.rows import dict_row
 from psycopg_pool import AsyncConnectionPool, PoolClosed
 
 from eventstore.errors import DatabaseUnavailableError, QueryTimeoutError
-from eventstore.postgres.address import Address, is_connection_failure
-from eventstore.postgres.calls import Connection
-from eventstore.postgres.queries import load_queries
-from eventstore.postgres.watchdog import Watchdog
+from eventstore.postgres.address import Address, is_outage
+from eventstore.postgres.connection import OPTIONS, Connection, configure, connect, fetch
+from eventstore.postgres.sql import SQL
+from eventstore.postgres.watchdog import Activity, Watchdog
 
 T = TypeVar("T")
-Parameters = Sequence[Any] | Mapping[str, Any] | None
-
-_SQL = load_queries(__package__)
-# Prepared statements would tie a client to one server connection, which poolers do not allow.
-_OPTIONS: dict[str, Any] = {"autocommit": True, "prepare_threshold": None}
-
 
 _PROBE_SECONDS = 5
+# psycopg's pool hands its connections out in turn, which leaves each one's caches cold, so the last
+# few that were used are kept out of it. That makes one writer's appends 16% to 19% faster, and
+# reading a short task 19% to 23%. The method is in docs/benchmarks.md.
 _WARM = 3
-
-
-async def connect(address: Address) -> Connection:
-    return await Connection.connect(address.conninfo, **_OPTIONS)
 
 
 class Pool:
@@ -39,27 +32,24 @@ class Pool:
         size: int,
         outage_timeout: float,
         *,
-        query_timeout: float | None = None,
         longest: float | None = None,
     ) -> None:
         """After `longest` seconds on one connection, work counts as having lost it."""
-        self._watchdog = Watchdog(self._active, longest)
+        self._watchdog = Watchdog(self._activity, longest)
         self.address = address
-        self._query_timeout = query_timeout
+        self.size = size
         self.outage_timeout = outage_timeout
-        # The pool hands its connections out in turn, which costs time and leaves each one's caches
-        # cold. The last few that were used are kept out of it.
         self._warm: list[Connection] = []
         self._borrowers = 0
         self._abandoned: set[asyncio.Task[Any]] = set()
         self._pool: AsyncConnectionPool[Connection] = AsyncConnectionPool(
             address.conninfo,
             connection_class=Connection,
-            kwargs=_OPTIONS,
+            kwargs=OPTIONS,
             min_size=1,
             max_size=size,
             open=False,
-            configure=_configure,
+            configure=configure,
             # Left to itself the pool backs off for minutes. Callers that wait ask again sooner.
             reconnect_timeout=1,
         )
@@ -81,10 +71,23 @@ class Pool:
         is_wanted = self._borrowers or self._pool.closed
         return is_sound and not is_wanted and len(self._warm) < _WARM
 
-    async def _active(self, pids: list[int]) -> set[int]:
-        async def ask() -> set[int]:
+    async def _activity(self, pids: list[int]) -> Activity:
+        [(started_at, active)] = await self._probe(SQL["activity"], pids)
+        return Activity(started_at, set(active))
+
+    async def new_sessions_can_write(self) -> bool:
+        """A session that began while the database was read-only stays so, and cannot tell."""
+        try:
+            return await self._probe(SQL["is_writable"]) == [(True,)]
+        except (psycopg.Error, TimeoutError):
+            return False
+
+    async def _probe(self, query: bytes, *parameters: Any) -> list[tuple[Any, ...]]:
+        """Ask on a new connection, outside the pool."""
+
+        async def ask() -> list[tuple[Any, ...]]:
             async with await connect(self.address) as connection:
-                return {pid async for (pid,) in await connection.execute(_SQL["active"], [pids])}
+                return await fetch(connection, query, *parameters)
 
         # Not awaited once it is canceled: psycopg would wait for a server that does not answer.
         asking = asyncio.create_task(ask())
@@ -110,23 +113,9 @@ class Pool:
             await asyncio.wait(self._abandoned, timeout=5)
         await self._watchdog.close()
 
-    async def rows(self, query: bytes, parameters: Parameters = None) -> list[tuple[Any, ...]]:
-        async def work(connection: Connection) -> list[tuple[Any, ...]]:
-            return await (await connection.execute(query, parameters, binary=True)).fetchall()
-
-        return await self.run(work)
-
-    async def call(self, query: bytes, *parameters: bytes) -> bytes:
-        return await self.run(lambda connection: connection.call(query, *parameters))
-
-    async def records(self, query: bytes, parameters: Parameters = None) -> list[dict[str, Any]]:
-        async def work(connection: Connection) -> list[dict[str, Any]]:
-            cursor = connection.cursor(binary=True, row_factory=dict_row)
-            return await (await cursor.execute(query, parameters)).fetchall()
-
-        return await self.run(work)
-
-    async def run(self, work: Callable[[Connection], Awaitable[T]]) -> T:
+    async def run(
+        self, work: Callable[[Connection], Awaitable[T]], query_timeout: float | None = None
+    ) -> T:
         """Run `work`, which must be safe to repeat, and raise the store's own errors."""
         # A cancellation that lands while a connection is changing hands loses it for good, and web
         # servers cancel a client's task at every await once it has left. So the work runs in a
@@ -136,14 +125,14 @@ class Pool:
         async def unless_abandoned(connection: Connection) -> T:
             if not is_wanted:
                 raise asyncio.CancelledError
-            if self._query_timeout is None:
+            if query_timeout is None:
                 return await work(connection)
             # psycopg then cancels it in Postgres. `statement_timeout` would not survive a pooler.
             try:
-                async with asyncio.timeout(self._query_timeout):
+                async with asyncio.timeout(query_timeout):
                     return await work(connection)
             except TimeoutError:
-                raise QueryTimeoutError(self._query_timeout) from None
+                raise QueryTimeoutError(query_timeout) from None
 
         deadline = time.monotonic() + self.outage_timeout
         task = asyncio.create_task(self.retrying(unless_abandoned, deadline))
@@ -159,13 +148,18 @@ class Pool:
 
     async def retrying(self, work: Callable[[Connection], Awaitable[T]], deadline: float) -> T:
         """Repeat `work` on new connections for as long as they fail, up to the deadline."""
-        pause = 0.0
+        began, pause = time.monotonic(), 0.0
         while True:
+            connection = None
             try:
                 connection = self._warm.pop() if self._warm else await self._borrow()
-                self._watchdog.watch(connection, is_direct=connection.is_direct)
+                self._watchdog.watch(connection)
                 try:
                     return await work(connection)
+                except ReadOnlySqlTransaction:
+                    # This session may stay read-only after the database takes writes again.
+                    await connection.close()
+                    raise
                 finally:
                     self._watchdog.release(connection)
                     if self._may_stay_warm(connection):
@@ -175,15 +169,13 @@ class Pool:
             except PoolClosed:
                 raise DatabaseUnavailableError("The store was closed.") from None
             except psycopg.Error as error:
+                # What happened to an idle connection says nothing of the database now.
+                was_pooled = connection is not None and connection.opened_at < began
+                if was_pooled and isinstance(error, IdleSessionTimeout | ReadOnlySqlTransaction):
+                    continue
                 # A standby cancels a read that is in the way of what it has to replay.
-                is_passing = isinstance(error, psycopg.errors.SerializationFailure)
-                if not (is_passing or is_connection_failure(error)) or time.monotonic() >= deadline:
+                is_transient = is_outage(error) or isinstance(error, SerializationFailure)
+                if not is_transient or time.monotonic() >= deadline:
                     raise
             await asyncio.sleep(pause)
             pause = min(pause * 2 + 0.005, 0.25)
-
-
-async def _configure(connection: Connection) -> None:
-    await connection.execute(_SQL["read_committed"])
-    backend = await (await connection.execute(_SQL["backend"])).fetchone()
-    connection.is_direct = backend == (connection.pgconn.backend_pid,)

@@ -8,9 +8,7 @@ from psycopg import sql
 
 from eventstore.errors import DatabaseError, InvalidInputError
 from eventstore.postgres.address import Address
-from eventstore.postgres.queries import load_queries
-
-_SQL = load_queries(__package__)
+from eventstore.postgres.sql import SQL
 
 
 def create_roles(address: Address, prefix: str) -> list[str]:
@@ -22,10 +20,10 @@ def create_roles(address: Address, prefix: str) -> list[str]:
     try:
         with psycopg.connect(address.conninfo) as connection:
             # Anyone else's GRANT would only warn, and grant nothing.
-            if connection.execute(_SQL["owns_schema"]).fetchone() != (True,):
+            if connection.execute(SQL["owns_schema"]).fetchone() != (True,):
                 raise DatabaseError(f"Only the owner of the tables in {address.label} can do this.")
             for name in names.values():
-                if not connection.execute(_SQL["role"], [name]).fetchone():
+                if not connection.execute(SQL["role"], [name]).fetchone():
                     connection.execute(sql.SQL("CREATE ROLE {}").format(sql.Identifier(name)))
             identifiers = {role: sql.Identifier(name) for role, name in names.items()}
             connection.execute(sql.SQL(grants).format(**identifiers))

@@ -11,20 +11,28 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import psycopg
 
+from eventstore.postgres.connection import Connection
+
 _PERIOD = 1.0
 
-Probe = Callable[[list[int]], Awaitable[set[int]]]
+
+class Activity(NamedTuple):
+    server_started_at: str
+    """Says which server answered."""
+    active_pids: set[int]
+
+
+Probe = Callable[[list[int]], Awaitable[Activity]]
 """Which of these server processes are running a statement."""
 
 
 @dataclass(slots=True)
 class _Wait:
     began: float
-    is_direct: bool
     strikes: int = 0
 
 
@@ -33,15 +41,15 @@ class Watchdog:
         """After `longest` seconds, a connection is cut whatever Postgres says."""
         self._probe = probe
         self._longest = longest
-        self._waits: dict[psycopg.AsyncConnection[Any], _Wait] = {}
+        self._waits: dict[Connection, _Wait] = {}
         self._running: asyncio.Task[None] | None = None
 
-    def watch(self, connection: psycopg.AsyncConnection[Any], *, is_direct: bool) -> None:
-        self._waits[connection] = _Wait(time.monotonic(), is_direct)
+    def watch(self, connection: Connection) -> None:
+        self._waits[connection] = _Wait(time.monotonic())
         if self._running is None:
             self._running = asyncio.create_task(self._run())
 
-    def release(self, connection: psycopg.AsyncConnection[Any]) -> None:
+    def release(self, connection: Connection) -> None:
         del self._waits[connection]
 
     async def close(self) -> None:
@@ -59,26 +67,32 @@ class Watchdog:
             if slow:
                 await self._examine(slow)
 
-    async def _examine(self, slow: dict[psycopg.AsyncConnection[Any], _Wait]) -> None:
+    async def _examine(self, slow: dict[Connection, _Wait]) -> None:
         pids = {connection: connection.pgconn.backend_pid for connection in slow}
+        activity, is_silent = None, False
         try:
-            active = await self._probe(list(pids.values()))
+            activity = await self._probe(list(pids.values()))
         except TimeoutError:
-            active = None
+            is_silent = True
         except psycopg.Error:
             # It answered, if only that it has no connection to spare.
-            active = set(pids.values())
+            pass
         for connection, wait in slow.items():
-            # Behind a pooler, nothing says which server process has our statement.
-            is_stuck = active is None or (wait.is_direct and pids[connection] not in active)
-            # Twice, because an answer may have been on its way.
-            wait.strikes = wait.strikes + 1 if is_stuck else 0
+            # It takes two strikes, because an answer may have been on its way.
+            if is_silent:
+                wait.strikes += 1
+            elif activity is None or not connection.is_direct:
+                # Behind a pooler, nothing says which server process has our statement.
+                wait.strikes = 0
+            # A load balancer may have sent the question to another server, which cannot know.
+            elif activity.server_started_at == connection.server_started_at:
+                wait.strikes = 0 if pids[connection] in activity.active_pids else wait.strikes + 1
             is_overdue = self._longest is not None and time.monotonic() - wait.began > self._longest
             if (wait.strikes >= 2 or is_overdue) and self._waits.get(connection) is wait:
                 _cut(connection)
 
 
-def _cut(connection: psycopg.AsyncConnection[Any]) -> None:
+def _cut(connection: Connection) -> None:
     """Whoever waits on it then finds it closed by the other end."""
     with (
         suppress(OSError, psycopg.Error),

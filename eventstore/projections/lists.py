@@ -1,25 +1,17 @@
 """Lists of tasks and contexts, from the views."""
 
-from collections.abc import AsyncGenerator, Awaitable, Callable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from eventstore.model.events import Actor, Instant, Record
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.limits import MAX_PAGE_SIZE, check_name, check_range
-from eventstore.postgres.pool import Pool
+from eventstore.model.pages import Page
+from eventstore.postgres.database import Database
 from eventstore.projections.cursor import Position, cursor_parameters
 from eventstore.projections.filters import Filters, filter_parameters
 from eventstore.projections.sql import SQL
-
-T = TypeVar("T")
-
-
-class Page(Record, Generic[T]):
-    items: list[T]
-    next_cursor: str | None
-    """Pass it as `cursor` for the next page. None on the last."""
 
 
 class TaskHeader(Record):
@@ -72,10 +64,10 @@ class ServerPage:
 
 
 async def list_tasks(
-    pool: Pool, owner: str | None, wanted: Filters, limit: int, cursor: str | None
+    db: Database, owner: str | None, wanted: Filters, limit: int, cursor: str | None
 ) -> Page[TaskHeader]:
     filters = filter_parameters(owner, wanted)
-    rows, next_cursor = await _newest(pool, "tasks", "task_id", filters, limit, cursor)
+    rows, next_cursor = await _newest(db, "tasks", "task_id", filters, limit, cursor)
     return Page(items=[task_header(row) for row in rows], next_cursor=next_cursor)
 
 
@@ -86,32 +78,24 @@ def task_header(row: dict[str, Any]) -> TaskHeader:
 
 
 async def list_contexts(
-    pool: Pool, owner: str | None, wanted: Filters, limit: int, cursor: str | None
+    db: Database, owner: str | None, wanted: Filters, limit: int, cursor: str | None
 ) -> Page[ContextHeader]:
     filters = filter_parameters(owner, wanted)
-    rows, next_cursor = await _newest(pool, "contexts", "context_id", filters, limit, cursor)
+    rows, next_cursor = await _newest(db, "contexts", "context_id", filters, limit, cursor)
     return Page(items=[ContextHeader.model_validate(row) for row in rows], next_cursor=next_cursor)
 
 
-async def every_page(
-    read: Callable[[str | None], Awaitable[Page[T]]], cursor: str | None = None
-) -> AsyncGenerator[list[T], None]:
-    while True:
-        page = await read(cursor)
-        yield page.items
-        if (cursor := page.next_cursor) is None:
-            return
-
-
-async def list_delegates(pool: Pool, owner: str, task_ids: list[str]) -> dict[str, list[Delegate]]:
+async def list_delegates(
+    db: Database, owner: str, task_ids: list[str]
+) -> dict[str, list[Delegate]]:
     delegates: dict[str, list[Delegate]] = {}
-    for row in await pool.records(SQL["delegates"], {"owner": owner, "task_ids": task_ids}):
+    for row in await db.records(SQL["delegates"], {"owner": owner, "task_ids": task_ids}):
         delegates.setdefault(row["delegated_from"], []).append(Delegate.model_validate(row))
     return delegates
 
 
 async def list_for_server(
-    pool: Pool,
+    db: Database,
     *,
     owner: str,
     agent: str,
@@ -124,16 +108,16 @@ async def list_for_server(
     """The protocol's ListTasks."""
     filters = {"owner": owner, "agent": agent, "context_id": context_id, "state": state}
     parameters = _parameters("server_tasks", {**filters, "since": since}, limit, cursor)
-    rows = await pool.rows(SQL["server_tasks"], parameters)
+    rows = await db.rows(SQL["server_tasks"], parameters)
     page = [Position(time, task_id) for _, task_id, time in rows[:limit] if task_id is not None]
     next_cursor = page[-1].cursor("server_tasks") if len(rows) > limit else None
     return ServerPage([position.id for position in page], rows[0][0], next_cursor)
 
 
 async def _newest(
-    pool: Pool, name: str, id_column: str, filters: dict[str, Any], limit: int, cursor: str | None
+    db: Database, name: str, id_column: str, filters: dict[str, Any], limit: int, cursor: str | None
 ) -> tuple[list[dict[str, Any]], str | None]:
-    rows = await pool.records(SQL[name], _parameters(name, filters, limit, cursor))
+    rows = await db.records(SQL[name], _parameters(name, filters, limit, cursor))
     if len(rows) <= limit:
         return rows, None
     last = rows[limit - 1]

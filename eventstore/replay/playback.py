@@ -8,16 +8,16 @@ from contextlib import suppress
 from eventstore.model.document import Document
 from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import TERMINAL, TaskState
-from eventstore.replay.script import Cue, Part, Turn
+from eventstore.replay.conversation import RecordedChange, RecordedTask, Turn
 
 
 class Playback:
-    def __init__(self, part: Part, speed: float | None) -> None:
+    def __init__(self, part: RecordedTask, speed: float | None) -> None:
         self.part = part
         self._speed = speed
         self._fold = Fold()
         self.played = 0
-        """The number of cues that have happened."""
+        """The number of changes that have happened."""
         self._allowed = 0
         self._turn: Turn | None = None
         self._began = 0.0
@@ -30,7 +30,7 @@ class Playback:
 
     @property
     def has_ended(self) -> bool:
-        return self.played > 0 and self.part.cues[self.played - 1].event.state in TERMINAL
+        return self.played > 0 and self.part.changes[self.played - 1].event.state in TERMINAL
 
     @property
     def ends_canceled(self) -> bool:
@@ -43,26 +43,26 @@ class Playback:
     def begin(self, turn: Turn) -> None:
         self._turn, self._began = turn, time.monotonic()
         self._allowed = self.part.pause_in(turn)
-        self._play_to(turn.first_cue)
+        self._play_to(turn.first_change)
 
     def cancel(self) -> None:
         """All that came before the recorded cancel comes at once, and then the cancel."""
         self.was_canceled_here = True
-        self._allowed = len(self.part.cues)
+        self._allowed = len(self.part.changes)
         self._play_to(self._allowed)
 
     def look(self) -> Document:
         """The task for a client that polls. Without a pace, its next look finds the next status."""
-        cues = self.part.cues
+        changes = self.part.changes
         # The recorded client is not here to cancel a waiting task. This one may; others go ahead.
-        if self._turn and cues and cues[-1].event.actor.kind != "client":
+        if self._turn and changes and changes[-1].event.actor.kind != "client":
             self._allowed = max(self._allowed, self.part.end_of(self._turn))
         ahead = range(self.played, self._allowed)
         if self._speed is not None:
-            self._play_to(next((n for n in ahead if self._wait_for(cues[n]) > 0), self._allowed))
+            self._play_to(next((n for n in ahead if self._wait_for(changes[n]) > 0), self._allowed))
             return self.task
         task = self.task
-        self._play_to(next((n + 1 for n in ahead if cues[n].is_status), self._allowed))
+        self._play_to(next((n + 1 for n in ahead if changes[n].is_status), self._allowed))
         return task
 
     def let_it_end(self) -> None:
@@ -70,27 +70,27 @@ class Playback:
         if self._turn is not None:
             self._allowed = max(self._allowed, self.part.end_of(self._turn))
 
-    async def cues(self, start: int, end: int) -> AsyncGenerator[Cue, None]:
+    async def changes(self, start: int, end: int) -> AsyncGenerator[RecordedChange, None]:
         for number in range(start, end):
-            cue = self.part.cues[number]
+            change = self.part.changes[number]
             while number >= self.played:
-                seconds = self._wait_for(cue) if number < self._allowed else None
+                seconds = self._wait_for(change) if number < self._allowed else None
                 if seconds is not None and seconds <= 0:
                     self._play_to(number + 1)
                     break
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._moved.wait(), seconds)
-            yield cue
+            yield change
 
-    def _wait_for(self, cue: Cue) -> float:
+    def _wait_for(self, change: RecordedChange) -> float:
         if self._speed is None or self._turn is None:
             return 0
-        due = self._began + (cue.at - self._turn.at).total_seconds() / self._speed
+        due = self._began + (change.at - self._turn.at).total_seconds() / self._speed
         return due - time.monotonic()
 
     def _play_to(self, count: int) -> None:
-        for cue in self.part.cues[self.played : count]:
-            self._fold.apply(cue.event.payload or {})
+        for change in self.part.changes[self.played : count]:
+            self._fold.apply(change.event.payload or {})
         self.played = max(self.played, count)
         self._moved.set()
         self._moved = asyncio.Event()

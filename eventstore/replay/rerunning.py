@@ -13,9 +13,9 @@ from eventstore.audit.recording import Recording
 from eventstore.errors import AgentUnreachableError, InvalidInputError
 from eventstore.model.events import Record
 from eventstore.model.lifecycle import TaskState
+from eventstore.replay.comparison import TaskComparison
+from eventstore.replay.conversation import Conversation, RecordedChange, RecordedTask, Turn
 from eventstore.replay.live_task import LiveTask
-from eventstore.replay.pair import Pair
-from eventstore.replay.script import Cue, Part, Script, Turn
 from eventstore.replay.trace import Difference
 
 _CLEAN_UP_SECONDS = 5
@@ -47,8 +47,8 @@ async def rerun(
     Each message and each cancel is sent once the tasks have come as far as they had. Whatever is
     still running at the end, or after `time_limit` seconds, is canceled.
     """
-    script = Script(recording)
-    if not script.turns or any(turn.request is None for turn in script.turns):
+    conversation = Conversation(recording)
+    if not conversation.turns or any(turn.request is None for turn in conversation.turns):
         raise InvalidInputError(
             "The recording does not have the user's message for each of its tasks, so there is "
             "nothing to send."
@@ -67,7 +67,7 @@ async def rerun(
             client = await create_client(card, config)
         except Exception as error:
             raise _unreachable(url, error) from error
-        again = _Rerun(script, client, card.capabilities.streaming)
+        again = _Rerun(conversation, client, card.capabilities.streaming)
         report = await again.run(time_limit)
     if failure := again.failure_to_connect():
         raise _unreachable(url, failure) from failure
@@ -82,19 +82,23 @@ def _unreachable(url: str, error: BaseException) -> AgentUnreachableError:
 
 
 class _Rerun:
-    def __init__(self, script: Script, client: Client, streams: bool) -> None:
+    def __init__(self, conversation: Conversation, client: Client, streams: bool) -> None:
         self._streams = streams
-        self._pairs: dict[Part | Turn, Pair] = {}
-        cues = [(part, cue) for part in script.parts.values() for cue in part.cues]
-        # A turn comes before the cue of its own event.
-        self._steps: list[Turn | tuple[Part, Cue]] = sorted(
-            [*script.turns, *cues],
+        self._pairs: dict[RecordedTask | Turn, TaskComparison] = {}
+        changes = [
+            (part, change) for part in conversation.parts.values() for change in part.changes
+        ]
+        # A turn comes before the change of its own event.
+        self._steps: list[Turn | tuple[RecordedTask, RecordedChange]] = sorted(
+            [*conversation.turns, *changes],
             key=lambda s: (s.sequence, 0) if isinstance(s, Turn) else (s[1].event.sequence, 1),
         )
-        self._context_id = next((p.history.first.context_id for p in script.parts.values()), "")
-        for turn in script.turns:
+        self._context_id = next(
+            (p.history.first.context_id for p in conversation.parts.values()), ""
+        )
+        for turn in conversation.turns:
             live = LiveTask(client, streams=streams)
-            self._pairs.setdefault(turn.part or turn, Pair(turn, live))
+            self._pairs.setdefault(turn.part or turn, TaskComparison(turn, live))
 
     async def run(self, time_limit: float) -> RerunReport:
         steps = iter(self._steps)
@@ -115,7 +119,7 @@ class _Rerun:
         finally:
             await asyncio.gather(*(_clean_up(pair.live) for pair in self._pairs.values()))
 
-    async def _act(self, step: Turn | tuple[Part, Cue]) -> None:
+    async def _act(self, step: Turn | tuple[RecordedTask, RecordedChange]) -> None:
         if isinstance(step, Turn):
             await self._catch_up()
             live = self._pairs[step.part or step].live
@@ -134,7 +138,7 @@ class _Rerun:
                 metadata["supersededBy"] = self._ids().get(successor, successor)
             await self._pairs[step[0]].live.cancel(metadata)
 
-    def _expect(self, step: Turn | tuple[Part, Cue]) -> None:
+    def _expect(self, step: Turn | tuple[RecordedTask, RecordedChange]) -> None:
         if not isinstance(step, Turn):
             for frame in step[1].frames:
                 self._pairs[step[0]].recorded.add(
@@ -156,7 +160,7 @@ class _Rerun:
         is_silent = not any(live.trace.marks for live in lives)
         return refusal if is_silent and isinstance(refusal, A2AClientError) else None
 
-    def _unfinished(self) -> list[Pair]:
+    def _unfinished(self) -> list[TaskComparison]:
         return [pair for pair in self._pairs.values() if pair.is_unfinished]
 
     def _ids(self) -> dict[str, str]:
@@ -184,10 +188,10 @@ class _Rerun:
         )
 
 
-def _is_cut(cue: Cue) -> bool:
+def _is_cut(change: RecordedChange) -> bool:
     """Whether it is a cancel from outside. An agent that gave up is expected to do so again."""
-    gave_up = cue.event.actor.kind == "agent" and "replica" in cue.event.more
-    return cue.event.state == TaskState.CANCELED and not gave_up
+    gave_up = change.event.actor.kind == "agent" and "replica" in change.event.more
+    return change.event.state == TaskState.CANCELED and not gave_up
 
 
 async def _clean_up(live: LiveTask) -> None:

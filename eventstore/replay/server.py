@@ -12,8 +12,8 @@ from eventstore.a2a.hosting import hosting, plain_card
 from eventstore.audit.recording import Recording
 from eventstore.errors import InvalidInputError
 from eventstore.listening import base_url, listen
-from eventstore.replay.player import Player
-from eventstore.replay.script import Script
+from eventstore.replay.conversation import Conversation
+from eventstore.replay.handler import ReplayHandler
 
 
 @asynccontextmanager
@@ -26,10 +26,10 @@ async def replay_server(
     """
     if speed is not None and not speed > 0:
         raise InvalidInputError("The speed must be above 0.")
-    script = Script(recording)
-    if not script.turns:
+    conversation = Conversation(recording)
+    if not conversation.turns:
         raise InvalidInputError("The recording has no task and no message to play.")
-    player = Player(script, speed)
+    player = ReplayHandler(conversation, speed)
     with listen("127.0.0.1", port) as listener:
         url = base_url(listener)
         ways = [

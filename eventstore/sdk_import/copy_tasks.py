@@ -17,6 +17,7 @@ from google.protobuf.message import DecodeError
 from eventstore.a2a.to_json import frame_json
 from eventstore.errors import ConflictError, InvalidInputError
 from eventstore.log.read import read_latest_event
+from eventstore.model.append_request import AppendRequest
 from eventstore.model.document import Document
 from eventstore.model.events import Actor, Origin
 from eventstore.model.fold import state_of
@@ -24,7 +25,7 @@ from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.model.times import parse_timestamp
 from eventstore.projections.rebuild import Progress
 from eventstore.sdk_import.tables import SourceTask, sdk_tables
-from eventstore.store import EventStore, opened
+from eventstore.store import EventStore, open_log
 
 _IMPORTER = Actor("import", "a2a-sdk")
 
@@ -74,8 +75,8 @@ class _Copy:
         # Everything is parsed before anything is stored, so a damaged task leaves no part behind.
         final = frame_json(self._source.task())
         logged = [(position, _frame(data)) for position, data in self._source.events]
-        pool = (await opened(self._store)).log.reader
-        if latest := await read_latest_event(pool, self._source.owner, final["task"]["id"]):
+        reader = (await open_log(self._store)).reader
+        if latest := await read_latest_event(reader, self._source.owner, final["task"]["id"]):
             if latest.agent != self._store.agent:
                 raise InvalidInputError(f"It is here already, as a task of agent {latest.agent!r}.")
             if latest.actor != _IMPORTER or latest.state in TERMINAL:
@@ -119,8 +120,8 @@ class _Copy:
         )
         if timestamp := body.get("status", {}).get("timestamp"):
             origin = replace(origin, source_at=parse_timestamp(timestamp))
-        writer = (await opened(self._store)).writer
-        outcome = await writer.append(origin, frame, expected_version=self._version)
+        appender = (await open_log(self._store)).appender
+        outcome = await appender.append(AppendRequest(origin, frame, self._version))
         self._version = outcome.version
 
 

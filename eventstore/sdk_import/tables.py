@@ -13,6 +13,7 @@ from a2a.types import a2a_pb2 as pb
 from google.protobuf.json_format import ParseDict
 
 from eventstore.errors import InvalidInputError
+from eventstore.postgres.address import libpq_url
 
 _PAGE = 100
 _COLUMNS = {"id", "context_id", "status", "artifacts", "history", "metadata"}
@@ -108,11 +109,11 @@ def _read_only_engine(text: str) -> sa.Engine:
         read_only = sa.URL.create("sqlite", database=address, query={"mode": "ro", "uri": "true"})
         return sa.create_engine(read_only, connect_args={"check_same_thread": False})
     if backend in ("postgres", "postgresql"):
-        # asyncpg's name for libpq's sslmode.
-        query = {"sslmode" if key == "ssl" else key: value for key, value in url.query.items()}
         # One snapshot for the whole run, so that each row agrees with its events.
         return sa.create_engine(
-            url.set(drivername="postgresql+psycopg", query=query),
+            sa.make_url(libpq_url(url.render_as_string(hide_password=False))).set(
+                drivername="postgresql+psycopg"
+            ),
             isolation_level="REPEATABLE READ",
             execution_options={"postgresql_readonly": True},
         )

@@ -1,4 +1,4 @@
-"""Feeding the search view from the ledger.
+"""Feeding the search index from the ledger.
 
 A task that has new events is read whole, so a word that was split across chunks is one word.
 """
@@ -9,7 +9,7 @@ import time
 from eventstore.log.log import Log
 from eventstore.log.read import StoredPayload, TaskRef, read_payloads
 from eventstore.model.document import to_text
-from eventstore.postgres.pool import Pool
+from eventstore.postgres.database import Database
 from eventstore.projections.rebuild import Progress
 from eventstore.search.passages import passages
 from eventstore.search.sql import SQL
@@ -25,28 +25,25 @@ _MOST_BYTES = 900_000
 _TOO_MANY = "*"
 
 
-async def catch_up(log: Log, *, seconds: float | None, progress: Progress | None = None) -> None:
-    """Take in all that is committed, or what fits that time. Those who cannot write skip it."""
-    if not await log.may_run("eventstore.index_words"):
-        return
+async def catch_up(log: Log, *, seconds: float | None, progress: Progress | None = None) -> bool:
+    """Index all that is committed, if this role may. False if that did not fit the time."""
+    if not await log.db.may_run("eventstore.index_words"):
+        return True
     await log.sealer.drain()
-    began = time.monotonic()
-    [(first, size)] = await log.pool.rows(SQL["search_progress"])
+    began, db = time.monotonic(), log.untimed.db
+    [(first, size)] = await db.rows(SQL["search_progress"])
     start = first
     while start < size and (seconds is None or time.monotonic() - began < seconds):
-        await _take_in(log.pool, start, min(start + _POSITIONS, size))
-        [(start, _)] = await log.pool.rows(SQL["search_progress"])
+        await _index(db, start, min(start + _POSITIONS, size))
+        [(start, _)] = await db.rows(SQL["search_progress"])
         if progress and size - first > _POSITIONS:
             progress(min(start, size) - first, size - first)
+    return bool(start >= size)
 
 
-async def unindexed(pool: Pool) -> int:
-    [(seen, size)] = await pool.rows(SQL["search_progress"])
+async def unindexed(db: Database) -> int:
+    [(seen, size)] = await db.rows(SQL["search_progress"])
     return max(int(size - seen), 0)
-
-
-async def is_far_behind(pool: Pool) -> bool:
-    return await unindexed(pool) > _POSITIONS
 
 
 def tsquery(terms: list[Term]) -> str:
@@ -58,12 +55,12 @@ def tsquery(terms: list[Term]) -> str:
     return f"{' & '.join(wanted)} | '{_TOO_MANY}'"
 
 
-async def _take_in(pool: Pool, start: int, end: int) -> None:
-    touched = await pool.rows(SQL["touched"], (start, end))
+async def _index(db: Database, start: int, end: int) -> None:
+    touched = await db.rows(SQL["touched"], (start, end))
     rows = []
     for at in range(0, len(touched), TASKS_AT_ONCE):
         some = touched[at : at + TASKS_AT_ONCE]
-        contents = await read_payloads(pool, [TaskRef(*row[:3]) for row in some])
+        contents = await read_payloads(db, [TaskRef(*row[:3]) for row in some])
         words = await asyncio.to_thread(lambda found: list(map(_words, found)), contents)
         rows += [
             {
@@ -79,7 +76,7 @@ async def _take_in(pool: Pool, start: int, end: int) -> None:
                 some, contents, words, strict=True
             )
         ]
-    await pool.rows(SQL["index_words"], (start, end, to_text(rows)))
+    await db.write(SQL["index_words"], (start, end, to_text(rows)))
 
 
 def _words(stored: list[StoredPayload]) -> list[str]:

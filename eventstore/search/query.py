@@ -9,8 +9,8 @@ from eventstore.log.read import StoredPayload, TaskRef, read_payloads
 from eventstore.model.events import Instant, Record
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.limits import MAX_PAGE_SIZE, check_name, check_range
+from eventstore.model.pages import Page
 from eventstore.projections.cursor import Position, cursor_parameters
-from eventstore.projections.lists import Page
 from eventstore.search import index as search_index
 from eventstore.search.passages import Kind, passages
 from eventstore.search.sql import SQL
@@ -55,12 +55,12 @@ async def search(
         "owner": owner and check_name("owner", owner),
         "limit": at_once,
     }
-    unindexed = await search_index.unindexed(log.pool)
+    unindexed = await search_index.unindexed(log.db)
     hits: list[Hit] = []
     after_last_hit = None
     while True:
-        rows = await log.pool.rows(SQL["search"], wanted | cursor_parameters("search", cursor))
-        contents = await read_payloads(log.pool, [TaskRef(*row[:3]) for row in rows])
+        rows = await log.db.rows(SQL["search"], wanted | cursor_parameters("search", cursor))
+        contents = await read_payloads(log.db, [TaskRef(*row[:3]) for row in rows])
         confirmed = await asyncio.to_thread(list, (_matches(stored, terms) for stored in contents))
         for row, matches in zip(rows, confirmed, strict=True):
             digest, context_id, task_id, began_at, name, state = row

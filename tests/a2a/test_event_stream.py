@@ -140,8 +140,9 @@ async def test_notifications_name_nothing(store, url):
     with psycopg.connect(url, autocommit=True) as spy:
         spy.execute("LISTEN eventstore")
         await store.append(task("secret"), owner="secret")
-        [heard] = await asyncio.to_thread(lambda: list(spy.notifies(timeout=30, stop_after=1)))
-    assert set(heard.payload) <= set("0123456789abcdef ")
+        heard = await asyncio.to_thread(lambda: list(spy.notifies(timeout=30, stop_after=1)))
+    assert heard
+    assert set("".join(one.payload for one in heard)) <= set("0123456789abcdef ")
 
 
 async def test_closing_the_store_ends_its_streams(url, sql):

@@ -244,7 +244,7 @@ async def test_an_agent_that_cancels_itself_is_left_to_finish(make):
 
 async def test_nothing_is_left_running_for_tasks_that_are_over_or_parked_too_long(make, store):
     def running():
-        return [t for t in asyncio.all_tasks() if "HeldTask" in repr(t) or "Turn" in repr(t)]
+        return [t for t in asyncio.all_tasks() if "ActiveTask" in repr(t) or "Turn" in repr(t)]
 
     handler = make(interrupted_task_timeout=0.05)
     for steps in (["task", "completed"], ["reply hi"], [], ["raise x"]):

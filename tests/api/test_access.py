@@ -4,7 +4,6 @@ import re
 import pytest
 
 from eventstore.access.tokens import revoke_token
-from eventstore.store import opened
 from tests.support.api import problem, sse_events
 from tests.support.cli import Cli
 from tests.support.frames import chunk, events_of, eventually, file_chunk, record, status, task
@@ -123,7 +122,7 @@ async def test_revoking_a_token_ends_its_streams_and_no_others(api, http, store)
         doomed.stream("GET", "/v1/feed/stream") as of_feed,
         http.stream("GET", "/v1/tasks/t/stream") as other,
     ):
-        await revoke_token((await opened(store)).log.pool, "doomed")
+        await revoke_token(store, "doomed")
         assert problem(await doomed.get("/v1/tasks")) == (401, "unauthorized")
         for stream in (of_task, of_feed):
             assert len([event async for event in sse_events(stream)]) == 1
@@ -166,5 +165,5 @@ def test_tokens_are_made_listed_and_revoked_and_only_their_hash_is_stored(url, s
 async def test_revoking_ends_a_stream_whose_client_has_stopped_reading(api, store):
     await record(store, task(), *(chunk(str(n) * 4_000_000) for n in range(5)))
     async with (await api.client(name="doomed")).stream("GET", "/v1/tasks/t/stream"):
-        await revoke_token((await opened(store)).log.pool, "doomed")
+        await revoke_token(store, "doomed")
         await eventually(lambda: not api.service.streams)

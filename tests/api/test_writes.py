@@ -253,3 +253,10 @@ async def test_a_canceled_snapshot_still_has_to_be_new_or_to_exist_if_it_says_so
     assert (await http.post("/v1/events", json=task(), headers=new)).status_code == 400
     await http.post("/v1/tasks/t/cancel", json={"ticket": 7})
     assert (await events_of(store))[-1].payload["metadata"] == {"ticket": 7}
+
+
+@pytest.mark.parametrize("header", ["If-Match", "Idempotency-Key"])
+async def test_a_header_with_two_values_is_refused(http, store, header):
+    refused = await http.post("/v1/events", json=task(), headers=[(header, "0"), (header, "1")])
+    assert problem(refused) == (400, "invalid-input")
+    assert (await store.tasks()).items == []

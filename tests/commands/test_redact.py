@@ -10,7 +10,7 @@ from eventstore import Actor, errors
 from eventstore.a2a import EventSourcedRequestHandler, EventSourcedTaskStore
 from eventstore.log.files import Files
 from eventstore.model.events import Draft, EventType, Origin
-from eventstore.store import opened
+from eventstore.store import open_log
 from tests.support.frames import (
     chunk,
     events_of,
@@ -305,7 +305,7 @@ async def test_what_a_subject_wrote_as_a_client_goes_too(store, sql):
 
 
 async def test_a_redacted_requests_id_cannot_become_a_task(store):
-    log, origin = (await opened(store)).log, Origin("", "", Actor("client"))
+    log, origin = (await open_log(store)), Origin("", "", Actor("client"))
     for kind in (EventType.REQUEST_RECEIVED, EventType.EXECUTION_STOPPED):
         await log.commit(Draft(origin, kind, "c", "t", {"request": {"message": message("hi")}}))
     await store.redact(task_id="t", reason="why")

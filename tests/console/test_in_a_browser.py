@@ -9,8 +9,6 @@ from eventstore import Actor, EventStore, errors, verify_bundle
 from eventstore.demo.agent import ResearchAgent
 from eventstore.demo.server import agent_server
 from eventstore.demo.stories import run_stories
-from eventstore.model.events import Origin
-from eventstore.store import opened
 from eventstore_api.console.rendering import link
 from tests.support.frames import chunk, events_of, message, record, status, task
 from tests.support.postgres import switch_guards_off
@@ -184,11 +182,10 @@ async def test_a_context_that_was_tampered_with_says_so(page, store, sql):
 
 
 async def test_a_long_task_and_a_crowded_context_make_small_pages(page, store):
-    inside, origin = await opened(store), Origin("", "", Actor("agent"))
     await record(store, task(), chunk("word "))
     for _ in range(20):
-        await inside.append_all(origin, [chunk("word ", append=True)] * 1000, None, None)
-    await inside.append_all(origin, [task(f"t{n}") for n in range(2, 501)], None, None)
+        await store.append_all([chunk("word ", append=True)] * 1000)
+    await store.append_all([task(f"t{n}") for n in range(2, 501)])
     for path, text in (
         ("task?id=t", "20,001 chunks"),
         ("task?id=t&first=2&last=20002&start=19901", "Rows 19,901 to 20,000 of 20,001"),

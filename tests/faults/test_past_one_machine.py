@@ -8,7 +8,7 @@ from psycopg.conninfo import make_conninfo
 
 from eventstore import EventStore
 from eventstore.log.subscribe import follow_changes
-from eventstore.store import opened
+from eventstore.store import open_log
 from tests.support.api import sse_events
 from tests.support.cli import Cli
 from tests.support.cluster import node
@@ -62,7 +62,7 @@ async def test_two_thousand_subscriptions_take_a_fixed_number_of_connections(url
     await asyncio.gather(*(store.append(task(name, name)) for name in names))
     ours = "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'subscribers'"
     async with EventStore(make_conninfo(url, application_name="subscribers")) as subscribers:
-        log = (await opened(subscribers)).log
+        log = await open_log(subscribers)
         streams = [follow_changes(log, "", name, 0, agent="") for name in names]
         await asyncio.gather(*map(anext, streams))
         endings = asyncio.gather(*map(anext, streams))

@@ -358,7 +358,7 @@ def bent_captures(draw):
 def test_no_input_crashes_the_parser(content, skip_invalid):
     with suppress(InvalidInputError), scratch_for("f") as scratch:
         _, plan = read_plan(io.BytesIO(content), Report("f", skip_invalid), scratch, print)
-        assert {json.loads(line)[1] for line in plan.steps} <= {None, *plan.threads}
+        assert {json.loads(line)[1] for line in plan.steps} <= {None, *plan.tasks}
 
 
 async def test_the_command_takes_files_and_standard_input(store, url, tmp_path):

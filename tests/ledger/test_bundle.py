@@ -12,7 +12,7 @@ from eventstore import Actor, generate_key, verify_bundle
 from eventstore.errors import ContextNotFoundError, InvalidInputError, RecordDamagedError
 from eventstore.ledger import entries, merkle
 from eventstore.ledger.signed_notes import Checkpoint, Proof
-from eventstore.store import opened
+from eventstore.store import open_log
 from tests.support.frames import record, status, task
 from tests.support.postgres import switch_guards_off
 
@@ -144,7 +144,7 @@ async def test_an_old_head_with_a_new_checkpoint_cannot_hide_a_branch(history, e
     new = await export()
     note, index = Proof.parse(new["proof"]).checkpoint, Proof.parse(old["proof"]).index
     spans = merkle.inclusion_spans(index, Checkpoint.parse(note).size)
-    path = await entries.hashes_of((await opened(history)).log.pool, spans)
+    path = await entries.hashes_of((await open_log(history)).db, spans)
     old["proof"] = Proof(index, path, note).text()
     for statement in (old["head"], new["head"]):
         assert "Later events may have been" in check({**old, "head": statement}).problem.message

@@ -219,3 +219,27 @@ async def test_an_owners_reader_learns_of_the_owners_erasure(store):
         assert [i.event.payload for i in await read(store, cursor, owner="acme")] == [
             {"reason": "acme"}
         ] * 2
+
+
+async def test_a_writer_that_closes_while_it_seals_still_wakes_the_feed(url, sql, replica):
+    waiting = (
+        "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
+        "AND wait_event_type = 'Lock'"
+    )
+    listening = (
+        "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
+        "AND query LIKE 'LISTEN%' AND state = 'idle'"
+    )
+    async with aclosing(replica.feed()) as feed:
+        following = asyncio.ensure_future(anext(feed))
+        await eventually(lambda: value(sql, listening))
+        writer = EventStore(url)
+        with psycopg.connect(url) as blocker:
+            blocker.execute("LOCK eventstore.ledger IN SHARE MODE")
+            await writer.append(task())
+            await eventually(lambda: value(sql, waiting) == 1)
+            closing = asyncio.create_task(writer.close())
+            # Its last seal now waits behind the one that it has stopped waiting for.
+            await eventually(lambda: value(sql, waiting) == 2)
+        await closing
+        assert (await asyncio.wait_for(following, 30)).event.task_id == "t"

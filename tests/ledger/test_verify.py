@@ -56,7 +56,7 @@ async def test_a_true_log_extends_every_checkpoint_that_was_taken(store, key):
         ("UPDATE eventstore.files SET bytes = overlay(bytes PLACING 'X' FROM 9)", 2, "does not have the bytes"),
         ("UPDATE eventstore.payloads SET files = NULL", 2, "filed with other files"),
         (f"ALTER TABLE eventstore.events DROP CONSTRAINT events_pkey; DROP INDEX eventstore.events_one_per_version; INSERT INTO eventstore.events SELECT * FROM eventstore.events {FIFTH}", 5, "two of it"),
-        (f"ALTER TABLE eventstore.payloads DROP CONSTRAINT payloads_pkey, DROP CONSTRAINT payloads_idempotency_key_key; INSERT INTO eventstore.payloads SELECT * FROM eventstore.payloads {FIFTH}", 5, "two payloads"),
+        (f"ALTER TABLE eventstore.payloads DROP CONSTRAINT payloads_pkey, DROP CONSTRAINT payloads_idempotency_key; INSERT INTO eventstore.payloads SELECT * FROM eventstore.payloads {FIFTH}", 5, "two payloads"),
         ("DELETE FROM eventstore.files", 2, "is missing"),
         ("UPDATE eventstore.names SET name = 'scapegoat' WHERE name = 'canceler'", 6, "actor is missing or was changed"),
         ("UPDATE eventstore.names SET name = eventstore.erased_name(digest), salt = NULL WHERE name = 'canceler'", 6, "erased, and no redaction"),

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from psycopg.conninfo import make_conninfo
 
 from eventstore import Actor, EventStore, errors
-from eventstore.log import known
+from eventstore.log import task_cache
 from eventstore.model.document import canonical
 from tests.support import strategies
 from tests.support.frames import (
@@ -337,7 +337,7 @@ async def test_a_long_context_is_read_across_pages(store):
 async def test_late_chunks_do_not_read_the_task_again(store, replica, monkeypatch):
     await record(store, task(), chunk("one"))
     await replica.cancel("t")
-    monkeypatch.delattr(known, "read_task")
+    monkeypatch.delattr(task_cache, "read_task")
     for _ in range(3):
         with pytest.raises(errors.TaskFinishedError):
             await store.append(chunk("late", append=True))

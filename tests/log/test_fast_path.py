@@ -15,6 +15,7 @@ from eventstore.model.chunk_runs import SEPARATOR, parse_payloads
 from eventstore.model.document import to_text
 from eventstore.model.events import Draft, EventType, Idempotency, Origin
 from eventstore.model.fold import fold
+from tests.support.api import api_server
 from tests.support.frames import chunk, record, state, status, task
 from tests.support.postgres import value
 
@@ -55,7 +56,7 @@ def any_draft(chance, owner, context_id, versions, number):
 
 
 @pytest.mark.parametrize("seed", range(3))
-async def test_both_ways_give_the_same_answers_record_and_views(store, sql, seed):
+async def test_both_paths_give_the_same_answers_record_and_projections(store, sql, seed):
     def play(owner, call):
         chance, versions, answers = random.Random(seed), {}, []
         for number in range(120):
@@ -110,3 +111,15 @@ def test_runs_of_chunks_fold_as_their_chunks_do(runs):
 def test_a_long_run_is_parsed_as_one_payload():
     bodies = [to_text({"frame": chunk(str(n), append=True)}) for n in range(50)]
     assert len(parse_payloads(SEPARATOR.join(bodies))[0]) == 1
+
+
+async def test_an_error_on_the_fast_path_is_logged_once_and_counted_each_time(url, sql, caplog):
+    sql.execute("DROP FUNCTION eventstore.append_changes")
+    async with api_server(url) as api:
+        http = await api.client()
+        for frame in (task(), chunk("private"), status("completed")):
+            assert (await http.post("/v1/events", json=frame)).json()["stored"]
+        assert "eventstore_fast_path_errors_total 3.0" in (await http.get("/metrics")).text
+    [warning] = [record.message for record in caplog.records if record.name == "eventstore"]
+    assert "fast path" in warning
+    assert "append_changes" in warning

@@ -6,7 +6,7 @@ import pytest
 from eventstore import Actor
 from eventstore.errors import TaskFinishedError
 from eventstore.model import chain
-from eventstore.model.events import CLOSES_REQUEST, OPENS_REQUEST, EventType
+from eventstore.model.events import EventType
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from tests.support.frames import chunk, message, record, status, task
 from tests.support.postgres import value
@@ -110,12 +110,3 @@ async def test_no_name_or_content_is_in_an_envelope_or_a_view(store, sql):
         dump = value(sql, f"SELECT string_agg(r::text, '') FROM eventstore.{table} r")
         assert "secret" not in dump
         assert b"secret".hex() not in dump
-
-
-def test_postgres_and_python_agree_on_what_opens_and_closes_a_request(sql):
-    for function, expected in (
-        ("opens_request", OPENS_REQUEST),
-        ("closes_request", CLOSES_REQUEST),
-    ):
-        query = f"SELECT eventstore.{function}(%s)"
-        assert {t for t in EventType if value(sql, query, t.value)} == expected

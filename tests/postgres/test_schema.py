@@ -39,9 +39,10 @@ async def test_an_incompatible_schema_says_what_to_do(url, sql, change, advice):
 
 
 async def test_older_code_runs_on_a_newer_schema_that_allows_it(url, sql):
-    sql.execute("UPDATE eventstore.log SET schema_version = 2")
-    sql.execute("UPDATE eventstore.alembic_version SET version_num = '0002'")
+    sql.execute("UPDATE eventstore.log SET schema_version = schema_version + 1")
     assert (await enter(url)).version == 1
+    assert not await EventStore(url).migrate()
+    sql.execute("UPDATE eventstore.log SET oldest_code = schema_version")
     with pytest.raises(errors.SchemaIncompatibleError, match="newer release"):
         await EventStore(url).migrate()
 

@@ -2,10 +2,7 @@
 
 from datetime import timedelta
 
-from eventstore import Actor
-from eventstore.model.events import Origin
-from eventstore.postgres.pool import Pool
-from eventstore.store import opened
+from eventstore.postgres.database import Database
 from tests.support.frames import chunk, status, task
 
 LARGE = {"events", "payloads", "ledger", "tasks", "contexts", "search"}
@@ -18,14 +15,13 @@ def nodes(plan):
 
 
 async def fill(store):
-    inside = await opened(store)
     for batch in range(60):
         frames = []
         for n in range(batch * 60, batch * 60 + 60):
             frames += [task(f"t{n}", f"c{n}", ask=f"common rare{n}")]
             frames += [status("canceled" if n % 3 else "completed", f"t{n}")] * bool(n % 100)
         owner = "old" if batch < 2 else f"owner {batch % 5}"
-        await inside.append_all(Origin(owner, "", Actor("agent")), frames, None, None)
+        await store.append_all(frames, owner=owner)
     await store.append(chunk("x", "t0"), owner="old")
     await store.search("common")
 
@@ -36,11 +32,11 @@ async def test_each_read_touches_few_rows_by_its_index(store, sql, monkeypatch):
     asked = []
     for name in ("rows", "records"):
 
-        def spy(pool, query, parameters=None, real=getattr(Pool, name)):  # noqa: B008
+        def spy(pool, query, parameters=None, real=getattr(Database, name)):  # noqa: B008
             asked.append((query, parameters))
             return real(pool, query, parameters)
 
-        monkeypatch.setattr(Pool, name, spy)
+        monkeypatch.setattr(Database, name, spy)
 
     second_page = (await store.tasks(owner=None)).next_cursor
     reads = [

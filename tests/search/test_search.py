@@ -8,7 +8,7 @@ from eventstore import errors
 from eventstore.model.document import to_text
 from eventstore.search import index as search_index
 from eventstore.search.words import composed, first_places, parse_query, vocabulary
-from eventstore.store import opened
+from eventstore.store import open_log
 from tests.support.frames import chunk, message, record, status, task
 from tests.support.postgres import all_that_is_stored, value
 
@@ -90,7 +90,7 @@ async def test_words_that_were_read_before_a_redaction_are_not_written_after_it(
 async def test_the_view_is_off_the_write_path_and_comes_back_after_a_rebuild(store, sql):
     await store.append(task(ask="needle"))
     assert value(sql, "SELECT count(*) FROM eventstore.search") == 0
-    await search_index.catch_up((await opened(store)).log, seconds=None)
+    await search_index.catch_up((await open_log(store)), seconds=None)
     sql.execute("TRUNCATE eventstore.search")
     assert await found(store, "needle") == []
     await store.rebuild()

@@ -12,7 +12,6 @@ from eventstore.access.rules import Role
 from eventstore.access.tokens import create_token
 from eventstore.listening import base_url, listen
 from eventstore.settings import Settings
-from eventstore.store import opened
 from eventstore_api.app import create_app
 
 
@@ -21,8 +20,7 @@ class Api:
         self.url, self.service, self._stack = url, service, stack
 
     async def token(self, role="operator", owner=None, name=None):
-        pool = (await opened(self.service.writes)).log.pool
-        return await create_token(pool, Role(role), name, owner)
+        return await create_token(self.service.writes, Role(role), name, owner)
 
     async def client(self, role="operator", owner=None, name=None):
         """With no role, it has no token."""

@@ -10,6 +10,8 @@ COMMAND = [sys.executable, "-m", "eventstore"]
 
 
 class Cli:
+    command = COMMAND
+
     def __init__(self, url=None, **environment):
         self.environment = {
             **os.environ,
@@ -21,7 +23,7 @@ class Cli:
 
     def __call__(self, *arguments, status=0, stdin=""):
         done = subprocess.run(
-            [*COMMAND, *map(str, arguments)],
+            [*self.command, *map(str, arguments)],
             env=self.environment,
             input=stdin,
             capture_output=True,
@@ -36,7 +38,7 @@ class Cli:
 
     @contextmanager
     def running(self, *arguments):
-        command = [*COMMAND, *map(str, arguments)]
+        command = [*self.command, *map(str, arguments)]
         with subprocess.Popen(
             command, env=self.environment, stdout=subprocess.PIPE, text=True
         ) as process:

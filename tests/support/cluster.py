@@ -10,16 +10,14 @@ import psycopg
 import pytest
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from eventstore.postgres.address import Address
 from eventstore.postgres.local import LocalPostgres
-from eventstore.postgres.migrate import migrate
-from tests.support.postgres import reachable_folder, value
+from tests.support.postgres import migrate_now, reachable_folder, value
 from tests.support.programs import free_ports
 
 
 class Node(LocalPostgres):
-    def admin(self):
-        return psycopg.connect(self.url("postgres"), autocommit=True)
+    def admin(self, **options):
+        return psycopg.connect(self.url("postgres"), autocommit=True, **options)
 
     def crash(self):
         self._must("pg_ctl", "stop", "-D", self._data, "-m", "immediate")
@@ -38,6 +36,17 @@ class Node(LocalPostgres):
             admin.execute("SELECT pg_reload_conf()")
             in_step = "SELECT count(*) FROM pg_stat_replication WHERE sync_state = 'sync'"
             _wait_for(lambda: value(admin, in_step))
+
+    @contextmanager
+    def tls(self):
+        """Restart on a loopback port too, with a certificate of its own. Gives the port."""
+        [port] = free_ports(1)
+        files = ["-keyout", self._data / "server.key", "-out", self._data / "server.crt"]
+        request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test"]
+        self._as_server_user(*request, *files).check_returncode()
+        options = f"-c ssl=on -c listen_addresses=127.0.0.1 -p {port} -k {self._sockets}"
+        self._must("pg_ctl", "restart", "-D", self._data, "-l", self._folder / "log", "-o", options)
+        yield port
 
     @contextmanager
     def bouncer(self):
@@ -69,7 +78,7 @@ def node(*, following=None):
             if following:
                 made.follow(following)
             else:
-                migrate(Address.parse(made.start()))
+                migrate_now(made.start())
             yield made
         finally:
             if made._is_running():

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from eventstore import EventStore
 from eventstore.log.subscribe import follow_changes
-from eventstore.store import opened
+from eventstore.store import open_log
 from tests.support.frames import eventually
 
 
@@ -19,13 +19,18 @@ class Load:
         self.count = 0
         self.writers, self._killed, self._listening = [], [], []
         self._fed, self._subscriptions = [], {}
+        self._following = None
+
+    def follow(self):
         self._following = asyncio.create_task(self._follow())
 
-    async def add_writer(self):
+    async def add_writer(self, release=None):
+        """With a release, it runs that release's code, and writes large files too."""
         name = f"w{len(self.writers)}"
         writer = await asyncio.create_subprocess_exec(
             *(sys.executable, "-m", "tests.support.writer", self._url, name),
-            cwd=Path(__file__).parents[2],
+            *(["files"] if release else []),
+            **(release.process if release else {"cwd": Path(__file__).parents[2]}),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
         )
@@ -63,7 +68,7 @@ class Load:
                     self._subscriptions[task_id] = asyncio.create_task(self._subscribe(task_id))
 
     async def _subscribe(self, task_id):
-        log = (await opened(self.store)).log
+        log = await open_log(self.store)
         return [change.version async for change in follow_changes(log, "", task_id, 0, agent="")]
 
     async def reckon(self):
@@ -105,7 +110,11 @@ class Load:
             if writer.returncode is None:
                 writer.kill()
             await writer.wait()
-        waiting = [self._following, *self._listening, *self._subscriptions.values()]
+        waiting = [
+            *filter(None, [self._following]),
+            *self._listening,
+            *self._subscriptions.values(),
+        ]
         for task in waiting:
             task.cancel()
         await asyncio.wait(waiting)
@@ -116,6 +125,7 @@ async def under_load(url, *, writers_url=None, writers=2, **options):
     """On leaving, all that was acknowledged must be there once, and have been seen once."""
     async with EventStore(url, **options) as store:
         load = Load(store, writers_url or url)
+        load.follow()
         try:
             for _ in range(writers):
                 await load.add_writer()

@@ -1,9 +1,11 @@
 """A real Postgres, and a fresh database on it for each test, owned by an ordinary user."""
 
+import asyncio
 import os
 import secrets
 import shutil
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,6 +16,12 @@ from eventstore.postgres.address import Address
 from eventstore.postgres.binaries import installations
 from eventstore.postgres.local import LocalPostgres
 from eventstore.postgres.migrate import migrate
+
+
+def migrate_now(url):
+    """From code that is not async, whether or not an event loop is running."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, migrate(Address.parse(url))).result()
 
 
 class Server:
@@ -29,7 +37,7 @@ class Server:
             self.admin.execute(f"CREATE ROLE {self.name} LOGIN PASSWORD '{self.login['password']}'")
             self.owner = f"OWNER {self.name}"
         self.admin.execute(f"CREATE DATABASE {self.name} {self.owner} TEMPLATE template0")
-        migrate(Address.parse(self._url(self.name)))
+        migrate_now(self._url(self.name))
 
     def _url(self, database):
         return make_conninfo(self.admin_url, dbname=database, **self.login)

@@ -8,7 +8,7 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 class Proxy:
     def __init__(self, url):
-        self._target = conninfo_to_dict(url)
+        self.target = conninfo_to_dict(url)
         self._real_url = url
         self._writers = set()
         self._links = set()
@@ -40,7 +40,7 @@ class Proxy:
             client_writer.transport.abort()
             return
         self._links.add(asyncio.current_task())
-        host, port = self._target.get("host", "localhost"), self._target.get("port", 5432)
+        host, port = self.target.get("host", "localhost"), self.target.get("port", 5432)
         if host.startswith("/"):
             reader, writer = await asyncio.open_unix_connection(f"{host}/.s.PGSQL.{port}")
         else:

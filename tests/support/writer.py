@@ -4,7 +4,9 @@ It stops when its standard input closes, so it cannot outlive whoever started it
 """
 
 import asyncio
+import base64
 import itertools
+import os
 import sys
 
 from eventstore import EventStore
@@ -13,7 +15,7 @@ from tests.support.frames import chunk, status, task
 STREAMS = 4
 
 
-async def write(url, name):
+async def write(url, name, files=None):
     stopping = asyncio.create_task(asyncio.to_thread(sys.stdin.read))
 
     async def stream(store, lane):
@@ -22,6 +24,9 @@ async def write(url, name):
             # Writers share contexts, and so wait for each other's locks.
             frames = [task(task_id, f"context-{lane}-{number // 3}", "working")]
             frames += [chunk(str(n), task_id, append=n > 0) for n in range(6)]
+            if files:
+                part = {"raw": base64.b64encode(os.urandom(66_000)).decode()}
+                frames[1]["artifactUpdate"]["artifact"]["parts"].append(part)
             frames += [status("canceled" if number % 2 else "completed", task_id)]
             for frame in frames:
                 print(task_id, (await store.append(frame)).version, flush=True)

@@ -10,6 +10,7 @@ from a2a.types import a2a_pb2 as pb
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.executor_queue import ExecutorQueue
 from eventstore.a2a.handler.observers import status_update
+from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.turn import Turn
 from eventstore.a2a.to_proto import fill_struct, task_proto
@@ -19,12 +20,12 @@ from eventstore.log.subscribe import await_ending
 from eventstore.model.document import Document
 from eventstore.model.events import EventType, Origin
 from eventstore.model.lifecycle import INTERRUPTED, TaskState
-from eventstore.store import opened
+from eventstore.store import open_log
 
 logger = logging.getLogger("eventstore")
 
 # For `cancel()` to finish, and for an `execute()` that swallows its cancellation to give up.
-_PATIENCE = 30
+_STOP_SECONDS = 30
 _RETRY_PAUSE = 1
 
 
@@ -39,7 +40,7 @@ class ActiveTask:
         self._turns: dict[Turn, asyncio.Task[None]] = {}
         self._latest: Turn | None = None
         self._request_ids: set[str] = set()
-        self._leaving: asyncio.Task[None] | None = None
+        self._releasing: asyncio.Task[None] | None = None
         self._stopping: set[asyncio.Task[None]] = set()
         self._has_ended = False
         self.settled = asyncio.Event()
@@ -55,8 +56,8 @@ class ActiveTask:
         """The turn runs in the caller's context variables, and outlives the caller."""
         turn = Turn(self._config, self.recorder, origin, request, payload)
         self._request_ids.add(turn.id)
-        if self._leaving is not None:
-            self._leaving.cancel()
+        if self._releasing is not None:
+            self._releasing.cancel()
         self._turns[turn] = asyncio.create_task(turn.run(self._one_at_a_time))
         self._turns[turn].add_done_callback(lambda _: self._turn_ended(turn))
         return turn
@@ -65,10 +66,10 @@ class ActiveTask:
         """Stop without a word to the log: the task is as if its replica had died."""
         tasks = [self._watching, *self._turns.values(), *self._stopping]
         tasks += [turn.execution for turn in self._turns if turn.execution]
-        tasks += [self._leaving] if self._leaving else []
+        tasks += [self._releasing] if self._releasing else []
         self._has_ended = True
         for turn in self._turns:
-            turn.was_abandoned = not turn.over.done()
+            turn.progress.was_abandoned = not turn.progress.over.done()
             turn.finish()
         for task in tasks:
             task.cancel()
@@ -76,7 +77,7 @@ class ActiveTask:
 
     def _released(self, watching: asyncio.Task[None]) -> None:
         if not watching.cancelled() and (error := watching.exception()):
-            logger.error("Task %r was not wound up.", self.recorder.task_id, exc_info=error)
+            logger.error("Task %r was not cleaned up.", self.recorder.task_id, exc_info=error)
         self.settled.set()
         self._on_release(self)
 
@@ -89,14 +90,16 @@ class ActiveTask:
         if self._latest is None or not self.recorder.version:
             self._watching.cancel()
         elif self._config.parked_timeout is not None:
-            self._leaving = asyncio.create_task(self._leave_if_parked(self._config.parked_timeout))
+            self._releasing = asyncio.create_task(
+                self._release_if_parked(self._config.parked_timeout)
+            )
 
-    async def _leave_if_parked(self, timeout: float) -> None:  # noqa: ASYNC109
+    async def _release_if_parked(self, timeout: float) -> None:  # noqa: ASYNC109
         await asyncio.sleep(timeout)
         await self.recorder.pushes.drain()
         try:
-            pool = (await opened(self._config.store)).log.reader
-            head = await read_task(pool, self.recorder.owner, self.recorder.task_id, after=None)
+            reader = (await open_log(self._config.store)).reader
+            head = await read_task(reader, self.recorder.owner, self.recorder.task_id, after=None)
         except DatabaseError:
             return
         if head and head.state in INTERRUPTED and not self._has_ended:
@@ -110,14 +113,14 @@ class ActiveTask:
         await recorder.settled_version()
         recorder.saw(head.version)
         if not recorder.ended_here:
-            await self._wind_up(head)
+            await self._stop_turns(head)
         self.settled.set()
         if unfinished := [*self._turns.values(), *self._stopping]:
             await asyncio.wait(unfinished)
         await recorder.pushes.drain()
 
     async def _await_ending(self) -> TaskHead:
-        log = (await opened(self._config.store)).log
+        log = await open_log(self._config.store)
         while True:
             try:
                 return await await_ending(log, self.recorder.owner, self.recorder.task_id)
@@ -126,7 +129,7 @@ class ActiveTask:
                     raise asyncio.CancelledError from None
                 await asyncio.sleep(_RETRY_PAUSE)
 
-    async def _wind_up(self, head: TaskHead) -> None:
+    async def _stop_turns(self, head: TaskHead) -> None:
         """Someone else ended the task, or hid it."""
         turn, running = self._latest, None
         for pending in self._turns:
@@ -142,7 +145,7 @@ class ActiveTask:
             if head.state == TaskState.CANCELED:
                 is_ours = await self._had_last_request()
                 if is_ours or running:
-                    await self._tell_of_cancel(turn, push=is_ours)
+                    await self._notify_of_cancel(turn, push=is_ours)
         finally:
             if running:
                 await self._stop(running)
@@ -151,19 +154,19 @@ class ActiveTask:
 
     async def _had_last_request(self) -> bool:
         """Every replica that ran a turn holds the task. The last of them speaks for it."""
-        pool = (await opened(self._config.store)).log.reader
-        request = await read_request(pool, self.recorder.owner, self.recorder.task_id)
+        reader = (await open_log(self._config.store)).reader
+        request = await read_request(reader, self.recorder.owner, self.recorder.task_id)
         return request is not None and request.id in self._request_ids
 
-    async def _tell_of_cancel(self, turn: Turn, *, push: bool) -> None:
-        pool = (await opened(self._config.store)).log.reader
-        found = await read_task(pool, self.recorder.owner, self.recorder.task_id)
+    async def _notify_of_cancel(self, turn: Turn, *, push: bool) -> None:
+        reader = (await open_log(self._config.store)).reader
+        found = await read_task(reader, self.recorder.owner, self.recorder.task_id)
         if found is None:
             return
         task = task_proto(found.task())
         if push:
             self.recorder.pushes.send(status_update(task))
-            self._stopping.add(asyncio.create_task(self._tell_plugins(task, turn)))
+            self._stopping.add(asyncio.create_task(self._notify_plugins(task, turn)))
 
         params = pb.CancelTaskRequest(id=task.id)
         fill_struct(params.metadata, _cancel_metadata(found.payloads[-1] if found.payloads else {}))
@@ -173,10 +176,10 @@ class ActiveTask:
         # `cancel()` gets a moment to end `execute()` in its own way, and no veto.
         await asyncio.wait([canceling], timeout=self._config.cancel_grace)
 
-    async def _tell_plugins(self, task: pb.Task, turn: Turn) -> None:
+    async def _notify_plugins(self, task: pb.Task, turn: Turn) -> None:
         """Of a cancel that no handler took. One that did has told its own."""
         if self._config.plugins.has_task_hooks:
-            reader = (await opened(self._config.store)).log.reader
+            reader = (await open_log(self._config.store)).reader
             event = await read_latest_event(reader, self.recorder.owner, task.id)
             if event is not None and event.actor.kind not in ("client", "agent"):
                 await self.recorder.hooks.changed(
@@ -184,17 +187,19 @@ class ActiveTask:
                 )
 
     async def _call_cancel(self, context: RequestContext, turn: Turn) -> None:
+        # No caller waits for what `cancel()` sends.
+        progress = TurnProgress(self.recorder.owner, self.recorder.task_id)
         try:
-            async with asyncio.timeout(_PATIENCE):
+            async with asyncio.timeout(_STOP_SECONDS):
                 await self._config.executor.cancel(
-                    context, ExecutorQueue(self.recorder, turn.origin, context)
+                    context, ExecutorQueue(self.recorder, turn.origin, context, progress)
                 )
         except Exception:
             logger.exception("cancel() failed for task %r, which stays canceled.", context.task_id)
 
     async def _stop(self, execution: asyncio.Task[None]) -> None:
         # Asked again only after a while, so that a `finally` block has time to clean up.
-        for _ in range(_PATIENCE // 5):
+        for _ in range(_STOP_SECONDS // 5):
             execution.cancel()
             await asyncio.wait([execution], timeout=5)
             if execution.done():

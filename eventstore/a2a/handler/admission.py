@@ -21,7 +21,7 @@ from eventstore.model.drafts import links_of
 from eventstore.model.events import Draft, EventType
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.model.limits import check_id
-from eventstore.store import EventStore, opened
+from eventstore.store import EventStore, open_log
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Admission:
                 request_payload(params, message),
             )
             with suppress(TaskFinishedError):
-                await (await opened(self.store)).log.commit(
+                await (await open_log(self.store)).commit(
                     Draft(
                         origin, EventType.REQUEST_RECEIVED, head.context_id, head.task_id, payload
                     )

@@ -1,7 +1,6 @@
 """The queue that an executor is given. It has no buffer: what it accepts is durable."""
 
 import asyncio
-from collections.abc import Callable
 from dataclasses import replace
 
 from a2a.server.agent_execution import RequestContext
@@ -9,6 +8,7 @@ from a2a.server.events import Event, EventQueue
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InvalidAgentResponseError, InvalidParamsError
 
+from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.to_json import frame_json
 from eventstore.errors import InvalidInputError, TaskFinishedError
@@ -24,13 +24,13 @@ class ExecutorQueue(EventQueue):
         recorder: Recorder,
         origin: Origin,
         request: RequestContext,
-        to_caller: Callable[[pb.Message | pb.Task], None] = lambda _: None,
+        progress: TurnProgress,
     ) -> None:
-        """`to_caller` gets what changes no task: a reply, or a Task that exists already."""
+        """What changes no task, a reply or a Task that exists already, is left in `progress`."""
         self._recorder = recorder
         self._origin = origin
         self._request = request
-        self._to_caller = to_caller
+        self._progress = progress
         self._unsaved_message = request.message
         self._in_order = asyncio.Lock()
         self._next_mark: Document = {}
@@ -90,7 +90,7 @@ class ExecutorQueue(EventQueue):
                 self._unsaved_message, self.has_set_status = None, True
             else:
                 self._next_mark = {"afterResentTask": True}
-                self._to_caller(event)
+                self._progress.resend_task(recorder.version)
             return
         await self._take_in_message()
         await self._change(event)
@@ -109,7 +109,8 @@ class ExecutorQueue(EventQueue):
         except TaskFinishedError:
             return
         self.has_replied = True
-        self._to_caller(message)
+        self._progress.reply = message
+        self._progress.finish(self._recorder.version)
 
     async def _take_in_message(self) -> None:
         """The request's message joins the history just before the first update that it causes."""

@@ -38,9 +38,9 @@ from eventstore.a2a.handler.admission import Admission
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.observers import TaskHooks, status_update
 from eventstore.a2a.handler.plugin_hooks import hooked_call, hooked_stream
+from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.recorder import Recorder
-from eventstore.a2a.handler.responses import single_answer, streamed_answer
-from eventstore.a2a.handler.turn import Turn
+from eventstore.a2a.handler.responses import single_response, streamed_response
 from eventstore.a2a.origins import agent_origin, caller_origin
 from eventstore.a2a.protocol_errors import as_protocol_errors
 from eventstore.a2a.task_store import EventSourcedTaskStore
@@ -53,7 +53,7 @@ from eventstore.log.read import read_request
 from eventstore.log.subscribe import follow_frames
 from eventstore.model.drafts import Cause
 from eventstore.model.lifecycle import TERMINAL
-from eventstore.store import EventStore, opened
+from eventstore.store import EventStore, open_log
 
 _needs_streaming = validate(
     lambda handler: handler.agent_card.capabilities.streaming, "This agent does not stream."
@@ -179,7 +179,9 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         with as_protocol_errors():
             turn, version = await self.__begin(params, context)
             immediately = params.configuration.return_immediately
-            answer = await single_answer(self.__config, turn, version, immediately=immediately)
+            answer = await single_response(
+                self.__config.store, turn, version, immediately=immediately
+            )
         if isinstance(answer, pb.Task):
             return apply_history_length(answer, params.configuration)
         return answer
@@ -192,7 +194,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     ) -> AsyncGenerator[Event, None]:
         with as_protocol_errors():
             turn, version = await self.__begin(params, context)
-            async with aclosing(streamed_answer(self.__config, turn, version)) as events:
+            async with aclosing(streamed_response(self.__config.store, turn, version)) as events:
                 async for event in events:
                     if isinstance(event, pb.Task):
                         event = apply_history_length(event, params.configuration)
@@ -200,7 +202,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
 
     async def __begin(
         self, params: pb.SendMessageRequest, context: ServerCallContext
-    ) -> tuple[Turn, int]:
+    ) -> tuple[TurnProgress, int]:
         owner = self.__owner_of(context)
         request, payload, version = await self.__admission.admit(owner, params, context)
         origin = agent_origin(self.__config.store, owner, context)
@@ -209,7 +211,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         if key not in self.__active or not self.__active[key].takes_turns:
             recorder = Recorder(self.__config, *key, request.context_id or "")
             self.__active[key] = ActiveTask(self.__config, recorder, self.__release)
-        return self.__active[key].begin(origin, request, payload), version
+        return self.__active[key].begin(origin, request, payload).progress, version
 
     def __release(self, active: ActiveTask) -> None:
         key = active.recorder.owner, active.recorder.task_id
@@ -233,7 +235,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         self.__subscriptions.add(shutdown)
         try:
             yield task_proto(found.task())
-            log, after = (await opened(store)).log, found.version
+            log, after = (await open_log(store)), found.version
             del found
             frames = follow_frames(log, owner, params.id, after, agent=store.agent, until=shutdown)
             with as_protocol_errors():
@@ -248,7 +250,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     async def __cancel(self, params: pb.CancelTaskRequest, context: ServerCallContext) -> pb.Task:
         store, owner = self.__config.store, self.__owner_of(context)
         with as_protocol_errors():
-            log = (await opened(store)).log
+            log = await open_log(store)
             if head := await visible_task(store, owner, params.id, after=None):
                 if head.state in TERMINAL:
                     raise TaskNotCancelableError(f"Task {params.id!r} has ended as {head.state}.")

@@ -12,10 +12,11 @@ from eventstore.a2a.proto_fold import Update
 from eventstore.a2a.to_json import frame_json
 from eventstore.errors import TaskFinishedError, TaskHiddenError
 from eventstore.log.append_codec import Outcome
+from eventstore.model.append_request import AppendRequest
 from eventstore.model.document import Document
 from eventstore.model.events import Draft, EventType, Origin
 from eventstore.model.lifecycle import TERMINAL
-from eventstore.store import opened
+from eventstore.store import open_log
 
 
 class Recorder:
@@ -50,7 +51,7 @@ class Recorder:
     ) -> Outcome:
         draft = Draft(origin, kind, self.context_id, self.task_id, payload)
         try:
-            outcome = await (await opened(self._config.store)).log.commit(
+            outcome = await (await open_log(self._config.store)).commit(
                 replace(draft, links=links or {})
             )
         except TaskFinishedError as error:
@@ -70,11 +71,13 @@ class Recorder:
     async def _change(
         self, origin: Origin, event: pb.Task | pb.Message | Update, frame: Document
     ) -> int | None:
-        is_new = isinstance(event, pb.Task)
         async with self._writing:
-            writer = (await opened(self._config.store)).writer
+            appender = (await open_log(self._config.store)).appender
             try:
-                outcome = await (writer.create if is_new else writer.append)(origin, frame)
+                if isinstance(event, pb.Task):
+                    outcome = await appender.create(origin, frame)
+                else:
+                    outcome = await appender.append(AppendRequest(origin, frame))
             except TaskFinishedError as error:
                 self.saw(error.version)
                 return None

@@ -9,33 +9,32 @@ from a2a.server.events import Event
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InternalError, TaskNotFoundError
 
-from eventstore.a2a.handler.config import HandlerConfig
-from eventstore.a2a.handler.turn import Turn
+from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.to_proto import frame_proto, task_proto
 from eventstore.a2a.visibility import visible_task
 from eventstore.log.subscribe import follow_frames
 from eventstore.model.document import Document
 from eventstore.model.fold import state_of
 from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, TaskState
-from eventstore.store import opened
+from eventstore.store import EventStore, open_log
 
 
-async def streamed_answer(
-    config: HandlerConfig, turn: Turn, after: int
+async def streamed_response(
+    store: EventStore, turn: TurnProgress, after: int
 ) -> AsyncGenerator[Event, None]:
-    async with aclosing(_frames(config, turn, after)) as frames:
+    async with aclosing(_frames(store, turn, after)) as frames:
         async for _, _, frame in frames:
             yield frame_proto(frame)
     if turn.reply is not None:
         yield turn.reply
 
 
-async def single_answer(
-    config: HandlerConfig, turn: Turn, after: int, *, immediately: bool
+async def single_response(
+    store: EventStore, turn: TurnProgress, after: int, *, immediately: bool
 ) -> pb.Task | pb.Message:
     """The task as of the status that the caller waited for, or as the executor left it."""
     answered_at = None
-    async with aclosing(_frames(config, turn, after)) as frames:
+    async with aclosing(_frames(store, turn, after)) as frames:
         async for version, state, frame in frames:
             # The request may be in line behind another, whose statuses are no answer to it.
             is_ours = turn.started_at is not None and version > turn.started_at
@@ -45,18 +44,18 @@ async def single_answer(
                 break
     if turn.reply is not None:
         return turn.reply
-    task_id = turn.request.task_id or ""
-    found = await visible_task(config.store, turn.origin.owner, task_id, version=answered_at)
+    task_id = turn.task_id
+    found = await visible_task(store, turn.owner, task_id, version=answered_at)
     if found is None:
         raise TaskNotFoundError
     return task_proto(found.task())
 
 
 async def _frames(
-    config: HandlerConfig, turn: Turn, after: int
+    store: EventStore, turn: TurnProgress, after: int
 ) -> AsyncGenerator[tuple[int, str | None, Document], None]:
     """Each frame with its version and any state that it sets, then whatever the executor raised."""
-    frames = _with_resent_task(config, turn, after)
+    frames = _with_resent_task(store, turn, after)
     async with aclosing(frames):
         async for version, frame in frames:
             [(kind, body)] = frame.items()
@@ -78,13 +77,11 @@ async def _frames(
 
 
 async def _with_resent_task(
-    config: HandlerConfig, turn: Turn, after: int
+    store: EventStore, turn: TurnProgress, after: int
 ) -> AsyncGenerator[tuple[int, Document], None]:
     """A follow-up's stream opens with the Task if the executor sends it again, as in the SDK."""
-    owner, task_id = turn.origin.owner, turn.request.task_id or ""
-    follow = partial(
-        follow_frames, (await opened(config.store)).log, owner, task_id, agent=config.store.agent
-    )
+    owner, task_id = turn.owner, turn.task_id
+    follow = partial(follow_frames, (await open_log(store)), owner, task_id, agent=store.agent)
     if after:
         is_untouched = True
         async with aclosing(follow(after, until=turn.resent)) as frames:
@@ -95,7 +92,7 @@ async def _with_resent_task(
                 yield version, frame
         if is_untouched and turn.has_resent:
             after = turn.resent.result()
-            if found := await visible_task(config.store, owner, task_id, version=after):
+            if found := await visible_task(store, owner, task_id, version=after):
                 yield after, {"task": found.task()}
     async with aclosing(follow(after, until=turn.over)) as frames:
         async for version, frame in frames:

@@ -1,0 +1,113 @@
+"""What a running server holds: three stores, its open streams and its background jobs."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from eventstore import EventStore
+from eventstore.access import tokens
+from eventstore.access.rules import Token
+from eventstore.errors import EventStoreError, NotFoundError
+from eventstore.settings import Settings
+from eventstore.types import SearchPage
+
+from .stream_limits import Streams
+
+logger = logging.getLogger("eventstore")
+
+# A client would rather hear 503 soon than wait out an outage.
+_OUTAGE_SECONDS = 2
+_JOB_SECONDS = 1
+
+
+class Service:
+    """Each kind of work has its own connections, so that none can starve another."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        url, timeout = settings.database_url or "", settings.query_timeout.total_seconds()
+
+        def store(at: str, size: int, query_timeout: float | None) -> EventStore:
+            return EventStore(
+                at,
+                pool_size=size,
+                outage_timeout=_OUTAGE_SECONDS,
+                listen_url=settings.listen_url,
+                files_url=settings.files_url,
+                query_timeout=query_timeout,
+            )
+
+        self.writes = store(url, 8, None)
+        """Tokens, writes, and the reads of one task that go with them."""
+        self.live = store(url, 5, timeout)
+        """Streams, signing and background jobs, which cannot use a standby that lags."""
+        self.audits = store(settings.audit_database_url or url, 5, timeout)
+        self.streams = Streams(settings.max_streams)
+        self._indexing = asyncio.Lock()
+        self._is_index_behind = False
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        jobs = [(self._end_revoked, _JOB_SECONDS), (self._index, 2.0 * _JOB_SECONDS)]
+        if self.settings.key_file is not None:
+            jobs.append((self._sign, self.settings.checkpoint_every.total_seconds()))
+        running = [asyncio.create_task(_repeat(*job)) for job in jobs]
+        try:
+            yield
+        finally:
+            self.streams.end_all()
+            for task in running:
+                task.cancel()
+            await asyncio.wait(running)
+            await asyncio.gather(*(s.close() for s in (self.writes, self.live, self.audits)))
+
+    @property
+    def key_file(self) -> Path:
+        if self.settings.key_file is None:
+            raise NotFoundError("This server cannot sign: it was started without --key.")
+        return self.settings.key_file
+
+    async def authenticate(self, secret: str | None) -> Token:
+        return await tokens.authenticate(self.writes, secret)
+
+    async def search(
+        self, text: str, owner: str | None, limit: int, cursor: str | None
+    ) -> SearchPage:
+        """It waits a moment for the index, so that what was just written is found."""
+        await self._index()
+        return await self.audits.search(
+            text, owner=owner, limit=limit, cursor=cursor, update_index=False
+        )
+
+    async def _end_revoked(self) -> None:
+        if names := self.streams.token_names():
+            valid = await tokens.still_valid(self.writes, names)
+            self.streams.end(names - valid)
+
+    async def _index(self) -> None:
+        was_busy = self._indexing.locked()
+        async with self._indexing:
+            # Behind a long backlog, those who waited do not each add a turn of their own.
+            if not (was_busy and self._is_index_behind):
+                is_done = await self.live.update_search_index(seconds=2 * _JOB_SECONDS)
+                self._is_index_behind = not is_done
+
+    async def _sign(self) -> None:
+        await self.live.checkpoint(self.key_file)
+
+
+async def _repeat(job: Callable[[], Awaitable[None]], seconds: float) -> None:
+    complaint = None
+    while True:
+        try:
+            await job()
+            complaint = None
+        except EventStoreError as error:
+            if complaint != error.code:
+                logger.warning("%s", error)
+            complaint = error.code
+        except Exception:
+            logger.exception("A job failed, and will be tried again")
+        await asyncio.sleep(seconds)

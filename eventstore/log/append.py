@@ -1,0 +1,169 @@
+"""Appending A2A frames and snapshots, given as JSON, with optimistic concurrency.
+
+A frame is drafted against the cached task, and Postgres stores it only if the task is still at that
+version. If it has moved on, the cache catches up and the frame is drafted again.
+"""
+
+from collections import Counter
+from contextlib import AsyncExitStack
+from dataclasses import replace
+
+from eventstore.errors import StaleVersionError, TaskFinishedError
+from eventstore.log.append_codec import Outcome, raise_if_refused
+from eventstore.log.commit import Committer
+from eventstore.log.read import Reader
+from eventstore.log.task_cache import CachedTask, TaskCache
+from eventstore.model import drafts
+from eventstore.model.append_request import AppendRequest, TaskKey, naming_frame
+from eventstore.model.document import Document
+from eventstore.model.events import Draft, Origin
+from eventstore.model.fold import Fold
+from eventstore.model.lifecycle import TERMINAL, TaskState
+from eventstore.model.limits import MAX_BATCH_CONTEXTS, check_range
+
+Tasks = dict[TaskKey, CachedTask]
+
+
+class Appender:
+    def __init__(self, reader: Reader, committer: Committer) -> None:
+        self._reader = reader
+        self._committer = committer
+        self._cache = TaskCache()
+
+    async def append(self, request: AppendRequest) -> Outcome:
+        """One frame. It shares its commit with whatever else is waiting."""
+        try:
+            [outcome] = await self._append([request], atomic=False)
+        except TaskFinishedError as error:
+            # Some SDKs load the task, add a chunk and save it whole. If the copy shows the cancel,
+            # its writer has been told, and the chunk is on record as refused.
+            if request.is_cancel and error.state == TaskState.CANCELED:
+                return Outcome("unchanged", error.version, error.state)
+            raise
+        return outcome
+
+    async def append_all(self, requests: list[AppendRequest]) -> list[Outcome]:
+        """Several frames, in a transaction of their own: all are stored, or none."""
+        return await self._append(requests, atomic=True)
+
+    async def create(self, origin: Origin, frame: Document) -> Outcome:
+        """Store a Task frame if the task is new, and leave the task as it is otherwise."""
+        task, payload = frame["task"], {"frame": frame}
+        ids = task["id"], task.get("contextId", "")
+        draft = drafts.change(origin, *ids, payload, task.get("status", {}), expected_version=0)
+        [outcome] = await self._committer.commit([draft], atomic=False)
+        if outcome.verdict in ("stale", "unchanged"):
+            return Outcome("unchanged", outcome.version, None)
+        raise_if_refused(draft, outcome)
+        cached = CachedTask(Fold())
+        cached.advance([payload])
+        self._cache.put((origin.owner, task["id"]), cached)
+        return outcome
+
+    async def _append(self, requests: list[AppendRequest], *, atomic: bool) -> list[Outcome]:
+        keys = [request.task_key for request in requests]
+        snapshots = {key for key, r in zip(keys, requests, strict=True) if "task" in r.frame}
+        async with AsyncExitStack() as stack:
+            tasks: Tasks = {}
+            for key in sorted(set(filter(None, keys))):
+                await stack.enter_async_context(self._cache.lock(key))
+                tasks[key] = self._cache.take(key, needs_content=key in snapshots)
+                stack.callback(self._cache.put, key, tasks[key])
+            expected = requests[0].expected_version or 0
+            behind = [key for key, task in tasks.items() if task.version < max(expected, 1)]
+            while True:
+                for key in behind:
+                    await tasks[key].catch_up(self._reader, key)
+                attempt = _Attempt(self._committer, tasks, requests, keys, atomic=atomic)
+                if outcomes := await attempt.commit():
+                    return outcomes
+                behind = list(tasks)
+
+
+class _Attempt:
+    """The requests, drafted against the cached tasks as they are now."""
+
+    def __init__(
+        self,
+        committer: Committer,
+        tasks: Tasks,
+        requests: list[AppendRequest],
+        keys: list[TaskKey | None],
+        *,
+        atomic: bool,
+    ) -> None:
+        self._committer = committer
+        self._tasks = tasks
+        self._requests = requests
+        self._keys = keys
+        self._is_atomic = atomic
+        self._versions = {key: task.version for key, task in tasks.items()}
+        self._unapplied: dict[TaskKey, Document] = {}
+        """Each task's last payload, which its cached copy has not taken in."""
+        self._drafts: list[Draft] = []
+        for index, (key, request) in enumerate(zip(keys, requests, strict=True)):
+            with naming_frame(index if atomic else None):
+                self._drafts.append(self._draft(key, request))
+
+    def _draft(self, key: TaskKey | None, request: AppendRequest) -> Draft:
+        if key is None:
+            draft = drafts.context_message(request.origin, request.frame["message"])
+            return replace(draft, idempotency=request.idempotency)
+        task = self._tasks[key]
+        if earlier := self._unapplied.pop(key, None):
+            task.is_speculative = True
+            task.advance([earlier])
+        draft = task.draft(request)
+        if draft.payload and not task.has_ended:
+            self._unapplied[key] = draft.payload
+        return draft
+
+    async def commit(self) -> list[Outcome] | None:
+        """None if a task had moved on from its cached copy, and nothing was stored."""
+        contexts = [draft.context_id for draft in self._drafts]
+        check_range("number of contexts", len(set(contexts)), 1, MAX_BATCH_CONTEXTS)
+        # Contexts are locked in one order, so that two batches cannot wait for each other.
+        order = sorted(range(len(contexts)), key=contexts.__getitem__)
+        sent = [self._drafts[index] for index in order]
+        answers = await self._committer.commit(sent, atomic=self._is_atomic)
+        outcomes = [outcome for _, outcome in sorted(zip(order, answers, strict=True))]
+
+        stored: Counter[TaskKey | None] = Counter()
+        for index, (key, outcome) in enumerate(zip(self._keys, outcomes, strict=True)):
+            if not outcome.is_accepted:
+                with naming_frame(index if self._is_atomic else None):
+                    await self._raise_unless_behind(index, outcome, stored[key])
+                return None
+            stored[key] += outcome.verdict == "stored"
+        self._update_cache(outcomes)
+        return outcomes
+
+    async def _raise_unless_behind(self, index: int, outcome: Outcome, stored_before: int) -> None:
+        """`stored_before` counts the batch's earlier frames for that task, now rolled back."""
+        key, request, draft = self._keys[index], self._requests[index], self._drafts[index]
+        is_behind = key is not None and outcome.version - stored_before != self._versions[key]
+        if outcome.verdict == "stale":
+            if request.is_stale_at(outcome.version):
+                expected = request.expected_version or 0
+                raise StaleVersionError(draft.task_id or "", expected, outcome.version)
+            if is_behind:
+                return
+        if key and outcome.verdict == "finished":
+            # A late write goes on record. A rollback or a missing payload has kept this one off.
+            if is_behind and (self._is_atomic or draft.payload is None):
+                return
+            if not stored_before:
+                self._tasks[key].end(outcome.state or "", outcome.version)
+                if self._is_atomic:
+                    await self._committer.commit([replace(draft, idempotency=None)], atomic=False)
+        raise_if_refused(draft, outcome)
+
+    def _update_cache(self, outcomes: list[Outcome]) -> None:
+        pairs = list(zip(self._keys, outcomes, strict=True))
+        not_stored = {key: outcome for key, outcome in pairs if outcome.verdict != "stored"}
+        for key, task in self._tasks.items():
+            if key not in not_stored:
+                task.is_speculative = False
+                task.advance([self._unapplied[key]])
+            elif (outcome := not_stored[key]).state in TERMINAL:
+                task.end(outcome.state, outcome.version)

@@ -1,0 +1,88 @@
+"""Committing drafts: their large files first, then the events, then the notifications."""
+
+import asyncio
+import time
+from dataclasses import replace
+
+import psycopg
+
+from eventstore.log.append_codec import Outcome, encode, json_array
+from eventstore.log.files import Files
+from eventstore.log.group_commit import CONTENTION, GroupCommit, run_append
+from eventstore.log.notifications import Notifications
+from eventstore.log.sealer import Sealer
+from eventstore.log.sql import SQL
+from eventstore.model.attachments import SMALLEST_TEXT
+from eventstore.model.document import to_text
+from eventstore.model.events import Draft
+from eventstore.postgres.connection import Connection
+from eventstore.postgres.pool import Pool
+
+
+class Committer:
+    def __init__(
+        self,
+        group_pool: Pool,
+        batch_pool: Pool,
+        files: Files,
+        sealer: Sealer,
+        notifications: Notifications,
+    ) -> None:
+        self.group = GroupCommit(group_pool, self._committed)
+        self._batch_pool = batch_pool
+        # Batches that wait for a lock must not take all of that pool's connections.
+        self._batch_slots = asyncio.Semaphore(max(batch_pool.size // 2, 1))
+        self._files = files
+        self._sealer = sealer
+        self._notifications = notifications
+
+    async def commit(self, drafts: list[Draft], *, atomic: bool) -> list[Outcome]:
+        """Answer once the events are durable. With `atomic`, one refusal undoes them all."""
+        while True:
+            encoded = [await self._encode(draft) for draft in drafts]
+            if atomic:
+                outcomes = await self._commit_atomically(encoded)
+            else:
+                outcomes = [await self.group.commit(draft, text) for draft, text in encoded]
+            # A redaction may have removed a file that was found stored. It is then stored anew.
+            if all(outcome.verdict != "file_gone" for outcome in outcomes):
+                return outcomes
+
+    async def _encode(self, draft: Draft) -> tuple[Draft, bytes]:
+        """Store the draft's large files, and give it without them, also as text."""
+        body = None if draft.payload is None else to_text(draft.payload)
+        if draft.payload and len(body or "") >= SMALLEST_TEXT:
+            del body
+            payload = await self._files.detach(draft.origin.owner, draft.payload)
+            draft, body = replace(draft, payload=payload), to_text(payload)
+        return draft, encode(draft, body)
+
+    async def _commit_atomically(self, encoded: list[tuple[Draft, bytes]]) -> list[Outcome]:
+        batch = json_array([text for _, text in encoded])
+        deadline = time.monotonic() + self._batch_pool.outage_timeout
+
+        async def attempt(connection: Connection) -> list[Outcome] | None:
+            try:
+                outcomes = await run_append(connection, SQL["append_all"], batch)
+            # A task id or key that was just taken gets a proper refusal next time.
+            except (*CONTENTION, psycopg.errors.UniqueViolation):
+                if time.monotonic() >= deadline:
+                    raise
+                return None
+            # Here, because the pool sees this through even if the caller has left.
+            if all(outcome.is_accepted for outcome in outcomes):
+                for (draft, text), outcome in zip(encoded, outcomes, strict=True):
+                    self._committed(draft, outcome, len(text))
+            return outcomes
+
+        while True:
+            async with self._batch_slots:
+                if outcomes := await self._batch_pool.run(attempt):
+                    return outcomes
+
+    def _committed(self, draft: Draft, outcome: Outcome, size: int) -> None:
+        # A refused write, and a key that is kept, are events too.
+        if outcome.is_accepted or outcome.verdict == "finished":
+            self._sealer.poke()
+        if outcome.verdict in ("stored", "repeated"):
+            self._notifications.announce(draft, outcome, size)

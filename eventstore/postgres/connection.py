@@ -1,0 +1,52 @@
+"""One connection to Postgres, and what is known of its other end."""
+
+import time
+from typing import Any
+
+import psycopg
+
+from eventstore.postgres.address import Address
+from eventstore.postgres.sql import SQL
+
+# A pooler may send each statement to another server connection, where nothing is prepared.
+OPTIONS: dict[str, Any] = {"autocommit": True, "prepare_threshold": None}
+_ONLY_WHEN_ASKED = 2**62
+
+
+class Connection(psycopg.AsyncConnection[tuple[Any, ...]]):
+    is_direct = False
+    """Whether it is to Postgres itself, and not to a pooler."""
+    server_started_at: str = ""
+    """Tells apart the servers that one address may lead to."""
+    opened_at = 0.0
+
+
+async def connect(address: Address) -> Connection:
+    return await Connection.connect(address.conninfo, **OPTIONS)
+
+
+async def configure(connection: Connection) -> None:
+    connection.opened_at = time.monotonic()
+    await connection.execute(SQL["read_committed"])
+    [(pid, connection.server_started_at)] = await fetch(connection, SQL["backend"])
+    connection.is_direct = pid == connection.pgconn.backend_pid
+    if connection.is_direct:
+        # Lists must be planned with their values each time, so nothing is prepared by itself.
+        connection.prepare_threshold = _ONLY_WHEN_ASKED
+
+
+async def connect_without_timeouts(address: Address) -> Connection:
+    """For a session that idles or works for long. Behind a pooler, it can have no settings."""
+    connection = await connect(address)
+    try:
+        await configure(connection)
+        if connection.is_direct:
+            await connection.execute(SQL["lift_timeouts"], [False])
+    except BaseException:
+        await connection.close()
+        raise
+    return connection
+
+
+async def fetch(connection: Connection, query: bytes, *parameters: Any) -> list[tuple[Any, ...]]:
+    return await (await connection.execute(query, parameters or None)).fetchall()

@@ -1,0 +1,131 @@
+"""A recording as a conversation: what was asked, and what the asker was sent."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from eventstore.audit.recording import Recording
+from eventstore.audit.task_history import TaskHistory, happened_at, message_of
+from eventstore.model.document import Document
+from eventstore.model.events import Event, EventType
+from eventstore.model.fold import Fold
+from eventstore.model.lifecycle import INTERRUPTED, TaskState
+from eventstore.model.protocol import Role
+from eventstore.model.snapshots import apply_as_frames
+
+
+@dataclass(frozen=True)
+class RecordedChange:
+    """A change to a task, and the frames that told of it."""
+
+    event: Event
+    frames: list[Document]
+    at: datetime
+
+    @property
+    def is_status(self) -> bool:
+        return any("artifactUpdate" not in frame for frame in self.frames)
+
+
+@dataclass(eq=False)
+class Turn:
+    sequence: int
+    at: datetime
+    part: "RecordedTask | None"
+    """None for an exchange of messages without a task."""
+    request: Document | None
+    """Its message, metadata and configuration. None if the recording does not have the message."""
+    first_change: int = 0
+    reply: Document | None = None
+    error: str | None = None
+
+    @property
+    def is_opening(self) -> bool:
+        return self.part is None or self.part.turns[0] is self
+
+
+@dataclass(eq=False)
+class RecordedTask:
+    """One task's part in the conversation."""
+
+    task_id: str
+    history: TaskHistory
+    fold: Fold = field(default_factory=Fold)
+    changes: list[RecordedChange] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
+
+    @property
+    def has_paused(self) -> bool:
+        return any(change.event.state in INTERRUPTED for change in self.changes)
+
+    def end_of(self, turn: Turn) -> int:
+        """The number of changes that there were when the next turn came."""
+        later = self.turns[self.turns.index(turn) + 1 :]
+        return later[0].first_change if later else len(self.changes)
+
+    def pause_in(self, turn: Turn) -> int:
+        """Where its caller's stream closed. That is before a cancel that found the task waiting."""
+        end = self.end_of(turn)
+        if end - turn.first_change >= 2:
+            before, last = self.changes[end - 2].event, self.changes[end - 1].event
+            if before.state in INTERRUPTED and last.state not in INTERRUPTED:
+                return end - (last.state == TaskState.CANCELED)
+        return end
+
+
+class Conversation:
+    def __init__(self, recording: Recording) -> None:
+        self.parts: dict[str, RecordedTask] = {}
+        self.turns: list[Turn] = []
+        self._latest: datetime | None = None
+        for event in recording.events:
+            if event.task_id is not None:
+                if event.task_id not in self.parts:
+                    self.parts[event.task_id] = RecordedTask(event.task_id, TaskHistory(event))
+                self._add(self.parts[event.task_id], event)
+            elif message := message_of(event):
+                self._add_loose(event, message)
+
+    def _time(self, event: Event) -> datetime:
+        """Of an import, only some events have their source's time. The rest follow at once."""
+        if self._latest is None or event.source_at or event.actor.kind != "import":
+            self._latest = happened_at(event)
+        return self._latest
+
+    def _add_loose(self, event: Event, message: Document) -> None:
+        if message.get("role") != Role.AGENT:
+            self.turns.append(Turn(event.sequence, self._time(event), None, {"message": message}))
+            return
+        if not self.turns or self.turns[-1].part or self.turns[-1].reply:
+            self.turns.append(Turn(event.sequence, self._time(event), None, None))
+        self.turns[-1].reply = message
+
+    def _begin(self, part: RecordedTask, event: Event, request: Document | None) -> None:
+        turn = Turn(event.sequence, self._time(event), part, request, len(part.changes))
+        part.turns.append(turn)
+        self.turns.append(turn)
+
+    def _add(self, part: RecordedTask, event: Event) -> None:
+        payload, known = event.payload or {}, len(part.history.messages)
+        part.history.add(event)
+        if event.type == EventType.REQUEST_RECEIVED:
+            self._begin(part, event, payload["request"])
+        elif event.type == EventType.REQUEST_ANSWERED and part.turns:
+            part.turns[-1].reply = message_of(event)
+        elif event.type == EventType.EXECUTION_FAILED and part.turns:
+            if not part.history.ending or part.history.state == TaskState.FAILED:
+                part.turns[-1].error = payload["error"]["message"]
+        elif event.version is not None:
+            # Where requests were not recorded, the user's new messages stand for them.
+            asked = [m for m in part.history.messages[known:] if m.get("role") == Role.USER]
+            was_recorded = part.history.first.type == EventType.REQUEST_RECEIVED
+            for message in () if was_recorded else asked:
+                if part.turns and part.turns[-1].request is None and not part.has_paused:
+                    # The task was made first, and then given its message.
+                    part.turns[-1].request = {"message": message}
+                else:
+                    self._begin(part, event, {"message": message})
+            if not part.turns:
+                self._begin(part, event, None)
+            part.changes.append(
+                RecordedChange(event, apply_as_frames(part.fold, payload), self._time(event))
+            )

@@ -1,0 +1,113 @@
+-- Decides what becomes of a draft: this is where a cancel wins or loses. It also gives the task's
+-- version and state, whether the log has heard of the task at all, and the sequence number of the
+-- earlier event that the draft repeats, if it repeats one. It reads events and never the
+-- projections, which may be empty. The caller holds the context's lock.
+CREATE FUNCTION eventstore.judge(
+    d eventstore.draft, of_owner bytea,
+    OUT verdict text, OUT version integer, OUT state text, OUT is_known boolean,
+    OUT sequence bigint
+)
+LANGUAGE plpgsql AS $$
+DECLARE
+    earlier record;
+    head record;
+    requested timestamptz;
+BEGIN
+    SELECT p.version, p.sequence, p.context_id, p.fingerprint INTO earlier
+    FROM eventstore.payloads p WHERE p.idempotency_key = d.idempotency_key AND p.owner = of_owner;
+    IF FOUND THEN
+        IF earlier.fingerprint IS DISTINCT FROM d.fingerprint THEN
+            verdict := 'key_reused';
+            RETURN;
+        END IF;
+        -- If the first attempt was refused, this one will be too, below.
+        SELECT e.state, CASE e.type WHEN 'write.unchanged' THEN (e.more ->> 'basedOn')::integer END
+        INTO state, version FROM eventstore.events e
+        WHERE e.context_id = earlier.context_id AND e.owner = of_owner
+          AND e.sequence = earlier.sequence AND e.type <> 'write.refused';
+        IF FOUND THEN
+            verdict := CASE WHEN version IS NULL THEN 'repeated' ELSE 'unchanged' END;
+            sequence := earlier.sequence;
+            -- The first attempt may not have reached a synchronous standby. A lock is written to
+            -- the WAL, so this commit waits for the standby too.
+            PERFORM FROM eventstore.log WHERE only_row FOR KEY SHARE;
+            version := coalesce(version, earlier.version, (
+                SELECT max(e.version) FROM eventstore.events e
+                WHERE e.task_id = d.task_id AND e.owner = of_owner AND e.version IS NOT NULL
+            ));
+            RETURN;
+        END IF;
+    END IF;
+    IF d.task_id IS NULL THEN
+        verdict := 'store';
+        RETURN;
+    END IF;
+
+    SELECT e.version, e.state, e.context_id, e.agent, e.recorded_at, e.sequence, EXISTS (
+        SELECT FROM eventstore.events h
+        WHERE h.task_id = d.task_id AND h.owner = of_owner AND h.version IS NULL
+          AND h.type = 'task.hidden'
+    ) AS hidden INTO head
+    FROM eventstore.events e
+    WHERE e.task_id = d.task_id AND e.owner = of_owner AND e.version IS NOT NULL
+    ORDER BY e.version DESC LIMIT 1;
+    version := coalesce(head.version, 0);
+    state := head.state;
+
+    IF version = 0 THEN
+        SELECT e.context_id, e.agent INTO head.context_id, head.agent FROM eventstore.events e
+        WHERE e.task_id = d.task_id AND e.owner = of_owner AND e.version IS NULL
+          AND e.type = 'request.received'
+        LIMIT 1;
+        IF FOUND THEN
+            -- A task that was made under a redacted request's id would read as redacted.
+            head.hidden := EXISTS (
+                SELECT FROM eventstore.events e
+                WHERE e.task_id = d.task_id AND e.owner = of_owner AND e.version IS NULL
+                  AND e.type = 'redaction'
+            );
+        END IF;
+    END IF;
+    IF d.idle_for IS NOT NULL OR d.needs_open_request THEN
+        requested := eventstore.requested_at(of_owner, d.task_id);
+        verdict := CASE
+            WHEN d.needs_open_request AND requested IS NULL AND version = 0 THEN 'missing'
+            WHEN greatest(head.recorded_at, requested) > clock_timestamp() - d.idle_for THEN 'active'
+            -- The agent has answered, and the task waits for a person again.
+            WHEN d.needs_open_request AND requested IS NULL AND d.idle_for IS NOT NULL THEN 'active'
+        END;
+    END IF;
+    is_known := head.context_id IS NOT NULL;
+
+    verdict := coalesce(verdict, CASE
+        WHEN NOT is_known AND d.type NOT IN ('task.created', 'request.received') THEN 'missing'
+        WHEN version = 0 AND d.type <> 'task.created' AND eventstore.changes_task(d.type)
+            THEN 'missing'
+        WHEN head.agent <> d.agent THEN 'other_agent'
+        WHEN head.context_id <> d.context_id THEN 'other_context'
+        WHEN d.type = 'task.hidden' AND head.hidden THEN 'unchanged'
+        WHEN NOT eventstore.needs_open_task(d.type)
+            THEN CASE WHEN d.expected_version <> version THEN 'stale' ELSE 'store' END
+        WHEN eventstore.is_terminal(state) THEN 'finished'
+        WHEN head.hidden THEN 'hidden'
+        WHEN d.type = 'task.created' AND version > 0 THEN 'stale'
+        WHEN d.expected_version <> version THEN 'stale'
+        WHEN d.body IS NULL THEN CASE WHEN d.keeps_key THEN 'keep_key' ELSE 'unchanged' END
+        ELSE 'store'
+    END);
+
+    -- To cancel twice is no error and no event: the answer has the first cancel's sequence number.
+    -- The verdict stays 'finished', which is what the first release's code goes by.
+    IF verdict = 'finished' AND state = 'TASK_STATE_CANCELED' AND eventstore.state_asked(d) = state THEN
+        sequence := head.sequence;
+    -- Any other late write is put on record, unless the task has had 100 already.
+    ELSIF verdict = 'finished' AND d.body IS NOT NULL AND earlier.sequence IS NULL THEN
+        PERFORM FROM eventstore.events r
+        WHERE r.task_id = d.task_id AND r.owner = of_owner AND r.version IS NULL
+          AND r.type = 'write.refused'
+        OFFSET 99 LIMIT 1;
+        IF NOT FOUND THEN
+            verdict := 'refuse';
+        END IF;
+    END IF;
+END $$;

@@ -1,0 +1,26 @@
+-- The header after one more event. `append_changes` has its own copy, as for `next_task`.
+CREATE FUNCTION eventstore.next_context(c eventstore.contexts, e eventstore.events)
+RETURNS eventstore.contexts
+LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    IF c.context_id IS NULL THEN
+        c := ROW(0, e.recorded_at, e.recorded_at, 0, 0, 0, 0, 0, e.owner, e.context_id);
+    END IF;
+    c.events := e.sequence;
+    c.updated_at := e.recorded_at;
+    IF e.version = 1 THEN
+        c.tasks := c.tasks + 1;
+    END IF;
+    CASE e.state
+        WHEN 'TASK_STATE_COMPLETED' THEN c.completed := c.completed + 1;
+        WHEN 'TASK_STATE_CANCELED' THEN c.canceled := c.canceled + 1;
+        WHEN 'TASK_STATE_FAILED' THEN c.failed := c.failed + 1;
+        WHEN 'TASK_STATE_REJECTED' THEN c.rejected := c.rejected + 1;
+        ELSE NULL;
+    END CASE;
+    RETURN c;
+END $$;
+
+CREATE AGGREGATE eventstore.fold_context(eventstore.events) (
+    SFUNC = eventstore.next_context, STYPE = eventstore.contexts
+);

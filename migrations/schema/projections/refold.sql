@@ -1,0 +1,52 @@
+-- Replace one context's headers with the fold of its events. The caller holds the context's lock.
+CREATE FUNCTION eventstore.refold_context(of_owner bytea, of_context text) RETURNS boolean
+LANGUAGE plpgsql AS $$
+DECLARE
+    header eventstore.tasks;
+BEGIN
+    DELETE FROM eventstore.contexts WHERE context_id = of_context AND owner = of_owner;
+    INSERT INTO eventstore.contexts
+    SELECT (folded.c).* FROM (
+        SELECT eventstore.fold_context(e ORDER BY e.sequence) AS c FROM eventstore.events e
+        WHERE e.context_id = of_context AND e.owner = of_owner HAVING count(*) > 0
+    ) folded;
+
+    DELETE FROM eventstore.tasks
+    WHERE context_id = of_context AND owner = of_owner AND first_sequence > 0;
+    FOR header IN
+        SELECT (folded.t).* FROM (
+            SELECT eventstore.fold_task(e ORDER BY e.sequence) AS t FROM eventstore.events e
+            WHERE e.context_id = of_context AND e.owner = of_owner AND e.task_id <> ''
+            GROUP BY e.task_id
+        ) folded
+    LOOP
+        -- A damaged header may name another context.
+        DELETE FROM eventstore.tasks WHERE task_id = header.task_id AND owner = header.owner;
+        INSERT INTO eventstore.tasks VALUES (header.*);
+    END LOOP;
+    RETURN true;
+END $$;
+
+-- Refold the given contexts whose locks are free, or all of them if `wait` is set, and answer with
+-- the positions in the arrays of those that were locked.
+CREATE FUNCTION eventstore.refold(owners bytea[], context_ids text[], wait boolean) RETURNS integer[]
+LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp
+SET enable_seqscan = off
+SET jit = off
+AS $$
+DECLARE
+    busy integer[] := '{}';
+BEGIN
+    FOR i IN 1 .. cardinality(owners) LOOP
+        IF wait THEN
+            PERFORM pg_advisory_xact_lock(eventstore.context_lock(owners[i], context_ids[i]));
+        END IF;
+        IF pg_try_advisory_xact_lock(eventstore.context_lock(owners[i], context_ids[i])) THEN
+            PERFORM eventstore.refold_context(owners[i], context_ids[i]);
+        ELSE
+            busy := busy || i;
+        END IF;
+    END LOOP;
+    RETURN busy;
+END $$;

@@ -1,0 +1,65 @@
+-- The search index: the words of each task, and of each context's events without a task. It follows
+-- the ledger, off the write path. It only finds candidates: a hit is confirmed in the content.
+-- Disposable.
+CREATE TABLE eventstore.search (
+    -- When its first event was recorded.
+    began_at   timestamptz NOT NULL,
+    owner      bytea NOT NULL,
+    context_id text COLLATE "C" NOT NULL,
+    -- Empty for the events without a task.
+    task_id    text COLLATE "C" NOT NULL,
+    words      tsvector NOT NULL,
+    PRIMARY KEY (task_id, context_id, owner)
+);
+
+CREATE INDEX search_by_word ON eventstore.search USING gin (words);
+
+CREATE INDEX search_by_time ON eventstore.search (began_at) WHERE began_at > '-infinity';
+
+-- How much of the ledger the index has seen. No row is none of it.
+CREATE TABLE eventstore.search_progress (
+    only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    position bigint NOT NULL
+);
+
+CREATE FUNCTION eventstore.search_lock() RETURNS bigint
+LANGUAGE sql IMMUTABLE
+RETURN hashtextextended('eventstore search', 0);
+
+-- Index what was read for the positions from `start` up to `finish`, unless another process has
+-- got there first. Each row says `through` which event it was read: one that a redaction has
+-- overtaken is left out, and comes again when that redaction's position does.
+CREATE FUNCTION eventstore.index_words(start bigint, finish bigint, threads json) RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp
+SET enable_seqscan = off
+SET jit = off
+AS $$
+DECLARE
+    r record;
+BEGIN
+    PERFORM pg_advisory_xact_lock(eventstore.search_lock());
+    IF start <> coalesce((SELECT position FROM eventstore.search_progress WHERE only_row), 0) THEN
+        RETURN;
+    END IF;
+    FOR r IN SELECT * FROM json_to_recordset(threads) AS (
+        owner bytea, context_id text, task_id text, began_at timestamptz, through bigint, words text[]
+    ) LOOP
+        IF cardinality(r.words) = 0 OR EXISTS (
+            SELECT FROM eventstore.events e
+            WHERE e.owner = r.owner AND e.context_id = r.context_id AND e.type = 'redaction'
+              AND e.sequence + 0 > r.through AND coalesce(e.task_id, '') = r.task_id
+        ) THEN
+            DELETE FROM eventstore.search
+            WHERE task_id = r.task_id AND context_id = r.context_id AND owner = r.owner;
+        ELSE
+            INSERT INTO eventstore.search AS s
+            VALUES (r.began_at, r.owner, r.context_id, r.task_id, array_to_tsvector(r.words))
+            ON CONFLICT (task_id, context_id, owner) DO UPDATE
+            SET began_at = excluded.began_at, words = excluded.words
+            WHERE (s.began_at, s.words) <> (excluded.began_at, excluded.words);
+        END IF;
+    END LOOP;
+    INSERT INTO eventstore.search_progress VALUES (true, finish)
+    ON CONFLICT (only_row) DO UPDATE SET position = finish;
+END $$;

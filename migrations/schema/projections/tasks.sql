@@ -1,0 +1,45 @@
+-- The task projection: one small header per task, folded from envelopes. Disposable.
+CREATE TABLE eventstore.tasks (
+    first_sequence bigint      NOT NULL CHECK (first_sequence > 0),
+    created_at     timestamptz NOT NULL,
+    -- The last progress: a change to the task, or a request. No other unversioned event counts.
+    active_at      timestamptz NOT NULL,
+    status_at      timestamptz,
+    ended_at       timestamptz,
+    -- Set while the agent owes a request its status or its reply.
+    requested_at   timestamptz,
+    -- 0, and no state, while there is a request and no task yet.
+    version        integer     NOT NULL,
+    open_requests  integer     NOT NULL,
+    refused_writes integer     NOT NULL,
+    hidden         boolean     NOT NULL,
+    redacted       boolean     NOT NULL,
+    owner          bytea       NOT NULL,
+    task_id        text COLLATE "C" NOT NULL,
+    context_id     text COLLATE "C" NOT NULL,
+    agent          text COLLATE "C" NOT NULL,
+    state          text COLLATE "C",
+    subject        bytea,
+    ended_by_kind  text COLLATE "C",
+    ended_by       bytea,
+    delegated_from text COLLATE "C",
+    PRIMARY KEY (task_id, owner)
+) WITH (fillfactor = 80);
+
+-- No index has a column that changes with each chunk, so those updates stay on their page. All are
+-- partial, so that no cached plan can choose one for a lookup by key.
+CREATE INDEX tasks_for_servers
+ON eventstore.tasks (owner, agent, coalesce(status_at, '-infinity'), task_id)
+WHERE state IS NOT NULL AND NOT hidden;
+
+CREATE INDEX tasks_in_context ON eventstore.tasks (context_id, owner) WHERE first_sequence > 0;
+
+CREATE INDEX tasks_by_creation ON eventstore.tasks (created_at) WHERE first_sequence > 0;
+
+CREATE INDEX tasks_of_owner ON eventstore.tasks (owner, created_at) WHERE created_at > '-infinity';
+
+CREATE INDEX tasks_open ON eventstore.tasks (created_at)
+WHERE ended_at IS NULL AND (state IS NOT NULL OR requested_at IS NOT NULL);
+
+CREATE INDEX tasks_delegated ON eventstore.tasks (delegated_from, owner)
+WHERE delegated_from IS NOT NULL;

@@ -1,0 +1,36 @@
+-- Kinds of states and of events. Where Python knows one too, a test holds the two together.
+
+CREATE FUNCTION eventstore.is_terminal(state text) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN state IN (
+    'TASK_STATE_COMPLETED', 'TASK_STATE_CANCELED', 'TASK_STATE_FAILED', 'TASK_STATE_REJECTED'
+);
+
+CREATE FUNCTION eventstore.changes_task(type text) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN type IN ('task.created', 'task.status', 'task.artifact', 'task.message', 'task.snapshot');
+
+-- A chunk or a message only carries the status along.
+CREATE FUNCTION eventstore.sets_status(type text) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN type IN ('task.created', 'task.status', 'task.snapshot');
+
+CREATE FUNCTION eventstore.opens_request(type text) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN type IN ('request.received', 'request.dequeued');
+
+CREATE FUNCTION eventstore.closes_request(type text) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN type IN ('request.answered', 'execution.failed', 'execution.stopped');
+
+-- The events without a version that a writer may append. `append` itself writes that a write was
+-- refused or changed nothing, and a redaction is written by `redact`.
+CREATE FUNCTION eventstore.is_writable_unversioned(type text) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN type IN ('task.hidden', 'context.message', 'note')
+    OR eventstore.opens_request(type) OR eventstore.closes_request(type);
+
+-- The events that a finished task refuses.
+CREATE FUNCTION eventstore.needs_open_task(type text) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN eventstore.changes_task(type) OR type IN ('request.received', 'request.answered');

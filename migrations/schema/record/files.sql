@@ -1,0 +1,60 @@
+-- Large file parts, once per owner. Events name a file by its random id, and only payloads and this
+-- table have its hash, so that nothing of a redacted file is left to test a guess against.
+CREATE TABLE eventstore.files (
+    id         bytea NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    owner      bytea NOT NULL,
+    -- NULL while an upload to a bucket is under way, and once the file is being removed.
+    sha256     bytea,
+    -- The object is at `bucket`/`id`. With no bucket, the bytes are here.
+    bucket     text,
+    bytes      bytea,
+    PRIMARY KEY (id, owner),
+    UNIQUE (sha256, owner)
+);
+
+-- Files are mostly compressed already.
+ALTER TABLE eventstore.files ALTER bytes SET STORAGE EXTERNAL;
+
+-- Store a file, and answer with the id under which the owner has it. For a bucket it is called
+-- twice: without the hash before the upload, so that no object is ever unaccounted for, and with it
+-- afterwards.
+CREATE FUNCTION eventstore.put_file(
+    new_id bytea, owner_name text, hash bytea, in_bucket text, content bytea
+) RETURNS bytea
+LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp
+SET enable_seqscan = off
+AS $$
+DECLARE
+    of_owner bytea := eventstore.enter_name(owner_name, '');
+    known bytea;
+BEGIN
+    IF hash IS NOT NULL THEN
+        PERFORM pg_advisory_xact_lock(hashtextextended(encode(of_owner || hash, 'hex'), 1));
+        SELECT id INTO known FROM eventstore.files WHERE sha256 = hash AND owner = of_owner;
+        IF FOUND THEN
+            RETURN known;
+        END IF;
+    END IF;
+    IF in_bucket IS NULL AND sha256(content) IS DISTINCT FROM hash THEN
+        RAISE EXCEPTION 'the file does not have the hash that was given' USING ERRCODE = 'ES004';
+    END IF;
+    INSERT INTO eventstore.files AS f (id, owner, sha256, bucket, bytes)
+    VALUES (new_id, of_owner, hash, in_bucket, content)
+    ON CONFLICT (id, owner) DO UPDATE SET sha256 = hash
+    WHERE f.sha256 IS NULL AND f.created_at > '-infinity';
+    RETURN new_id;
+END $$;
+
+-- Whether all these files are the owner's. If so, none can be removed before this transaction ends.
+CREATE FUNCTION eventstore.hold_files(ids bytea[], of_owner bytea) RETURNS boolean
+LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN cardinality(ids) = (
+        SELECT count(*) FROM (
+            SELECT FROM eventstore.files
+            WHERE id = ANY (ids) AND owner = of_owner AND sha256 IS NOT NULL FOR KEY SHARE
+        ) held
+    );
+END $$;

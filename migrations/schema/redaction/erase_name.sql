@@ -1,0 +1,23 @@
+-- Erase a name whose erasure is on record, unless something was written under it that the ledger did
+-- not have before position `since`. With an owner go the names of its subjects and clients.
+CREATE FUNCTION eventstore.erase_name(erased bytea, of_owner bytea, since bigint) RETURNS boolean
+LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp
+AS $$
+BEGIN
+    PERFORM pg_advisory_xact_lock(eventstore.owner_lock(name)) FROM eventstore.owners WHERE digest = of_owner;
+    PERFORM FROM (
+        SELECT context_id, owner, sequence FROM eventstore.ledger WHERE position >= since
+        UNION ALL
+        SELECT context_id, owner, generate_series(first_sequence, last_sequence) FROM eventstore.unsealed
+    ) recent JOIN eventstore.events e USING (context_id, owner, sequence)
+    WHERE owner = of_owner AND erased IN (owner, e.subject, e.actor) AND e.type <> 'redaction'
+    LIMIT 1;
+    IF FOUND THEN
+        RETURN false;
+    END IF;
+    -- The owner "" is nobody's name, and stays.
+    UPDATE eventstore.names SET salt = NULL, name = eventstore.erased_name(digest)
+    WHERE (digest = erased OR erased = of_owner AND scope = of_owner) AND salt IS NOT NULL AND name <> '';
+    RETURN true;
+END $$;

@@ -1,0 +1,75 @@
+-- Remove content, and put that on record, in one transaction and one context. Each draft is a
+-- redaction event, whose `redacts` link says what it covers. One that would remove nothing is left
+-- out, unless it says that a name is erased and the context's last event does not. Answers with the number of
+-- payloads removed.
+CREATE FUNCTION eventstore.redact(of_owner bytea, of_context text, drafts jsonb) RETURNS bigint
+LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp
+SET enable_seqscan = off
+SET jit = off
+AS $$
+DECLARE
+    d jsonb;
+    task text;
+    scope json;
+    doomed bigint[];
+    answer text;
+    removed bigint := 0;
+BEGIN
+    PERFORM pg_advisory_xact_lock(eventstore.context_lock(of_owner, of_context));
+    FOR d IN SELECT jsonb_array_elements(drafts) LOOP
+        task := d ->> 'task_id';
+        scope := (d ->> 'links')::json -> 'redacts';
+        IF task IS NOT NULL AND NOT eventstore.is_over(of_owner, task) THEN
+            RAISE EXCEPTION 'task % has not ended', task USING ERRCODE = 'ES005';
+        END IF;
+        -- A task goes whole: what is left of a fold would be nonsense.
+        IF task IS NOT NULL AND (scope -> 'subject' IS NOT NULL OR EXISTS (
+            SELECT FROM eventstore.events WHERE task_id = task AND owner = of_owner
+              AND version IS NOT NULL AND sequence > (scope ->> 'through')::bigint
+        )) THEN
+            RAISE EXCEPTION 'task % cannot be redacted in part', task USING ERRCODE = 'ES005';
+        END IF;
+
+        doomed := ARRAY(
+            SELECT p.sequence FROM eventstore.payloads p
+            WHERE p.task_id = coalesce(task, '') AND p.context_id = of_context AND p.owner = of_owner
+              AND (SELECT eventstore.covers(scope, e) FROM eventstore.events e
+                   WHERE (e.context_id, e.owner, e.sequence) = (of_context, of_owner, p.sequence))
+        );
+        CONTINUE WHEN cardinality(doomed) = 0 AND (scope -> 'erases' IS NULL OR (
+            SELECT links -> 'redacts' ->> 'erases' FROM eventstore.events
+            WHERE context_id = of_context AND owner = of_owner ORDER BY sequence DESC LIMIT 1
+        ) = scope ->> 'erases');
+
+        answer := eventstore.append_drafts(jsonb_build_array(d || jsonb_build_object(
+            'type', 'redaction', 'context_id', of_context,
+            'owner', (SELECT name FROM eventstore.owners WHERE digest = of_owner)
+        )), true, true)::json -> 0 ->> 0;
+        IF answer <> 'stored' THEN
+            RAISE EXCEPTION 'the redaction was not recorded: %', answer USING ERRCODE = 'ES005';
+        END IF;
+        DELETE FROM eventstore.payloads
+        WHERE task_id = coalesce(task, '') AND context_id = of_context AND owner = of_owner
+          AND sequence = ANY (doomed);
+        PERFORM pg_advisory_xact_lock(eventstore.search_lock());
+        DELETE FROM eventstore.search
+        WHERE task_id = coalesce(task, '') AND context_id = of_context AND owner = of_owner;
+        removed := removed + cardinality(doomed);
+    END LOOP;
+    RETURN removed;
+END $$;
+
+-- Whether a task can change no more: it has ended or is hidden, or it is a request that is over and
+-- made no task.
+CREATE FUNCTION eventstore.is_over(of_owner bytea, task text) RETURNS boolean
+LANGUAGE sql STABLE
+RETURN EXISTS (
+    SELECT FROM eventstore.events
+    WHERE task_id = task AND owner = of_owner AND version IS NULL AND type = 'task.hidden'
+) OR coalesce(
+    (SELECT eventstore.is_terminal(state) FROM eventstore.events
+     WHERE task_id = task AND owner = of_owner AND version IS NOT NULL
+     ORDER BY version DESC LIMIT 1),
+    eventstore.requested_at(of_owner, task) IS NULL
+);

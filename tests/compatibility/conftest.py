@@ -1,0 +1,29 @@
+import json
+
+import psycopg
+import pytest
+
+from tests.support.release import FIXTURES, Release
+
+
+@pytest.fixture(scope="session", params=FIXTURES, ids=lambda folder: folder.name)
+def fixture(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def kept(fixture):
+    return json.loads((fixture / "kept.json").read_text())
+
+
+@pytest.fixture(scope="session")
+def release(fixture, tmp_path_factory):
+    return Release((fixture / "commit").read_text().strip(), tmp_path_factory.mktemp("release"))
+
+
+@pytest.fixture
+def old_url(fixture, empty_url):
+    """A database as that release left it."""
+    with psycopg.connect(empty_url, autocommit=True) as connection:
+        connection.execute((fixture / "dump.sql").read_bytes())
+    return empty_url

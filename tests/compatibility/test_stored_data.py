@@ -1,0 +1,120 @@
+"""What each release stored opens whole after `migrate`."""
+
+import json
+import shutil
+
+import httpx
+import pytest
+
+from eventstore import EventStore, errors, verify_bundle
+from eventstore.model.events import EventType
+from eventstore.replay import Recording
+from tests.compatibility import scenario
+from tests.compatibility.make_fixture import checksums
+from tests.support.api import api_server
+from tests.support.frames import chunk, file_chunk, record, status, task, texts_of
+from tests.support.release import FIXTURES, ROOT
+
+
+@pytest.fixture
+async def upgraded(old_url):
+    await EventStore(old_url).migrate()
+    async with EventStore(old_url) as store:
+        yield store
+
+
+def without_new_fields(now, then):
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: without_new_fields(now[key], then[key]) for key in then if key in now}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(without_new_fields, now, then))
+    return now
+
+
+def test_the_first_fixture_has_every_event_type_of_its_format():
+    feed = json.loads((FIXTURES[0] / "answers.json").read_text())["feed"]
+    types = {item["event"]["type"] for item in feed}
+    assert len(types) == 16
+    assert types <= set(EventType)
+
+
+def test_a_released_migration_is_as_it_was_released(fixture):
+    released = (fixture / "migrations.sha256").read_text().splitlines()
+    folders = tuple({line.split()[1].rpartition("/")[0] for line in released})
+    assert [
+        c for c in checksums(ROOT / "migrations") if c.split()[1].startswith(folders)
+    ] == released
+
+
+@pytest.mark.parametrize("fixture", FIXTURES[:1], indirect=True)
+async def test_a_schema_that_is_behind_says_to_migrate(old_url):
+    with pytest.raises(errors.SchemaIncompatibleError, match="eventstore migrate"):
+        await EventStore(old_url).ping()
+
+
+async def test_everything_reads_as_it_did(upgraded, fixture):
+    then = json.loads((fixture / "answers.json").read_text())
+    now = await scenario.read(upgraded)
+    assert without_new_fields(now, then) == then
+    assert now["feed"] == then["feed"]
+    [file] = (await upgraded.files("c", owner="acme")).items
+    assert (await upgraded.read_file("c", file.sha256, owner="acme"))[1] == scenario.FILE
+
+
+async def test_it_is_written_on_and_still_extends_its_checkpoints(
+    upgraded, fixture, kept, tmp_path
+):
+    for name in ("test-only.key", "test-only.key.checkpoint"):
+        shutil.copy(fixture / name, tmp_path)
+    assert (await upgraded.append(scenario.KEYED_FRAME, idempotency_key="frame")).version == 2
+    await record(
+        upgraded, chunk(" on", "open", artifact="keyed", append=True), status("completed", "open")
+    )
+    assert await texts_of(upgraded, "open") == ["keyed", " on"]
+    await record(upgraded, task("new"), file_chunk(scenario.FILE, "new"), owner="acme")
+    assert not (await upgraded.cancel("second", owner="acme")).stored
+    with pytest.raises(errors.TaskFinishedError):
+        await upgraded.append(chunk("late", "first"), owner="acme")
+    # The new task uses the same file.
+    assert (await upgraded.redact(task_id="first", owner="acme", reason="why")).files == 0
+
+    checkpoints = [file.read_bytes() for file in fixture.glob("*.checkpoint")]
+    checkpoints.append(await upgraded.checkpoint(tmp_path / "test-only.key"))
+    found = await upgraded.verify(checkpoints=checkpoints, public_key=kept["publicKey"])
+    assert (len(checkpoints), found.problem, found.authentic, found.leftovers) == (
+        3,
+        None,
+        True,
+        [],
+    )
+
+
+def test_its_bundles_verify_and_replay(fixture, kept):
+    for name in ("c", "erased"):
+        found = verify_bundle(fixture / f"{name}.bundle.json", public_key=kept["publicKey"])
+        assert (found.authentic, bool(found.redactions)) == (True, name == "erased")
+    steps = Recording.from_bundle(fixture / "c.bundle.json", task_id="second").steps()
+    assert list(steps)[-1].task.status.state == "TASK_STATE_CANCELED"
+
+
+async def test_its_cursors_go_on_where_they_stopped(upgraded, fixture, kept):
+    answers = json.loads((fixture / "answers.json").read_text())
+    cursors = [item["cursor"] for item in answers["feed"]]
+    rest = cursors[cursors.index(kept["feedCursor"]) + 1 :]
+    assert rest
+    for start in ({"cursor": kept["feedCursor"]}, {"consumer": "billing"}):
+        assert [i.cursor async for i in upgraded.feed(**start, owner=None, follow=False)] == rest
+    page = await upgraded.tasks(owner=None, cursor=kept["pageCursor"])
+    assert [t.task_id for t in page.items] == [t["taskId"] for t in answers["tasks"][2:]]
+
+
+async def test_its_tokens_and_idempotency_keys_hold(upgraded, old_url, kept):
+    async with api_server(old_url) as api, httpx.AsyncClient(trust_env=False) as http:
+        statuses = {}
+        for name, token in kept["tokens"].items():
+            bearer = {"Authorization": f"Bearer {token}"}
+            answer = await http.get(f"{api.url}/v1/tasks/first", headers=bearer)
+            statuses[name] = answer.status_code
+        again = await scenario.keyed_requests(api.url, kept["tokens"]["operator"])
+    assert statuses == {"operator": 404, "acme": 200, "revoked": 401}
+    assert again == kept["keyedAnswers"]

@@ -1,0 +1,158 @@
+"""What managed databases, load balancers and other drivers' URLs do to a store."""
+
+import asyncio
+import os
+from datetime import timedelta
+
+import pytest
+from psycopg.conninfo import conninfo_to_dict
+
+from eventstore import EventStore, errors
+from eventstore.postgres import watchdog
+from eventstore.postgres.address import Address
+from eventstore.postgres.pool import Pool
+from tests.support.cluster import node
+from tests.support.frames import chunk, eventually, file_chunk, record, status, task, texts_of
+from tests.support.postgres import value
+from tests.support.proxy import Proxy
+
+OURS = (
+    "FROM pg_stat_activity WHERE datname = current_database() "
+    "AND application_name = 'a2a-eventstore'"
+)
+
+
+def set_for_new_sessions(sql, setting):
+    sql.execute(f"ALTER DATABASE {sql.info.dbname} SET {setting}")
+
+
+async def test_every_kind_of_write_works_as_soon_as_a_read_only_database_takes_them(url, sql):
+    set_for_new_sessions(sql, "default_transaction_read_only = on")
+    async with EventStore(url, outage_timeout=0) as store:
+        await asyncio.gather(*(store.tasks() for _ in range(30)))
+        assert (await store.search("needle")).items == []
+        with pytest.raises(errors.DatabaseError, match="read-only"):
+            await store.append(task())
+        set_for_new_sessions(sql, "default_transaction_read_only = off")
+        await record(store, task(ask="needle"), file_chunk(b"x" * 70_000))
+        await store.append_all([status("completed")])
+        assert len((await store.search("needle")).items) == 1
+        assert len((await store.feed_page()).items) == 3
+
+
+async def test_a_reader_seals_again_once_the_database_takes_writes(url, sql, store):
+    sql.execute("SELECT pg_advisory_lock(hashtextextended('eventstore sealer', 0))")
+    await store.append(task(ask="needle"))
+    set_for_new_sessions(sql, "default_transaction_read_only = on")
+    async with EventStore(url) as reader:
+        assert (await reader.search("needle")).items == []
+        set_for_new_sessions(sql, "default_transaction_read_only = off")
+        sql.execute("SELECT pg_advisory_unlock_all()")
+        assert len((await reader.search("needle")).items) == 1
+
+
+async def test_a_write_waits_for_a_database_that_is_read_only_for_a_while(url, sql):
+    set_for_new_sessions(sql, "default_transaction_read_only = on")
+    async with EventStore(url) as store:
+        writing = asyncio.create_task(store.append(task()))
+        assert not (await asyncio.wait([writing], timeout=0.5))[0]
+        set_for_new_sessions(sql, "default_transaction_read_only = off")
+        assert (await writing).version == 1
+        assert store.fast_path_errors == 0
+
+
+async def test_connections_that_idle_session_timeout_closed_are_replaced_unseen(
+    url, sql, store, caplog
+):
+    set_for_new_sessions(sql, "idle_session_timeout = '300ms'")
+    before = value(sql, "SELECT now()")
+    async with EventStore(url, poll_interval=3600) as idle:
+        await idle.append(task())
+        events = aiter(await idle.follow_task("t"))
+        await anext(events)
+        for call in (
+            lambda: idle.append(chunk("x")),
+            idle.tasks,
+            lambda: idle.append_all([chunk("y")]),
+        ):
+            # Only the connection that listens is left.
+            await eventually(
+                lambda: value(sql, f"SELECT count(*) {OURS} AND backend_start > %s", before) == 1
+            )
+            await call()
+        await store.cancel("t")
+        assert [event.version async for event in events] == [2, 3, 4]
+    assert [r for r in caplog.records if r.name == "eventstore"] == []
+
+
+async def test_a_slow_query_runs_on_when_the_watchdog_reaches_another_server(url, sql, monkeypatch):
+    monkeypatch.setattr(watchdog, "_PERIOD", 0.05)
+    answers, ask = [], Pool._activity
+
+    async def counted(pool, pids):
+        answers.append(await ask(pool, pids))
+        return answers[-1]
+
+    monkeypatch.setattr(Pool, "_activity", counted)
+    with node() as other:
+        with other.admin() as admin:
+            admin.execute(f"CREATE USER {sql.info.user}")
+            admin.execute(f"CREATE DATABASE {sql.info.dbname}")
+        async with Proxy(url) as balancer, EventStore(balancer.url) as store:
+            await store.tasks()
+            balancer.target = conninfo_to_dict(other.url())
+            with sql.transaction():
+                sql.execute("LOCK eventstore.tasks")
+                slow = asyncio.create_task(store.tasks())
+                await eventually(lambda: slow.done() or len(answers) >= 5)
+            assert (await slow).items == []
+    assert not any(answer.active_pids for answer in answers)
+
+
+@pytest.mark.parametrize(
+    ("query", "options"),
+    [
+        ("ssl=require", {"sslmode": "require"}),
+        ("ssl=True", {"sslmode": "require"}),
+        ("ssl=false", {"sslmode": "disable"}),
+        ("ssl=verify_full&sslrootcert=ca.pem", {"sslmode": "verify-full", "sslrootcert": "ca.pem"}),
+        ("prepared_statement_cache_size=0&ssl=require&timeout=9", {"connect_timeout": "9"}),
+        ("statement_cache_size=0", {}),
+    ],
+)
+def test_asyncpgs_options_are_understood(query, options):
+    found = conninfo_to_dict(Address.parse(f"postgresql+asyncpg://me:p?w@host/db?{query}").conninfo)
+    assert found.items() >= {"password": "p?w", "dbname": "db", **options}.items()
+
+
+def test_a_url_with_two_ssl_modes_is_refused():
+    with pytest.raises(errors.InvalidInputError, match="two values"):
+        EventStore("postgresql://host/db?sslmode=verify-full&ssl=disable")
+
+
+async def test_a_url_with_ssl_require_opens_over_tls():
+    with node() as server, server.tls() as port:
+        async with EventStore(
+            f"postgresql+asyncpg://eventstore@127.0.0.1:{port}/eventstore?ssl=require"
+        ) as store:
+            await store.append(task())
+            with server.admin(port=port) as admin:
+                assert value(
+                    admin, f"SELECT bool_and(ssl) FROM pg_stat_ssl WHERE pid IN (SELECT pid {OURS})"
+                )
+
+
+async def test_query_timeout_stops_reads_and_no_write(url, store):
+    async with EventStore(url, query_timeout=1e-9) as hasty:
+        await record(hasty, task(), file_chunk(os.urandom(70_000)), chunk("text", artifact="b"))
+        await hasty.append_all([task("u"), task("v")])
+        await hasty.put_task(task("u", name="working")["task"], must_exist=True)
+        await hasty.note("remark", task_id="t")
+        await hasty.hide("v")
+        await hasty.cancel("u")
+        assert len(await hasty.reap(timedelta(0))) == 1
+        assert await texts_of(store) == [None, "text"]
+        await hasty.save_cursor("me", (await store.activity()).cursor)
+        assert (await hasty.redact(task_id="t", reason="why")).files == 1
+        with pytest.raises(errors.QueryTimeoutError):
+            await hasty.task("t")
