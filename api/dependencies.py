@@ -27,7 +27,7 @@ async def _token(request: Request) -> Token:
     return token
 
 
-Running = Annotated[Service, Depends(_service)]
+CurrentService = Annotated[Service, Depends(_service)]
 Caller = Annotated[Token, Depends(_token)]
 
 
@@ -123,7 +123,7 @@ async def _filters(
     )
 
 
-Filtered = Annotated[Filters, Depends(_filters)]
+QueryFilters = Annotated[Filters, Depends(_filters)]
 
 
 def _only_once(request: Request, header: str) -> None:

@@ -11,7 +11,7 @@ from prometheus_client.registry import Collector
 
 from eventstore.errors import ConflictError, DatabaseError
 
-from .dependencies import Running
+from .dependencies import CurrentService
 from .service import Service
 
 router = APIRouter(tags=["Operation"])
@@ -85,7 +85,7 @@ async def health() -> dict[str, str]:
 
 
 @router.get("/readyz")
-async def readiness(service: Running) -> dict[str, str]:
+async def readiness(service: CurrentService) -> dict[str, str]:
     """Answers 200 while the primary database does."""
     await service.writes.ping()
     return {"status": "ok"}

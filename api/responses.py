@@ -101,9 +101,8 @@ class EventStream(EventSourceResponse):
         service: Service,
         token: Token,
         items: AsyncGenerator[T, None],
-        told: Callable[[T], tuple[object, Document]],
+        id_and_data: Callable[[T], tuple[object, Document]],
     ) -> "EventStream":
-        """`told` gives an item's id and data."""
         place = ExitStack()
         stream = place.enter_context(service.streams.open(token))
 
@@ -113,7 +112,7 @@ class EventStream(EventSourceResponse):
             allowed = stream.until_ended(items)
             try:
                 async for item in allowed:
-                    event_id, data = told(item)
+                    event_id, data = id_and_data(item)
                     yield ServerSentEvent(to_text(data), id=str(event_id))
             except DatabaseError:
                 # The client comes back with its Last-Event-ID.

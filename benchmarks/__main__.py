@@ -6,10 +6,10 @@ import os
 import platform
 from functools import partial
 
-from benchmarks import ceiling, compare, growth, length, requests
+from benchmarks import ceiling, compare, growth, length, pool, requests, upgrade
 from tests.support.postgres import postgres_server, value
 
-_PARTS = ("compare", "requests", "length", "ceiling", "growth")
+_PARTS = ("compare", "requests", "length", "ceiling", "growth", "upgrade", "pool")
 
 
 def main() -> None:
@@ -17,7 +17,7 @@ def main() -> None:
     about = f"any of {', '.join(_PARTS)}; the default is the first two"
     parser.add_argument("parts", nargs="*", metavar="PART", help=about)
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--events", type=int, default=1_000_000, help="in growth's larger log")
+    parser.add_argument("--events", type=int, default=1_000_000, help="in a large log")
     given = parser.parse_args()
     if set(given.parts) - set(_PARTS) or given.rounds < 1 or given.events < 20_000:
         parser.error(f"a part is {about}; it takes 1 round and 20,000 events at least")
@@ -27,6 +27,8 @@ def main() -> None:
         length.run,
         ceiling.run,
         partial(growth.run, events=given.events),
+        partial(upgrade.run, events=given.events),
+        pool.run,
     )
     with postgres_server() as server:
         settings = ("server_version", "fsync", "synchronous_commit", "shared_buffers")

@@ -1,4 +1,4 @@
-"""What the same number of events costs with no A2A and no chain, views or sealer."""
+"""What the same number of events costs with no A2A and no chain, projections or sealer."""
 
 import asyncio
 import uuid

@@ -72,13 +72,13 @@ class _Log:
             self.time("`verify`", "verify")
             self.time("`rebuild --check`", "rebuild", "--check")
             sql.execute("TRUNCATE eventstore.tasks, eventstore.contexts")
-            self.time("`rebuild` of emptied views", "rebuild")
+            self.time("`rebuild` of emptied projections", "rebuild")
             before = float(value(sql, STORED_BYTES))
-            self.time("Feeding the search view", "search", "word")
+            self.time("Feeding the search index", "search", "word")
             sql.execute("VACUUM ANALYZE")
             added = float(value(sql, STORED_BYTES)) - before
             self.costs["On disk, for each event"] = f"{before / self.events:,.0f} bytes"
-            self.costs["The search view adds"] = f"{added / self.events:,.0f} bytes"
+            self.costs["The search index adds"] = f"{added / self.events:,.0f} bytes"
 
 
 async def _round(log: _Log, store: EventStore) -> dict[str, float]:

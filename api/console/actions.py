@@ -6,7 +6,7 @@ from fastapi.responses import RedirectResponse
 from eventstore.access.rules import Action
 from eventstore.errors import InvalidInputError
 
-from ..dependencies import Caller, Owner, Running
+from ..dependencies import Caller, CurrentService, Owner
 from .authorization import COOKIE, console_router
 from .rendering import link
 
@@ -16,7 +16,7 @@ router = console_router()
 @router.post("/note")
 async def note(
     request: Request,
-    service: Running,
+    service: CurrentService,
     token: Caller,
     owner: Owner,
     back: str,
@@ -42,7 +42,7 @@ async def note(
 
 @router.post("/cancel")
 async def cancel(
-    request: Request, service: Running, token: Caller, owner: Owner, task: str, back: str
+    request: Request, service: CurrentService, token: Caller, owner: Owner, task: str, back: str
 ) -> Response:
     token.require(Action.CANCEL)
     response = _back(back)

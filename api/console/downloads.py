@@ -6,20 +6,20 @@ from fastapi import Query, Request, Response
 
 from eventstore.errors import NotFoundError
 
-from ..dependencies import Caller, Owner, Running
+from ..dependencies import Caller, CurrentService, Owner
 from ..responses import EventStream, as_bundle, as_json
 from ..v1 import contexts, queries
 from .authorization import console_router
-from .filters import Chosen, Owners
+from .filters import FormFilters, Owners
 from .rendering import page
 
 router = console_router(timed=False)
-Named = Annotated[str, Query(alias="id")]
+IdParameter = Annotated[str, Query(alias="id")]
 
 
 @router.get("/verification")
 async def verification(
-    request: Request, context_id: Named, service: Running, owner: Owner
+    request: Request, context_id: IdParameter, service: CurrentService, owner: Owner
 ) -> Response:
     found = await service.live.verify_context(
         context_id, owner=owner, key_file=service.settings.key_file
@@ -28,40 +28,42 @@ async def verification(
 
 
 @router.get("/bundle")
-async def bundle(context_id: Named, service: Running, owner: Owner) -> Response:
+async def bundle(context_id: IdParameter, service: CurrentService, owner: Owner) -> Response:
     return await as_bundle(service, owner, context_id)
 
 
 @router.get("/contexts.csv")
-async def contexts_csv(service: Running, owner: Owners, filters: Chosen) -> Response:
+async def contexts_csv(service: CurrentService, owner: Owners, filters: FormFilters) -> Response:
     return await contexts.list_contexts(service, owner, filters, as_csv=True)
 
 
 @router.get("/events.csv")
-async def events_csv(context_id: Named, service: Running, owner: Owner) -> Response:
+async def events_csv(context_id: IdParameter, service: CurrentService, owner: Owner) -> Response:
     return await contexts.list_context_events(context_id, service, owner, as_csv=True)
 
 
 @router.get("/cancellations.csv")
-async def cancellations_csv(service: Running, owner: Owners, filters: Chosen) -> Response:
+async def cancellations_csv(
+    service: CurrentService, owner: Owners, filters: FormFilters
+) -> Response:
     after, before = filters.get("active_after"), filters.get("active_before")
     agent = filters.get("agent")
     return await queries.report_cancellations(service, owner, True, agent, after, before)
 
 
 @router.get("/file")
-async def file(context: str, sha256: str, service: Running, owner: Owner) -> Response:
+async def file(context: str, sha256: str, service: CurrentService, owner: Owner) -> Response:
     return await contexts.download_file(context, sha256, service, owner)
 
 
 @router.get("/task.json")
-async def task_json(task_id: Named, service: Running, owner: Owner) -> Response:
+async def task_json(task_id: IdParameter, service: CurrentService, owner: Owner) -> Response:
     return as_json((await service.audits.task(task_id, owner=owner)).task)
 
 
 @router.get("/news")
 async def news(
-    task_id: Named, after: str, service: Running, token: Caller, owner: Owner
+    task_id: IdParameter, after: str, service: CurrentService, token: Caller, owner: Owner
 ) -> Response:
     """It only says that the task has a new event. The page then loads itself again."""
     events = await service.live.follow_task(task_id, owner=owner, cursor=after)

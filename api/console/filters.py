@@ -42,4 +42,4 @@ def _on_day(day: str, clock: time) -> datetime | None:
 
 
 Owners = Annotated[str | None, Depends(_owners)]
-Chosen = Annotated[Filters, Depends(_chosen)]
+FormFilters = Annotated[Filters, Depends(_chosen)]

@@ -11,16 +11,16 @@ from eventstore.model.document import to_text
 from eventstore.model.formatting import event_summary
 from eventstore.model.limits import check_id
 
-from ..dependencies import Cursor, Owner, Running
+from ..dependencies import CurrentService, Cursor, Owner
 from . import graph
 from .authorization import console_router
 from .content import first_message_text
 from .event_rows import rows_of
-from .filters import Chosen, Owners
+from .filters import FormFilters, Owners
 from .rendering import page
 
 router = console_router()
-Named = Annotated[str, Query(alias="id")]
+IdParameter = Annotated[str, Query(alias="id")]
 Number = Annotated[int | None, Query(ge=1, lt=2**62)]
 
 _CONTEXTS = 30
@@ -32,9 +32,9 @@ _ROWS = 100
 @router.get("/")
 async def contexts(
     request: Request,
-    service: Running,
+    service: CurrentService,
     owner: Owners,
-    filters: Chosen,
+    filters: FormFilters,
     cursor: Cursor = None,
 ) -> Response:
     store, idle = service.audits, service.settings.idle_after
@@ -54,7 +54,7 @@ async def contexts(
 
 @router.get("/hung")
 async def hung(
-    request: Request, service: Running, owner: Owners, cursor: Cursor = None
+    request: Request, service: CurrentService, owner: Owners, cursor: Cursor = None
 ) -> Response:
     idle = service.settings.idle_after
     found = await service.audits.tasks(owner=owner, idle=idle, limit=_ROWS, cursor=cursor)
@@ -63,7 +63,7 @@ async def hung(
 
 @router.get("/search")
 async def search(
-    request: Request, service: Running, owner: Owners, q: str = "", cursor: Cursor = None
+    request: Request, service: CurrentService, owner: Owners, q: str = "", cursor: Cursor = None
 ) -> Response:
     found, refusal, by_id = None, None, []
     with suppress(InvalidInputError):
@@ -80,8 +80,8 @@ async def search(
 @router.get("/context")
 async def context(
     request: Request,
-    context_id: Named,
-    service: Running,
+    context_id: IdParameter,
+    service: CurrentService,
     owner: Owner,
     at: Number = None,
     start: Number = None,
@@ -120,8 +120,8 @@ async def context(
 @router.get("/task")
 async def task(
     request: Request,
-    task_id: Named,
-    service: Running,
+    task_id: IdParameter,
+    service: CurrentService,
     owner: Owner,
     kind: Annotated[str, Query(alias="type")] = "",
     q: str = "",
@@ -163,7 +163,7 @@ async def event(
     request: Request,
     context: str,
     sequence: Annotated[int, Query(ge=1, lt=2**62)],
-    service: Running,
+    service: CurrentService,
     owner: Owner,
 ) -> Response:
     found = await service.audits.event_page(
@@ -176,7 +176,7 @@ async def event(
 
 @router.get("/compare")
 async def compare(
-    request: Request, left: str, right: str, service: Running, owner: Owner
+    request: Request, left: str, right: str, service: CurrentService, owner: Owner
 ) -> Response:
     found = await service.audits.compare(left, right, owner=owner)
     return page(request, "compare", found=found, owner=owner, timedelta=timedelta)
@@ -184,7 +184,7 @@ async def compare(
 
 @router.get("/cancellations")
 async def cancellations(
-    request: Request, service: Running, owner: Owners, filters: Chosen
+    request: Request, service: CurrentService, owner: Owners, filters: FormFilters
 ) -> Response:
     found = await service.audits.cancellations(
         owner=owner,

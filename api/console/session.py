@@ -8,7 +8,7 @@ from fastapi.responses import RedirectResponse
 from eventstore.access.rules import Action
 from eventstore.errors import ForbiddenError, UnauthorizedError
 
-from ..dependencies import Running
+from ..dependencies import CurrentService
 from .authorization import COOKIE, console_router
 from .rendering import page
 
@@ -16,7 +16,7 @@ router = console_router(needs_token=False)
 
 
 @router.get("/sign-in")
-async def sign_in_page(request: Request, service: Running) -> Response:
+async def sign_in_page(request: Request, service: CurrentService) -> Response:
     with suppress(UnauthorizedError, ForbiddenError):
         (await service.authenticate(request.cookies.get(COOKIE))).require(Action.AUDIT)
         return _onward(request)
@@ -24,7 +24,7 @@ async def sign_in_page(request: Request, service: Running) -> Response:
 
 
 @router.post("/sign-in")
-async def sign_in(request: Request, service: Running) -> Response:
+async def sign_in(request: Request, service: CurrentService) -> Response:
     secret = request.state.form.get("token", "").strip() or "none"
     try:
         (await service.authenticate(secret)).require(Action.AUDIT)

@@ -8,7 +8,7 @@ from eventstore.access.rules import Action
 from eventstore.model.events import Event
 from eventstore.types import ContextBranches, ContextHeader, Files, Page
 
-from ..dependencies import Cursor, Filtered, Id, Limit, Owner, Owners, Running, WantsCsv
+from ..dependencies import CurrentService, Cursor, Id, Limit, Owner, Owners, QueryFilters, WantsCsv
 from ..responses import OR_CSV, as_json, as_list, attachment
 from .authorization import authorized_router, needs
 
@@ -18,9 +18,9 @@ _READ = needs(Action.READ)
 
 @router.get("/contexts", response_model=Page[ContextHeader], responses=OR_CSV, openapi_extra=_READ)
 async def list_contexts(
-    service: Running,
+    service: CurrentService,
     owner: Owners,
-    filters: Filtered,
+    filters: QueryFilters,
     as_csv: WantsCsv,
     limit: Limit = 50,
     cursor: Cursor = None,
@@ -34,7 +34,7 @@ async def list_contexts(
 
 
 @router.get("/contexts/{context_id}/branches", response_model=ContextBranches, openapi_extra=_READ)
-async def get_branches(context_id: Id, service: Running, owner: Owner) -> Response:
+async def get_branches(context_id: Id, service: CurrentService, owner: Owner) -> Response:
     """A context's tasks in order of creation, with how each ended and what took over."""
     return as_json(await service.audits.branches(context_id, owner=owner))
 
@@ -47,7 +47,7 @@ async def get_branches(context_id: Id, service: Running, owner: Owner) -> Respon
 )
 async def list_context_events(
     context_id: Id,
-    service: Running,
+    service: CurrentService,
     owner: Owner,
     as_csv: WantsCsv,
     limit: Limit = 200,
@@ -64,7 +64,7 @@ async def list_context_events(
 
 
 @router.get("/contexts/{context_id}/files", response_model=Files, openapi_extra=_READ)
-async def list_files(context_id: Id, service: Running, owner: Owner) -> Response:
+async def list_files(context_id: Id, service: CurrentService, owner: Owner) -> Response:
     """The file parts whose bytes are in the record."""
     return as_json(await service.audits.files(context_id, owner=owner))
 
@@ -76,7 +76,7 @@ async def list_files(context_id: Id, service: Running, owner: Owner) -> Response
     openapi_extra=_READ,
 )
 async def download_file(
-    context_id: Id, sha256: Annotated[str, Path()], service: Running, owner: Owner
+    context_id: Id, sha256: Annotated[str, Path()], service: CurrentService, owner: Owner
 ) -> Response:
     """A file's bytes, always as a download."""
     file, content = await service.audits.read_file(context_id, sha256, owner=owner)

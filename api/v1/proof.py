@@ -9,7 +9,7 @@ from eventstore.access.rules import Action
 from eventstore.ledger.bundle import Bundle
 from eventstore.types import ConsistencyProof
 
-from ..dependencies import Id, Owner, Running
+from ..dependencies import CurrentService, Id, Owner
 from ..responses import as_bundle, as_json
 from .authorization import authorized_router, needs
 
@@ -19,14 +19,14 @@ _AUDIT = needs(Action.AUDIT, timed=False)
 
 
 @router.get("/checkpoint", response_class=PlainTextResponse, openapi_extra=_AUDIT)
-async def get_checkpoint(service: Running) -> str:
+async def get_checkpoint(service: CurrentService) -> str:
     """The latest signed C2SP checkpoint."""
     return await service.live.latest_checkpoint(service.key_file)
 
 
 @router.get("/consistency", response_model=ConsistencyProof, openapi_extra=_AUDIT)
 async def prove_consistency(
-    service: Running,
+    service: CurrentService,
     old_size: Annotated[int, Query(alias="oldSize", ge=1)],
     new_size: Annotated[int, Query(alias="newSize", ge=1)],
 ) -> Response:
@@ -40,7 +40,7 @@ async def prove_consistency(
     openapi_extra=_AUDIT,
 )
 async def prove_event(
-    context_id: Id, sequence: Annotated[int, Path(ge=1)], service: Running, owner: Owner
+    context_id: Id, sequence: Annotated[int, Path(ge=1)], service: CurrentService, owner: Owner
 ) -> str:
     """A C2SP tlog-proof that this event's hash is in a signed checkpoint."""
     return await service.live.prove_event(
@@ -49,6 +49,6 @@ async def prove_event(
 
 
 @router.get("/contexts/{context_id}/bundle", response_model=Bundle, openapi_extra=_AUDIT)
-async def download_bundle(context_id: Id, service: Running, owner: Owner) -> Response:
+async def download_bundle(context_id: Id, service: CurrentService, owner: Owner) -> Response:
     """The context's whole record, to be verified with no database."""
     return await as_bundle(service, owner, context_id)

@@ -8,7 +8,7 @@ from eventstore.access.rules import Action
 from eventstore.audit.csv_export import report_csv
 from eventstore.types import CancellationReport, Comparison, Hit, SearchPage
 
-from ..dependencies import Cursor, Limit, Owner, Owners, Running, Time, WantsCsv
+from ..dependencies import CurrentService, Cursor, Limit, Owner, Owners, Time, WantsCsv
 from ..responses import OR_CSV, as_download, as_json, as_list
 from .authorization import authorized_router, needs
 
@@ -17,7 +17,7 @@ _AUDIT = needs(Action.AUDIT)
 
 
 @router.get("/compare", response_model=Comparison, openapi_extra=_AUDIT)
-async def compare_tasks(left: str, right: str, service: Running, owner: Owner) -> Response:
+async def compare_tasks(left: str, right: str, service: CurrentService, owner: Owner) -> Response:
     """Two tasks: what each was asked, how it ended, and how their artifacts differ."""
     return as_json(await service.audits.compare(left, right, owner=owner))
 
@@ -25,7 +25,7 @@ async def compare_tasks(left: str, right: str, service: Running, owner: Owner) -
 @router.get("/search", response_model=SearchPage, responses=OR_CSV, openapi_extra=_AUDIT)
 async def search(
     q: Annotated[str, Query(description='Words, "a phrase", or a prefix*.')],
-    service: Running,
+    service: CurrentService,
     owner: Owners,
     as_csv: WantsCsv,
     limit: Limit = 50,
@@ -44,7 +44,7 @@ async def search(
     openapi_extra=_AUDIT,
 )
 async def report_cancellations(
-    service: Running,
+    service: CurrentService,
     owner: Owners,
     as_csv: WantsCsv,
     agent: str | None = None,

@@ -8,7 +8,7 @@ from eventstore.access.rules import Action
 from eventstore.model.events import EventType
 from eventstore.types import Activity, FeedPage
 
-from ..dependencies import Caller, Id, Limit, Owner, Owners, Running
+from ..dependencies import Caller, CurrentService, Id, Limit, Owner, Owners
 from ..responses import EventStream, as_json
 from .authorization import authorized_router, needs
 
@@ -30,7 +30,7 @@ Types = Annotated[list[EventType] | None, Query(alias="type", description="It ca
 )
 async def stream_task(
     task_id: Id,
-    service: Running,
+    service: CurrentService,
     token: Caller,
     owner: Owner,
     cursor: After = None,
@@ -47,7 +47,11 @@ async def stream_task(
 
 @router.get("/feed", response_model=FeedPage, openapi_extra=_AUDIT)
 async def read_feed(
-    service: Running, owner: Owners, types: Types = None, limit: Limit = 200, cursor: After = None
+    service: CurrentService,
+    owner: Owners,
+    types: Types = None,
+    limit: Limit = 200,
+    cursor: After = None,
 ) -> Response:
     """A page of all events, in their one global order."""
     return as_json(await service.live.feed_page(cursor, owner=owner, types=types, limit=limit))
@@ -55,7 +59,7 @@ async def read_feed(
 
 @router.get("/feed/stream", **_STREAM, responses={200: _EVENTS}, openapi_extra=_AUDIT)
 async def stream_feed(
-    service: Running,
+    service: CurrentService,
     token: Caller,
     owner: Owners,
     types: Types = None,
@@ -70,6 +74,6 @@ async def stream_feed(
 
 
 @router.get("/activity", response_model=Activity, openapi_extra=_AUDIT)
-async def get_activity(service: Running, owner: Owners) -> Response:
+async def get_activity(service: CurrentService, owner: Owners) -> Response:
     """The open tasks, and the cursor from which the feed tells what happens to them next."""
     return as_json(await service.live.activity(owner=owner))

@@ -8,13 +8,13 @@ from eventstore.access.rules import Action
 from eventstore.types import Event, Page, Task, TaskHeader
 
 from ..dependencies import (
+    CurrentService,
     Cursor,
-    Filtered,
     Id,
     Limit,
     Owner,
     Owners,
-    Running,
+    QueryFilters,
     Time,
     WantsCsv,
 )
@@ -27,9 +27,9 @@ _READ = needs(Action.READ)
 
 @router.get("/tasks", response_model=Page[TaskHeader], responses=OR_CSV, openapi_extra=_READ)
 async def list_tasks(
-    service: Running,
+    service: CurrentService,
     owner: Owners,
-    filters: Filtered,
+    filters: QueryFilters,
     as_csv: WantsCsv,
     limit: Limit = 50,
     cursor: Cursor = None,
@@ -45,7 +45,7 @@ async def list_tasks(
 @router.get("/tasks/{task_id}", response_model=Task, openapi_extra=_READ)
 async def get_task(
     task_id: Id,
-    service: Running,
+    service: CurrentService,
     owner: Owner,
     version: Annotated[int | None, Query(ge=1, description="As it was at this version.")] = None,
     at: Annotated[Time | None, Query(description="As it was at this time.")] = None,
@@ -62,7 +62,7 @@ async def get_task(
 )
 async def list_task_events(
     task_id: Id,
-    service: Running,
+    service: CurrentService,
     owner: Owner,
     as_csv: WantsCsv,
     limit: Limit = 200,

@@ -11,7 +11,15 @@ from eventstore.errors import InvalidInputError
 from eventstore.model.times import parse_duration
 from eventstore.types import Appended, Note, RedactionReport, Task
 
-from ..dependencies import Caller, ExpectedVersion, Id, IdempotencyKey, Owner, Owners, Running
+from ..dependencies import (
+    Caller,
+    CurrentService,
+    ExpectedVersion,
+    Id,
+    IdempotencyKey,
+    Owner,
+    Owners,
+)
 from ..responses import as_json
 from .authorization import LARGE_BODY, SMALL_BODY, authorized_router, needs
 from .schemas import AppendedAll, Cancel, NewNote, Redact, StreamFrame
@@ -50,7 +58,7 @@ Subject = Annotated[str | None, Query(description="On whose behalf.")]
 async def append_events(
     frames: Annotated[SkipValidation[StreamFrame | list[StreamFrame]], Body()],
     request: Request,
-    service: Running,
+    service: CurrentService,
     terms: Terms,
     agent: Agent = "",
     subject: Subject = None,
@@ -75,7 +83,7 @@ async def put_task(
     task_id: Id,
     task: Annotated[SkipValidation[Task], Body()],
     request: Request,
-    service: Running,
+    service: CurrentService,
     terms: Terms,
     agent: Agent = "",
     subject: Subject = None,
@@ -98,7 +106,7 @@ async def put_task(
 )
 async def cancel_task(
     task_id: Id,
-    service: Running,
+    service: CurrentService,
     terms: Terms,
     cause: Cancel | None = None,
 ) -> Response:
@@ -122,7 +130,7 @@ _NOTE |= _write(Action.NOTE, SMALL_BODY)
 async def note_task(
     task_id: Id,
     note: NewNote,
-    service: Running,
+    service: CurrentService,
     terms: Terms,
 ) -> Response:
     """Remark on a task, or on one of its events."""
@@ -134,7 +142,7 @@ async def note_task(
 async def note_context(
     context_id: Id,
     note: NewNote,
-    service: Running,
+    service: CurrentService,
     terms: Terms,
 ) -> Response:
     """Remark on a context, or on one of its events."""
@@ -149,7 +157,7 @@ async def note_context(
 )
 async def redact(
     asked: Redact,
-    service: Running,
+    service: CurrentService,
     token: Caller,
     owner: Owners,
     expected: ExpectedVersion,

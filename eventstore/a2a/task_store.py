@@ -137,7 +137,7 @@ class EventSourcedTaskStore(VersionedTaskStore):
 def _explain(
     folded: ProtoFold, task: pb.Task, update: Update | None
 ) -> tuple[Document | None, ProtoFold]:
-    """The payload that takes the folded's task to `task`, and a folded of the result."""
+    """The payload that takes the folded task to `task`, and the fold of the result."""
     if update is None:
         return snapshot_payload(task_json(folded.task), task_json(task)), ProtoFold.of(task, 0)
     payload: Document = {"frame": frame_json(update)}

@@ -140,25 +140,25 @@ async def build_branches(
 ) -> ContextBranches:
     """From some of one context's events, in order. There must be one at least."""
     by_task: dict[str, TaskHistory] = {}
-    loose: list[Event] = []
+    taskless: list[Event] = []
     async for event in events:
         if event.task_id is not None:
             if event.task_id not in by_task:
                 by_task[event.task_id] = TaskHistory(event)
             by_task[event.task_id].add(event)
         elif event.type in (EventType.CONTEXT_MESSAGE, EventType.NOTE, EventType.REDACTION):
-            loose.append(event)
+            taskless.append(event)
     context_id = event.context_id
     # A request that is over and made no task is not a branch. Its messages stand in the context.
     no_task = await _closed_requests(reader, owner, list(by_task.values()))
     histories = [history for history in by_task.values() if history.task_id not in no_task]
-    loose += [
+    taskless += [
         event
         for history in by_task.values()
         if history.task_id in no_task
         for event in history.exchange + history.remarks
     ]
-    loose.sort(key=lambda event: event.sequence)
+    taskless.sort(key=lambda event: event.sequence)
 
     named = {task_id for history in histories for task_id in history.references}
     named |= {history.delegated_from["taskId"] for history in histories if history.delegated_from}
@@ -179,11 +179,11 @@ async def build_branches(
                 at=event.recorded_at,
                 message=Message.model_validate(message),
             )
-            for event in loose
+            for event in taskless
             if (message := message_of(event))
         ],
-        notes=_notes(loose),
-        redactions=_redactions(loose),
+        notes=_notes(taskless),
+        redactions=_redactions(taskless),
     )
 
 

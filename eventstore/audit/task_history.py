@@ -28,7 +28,7 @@ class TaskHistory:
         self.hidden = False
         self.created_at = first.recorded_at
         self.remarks: list[Event] = []
-        """Notes and redactions."""
+        """Its notes and redactions."""
         self.delegated_from: Document | None = None
         self.exchange: list[Event] = []
         """Requests, and the replies that were a message alone."""

@@ -43,8 +43,8 @@ def show_branches(context: ContextBranches, *, full: bool = False) -> None:
         show(remark)
     if context.messages:
         say(Text("Messages without a task", "bold"))
-    for loose in context.messages:
-        show(Text.assemble((f"{when(loose.at)} ", "dim"), drawing.said(loose.message)))
+    for taskless in context.messages:
+        show(Text.assemble((f"{when(taskless.at)} ", "dim"), drawing.said(taskless.message)))
 
 
 class _Drawing:

@@ -17,11 +17,11 @@ commands = typer.Typer()
 @commands.command()
 def rebuild(
     check: Annotated[
-        bool, typer.Option("--check", help="Change nothing; exit 1 if the views have drifted.")
+        bool, typer.Option("--check", help="Change nothing; exit 1 if they have drifted.")
     ] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Restore the task and context views from the events. Writers can go on writing."""
+    """Rebuild the task and context projections from the events, while writers write."""
 
     async def work(store: EventStore) -> RebuildReport:
         with progress_bar("Checking" if check else "Rebuilding") as progress:
@@ -31,12 +31,12 @@ def rebuild(
     if as_json:
         show_json(report.to_json())
     elif not report.drifted:
-        say(f"The views agree with all {count(report.events, 'event')}.")
+        say(f"The projections agree with all {count(report.events, 'event')}.")
     else:
         rows = [(d.context_id, d.task_id or "", d.owner or "", d.problem) for d in report.examples]
         show_rows(("CONTEXT", "TASK", "OWNER", "PROBLEM"), rows)
         outcome = "Run `eventstore rebuild` to repair." if check else "Repaired."
-        found = f"{count(report.drifted, 'row')} of the views differed from the"
+        found = f"{count(report.drifted, 'row')} of the projections differed from the"
         say(one_line(f"{found} {count(report.events, 'event')}. {outcome}"))
     if check and report.drifted:
         raise typer.Exit(1)

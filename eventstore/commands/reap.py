@@ -31,7 +31,7 @@ async def reap(
     cause = Cause(reason or f"No progress for {format_duration(idle)}.")
 
     async def cancel(header: TaskHeader) -> bool:
-        # The view only nominates. Idleness is judged again from the events, under the lock.
+        # The projection only finds candidates. Postgres checks idleness again, under the lock.
         try:
             outcome = await cancel_task(
                 log,

@@ -121,39 +121,41 @@ async def redact(
 ) -> RedactionReport:
     check_not_blank("reason", reason)
     # Looked through first, so that an open task stops it before anything has gone.
-    tally = _Tally()
+    counts = _Counts()
     for scope in scopes:
-        tally.names += await _sweep(log, scope, tally, None, reason) and scope.erases is not None
+        counts.names += await _sweep(log, scope, counts, None, reason) and scope.erases is not None
     if dry_run:
-        return tally.report(scopes, dry_run=True)
+        return counts.report(scopes, dry_run=True)
 
-    tally = _Tally()
+    counts = _Counts()
     for scope in scopes:
-        await _carry_out(log, scope, tally, origin, reason)
+        await _redact_scope(log, scope, counts, origin, reason)
     await log.sealer.drain()
-    return tally.report(scopes, dry_run=False)
+    return counts.report(scopes, dry_run=False)
 
 
-async def _carry_out(log: Log, scope: Scope, tally: "_Tally", origin: Origin, reason: str) -> None:
+async def _redact_scope(
+    log: Log, scope: Scope, counts: "_Counts", origin: Origin, reason: str
+) -> None:
     """The name goes last: until then, a run that was interrupted can be asked for again."""
     for _ in range(_ATTEMPTS):
         await log.sealer.drain()
         since = await ledger_size(log.untimed.db)
-        found = await _sweep(log, scope, tally, origin, reason)
-        tally.files += await log.untimed.files.drop_unused(scope.owner)
+        found = await _sweep(log, scope, counts, origin, reason)
+        counts.files += await log.untimed.files.drop_unused(scope.owner)
         if not (found and scope.erases):
             return
         if (await log.untimed.db.write(SQL["erase_name"], (scope.erases, scope.owner, since)))[0][
             0
         ]:
-            tally.names += 1
+            counts.names += 1
             return
     raise ConflictError(
         "More keeps being written under that name. Stop its writers, and run this again."
     )
 
 
-class _Tally:
+class _Counts:
     def __init__(self) -> None:
         self.contexts = self.tasks = self.payloads = self.bytes = self.files = self.names = 0
         self.examples: list[RedactedTask] = []
@@ -174,13 +176,15 @@ class _Tally:
         return RedactionReport(dry_run=dry_run, **vars(self), **cutoff)
 
 
-async def _sweep(log: Log, scope: Scope, tally: _Tally, origin: Origin | None, reason: str) -> bool:
+async def _sweep(
+    log: Log, scope: Scope, counts: _Counts, origin: Origin | None, reason: str
+) -> bool:
     """Count what is in scope and, given an origin, remove it. False if it has no context at all."""
     found = False
     async for tasks in _contexts(log, scope):
         found = True
         chosen = [task for task in tasks if _is_chosen(scope, task)]
-        tally.add(chosen)
+        counts.add(chosen)
         if origin is None or not (chosen or scope.erases):
             continue
         first = tasks[0]

@@ -42,7 +42,7 @@ async def redact_once(
     """A retry with the same key gets the first one's counts."""
     receipt = None
     if idempotency_key is not None and not dry_run:
-        asked = await _nameless(log, target)
+        asked = await _without_names(log, target)
         receipt = idempotency_of(origin.actor.id, idempotency_key, [reason, *asked])
     for fingerprint, kept in (
         await log.untimed.db.rows(SQL["receipt"], [receipt.key]) if receipt else ()
@@ -60,7 +60,7 @@ async def redact_once(
     return report
 
 
-async def _nameless(log: Log, target: RedactionTarget) -> list[object]:
+async def _without_names(log: Log, target: RedactionTarget) -> list[object]:
     """The request without its names: their hash must not outlive them."""
     if _erases_a_name(target):
         return [target.whole_owner]

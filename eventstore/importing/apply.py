@@ -47,12 +47,12 @@ async def import_file(
         with phase("Reading") as progress:
             report, plan = read_plan(file, Report(name, skip_invalid), scratch, progress)
         origin = Origin(owner, store.agent, IMPORTER)
-        storing = _Storing(await open_log(store), origin, report, scratch)
+        importer = _Importer(await open_log(store), origin, report, scratch)
         with phase("Importing") as progress:
-            await storing.look_up(plan.tasks)
+            await importer.look_up(plan.tasks)
             done = 0
             for window in _windows(plan.steps):
-                await storing.store(window)
+                await importer.store(window)
                 progress(done := done + len(window), plan.count)
     return report
 
@@ -76,7 +76,7 @@ class _Polled(NamedTuple):
     weight: int
 
 
-class _Storing:
+class _Importer:
     def __init__(self, log: Log, origin: Origin, report: Report, scratch: Scratch) -> None:
         self._log = log
         self._origin = origin
@@ -86,7 +86,7 @@ class _Storing:
         self._absent: MutableMapping[str, bool] = scratch.table()
         self._counted: MutableMapping[str, bool] = scratch.table()
         self._redacted: MutableMapping[str, bool] = scratch.table()
-        self._polled: LRUCache[str, _Polled] = LRUCache(_POLLED_BYTES, lambda known: known.weight)
+        self._polled: LRUCache[str, _Polled] = LRUCache(_POLLED_BYTES, lambda polled: polled.weight)
 
     async def look_up(self, tasks: Mapping[str, PlannedTask]) -> None:
         """Settle each task's context, and find what the database would refuse, before any write."""
@@ -117,7 +117,7 @@ class _Storing:
 
     async def store(self, window: list[Step]) -> None:
         keys = {step.key: self._idempotency(step) for step in window}
-        known = await used_idempotency_keys(
+        used = await used_idempotency_keys(
             self._log.untimed, self._origin.owner, [chosen.key for chosen in keys.values()]
         )
         by_context: dict[str, list[Step]] = defaultdict(list)
@@ -126,7 +126,7 @@ class _Storing:
                 if context_id not in by_context and context_id not in self._counted:
                     self._counted[context_id] = True
                     self._report.count_context(context_id)
-                if keys[step.key].key in known:
+                if keys[step.key].key in used:
                     self._report.already_here += 1
                 else:
                     by_context[context_id].append(step)
@@ -186,11 +186,13 @@ class _Storing:
 
     async def _stored(self, task_id: str) -> Document:
         """Reads only what is new since the last snapshot, or each poll would read all before it."""
-        known = self._polled.pop(task_id, _Polled({}, 0, 0))
-        found = await read_task(self._log.untimed, self._origin.owner, task_id, after=known.version)
+        cached = self._polled.pop(task_id, _Polled({}, 0, 0))
+        found = await read_task(
+            self._log.untimed, self._origin.owner, task_id, after=cached.version
+        )
         if found is None or found.redacted:
             return found.task() if found else {}
-        folded = Fold(known.task)
+        folded = Fold(cached.task)
         for payload in found.payloads:
             folded.apply(payload)
         weight = min(len(to_text(folded.task)) + 2048, _POLLED_BYTES // 2)

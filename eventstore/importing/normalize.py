@@ -1,4 +1,4 @@
-"""Any version of A2A, told as 1.0. Field by field, because real files mix versions."""
+"""Any version of A2A, converted to 1.0. Field by field, because real files mix versions."""
 
 import hashlib
 import re

@@ -200,7 +200,7 @@ SELECT cursor FROM eventstore.consumers WHERE name = %s
 SELECT eventstore.save_cursor(%s, %s::bigint, %s::text)
 
 -- name: activity
--- The open tasks as of the end of the ledger. The view is ahead of that in contexts that have
+-- The open tasks as of the end of the ledger. The projection is ahead of that in contexts that have
 -- unsealed events, so those are folded up to the last sealed one.
 WITH ahead AS (
     SELECT owner, context_id, min(first_sequence) AS sequence FROM eventstore.unsealed GROUP BY 1, 2

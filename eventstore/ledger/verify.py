@@ -70,10 +70,10 @@ class _Verifier:
         return self._tree.size + self._unsealed
 
     async def run(self, progress: Progress) -> None:
-        # These are Postgres' work, and the walk is ours. What the walk finds is told first.
+        # Postgres checks the tables while we hash the events. A bad event is reported first.
         table_checks = asyncio.create_task(self._check_tables())
         try:
-            await self._walk(progress)
+            await self._check_events(progress)
             await table_checks
         finally:
             table_checks.cancel()
@@ -83,11 +83,11 @@ class _Verifier:
         await self._check_for_strays()
         await self._check_views()
 
-    async def _walk(self, progress: Progress) -> None:
+    async def _check_events(self, progress: Progress) -> None:
         await self._log.sealer.drain()
         [(self._log_id,)] = await self._db.rows(SQL["log_id"])
         self._check_checkpoints()
-        # Writers add events meanwhile. A second lap leaves few enough to take in one piece.
+        # Writers add events meanwhile. A second pass leaves few enough to take in one piece.
         for _ in range(2):
             size = await entries.ledger_size(self._db)
             pages = entries.pages_by_position(self._db, self._tree.size, size, payloads=True)
@@ -149,6 +149,6 @@ class _Verifier:
         for drift in report.examples:
             row = f"task {drift.task_id!r}" if drift.task_id else f"context {drift.context_id!r}"
             raise RecordDamagedError(
-                f"The views do not match the events: {row} is {drift.problem}. Either a view was "
-                "damaged, which `eventstore rebuild` repairs, or events were removed."
+                f"The projections do not match the events: {row} is {drift.problem}. Either "
+                "one was damaged, which `eventstore rebuild` repairs, or events were removed."
             )

@@ -64,14 +64,12 @@ class Files:
         return len(dropped)
 
     async def _put(self, owner: str, digest: bytes, content: bytes) -> bytes:
-        async def insert(
-            known_digest: bytes | None, url: str | None, inline: bytes | None
-        ) -> bytes:
-            rows = await self._db.write(SQL["put_file"], (new_id, owner, known_digest, url, inline))
+        async def insert(with_digest: bytes | None, url: str | None, inline: bytes | None) -> bytes:
+            rows = await self._db.write(SQL["put_file"], (new_id, owner, with_digest, url, inline))
             return bytes(rows[0][0])
 
-        for (known,) in await self._db.rows(SQL["find_file"], (digest, owner)):
-            return bytes(known)
+        for (stored_id,) in await self._db.rows(SQL["find_file"], (digest, owner)):
+            return bytes(stored_id)
         new_id = os.urandom(16)
         if self._new_files_go_to is None:
             return await insert(digest, None, content)

@@ -90,7 +90,7 @@ async def follow_frames(
 
     A follow-up message yields nothing. A Message or a waiting Task would end the client's stream.
     """
-    # Only a patch needs the whole task to be told as frames, so it is not loaded before one comes.
+    # Only a patch needs the whole task to become frames, so it is not loaded before one comes.
     folded: Fold | None = None
     changes = follow_changes(log, owner, task_id, after, agent=agent, until=until)
     async with aclosing(changes):

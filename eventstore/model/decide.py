@@ -1,4 +1,4 @@
-"""A frame or a snapshot, offered to a task as it stands: what is to be stored?"""
+"""Deciding what payload to store for a frame or a snapshot, given the task as it stands."""
 
 from eventstore.model.document import Document, same
 from eventstore.model.drafts import status_now

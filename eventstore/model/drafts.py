@@ -1,4 +1,4 @@
-"""From a payload to a draft: what the envelope must hold for the views to do without content."""
+"""From a payload to a draft: the envelope holds all that projections need of the content."""
 
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime

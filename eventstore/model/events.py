@@ -1,4 +1,4 @@
-"""Events: as they are offered to the log, and as they are read from it."""
+"""Events: as drafts for the log, and as they are read from it."""
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta

@@ -1,4 +1,4 @@
-"""Messages, events, times and numbers in a few readable words, for terminals and pages alike."""
+"""Messages, events, times and numbers formatted briefly, for terminals and pages alike."""
 
 import re
 from datetime import datetime, timedelta

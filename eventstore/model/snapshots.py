@@ -1,4 +1,4 @@
-"""Changes that arrive as whole tasks, told as frames."""
+"""Changes that arrive as whole tasks, expressed as frames."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Lists of tasks and contexts, from the views."""
+"""Lists of tasks and contexts, from the projections."""
 
 from dataclasses import dataclass
 from datetime import datetime

@@ -109,7 +109,7 @@ AND (%(last_context)s::text IS NULL OR (context_id, owner) <= (%(last_context)s,
 
 -- name: drift
 -- The number of events in a range of contexts, and the headers there that are not their fold. One
--- statement sees events and views as of one moment, so it needs no lock.
+-- statement sees events and projections as of one moment, so it needs no lock.
 WITH ranged AS NOT MATERIALIZED (
     SELECT e.context_id, e.owner, e.task_id, e.sequence, e FROM eventstore.events e
     WHERE {in_range}
@@ -147,7 +147,7 @@ LEFT JOIN differing d ON true
 SELECT eventstore.refold(%s::bytea[], %s::text[], %s)
 
 -- name: forget_search_progress
--- The search view then goes over the whole ledger again. Until it has, its old rows serve.
+-- The search index then goes over the whole ledger again. Until it has, its old rows serve.
 DELETE FROM eventstore.search_progress RETURNING position
 
 -- name: backlog

@@ -1,4 +1,4 @@
-"""Rebuilding the views, a range of contexts at a time.
+"""Rebuilding the projections, a range of contexts at a time.
 
 Each range is compared with the fold of its events, without a lock. Only the contexts that differ
 are then locked and folded again, so writers wait for nothing but their own context's repair.

@@ -1,4 +1,4 @@
-"""A recorded task beside its live twin, and the verdict on the two."""
+"""Comparing a recorded task with its rerun."""
 
 from dataclasses import dataclass, field
 

@@ -15,7 +15,7 @@ from eventstore.model.snapshots import apply_as_frames
 
 @dataclass(frozen=True)
 class RecordedChange:
-    """A change to a task, and the frames that told of it."""
+    """A change to a task, and the frames that a client was sent for it."""
 
     event: Event
     frames: list[Document]
@@ -83,7 +83,7 @@ class Conversation:
                     self.parts[event.task_id] = RecordedTask(event.task_id, TaskHistory(event))
                 self._add(self.parts[event.task_id], event)
             elif message := message_of(event):
-                self._add_loose(event, message)
+                self._add_context_message(event, message)
 
     def _time(self, event: Event) -> datetime:
         """Of an import, only some events have their source's time. The rest follow at once."""
@@ -91,7 +91,7 @@ class Conversation:
             self._latest = happened_at(event)
         return self._latest
 
-    def _add_loose(self, event: Event, message: Document) -> None:
+    def _add_context_message(self, event: Event, message: Document) -> None:
         if message.get("role") != Role.AGENT:
             self.turns.append(Turn(event.sequence, self._time(event), None, {"message": message}))
             return

@@ -19,8 +19,8 @@ TASKS_AT_ONCE = 50
 
 _POSITIONS = 2000
 _WORD_CHARACTERS = 24
-# A tsvector holds 1 MB. A task with more is marked by a word that no text has, and is nominated by
-# every search.
+# A tsvector holds 1 MB. A task with more is marked by a word that no text has, and is a candidate
+# in every search.
 _MOST_BYTES = 900_000
 _TOO_MANY = "*"
 

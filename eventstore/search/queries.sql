@@ -1,5 +1,5 @@
 -- name: search_progress
--- How much of the ledger the search view has seen, and how much there is.
+-- How much of the ledger the search index has seen, and how much there is.
 SELECT coalesce((SELECT position FROM eventstore.search_progress), 0),
        (SELECT coalesce(max(position) + 1, 0) FROM eventstore.ledger)
 
@@ -23,11 +23,11 @@ FROM (
 ) t
 
 -- name: index_words
--- Move the search view on.
+-- Move the search index on.
 SELECT eventstore.index_words(%s::bigint, %s::bigint, %s::json)
 
 -- name: search
--- The next rows of the search view that may match, newest first.
+-- The next rows of the search index that may match, newest first.
 SELECT s.owner, s.context_id, s.task_id, s.began_at, o.name, coalesce(t.state, CASE
            WHEN t.requested_at IS NOT NULL THEN 'TASK_STATE_SUBMITTED'
        END)

@@ -1,4 +1,4 @@
-"""Search. The view nominates tasks; each is confirmed, and quoted, from its own content."""
+"""Search. The index finds candidates; each is confirmed, and quoted, from its own content."""
 
 import asyncio
 import hashlib

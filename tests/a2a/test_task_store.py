@@ -55,7 +55,7 @@ def test_conversions_agree_with_protobufs_own(frame):
 
 @settings(max_examples=120)
 @given(st.lists(steps, min_size=3, max_size=10), st.lists(endings, max_size=1))
-async def test_get_equals_the_sdks_own_task_and_rebuilt_views_equal_live_ones(
+async def test_get_equals_the_sdks_own_task_and_rebuilt_projections_equal_live_ones(
     store, replica, sql, steps, ending
 ):
     task_id = f"t{next(numbers)}"

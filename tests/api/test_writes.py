@@ -126,8 +126,8 @@ async def test_a_redaction_is_retried_with_its_key_and_the_key_cannot_spare_anot
         await record(store, task(name), status("completed", name), subject=name)
 
     def erase(subject):
-        wish = {"subject": subject, "reason": "Request 7"}
-        return http.post("/v1/redactions", json=wish, headers={"Idempotency-Key": "k"})
+        target = {"subject": subject, "reason": "Request 7"}
+        return http.post("/v1/redactions", json=target, headers={"Idempotency-Key": "k"})
 
     first = (await erase("one")).json()
     assert (first["payloads"], first["names"]) == (2, 1)

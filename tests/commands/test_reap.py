@@ -76,7 +76,7 @@ async def test_a_task_that_progresses_while_the_reaper_waits_for_its_lock_surviv
     assert (await store.task("t")).task.status.state == "TASK_STATE_WORKING"
 
 
-async def test_a_damaged_view_cannot_get_a_task_reaped(store, sql):
+async def test_a_damaged_projection_cannot_get_a_task_reaped(store, sql):
     await record(store, task("busy"), task("waiting", name="input-required"))
     age(sql, "busy", events=False)
     age(sql, "waiting")

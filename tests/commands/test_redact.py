@@ -103,9 +103,9 @@ async def test_what_is_written_after_a_redaction_can_be_redacted_too(store, repl
 async def test_an_open_task_stops_it_before_anything_goes(store):
     await finished(store, "done", "a")
     await store.append(task("open", "b"))
-    for wish in ({"task_id": "open"}, {"context_id": "b"}, {"whole_owner": True}):
+    for target in ({"task_id": "open"}, {"context_id": "b"}, {"whole_owner": True}):
         with pytest.raises(errors.ConflictError, match=r"'open'.* Cancel it first"):
-            await store.redact(**wish, reason="why")
+            await store.redact(**target, reason="why")
     assert await texts_of(store, "done") == ["secret"]
     await store.hide("open")
     assert (await store.redact(task_id="open", reason="why")).tasks == 1
@@ -219,14 +219,14 @@ async def test_postgres_lets_only_the_redactor_function_record_a_redaction(store
         sql.execute("SELECT eventstore.erase_name(digest, digest, 99) FROM eventstore.owners")
 
 
-async def test_a_vague_or_wrong_wish_is_a_clear_error(store):
+async def test_a_vague_or_wrong_target_is_a_clear_error(store):
     await finished(store, "t")
-    for wish in ({}, {"task_id": "t", "context_id": "c"}, {"whole_owner": True, "owner": None}):
+    for target in ({}, {"task_id": "t", "context_id": "c"}, {"whole_owner": True, "owner": None}):
         with pytest.raises(errors.InvalidInputError, match="Name"):
-            await store.redact(**wish, reason="why")
+            await store.redact(**target, reason="why")
     with pytest.raises(errors.InvalidInputError, match="reason is empty"):
         await store.redact(task_id="t", reason=" ")
-    for wish in (
+    for target in (
         {"task_id": "t"},
         {"context_id": "c"},
         {"subject": "x"},
@@ -234,7 +234,7 @@ async def test_a_vague_or_wrong_wish_is_a_clear_error(store):
         {"older_than": timedelta(0)},
     ):
         with pytest.raises(errors.NotFoundError):
-            await store.redact(**wish, owner="nobody", reason="why")
+            await store.redact(**target, owner="nobody", reason="why")
     assert await texts_of(store) == ["secret"]
 
 

@@ -80,7 +80,7 @@ async def test_tampering_is_caught_and_the_first_bad_event_named(
         ("UPDATE eventstore.tree SET hash = sha256('x')", "stored tree"),
         ("UPDATE eventstore.log SET id = 'other'", "hash does not follow"),
         ("UPDATE eventstore.names SET scope = 'x' WHERE name = ''", "name of its owner"),
-        ("UPDATE eventstore.tasks SET state = 'TASK_STATE_COMPLETED'", "views do not match"),
+        ("UPDATE eventstore.tasks SET state = 'TASK_STATE_COMPLETED'", "projections do not match"),
         ("DELETE FROM eventstore.ledger WHERE position = 100", "position 100 is missing"),
         ("DELETE FROM eventstore.ledger WHERE context_id = 'last'", "neither in the ledger"),
     ],

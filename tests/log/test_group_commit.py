@@ -151,7 +151,7 @@ async def test_thousands_of_abandoned_reads_leak_no_connection(url, sql):
 
 
 def append_directly(sql, *frames, expected_version=None):
-    """With an expected version, by the short way."""
+    """With an expected version, by the fast path."""
     origin = Origin("", "", Actor("agent"))
     batch = []
     for task_id, context_id, frame in frames:
@@ -191,9 +191,9 @@ def blocks_read(sql):
 
 @pytest.mark.parametrize("analyzed_at", [None, 0, 1, 8])
 def test_plans_cached_on_tiny_tables_stay_cheap_on_large_ones(sql, analyzed_at):
-    def live(name, *, short_way):
+    def live(name, *, fast_path):
         for version, step in enumerate(life(name)):
-            append_directly(sql, step, expected_version=version if short_way else None)
+            append_directly(sql, step, expected_version=version if fast_path else None)
         sql.execute("SELECT eventstore.read_tasks('', ARRAY[%s], 1, NULL, NULL)", [name])
 
     for table in ("events", "payloads", "tasks", "contexts", "names"):
@@ -201,15 +201,15 @@ def test_plans_cached_on_tiny_tables_stay_cheap_on_large_ones(sql, analyzed_at):
     for n in range(20):
         if n == analyzed_at:
             sql.execute("ANALYZE")
-        live(f"warm{n}", short_way=False)
-        live(f"short{n}", short_way=True)
+        live(f"warm{n}", fast_path=False)
+        live(f"short{n}", fast_path=True)
     for start in range(0, 3000, 50):
         append_directly(sql, *(step for n in range(start, start + 50) for step in life(f"t{n}")))
 
-    for short_way in (False, True):
+    for fast_path in (False, True):
         with sql.transaction():
             rows, blocks = rows_read(sql), blocks_read(sql)
-            live(f"measured {short_way}", short_way=short_way)
+            live(f"measured {fast_path}", fast_path=fast_path)
             assert 0 < rows_read(sql) - rows < 100
             assert blocks_read(sql) - blocks < 350
 

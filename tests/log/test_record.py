@@ -49,7 +49,7 @@ async def test_postgres_refuses_a_direct_insert_past_the_end(store, sql, ending,
     assert refusal.value.sqlstate == sqlstate
 
 
-async def test_the_guards_hold_with_the_views_emptied(store, replica, sql):
+async def test_the_guards_hold_with_the_projections_emptied(store, replica, sql):
     await record(store, task(), status("canceled"), task("open"))
     sql.execute("TRUNCATE eventstore.tasks, eventstore.contexts")
     with pytest.raises(TaskFinishedError):
@@ -62,7 +62,7 @@ def test_postgres_and_python_agree_on_states_and_types(sql):
     assert {
         s for s in TaskState if value(sql, "SELECT eventstore.is_terminal(%s)", s.value)
     } == TERMINAL
-    query = "SELECT eventstore.changes_task(%s) OR eventstore.stands_beside(%s)"
+    query = "SELECT eventstore.changes_task(%s) OR eventstore.is_writable_unversioned(%s)"
     assert {t for t in EventType if not value(sql, query, t.value, t.value)} == {
         EventType.REFUSED,
         EventType.UNCHANGED,
@@ -102,7 +102,7 @@ def test_every_column_of_an_event_is_hashed(sql):
     assert columns - {"hash"} == set(chain.Envelope._fields)
 
 
-async def test_no_name_or_content_is_in_an_envelope_or_a_view(store, sql):
+async def test_no_name_or_content_is_in_an_envelope_or_a_projection(store, sql):
     who = {"owner": "secret owner", "actor": Actor("client", "secret actor")}
     await record(store, task(ask="secret ask"), chunk("secret"), subject="secret subject", **who)
     await store.cancel("t", reason="secret reason", **who)

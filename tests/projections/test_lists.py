@@ -9,7 +9,7 @@ def ids(page):
     return [header.task_id for header in page.items]
 
 
-async def test_the_views_are_current_when_an_append_returns(store, replica):
+async def test_the_projections_are_current_when_an_append_returns(store, replica):
     await record(store, task("a"), chunk("x", "a"), task("b"), status("completed", "b"))
     await store.cancel("a", actor=Actor("operator", "on-call"))
     b, a = (await replica.tasks()).items

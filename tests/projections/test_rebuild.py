@@ -8,7 +8,7 @@ from tests.support.frames import chunk, message, record, status, task
 from tests.support.postgres import value
 
 
-def views(sql):
+def projections(sql):
     return [
         sql.execute(f"SELECT r::text FROM eventstore.{table} r ORDER BY 1").fetchall()
         for table in ("tasks", "contexts")
@@ -43,25 +43,25 @@ async def filled(store, monkeypatch):
     ],
 )
 async def test_check_reports_damage_and_rebuild_repairs_it(filled, sql, damage, problem):
-    live = views(sql)
+    live = projections(sql)
     sql.execute(damage)
-    damaged = views(sql)
+    damaged = projections(sql)
 
     report = await filled.rebuild(check=True)
     assert problem in {drift.problem for drift in report.examples}
-    assert views(sql) == damaged != live
+    assert projections(sql) == damaged != live
 
     assert (await filled.rebuild()).drifted > 0
-    assert views(sql) == live
+    assert projections(sql) == live
     assert (await filled.rebuild(check=True)).drifted == 0
 
 
 async def test_rebuild_needs_no_payload_and_reports_progress(filled, sql):
-    live, steps = views(sql), []
+    live, steps = projections(sql), []
     sql.execute("ALTER TABLE eventstore.payloads DISABLE TRIGGER USER")
     sql.execute("TRUNCATE eventstore.payloads, eventstore.tasks, eventstore.contexts CASCADE")
     report = await filled.rebuild(progress=lambda *step: steps.append(step))
-    assert views(sql) == live
+    assert projections(sql) == live
     assert report.events == value(sql, "SELECT count(*) FROM eventstore.events") == 34
     assert len(steps) > 2
     assert steps == sorted(steps)

@@ -65,7 +65,7 @@ async def test_a_task_with_more_words_than_postgres_can_hold_is_still_searched(s
     assert await found(store, "absent") == []
 
 
-async def test_redaction_clears_the_view_at_once_and_keeps_what_it_does_not_cover(store, sql):
+async def test_redaction_clears_the_index_at_once_and_keeps_what_it_does_not_cover(store, sql):
     await record(store, task(ask="confidential"), status("completed"), subject="one")
     for name in ("one", "two"):
         await store.append({"message": message(f"by{name}", contextId="c")}, subject=name)
@@ -87,7 +87,7 @@ async def test_words_that_were_read_before_a_redaction_are_not_written_after_it(
     assert "confidential" not in all_that_is_stored(sql)
 
 
-async def test_the_view_is_off_the_write_path_and_comes_back_after_a_rebuild(store, sql):
+async def test_the_index_is_off_the_write_path_and_comes_back_after_a_rebuild(store, sql):
     await store.append(task(ask="needle"))
     assert value(sql, "SELECT count(*) FROM eventstore.search") == 0
     await search_index.catch_up((await open_log(store)), seconds=None)

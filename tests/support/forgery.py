@@ -4,7 +4,7 @@ from tests.support.postgres import switch_guards_off, value
 
 
 def rehash(sql):
-    """Fresh digests, hashes, positions, tree and views for whatever is left."""
+    """Fresh digests, hashes, positions, tree and projections for whatever is left."""
     switch_guards_off(sql)
     sql.execute(
         "UPDATE eventstore.events e SET payload_size = octet_length(body), "
@@ -43,7 +43,7 @@ def remove(sql, condition, tables=("payloads", "ledger", "events")):
 
 
 def forge_event(sql, changes, *, position):
-    """A changed copy of the last event of context c, chained to it, with views to match."""
+    """A changed copy of the last event of context c, chained to it, with projections to match."""
     switch_guards_off(sql)
     last = "WHERE context_id = 'c' AND sequence = 6"
     sql.execute(f"CREATE TEMP TABLE forged AS SELECT * FROM eventstore.events {last}")

@@ -153,7 +153,7 @@ class ActiveTask:
             await self.recorder.append_unversioned(turn.origin, EventType.EXECUTION_STOPPED, {})
 
     async def _had_last_request(self) -> bool:
-        """Every replica that ran a turn holds the task. The last of them speaks for it."""
+        """Every replica that ran a turn holds the task. The last of them sends its push."""
         reader = (await open_log(self._config.store)).reader
         request = await read_request(reader, self.recorder.owner, self.recorder.task_id)
         return request is not None and request.id in self._request_ids
@@ -177,7 +177,7 @@ class ActiveTask:
         await asyncio.wait([canceling], timeout=self._config.cancel_grace)
 
     async def _notify_plugins(self, task: pb.Task, turn: Turn) -> None:
-        """Of a cancel that no handler took. One that did has told its own."""
+        """Only for a cancel from outside the servers. A handler notifies its own plugins."""
         if self._config.plugins.has_task_hooks:
             reader = (await open_log(self._config.store)).reader
             event = await read_latest_event(reader, self.recorder.owner, task.id)

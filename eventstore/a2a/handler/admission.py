@@ -77,7 +77,7 @@ class Admission:
                 f"not {message.context_id!r}."
             )
         if head.state in TERMINAL:
-            # Offered to the log all the same, which puts its refusal on record.
+            # Appended all the same, which puts its refusal on record.
             origin, payload = (
                 caller_origin(self.store, owner, context),
                 request_payload(params, message),

@@ -1,4 +1,4 @@
-"""What the handler records beside a task."""
+"""The payloads of the handler's unversioned events: requests and errors."""
 
 import traceback
 from urllib.parse import urlsplit
