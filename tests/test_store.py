@@ -77,7 +77,7 @@ async def test_a_refused_write_names_the_version_that_it_was_drafted_against(sto
     with pytest.raises(errors.TaskFinishedError):
         await store.append(chunk("late"), expected_version=1)
     refused = (await store.event_page(task_id="t")).items[-1]
-    assert (refused.type, refused.more["basedOn"]) == ("write.refused", 3)
+    assert (refused.type, refused.more["basedOn"]) == ("write.refused", 2)
 
 
 async def test_a_task_is_followed_to_its_end_and_from_a_cursor(store, replica):
@@ -102,3 +102,30 @@ async def test_files_are_listed_and_read_within_their_owner(store):
     assert stored.payload["files"][0]["sha256"] == file.sha256
     with pytest.raises(errors.ContextNotFoundError):
         await store.read_file("c", file.sha256)
+
+
+async def test_a_batch_for_a_task_that_does_not_exist_is_refused_as_such(store):
+    chunks = [chunk("x"), chunk("y", append=True)]
+    with pytest.raises(errors.TaskNotFoundError, match="frame 1"):
+        await store.append_all(chunks)
+    with pytest.raises(errors.StaleVersionError):
+        await store.append_all([task(), *chunks], expected_version=4)
+
+
+@pytest.mark.parametrize("in_a_batch", [False, True])
+@pytest.mark.parametrize("ending", [[], [status("completed")]])
+@pytest.mark.parametrize("made_again", [0, 1, 3])
+async def test_a_cached_task_is_forgotten_once_its_owner_was_erased(
+    store, replica, in_a_batch, ending, made_again
+):
+    acme = {"owner": "acme"}
+    await record(store, task(), chunk("old"), *ending, **acme)
+    if not ending:
+        await replica.cancel("t", **acme)
+    await replica.redact(whole_owner=True, reason="left", **acme)
+    frames = [chunk("new")] if made_again else [task(), chunk("new")]
+    for frame in [task(), status("working"), status("working")][:made_again]:
+        await replica.append(frame, **acme)
+    await (store.append_all(frames, **acme) if in_a_batch else record(store, *frames, **acme))
+    assert await texts_of(store, **acme) == ["new"]
+    assert (await store.tasks(**acme)).items[0].ended_at is None

@@ -19,7 +19,7 @@ from eventstore.errors import (
     TaskNotFoundError,
 )
 from eventstore.model.events import Actor
-from eventstore.postgres.address import Address
+from eventstore.postgres.address import Address, ReadOnlyError
 from eventstore.settings import Settings
 from eventstore.store import EventStore
 
@@ -92,7 +92,7 @@ def repeat(
         while True:
             try:
                 await work(store)
-            except (DatabaseUnavailableError, BucketError) as error:
+            except (DatabaseUnavailableError, ReadOnlyError, BucketError) as error:
                 complain(str(error))
             await asyncio.sleep(every.total_seconds())
 

@@ -111,15 +111,16 @@ class _Attempt:
             return replace(draft, idempotency=request.idempotency)
         task = self._tasks[key]
         if earlier := self._unapplied.pop(key, None):
-            task.is_speculative = True
+            task.needs_reload = True
             task.advance([earlier])
         draft = task.draft(request)
-        if draft.payload and not task.has_ended:
+        # An update to a task that does not exist will be refused, and cannot be folded.
+        if draft.payload and not draft.error and (task.fold.task or "task" in request.frame):
             self._unapplied[key] = draft.payload
         return draft
 
     async def commit(self) -> list[Outcome] | None:
-        """None if a task had moved on from its cached copy, and nothing was stored."""
+        """None if a task's cached copy was not its latest version, and nothing was stored."""
         contexts = [draft.context_id for draft in self._drafts]
         check_range("number of contexts", len(set(contexts)), 1, MAX_BATCH_CONTEXTS)
         # Contexts are locked in one order, so that two batches cannot wait for each other.
@@ -132,25 +133,39 @@ class _Attempt:
         for index, (key, outcome) in enumerate(zip(self._keys, outcomes, strict=True)):
             if not outcome.is_accepted:
                 with naming_frame(index if self._is_atomic else None):
-                    await self._raise_unless_behind(index, outcome, stored[key])
+                    await self._raise_unless_outdated(index, outcome, stored[key])
                 return None
             stored[key] += outcome.verdict == "stored"
         self._update_cache(outcomes)
         return outcomes
 
-    async def _raise_unless_behind(self, index: int, outcome: Outcome, stored_before: int) -> None:
+    async def _raise_unless_outdated(
+        self, index: int, outcome: Outcome, stored_before: int
+    ) -> None:
         """`stored_before` counts the batch's earlier frames for that task, now rolled back."""
         key, request, draft = self._keys[index], self._requests[index], self._drafts[index]
-        is_behind = key is not None and outcome.version - stored_before != self._versions[key]
+        version = outcome.version - stored_before
+        has_moved = key is not None and version != self._versions[key]
+        # The log can have less than the cache: its owner was erased, or a failover lost commits.
+        has_less = key is not None and version < self._versions[key]
+        is_open_again = outcome.verdict == "invalid" and isinstance(draft.error, TaskFinishedError)
+        if (
+            key
+            and (has_less or is_open_again)
+            and outcome.verdict not in ("key_reused", "finished")
+        ):
+            self._tasks[key].needs_reload = True
+            return
         if outcome.verdict == "stale":
             if request.is_stale_at(outcome.version):
                 expected = request.expected_version or 0
                 raise StaleVersionError(draft.task_id or "", expected, outcome.version)
-            if is_behind:
+            if has_moved:
                 return
         if key and outcome.verdict == "finished":
             # A late write goes on record. A rollback or a missing payload has kept this one off.
-            if is_behind and (self._is_atomic or draft.payload is None):
+            if has_moved and (self._is_atomic or draft.payload is None):
+                self._tasks[key].needs_reload |= has_less
                 return
             if not stored_before:
                 self._tasks[key].end(outcome.state or "", outcome.version)
@@ -163,7 +178,7 @@ class _Attempt:
         not_stored = {key: outcome for key, outcome in pairs if outcome.verdict != "stored"}
         for key, task in self._tasks.items():
             if key not in not_stored:
-                task.is_speculative = False
+                task.needs_reload = False
                 task.advance([self._unapplied[key]])
             elif (outcome := not_stored[key]).state in TERMINAL:
                 task.end(outcome.state, outcome.version)

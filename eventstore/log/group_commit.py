@@ -134,7 +134,7 @@ class GroupCommit:
             batch[chain] = taken
             first = taken[0].draft
             is_change = first.state is not None and first.expected_version is not None
-            taken[0].takes_fast_path = is_change and len(taken) == 1
+            taken[0].takes_fast_path = is_change and len(taken) == 1 and first.error is None
         for chain in batch:
             self._under_way.add(chain)
             # To the back of the line, so that one busy context cannot starve the others.

@@ -36,10 +36,12 @@ class Log:
         self.poll_interval = options.poll_interval
         self.is_closed = False
         # Two pools, so that readers can never take the appends' connections.
-        reads = Pool(options.address, options.pool_size, options.outage_timeout)
+        reads = Pool(options.address, self.id, options.pool_size, options.outage_timeout)
         # A commit that waits for a standby which has gone would otherwise never answer.
         longest = max(options.outage_timeout, _SLOWEST_COMMIT)
-        appends = Pool(options.address, CONNECTIONS + 1, options.outage_timeout, longest=longest)
+        appends = Pool(
+            options.address, self.id, CONNECTIONS + 1, options.outage_timeout, longest=longest
+        )
         self._pools = appends, reads
 
         self.db = Database(reads, options.query_timeout)

@@ -6,7 +6,12 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from eventstore.errors import EventStoreError, InvalidInputError, StaleVersionError
+from eventstore.errors import (
+    EventStoreError,
+    InvalidInputError,
+    StaleVersionError,
+    TaskFinishedError,
+)
 from eventstore.log.read import Reader, read_task
 from eventstore.model import drafts
 from eventstore.model.append_request import AppendRequest, TaskKey
@@ -26,13 +31,13 @@ def cache_weight(size: int) -> int:
 
 @dataclass(slots=True)
 class CachedTask:
-    """A task as of a version. That never goes out of date; it can only fall behind."""
+    """A task as of a version."""
 
     fold: Fold
     version: int = 0
     size: int = 0
-    is_speculative: bool = False
-    """Whether it has taken in frames of a batch that is not committed."""
+    needs_reload: bool = False
+    """Whether it may hold what the log does not, such as frames of a batch before its commit."""
 
     @property
     def has_ended(self) -> bool:
@@ -50,15 +55,17 @@ class CachedTask:
         self.size += len(to_text(payloads))
 
     async def catch_up(self, reader: Reader, key: TaskKey) -> None:
-        if self.is_speculative:
-            self.fold, self.version, self.size, self.is_speculative = Fold(), 0, 0, False
+        if self.needs_reload:
+            self.fold, self.version, self.size, self.needs_reload = Fold(), 0, 0, False
         head = await read_task(reader, *key, after=self.version)
+        self.needs_reload = True
         if head is not None and head.redacted:
             self.fold, self.version = Fold(head.task()), head.version
         elif head is not None:
             version = max(self.version, head.version)
             self.advance(head.payloads)
             self.version = version
+        self.needs_reload = False
 
     def draft(self, request: AppendRequest) -> Draft:
         """A draft that Postgres stores only if the task is still at this version."""
@@ -75,11 +82,12 @@ class CachedTask:
         except InvalidInputError as invalid:
             error, payload, status = invalid, None, {}
         draft = drafts.change(request.origin, task_id, context_id, payload, status, self.version)
-        # A late write keeps its payload, for the record of its refusal.
-        if request.is_stale_at(self.version) and not self.has_ended:
+        if self.has_ended:
+            error = TaskFinishedError(task_id, state_of(self.fold.task), self.version)
+        elif request.is_stale_at(self.version):
             error = StaleVersionError(task_id, request.expected_version or 0, self.version)
         if error:
-            return replace(draft, payload=None, idempotency=request.idempotency, error=error)
+            return replace(draft, idempotency=request.idempotency, error=error)
         if request.idempotency:
             return replace(draft, idempotency=request.idempotency, keeps_key=True)
         return draft
@@ -105,5 +113,5 @@ class TaskCache:
     def put(self, key: TaskKey, task: CachedTask) -> None:
         if task.has_ended:
             task.end(state_of(task.fold.task), task.version)
-        if "id" in task.fold.task and not task.is_speculative:
+        if "id" in task.fold.task and not task.needs_reload:
             self._tasks[key] = task

@@ -99,7 +99,7 @@ class Draft:
     keeps_key: bool = False
     """Without a payload, still store an event for the key to stay with."""
     error: EventStoreError | None = None
-    """Why its writer already knows that it cannot be stored. It then has no payload.
+    """Why its writer already knows that it cannot be stored.
 
     It goes to Postgres all the same, whose checks come first: it may be a retry of a write that
     was stored, the task may have ended, or the writer's copy may be behind.

@@ -39,6 +39,10 @@ _OPTION_NAMES = {
 _SSL_MODES = {"true": "require", "1": "require", "false": "disable", "0": "disable"}
 
 
+class ReadOnlyError(DatabaseError):
+    """The database stayed read-only for the whole `outage_timeout`."""
+
+
 @dataclass(frozen=True)
 class Address:
     conninfo: str = field(repr=False)
@@ -79,7 +83,8 @@ class Address:
                 f"The eventstore schema is missing from {self.label} ({cause}). "
                 "Run `eventstore migrate`."
             )
-        return DatabaseError(f"Postgres refused a statement in {self.label}: {cause}")
+        kind = ReadOnlyError if is_outage(error) else DatabaseError
+        return kind(f"Postgres refused a statement in {self.label}: {cause}")
 
 
 def libpq_url(url: str) -> str:
@@ -87,21 +92,18 @@ def libpq_url(url: str) -> str:
     match = re.fullmatch(r"(postgres(?:ql)?)(?:\+\w+)?(://(?:[^@/]*@)?[^?]*)\??(.*)", url.strip())
     if match is None:
         return url.strip()
-    options: dict[str, str] = {}
+    options = []
     for option in filter(None, match[3].split("&")):
-        given, _, value = option.partition("=")
-        if given == "ssl":
+        given, equals, value = option.partition("=")
+        # libpq itself knows `ssl=true`.
+        if given == "ssl" and value != "true":
             mode = unquote(value).lower().replace("_", "-")
             value = _SSL_MODES.get(mode, mode)
-        name = _OPTION_NAMES.get(given, given)
-        # libpq would keep the last, which may be the weaker of two SSL modes.
-        if name is not None and options.setdefault(name, value) != value:
-            raise InvalidInputError(
-                "The database URL gives one option two values. Keep one, or list several hosts "
-                "with commas between them."
-            )
-    query = "&".join(f"{name}={value}" for name, value in options.items())
-    return f"{match[1]}{match[2]}?{query}".removesuffix("?")
+            if set(re.findall(r"(?:^|&)sslmode=([^&]*)", match[3])) - {value}:
+                raise InvalidInputError("The database URL's ssl and sslmode differ. Keep one.")
+        if name := given if option == "ssl=true" else _OPTION_NAMES.get(given, given):
+            options.append(f"{name}{equals}{value}")
+    return match[1] + match[2] + (f"?{'&'.join(options)}" if options else "")
 
 
 def is_outage(error: psycopg.Error) -> bool:

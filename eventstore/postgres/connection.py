@@ -1,7 +1,7 @@
 """One connection to Postgres, and what is known of its other end."""
 
 import time
-from typing import Any
+from typing import Any, NamedTuple
 
 import psycopg
 
@@ -13,11 +13,20 @@ OPTIONS: dict[str, Any] = {"autocommit": True, "prepare_threshold": None}
 _ONLY_WHEN_ASKED = 2**62
 
 
+class Server(NamedTuple):
+    """Times are seconds since 1970, by the server's clock."""
+
+    started_at: float
+    """Tells apart the servers that one address may lead to."""
+    seen_at: float
+    is_primary: bool
+
+
 class Connection(psycopg.AsyncConnection[tuple[Any, ...]]):
     is_direct = False
     """Whether it is to Postgres itself, and not to a pooler."""
-    server_started_at: str = ""
-    """Tells apart the servers that one address may lead to."""
+    server: Server
+    """As it was when this connection opened."""
     opened_at = 0.0
 
 
@@ -28,7 +37,8 @@ async def connect(address: Address) -> Connection:
 async def configure(connection: Connection) -> None:
     connection.opened_at = time.monotonic()
     await connection.execute(SQL["read_committed"])
-    [(pid, connection.server_started_at)] = await fetch(connection, SQL["backend"])
+    [(pid, *server)] = await fetch(connection, SQL["backend"])
+    connection.server = Server(*server)
     connection.is_direct = pid == connection.pgconn.backend_pid
     if connection.is_direct:
         # Lists must be planned with their values each time, so nothing is prepared by itself.

@@ -17,7 +17,7 @@ from typing import TypeVar
 import psycopg
 from psycopg import sql
 
-from eventstore.errors import DatabaseUnavailableError, SchemaIncompatibleError
+from eventstore.errors import DatabaseError, DatabaseUnavailableError, SchemaIncompatibleError
 from eventstore.postgres.address import Address
 from eventstore.postgres.connection import Connection, connect, connect_without_timeouts, fetch
 from eventstore.postgres.migration_steps import SCHEMA_VERSION, Step, steps_of
@@ -113,7 +113,13 @@ async def _only_upgrader(address: Address) -> AsyncIterator[None]:
 
 
 async def _upgrade(connection: Connection, address: Address, version: int) -> None:
-    await connection.execute(SQL["create_progress"])
+    [(owner, may_act_as_owner)] = await fetch(connection, SQL["table_owner"])
+    if not may_act_as_owner:
+        raise DatabaseError(
+            f"Only {owner!r}, who owns the tables in {address.label}, can upgrade them."
+        )
+    async with _transaction(connection):
+        await connection.execute(SQL["create_progress"])
     for step in steps_of(version):
         [(is_done, after)] = await fetch(connection, SQL["begin_step"], step.name)
         if is_done:
@@ -145,6 +151,7 @@ async def _transaction(connection: Connection) -> AsyncIterator[None]:
         await connection.execute(SQL["lift_timeouts"], [True])
         await connection.execute(SQL["set_lock_timeout"], [_LOCK_TIMEOUT])
         await connection.execute(SQL["set_idle_timeout"], [_IDLE_TIMEOUT])
+        await connection.execute(SQL["act_as_owner"])
         yield
 
 

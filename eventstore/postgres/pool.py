@@ -12,7 +12,7 @@ from psycopg_pool import AsyncConnectionPool, PoolClosed
 
 from eventstore.errors import DatabaseUnavailableError, QueryTimeoutError
 from eventstore.postgres.address import Address, is_outage
-from eventstore.postgres.connection import OPTIONS, Connection, configure, connect, fetch
+from eventstore.postgres.connection import OPTIONS, Connection, Server, configure, connect, fetch
 from eventstore.postgres.sql import SQL
 from eventstore.postgres.watchdog import Activity, Watchdog
 
@@ -29,6 +29,7 @@ class Pool:
     def __init__(
         self,
         address: Address,
+        log_id: bytes,
         size: int,
         outage_timeout: float,
         *,
@@ -38,6 +39,7 @@ class Pool:
         self._watchdog = Watchdog(self._activity, longest)
         self.address = address
         self.size = size
+        self._log_id = log_id
         self.outage_timeout = outage_timeout
         self._warm: list[Connection] = []
         self._borrowers = 0
@@ -72,8 +74,8 @@ class Pool:
         return is_sound and not is_wanted and len(self._warm) < _WARM
 
     async def _activity(self, pids: list[int]) -> Activity:
-        [(started_at, active)] = await self._probe(SQL["activity"], pids)
-        return Activity(started_at, set(active))
+        [(active, log_id, *server)] = await self._probe(SQL["activity"], pids)
+        return Activity(Server(*server), set(active), log_id == self._log_id)
 
     async def new_sessions_can_write(self) -> bool:
         """A session that began while the database was read-only stays so, and cannot tell."""

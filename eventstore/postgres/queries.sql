@@ -7,23 +7,24 @@ SELECT id, hint_secret, schema_version, oldest_code FROM eventstore.log
 SELECT set_config('default_transaction_isolation', 'read committed', false)
 WHERE current_setting('default_transaction_isolation') <> 'read committed'
 
--- name: owns_schema
--- Whether this user can grant rights on the store's tables.
-SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = 'eventstore.events'::regclass
-
 -- name: role
 -- Whether a role exists.
 SELECT 1 FROM pg_roles WHERE rolname = %s
 
+-- name: which_server
+-- Part of the next two. Times are numbers, which no DateStyle changes.
+extract(epoch FROM pg_postmaster_start_time())::float, extract(epoch FROM now())::float,
+NOT pg_is_in_recovery()
+
 -- name: backend
 -- A pooler tells its clients another process id than this.
-SELECT pg_backend_pid(), extract(epoch FROM pg_postmaster_start_time())::text
+SELECT pg_backend_pid(), {which_server}
 
 -- name: activity
--- Which server this is, and which of these processes are running a statement, for all that we may know.
-SELECT extract(epoch FROM pg_postmaster_start_time())::text, ARRAY(
+-- Which of these processes are running a statement, for all that we may know, and who says so.
+SELECT ARRAY(
     SELECT pid FROM pg_stat_activity WHERE pid = ANY (%s::integer[]) AND state IS DISTINCT FROM 'idle'
-)
+), (SELECT id FROM eventstore.log), {which_server}
 
 -- name: is_writable
 -- A standby is not, nor a session that began while the database was set to be read-only.
@@ -65,6 +66,16 @@ DO $$ BEGIN
         CREATE SCHEMA eventstore;
     END IF;
 END $$
+
+-- name: table_owner
+-- Who owns the store's tables, and whether this user has that role's rights.
+SELECT pg_get_userbyid(relowner), pg_has_role(relowner, 'USAGE') FROM pg_class
+WHERE oid = 'eventstore.events'::regclass
+
+-- name: act_as_owner
+-- For this transaction. What an administrator's upgrade creates must belong to the tables' owner.
+SELECT set_config('role', pg_get_userbyid(relowner), true) FROM pg_class
+WHERE oid = 'eventstore.events'::regclass
 
 -- name: set_version
 -- Once all of its steps are done.

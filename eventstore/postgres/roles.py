@@ -20,7 +20,8 @@ def create_roles(address: Address, prefix: str) -> list[str]:
     try:
         with psycopg.connect(address.conninfo) as connection:
             # Anyone else's GRANT would only warn, and grant nothing.
-            if connection.execute(SQL["owns_schema"]).fetchone() != (True,):
+            [(_, is_owner)] = connection.execute(SQL["table_owner"])
+            if not is_owner:
                 raise DatabaseError(f"Only the owner of the tables in {address.label} can do this.")
             for name in names.values():
                 if not connection.execute(SQL["role"], [name]).fetchone():

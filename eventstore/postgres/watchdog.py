@@ -15,15 +15,15 @@ from typing import NamedTuple
 
 import psycopg
 
-from eventstore.postgres.connection import Connection
+from eventstore.postgres.connection import Connection, Server
 
 _PERIOD = 1.0
 
 
 class Activity(NamedTuple):
-    server_started_at: str
-    """Says which server answered."""
+    server: Server
     active_pids: set[int]
+    has_our_log: bool
 
 
 Probe = Callable[[list[int]], Awaitable[Activity]]
@@ -84,12 +84,19 @@ class Watchdog:
             elif activity is None or not connection.is_direct:
                 # Behind a pooler, nothing says which server process has our statement.
                 wait.strikes = 0
-            # A load balancer may have sent the question to another server, which cannot know.
-            elif activity.server_started_at == connection.server_started_at:
+            elif activity.server.started_at == connection.server.started_at:
                 wait.strikes = 0 if pids[connection] in activity.active_pids else wait.strikes + 1
+            elif activity.has_our_log and _has_replaced(activity.server, connection.server):
+                wait.strikes += 1
+            # Otherwise a load balancer sent the question to another server, which cannot know.
             is_overdue = self._longest is not None and time.monotonic() - wait.began > self._longest
             if (wait.strikes >= 2 or is_overdue) and self._waits.get(connection) is wait:
                 _cut(connection)
+
+
+def _has_replaced(other: Server, ours: Server) -> bool:
+    """After a restart or a failover. A log has one primary, and may have any number of standbys."""
+    return other.is_primary if ours.is_primary else other.started_at > ours.seen_at
 
 
 def _cut(connection: Connection) -> None:

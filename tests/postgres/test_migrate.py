@@ -5,6 +5,7 @@ import shutil
 
 import psycopg
 import pytest
+from psycopg.conninfo import make_conninfo
 
 from eventstore import EventStore, errors
 from eventstore.postgres import migrate, migration_steps
@@ -153,3 +154,16 @@ def test_after_the_first_migration_only_index_steps_build_indexes():
     for version in range(2, SCHEMA_VERSION + 1):
         for step in steps_of(version):
             assert step.sql.count("INDEX CONCURRENTLY") == step.is_index, step.name
+
+
+async def test_an_administrators_upgrade_leaves_everything_to_the_owner(server, old):
+    if not server.is_superuser:
+        pytest.skip("needs a superuser")
+    assert await EventStore(make_conninfo(server.admin_url, dbname=old.info.dbname)).migrate()
+    owners = old.execute(
+        "SELECT proowner::regrole::text FROM pg_proc "
+        "WHERE pronamespace = 'eventstore'::regnamespace "
+        "UNION SELECT relowner::regrole::text FROM pg_class "
+        "WHERE relnamespace = 'eventstore'::regnamespace"
+    )
+    assert owners.fetchall() == [(old.info.user,)]

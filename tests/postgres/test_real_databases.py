@@ -85,7 +85,10 @@ async def test_connections_that_idle_session_timeout_closed_are_replaced_unseen(
     assert [r for r in caplog.records if r.name == "eventstore"] == []
 
 
-async def test_a_slow_query_runs_on_when_the_watchdog_reaches_another_server(url, sql, monkeypatch):
+@pytest.mark.parametrize("is_standby", [True, False])
+async def test_a_slow_query_runs_on_when_the_watchdog_reaches_another_server(
+    monkeypatch, is_standby
+):
     monkeypatch.setattr(watchdog, "_PERIOD", 0.05)
     answers, ask = [], Pool._activity
 
@@ -94,19 +97,38 @@ async def test_a_slow_query_runs_on_when_the_watchdog_reaches_another_server(url
         return answers[-1]
 
     monkeypatch.setattr(Pool, "_activity", counted)
-    with node() as other:
-        with other.admin() as admin:
-            admin.execute(f"CREATE USER {sql.info.user}")
-            admin.execute(f"CREATE DATABASE {sql.info.dbname}")
-        async with Proxy(url) as balancer, EventStore(balancer.url) as store:
-            await store.tasks()
+    waiting = "SELECT pid FROM pg_locks WHERE NOT granted"
+    with node() as ours, node(following=ours if is_standby else None) as other, ours.admin() as sql:
+        async with Proxy(ours.url()) as balancer, EventStore(balancer.url) as store:
+            await store.append(task())
             balancer.target = conninfo_to_dict(other.url())
             with sql.transaction():
                 sql.execute("LOCK eventstore.tasks")
                 slow = asyncio.create_task(store.tasks())
-                await eventually(lambda: slow.done() or len(answers) >= 5)
-            assert (await slow).items == []
+                await eventually(lambda: slow.done() or len(answers) >= 8)
+                assert not slow.done()
+                assert len(sql.execute(waiting).fetchall()) == 1
+            assert len((await slow).items) == 1
+            balancer.target = conninfo_to_dict(ours.url())
     assert not any(answer.active_pids for answer in answers)
+
+
+@pytest.mark.parametrize("change", ["restart", "failover", "restart of a standby"])
+async def test_a_read_that_hangs_is_repeated_on_the_server_that_took_over(monkeypatch, change):
+    monkeypatch.setattr(watchdog, "_PERIOD", 0.05)
+    with node() as primary, node(following=primary) as standby:
+        ours = standby if "standby" in change else primary
+        async with Proxy(ours.url()) as proxy, EventStore(proxy.url) as store:
+            await store.tasks()
+            proxy.hangs, proxy.lose_request = True, b"hanging"
+            if change == "failover":
+                await asyncio.to_thread(standby.promote)
+                proxy.target = conninfo_to_dict(standby.url())
+            else:
+                proxy.hides_closes = True
+                await asyncio.to_thread(ours.restart)
+            assert (await asyncio.wait_for(store.tasks(owner="hanging"), 60)).items == []
+            assert proxy.cuts == 1
 
 
 @pytest.mark.parametrize(
@@ -118,6 +140,8 @@ async def test_a_slow_query_runs_on_when_the_watchdog_reaches_another_server(url
         ("ssl=verify_full&sslrootcert=ca.pem", {"sslmode": "verify-full", "sslrootcert": "ca.pem"}),
         ("prepared_statement_cache_size=0&ssl=require&timeout=9", {"connect_timeout": "9"}),
         ("statement_cache_size=0", {}),
+        ("ssl=true&sslmode=verify-full", {"sslmode": "verify-full"}),
+        ("application_name=one&application_name=why?", {"application_name": "why?"}),
     ],
 )
 def test_asyncpgs_options_are_understood(query, options):
@@ -126,7 +150,7 @@ def test_asyncpgs_options_are_understood(query, options):
 
 
 def test_a_url_with_two_ssl_modes_is_refused():
-    with pytest.raises(errors.InvalidInputError, match="two values"):
+    with pytest.raises(errors.InvalidInputError, match="differ"):
         EventStore("postgresql://host/db?sslmode=verify-full&ssl=disable")
 
 

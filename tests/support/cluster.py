@@ -22,6 +22,10 @@ class Node(LocalPostgres):
     def crash(self):
         self._must("pg_ctl", "stop", "-D", self._data, "-m", "immediate")
 
+    def restart(self):
+        self.stop()
+        self._start_server()
+
     def promote(self):
         self._must("pg_ctl", "promote", "-D", self._data)
 

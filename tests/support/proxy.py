@@ -18,6 +18,8 @@ class Proxy:
         self.cuts = 0
         self.hangs = False
         """Whether what is lost leaves its connection open and silent, and not cut."""
+        self.hides_closes = False
+        """Whether a client hears nothing when Postgres closes its connection."""
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._link, "127.0.0.1", 0)
@@ -58,18 +60,18 @@ class Proxy:
                 self.lose_answer_to, is_doomed = None, True
             return not self.is_down
 
-        def on_answer(_):
+        def on_answer(data):
             # Postgres sends nothing of a one-statement transaction before it has committed.
             self.cuts += is_doomed
-            return not is_doomed
+            return not is_doomed and not (self.hides_closes and b"SFATAL" in data)
 
         await asyncio.gather(
             self._pump(client_reader, writer, on_request, client_writer),
-            self._pump(reader, client_writer, on_answer, writer),
+            self._pump(reader, client_writer, on_answer, writer, is_from_postgres=True),
         )
         self._writers -= {client_writer, writer}
 
-    async def _pump(self, reader, writer, may_pass, other):
+    async def _pump(self, reader, writer, may_pass, other, is_from_postgres=False):
         with suppress(ConnectionError):
             while (data := await reader.read(65536)) and may_pass(data):
                 writer.write(data)
@@ -77,5 +79,6 @@ class Proxy:
             is_hanging = self.hangs and not self.is_down
             while data and is_hanging:
                 data = await reader.read(65536)
-        writer.transport.abort()
-        other.transport.abort()
+        if not (is_from_postgres and self.hides_closes and not self.is_down):
+            writer.transport.abort()
+            other.transport.abort()

@@ -57,8 +57,8 @@ BEGIN
         END IF;
 
         judged := eventstore.judge(d, e.owner);
-        -- Its writer found it invalid, and sent it without a body for the checks that come first.
-        IF judged.verdict = 'unchanged' AND judged.sequence IS NULL AND drafts -> i ? 'is_invalid' THEN
+        -- Its writer found it invalid, and sent it only for the checks that come first.
+        IF drafts -> i ? 'is_invalid' AND judged.verdict IN ('store', 'unchanged') AND judged.sequence IS NULL THEN
             judged.verdict := 'invalid';
         END IF;
         IF d.files IS NOT NULL AND judged.verdict IN ('store', 'refuse') THEN
