@@ -110,6 +110,8 @@ async def test_a_batch_for_a_task_that_does_not_exist_is_refused_as_such(store):
         await store.append_all(chunks)
     with pytest.raises(errors.StaleVersionError):
         await store.append_all([task(), *chunks], expected_version=4)
+    with pytest.raises(errors.TaskNotFoundError, match="frame 2"):
+        await store.append_all([task(context_id="z"), chunk("x", contextId="a")])
 
 
 @pytest.mark.parametrize("in_a_batch", [False, True])

@@ -4,7 +4,6 @@ A frame is drafted against the cached task, and Postgres stores it only if the t
 version. If it has moved on, the cache catches up and the frame is drafted again.
 """
 
-from collections import Counter
 from contextlib import AsyncExitStack
 from dataclasses import replace
 
@@ -128,21 +127,22 @@ class _Attempt:
         sent = [self._drafts[index] for index in order]
         answers = await self._committer.commit(sent, atomic=self._is_atomic)
         outcomes = [outcome for _, outcome in sorted(zip(order, answers, strict=True))]
-
-        stored: Counter[TaskKey | None] = Counter()
-        for index, (key, outcome) in enumerate(zip(self._keys, outcomes, strict=True)):
+        for index, outcome in enumerate(outcomes):
             if not outcome.is_accepted:
+                earlier = [
+                    n for n in order[: order.index(index)] if self._keys[n] == self._keys[index]
+                ]
+                stored_before = sum(outcomes[n].verdict == "stored" for n in earlier)
                 with naming_frame(index if self._is_atomic else None):
-                    await self._raise_unless_outdated(index, outcome, stored[key])
+                    await self._raise_unless_outdated(index, outcome, stored_before)
                 return None
-            stored[key] += outcome.verdict == "stored"
         self._update_cache(outcomes)
         return outcomes
 
     async def _raise_unless_outdated(
         self, index: int, outcome: Outcome, stored_before: int
     ) -> None:
-        """`stored_before` counts the batch's earlier frames for that task, now rolled back."""
+        """`stored_before` counts the versions that the batch had given that task, now rolled back."""
         key, request, draft = self._keys[index], self._requests[index], self._drafts[index]
         version = outcome.version - stored_before
         has_moved = key is not None and version != self._versions[key]
