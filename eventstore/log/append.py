@@ -142,7 +142,7 @@ class _Attempt:
     async def _raise_unless_outdated(
         self, index: int, outcome: Outcome, stored_before: int
     ) -> None:
-        """`stored_before` counts the versions that the batch had given that task, now rolled back."""
+        """`stored_before` counts the versions that the rolled-back batch had given that task."""
         key, request, draft = self._keys[index], self._requests[index], self._drafts[index]
         version = outcome.version - stored_before
         has_moved = key is not None and version != self._versions[key]
