@@ -20,8 +20,8 @@ T = TypeVar("T")
 
 _PROBE_SECONDS = 5
 # psycopg's pool hands its connections out in turn, which leaves each one's caches cold, so the last
-# few that were used are kept out of it. That makes one writer's appends 16% to 19% faster, and
-# reading a short task 19% to 23%. The method is in docs/benchmarks.md.
+# few that were used are kept out of it. That makes one writer's appends, and reads of short tasks,
+# 16% faster at least. `./run bench pool` measures it.
 _WARM = 3
 
 
