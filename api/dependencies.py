@@ -103,6 +103,7 @@ async def _filters(
     canceled_by: Annotated[
         str | None, Query(alias="canceledBy", description="A name, or a kind of actor.")
     ] = None,
+    orphaned: Annotated[bool, Query(description="Those whose execution was lost.")] = False,
     mixed: Annotated[
         bool, Query(description="The context has both canceled and completed branches.")
     ] = False,
@@ -119,6 +120,7 @@ async def _filters(
         idle=None if idle is None else parse_duration(idle),
         include_waiting=include_waiting,
         canceled_by=canceled_by,
+        orphaned=orphaned,
         mixed=mixed,
     )
 

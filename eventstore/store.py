@@ -58,6 +58,7 @@ from eventstore.projections.lists import ContextHeader, TaskHeader
 from eventstore.projections.rebuild import Progress, RebuildReport, rebuild
 from eventstore.search import index as search_index
 from eventstore.search.query import SearchPage, search
+from eventstore.webhooks.failing import FailingWebhook, failing_webhooks, retry_webhooks
 
 
 class EventStore:
@@ -238,8 +239,9 @@ class EventStore:
 
     async def reap(
         self,
-        idle: timedelta,
+        idle: timedelta | None = None,
         *,
+        orphaned: bool = False,
         owner: str | None = None,
         agent: str | None = None,
         include_waiting: bool = False,
@@ -249,13 +251,15 @@ class EventStore:
         """Cancel the tasks that have hung for `idle`: every owner's and agent's, unless narrowed.
 
         Tasks that wait for a person are left alone, unless `include_waiting` is set.
+        With `orphaned`, only those whose execution was lost. If that is not on record yet, it
+        first gives their replicas one lease to come back.
         """
-        more = {"replica": self.replica, "cancelCode": "idle"}
+        more = {"replica": self.replica, "cancelCode": "orphaned" if orphaned else "idle"}
         return await reap(
             (await open_log(self)),
             Origin("", self._agent, Actor("reaper"), more=more),
             owner,
-            Filters(agent=agent, idle=idle, include_waiting=include_waiting),
+            Filters(agent=agent, idle=idle, include_waiting=include_waiting, orphaned=orphaned),
             reason=reason,
             dry_run=dry_run,
         )
@@ -405,8 +409,25 @@ class EventStore:
         return await search_index.catch_up(await open_log(self), seconds=seconds, progress=progress)
 
     async def backlog(self, idle: timedelta) -> Backlog:
-        """For monitoring: events that wait to be sealed or indexed, and tasks idle for so long."""
+        """For monitoring: unsealed and unindexed events, stuck tasks and failing webhooks."""
         return await read_backlog((await open_log(self)).db, idle)
+
+    async def failing_webhooks(
+        self,
+        *,
+        task_id: str | None = None,
+        owner: str | None = "",
+        agent: str | None = None,
+        limit: int = 50,
+    ) -> list[FailingWebhook]:
+        """The webhooks whose last delivery failed. `owner=None` lists every owner's."""
+        return await failing_webhooks((await open_log(self)).db, owner, agent, task_id, limit)
+
+    async def retry_webhooks(
+        self, *, task_id: str | None = None, owner: str | None = "", agent: str | None = None
+    ) -> int:
+        """Make failing webhooks due now, also those that were given up. Gives their number."""
+        return await retry_webhooks((await open_log(self)).db, owner, agent, task_id)
 
     async def cancellations(
         self,
@@ -601,6 +622,14 @@ async def open_log(store: EventStore) -> Log:
             await log.open()
             store._log = log
         return store._log
+
+
+def is_open(store: EventStore) -> bool:
+    return store._log is not None
+
+
+def is_closed(store: EventStore) -> bool:
+    return store._closed
 
 
 @cache

@@ -31,6 +31,7 @@ from eventstore.projections.filters import Filters
 from eventstore.projections.lists import ContextHeader, TaskHeader
 from eventstore.projections.rebuild import RebuildReport
 from eventstore.search.query import Hit, SearchPage
+from eventstore.webhooks.failing import FailingWebhook
 
 __all__ = [
     "Activity",
@@ -45,6 +46,7 @@ __all__ = [
     "ContextHeader",
     "ContextVerification",
     "Event",
+    "FailingWebhook",
     "FeedItem",
     "FeedPage",
     "FilePart",

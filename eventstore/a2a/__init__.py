@@ -4,10 +4,12 @@ from eventstore.a2a.event_stream import EventSourcedEventStream
 from eventstore.a2a.handler.handler import EventSourcedRequestHandler
 from eventstore.a2a.snapshot_store import SnapshotTaskStore
 from eventstore.a2a.task_store import EventSourcedTaskStore
+from eventstore.a2a.webhooks.options import Webhooks
 
 __all__ = [
     "EventSourcedEventStream",
     "EventSourcedRequestHandler",
     "EventSourcedTaskStore",
     "SnapshotTaskStore",
+    "Webhooks",
 ]

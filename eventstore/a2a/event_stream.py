@@ -39,7 +39,7 @@ class EventSourcedEventStream(TaskEventStream):
             agent=self._store.agent,
         )
         async with aclosing(frames):
-            async for version, frame in frames:
+            async for version, frame, _ in frames:
                 yield VersionedEvent(frame_proto(frame), TaskVersion(version))
 
     async def destroy(self, task_id: str, context: ServerCallContext | None = None) -> None:

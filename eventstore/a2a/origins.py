@@ -3,8 +3,11 @@
 import re
 from functools import lru_cache
 
+from a2a.auth.user import User
 from a2a.server.context import ServerCallContext
 
+from eventstore.a2a.tracing import current_trace_id, headers_of
+from eventstore.executions.requests import RecordedRequest
 from eventstore.model.document import Document
 from eventstore.model.events import Actor, Origin
 from eventstore.model.limits import check_name
@@ -42,14 +45,34 @@ def _origin(store: EventStore, owner: str, context: ServerCallContext, actor: Ac
     more: Document = {"replica": store.replica}
     if context.tenant:
         more["tenant"] = check_name("tenant", context.tenant)
-    if trace := _TRACEPARENT.match(_traceparent(context)):
-        more["traceId"] = trace[1]
+    header = _TRACEPARENT.match(str(headers_of(context).get("traceparent", "")))
+    if trace_id := header[1] if header else current_trace_id():
+        more["traceId"] = trace_id
     return Origin(owner, store.agent, actor, context.user.user_name or None, more)
 
 
-def _traceparent(context: ServerCallContext) -> str:
-    if call := context.state.get("grpc_context"):
-        headers = dict(tuple(pair) for pair in call.invocation_metadata() or ())
-    else:
-        headers = context.state.get("headers") or {}
-    return str(headers.get("traceparent", ""))
+def reaper_origin(store: EventStore, owner: str, **more: str) -> Origin:
+    """The handler ends a task by a rule of its own."""
+    return Origin(owner, store.agent, Actor("reaper"), more={"replica": store.replica, **more})
+
+
+class _RecordedUser(User):
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    @property
+    def is_authenticated(self) -> bool:
+        return bool(self._name)
+
+    @property
+    def user_name(self) -> str:
+        return self._name
+
+
+def recorded_context(
+    owner: str, recorded: RecordedRequest, *, attempt: int | None = None
+) -> ServerCallContext:
+    """What stands in for a call's context once the call is gone. Its headers were never kept."""
+    state = {"headers": {}, "eventstore": {"owner": owner, "attempt": attempt}}
+    user = _RecordedUser(recorded.subject or "")
+    return ServerCallContext(state=state, user=user, tenant=recorded.more.get("tenant", ""))

@@ -13,6 +13,9 @@ class Backlog(Record):
     unsealed_events: int
     sealer_lag_seconds: float
     idle_tasks: int
+    orphaned_tasks: int
+    failing_webhooks: int
+    given_up_webhooks: int
     unindexed_events: int
 
 

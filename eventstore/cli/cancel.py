@@ -40,7 +40,10 @@ def cancel(
 
 @commands.command()
 def reap(
-    idle: Annotated[timedelta, options.duration(help="How long without progress, such as 40m.")],
+    idle: Annotated[
+        timedelta | None, options.duration(help="Those without progress for this long: 40m.")
+    ] = None,
+    orphaned: options.Orphaned = False,
     every: Annotated[
         timedelta | None, options.duration(help="Keep running, and reap this often.")
     ] = None,
@@ -51,11 +54,14 @@ def reap(
     owner: options.OwnerFilter = None,
     as_json: options.Json = False,
 ) -> None:
-    """Cancel the tasks that have hung."""
+    """Cancel the tasks that have hung, or whose execution was lost."""
+    if idle is None and not orphaned:
+        raise typer.BadParameter("Say which tasks: give --idle, or --orphaned.")
 
     async def once(store: EventStore) -> None:
         reaped = await store.reap(
             idle,
+            orphaned=orphaned,
             owner=owner,
             agent=agent,
             include_waiting=include_waiting,
@@ -70,6 +76,7 @@ def reap(
             return
         if reaped:
             show_rows(TASKS.headings, [TASKS.row(header) for header in reaped])
-        say(f"{'Would cancel' if dry_run else 'Canceled'} {count(len(reaped), 'idle task')}.")
+        tasks = count(len(reaped), "orphaned task" if orphaned else "idle task")
+        say(f"{'Would cancel' if dry_run else 'Canceled'} {tasks}.")
 
     with_store(once if every is None else repeat(once, every))

@@ -29,6 +29,8 @@ def _task_row(header: TaskHeader) -> tuple[str | Text, ...]:
         "hidden": header.hidden,
         "redacted": header.redacted,
         "unanswered": header.requested_at,
+        f"replica {header.replica} is alive": header.replica_alive,
+        f"lost on replica {header.replica}": header.replica_alive is False,
     }
     remark = ", ".join(mark for mark, holds in marks.items() if holds)
     place = header.context_id, header.owner, header.agent
@@ -67,6 +69,7 @@ def _add(table: Table[Any], read: Callable[..., Awaitable[Page[Any]]], about: st
             timedelta | None, options.duration(help="With no progress for this long: 40m.")
         ] = None,
         include_waiting: options.IncludeWaiting = False,
+        orphaned: options.Orphaned = False,
         canceled_by: Annotated[
             str | None, typer.Option(help="A canceler's name, or a kind such as reaper.")
         ] = None,
@@ -89,6 +92,7 @@ def _add(table: Table[Any], read: Callable[..., Awaitable[Page[Any]]], about: st
             active_before=active_before,
             idle=idle,
             include_waiting=include_waiting,
+            orphaned=orphaned,
             canceled_by=canceled_by,
             mixed=mixed,
         )

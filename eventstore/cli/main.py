@@ -32,6 +32,7 @@ from eventstore.cli import (
     task,
     token,
     verify,
+    webhooks,
 )
 from eventstore.cli.parsing import Command, Group
 from eventstore.cli.terminal import complain
@@ -61,7 +62,8 @@ for panel, modules in _PANELS.items():
         for command in module.commands.registered_commands:
             command.cls, command.rich_help_panel = Command, panel
         app.add_typer(module.commands)
-for name, group in (("token", token.commands), ("local", local.commands)):
+for name, module in {"token": token, "webhooks": webhooks, "local": local}.items():
+    group = module.commands
     for command in group.registered_commands:
         command.cls = Command
     app.add_typer(group, name=name, cls=Group, rich_help_panel="Run the store")

@@ -66,4 +66,5 @@ Cursor = Annotated[str | None, typer.Option(help="Where the last page said to go
 IncludeWaiting = Annotated[
     bool, typer.Option("--include-waiting", help="Count tasks that wait for a person as idle too.")
 ]
+Orphaned = Annotated[bool, typer.Option("--orphaned", help="Those whose execution was lost.")]
 KeyFile = Annotated[Path, typer.Option(metavar="FILE", help="The private key from `keygen`.")]

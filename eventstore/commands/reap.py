@@ -1,10 +1,11 @@
-"""Canceling the tasks that have stopped making progress."""
+"""Canceling the tasks that have stopped making progress, or whose execution was lost."""
 
 import asyncio
 from dataclasses import replace
 
 from eventstore.commands.cancel import cancel_task
-from eventstore.errors import ConflictError, TaskNotFoundError
+from eventstore.errors import ConflictError, InvalidInputError, TaskNotFoundError
+from eventstore.executions.witness import Witness
 from eventstore.log.log import Log
 from eventstore.model.drafts import Cause
 from eventstore.model.events import Origin
@@ -27,19 +28,30 @@ async def reap(
     dry_run: bool,
 ) -> list[TaskHeader]:
     """The headers, as they were, of the tasks that this call canceled or would cancel."""
-    idle = check_age("idle time", wanted["idle"])  # type: ignore[arg-type]
-    cause = Cause(reason or f"No progress for {format_duration(idle)}.")
+    idle, orphaned = wanted["idle"], wanted["orphaned"]
+    if idle is not None:
+        check_age("idle time", idle)
+    elif not orphaned:
+        raise InvalidInputError("Say which tasks to reap: the idle ones, or the orphaned ones.")
+    witness = Witness(log, origin.more["replica"])
+    if orphaned:
+        origin = replace(origin, execution={"lease": "end"})
+        if not dry_run:
+            await witness.watch(owner, wanted["agent"])
 
     async def cancel(header: TaskHeader) -> bool:
-        # The projection only finds candidates. Postgres checks idleness again, under the lock.
+        why = "" if idle is None else f"No progress for {format_duration(idle)}."
+        if orphaned and (lease := await witness.lost_lease(header.owner, header.task_id)):
+            why = f"Its execution was lost on replica {lease.replica}."
+        # The list only finds candidates. Postgres checks each again, under the lock.
         try:
             outcome = await cancel_task(
                 log,
                 replace(origin, owner=header.owner),
                 header.task_id,
-                cause,
+                Cause(reason or why),
                 idle_for=idle,
-                spare_waiting=not wanted["include_waiting"],
+                spare_waiting=idle is not None and not wanted["include_waiting"],
             )
         except (ConflictError, TaskNotFoundError):
             return False

@@ -180,7 +180,7 @@ class _Importer:
         elif is_new:
             self._report.assumed["A task whose opening frame is missing began as submitted"] += 1
             opening = requested_task(step.task_id, context_id, None, {"state": TaskState.SUBMITTED})
-            await self._log.appender.create(origin, {"task": opening})
+            await self._log.appender.create(AppendRequest(origin, {"task": opening}))
             self._report.events += 1
         await self._append(origin, kind, body, key)
 

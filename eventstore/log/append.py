@@ -15,7 +15,7 @@ from eventstore.log.task_cache import CachedTask, TaskCache
 from eventstore.model import drafts
 from eventstore.model.append_request import AppendRequest, TaskKey, naming_frame
 from eventstore.model.document import Document
-from eventstore.model.events import Draft, Origin
+from eventstore.model.events import Draft
 from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.model.limits import MAX_BATCH_CONTEXTS, check_range
@@ -45,11 +45,13 @@ class Appender:
         """Several frames, in a transaction of their own: all are stored, or none."""
         return await self._append(requests, atomic=True)
 
-    async def create(self, origin: Origin, frame: Document) -> Outcome:
+    async def create(self, request: AppendRequest) -> Outcome:
         """Store a Task frame if the task is new, and leave the task as it is otherwise."""
+        origin, frame = request.origin, request.frame
         task, payload = frame["task"], {"frame": frame}
         ids = task["id"], task.get("contextId", "")
         draft = drafts.change(origin, *ids, payload, task.get("status", {}), expected_version=0)
+        draft = replace(draft, idempotency=request.idempotency)
         [outcome] = await self._committer.commit([draft], atomic=False)
         if outcome.verdict in ("stale", "unchanged"):
             return Outcome("unchanged", outcome.version, None)
@@ -152,7 +154,7 @@ class _Attempt:
         if (
             key
             and (has_less or is_open_again)
-            and outcome.verdict not in ("key_reused", "finished")
+            and outcome.verdict not in ("key_reused", "finished", "lost")
         ):
             self._tasks[key].needs_reload = True
             return

@@ -16,6 +16,7 @@ from eventstore.errors import (
 from eventstore.model.chain import ERASED_PREFIX
 from eventstore.model.document import check_payload, from_text, to_bytes, to_text
 from eventstore.model.events import FORMAT, Appended, Draft, EventType
+from eventstore.model.executions import ExecutionLostError, RepeatedRequestError
 from eventstore.model.limits import MAX_VERSION, check_id, check_name, check_range
 
 _AUDIT_TYPES = frozenset({EventType.NOTE, EventType.REDACTION})
@@ -60,7 +61,7 @@ def encode(draft: Draft, body: str | None) -> bytes:
         "type": str(draft.type),
         "format": FORMAT,
         "actor_kind": origin.actor.kind,
-        "idempotency_key": "\\x" + (chosen.key if chosen else _mint_key()).hex(),
+        "idempotency_key": "\\x" + (chosen.key if chosen else mint_key()).hex(),
     }
     if draft.task_id is not None:
         fields["task_id"] = check_id("task id", draft.task_id)
@@ -90,7 +91,9 @@ def encode(draft: Draft, body: str | None) -> bytes:
         fields["keeps_key"] = True
     if draft.error:
         fields["is_invalid"] = True
-    if chosen:
+    if origin.execution:
+        fields["execution"] = origin.execution
+    if chosen and chosen.fingerprint:
         fields["fingerprint"] = "\\x" + chosen.fingerprint.hex()
     if draft.expected_version is not None:
         fields["expected_version"] = check_range(
@@ -130,7 +133,11 @@ def raise_if_refused(draft: Draft, outcome: Outcome) -> None:
         case "hidden":
             raise TaskHiddenError(task_id)
         case "active":
-            raise ConflictError(f"Task {task_id!r} has made progress, so it is not idle.")
+            raise ConflictError(f"Task {task_id!r} is being worked on.")
+        case "lost":
+            raise ExecutionLostError(task_id)
+        case "duplicate":
+            raise RepeatedRequestError(task_id)
         case "invalid" if draft.error:
             raise draft.error
         case "key_reused":
@@ -147,6 +154,6 @@ def raise_if_refused(draft: Draft, outcome: Outcome) -> None:
     raise ConflictError(f"The write to task {task_id!r} was refused: {outcome.verdict}.")
 
 
-def _mint_key() -> bytes:
+def mint_key() -> bytes:
     # In time order, so that new keys share an index page. Random ones double the WAL.
     return (time.time_ns() // 1000).to_bytes(7) + os.urandom(9)

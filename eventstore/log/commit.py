@@ -82,7 +82,7 @@ class Committer:
 
     def _committed(self, draft: Draft, outcome: Outcome, size: int) -> None:
         # A refused write, and a key that is kept, are events too.
-        if outcome.is_accepted or outcome.verdict == "finished":
+        if outcome.is_accepted or outcome.verdict in ("finished", "lost"):
             self._sealer.poke()
         if outcome.verdict in ("stored", "repeated"):
             self._notifications.announce(draft, outcome, size)

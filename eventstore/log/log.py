@@ -33,6 +33,7 @@ class Options:
 class Log:
     def __init__(self, identity: LogIdentity, options: Options) -> None:
         self.id = identity.id
+        self.secret = identity.secret
         self.poll_interval = options.poll_interval
         self.is_closed = False
         # Two pools, so that readers can never take the appends' connections.
@@ -50,7 +51,7 @@ class Log:
         self.untimed = Reader(Database(reads), Files(Database(reads), options.files_url))
         """For the reads that are part of a write, which `query_timeout` must not stop."""
         self.notifications = Notifications(
-            Database(appends), options.listen_at, identity.notification_key, options.poll_interval
+            Database(appends), options.listen_at, identity.secret, options.poll_interval
         )
         self.sealer = Sealer(Database(appends), self.notifications)
         self.committer = Committer(
@@ -71,6 +72,11 @@ class Log:
             await pool.close()
         # Whoever still waits now finds the store closed.
         self.notifications.wake_all()
+
+    async def flush(self) -> None:
+        """For a process that is about to end without `close`: seal, and notify the others."""
+        await self.sealer.flush()
+        await self.notifications.flush()
 
     async def commit(self, draft: Draft) -> Outcome:
         """Answer once the event is durable, or raise the reason why it was refused."""

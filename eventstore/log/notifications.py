@@ -88,7 +88,8 @@ class Notifications:
         owner, task_id = draft.origin.owner, draft.task_id or ""
         change = None
         if draft.state is not None and outcome.verdict == "stored":
-            change = Change(outcome.version, draft.state, draft.origin.agent, draft.payload or {})
+            agent, request = draft.origin.agent, draft.origin.more.get("request")
+            change = Change(outcome.version, draft.state, agent, draft.payload or {}, request)
         elif draft.state is None and draft.type != EventType.HIDDEN:
             return
         tokens = [self._token(owner, task_id, ending=False)]
@@ -123,11 +124,14 @@ class Notifications:
             if not self._watches[token]:
                 del self._watches[token]
 
-    async def close(self) -> None:
-        if self._sending is not None:
-            # A command that cancels a task and exits must still notify the others.
+    async def flush(self) -> None:
+        """A command that cancels a task and exits must still notify the others."""
+        if self._sending is not None and not self._sending.done():
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._sending, timeout=2)
+
+    async def close(self) -> None:
+        await self.flush()
         for task in self._receiving:
             task.cancel()
         await asyncio.gather(*self._receiving, return_exceptions=True)

@@ -16,7 +16,7 @@ SELECT * FROM eventstore.read_tasks(%s, %s::text[], %s::integer, %s::integer, %s
 
 -- name: changes
 -- A page of a task's next versions.
-SELECT * FROM eventstore.read_changes(%s, %s, %s, %s::integer, %s::integer, %s::integer)
+SELECT * FROM eventstore.read_versions(%s, %s, %s, %s::integer, %s::integer, %s::integer)
 
 -- name: last_request
 -- The last request that named a task, and whether the agent owes it an answer.

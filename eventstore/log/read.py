@@ -75,6 +75,8 @@ class Change(NamedTuple):
     state: str
     agent: str
     payload: Document
+    request: str | None
+    """The request that it answers, if a handler wrote it and it ends or interrupts the task."""
 
 
 class Changes(NamedTuple):
@@ -182,8 +184,8 @@ async def read_changes(
     if not rows:
         return Changes([], is_over=False, has_more=False)
     changes = [
-        Change(version, state, agent, from_text(body or "{}"))
-        for _, _, version, state, body in rows
+        Change(version, state, agent, from_text(body or "{}"), request)
+        for _, _, version, state, body, request in rows
         if version is not None
     ]
     latest, is_over, *_ = rows[0]

@@ -49,7 +49,10 @@ class Sealer:
             return
         self._running.cancel()
         await asyncio.wait([self._running])
-        # What is left stays queued for the next writer.
+        await self.flush()
+
+    async def flush(self) -> None:
+        """Drain, but not for long. What is left stays queued for the next writer."""
         with suppress(DatabaseError, TimeoutError):
             await asyncio.wait_for(
                 self.drain(), min(_CLOSE_TIMEOUT, self._db.pool.outage_timeout + 1)

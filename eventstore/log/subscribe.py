@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from typing import NamedTuple
 
 from eventstore.log.log import Log
 from eventstore.log.notifications import Watch
@@ -10,7 +11,7 @@ from eventstore.log.read import Change, TaskHead, read_changes, read_task
 from eventstore.model.document import Document
 from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import TERMINAL
-from eventstore.model.snapshots import apply_as_frames, plain_frames
+from eventstore.model.snapshots import apply_as_frames, carrying_messages, plain_frames
 
 
 async def follow_changes(
@@ -77,6 +78,13 @@ async def await_ending(log: Log, owner: str, task_id: str) -> TaskHead:
             await watch.woken.wait()
 
 
+class VersionFrame(NamedTuple):
+    version: int
+    frame: Document
+    request: str | None
+    """As in `Change`."""
+
+
 async def follow_frames(
     log: Log,
     owner: str,
@@ -85,20 +93,27 @@ async def follow_frames(
     *,
     agent: str,
     until: asyncio.Future[int] | None = None,
-) -> AsyncGenerator[tuple[int, Document], None]:
+    with_messages: bool = False,
+) -> AsyncGenerator[VersionFrame, None]:
     """What a client is to be sent for each version: the task if it is new, then only updates.
 
-    A follow-up message yields nothing. A Message or a waiting Task would end the client's stream.
+    A follow-up message is no frame: a Message or a waiting Task would end the client's stream.
+    `with_messages` puts it into the metadata of the next update.
     """
     # Only a patch needs the whole task to become frames, so it is not loaded before one comes.
     folded: Fold | None = None
+    messages: list[Document] = []
     changes = follow_changes(log, owner, task_id, after, agent=agent, until=until)
     async with aclosing(changes):
-        async for version, _, _, stored in changes:
+        async for version, _, _, stored, request in changes:
             # One event's files at a time, however many a page names.
             payload = await log.files.attach(owner, stored) or {}
             if "patch" in payload and folded is None:
                 earlier = await read_task(log.reader, owner, task_id, version=version - 1)
                 folded = Fold(earlier.task() if earlier else None)
+            if with_messages and "message" in payload.get("frame", ()):
+                messages.append(payload["frame"]["message"])
             for update in apply_as_frames(folded, payload) if folded else plain_frames(payload):
-                yield version, update
+                if messages:
+                    update, messages = carrying_messages(update, messages), []
+                yield VersionFrame(version, update, request)

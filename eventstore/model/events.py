@@ -33,8 +33,13 @@ class EventType(StrEnum):
     REQUEST_RECEIVED = "request.received"
     REQUEST_DEQUEUED = "request.dequeued"
     REQUEST_ANSWERED = "request.answered"
+    REQUEST_RETRIED = "request.retried"
+    REQUEST_DROPPED = "request.dropped"
     EXECUTION_FAILED = "execution.failed"
     EXECUTION_STOPPED = "execution.stopped"
+    EXECUTION_LOST = "execution.lost"
+    EXECUTION_RESUMED = "execution.resumed"
+    CLIENT_DISCONNECTED = "client.disconnected"
     NOTE = "note"
     REDACTION = "redaction"
 
@@ -67,6 +72,8 @@ class Origin:
     more: Document = field(default_factory=dict)
     source_at: datetime | None = None
     """When it happened, if that was elsewhere and earlier."""
+    execution: Document | None = None
+    """The execution that the write is part of. It is not recorded: see `model.executions`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +81,8 @@ class Idempotency:
     """A caller's key, and a fingerprint of the request that it was given for."""
 
     key: bytes
-    fingerprint: bytes
+    fingerprint: bytes | None
+    """None for a key of the store's own, which only makes a write safe to repeat."""
 
 
 @dataclass(slots=True)

@@ -13,6 +13,8 @@ MAX_PAGE_SIZE = 1000
 MAX_BATCH_FRAMES = 1000
 # Each takes a lock, and Postgres sizes its lock table for 64 per connection.
 MAX_BATCH_CONTEXTS = 64
+MAX_WEBHOOKS = 100
+MAX_WEBHOOK_BYTES = 32 * 1024
 MAX_AGE = timedelta(days=36500)
 MAX_VERSION = 2**31 - 1
 
@@ -59,3 +61,12 @@ def check_age(what: str, age: timedelta) -> timedelta:
     if not isinstance(age, timedelta) or not timedelta(0) <= age <= MAX_AGE:
         raise InvalidInputError(f"The {what} must be a duration from 0 to 100 years, not {age}.")
     return age
+
+
+def check_seconds(what: str, seconds: float, least: float) -> float:
+    is_number = isinstance(seconds, int | float) and not isinstance(seconds, bool)
+    if not is_number or not least <= seconds <= MAX_AGE.total_seconds():
+        raise InvalidInputError(
+            f"{what} must be a number of seconds from {least:g} to 100 years, not {seconds!r}."
+        )
+    return seconds

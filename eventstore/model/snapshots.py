@@ -1,10 +1,16 @@
 """Changes that arrive as whole tasks, expressed as frames."""
 
+from contextlib import suppress
 from typing import Any
 
-from eventstore.model.document import Document, same
+from eventstore.errors import InvalidInputError
+from eventstore.model.document import Document, check_json, same, to_text
 from eventstore.model.fold import Fold
+from eventstore.model.limits import MAX_DEPTH
 from eventstore.model.patch import common_prefix, diff
+
+_CARRIED_CHARACTERS = 64 * 1024
+_CARRIED_DEPTH = 20
 
 
 def updates_between(before: Document, after: Document) -> list[Document]:
@@ -30,6 +36,22 @@ def plain_frames(payload: Document) -> list[Document]:
     """What a client is sent of a payload's frame. A Message would end its stream."""
     frame = payload.get("frame")
     return [frame] if frame and "message" not in frame else []
+
+
+def carrying_messages(frame: Document, messages: list[Document]) -> Document:
+    """An update that also tells of the messages which joined the history just before it."""
+    [(kind, body)] = frame.items()
+    metadata = {**body.get("metadata", {}), "eventstore/messages": list(map(_to_carry, messages))}
+    return {kind: {**body, "metadata": metadata}}
+
+
+def _to_carry(message: Document) -> Document:
+    """One that could take a frame past a client's limits is only named."""
+    with suppress(InvalidInputError):
+        check_json(message, depth=MAX_DEPTH - _CARRIED_DEPTH)
+        if len(to_text(message)) <= _CARRIED_CHARACTERS:
+            return message
+    return {key: message[key] for key in ("messageId", "role") if key in message}
 
 
 def apply_as_frames(folded: Fold, payload: Document) -> list[Document]:

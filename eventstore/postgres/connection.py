@@ -1,6 +1,9 @@
 """One connection to Postgres, and what is known of its other end."""
 
+import os
+import socket
 import time
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import psycopg
@@ -28,6 +31,14 @@ class Connection(psycopg.AsyncConnection[tuple[Any, ...]]):
     server: Server
     """As it was when this connection opened."""
     opened_at = 0.0
+
+    def cut(self) -> None:
+        """Whoever waits on it then finds it closed by the other end."""
+        with (
+            suppress(OSError, psycopg.Error),
+            socket.socket(fileno=os.dup(self.fileno())) as copy,
+        ):
+            copy.shutdown(socket.SHUT_RDWR)
 
 
 async def connect(address: Address) -> Connection:

@@ -14,7 +14,8 @@ from eventstore.postgres.sql import SQL
 @dataclass(frozen=True)
 class LogIdentity:
     id: bytes
-    notification_key: bytes = field(repr=False)
+    secret: bytes = field(repr=False)
+    """Keys the notifications, and the digests of requests."""
 
 
 async def check_schema(address: Address) -> LogIdentity:
@@ -42,10 +43,10 @@ async def read_identity(connection: Connection, address: Address) -> tuple[LogId
         raise SchemaIncompatibleError(
             f"The schema named eventstore in {address.label} is damaged, or is not this store's."
         )
-    log_id, notification_key, schema_version, oldest_code = row
+    log_id, secret, schema_version, oldest_code = row
     if oldest_code > SCHEMA_VERSION:
         raise too_new(address)
-    return LogIdentity(log_id, notification_key), schema_version
+    return LogIdentity(log_id, secret), schema_version
 
 
 def too_new(address: Address) -> SchemaIncompatibleError:

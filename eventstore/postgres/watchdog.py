@@ -5,11 +5,8 @@ on. A plain timeout could not tell that from a long query, so this asks Postgres
 """
 
 import asyncio
-import os
-import socket
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -91,18 +88,9 @@ class Watchdog:
             # Otherwise a load balancer sent the question to another server, which cannot know.
             is_overdue = self._longest is not None and time.monotonic() - wait.began > self._longest
             if (wait.strikes >= 2 or is_overdue) and self._waits.get(connection) is wait:
-                _cut(connection)
+                connection.cut()
 
 
 def _has_replaced(other: Server, ours: Server) -> bool:
     """After a restart or a failover. A log has one primary, and may have any number of standbys."""
     return other.is_primary if ours.is_primary else other.started_at > ours.seen_at
-
-
-def _cut(connection: Connection) -> None:
-    """Whoever waits on it then finds it closed by the other end."""
-    with (
-        suppress(OSError, psycopg.Error),
-        socket.socket(fileno=os.dup(connection.fileno())) as copy,
-    ):
-        copy.shutdown(socket.SHUT_RDWR)

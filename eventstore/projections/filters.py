@@ -23,6 +23,8 @@ class Filters(TypedDict, total=False):
     idle: timedelta | None
     """Those that `reap` would cancel."""
     include_waiting: bool
+    orphaned: bool
+    """Those whose execution was lost, and that no replica is working on."""
     canceled_by: str | None
     """A canceler's name, or a kind of actor."""
     mixed: bool
@@ -34,7 +36,7 @@ def filter_parameters(owner: str | None, filters: Filters) -> dict[str, Any]:
         raise TypeError(f"There is no filter named {min(unknown)!r}.")
     given: dict[str, Any] = {**dict.fromkeys(Filters.__optional_keys__), **filters, "owner": owner}
     for name, value in given.items():
-        if value is None or name in ("include_waiting", "mixed"):
+        if value is None or name in ("include_waiting", "orphaned", "mixed"):
             continue
         if name == "idle":
             check_age("idle time", value)
@@ -48,6 +50,7 @@ def filter_parameters(owner: str | None, filters: Filters) -> dict[str, Any]:
     return given | {
         "include_waiting": bool(given["include_waiting"]),
         "mixed": bool(given["mixed"]),
-        "by_tasks": any(given[name] is not None for name in of_tasks),
+        "orphaned": bool(given["orphaned"]),
+        "by_tasks": bool(given["orphaned"]) or any(given[name] is not None for name in of_tasks),
         "waiting_states": [state.value for state in INTERRUPTED],
     }

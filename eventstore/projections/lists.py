@@ -32,6 +32,9 @@ class TaskHeader(Record):
     refused_writes: int
     hidden: bool
     redacted: bool
+    replica: str | None = None
+    """The replica that has a request of this task queued or executing, or had until it was lost."""
+    replica_alive: bool | None = None
 
 
 class ContextHeader(Record):
@@ -74,7 +77,8 @@ async def list_tasks(
 def task_header(row: dict[str, Any]) -> TaskHeader:
     kind = row["ended_by_kind"]
     ended_by = Actor(kind, row["ended_by"] or "") if kind else None
-    return TaskHeader.model_validate({**row, "ended_by": ended_by})
+    lease = dict(zip(("replica", "replica_alive"), row.get("lease") or (None, None), strict=True))
+    return TaskHeader.model_validate({**row, **lease, "ended_by": ended_by})
 
 
 async def list_contexts(

@@ -11,6 +11,7 @@
        OR t.ended_by = ANY (ARRAY(SELECT digest FROM eventstore.names WHERE name = %(canceled_by)s))))
   AND (%(idle)s::interval IS NULL OR t.ended_at IS NULL AND NOT t.hidden AND t.active_at <= now() - %(idle)s
        AND (%(include_waiting)s OR t.requested_at IS NOT NULL OR t.state <> ALL (%(waiting_states)s::text[])))
+  AND (NOT %(orphaned)s OR t.ended_at IS NULL AND (t.task_id, t.owner) IN (SELECT * FROM eventstore.orphans))
 
 -- name: tasks
 -- A page of task headers, newest first. Its first condition is always true, and says which of the
@@ -20,7 +21,11 @@ SELECT t.task_id, t.context_id, (SELECT name FROM eventstore.names WHERE digest 
        coalesce(t.state, 'TASK_STATE_SUBMITTED') AS state, t.version, t.created_at, t.active_at,
        t.requested_at, t.ended_at, t.ended_by_kind,
        (SELECT name FROM eventstore.names WHERE digest = t.ended_by) AS ended_by,
-       t.refused_writes, t.hidden, t.redacted, encode(t.owner, 'hex') AS owner_key
+       t.refused_writes, t.hidden, t.redacted, encode(t.owner, 'hex') AS owner_key,
+       CASE WHEN t.ended_at IS NULL THEN (
+           SELECT json_build_array(replica, is_alive) FROM eventstore.lease_states l
+           WHERE l.task_id = t.task_id AND l.owner = t.owner ORDER BY is_alive DESC, queued_at LIMIT 1
+       ) END AS lease
 FROM eventstore.tasks t
 WHERE CASE WHEN %(owner)s::text IS NULL OR %(context_id)s::text IS NOT NULL
            THEN t.first_sequence > 0 ELSE t.created_at > '-infinity' END
@@ -152,11 +157,14 @@ DELETE FROM eventstore.search_progress RETURNING position
 
 -- name: backlog
 -- For monitoring: the events that wait for a position, the seconds since the first of them was
--- recorded, and the number of idle tasks.
+-- recorded, and the numbers of idle and orphaned tasks, and of failing and given-up webhooks.
 SELECT (SELECT coalesce(sum(last_sequence - first_sequence + 1), 0)::bigint FROM eventstore.unsealed),
        coalesce((
            SELECT extract(epoch FROM clock_timestamp() - e.recorded_at)::float
            FROM (SELECT * FROM eventstore.unsealed ORDER BY id LIMIT 1) u JOIN eventstore.events e
              ON (e.context_id, e.owner, e.sequence) = (u.context_id, u.owner, u.first_sequence)
        ), 0),
-       (SELECT count(*) FROM eventstore.tasks t WHERE {task_matches})
+       (SELECT count(*) FROM eventstore.tasks t WHERE {task_matches}),
+       (SELECT count(*) FROM eventstore.orphans),
+       (SELECT count(failing_since) - count(given_up_at) FROM eventstore.webhooks),
+       (SELECT count(given_up_at) FROM eventstore.webhooks)

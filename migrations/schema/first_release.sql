@@ -11,3 +11,13 @@ CREATE FUNCTION eventstore.stands_beside(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN type IN ('task.hidden', 'context.message', 'note')
     OR eventstore.opens_request(type) OR eventstore.closes_request(type);
+
+-- Now `read_versions`, which has one more column.
+CREATE FUNCTION eventstore.read_changes(
+    owner_name text, of_task text, of_agent text, after integer, count integer, bytes integer
+) RETURNS TABLE (latest integer, is_over boolean, version integer, state text, body text)
+LANGUAGE sql STABLE
+BEGIN ATOMIC
+    SELECT latest, is_over, version, state, body
+    FROM eventstore.read_versions(owner_name, of_task, of_agent, after, count, bytes);
+END;

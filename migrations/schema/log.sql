@@ -3,7 +3,7 @@ CREATE TABLE eventstore.log (
     only_row       boolean PRIMARY KEY DEFAULT true CHECK (only_row),
     -- Every context's hash chain starts from this id.
     id             bytea   NOT NULL DEFAULT uuid_send(gen_random_uuid()),
-    -- Keys the notifications, which any role can listen to.
+    -- Keys the notifications, which any role can listen to, and the digests of requests.
     hint_secret    bytea   NOT NULL DEFAULT uuid_send(gen_random_uuid()),
     -- The number of the last migration that was run to its end.
     schema_version integer NOT NULL,

@@ -4,5 +4,8 @@ REVOKE EXECUTE ON FUNCTION
     eventstore.append, eventstore.append_changes,
     eventstore.put_file, eventstore.seal, eventstore.save_cursor,
     eventstore.redact, eventstore.erase_name, eventstore.drop_unused_files, eventstore.forget_file,
-    eventstore.keep_receipt, eventstore.index_words, eventstore.refold
+    eventstore.keep_receipt, eventstore.index_words, eventstore.refold,
+    eventstore.beat, eventstore.forget_replica, eventstore.remove_expired, eventstore.end_absence,
+    eventstore.park, eventstore.claim_canceled, eventstore.set_webhook, eventstore.delete_webhooks,
+    eventstore.claim_webhook, eventstore.release_webhook, eventstore.retry_webhooks
 FROM PUBLIC;

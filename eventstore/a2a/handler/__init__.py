@@ -9,12 +9,27 @@ A chunk goes one way, and nothing on that way calls back:
     executor -> executor_queue -> recorder -> the log -> responses -> the client
 
     handler         the protocol's methods
+    replica         the parts below, put together, and a request's way into them
     admission       the checks on a request, and what its executor is given
-    active_task     a task that this replica has run: its turns, and stopping them when it is ended
+    active_tasks    the tasks that this replica has in memory, within a bound
+    active_task     one of those: its turns, and stopping them when it is ended
     turn            one request, and the executor's run for it
+    turn_lease      when a turn holds its lease
     executor_queue  the queue that an executor writes to, which holds it to the protocol
     recorder        a task's appends, one at a time
-    observers       webhooks and plugins, told of each append
+    observers       the SDK's push sender and plugins, told of each append
     progress        what a response must know of its turn that is not in the log
+    joining         the same for a request that runs elsewhere: a retry, or one that was resumed
     responses       what the caller is sent
+    subscription    what a subscriber is sent
+    cancel          CancelTask
+
+These see to it that every task reaches an ending:
+
+    supervisor      the heartbeat, and what is looked at after each beat
+    orphans         failing or resuming the tasks whose execution was lost
+    audience        who follows a task, and canceling it when they have left
+    shutdown        the drain
+    lifespan        starting the drain when uvicorn is told to stop
+    outages         waiting for the database with a write that is owed
 """

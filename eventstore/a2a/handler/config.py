@@ -1,19 +1,50 @@
 """What the parts of one handler share."""
 
-from dataclasses import dataclass
+import asyncio
+from dataclasses import dataclass, field
+from typing import Literal, get_args
 
 from a2a.plugins import PluginManager
 from a2a.server.agent_execution import AgentExecutor
 from a2a.server.tasks import PushNotificationSender
 
+from eventstore.a2a.handler.metrics import HandlerMetrics
+from eventstore.a2a.webhooks.dispatcher import Dispatcher
+from eventstore.errors import InvalidInputError
+from eventstore.model.executions import Holder
+from eventstore.model.limits import check_seconds
 from eventstore.store import EventStore
 
+OrphanPolicy = Literal["leave", "fail", "resume"]
 
-@dataclass(frozen=True)
+SHORTEST_LEASE = 0.1
+
+
+@dataclass
 class HandlerConfig:
     store: EventStore
     executor: AgentExecutor
     plugins: PluginManager
     push_sender: PushNotificationSender | None
+    dispatcher: Dispatcher | None
+    metrics: HandlerMetrics
     cancel_grace: float
     parked_timeout: float | None
+    orphans: OrphanPolicy
+    lease: float
+    retry_window: float | None
+    cancel_on_disconnect: float | None
+    time_limit: float | None
+    holder: Holder = field(init=False)
+    """Set when the heartbeat starts, which is after a server has forked."""
+    closing: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def __post_init__(self) -> None:
+        if self.orphans not in get_args(OrphanPolicy):
+            raise InvalidInputError(
+                f"orphans must be 'leave', 'fail' or 'resume', not {self.orphans!r}."
+            )
+        check_seconds("lease", self.lease, SHORTEST_LEASE)
+        for name in ("retry_window", "cancel_on_disconnect", "time_limit"):
+            if (seconds := getattr(self, name)) is not None:
+                check_seconds(name, seconds, 0.001)

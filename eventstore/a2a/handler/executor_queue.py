@@ -1,6 +1,7 @@
 """The queue that an executor is given. It has no buffer: what it accepts is durable."""
 
 import asyncio
+import copy
 from dataclasses import replace
 
 from a2a.server.agent_execution import RequestContext
@@ -8,12 +9,18 @@ from a2a.server.events import Event, EventQueue
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InvalidAgentResponseError, InvalidParamsError
 
+from eventstore.a2a.handler.payloads import failed_update
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.recorder import Recorder
-from eventstore.a2a.to_json import frame_json
+from eventstore.a2a.handler.turn_lease import TurnLease
+from eventstore.a2a.to_json import frame_json, state_name
 from eventstore.errors import InvalidInputError, TaskFinishedError
 from eventstore.model.document import Document
 from eventstore.model.events import EventType, Origin
+from eventstore.model.executions import ExecutionLostError
+from eventstore.model.lifecycle import INTERRUPTED, TERMINAL
+
+_ENDS_TURN = TERMINAL | INTERRUPTED
 
 
 class ExecutorQueue(EventQueue):
@@ -25,18 +32,19 @@ class ExecutorQueue(EventQueue):
         origin: Origin,
         request: RequestContext,
         progress: TurnProgress,
+        lease: TurnLease | None,
     ) -> None:
         """What changes no task, a reply or a Task that exists already, is left in `progress`."""
         self._recorder = recorder
         self._origin = origin
         self._request = request
         self._progress = progress
-        self._unsaved_message = request.message
+        self._lease = lease
+        self._unsaved_message = None if _has_message(request, progress, lease) else request.message
         self._in_order = asyncio.Lock()
         self._next_mark: Document = {}
         self.has_replied = False
         self.has_task = False
-        self.has_set_status = False
         self.violation: Exception | None = None
         """Kept, because an executor may swallow what its queue raises."""
 
@@ -44,6 +52,11 @@ class ExecutorQueue(EventQueue):
         async with self._in_order:
             try:
                 await self._accept(event)
+            except ExecutionLostError:
+                if self._lease is not None:
+                    self._lease.lose()
+                # The turn stops the executor, and needs the event loop for that.
+                await asyncio.sleep(0)
             except InvalidInputError as error:
                 self.violation = InvalidAgentResponseError(str(error))
                 raise self.violation from error
@@ -55,16 +68,13 @@ class ExecutorQueue(EventQueue):
         """End the task as failed, unless it has ended otherwise."""
         async with self._in_order:
             self._origin = replace(self._origin, more={**self._origin.more, "sentAsError": True})
-            await self._take_in_message()
-            failed = pb.TaskStatusUpdateEvent(
-                task_id=self._recorder.task_id,
-                context_id=self._recorder.context_id,
-                status=pb.TaskStatus(state=pb.TASK_STATE_FAILED),
-            )
-            failed.status.timestamp.GetCurrentTime()
-            return await self._change(failed)
+            await self._take_in_message(owed=True)
+            ids = self._recorder.task_id, self._recorder.context_id, self._progress.request
+            return await self._change(failed_update(*ids, "The agent failed."), owed=True)
 
     async def _accept(self, event: Event) -> None:
+        if self._lease is not None and self._lease.lost.done():
+            raise ExecutionLostError
         kind = type(event).__name__
         if not isinstance(event, Event):
             raise InvalidAgentResponseError(f"The agent sent a {kind}, which is not an A2A event.")
@@ -74,6 +84,9 @@ class ExecutorQueue(EventQueue):
             await self._reply(event)
             return
         recorder = self._recorder
+        if not event.context_id:
+            event = copy.deepcopy(event)
+            event.context_id = recorder.context_id
         ids = event.id if isinstance(event, pb.Task) else event.task_id, event.context_id
         if ids != (recorder.task_id, recorder.context_id):
             raise InvalidParamsError(
@@ -83,18 +96,19 @@ class ExecutorQueue(EventQueue):
         if isinstance(event, pb.TaskStatusUpdateEvent) and not recorder.version:
             raise InvalidAgentResponseError(f"The agent must send a Task before a {kind}.")
         self.has_task = True
+        # The caller waits for such a status, and nothing else would end the turn in its place.
+        owed = _state_set_by(event) in _ENDS_TURN
         if isinstance(event, pb.Task):
             # As in the SDK, a Task does not replace one that exists. Executors resend it on
             # each turn.
-            if await self._change(event):
-                self._unsaved_message, self.has_set_status = None, True
+            if await self._change(event, owed=owed):
+                self._unsaved_message = None
             else:
                 self._next_mark = {"afterResentTask": True}
                 self._progress.resend_task(recorder.version)
             return
-        await self._take_in_message()
-        await self._change(event)
-        self.has_set_status |= isinstance(event, pb.TaskStatusUpdateEvent)
+        await self._take_in_message(owed=owed)
+        await self._change(event, owed=owed)
 
     async def _reply(self, message: pb.Message) -> None:
         if self.has_task:
@@ -102,17 +116,18 @@ class ExecutorQueue(EventQueue):
                 "The agent sent a Message for a task. Send it inside a TaskStatusUpdateEvent."
             )
         payload = {"frame": frame_json(message)}
+        origin = self._lease.releasing(self._origin) if self._lease else self._origin
         try:
-            await self._recorder.append_unversioned(
-                self._origin, EventType.REQUEST_ANSWERED, payload
-            )
+            await self._recorder.append_unversioned(origin, EventType.REQUEST_ANSWERED, payload)
         except TaskFinishedError:
             return
+        if self._lease is not None:
+            self._lease.is_held = False
         self.has_replied = True
         self._progress.reply = message
         self._progress.finish(self._recorder.version)
 
-    async def _take_in_message(self) -> None:
+    async def _take_in_message(self, *, owed: bool) -> None:
         """The request's message joins the history just before the first update that it causes."""
         message, self._unsaved_message = self._unsaved_message, None
         recorder = self._recorder
@@ -125,13 +140,38 @@ class ExecutorQueue(EventQueue):
                     context_id=recorder.context_id,
                     status=status,
                     history=history,
-                )
+                ),
+                owed=owed,
             )
         elif message is not None:
-            await self._change(message)
+            await self._change(message, owed=owed)
 
-    async def _change(self, event: Event) -> bool:
+    async def _change(self, event: Event, *, owed: bool) -> bool:
         # The marks are all that a replay has of what the caller got, and the log did not.
         origin, mark, self._next_mark = self._origin, self._next_mark, {}
         origin = replace(origin, more={**origin.more, **mark}) if mark else origin
-        return await self._recorder.change(origin, event, self._request.call_context)
+        context, lease = self._request.call_context, self._lease
+        if lease is None:
+            return await self._recorder.change(origin, event, context, owed=owed)
+        state, was_held = _state_set_by(event), lease.is_held
+        if await self._recorder.change(lease.changing(origin, state), event, context, owed=owed):
+            lease.changed(state)
+            return True
+        # The Task existed already, or else the task has ended, and its leases with it.
+        lease.is_held = was_held if isinstance(event, pb.Task) else False
+        return False
+
+
+def _state_set_by(event: Event) -> str | None:
+    if isinstance(event, pb.Task | pb.TaskStatusUpdateEvent):
+        return state_name(event.status.state)
+    return None
+
+
+def _has_message(request: RequestContext, progress: TurnProgress, lease: TurnLease | None) -> bool:
+    """Whether an earlier execution of the request had put its message into the history."""
+    task, message = request.current_task, request.message
+    if not (lease and lease.execution.attempt > 1 and task and message):
+        return False
+    has_changed = (progress.started_at or 0) > progress.arrived_at
+    return has_changed and any(held.message_id == message.message_id for held in task.history)

@@ -1,9 +1,8 @@
 """The protocol's methods."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable
-from contextlib import aclosing, suppress
-from dataclasses import replace
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from contextlib import aclosing, asynccontextmanager, suppress
 from typing import Any
 
 from a2a.plugins import PluginManager, ServerRequest
@@ -24,36 +23,33 @@ from a2a.server.request_handlers.request_handler import (
 )
 from a2a.server.tasks import PushNotificationConfigStore, PushNotificationSender
 from a2a.types import a2a_pb2 as pb
-from a2a.utils.errors import (
-    InternalError,
-    TaskNotCancelableError,
-    TaskNotFoundError,
-    UnsupportedOperationError,
-)
 from a2a.utils.task import apply_history_length
+from opentelemetry.trace import use_span
+from starlette.requests import Request
+from starlette.responses import Response
 
 from eventstore.a2a.event_stream import EventSourcedEventStream
-from eventstore.a2a.handler.active_task import ActiveTask
 from eventstore.a2a.handler.admission import Admission
-from eventstore.a2a.handler.config import HandlerConfig
-from eventstore.a2a.handler.observers import TaskHooks, status_update
+from eventstore.a2a.handler.cancel import cancel_for_client
+from eventstore.a2a.handler.config import HandlerConfig, OrphanPolicy
+from eventstore.a2a.handler.lifespan import closing_on_exit
+from eventstore.a2a.handler.metrics import HandlerMetrics
 from eventstore.a2a.handler.plugin_hooks import hooked_call, hooked_stream
-from eventstore.a2a.handler.progress import TurnProgress
-from eventstore.a2a.handler.recorder import Recorder
+from eventstore.a2a.handler.replica import Replica
 from eventstore.a2a.handler.responses import single_response, streamed_response
-from eventstore.a2a.origins import agent_origin, caller_origin
+from eventstore.a2a.handler.subscription import subscription
+from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.protocol_errors import as_protocol_errors
 from eventstore.a2a.task_store import EventSourcedTaskStore
-from eventstore.a2a.to_json import struct_json
-from eventstore.a2a.to_proto import frame_proto, task_proto
-from eventstore.a2a.visibility import visible_task, visible_tasks
-from eventstore.commands.cancel import cancel_task
-from eventstore.errors import TaskFinishedError
-from eventstore.log.read import read_request
-from eventstore.log.subscribe import follow_frames
-from eventstore.model.drafts import Cause
-from eventstore.model.lifecycle import TERMINAL
-from eventstore.store import EventStore, open_log
+from eventstore.a2a.tracing import request_span
+from eventstore.a2a.webhooks.configs import WebhookConfigs
+from eventstore.a2a.webhooks.dispatcher import Dispatcher
+from eventstore.a2a.webhooks.options import Webhooks
+from eventstore.errors import InvalidInputError
+from eventstore.metrics import MEDIA_TYPE
+from eventstore.model.limits import check_seconds
+from eventstore.settings import Settings
+from eventstore.store import EventStore, is_open, open_log
 
 _needs_streaming = validate(
     lambda handler: handler.agent_card.capabilities.streaming, "This agent does not stream."
@@ -69,6 +65,15 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         owner_resolver: Says whose tasks a caller may see.
         cancel_grace: For how many seconds the executor's `cancel()` may run before `execute()` is
             stopped regardless.
+        orphans: What this handler does with a task whose execution was lost: "fail" it, "resume"
+            it, or "leave" it, with the loss on record.
+        lease: Seconds without a heartbeat until this replica counts as dead.
+        retry_window: Seconds in which a message that is sent again joins its first run.
+        cancel_on_disconnect: Seconds that a streaming client may stay away before its task is
+            canceled.
+        time_limit: Seconds that one turn may run before its task is canceled.
+        webhooks: Push notifications from the log, in place of `push_config_store` and
+            `push_sender`.
     """
 
     def __init__(
@@ -79,6 +84,12 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         *,
         owner_resolver: OwnerResolver = resolve_user_scope,
         cancel_grace: float = 1,
+        orphans: OrphanPolicy = "leave",
+        lease: float = 15,
+        retry_window: float | None = None,
+        cancel_on_disconnect: float | None = None,
+        time_limit: float | None = None,
+        webhooks: Webhooks | None = None,
         queue_manager: Any = None,
         push_config_store: PushNotificationConfigStore | None = None,
         push_sender: PushNotificationSender | None = None,
@@ -92,6 +103,16 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         plugins: PluginManager | None = None,
         validate_required_extensions: bool = False,
     ) -> None:
+        configs = None
+        if webhooks is not None:
+            if push_config_store or push_sender or webhooks._store is not store:
+                raise InvalidInputError(
+                    "Make Webhooks with the handler's own store, and give it in place of "
+                    "push_config_store and push_sender."
+                )
+            push_config_store = configs = WebhookConfigs(
+                webhooks, owner_resolver, push_url_validator
+            )
         # The SDK's own methods serve GetTask, ListTasks, push configuration and the extended card.
         super().__init__(
             agent_executor,
@@ -109,31 +130,77 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         )
         if self.plugins.has_execution_hooks:
             agent_executor = PluginAgentExecutor(agent_executor, self.plugins)
-        self.__config = HandlerConfig(
-            store, agent_executor, self.plugins, push_sender, cancel_grace, interrupted_task_timeout
+        dispatcher = None
+        if webhooks is not None and configs is not None:
+            dispatcher = Dispatcher(webhooks, configs, self.plugins, lease)
+        self.__config = config = HandlerConfig(
+            store=store,
+            executor=agent_executor,
+            plugins=self.plugins,
+            push_sender=push_sender,
+            dispatcher=dispatcher,
+            metrics=HandlerMetrics(store),
+            cancel_grace=cancel_grace,
+            parked_timeout=interrupted_task_timeout,
+            orphans=orphans,
+            lease=lease,
+            retry_window=retry_window,
+            cancel_on_disconnect=cancel_on_disconnect,
+            time_limit=time_limit,
         )
-        self.__admission = Admission(
-            store,
-            request_context_builder or SimpleRequestContextBuilder(),
-            agent_card if validate_input_modes else None,
-            push_config_store,
-            push_url_validator,
+        self.__replica = Replica(
+            config,
+            Admission(
+                config,
+                agent_card,
+                request_context_builder or SimpleRequestContextBuilder(),
+                validate_input_modes,
+                push_config_store,
+                push_url_validator,
+            ),
         )
         self.__owner_of = owner_resolver
-        # By owner too: two owners' tasks may have one id.
-        self.__active: dict[tuple[str, str], ActiveTask] = {}
-        self.__subscriptions: set[asyncio.Future[int]] = set()
-        self.__is_closed = False
+        # A store that is not open yet may be meant for another event loop than this one.
+        if is_open(store) or orphans != "leave" or webhooks:
+            with suppress(RuntimeError):
+                asyncio.get_running_loop()
+                self.__replica.start()
 
-    async def aclose(self) -> None:
-        """Stop the executors and end the streams. The tasks stay as they are in the store."""
-        self.__is_closed = True
-        for subscription in self.__subscriptions:
-            if not subscription.done():
-                subscription.set_result(0)
-        if stopping := [task for active in self.__active.values() for task in active.abandon()]:
-            await asyncio.wait(stopping, timeout=5)
+    @asynccontextmanager
+    async def lifespan(self, app: object = None, *, drain: float = 25) -> AsyncIterator[None]:
+        """For Starlette and FastAPI. It opens the store, and drains when the server is to stop."""
+        check_seconds("drain", drain, 0)
+        log = await open_log(self.__config.store)
+        self.__replica.start()
+        try:
+            async with closing_on_exit(lambda: self.aclose(drain=drain)):
+                yield
+        finally:
+            # uvicorn raises the signal again afterwards, so no `finally` of the program's runs.
+            if not log.is_closed:
+                await log.flush()
+
+    async def aclose(self, drain: float = 0) -> None:
+        """Refuse new work, give running turns `drain` seconds, and then give up the rest.
+
+        Their executions go on record as lost, and `orphans` says what becomes of their tasks.
+        """
+        await self.__replica.shutdown.close(check_seconds("drain", drain, 0))
         await super().aclose()
+
+    async def metrics(self, request: Request) -> Response:
+        """An endpoint for Prometheus: `Route("/metrics", handler.metrics)`."""
+        config = self.__config
+        text = await config.metrics.scrape(config.store, Settings().idle_after)
+        return Response(text, media_type=MEDIA_TYPE)
+
+    async def on_get_task(
+        self, params: pb.GetTaskRequest, context: ServerCallContext
+    ) -> pb.Task | None:
+        self.__replica.start()
+        task: pb.Task | None = await super().on_get_task(params, context)
+        self.__replica.audience.visited((self.__owner_of(context), params.id))
+        return task
 
     async def on_message_send(
         self, params: pb.SendMessageRequest, context: ServerCallContext
@@ -176,12 +243,12 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     async def __send(
         self, params: pb.SendMessageRequest, context: ServerCallContext
     ) -> pb.Task | pb.Message:
-        with as_protocol_errors():
-            turn, version = await self.__begin(params, context)
-            immediately = params.configuration.return_immediately
-            answer = await single_response(
-                self.__config.store, turn, version, immediately=immediately
-            )
+        with request_span("SendMessage", context) as span, use_span(span), as_protocol_errors():
+            turn = await self.__replica.begin(self.__owner_of(context), params, context)
+            with self.__replica.audience.following((turn.owner, turn.task_id)) as follower:
+                follower.cut.add_done_callback(lambda cut: turn.abandon(cut.result()))
+                immediately = params.configuration.return_immediately
+                answer = await single_response(self.__config, turn, immediately=immediately)
         if isinstance(answer, pb.Task):
             return apply_history_length(answer, params.configuration)
         return answer
@@ -192,31 +259,19 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     async def __stream(
         self, params: pb.SendMessageRequest, context: ServerCallContext
     ) -> AsyncGenerator[Event, None]:
-        with as_protocol_errors():
-            turn, version = await self.__begin(params, context)
-            async with aclosing(streamed_response(self.__config.store, turn, version)) as events:
-                async for event in events:
-                    if isinstance(event, pb.Task):
-                        event = apply_history_length(event, params.configuration)
-                    yield event
-
-    async def __begin(
-        self, params: pb.SendMessageRequest, context: ServerCallContext
-    ) -> tuple[TurnProgress, int]:
-        owner = self.__owner_of(context)
-        request, payload, version = await self.__admission.admit(owner, params, context)
-        origin = agent_origin(self.__config.store, owner, context)
-        self.__refuse_if_closed()
-        key = owner, request.task_id or ""
-        if key not in self.__active or not self.__active[key].takes_turns:
-            recorder = Recorder(self.__config, *key, request.context_id or "")
-            self.__active[key] = ActiveTask(self.__config, recorder, self.__release)
-        return self.__active[key].begin(origin, request, payload).progress, version
-
-    def __release(self, active: ActiveTask) -> None:
-        key = active.recorder.owner, active.recorder.task_id
-        if self.__active.get(key) is active:
-            del self.__active[key]
+        with request_span("SendStreamingMessage", context) as span, as_protocol_errors():
+            with use_span(span):
+                turn = await self.__replica.begin(self.__owner_of(context), params, context)
+                client = caller_origin(self.__config.store, turn.owner, context)
+            audience = self.__replica.audience
+            with audience.streaming(client, turn.task_id, turn.context_id) as follower:
+                follower.cut.add_done_callback(lambda cut: turn.abandon(cut.result()))
+                async with aclosing(streamed_response(self.__config, turn)) as events:
+                    async for event in events:
+                        if isinstance(event, pb.Task):
+                            event = apply_history_length(event, params.configuration)
+                        follower.was_sent(event)
+                        yield event
 
     @validate_request_params
     @_needs_streaming
@@ -224,62 +279,16 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     async def __subscribe(
         self, params: pb.SubscribeToTaskRequest, context: ServerCallContext
     ) -> AsyncGenerator[Event, None]:
-        store, owner = self.__config.store, self.__owner_of(context)
-        found = await visible_task(store, owner, params.id)
-        if found is None:
-            raise TaskNotFoundError
-        if found.state in TERMINAL:
-            raise UnsupportedOperationError(f"Task {params.id!r} has ended as {found.state}.")
-        self.__refuse_if_closed()
-        shutdown: asyncio.Future[int] = asyncio.get_running_loop().create_future()
-        self.__subscriptions.add(shutdown)
-        try:
-            yield task_proto(found.task())
-            log, after = (await open_log(store)), found.version
-            del found
-            frames = follow_frames(log, owner, params.id, after, agent=store.agent, until=shutdown)
-            with as_protocol_errors():
-                async with aclosing(frames):
-                    async for _, frame in frames:
-                        yield frame_proto(frame)
-        finally:
-            self.__subscriptions.discard(shutdown)
+        with request_span("SubscribeToTask", context), as_protocol_errors():
+            events = subscription(self.__replica, self.__owner_of(context), params.id, context)
+            async with aclosing(events):
+                async for event in events:
+                    yield event
 
     @validate_request_params
     @check_required_extensions
     async def __cancel(self, params: pb.CancelTaskRequest, context: ServerCallContext) -> pb.Task:
-        store, owner = self.__config.store, self.__owner_of(context)
-        with as_protocol_errors():
-            log = await open_log(store)
-            if head := await visible_task(store, owner, params.id, after=None):
-                if head.state in TERMINAL:
-                    raise TaskNotCancelableError(f"Task {params.id!r} has ended as {head.state}.")
-            elif not (request := await read_request(log.reader, owner, params.id)) or (
-                request.agent != store.agent
-            ):
-                raise TaskNotFoundError
-            metadata = struct_json(params.metadata)
-            cause = replace(Cause.declared_in(metadata), metadata=metadata)
-            active = self.__active.get((owner, params.id))
-            # Committed first. Whatever the executor then does, the task is canceled.
-            try:
-                origin = caller_origin(store, owner, context)
-                outcome = await cancel_task(log, origin, params.id, cause)
-            except TaskFinishedError as error:
-                raise TaskNotCancelableError(str(error)) from error
-            found = await visible_tasks(store, owner, [params.id])
-        if not found:
-            raise TaskNotFoundError
-        [task] = found
-        if outcome.verdict != "unchanged":
-            hooks = TaskHooks(self.__config, owner, task.id)
-            await hooks.changed(status_update(task), outcome.version, context)
-        if active is not None:
-            # As with the SDK, a cancel on the task's own replica answers once the executor knows.
-            with suppress(TimeoutError):
-                await asyncio.wait_for(active.settled.wait(), self.__config.cancel_grace + 1)
-        return task
-
-    def __refuse_if_closed(self) -> None:
-        if self.__is_closed:
-            raise InternalError("The server is shutting down.")
+        with request_span("CancelTask", context) as span, use_span(span), as_protocol_errors():
+            return await cancel_for_client(
+                self.__replica, self.__owner_of(context), params, context
+            )

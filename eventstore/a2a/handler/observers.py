@@ -1,4 +1,4 @@
-"""Telling webhooks and plugins of a task's changes."""
+"""Telling the SDK's push sender and its plugins of a task's changes."""
 
 import asyncio
 import logging
@@ -31,12 +31,16 @@ class PushQueue:
         self._backlog: asyncio.Queue[PushNotificationEvent] = asyncio.Queue()
         self._sending: asyncio.Task[None] | None = None
 
+    @property
+    def is_sending(self) -> bool:
+        return self._sending is not None and not self._sending.done()
+
     def send(self, event: PushNotificationEvent) -> None:
         if self._sender is not None:
             copy = type(event)()
             copy.MergeFromString(event.SerializeToString())
             self._backlog.put_nowait(copy)
-            if self._sending is None or self._sending.done():
+            if not self.is_sending:
                 self._sending = asyncio.create_task(self._send_backlog(self._sender))
 
     async def keep_pace(self) -> None:
@@ -45,6 +49,11 @@ class PushQueue:
 
     async def drain(self) -> None:
         await self._backlog.join()
+
+    async def see_through(self) -> None:
+        """Like `drain`, but canceling it stops the sending."""
+        if self._sending is not None:
+            await self._sending
 
     def abandon(self) -> list[asyncio.Task[None]]:
         if self._sending is None:

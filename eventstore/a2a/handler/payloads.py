@@ -1,13 +1,16 @@
-"""The payloads of the handler's unversioned events: requests and errors."""
+"""What the handler itself puts on record: requests, errors, and the status that fails a task."""
 
 import traceback
+import uuid
 from urllib.parse import urlsplit
 
 from a2a.types import a2a_pb2 as pb
-from google.protobuf.json_format import MessageToDict
+from google.protobuf.json_format import MessageToDict, ParseDict
 
 from eventstore.a2a.to_json import message_json, struct_json
+from eventstore.a2a.to_proto import fill_struct, message_proto
 from eventstore.model.document import Document
+from eventstore.model.limits import MAX_ID_LENGTH
 
 _ERROR_CHARACTERS = 16_000
 
@@ -22,6 +25,36 @@ def request_payload(params: pb.SendMessageRequest, message: pb.Message) -> Docum
             configuration["taskPushNotificationConfig"] = {"url": _site(push.get("url", ""))}
         request["configuration"] = configuration
     return {"request": request}
+
+
+def request_params(request: Document) -> pb.SendMessageRequest:
+    """A recorded request, without its webhook, of which too little was kept."""
+    params = pb.SendMessageRequest(message=message_proto(request["message"]))
+    if "metadata" in request:
+        fill_struct(params.metadata, request["metadata"])
+    configuration = dict(request.get("configuration", {}))
+    configuration.pop("taskPushNotificationConfig", None)
+    ParseDict(configuration, params.configuration, ignore_unknown_fields=True)
+    return params
+
+
+def card_identity(card: pb.AgentCard) -> Document:
+    named = {"name": card.name, "version": card.version}
+    return {key: text[:MAX_ID_LENGTH].replace("\0", "") for key, text in named.items()}
+
+
+def failed_update(
+    task_id: str, context_id: str, request: str, why: str
+) -> pb.TaskStatusUpdateEvent:
+    """Clients read it, so it names the request and leaves the details in the record."""
+    update = pb.TaskStatusUpdateEvent(task_id=task_id, context_id=context_id)
+    update.status.state = pb.TASK_STATE_FAILED
+    update.status.timestamp.GetCurrentTime()
+    message = update.status.message
+    message.message_id, message.role = str(uuid.uuid4()), pb.ROLE_AGENT
+    message.task_id, message.context_id = task_id, context_id
+    message.parts.add(text=f"{why} Reference: request {request}.")
+    return update
 
 
 def error_payload(error: BaseException) -> Document:

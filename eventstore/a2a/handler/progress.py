@@ -14,6 +14,13 @@ def _future() -> asyncio.Future[int]:
 class TurnProgress:
     owner: str
     task_id: str
+    context_id: str
+    request: str
+    arrived_at: int
+    """The task's version when the request came. The response begins after it."""
+    arrival: asyncio.Event = field(default_factory=asyncio.Event)
+    """Set once the request is on record, or has been refused."""
+    was_recorded: bool = False
     started_at: int | None = None
     """The task's version when the executor got the request."""
     resent: asyncio.Future[int] = field(default_factory=_future)
@@ -21,6 +28,8 @@ class TurnProgress:
     has_resent: bool = False
     failing_after: int | None = None
     """The task's version when the handler set about failing it."""
+    elsewhere: asyncio.Event = field(default_factory=asyncio.Event)
+    """Set if no turn here runs the request, or does any longer. Only the log can tell the rest."""
     over: asyncio.Future[int] = field(default_factory=_future)
     """The last version that the request's caller is to be sent."""
     reply: pb.Message | None = None
@@ -33,6 +42,11 @@ class TurnProgress:
             self.resent.set_result(version)
 
     def finish(self, version: int) -> None:
+        self.arrival.set()
         for future in (self.resent, self.over):
             if not future.done():
                 future.set_result(version)
+
+    def abandon(self, version: int) -> None:
+        self.was_abandoned |= not self.over.done()
+        self.finish(version)

@@ -1,6 +1,7 @@
 """All that this replica writes for one task, one write at a time."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from a2a.server.context import ServerCallContext
@@ -8,18 +9,23 @@ from a2a.types import a2a_pb2 as pb
 
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.observers import PushQueue, TaskHooks
+from eventstore.a2a.handler.outages import through_outages
 from eventstore.a2a.proto_fold import Update
 from eventstore.a2a.to_json import frame_json
+from eventstore.a2a.tracing import tracer
 from eventstore.errors import TaskFinishedError, TaskHiddenError
-from eventstore.log.append_codec import Outcome
+from eventstore.log.append_codec import Outcome, mint_key
+from eventstore.log.log import Log
 from eventstore.model.append_request import AppendRequest
 from eventstore.model.document import Document
-from eventstore.model.events import Draft, EventType, Origin
+from eventstore.model.events import Draft, EventType, Idempotency, Origin
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.store import open_log
 
 
 class Recorder:
+    """A write that is `owed` waits for the database however long it is away."""
+
     def __init__(self, config: HandlerConfig, owner: str, task_id: str, context_id: str) -> None:
         self._config = config
         self.owner = owner
@@ -29,16 +35,24 @@ class Recorder:
         """The latest that this replica knows of. 0 while there is no task."""
         self.ended_here = False
         self._writing = asyncio.Lock()
+        self._writes: set[asyncio.Task[int | None]] = set()
         self.pushes = PushQueue(config.push_sender, task_id)
         self.hooks = TaskHooks(config, owner, task_id)
 
     async def change(
-        self, origin: Origin, event: pb.Task | pb.Message | Update, context: ServerCallContext
+        self,
+        origin: Origin,
+        event: pb.Task | pb.Message | Update,
+        context: ServerCallContext,
+        *,
+        owed: bool,
     ) -> bool:
         """Store a change. False if the task was over, and the change is on record as refused."""
+        request = AppendRequest(origin, frame_json(event), idempotency=_own_key(owed))
         # An executor may be stopped at any await, but a write that has begun is seen through.
-        write = asyncio.create_task(self._change(origin, event, frame_json(event)))
-        write.add_done_callback(lambda done: done.cancelled() or done.exception())
+        write = asyncio.create_task(self._change(request, event, owed))
+        self._writes.add(write)
+        write.add_done_callback(self._written)
         version = await asyncio.shield(write)
         if version is None:
             return False
@@ -47,18 +61,17 @@ class Recorder:
         return True
 
     async def append_unversioned(
-        self, origin: Origin, kind: EventType, payload: Document, links: Document | None = None
-    ) -> Outcome:
-        draft = Draft(origin, kind, self.context_id, self.task_id, payload)
-        try:
-            outcome = await (await open_log(self._config.store)).commit(
-                replace(draft, links=links or {})
-            )
-        except TaskFinishedError as error:
-            self.saw(error.version)
-            raise
-        self.saw(outcome.version)
-        return outcome
+        self,
+        origin: Origin,
+        kind: EventType,
+        payload: Document,
+        links: Document | None = None,
+        *,
+        owed: bool = True,
+    ) -> None:
+        draft = Draft(origin, kind, self.context_id, self.task_id, payload, links=links or {})
+        draft = replace(draft, idempotency=_own_key(owed))
+        await self._write(kind, lambda log: log.commit(draft), owed)
 
     async def settled_version(self) -> int:
         """The version, once any write that is under way has landed."""
@@ -68,25 +81,58 @@ class Recorder:
     def saw(self, version: int) -> None:
         self.version = max(self.version, version)
 
+    def abandon(self) -> list[asyncio.Task[object]]:
+        for write in self._writes:
+            write.cancel()
+        return [*self._writes, *self.pushes.abandon()]
+
+    def _written(self, write: asyncio.Task[int | None]) -> None:
+        self._writes.discard(write)
+        if not write.cancelled():
+            write.exception()
+
     async def _change(
-        self, origin: Origin, event: pb.Task | pb.Message | Update, frame: Document
+        self, request: AppendRequest, event: pb.Task | pb.Message | Update, owed: bool
     ) -> int | None:
+        def append(log: Log) -> Awaitable[Outcome]:
+            is_new = isinstance(event, pb.Task)
+            return log.appender.create(request) if is_new else log.appender.append(request)
+
         async with self._writing:
-            appender = (await open_log(self._config.store)).appender
             try:
-                if isinstance(event, pb.Task):
-                    outcome = await appender.create(origin, frame)
-                else:
-                    outcome = await appender.append(AppendRequest(origin, frame))
-            except TaskFinishedError as error:
-                self.saw(error.version)
+                outcome = await self._write(next(iter(request.frame)), append, owed)
+            except (TaskFinishedError, TaskHiddenError):
                 return None
-            except TaskHiddenError:
-                return None
-            self.saw(outcome.version)
             if outcome.verdict == "unchanged":
                 return None
             self.ended_here = outcome.state in TERMINAL
             if not isinstance(event, pb.Message):
                 self.pushes.send(event)
             return outcome.version
+
+    async def _write(
+        self, what: str, write: Callable[[Log], Awaitable[Outcome]], owed: bool
+    ) -> Outcome:
+        config = self._config
+        attributes = {"a2a.task.id": self.task_id, "eventstore.event": str(what)}
+        with (
+            tracer.start_span("eventstore.append", attributes=attributes),
+            config.metrics.append_seconds.time(),
+        ):
+            try:
+                if owed:
+                    outcome = await through_outages(config.store, write)
+                else:
+                    outcome = await write(await open_log(config.store))
+            except TaskFinishedError as error:
+                self.saw(error.version)
+                raise
+        self.saw(outcome.version)
+        if config.dispatcher is not None:
+            config.dispatcher.look_at(self.task_id)
+        return outcome
+
+
+def _own_key(owed: bool) -> Idempotency | None:
+    """An attempt that timed out may have been stored."""
+    return Idempotency(mint_key(), None) if owed else None

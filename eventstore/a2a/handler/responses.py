@@ -7,22 +7,28 @@ from functools import partial
 
 from a2a.server.events import Event
 from a2a.types import a2a_pb2 as pb
-from a2a.utils.errors import InternalError, TaskNotFoundError
+from a2a.utils.errors import InternalError, TaskNotFoundError, UnsupportedOperationError
 
+from eventstore.a2a.handler.config import HandlerConfig
+from eventstore.a2a.handler.joining import catch_up, following_elsewhere
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.to_proto import frame_proto, task_proto
 from eventstore.a2a.visibility import visible_task
-from eventstore.log.subscribe import follow_frames
+from eventstore.log.subscribe import VersionFrame, follow_frames
 from eventstore.model.document import Document
 from eventstore.model.fold import state_of
-from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, TaskState
+from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, TaskState, state_label
 from eventstore.store import EventStore, open_log
 
 
+def shutting_down(task_id: str) -> InternalError:
+    return InternalError(f"The server is shutting down. Subscribe to task {task_id!r} to go on.")
+
+
 async def streamed_response(
-    store: EventStore, turn: TurnProgress, after: int
+    config: HandlerConfig, turn: TurnProgress
 ) -> AsyncGenerator[Event, None]:
-    async with aclosing(_frames(store, turn, after)) as frames:
+    async with aclosing(_frames(config, turn)) as frames:
         async for _, _, frame in frames:
             yield frame_proto(frame)
     if turn.reply is not None:
@@ -30,11 +36,11 @@ async def streamed_response(
 
 
 async def single_response(
-    store: EventStore, turn: TurnProgress, after: int, *, immediately: bool
+    config: HandlerConfig, turn: TurnProgress, *, immediately: bool
 ) -> pb.Task | pb.Message:
     """The task as of the status that the caller waited for, or as the executor left it."""
     answered_at = None
-    async with aclosing(_frames(store, turn, after)) as frames:
+    async with aclosing(_frames(config, turn)) as frames:
         async for version, state, frame in frames:
             # The request may be in line behind another, whose statuses are no answer to it.
             is_ours = turn.started_at is not None and version > turn.started_at
@@ -44,56 +50,84 @@ async def single_response(
                 break
     if turn.reply is not None:
         return turn.reply
-    task_id = turn.task_id
-    found = await visible_task(store, turn.owner, task_id, version=answered_at)
+    found = await visible_task(config.store, turn.owner, turn.task_id, version=answered_at)
     if found is None:
         raise TaskNotFoundError
     return task_proto(found.task())
 
 
 async def _frames(
-    store: EventStore, turn: TurnProgress, after: int
+    config: HandlerConfig, turn: TurnProgress
 ) -> AsyncGenerator[tuple[int, str | None, Document], None]:
     """Each frame with its version and any state that it sets, then whatever the executor raised."""
-    frames = _with_resent_task(store, turn, after)
-    async with aclosing(frames):
-        async for version, frame in frames:
-            [(kind, body)] = frame.items()
-            state = None if kind == "artifactUpdate" else state_of(body)
-            # What the handler writes to fail a task reaches the caller as the error instead.
-            is_error = turn.failing_after is not None and version > turn.failing_after
-            is_error &= state in (TaskState.SUBMITTED, TaskState.FAILED)
-            if not is_error:
-                yield version, state, frame
-            if state == TaskState.FAILED:
-                # An executor that reports its own failure often raises next.
-                await asyncio.wait([turn.over], timeout=None if is_error else 1)
-            elif state in TERMINAL:
-                return
+    is_answered, has_ended = not turn.arrived_at, False
+    frames = _with_resent_task(config.store, turn)
+    with following_elsewhere(config, turn):
+        async with aclosing(frames):
+            async for version, frame, request in frames:
+                [(kind, body)] = frame.items()
+                state = None if kind == "artifactUpdate" else state_of(body)
+                if request not in (None, turn.request):
+                    if state in INTERRUPTED:
+                        continue
+                    if state in TERMINAL and state != TaskState.CANCELED and not is_answered:
+                        await asyncio.wait([turn.over], timeout=1)
+                        raise _overtaken(turn.task_id, state)
+                is_answered |= request == turn.request
+                # What the handler writes to fail a task reaches the caller as the error instead.
+                is_error = turn.failing_after is not None and version > turn.failing_after
+                is_error &= state in (TaskState.SUBMITTED, TaskState.FAILED)
+                is_error &= state == TaskState.SUBMITTED or request == turn.request
+                if not is_error:
+                    yield version, state, frame
+                if state in INTERRUPTED and turn.elsewhere.is_set():
+                    await catch_up(config, turn)
+                elif state == TaskState.FAILED and not turn.elsewhere.is_set():
+                    # An executor that reports its own failure often raises next.
+                    has_ended = not is_error
+                    await asyncio.wait([turn.over], timeout=None if is_error else 1)
+                elif state in TERMINAL:
+                    return
     if turn.error is not None:
         raise turn.error
-    if turn.was_abandoned:
-        raise InternalError("The server is shutting down. Subscribe to the task to go on.")
+    if turn.was_abandoned and not has_ended:
+        raise shutting_down(turn.task_id)
+
+
+def _overtaken(task_id: str, state: str) -> UnsupportedOperationError:
+    return UnsupportedOperationError(
+        f"Another request ended task {task_id!r} as {state_label(state)} before this message was "
+        "answered. Start a new task in the same context."
+    )
 
 
 async def _with_resent_task(
-    store: EventStore, turn: TurnProgress, after: int
-) -> AsyncGenerator[tuple[int, Document], None]:
+    store: EventStore, turn: TurnProgress
+) -> AsyncGenerator[VersionFrame, None]:
     """A follow-up's stream opens with the Task if the executor sends it again, as in the SDK."""
-    owner, task_id = turn.owner, turn.task_id
+    owner, task_id, after = turn.owner, turn.task_id, turn.arrived_at
     follow = partial(follow_frames, (await open_log(store)), owner, task_id, agent=store.agent)
     if after:
         is_untouched = True
         async with aclosing(follow(after, until=turn.resent)) as frames:
-            async for version, frame in frames:
-                if is_untouched and turn.has_resent and version > turn.resent.result():
+            async for item in frames:
+                if is_untouched and turn.has_resent and item.version > turn.resent.result():
                     break
-                after, is_untouched = version, False
-                yield version, frame
+                if _is_past(turn, item):
+                    return
+                after, is_untouched = item.version, False
+                yield item
         if is_untouched and turn.has_resent:
             after = turn.resent.result()
             if found := await visible_task(store, owner, task_id, version=after):
-                yield after, {"task": found.task()}
+                yield VersionFrame(after, {"task": found.task()}, None)
     async with aclosing(follow(after, until=turn.over)) as frames:
-        async for version, frame in frames:
-            yield version, frame
+        async for item in frames:
+            if _is_past(turn, item):
+                return
+            yield item
+
+
+def _is_past(turn: TurnProgress, item: VersionFrame) -> bool:
+    """A page of the log may go on into later requests' turns."""
+    return turn.elsewhere.is_set() and turn.over.done() and item.version > turn.over.result()

@@ -2,108 +2,186 @@
 
 import asyncio
 import logging
-import uuid
+from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
+from typing import Any
 
-from a2a.server.agent_execution import RequestContext
+from a2a.server.context import ServerCallContext
 from a2a.utils.errors import InvalidAgentResponseError, UnsupportedOperationError
+from opentelemetry.trace import StatusCode, get_current_span
 
+from eventstore.a2a.handler.admission import Admitted
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.executor_queue import ExecutorQueue
+from eventstore.a2a.handler.outages import through_outages
 from eventstore.a2a.handler.payloads import error_payload
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.recorder import Recorder
-from eventstore.a2a.origins import caller_origin
+from eventstore.a2a.handler.turn_lease import TurnLease
+from eventstore.a2a.origins import reaper_origin
 from eventstore.a2a.to_proto import task_proto
-from eventstore.a2a.visibility import visible_task
-from eventstore.errors import TaskFinishedError
+from eventstore.a2a.tracing import tracer
+from eventstore.commands.cancel import cancel_task
+from eventstore.errors import ConflictError, TaskFinishedError, TaskNotFoundError
+from eventstore.log.read import read_task
 from eventstore.model.document import Document
-from eventstore.model.drafts import links_of
-from eventstore.model.events import EventType, Origin
+from eventstore.model.drafts import Cause
+from eventstore.model.events import EventType
+from eventstore.model.executions import ExecutionLostError
 from eventstore.model.lifecycle import TERMINAL
+from eventstore.model.times import format_duration
 
 logger = logging.getLogger("eventstore")
 
+STOP_SECONDS = 30
+"""For `cancel()` to finish, and for an `execute()` that swallows its cancellation to give up."""
+
 
 class Turn:
-    def __init__(
-        self,
-        config: HandlerConfig,
-        recorder: Recorder,
-        origin: Origin,
-        request: RequestContext,
-        payload: Document,
-    ) -> None:
+    def __init__(self, config: HandlerConfig, recorder: Recorder, admitted: Admitted) -> None:
         self._config = config
         self._recorder = recorder
-        self._payload = payload
-        self.id = uuid.uuid4().hex
-        self.request = request
-        self.origin = origin
-        self.progress = TurnProgress(recorder.owner, recorder.task_id)
-        self.was_recorded = False
+        self._opening = admitted.opening
+        self.request = admitted.request
+        self.origin = admitted.origin
+        self.lease = TurnLease(admitted.execution, config.holder)
+        ids = recorder.owner, recorder.task_id, recorder.context_id
+        self.progress = TurnProgress(*ids, admitted.execution.request, admitted.version)
         self.execution: asyncio.Task[None] | None = None
         self.is_stopped = False
+        """Whether someone else has ended the task."""
+        self._task_ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._stopping: asyncio.Task[None] | None = None
+
+    @property
+    def call_context(self) -> ServerCallContext:
+        return self.request.call_context
+
+    @property
+    def is_executing(self) -> bool:
+        return self.execution is not None and not self.execution.done()
 
     async def run(self, one_at_a_time: asyncio.Lock) -> None:
+        attributes: dict[str, Any] = {
+            "a2a.task.id": self._recorder.task_id,
+            "a2a.context.id": self._recorder.context_id,
+            "eventstore.attempt": self.lease.execution.attempt,
+        }
         try:
-            await self._record_arrival()
-            had_to_wait = one_at_a_time.locked()
-            async with one_at_a_time:
-                if had_to_wait and not self.is_stopped:
-                    await self._recorder.append_unversioned(
-                        self.origin, EventType.REQUEST_DEQUEUED, {}
-                    )
-                if await self._load_task() and not self.is_stopped:
-                    await self._execute()
+            with tracer.start_as_current_span("eventstore.turn", attributes=attributes):
+                await self._record_arrival()
+                await self._take_turn(one_at_a_time)
+        except ExecutionLostError:
+            self.lease.lose()
         except Exception as error:
             self.progress.error = self.progress.error or error
         finally:
+            self._hand_over_if_lost()
             self.finish()
 
     def finish(self) -> None:
-        self.progress.finish(self._recorder.version)
+        if not self.progress.elsewhere.is_set():
+            self.progress.finish(self._recorder.version)
+
+    def leave_queue(self) -> None:
+        """The task has ended, so a request that still waits its turn will never run."""
+        if not self._task_ended.done():
+            self._task_ended.set_result(None)
+
+    async def stop_execution(self) -> None:
+        if self.execution is not None:
+            self._stopping = self._stopping or asyncio.create_task(self._stop(self.execution))
+            await self._stopping
 
     async def _record_arrival(self) -> None:
-        origin = caller_origin(self._config.store, self._recorder.owner, self.request.call_context)
+        opening = self._opening
         try:
             await self._recorder.append_unversioned(
-                replace(origin, more={**origin.more, "request": self.id}),
-                EventType.REQUEST_RECEIVED,
-                self._payload,
-                links_of([self._payload["request"]["message"]]),
+                self.lease.opening(opening.origin),
+                opening.type,
+                opening.payload or {},
+                opening.links,
+                owed=False,
             )
         except TaskFinishedError as error:
             raise UnsupportedOperationError(str(error)) from error
-        self.was_recorded = True
+        self.lease.is_held = self.progress.was_recorded = True
+        self.progress.arrival.set()
+
+    async def _take_turn(self, one_at_a_time: asyncio.Lock) -> None:
+        had_to_wait = one_at_a_time.locked()
+        if not await self._acquire(one_at_a_time):
+            await self._drop()
+            return
+        try:
+            if had_to_wait and not self._task_ended.done():
+                origin = self.lease.execution.fenced(self.lease.execution.named(self.origin))
+                await self._recorder.append_unversioned(origin, EventType.REQUEST_DEQUEUED, {})
+            if await self._load_task() and not (self._task_ended.done() or self.lease.lost.done()):
+                await self._execute()
+            else:
+                await self._drop()
+        finally:
+            one_at_a_time.release()
+
+    async def _acquire(self, lock: asyncio.Lock) -> bool:
+        if not lock.locked():
+            return await lock.acquire()
+        acquiring = asyncio.create_task(lock.acquire())
+        try:
+            await _first_of(acquiring, self._task_ended, self.lease.lost)
+        finally:
+            is_acquired = not acquiring.cancel()
+        return is_acquired
+
+    async def _drop(self) -> None:
+        if not self.lease.lost.done():
+            await self._close(EventType.REQUEST_DROPPED, {})
 
     async def _load_task(self) -> bool:
-        """False if the task ended while the request waited. Its stream will say how."""
+        """False if the task ended while the request waited."""
         recorder = self._recorder
-        self.progress.started_at = recorder.version
         if not recorder.version:
+            self.progress.started_at = 0
             return True
-        found = await visible_task(self._config.store, recorder.owner, recorder.task_id)
+        found = await through_outages(
+            self._config.store, lambda log: read_task(log.untimed, recorder.owner, recorder.task_id)
+        )
         if found is None:
             return False
         recorder.saw(found.version)
         self.progress.started_at = found.version
         self.request.current_task = task_proto(found.task())
-        return found.state not in TERMINAL
+        return found.state not in TERMINAL and not found.hidden
 
     async def _execute(self) -> None:
-        queue = ExecutorQueue(self._recorder, self.origin, self.request, self.progress)
+        queue = ExecutorQueue(self._recorder, self.origin, self.request, self.progress, self.lease)
         self.execution = asyncio.create_task(self._config.executor.execute(self.request, queue))
-        await asyncio.wait([self.execution])
+        limit = self._config.time_limit
+        if not await _first_of(self.execution, self.lease.lost, seconds=limit):
+            if not queue.has_replied:
+                await self._cancel_for_time(limit or 0)
+            await _first_of(self.execution, self.lease.lost)
+        if self.lease.lost.done():
+            self._hand_over_if_lost()
+            await self.stop_execution()
+            if not self.execution.cancelled():
+                self.execution.exception()
+            return
         error: BaseException | None = queue.violation
         if not self.execution.cancelled():
             error = self.execution.exception() or error
         elif not self.is_stopped:
             error = error or InvalidAgentResponseError("The executor was interrupted.")
+        await self._record_outcome(error, queue)
 
+    async def _record_outcome(self, error: BaseException | None, queue: ExecutorQueue) -> None:
         recorder = self._recorder
+        await recorder.settled_version()
         if error is not None:
             logger.error("The executor of task %r failed.", recorder.task_id, exc_info=error)
+            get_current_span().set_status(StatusCode.ERROR, type(error).__name__)
             await self._record_failure(error, queue)
         elif self.is_stopped or queue.has_replied:
             pass
@@ -111,24 +189,56 @@ class Turn:
             self.progress.error = InvalidAgentResponseError(
                 "The agent sent no Task and no Message."
             )
-            await recorder.append_unversioned(
-                self.origin, EventType.EXECUTION_FAILED, error_payload(self.progress.error)
-            )
-        elif not queue.has_set_status:
-            # Or the request would look unanswered, and its task hung.
-            await recorder.append_unversioned(self.origin, EventType.EXECUTION_STOPPED, {})
-        await recorder.settled_version()
+            await self._close(EventType.EXECUTION_FAILED, error_payload(self.progress.error))
+        elif self.lease.is_held is not False and not recorder.ended_here:
+            # It set no status, or left the task working for an outside worker.
+            await self._close(EventType.EXECUTION_STOPPED, {})
 
     async def _record_failure(self, error: BaseException, queue: ExecutorQueue) -> None:
         recorder = self._recorder
         is_too_late = self.is_stopped or queue.has_replied
-        self.progress.error = None if is_too_late else error
         # An agent that broke the protocol before it made a task leaves none, as in the SDK.
         may_fail = recorder.version or error is not queue.violation
         if may_fail and not is_too_late and not recorder.ended_here:
-            self.progress.failing_after = await recorder.settled_version()
+            self.progress.failing_after = recorder.version
             if not await queue.fail():
-                self.progress.error = self.progress.failing_after = None
-        await recorder.append_unversioned(
-            self.origin, EventType.EXECUTION_FAILED, error_payload(error)
-        )
+                is_too_late, self.progress.failing_after = True, None
+        self.progress.error = None if is_too_late else error
+        await self._close(EventType.EXECUTION_FAILED, error_payload(error))
+
+    async def _close(self, kind: EventType, payload: Document) -> None:
+        await self._recorder.append_unversioned(self.lease.releasing(self.origin), kind, payload)
+        self.lease.is_held = False
+
+    async def _cancel_for_time(self, limit: float) -> None:
+        store, recorder = self._config.store, self._recorder
+        origin = reaper_origin(store, recorder.owner, cancelCode="timeLimit")
+        origin = self.lease.execution.fenced(replace(origin, subject=self.origin.subject))
+        cause = Cause(f"It ran past its time limit of {format_duration(timedelta(seconds=limit))}.")
+        try:
+            with suppress(ConflictError, TaskNotFoundError):
+                await through_outages(
+                    store, lambda log: cancel_task(log, origin, recorder.task_id, cause)
+                )
+        except ExecutionLostError:
+            self.lease.lose()
+
+    def _hand_over_if_lost(self) -> None:
+        if self.lease.lost.done() and self.progress.was_recorded:
+            self.progress.failing_after = None
+            self.progress.elsewhere.set()
+
+    async def _stop(self, execution: asyncio.Task[None]) -> None:
+        # Asked again only after a while, so that a `finally` block has time to clean up.
+        for _ in range(STOP_SECONDS // 5):
+            execution.cancel()
+            await asyncio.wait([execution], timeout=5)
+            if execution.done():
+                return
+        logger.error("execute() of task %r ignores cancellation.", self._recorder.task_id)
+        await asyncio.wait([execution])
+
+
+async def _first_of(*futures: asyncio.Future[Any], seconds: float | None = None) -> bool:
+    done, _ = await asyncio.wait(futures, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+    return bool(done)

@@ -15,13 +15,15 @@ AS $$
 DECLARE
     owner_name text;
     of_owner bytea;
-    -- NULL for a change whose context is locked elsewhere.
+    -- NULL for a change that is left to the general path.
     owners bytea[];
     stored eventstore.events[];
     numbers bigint[];
     answers text;
     beginnings bigint;
+    endings bigint;
     projected bigint;
+    execution jsonb;
 BEGIN
     FOR i IN 0 .. jsonb_array_length(changes) - 1 LOOP
         IF owner_name IS DISTINCT FROM changes -> i ->> 'owner' THEN
@@ -33,6 +35,12 @@ BEGIN
             WHEN pg_try_advisory_xact_lock(eventstore.context_lock(of_owner, changes -> i ->> 'context_id'))
             THEN of_owner
         END);
+        execution := changes -> i -> 'execution';
+        IF execution ? 'lease' OR execution IS NOT NULL
+            AND eventstore.was_lost(of_owner, changes -> i ->> 'task_id', execution)
+        THEN
+            owners[i + 1] := NULL;
+        END IF;
     END LOOP;
 
     WITH accepted AS (
@@ -85,8 +93,9 @@ BEGIN
         RETURNING e
     )
     SELECT ARRAY(SELECT e FROM new_events), array_agg(number), count(*) FILTER (WHERE version = 1),
+           count(*) FILTER (WHERE eventstore.is_terminal(state)),
            json_agg(json_build_array('stored', version, state, sequence))::text
-    INTO stored, numbers, beginnings, answers FROM accepted;
+    INTO stored, numbers, beginnings, endings, answers FROM accepted;
 
     IF beginnings < cardinality(stored) THEN
         -- What `next_task` and `next_context` make of a change. Each header is found on its own:
@@ -121,6 +130,10 @@ BEGIN
     END IF;
     IF beginnings > 0 THEN
         PERFORM eventstore.project_beginnings(stored);
+    END IF;
+
+    IF endings > 0 THEN
+        PERFORM eventstore.track_ending(e) FROM unnest(stored) e WHERE eventstore.is_terminal(e.state);
     END IF;
 
     IF rest = '[]' AND cardinality(stored) = jsonb_array_length(changes) THEN

@@ -18,6 +18,7 @@ DECLARE
     task_is_known boolean;
     projected boolean;
     salt bytea;
+    execution jsonb;
 BEGIN
     FOR i IN 0 .. jsonb_array_length(drafts) - 1 LOOP
         before := d;
@@ -57,6 +58,10 @@ BEGIN
         END IF;
 
         judged := eventstore.judge(d, e.owner);
+        execution := drafts -> i -> 'execution';
+        IF execution IS NOT NULL AND judged.sequence IS NULL THEN
+            judged.verdict := eventstore.judge_execution(d, e.owner, execution, judged.verdict, wait);
+        END IF;
         -- Its writer found it invalid, and sent it only for the checks that come first.
         IF drafts -> i ? 'is_invalid' AND judged.verdict IN ('store', 'unchanged') AND judged.sequence IS NULL THEN
             judged.verdict := 'invalid';
@@ -90,7 +95,10 @@ BEGIN
             )))::text;
             d.type := 'write.refused';
             d.links := NULL;
-            answers := answers || json_build_array('finished', judged.version, judged.state);
+            answers := answers || json_build_array(
+                CASE WHEN eventstore.is_terminal(judged.state) THEN 'finished' ELSE 'lost' END,
+                judged.version, judged.state
+            );
         ELSE
             answers := answers || json_build_array(judged.verdict, judged.version, judged.state, judged.sequence);
             CONTINUE;
@@ -126,6 +134,12 @@ BEGIN
             e.sequence, e.version, e.owner, e.context_id, coalesce(e.task_id, ''),
             salt, d.idempotency_key, d.fingerprint, d.files, d.body
         );
+        IF eventstore.is_terminal(e.state) OR e.type = 'task.hidden' THEN
+            PERFORM eventstore.track_ending(e);
+        END IF;
+        IF execution IS NOT NULL AND judged.verdict = 'store' THEN
+            PERFORM eventstore.track_execution(e, execution);
+        END IF;
         IF run IS NULL THEN
             task_is_known := judged.is_known;
         END IF;

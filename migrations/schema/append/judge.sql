@@ -1,3 +1,14 @@
+-- A task keeps its first 100 refused writes.
+CREATE FUNCTION eventstore.has_room_for_refusal(d eventstore.draft, of_owner bytea) RETURNS boolean
+LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN d.body IS NOT NULL AND NOT EXISTS (
+        SELECT FROM eventstore.events
+        WHERE task_id = d.task_id AND owner = of_owner AND version IS NULL AND type = 'write.refused'
+        OFFSET 99
+    );
+END $$;
+
 -- Decides what becomes of a draft: this is where a cancel wins or loses. It also gives the task's
 -- version and state, whether the log has heard of the task at all, and the sequence number of the
 -- earlier event that the draft repeats, if it repeats one. It reads events and never the
@@ -100,13 +111,9 @@ BEGIN
     -- The verdict stays 'finished', which is what the first release's code goes by.
     IF verdict = 'finished' AND state = 'TASK_STATE_CANCELED' AND eventstore.state_asked(d) = state THEN
         sequence := head.sequence;
-    -- Any other late write is put on record, unless the task has had 100 already.
-    ELSIF verdict = 'finished' AND d.body IS NOT NULL AND earlier.sequence IS NULL THEN
-        PERFORM FROM eventstore.events r
-        WHERE r.task_id = d.task_id AND r.owner = of_owner AND r.version IS NULL
-          AND r.type = 'write.refused'
-        OFFSET 99 LIMIT 1;
-        IF NOT FOUND THEN
+    -- Any other late write is put on record.
+    ELSIF verdict = 'finished' AND earlier.sequence IS NULL THEN
+        IF eventstore.has_room_for_refusal(d, of_owner) THEN
             verdict := 'refuse';
         END IF;
     END IF;

@@ -17,17 +17,17 @@ RETURN type IN ('task.created', 'task.status', 'task.snapshot');
 
 CREATE FUNCTION eventstore.opens_request(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
-RETURN type IN ('request.received', 'request.dequeued');
+RETURN type IN ('request.received', 'request.dequeued', 'execution.resumed');
 
 CREATE FUNCTION eventstore.closes_request(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
-RETURN type IN ('request.answered', 'execution.failed', 'execution.stopped');
+RETURN type IN ('request.answered', 'request.dropped', 'execution.failed', 'execution.stopped');
 
 -- The events without a version that a writer may append. `append` itself writes that a write was
 -- refused or changed nothing, and a redaction is written by `redact`.
 CREATE FUNCTION eventstore.is_writable_unversioned(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
-RETURN type IN ('task.hidden', 'context.message', 'note')
+RETURN type IN ('task.hidden', 'context.message', 'note', 'request.retried', 'execution.lost', 'client.disconnected')
     OR eventstore.opens_request(type) OR eventstore.closes_request(type);
 
 -- The events that a finished task refuses.

@@ -55,6 +55,10 @@ BEGIN
         PERFORM pg_advisory_xact_lock(eventstore.search_lock());
         DELETE FROM eventstore.search
         WHERE task_id = coalesce(task, '') AND context_id = of_context AND owner = of_owner;
+        DELETE FROM eventstore.request_digests WHERE task_id = task AND owner = of_owner;
+        DELETE FROM eventstore.webhooks WHERE task_id = task AND owner = of_owner;
+        DELETE FROM eventstore.parked WHERE task_id = task AND owner = of_owner;
+        DELETE FROM eventstore.absences WHERE task_id = task AND owner = of_owner;
         removed := removed + cardinality(doomed);
     END LOOP;
     RETURN removed;

@@ -1,8 +1,8 @@
 -- A task's versions above `after`: at most `count`, and no more once they add up to `bytes`. Each
 -- row also says where the task stands; with no new version, one row says just that.
-CREATE FUNCTION eventstore.read_changes(
+CREATE FUNCTION eventstore.read_versions(
     owner_name text, of_task text, of_agent text, after integer, count integer, bytes integer
-) RETURNS TABLE (latest integer, is_over boolean, version integer, state text, body text)
+) RETURNS TABLE (latest integer, is_over boolean, version integer, state text, body text, request text)
 LANGUAGE plpgsql STABLE
 SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off
@@ -23,12 +23,12 @@ BEGIN
         RETURN NEXT;
         RETURN;
     END IF;
-    FOR version, state, body IN
+    FOR version, state, body, request IN
         SELECT e.version, e.state, (
             SELECT p.body FROM eventstore.payloads p
             WHERE p.task_id = e.task_id AND p.context_id = e.context_id AND p.owner = e.owner
               AND p.sequence = e.sequence
-        )
+        ), e.more ->> 'request'
         FROM eventstore.events e
         WHERE e.task_id = of_task AND e.version > after
           AND e.owner = (SELECT n.digest FROM eventstore.owners n WHERE n.name = owner_name)

@@ -1,0 +1,35 @@
+"""Work that no caller waits for."""
+
+import asyncio
+import contextvars
+import logging
+from collections.abc import Coroutine
+from typing import Any
+
+logger = logging.getLogger("eventstore")
+
+
+class Background:
+    def __init__(self) -> None:
+        self.tasks: set[asyncio.Task[Any]] = set()
+
+    def start(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[Any]:
+        """It gets none of the context variables of the caller who happened to set it off."""
+        task = asyncio.create_task(work, context=contextvars.Context())
+        self.tasks.add(task)
+        task.add_done_callback(self._ended)
+        return task
+
+    async def finish(self) -> None:
+        while self.tasks:
+            await asyncio.wait(self.tasks)
+
+    def abandon(self) -> list[asyncio.Task[Any]]:
+        for task in self.tasks:
+            task.cancel()
+        return list(self.tasks)
+
+    def _ended(self, task: asyncio.Task[Any]) -> None:
+        self.tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            logger.error("Work in the background failed.", exc_info=error)

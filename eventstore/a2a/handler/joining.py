@@ -1,0 +1,87 @@
+"""Following a request that no turn here runs: a retry's first attempt, or one that was lost."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from a2a.server.context import ServerCallContext
+from a2a.utils.errors import InternalError, InvalidAgentResponseError
+
+from eventstore.a2a.handler.config import HandlerConfig
+from eventstore.a2a.handler.progress import TurnProgress
+from eventstore.a2a.origins import caller_origin
+from eventstore.a2a.to_proto import message_proto
+from eventstore.errors import ConflictError, DatabaseError
+from eventstore.executions.requests import first_request, recorded_request, request_outcome
+from eventstore.model.events import Draft, EventType
+from eventstore.model.executions import Execution
+from eventstore.store import open_log
+
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 1
+
+
+async def join_first_run(
+    config: HandlerConfig, owner: str, digest: str, context: ServerCallContext
+) -> TurnProgress:
+    """Put a retry on record, and give the progress of the request that it repeats."""
+    log = await open_log(config.store)
+    first = await first_request(log, owner, digest)
+    recorded = await recorded_request(log, owner, *first) if first else None
+    if first is None or recorded is None:
+        raise ConflictError("The task that this message began has just been redacted.")
+    task_id, request = first
+    origin = Execution(request).named(caller_origin(config.store, owner, context))
+    await log.commit(Draft(origin, EventType.REQUEST_RETRIED, recorded.context_id, task_id, {}))
+    config.metrics.retries.inc()
+    progress = TurnProgress(owner, task_id, recorded.context_id, request, recorded.version)
+    progress.started_at = recorded.version
+    progress.elsewhere.set()
+    await catch_up(config, progress)
+    return progress
+
+
+@contextmanager
+def following_elsewhere(config: HandlerConfig, progress: TurnProgress) -> Iterator[None]:
+    """Statuses reach the response as frames. This finds the ways to end that are no frame."""
+
+    async def follow() -> None:
+        await progress.elsewhere.wait()
+        pause = _FIRST_PAUSE
+        while not progress.over.done():
+            await asyncio.sleep(pause)
+            pause = min(pause * 2, _LONGEST_PAUSE)
+            with suppress(DatabaseError):
+                await catch_up(config, progress)
+
+    def ended(task: asyncio.Task[None]) -> None:
+        if not task.cancelled() and task.exception():
+            progress.error = task.exception()
+            progress.finish(0)
+
+    following = asyncio.create_task(follow())
+    following.add_done_callback(ended)
+    try:
+        yield
+    finally:
+        following.cancel()
+
+
+async def catch_up(config: HandlerConfig, progress: TurnProgress) -> None:
+    log = await open_log(config.store)
+    outcome = await request_outcome(log, progress.owner, progress.task_id, progress.request)
+    is_left = outcome.is_lost and config.orphans == "leave"
+    if progress.over.done() or (outcome.is_leased and not is_left):
+        return
+    if progress.started_at is None:
+        progress.started_at = progress.arrived_at
+    if is_left and config.closing.is_set():
+        progress.was_abandoned = True
+    elif is_left:
+        progress.error = InternalError(
+            f"The execution of this request was lost, and task {progress.task_id!r} is left open."
+        )
+    elif outcome.closed_by == EventType.REQUEST_ANSWERED and outcome.payload:
+        progress.reply = message_proto(outcome.payload["frame"]["message"])
+    elif outcome.closed_by == EventType.EXECUTION_FAILED and not outcome.version:
+        progress.error = InvalidAgentResponseError("The agent sent no Task and no Message.")
+    progress.finish(outcome.version)

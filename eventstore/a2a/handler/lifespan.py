@@ -1,0 +1,63 @@
+"""Starting the drain when uvicorn is told to stop.
+
+The lifespan's own end comes too late for that: uvicorn first waits for its connections to close,
+and sse-starlette closes every stream as soon as it sees the signal.
+"""
+
+import asyncio
+import signal
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+
+import uvicorn
+from sse_starlette.sse import AppStatus
+
+_keepers = 0
+
+
+@asynccontextmanager
+async def closing_on_exit(close: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
+    server = _uvicorn_server()
+    watching = asyncio.create_task(_close_on_signal(server, close)) if server else None
+    try:
+        yield
+    finally:
+        await close()
+        if watching is not None:
+            watching.cancel()
+            await asyncio.wait([watching])
+
+
+def server_is_closing_streams() -> bool:
+    return bool(AppStatus.should_exit)
+
+
+def _uvicorn_server() -> uvicorn.Server | None:
+    """While it serves in the main thread, its method is the handler of SIGTERM."""
+    server = getattr(signal.getsignal(signal.SIGTERM), "__self__", None)
+    return server if isinstance(server, uvicorn.Server) else None
+
+
+async def _close_on_signal(server: uvicorn.Server, close: Callable[[], Awaitable[None]]) -> None:
+    with _keeping_streams_open():
+        while not server.should_exit:  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        # For that long, uvicorn still takes requests.
+        await asyncio.sleep(getattr(server.config, "timeout_lame_duck", 0))
+        await close()
+
+
+@contextmanager
+def _keeping_streams_open() -> Iterator[None]:
+    """The setting is the whole process's, so the last handler to finish puts it back."""
+    global _keepers
+    if not _keepers and not AppStatus.enable_automatic_graceful_drain:
+        yield
+        return
+    _keepers += 1
+    AppStatus.enable_automatic_graceful_drain = False
+    try:
+        yield
+    finally:
+        _keepers -= 1
+        AppStatus.enable_automatic_graceful_drain = not _keepers

@@ -1,0 +1,57 @@
+"""The parts of one handler, put together, and a request's way into them."""
+
+from a2a.server.context import ServerCallContext
+from a2a.types import a2a_pb2 as pb
+from a2a.utils.errors import InternalError
+
+from eventstore.a2a.handler.active_tasks import ActiveTasks
+from eventstore.a2a.handler.admission import Admission
+from eventstore.a2a.handler.audience import Audience
+from eventstore.a2a.handler.config import HandlerConfig
+from eventstore.a2a.handler.joining import join_first_run
+from eventstore.a2a.handler.orphans import Orphans
+from eventstore.a2a.handler.progress import TurnProgress
+from eventstore.a2a.handler.shutdown import Shutdown
+from eventstore.a2a.handler.supervisor import Supervisor
+from eventstore.model.executions import RepeatedRequestError
+
+
+class Replica:
+    def __init__(self, config: HandlerConfig, admission: Admission) -> None:
+        self.config = config
+        self._admission = admission
+        self.active = active = ActiveTasks(config)
+        self.audience = audience = Audience(config)
+        orphans = Orphans(config, admission, active)
+        self._supervisor = Supervisor(config, active, orphans, audience)
+        self.shutdown = Shutdown(config, self._supervisor, active, orphans, audience)
+        config.metrics.turns.set_function(lambda: len(list(active.turns())))
+        config.metrics.streams.set_function(lambda: len(audience))
+
+    def start(self) -> None:
+        self._supervisor.start()
+
+    def refuse_if_closing(self) -> None:
+        if self.config.closing.is_set():
+            raise InternalError("The server is shutting down.")
+
+    async def begin(
+        self, owner: str, params: pb.SendMessageRequest, context: ServerCallContext
+    ) -> TurnProgress:
+        """Put a request on record and start its turn, or join the run that it is a retry of."""
+        self.refuse_if_closing()
+        self.start()
+        digest = await self._admission.digest_of(owner, params, context)
+        admitted = None
+        try:
+            admitted = await self._admission.admit(owner, params, context, digest)
+            self.refuse_if_closing()
+            progress = self.active.begin(admitted).progress
+            await progress.arrival.wait()
+            if progress.error is not None and not progress.was_recorded:
+                raise progress.error
+        except RepeatedRequestError:
+            progress = await join_first_run(self.config, owner, digest or "", context)
+            if admitted is not None and admitted.opening.task_id != progress.task_id:
+                await self._admission.withdraw(admitted)
+        return progress

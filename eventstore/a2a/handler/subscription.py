@@ -1,0 +1,50 @@
+"""What a subscriber is sent: the task, and then its updates until it ends."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from a2a.server.context import ServerCallContext
+from a2a.server.events import Event
+from a2a.utils.constants import TERMINAL_TASK_STATES
+from a2a.utils.errors import TaskNotFoundError, UnsupportedOperationError
+
+from eventstore.a2a.handler.replica import Replica
+from eventstore.a2a.handler.responses import shutting_down
+from eventstore.a2a.origins import caller_origin
+from eventstore.a2a.to_proto import frame_proto, task_proto
+from eventstore.a2a.visibility import visible_task
+from eventstore.log.subscribe import follow_frames
+from eventstore.model.lifecycle import TERMINAL
+from eventstore.store import open_log
+
+
+async def subscription(
+    replica: Replica, owner: str, task_id: str, context: ServerCallContext
+) -> AsyncGenerator[Event, None]:
+    store = replica.config.store
+    replica.start()
+    found = await visible_task(store, owner, task_id)
+    if found is None:
+        raise TaskNotFoundError
+    if found.state in TERMINAL:
+        raise UnsupportedOperationError(f"Task {task_id!r} has ended as {found.state}.")
+    replica.refuse_if_closing()
+    client = caller_origin(store, owner, context)
+    with replica.audience.streaming(client, task_id, found.context_id) as follower:
+        log, after = await open_log(store), found.version
+        event: Event = task_proto(found.task())
+        del found
+        follower.was_sent(event)
+        yield event
+        frames = follow_frames(
+            log, owner, task_id, after, agent=store.agent, until=follower.cut, with_messages=True
+        )
+        async with aclosing(frames):
+            async for _, frame, _ in frames:
+                event = frame_proto(frame)
+                follower.was_sent(event)
+                yield event
+        status = getattr(event, "status", None)
+        has_ending = status is not None and status.state in TERMINAL_TASK_STATES
+        if follower.cut.done() and replica.shutdown.is_draining and not has_ending:
+            raise shutting_down(task_id)

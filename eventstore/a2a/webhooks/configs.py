@@ -1,0 +1,142 @@
+"""The SDK's `PushNotificationConfigStore`, on the store."""
+
+import base64
+import json
+import re
+import zlib
+
+import httpx
+from a2a.server.context import ServerCallContext
+from a2a.server.owner_resolver import OwnerResolver
+from a2a.server.tasks import PushNotificationConfigStore
+from a2a.types import a2a_pb2 as pb
+from a2a.utils.errors import InternalError, InvalidParamsError
+from a2a.utils.push_url_validator import validate_push_notification_url
+from cryptography.fernet import InvalidToken
+
+from eventstore.a2a.protocol_errors import as_protocol_errors
+from eventstore.a2a.webhooks.options import UrlValidator, Webhooks
+from eventstore.model.document import Document
+from eventstore.model.limits import MAX_WEBHOOK_BYTES, MAX_WEBHOOKS, check_id, check_name
+from eventstore.store import open_log
+from eventstore.webhooks.sql import SQL
+
+_PLAIN = "plain:"
+_HEADER_VALUE = re.compile(r"([!-~]([ -~]*[!-~])?)?")
+
+
+class UnreadableWebhookError(InternalError):
+    def __init__(self) -> None:
+        super().__init__("The webhook was encrypted with a key that this server does not have.")
+
+
+class WebhookConfigs(PushNotificationConfigStore):
+    def __init__(
+        self, options: Webhooks, owner_of: OwnerResolver, handlers_validator: UrlValidator | None
+    ) -> None:
+        self._store = options._store
+        self._cipher = options._cipher
+        self._owner_of = owner_of
+        self.may_call = options._url_validator or handlers_validator or _is_public
+
+    async def prepare(
+        self, task_id: str, config: pb.TaskPushNotificationConfig, context: ServerCallContext
+    ) -> Document:
+        """Check a webhook, and give it as `put_webhook` takes it."""
+        config = _of_task(task_id, config)
+        url = _check(config)
+        if not await self.may_call(config.url):
+            raise InvalidParamsError("This server does not send notifications to that URL.")
+        with as_protocol_errors():
+            check_id("webhook id", config.id)
+            others = {known for known, _ in await self._rows(task_id, context)} - {config.id}
+        if len(others) >= MAX_WEBHOOKS:
+            raise InvalidParamsError(f"A task may have {MAX_WEBHOOKS} webhooks. Delete one first.")
+        plain = config.SerializeToString()
+        sealed = self._cipher.encrypt(plain) if self._cipher else None
+        return {
+            "id": config.id,
+            "site": site_of(url),
+            "endpoint": zlib.crc32(f"{site_of(url)}{url.path}".encode()) % 2**20,
+            "settings": sealed.decode() if sealed else _PLAIN + base64.b64encode(plain).decode(),
+        }
+
+    def unseal(self, settings: str) -> pb.TaskPushNotificationConfig:
+        try:
+            if settings.startswith(_PLAIN):
+                plain = base64.b64decode(settings.removeprefix(_PLAIN))
+            elif self._cipher:
+                plain = self._cipher.decrypt(settings)
+            else:
+                raise InvalidToken
+        except InvalidToken:
+            raise UnreadableWebhookError from None
+        return pb.TaskPushNotificationConfig.FromString(plain)
+
+    async def set_info(
+        self,
+        task_id: str,
+        notification_config: pb.TaskPushNotificationConfig,
+        context: ServerCallContext,
+    ) -> pb.TaskPushNotificationConfig:
+        webhook = json.dumps(await self.prepare(task_id, notification_config, context))
+        with as_protocol_errors():
+            db = (await open_log(self._store)).db
+            await db.write(
+                SQL["set"], [self._owner_of(context), task_id, self._store.agent, webhook]
+            )
+        return _of_task(task_id, notification_config)
+
+    async def get_info(
+        self, task_id: str, context: ServerCallContext
+    ) -> list[pb.TaskPushNotificationConfig]:
+        with as_protocol_errors():
+            return [self.unseal(settings) for _, settings in await self._rows(task_id, context)]
+
+    async def delete_info(
+        self, task_id: str, context: ServerCallContext, config_id: str | None = None
+    ) -> None:
+        with as_protocol_errors():
+            check_name("webhook id", config_id or "")
+            db = (await open_log(self._store)).db
+            await db.write(SQL["delete"], [self._owner_of(context), task_id, config_id])
+
+    async def _rows(self, task_id: str, context: ServerCallContext) -> list[tuple[str, str]]:
+        db = (await open_log(self._store)).db
+        return await db.rows(SQL["settings"], [task_id, self._owner_of(context)])
+
+
+def site_of(url: httpx.URL) -> str:
+    return f"{url.scheme}://{url.netloc.decode()}"
+
+
+async def _is_public(url: str) -> bool:
+    # The SDK logs a URL that it refuses, and looks at no more of it than this.
+    return await validate_push_notification_url(site_of(httpx.URL(url)))
+
+
+def _of_task(task_id: str, config: pb.TaskPushNotificationConfig) -> pb.TaskPushNotificationConfig:
+    """As in the SDK, one without an id has its task's."""
+    named = pb.TaskPushNotificationConfig()
+    named.CopyFrom(config)
+    named.task_id, named.id = task_id, config.id or task_id
+    return named
+
+
+def _check(config: pb.TaskPushNotificationConfig) -> httpx.URL:
+    """No message quotes what it refuses, which may be a secret."""
+    if config.ByteSize() > MAX_WEBHOOK_BYTES:
+        raise InvalidParamsError(f"A webhook's settings may have {MAX_WEBHOOK_BYTES:,} bytes.")
+    secrets = config.token, config.authentication.scheme, config.authentication.credentials
+    if not all(map(_HEADER_VALUE.fullmatch, secrets)):
+        raise InvalidParamsError(
+            "A webhook's token and credentials go into HTTP headers. They must be printable "
+            "ASCII, with no space or line break at either end."
+        )
+    try:
+        url = httpx.URL(config.url)
+        if url.scheme in ("http", "https") and url.host and 0 < (url.port or 80) < 2**16:
+            return url
+    except (httpx.InvalidURL, ValueError):
+        pass
+    raise InvalidParamsError("A webhook's URL must be a whole http:// or https:// URL.")

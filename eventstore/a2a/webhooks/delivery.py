@@ -1,0 +1,116 @@
+"""Telling one webhook what it is owed, in order, while this replica has the claim on it."""
+
+import asyncio
+import logging
+import random
+from contextlib import aclosing, suppress
+from dataclasses import dataclass
+from typing import cast
+
+from a2a.server.tasks import PushNotificationEvent
+
+from eventstore.a2a.to_proto import frame_proto
+from eventstore.a2a.webhooks.configs import UnreadableWebhookError, WebhookConfigs
+from eventstore.a2a.webhooks.request import Caller, DeliveryError
+from eventstore.errors import BucketError, RecordDamagedError
+from eventstore.log.log import Log
+from eventstore.log.subscribe import VersionFrame, follow_frames
+from eventstore.webhooks.claims import Claim, DueWebhook, Owed
+
+logger = logging.getLogger("eventstore")
+
+_FIRST_PAUSE, _LONGEST_PAUSE = 1, 60
+# After so many versions it makes way for the receiver's other tasks.
+_VERSIONS_AT_ONCE = 100
+
+
+class _ClaimLostError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Terms:
+    agent: str
+    configs: WebhookConfigs
+    caller: Caller
+    claim_seconds: float
+    give_up_after: float
+
+
+class Delivery:
+    def __init__(self, log: Log, terms: Terms, webhook: DueWebhook) -> None:
+        self._log = log
+        self._terms = terms
+        self._webhook = webhook
+        self._claim = Claim(log.untimed.db, webhook, terms.claim_seconds)
+        self._delivered = 0
+        self._owed: Owed
+
+    async def run(self) -> bool:
+        """True if it delivered all that it set out to."""
+        owed = await self._claim.take()
+        if owed is None:
+            return False
+        self._owed, self._delivered = owed, owed.after
+        try:
+            await self._send_through(min(owed.latest, owed.after + _VERSIONS_AT_ONCE))
+        except (DeliveryError, UnreadableWebhookError) as error:
+            await self._back_off(str(error))
+            return False
+        except (BucketError, RecordDamagedError) as error:
+            await self._back_off(f"The event could not be read ({error.code})")
+            return False
+        except asyncio.CancelledError:
+            # At shutdown, so that another replica need not wait for the claim to lapse.
+            with suppress(Exception):
+                await asyncio.wait_for(self._claim.release(self._delivered), 0.5)
+            raise
+        except _ClaimLostError:
+            pass
+        await self._claim.release(self._delivered)
+        return True
+
+    async def _send_through(self, last: int) -> None:
+        until: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+        until.set_result(last)
+        owner, task_id = self._webhook.owner, self._webhook.task_id
+        frames = follow_frames(
+            self._log, owner, task_id, self._delivered, agent=self._terms.agent, until=until
+        )
+        async with aclosing(frames):
+            async for item in frames:
+                if item.version > last:
+                    break
+                # A version may be several frames, so it counts only once the next one begins.
+                if item.version - 1 > self._delivered:
+                    self._delivered = item.version - 1
+                    await self._renew()
+                await self._send(item)
+        self._delivered = max(self._delivered, last)
+
+    async def _send(self, item: VersionFrame) -> None:
+        config = self._terms.configs.unseal(self._owed.settings)
+        event = cast(PushNotificationEvent, frame_proto(item.frame))
+        calling = asyncio.create_task(self._terms.caller.call(config, event, item.version))
+        try:
+            while not (await asyncio.wait([calling], timeout=self._terms.claim_seconds / 3))[0]:
+                await self._renew()
+            calling.result()
+        finally:
+            if not calling.cancel() and not calling.cancelled():
+                calling.exception()
+
+    async def _renew(self) -> None:
+        owed = await self._claim.renew(self._delivered)
+        if owed is None:
+            raise _ClaimLostError
+        self._owed = owed
+
+    async def _back_off(self, cause: str) -> None:
+        webhook, failures = self._webhook, self._owed.failures
+        pause = min(_FIRST_PAUSE * 2 ** min(failures, 10), _LONGEST_PAUSE) * random.uniform(0.5, 1)
+        about = f"The webhook of task {webhook.task_id!r} at {webhook.site}"
+        if await self._claim.release(self._delivered, cause, pause, self._terms.give_up_after):
+            logger.error("%s is given up: %s. See `eventstore webhooks retry`.", about, cause)
+        elif not failures:
+            logger.warning("%s failed, and will be called again: %s.", about, cause)

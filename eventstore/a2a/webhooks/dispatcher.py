@@ -1,0 +1,112 @@
+"""Finding the webhooks that are owed something, and sharing the connections among receivers."""
+
+import asyncio
+import logging
+import time
+from collections import Counter
+from weakref import WeakValueDictionary
+
+from a2a.plugins import PluginManager
+
+from eventstore.a2a.background import Background
+from eventstore.a2a.webhooks.configs import WebhookConfigs
+from eventstore.a2a.webhooks.delivery import Delivery, Terms
+from eventstore.a2a.webhooks.options import Webhooks
+from eventstore.a2a.webhooks.request import Caller
+from eventstore.errors import DatabaseError
+from eventstore.store import open_log
+from eventstore.webhooks.claims import DueWebhook, due_webhooks
+
+logger = logging.getLogger("eventstore")
+
+# Requests under way at once. httpx has 100 connections by default.
+_PER_ENDPOINT, _PER_SITE = 8, 24
+_WAITING_PER_ENDPOINT = 1000
+_PACE = 0.05
+# Looking at all of them takes a twentieth of the time at most, however many there are.
+_REST_FACTOR = 20
+
+
+class Dispatcher:
+    def __init__(
+        self, options: Webhooks, configs: WebhookConfigs, plugins: PluginManager, lease: float
+    ) -> None:
+        self._store = options._store
+        caller = Caller(options._client, configs.may_call, plugins)
+        self._terms = Terms(self._store.agent, configs, caller, lease, options._give_up_after)
+        self._changed: set[str] = set()
+        self._wants_all = False
+        self._rested_at = 0.0
+        self._looking = Background()
+        self._deliveries = Background()
+        self._under_way: set[tuple[bytes, str, str]] = set()
+        self._waiting: Counter[int] = Counter()
+        self._slots: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()
+        self._is_closed = False
+
+    def look_at(self, task_id: str) -> None:
+        """This replica has changed the task."""
+        self._changed.add(task_id)
+        self._start_looking()
+
+    def look_at_all(self) -> None:
+        """For what others changed, what is due again, and what a dead replica had claimed."""
+        if time.monotonic() >= self._rested_at:
+            self._wants_all = True
+            self._start_looking()
+
+    async def flush(self) -> None:
+        """Send all that is due now. What fails is left to the other replicas."""
+        self._rested_at, self._wants_all = float("inf"), True
+        self._start_looking()
+        while self._looking.tasks or self._deliveries.tasks:
+            await self._looking.finish()
+            await self._deliveries.finish()
+
+    def abandon(self) -> list[asyncio.Task[object]]:
+        self._is_closed = True
+        return self._looking.abandon() + self._deliveries.abandon()
+
+    def _start_looking(self) -> None:
+        if not self._is_closed and all(task.done() for task in self._looking.tasks):
+            self._looking.start(self._look())
+
+    async def _look(self) -> None:
+        while self._changed or self._wants_all:
+            task_ids = None if self._wants_all else self._changed
+            self._changed, self._wants_all = set(), False
+            began = time.monotonic()
+            try:
+                db = (await open_log(self._store)).untimed.db
+                for webhook in await due_webhooks(db, self._terms.agent, task_ids):
+                    self._dispatch(webhook)
+            except DatabaseError as error:
+                logger.debug("Webhooks are looked at again after the next beat: %s", error)
+            if task_ids is None:
+                rest = min((time.monotonic() - began) * _REST_FACTOR, 5)
+                self._rested_at = max(self._rested_at, began + rest)
+            await asyncio.sleep(_PACE)
+
+    def _dispatch(self, webhook: DueWebhook) -> None:
+        key = webhook.owner_digest, webhook.task_id, webhook.id
+        if key not in self._under_way and self._waiting[webhook.endpoint] < _WAITING_PER_ENDPOINT:
+            self._under_way.add(key)
+            self._waiting[webhook.endpoint] += 1
+            self._deliveries.start(self._deliver(key, webhook))
+
+    async def _deliver(self, key: tuple[bytes, str, str], webhook: DueWebhook) -> None:
+        endpoint = self._slots.setdefault(
+            (webhook.site, webhook.endpoint), asyncio.Semaphore(_PER_ENDPOINT)
+        )
+        site = self._slots.setdefault(webhook.site, asyncio.Semaphore(_PER_SITE))
+        try:
+            async with endpoint, site:
+                if await Delivery(await open_log(self._store), self._terms, webhook).run():
+                    self.look_at(webhook.task_id)
+        except DatabaseError as error:
+            logger.debug("A delivery goes on once its claim has lapsed: %s", error)
+        finally:
+            self._under_way.discard(key)
+            self._waiting[webhook.endpoint] -= 1
+            if not self._waiting[webhook.endpoint]:
+                del self._waiting[webhook.endpoint]

@@ -1,0 +1,49 @@
+"""How a handler's webhooks are kept and called."""
+
+from collections.abc import Awaitable, Callable, Sequence
+
+import httpx
+from cryptography.fernet import Fernet, MultiFernet
+
+from eventstore.errors import InvalidInputError
+from eventstore.model.limits import check_seconds
+from eventstore.store import EventStore
+
+UrlValidator = Callable[[str], Awaitable[bool]]
+
+
+class Webhooks:
+    """Push notifications that arrive in order and at least once, from any replica.
+
+    Args:
+        store: The handler's store.
+        client: Makes the requests, with its own timeouts and limits. It is yours to close.
+        url_validator: Says which URLs may be called, when one is set and before each call. The
+            default is the handler's `push_url_validator`, or else public addresses only.
+        encryption_key: A Fernet key, for the URLs and credentials. Of several, the first encrypts.
+        give_up_after: For how many seconds a webhook that keeps failing is retried.
+    """
+
+    def __init__(
+        self,
+        store: EventStore,
+        client: httpx.AsyncClient,
+        *,
+        url_validator: UrlValidator | None = None,
+        encryption_key: str | bytes | Sequence[str | bytes] | None = None,
+        give_up_after: float = 86400,
+    ) -> None:
+        self._store = store
+        self._client = client
+        self._url_validator = url_validator
+        self._cipher = None if encryption_key is None else _cipher(encryption_key)
+        self._give_up_after = check_seconds("give_up_after", give_up_after, 0)
+
+
+def _cipher(keys: str | bytes | Sequence[str | bytes]) -> MultiFernet:
+    try:
+        return MultiFernet(map(Fernet, [keys] if isinstance(keys, str | bytes) else keys))
+    except (ValueError, TypeError):
+        raise InvalidInputError(
+            "An encryption_key is 32 bytes in URL-safe base64, as Fernet.generate_key() gives."
+        ) from None

@@ -1,0 +1,113 @@
+"""Sending one notification. Neither its URL nor its credentials reach a log or an error."""
+
+import asyncio
+import contextvars
+import logging
+import time
+from contextlib import suppress
+
+import httpx
+from a2a.plugins import PluginManager, PushRequest, PushResult
+from a2a.server.tasks import PushNotificationEvent
+from a2a.types import a2a_pb2 as pb
+from a2a.utils.proto_utils import to_stream_response
+from google.protobuf.json_format import MessageToDict
+from opentelemetry.trace import SpanKind, StatusCode
+
+from eventstore.a2a.tracing import tracer
+from eventstore.a2a.webhooks.configs import site_of
+from eventstore.a2a.webhooks.options import UrlValidator
+
+logger = logging.getLogger("eventstore")
+
+_LONGEST_SECONDS = 30
+# So much of an answer is read, which lets its connection be used again.
+_ANSWER_BYTES = 64 * 1024
+
+_is_calling = contextvars.ContextVar("is_calling_a_webhook", default=False)
+
+
+class DeliveryError(Exception):
+    """Its text is safe to show."""
+
+
+def _without_secrets(record: logging.LogRecord) -> bool:
+    """httpx logs the URL of each request, and a webhook's path or query often is a secret."""
+    if _is_calling.get() and isinstance(record.args, tuple):
+        record.args = tuple(site_of(x) if isinstance(x, httpx.URL) else x for x in record.args)
+    return True
+
+
+logging.getLogger("httpx").addFilter(_without_secrets)
+
+
+class Caller:
+    def __init__(
+        self, client: httpx.AsyncClient, may_call: UrlValidator, plugins: PluginManager
+    ) -> None:
+        self._client = client
+        self._may_call = may_call
+        self._plugins = plugins
+
+    async def call(
+        self, config: pb.TaskPushNotificationConfig, event: PushNotificationEvent, version: int
+    ) -> None:
+        """Run it as a task of its own, since it sets a context variable."""
+        _is_calling.set(True)
+        attributes = {"a2a.task.id": config.task_id, "server.address": httpx.URL(config.url).host}
+        with tracer.start_as_current_span(
+            "eventstore.webhook",
+            kind=SpanKind.CLIENT,
+            attributes=attributes,
+            record_exception=False,
+            set_status_on_exception=False,
+        ) as span:
+            try:
+                async with asyncio.timeout(_LONGEST_SECONDS):
+                    if not await self._may_call(config.url):
+                        raise DeliveryError("The URL is not allowed")
+                    request = PushRequest(config.task_id, config.url, _headers(config), event)
+                    request.headers["Eventstore-Task-Version"] = str(version)
+                    await self._send(request, config.url)
+            except Exception as error:
+                cause = str(error) if isinstance(error, DeliveryError) else type(error).__name__
+                span.set_status(StatusCode.ERROR, cause)
+                raise DeliveryError(cause) from None
+
+    async def _send(self, request: PushRequest, url: str) -> None:
+        began, status, failure = time.monotonic(), None, None
+        try:
+            if self._plugins.has_push_hooks:
+                await self._plugins.before_push_send(request)
+            if not request.skip:
+                status = await self._post(url, request)
+                if not httpx.codes.is_success(status):
+                    raise DeliveryError(f"HTTP {status}")
+        except BaseException as error:
+            failure = error
+            raise
+        finally:
+            if self._plugins.has_push_hooks:
+                result = PushResult(
+                    request, time.monotonic() - began, status, failure, request.skip
+                )
+                with suppress(Exception):
+                    await self._plugins.on_push_sent(result)
+
+    async def _post(self, url: str, request: PushRequest) -> int:
+        body = MessageToDict(to_stream_response(request.event))
+        async with self._client.stream(
+            "POST", url, json=body, headers=request.headers, follow_redirects=False
+        ) as response:
+            with suppress(httpx.HTTPError, httpx.StreamError):
+                async for _ in response.aiter_raw():
+                    if response.num_bytes_downloaded > _ANSWER_BYTES:
+                        break
+            return response.status_code
+
+
+def _headers(config: pb.TaskPushNotificationConfig) -> dict[str, str]:
+    headers = {"X-A2A-Notification-Token": config.token} if config.token else {}
+    if (auth := config.authentication).scheme and auth.credentials:
+        headers["Authorization"] = f"{auth.scheme} {auth.credentials}"
+    return headers

@@ -1,0 +1,129 @@
+-- name: beat
+-- Renew a heartbeat.
+SELECT * FROM eventstore.beat(%s::uuid, %s, %s, %s)
+
+-- name: forget_replica
+-- When it stops.
+SELECT eventstore.forget_replica(%s::uuid)
+
+-- name: remove_expired
+-- One batch of it.
+SELECT eventstore.remove_expired()
+
+-- name: leases
+-- Part of the next four.
+SELECT (SELECT name FROM eventstore.names WHERE digest = l.owner) AS owner, l.context_id, l.task_id,
+       l.agent, l.request, l.attempt, l.replica, l.duration, l.lost_at IS NOT NULL AS is_lost
+FROM eventstore.lease_states l
+
+-- name: expired
+-- Those whose holder was silent for a whole lease, during which the asker could reach the database.
+{leases}
+WHERE l.lost_at IS NULL AND l.agent = %(agent)s AND l.holder <> %(holder)s::uuid
+  AND greatest(l.expires_at, %(since)s + l.duration) <= %(until)s
+LIMIT 1000
+
+-- name: lost
+-- Each task's first lost request, unless another replica is working on the task. Their order is
+-- random, so that survivors share them.
+{leases}
+WHERE l.lost_at IS NOT NULL AND l.agent = %(agent)s AND NOT EXISTS (
+    SELECT FROM eventstore.leases other
+    WHERE other.task_id = l.task_id AND other.owner = l.owner AND CASE
+        WHEN other.lost_at IS NULL THEN other.holder <> %(holder)s::uuid
+        ELSE other.queued_at < l.queued_at
+    END
+)
+ORDER BY random() LIMIT 200
+
+-- name: held
+-- Those that a replica holds.
+{leases} WHERE l.holder = %s::uuid AND l.lost_at IS NULL
+
+-- name: of_task
+-- A task's.
+{leases} WHERE l.task_id = %s AND l.owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
+ORDER BY l.queued_at
+
+-- name: unrecorded_losses
+-- The shortest and the longest of the leases that have expired, and that nobody has recorded as lost.
+SELECT min(duration), max(duration) FROM eventstore.lease_states
+WHERE lost_at IS NULL AND expires_at <= now() AND agent = coalesce(%(agent)s, agent)
+  AND (%(owner)s::text IS NULL OR owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
+
+-- name: has_expired
+-- Whether a lease is among those of `expired`.
+SELECT FROM eventstore.lease_states
+WHERE task_id = %(task_id)s AND request = %(request)s AND greatest(expires_at, %(since)s + duration) <= %(until)s
+  AND owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
+
+-- name: first_request
+-- The request that a message with this digest repeats.
+SELECT task_id, request FROM eventstore.request_digests
+WHERE digest = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
+
+-- name: version_before
+-- Part of the next two: the task's version when the event `e` was recorded.
+coalesce((
+    SELECT v.version FROM eventstore.events v
+    WHERE v.task_id = e.task_id AND v.owner = e.owner AND v.version IS NOT NULL AND v.sequence + 0 < e.sequence
+    ORDER BY v.version DESC LIMIT 1
+), 0)
+
+-- name: request
+-- A request as it arrived.
+SELECT e.context_id, {version_before}, (SELECT name FROM eventstore.names WHERE digest = e.subject),
+       e.more::text,
+       (SELECT body FROM eventstore.payloads p
+        WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, e.owner, e.sequence))
+FROM eventstore.events e
+WHERE e.task_id = %(task_id)s AND e.version IS NULL AND e.type = 'request.received'
+  AND e.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
+  AND e.more ->> 'request' = %(request)s
+
+-- name: outcome
+-- A request's lease and, if it has none, what closed it: an unversioned event, or else its last status.
+SELECT l.request IS NOT NULL, l.lost_at IS NOT NULL, closing.type, closing.body,
+       CASE WHEN l.request IS NULL THEN coalesce(closing.version, (
+           SELECT version FROM eventstore.events
+           WHERE task_id = %(task_id)s AND owner = o.digest AND version IS NOT NULL
+             AND more ->> 'request' = %(request)s
+           ORDER BY version DESC LIMIT 1
+       )) END,
+       (SELECT coalesce(max(version), 0) FROM eventstore.events
+        WHERE task_id = %(task_id)s AND owner = o.digest AND version IS NOT NULL)
+FROM eventstore.owners o
+LEFT JOIN eventstore.leases l ON (l.task_id, l.owner, l.request) = (%(task_id)s, o.digest, %(request)s)
+LEFT JOIN LATERAL (
+    SELECT e.type, {version_before} AS version, (
+        SELECT body FROM eventstore.payloads p
+        WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, e.owner, e.sequence)
+    ) AS body
+    FROM eventstore.events e
+    WHERE e.task_id = %(task_id)s AND e.owner = o.digest AND e.version IS NULL
+      AND eventstore.closes_request(e.type) AND e.more ->> 'request' = %(request)s
+    ORDER BY e.sequence + 0 LIMIT 1
+) closing ON true
+WHERE o.name = %(owner)s
+
+-- name: absences
+-- An agent's, with the seconds since each began.
+SELECT (SELECT name FROM eventstore.names WHERE digest = a.owner), task_id, left_at, allowed,
+       extract(epoch FROM clock_timestamp() - left_at)::float
+FROM eventstore.absences a WHERE agent = %s
+
+-- name: end_absence
+-- Someone came back, or the task was canceled.
+SELECT eventstore.end_absence(%s, %s, %s)
+
+-- name: park
+-- A task that leaves a handler's memory.
+SELECT eventstore.park(%s, %s, %s, %s::text[], %s::uuid)
+
+-- name: claim_canceled
+-- Parked tasks that were canceled since.
+SELECT * FROM eventstore.claim_canceled(%s, %s::uuid, %s, %s)
+
+-- name: was_lost
+-- Whether an execution's loss is on record.
+SELECT eventstore.was_lost(digest, %s, %s::jsonb) FROM eventstore.owners WHERE name = %s

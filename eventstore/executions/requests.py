@@ -1,0 +1,75 @@
+"""Recorded requests, for a replica that did not receive them: to join one, or to run it again."""
+
+import hashlib
+from typing import NamedTuple
+
+from eventstore.executions.sql import SQL
+from eventstore.log.log import Log
+from eventstore.model.document import Document, canonical, from_text, to_text
+from eventstore.model.executions import Execution
+
+
+class RecordedRequest(NamedTuple):
+    context_id: str
+    version: int
+    """The task's, when the request arrived."""
+    subject: str | None
+    more: Document
+    request: Document | None
+    """Its message, metadata and configuration. None once redacted."""
+
+
+class RequestOutcome(NamedTuple):
+    is_leased: bool
+    is_lost: bool
+    closed_by: str | None
+    """The type of the unversioned event that closed it, if one did."""
+    payload: Document | None
+    version: int
+    """The last version that its caller is to be sent, once it is not leased."""
+
+
+def request_digest(log: Log, identity: object) -> str:
+    content = canonical(identity).encode(errors="surrogatepass")
+    return hashlib.blake2b(content, key=log.secret, person=b"retry", digest_size=16).hexdigest()
+
+
+async def first_request(log: Log, owner: str, digest: str) -> tuple[str, str] | None:
+    """The task's id and the request's."""
+    rows = await log.untimed.db.rows(SQL["first_request"], [bytes.fromhex(digest), owner])
+    return (rows[0][0], rows[0][1]) if rows else None
+
+
+async def recorded_request(
+    log: Log, owner: str, task_id: str, request: str
+) -> RecordedRequest | None:
+    wanted = {"owner": owner, "task_id": task_id, "request": request}
+    for context_id, version, subject, more, body in await log.untimed.db.rows(
+        SQL["request"], wanted
+    ):
+        payload = await _payload(log, owner, body)
+        return RecordedRequest(
+            context_id, version, subject, from_text(more), payload and payload["request"]
+        )
+    return None
+
+
+async def request_outcome(log: Log, owner: str, task_id: str, request: str) -> RequestOutcome:
+    wanted = {"owner": owner, "task_id": task_id, "request": request}
+    for is_leased, is_lost, closed_by, body, version, latest in await log.untimed.db.rows(
+        SQL["outcome"], wanted
+    ):
+        payload = await _payload(log, owner, body)
+        version = latest if version is None else version
+        return RequestOutcome(is_leased, is_lost, closed_by, payload, version)
+    # Its owner was erased.
+    return RequestOutcome(False, False, None, None, 0)
+
+
+async def is_on_record_as_lost(log: Log, owner: str, task_id: str, execution: Execution) -> bool:
+    wanted = task_id, to_text(execution._asdict()), owner
+    return await log.untimed.db.rows(SQL["was_lost"], wanted) == [(True,)]
+
+
+async def _payload(log: Log, owner: str, body: str | None) -> Document | None:
+    return await log.untimed.files.attach(owner, from_text(body)) if body else None

@@ -1,0 +1,67 @@
+"""The store's Prometheus metrics, as `eventstore serve` and A2A servers both expose them."""
+
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+
+import prometheus_client as prometheus
+from prometheus_client.core import CounterMetricFamily
+from prometheus_client.registry import Collector
+
+from eventstore.errors import DatabaseError
+from eventstore.store import EventStore
+
+MEDIA_TYPE = "text/plain; version=0.0.4"
+
+_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
+_BACKLOG = {
+    "unsealed_events": "Committed events that wait for their position",
+    "sealer_lag_seconds": "How long the first of them has waited",
+    "idle_tasks": "Tasks that have made no progress for EVENTSTORE_IDLE_AFTER",
+    "unindexed_events": "Sealed events that search cannot see yet",
+    "orphaned_tasks": "Open tasks whose execution was lost",
+    "failing_webhooks": "Webhooks whose last delivery failed, and that are still retried",
+    "given_up_webhooks": "Webhooks that are no longer retried",
+}
+
+
+class _FastPathErrors(Collector):
+    def __init__(self, count: Callable[[], int]) -> None:
+        self._count = count
+
+    def collect(self) -> Iterator[CounterMetricFamily]:
+        yield CounterMetricFamily(
+            "eventstore_fast_path_errors",
+            "Batches of appends that failed, and were retried the slow way",
+            self._count(),
+        )
+
+
+class StoreMetrics:
+    def __init__(self, fast_path_errors: Callable[[], int]) -> None:
+        self._registry = registry = prometheus.CollectorRegistry()
+        prometheus.ProcessCollector(registry=registry)
+        self.append_seconds = prometheus.Histogram(
+            "eventstore_append_seconds",
+            "This process's writes",
+            buckets=_BUCKETS,
+            registry=registry,
+        )
+        self._is_up = self.gauge("database_up", "Whether the database answered this scrape")
+        self._backlog = {name: self.gauge(name, about) for name, about in _BACKLOG.items()}
+        registry.register(_FastPathErrors(fast_path_errors))
+
+    def gauge(self, name: str, about: str) -> prometheus.Gauge:
+        return prometheus.Gauge(f"eventstore_{name}", about, registry=self._registry)
+
+    def counter(self, name: str, about: str, *labels: str) -> prometheus.Counter:
+        return prometheus.Counter(f"eventstore_{name}", about, labels, registry=self._registry)
+
+    async def scrape(self, store: EventStore, idle: timedelta) -> bytes:
+        try:
+            backlog = await store.backlog(idle)
+        except DatabaseError:
+            backlog = None
+        self._is_up.set(backlog is not None)
+        for name, gauge in self._backlog.items():
+            gauge.set(getattr(backlog, name) if backlog else float("nan"))
+        return prometheus.generate_latest(self._registry)

@@ -1,0 +1,50 @@
+-- name: set
+-- Add a webhook, or change one.
+SELECT eventstore.set_webhook(%s, %s, %s, %s::jsonb)
+
+-- name: delete
+-- One of a task's, or all.
+SELECT eventstore.delete_webhooks(%s, %s, %s)
+
+-- name: settings
+-- A task's, in the order in which they were set.
+SELECT w.id, s.settings FROM eventstore.webhooks w JOIN eventstore.webhook_secrets s USING (task_id, owner, id)
+WHERE w.task_id = %s AND w.owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
+ORDER BY w.created_at
+
+-- name: due
+-- The webhooks that are owed something, of all an agent's tasks or of some. Receivers take turns, so
+-- that one's backlog cannot hide another's.
+SELECT owner, (SELECT name FROM eventstore.names WHERE digest = owner), task_id, id, site, endpoint
+FROM (
+    SELECT *, row_number() OVER (PARTITION BY site ORDER BY at_endpoint, due_at) AS at_site FROM (
+        SELECT owner, task_id, id, site, endpoint, due_at,
+               row_number() OVER (PARTITION BY endpoint ORDER BY due_at) AS at_endpoint
+        FROM eventstore.webhook_states
+        WHERE agent = %(agent)s AND given_up_at IS NULL AND due_at <= now() AND (latest > position OR is_over)
+          AND (%(task_ids)s::text[] IS NULL OR task_id = ANY (%(task_ids)s::text[]))
+    ) owed
+) ranked
+ORDER BY at_site LIMIT 2000
+
+-- name: claim
+-- Take one, or renew the claim on it.
+SELECT * FROM eventstore.claim_webhook(%s, %s, %s, %s::uuid, %s, %s::integer)
+
+-- name: release
+-- With the outcome.
+SELECT eventstore.release_webhook(%s, %s, %s, %s::uuid, %s::integer, %s, %s, %s)
+
+-- name: failing
+-- A page of those whose last delivery failed, the oldest first.
+SELECT (SELECT name FROM eventstore.names WHERE digest = w.owner) AS owner, agent, task_id, id, site,
+       position AS delivered_version, latest AS task_version, failures, failing_since, last_error,
+       CASE WHEN given_up_at IS NULL THEN due_at END AS next_attempt_at, given_up_at
+FROM eventstore.webhook_states w
+WHERE failing_since IS NOT NULL AND agent = coalesce(%(agent)s, agent) AND task_id = coalesce(%(task_id)s, task_id)
+  AND (%(owner)s::text IS NULL OR w.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
+ORDER BY failing_since, task_id, id LIMIT %(limit)s
+
+-- name: retry
+-- Answers with their number.
+SELECT eventstore.retry_webhooks(%(owner)s, %(agent)s, %(task_id)s)

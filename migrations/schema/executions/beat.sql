@@ -1,0 +1,48 @@
+-- Renew a replica's heartbeat, and say whether its agent has anything for it to look at.
+CREATE FUNCTION eventstore.beat(its_id uuid, its_agent text, its_lease interval, its_pace interval)
+RETURNS TABLE (
+    at timestamptz, shortest_lease interval, pace interval, next_expiry timestamptz,
+    has_lost boolean, has_absences boolean, has_canceled boolean
+)
+LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp
+SET jit = off
+AS $$
+BEGIN
+    at := clock_timestamp();
+    INSERT INTO eventstore.replicas VALUES (at, its_lease, its_pace, its_id, its_agent)
+    ON CONFLICT (id) DO UPDATE SET beat_at = excluded.beat_at;
+    SELECT min(r.lease), min(r.pace) INTO shortest_lease, pace FROM eventstore.replicas r
+    WHERE r.agent = its_agent AND r.beat_at > at - interval '1 minute';
+    SELECT min(l.expires_at) FILTER (WHERE l.lost_at IS NULL AND l.holder <> its_id), count(l.lost_at) > 0
+    INTO next_expiry, has_lost FROM eventstore.lease_states l WHERE l.agent = its_agent;
+    has_absences := EXISTS (SELECT FROM eventstore.absences a WHERE a.agent = its_agent);
+    has_canceled := EXISTS (SELECT FROM eventstore.parked p WHERE p.agent = its_agent AND p.is_canceled);
+    RETURN NEXT;
+END $$;
+
+CREATE FUNCTION eventstore.forget_replica(its_id uuid) RETURNS void
+LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+BEGIN ATOMIC
+    DELETE FROM eventstore.replicas WHERE id = its_id;
+END;
+
+-- Remove working state that has outlived its use. True if there may be more.
+CREATE FUNCTION eventstore.remove_expired() RETURNS boolean
+LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp
+SET jit = off
+AS $$
+BEGIN
+    IF NOT pg_try_advisory_xact_lock(hashtextextended('remove_expired', 3)) THEN
+        RETURN false;
+    END IF;
+    DELETE FROM eventstore.replicas WHERE beat_at + lease < now() - interval '1 day';
+    DELETE FROM eventstore.webhooks WHERE given_up_at < now() - interval '7 days';
+    -- A retry that was just recognized still has to read its row.
+    DELETE FROM eventstore.request_digests WHERE ctid = ANY (ARRAY(
+        SELECT ctid FROM eventstore.request_digests WHERE expires_at < now() - interval '1 minute'
+        LIMIT 5000 FOR UPDATE SKIP LOCKED
+    ));
+    RETURN FOUND;
+END $$;

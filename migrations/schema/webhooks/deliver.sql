@@ -1,0 +1,72 @@
+-- Take a webhook that is due, or renew one's own claim, and save how far delivery has come. It gives
+-- no row if someone else has the webhook, or if it is gone.
+CREATE FUNCTION eventstore.claim_webhook(
+    of_owner bytea, task text, its_id text, its_claim uuid, duration interval, delivered integer
+) RETURNS TABLE (after integer, latest integer, is_over boolean, failures integer, settings text)
+LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp
+SET enable_seqscan = off
+SET jit = off
+AS $$
+BEGIN
+    PERFORM FROM eventstore.webhooks w
+    WHERE (w.task_id, w.owner, w.id) = (task, of_owner, its_id)
+      AND (w.claim = its_claim OR delivered IS NULL AND w.given_up_at IS NULL AND w.due_at <= now())
+    FOR NO KEY UPDATE SKIP LOCKED;
+    IF NOT FOUND THEN
+        RETURN;
+    END IF;
+    UPDATE eventstore.webhooks w
+    SET claim = its_claim, due_at = now() + duration, position = greatest(w.position, delivered),
+        failures = CASE WHEN delivered > w.position THEN 0 ELSE w.failures END,
+        failing_since = CASE WHEN delivered > w.position THEN NULL ELSE w.failing_since END
+    WHERE (w.task_id, w.owner, w.id) = (task, of_owner, its_id);
+    RETURN QUERY SELECT w.position, w.latest, w.is_over, w.failures, s.settings
+    FROM eventstore.webhook_states w JOIN eventstore.webhook_secrets s USING (task_id, owner, id)
+    WHERE (w.task_id, w.owner, w.id) = (task, of_owner, its_id);
+END $$;
+
+-- Give up a claim. With an error, the next try is after `pause`, unless the webhook has been failing
+-- for longer than `patience`: then it answers true.
+CREATE FUNCTION eventstore.release_webhook(
+    of_owner bytea, task text, its_id text, its_claim uuid, delivered integer,
+    error text, pause interval, patience interval
+) RETURNS boolean
+LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp
+SET enable_seqscan = off
+SET jit = off
+AS $$
+DECLARE
+    is_given_up boolean;
+BEGIN
+    UPDATE eventstore.webhooks
+    SET claim = NULL, position = delivered, due_at = now() + pause, last_error = error,
+        failures = CASE WHEN error IS NULL THEN 0 ELSE failures + 1 END,
+        failing_since = CASE WHEN error IS NOT NULL THEN coalesce(failing_since, now()) END,
+        given_up_at = CASE WHEN error IS NOT NULL AND failing_since + patience <= now() THEN now() END
+    WHERE (task_id, owner, id) = (task, of_owner, its_id) AND claim = its_claim
+    RETURNING given_up_at IS NOT NULL INTO is_given_up;
+    IF FOUND AND error IS NULL THEN
+        DELETE FROM eventstore.webhooks WHERE (task_id, owner, id) = (task, of_owner, its_id) AND (
+            SELECT is_over AND position >= latest FROM eventstore.webhook_states
+            WHERE (task_id, owner, id) = (task, of_owner, its_id)
+        );
+    END IF;
+    RETURN coalesce(is_given_up, false);
+END $$;
+
+-- Make failing webhooks due at once, also those that were given up. NULL stands for any.
+CREATE FUNCTION eventstore.retry_webhooks(owner_name text, its_agent text, task text) RETURNS bigint
+LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+BEGIN ATOMIC
+    WITH retried AS (
+        UPDATE eventstore.webhooks
+        SET due_at = CASE WHEN claim IS NULL THEN now() ELSE due_at END, given_up_at = NULL,
+            failing_since = CASE WHEN given_up_at IS NULL THEN failing_since ELSE now() END
+        WHERE failing_since IS NOT NULL AND agent = coalesce(its_agent, agent) AND task_id = coalesce(task, task_id)
+          AND (owner_name IS NULL OR owner = (SELECT digest FROM eventstore.owners WHERE name = owner_name))
+        RETURNING 1
+    )
+    SELECT count(*) FROM retried;
+END;

@@ -1,0 +1,35 @@
+-- A new webhook is told of what happens from now on or, if the task has ended, of its ending. One
+-- that is set again keeps its position.
+CREATE FUNCTION eventstore.put_webhook(of_owner bytea, task text, its_agent text, webhook jsonb) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO eventstore.webhooks AS w VALUES (
+        clock_timestamp(), now(), NULL, NULL, NULL, (webhook ->> 'endpoint')::bigint,
+        coalesce((
+            SELECT version - eventstore.is_terminal(state)::integer FROM eventstore.events
+            WHERE task_id = task AND owner = of_owner AND version IS NOT NULL ORDER BY version DESC LIMIT 1
+        ), 0),
+        0, of_owner, task, webhook ->> 'id', its_agent, webhook ->> 'site', NULL
+    )
+    ON CONFLICT (task_id, owner, id) DO UPDATE
+    SET endpoint = excluded.endpoint, site = excluded.site,
+        failing_since = NULL, given_up_at = NULL, failures = 0, last_error = NULL,
+        due_at = CASE WHEN w.claim IS NULL THEN now() ELSE w.due_at END;
+    INSERT INTO eventstore.webhook_secrets VALUES (of_owner, task, webhook ->> 'id', webhook ->> 'settings')
+    ON CONFLICT (task_id, owner, id) DO UPDATE SET settings = excluded.settings;
+END $$;
+
+CREATE FUNCTION eventstore.set_webhook(owner_name text, task text, its_agent text, webhook jsonb) RETURNS void
+LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+BEGIN ATOMIC
+    SELECT eventstore.put_webhook(digest, task, its_agent, webhook) FROM eventstore.owners WHERE name = owner_name;
+END;
+
+-- Without an id, all of the task's.
+CREATE FUNCTION eventstore.delete_webhooks(owner_name text, task text, its_id text) RETURNS void
+LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+BEGIN ATOMIC
+    DELETE FROM eventstore.webhooks
+    WHERE task_id = task AND id = coalesce(its_id, id)
+      AND owner = (SELECT digest FROM eventstore.owners WHERE name = owner_name);
+END;
