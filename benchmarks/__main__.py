@@ -6,10 +6,10 @@ import os
 import platform
 from functools import partial
 
-from benchmarks import ceiling, compare, growth, length, pool, requests, upgrade
+from benchmarks import ceiling, compare, growth, leases, length, pool, requests, upgrade
 from tests.support.postgres import postgres_server, value
 
-_PARTS = ("compare", "requests", "length", "ceiling", "growth", "upgrade", "pool")
+_PARTS = ("compare", "requests", "leases", "length", "ceiling", "growth", "upgrade", "pool")
 
 
 def main() -> None:
@@ -24,6 +24,7 @@ def main() -> None:
     runs = (
         compare.run,
         requests.run,
+        leases.run,
         length.run,
         ceiling.run,
         partial(growth.run, events=given.events),

@@ -16,6 +16,9 @@ async def run(server: Server, rounds: int) -> None:
             tasks = EventSourcedTaskStore(store)
             ways = {
                 "The handler": lambda chunks: stream_through_handler(store, chunks),
+                "The handler, as status messages": lambda chunks: stream_through_handler(
+                    store, chunks, as_statuses=True
+                ),
                 "The SDK's `TaskManager`": lambda chunks: ScriptedTask(tasks, chunks).run(),
             }
             for way, write in ways.items():

@@ -122,6 +122,9 @@ def _words(count: int) -> pb.Part:
 class Talker(AgentExecutor):
     """It answers with as many chunks as its message says."""
 
+    def __init__(self, *, as_statuses: bool = False) -> None:
+        self._as_statuses = as_statuses
+
     async def execute(self, context: RequestContext, event_queue: EventQueue) -> None:
         updater = TaskUpdater(event_queue, context.task_id, context.context_id)
         submitted = pb.TaskStatus(state=pb.TASK_STATE_SUBMITTED)
@@ -129,16 +132,19 @@ class Talker(AgentExecutor):
         await event_queue.enqueue_event(pb.Task(**ids, status=submitted, history=[context.message]))
         await updater.start_work()
         for number in range(int(context.get_user_input())):
-            await updater.add_artifact([_words(12)], "answer", append=number > 0)
+            if self._as_statuses:
+                await updater.start_work(updater.new_agent_message([_words(12)]))
+            else:
+                await updater.add_artifact([_words(12)], "answer", append=number > 0)
         await updater.complete()
 
     async def cancel(self, context: RequestContext, event_queue: EventQueue) -> None:
         """Nothing cancels it."""
 
 
-async def stream_through_handler(store: EventStore, chunks: int) -> None:
+async def stream_through_handler(store: EventStore, chunks: int, **manner: bool) -> None:
     """One streamed answer, from an executor to its caller."""
-    handler = EventSourcedRequestHandler(Talker(), store, card())
+    handler = EventSourcedRequestHandler(Talker(**manner), store, card())
     asked = pb.Message(message_id="m", role=pb.ROLE_USER, parts=[pb.Part(text=str(chunks))])
     frames = handler.on_message_send_stream(pb.SendMessageRequest(message=asked), CALLER)
     assert sum([1 async for _ in frames]) == chunks + 3

@@ -5,7 +5,8 @@
     python examples/server.py 9000
 
 Start a second on another port, and a task that runs on either can be followed and canceled from
-the other, or with `eventstore cancel`.
+the other, or with `eventstore cancel`. Stop one with Ctrl-C, and it lets its tasks finish. Kill it,
+and the other takes them over.
 """
 
 import asyncio
@@ -17,11 +18,7 @@ import uvicorn
 from a2a.server.agent_execution import AgentExecutor, RequestContext
 from a2a.server.events import EventQueue
 from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes
-from a2a.server.tasks import (
-    BasePushNotificationSender,
-    InMemoryPushNotificationConfigStore,
-    TaskUpdater,
-)
+from a2a.server.tasks import TaskUpdater
 from a2a.types import (
     AgentCapabilities,
     AgentCard,
@@ -33,9 +30,10 @@ from a2a.types import (
     TaskStatus,
 )
 from starlette.applications import Starlette
+from starlette.routing import Route
 
 from eventstore import EventStore
-from eventstore.a2a import EventSourcedRequestHandler
+from eventstore.a2a import EventSourcedRequestHandler, Webhooks
 
 
 class SlowEcho(AgentExecutor):
@@ -50,7 +48,10 @@ class SlowEcho(AgentExecutor):
         )
         updater = TaskUpdater(event_queue, context.task_id, context.context_id)
         await updater.start_work()
-        for number, word in enumerate(context.get_user_input().split()):
+        # After a crash this runs again, with the task as it was stored.
+        artifacts = context.current_task.artifacts if context.current_task else []
+        said = sum(len(artifact.parts) for artifact in artifacts)
+        for number, word in enumerate(context.get_user_input().split()[said:], start=said):
             await asyncio.sleep(0.5)
             await updater.add_artifact([Part(text=f"{word} ")], "echo", append=number > 0)
         await updater.complete()
@@ -75,21 +76,22 @@ async def main(port: int) -> None:
         default_output_modes=["text/plain"],
         skills=[AgentSkill(id="echo", name="Echo", description=about, tags=["example"])],
     )
-    push_configs = InMemoryPushNotificationConfigStore()
     url = os.environ["EVENTSTORE_DATABASE_URL"]
     async with EventStore(url) as store, httpx.AsyncClient() as http:
         handler = EventSourcedRequestHandler(
             agent_executor=SlowEcho(),
             agent_card=card,
             store=store,
-            push_config_store=push_configs,
-            push_sender=BasePushNotificationSender(http, push_configs),
+            orphans="resume",
+            retry_window=600,
+            cancel_on_disconnect=30,
+            time_limit=3600,
+            webhooks=Webhooks(store, http),
         )
-        app = Starlette(routes=create_agent_card_routes(card) + create_jsonrpc_routes(handler, "/"))
-        try:
-            await uvicorn.Server(uvicorn.Config(app, port=port)).serve()
-        finally:
-            await handler.aclose()
+        routes = [*create_agent_card_routes(card), *create_jsonrpc_routes(handler, "/")]
+        routes.append(Route("/metrics", handler.metrics))
+        app = Starlette(routes=routes, lifespan=handler.lifespan)
+        await uvicorn.Server(uvicorn.Config(app, port=port)).serve()
 
 
 if __name__ == "__main__":

@@ -11,9 +11,11 @@ from eventstore.errors import NotFoundError
 from eventstore.model.attachments import digest_and_size
 from eventstore.model.drafts import messages_in
 from eventstore.model.formatting import parts_text
-from eventstore.types import ContextHeader, Message, Part
+from eventstore.types import ContextHeader, Message, Part, Role
 
 _MOST_BLOCKS = 200
+_SHORTEST_RUN = 8
+_TOKEN_CHARACTERS = 16
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,34 @@ class Block:
 class Blocks:
     shown: list[Block]
     is_cut: bool
+
+
+@dataclass(frozen=True)
+class Said:
+    """A message, or a long run of the agent's, as when it streams tokens as status messages."""
+
+    message: Message
+    count: int
+    parts: list[Part]
+    separator: str
+
+
+def thread(messages: list[Message]) -> list[Said]:
+    said = []
+    for is_agents, alike in groupby(messages, lambda message: message.role == Role.AGENT):
+        run = list(alike)
+        if is_agents and len(run) >= _SHORTEST_RUN:
+            parts = [part for message in run for part in message.parts]
+            said.append(Said(run[0], len(run), parts, separator_of([p.text or "" for p in parts])))
+        else:
+            said += [Said(message, 1, message.parts, "\n") for message in run]
+    return said
+
+
+def separator_of(texts: list[str]) -> str:
+    """Tokens run on. Reports of progress get a line each."""
+    are_tokens = sum(map(len, texts)) <= _TOKEN_CHARACTERS * len(texts)
+    return "" if are_tokens else "\n"
 
 
 def blocks(parts: list[Part], separator: str, characters: int) -> Blocks:

@@ -1,4 +1,4 @@
-"""A task's events as rows, with runs of chunks folded."""
+"""A task's events as rows, with runs of chunks or of status updates folded."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,6 +6,9 @@ from itertools import groupby
 from typing import Any
 
 from eventstore.model.events import Event, EventType
+from eventstore.types import TaskState
+
+from .content import separator_of
 
 _SHORTEST_RUN = 3
 
@@ -15,28 +18,40 @@ class Row:
     events: list[Event]
 
     @property
+    def is_chunks(self) -> bool:
+        return self.events[0].type == EventType.ARTIFACT
+
+    @property
     def artifacts(self) -> str:
         names: dict[str, str] = {}
-        for chunk in map(_chunk, self.events):
+        for chunk in map(_content, self.events):
             artifact_id = chunk.get("artifactId", "")
             names.setdefault(artifact_id, chunk.get("name") or artifact_id)
         return ", ".join(names.values())
 
     @property
     def text(self) -> str:
-        parts = (part for event in self.events[:100] for part in _chunk(event).get("parts", ()))
-        return "".join(part.get("text", "") for part in parts)
+        parts = (part for event in self.events[:100] for part in _content(event).get("parts", ()))
+        texts = [part.get("text", "") for part in parts]
+        return ("" if self.is_chunks else separator_of(texts)).join(texts)
 
 
 def rows_of(events: list[Event], *, folded: bool) -> Iterator[Row]:
-    for is_chunk, same in groupby(events, lambda event: event.type == EventType.ARTIFACT):
+    for kind, same in groupby(events, _kind_of_run):
         run = list(same)
-        if folded and is_chunk and len(run) >= _SHORTEST_RUN:
+        if folded and kind and len(run) >= _SHORTEST_RUN:
             yield Row(run)
         else:
             yield from (Row([event]) for event in run)
 
 
-def _chunk(event: Event) -> dict[str, Any]:
-    update = (event.payload or {}).get("frame", {}).get("artifactUpdate", {})
-    return dict(update.get("artifact", {}))
+def _kind_of_run(event: Event) -> str | None:
+    is_progress = event.type == EventType.STATUS and event.state == TaskState.WORKING
+    return event.type if is_progress or event.type == EventType.ARTIFACT else None
+
+
+def _content(event: Event) -> dict[str, Any]:
+    """A chunk's artifact, or a status's message."""
+    frame = (event.payload or {}).get("frame", {})
+    status = frame.get("statusUpdate", {}).get("status", {})
+    return dict(frame.get("artifactUpdate", {}).get("artifact") or status.get("message", {}))

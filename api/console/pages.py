@@ -47,6 +47,7 @@ async def contexts(
         rows=list(zip(found.items, asked, strict=True)),
         is_narrowed=any(filters.values()) or bool(request.query_params.get("owner") or cursor),
         hung=await store.tasks(owner=owner, idle=idle, limit=_HUNG),
+        orphaned=await store.tasks(owner=owner, orphaned=True, limit=_HUNG),
         idle=idle,
         now=datetime.now(UTC),
     )
@@ -54,11 +55,17 @@ async def contexts(
 
 @router.get("/hung")
 async def hung(
-    request: Request, service: CurrentService, owner: Owners, cursor: Cursor = None
+    request: Request,
+    service: CurrentService,
+    owner: Owners,
+    cursor: Cursor = None,
+    orphaned: bool = False,
 ) -> Response:
     idle = service.settings.idle_after
-    found = await service.audits.tasks(owner=owner, idle=idle, limit=_ROWS, cursor=cursor)
-    return page(request, "hung", hung=found, idle=idle, now=datetime.now(UTC))
+    found = await service.audits.tasks(
+        owner=owner, idle=None if orphaned else idle, orphaned=orphaned, limit=_ROWS, cursor=cursor
+    )
+    return page(request, "hung", hung=found, orphaned=orphaned, idle=idle, now=datetime.now(UTC))
 
 
 @router.get("/search")

@@ -14,7 +14,7 @@ from eventstore.access.rules import Action
 from eventstore.model import formatting
 from eventstore.model.lifecycle import state_label
 
-from .content import blocks, shortened
+from .content import blocks, shortened, thread
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -58,12 +58,13 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals |= {"link": link, "Action": Action, "blocks": blocks}
+_TEMPLATES.globals |= {"link": link, "Action": Action, "blocks": blocks, "thread": thread}
 _TEMPLATES.filters |= {
     "actor": formatting.actor_text,
     "counted": formatting.count,
     "json": lambda value: json.dumps(value, indent=2, ensure_ascii=False),
     "label": state_label,
+    "loss_cause": formatting.loss_cause,
     "number": "{:,}".format,
     "role": formatting.role_of,
     "said": lambda message: formatting.parts_text(message.parts, " ") if message else "",

@@ -3,6 +3,8 @@
 from collections.abc import AsyncIterable
 from typing import Literal
 
+from pydantic import Field
+
 from eventstore.audit.sql import SQL
 from eventstore.audit.succession import Succession, Successor
 from eventstore.audit.task_history import TaskHistory, happened_at, message_of
@@ -26,7 +28,7 @@ class Cancellation(Record):
     replica: str | None
     """The process that the cancel came through."""
     worker_stopped_at: Instant | None
-    """When an executor that was running had really stopped."""
+    """When `execute()` had ended. A thread or a process that it started may run on."""
 
 
 class Failure(Record):
@@ -35,6 +37,14 @@ class Failure(Record):
     type: str | None
     message: str | None
     at: Instant
+
+
+class LostExecution(Record):
+    sequence: int
+    at: Instant
+    replica: str
+    cause: str
+    resumed_on: str | None
 
 
 class Delegator(Record):
@@ -104,6 +114,7 @@ class Branch(Record):
     redacted: bool
     hidden: bool
     task: Task
+    lost_executions: list[LostExecution] = Field(default_factory=list)
 
 
 class LooseMessage(Record):
@@ -255,6 +266,18 @@ def _branch(
         redacted=history.is_redacted,
         hidden=history.hidden,
         task=task,
+        lost_executions=[_lost_execution(history, event) for event in history.losses],
+    )
+
+
+def _lost_execution(history: TaskHistory, event: Event) -> LostExecution:
+    resume = history.resumes.get((event.more["request"], event.more["attempt"] + 1))
+    return LostExecution(
+        sequence=event.sequence,
+        at=event.recorded_at,
+        replica=event.more["replica"],
+        cause=event.more["cause"],
+        resumed_on=resume.more["replica"] if resume else None,
     )
 
 

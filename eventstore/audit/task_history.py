@@ -34,6 +34,9 @@ class TaskHistory:
         """Requests, and the replies that were a message alone."""
         self.failure: Event | None = None
         self.stop: Event | None = None
+        self.losses: list[Event] = []
+        self.resumes: dict[tuple[str, int], Event] = {}
+        """By request and attempt."""
         self.last_unversioned = 0
         """The sequence number of its last event without a version, other than a redaction."""
         self._lacks_content = False
@@ -92,6 +95,10 @@ class TaskHistory:
             self.remarks.append(event)
         elif event.type == EventType.EXECUTION_FAILED:
             self.failure = event
+        elif event.type == EventType.EXECUTION_LOST:
+            self.losses.append(event)
+        elif event.type == EventType.EXECUTION_RESUMED:
+            self.resumes[event.more["request"], event.more["attempt"]] = event
         elif event.type == EventType.EXECUTION_STOPPED and self.ending:
             self.stop = event
         elif event.type in _EXCHANGE and (message := message_of(event)):

@@ -10,7 +10,7 @@ from rich.text import Text
 from eventstore.audit.branches import Branch, ContextBranches, Reference
 from eventstore.audit.succession import Successor
 from eventstore.cli.terminal import console, excerpt, one_line, say, show, state_colour, state_text
-from eventstore.model.formatting import count, parts_text, role_of, span, when
+from eventstore.model.formatting import count, loss_cause, parts_text, role_of, span, when
 from eventstore.model.lifecycle import state_label
 from eventstore.model.protocol import Message
 
@@ -97,7 +97,13 @@ class _Drawing:
             if cancellation.replica:
                 yield self._field("from", one_line(cancellation.replica))
             if stopped_at := cancellation.worker_stopped_at:
-                yield self._field("worker stopped", f"{span(stopped_at - cancellation.at)} later")
+                yield self._field(
+                    "execute() had ended", f"{span(stopped_at - cancellation.at)} later"
+                )
+        for loss in branch.lost_executions:
+            yield self._field("lost on", one_line(f"{loss.replica}, {loss_cause(loss.cause)}"))
+            if loss.resumed_on:
+                yield self._field("resumed on", one_line(loss.resumed_on))
         if failure := branch.failure:
             raised = ": ".join(filter(None, (failure.type, failure.message)))
             yield self._field("raised", excerpt(raised or "(redacted)", self._limit))

@@ -35,7 +35,7 @@ def demo(
         int | None, typer.Option(min=0, max=65535, help=f"The default is {PORT}, if it is free.")
     ] = None,
 ) -> None:
-    """Drive a real A2A server through three cancellations, and show what was recorded."""
+    """Drive real A2A servers through cancels, a deploy and a crash, and show the record."""
     # The SDK takes long to import.
     from eventstore.demo.agent import ResearchAgent
     from eventstore.demo.server import agent_server
@@ -52,7 +52,7 @@ def demo(
 
         async with agent_server(url, name, ResearchAgent()) as agent_url:
             say(f"An A2A server on the official SDK and this store is running at {agent_url}")
-            _, refined, _ = await run_stories(agent_url, name, url, say, show_story)
+            _, refined, *_ = await run_stories(agent_url, name, url, say, show_story)
             say(f"\nRead it again with: eventstore branches {refined}")
             if keep_serving:
                 say(f"Run it again with:  eventstore rerun {refined} --against {agent_url}")

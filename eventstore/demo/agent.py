@@ -12,6 +12,7 @@ SUMMARY = "Summarise last quarter's support tickets."
 VAGUE_REFINEMENT = "Make it shorter."
 CLEAR_REFINEMENT = "Cut it to two bullets for the board."
 PRICES = "Fetch today's supplier prices."
+REPORT = "Write the weekly report."
 
 # For each request: the artifact's name, its chunks, and after how many of them the work turns slow.
 _SCRIPT: dict[str, tuple[str, list[str], int | None]] = {
@@ -46,8 +47,11 @@ _SCRIPT: dict[str, tuple[str, list[str], int | None]] = {
         None,
     ),
     PRICES: ("prices.csv", ["part,price\n", "compressor,412\n", "valve,38\n"], None),
+    REPORT: ("report.md", ["Sales held. ", "Returns fell. ", "Two launches slipped."], None),
 }
 _CHUNK_SECONDS = 0.05
+# Long enough for its server to be stopped between two chunks.
+_REPORT_SECONDS = 0.5
 _SLOW_SECONDS = 600
 
 
@@ -79,8 +83,12 @@ class ResearchAgent(AgentExecutor):
             await updater.start_work()
 
         name, chunks, slow_after = _SCRIPT[request]
-        for number, chunk in enumerate(chunks):
-            await asyncio.sleep(_SLOW_SECONDS if number == slow_after else _CHUNK_SECONDS)
+        pause = _REPORT_SECONDS if request == REPORT else _CHUNK_SECONDS
+        # A request that is resumed has the task as it was stored, and goes on from there.
+        stored = context.current_task.artifacts if context.current_task else ()
+        written = sum(len(artifact.parts) for artifact in stored)
+        for number, chunk in enumerate(chunks[written:], start=written):
+            await asyncio.sleep(_SLOW_SECONDS if number == slow_after else pause)
             await updater.add_artifact(
                 [pb.Part(text=chunk)],
                 artifact_id=name,

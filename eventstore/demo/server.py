@@ -12,6 +12,7 @@ from a2a.server.routes import (
 )
 from a2a.types import a2a_pb2 as pb
 from starlette.requests import Request
+from starlette.routing import BaseRoute
 
 from eventstore.a2a import EventSourcedRequestHandler
 from eventstore.a2a.hosting import hosting, plain_card
@@ -41,23 +42,35 @@ class _CallerFromHeader(DefaultServerCallContextBuilder):
         return _Caller(request.headers.get(CALLER_HEADER, ""))
 
 
+def demo_handler(
+    store: EventStore, agent: AgentExecutor, url: str
+) -> tuple[EventSourcedRequestHandler, list[BaseRoute]]:
+    interface = pb.AgentInterface(url=url, protocol_binding="JSONRPC", protocol_version="1.0")
+    card = plain_card("research", "Scans markets and writes summaries, by a script.", [interface])
+    handler = EventSourcedRequestHandler(
+        agent_executor=agent,
+        agent_card=card,
+        store=store,
+        # Everything is the unauthenticated owner's, so that the CLI needs no --owner.
+        owner_resolver=lambda _: "",
+        orphans="resume",
+        lease=2,
+        retry_window=600,
+        cancel_on_disconnect=30,
+        time_limit=3600,
+    )
+    routes = create_jsonrpc_routes(handler, "/", _CallerFromHeader())
+    return handler, [*create_agent_card_routes(card), *routes]
+
+
 @asynccontextmanager
 async def agent_server(database_url: str, name: str, agent: AgentExecutor) -> AsyncIterator[str]:
     """Serve the agent on a free port, and give its URL."""
     with listen("127.0.0.1", 0) as listener:
-        url = base_url(listener)
-        interface = pb.AgentInterface(url=url, protocol_binding="JSONRPC", protocol_version="1.0")
-        card = plain_card(
-            "research", "Scans markets and writes summaries, by a script.", [interface]
-        )
-        async with EventStore(database_url, agent=name) as store:
-            # Everything is the unauthenticated owner's, so that the CLI needs no --owner.
-            handler = EventSourcedRequestHandler(
-                agent_executor=agent, agent_card=card, store=store, owner_resolver=lambda _: ""
-            )
-            routes = create_jsonrpc_routes(handler, "/", _CallerFromHeader())
-            async with hosting(listener, [*create_agent_card_routes(card), *routes]):
+        async with EventStore(database_url, agent=name, replica="replica-a") as store:
+            handler, routes = demo_handler(store, agent, base_url(listener))
+            async with hosting(listener, routes):
                 try:
-                    yield url
+                    yield base_url(listener)
                 finally:
                     await handler.aclose()

@@ -1,18 +1,20 @@
-"""Three cancellations, played by the SDK's client over HTTP."""
+"""Three cancellations, a deploy and a crash, played by the SDK's client over HTTP."""
 
 import asyncio
+import logging
 import os
 import sys
 import uuid
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 
 import httpx
-from a2a.client import Client, ClientConfig, create_client
+from a2a.client import A2AClientError, Client, ClientConfig, create_client
 from a2a.types import a2a_pb2 as pb
 
 from eventstore.demo import agent as script
+from eventstore.demo.replica import Replica, replica
 from eventstore.demo.server import CALLER_HEADER
 from eventstore.errors import EventStoreError
 from eventstore.model.lifecycle import state_label
@@ -23,9 +25,12 @@ Say = Callable[[str], None]
 class _Stream:
     """One streaming call, read a frame at a time."""
 
-    def __init__(self, client: Client, context_id: str, text: str, *references: str) -> None:
+    def __init__(
+        self, client: Client, context_id: str, text: str, *references: str, message_id: str = ""
+    ) -> None:
+        self.message_id = message_id or str(uuid.uuid4())
         message = pb.Message(
-            message_id=str(uuid.uuid4()),
+            message_id=self.message_id,
             context_id=context_id,
             role=pb.ROLE_USER,
             parts=[pb.Part(text=text)],
@@ -59,6 +64,8 @@ class _Stage:
     agent_name: str
     database_url: str
     say: Say
+    deployed: Replica
+    crashing: Replica
 
 
 async def run_stories(
@@ -71,12 +78,17 @@ async def run_stories(
     """Play each story in a context of its own, and give the contexts' ids."""
     run = agent_name.rpartition("-")[2]
     context_ids = []
-    async with _client(agent_url, "orchestrator") as orchestrator:
-        stage = _Stage(orchestrator, agent_name, database_url, say)
+    async with (
+        _client(agent_url, "orchestrator") as orchestrator,
+        replica(database_url, agent_name, "replica-b") as deployed,
+        replica(database_url, agent_name, "replica-c") as crashing,
+    ):
+        stage = _Stage(orchestrator, agent_name, database_url, say, deployed, crashing)
         for number, (title, story) in enumerate(_STORIES.items(), start=1):
             context_ids.append(f"{title.lower().replace(' ', '-')}-{run}")
             say(f"\n{number}. {title}")
-            await story(stage, context_ids[-1])
+            with _saying_the_log(say):
+                await story(stage, context_ids[-1])
             say("")
             await show_branches(context_ids[-1])
     return context_ids
@@ -125,11 +137,53 @@ async def _hung_worker(stage: _Stage, context_id: str) -> None:
     stage.say(f"   With the price feed back, a new task ran: {await again.ending()}.")
 
 
+async def _deploy(stage: _Stage, context_id: str) -> None:
+    async with _client(await stage.deployed.url(), "orchestrator") as client:
+        report = _Stream(client, context_id, script.REPORT)
+        await report.read_until(lambda stream: stream.chunks == 1)
+        stage.deployed.process.terminate()
+        stage.say(f"   After the first chunk, {stage.deployed.name} got SIGTERM.")
+        stage.say(f"   It let the report finish: {await report.ending()}.")
+    await stage.deployed.process.wait()
+    stage.say("   Then it exited.")
+
+
+async def _crash(stage: _Stage, context_id: str) -> None:
+    async with _client(await stage.crashing.url(), "orchestrator") as client:
+        report = _Stream(client, context_id, script.REPORT)
+        await report.read_until(lambda stream: stream.chunks == 1)
+        stage.crashing.process.kill()
+        with suppress(A2AClientError):
+            await report.ending()
+    stage.say(f"   After the first chunk, {stage.crashing.name} got kill -9, and the stream broke.")
+    stage.say("   The client sent the same message again, to replica-a.")
+    again = _Stream(stage.orchestrator, context_id, script.REPORT, message_id=report.message_id)
+    ending = await again.ending()
+    which = "the same task" if again.task_id == report.task_id else "another task"
+    stage.say(f"   The retry joined {which}: {ending}.")
+
+
 _STORIES = {
     "Abandoned research": _abandoned_research,
     "Superseded refinement": _superseded_refinement,
     "Hung worker": _hung_worker,
+    "Deploy": _deploy,
+    "Crash": _crash,
 }
+
+
+@contextmanager
+def _saying_the_log(say: Say) -> Iterator[None]:
+    class Saying(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            say(f"   replica-a logged: {record.getMessage()}")
+
+    logger, handler = logging.getLogger("eventstore"), Saying(logging.WARNING)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
 
 
 async def _cancel(client: Client, task_id: str, **metadata: str) -> None:

@@ -11,16 +11,11 @@ from eventstore.executions.sql import SQL
 from eventstore.log.log import Log
 from eventstore.model.events import Actor, Draft, EventType, Origin
 from eventstore.model.executions import Execution, Holder
+from eventstore.model.formatting import loss_cause
 
 logger = logging.getLogger("eventstore")
 
 LossCause = Literal["expired", "shutdown", "abandoned"]
-
-_CAUSES = {
-    "expired": "it has stopped its heartbeat",
-    "shutdown": "it is shutting down",
-    "abandoned": "it is not running the request",
-}
 
 
 @dataclass(frozen=True)
@@ -76,10 +71,10 @@ async def record_loss(log: Log, lease: Lease, cause: LossCause, witness: Holder)
     except ConflictError:
         return False
     logger.warning(
-        "The execution of task %r was lost on replica %r: %s.",
+        "The execution of task %r was lost on replica %r, %s.",
         lease.task_id,
         lease.replica,
-        _CAUSES[cause],
+        loss_cause(cause),
     )
     return True
 

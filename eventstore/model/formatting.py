@@ -67,6 +67,15 @@ def actor_text(actor: Actor) -> str:
     return f"{actor.id} ({actor.kind})" if actor.id else actor.kind
 
 
+def loss_cause(cause: str) -> str:
+    """What happened to the replica."""
+    return {
+        "expired": "whose heartbeat stopped",
+        "shutdown": "which was shut down",
+        "abandoned": "which did not learn that the request was stored",
+    }.get(cause, cause)
+
+
 def event_summary(event: Event) -> str:
     if event.payload is None:
         return "(redacted)"
@@ -75,6 +84,10 @@ def event_summary(event: Event) -> str:
         words.append(f"superseded by {successor}")
     if event.type == EventType.REFUSED:
         words.insert(0, "too late")
+    elif event.type == EventType.EXECUTION_LOST:
+        words.append(f"on {event.more.get('replica')}, {loss_cause(event.more.get('cause', ''))}")
+    elif event.type == EventType.EXECUTION_RESUMED:
+        words.append(f"on {event.more.get('replica')}, attempt {event.more.get('attempt')}")
     return " · ".join(word for word in words if word)
 
 

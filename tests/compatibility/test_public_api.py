@@ -1,12 +1,26 @@
+import re
 from pathlib import Path
 
 from tests.compatibility.public_api import public_api
 
 
+def requirements(line):
+    if found := re.fullmatch(r"(.* requires .*)\[(.*)\]", line):
+        return found[1], set(filter(None, found[2].split(", ")))
+    return None
+
+
 def test_all_that_a_release_offered_is_still_there(fixture):
     released = (fixture / "public_api.txt").read_text().splitlines()
     assert len(released) > 1000
-    assert sorted(set(released) - set(public_api())) == []
+    current = public_api()
+    needs = dict(filter(None, map(requirements, current)))
+
+    def needs_less_now(line):
+        what, needed = requirements(line) or (None, None)
+        return what in needs and needs[what] < needed
+
+    assert [line for line in set(released) - set(current) if not needs_less_now(line)] == []
 
 
 def test_the_api_grows_only_on_purpose():

@@ -80,10 +80,24 @@ def test_no_role_can_touch_a_table_or_run_more_than_its_functions(users):
                 "SELECT proname, has_function_privilege(oid, 'EXECUTE'), proconfig::text "
                 "FROM pg_proc WHERE pronamespace = 'eventstore'::regnamespace AND prosecdef"
             ).fetchall()
+            may_see_secrets = value(
+                connection, "SELECT has_table_privilege('eventstore.webhook_secrets', 'SELECT')"
+            )
         assert all("search_path=pg_catalog, pg_temp" in settings for *_, settings in powerful)
+        assert may_see_secrets == (role == "writer")
         may_run[role] = {name for name, may, _ in powerful if may}
     assert may_run == {
-        "writer": {"append", "append_changes", "put_file", "seal", "save_cursor", "index_words"},
+        "writer": {
+            *("append", "append_changes", "put_file", "seal", "save_cursor", "index_words"),
+            *("beat", "forget_replica", "remove_expired", "end_absence", "park", "claim_canceled"),
+            *(
+                "set_webhook",
+                "delete_webhooks",
+                "claim_webhook",
+                "release_webhook",
+                "retry_webhooks",
+            ),
+        },
         "auditor": set(),
         "redactor": {
             "redact",

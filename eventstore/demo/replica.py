@@ -1,0 +1,67 @@
+"""Another replica of the demo's agent, in a process that can be stopped or killed."""
+
+import asyncio
+import os
+import sys
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+
+import uvicorn
+from starlette.applications import Starlette
+
+from eventstore.demo.agent import ResearchAgent
+from eventstore.demo.server import demo_handler
+from eventstore.errors import EventStoreError
+from eventstore.listening import base_url, listen
+from eventstore.store import EventStore
+
+
+@dataclass(frozen=True)
+class Replica:
+    name: str
+    process: asyncio.subprocess.Process
+
+    async def url(self) -> str:
+        """It waits for the replica to have started."""
+        assert self.process.stdout is not None
+        if url := (await self.process.stdout.readline()).decode().strip():
+            return url
+        raise EventStoreError(f"The demo's replica {self.name} did not start.")
+
+
+@asynccontextmanager
+async def replica(database_url: str, agent_name: str, name: str) -> AsyncIterator[Replica]:
+    process = await asyncio.create_subprocess_exec(
+        *[sys.executable, "-m", __name__, agent_name, name],
+        env={**os.environ, "EVENTSTORE_DATABASE_URL": database_url},
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.DEVNULL,
+    )
+    try:
+        yield Replica(name, process)
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
+        await process.wait()
+
+
+def _end_with_the_demo() -> None:
+    sys.stdin.read()
+    os._exit(0)
+
+
+def _serve(agent_name: str, name: str) -> None:
+    threading.Thread(target=_end_with_the_demo, daemon=True).start()
+    listener = listen("127.0.0.1", 0)
+    store = EventStore(os.environ["EVENTSTORE_DATABASE_URL"], agent=agent_name, replica=name)
+    handler, routes = demo_handler(store, ResearchAgent(), base_url(listener))
+    print(base_url(listener), flush=True)
+    app = Starlette(routes=routes, lifespan=handler.lifespan)
+    uvicorn.Server(uvicorn.Config(app, log_config=None)).run([listener])
+
+
+if __name__ == "__main__":
+    _serve(*sys.argv[1:])
