@@ -9,6 +9,7 @@ from eventstore import EventStore, generate_key
 from tests.support.history import write_history
 from tests.support.postgres import postgres_server
 from tests.support.proxy import Proxy
+from tests.support.receiver import Receiver
 
 settings.register_profile(
     "seeded",
@@ -74,6 +75,12 @@ def sql(url):
 async def proxy(url):
     async with Proxy(url) as proxy:
         yield proxy
+
+
+@pytest.fixture
+async def receiver():
+    async with Receiver().serving() as running:
+        yield running
 
 
 @pytest.fixture

@@ -10,47 +10,16 @@ import pytest
 from a2a.plugins import ExecutionPlugin, ServerPlugin, TaskObserverPlugin, sequential
 from a2a.server.context import ServerCallContext
 from a2a.server.request_handlers import DefaultRequestHandler
-from a2a.server.tasks import InMemoryPushNotificationConfigStore, InMemoryTaskStore
+from a2a.server.tasks import InMemoryPushNotificationConfigStore
 from a2a.types import a2a_pb2 as pb
 from a2a.utils import errors
 
 from eventstore import EventStore
 from eventstore.a2a import EventSourcedRequestHandler
+from tests.support.calls import NEW, on_record, seen_by_client, start
 from tests.support.frames import eventually, status, types_of
 from tests.support.scripted import ChosenIds, ScriptedAgent, Stream, card, request, words
 from tests.support.sdk import ANYONE
-
-NEW = {"metadata": {"id": "t"}, "context_id": "c"}
-
-
-@pytest.fixture
-async def make(store):
-    made = []
-
-    def make(kind="ours", agent=None, agent_card=None, **options):
-        where = store if kind == "ours" else InMemoryTaskStore()
-        handler_type = EventSourcedRequestHandler if kind == "ours" else DefaultRequestHandler
-        options["request_context_builder"] = ChosenIds()
-        made.append(handler_type(agent or ScriptedAgent(), where, agent_card or card(), **options))
-        return made[-1]
-
-    yield make
-    for handler in made:
-        await handler.aclose()
-
-
-async def seen_by_client(handler, mode, params):
-    seen = []
-    try:
-        if mode == "stream":
-            async for event in handler.on_message_send_stream(params, ANYONE):
-                seen.append(words(event))
-        else:
-            params.configuration.return_immediately = mode == "immediately"
-            seen.append(words(await handler.on_message_send(params, ANYONE)))
-    except Exception as error:
-        seen.append(type(error).__name__)
-    return seen
 
 
 async def stored(handler):
@@ -398,3 +367,41 @@ async def test_a_plugin_hears_of_an_outside_cancel_and_cannot_hold_it_up(make, r
     await replica.cancel("t")
     await eventually(lambda: "stopped" in agent.happened["/t"] and len(heard) == 3)
     assert heard[-1] == pb.TASK_STATE_CANCELED
+
+
+async def test_an_executor_that_raises_leaves_a_reference_and_none_of_its_text(make, store):
+    await seen_by_client(make(), "blocking", request("task", "raise private", **NEW))
+    failure = await on_record(store, "execution.failed")
+    said = (await store.task("t")).task.status.message.parts[0].text
+    assert said == f"The agent failed. Reference: request {failure.more['request']}."
+    assert failure.payload["error"]["message"] == "private"
+
+
+async def test_cancel_gets_the_cancelers_context_and_an_update_needs_no_context_id(make):
+    cancelers = []
+
+    class Terse(ScriptedAgent):
+        async def execute(self, context, event_queue):
+            await super().execute(context, event_queue)
+            working = {"state": pb.TASK_STATE_WORKING}
+            await event_queue.enqueue_event(pb.TaskStatusUpdateEvent(task_id="t", status=working))
+            await asyncio.Event().wait()
+
+        async def cancel(self, context, event_queue):
+            cancelers.append(context.call_context.state)
+            await super().cancel(context, event_queue)
+
+    for kind in ("sdk", "ours"):
+        handler = make(kind, agent=Terse())
+        stream = await start(handler, "task").until("working")
+        await handler.on_cancel_task(
+            pb.CancelTaskRequest(id="t"), ServerCallContext(state={kind: 1})
+        )
+        await stream.closed()
+    assert cancelers == [{"sdk": 1}, {"ours": 1}]
+
+
+async def test_a_second_task_in_one_turn_changes_nothing_and_is_logged(make, caplog):
+    seen = await start(make(), "task", "task working", "completed").closed()
+    assert seen == ["task submitted", "completed"]
+    assert "The agent sent task 't' again" in caplog.text

@@ -16,6 +16,8 @@ class Proxy:
         self.lose_answer_to = None
         self.lose_request = None
         self.cuts = 0
+        self.stays_down = False
+        """Whether it goes down when it loses an answer."""
         self.hangs = False
         """Whether what is lost leaves its connection open and silent, and not cut."""
         self.hides_closes = False
@@ -63,6 +65,8 @@ class Proxy:
         def on_answer(data):
             # Postgres sends nothing of a one-statement transaction before it has committed.
             self.cuts += is_doomed
+            if is_doomed and self.stays_down:
+                self.go_down()
             return not is_doomed and not (self.hides_closes and b"SFATAL" in data)
 
         await asyncio.gather(

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 import uuid
 from collections import defaultdict
 
@@ -32,6 +33,10 @@ class ChosenIds(SimpleRequestContextBuilder):
         if task_id is None and "id" in params.message.metadata:
             task_id = params.message.metadata["id"]
         return await super().build(context, params, task_id, context_id, task)
+
+
+def attempt_of(context):
+    return context.call_context.state.get("eventstore", {}).get("attempt", 1)
 
 
 class ScriptedAgent(AgentExecutor):
@@ -83,6 +88,15 @@ class ScriptedAgent(AgentExecutor):
                     await self.gates[rest].wait()
                 elif verb == "hang":
                     await asyncio.Event().wait()
+                elif verb == "hang-once":
+                    if attempt_of(context) == 1:
+                        await asyncio.Event().wait()
+                elif verb == "tick":
+                    while True:
+                        await chunk("tick")
+                        await asyncio.sleep(0.02)
+                elif verb == "block":
+                    time.sleep(float(rest))  # noqa: ASYNC251
                 elif verb == "hang-stubbornly":
                     try:
                         await asyncio.Event().wait()

@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+import logging
 from dataclasses import replace
 
 from a2a.server.agent_execution import RequestContext
@@ -19,6 +20,8 @@ from eventstore.model.document import Document
 from eventstore.model.events import EventType, Origin
 from eventstore.model.executions import ExecutionLostError
 from eventstore.model.lifecycle import INTERRUPTED, TERMINAL
+
+logger = logging.getLogger("eventstore")
 
 _ENDS_TURN = TERMINAL | INTERRUPTED
 
@@ -95,6 +98,8 @@ class ExecutorQueue(EventQueue):
             )
         if isinstance(event, pb.TaskStatusUpdateEvent) and not recorder.version:
             raise InvalidAgentResponseError(f"The agent must send a Task before a {kind}.")
+        if self.has_task and isinstance(event, pb.Task):
+            logger.warning("The agent sent task %r again, which changes nothing.", event.id)
         self.has_task = True
         # The caller waits for such a status, and nothing else would end the turn in its place.
         owed = _state_set_by(event) in _ENDS_TURN

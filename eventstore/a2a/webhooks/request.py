@@ -39,6 +39,9 @@ def _without_secrets(record: logging.LogRecord) -> bool:
 
 
 logging.getLogger("httpx").addFilter(_without_secrets)
+# At DEBUG these log an answer's headers, which may repeat the URL.
+for _name in ("httpcore.http11", "httpcore.http2"):
+    logging.getLogger(_name).addFilter(lambda _: not _is_calling.get())
 
 
 class Caller:

@@ -1,0 +1,92 @@
+"""Real signals to real servers, with the SDK's client."""
+
+import asyncio
+import signal
+
+import pytest
+from a2a.types import a2a_pb2 as pb
+from a2a.utils.errors import InternalError
+
+from tests.support.calls import on_record, recorded
+from tests.support.deployment import deployment
+from tests.support.frames import texts_of
+from tests.support.scripted import Stream, request
+
+
+@pytest.fixture
+async def servers(url, tmp_path):
+    async with deployment(url, tmp_path) as made:
+        yield made
+
+
+def start(server, name, *steps, **options):
+    return Stream(server.client.send_message(request(*steps, metadata={"id": name}, **options)))
+
+
+def subscribe(server, name):
+    return Stream(server.client.subscribe(pb.SubscribeToTaskRequest(id=name)))
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT], ids=lambda stop: stop.name)
+async def test_on_a_signal_open_streams_get_their_tasks_endings(servers, receiver, store, stop):
+    old = await servers.start("old", orphans="fail", lease=600, drain=5, cancel_on_disconnect=1)
+    scripts = {"short": ["sleep 2", "completed"], "long": ["hang-stubbornly", "canceled"]}
+    streams = {}
+    for name, steps in scripts.items():
+        sender = await start(old, name, "task", "chunk 1", *steps, **receiver.hook()).until("chunk")
+        streams[name] = sender, await subscribe(old, name).until("task")
+    old.signal(stop)
+    for name, ending in (("short", "completed"), ("long", "failed")):
+        assert [(await stream.closed())[-1] for stream in streams[name]] == [ending] * 2
+    await old.exited()
+    assert [receiver.told(name)[-1] for name in scripts] == ["completed", "failed"]
+    assert await recorded(store, "client.disconnected", "short") == []
+    assert "Draining 2 requests, for up to 5 s." in servers.log()
+    assert "ERROR" not in servers.log()
+
+
+async def test_a_subscriber_of_a_waiting_task_does_not_hold_up_a_deploy(servers):
+    old = await servers.start("old", drain=600)
+    await start(old, "t", "task", "input-required").closed()
+    subscriber = await subscribe(old, "t").until("task")
+    old.signal(signal.SIGTERM)
+    with pytest.raises(InternalError, match="Subscribe to task 't'"):
+        await subscriber.closed()
+    assert await old.exited() == -signal.SIGTERM
+
+
+@pytest.mark.parametrize(("orphans", "ending"), [("fail", "failed"), ("resume", "completed")])
+async def test_after_a_kill_a_survivor_brings_the_task_to_its_ending(
+    servers, receiver, store, orphans, ending
+):
+    doomed, survivor = [await servers.start(name, orphans=orphans, lease=2) for name in "ab"]
+    steps = "task", "chunk partial", "hang-once", "completed"
+    sender = await start(doomed, "t", *steps, **receiver.hook()).until("chunk")
+    subscriber = await subscribe(survivor, "t").until("task")
+    doomed.signal(signal.SIGKILL)
+    assert (await subscriber.closed())[-1] == (await receiver.until(ending))[-1] == ending
+    lost = (await on_record(store, "execution.lost")).more
+    assert (lost["replica"], lost["noticedBy"], (await texts_of(store))[0]) == ("a", "b", "partial")
+    await asyncio.gather(sender.reading, return_exceptions=True)
+
+
+async def test_a_replica_that_was_only_frozen_cannot_write_on(servers, store):
+    frozen, _ = [await servers.start(name, orphans="resume", lease=2) for name in "ab"]
+    sender = await start(frozen, "t", "task", "tick").until("chunk")
+    frozen.signal(signal.SIGSTOP)
+    lost = await on_record(store, "execution.lost")
+    await on_record(store, "execution.resumed")
+    frozen.signal(signal.SIGCONT)
+    await asyncio.sleep(1)
+    await store.cancel("t")
+    assert (await sender.closed())[-1] == "canceled"
+    chunks = await recorded(store, "task.artifact")
+    assert {e.more["replica"] for e in chunks if e.sequence > lost.sequence} == {"b"}
+
+
+async def test_an_executor_that_is_quiet_or_blocks_the_event_loop_is_not_touched(servers, store):
+    busy, _ = [await servers.start(name, orphans="fail", lease=2) for name in "ab"]
+    quiet = await start(busy, "quiet", "task", "sleep 6", "completed").until("task")
+    blocking = start(busy, "t", "task", "block 5", "completed")
+    assert (await blocking.closed())[-1] == (await quiet.closed())[-1] == "completed"
+    assert await recorded(store, "execution.lost") == []

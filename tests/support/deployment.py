@@ -1,0 +1,117 @@
+"""A2A servers as they are deployed: each a process, under uvicorn, with `handler.lifespan`."""
+
+import asyncio
+import json
+import logging
+import multiprocessing
+import os
+import threading
+from contextlib import asynccontextmanager
+from functools import partial
+
+import httpx
+import uvicorn
+from a2a.client import ClientConfig, create_client
+from a2a.server.routes import create_jsonrpc_routes
+from starlette.applications import Starlette
+from starlette.routing import Route
+
+from eventstore import EventStore
+from eventstore.a2a import EventSourcedRequestHandler, Webhooks
+from eventstore.listening import base_url, listen
+from tests.support.frames import eventually
+from tests.support.receiver import on_loopback
+from tests.support.scripted import ChosenIds, ScriptedAgent, attempt_of, card
+
+# Importing takes seconds, and a test may start hundreds of servers.
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload([__name__])
+
+
+class Server:
+    def __init__(self, process, client, url):
+        self.process, self.client, self.url = process, client, url
+
+    def signal(self, number):
+        if self.process.is_alive():
+            os.kill(self.process.pid, number)
+
+    async def exited(self):
+        await eventually(lambda: not self.process.is_alive())
+        return self.process.exitcode
+
+
+class Deployment:
+    def __init__(self, url, folder, http):
+        self._url, self._folder, self._http = url, folder, http
+        self.servers = []
+
+    async def start(self, name, *, drain=25, **options):
+        with listen("127.0.0.1", 0) as listener:
+            arguments = listener, self._url, name, self._folder, drain, options
+            process = _FORKS.Process(target=_serve, args=arguments, daemon=True)
+            await asyncio.to_thread(process.start)
+            url = base_url(listener)
+        config = ClientConfig(httpx_client=self._http)
+        server = Server(process, await create_client(card(("JSONRPC", url)), config), url)
+        self.servers = [*self.alive(), server]
+        (await self._http.get(f"{url}/metrics")).raise_for_status()
+        return server
+
+    def alive(self):
+        return [server for server in self.servers if server.process.is_alive()]
+
+    def log(self):
+        return (self._folder / "log").read_text()
+
+    def runs(self):
+        """The message id and the attempt of each call of `execute`, on any server."""
+        lines = (self._folder / "runs").read_text().splitlines()
+        return [tuple(json.loads(line)) for line in lines]
+
+
+@asynccontextmanager
+async def deployment(url, folder):
+    async with httpx.AsyncClient(timeout=60, trust_env=False, verify=False) as http:
+        made = Deployment(url, folder, http)
+        try:
+            yield made
+        finally:
+            for server in made.servers:
+                server.process.kill()
+                server.process.join()
+
+
+class _CountedAgent(ScriptedAgent):
+    def __init__(self, runs):
+        super().__init__()
+        self._runs = os.open(runs, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+
+    async def execute(self, context, event_queue):
+        run = [context.message.message_id, attempt_of(context)]
+        os.write(self._runs, f"{json.dumps(run)}\n".encode())
+        await super().execute(context, event_queue)
+
+
+def _end_with_the_test():
+    multiprocessing.parent_process().join()
+    os._exit(1)
+
+
+def _serve(listener, url, name, folder, drain, options):
+    threading.Thread(target=_end_with_the_test, daemon=True).start()
+    line = f"%(asctime)s {name} %(levelname)s %(name)s: %(message)s"
+    logging.basicConfig(filename=folder / "log", format=line)
+    store = EventStore(url, replica=name)
+    http = httpx.AsyncClient(trust_env=False, verify=False)
+    handler = EventSourcedRequestHandler(
+        agent_executor=_CountedAgent(folder / "runs"),
+        agent_card=card(),
+        store=store,
+        request_context_builder=ChosenIds(),
+        webhooks=Webhooks(store, http, url_validator=on_loopback),
+        **options,
+    )
+    routes = [Route("/metrics", handler.metrics), *create_jsonrpc_routes(handler, "/")]
+    app = Starlette(routes=routes, lifespan=partial(handler.lifespan, drain=drain))
+    uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False)).run([listener])
