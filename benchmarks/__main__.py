@@ -4,12 +4,21 @@ import argparse
 import asyncio
 import os
 import platform
-from functools import partial
 
-from benchmarks import ceiling, compare, growth, leases, length, pool, requests, upgrade
+from benchmarks import ceiling, compare, growth, leases, length, orphans, pool, requests, upgrade
 from tests.support.postgres import postgres_server, value
 
-_PARTS = ("compare", "requests", "leases", "length", "ceiling", "growth", "upgrade", "pool")
+_PARTS = {
+    "compare": compare.run,
+    "requests": requests.run,
+    "leases": leases.run,
+    "orphans": orphans.run,
+    "length": length.run,
+    "ceiling": ceiling.run,
+    "growth": growth.run,
+    "upgrade": upgrade.run,
+    "pool": pool.run,
+}
 
 
 def main() -> None:
@@ -21,23 +30,14 @@ def main() -> None:
     given = parser.parse_args()
     if set(given.parts) - set(_PARTS) or given.rounds < 1 or given.events < 20_000:
         parser.error(f"a part is {about}; it takes 1 round and 20,000 events at least")
-    runs = (
-        compare.run,
-        requests.run,
-        leases.run,
-        length.run,
-        ceiling.run,
-        partial(growth.run, events=given.events),
-        partial(upgrade.run, events=given.events),
-        pool.run,
-    )
     with postgres_server() as server:
         settings = ("server_version", "fsync", "synchronous_commit", "shared_buffers")
         print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
         print(", ".join(f"{name} {value(server.admin, f'SHOW {name}')}" for name in settings))
         print(f"Medians of {given.rounds} rounds, with the lowest and the highest.", flush=True)
-        for part in given.parts or _PARTS[:2]:
-            asyncio.run(runs[_PARTS.index(part)](server, given.rounds))
+        for part in given.parts or list(_PARTS)[:2]:
+            size = {"events": given.events} if part in ("growth", "upgrade") else {}
+            asyncio.run(_PARTS[part](server, given.rounds, **size))
 
 
 main()

@@ -3,20 +3,25 @@
 import asyncio
 import json
 import re
+import secrets
 import subprocess
 import sys
 
 import httpx
 import psycopg
 import pytest
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from eventstore import EventStore
+from eventstore.a2a import EventSourcedRequestHandler
 from tests.support.api import sse_events
+from tests.support.calls import leave, send
 from tests.support.cli import COMMAND, Cli
 from tests.support.frames import chunk, eventually, status, task, texts_of
 from tests.support.load import Load
 from tests.support.postgres import value
 from tests.support.release import FIXTURES
+from tests.support.scripted import ChosenIds, ScriptedAgent, card, request
 
 WAITS = (
     "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
@@ -122,3 +127,48 @@ async def test_an_old_server_that_migrates_as_it_starts_finds_nothing_to_do(rele
     await EventStore(old_url).migrate()
     for database in (old_url, url):
         assert release.cli(database, "migrate") == "The schema is up to date.\n"
+
+
+@pytest.fixture
+def writer_url(release, server, old_url):
+    """A user in the writer's role, as that release set it up."""
+    if not server.is_superuser:
+        pytest.skip("needs the right to create roles")
+    prefix = f"test_{secrets.token_hex(4)}"
+    admin = make_conninfo(server.admin_url, dbname=conninfo_to_dict(old_url)["dbname"])
+    release.cli(admin, "roles", "--prefix", prefix)
+    server.admin.execute(f"CREATE USER {prefix} PASSWORD 'x' IN ROLE {prefix}_writer")
+    yield make_conninfo(old_url, user=prefix, password="x")
+    names = ", ".join(prefix + role for role in ("", "_writer", "_auditor", "_redactor"))
+    with psycopg.connect(admin, autocommit=True) as connection:
+        connection.execute(f"DROP OWNED BY {names}; DROP ROLE {names}")
+
+
+async def test_old_roles_can_run_a_new_handler_and_old_code_reads_what_it_records(
+    release, old_url, writer_url, receiver
+):
+    await EventStore(old_url).migrate()
+    async with EventStore(writer_url) as store:
+        options = {"orphans": "resume", "retry_window": 60, "request_context_builder": ChosenIds()}
+        one, two = (
+            EventSourcedRequestHandler(
+                ScriptedAgent(), store, card(), webhooks=receiver.webhooks(store), **options
+            )
+            for _ in range(2)
+        )
+        steps = "task", "hang-once", "input-required"
+        params = request(*steps, metadata={"id": "t"}, context_id="new", **receiver.hook())
+        await leave(await send(one, params).until("task"))
+        await one.aclose()
+        assert (await send(two, params).closed())[-1] == "input-required"
+        release.cli(old_url, "cancel", "t")
+        await receiver.until("canceled")
+        await two.aclose()
+
+    logged = release.cli(old_url, "log", "t", "--json")
+    for kind in ("client.disconnected", "execution.lost", "execution.resumed", "request.retried"):
+        assert kind in logged
+    for command in (["log", "t"], ["branches", "new"], ["replay", "t"]):
+        assert "canceled" in release.cli(old_url, *command)
+    release.cli(old_url, "rebuild", "--check")
+    assert json.loads(release.cli(old_url, "verify", "--json"))["ok"]

@@ -6,12 +6,15 @@ import pytest
 from playwright.async_api import expect
 
 from eventstore import Actor, EventStore, errors, verify_bundle
+from eventstore.a2a import EventSourcedRequestHandler
 from eventstore.demo.agent import ResearchAgent
 from eventstore.demo.server import agent_server
 from eventstore.demo.stories import run_stories
 from eventstore_api.console.rendering import link
+from tests.support.calls import leave, start
 from tests.support.frames import chunk, events_of, message, record, status, task
 from tests.support.postgres import switch_guards_off
+from tests.support.scripted import ChosenIds, ScriptedAgent, card
 
 
 async def test_signing_in_leads_on_to_the_shared_link_and_signing_out_ends_it(api, visitor, store):
@@ -194,3 +197,34 @@ async def test_a_long_task_and_a_crowded_context_make_small_pages(page, store):
         await page.goto(f"/console/{path}")
         await expect(page.locator("main")).to_contain_text(text)
         assert await page.locator("*").count() < 3000
+
+
+async def test_an_orphan_is_told_from_a_quiet_task_and_says_where_it_was_lost(page, store, url):
+    async with EventStore(url, replica="pod-1") as gone:
+        old, new = (
+            EventSourcedRequestHandler(
+                ScriptedAgent(), on, card(), request_context_builder=ChosenIds()
+            )
+            for on in (gone, store)
+        )
+        await start(new, "task", "hang", name="quiet").until("task")
+        await leave(await start(old, "task", "hang", name="dead").until("task"))
+        await old.aclose()
+    await page.reload()
+    orphaned = page.get_by_role("region", name="These tasks are orphaned")
+    await expect(orphaned.locator("tbody tr")).to_have_text(
+        [re.compile("dead.*pod-1 was lost", re.S)]
+    )
+    await expect(page.get_by_role("row", name="quiet")).to_contain_text("is alive")
+    await orphaned.get_by_role("link", name="dead").click()
+    await expect(page.locator(".remark")).to_contain_text("Execution lost on pod-1")
+    await new.aclose()
+
+
+async def test_tokens_that_came_as_status_messages_are_folded(page, store):
+    tokens = [f"w{n} " for n in range(40)]
+    await record(store, task(), *(status("working", says=token) for token in tokens))
+    await page.goto("/console/task?id=t")
+    await expect(page.locator(".message.agent")).to_have_count(1)
+    await expect(page.locator(".message.agent .text")).to_have_text("".join(tokens))
+    await expect(page.locator("a.run")).to_contain_text("40 status updates")
