@@ -66,6 +66,7 @@ class Heartbeat:
     def __init__(self, address: Address, holder: Holder, agent: str, pace: float) -> None:
         self._address = address
         self._holder = holder
+        self._pace = pace
         self._parameters = beat_parameters(holder, agent, pace)
         self._connection: Connection | None = None
         self._latest: Beat | None = None
@@ -103,7 +104,8 @@ class Heartbeat:
                     except psycopg.Error as error:
                         if not has_warned:
                             logger.warning("The heartbeat failed: %s", self._address.explain(error))
-                        self._latest, has_warned, pause = None, True, _RETRY_PAUSE
+                        pause = min(pause * 2 if has_warned else _RETRY_PAUSE, self._pace)
+                        self._latest, has_warned = None, True
                     tell()
             runner.run(self._leave())
 

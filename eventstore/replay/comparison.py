@@ -42,7 +42,7 @@ class TaskComparison:
         if part and part.changes and part.changes[0].event.actor.kind == "import":
             # A capture may have missed the earlier stops.
             live = live[max(len(live) - len(recorded), 0) :]
-        raised = part and part.turns[-1].error
+        raised = part and next(filter(None, (t.error for t in reversed(part.turns))), None)
         if raised and not live and (isinstance(refusal, InternalError) or raised in str(refusal)):
             return None
         why = "the time was up" if timed_out else "the agent sent no more"

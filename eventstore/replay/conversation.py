@@ -37,6 +37,8 @@ class Turn:
     first_change: int = 0
     reply: Document | None = None
     error: str | None = None
+    request_id: str | None = None
+    was_dropped: bool = False
 
     @property
     def is_opening(self) -> bool:
@@ -56,6 +58,15 @@ class RecordedTask:
     @property
     def has_paused(self) -> bool:
         return any(change.event.state in INTERRUPTED for change in self.changes)
+
+    def turn_of(self, event: Event) -> Turn:
+        request = event.more.get("request")
+        return next((t for t in reversed(self.turns) if t.request_id == request), self.turns[-1])
+
+    def dequeue(self, turn: Turn) -> None:
+        """The changes so far answered earlier turns, though this one had arrived."""
+        for waiting in self.turns[self.turns.index(turn) :]:
+            waiting.first_change = len(self.changes)
 
     def end_of(self, turn: Turn) -> int:
         """The number of changes that there were when the next turn came."""
@@ -109,11 +120,19 @@ class Conversation:
         part.history.add(event)
         if event.type == EventType.REQUEST_RECEIVED:
             self._begin(part, event, payload["request"])
+            part.turns[-1].request_id = event.more.get("request")
+        elif event.type == EventType.REQUEST_DEQUEUED and part.turns:
+            part.dequeue(part.turn_of(event))
+        elif event.type == EventType.REQUEST_DROPPED and part.turns:
+            # Its caller was sent a cancel, and an error for any other ending.
+            if part.history.state != TaskState.CANCELED:
+                part.dequeue(turn := part.turn_of(event))
+                turn.was_dropped = True
         elif event.type == EventType.REQUEST_ANSWERED and part.turns:
-            part.turns[-1].reply = message_of(event)
+            part.turn_of(event).reply = message_of(event)
         elif event.type == EventType.EXECUTION_FAILED and part.turns:
             if not part.history.ending or part.history.state == TaskState.FAILED:
-                part.turns[-1].error = payload["error"]["message"]
+                part.turn_of(event).error = payload["error"]["message"]
         elif event.version is not None:
             # Where requests were not recorded, the user's new messages stand for them.
             asked = [m for m in part.history.messages[known:] if m.get("role") == Role.USER]

@@ -145,3 +145,5 @@ class ReplayHandler(RequestHandler):
             yield message_proto(turn.reply)
         elif turn.error is not None:
             raise errors.InternalError(turn.error)
+        elif turn.was_dropped:
+            raise errors.UnsupportedOperationError("The task ended before this message's turn.")

@@ -8,6 +8,7 @@ from a2a.types import a2a_pb2 as pb
 from tests.support.calls import (
     NEW,
     follow_up,
+    kinds_of,
     leave,
     on_record,
     recorded,
@@ -125,4 +126,36 @@ async def test_the_time_limit_is_each_turns_own(make):
     handler = make(time_limit=2)
     await start(handler, "task", "input-required").closed()
     await asyncio.sleep(2.1)
+    assert await follow_up(handler, "completed").closed() == ["completed"]
+
+
+async def test_leaving_a_follow_up_counts_though_its_stream_opened_with_the_waiting_task(
+    make, store
+):
+    handler = make(cancel_on_disconnect=0.2)
+    await start(handler, "task", "input-required").closed()
+    await leave(await follow_up(handler, "task", "hang").until("task input-required"))
+    await on_record(store, "canceled")
+
+
+@pytest.mark.parametrize("answer", ["reply hi", "completed"])
+async def test_the_time_limit_stops_an_executor_that_runs_on_after_its_answer(make, store, answer):
+    agent = ScriptedAgent()
+    handler = make(agent=agent, time_limit=1)
+    await start(handler, "task", "input-required").closed()
+    await follow_up(handler, answer, "hang").closed()
+    await eventually(lambda: agent.happened["/t"] == ["started", "started", "stopped"])
+    await handler.aclose(drain=30)
+    assert not {"canceled", "write.refused", "execution.failed"} & set(await kinds_of(store))
+
+
+async def test_a_question_that_waited_for_the_database_was_still_in_time(distant, make, proxy):
+    agent = ScriptedAgent()
+    handler = make(on=distant, agent=agent, time_limit=2)
+    stream = await start(handler, "task", "wait go", "input-required").until("task")
+    proxy.go_down()
+    agent.gates["go"].set()
+    await asyncio.sleep(2.2)
+    proxy.is_down = False
+    assert (await stream.closed())[-1] == "input-required"
     assert await follow_up(handler, "completed").closed() == ["completed"]

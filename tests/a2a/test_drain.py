@@ -7,6 +7,7 @@ from a2a.server.tasks import BasePushNotificationSender, InMemoryPushNotificatio
 from a2a.types import a2a_pb2 as pb
 from a2a.utils import errors
 
+from eventstore.errors import InvalidInputError
 from tests.support.calls import (
     NEW,
     follow_up,
@@ -118,3 +119,38 @@ async def test_a_second_close_cuts_a_long_drain_short(make):
     await asyncio.sleep(0.05)
     await asyncio.wait_for(asyncio.gather(handler.aclose(), draining), 30)
     assert await seen_by_client(handler, "blocking", request("reply hi")) == ["InternalError"]
+
+
+@pytest.mark.parametrize(("orphans", "texts"), [("leave", ["saved"]), ("fail", [])])
+async def test_where_nobody_else_will_an_executor_may_end_its_task_as_it_stops(
+    make, store, orphans, texts
+):
+    agent = ScriptedAgent()
+    handler = make(agent=agent, orphans=orphans)
+    stream = await start(handler, "task", "hang-stubbornly", "chunk saved", "failed").until("task")
+    await handler.aclose()
+    assert ((await stream.closed())[-1], await texts_of(store)) == ("failed", texts)
+    assert bool(await recorded(store, "execution.lost")) == (orphans == "fail")
+
+
+async def test_closing_starts_no_queued_turn_and_names_no_task_that_does_not_exist(make, store):
+    agent = ScriptedAgent()
+    handler = make(agent=agent)
+    running = await start(handler, "task", "hang").until("task")
+    queued, unborn = follow_up(handler, "completed"), start(handler, "hang", name="u")
+    await on_record(store, "request.received", times=2)
+    await on_record(store, "request.received", "u")
+    await handler.aclose()
+    for stream, ending in ((running, "to go on"), (queued, "to go on"), (unborn, "shutting down")):
+        with pytest.raises(errors.InternalError, match=rf"{ending}\.$"):
+            await stream.closed()
+    assert agent.happened["/t"] == ["started", "stopped"]
+    assert len(await recorded(store, "execution.lost")) == 2
+
+
+async def test_a_second_lifespan_says_that_the_handler_is_closed(make):
+    handler = make()
+    async with handler.lifespan():
+        assert await start(handler, "reply hi").closed() == ["reply hi"]
+    with pytest.raises(InvalidInputError, match="is closed"):
+        await handler.lifespan().__aenter__()

@@ -298,3 +298,25 @@ async def test_a_request_that_was_stored_though_its_caller_got_an_error_is_not_l
 async def test_a_bad_option_is_refused_by_name(make, option):
     with pytest.raises(InvalidInputError, match=next(iter(option))):
         make(**option)
+
+
+async def test_work_that_goes_on_after_execute_has_returned_has_no_lease_to_lose(make, store, sql):
+    workers = []
+
+    class Delegating(ScriptedAgent):
+        async def execute(self, context, event_queue):
+            workers.append(asyncio.create_task(super().execute(context, event_queue)))
+            await on_record(store, "task.created", context.task_id)
+            await asyncio.sleep(int(context.task_id) / 1000)
+
+    agent = Delegating()
+    handler = make(agent=agent, orphans="fail", lease=1)
+    steps = "task", *["auth-required", "working"] * 10, "wait go", "completed"
+    names = [str(n) for n in range(0, 60, 3)]
+    await asyncio.gather(*(start(handler, *steps, name=name).closed() for name in names))
+    for name in names:
+        await on_record(store, "working", name, times=10)
+    await eventually(lambda: value(sql, LEASES) == 0)
+    agent.gates["go"].set()
+    await asyncio.gather(*workers)
+    assert {(await kinds_of(store, name))[-1] for name in names} == {"completed"}

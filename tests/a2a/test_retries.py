@@ -75,6 +75,13 @@ async def test_a_late_retry_gets_its_own_turn_and_not_the_later_ones(pair):
     assert await again(pair[1], "blocking", params) == ["task input-required"]
 
 
+async def test_a_retry_of_a_follow_up_that_changed_nothing_gets_the_task(pair):
+    await start(pair[0], "task", "input-required").closed()
+    params = request("task", task_id="t")
+    for handler in pair:
+        assert await again(handler, "stream", params) == ["task input-required"]
+
+
 async def test_a_retry_of_a_run_that_raised_gets_the_failed_task(pair, agent):
     params = request("task", "raise boom")
     assert await again(pair[0], "blocking", params) == ["RuntimeError"]

@@ -10,6 +10,7 @@ from a2a.plugins import PushPlugin, sequential
 from a2a.server.tasks import InMemoryPushNotificationConfigStore
 from a2a.types import a2a_pb2 as pb
 from a2a.utils import errors
+from a2a.utils.push_url_validator import validate_push_notification_url
 from cryptography.fernet import Fernet
 
 from eventstore.errors import InvalidInputError
@@ -183,6 +184,17 @@ async def test_credentials_reach_no_log_and_with_a_key_no_table(
     assert "s3cret" not in "".join(logged) + all_that_is_stored(sql)
     sealed = value(sql, "SELECT settings FROM eventstore.webhook_secrets")
     assert b"s3cret" not in base64.urlsafe_b64decode(sealed.removeprefix("plain:"))
+
+
+async def test_the_sdks_validator_is_given_no_secret_to_log(hooked, receiver, caplog):
+    sdks = validate_push_notification_url
+    for handler in (
+        hooked(webhooks={"url_validator": sdks}),
+        hooked(webhooks={"url_validator": None}, push_url_validator=sdks),
+    ):
+        params = request("task", **receiver.hook("s3cret"))
+        assert await seen_by_client(handler, "stream", params) == ["InvalidParamsError"]
+    assert ("127.0.0.1" in caplog.text, "s3cret" in caplog.text) == (True, False)
 
 
 async def test_a_key_can_be_rotated_and_a_server_without_it_says_so(hooked, receiver, store):

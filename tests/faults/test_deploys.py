@@ -2,12 +2,13 @@
 
 import asyncio
 import signal
+from contextlib import aclosing
 
 import pytest
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InternalError
 
-from tests.support.calls import on_record, recorded
+from tests.support.calls import leave, on_record, recorded
 from tests.support.deployment import deployment
 from tests.support.frames import texts_of
 from tests.support.scripted import Stream, request
@@ -90,3 +91,24 @@ async def test_an_executor_that_is_quiet_or_blocks_the_event_loop_is_not_touched
     blocking = start(busy, "t", "task", "block 5", "completed")
     assert (await blocking.closed())[-1] == (await quiet.closed())[-1] == "completed"
     assert await recorded(store, "execution.lost") == []
+
+
+async def test_a_client_that_has_stopped_reading_does_not_keep_the_process_alive(servers, store):
+    old = await servers.start("old", orphans="fail", drain=1)
+    params = request("task", *["large-chunk"] * 12, "hang", metadata={"id": "t"})
+    async with aclosing(old.client.send_message(params)) as frames:
+        await anext(frames)
+        await on_record(store, "task.artifact", times=12)
+        old.signal(signal.SIGTERM)
+        assert await old.exited() == -signal.SIGTERM
+    await on_record(store, "failed")
+
+
+async def test_a_client_that_leaves_before_the_first_frame_is_noticed_with_that_frame(
+    servers, store
+):
+    server = await servers.start("a", cancel_on_disconnect=0.2)
+    stream = start(server, "t", "sleep 1", "task", "hang")
+    await on_record(store, "request.received")
+    await leave(stream)
+    assert (await on_record(store, "canceled")).more["cancelCode"] == "disconnect"

@@ -5,12 +5,13 @@ import httpx
 import pytest
 from a2a.client import ClientConfig, create_client
 from a2a.types import a2a_pb2 as pb
-from a2a.utils.errors import A2AError, TaskNotCancelableError
+from a2a.utils.errors import A2AError, TaskNotCancelableError, UnsupportedOperationError
 
 from eventstore import errors
 from eventstore.demo.server import agent_server
 from eventstore.model.patch import apply_patch
 from eventstore.replay import Recording, replay_server, rerun
+from tests.support.calls import on_record
 from tests.support.docs import run_example
 from tests.support.frames import chunk, file_chunk, message, record, state, status, task
 from tests.support.postgres import value
@@ -268,3 +269,29 @@ async def test_a_task_that_was_made_before_its_message_has_one_first_turn(store)
     async with replay_server(recording) as url, client_of(url) as client:
         assert (await Stream(client.send_message(request())).closed())[-1] == "input-required"
         assert (await rerun(recording, url)).same
+
+
+@pytest.mark.parametrize(
+    ("first_ends", "second_gets"), [("input-required", ["completed"]), ("completed", None)]
+)
+async def test_a_follow_up_that_had_to_wait_gets_its_own_answer(
+    url, store, first_ends, second_gets
+):
+    agent = ScriptedAgent()
+    asking = request("task", "wait go", first_ends, context_id="c")
+    async with agent_server(url, "", agent) as at, client_of(at) as client:
+        first = await Stream(client.send_message(asking)).until("task")
+        task_id = first.frames[0].task.id
+        queued = request("completed", task_id=task_id)
+        second = Stream(client.send_message(queued))
+        await on_record(store, "request.received", task_id, times=2)
+        agent.gates["go"].set()
+        await asyncio.gather(first.reading, second.reading, return_exceptions=True)
+    async with replay_server(await store.recording(task_id=task_id)) as at, client_of(at) as client:
+        assert await Stream(client.send_message(asking)).closed() == first.words
+        again = Stream(client.send_message(queued))
+        if second_gets:
+            assert await again.closed() == second.words == second_gets
+        else:
+            with pytest.raises(UnsupportedOperationError):
+                await again.closed()

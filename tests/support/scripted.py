@@ -73,6 +73,8 @@ class ScriptedAgent(AgentExecutor):
                     for number in range(int(rest)):
                         await chunk(str(number))
                         await asyncio.sleep(0)
+                elif verb == "large-chunk":
+                    await chunk("x" * 2**20)
                 elif verb == "orphan-chunk":
                     await chunk("orphan", append=True)
                 elif verb == "foreign-chunk":

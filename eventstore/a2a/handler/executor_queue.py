@@ -19,7 +19,7 @@ from eventstore.errors import InvalidInputError, TaskFinishedError
 from eventstore.model.document import Document
 from eventstore.model.events import EventType, Origin
 from eventstore.model.executions import ExecutionLostError
-from eventstore.model.lifecycle import INTERRUPTED, TERMINAL
+from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, TaskState
 
 logger = logging.getLogger("eventstore")
 
@@ -78,6 +78,9 @@ class ExecutorQueue(EventQueue):
     async def _accept(self, event: Event) -> None:
         if self._lease is not None and self._lease.lost.done():
             raise ExecutionLostError
+        if self._lease and self._lease.is_given_up and _state_set_by(event) == TaskState.CANCELED:
+            # Some frameworks answer any CancelledError so. Nobody canceled this task.
+            return
         kind = type(event).__name__
         if not isinstance(event, Event):
             raise InvalidAgentResponseError(f"The agent sent a {kind}, which is not an A2A event.")

@@ -42,7 +42,7 @@ from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.protocol_errors import as_protocol_errors
 from eventstore.a2a.task_store import EventSourcedTaskStore
 from eventstore.a2a.tracing import request_span
-from eventstore.a2a.webhooks.configs import WebhookConfigs
+from eventstore.a2a.webhooks.configs import WebhookConfigs, discreet
 from eventstore.a2a.webhooks.dispatcher import Dispatcher
 from eventstore.a2a.webhooks.options import Webhooks
 from eventstore.errors import InvalidInputError
@@ -110,6 +110,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
                     "Make Webhooks with the handler's own store, and give it in place of "
                     "push_config_store and push_sender."
                 )
+            push_url_validator = push_url_validator and discreet(push_url_validator)
             push_config_store = configs = WebhookConfigs(
                 webhooks, owner_resolver, push_url_validator
             )
@@ -170,10 +171,12 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     async def lifespan(self, app: object = None, *, drain: float = 25) -> AsyncIterator[None]:
         """For Starlette and FastAPI. It opens the store, and drains when the server is to stop."""
         check_seconds("drain", drain, 0)
+        if self.__config.closing.is_set():
+            raise InvalidInputError("This handler is closed. Make one for each start of the app.")
         log = await open_log(self.__config.store)
         self.__replica.start()
         try:
-            async with closing_on_exit(lambda: self.aclose(drain=drain)):
+            async with closing_on_exit(self.aclose, drain):
                 yield
         finally:
             # uvicorn raises the signal again afterwards, so no `finally` of the program's runs.
@@ -270,7 +273,9 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
                     async for event in events:
                         if isinstance(event, pb.Task):
                             event = apply_history_length(event, params.configuration)
-                        follower.was_sent(event)
+                        # A follow-up's stream may open with the task as it had been waiting.
+                        if not (turn.arrived_at and isinstance(event, pb.Task)):
+                            follower.was_sent(event)
                         yield event
 
     @validate_request_params

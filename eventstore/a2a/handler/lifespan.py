@@ -6,23 +6,26 @@ and sse-starlette closes every stream as soon as it sees the signal.
 
 import asyncio
 import signal
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 import uvicorn
 from sse_starlette.sse import AppStatus
 
+_Close = Callable[[float], Awaitable[None]]
+
 _keepers = 0
 
 
 @asynccontextmanager
-async def closing_on_exit(close: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
+async def closing_on_exit(close: _Close, drain: float) -> AsyncIterator[None]:
     server = _uvicorn_server()
-    watching = asyncio.create_task(_close_on_signal(server, close)) if server else None
+    watching = asyncio.create_task(_close_on_signal(server, close, drain)) if server else None
     try:
         yield
     finally:
-        await close()
+        await close(drain)
         if watching is not None:
             watching.cancel()
             await asyncio.wait([watching])
@@ -38,13 +41,21 @@ def _uvicorn_server() -> uvicorn.Server | None:
     return server if isinstance(server, uvicorn.Server) else None
 
 
-async def _close_on_signal(server: uvicorn.Server, close: Callable[[], Awaitable[None]]) -> None:
+async def _close_on_signal(server: uvicorn.Server, close: _Close, drain: float) -> None:
     with _keeping_streams_open():
         while not server.should_exit:  # noqa: ASYNC110
             await asyncio.sleep(0.05)
         # For that long, uvicorn still takes requests.
         await asyncio.sleep(getattr(server.config, "timeout_lame_duck", 0))
-        await close()
+        deadline = time.monotonic() + drain
+        await close(drain)
+    await asyncio.sleep(deadline - time.monotonic())
+    while True:
+        # uvicorn would wait for ever on a client that has stopped reading.
+        for connection in list(server.server_state.connections):
+            if connection.transport.get_write_buffer_size():
+                connection.transport.abort()
+        await asyncio.sleep(0.1)
 
 
 @contextmanager

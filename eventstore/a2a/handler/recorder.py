@@ -75,8 +75,9 @@ class Recorder:
 
     async def settled_version(self) -> int:
         """The version, once any write that is under way has landed."""
-        async with self._writing:
-            return self.version
+        if self._writes:
+            await asyncio.wait(self._writes)
+        return self.version
 
     def saw(self, version: int) -> None:
         self.version = max(self.version, version)

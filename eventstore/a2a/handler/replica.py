@@ -2,7 +2,6 @@
 
 from a2a.server.context import ServerCallContext
 from a2a.types import a2a_pb2 as pb
-from a2a.utils.errors import InternalError
 
 from eventstore.a2a.handler.active_tasks import ActiveTasks
 from eventstore.a2a.handler.admission import Admission
@@ -11,6 +10,7 @@ from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.joining import join_first_run
 from eventstore.a2a.handler.orphans import Orphans
 from eventstore.a2a.handler.progress import TurnProgress
+from eventstore.a2a.handler.responses import shutting_down
 from eventstore.a2a.handler.shutdown import Shutdown
 from eventstore.a2a.handler.supervisor import Supervisor
 from eventstore.model.executions import RepeatedRequestError
@@ -33,7 +33,7 @@ class Replica:
 
     def refuse_if_closing(self) -> None:
         if self.config.closing.is_set():
-            raise InternalError("The server is shutting down.")
+            raise shutting_down()
 
     async def begin(
         self, owner: str, params: pb.SendMessageRequest, context: ServerCallContext

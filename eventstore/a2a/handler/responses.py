@@ -21,18 +21,26 @@ from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, TaskState, state_l
 from eventstore.store import EventStore, open_log
 
 
-def shutting_down(task_id: str) -> InternalError:
-    return InternalError(f"The server is shutting down. Subscribe to task {task_id!r} to go on.")
+def shutting_down(task_id: str | None = None) -> InternalError:
+    advice = f" Subscribe to task {task_id!r} to go on." if task_id else ""
+    return InternalError(f"The server is shutting down.{advice}")
 
 
 async def streamed_response(
     config: HandlerConfig, turn: TurnProgress
 ) -> AsyncGenerator[Event, None]:
+    is_empty = True
     async with aclosing(_frames(config, turn)) as frames:
         async for _, _, frame in frames:
+            is_empty = False
             yield frame_proto(frame)
     if turn.reply is not None:
         yield turn.reply
+    elif is_empty and turn.elsewhere.is_set():
+        # The first run changed nothing. Its caller was at most sent the task again.
+        found = await visible_task(config.store, turn.owner, turn.task_id, version=turn.arrived_at)
+        if found is not None:
+            yield task_proto(found.task())
 
 
 async def single_response(
@@ -60,7 +68,7 @@ async def _frames(
     config: HandlerConfig, turn: TurnProgress
 ) -> AsyncGenerator[tuple[int, str | None, Document], None]:
     """Each frame with its version and any state that it sets, then whatever the executor raised."""
-    is_answered, has_ended = not turn.arrived_at, False
+    is_answered, has_ended, version = not turn.arrived_at, False, turn.arrived_at
     frames = _with_resent_task(config.store, turn)
     with following_elsewhere(config, turn):
         async with aclosing(frames):
@@ -91,7 +99,7 @@ async def _frames(
     if turn.error is not None:
         raise turn.error
     if turn.was_abandoned and not has_ended:
-        raise shutting_down(turn.task_id)
+        raise shutting_down(turn.task_id if version else None)
 
 
 def _overtaken(task_id: str, state: str) -> UnsupportedOperationError:

@@ -36,6 +36,7 @@ logger = logging.getLogger("eventstore")
 
 STOP_SECONDS = 30
 """For `cancel()` to finish, and for an `execute()` that swallows its cancellation to give up."""
+_RETURN_SECONDS = 0.05
 
 
 class Turn:
@@ -89,6 +90,14 @@ class Turn:
         if not self._task_ended.done():
             self._task_ended.set_result(None)
 
+    async def give_up(self) -> None:
+        """Stop the executor for a shutdown. What it sends as it stops is still stored."""
+        self.lease.is_given_up = True
+        if self.execution is not None:
+            self.execution.cancel()
+            await asyncio.wait([self.execution])
+        await self._recorder.settled_version()
+
     async def stop_execution(self) -> None:
         if self.execution is not None:
             self._stopping = self._stopping or asyncio.create_task(self._stop(self.execution))
@@ -118,7 +127,10 @@ class Turn:
             if had_to_wait and not self._task_ended.done():
                 origin = self.lease.execution.fenced(self.lease.execution.named(self.origin))
                 await self._recorder.append_unversioned(origin, EventType.REQUEST_DEQUEUED, {})
-            if await self._load_task() and not (self._task_ended.done() or self.lease.lost.done()):
+            is_open = await self._load_task()
+            if self.lease.is_given_up:
+                await _first_of(self.lease.lost)
+            elif is_open and not (self._task_ended.done() or self.lease.lost.done()):
                 await self._execute()
             else:
                 await self._drop()
@@ -160,9 +172,11 @@ class Turn:
         self.execution = asyncio.create_task(self._config.executor.execute(self.request, queue))
         limit = self._config.time_limit
         if not await _first_of(self.execution, self.lease.lost, seconds=limit):
-            if not queue.has_replied:
-                await self._cancel_for_time(limit or 0)
+            await self._enforce_time_limit(self.execution, limit or 0, queue)
             await _first_of(self.execution, self.lease.lost)
+        self.lease.has_returned = True
+        if self.lease.is_given_up:
+            await _first_of(self.lease.lost)
         if self.lease.lost.done():
             self._hand_over_if_lost()
             await self.stop_execution()
@@ -209,6 +223,22 @@ class Turn:
     async def _close(self, kind: EventType, payload: Document) -> None:
         await self._recorder.append_unversioned(self.lease.releasing(self.origin), kind, payload)
         self.lease.is_held = False
+
+    async def _enforce_time_limit(
+        self, execution: asyncio.Task[None], limit: float, queue: ExecutorQueue
+    ) -> None:
+        # Its last status may have been in time, and have waited for the database.
+        await self._recorder.settled_version()
+        if await _first_of(execution, self.lease.lost, seconds=_RETURN_SECONDS):
+            return
+        if not queue.has_replied and not self._recorder.ended_here:
+            await self._cancel_for_time(limit)
+        if queue.has_replied or self._recorder.ended_here:
+            logger.warning(
+                "execute() of task %r is stopped at its time limit.", self._recorder.task_id
+            )
+            self.is_stopped = True
+            await self.stop_execution()
 
     async def _cancel_for_time(self, limit: float) -> None:
         store, recorder = self._config.store, self._recorder

@@ -14,6 +14,10 @@ class TurnLease:
         self._holder = holder
         self.is_held: bool | None = False
         """None while a write that would change it may or may not have been stored."""
+        self.has_returned = False
+        """Whether `execute` has. What it left running may write on, and takes no lease."""
+        self.is_given_up = False
+        """Whether a shutdown has stopped `execute`, and is about to record the loss."""
         self.lost: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
     def lose(self) -> None:
@@ -36,11 +40,13 @@ class TurnLease:
         if state in TERMINAL:
             # An ending takes all of the task's leases with it.
             return self.execution.fenced(self.execution.named(origin))
-        if state is not None and not self.is_held:
+        if state is not None and not self.is_held and not self.has_returned:
             self.is_held = None
             return self.execution.leased(origin, "take", self._holder)
         return self.execution.fenced(origin)
 
     def changed(self, state: str | None) -> None:
-        if state is not None:
-            self.is_held = state not in INTERRUPTED and state not in TERMINAL
+        if state in INTERRUPTED or state in TERMINAL:
+            self.is_held = False
+        elif state is not None and self.is_held is None:
+            self.is_held = True

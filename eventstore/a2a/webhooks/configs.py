@@ -37,7 +37,7 @@ class WebhookConfigs(PushNotificationConfigStore):
         self._store = options._store
         self._cipher = options._cipher
         self._owner_of = owner_of
-        self.may_call = options._url_validator or handlers_validator or _is_public
+        self.may_call = discreet(options._url_validator or handlers_validator or _is_public)
 
     async def prepare(
         self, task_id: str, config: pb.TaskPushNotificationConfig, context: ServerCallContext
@@ -57,7 +57,7 @@ class WebhookConfigs(PushNotificationConfigStore):
         return {
             "id": config.id,
             "site": site_of(url),
-            "endpoint": zlib.crc32(f"{site_of(url)}{url.path}".encode()) % 2**20,
+            "endpoint": zlib.crc32(site_of(url).encode() + url.raw_path) % 2**20,
             "settings": sealed.decode() if sealed else _PLAIN + base64.b64encode(plain).decode(),
         }
 
@@ -110,9 +110,17 @@ def site_of(url: httpx.URL) -> str:
     return f"{url.scheme}://{url.netloc.decode()}"
 
 
+def discreet(validator: UrlValidator) -> UrlValidator:
+    """The SDK's own logs a URL that it refuses, and looks at no more of it than its site."""
+    return _is_public if validator is validate_push_notification_url else validator
+
+
 async def _is_public(url: str) -> bool:
-    # The SDK logs a URL that it refuses, and looks at no more of it than this.
-    return await validate_push_notification_url(site_of(httpx.URL(url)))
+    try:
+        site = site_of(httpx.URL(url))
+    except (httpx.InvalidURL, ValueError):
+        return False
+    return await validate_push_notification_url(site)
 
 
 def _of_task(task_id: str, config: pb.TaskPushNotificationConfig) -> pb.TaskPushNotificationConfig:
