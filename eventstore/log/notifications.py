@@ -93,11 +93,10 @@ class Notifications:
         elif draft.state is None and draft.type != EventType.HIDDEN:
             return
         tokens = [self._token(owner, task_id, ending=False)]
-        for watch in self._watches.get(tokens[0], ()):
-            watch.wake(change, size)
         if draft.state is None or draft.state in TERMINAL:
             tokens.append(self._token(owner, task_id, ending=True))
-            self._wake(tokens[1])
+        for token in tokens:
+            self._wake(token, change, size)
         self._broadcast(tokens)
         if draft.state in (None, TaskState.CANCELED):
             self._is_urgent.set()
@@ -144,9 +143,9 @@ class Notifications:
         name = f"{owner}\0{task_id}\0{ending}".encode()
         return hashlib.blake2b(name, key=self._secret, digest_size=8).hexdigest()
 
-    def _wake(self, token: str) -> None:
+    def _wake(self, token: str, change: Change | None = None, size: int = 0) -> None:
         for watch in self._watches.get(token, ()):
-            watch.wake()
+            watch.wake(change, size)
 
     async def _send(self) -> None:
         while self._unsent:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from eventstore.log.log import Log
 from eventstore.log.notifications import Watch
-from eventstore.log.read import Change, TaskHead, read_changes, read_task
+from eventstore.log.read import Change, read_changes, read_task
 from eventstore.model.document import Document
 from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import TERMINAL
@@ -67,15 +67,27 @@ def _from_inbox(watch: Watch, after: int) -> list[Change]:
     return changes
 
 
-async def await_ending(log: Log, owner: str, task_id: str) -> TaskHead:
-    """The task's head, once it has ended or been hidden. Chunks do not wake this."""
+class Ending(NamedTuple):
+    version: int
+    state: str
+
+
+async def await_ending(log: Log, owner: str, task_id: str, *, look_first: bool) -> Ending:
+    """Wait until the task has ended or been hidden. Chunks do not wake this.
+
+    Without `look_first`, it may take a poll to notice an ending that came before the call.
+    """
     with log.notifications.watch(owner, task_id, None) as watch:
+        if look_first:
+            watch.wake()
         while True:
+            await watch.woken.wait()
             watch.woken.clear()
+            for change, _ in watch.inbox:
+                return Ending(change.version, change.state)
             head = await read_task(log.reader, owner, task_id, after=None)
             if head is not None and (head.hidden or head.state in TERMINAL):
-                return head
-            await watch.woken.wait()
+                return Ending(head.version, head.state)
 
 
 class VersionFrame(NamedTuple):

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -20,8 +20,9 @@ from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.turn import STOP_SECONDS, Turn
 from eventstore.a2a.to_proto import fill_struct, task_proto
 from eventstore.errors import DatabaseError
-from eventstore.log.read import TaskHead, read_latest_event, read_request, read_task
-from eventstore.log.subscribe import await_ending
+from eventstore.log.log import Log
+from eventstore.log.read import read_latest_event, read_request, read_task
+from eventstore.log.subscribe import Ending, await_ending
 from eventstore.model.append_request import TaskKey
 from eventstore.model.document import Document
 from eventstore.model.events import EventType, Origin
@@ -125,28 +126,33 @@ class ActiveTask:
 
     async def _watch(self) -> None:
         recorder = self.recorder
-        head = None
+        # Postgres refuses a request to a task that has ended, and the first has yet to be sent.
+        ending, look_first = None, not self.turns
+
+        def watch(log: Log) -> Awaitable[Ending]:
+            nonlocal look_first
+            waiting, look_first = await_ending(log, *self.key, look_first=look_first), True
+            return waiting
+
         # It fails only once the store is closed.
         with suppress(DatabaseError):
-            head = await through_outages(
-                self._config.store, lambda log: await_ending(log, *self.key)
-            )
-        if head is None:
+            ending = await through_outages(self._config.store, watch)
+        if ending is None:
             return
         self.has_ended = True
         for turn in self.turns:
             turn.leave_queue()
         # A write of our own may be what ended the task; let it find that out.
         await recorder.settled_version()
-        recorder.saw(head.version)
+        recorder.saw(ending.version)
         if not recorder.ended_here:
-            await self._stop_turns(head)
+            await self._stop_turns(ending)
         self.settled.set()
         if unfinished := [*self.turns.values(), *self._stopping]:
             await asyncio.wait(unfinished)
         await recorder.pushes.drain()
 
-    async def _stop_turns(self, head: TaskHead) -> None:
+    async def _stop_turns(self, ending: Ending) -> None:
         """Someone else ended the task, or hid it."""
         sender, running = self._latest, None
         for turn in self.turns:
@@ -160,7 +166,7 @@ class ActiveTask:
             return
         is_ours = False
         try:
-            if head.state == TaskState.CANCELED:
+            if ending.state == TaskState.CANCELED:
                 is_ours = await self._had_last_request()
                 if is_ours or running:
                     await self._notify_of_cancel(sender, push=is_ours)

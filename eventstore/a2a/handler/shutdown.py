@@ -56,7 +56,7 @@ class Shutdown:
 
     async def _close(self, drain: float) -> None:
         active, audience = self._active, self._audience
-        if running := len(list(active.turns())):
+        if running := drain and len(list(active.turns())):
             logger.warning("Draining %s, for up to %g s.", count(running, "request"), drain)
         await _until(lambda: not active.is_busy and not audience.waits_for_agents, self._time_left)
         try:
