@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from dataclasses import replace
 
 import uvicorn
 from a2a.server.cluster import DatabaseTaskEventStream, VersionedDatabaseTaskStore
@@ -17,11 +18,23 @@ from tests.support.scripted import card
 from tests.support.sdk import sdk_engine
 
 SDK, OURS = "The SDK's handler and store", "This handler and store"
+UNLEASED = "Without leases"
+
+
+def _switch_leases_off() -> None:
+    """No heartbeat, no lease and no fence. The handler has no option for that."""
+    from eventstore.a2a.handler.supervisor import Supervisor
+    from eventstore.model.executions import Execution
+
+    Supervisor._run = lambda _: asyncio.Event().wait()
+    Execution.fenced = lambda _, origin, **more: replace(origin, execution=None) if more else origin
 
 
 async def _serve(which: str, url: str) -> None:
+    if which == UNLEASED:
+        _switch_leases_off()
     async with EventStore(url) as store, sdk_engine(url, pool_size=16) as engine:
-        if which == OURS:
+        if which != SDK:
             handler = EventSourcedRequestHandler(Talker(), store, card())
         else:
             tasks = VersionedDatabaseTaskStore(engine)
