@@ -15,6 +15,8 @@ from tests.support.release import FIXTURES, Release
 
 _FIRST, _WITH = "The first release", "With leases"
 _REQUESTS = 20
+# The machine's speed drifts by more than what is measured, so the servers take many short turns.
+_TURNS = 30
 _NEXT_TRANSACTION = "SELECT pg_snapshot_xmax(pg_current_snapshot())::text::bigint"
 
 
@@ -37,15 +39,22 @@ async def run(server: Server, rounds: int) -> None:
         for _, request in asks:
             await per_second(request, 16, 4)
         for _ in range(rounds):
-            asks.append(asks.pop(0))
             for which, request in asks:
-                await asyncio.sleep(0.15)
+                # The sealer's commits count too: those for this server, and not the one before.
+                await asyncio.sleep(0.2)
                 before = value(server.admin, _NEXT_TRANSACTION)
-                alone = await milliseconds(request, _REQUESTS)
-                commits = (value(server.admin, _NEXT_TRANSACTION) - before) / _REQUESTS
-                together = await per_second(request, 16, 3)
-                found = {"A five-event request (ms)": alone, "Commits for each": commits}
-                figures.add(which, {**found, "The same, 16 clients (ms each)": 1000 / together})
+                await milliseconds(request, _REQUESTS)
+                commits = value(server.admin, _NEXT_TRANSACTION) - before
+                figures.add(which, {"Commits for each request": commits / _REQUESTS})
+            for _ in range(_TURNS):
+                asks.append(asks.pop(0))
+                for which, request in asks:
+                    figures.add(
+                        which, {"A five-event request (ms)": await milliseconds(request, 3)}
+                    )
+                for which, request in asks:
+                    each = 1000 / await per_second(request, 16, 2)
+                    figures.add(which, {"The same, 16 clients (ms each)": each})
     rows = [
         [work, spread(by[_WITH]), *(_beside(by[_WITH], by[other]) for other in (UNLEASED, _FIRST))]
         for work, by in figures.items()
@@ -54,5 +63,5 @@ async def run(server: Server, rounds: int) -> None:
 
 
 def _beside(ours: list[float], theirs: list[float]) -> str:
-    """Round by round, since the machine's speed drifts."""
+    """Turn by turn."""
     return f"{statistics.median(a / b for a, b in zip(ours, theirs, strict=True)) - 1:+.1%}"
