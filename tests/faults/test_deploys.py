@@ -8,6 +8,8 @@ import pytest
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InternalError
 
+from eventstore import EventStore
+from eventstore.model.lifecycle import TERMINAL
 from tests.support.calls import leave, on_record, recorded
 from tests.support.deployment import deployment
 from tests.support.frames import texts_of
@@ -112,3 +114,27 @@ async def test_a_client_that_leaves_before_the_first_frame_is_noticed_with_that_
     await on_record(store, "request.received")
     await leave(stream)
     assert (await on_record(store, "canceled")).more["cancelCode"] == "disconnect"
+
+
+async def test_tasks_end_and_none_is_orphaned_however_long_postgres_is_away(
+    primary, tmp_path, rounds
+):
+    async with deployment(primary.url(), tmp_path) as servers:
+        pair = [await servers.start(name, orphans="fail", lease=2) for name in "ab"]
+        names = [f"t{n}" for n in range(20)]
+        streams = [
+            start(pair[n % 2], name, "task", "sleep 2", "chunk 1", "completed")
+            for n, name in enumerate(names)
+        ]
+        await asyncio.gather(*(stream.until("task") for stream in streams))
+        await asyncio.to_thread(primary.crash)
+        # The longer one outlasts `outage_timeout` twice: for the chunk, and for the ending.
+        await asyncio.sleep(3 if rounds == 1 else 75)
+        await asyncio.to_thread(primary.start)
+        async with EventStore(primary.url()) as store:
+            for name in names:
+                assert [event async for event in await store.follow_task(name)][
+                    -1
+                ].state in TERMINAL
+                assert await recorded(store, "execution.lost", name) == []
+        await asyncio.gather(*(stream.reading for stream in streams), return_exceptions=True)
