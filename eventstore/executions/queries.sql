@@ -83,16 +83,21 @@ WHERE e.task_id = %(task_id)s AND e.version IS NULL AND e.type = 'request.receiv
 
 -- name: outcome
 -- A request's lease and, if it has none, what closed it: an unversioned event, or else its last status.
-SELECT l.request IS NOT NULL, l.lost_at IS NOT NULL, closing.type, closing.body,
-       CASE WHEN l.request IS NULL THEN coalesce(closing.version, (
+-- A lost request's lease goes when a later message arrives, so its loss is also looked for in the log.
+SELECT l.request IS NOT NULL, l.lost_at IS NOT NULL OR loss.version IS NOT NULL, closing.type, closing.body,
+       CASE WHEN l.request IS NULL THEN coalesce(closing.version, loss.version, (
            SELECT version FROM eventstore.events
            WHERE task_id = %(task_id)s AND owner = o.digest AND version IS NOT NULL
              AND more ->> 'request' = %(request)s
            ORDER BY version DESC LIMIT 1
        )) END,
-       (SELECT coalesce(max(version), 0) FROM eventstore.events
-        WHERE task_id = %(task_id)s AND owner = o.digest AND version IS NOT NULL)
+       coalesce(latest.version, 0)
 FROM eventstore.owners o
+LEFT JOIN LATERAL (
+    SELECT version, NOT eventstore.is_terminal(state) AS is_open FROM eventstore.events
+    WHERE task_id = %(task_id)s AND owner = o.digest AND version IS NOT NULL
+    ORDER BY version DESC LIMIT 1
+) latest ON true
 LEFT JOIN eventstore.leases l ON (l.task_id, l.owner, l.request) = (%(task_id)s, o.digest, %(request)s)
 LEFT JOIN LATERAL (
     SELECT e.type, {version_before} AS version, (
@@ -104,6 +109,12 @@ LEFT JOIN LATERAL (
       AND eventstore.closes_request(e.type) AND e.more ->> 'request' = %(request)s
     ORDER BY e.sequence + 0 LIMIT 1
 ) closing ON true
+LEFT JOIN LATERAL (
+    SELECT e.type, {version_before} AS version FROM eventstore.events e
+    WHERE e.task_id = %(task_id)s AND e.owner = o.digest AND e.version IS NULL
+      AND e.type IN ('execution.lost', 'execution.resumed') AND e.more ->> 'request' = %(request)s
+    ORDER BY e.sequence + 0 DESC LIMIT 1
+) loss ON l.request IS NULL AND loss.type = 'execution.lost' AND latest.is_open
 WHERE o.name = %(owner)s
 
 -- name: absences

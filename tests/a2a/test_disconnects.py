@@ -1,4 +1,4 @@
-"""Clients that leave, and turns that run too long."""
+"""Clients that leave."""
 
 import asyncio
 
@@ -8,7 +8,6 @@ from a2a.types import a2a_pb2 as pb
 from tests.support.calls import (
     NEW,
     follow_up,
-    kinds_of,
     leave,
     on_record,
     recorded,
@@ -17,7 +16,7 @@ from tests.support.calls import (
     start,
     subscribe,
 )
-from tests.support.frames import events_of, eventually, texts_of
+from tests.support.frames import eventually, texts_of
 from tests.support.postgres import value
 from tests.support.scripted import ScriptedAgent, request
 from tests.support.sdk import ANYONE, caller
@@ -110,25 +109,6 @@ async def test_no_task_is_canceled_that_waits_for_a_person_or_had_no_stream(make
     assert [await recorded(store, "canceled", name) for name in "abt"] == [[], [], []]
 
 
-@pytest.mark.parametrize("steps", [["task", "tick"], ["task", "hang"], ["hang"]], ids=str)
-async def test_a_turn_is_canceled_at_its_time_limit_even_if_it_keeps_emitting(make, store, steps):
-    agent = ScriptedAgent()
-    seen = await start(make(agent=agent, time_limit=0.3), *steps).closed()
-    assert seen[-1].endswith("canceled")
-    await eventually(lambda: "stopped" in agent.happened["/t"])
-    assert "cancel: It ran past its time limit of 0.3s." in agent.happened["/t"]
-    assert [e.more["cancelCode"] for e in await events_of(store) if "cancelCode" in e.more] == [
-        "timeLimit"
-    ]
-
-
-async def test_the_time_limit_is_each_turns_own(make):
-    handler = make(time_limit=2)
-    await start(handler, "task", "input-required").closed()
-    await asyncio.sleep(2.1)
-    assert await follow_up(handler, "completed").closed() == ["completed"]
-
-
 async def test_leaving_a_follow_up_counts_though_its_stream_opened_with_the_waiting_task(
     make, store
 ):
@@ -136,26 +116,3 @@ async def test_leaving_a_follow_up_counts_though_its_stream_opened_with_the_wait
     await start(handler, "task", "input-required").closed()
     await leave(await follow_up(handler, "task", "hang").until("task input-required"))
     await on_record(store, "canceled")
-
-
-@pytest.mark.parametrize("answer", ["reply hi", "completed"])
-async def test_the_time_limit_stops_an_executor_that_runs_on_after_its_answer(make, store, answer):
-    agent = ScriptedAgent()
-    handler = make(agent=agent, time_limit=1)
-    await start(handler, "task", "input-required").closed()
-    await follow_up(handler, answer, "hang").closed()
-    await eventually(lambda: agent.happened["/t"] == ["started", "started", "stopped"])
-    await handler.aclose(drain=30)
-    assert not {"canceled", "write.refused", "execution.failed"} & set(await kinds_of(store))
-
-
-async def test_a_question_that_waited_for_the_database_was_still_in_time(distant, make, proxy):
-    agent = ScriptedAgent()
-    handler = make(on=distant, agent=agent, time_limit=2)
-    stream = await start(handler, "task", "wait go", "input-required").until("task")
-    proxy.go_down()
-    agent.gates["go"].set()
-    await asyncio.sleep(2.2)
-    proxy.is_down = False
-    assert (await stream.closed())[-1] == "input-required"
-    assert await follow_up(handler, "completed").closed() == ["completed"]

@@ -19,7 +19,7 @@ from tests.support.calls import (
     subscribe,
 )
 from tests.support.frames import eventually, texts_of
-from tests.support.scripted import ScriptedAgent, request
+from tests.support.scripted import ScriptedAgent, Stream, request
 from tests.support.sdk import ANYONE
 
 
@@ -141,11 +141,34 @@ async def test_closing_starts_no_queued_turn_and_names_no_task_that_does_not_exi
     await on_record(store, "request.received", times=2)
     await on_record(store, "request.received", "u")
     await handler.aclose()
-    for stream, ending in ((running, "to go on"), (queued, "to go on"), (unborn, "shutting down")):
+    for stream, ending in ((running, "to go on"), (queued, "to go on"), (unborn, "been stopped")):
         with pytest.raises(errors.InternalError, match=rf"{ending}\.$"):
             await stream.closed()
     assert agent.happened["/t"] == ["started", "stopped"]
     assert len(await recorded(store, "execution.lost")) == 2
+
+
+async def test_a_caller_who_has_had_no_frame_is_told_that_its_request_will_be_resumed(make, store):
+    old, _ = (make(orphans="resume", lease=1) for _ in range(2))
+    stream = start(old, "hang-once", "task", "completed")
+    await on_record(store, "request.received")
+    await old.aclose()
+    with pytest.raises(errors.InternalError, match="will run it again, as task 't'"):
+        await stream.closed()
+    await on_record(store, "completed")
+
+
+@pytest.mark.parametrize("orphans", ["leave", "fail"])
+async def test_streams_that_are_behind_still_get_the_ending_that_a_shutdown_stored(make, orphans):
+    handler = make(orphans=orphans)
+    params = request("task", "hang-stubbornly", "chunks 3", "failed", **NEW)
+    sender = handler.on_message_send_stream(params, ANYONE)
+    subscriber = handler.on_subscribe_to_task(pb.SubscribeToTaskRequest(id="t"), ANYONE)
+    for frames in (sender, subscriber):
+        await anext(frames)
+    await handler.aclose(drain=0.001)
+    for frames in (sender, subscriber):
+        assert (await Stream(frames).closed())[-1] == "failed"
 
 
 async def test_a_second_lifespan_says_that_the_handler_is_closed(make):

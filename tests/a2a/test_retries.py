@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eventstore import EventStore
-from tests.support.calls import NEW, on_record, recorded, seen_by_client, send, start
+from tests.support.calls import NEW, follow_up, on_record, recorded, seen_by_client, send, start
 from tests.support.frames import eventually
 from tests.support.postgres import value
 from tests.support.scripted import ScriptedAgent, request
@@ -171,3 +171,28 @@ async def test_a_retry_follows_a_run_whose_replica_died(distant, make, proxy, or
     await send(make(on=distant, retry_window=600, lease=1), params).until("working")
     proxy.go_down()
     assert await again(make(retry_window=600, orphans=orphans), "blocking", params) == [answer]
+
+
+async def test_a_queued_follow_up_that_only_resends_its_task_gets_it_as_the_turn_before_left_it(
+    make, store, agent
+):
+    handler = make(agent=agent, retry_window=60)
+    await start(handler, "task", "working", "wait go", "input-required").until("working")
+    params = request("task", task_id="t")
+    queued = send(handler, params)
+    await on_record(store, "request.received", times=2)
+    agent.gates["go"].set()
+    assert await queued.closed() == await send(handler, params).closed() == ["task input-required"]
+
+
+@pytest.mark.parametrize("mode", ["stream", "blocking"])
+async def test_a_retry_of_a_lost_follow_up_says_so_also_after_another_message(make, store, mode):
+    old, new = (make(retry_window=60) for _ in range(2))
+    await start(old, "task", "input-required").closed()
+    params = request("hang", task_id="t")
+    lost = send(old, params)
+    await on_record(store, "request.received", times=2)
+    await old.aclose()
+    await asyncio.gather(lost.reading, return_exceptions=True)
+    await follow_up(new, "chunk later", "input-required").closed()
+    assert await seen_by_client(new, mode, params) == ["InternalError"]

@@ -2,11 +2,13 @@
 
 import asyncio
 import signal
-from contextlib import aclosing
+from contextlib import AsyncExitStack, aclosing
 
+import httpx
 import pytest
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InternalError
+from google.protobuf.json_format import MessageToDict
 
 from eventstore import EventStore
 from eventstore.model.lifecycle import TERMINAL
@@ -106,6 +108,41 @@ async def test_a_client_that_has_stopped_reading_does_not_keep_the_process_alive
     await on_record(store, "failed")
 
 
+async def test_a_tls_connection_that_is_slow_to_close_does_not_spare_a_stalled_client(
+    servers, store
+):
+    old = await servers.start("old", orphans="fail", drain=1, tls=True)
+    params = request("task", *["large-chunk"] * 12, "hang", metadata={"id": "t"})
+    async with aclosing(old.client.send_message(params)) as frames:
+        await anext(frames)
+        await on_record(store, "task.artifact", times=12)
+        # Several, since the server looks at its connections in no particular order.
+        async with (
+            httpx.AsyncClient(verify=False, trust_env=False) as http,
+            AsyncExitStack() as held,
+        ):
+            http.headers["connection"] = "close"
+            for _ in range(5):
+                await held.enter_async_context(http.stream("GET", f"{old.url}/metrics"))
+            old.signal(signal.SIGTERM)
+            await asyncio.sleep(6)
+        assert await old.exited() == -signal.SIGTERM
+    assert "Traceback" not in servers.log()
+
+
+async def test_a_caller_has_time_to_read_a_large_task_that_the_drain_failed(servers, store):
+    old = await servers.start("old", orphans="fail", drain=1)
+    params = request("task", *["large-chunk"] * 8, "hang", metadata={"id": "t"})
+    call = {"jsonrpc": "2.0", "id": 1, "method": "SendMessage", "params": MessageToDict(params)}
+    async with httpx.AsyncClient(
+        headers={"A2A-Version": "1.0"}, timeout=60, trust_env=False
+    ) as http:
+        calling = asyncio.create_task(http.post(old.url, json=call))
+        await on_record(store, "task.artifact", times=8)
+        old.signal(signal.SIGTERM)
+        assert (await calling).json()["result"]["task"]["status"]["state"] == "TASK_STATE_FAILED"
+
+
 async def test_a_client_that_leaves_before_the_first_frame_is_noticed_with_that_frame(
     servers, store
 ):
@@ -133,8 +170,7 @@ async def test_tasks_end_and_none_is_orphaned_however_long_postgres_is_away(
         await asyncio.to_thread(primary.start)
         async with EventStore(primary.url()) as store:
             for name in names:
-                assert [event async for event in await store.follow_task(name)][
-                    -1
-                ].state in TERMINAL
+                events = [event async for event in await store.follow_task(name)]
+                assert events[-1].state in TERMINAL
                 assert await recorded(store, "execution.lost", name) == []
         await asyncio.gather(*(stream.reading for stream in streams), return_exceptions=True)

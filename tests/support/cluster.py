@@ -14,6 +14,8 @@ from eventstore.postgres.local import LocalPostgres
 from tests.support.postgres import migrate_now, reachable_folder, value
 from tests.support.programs import free_ports
 
+SELF_SIGNED = "openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test"
+
 
 class Node(LocalPostgres):
     def admin(self, **options):
@@ -46,8 +48,7 @@ class Node(LocalPostgres):
         """Restart on a loopback port too, with a certificate of its own. Gives the port."""
         [port] = free_ports(1)
         files = ["-keyout", self._data / "server.key", "-out", self._data / "server.crt"]
-        request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test"]
-        self._as_server_user(*request, *files).check_returncode()
+        self._as_server_user(*SELF_SIGNED, *files).check_returncode()
         options = f"-c ssl=on -c listen_addresses=127.0.0.1 -p {port} -k {self._sockets}"
         self._must("pg_ctl", "restart", "-D", self._data, "-l", self._folder / "log", "-o", options)
         yield port

@@ -5,6 +5,7 @@ import json
 import logging
 import multiprocessing
 import os
+import subprocess
 import threading
 from contextlib import asynccontextmanager
 from functools import partial
@@ -19,6 +20,7 @@ from starlette.routing import Route
 from eventstore import EventStore
 from eventstore.a2a import EventSourcedRequestHandler, Webhooks
 from eventstore.listening import base_url, listen
+from tests.support.cluster import SELF_SIGNED
 from tests.support.frames import eventually
 from tests.support.receiver import on_loopback
 from tests.support.scripted import ChosenIds, ScriptedAgent, attempt_of, card
@@ -46,17 +48,24 @@ class Deployment:
         self._url, self._folder, self._http = url, folder, http
         self.servers = []
 
-    async def start(self, name, *, drain=25, **options):
+    async def start(self, name, *, drain=25, tls=False, **options):
+        files = self._certificate() if tls else {}
         with listen("127.0.0.1", 0) as listener:
-            arguments = listener, self._url, name, self._folder, drain, options
+            arguments = listener, self._url, name, self._folder, drain, files, options
             process = _FORKS.Process(target=_serve, args=arguments, daemon=True)
             await asyncio.to_thread(process.start)
-            url = base_url(listener)
+            url = base_url(listener).replace("http", "https" if tls else "http")
         config = ClientConfig(httpx_client=self._http)
         server = Server(process, await create_client(card(("JSONRPC", url)), config), url)
         self.servers = [*self.alive(), server]
         (await self._http.get(f"{url}/metrics")).raise_for_status()
         return server
+
+    def _certificate(self):
+        key, certificate = self._folder / "key", self._folder / "certificate"
+        command = [*SELF_SIGNED, "-keyout", key, "-out", certificate]
+        subprocess.run(command, check=True, capture_output=True)
+        return {"ssl_keyfile": key, "ssl_certfile": certificate}
 
     def alive(self):
         return [server for server in self.servers if server.process.is_alive()]
@@ -98,7 +107,7 @@ def _end_with_the_test():
     os._exit(1)
 
 
-def _serve(listener, url, name, folder, drain, options):
+def _serve(listener, url, name, folder, drain, tls, options):
     threading.Thread(target=_end_with_the_test, daemon=True).start()
     line = f"%(asctime)s {name} %(levelname)s %(name)s: %(message)s"
     logging.basicConfig(filename=folder / "log", format=line)
@@ -114,4 +123,4 @@ def _serve(listener, url, name, folder, drain, options):
     )
     routes = [Route("/metrics", handler.metrics), *create_jsonrpc_routes(handler, "/")]
     app = Starlette(routes=routes, lifespan=partial(handler.lifespan, drain=drain))
-    uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False)).run([listener])
+    uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, **tls)).run([listener])

@@ -14,10 +14,10 @@ from eventstore.a2a.handler.payloads import failed_update
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.turn_lease import TurnLease
-from eventstore.a2a.to_json import frame_json, state_name
+from eventstore.a2a.to_json import state_name
 from eventstore.errors import InvalidInputError, TaskFinishedError
 from eventstore.model.document import Document
-from eventstore.model.events import EventType, Origin
+from eventstore.model.events import Origin
 from eventstore.model.executions import ExecutionLostError
 from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, TaskState
 
@@ -123,10 +123,9 @@ class ExecutorQueue(EventQueue):
             raise InvalidAgentResponseError(
                 "The agent sent a Message for a task. Send it inside a TaskStatusUpdateEvent."
             )
-        payload = {"frame": frame_json(message)}
         origin = self._lease.releasing(self._origin) if self._lease else self._origin
         try:
-            await self._recorder.append_unversioned(origin, EventType.REQUEST_ANSWERED, payload)
+            await self._recorder.reply(origin, message)
         except TaskFinishedError:
             return
         if self._lease is not None:

@@ -8,12 +8,15 @@ import asyncio
 import signal
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 
 import uvicorn
 from sse_starlette.sse import AppStatus
 
 _Close = Callable[[float], Awaitable[None]]
+
+# How long after the drain clients have to read their endings, which were only written then.
+_READING_SECONDS = 4
 
 _keepers = 0
 
@@ -29,6 +32,8 @@ async def closing_on_exit(close: _Close, drain: float) -> AsyncIterator[None]:
         if watching is not None:
             watching.cancel()
             await asyncio.wait([watching])
+            if not watching.cancelled():
+                watching.result()
 
 
 def server_is_closing_streams() -> bool:
@@ -49,12 +54,14 @@ async def _close_on_signal(server: uvicorn.Server, close: _Close, drain: float) 
         await asyncio.sleep(getattr(server.config, "timeout_lame_duck", 0))
         deadline = time.monotonic() + drain
         await close(drain)
-    await asyncio.sleep(deadline - time.monotonic())
+    await asyncio.sleep(max(deadline + _READING_SECONDS - time.monotonic(), 1))
     while True:
         # uvicorn would wait for ever on a client that has stopped reading.
         for connection in list(server.server_state.connections):
-            if connection.transport.get_write_buffer_size():
-                connection.transport.abort()
+            # That is how a TLS transport answers once it has been closed twice.
+            with suppress(AttributeError):
+                if connection.transport.get_write_buffer_size():
+                    connection.transport.abort()
         await asyncio.sleep(0.1)
 
 

@@ -1,8 +1,10 @@
 """All that this replica writes for one task, one write at a time."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import time
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import replace
+from typing import TypeVar
 
 from a2a.server.context import ServerCallContext
 from a2a.types import a2a_pb2 as pb
@@ -22,6 +24,8 @@ from eventstore.model.events import Draft, EventType, Idempotency, Origin
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.store import open_log
 
+T = TypeVar("T")
+
 
 class Recorder:
     """A write that is `owed` waits for the database however long it is away."""
@@ -34,8 +38,10 @@ class Recorder:
         self.version = 0
         """The latest that this replica knows of. 0 while there is no task."""
         self.ended_here = False
+        self.longest_write: float = 0
+        """In seconds, since the turn's executor was started."""
         self._writing = asyncio.Lock()
-        self._writes: set[asyncio.Task[int | None]] = set()
+        self._writes: set[asyncio.Task[object]] = set()
         self.pushes = PushQueue(config.push_sender, task_id)
         self.hooks = TaskHooks(config, owner, task_id)
 
@@ -49,16 +55,18 @@ class Recorder:
     ) -> bool:
         """Store a change. False if the task was over, and the change is on record as refused."""
         request = AppendRequest(origin, frame_json(event), idempotency=_own_key(owed))
-        # An executor may be stopped at any await, but a write that has begun is seen through.
-        write = asyncio.create_task(self._change(request, event, owed))
-        self._writes.add(write)
-        write.add_done_callback(self._written)
-        version = await asyncio.shield(write)
+        version = await self._see_through(self._change(request, event, owed))
         if version is None:
             return False
         await self.hooks.changed(None if isinstance(event, pb.Message) else event, version, context)
         await self.pushes.keep_pace()
         return True
+
+    async def reply(self, origin: Origin, message: pb.Message) -> None:
+        payload = {"frame": frame_json(message)}
+        await self._see_through(
+            self.append_unversioned(origin, EventType.REQUEST_ANSWERED, payload)
+        )
 
     async def append_unversioned(
         self,
@@ -87,7 +95,14 @@ class Recorder:
             write.cancel()
         return [*self._writes, *self.pushes.abandon()]
 
-    def _written(self, write: asyncio.Task[int | None]) -> None:
+    def _see_through(self, write: Coroutine[object, object, T]) -> Awaitable[T]:
+        """An executor may be stopped at any await, but a write that it has begun goes on."""
+        writing = asyncio.create_task(write)
+        self._writes.add(writing)
+        writing.add_done_callback(self._written)
+        return asyncio.shield(writing)
+
+    def _written(self, write: asyncio.Task[object]) -> None:
         self._writes.discard(write)
         if not write.cancelled():
             write.exception()
@@ -114,7 +129,7 @@ class Recorder:
     async def _write(
         self, what: str, write: Callable[[Log], Awaitable[Outcome]], owed: bool
     ) -> Outcome:
-        config = self._config
+        config, began = self._config, time.monotonic()
         attributes = {"a2a.task.id": self.task_id, "eventstore.event": str(what)}
         with (
             tracer.start_span("eventstore.append", attributes=attributes),
@@ -129,6 +144,7 @@ class Recorder:
                 self.saw(error.version)
                 raise
         self.saw(outcome.version)
+        self.longest_write = max(self.longest_write, time.monotonic() - began)
         if config.dispatcher is not None:
             config.dispatcher.look_at(self.task_id)
         return outcome

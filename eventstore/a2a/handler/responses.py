@@ -26,6 +26,14 @@ def shutting_down(task_id: str | None = None) -> InternalError:
     return InternalError(f"The server is shutting down.{advice}")
 
 
+def _cut_short(config: HandlerConfig, task_id: str) -> InternalError:
+    """Before any frame. The caller must not take this for a refusal, and send the message anew."""
+    fate = "It was accepted, and has been stopped."
+    if config.orphans == "resume":
+        fate = f"Another replica will run it again, as task {task_id!r}, which may not exist yet."
+    return InternalError(f"The server shut down before it had answered this request. {fate}")
+
+
 async def streamed_response(
     config: HandlerConfig, turn: TurnProgress
 ) -> AsyncGenerator[Event, None]:
@@ -38,8 +46,8 @@ async def streamed_response(
         yield turn.reply
     elif is_empty and turn.elsewhere.is_set():
         # The first run changed nothing. Its caller was at most sent the task again.
-        found = await visible_task(config.store, turn.owner, turn.task_id, version=turn.arrived_at)
-        if found is not None:
+        version = turn.over.result() if turn.over.done() else None
+        if found := await visible_task(config.store, turn.owner, turn.task_id, version=version):
             yield task_proto(found.task())
 
 
@@ -73,14 +81,11 @@ async def _frames(
     with following_elsewhere(config, turn):
         async with aclosing(frames):
             async for version, frame, request in frames:
-                [(kind, body)] = frame.items()
-                state = None if kind == "artifactUpdate" else state_of(body)
-                if request not in (None, turn.request):
-                    if state in INTERRUPTED:
-                        continue
-                    if state in TERMINAL and state != TaskState.CANCELED and not is_answered:
-                        await asyncio.wait([turn.over], timeout=1)
-                        raise _overtaken(turn.task_id, state)
+                state = _state_set_by(frame)
+                is_overtaken = state in TERMINAL and request not in (None, turn.request)
+                if state and is_overtaken and state != TaskState.CANCELED and not is_answered:
+                    await asyncio.wait([turn.over], timeout=1)
+                    raise _overtaken(turn.task_id, state)
                 is_answered |= request == turn.request
                 # What the handler writes to fail a task reaches the caller as the error instead.
                 is_error = turn.failing_after is not None and version > turn.failing_after
@@ -99,7 +104,7 @@ async def _frames(
     if turn.error is not None:
         raise turn.error
     if turn.was_abandoned and not has_ended:
-        raise shutting_down(turn.task_id if version else None)
+        raise shutting_down(turn.task_id) if version else _cut_short(config, turn.task_id)
 
 
 def _overtaken(task_id: str, state: str) -> UnsupportedOperationError:
@@ -123,8 +128,10 @@ async def _with_resent_task(
                     break
                 if _is_past(turn, item):
                     return
-                after, is_untouched = item.version, False
-                yield item
+                after = item.version
+                if not _pauses_another(turn, item):
+                    is_untouched = False
+                    yield item
         if is_untouched and turn.has_resent:
             after = turn.resent.result()
             if found := await visible_task(store, owner, task_id, version=after):
@@ -133,7 +140,18 @@ async def _with_resent_task(
         async for item in frames:
             if _is_past(turn, item):
                 return
-            yield item
+            if not _pauses_another(turn, item):
+                yield item
+
+
+def _state_set_by(frame: Document) -> str | None:
+    [(kind, body)] = frame.items()
+    return None if kind == "artifactUpdate" else state_of(body)
+
+
+def _pauses_another(turn: TurnProgress, item: VersionFrame) -> bool:
+    """Such a status ends another request's stream, and would end this one's too soon."""
+    return item.request not in (None, turn.request) and _state_set_by(item.frame) in INTERRUPTED
 
 
 def _is_past(turn: TurnProgress, item: VersionFrame) -> bool:

@@ -84,6 +84,7 @@ class Shutdown:
         with suppress(TimeoutError):
             async with asyncio.timeout(_STOP_SECONDS):
                 await asyncio.gather(*(turn.give_up() for turn in turns))
+        self._endings = {(t.progress.owner, t.progress.task_id): t.task_version for t in turns}
 
     async def _give_up(self) -> None:
         config, turns = self._config, list(self._active.turns())

@@ -63,6 +63,10 @@ class Turn:
     def is_executing(self) -> bool:
         return self.execution is not None and not self.execution.done()
 
+    @property
+    def task_version(self) -> int:
+        return self._recorder.version
+
     async def run(self, one_at_a_time: asyncio.Lock) -> None:
         attributes: dict[str, Any] = {
             "a2a.task.id": self._recorder.task_id,
@@ -169,6 +173,7 @@ class Turn:
 
     async def _execute(self) -> None:
         queue = ExecutorQueue(self._recorder, self.origin, self.request, self.progress, self.lease)
+        self._recorder.longest_write = 0
         self.execution = asyncio.create_task(self._config.executor.execute(self.request, queue))
         limit = self._config.time_limit
         if not await _first_of(self.execution, self.lease.lost, seconds=limit):
@@ -227,7 +232,10 @@ class Turn:
     async def _enforce_time_limit(
         self, execution: asyncio.Task[None], limit: float, queue: ExecutorQueue
     ) -> None:
-        # Its last status may have been in time, and have waited for the database.
+        # Its answer may have been in time, and have waited for the database. It gets that back.
+        await self._recorder.settled_version()
+        waited = min(self._recorder.longest_write, limit)
+        await _first_of(execution, self.lease.lost, seconds=waited)
         await self._recorder.settled_version()
         if await _first_of(execution, self.lease.lost, seconds=_RETURN_SECONDS):
             return
