@@ -111,10 +111,11 @@ LEFT JOIN LATERAL (
 ) closing ON true
 LEFT JOIN LATERAL (
     SELECT e.type, {version_before} AS version FROM eventstore.events e
-    WHERE e.task_id = %(task_id)s AND e.owner = o.digest AND e.version IS NULL
+    WHERE l.request IS NULL AND latest.is_open
+      AND e.task_id = %(task_id)s AND e.owner = o.digest AND e.version IS NULL
       AND e.type IN ('execution.lost', 'execution.resumed') AND e.more ->> 'request' = %(request)s
     ORDER BY e.sequence + 0 DESC LIMIT 1
-) loss ON l.request IS NULL AND loss.type = 'execution.lost' AND latest.is_open
+) loss ON loss.type = 'execution.lost'
 WHERE o.name = %(owner)s
 
 -- name: absences

@@ -39,6 +39,18 @@ async def test_the_time_limit_stops_an_executor_that_runs_on_after_its_answer(ma
     assert not {"canceled", "write.refused", "execution.failed"} & set(await kinds_of(store))
 
 
+async def test_a_question_that_waited_for_the_database_was_still_in_time(distant, make, proxy):
+    agent = ScriptedAgent()
+    handler = make(on=distant, agent=agent, time_limit=2)
+    stream = await start(handler, "task", "wait go", "input-required").until("task")
+    proxy.go_down()
+    agent.gates["go"].set()
+    await asyncio.sleep(2.2)
+    proxy.is_down = False
+    assert (await stream.closed())[-1] == "input-required"
+    assert await follow_up(handler, "completed").closed() == ["completed"]
+
+
 @pytest.mark.parametrize("answer", ["input-required", "reply hi"])
 @pytest.mark.parametrize("outage", [1.2, 2.2], ids=["ends-before-the-limit", "outlasts-it"])
 async def test_an_answer_that_waited_for_the_database_was_still_in_time(

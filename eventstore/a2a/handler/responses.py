@@ -82,8 +82,8 @@ async def _frames(
         async with aclosing(frames):
             async for version, frame, request in frames:
                 state = _state_set_by(frame)
-                is_overtaken = state in TERMINAL and request not in (None, turn.request)
-                if state and is_overtaken and state != TaskState.CANCELED and not is_answered:
+                may_overtake = request not in (None, turn.request) and not is_answered
+                if may_overtake and state in TERMINAL and state != TaskState.CANCELED:
                     await asyncio.wait([turn.over], timeout=1)
                     raise _overtaken(turn.task_id, state)
                 is_answered |= request == turn.request
