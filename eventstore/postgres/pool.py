@@ -52,8 +52,9 @@ class Pool:
             max_size=size,
             open=False,
             configure=configure,
-            # Left to itself the pool backs off for minutes. Callers that wait ask again sooner.
-            reconnect_timeout=1,
+            # Left to itself the pool backs off for minutes. This is well within one `_borrow`, so
+            # a call that begins after an outage never fails for a pause that began during it.
+            reconnect_timeout=0.25,
         )
 
     def _forget(self, task: asyncio.Task[Any]) -> None:

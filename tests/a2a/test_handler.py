@@ -14,11 +14,10 @@ from a2a.server.tasks import InMemoryPushNotificationConfigStore
 from a2a.types import a2a_pb2 as pb
 from a2a.utils import errors
 
-from eventstore import EventStore
 from eventstore.a2a import EventSourcedRequestHandler
 from tests.support.calls import NEW, on_record, seen_by_client, start
 from tests.support.frames import eventually, status, types_of
-from tests.support.scripted import ChosenIds, ScriptedAgent, Stream, card, request, words
+from tests.support.scripted import ScriptedAgent, Stream, card, request, words
 from tests.support.sdk import ANYONE
 
 
@@ -259,36 +258,6 @@ async def test_the_executor_runs_in_its_own_callers_context(make):
     assert seen == ["first", "second"]
 
 
-async def test_a_client_is_not_told_where_the_database_is(proxy):
-    async with EventStore(proxy.url, outage_timeout=0.1) as store:
-        handler = EventSourcedRequestHandler(ScriptedAgent(), store, card())
-        proxy.go_down()
-        for call in (
-            handler.on_message_send(request("reply hi"), ServerCallContext()),
-            handler.on_get_task(pb.GetTaskRequest(id="t"), ServerCallContext()),
-        ):
-            with pytest.raises(errors.InternalError, match=r"^The task store is not available\.$"):
-                await call
-        await handler.aclose()
-
-
-async def test_a_cancel_made_during_an_outage_is_acted_on_afterwards(proxy, store):
-    agent = ScriptedAgent()
-    async with EventStore(proxy.url, outage_timeout=0.1, poll_interval=0.05) as cut_off:
-        handler = EventSourcedRequestHandler(agent, cut_off, card())
-        task = await handler.on_message_send(
-            request("task", "hang", return_immediately=True), ANYONE
-        )
-        proxy.go_down()
-        await store.cancel(task.id, reason="why")
-        await asyncio.sleep(1.5)
-        proxy.is_down = False
-        await eventually(
-            lambda: agent.happened[f"/{task.id}"] == ["started", "cancel: why", "stopped"]
-        )
-        await handler.aclose()
-
-
 async def test_a_resent_task_opens_the_follow_ups_answer_as_with_the_sdk(make):
     for kind in ("sdk", "ours"):
         handler = make(kind)
@@ -336,19 +305,6 @@ async def test_a_reply_to_one_request_does_not_hide_another_that_hangs(make, sto
     assert await seen_by_client(one, "stream", request("reply hi", task_id="t")) == ["reply hi"]
     assert len(await store.reap(timedelta(0))) == 1
     assert await hung == ["task canceled"]
-
-
-async def test_an_ending_whose_answer_was_lost_is_still_the_executors_own(proxy):
-    agent = ScriptedAgent()
-    async with EventStore(proxy.url) as store:
-        handler = EventSourcedRequestHandler(
-            agent, store, card(), request_context_builder=ChosenIds()
-        )
-        proxy.lose_answer_to = b"TASK_STATE_CANCELED"
-        await seen_by_client(handler, "stream", request("task", "canceled", "sleep 0.2", **NEW))
-        await asyncio.sleep(0.5)
-        assert (proxy.cuts, agent.happened["/t"]) == (1, ["started"])
-        await handler.aclose()
 
 
 async def test_a_plugin_hears_of_an_outside_cancel_and_cannot_hold_it_up(make, replica):

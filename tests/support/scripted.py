@@ -165,6 +165,9 @@ class Stream:
         self.frames = []
         self._news = asyncio.Event()
         self.reading = asyncio.create_task(self._read(frames))
+        # An unread error is printed whenever its task is collected, which can crash pytest's own
+        # report on Python 3.11. `until` and `closed` still raise it.
+        self.reading.add_done_callback(lambda task: task.cancelled() or task.exception())
 
     async def _read(self, frames):
         try:
