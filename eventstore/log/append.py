@@ -52,7 +52,7 @@ class Appender:
         ids = task["id"], task.get("contextId", "")
         draft = drafts.change(origin, *ids, payload, task.get("status", {}), expected_version=0)
         draft = replace(draft, idempotency=request.idempotency)
-        [outcome] = await self._committer.commit([draft], atomic=False)
+        outcome = await self._committer.commit(draft)
         if outcome.verdict in ("stale", "unchanged"):
             return Outcome("unchanged", outcome.version, None)
         raise_if_refused(draft, outcome)
@@ -127,7 +127,10 @@ class _Attempt:
         # Contexts are locked in one order, so that two batches cannot wait for each other.
         order = sorted(range(len(contexts)), key=contexts.__getitem__)
         sent = [self._drafts[index] for index in order]
-        answers = await self._committer.commit(sent, atomic=self._is_atomic)
+        if self._is_atomic:
+            answers = await self._committer.commit_all(sent)
+        else:
+            answers = [await self._committer.commit(*sent)]
         outcomes = [outcome for _, outcome in sorted(zip(order, answers, strict=True))]
         for index, outcome in enumerate(outcomes):
             if not outcome.is_accepted:
@@ -172,7 +175,7 @@ class _Attempt:
             if not stored_before:
                 self._tasks[key].end(outcome.state or "", outcome.version)
                 if self._is_atomic:
-                    await self._committer.commit([replace(draft, idempotency=None)], atomic=False)
+                    await self._committer.commit(replace(draft, idempotency=None))
         raise_if_refused(draft, outcome)
 
     def _update_cache(self, outcomes: list[Outcome]) -> None:

@@ -36,15 +36,18 @@ class Committer:
         self._sealer = sealer
         self._notifications = notifications
 
-    async def commit(self, drafts: list[Draft], *, atomic: bool) -> list[Outcome]:
-        """Answer once the events are durable. With `atomic`, one refusal undoes them all."""
+    async def commit(self, draft: Draft) -> Outcome:
+        """Answer once the event is durable. It shares its commit with whatever else is waiting."""
         while True:
-            encoded = [await self._encode(draft) for draft in drafts]
-            if atomic:
-                outcomes = await self._commit_atomically(encoded)
-            else:
-                outcomes = [await self.group.commit(draft, text) for draft, text in encoded]
+            outcome = await self.group.submit(*await self._encode(draft))
             # A redaction may have removed a file that was found stored. It is then stored anew.
+            if outcome.verdict != "file_gone":
+                return outcome
+
+    async def commit_all(self, drafts: list[Draft]) -> list[Outcome]:
+        """The same in a transaction of their own, where one refusal undoes them all."""
+        while True:
+            outcomes = await self._commit_atomically([await self._encode(d) for d in drafts])
             if all(outcome.verdict != "file_gone" for outcome in outcomes):
                 return outcomes
 
@@ -81,8 +84,8 @@ class Committer:
                     return outcomes
 
     def _committed(self, draft: Draft, outcome: Outcome, size: int) -> None:
-        # A refused write, and a key that is kept, are events too.
-        if outcome.is_accepted or outcome.verdict in ("finished", "lost"):
-            self._sealer.poke()
+        # Those who wait are told first. A refused write, and a key that is kept, are sealed too.
         if outcome.verdict in ("stored", "repeated"):
             self._notifications.announce(draft, outcome, size)
+        if outcome.is_accepted or outcome.verdict in ("finished", "lost"):
+            self._sealer.poke()

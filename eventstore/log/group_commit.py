@@ -75,7 +75,7 @@ class GroupCommit:
         self.fast_path_errors = 0
         self._logged: TTLCache[str | None, bool] = TTLCache(100, _LOG_EVERY_SECONDS)
 
-    async def commit(self, draft: Draft, text: bytes) -> Outcome:
+    def submit(self, draft: Draft, text: bytes) -> asyncio.Future[Outcome]:
         """`text` is the draft, encoded. A refusal is an outcome, and not an error."""
         if self._closed:
             raise DatabaseUnavailableError("The store was closed.")
@@ -90,7 +90,7 @@ class GroupCommit:
         self._count += 1
         self._bytes += len(text)
         self._open_lane()
-        return await append.answer
+        return append.answer
 
     async def close(self) -> None:
         """Refuse new appends, and finish those that were accepted."""
@@ -248,7 +248,8 @@ class GroupCommit:
 
 
 async def run_append(connection: Connection, query: bytes, *parameters: object) -> list[Outcome]:
-    [(answers,)] = await (await connection.execute(query, parameters, prepare=True)).fetchall()
+    cursor = await connection.append_cursor.execute(query, parameters, prepare=True)
+    [(answers,)] = await cursor.fetchall()
     return decode(answers)
 
 

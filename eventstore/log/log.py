@@ -80,6 +80,6 @@ class Log:
 
     async def commit(self, draft: Draft) -> Outcome:
         """Answer once the event is durable, or raise the reason why it was refused."""
-        [outcome] = await self.committer.commit([draft], atomic=False)
+        outcome = await self.committer.commit(draft)
         raise_if_refused(draft, outcome)
         return outcome

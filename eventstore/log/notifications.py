@@ -156,7 +156,7 @@ class Notifications:
                 for start in range(0, len(tokens), _TOKENS_PER_NOTIFICATION)
             ]
             try:
-                await self._db.rows(SQL["notify"], [notifications])
+                await self._db.rows(SQL["notify"], [notifications], prepare=True)
             except DatabaseError as error:
                 logger.warning("Other processes will learn of some events by polling: %s", error)
             await asyncio.sleep(_URGENT_PACE)

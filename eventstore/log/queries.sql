@@ -1,14 +1,14 @@
 -- name: append
 -- One batch, in one transaction.
-SELECT eventstore.append(%s::jsonb, %s)
+SELECT eventstore.append($1::jsonb, $2)
 
 -- name: append_changes
 -- The same, by the fast path for those that can take it.
-SELECT eventstore.append_changes(%s::jsonb, %s::jsonb)
+SELECT eventstore.append_changes($1::jsonb, $2::jsonb)
 
 -- name: append_all
 -- All of a batch, or none of it.
-SELECT eventstore.append_all(%s::jsonb)
+SELECT eventstore.append_all($1::jsonb)
 
 -- name: read_tasks
 -- Heads and payloads of tasks, now or earlier.

@@ -128,7 +128,7 @@ async def read_tasks(
     """Those of the tasks that exist, with the payloads above version `after` (None for none)."""
     ids = [check_name("task id", task_id) for task_id in task_ids]
     rows = await reader.db.rows(
-        SQL["read_tasks"], (check_name("owner", owner), ids, after, version, at)
+        SQL["read_tasks"], (check_name("owner", owner), ids, after, version, at), prepare=True
     )
     found = []
     for row in rows:
@@ -180,7 +180,9 @@ async def read_changes(
 ) -> Changes:
     """The next page of a task's versions."""
     wanted = (check_name("owner", owner), check_name("task id", task_id), agent)
-    rows = await reader.db.rows(SQL["changes"], (*wanted, after, PAGE_EVENTS, _PAGE_BYTES))
+    rows = await reader.db.rows(
+        SQL["changes"], (*wanted, after, PAGE_EVENTS, _PAGE_BYTES), prepare=True
+    )
     if not rows:
         return Changes([], is_over=False, has_more=False)
     changes = [

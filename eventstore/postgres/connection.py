@@ -4,6 +4,7 @@ import os
 import socket
 import time
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import psycopg
@@ -31,6 +32,12 @@ class Connection(psycopg.AsyncConnection[tuple[Any, ...]]):
     server: Server
     """As it was when this connection opened."""
     opened_at = 0.0
+
+    @cached_property
+    def append_cursor(self) -> psycopg.AsyncCursor[tuple[Any, ...]]:
+        """A new cursor for each append would look up its adapters anew. This one holds on to its
+        last parameters, as libpq's buffer does anyway."""
+        return psycopg.AsyncRawCursor(self)
 
     def cut(self) -> None:
         """Whoever waits on it then finds it closed by the other end."""

@@ -19,9 +19,14 @@ class Database:
     query_timeout: float | None = None
     """For `rows` and `records`. It never stops a `write`."""
 
-    async def rows(self, query: bytes, parameters: Parameters = None) -> list[tuple[Any, ...]]:
+    async def rows(
+        self, query: bytes, parameters: Parameters = None, *, prepare: bool = False
+    ) -> list[tuple[Any, ...]]:
+        """`prepare` is for a frequent statement whose plan does not depend on its values."""
+
         async def work(connection: Connection) -> list[tuple[Any, ...]]:
-            return await (await connection.execute(query, parameters, binary=True)).fetchall()
+            cursor = await connection.execute(query, parameters, binary=True, prepare=prepare)
+            return await cursor.fetchall()
 
         return await self.pool.run(work, self.query_timeout)
 

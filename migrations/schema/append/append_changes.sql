@@ -23,21 +23,22 @@ DECLARE
     beginnings bigint;
     endings bigint;
     projected bigint;
-    execution jsonb;
+    change jsonb;
 BEGIN
     FOR i IN 0 .. jsonb_array_length(changes) - 1 LOOP
-        IF owner_name IS DISTINCT FROM changes -> i ->> 'owner' THEN
-            owner_name := changes -> i ->> 'owner';
+        change := changes -> i;
+        IF owner_name IS DISTINCT FROM change ->> 'owner' THEN
+            owner_name := change ->> 'owner';
             of_owner := CASE WHEN pg_try_advisory_xact_lock_shared(eventstore.owner_lock(owner_name))
                 THEN eventstore.enter_name(owner_name, '') END;
         END IF;
         owners := array_append(owners, CASE
-            WHEN pg_try_advisory_xact_lock(eventstore.context_lock(of_owner, changes -> i ->> 'context_id'))
+            WHEN pg_try_advisory_xact_lock(eventstore.context_lock(of_owner, change ->> 'context_id'))
             THEN of_owner
         END);
-        execution := changes -> i -> 'execution';
-        IF execution ? 'lease' OR execution IS NOT NULL
-            AND eventstore.was_lost(of_owner, changes -> i ->> 'task_id', execution)
+        CONTINUE WHEN NOT change ? 'execution';
+        IF change -> 'execution' ? 'lease'
+            OR eventstore.was_lost(of_owner, change ->> 'task_id', change -> 'execution')
         THEN
             owners[i + 1] := NULL;
         END IF;
@@ -61,11 +62,16 @@ BEGIN
         WHERE CASE
             WHEN owners[d.ordinality] IS NULL OR d.files IS NOT NULL OR d.body IS NULL
               OR d.expected_version IS NULL OR NOT eventstore.changes_task(d.type) THEN false
-            -- If the context's last event is the version that this one follows, nothing has hidden
-            -- the task since, and this is no retry. Only a caller's own key may have been used.
-            WHEN head.task_id = d.task_id AND head.version = d.expected_version AND head.agent = d.agent
-              AND NOT eventstore.is_terminal(head.state) AND d.type <> 'task.created'
-              AND d.fingerprint IS NULL AND d.idle_for IS NULL AND d.needs_open_request IS NULL THEN true
+            -- Only a caller's own key may have been used for another change.
+            WHEN d.fingerprint IS NULL AND d.idle_for IS NULL AND d.needs_open_request IS NULL AND CASE
+                -- A new task in a new context.
+                WHEN d.type = 'task.created' THEN head.sequence IS NULL AND d.expected_version = 0
+                 AND eventstore.is_unused_task_id(d.task_id, owners[d.ordinality])
+                -- If the context's last event is the version that this one follows, nothing has
+                -- hidden the task since, and this is no retry.
+                ELSE head.task_id = d.task_id AND head.version = d.expected_version
+                 AND head.agent = d.agent AND NOT eventstore.is_terminal(head.state)
+            END THEN true
             ELSE eventstore.is_to_be_stored(changes -> d.ordinality::integer - 1, owners[d.ordinality])
         END
     ), new_payloads AS (

@@ -1,5 +1,13 @@
 -- What `append_changes` calls for its less common cases.
 
+CREATE FUNCTION eventstore.is_unused_task_id(task text, of_owner bytea) RETURNS boolean
+LANGUAGE plpgsql AS $$
+BEGIN
+    -- Each half has an index of its own.
+    RETURN NOT EXISTS (SELECT FROM eventstore.events WHERE task_id = task AND owner = of_owner AND version IS NOT NULL)
+       AND NOT EXISTS (SELECT FROM eventstore.events WHERE task_id = task AND owner = of_owner AND version IS NULL);
+END $$;
+
 CREATE FUNCTION eventstore.is_to_be_stored(draft jsonb, of_owner bytea) RETURNS boolean
 LANGUAGE plpgsql AS $$
 BEGIN
