@@ -24,6 +24,8 @@ RECORD = """
            nullif(actor, owner), nullif(subject, owner), links, more, body
     FROM eventstore.audit_events WHERE owner = %s ORDER BY 1, 2
 """
+GENERAL_PATH = "SELECT eventstore.append(%s::jsonb, false)"
+FAST_PATH = "SELECT eventstore.append_changes(%s::jsonb, '[]')"
 TYPES = [EventType.CREATED] * 3 + [EventType.ARTIFACT] * 8 + [EventType.STATUS] * 3
 TYPES += [EventType.SNAPSHOT, EventType.REQUEST_RECEIVED, EventType.REQUEST_ANSWERED]
 
@@ -74,11 +76,28 @@ async def test_both_paths_give_the_same_answers_record_and_projections(store, sq
                     versions[draft.task_id] = version
         return answers, sql.execute(RECORD, [owner]).fetchall()
 
-    answers, stored = play("long", "SELECT eventstore.append(%s::jsonb, false)")
-    assert play("short", "SELECT eventstore.append_changes(%s::jsonb, '[]')") == (answers, stored)
+    answers, stored = play("long", GENERAL_PATH)
+    assert play("short", FAST_PATH) == (answers, stored)
     verdicts = {verdict for verdict, *_ in itertools.chain(*answers)}
     assert verdicts >= {"stored", "repeated", "stale", "finished", "hidden", "other_agent"}
     assert (await store.verify()).problem is None
+
+
+@pytest.mark.parametrize("earlier", [None, EventType.CREATED, EventType.REQUEST_RECEIVED])
+@pytest.mark.parametrize("expected", [0, 1])
+def test_both_paths_judge_a_new_task_in_a_new_context_alike(sql, earlier, expected):
+    def send(call, owner, kind, context_id, version):
+        origin, working = Origin(owner, "", Actor("agent")), state("working")
+        draft = Draft(origin, kind, context_id, "t", {}, working, expected_version=version)
+        return value(sql, call, f"[{encode(draft, '{}').decode()}]")
+
+    answers = []
+    for owner, call in (("long", GENERAL_PATH), ("short", FAST_PATH)):
+        if earlier:
+            send(GENERAL_PATH, owner, earlier, "first", 0)
+        answers.append(send(call, owner, EventType.CREATED, "second", expected))
+    assert json.loads(answers[0]) == json.loads(answers[1])
+    assert ("stored" in answers[0]) == (earlier is None and expected == 0)
 
 
 async def test_headers_that_were_lost_come_back_with_the_next_change(store, sql):
