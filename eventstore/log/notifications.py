@@ -151,12 +151,11 @@ class Notifications:
         while self._unsent:
             tokens, self._unsent = list(self._unsent), set()
             self._is_urgent.clear()
-            notifications = [
-                " ".join([self._sender, *tokens[start : start + _TOKENS_PER_NOTIFICATION]])
-                for start in range(0, len(tokens), _TOKENS_PER_NOTIFICATION)
-            ]
             try:
-                await self._db.rows(SQL["notify"], [notifications], prepare=True)
+                for start in range(0, len(tokens), _TOKENS_PER_NOTIFICATION):
+                    some = tokens[start : start + _TOKENS_PER_NOTIFICATION]
+                    notification = " ".join([self._sender, *some])
+                    await self._db.rows(SQL["notify"], [notification], prepare=True)
             except DatabaseError as error:
                 logger.warning("Other processes will learn of some events by polling: %s", error)
             await asyncio.sleep(_URGENT_PACE)

@@ -37,7 +37,7 @@ FROM unnest(%s::text[], %s::text[]) WITH ORDINALITY wanted (owner, task_id, n),
 
 -- name: notify
 -- Sent after the commit: inside it, NOTIFY would make every commit take one global lock.
-SELECT count(pg_notify('eventstore', tokens)) FROM unnest(%s::text[]) tokens
+SELECT pg_notify('eventstore', %s)
 
 -- name: listen
 -- For the notifications of other processes.

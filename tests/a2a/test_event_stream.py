@@ -119,6 +119,17 @@ async def test_many_streams_share_a_few_connections(store, url, sql):
         assert {len(seen) for seen in await asyncio.gather(*streams)} == {2}
 
 
+async def test_a_burst_that_needs_several_notifications_reaches_every_stream(store, replica, sql):
+    names = [f"t{n}" for n in range(350)]
+    await store.append_all([task(name) for name in names])
+    streams = [follow(replica, task_id=name) for name in names]
+    await listening(sql)
+    await store.append_all([chunk("x", name) for name in names])
+    await eventually(lambda: all(stream.seen for stream in streams))
+    await store.append_all([status("completed", name) for name in names])
+    assert {len(seen) for seen in await asyncio.gather(*streams)} == {2}
+
+
 async def test_a_slow_reader_holds_one_page(store, monkeypatch):
     fetched = []
 
