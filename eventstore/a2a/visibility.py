@@ -30,7 +30,7 @@ async def visible_task(
     with as_protocol_errors():
         reader = (await open_log(store)).reader
         head = await read_task(reader, owner, task_id, after=after, version=version)
-    return head if head and _is_visible(store, head) else None
+    return head if head and is_visible(store, head) else None
 
 
 async def hide_for_caller(
@@ -42,7 +42,7 @@ async def hide_for_caller(
 
 async def visible_tasks(store: EventStore, owner: str, task_ids: Sequence[str]) -> list[pb.Task]:
     found = await read_tasks((await open_log(store)).reader, owner, task_ids) if task_ids else []
-    return [task_proto(head.task()) for head in found if _is_visible(store, head)]
+    return [task_proto(head.task()) for head in found if is_visible(store, head)]
 
 
 async def list_page(
@@ -74,5 +74,5 @@ async def list_page(
     )
 
 
-def _is_visible(store: EventStore, head: TaskHead) -> bool:
+def is_visible(store: EventStore, head: TaskHead) -> bool:
     return head.agent == store.agent and not head.hidden

@@ -5,7 +5,6 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from typing import NamedTuple
 
-from eventstore.errors import DatabaseUnavailableError
 from eventstore.log.log import Log
 from eventstore.log.notifications import Watch
 from eventstore.log.read import Change, read_changes, read_task
@@ -26,9 +25,8 @@ async def follow_changes(
 ) -> AsyncGenerator[Change, None]:
     """Each version above `after`, once and in order, until the task ends or is hidden.
 
-    It also ends at the version that `until` comes to hold, and waits out any outage until then. A
-    page is read only when the reader has taken the last, so a slow one holds a page and an inbox at
-    most.
+    It also ends at the version that `until` comes to hold. A page is read only when the reader has
+    taken the last, so a slow one holds a page and an inbox at most.
     """
     with log.notifications.watch(owner, task_id, after) as watch:
         if until is not None:
@@ -42,17 +40,9 @@ async def follow_changes(
             changes = [change for change in _from_inbox(watch, after) if change.agent == agent]
             if not changes and (watch.must_read or last is not None):
                 watch.must_read = False
-                try:
-                    changes, is_over, has_more = await read_changes(
-                        log.reader, owner, task_id, after, agent=agent
-                    )
-                except DatabaseUnavailableError:
-                    if until is None or last is not None or log.is_closed:
-                        raise
-                    # It waits as if it had been idle: the poll wakes it if it has missed anything.
-                    watch.must_read = True
-                    await watch.woken.wait()
-                    continue
+                changes, is_over, has_more = await read_changes(
+                    log.reader, owner, task_id, after, agent=agent
+                )
                 watch.must_read |= has_more
                 if is_over and not changes:
                     return

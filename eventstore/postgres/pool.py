@@ -19,6 +19,9 @@ from eventstore.postgres.watchdog import Activity, Watchdog
 T = TypeVar("T")
 
 _PROBE_SECONDS = 5
+_BORROW_SECONDS = 1
+# Left to itself the pool backs off for minutes. While anyone waits, it tries this often.
+_RECONNECT_SECONDS = 0.3
 # psycopg's pool hands its connections out in turn, which leaves each one's caches cold, so the last
 # few that were used are kept out of it. That makes one writer's appends, and reads of short tasks,
 # 16% faster at least. `./run bench pool` measures it.
@@ -52,10 +55,13 @@ class Pool:
             max_size=size,
             open=False,
             configure=configure,
-            # Left to itself the pool backs off for minutes. This is well within one `_borrow`, so
-            # a call that begins after an outage never fails for a pause that began during it.
-            reconnect_timeout=0.25,
+            reconnect_timeout=_RECONNECT_SECONDS,
+            reconnect_failed=self._reconnect_if_wanted,
         )
+
+    async def _reconnect_if_wanted(self, pool: AsyncConnectionPool[Connection]) -> None:
+        if self._borrowers:
+            await pool.check()
 
     def _forget(self, task: asyncio.Task[Any]) -> None:
         self._abandoned.discard(task)
@@ -65,7 +71,7 @@ class Pool:
     async def _borrow(self) -> Connection:
         self._borrowers += 1
         try:
-            return await self._pool.getconn(timeout=1)
+            return await self._pool.getconn(timeout=_BORROW_SECONDS)
         finally:
             self._borrowers -= 1
 

@@ -1,6 +1,7 @@
 """The handler while its database is away."""
 
 import asyncio
+import random
 
 import pytest
 from a2a.server.context import ServerCallContext
@@ -9,10 +10,11 @@ from a2a.utils import errors
 
 from eventstore import EventStore
 from eventstore.a2a import EventSourcedRequestHandler
+from eventstore.commands.cancel import cancel_task
 from eventstore.store import open_log
-from tests.support.calls import NEW, seen_by_client, start, subscribe
-from tests.support.frames import chunk, eventually
-from tests.support.scripted import ChosenIds, ScriptedAgent, card, request
+from tests.support.calls import NEW, on_record, seen_by_client, start, subscribe
+from tests.support.frames import chunk, eventually, file_chunk, record, status, task
+from tests.support.scripted import ChosenIds, ScriptedAgent, Stream, card, request, words
 from tests.support.sdk import ANYONE
 
 
@@ -59,20 +61,93 @@ async def test_an_ending_whose_answer_was_lost_is_still_the_executors_own(proxy)
         await handler.aclose()
 
 
-@pytest.mark.parametrize("is_subscriber", [False, True], ids=["sender", "subscriber"])
-async def test_a_stream_that_is_reading_as_an_outage_begins_goes_on_afterwards(
-    distant, make, proxy, store, is_subscriber
+async def outage(proxy):
+    """Longer than a call of the `distant` store waits."""
+    proxy.go_down()
+    await asyncio.sleep(1.5)
+    proxy.is_down = False
+
+
+async def test_streams_that_are_reading_as_an_outage_begins_go_on_afterwards(
+    distant, make, proxy, store
 ):
     agent = ScriptedAgent()
     handler = make(on=distant, agent=agent)
-    stream = await start(handler, "task", "wait go", "completed").until("task")
-    if is_subscriber:
-        stream = await subscribe(handler).until("task")
+    streams = [await start(handler, "task", "chunk one", "wait go", "completed").until("chunk")]
+    streams.append(await subscribe(handler).until("task"))
     proxy.go_down()
     (await open_log(distant)).notifications.wake_all()
-    await store.append(chunk("meanwhile"))
-    await asyncio.sleep(1.5)
-    proxy.is_down = False
-    await stream.until("chunk meanwhile")
+    await store.append(chunk("two"))
+    await outage(proxy)
+    for stream in streams:
+        await stream.until("chunk two")
     agent.gates["go"].set()
-    assert (await stream.closed())[-1] == "completed"
+    assert [(await stream.closed())[1:] for stream in streams] == [
+        ["chunk one", "chunk two", "completed"],
+        ["chunk two", "completed"],
+    ]
+
+
+async def test_a_stream_waits_for_a_file_that_it_cannot_read_yet(distant, make, proxy):
+    handler = make(on=distant)
+    await distant.append(task())
+    frames = handler.on_subscribe_to_task(pb.SubscribeToTaskRequest(id="t"), ANYONE)
+    await anext(frames)
+    content = random.Random(0).randbytes(100_000)
+    await record(distant, chunk("one"), file_chunk(content), status("completed"))
+    await anext(frames)
+    stream = Stream(frames)
+    await outage(proxy)
+    assert (await stream.closed())[1:] == ["completed"]
+    assert stream.frames[0].artifact.parts[0].raw == content
+
+
+async def test_a_stream_that_is_behind_its_finished_turn_gets_the_rest(distant, make, proxy, store):
+    params = request("task", "chunks 100", "completed", **NEW)
+    frames = make(on=distant).on_message_send_stream(params, ANYONE)
+    await anext(frames)
+    await on_record(store, "completed")
+    stream = Stream(frames)
+    await outage(proxy)
+    assert await stream.closed() == [*(f"chunk {n}" for n in range(100)), "completed"]
+
+
+@pytest.mark.parametrize("answer", ["completed", "input-required"])
+async def test_a_blocking_send_gets_the_answer_that_was_stored_just_before_an_outage(
+    distant, make, proxy, answer
+):
+    class Unlucky(ScriptedAgent):
+        async def execute(self, context, event_queue):
+            await super().execute(context, event_queue)
+            await outage(proxy)
+
+    handler = make(on=distant, agent=Unlucky())
+    assert words(await handler.on_message_send(request("task", answer), ANYONE)) == f"task {answer}"
+
+
+async def test_a_cancel_that_was_stored_just_before_an_outage_is_answered(
+    distant, make, proxy, monkeypatch
+):
+    async def cancel_and_cut(*arguments):
+        outcome = await cancel_task(*arguments)
+        outages.append(asyncio.create_task(outage(proxy)))
+        return outcome
+
+    outages = []
+    monkeypatch.setattr("eventstore.a2a.handler.cancel.cancel_task", cancel_and_cut)
+    await distant.append(task())
+    canceled = await make(on=distant).on_cancel_task(pb.CancelTaskRequest(id="t"), ANYONE)
+    assert (words(canceled), outages[0].done()) == ("task canceled", True)
+
+
+async def test_closing_ends_a_stream_that_waits_for_the_database(distant, make, proxy, store):
+    handler = make(on=distant)
+    params = request("task", "chunks 100", "completed", **NEW)
+    frames = handler.on_message_send_stream(params, ANYONE)
+    await anext(frames)
+    await on_record(store, "completed")
+    proxy.go_down()
+    stream = Stream(frames)
+    await handler.aclose()
+    with pytest.raises(errors.InternalError, match="not available"):
+        await stream.closed()

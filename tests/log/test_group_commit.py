@@ -99,6 +99,17 @@ async def test_writers_ride_out_an_outage(proxy):
         assert await texts_of(store) == ["before", "during"]
 
 
+async def test_connections_are_tried_for_as_long_as_a_caller_waits(proxy, monkeypatch):
+    monkeypatch.setattr("eventstore.postgres.pool._BORROW_SECONDS", 30)
+    async with EventStore(proxy.url, outage_timeout=2) as store:
+        await store.append(task())
+        proxy.go_down()
+        waiting = asyncio.create_task(store.task("t"))
+        await asyncio.sleep(2)
+        proxy.is_down = False
+        assert (await waiting).version == 1
+
+
 async def test_a_long_outage_fails_every_caller_clearly(proxy):
     async with EventStore(proxy.url, outage_timeout=0.2) as store:
         proxy.go_down()

@@ -31,5 +31,5 @@ These see to it that every task reaches an ending:
     audience        who follows a task, and canceling it when they have left
     shutdown        the drain
     lifespan        starting the drain when uvicorn is told to stop
-    outages         waiting for the database with a write that is owed
+    outages         waiting for the database with a write or an answer that is owed
 """

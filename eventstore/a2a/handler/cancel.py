@@ -9,6 +9,7 @@ from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import TaskNotCancelableError, TaskNotFoundError
 
 from eventstore.a2a.handler.observers import TaskHooks, status_update
+from eventstore.a2a.handler.outages import read_for_caller
 from eventstore.a2a.handler.replica import Replica
 from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.to_json import struct_json
@@ -42,7 +43,7 @@ async def cancel_for_client(
     finally:
         if active and active.canceler is context and not (outcome and outcome.appended().stored):
             active.canceler = None
-    found = await visible_tasks(store, owner, [params.id])
+    found = await read_for_caller(config, lambda: visible_tasks(store, owner, [params.id]))
     if not found:
         raise TaskNotFoundError
     [task] = found

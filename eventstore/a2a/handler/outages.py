@@ -1,12 +1,15 @@
-"""Waiting out an outage, however long, with work that a task's ending depends on."""
+"""Waiting out an outage, however long, with work that a task's ending or a caller depends on."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import aclosing
 from typing import TypeVar
 
-from eventstore.errors import DatabaseError
+from eventstore.a2a.handler.config import HandlerConfig
+from eventstore.errors import DatabaseError, DatabaseUnavailableError
 from eventstore.log.log import Log
+from eventstore.log.subscribe import VersionFrame, follow_frames
 from eventstore.store import EventStore, is_closed, open_log
 
 logger = logging.getLogger("eventstore")
@@ -29,3 +32,43 @@ async def through_outages(store: EventStore, attempt: Callable[[Log], Awaitable[
                 logger.warning("The handler waits for the database: %s", error)
             has_warned = True
         await asyncio.sleep(_PAUSE)
+
+
+async def read_for_caller(config: HandlerConfig, read: Callable[[], Awaitable[T]]) -> T:
+    """A caller whose request was accepted would take an error for a reason to send it again."""
+    while True:
+        try:
+            return await read()
+        except DatabaseUnavailableError as error:
+            await _pause_unless_closing(config, error)
+
+
+async def frames_for_caller(
+    config: HandlerConfig,
+    owner: str,
+    task_id: str,
+    after: int,
+    *,
+    until: asyncio.Future[int],
+    with_messages: bool = False,
+) -> AsyncGenerator[VersionFrame, None]:
+    """`follow_frames`, taken up again after an outage. No read comes between a version's frames."""
+    log, agent = await open_log(config.store), config.store.agent
+    while True:
+        frames = follow_frames(
+            log, owner, task_id, after, agent=agent, until=until, with_messages=with_messages
+        )
+        try:
+            async with aclosing(frames):
+                async for item in frames:
+                    after = item.version
+                    yield item
+            return
+        except DatabaseUnavailableError as error:
+            await _pause_unless_closing(config, error)
+
+
+async def _pause_unless_closing(config: HandlerConfig, error: DatabaseUnavailableError) -> None:
+    if config.closing.is_set() or is_closed(config.store):
+        raise error
+    await asyncio.sleep(_PAUSE)

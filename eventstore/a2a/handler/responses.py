@@ -11,14 +11,16 @@ from a2a.utils.errors import InternalError, TaskNotFoundError, UnsupportedOperat
 
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.joining import catch_up, following_elsewhere
+from eventstore.a2a.handler.outages import frames_for_caller, read_for_caller
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.to_proto import frame_proto, task_proto
-from eventstore.a2a.visibility import visible_task
-from eventstore.log.subscribe import VersionFrame, follow_frames
+from eventstore.a2a.visibility import is_visible
+from eventstore.log.read import read_task
+from eventstore.log.subscribe import VersionFrame
 from eventstore.model.document import Document
 from eventstore.model.fold import state_of
 from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, TaskState, state_label
-from eventstore.store import EventStore, open_log
+from eventstore.store import open_log
 
 
 def shutting_down(task_id: str | None = None) -> InternalError:
@@ -47,8 +49,8 @@ async def streamed_response(
     elif is_empty and turn.elsewhere.is_set():
         # The first run changed nothing. Its caller was at most sent the task again.
         version = turn.over.result() if turn.over.done() else None
-        if found := await visible_task(config.store, turn.owner, turn.task_id, version=version):
-            yield task_proto(found.task())
+        if found := await _task_at(config, turn, version):
+            yield task_proto(found)
 
 
 async def single_response(
@@ -66,10 +68,20 @@ async def single_response(
                 break
     if turn.reply is not None:
         return turn.reply
-    found = await visible_task(config.store, turn.owner, turn.task_id, version=answered_at)
+    found = await _task_at(config, turn, answered_at)
     if found is None:
         raise TaskNotFoundError
-    return task_proto(found.task())
+    return task_proto(found)
+
+
+async def _task_at(
+    config: HandlerConfig, turn: TurnProgress, version: int | None
+) -> Document | None:
+    reader = (await open_log(config.store)).reader
+    found = await read_for_caller(
+        config, lambda: read_task(reader, turn.owner, turn.task_id, version=version)
+    )
+    return found.task() if found and is_visible(config.store, found) else None
 
 
 async def _frames(
@@ -77,7 +89,7 @@ async def _frames(
 ) -> AsyncGenerator[tuple[int, str | None, Document], None]:
     """Each frame with its version and any state that it sets, then whatever the executor raised."""
     is_answered, has_ended, version = not turn.arrived_at, False, turn.arrived_at
-    frames = _with_resent_task(config.store, turn)
+    frames = _with_resent_task(config, turn)
     with following_elsewhere(config, turn):
         async with aclosing(frames):
             async for version, frame, request in frames:
@@ -94,7 +106,7 @@ async def _frames(
                 if not is_error:
                     yield version, state, frame
                 if state in INTERRUPTED and turn.elsewhere.is_set():
-                    await catch_up(config, turn)
+                    await read_for_caller(config, lambda: catch_up(config, turn))
                 elif state == TaskState.FAILED and not turn.elsewhere.is_set():
                     # An executor that reports its own failure often raises next.
                     has_ended = not is_error
@@ -115,11 +127,10 @@ def _overtaken(task_id: str, state: str) -> UnsupportedOperationError:
 
 
 async def _with_resent_task(
-    store: EventStore, turn: TurnProgress
+    config: HandlerConfig, turn: TurnProgress
 ) -> AsyncGenerator[VersionFrame, None]:
     """A follow-up's stream opens with the Task if the executor sends it again, as in the SDK."""
-    owner, task_id, after = turn.owner, turn.task_id, turn.arrived_at
-    follow = partial(follow_frames, (await open_log(store)), owner, task_id, agent=store.agent)
+    after, follow = turn.arrived_at, partial(frames_for_caller, config, turn.owner, turn.task_id)
     if after:
         is_untouched = True
         async with aclosing(follow(after, until=turn.resent)) as frames:
@@ -134,8 +145,8 @@ async def _with_resent_task(
                     yield item
         if is_untouched and turn.has_resent:
             after = turn.resent.result()
-            if found := await visible_task(store, owner, task_id, version=after):
-                yield VersionFrame(after, {"task": found.task()}, None)
+            if found := await _task_at(config, turn, after):
+                yield VersionFrame(after, {"task": found}, None)
     async with aclosing(follow(after, until=turn.over)) as frames:
         async for item in frames:
             if _is_past(turn, item):

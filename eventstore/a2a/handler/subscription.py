@@ -8,14 +8,13 @@ from a2a.server.events import Event
 from a2a.utils.constants import TERMINAL_TASK_STATES
 from a2a.utils.errors import TaskNotFoundError, UnsupportedOperationError
 
+from eventstore.a2a.handler.outages import frames_for_caller
 from eventstore.a2a.handler.replica import Replica
 from eventstore.a2a.handler.responses import shutting_down
 from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.to_proto import frame_proto, task_proto
 from eventstore.a2a.visibility import visible_task
-from eventstore.log.subscribe import follow_frames
 from eventstore.model.lifecycle import TERMINAL
-from eventstore.store import open_log
 
 
 async def subscription(
@@ -31,13 +30,13 @@ async def subscription(
     replica.refuse_if_closing()
     client = caller_origin(store, owner, context)
     with replica.audience.streaming(client, task_id, found.context_id) as follower:
-        log, after = await open_log(store), found.version
+        after = found.version
         event: Event = task_proto(found.task())
         del found
         follower.was_sent(event)
         yield event
-        frames = follow_frames(
-            log, owner, task_id, after, agent=store.agent, until=follower.cut, with_messages=True
+        frames = frames_for_caller(
+            replica.config, owner, task_id, after, until=follower.cut, with_messages=True
         )
         async with aclosing(frames):
             async for _, frame, _ in frames:
