@@ -214,7 +214,7 @@ async def test_nothing_is_left_running_for_tasks_that_are_over_or_parked_too_lon
     def running():
         return [t for t in asyncio.all_tasks() if "ActiveTask" in repr(t) or "Turn" in repr(t)]
 
-    handler = make(interrupted_task_timeout=0.05)
+    handler = make(interrupted_task_timeout=2)
     for steps in (["task", "completed"], ["reply hi"], [], ["raise x"]):
         await seen_by_client(handler, "stream", request(*steps))
     with pytest.raises(errors.InvalidParamsError):
