@@ -26,11 +26,18 @@ async def visible_task(
     after: int | None = 0,
     version: int | None = None,
 ) -> TaskHead | None:
-    """None too for a task that is hidden, or another agent's."""
+    """`read_visible`, with the protocol's errors in place of the store's."""
     with as_protocol_errors():
-        reader = (await open_log(store)).reader
-        head = await read_task(reader, owner, task_id, after=after, version=version)
-    return head if head and is_visible(store, head) else None
+        return await read_visible(store, owner, task_id, after=after, version=version)
+
+
+async def read_visible(
+    store: EventStore, owner: str, task_id: str, *, after: int | None = 0, version: int | None
+) -> TaskHead | None:
+    """None too for a task that is hidden, or another agent's."""
+    reader = (await open_log(store)).reader
+    head = await read_task(reader, owner, task_id, after=after, version=version)
+    return head if head and _is_visible(store, head) else None
 
 
 async def hide_for_caller(
@@ -42,7 +49,7 @@ async def hide_for_caller(
 
 async def visible_tasks(store: EventStore, owner: str, task_ids: Sequence[str]) -> list[pb.Task]:
     found = await read_tasks((await open_log(store)).reader, owner, task_ids) if task_ids else []
-    return [task_proto(head.task()) for head in found if is_visible(store, head)]
+    return [task_proto(head.task()) for head in found if _is_visible(store, head)]
 
 
 async def list_page(
@@ -74,5 +81,5 @@ async def list_page(
     )
 
 
-def is_visible(store: EventStore, head: TaskHead) -> bool:
+def _is_visible(store: EventStore, head: TaskHead) -> bool:
     return head.agent == store.agent and not head.hidden

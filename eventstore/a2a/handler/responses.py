@@ -14,13 +14,11 @@ from eventstore.a2a.handler.joining import catch_up, following_elsewhere
 from eventstore.a2a.handler.outages import frames_for_caller, read_for_caller
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.to_proto import frame_proto, task_proto
-from eventstore.a2a.visibility import is_visible
-from eventstore.log.read import read_task
+from eventstore.a2a.visibility import read_visible
 from eventstore.log.subscribe import VersionFrame
 from eventstore.model.document import Document
 from eventstore.model.fold import state_of
 from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, TaskState, state_label
-from eventstore.store import open_log
 
 
 def shutting_down(task_id: str | None = None) -> InternalError:
@@ -77,11 +75,10 @@ async def single_response(
 async def _task_at(
     config: HandlerConfig, turn: TurnProgress, version: int | None
 ) -> Document | None:
-    reader = (await open_log(config.store)).reader
     found = await read_for_caller(
-        config, lambda: read_task(reader, turn.owner, turn.task_id, version=version)
+        config, lambda: read_visible(config.store, turn.owner, turn.task_id, version=version)
     )
-    return found.task() if found and is_visible(config.store, found) else None
+    return found.task() if found else None
 
 
 async def _frames(
