@@ -1,6 +1,7 @@
 """Sockets for servers."""
 
 import socket
+from contextlib import suppress
 
 from eventstore.errors import InvalidInputError
 
@@ -19,3 +20,14 @@ def listen(host: str, port: int) -> socket.socket:
 def base_url(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def allow_open_files(wanted: int) -> None:
+    """Each stream is an open file, and the usual allowance is 1,024 or less."""
+    # Only a Unix has it, and commands that serve nothing run elsewhere too.
+    import resource
+
+    with suppress(ValueError, OSError):
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, most), hard))

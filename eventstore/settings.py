@@ -27,9 +27,12 @@ class Settings(BaseSettings):
     files_url: str | None = None
     """Where large files go, as `s3://bucket/folder`. Without it, Postgres."""
 
+    listen_url: str | None = None
+    webhook_key: str | None = None
+    """With which `proxy` encrypts webhooks' URLs and credentials."""
+
     # The rest are for `serve`.
     audit_database_url: str | None = None
-    listen_url: str | None = None
     key_file: Path | None = None
     checkpoint_every: Duration = timedelta(minutes=1)
     query_timeout: Duration = timedelta(seconds=30)

@@ -5,7 +5,6 @@ import os
 import socket
 from collections.abc import AsyncGenerator, AsyncIterator, Collection, Mapping, Sequence
 from contextlib import aclosing
-from dataclasses import astuple
 from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
@@ -17,12 +16,15 @@ from eventstore.audit.backlog import Backlog, read_backlog
 from eventstore.audit.branches import ContextBranches, read_branches
 from eventstore.audit.cancellations import CancellationReport, report_cancellations
 from eventstore.audit.compare import Comparison, compare
+from eventstore.audit.delegation_tree import DelegationTree, delegation_tree
 from eventstore.audit.files import FilePart, Files
 from eventstore.audit.follow import TaskSubscription, follow_task
 from eventstore.audit.recording import Recording, read_recording
-from eventstore.audit.time_travel import TimeTravel, time_travel
+from eventstore.audit.time_travel import TimeTravel, branches_at, time_travel
 from eventstore.audit.timeline import VersionedTask
 from eventstore.commands.cancel import cancel_task
+from eventstore.commands.cancel_tree import cancel_descendants
+from eventstore.commands.export_tree import export_tree
 from eventstore.commands.hide import hide_task
 from eventstore.commands.note import add_note
 from eventstore.commands.put_task import put_task
@@ -42,6 +44,7 @@ from eventstore.log.bucket import Bucket
 from eventstore.log.log import Log, Options
 from eventstore.log.read import owners_of
 from eventstore.model.append_request import batch_requests, idempotency_of, single_request
+from eventstore.model.delegation import forcing
 from eventstore.model.document import check_json
 from eventstore.model.drafts import Cause
 from eventstore.model.events import Actor, Appended, Event, Origin
@@ -223,18 +226,28 @@ class EventStore:
         metadata: dict[str, Any] | None = None,
         expected_version: int | None = None,
         idempotency_key: str | None = None,
+        cascade: bool = False,
     ) -> Appended:
-        """End a task as canceled, keeping all that it has. To do so twice is no error."""
+        """End a task as canceled, keeping all that it has. To do so twice is no error.
+
+        Children whose links ask for it follow. With `cascade`, all below it do, before it returns.
+        """
         check_json(metadata)
-        cause = Cause(reason, superseded_by, metadata)
-        outcome = await cancel_task(
-            await open_log(self),
-            Origin(owner, self._agent, actor or Actor("operator"), more={"replica": self.replica}),
-            task_id,
-            cause,
-            expected_version=expected_version,
-            idempotency=idempotency_of(owner, idempotency_key, ["cancel", task_id, astuple(cause)]),
+        log, why = await open_log(self), (reason, superseded_by, metadata)
+        origin = Origin(
+            owner, self._agent, actor or Actor("operator"), more={"replica": self.replica}
         )
+        asked = ["cancel tree" if cascade else "cancel", task_id, why]
+        outcome = await cancel_task(
+            log,
+            forcing(origin) if cascade else origin,
+            task_id,
+            Cause(*why),
+            expected_version=expected_version,
+            idempotency=idempotency_of(owner, idempotency_key, asked),
+        )
+        if cascade:
+            await cancel_descendants(log, owner, task_id)
         return outcome.appended()
 
     async def reap(
@@ -351,14 +364,41 @@ class EventStore:
         return await owners_of((await open_log(self)).reader, task_id, context_id, only=owner)
 
     async def recording(
-        self, *, task_id: str | None = None, context_id: str | None = None, owner: str = ""
+        self,
+        *,
+        task_id: str | None = None,
+        context_id: str | None = None,
+        owner: str = "",
+        with_delegated: bool = False,
     ) -> Recording:
-        """A copy of a task's or a context's events, to replay or to rerun."""
-        return await read_recording((await open_log(self)).reader, owner, task_id, context_id)
+        """A copy of a task's or a context's events, to replay or to rerun.
 
-    async def branches(self, context_id: str, *, owner: str = "") -> ContextBranches:
+        `with_delegated` adds those of the tasks that worked for it, in the order of time.
+        """
+        reader = (await open_log(self)).reader
+        return await read_recording(
+            reader, owner, task_id, context_id, with_delegated=with_delegated
+        )
+
+    async def branches(
+        self, context_id: str, *, owner: str = "", at: datetime | None = None
+    ) -> ContextBranches:
         """A context's tasks in order of creation, with how each ended and what took over."""
-        return await read_branches((await open_log(self)).reader, owner, context_id)
+        reader = (await open_log(self)).reader
+        if at is None:
+            return await read_branches(reader, owner, context_id)
+        return await branches_at(reader, owner, context_id, at)
+
+    async def delegation_tree(
+        self,
+        *,
+        task_id: str | None = None,
+        context_id: str | None = None,
+        owner: str = "",
+        at: datetime | None = None,
+    ) -> DelegationTree:
+        """A task, or each of a context's, and all that works for it: now, or at a time."""
+        return await delegation_tree((await open_log(self)).reader, owner, task_id, context_id, at)
 
     async def tasks(
         self,
@@ -489,10 +529,12 @@ class EventStore:
         dry_run: bool = False,
         expected_version: int | None = None,
         idempotency_key: str | None = None,
+        with_delegated: bool = False,
     ) -> RedactionReport:
         """Remove for good the content of one task, context, subject or owner, or all that is old.
 
         `older_than` is an age or a time. For that or a subject, `owner=None` reaches every owner's.
+        `with_delegated` also takes the tasks that worked for a task, a context or a subject.
         """
         origin = Origin("", self._agent, actor or Actor("operator"))
         target = RedactionTarget(owner, task_id, context_id, subject, older_than, whole_owner)
@@ -502,6 +544,7 @@ class EventStore:
             target,
             reason,
             dry_run=dry_run,
+            with_delegated=with_delegated,
             expected_version=expected_version,
             idempotency_key=idempotency_key,
         )
@@ -585,6 +628,19 @@ class EventStore:
         log = await open_log(self)
         return await export(log, owner, context_id, Path(key_file), Path(output), progress)
 
+    async def export_tree(
+        self,
+        context_id: str,
+        *,
+        key_file: str | os.PathLike[str],
+        output: str | os.PathLike[str],
+        owner: str = "",
+        progress: Progress | None = None,
+    ) -> dict[str, Verification]:
+        """Write a new folder, with the bundles of a context and of those that it delegated to."""
+        log = await open_log(self)
+        return await export_tree(log, owner, context_id, Path(key_file), Path(output), progress)
+
     async def verify(
         self,
         *,
@@ -618,7 +674,9 @@ async def open_log(store: EventStore) -> Log:
         if store._closed:
             raise DatabaseUnavailableError("The store was closed.")
         if store._log is None:
-            log = Log(await check_schema(store._options.address), store._options)
+            log = Log(
+                await check_schema(store._options.address), store._options, lambda: store.replica
+            )
             await log.open()
             store._log = log
         return store._log

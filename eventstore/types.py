@@ -4,6 +4,7 @@ from eventstore.audit.backlog import Backlog
 from eventstore.audit.branches import Branch, ContextBranches
 from eventstore.audit.cancellations import CancellationReport
 from eventstore.audit.compare import Comparison
+from eventstore.audit.delegation_tree import DelegationTree, TreeNode
 from eventstore.audit.files import FilePart, Files
 from eventstore.audit.follow import TaskSubscription
 from eventstore.audit.time_travel import TimeTravel
@@ -45,6 +46,7 @@ __all__ = [
     "ContextBranches",
     "ContextHeader",
     "ContextVerification",
+    "DelegationTree",
     "Event",
     "FailingWebhook",
     "FeedItem",
@@ -69,6 +71,7 @@ __all__ = [
     "TaskStatusUpdateEvent",
     "TaskSubscription",
     "TimeTravel",
+    "TreeNode",
     "Verification",
     "VersionedTask",
 ]

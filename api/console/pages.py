@@ -153,6 +153,7 @@ async def task(
         request,
         "task",
         branch=now.context.branches[0],
+        delegations=now.context.delegations,
         context_id=now.context.context_id,
         owner=owner,
         latest=now.event,

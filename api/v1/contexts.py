@@ -2,13 +2,23 @@
 
 from typing import Annotated
 
-from fastapi import Path, Response
+from fastapi import Path, Query, Response
 
 from eventstore.access.rules import Action
 from eventstore.model.events import Event
 from eventstore.types import ContextBranches, ContextHeader, Files, Page
 
-from ..dependencies import CurrentService, Cursor, Id, Limit, Owner, Owners, QueryFilters, WantsCsv
+from ..dependencies import (
+    CurrentService,
+    Cursor,
+    Id,
+    Limit,
+    Owner,
+    Owners,
+    QueryFilters,
+    Time,
+    WantsCsv,
+)
 from ..responses import OR_CSV, as_json, as_list, attachment
 from .authorization import authorized_router, needs
 
@@ -34,9 +44,14 @@ async def list_contexts(
 
 
 @router.get("/contexts/{context_id}/branches", response_model=ContextBranches, openapi_extra=_READ)
-async def get_branches(context_id: Id, service: CurrentService, owner: Owner) -> Response:
+async def get_branches(
+    context_id: Id,
+    service: CurrentService,
+    owner: Owner,
+    at: Annotated[Time | None, Query(description="As they were at this time.")] = None,
+) -> Response:
     """A context's tasks in order of creation, with how each ended and what took over."""
-    return as_json(await service.audits.branches(context_id, owner=owner))
+    return as_json(await service.audits.branches(context_id, owner=owner, at=at))
 
 
 @router.get(

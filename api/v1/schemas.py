@@ -50,5 +50,6 @@ class Redact(Record):
     older_than: str | None = None
     """Such as `365d`."""
     whole_owner: StrictBool = False
+    with_delegated: StrictBool = False
     dry_run: StrictBool = False
     actor: object = Field(None, exclude=True, description="Ignored: the actor is the token.")

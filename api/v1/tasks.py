@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Query, Response
 
 from eventstore.access.rules import Action
-from eventstore.types import Event, Page, Task, TaskHeader
+from eventstore.types import DelegationTree, Event, Page, Task, TaskHeader
 
 from ..dependencies import (
     CurrentService,
@@ -74,3 +74,14 @@ async def list_task_events(
         return await service.audits.event_page(task_id=task_id, owner=owner, limit=size, cursor=at)
 
     return await as_list(f"{task_id}.events", Event, read, limit, cursor, as_csv=as_csv)
+
+
+@router.get("/tasks/{task_id}/tree", response_model=DelegationTree, openapi_extra=_READ)
+async def get_delegation_tree(
+    task_id: Id,
+    service: CurrentService,
+    owner: Owner,
+    at: Annotated[Time | None, Query(description="As it was at this time.")] = None,
+) -> Response:
+    """A task and all that works for it, each with its outcome."""
+    return as_json(await service.audits.delegation_tree(task_id=task_id, owner=owner, at=at))

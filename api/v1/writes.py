@@ -109,6 +109,7 @@ async def cancel_task(
     service: CurrentService,
     terms: Terms,
     cause: Cancel | None = None,
+    cascade: Annotated[bool, Query(description="Also all below it, by plain links too.")] = False,
 ) -> Response:
     """End a task as canceled, keeping all that it has. To do so twice is no error."""
     given = cause or Cancel()
@@ -117,6 +118,7 @@ async def cancel_task(
         reason=given.reason,
         superseded_by=given.superseded_by,
         metadata=given.model_extra,
+        cascade=cascade,
         **terms,
     )
     return as_json(appended, appended.version)
@@ -175,6 +177,7 @@ async def redact(
         owner=owner,
         actor=token.actor,
         dry_run=asked.dry_run,
+        with_delegated=asked.with_delegated,
         expected_version=expected,
         idempotency_key=key,
     )

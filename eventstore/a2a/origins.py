@@ -56,7 +56,9 @@ def reaper_origin(store: EventStore, owner: str, **more: str) -> Origin:
     return Origin(owner, store.agent, Actor("reaper"), more={"replica": store.replica, **more})
 
 
-class _RecordedUser(User):
+class NamedUser(User):
+    """An empty name is the unauthenticated caller's."""
+
     def __init__(self, name: str) -> None:
         self._name = name
 
@@ -74,5 +76,5 @@ def recorded_context(
 ) -> ServerCallContext:
     """What stands in for a call's context once the call is gone. Its headers were never kept."""
     state = {"headers": {}, "eventstore": {"owner": owner, "attempt": attempt}}
-    user = _RecordedUser(recorded.subject or "")
+    user = NamedUser(recorded.subject or "")
     return ServerCallContext(state=state, user=user, tenant=recorded.more.get("tenant", ""))

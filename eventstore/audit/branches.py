@@ -1,10 +1,13 @@
 """A context's tasks as a graph: what each was asked, how it ended, and what took over."""
 
 from collections.abc import AsyncIterable
+from datetime import datetime
+from itertools import zip_longest
 from typing import Literal
 
 from pydantic import Field
 
+from eventstore.audit.delegation_tree import TreeNode, read_tree
 from eventstore.audit.sql import SQL
 from eventstore.audit.succession import Succession, Successor
 from eventstore.audit.task_history import TaskHistory, happened_at, message_of
@@ -16,7 +19,6 @@ from eventstore.model.events import ActorKind, Event, EventType, Instant, Record
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.notes import Note
 from eventstore.model.protocol import Message, Role, Task, joined_text
-from eventstore.projections.lists import Delegate, list_delegates
 
 
 class Cancellation(Record):
@@ -29,6 +31,8 @@ class Cancellation(Record):
     """The process that the cancel came through."""
     worker_stopped_at: Instant | None
     """When `execute()` had ended. A thread or a process that it started may run on."""
+    caused_by: str | None = None
+    """The task whose ending this cancel followed from."""
 
 
 class Failure(Record):
@@ -54,6 +58,15 @@ class Delegator(Record):
     context_id: str | None
     agent: str | None
     found: bool
+
+
+class Delegate(Record):
+    """A task on this store that works for another."""
+
+    task_id: str
+    context_id: str
+    agent: str
+    state: TaskState
 
 
 class Reference(Record):
@@ -132,6 +145,8 @@ class ContextBranches(Record):
     messages: list[LooseMessage]
     notes: list[Note]
     redactions: list[Redaction]
+    delegations: list[TreeNode] = Field(default_factory=list)
+    """The trees of those of its tasks that have delegated."""
 
 
 async def read_branches(reader: Reader, owner: str, context_id: str) -> ContextBranches:
@@ -147,9 +162,12 @@ async def read_branch(reader: Reader, owner: str, task_id: str) -> tuple[str, Br
 
 
 async def build_branches(
-    reader: Reader, owner: str, events: AsyncIterable[Event]
+    reader: Reader, owner: str, events: AsyncIterable[Event], at: datetime | None = None
 ) -> ContextBranches:
-    """From some of one context's events, in order. There must be one at least."""
+    """From some of one context's events, in order. There must be one at least.
+
+    Tasks in other contexts are shown as they were `at` that time, or else as they are.
+    """
     by_task: dict[str, TaskHistory] = {}
     taskless: list[Event] = []
     async for event in events:
@@ -176,7 +194,11 @@ async def build_branches(
     places = {
         history.task_id: TaskLocation(context_id, history.first.sequence) for history in histories
     }
-    delegates = await list_delegates(reader.db, owner, list(places))
+    tree = (await read_tree(reader.db, owner, list(by_task), at)).nodes
+    delegates: dict[str | None, list[Delegate]] = {}
+    for node in tree:
+        if node.state and not node.remote:
+            delegates.setdefault(node.parent_id, []).append(Delegate.model_validate(vars(node)))
     if outside := list(named - by_task.keys()):
         places |= await locate_tasks(reader, owner, outside)
     succession = Succession(histories)
@@ -195,6 +217,11 @@ async def build_branches(
         ],
         notes=_notes(taskless),
         redactions=_redactions(taskless),
+        delegations=[
+            node
+            for node, after in zip_longest(tree, tree[1:])
+            if node.depth or (after and after.depth)
+        ],
     )
 
 
@@ -308,6 +335,7 @@ def _cancellation(history: TaskHistory, task: Task) -> Cancellation | None:
         at=happened_at(event),
         replica=event.more.get("replica"),
         worker_stopped_at=history.stop.recorded_at if history.stop else None,
+        caused_by=event.links.get("causedBy", {}).get("taskId"),
     )
 
 

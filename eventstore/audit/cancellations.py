@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from pydantic import Field
+
 from eventstore.audit.sql import SQL
 from eventstore.log.read import StoredPayload, TaskRef, read_payloads
-from eventstore.model.document import Document, to_text
+from eventstore.model.document import Document, from_text, to_text
 from eventstore.model.events import Record
 from eventstore.model.fold import fold
+from eventstore.model.lifecycle import TaskState
 from eventstore.model.limits import check_name
 from eventstore.model.times import in_utc
 from eventstore.postgres.database import Database
@@ -28,12 +31,21 @@ class CanceledWork(Record):
     """What their artifacts hold. A redacted task's count for nothing."""
 
 
+_NONE = CanceledWork(key="", tasks=0, seconds=0, output_bytes=0)
+
+
 class CancellationReport(Record):
     total: CanceledWork
     by_reason: list[CanceledWork]
     by_actor: list[CanceledWork]
     by_day: list[CanceledWork]
     """In UTC."""
+    causes: CanceledWork = _NONE
+    """Those that were canceled for their own sake."""
+    consequences: CanceledWork = _NONE
+    """Those that were canceled because a task that they worked for had ended."""
+    by_cause: list[CanceledWork] = Field(default_factory=list)
+    """The consequences, by the reason of the cancel that began their cascade."""
 
 
 @dataclass
@@ -76,6 +88,9 @@ async def report_cancellations(
         by_reason=sorted(listed("reason"), key=lambda work: -work.tasks),
         by_actor=sorted(listed("actor"), key=lambda work: -work.tasks),
         by_day=listed("day"),
+        causes=_work("causes", sums["kind"]["causes"]),
+        consequences=_work("consequences", sums["kind"]["consequences"]),
+        by_cause=sorted(listed("cause"), key=lambda work: -work.tasks),
     )
 
 
@@ -93,13 +108,22 @@ def _count(
         "reason": _reason(changes[-1])[:_REASON_CHARACTERS] if changes else "(redacted)",
         "actor": f"{name} ({kind})" if name else kind,
         "day": in_utc(row["ended_at"]).date().isoformat(),
+        "kind": "consequences" if row["is_consequence"] else "causes",
     }
+    if row["is_consequence"]:
+        keys["cause"] = _root_cause(row["root_state"], row["root_body"])[:_REASON_CHARACTERS]
     output = _output_bytes(changes)
     for grouping, key in keys.items():
         found = sums[grouping][key]
         found.tasks += 1
         found.seconds += max((row["ended_at"] - row["began_at"]).total_seconds(), 0)
         found.output_bytes += output
+
+
+def _root_cause(state: str | None, body: str | None) -> str:
+    if state == TaskState.CANCELED:
+        return _reason(from_text(body)) if body else "(redacted)"
+    return "(a task failed)" if state == TaskState.FAILED else "(a task elsewhere)"
 
 
 def _reason(ending: Document) -> str:

@@ -41,6 +41,8 @@ async def one_page(records: Sequence[Record]) -> AsyncIterator[Sequence[Record]]
 def report_csv(report: CancellationReport) -> AsyncIterator[bytes]:
     groups = {"total": [report.total], "reason": report.by_reason}
     groups |= {"actor": report.by_actor, "day": report.by_day}
+    if report.by_cause:
+        groups |= {"kind": [report.causes, report.consequences], "cause": report.by_cause}
     rows = [CanceledRow(by=by, **vars(work)) for by, works in groups.items() for work in works]
     return csv_lines(CanceledRow, one_page(rows))
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
+from eventstore.audit.delegation_tree import read_tree
 from eventstore.audit.timeline import events_of
 from eventstore.errors import (
     ContentRedactedError,
@@ -92,8 +93,13 @@ class Recording:
         raise NotFoundError(f"Agent {agent!r} has no part in this recording.")
 
     def until(self, *, version: int | None = None, sequence: int | None = None) -> Self:
-        """Up to and including the first event with that version, or that sequence number."""
+        """Up to and including the first event with that version, or that sequence number.
+
+        Of several contexts, the one that began first is meant.
+        """
         for number, event in enumerate(self.events):
+            if event.context_id != self.events[0].context_id:
+                continue
             if (version and event.version == version) or event.sequence == sequence:
                 return type(self)(list(self.events[: number + 1]))
         wanted = f"version {version}" if version else f"event {sequence}"
@@ -112,9 +118,16 @@ class Recording:
 
 
 async def read_recording(
-    reader: Reader, owner: str, task_id: str | None, context_id: str | None
+    reader: Reader, owner: str, task_id: str | None, context_id: str | None, *, with_delegated: bool
 ) -> Recording:
-    return Recording([event async for event in events_of(reader, owner, task_id, context_id)])
+    events = [event async for event in events_of(reader, owner, task_id, context_id)]
+    if with_delegated:
+        own = {event.task_id for event in events if event.task_id}
+        for node in (await read_tree(reader.db, owner, own)).nodes:
+            if not node.remote and node.task_id not in own:
+                events += [event async for event in events_of(reader, owner, node.task_id, None)]
+        events.sort(key=lambda event: (event.recorded_at, event.sequence))
+    return Recording(events)
 
 
 def _event(bundle: Bundle, given: BundledEvent) -> Event:

@@ -1,14 +1,13 @@
 """Running the HTTP API."""
 
-import resource
 import socket
-from contextlib import suppress
 from typing import Any
 
 import uvicorn
 from uvicorn.importer import import_from_string
 
 from eventstore.ledger.signer import read_key
+from eventstore.listening import allow_open_files
 from eventstore.settings import Settings
 
 _SHUTDOWN_SECONDS = 10
@@ -28,12 +27,7 @@ def api_server(settings: Settings, *, log_level: str = "INFO") -> uvicorn.Server
         "root": {"handlers": ["stderr"], "level": "WARNING"},
         "loggers": {"eventstore": {"level": log_level}},
     }
-    # Each stream is an open file, and the usual allowance is 1,024 or less.
-    with suppress(ValueError, OSError):
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = max(soft, settings.max_streams + 1024)
-        most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+    allow_open_files(settings.max_streams + 1024)
     config = uvicorn.Config(
         app, log_config=logs, access_log=False, timeout_graceful_shutdown=_SHUTDOWN_SECONDS
     )

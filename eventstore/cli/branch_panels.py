@@ -9,6 +9,7 @@ from rich.text import Text
 
 from eventstore.audit.branches import Branch, ContextBranches, Reference
 from eventstore.audit.succession import Successor
+from eventstore.cli.delegation_tree import show_tree
 from eventstore.cli.terminal import console, excerpt, one_line, say, show, state_colour, state_text
 from eventstore.model.formatting import count, loss_cause, parts_text, role_of, span, when
 from eventstore.model.lifecycle import state_label
@@ -18,6 +19,8 @@ from eventstore.model.protocol import Message
 _NARROWEST = 40
 _EXCERPT = 500
 _MESSAGES = 8
+_DELEGATES = 3
+_TREE_NODES = 50
 _WHERE = {"other-context": "in context {}", "unknown": "unknown", "self": "itself"}
 
 
@@ -39,6 +42,9 @@ def show_branches(context: ContextBranches, *, full: bool = False) -> None:
                 row.add_column(ratio=1)
             row.add_row(*map(drawing.panel, group[start : start + across]))
             show(row)
+    if context.delegations:
+        say(Text("Delegation", "bold"))
+        show_tree(context.delegations, None if full else _TREE_NODES)
     for remark in drawing.remarks(context):
         show(remark)
     if context.messages:
@@ -94,6 +100,8 @@ class _Drawing:
             yield self._field("canceled by", one_line(cancellation.actor) + (kind and f" ({kind})"))
             absent = "(redacted)" if branch.redacted else "not given"
             yield self._field("why", excerpt(cancellation.reason or absent, self._limit))
+            if cancellation.caused_by:
+                yield self._field("caused by", self.name(cancellation.caused_by))
             if cancellation.replica:
                 yield self._field("from", one_line(cancellation.replica))
             if stopped_at := cancellation.worker_stopped_at:
@@ -109,9 +117,11 @@ class _Drawing:
             yield self._field("raised", excerpt(raised or "(redacted)", self._limit))
         if boss := branch.delegated_from:
             yield self._field("delegated from", self._relative(boss.task_id, boss.context_id))
-        for delegate in branch.delegated_to:
+        for delegate in branch.delegated_to[: self._limit and _DELEGATES]:
             name = self._relative(delegate.task_id, delegate.context_id)
             yield self._field("delegated to", f"{name}, {state_label(delegate.state)}")
+        if self._limit and (more := len(branch.delegated_to[_DELEGATES:])):
+            yield self._field("delegated to", count(more, "more task"))
         if branch.superseded_by:
             yield self._field("superseded by", self._successor(branch.superseded_by))
         if branch.continued_by:

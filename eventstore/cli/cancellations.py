@@ -43,6 +43,9 @@ def cancellations(
         took = f"{span(timedelta(seconds=total.seconds))} and {count(total.output_bytes, 'byte')}"
         say(f"{count(total.tasks, 'canceled task')} took {took} of output.")
         groups = {"REASON": report.by_reason, "ACTOR": report.by_actor, "DAY": report.by_day}
+        if report.by_cause:
+            kinds = [report.causes, report.consequences]
+            groups = {"KIND": kinds, "CONSEQUENCES OF": report.by_cause, **groups}
         for heading, works in groups.items() if total.tasks else ():
             rows = [
                 (f"{w.tasks:,}", span(timedelta(seconds=w.seconds)), f"{w.output_bytes:,}", w.key)

@@ -24,6 +24,7 @@ from eventstore.cli import (
     local,
     migrate,
     note,
+    proxy,
     rebuild,
     redact,
     replay,
@@ -39,7 +40,7 @@ from eventstore.cli.terminal import complain
 from eventstore.errors import EventStoreError
 
 _PANELS = {
-    "Run the store": (demo, migrate, serve, rebuild),
+    "Run the store": (demo, migrate, serve, proxy, rebuild),
     "Read": (lists, task, branches, feed, compare, search, cancellations, files),
     "Act": (cancel, note, redact),
     "Prove": (checkpoint, export, verify),

@@ -68,3 +68,6 @@ IncludeWaiting = Annotated[
 ]
 Orphaned = Annotated[bool, typer.Option("--orphaned", help="Those whose execution was lost.")]
 KeyFile = Annotated[Path, typer.Option(metavar="FILE", help="The private key from `keygen`.")]
+WithDelegated = Annotated[
+    bool, typer.Option("--with-delegated", help="Also what worked for it, at any depth.")
+]

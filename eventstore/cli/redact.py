@@ -33,6 +33,7 @@ def redact(
     owner: Annotated[
         str | None, typer.Option(help="Whose. A subject or an age otherwise reaches every owner's.")
     ] = None,
+    with_delegated: options.WithDelegated = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
     as_json: options.Json = False,
@@ -48,7 +49,7 @@ def redact(
     target |= {"whole_owner": whole_owner, "owner": owner, "reason": reason, "actor": operator()}
 
     async def work(store: EventStore, *, dry_run: bool) -> RedactionReport:
-        run = partial(store.redact, **target, dry_run=dry_run)
+        run = partial(store.redact, **target, dry_run=dry_run, with_delegated=with_delegated)
         return await (run() if name is None else on_task_or_context(name, owner or "", run))
 
     if not (yes or dry_run):
@@ -56,6 +57,7 @@ def redact(
         if plan.payloads or plan.names:
             if not as_json:
                 _show_tasks(plan)
+                _say_what_is_left(plan)
             try:
                 typer.confirm(f"Remove {_extent(plan)} for good?", abort=True, err=True)
             except typer.Abort:
@@ -75,6 +77,14 @@ def redact(
     else:
         say(f"Removed {_extent(report)}.")
         say("Backups, WAL and exported bundles are out of reach, and still have it.")
+    if not as_json:
+        _say_what_is_left(report)
+
+
+def _say_what_is_left(report: RedactionReport) -> None:
+    if report.delegated_left:
+        tasks = count(report.delegated_left, "delegated task")
+        say(f"That leaves the content of {tasks}. --with-delegated takes those along.")
 
 
 def _show_tasks(report: RedactionReport) -> None:

@@ -6,7 +6,7 @@ import time
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.text import Text
@@ -16,9 +16,10 @@ from eventstore.audit.task_history import happened_at
 from eventstore.cli import options
 from eventstore.cli.connect import on_task_or_context, with_store
 from eventstore.cli.differences import show_difference
-from eventstore.cli.terminal import one_line, say, show_json
+from eventstore.cli.terminal import complain, one_line, say, show_json
 from eventstore.model.document import Document, to_text
 from eventstore.model.formatting import actor_text, count, event_summary, span
+from eventstore.store import EventStore
 
 commands = typer.Typer()
 
@@ -46,6 +47,7 @@ def replay(
     until: Until = None,
     serve: Annotated[bool, typer.Option("--serve", help="Play it to A2A clients.")] = False,
     port: Annotated[int, typer.Option(min=0, max=65535, help="The default is a free one.")] = 0,
+    with_delegated: options.WithDelegated = False,
     agent: options.AgentFilter = None,
     owner: options.Owner = "",
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each.")] = False,
@@ -53,7 +55,15 @@ def replay(
     """Print each event with what it changed, or play them to A2A clients."""
     if step and (serve or speed):
         raise typer.BadParameter("--step goes with neither --serve nor --speed.")
-    recording = _load(name, bundle, owner, agent, version, until)
+    if with_delegated and (serve or bundle):
+        raise typer.BadParameter(
+            "--with-delegated goes with neither --serve nor --bundle, which have one context."
+        )
+    recording, left_out = _load(name, bundle, owner, with_delegated=with_delegated)
+    recording = _narrow(recording, agent, version, until)
+    if left_out:
+        advice = "" if bundle or serve else " --with-delegated takes those along."
+        complain(f"This leaves out {count(left_out, 'delegated task')}.{advice}")
     if serve:
         asyncio.run(_serve(recording, port, speed))
         return
@@ -68,7 +78,7 @@ def replay(
         if as_json:
             show_json({"event": event.to_json(), "changes": played.changes}, indent=None)
         else:
-            _show_step(played, offset)
+            _show_step(played, offset, first.context_id)
         if step and event is not recording.events[-1] and not _goes_on():
             return
 
@@ -96,7 +106,7 @@ def rerun(
     pairs = [header.partition(":") for header in headers or ()]
     if not all(colon for _, colon, _ in pairs):
         raise typer.BadParameter("A header is written 'Name: value'.", param_hint="--header")
-    recording = _load(name, bundle, owner, agent, None, until)
+    recording = _narrow(_load(name, bundle, owner)[0], agent, None, until)
     limit = time_limit or timedelta(seconds=60)
     warning = f"The agent at {against} will really run, with all its side effects"
     print(one_line(f"{warning}, for up to {span(limit)}."), file=sys.stderr, flush=True)
@@ -130,21 +140,29 @@ def rerun(
 
 
 def _load(
-    name: str | None,
-    bundle: Path | None,
-    owner: str,
-    agent: str | None,
-    version: int | None,
-    until: int | None,
-) -> Recording:
+    name: str | None, bundle: Path | None, owner: str, *, with_delegated: bool = False
+) -> tuple[Recording, int]:
+    """With the number of delegated tasks that it does not have."""
     if bundle is not None:
         recording = Recording.from_bundle(bundle, task_id=name)
-    elif name is not None:
-        recording = with_store(
-            lambda store: on_task_or_context(name, owner, partial(store.recording, owner=owner))
-        )
-    else:
+        named = {event.links.get("delegatedTo", {}).get("taskId") for event in recording.events}
+        return recording, len(named - {None} - {event.task_id for event in recording.events})
+    if name is None:
         raise typer.BadParameter("Give a task's or a context's ID, or --bundle.")
+
+    async def read(store: EventStore, **which: Any) -> tuple[Recording, int]:
+        recording = await store.recording(**which, owner=owner, with_delegated=with_delegated)
+        tree = await store.delegation_tree(**which, owner=owner)
+        here = {node.task_id for node in tree.nodes if not node.remote}
+        left_out = here - {event.task_id for event in recording.events}
+        return recording, 0 if with_delegated else len(left_out)
+
+    return with_store(lambda store: on_task_or_context(name, owner, partial(read, store)))
+
+
+def _narrow(
+    recording: Recording, agent: str | None, version: int | None, until: int | None
+) -> Recording:
     if agent is not None:
         recording = recording.only(agent=agent)
     if version and len({event.task_id for event in recording.events if event.version}) > 1:
@@ -166,10 +184,11 @@ def _goes_on() -> bool:
     return bool(answer) and answer.strip().lower() != "q"
 
 
-def _show_step(step: Step, offset: timedelta | None) -> None:
+def _show_step(step: Step, offset: timedelta | None, context_id: str) -> None:
     event = step.event
     task = f"  {event.task_id}" if event.task_id else ""
     task += f" v{event.version}" if event.version else ""
+    task += f" in context {event.context_id}" if event.context_id != context_id else ""
     say(
         Text.assemble(
             (f"{event.sequence}  {event.type}", "bold"),

@@ -30,7 +30,9 @@ def verify(
     bundles: Annotated[
         list[Path] | None,
         typer.Option(
-            "--bundle", metavar="FILE", help="Check this, and no database. It can be repeated."
+            "--bundle",
+            metavar="PATH",
+            help="A file or a folder to check, and no database. Repeatable.",
         ),
     ] = None,
     checkpoints: Annotated[
@@ -47,8 +49,9 @@ def verify(
         raise typer.BadParameter("A bundle has its own checkpoint. --checkpoint is for a database.")
     if public_key is not None and not (bundles or checkpoints):
         raise typer.BadParameter("--public-key needs --checkpoint or --bundle.")
-    if bundles and len(bundles) > 1:
-        is_ok = _verify_bundles(bundles, public_key, as_json=as_json)
+    if bundles and (len(bundles) > 1 or bundles[0].is_dir()):
+        files = [file for path in bundles for file in _bundles_in(path)]
+        is_ok = _verify_bundles(files, public_key, as_json=as_json)
     else:
         found = (
             verify_bundle(bundles[0], public_key=public_key)
@@ -63,6 +66,12 @@ def verify(
         is_ok = found.ok
     if not is_ok:
         raise typer.Exit(1)
+
+
+def _bundles_in(path: Path) -> list[Path]:
+    if files := sorted(path.glob("*.json")) if path.is_dir() else [path]:
+        return files
+    raise InvalidInputError(f"The folder {path} has no bundle.")
 
 
 def _verify_database(checkpoints: list[Path], public_key: str | None) -> Verification:

@@ -49,6 +49,8 @@ class RedactionReport(Record):
     examples: list[RedactedTask]
     cutoff: Instant | None = None
     """For an age: what ended before this time goes."""
+    delegated_left: int = 0
+    """Tasks that worked for these, have content, and were not taken along."""
 
 
 @dataclass(frozen=True)
@@ -181,7 +183,7 @@ async def _sweep(
 ) -> bool:
     """Count what is in scope and, given an origin, remove it. False if it has no context at all."""
     found = False
-    async for tasks in _contexts(log, scope):
+    async for tasks in contexts_in(log, scope):
         found = True
         chosen = [task for task in tasks if _is_chosen(scope, task)]
         counts.add(chosen)
@@ -231,7 +233,7 @@ def _link(scope: Scope, task_id: str | None, through: int) -> Document:
     return link
 
 
-async def _contexts(log: Log, scope: Scope) -> AsyncIterator[list[dict[str, Any]]]:
+async def contexts_in(log: Log, scope: Scope) -> AsyncIterator[list[dict[str, Any]]]:
     filters = {"owner": scope.owner, "subject": scope.subject, "before": scope.before}
     after: tuple[Any, ...] = ("", b"")
     while True:

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
 from eventstore.commands.redact import RedactionReport, redact, scopes_of
+from eventstore.commands.redact_delegated import count_tasks, delegated_scopes
 from eventstore.commands.sql import SQL
 from eventstore.errors import (
     IdempotencyKeyReusedError,
@@ -36,13 +37,14 @@ async def redact_once(
     reason: str,
     *,
     dry_run: bool,
+    with_delegated: bool,
     expected_version: int | None = None,
     idempotency_key: str | None = None,
 ) -> RedactionReport:
     """A retry with the same key gets the first one's counts."""
     receipt = None
     if idempotency_key is not None and not dry_run:
-        asked = await _without_names(log, target)
+        asked = await _without_names(log, target) + ["delegated"] * with_delegated
         receipt = idempotency_of(origin.actor.id, idempotency_key, [reason, *asked])
     for fingerprint, kept in (
         await log.untimed.db.rows(SQL["receipt"], [receipt.key]) if receipt else ()
@@ -53,7 +55,14 @@ async def redact_once(
     scopes = await scopes_of(log, **asdict(target))
     if expected_version is not None:
         await _check_version(log, target, expected_version)
-    report = await redact(log, origin, scopes, reason, dry_run=dry_run)
+    delegated = await delegated_scopes(log, scopes)
+    if with_delegated:
+        # They go first: once a subject's name is erased, nothing leads to them.
+        report = await redact(log, origin, delegated + scopes, reason, dry_run=dry_run)
+    else:
+        left = await count_tasks(log, delegated)
+        report = await redact(log, origin, scopes, reason, dry_run=dry_run)
+        report = report.model_copy(update={"delegated_left": left}) if left else report
     if receipt:
         counts = report.model_copy(update={"examples": []}).model_dump_json(exclude_unset=True)
         await log.untimed.db.write(SQL["keep_receipt"], (receipt.key, receipt.fingerprint, counts))

@@ -16,30 +16,18 @@ from starlette.routing import BaseRoute
 
 from eventstore.a2a import EventSourcedRequestHandler
 from eventstore.a2a.hosting import hosting, plain_card
+from eventstore.a2a.origins import NamedUser
 from eventstore.listening import base_url, listen
 from eventstore.store import EventStore
 
 CALLER_HEADER = "x-demo-caller"
 
 
-class _Caller(User):
-    def __init__(self, name: str) -> None:
-        self._name = name
-
-    @property
-    def is_authenticated(self) -> bool:
-        return True
-
-    @property
-    def user_name(self) -> str:
-        return self._name
-
-
 class _CallerFromHeader(DefaultServerCallContextBuilder):
     """Stands in for authentication: the demo believes whatever name it is given."""
 
     def build_user(self, request: Request) -> User:
-        return _Caller(request.headers.get(CALLER_HEADER, ""))
+        return NamedUser(request.headers.get(CALLER_HEADER, ""))
 
 
 def demo_handler(

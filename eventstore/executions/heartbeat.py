@@ -38,6 +38,7 @@ class Beat:
     has_lost: bool
     has_absences: bool
     has_canceled: bool
+    has_remote_children: bool
     steady_since: datetime
     """Since when this process has reached the database without a break.
 

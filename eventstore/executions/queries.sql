@@ -139,3 +139,18 @@ SELECT * FROM eventstore.claim_canceled(%s, %s::uuid, %s, %s)
 -- name: was_lost
 -- Whether an execution's loss is on record.
 SELECT eventstore.was_lost(digest, %s, %s::jsonb) FROM eventstore.owners WHERE name = %s
+
+-- name: owed_cancels
+-- The remote children that are owed a CancelTask, by the asker or by a replica that is gone.
+SELECT (SELECT name FROM eventstore.names WHERE digest = c.owner), task_id, context_id, link::text
+FROM eventstore.remote_children c
+WHERE is_due AND agent = %(agent)s AND (holder = %(holder)s::uuid OR %(may_judge)s AND NOT EXISTS (
+    SELECT FROM eventstore.replicas r WHERE r.id = c.holder AND r.beat_at + r.lease > now()
+))
+LIMIT 1000
+
+-- name: cascades_here
+-- A row if the task's link names this parent, and asks for a cascade.
+SELECT FROM eventstore.tasks t, eventstore.link_event(t) l
+WHERE t.task_id = %(task_id)s AND t.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
+  AND t.delegated_from || '' = %(parent_id)s AND l.links -> 'delegatedFrom' ->> 'cascade' IS NOT NULL

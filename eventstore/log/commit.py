@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from dataclasses import replace
 
 import psycopg
@@ -27,6 +28,7 @@ class Committer:
         files: Files,
         sealer: Sealer,
         notifications: Notifications,
+        on_stored: Callable[[Draft], None],
     ) -> None:
         self.group = GroupCommit(group_pool, self._committed)
         self._batch_pool = batch_pool
@@ -35,6 +37,7 @@ class Committer:
         self._files = files
         self._sealer = sealer
         self._notifications = notifications
+        self._on_stored = on_stored
 
     async def commit(self, draft: Draft) -> Outcome:
         """Answer once the event is durable. It shares its commit with whatever else is waiting."""
@@ -87,5 +90,6 @@ class Committer:
         # Those who wait are told first. A refused write, and a key that is kept, are sealed too.
         if outcome.verdict in ("stored", "repeated"):
             self._notifications.announce(draft, outcome, size)
+            self._on_stored(draft)
         if outcome.is_accepted or outcome.verdict in ("finished", "lost"):
             self._sealer.poke()

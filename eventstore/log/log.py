@@ -1,9 +1,11 @@
 """An open log: its connections, and what works on them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from eventstore.log.append import Appender
 from eventstore.log.append_codec import Outcome, raise_if_refused
+from eventstore.log.cascades import Cascades
 from eventstore.log.commit import Committer
 from eventstore.log.files import Files
 from eventstore.log.group_commit import CONNECTIONS
@@ -31,7 +33,7 @@ class Options:
 
 
 class Log:
-    def __init__(self, identity: LogIdentity, options: Options) -> None:
+    def __init__(self, identity: LogIdentity, options: Options, replica: Callable[[], str]) -> None:
         self.id = identity.id
         self.secret = identity.secret
         self.poll_interval = options.poll_interval
@@ -55,7 +57,15 @@ class Log:
         )
         self.sealer = Sealer(Database(appends), self.notifications)
         self.committer = Committer(
-            appends, reads, self.untimed.files, self.sealer, self.notifications
+            appends,
+            reads,
+            self.untimed.files,
+            self.sealer,
+            self.notifications,
+            lambda draft: self.cascades.notice(draft),
+        )
+        self.cascades: Cascades = Cascades(
+            self.untimed, self.committer, replica, options.poll_interval
         )
         self.appender = Appender(self.untimed, self.committer)
 
@@ -65,6 +75,7 @@ class Log:
 
     async def close(self) -> None:
         self.is_closed = True
+        await self.cascades.close()
         await self.committer.group.close()
         await self.sealer.close()
         await self.notifications.close()
@@ -74,7 +85,8 @@ class Log:
         self.notifications.wake_all()
 
     async def flush(self) -> None:
-        """For a process that is about to end without `close`: seal, and notify the others."""
+        """For a process that is about to end without `close`: cascade, seal and notify."""
+        await self.cascades.settle()
         await self.sealer.flush()
         await self.notifications.flush()
 

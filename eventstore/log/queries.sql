@@ -150,3 +150,7 @@ SELECT * FROM eventstore.drop_unused_files(%s::bytea)
 -- name: forget_file
 -- Once its object is gone from the bucket.
 SELECT eventstore.forget_file(%s)
+
+-- name: due_children
+-- Those that a cascade is to cancel.
+SELECT * FROM eventstore.due_children(%s::text[], %s::text[], %s::integer)

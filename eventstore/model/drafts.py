@@ -1,5 +1,6 @@
 """From a payload to a draft: the envelope holds all that projections need of the content."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
@@ -26,6 +27,8 @@ class Cause:
     superseded_by: str | None = None
     metadata: Document | None = None
     """All that a CancelTask request carried."""
+    caused_by: Document | None = None
+    """The task whose ending this cancel follows from."""
 
     @classmethod
     def declared_in(cls, metadata: Document) -> "Cause":
@@ -33,7 +36,15 @@ class Cause:
         return cls(
             reason if isinstance(reason, str) and reason else None,
             successor if isinstance(successor, str) and successor else None,
+            caused_by=_declared_cause(metadata.get("causedBy")),
         )
+
+
+def _declared_cause(declared: object) -> Document | None:
+    """As with any metadata, what has another shape is kept, and is no link."""
+    with suppress(InvalidInputError):
+        return _task_link(declared, "causedBy", ("contextId", "taskId"))
+    return None
 
 
 def change(
@@ -110,6 +121,8 @@ def with_cause(draft: Draft, cause: Cause) -> Draft:
     if cause.superseded_by is not None:
         successor = check_id("superseding task id", cause.superseded_by)
         draft = replace(draft, links={**draft.links, "supersededBy": successor})
+    if cause.caused_by is not None:
+        draft = replace(draft, links={**draft.links, "causedBy": cause.caused_by})
     return draft
 
 
@@ -135,11 +148,16 @@ def _delegator(message: Document) -> Document | None:
     declared = message.get("metadata", {}).get("delegatedFrom")
     if isinstance(declared, str):
         declared = {"taskId": declared}
+    link = _task_link(declared, "delegatedFrom", ("agent", "contextId", "taskId"))
+    return {**link, "cascade": True} if link and declared.get("cascade") is True else link
+
+
+def _task_link(declared: object, name: str, keys: tuple[str, ...]) -> Document | None:
     if not isinstance(declared, dict):
         return None
     link = {
-        key: check_id(f"{key} in delegatedFrom", declared[key])
-        for key in ("agent", "contextId", "taskId")
+        key: check_id(f"{key} in {name}", declared[key])
+        for key in keys
         if isinstance(declared.get(key), str) and declared[key]
     }
     return link if "taskId" in link else None

@@ -40,6 +40,8 @@ class EventType(StrEnum):
     EXECUTION_LOST = "execution.lost"
     EXECUTION_RESUMED = "execution.resumed"
     CLIENT_DISCONNECTED = "client.disconnected"
+    DELEGATION_STARTED = "delegation.started"
+    DELEGATION_ENDED = "delegation.ended"
     NOTE = "note"
     REDACTION = "redaction"
 

@@ -82,6 +82,11 @@ def event_summary(event: Event) -> str:
     words = _payload_words(event.payload)
     if successor := event.links.get("supersededBy"):
         words.append(f"superseded by {successor}")
+    if cause := event.links.get("causedBy"):
+        words.append(f"caused by {cause['taskId']}")
+    if child := event.links.get("delegatedTo"):
+        name = f"task {child.get('taskId', '(no id)')} of {child.get('agent', 'an agent')}"
+        words[:0] = [name, event.more.get("outcome", ""), state_label(event.more.get("state", ""))]
     if event.type == EventType.REFUSED:
         words.insert(0, "too late")
     elif event.type == EventType.EXECUTION_LOST:

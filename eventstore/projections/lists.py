@@ -50,15 +50,6 @@ class ContextHeader(Record):
     rejected: int
 
 
-class Delegate(Record):
-    """A task that works for another."""
-
-    task_id: str
-    context_id: str
-    agent: str
-    state: TaskState
-
-
 @dataclass(frozen=True)
 class ServerPage:
     task_ids: list[str]
@@ -87,15 +78,6 @@ async def list_contexts(
     filters = filter_parameters(owner, wanted)
     rows, next_cursor = await _newest(db, "contexts", "context_id", filters, limit, cursor)
     return Page(items=[ContextHeader.model_validate(row) for row in rows], next_cursor=next_cursor)
-
-
-async def list_delegates(
-    db: Database, owner: str, task_ids: list[str]
-) -> dict[str, list[Delegate]]:
-    delegates: dict[str, list[Delegate]] = {}
-    for row in await db.records(SQL["delegates"], {"owner": owner, "task_ids": task_ids}):
-        delegates.setdefault(row["delegated_from"], []).append(Delegate.model_validate(row))
-    return delegates
 
 
 async def list_for_server(

@@ -87,14 +87,6 @@ LEFT JOIN (
 ) page ON true
 ORDER BY page.position DESC, page.task_id DESC
 
--- name: delegates
--- The tasks that name one of these as the task that they work for.
-SELECT delegated_from, task_id, context_id, agent, coalesce(state, 'TASK_STATE_SUBMITTED') AS state
-FROM eventstore.tasks
-WHERE delegated_from = ANY (%(task_ids)s::text[]) AND (state IS NOT NULL OR requested_at IS NOT NULL)
-  AND owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
-ORDER BY created_at, task_id
-
 -- name: count_events
 -- For the progress bar.
 SELECT count(*) FROM eventstore.events

@@ -7,6 +7,7 @@ import multiprocessing
 import os
 import subprocess
 import threading
+import time
 from contextlib import asynccontextmanager
 from functools import partial
 
@@ -27,7 +28,7 @@ from tests.support.scripted import ChosenIds, ScriptedAgent, attempt_of, card
 
 # Importing takes seconds, and a test may start hundreds of servers.
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload([__name__])
+_FORKS.set_forkserver_preload([__name__, "tests.support.delegating"])
 
 
 class Server:
@@ -78,6 +79,10 @@ class Deployment:
         lines = (self._folder / "runs").read_text().splitlines()
         return [tuple(json.loads(line)) for line in lines]
 
+    def stops(self):
+        """When each task's `execute` was stopped."""
+        return dict(map(json.loads, (self._folder / "stops").read_text().splitlines()))
+
 
 @asynccontextmanager
 async def deployment(url, folder):
@@ -92,14 +97,19 @@ async def deployment(url, folder):
 
 
 class _CountedAgent(ScriptedAgent):
-    def __init__(self, runs):
+    def __init__(self, folder):
         super().__init__()
-        self._runs = os.open(runs, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+        flags = os.O_WRONLY | os.O_APPEND | os.O_CREAT
+        self._runs, self._stops = (os.open(folder / name, flags) for name in ("runs", "stops"))
 
     async def execute(self, context, event_queue):
         run = [context.message.message_id, attempt_of(context)]
         os.write(self._runs, f"{json.dumps(run)}\n".encode())
-        await super().execute(context, event_queue)
+        try:
+            await super().execute(context, event_queue)
+        except asyncio.CancelledError:
+            os.write(self._stops, f"{json.dumps([context.task_id, time.time()])}\n".encode())
+            raise
 
 
 def _end_with_the_test():
@@ -111,10 +121,10 @@ def _serve(listener, url, name, folder, drain, tls, options):
     threading.Thread(target=_end_with_the_test, daemon=True).start()
     line = f"%(asctime)s {name} %(levelname)s %(name)s: %(message)s"
     logging.basicConfig(filename=folder / "log", format=line)
-    store = EventStore(url, replica=name)
+    store = EventStore(url, replica=name, agent=options.pop("agent", ""))
     http = httpx.AsyncClient(trust_env=False, verify=False)
     handler = EventSourcedRequestHandler(
-        agent_executor=_CountedAgent(folder / "runs"),
+        agent_executor=_CountedAgent(folder),
         agent_card=card(),
         store=store,
         request_context_builder=ChosenIds(),

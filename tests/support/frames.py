@@ -72,3 +72,26 @@ def file_chunk(content, task_id="t", **options):
     part = {"raw": base64.b64encode(content).decode(), "filename": "f.bin"}
     frame["artifactUpdate"]["artifact"]["parts"] = [part]
     return frame
+
+
+def child(task_id, parent, context_id=None, name="working", *, cascade=True):
+    """A task that works for another, by default in a context of its own."""
+    frame = task(task_id, context_id or f"of-{task_id}", name)
+    link = {"taskId": parent, "cascade": cascade}
+    frame["task"]["history"][0]["metadata"] = {"delegatedFrom": link}
+    return frame
+
+
+async def states_of(store, *task_ids, **options):
+    found = [(await store.task(task_id, **options)).task for task_id in task_ids]
+    return [one.status.state[11:].lower().replace("_", "-") for one in found]
+
+
+async def ending_of(store, task_id, **options):
+    """Wait for the event that ends a task."""
+
+    async def ended():
+        events = await events_of(store, task_id, **options)
+        return [e for e in events if e.state in map(state, ("canceled", "failed", "completed"))]
+
+    return (await eventually(ended))[0]

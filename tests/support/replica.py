@@ -14,7 +14,6 @@ import uvicorn
 from a2a.client import ClientConfig, create_client
 from a2a.server.request_handlers import GrpcHandler
 from a2a.server.routes import (
-    DefaultServerCallContextBuilder,
     create_jsonrpc_routes,
     create_rest_routes,
 )
@@ -27,7 +26,7 @@ from starlette.routing import Route
 from eventstore import EventStore
 from eventstore.a2a import EventSourcedRequestHandler
 from tests.support.scripted import ChosenIds, ScriptedAgent, card
-from tests.support.sdk import Named, sdk_engine
+from tests.support.sdk import UserFromHeader, sdk_engine
 
 
 class Replica:
@@ -79,11 +78,6 @@ def replica(url, name):
             process.kill()
 
 
-class _UserFromHeader(DefaultServerCallContextBuilder):
-    def build_user(self, request):
-        return Named(request.headers.get("user", ""))
-
-
 async def serve(url, name):
     agent, pushed = ScriptedAgent(), []
 
@@ -116,8 +110,8 @@ async def serve(url, name):
             Route("/test/pushed", lambda _: JSONResponse(pushed)),
             Route("/test/open/{name}", open_gate),
             Route("/webhook", webhook, methods=["POST"]),
-            *create_jsonrpc_routes(handler, "/", _UserFromHeader()),
-            *create_rest_routes(handler, _UserFromHeader(), path_prefix="/rest"),
+            *create_jsonrpc_routes(handler, "/", UserFromHeader()),
+            *create_rest_routes(handler, UserFromHeader(), path_prefix="/rest"),
         ]
         grpc_server = grpc.aio.server()
         a2a_pb2_grpc.add_A2AServiceServicer_to_server(GrpcHandler(handler), grpc_server)

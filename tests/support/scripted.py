@@ -104,6 +104,11 @@ class ScriptedAgent(AgentExecutor):
                         await asyncio.Event().wait()
                     except asyncio.CancelledError:
                         notes.append("ignored a stop")
+                elif verb == "delegate":
+                    # The first release, which also runs this agent, has no `Delegation`.
+                    from tests.support.delegating import run_step
+
+                    await run_step(notes, **json.loads(rest))
                 elif verb == "raise":
                     raise RuntimeError(rest)
                 elif verb == "on-cancel":

@@ -6,6 +6,7 @@ import sqlalchemy
 from a2a.auth.user import User
 from a2a.server.cluster import TaskVersion
 from a2a.server.context import ServerCallContext
+from a2a.server.routes import DefaultServerCallContextBuilder
 from a2a.server.tasks import TaskManager
 from a2a.types import a2a_pb2 as pb
 from google.protobuf.json_format import ParseDict
@@ -24,6 +25,11 @@ class Named(User):
     @property
     def user_name(self):
         return self._name
+
+
+class UserFromHeader(DefaultServerCallContextBuilder):
+    def build_user(self, request):
+        return Named(request.headers.get("user", ""))
 
 
 ANYONE = ServerCallContext()

@@ -15,8 +15,10 @@ from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.executor_queue import ExecutorQueue
 from eventstore.a2a.handler.observers import status_update
 from eventstore.a2a.handler.outages import through_outages
+from eventstore.a2a.handler.payloads import cancel_metadata
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.recorder import Recorder
+from eventstore.a2a.handler.remote_children import RemoteChildren
 from eventstore.a2a.handler.turn import STOP_SECONDS, Turn
 from eventstore.a2a.to_proto import fill_struct, task_proto
 from eventstore.errors import DatabaseError
@@ -24,7 +26,6 @@ from eventstore.log.log import Log
 from eventstore.log.read import read_latest_event, read_request, read_task
 from eventstore.log.subscribe import Ending, await_ending
 from eventstore.model.append_request import TaskKey
-from eventstore.model.document import Document
 from eventstore.model.events import EventType, Origin
 from eventstore.model.lifecycle import TaskState
 from eventstore.store import open_log
@@ -44,11 +45,14 @@ class ActiveTask:
         self,
         config: HandlerConfig,
         recorder: Recorder,
+        children: RemoteChildren,
         on_idle: Callable[["ActiveTask"], None],
         on_release: Callable[["ActiveTask"], None],
     ) -> None:
         self._config = config
         self.recorder = recorder
+        self._children = children
+        self._canceling_children: list[asyncio.Task[None]] = []
         self._on_idle = on_idle
         self._on_release = on_release
         self._one_at_a_time = asyncio.Lock()
@@ -74,7 +78,7 @@ class ActiveTask:
 
     def begin(self, admitted: Admitted) -> Turn:
         """The turn runs in the caller's context variables, and outlives the caller."""
-        turn = Turn(self._config, self.recorder, admitted)
+        turn = Turn(self._config, self.recorder, self._children, admitted)
         self.requests.add(admitted.execution.request)
         if self.has_ended:
             turn.leave_queue()
@@ -140,6 +144,7 @@ class ActiveTask:
         if ending is None:
             return
         self.has_ended = True
+        self._canceling_children = self._children.parent_ended(self.key, ending.state)
         for turn in self.turns:
             turn.leave_queue()
         # A write of our own may be what ended the task; let it find that out.
@@ -195,13 +200,16 @@ class ActiveTask:
             self._stopping.add(asyncio.create_task(self._notify_plugins(task, sender)))
 
         params = pb.CancelTaskRequest(id=task.id)
-        fill_struct(params.metadata, _cancel_metadata(found.payloads[-1] if found.payloads else {}))
+        fill_struct(params.metadata, cancel_metadata(found.payloads[-1] if found.payloads else {}))
         caller = self.canceler or sender.call_context
         context = RequestContext(caller, params, task.id, task.context_id, task)
         canceling = asyncio.create_task(self._call_cancel(context, sender.origin))
         self._stopping.add(canceling)
-        # `cancel()` gets a moment to end `execute()` in its own way, and no veto.
-        await asyncio.wait([canceling], timeout=self._config.cancel_grace)
+        # `cancel()` gets a moment to end `execute()` in its own way, and no veto. In that
+        # moment, the clients through which its children are canceled are still open.
+        await asyncio.wait(
+            [canceling, *self._canceling_children], timeout=self._config.cancel_grace
+        )
 
     async def _notify_plugins(self, task: pb.Task, sender: Sender) -> None:
         """Only for a cancel from outside the servers. A handler notifies its own plugins."""
@@ -223,8 +231,3 @@ class ActiveTask:
                 )
         except Exception:
             logger.exception("cancel() failed for task %r, which stays canceled.", context.task_id)
-
-
-def _cancel_metadata(payload: Document) -> Document:
-    reason = {"reason": payload["reason"]} if "reason" in payload else {}
-    return {**reason, **payload.get("metadata", {})}

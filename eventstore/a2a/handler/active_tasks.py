@@ -15,6 +15,7 @@ from eventstore.a2a.handler.admission import Admitted
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.outages import through_outages
 from eventstore.a2a.handler.recorder import Recorder
+from eventstore.a2a.handler.remote_children import RemoteChildren
 from eventstore.a2a.handler.turn import Turn
 from eventstore.a2a.origins import agent_origin, recorded_context
 from eventstore.executions.parked import claim_canceled, park
@@ -34,6 +35,7 @@ class ActiveTasks:
         self._idle: dict[ActiveTask, asyncio.TimerHandle | None] = {}
         """The oldest first."""
         self._background = Background()
+        self.remote_children = RemoteChildren(config)
 
     @property
     def is_busy(self) -> bool:
@@ -75,16 +77,19 @@ class ActiveTasks:
                 self._park(active)
             await asyncio.sleep(0.01)
         await self._background.finish()
+        await self.remote_children.finish()
 
     def abandon(self) -> list[asyncio.Task[object]]:
         for active in list(self._idle):
             self._forget_idle(active)
         stopping = [task for active in self._all for task in active.abandon()]
-        return stopping + self._background.abandon()
+        return stopping + self._background.abandon() + self.remote_children.background.abandon()
 
     def _add(self, key: TaskKey, context_id: str) -> ActiveTask:
         recorder = Recorder(self._config, *key, context_id)
-        active = ActiveTask(self._config, recorder, self._became_idle, self._released)
+        active = ActiveTask(
+            self._config, recorder, self.remote_children, self._became_idle, self._released
+        )
         self._all.add(active)
         return active
 

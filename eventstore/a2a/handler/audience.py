@@ -10,7 +10,6 @@ from datetime import timedelta
 
 from a2a.server.events import Event
 from a2a.types import a2a_pb2 as pb
-from a2a.utils.constants import INTERRUPTED_TASK_STATES, TERMINAL_TASK_STATES
 from cachetools import TTLCache
 
 from eventstore.a2a.background import Background
@@ -18,6 +17,7 @@ from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.lifespan import server_is_closing_streams
 from eventstore.a2a.handler.outages import through_outages
 from eventstore.a2a.origins import reaper_origin
+from eventstore.a2a.remote_task import AT_REST
 from eventstore.commands.cancel import cancel_task
 from eventstore.errors import ConflictError, TaskNotFoundError
 from eventstore.executions.absences import Absence, end_absence, read_absences
@@ -29,7 +29,6 @@ from eventstore.model.drafts import Cause
 from eventstore.model.events import Draft, EventType, Idempotency, Origin
 from eventstore.model.times import format_duration
 
-_AT_REST = {*TERMINAL_TASK_STATES, *INTERRUPTED_TASK_STATES}
 # A visit is reported after the next beat. It is kept far longer, in case that is late.
 _VISITS, _VISIT_SECONDS = 50_000, 60
 
@@ -48,7 +47,7 @@ class Follower:
         if isinstance(event, pb.Message):
             self.waits_for_agent = False
         elif not isinstance(event, pb.TaskArtifactUpdateEvent):
-            self.waits_for_agent = event.status.state not in _AT_REST
+            self.waits_for_agent = event.status.state not in AT_REST
 
 
 class Audience:

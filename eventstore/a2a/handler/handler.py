@@ -161,6 +161,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             ),
         )
         self.__owner_of = owner_resolver
+        self._remote_children = self.__replica.active.remote_children
         # A store that is not open yet may be meant for another event loop than this one.
         if is_open(store) or orphans != "leave" or webhooks:
             with suppress(RuntimeError):

@@ -47,14 +47,24 @@ def failed_update(
     task_id: str, context_id: str, request: str, why: str
 ) -> pb.TaskStatusUpdateEvent:
     """Clients read it, so it names the request and leaves the details in the record."""
+    return failure(task_id, context_id, f"{why} Reference: request {request}.")
+
+
+def failure(task_id: str, context_id: str, text: str) -> pb.TaskStatusUpdateEvent:
     update = pb.TaskStatusUpdateEvent(task_id=task_id, context_id=context_id)
     update.status.state = pb.TASK_STATE_FAILED
     update.status.timestamp.GetCurrentTime()
     message = update.status.message
     message.message_id, message.role = str(uuid.uuid4()), pb.ROLE_AGENT
     message.task_id, message.context_id = task_id, context_id
-    message.parts.add(text=f"{why} Reference: request {request}.")
+    message.parts.add(text=text)
     return update
+
+
+def cancel_metadata(payload: Document) -> Document:
+    """What a recorded cancel says, as the metadata of a CancelTask request."""
+    reason = {"reason": payload["reason"]} if "reason" in payload else {}
+    return {**reason, **payload.get("metadata", {})}
 
 
 def error_payload(error: BaseException) -> Document:

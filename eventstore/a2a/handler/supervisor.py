@@ -57,6 +57,7 @@ class Supervisor:
         # It fails only once the store is closed.
         with suppress(DatabaseError):
             log = await through_outages(config.store, lambda log: asyncio.sleep(0, log))
+            log.cascades.start_polling()
             address, pace = log.db.pool.address, max(pace, _FASTEST_PACE)
             beats = Heartbeat(address, config.holder, config.store.agent, pace).beats()
             async with aclosing(beats):
@@ -90,6 +91,8 @@ class Supervisor:
             await self._orphans.record_losses(log, expired, "expired")
         if beat.has_absences:
             await self._audience.look_at_absences(log, beat)
+        if beat.has_remote_children:
+            await self._active.remote_children.look(log, had_break=had_break)
         if config.closing.is_set():
             return
         if (has_expired or beat.has_lost) and config.orphans != "leave":

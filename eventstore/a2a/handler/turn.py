@@ -8,7 +8,7 @@ from datetime import timedelta
 from typing import Any
 
 from a2a.server.context import ServerCallContext
-from a2a.utils.errors import InvalidAgentResponseError, UnsupportedOperationError
+from a2a.utils.errors import A2AError, InvalidAgentResponseError, UnsupportedOperationError
 from opentelemetry.trace import StatusCode, get_current_span
 
 from eventstore.a2a.handler.admission import Admitted
@@ -18,6 +18,7 @@ from eventstore.a2a.handler.outages import through_outages
 from eventstore.a2a.handler.payloads import error_payload
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.recorder import Recorder
+from eventstore.a2a.handler.remote_children import Parent, RemoteChildren, executing
 from eventstore.a2a.handler.turn_lease import TurnLease
 from eventstore.a2a.origins import reaper_origin
 from eventstore.a2a.to_proto import task_proto
@@ -39,9 +40,24 @@ STOP_SECONDS = 30
 _RETURN_SECONDS = 0.05
 
 
+class RequestRefusedError(Exception):
+    """From an executor of this package: the caller gets `answer`, and the task stays as it is."""
+
+    def __init__(self, answer: A2AError) -> None:
+        super().__init__(f"{type(answer).__name__}: {answer}")
+        self.answer = answer
+
+
 class Turn:
-    def __init__(self, config: HandlerConfig, recorder: Recorder, admitted: Admitted) -> None:
+    def __init__(
+        self,
+        config: HandlerConfig,
+        recorder: Recorder,
+        children: RemoteChildren,
+        admitted: Admitted,
+    ) -> None:
         self._config = config
+        self._parent = Parent(children, admitted.origin, recorder.task_id, recorder.context_id)
         self._recorder = recorder
         self._opening = admitted.opening
         self.request = admitted.request
@@ -156,16 +172,20 @@ class Turn:
             await self._close(EventType.REQUEST_DROPPED, {})
 
     async def _load_task(self) -> bool:
-        """False if the task ended while the request waited."""
-        recorder = self._recorder
-        if not recorder.version:
+        """False if the task ended while the request waited, or has to end with its parent."""
+        recorder, link = self._recorder, self._opening.links.get("delegatedFrom")
+        if link is not None:
+            ids = recorder.owner, recorder.task_id, link["taskId"]
+            await through_outages(self._config.store, lambda log: log.cascades.cancel_if_due(*ids))
+        elif not recorder.version:
             self.progress.started_at = 0
             return True
         found = await through_outages(
             self._config.store, lambda log: read_task(log.untimed, recorder.owner, recorder.task_id)
         )
         if found is None:
-            return False
+            self.progress.started_at = None if recorder.version else 0
+            return not recorder.version
         recorder.saw(found.version)
         self.progress.started_at = found.version
         self.request.current_task = task_proto(found.task())
@@ -174,6 +194,7 @@ class Turn:
     async def _execute(self) -> None:
         queue = ExecutorQueue(self._recorder, self.origin, self.request, self.progress, self.lease)
         self._recorder.longest_write = 0
+        executing.set(self._parent)
         self.execution = asyncio.create_task(self._config.executor.execute(self.request, queue))
         limit = self._config.time_limit
         if not await _first_of(self.execution, self.lease.lost, seconds=limit):
@@ -198,7 +219,10 @@ class Turn:
     async def _record_outcome(self, error: BaseException | None, queue: ExecutorQueue) -> None:
         recorder = self._recorder
         await recorder.settled_version()
-        if error is not None:
+        if isinstance(error, RequestRefusedError):
+            self.progress.error = error.answer
+            await self._close(EventType.EXECUTION_FAILED, error_payload(error.answer))
+        elif error is not None:
             logger.error("The executor of task %r failed.", recorder.task_id, exc_info=error)
             get_current_span().set_status(StatusCode.ERROR, type(error).__name__)
             await self._record_failure(error, queue)

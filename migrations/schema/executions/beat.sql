@@ -2,7 +2,7 @@
 CREATE FUNCTION eventstore.beat(its_id uuid, its_agent text, its_lease interval, its_pace interval)
 RETURNS TABLE (
     at timestamptz, shortest_lease interval, pace interval, next_expiry timestamptz,
-    has_lost boolean, has_absences boolean, has_canceled boolean
+    has_lost boolean, has_absences boolean, has_canceled boolean, has_remote_children boolean
 )
 LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp
@@ -18,6 +18,7 @@ BEGIN
     INTO next_expiry, has_lost FROM eventstore.lease_states l WHERE l.agent = its_agent;
     has_absences := EXISTS (SELECT FROM eventstore.absences a WHERE a.agent = its_agent);
     has_canceled := EXISTS (SELECT FROM eventstore.parked p WHERE p.agent = its_agent AND p.is_canceled);
+    has_remote_children := EXISTS (SELECT FROM eventstore.remote_children c WHERE c.agent = its_agent AND c.is_due);
     RETURN NEXT;
 END $$;
 
@@ -39,6 +40,8 @@ BEGIN
     END IF;
     DELETE FROM eventstore.replicas WHERE beat_at + lease < now() - interval '1 day';
     DELETE FROM eventstore.webhooks WHERE given_up_at < now() - interval '7 days';
+    -- A request that made no task has no ending to take these with it.
+    DELETE FROM eventstore.remote_children WHERE NOT is_due AND eventstore.is_over(owner, task_id);
     -- A retry that was just recognized still has to read its row.
     DELETE FROM eventstore.request_digests WHERE ctid = ANY (ARRAY(
         SELECT ctid FROM eventstore.request_digests WHERE expires_at < now() - interval '1 minute'

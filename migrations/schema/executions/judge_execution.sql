@@ -6,6 +6,7 @@
 --   digest, window             a request's digest, and for how many seconds a retry may follow
 --   webhook                    a request's webhook
 --   absence                    for how many seconds a client that has left may stay away
+--   child, if_owed             a remote child's key, and whether it must still be owed its CancelTask
 
 CREATE FUNCTION eventstore.was_lost(of_owner bytea, task text, execution jsonb) RETURNS boolean
 LANGUAGE plpgsql AS $$
@@ -38,6 +39,12 @@ BEGIN
         WHERE digest = decode(execution ->> 'digest', 'hex') AND owner = of_owner
           AND expires_at > clock_timestamp();
         RETURN CASE WHEN FOUND THEN 'duplicate' ELSE verdict END;
+    END IF;
+
+    IF execution ? 'if_owed' THEN
+        PERFORM FROM eventstore.remote_children
+        WHERE task_id = d.task_id AND owner = of_owner AND child = execution ->> 'child';
+        RETURN CASE WHEN FOUND THEN verdict ELSE 'active' END;
     END IF;
 
     IF step IN ('lose', 'resume', 'end') THEN

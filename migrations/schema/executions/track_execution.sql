@@ -35,6 +35,9 @@ BEGIN
     IF execution ? 'webhook' THEN
         PERFORM eventstore.put_webhook(e.owner, e.task_id, e.agent, execution -> 'webhook');
     END IF;
+    IF execution ? 'child' THEN
+        PERFORM eventstore.track_remote_child(e, execution);
+    END IF;
     IF execution ? 'absence' THEN
         INSERT INTO eventstore.absences VALUES (
             e.recorded_at, make_interval(secs => (execution ->> 'absence')::float), e.owner, e.task_id, e.agent
@@ -52,6 +55,11 @@ BEGIN
         UPDATE eventstore.parked SET is_canceled = true WHERE task_id = e.task_id AND owner = e.owner;
     ELSE
         DELETE FROM eventstore.parked WHERE task_id = e.task_id AND owner = e.owner;
+    END IF;
+    IF eventstore.ends_children(e.state) THEN
+        UPDATE eventstore.remote_children SET is_due = true WHERE task_id = e.task_id AND owner = e.owner;
+    ELSE
+        DELETE FROM eventstore.remote_children WHERE task_id = e.task_id AND owner = e.owner;
     END IF;
     IF e.type = 'task.hidden' THEN
         DELETE FROM eventstore.webhooks WHERE task_id = e.task_id AND owner = e.owner;

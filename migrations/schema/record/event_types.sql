@@ -28,6 +28,7 @@ RETURN type IN ('request.answered', 'request.dropped', 'execution.failed', 'exec
 CREATE FUNCTION eventstore.is_writable_unversioned(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN type IN ('task.hidden', 'context.message', 'note', 'request.retried', 'execution.lost', 'client.disconnected')
+    OR type IN ('delegation.started', 'delegation.ended')
     OR eventstore.opens_request(type) OR eventstore.closes_request(type);
 
 -- The events that a finished task refuses.

@@ -59,6 +59,7 @@ BEGIN
         DELETE FROM eventstore.webhooks WHERE task_id = task AND owner = of_owner;
         DELETE FROM eventstore.parked WHERE task_id = task AND owner = of_owner;
         DELETE FROM eventstore.absences WHERE task_id = task AND owner = of_owner;
+        DELETE FROM eventstore.remote_children WHERE task_id = task AND owner = of_owner;
         removed := removed + cardinality(doomed);
     END LOOP;
     RETURN removed;

@@ -253,10 +253,115 @@ BEGIN ATOMIC
     SELECT count(*) FROM retried;
 END;
 
+CREATE FUNCTION eventstore.ends_children(state text) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN state IN ('TASK_STATE_CANCELED', 'TASK_STATE_FAILED');
+
+CREATE FUNCTION eventstore.link_event(t eventstore.tasks) RETURNS SETOF eventstore.events
+LANGUAGE sql STABLE
+BEGIN ATOMIC
+    SELECT * FROM eventstore.events e
+    WHERE e.context_id = (t).context_id AND e.owner = (t).owner AND e.sequence >= (t).first_sequence
+      AND e.task_id = (t).task_id AND e.links -> 'delegatedFrom' IS NOT NULL
+    ORDER BY e.sequence LIMIT 1;
+END;
+
+CREATE FUNCTION eventstore.due_children(owner_names text[], parents text[], most integer)
+RETURNS TABLE (
+    owner text, task_id text, context_id text, agent text, version integer,
+    parent_id text, parent_context_id text, parent_state text, root_id text, is_forced boolean
+)
+LANGUAGE plpgsql STABLE
+SET search_path = pg_catalog, pg_temp
+SET enable_seqscan = off
+SET plan_cache_mode = force_generic_plan
+SET jit = off
+AS $$
+DECLARE
+    owners bytea[];
+    ended_by timestamptz := 'infinity';
+    ending record;
+    found_now integer;
+BEGIN
+    IF parents IS NULL THEN
+        ended_by := now() - interval '0.5 seconds';
+        SELECT array_agg(p.owner), array_agg(p.delegated_from) INTO owners, parents FROM (
+            SELECT DISTINCT t.delegated_from, t.owner FROM eventstore.tasks t
+            WHERE t.delegated_from IS NOT NULL AND t.ended_at IS NULL AND NOT t.hidden
+              AND (t.state IS NOT NULL OR t.requested_at IS NOT NULL)
+        ) p;
+    ELSE
+        owners := ARRAY(
+            SELECT (SELECT o.digest FROM eventstore.owners o WHERE o.name = given) FROM unnest(owner_names) given
+        );
+    END IF;
+    FOR ending IN
+        SELECT e.* FROM unnest(owners, parents) p (owner, task_id), LATERAL (
+            SELECT h.owner, h.task_id, h.context_id, h.state, h.recorded_at, h.links, h.more
+            FROM eventstore.events h
+            WHERE h.task_id = p.task_id AND h.owner = p.owner AND h.version IS NOT NULL
+            ORDER BY h.version DESC LIMIT 1
+        ) e
+        WHERE eventstore.ends_children(e.state) AND e.recorded_at <= ended_by
+    LOOP
+        RETURN QUERY
+        SELECT (SELECT n.name FROM eventstore.names n WHERE n.digest = t.owner)::text, t.task_id::text,
+               t.context_id::text, t.agent::text, t.version,
+               ending.task_id::text, ending.context_id::text, ending.state::text,
+               coalesce(ending.links -> 'causedBy' ->> 'rootTaskId', ending.links -> 'causedBy' ->> 'taskId', ending.task_id),
+               ending.more ->> 'cascade' IS NOT NULL
+        FROM eventstore.tasks t
+        WHERE t.delegated_from = ending.task_id AND t.owner = ending.owner AND t.ended_at IS NULL AND NOT t.hidden
+          AND (t.state IS NOT NULL OR t.requested_at IS NOT NULL)
+          AND (ending.more ->> 'cascade' IS NOT NULL OR (
+              SELECT l.links -> 'delegatedFrom' ->> 'cascade' IS NOT NULL AND l.actor_kind <> 'import'
+              FROM eventstore.link_event(t) l
+          ))
+        LIMIT most;
+        GET DIAGNOSTICS found_now = ROW_COUNT;
+        most := most - found_now;
+        EXIT WHEN most = 0;
+    END LOOP;
+END $$;
+
+CREATE TABLE eventstore.remote_children (
+    holder     uuid    NOT NULL,
+    is_due     boolean NOT NULL,
+    owner      bytea   NOT NULL,
+    task_id    text COLLATE "C" NOT NULL,
+    child      text COLLATE "C" NOT NULL,
+    context_id text COLLATE "C" NOT NULL,
+    agent      text COLLATE "C" NOT NULL,
+    link       json    NOT NULL,
+    PRIMARY KEY (task_id, owner, child)
+);
+
+CREATE INDEX remote_children_due ON eventstore.remote_children (agent) WHERE is_due;
+
+CREATE FUNCTION eventstore.track_remote_child(e eventstore.events, execution jsonb) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    IF e.type = 'delegation.ended' THEN
+        DELETE FROM eventstore.remote_children
+        WHERE task_id = e.task_id AND owner = e.owner AND child = execution ->> 'child';
+        RETURN;
+    END IF;
+    INSERT INTO eventstore.remote_children
+    SELECT (execution ->> 'holder')::uuid, eventstore.ends_children(state), e.owner, e.task_id,
+           execution ->> 'child', e.context_id, e.agent, e.links -> 'delegatedTo'
+    FROM coalesce((
+        SELECT h.state FROM eventstore.events h
+        WHERE h.task_id = e.task_id AND h.owner = e.owner AND h.version IS NOT NULL
+        ORDER BY h.version DESC LIMIT 1
+    ), '') state
+    WHERE eventstore.ends_children(state) OR NOT eventstore.is_terminal(state)
+    ON CONFLICT (task_id, owner, child) DO UPDATE SET holder = excluded.holder;
+END $$;
+
 CREATE FUNCTION eventstore.beat(its_id uuid, its_agent text, its_lease interval, its_pace interval)
 RETURNS TABLE (
     at timestamptz, shortest_lease interval, pace interval, next_expiry timestamptz,
-    has_lost boolean, has_absences boolean, has_canceled boolean
+    has_lost boolean, has_absences boolean, has_canceled boolean, has_remote_children boolean
 )
 LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp
@@ -272,6 +377,7 @@ BEGIN
     INTO next_expiry, has_lost FROM eventstore.lease_states l WHERE l.agent = its_agent;
     has_absences := EXISTS (SELECT FROM eventstore.absences a WHERE a.agent = its_agent);
     has_canceled := EXISTS (SELECT FROM eventstore.parked p WHERE p.agent = its_agent AND p.is_canceled);
+    has_remote_children := EXISTS (SELECT FROM eventstore.remote_children c WHERE c.agent = its_agent AND c.is_due);
     RETURN NEXT;
 END $$;
 
@@ -292,6 +398,7 @@ BEGIN
     END IF;
     DELETE FROM eventstore.replicas WHERE beat_at + lease < now() - interval '1 day';
     DELETE FROM eventstore.webhooks WHERE given_up_at < now() - interval '7 days';
+    DELETE FROM eventstore.remote_children WHERE NOT is_due AND eventstore.is_over(owner, task_id);
     DELETE FROM eventstore.request_digests WHERE ctid = ANY (ARRAY(
         SELECT ctid FROM eventstore.request_digests WHERE expires_at < now() - interval '1 minute'
         LIMIT 5000 FOR UPDATE SKIP LOCKED
@@ -327,6 +434,12 @@ BEGIN
         WHERE digest = decode(execution ->> 'digest', 'hex') AND owner = of_owner
           AND expires_at > clock_timestamp();
         RETURN CASE WHEN FOUND THEN 'duplicate' ELSE verdict END;
+    END IF;
+
+    IF execution ? 'if_owed' THEN
+        PERFORM FROM eventstore.remote_children
+        WHERE task_id = d.task_id AND owner = of_owner AND child = execution ->> 'child';
+        RETURN CASE WHEN FOUND THEN verdict ELSE 'active' END;
     END IF;
 
     IF step IN ('lose', 'resume', 'end') THEN
@@ -391,6 +504,9 @@ BEGIN
     IF execution ? 'webhook' THEN
         PERFORM eventstore.put_webhook(e.owner, e.task_id, e.agent, execution -> 'webhook');
     END IF;
+    IF execution ? 'child' THEN
+        PERFORM eventstore.track_remote_child(e, execution);
+    END IF;
     IF execution ? 'absence' THEN
         INSERT INTO eventstore.absences VALUES (
             e.recorded_at, make_interval(secs => (execution ->> 'absence')::float), e.owner, e.task_id, e.agent
@@ -407,6 +523,11 @@ BEGIN
         UPDATE eventstore.parked SET is_canceled = true WHERE task_id = e.task_id AND owner = e.owner;
     ELSE
         DELETE FROM eventstore.parked WHERE task_id = e.task_id AND owner = e.owner;
+    END IF;
+    IF eventstore.ends_children(e.state) THEN
+        UPDATE eventstore.remote_children SET is_due = true WHERE task_id = e.task_id AND owner = e.owner;
+    ELSE
+        DELETE FROM eventstore.remote_children WHERE task_id = e.task_id AND owner = e.owner;
     END IF;
     IF e.type = 'task.hidden' THEN
         DELETE FROM eventstore.webhooks WHERE task_id = e.task_id AND owner = e.owner;
@@ -430,7 +551,7 @@ BEGIN
         EXECUTE format(
             'GRANT SELECT ON eventstore.replicas, eventstore.leases, eventstore.lease_states, '
             'eventstore.orphans, eventstore.request_digests, eventstore.absences, eventstore.parked, '
-            'eventstore.webhooks, eventstore.webhook_states TO %s', role
+            'eventstore.remote_children, eventstore.webhooks, eventstore.webhook_states TO %s', role
         );
     END LOOP;
     FOR role IN

@@ -83,6 +83,7 @@ RETURN (
 CREATE OR REPLACE FUNCTION eventstore.is_writable_unversioned(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN type IN ('task.hidden', 'context.message', 'note', 'request.retried', 'execution.lost', 'client.disconnected')
+    OR type IN ('delegation.started', 'delegation.ended')
     OR eventstore.opens_request(type) OR eventstore.closes_request(type);
 
 CREATE OR REPLACE FUNCTION eventstore.has_room_for_refusal(d eventstore.draft, of_owner bytea) RETURNS boolean
@@ -553,6 +554,7 @@ BEGIN
         DELETE FROM eventstore.webhooks WHERE task_id = task AND owner = of_owner;
         DELETE FROM eventstore.parked WHERE task_id = task AND owner = of_owner;
         DELETE FROM eventstore.absences WHERE task_id = task AND owner = of_owner;
+        DELETE FROM eventstore.remote_children WHERE task_id = task AND owner = of_owner;
         removed := removed + cardinality(doomed);
     END LOOP;
     RETURN removed;

@@ -1,0 +1,179 @@
+"""An interceptor that makes the tasks which an executor starts its children."""
+
+import asyncio
+import inspect
+import logging
+from dataclasses import dataclass
+from typing import Any
+
+from a2a.client import (
+    A2AClientError,
+    A2AClientTimeoutError,
+    Client,
+    ClientCallContext,
+    ClientCallInterceptor,
+    ClientConfig,
+    ClientFactory,
+)
+from a2a.client.interceptors import AfterArgs, BeforeArgs
+from a2a.types import a2a_pb2 as pb
+from a2a.utils.constants import TERMINAL_TASK_STATES
+
+from eventstore.a2a.handler.outages import through_outages
+from eventstore.a2a.handler.payloads import card_identity
+from eventstore.a2a.handler.remote_children import Call, Parent, executing
+from eventstore.a2a.remote_task import AT_REST, TaskRequest, ask, pauses
+from eventstore.a2a.to_json import state_name
+from eventstore.a2a.to_proto import fill_struct
+from eventstore.executions.remote_children import cascades_here
+from eventstore.model.document import Document
+from eventstore.model.limits import check_name
+
+logger = logging.getLogger("eventstore")
+
+_SLOWEST_POLL = 0.5
+
+
+class Delegation(ClientCallInterceptor):
+    """For the SDK's client, inside an executor that `EventSourcedRequestHandler` runs.
+
+    Each message that the client sends names the executor's task as its parent, and the task that it
+    starts goes on the parent's record.
+
+    Args:
+        cascade: Whether that task is canceled when its parent is canceled or fails.
+    """
+
+    def __init__(self, *, cascade: bool = True) -> None:
+        self._cascade = cascade
+        self._has_warned = False
+
+    async def before(self, args: BeforeArgs) -> None:
+        if not isinstance(request := args.input, pb.SendMessageRequest):
+            return
+        if (parent := executing.get(None)) is None:
+            if not self._has_warned:
+                logger.warning(
+                    "Delegation links nothing here: the message is not sent from an executor of "
+                    "EventSourcedRequestHandler, or is sent from a thread without its context."
+                )
+            self._has_warned = True
+            return
+        link = {"contextId": parent.context_id, "taskId": parent.task_id}
+        stamp = {"agent": parent.origin.agent, **link, "cascade": self._cascade}
+        # A message that is passed on still has the link to the task above.
+        if "delegatedFrom" in request.message.metadata:
+            del request.message.metadata["delegatedFrom"]
+        fill_struct(request.message.metadata, {"delegatedFrom": _present(stamp)})
+
+        call = Call(_agent_name(args.agent_card), request.message.message_id)
+        sent = _Sent(
+            parent, call, _calling_client(), args.agent_card, request.tenant, self._cascade
+        )
+        args.context = _Context.model_construct(**dict(args.context or ()), sent=sent)
+        if request.message.task_id:
+            await sent.begins(request.message.task_id, request.message.context_id, args.context)
+        elif self._cascade:
+            parent.children.sending(parent, call)
+            # A blocking call tells the task's id only when there is nothing left to cancel.
+            if args.method == "send_message" and not request.configuration.return_immediately:
+                sent.waits_for = pb.SendMessageConfiguration()
+                sent.waits_for.CopyFrom(request.configuration)
+                request.configuration.return_immediately = True
+
+    async def after(self, args: AfterArgs) -> None:
+        sent, event = getattr(args.context, "sent", None), args.result
+        if isinstance(event, pb.StreamResponse | pb.SendMessageResponse):
+            event = getattr(event, event.WhichOneof("payload") or "message")
+        task_id = event.id if isinstance(event, pb.Task) else getattr(event, "task_id", "")
+        if isinstance(sent, _Sent) and not sent.call.answered.is_set():
+            if task_id and not isinstance(event, pb.Message):
+                await sent.begins(task_id, event.context_id, args.context)
+            sent.parent.children.answered(sent.parent, sent.call)
+            if sent.waits_for is not None and isinstance(event, pb.Task):
+                event.CopyFrom(await sent.wait(event, sent.waits_for, args.context))
+        parent = sent.parent if isinstance(sent, _Sent) else executing.get(None)
+        has_status = isinstance(event, pb.Task | pb.TaskStatusUpdateEvent)
+        if parent and has_status and event.status.state in TERMINAL_TASK_STATES:
+            link = {"agent": _agent_name(args.agent_card), "taskId": task_id}
+            parent.children.finished(parent, _present(link), state_name(event.status.state))
+
+
+class _Context(ClientCallContext):
+    """The one thing that `before` and `after` of a call share."""
+
+    sent: Any = None
+
+
+@dataclass
+class _Sent:
+    parent: Parent
+    call: Call
+    client: Client
+    card: pb.AgentCard
+    tenant: str
+    cascade: bool
+    waits_for: pb.SendMessageConfiguration | None = None
+    """Set for a blocking call that was sent as one that returns at once."""
+
+    async def begins(self, task_id: str, context_id: str, call: ClientCallContext | None) -> None:
+        parent, children = self.parent, self.parent.children
+        names = {"taskId": task_id, "contextId": context_id, "tenant": self.tenant}
+        for what, name in names.items():
+            check_name(f"{what} of the delegated task", name)
+        link = _present({"agent": self.call.agent, **names, "cascade": self.cascade})
+        is_owed = self.cascade and not await through_outages(
+            children.store, lambda log: cascades_here(log, parent.key, task_id)
+        )
+
+        async def through_client(request: TaskRequest) -> pb.Task:
+            return await self._ask(request, call)
+
+        await children.started(parent, link, through_client if is_owed else None)
+        children.answered(parent, self.call)
+
+    async def wait(
+        self, task: pb.Task, asked: pb.SendMessageConfiguration, call: ClientCallContext | None
+    ) -> pb.Task:
+        request = pb.GetTaskRequest(id=task.id, tenant=self.tenant)
+        if asked.HasField("history_length"):
+            request.history_length = asked.history_length
+        waits = pauses(_SLOWEST_POLL)
+        try:
+            async with asyncio.timeout(call.timeout if call else None):
+                while task.status.state not in AT_REST:
+                    await asyncio.sleep(next(waits))
+                    task = await self.client.get_task(request, context=call)
+        except TimeoutError:
+            raise A2AClientTimeoutError(f"Task {task.id!r} did not finish in time.") from None
+        return task
+
+    async def _ask(self, request: TaskRequest, call: ClientCallContext | None) -> pb.Task:
+        try:
+            return await ask(self.client, request, call)
+        except A2AClientError as error:
+            if "client is closed" not in str(error):
+                raise
+        # An executor that raises has left its `async with`. The call's own headers are still here.
+        config = ClientConfig(supported_protocol_bindings=["JSONRPC", "HTTP+JSON"])
+        async with ClientFactory(config).create(self.card) as client:
+            return await ask(client, request, call)
+
+
+def _calling_client() -> Client:
+    """The SDK does not tell an interceptor which client it serves, but that one is awaiting it."""
+    frame = inspect.currentframe()
+    while frame is not None:
+        if isinstance(client := frame.f_locals.get("self"), Client):
+            return client
+        frame = frame.f_back
+    raise TypeError("Delegation must be given to a client of the A2A SDK, as an interceptor.")
+
+
+def _agent_name(card: pb.AgentCard) -> str:
+    name: str = card_identity(card)["name"]
+    return name
+
+
+def _present(link: Document) -> Document:
+    return {key: value for key, value in link.items() if value}

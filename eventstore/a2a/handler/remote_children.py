@@ -1,0 +1,251 @@
+"""The children that this replica's executors started elsewhere, and the CancelTask that each is
+owed if its parent is canceled or fails. A child on this store needs none: the cascade has it."""
+
+import asyncio
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+
+from a2a.types import a2a_pb2 as pb
+from cachetools import LRUCache
+
+from eventstore.a2a.background import Background
+from eventstore.a2a.handler.config import HandlerConfig
+from eventstore.a2a.handler.outages import through_outages
+from eventstore.a2a.origins import reaper_origin
+from eventstore.a2a.remote_task import Ask, CancelResult, cancel_remote
+from eventstore.a2a.to_proto import fill_struct
+from eventstore.audit.delegation_tree import read_tree
+from eventstore.errors import ConflictError, TaskNotFoundError
+from eventstore.executions.remote_children import OwedCancel, owed_cancels
+from eventstore.log.append_codec import Outcome, mint_key
+from eventstore.log.log import Log
+from eventstore.log.read import read_request, read_task
+from eventstore.model.append_request import TaskKey
+from eventstore.model.delegation import ENDS_CHILDREN, ChildOutcome, EndedParent, child_key
+from eventstore.model.document import Document
+from eventstore.model.events import Draft, EventType, Idempotency, Origin
+from eventstore.store import EventStore, open_log
+
+# Past this, the oldest are dropped. The record then says that nobody was left to cancel theirs.
+_MOST_PARENTS = 10_000
+
+
+@dataclass(frozen=True)
+class Parent:
+    """A task, as one that may delegate."""
+
+    children: "RemoteChildren"
+    origin: Origin
+    task_id: str
+    context_id: str
+
+    @property
+    def key(self) -> TaskKey:
+        return self.origin.owner, self.task_id
+
+
+executing: ContextVar[Parent] = ContextVar("eventstore_executing")
+"""Set for an executor, and so for all that it calls."""
+
+
+@dataclass(eq=False)
+class Call:
+    """A message that was sent, whose answer has not said yet which task it began."""
+
+    agent: str
+    message_id: str
+    answered: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+@dataclass(eq=False)
+class _Child:
+    link: Document
+    ask: Ask
+    recording: asyncio.Task[Outcome]
+    closing: asyncio.Task[None] | None = None
+
+
+@dataclass
+class _Family:
+    parent: Parent
+    children: dict[str, _Child] = field(default_factory=dict)
+    calls: set[Call] = field(default_factory=set)
+
+
+class RemoteChildren:
+    def __init__(self, config: HandlerConfig) -> None:
+        self._config = config
+        self._families: LRUCache[TaskKey, _Family] = LRUCache(_MOST_PARENTS)
+        self._settling: set[tuple[TaskKey, str]] = set()
+        self.background = Background()
+        self.reconnect: Callable[[Parent], Ask] | None = None
+        """For a handler that can reach a child without the client that started it."""
+
+    @property
+    def store(self) -> EventStore:
+        return self._config.store
+
+    def sending(self, parent: Parent, call: Call) -> None:
+        self._family(parent).calls.add(call)
+
+    def answered(self, parent: Parent, call: Call) -> None:
+        call.answered.set()
+        self._family(parent).calls.discard(call)
+        self._tidy(parent.key)
+
+    async def started(self, parent: Parent, link: Document, ask: Ask | None) -> None:
+        """Put a child on its parent's record. With `ask`, it is this replica's to cancel."""
+        if ask is None:
+            await self._record(parent, EventType.DELEGATION_STARTED, link)
+            return
+        children, key = self._family(parent).children, child_key(link)
+        if key in children:
+            children[key].ask = ask
+            return
+        # In the background, so that an executor that is stopped here does not leave it half done.
+        recording = self.background.start(self._record_start(parent, link))
+        children[key] = _Child(link, ask, recording)
+        await asyncio.shield(recording)
+
+    def finished(self, parent: Parent, link: Document, state: str) -> None:
+        family = self._families.get(parent.key)
+        child = family.children.get(child_key(link)) if family else None
+        if child is not None and child.closing is None:
+            result = CancelResult(ChildOutcome.FINISHED, state)
+            child.closing = self.background.start(self._close(parent, child, result))
+
+    async def unanswered(self, parent: Parent, agent: str) -> None:
+        link = {"agent": agent, "call": uuid.uuid4().hex, "cascade": True}
+        await self._record_end(parent, link, CancelResult(ChildOutcome.UNANSWERED))
+
+    def parent_ended(self, key: TaskKey, state: str) -> list[asyncio.Task[None]]:
+        """Gives what should be over before the parent's executor is stopped."""
+        if (family := self._families.get(key)) is None:
+            return []
+        if state not in ENDS_CHILDREN:
+            del self._families[key]
+            return []
+        parent, calls, family.calls = family.parent, family.calls, set()
+        work = [self.background.start(self._await_id(parent, call, state)) for call in calls]
+        work += [self._cancel(parent, child, state) for child in family.children.values()]
+        self._tidy(key)
+        return work
+
+    async def look(self, log: Log, *, had_break: bool) -> None:
+        """After a beat: for parents that ended unseen, and children whose replica is gone."""
+        config, may_judge = self._config, self.reconnect is not None or not had_break
+        for owed in await owed_cancels(log, config.store.agent, config.holder, may_judge=may_judge):
+            if (key := ((owed.owner, owed.task_id), child_key(owed.link))) not in self._settling:
+                self._settling.add(key)
+                settling = self.background.start(self._settle(log, owed))
+                settling.add_done_callback(lambda _, key=key: self._settling.discard(key))  # type: ignore[misc]
+
+    async def finish(self) -> None:
+        """At shutdown: the clients go with this process, so what is owed by now is sent."""
+        if self._families:
+            await self.look(await open_log(self.store), had_break=True)
+        await self.background.finish()
+
+    def _family(self, parent: Parent) -> _Family:
+        return self._families.setdefault(parent.key, _Family(parent))
+
+    def _tidy(self, key: TaskKey) -> None:
+        if (family := self._families.get(key)) and not (family.children or family.calls):
+            del self._families[key]
+
+    async def _record_start(self, parent: Parent, link: Document) -> Outcome:
+        execution = {"child": child_key(link), "holder": self._config.holder.id}
+        outcome = await self._record(parent, EventType.DELEGATION_STARTED, link, execution)
+        if outcome.state in ENDS_CHILDREN:
+            self.parent_ended(parent.key, outcome.state)
+        return outcome
+
+    def _cancel(self, parent: Parent, child: _Child, state: str) -> asyncio.Task[None]:
+        async def cancel() -> None:
+            request = _cancel_request(parent, child.link, state)
+            await self._close(parent, child, await cancel_remote(child.ask, request))
+
+        child.closing = child.closing or self.background.start(cancel())
+        return child.closing
+
+    async def _close(self, parent: Parent, child: _Child, result: CancelResult) -> None:
+        await asyncio.wait([child.recording])
+        await self._record_end(parent, child.link, result)
+        if family := self._families.get(parent.key):
+            family.children.pop(child_key(child.link), None)
+            self._tidy(parent.key)
+
+    async def _await_id(self, parent: Parent, call: Call, state: str) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(call.answered.wait(), self._config.cancel_grace)
+        if call.answered.is_set():
+            if canceling := self.parent_ended(parent.key, state):
+                await asyncio.wait(canceling)
+        elif not await through_outages(self.store, lambda log: _came_here(log, parent, call)):
+            await self.unanswered(parent, call.agent)
+
+    async def _settle(self, log: Log, owed: OwedCancel) -> None:
+        origin = reaper_origin(self.store, owed.owner)
+        parent = Parent(self, origin, owed.task_id, owed.context_id)
+        if (head := await read_task(log.untimed, *parent.key, after=None)) is None:
+            return
+        family, result = self._families.get(parent.key), CancelResult(ChildOutcome.UNSENT)
+        if family and child_key(owed.link) in family.children:
+            await asyncio.wait(self.parent_ended(parent.key, head.state))
+            return
+        if self.reconnect is not None:
+            request = _cancel_request(parent, owed.link, head.state)
+            result = await cancel_remote(self.reconnect(parent), request)
+        # Of several survivors, one says it.
+        with suppress(ConflictError):
+            await self._record_end(parent, owed.link, result, if_owed=True)
+
+    async def _record_end(
+        self, parent: Parent, link: Document, result: CancelResult, **terms: bool
+    ) -> None:
+        more = {"outcome": str(result.outcome), "state": result.state, "cause": result.cause}
+        origin = replace(
+            parent.origin, more=parent.origin.more | {k: v for k, v in more.items() if v}
+        )
+        with suppress(TaskNotFoundError):
+            await self._record(
+                replace(parent, origin=origin),
+                EventType.DELEGATION_ENDED,
+                link,
+                {"child": child_key(link), **terms},
+            )
+
+    async def _record(
+        self, parent: Parent, kind: EventType, link: Document, execution: Document | None = None
+    ) -> Outcome:
+        """It is not fenced: a child that a lost execution started is a child all the same."""
+        draft = Draft(
+            replace(parent.origin, execution=execution),
+            kind,
+            parent.context_id,
+            parent.task_id,
+            {},
+            links={"delegatedTo": link},
+            idempotency=Idempotency(mint_key(), None),
+        )
+        return await through_outages(self.store, lambda log: log.commit(draft))
+
+
+def _cancel_request(parent: Parent, link: Document, state: str) -> pb.CancelTaskRequest:
+    cause = EndedParent(parent.task_id, parent.context_id, state, parent.task_id).cause()
+    request = pb.CancelTaskRequest(id=link["taskId"], tenant=link.get("tenant", ""))
+    fill_struct(request.metadata, {"reason": cause.reason, "causedBy": cause.caused_by})
+    return request
+
+
+async def _came_here(log: Log, parent: Parent, call: Call) -> bool:
+    """Whether the message reached an agent on this store, as a child that the cascade cancels."""
+    for node in reversed((await read_tree(log.untimed.db, parent.key[0], [parent.task_id])).nodes):
+        if node.depth == 1 and not node.remote:
+            request = await read_request(log.untimed, parent.key[0], node.task_id)
+            if request and (request.message or {}).get("messageId") == call.message_id:
+                return True
+    return False

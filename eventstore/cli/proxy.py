@@ -1,0 +1,107 @@
+"""`proxy`."""
+
+import asyncio
+import logging
+from datetime import timedelta
+from typing import Annotated
+
+import typer
+
+from eventstore.cli import options
+from eventstore.cli.connect import database_url, open_store, with_store
+from eventstore.cli.terminal import one_line, say
+from eventstore.listening import allow_open_files, base_url, listen
+from eventstore.settings import Settings
+
+commands = typer.Typer()
+
+Names = list[str] | None
+Duration = timedelta | None
+
+# Each stream takes a connection on either side.
+_OPEN_FILES = 65_536
+
+
+@commands.command()
+def proxy(
+    upstream: Annotated[str, typer.Option(metavar="URL", help="The agent: A2A 1.0 or 0.3.")],
+    agent: Annotated[
+        str | None, typer.Option(help="Its name in the record. The default is NAME@ADDRESS.")
+    ] = None,
+    host: Annotated[str, typer.Option(help="0.0.0.0 is every address.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8080,
+    url: Annotated[
+        str | None, typer.Option("--url", metavar="URL", help="Where clients reach the proxy.")
+    ] = None,
+    credential_header: Annotated[
+        Names, typer.Option(metavar="NAME", help="One that the card does not name. Repeatable.")
+    ] = None,
+    owner_header: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Where a gateway in front names the owner.")
+    ] = None,
+    trust_network: Annotated[
+        bool, typer.Option("--trust-network", help="All who can reach the proxy are trusted.")
+    ] = False,
+    webhook_host: Annotated[
+        Names, typer.Option(metavar="HOST", help="A private one that may be called. Repeatable.")
+    ] = None,
+    timeout: Annotated[
+        Duration, options.duration(help="Fail a task after this long without progress (15m).")
+    ] = None,
+    time_limit: Annotated[
+        Duration, options.duration(help="Cancel a turn after this long (1h). 0s for never.")
+    ] = None,
+    cancel_on_disconnect: Annotated[
+        Duration, options.duration(help="Cancel a task whose client has been away this long.")
+    ] = None,
+    retry_window: Annotated[
+        Duration, options.duration(help="A message sent again runs once (10m). 0s for never.")
+    ] = None,
+    lease: Annotated[
+        Duration, options.duration(help="Take over a dead proxy's tasks after this long (5s).")
+    ] = None,
+    drain: Annotated[
+        Duration, options.duration(help="On SIGTERM, let running turns finish this long (25s).")
+    ] = None,
+) -> None:
+    """Put the store in front of any A2A agent, with no change to its code."""
+    # The SDK takes long to import.
+    import uvicorn
+
+    from eventstore.proxy.server import ProxyOptions, open_proxy
+
+    for name, given in {"--timeout": timeout, "--lease": lease}.items():
+        if given == timedelta(0):
+            raise typer.BadParameter("It must be more than zero.", param_hint=name)
+    listener = listen(host, port)
+    with_store(open_store)
+    times = {
+        "timeout": timeout,
+        "time_limit": time_limit,
+        "cancel_on_disconnect": cancel_on_disconnect,
+        "retry_window": retry_window,
+        "lease": lease,
+    }
+    seconds = {name: t.total_seconds() or None for name, t in times.items() if t is not None}
+    chosen = ProxyOptions(
+        upstream,
+        base_url(listener),
+        url,
+        agent,
+        credential_header or (),
+        owner_header,
+        trust_network,
+        webhook_host or (),
+        **seconds,  # type: ignore[arg-type]
+        **({} if drain is None else {"drain": drain.total_seconds()}),
+    )
+    allow_open_files(_OPEN_FILES)
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+
+    async def serve() -> None:
+        async with open_proxy(chosen, Settings(database_url=database_url())) as opened:
+            say(one_line(f"Point clients at {opened.url} (agent {opened.agent} in the record)"))
+            config = uvicorn.Config(opened.app, log_config=None, access_log=False)
+            await uvicorn.Server(config).serve([listener])
+
+    asyncio.run(serve())

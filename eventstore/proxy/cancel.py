@@ -1,0 +1,41 @@
+"""How the proxy reaches an upstream task that is to be canceled."""
+
+from contextlib import suppress
+
+from a2a.types import a2a_pb2 as pb
+
+from eventstore.a2a.handler.payloads import cancel_metadata
+from eventstore.a2a.handler.remote_children import Parent
+from eventstore.a2a.remote_task import Ask, TaskRequest
+from eventstore.a2a.to_proto import fill_struct
+from eventstore.errors import DatabaseError
+from eventstore.log.read import read_latest_event
+from eventstore.proxy.callers import Callers
+from eventstore.proxy.ids import task_links
+from eventstore.proxy.upstream import Headers, Upstream
+from eventstore.store import open_log
+
+
+def asking(upstream: Upstream, callers: Callers, parent: Parent, sent_with: Headers | None) -> Ask:
+    """With the owner's latest credentials, or else those of the message."""
+
+    async def ask(request: TaskRequest) -> pb.Task:
+        if isinstance(request, pb.CancelTaskRequest):
+            with suppress(DatabaseError):
+                await _pass_on_reason(parent, request)
+        latest = callers.credentials_of(parent.origin.owner)
+        return await upstream.ask(request, latest or sent_with or {})
+
+    return ask
+
+
+async def _pass_on_reason(parent: Parent, request: pb.CancelTaskRequest) -> None:
+    store = parent.children.store
+    ending = await read_latest_event((await open_log(store)).untimed, *parent.key)
+    if ending is None:
+        return
+    metadata = cancel_metadata(ending.payload or {})
+    successors = [ending.links["supersededBy"]] if "supersededBy" in ending.links else []
+    for link in (await task_links(store, parent.origin.owner, successors)).values():
+        metadata["supersededBy"] = link["taskId"]
+    fill_struct(request.metadata, metadata)

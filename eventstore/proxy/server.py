@@ -1,0 +1,159 @@
+"""The proxy as an application, and the settings with which it will not start."""
+
+import ipaddress
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import httpx
+from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes, create_rest_routes
+from a2a.utils.push_url_validator import validate_push_notification_url
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.routing import Mount, Route, Router
+
+from eventstore.a2a import Webhooks
+from eventstore.errors import InvalidInputError
+from eventstore.model.limits import MAX_ID_LENGTH
+from eventstore.proxy import card as cards
+from eventstore.proxy.callers import CallerContext, Callers, Gate, check_header_name
+from eventstore.proxy.handler import ProxyHandler
+from eventstore.proxy.http_client import http_client
+from eventstore.proxy.upstream import Upstream
+from eventstore.settings import Settings
+from eventstore.store import EventStore
+
+
+@dataclass(frozen=True)
+class ProxyOptions:
+    """Times are in seconds."""
+
+    upstream: str
+    listening_at: str
+    url: str | None = None
+    agent: str | None = None
+    credential_headers: Sequence[str] = ()
+    owner_header: str | None = None
+    trust_network: bool = False
+    webhook_hosts: Sequence[str] = ()
+    timeout: float = 900
+    time_limit: float | None = 3600
+    cancel_on_disconnect: float | None = None
+    retry_window: float | None = 600
+    lease: float = 5
+    drain: float = 25
+
+
+class Proxy(NamedTuple):
+    app: Starlette
+    url: str
+    agent: str
+
+
+@asynccontextmanager
+async def open_proxy(options: ProxyOptions, settings: Settings) -> AsyncIterator[Proxy]:
+    address = cards.parse_address("--upstream", options.upstream)
+    url, is_exposed = _own_address(options)
+    owner_header = options.owner_header and check_header_name(options.owner_header)
+    if is_exposed and owner_header and not options.trust_network:
+        raise InvalidInputError(
+            f"Anyone who can reach {url} could claim any owner in {owner_header}. If only a "
+            "gateway that sets this header can reach it, pass --trust-network."
+        )
+    async with AsyncExitStack() as stack:
+        http = await stack.enter_async_context(http_client())
+        card = cards.pinned(await cards.fetch_card(http, address), address)
+        upstream = Upstream(http, card, options.timeout)
+        agent = _default_agent(card.name, address) if options.agent is None else options.agent
+        store = EventStore(
+            settings.database_url or "",
+            agent=agent,
+            listen_url=settings.listen_url,
+            files_url=settings.files_url,
+        )
+        await stack.enter_async_context(store)
+        named = [*cards.credential_headers(card), *options.credential_headers]
+        callers = Callers(store, upstream, set(map(check_header_name, named)), owner_header)
+        if await callers.lets_in_anyone() and is_exposed and not options.trust_network:
+            raise InvalidInputError(
+                f"The upstream lets in callers without credentials, so anyone who can reach {url} "
+                "could use it, and read its tasks. Keep the proxy on loopback or, if all who can "
+                "reach it may do that, pass --trust-network."
+            )
+        pushes = await stack.enter_async_context(httpx.AsyncClient(timeout=10))
+        handler = ProxyHandler(
+            store,
+            upstream,
+            callers,
+            url,
+            lease=options.lease,
+            retry_window=options.retry_window,
+            time_limit=options.time_limit,
+            cancel_on_disconnect=options.cancel_on_disconnect,
+            webhooks=_webhooks(store, pushes, options.webhook_hosts, settings),
+        )
+        stack.push_async_callback(handler.aclose)
+        yield Proxy(_app(handler, callers, url, options.drain), url, agent)
+
+
+def _own_address(options: ProxyOptions) -> tuple[str, bool]:
+    """The URL for the card, and whether other machines can reach the proxy."""
+    bound = httpx.URL(options.listening_at)
+    if options.url is None and ipaddress.ip_address(bound.host.partition("%")[0]).is_unspecified:
+        raise InvalidInputError(
+            f"On {bound.host}, the proxy cannot know its address for the card. Pass --url."
+        )
+    url = bound if options.url is None else cards.parse_address("--url", options.url)
+    return str(url).rstrip("/") + "/", not (_is_loopback(bound.host) and _is_loopback(url.host))
+
+
+def _is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(host).is_loopback
+    return host == "localhost"
+
+
+def _default_agent(name: str, address: httpx.URL) -> str:
+    """Two proxies with one agent name share their tasks, so it names the upstream's address too."""
+    place = f"@{address.netloc.decode()}{address.path.rstrip('/')}"[:200]
+    return name.replace("\0", "")[: MAX_ID_LENGTH - len(place)] + place
+
+
+def _webhooks(
+    store: EventStore, client: httpx.AsyncClient, hosts: Sequence[str], settings: Settings
+) -> Webhooks:
+    allowed = {cards.parse_address("--webhook-host", host).host for host in hosts}
+
+    async def may_call(url: str) -> bool:
+        with suppress(httpx.InvalidURL):
+            if (parsed := httpx.URL(url)).host in allowed:
+                return parsed.scheme in ("http", "https")
+        return await validate_push_notification_url(url)
+
+    return Webhooks(store, client, url_validator=may_call, encryption_key=settings.webhook_key)
+
+
+def _app(handler: ProxyHandler, callers: Callers, url: str, drain: float) -> Starlette:
+    contexts = CallerContext()
+    protocol = [
+        *create_jsonrpc_routes(handler, "/", contexts, enable_v0_3_compat=True),
+        *create_rest_routes(
+            handler, contexts, enable_v0_3_compat=True, path_prefix=cards.REST_PATH
+        ),
+    ]
+    routes = [
+        *create_agent_card_routes(handler.agent_card),
+        *create_agent_card_routes(handler.agent_card, card_url="/.well-known/agent.json"),
+        Route("/metrics", handler.metrics),
+        Mount("", Gate(Router(protocol), callers)),
+    ]
+    guards = []
+    if _is_loopback(host := httpx.URL(url).host):
+        # A web page must not reach it by pointing its own name at this machine.
+        names = [f"[{host}]" if ":" in host else host, "127.0.0.1", "localhost"]
+        guards.append(Middleware(TrustedHostMiddleware, allowed_hosts=names))
+    return Starlette(
+        routes=routes, middleware=guards, lifespan=lambda app: handler.lifespan(app, drain=drain)
+    )
