@@ -5,7 +5,19 @@ import asyncio
 import os
 import platform
 
-from benchmarks import ceiling, compare, growth, leases, length, orphans, pool, requests, upgrade
+from benchmarks import (
+    cascade,
+    ceiling,
+    compare,
+    growth,
+    leases,
+    length,
+    orphans,
+    pool,
+    proxy,
+    requests,
+    upgrade,
+)
 from tests.support.postgres import postgres_server, value
 
 _PARTS = {
@@ -13,6 +25,8 @@ _PARTS = {
     "requests": requests.run,
     "leases": leases.run,
     "orphans": orphans.run,
+    "cascade": cascade.run,
+    "proxy": proxy.run,
     "length": length.run,
     "ceiling": ceiling.run,
     "growth": growth.run,

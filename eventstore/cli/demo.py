@@ -35,9 +35,8 @@ def demo(
         int | None, typer.Option(min=0, max=65535, help=f"The default is {PORT}, if it is free.")
     ] = None,
 ) -> None:
-    """Drive real A2A servers through cancels, a deploy and a crash, and show the record."""
+    """Drive real A2A servers through cancels, a cascade, a deploy and a crash."""
     # The SDK takes long to import.
-    from eventstore.demo.agent import ResearchAgent
     from eventstore.demo.server import agent_server
     from eventstore.demo.stories import run_stories
 
@@ -50,7 +49,7 @@ def demo(
         async def show_story(context_id: str) -> None:
             show_branches(await store.branches(context_id))
 
-        async with agent_server(url, name, ResearchAgent()) as agent_url:
+        async with agent_server(url, name) as agent_url:
             say(f"An A2A server on the official SDK and this store is running at {agent_url}")
             _, refined, *_ = await run_stories(agent_url, name, url, say, show_story)
             say(f"\nRead it again with: eventstore branches {refined}")

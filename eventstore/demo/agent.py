@@ -1,11 +1,16 @@
-"""A research agent that follows a script. It knows nothing of the store."""
+"""A research agent that follows a script. All that it knows of the store is `Delegation`."""
 
 import asyncio
+import uuid
 
+import httpx
+from a2a.client import ClientConfig, create_client
 from a2a.server.agent_execution import AgentExecutor, RequestContext
 from a2a.server.events import EventQueue
 from a2a.server.tasks import TaskUpdater
 from a2a.types import a2a_pb2 as pb
+
+from eventstore.a2a import Delegation
 
 SCAN = "Scan the European market for home heat pumps."
 SUMMARY = "Summarise last quarter's support tickets."
@@ -13,6 +18,12 @@ VAGUE_REFINEMENT = "Make it shorter."
 CLEAR_REFINEMENT = "Cut it to two bullets for the board."
 PRICES = "Fetch today's supplier prices."
 REPORT = "Write the weekly report."
+PLAN = "Plan our entry into the heat pump market."
+RESEARCH = "Research the competition."
+REVIEWS = "Read their customers' reviews."
+
+# What each request hands on to other tasks, and then waits for.
+_DELEGATES = {PLAN: [SCAN, RESEARCH], RESEARCH: [REVIEWS]}
 
 # For each request: the artifact's name, its chunks, and after how many of them the work turns slow.
 _SCRIPT: dict[str, tuple[str, list[str], int | None]] = {
@@ -48,6 +59,9 @@ _SCRIPT: dict[str, tuple[str, list[str], int | None]] = {
     ),
     PRICES: ("prices.csv", ["part,price\n", "compressor,412\n", "valve,38\n"], None),
     REPORT: ("report.md", ["Sales held. ", "Returns fell. ", "Two launches slipped."], None),
+    PLAN: ("plan.md", ["Start in the north."], None),
+    RESEARCH: ("competition.md", ["Two makers lead."], None),
+    REVIEWS: ("reviews.md", ["Owners praise the quiet, and ", "dislike the wait."], 1),
 }
 _CHUNK_SECONDS = 0.05
 # Long enough for its server to be stopped between two chunks.
@@ -56,7 +70,9 @@ _SLOW_SECONDS = 600
 
 
 class ResearchAgent(AgentExecutor):
-    def __init__(self) -> None:
+    def __init__(self, url: str) -> None:
+        """It delegates to more tasks of its own, at `url`."""
+        self._url = url
         self._called_price_feed: set[str] = set()
 
     async def execute(self, context: RequestContext, event_queue: EventQueue) -> None:
@@ -82,6 +98,7 @@ class ResearchAgent(AgentExecutor):
         else:
             await updater.start_work()
 
+        await asyncio.gather(*map(self._delegate, _DELEGATES.get(request, ())))
         name, chunks, slow_after = _SCRIPT[request]
         pause = _REPORT_SECONDS if request == REPORT else _CHUNK_SECONDS
         # A request that is resumed has the task as it was stored, and goes on from there.
@@ -97,6 +114,16 @@ class ResearchAgent(AgentExecutor):
                 last_chunk=number == len(chunks) - 1,
             )
         await updater.complete()
+
+    async def _delegate(self, text: str) -> None:
+        message = pb.Message(
+            message_id=str(uuid.uuid4()), role=pb.ROLE_USER, parts=[pb.Part(text=text)]
+        )
+        async with httpx.AsyncClient(timeout=None, trust_env=False) as http:
+            config = ClientConfig(httpx_client=http)
+            client = await create_client(self._url, config, interceptors=[Delegation()])
+            async for _ in client.send_message(pb.SendMessageRequest(message=message)):
+                pass
 
     async def cancel(self, context: RequestContext, event_queue: EventQueue) -> None:
         await _updater(context, event_queue).cancel()

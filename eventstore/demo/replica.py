@@ -11,7 +11,6 @@ from dataclasses import dataclass
 import uvicorn
 from starlette.applications import Starlette
 
-from eventstore.demo.agent import ResearchAgent
 from eventstore.demo.server import demo_handler
 from eventstore.errors import EventStoreError
 from eventstore.listening import base_url, listen
@@ -57,7 +56,7 @@ def _serve(agent_name: str, name: str) -> None:
     threading.Thread(target=_end_with_the_demo, daemon=True).start()
     listener = listen("127.0.0.1", 0)
     store = EventStore(os.environ["EVENTSTORE_DATABASE_URL"], agent=agent_name, replica=name)
-    handler, routes = demo_handler(store, ResearchAgent(), base_url(listener))
+    handler, routes = demo_handler(store, base_url(listener))
     print(base_url(listener), flush=True)
     app = Starlette(routes=routes, lifespan=handler.lifespan)
     uvicorn.Server(uvicorn.Config(app, log_config=None)).run([listener])

@@ -17,6 +17,7 @@ from starlette.routing import BaseRoute
 from eventstore.a2a import EventSourcedRequestHandler
 from eventstore.a2a.hosting import hosting, plain_card
 from eventstore.a2a.origins import NamedUser
+from eventstore.demo.agent import ResearchAgent
 from eventstore.listening import base_url, listen
 from eventstore.store import EventStore
 
@@ -31,12 +32,12 @@ class _CallerFromHeader(DefaultServerCallContextBuilder):
 
 
 def demo_handler(
-    store: EventStore, agent: AgentExecutor, url: str
+    store: EventStore, url: str, agent: AgentExecutor | None = None
 ) -> tuple[EventSourcedRequestHandler, list[BaseRoute]]:
     interface = pb.AgentInterface(url=url, protocol_binding="JSONRPC", protocol_version="1.0")
     card = plain_card("research", "Scans markets and writes summaries, by a script.", [interface])
     handler = EventSourcedRequestHandler(
-        agent_executor=agent,
+        agent_executor=agent or ResearchAgent(url),
         agent_card=card,
         store=store,
         # Everything is the unauthenticated owner's, so that the CLI needs no --owner.
@@ -52,11 +53,13 @@ def demo_handler(
 
 
 @asynccontextmanager
-async def agent_server(database_url: str, name: str, agent: AgentExecutor) -> AsyncIterator[str]:
-    """Serve the agent on a free port, and give its URL."""
+async def agent_server(
+    database_url: str, name: str, agent: AgentExecutor | None = None
+) -> AsyncIterator[str]:
+    """Serve an agent, by default the demo's, on a free port, and give its URL."""
     with listen("127.0.0.1", 0) as listener:
         async with EventStore(database_url, agent=name, replica="replica-a") as store:
-            handler, routes = demo_handler(store, agent, base_url(listener))
+            handler, routes = demo_handler(store, base_url(listener), agent)
             async with hosting(listener, routes):
                 try:
                     yield base_url(listener)

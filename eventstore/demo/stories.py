@@ -1,4 +1,4 @@
-"""Three cancellations, a deploy and a crash, played by the SDK's client over HTTP."""
+"""Three cancellations, a cascade, a deploy and a crash, played by the SDK's client over HTTP."""
 
 import asyncio
 import logging
@@ -17,7 +17,8 @@ from eventstore.demo import agent as script
 from eventstore.demo.replica import Replica, replica
 from eventstore.demo.server import CALLER_HEADER
 from eventstore.errors import EventStoreError
-from eventstore.model.lifecycle import state_label
+from eventstore.model.lifecycle import TaskState, state_label
+from eventstore.store import EventStore
 
 Say = Callable[[str], None]
 
@@ -137,6 +138,26 @@ async def _hung_worker(stage: _Stage, context_id: str) -> None:
     stage.say(f"   With the price feed back, a new task ran: {await again.ending()}.")
 
 
+async def _cascade(stage: _Stage, context_id: str) -> None:
+    plan = _Stream(stage.orchestrator, context_id, script.PLAN)
+    await plan.read_until(lambda stream: stream.state == "working")
+    async with EventStore(stage.database_url) as store, asyncio.timeout(30):
+
+        async def until_the_tree_is(state: TaskState) -> None:
+            while True:
+                nodes = (await store.delegation_tree(task_id=plan.task_id)).nodes
+                if [node.state for node in nodes] == [state] * 4:
+                    return
+                await asyncio.sleep(0.05)
+
+        await until_the_tree_is(TaskState.WORKING)
+        stage.say("   The plan delegated to two tasks, and one of those to a third.")
+        await _cancel(stage.orchestrator, plan.task_id, reason="The board chose another market.")
+        stage.say(f"   The orchestrator canceled the plan alone: {await plan.ending()}.")
+        await until_the_tree_is(TaskState.CANCELED)
+    stage.say("   All three tasks that worked for it were canceled with it.")
+
+
 async def _deploy(stage: _Stage, context_id: str) -> None:
     async with _client(await stage.deployed.url(), "orchestrator") as client:
         report = _Stream(client, context_id, script.REPORT)
@@ -167,6 +188,7 @@ _STORIES = {
     "Abandoned research": _abandoned_research,
     "Superseded refinement": _superseded_refinement,
     "Hung worker": _hung_worker,
+    "Cascade": _cascade,
     "Deploy": _deploy,
     "Crash": _crash,
 }

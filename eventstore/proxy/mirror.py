@@ -13,6 +13,7 @@ from eventstore.a2a.to_proto import frame_proto
 from eventstore.errors import InvalidInputError
 from eventstore.log.read import read_task
 from eventstore.model.document import Document
+from eventstore.model.fold import fold
 from eventstore.model.limits import check_id, check_name
 from eventstore.proxy.translation import Renaming, catching_up
 from eventstore.store import open_log
@@ -39,7 +40,7 @@ class Mirror:
             artifact.artifact_id for artifact in (stored.artifacts if stored else ())
         }
         self._known: Document | None = None
-        """The last snapshot, unless an update has come since."""
+        """The task as we have written it, refused writes included. None if it must be read."""
         self.link: Document | None = None
         """The upstream's task."""
         self.state: int | None = None
@@ -115,7 +116,7 @@ class Mirror:
             task.history.insert(0, self._renaming.asked)
         self._artifacts |= {artifact.artifact_id for artifact in task.artifacts}
         await self._write(task)
-        self._has_task = True
+        self._has_task, self._known = True, task_json(task)
 
     async def _catch_up(self, task: pb.Task, *, may_be_stale: bool) -> None:
         known, snapshot = self._known or await self._stored(), task_json(task)
@@ -129,7 +130,7 @@ class Mirror:
         frames = catching_up(known, snapshot, with_status=is_answer)
         for frame in frames:
             await self._write(frame_proto(frame))
-        self._known = None if frames else known
+        self._known = fold([{"frame": frame} for frame in ({"task": known}, *frames)])
 
     async def _stored(self) -> Document:
         reader = (await open_log(self._parent.children.store)).untimed

@@ -163,9 +163,9 @@ class RelayedTurn:
         if error.answer and snapshot.status.state not in AT_REST:
             await self.mirror.take(snapshot)
             raise error
-        await self._poll(snapshot)
+        await self._poll(snapshot, after_break=True)
 
-    async def _poll(self, snapshot: pb.Task | None) -> None:
+    async def _poll(self, snapshot: pb.Task | None, *, after_break: bool = False) -> None:
         """A subscription could repeat or skip a chunk, and in 0.3 does not say what came before."""
         mirror, waits = self.mirror, pauses(_SLOWEST_POLL)
         changed_at = time.monotonic()
@@ -177,7 +177,8 @@ class RelayedTurn:
             if mirror.changes > changes:
                 changed_at, waits = time.monotonic(), pauses(_SLOWEST_POLL, first=0.1)
             elif time.monotonic() - changed_at > self._upstream.timeout:
-                raise _EndedError(self._silence())
+                # That is all there is to see when an executor of a2a-sdk 0.3 raises.
+                raise _EndedError(self._silence() + " Its stream had broken off." * after_break)
             snapshot = None
             await asyncio.sleep(next(waits))
 

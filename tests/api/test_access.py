@@ -21,6 +21,7 @@ OPERATIONS = {
     "download_file": (EVERYONE, {}),
     "list_tasks": (EVERYONE, {}),
     "get_task": (EVERYONE, {}),
+    "get_delegation_tree": (EVERYONE, {}),
     "list_task_events": (EVERYONE, {}),
     "stream_task": (EVERYONE, {}),
     "compare_tasks": (AUDITORS, {"params": {"left": "t", "right": "t"}}),

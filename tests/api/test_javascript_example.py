@@ -2,8 +2,6 @@
 
 import asyncio
 import json
-import os
-import shutil
 import subprocess
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -15,7 +13,7 @@ from a2a.client import ClientConfig, create_client
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import TaskNotCancelableError, TaskNotFoundError
 
-from tests.support.programs import conda_program
+from tests.support.programs import node_project
 from tests.support.scripted import Stream
 
 EXAMPLE = Path(__file__).parents[2] / "examples/javascript"
@@ -36,15 +34,8 @@ const print = (value) => console.log(JSON.stringify(value));
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    programs = Path(conda_program("nodejs=22", "node")).parent
-    environment = os.environ | {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
     folder = tmp_path_factory.mktemp("javascript")
-    shutil.copytree(
-        EXAMPLE, folder, ignore=shutil.ignore_patterns("node_modules"), dirs_exist_ok=True
-    )
-    command = ["npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"]
-    subprocess.run(command, cwd=folder, env=environment, check=True, timeout=120)
-    return folder, environment
+    return folder, node_project(EXAMPLE, folder)
 
 
 @pytest.fixture

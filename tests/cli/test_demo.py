@@ -12,7 +12,8 @@ async def test_the_demo_records_its_stories_runs_twice_and_can_be_rerun(empty_ur
     cli = Cli(empty_url)
     first = cli("demo", "--no-serve")
     assert first.stderr == ""
-    assert first.stdout.count("its stream closed on canceled") == 3
+    assert first.stdout.count("its stream closed on canceled") == 4
+    assert first.stdout.count("canceled with its parent") == 3
     assert "the same task: its stream closed on completed; chunks received: 3" in first.stdout
 
     async with EventStore(empty_url) as store:
@@ -21,17 +22,18 @@ async def test_the_demo_records_its_stories_runs_twice_and_can_be_rerun(empty_ur
             while "#token=" not in said:
                 said += next(demo.stdout)
             contexts = [c.context_id for c in reversed((await store.contexts()).items)]
-            assert len(contexts) == 10
+            contexts = [name for name in contexts if name.count("-") < 4]
+            assert len(contexts) == 12
             bearer = {"Authorization": f"Bearer {re.search('TOKEN=(.*)', said)[1]}"}
             async with httpx.AsyncClient(headers=bearer, trust_env=False, timeout=30) as http:
                 served = (await http.get(re.search(r"http\S*/branches", said)[0])).json()
             agent = re.search("--against (.*)", said)[1]
-            recordings = [await store.recording(context_id=name) for name in contexts[:5]]
+            recordings = [await store.recording(context_id=name) for name in contexts[:6]]
             reports = await asyncio.gather(*(rerun(recording, agent) for recording in recordings))
-        abandoned, refined, hung, [deploy], [crash] = [
-            (await store.branches(name)).to_json()["branches"] for name in contexts[5:]
+        abandoned, refined, hung, [plan], [deploy], [crash] = [
+            (await store.branches(name)).to_json()["branches"] for name in contexts[6:]
         ]
-    assert [(report.differences, report.same) for report in reports] == [([], True)] * 5
+    assert [(report.differences, report.same) for report in reports] == [([], True)] * 6
     assert served["branches"] == refined
     assert cli.json("token", "list")[0]["revokedAt"]
 
@@ -46,6 +48,7 @@ async def test_the_demo_records_its_stories_runs_twice_and_can_be_rerun(empty_ur
     assert hung[0]["cancellation"]["actorKind"] == "reaper"
     assert hung[0]["cancellation"]["workerStoppedAt"]
     assert hung[0]["continuedBy"] == {"taskId": hung[1]["taskId"], "inferred": True}
+    assert [task["state"][11:] for task in plan["delegatedTo"]] == ["CANCELED"] * 2
     for report in (deploy, crash):
         assert (report["state"][11:], report["artifacts"][0]["parts"]) == ("COMPLETED", 3)
     assert deploy["lostExecutions"] == []

@@ -7,12 +7,11 @@ from playwright.async_api import expect
 
 from eventstore import Actor, EventStore, errors, verify_bundle
 from eventstore.a2a import EventSourcedRequestHandler
-from eventstore.demo.agent import ResearchAgent
 from eventstore.demo.server import agent_server
 from eventstore.demo.stories import run_stories
 from eventstore_api.console.rendering import link
 from tests.support.calls import leave, start
-from tests.support.frames import chunk, events_of, message, record, status, task
+from tests.support.frames import child, chunk, ending_of, events_of, message, record, status, task
 from tests.support.postgres import switch_guards_off
 from tests.support.scripted import ChosenIds, ScriptedAgent, card
 
@@ -37,7 +36,7 @@ async def test_signing_in_leads_on_to_the_shared_link_and_signing_out_ends_it(ap
 
 async def test_the_demos_three_stories(page, url, store, key):
     await expect(page.locator(".empty")).to_contain_text("Nothing has been recorded")
-    async with agent_server(url, "demo-1", ResearchAgent()) as at:
+    async with agent_server(url, "demo-1") as at:
         await run_stories(at, "demo-1", url, lambda _: None, store.branches)
     await store.checkpoint(key.file)
 
@@ -228,3 +227,28 @@ async def test_tokens_that_came_as_status_messages_are_folded(page, store):
     await expect(page.locator(".message.agent")).to_have_count(1)
     await expect(page.locator(".message.agent .text")).to_have_text("".join(tokens))
     await expect(page.locator("a.run")).to_contain_text("40 status updates")
+
+
+async def test_the_delegation_tree_follows_the_slider(page, store):
+    await record(store, task(name="working"), child("<b>a</b>", "t"), child("b", "<b>a</b>"))
+    await record(store, chunk("x"), child("late", "t", cascade=False))
+    await store.cancel("t")
+    await ending_of(store, "b")
+    await page.goto("/console/context?id=c")
+    nodes = page.get_by_role("region", name="Delegation").get_by_role("listitem")
+    outcomes = [
+        "#1 ✘ canceled",
+        "<b>a</b> ✘ canceled with its",
+        "b ✘ canceled with",
+        "late … working",
+    ]
+    await expect(nodes).to_contain_text(outcomes)
+    await page.set_viewport_size({"width": 360, "height": 700})
+    assert await page.locator("html").evaluate("page => page.scrollWidth") <= 360
+    await page.get_by_role("button", name="One event back").click()
+    await expect(nodes).to_contain_text(["… working"] * 3)
+    await expect(nodes).to_have_count(3)
+    await nodes.get_by_role("link", name="b", exact=True).click()
+    await expect(page.locator(".dead-end")).to_contain_text(re.compile("Caused by.*<b>a</b>", re.S))
+    await page.goto("/console/cancellations")
+    await expect(page.locator("main")).to_contain_text("1 cause, and 2 consequences")

@@ -72,10 +72,19 @@ async def test_a_read_whose_connection_hangs_is_repeated_and_a_slow_one_is_not(p
             sql.execute("LOCK eventstore.tasks")
             slow = asyncio.create_task(reader.tasks())
             waiting = "SELECT pid FROM pg_locks WHERE NOT granted AND relation = %s::regclass"
-            first = await eventually(lambda: sql.execute(waiting, ["eventstore.tasks"]).fetchall())
+            # The writer's poll for cascades waits there too.
+            waiting += (
+                " AND (SELECT query NOT LIKE '%%due_children%%' FROM pg_stat_get_activity(pid))"
+            )
+
+            def waiters():
+                sql.execute("SELECT pg_stat_clear_snapshot()")
+                return sql.execute(waiting, ["eventstore.tasks"]).fetchall()
+
+            first = await eventually(waiters)
             proxy.hangs, proxy.lose_answer_to = True, b"hanging"
             assert (await texts_of(reader, "hanging"), proxy.cuts) == (["text"], 1)
-            assert sql.execute(waiting, ["eventstore.tasks"]).fetchall() == first
+            assert waiters() == first
         assert len((await slow).items) == 1
 
 

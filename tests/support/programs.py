@@ -107,3 +107,38 @@ def _has_bucket(client):
     except (botocore.exceptions.BotoCoreError, botocore.exceptions.ClientError):
         return False
     return True
+
+
+def node_project(source, folder):
+    """A copy of a folder, with its packages installed. Gives the environment that has Node."""
+    programs = Path(conda_program("nodejs=22", "node")).parent
+    environment = os.environ | {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
+    shutil.copytree(
+        source, folder, ignore=shutil.ignore_patterns("node_modules"), dirs_exist_ok=True
+    )
+    command = ["npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"]
+    subprocess.run(command, cwd=folder, env=environment, check=True, timeout=120)
+    return environment
+
+
+def python_with(name, constraints, *packages):
+    """The Python of a virtual environment of its own, which is kept inside this one."""
+    prefix = Path(sys.prefix, "tools", name)
+    python, stamp = prefix / "bin/python", prefix / "installed"
+    if not stamp.exists() or stamp.read_text() != constraints.read_text():
+        subprocess.run(
+            [sys.executable, "-m", "venv", "--clear", "--without-pip", prefix], check=True
+        )
+        pip = [
+            sys.executable,
+            "-m",
+            "pip",
+            "--python",
+            python,
+            "install",
+            "--quiet",
+            "--no-compile",
+        ]
+        subprocess.run([*pip, "--constraint", constraints, *packages], check=True, timeout=170)
+        stamp.write_text(constraints.read_text())
+    return python

@@ -1,0 +1,216 @@
+"""An upstream that hangs, dies, talks rubbish or cannot cancel gives a clear ending."""
+
+import asyncio
+import json
+
+import pytest
+from a2a.server.routes import create_agent_card_routes
+from a2a.types import a2a_pb2 as pb
+from a2a.utils import errors
+from starlette.applications import Starlette
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+from eventstore.proxy import http_client, relay
+from tests.support.calls import on_record, recorded
+from tests.support.frames import chunk, ending_of, eventually, message, states_of, status, texts_of
+from tests.support.proxying import cancel_outcome, failure_text, ids_of, say
+from tests.support.scripted import card
+
+TASK = {"task": {"id": "t", "contextId": "c", "status": {"state": "TASK_STATE_WORKING"}}}
+
+
+def frames(*results, then_hangs=False):
+    async def lines():
+        for result in results:
+            body = json.dumps({"jsonrpc": "2.0", "id": 1, "result": result})
+            yield result if isinstance(result, str) else f"data: {body}\n\n"
+        if then_hangs:
+            await asyncio.Event().wait()
+
+    return StreamingResponse(lines(), media_type="text/event-stream")
+
+
+def error(code, text="no"):
+    return JSONResponse({"jsonrpc": "2.0", "id": 1, "error": {"code": code, "message": text}})
+
+
+async def answering(stage, *answers, **options):
+    """A client of a proxy, whose upstream gives these answers to messages, and knows no task."""
+    waiting = list(answers)
+
+    async def rpc(request):
+        is_message = "Message" in (await request.json())["method"]
+        return waiting.pop(0) if is_message else error(-32001)
+
+    def make_app(url):
+        routes = create_agent_card_routes(card(("JSONRPC", url)))
+        return Starlette(routes=[*routes, Route("/", rpc, methods=["POST"])])
+
+    return await stage.client((await stage.proxy((await stage.app(make_app)).url, **options)).url)
+
+
+RUBBISH = {
+    "a web page": (lambda: Response("<html>", media_type="text/html"), "no valid A2A answer"),
+    "a gateway's error": (lambda: Response("oops", 502), "HTTP status 502"),
+    "an internal error": (lambda: error(-32603, "out of memory"), "InternalError: out of memory"),
+    "an empty stream": (frames, "closed its stream without an answer"),
+    "an empty frame": (lambda: frames(TASK, {}), "no valid A2A answer"),
+    "half a frame": (lambda: frames(TASK, 'data: {"json\n\n'), "no valid A2A answer"),
+    "a task with no id": (lambda: frames({"task": {"contextId": "c"}}), "task id is empty"),
+    "an endless id": (lambda: frames({"task": {"id": "x" * 300}}), "the limit is 255"),
+    "another task": (lambda: frames(TASK, status("completed", "other")), "another task"),
+    "a stream cut short": (lambda: frames(TASK, chunk("x")), "no longer knows this task"),
+    "an endless frame": (lambda: frames(TASK, "data: " + "x" * 10**6, then_hangs=True), "no valid"),
+    "a packed answer": (lambda: Response(b"x", headers={"content-encoding": "gzip"}), "no valid"),
+    "silence at once": (lambda: frames(then_hangs=True), "no progress for"),
+    "silence later": (lambda: frames(TASK, then_hangs=True), "no progress for"),
+}
+
+
+@pytest.mark.parametrize("kind", RUBBISH)
+async def test_the_task_fails_and_says_what_the_upstream_did(stage, store, monkeypatch, kind):
+    monkeypatch.setattr(http_client, "MAX_FRAME_BYTES", 500_000)
+    answer, cause = RUBBISH[kind]
+    timeout = 1 if "silence" in kind else 60
+    stream = say(await answering(stage, answer(), timeout=timeout))
+    assert (await stream.closed())[-1] == "failed"
+    assert cause in failure_text(stream)
+    assert await states_of(store, ids_of(stream)[0]) == ["failed"]
+
+
+async def test_many_frames_may_add_up_to_more_than_the_limit_of_one(stage, monkeypatch):
+    monkeypatch.setattr(http_client, "MAX_FRAME_BYTES", 500_000)
+    chunks = [chunk("x" * 100_000, append=True) for _ in range(10)]
+    stream = say(await answering(stage, frames(TASK, *chunks, status("completed"))))
+    assert (await stream.closed())[-1] == "completed"
+    assert len(stream.words) == 12
+
+
+async def test_a_message_inside_a_stream_is_kept(stage, store):
+    stream = say(await answering(stage, frames(TASK, {"message": message("Done", "agent")})))
+    await stream.closed()
+    history = (await store.task(ids_of(stream)[0])).task.history
+    assert history[-1].parts[0].text == "Done"
+
+
+async def test_a_request_that_the_upstream_turns_down_makes_no_task(stage, store):
+    with pytest.raises(errors.ContentTypeNotSupportedError, match="only text"):
+        await say(await answering(stage, error(-32005, "only text"))).closed()
+    [context] = (await store.contexts()).items
+    kinds = [event.type async for event in store.context_events(context.context_id)]
+    assert kinds == ["request.received", "execution.failed"]
+
+
+async def test_a_follow_up_that_does_not_get_through_leaves_the_task_waiting(stage, store):
+    upstream = await stage.agent(validate_input_modes=True)
+    client = await stage.client((await stage.proxy(upstream.url)).url)
+    first = say(client, "task", "input-required Which?")
+    await first.closed()
+    task_id, _ = ids_of(first)
+    picture = pb.Message(message_id="m", task_id=task_id, role=pb.ROLE_USER)
+    picture.parts.add(raw=b"x", media_type="image/png")
+    with pytest.raises(errors.ContentTypeNotSupportedError):
+        await anext(client.send_message(pb.SendMessageRequest(message=picture)))
+    await upstream.stop()
+    with pytest.raises(errors.InternalError, match="could not be reached"):
+        await say(client, "completed", task_id=task_id).closed()
+    assert await states_of(store, task_id) == ["input-required"]
+
+
+@pytest.mark.parametrize("streaming", [True, False])
+async def test_an_upstream_that_hangs_fails_the_task_and_is_canceled(stage, store, streaming):
+    upstream = await stage.agent(streaming=streaming)
+    client = await stage.client((await stage.proxy(upstream.url, timeout=1)).url)
+    stream = say(client, "task", "chunk half", "hang")
+    await stream.closed()
+    assert failure_text(stream) == "The upstream agent made no progress for 1s."
+    assert await cancel_outcome(store, ids_of(stream)[0]) == "canceled"
+    assert await texts_of(store, ids_of(stream)[0]) == ["half"]
+
+
+async def test_an_upstream_that_dies_fails_the_task_and_reads_go_on(stage, store):
+    upstream = await stage.agent()
+    client = await stage.client((await stage.proxy(upstream.url, timeout=2)).url)
+    stream = await say(client, "task", "chunk half", "hang").until("chunk")
+    await upstream.stop()
+    await stream.closed()
+    assert failure_text(stream) == "The upstream agent could not be reached."
+    stored = await client.get_task(pb.GetTaskRequest(id=ids_of(stream)[0]))
+    assert stored.artifacts[0].parts[0].text == "half"
+    later = say(client, "task")
+    await later.closed()
+    assert failure_text(later) == "The upstream agent could not be reached."
+
+
+@pytest.mark.parametrize("streaming", [True, False])
+async def test_what_an_upstream_sends_after_a_cancel_that_it_ignores_is_refused(
+    stage, store, streaming
+):
+    upstream = await stage.agent(streaming=streaming)
+    may_answer = asyncio.Event()
+
+    async def refuse(params, context):
+        await may_answer.wait()
+        raise errors.UnsupportedOperationError
+
+    upstream.handler.on_cancel_task = refuse
+    client = await stage.client((await stage.proxy(upstream.url)).url)
+    stream = await say(client, "task", "chunk half", "wait go", "chunk late", "completed").until(
+        "task"
+    )
+    task_id, _ = ids_of(stream)
+    await eventually(lambda: texts_of(store, task_id))
+    await client.cancel_task(pb.CancelTaskRequest(id=task_id))
+    assert (await stream.closed())[-1] == "canceled"
+    may_answer.set()
+    assert await cancel_outcome(store, task_id) == "refused"
+    upstream.agent.gates["go"].set()
+    await on_record(store, "write.refused", task_id, times=2)
+    refused = await recorded(store, "write.refused", task_id)
+    assert [event.more["attempted"] for event in refused[:2]] == ["task.artifact", "task.status"]
+    assert (await texts_of(store, task_id), await states_of(store, task_id)) == (
+        ["half"],
+        ["canceled"],
+    )
+
+
+@pytest.mark.parametrize(("pause", "outcome"), [("wait go", "canceled"), ("hang", "unanswered")])
+async def test_a_cancel_before_the_upstream_has_named_its_task(
+    stage, store, monkeypatch, pause, outcome
+):
+    monkeypatch.setattr(relay, "LISTEN_SECONDS", 0.2 if outcome == "unanswered" else 20)
+    upstream = await stage.agent()
+    stream = say(await stage.client((await stage.proxy(upstream.url)).url), pause, "task", "hang")
+    await eventually(lambda: upstream.agent.happened)
+    [header] = (await store.tasks()).items
+    await store.cancel(header.task_id, reason="wrong market")
+    assert await stream.closed() == ["task canceled"]
+    await on_record(store, "execution.stopped", header.task_id)
+    upstream.agent.gates["go"].set()
+    assert await cancel_outcome(store, header.task_id) == outcome
+    [notes] = upstream.agent.happened.values()
+    assert ("cancel: wrong market" in notes) == (outcome == "canceled")
+
+
+async def test_a_message_whose_fate_a_restart_hid_is_not_sent_twice(stage, store):
+    upstream = await stage.agent()
+    old = await stage.proxy(upstream.url, lease=0.5)
+    say(await stage.client(old.url), "hang")
+    await eventually(lambda: upstream.agent.happened)
+    [header] = (await store.tasks()).items
+    await old.stop()
+    await stage.proxy(upstream.url, lease=0.5)
+    ending = await ending_of(store, header.task_id)
+    assert "was not sent again" in json.dumps(ending.payload)
+    assert list(upstream.agent.happened.values()) == [["started"]]
+
+
+async def test_a_cancel_while_no_proxy_ran_is_sent_by_the_next(stage, store):
+    upstream = await stage.agent()
+    old = await stage.proxy(upstream.url)
+    stream = await say(await stage.client(old.url), "task", "hang").until("task")
+    await old.stop()
+    await store.cancel(ids_of(stream)[0])
+    await stage.proxy(upstream.url)
+    assert await cancel_outcome(store, ids_of(stream)[0]) == "canceled"

@@ -1,0 +1,116 @@
+"""`eventstore proxy` in this process, agents for it to stand before, and clients of it."""
+
+import asyncio
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
+from types import SimpleNamespace
+
+import httpx
+import uvicorn
+from a2a.client import ClientConfig, create_client
+from a2a.server.request_handlers import DefaultRequestHandler
+from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes, create_rest_routes
+from a2a.server.tasks import InMemoryTaskStore
+from starlette.applications import Starlette
+
+from eventstore.listening import base_url, listen
+from eventstore.proxy.server import ProxyOptions, open_proxy
+from eventstore.settings import Settings
+from tests.support.calls import on_record
+from tests.support.scripted import ScriptedAgent, Stream, card, request
+
+
+@asynccontextmanager
+async def running(app, listener):
+    config = uvicorn.Config(app, log_config=None, lifespan="off", timeout_graceful_shutdown=0)
+    server = uvicorn.Server(config)
+    server.capture_signals = nullcontext
+    serving = asyncio.create_task(server.serve([listener]))
+    try:
+        yield server
+    finally:
+        server.should_exit = server.force_exit = True
+        await serving
+        for connection in list(server.server_state.connections):
+            connection.transport.abort()
+
+
+class Stage:
+    """What it starts is stopped at the end of the test, the last first."""
+
+    def __init__(self, database_url, stack):
+        self._database_url, self._stack = database_url, stack
+
+    async def app(self, make_app):
+        """Serve the ASGI application that is made for a URL. Gives `url` and `stop`."""
+        own = await self._stack.enter_async_context(AsyncExitStack())
+        listener = own.enter_context(listen("127.0.0.1", 0))
+        await own.enter_async_context(running(make_app(base_url(listener)), listener))
+        return SimpleNamespace(url=base_url(listener), stop=own.aclose)
+
+    async def agent(
+        self, *, streaming=True, binding="JSONRPC", edit_card=None, wrap=None, **options
+    ):
+        """The scripted agent on the SDK's own handler and in-memory store."""
+        agent, made = ScriptedAgent(), []
+
+        def make_app(url):
+            agent_card = card((binding, url))
+            agent_card.capabilities.streaming = streaming
+            agent_card.capabilities.push_notifications = False
+            if edit_card:
+                edit_card(agent_card)
+            made.append(DefaultRequestHandler(agent, InMemoryTaskStore(), agent_card, **options))
+            routes = [*create_agent_card_routes(agent_card), *create_jsonrpc_routes(made[0], "/")]
+            app = Starlette(routes=[*routes, *create_rest_routes(made[0])])
+            return wrap(app) if wrap else app
+
+        served = await self.app(make_app)
+        self._stack.push_async_callback(made[0].aclose)
+        served.agent, served.handler = agent, made[0]
+        return served
+
+    async def proxy(self, upstream, **options):
+        """Gives `url`, `agent` and `stop`, which is a deploy with no time to drain."""
+        own = await self._stack.enter_async_context(AsyncExitStack())
+        listener = own.enter_context(listen("127.0.0.1", 0))
+        chosen = ProxyOptions(
+            upstream, **{"listening_at": base_url(listener), "drain": 0, **options}
+        )
+        settings = Settings(database_url=self._database_url)
+        opened = await own.enter_async_context(open_proxy(chosen, settings))
+        await own.enter_async_context(running(opened.app, listener))
+        await own.enter_async_context(opened.app.router.lifespan_context(opened.app))
+        return SimpleNamespace(url=base_url(listener), agent=opened.agent, stop=own.aclose)
+
+    async def http(self, **headers):
+        http = httpx.AsyncClient(headers=headers, timeout=60, trust_env=False, verify=False)
+        return await self._stack.enter_async_context(http)
+
+    async def client(self, url, *, streaming=True, binding="JSONRPC", **headers):
+        """From the card that is served at `url`."""
+        config = ClientConfig(streaming, httpx_client=await self.http(**headers))
+        config.supported_protocol_bindings = [binding]
+        return await create_client(url, config)
+
+
+def say(client, *steps, **options):
+    return Stream(client.send_message(request(*steps, **options)))
+
+
+def ids_of(stream):
+    """The task's and the context's."""
+    event = getattr(stream.frames[0], stream.frames[0].WhichOneof("payload"))
+    return getattr(event, "id", None) or event.task_id, event.context_id
+
+
+async def upstream_link(store, task_id, **options):
+    return (await on_record(store, "delegation.started", task_id, **options)).links["delegatedTo"]
+
+
+async def cancel_outcome(store, task_id, **options):
+    return (await on_record(store, "delegation.ended", task_id, **options)).more["outcome"]
+
+
+def failure_text(stream):
+    frame = stream.frames[-1]
+    return getattr(frame, frame.WhichOneof("payload")).status.message.parts[0].text
