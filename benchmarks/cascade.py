@@ -42,8 +42,10 @@ async def run(server: Server, rounds: int) -> None:
                 await asyncio.sleep(0.1 + size / 500)
                 began = time.time()
                 await top.client.cancel_task(pb.CancelTaskRequest(id=root))
-                while not {node.task_id for node in nodes} <= (stops := servers.stops()).keys():
+                stops: dict[str, float] = {}
+                while any(node.task_id not in stops for node in nodes):
                     await asyncio.sleep(0.1 + size / 2000)
+                    stops = servers.stops()
                 assert (await stream.closed())[-1] == "canceled"
                 nodes = (await store.delegation_tree(task_id=root)).nodes
                 assert {node.state for node in nodes} == {"TASK_STATE_CANCELED"}

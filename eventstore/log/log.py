@@ -9,6 +9,7 @@ from eventstore.log.cascades import Cascades
 from eventstore.log.commit import Committer
 from eventstore.log.files import Files
 from eventstore.log.group_commit import CONNECTIONS
+from eventstore.log.group_read import GroupRead
 from eventstore.log.notifications import Notifications
 from eventstore.log.read import Reader
 from eventstore.log.sealer import Sealer
@@ -52,6 +53,7 @@ class Log:
         self.reader = Reader(self.db, self.files)
         self.untimed = Reader(Database(reads), Files(Database(reads), options.files_url))
         """For the reads that are part of a write, which `query_timeout` must not stop."""
+        self.group_read = GroupRead(self.untimed)
         self.notifications = Notifications(
             Database(appends), options.listen_at, identity.secret, options.poll_interval
         )

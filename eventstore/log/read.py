@@ -126,31 +126,41 @@ async def read_tasks(
     at: datetime | None = None,
 ) -> list[TaskHead]:
     """Those of the tasks that exist, with the payloads above version `after` (None for none)."""
+    rows = await task_rows(reader, owner, task_ids, after=after, version=version, at=at)
+    return [await parse_task(reader, owner, row, after) for row in rows]
+
+
+async def task_rows(
+    reader: Reader,
+    owner: str,
+    task_ids: Sequence[str],
+    *,
+    after: int | None,
+    version: int | None = None,
+    at: datetime | None = None,
+) -> list[tuple[Any, ...]]:
     ids = [check_name("task id", task_id) for task_id in task_ids]
-    rows = await reader.db.rows(
+    return await reader.db.rows(
         SQL["read_tasks"], (check_name("owner", owner), ids, after, version, at), prepare=True
     )
-    found = []
-    for row in rows:
-        *head, format_version, bodies = row
-        if format_version > FORMAT:
-            raise too_new(reader.db.pool.address)
-        payloads, count = parse_payloads(bodies or "")
-        recorded = TaskHead(*head, payloads)  # type: ignore[call-arg]
-        if (
-            after is not None
-            and not recorded.redacted
-            and count != max(recorded.version - after, 0)
-        ):
-            raise missing_payloads(recorded.task_id)
-        for index in [index for index, payload in enumerate(payloads) if "files" in payload]:
-            whole = await reader.files.attach(owner, payloads[index])
-            if whole is None:
-                recorded = replace(recorded, redacted=True, payloads=[])
-                break
-            payloads[index] = whole
-        found.append(recorded)
-    return found
+
+
+async def parse_task(
+    reader: Reader, owner: str, row: tuple[Any, ...], after: int | None
+) -> TaskHead:
+    *head, format_version, bodies = row
+    if format_version > FORMAT:
+        raise too_new(reader.db.pool.address)
+    payloads, count = parse_payloads(bodies or "")
+    recorded = TaskHead(*head, payloads)  # type: ignore[call-arg]
+    if after is not None and not recorded.redacted and count != max(recorded.version - after, 0):
+        raise missing_payloads(recorded.task_id)
+    for index in [index for index, payload in enumerate(payloads) if "files" in payload]:
+        whole = await reader.files.attach(owner, payloads[index])
+        if whole is None:
+            return replace(recorded, redacted=True, payloads=[])
+        payloads[index] = whole
+    return recorded
 
 
 async def read_task(

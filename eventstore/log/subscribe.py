@@ -85,7 +85,7 @@ async def await_ending(log: Log, owner: str, task_id: str, *, look_first: bool) 
             watch.woken.clear()
             for change, _ in watch.inbox:
                 return Ending(change.version, change.state)
-            head = await read_task(log.reader, owner, task_id, after=None)
+            head = await log.group_read.read_task(owner, task_id, after=None)
             if head is not None and (head.hidden or head.state in TERMINAL):
                 return Ending(head.version, head.state)
 

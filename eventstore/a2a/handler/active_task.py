@@ -23,7 +23,7 @@ from eventstore.a2a.handler.turn import STOP_SECONDS, Turn
 from eventstore.a2a.to_proto import fill_struct, task_proto
 from eventstore.errors import DatabaseError
 from eventstore.log.log import Log
-from eventstore.log.read import read_latest_event, read_request, read_task
+from eventstore.log.read import read_latest_event, read_request
 from eventstore.log.subscribe import Ending, await_ending
 from eventstore.model.append_request import TaskKey
 from eventstore.model.events import EventType, Origin
@@ -172,7 +172,8 @@ class ActiveTask:
         is_ours = False
         try:
             if ending.state == TaskState.CANCELED:
-                is_ours = await self._had_last_request()
+                has_audience = self._config.push_sender or self._config.plugins.has_task_hooks
+                is_ours = bool(has_audience or not running) and await self._had_last_request()
                 if is_ours or running:
                     await self._notify_of_cancel(sender, push=is_ours)
         finally:
@@ -190,7 +191,7 @@ class ActiveTask:
 
     async def _notify_of_cancel(self, sender: Sender, *, push: bool) -> None:
         found = await through_outages(
-            self._config.store, lambda log: read_task(log.untimed, *self.key)
+            self._config.store, lambda log: log.group_read.read_task(*self.key, after=0)
         )
         if found is None:
             return
