@@ -1,8 +1,8 @@
-# Postgres, the migration and the API, reachable from this machine only.
+# Postgres, the migration, the API and a proxy, reachable from this machine only.
 
 x-store: &store
   build: .
-  environment:
+  environment: &environment
     EVENTSTORE_DATABASE_URL: postgresql://eventstore@postgres/eventstore
     PGPASSWORD: ${POSTGRES_PASSWORD:-eventstore}
     # For large files in a bucket. Each is passed on only if it is set where you run Compose.
@@ -54,6 +54,32 @@ services:
       interval: 5s
       timeout: 3s
       retries: 12
+
+  # With --profile proxy: the store in front of the A2A agent at UPSTREAM_URL.
+  proxy:
+    <<: *store
+    profiles: [proxy]
+    command:
+      - proxy
+      - --upstream=${UPSTREAM_URL:-http://host.docker.internal:9000}
+      - --host=0.0.0.0
+      - --url=http://127.0.0.1:${PROXY_PORT:-8080}
+      # Only this machine and these containers can reach it. Remove this before you publish the port more widely.
+      - --trust-network
+    environment:
+      <<: *environment
+      EVENTSTORE_WEBHOOK_KEY:
+    extra_hosts:
+      - host.docker.internal:host-gateway
+    ports:
+      - 127.0.0.1:${PROXY_PORT:-8080}:8080
+    depends_on:
+      migrate:
+        condition: service_completed_successfully
+    # It exits if the agent is not up yet.
+    restart: on-failure
+    # Longer than --drain.
+    stop_grace_period: 40s
 
 volumes:
   data:
