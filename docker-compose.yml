@@ -63,6 +63,7 @@ services:
       - proxy
       - --upstream=${UPSTREAM_URL:-http://host.docker.internal:9000}
       - --host=0.0.0.0
+      # It answers only to this address. For clients in other containers, make it http://proxy:8080.
       - --url=http://127.0.0.1:${PROXY_PORT:-8080}
       # Only this machine and these containers can reach it. Remove this before you publish the port more widely.
       - --trust-network

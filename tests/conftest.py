@@ -1,4 +1,5 @@
 import os
+from contextlib import AsyncExitStack
 from types import SimpleNamespace
 
 import psycopg
@@ -9,6 +10,7 @@ from eventstore import EventStore, generate_key
 from tests.support.history import write_history
 from tests.support.postgres import postgres_server
 from tests.support.proxy import Proxy
+from tests.support.proxying import Stage
 from tests.support.receiver import Receiver
 
 settings.register_profile(
@@ -92,3 +94,9 @@ def key(tmp_path):
 @pytest.fixture
 async def history(store):
     return await write_history(store)
+
+
+@pytest.fixture
+async def stage(url):
+    async with AsyncExitStack() as stack:
+        yield Stage(url, stack)

@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import logging
+import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,19 +20,28 @@ from a2a.client.interceptors import AfterArgs, BeforeArgs
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.constants import TERMINAL_TASK_STATES
 
+from eventstore.a2a.failed_sends import report_failed_sends
 from eventstore.a2a.handler.outages import through_outages
 from eventstore.a2a.handler.payloads import card_identity
 from eventstore.a2a.handler.remote_children import Call, Parent, executing
-from eventstore.a2a.remote_task import AT_REST, TaskRequest, ask, pauses
+from eventstore.a2a.remote_task import (
+    AT_REST,
+    TaskRequest,
+    ask,
+    began_nothing,
+    is_transient,
+    pauses,
+)
 from eventstore.a2a.to_json import state_name
 from eventstore.a2a.to_proto import fill_struct
-from eventstore.executions.remote_children import cascades_here
+from eventstore.executions.remote_children import cascades_here, may_continue
 from eventstore.model.document import Document
 from eventstore.model.limits import check_name
 
 logger = logging.getLogger("eventstore")
 
 _SLOWEST_POLL = 0.5
+_AWAY_SECONDS = 30
 
 
 class Delegation(ClientCallInterceptor):
@@ -59,27 +69,33 @@ class Delegation(ClientCallInterceptor):
                 )
             self._has_warned = True
             return
-        link = {"contextId": parent.context_id, "taskId": parent.task_id}
-        stamp = {"agent": parent.origin.agent, **link, "cascade": self._cascade}
         # A message that is passed on still has the link to the task above.
         if "delegatedFrom" in request.message.metadata:
             del request.message.metadata["delegatedFrom"]
+        # To write to a task is not to own it. It may be the very one that this task works for.
+        if (task_id := request.message.task_id) and not await through_outages(
+            parent.children.store,
+            lambda log: may_continue(log, parent.key, parent.context_id, task_id),
+        ):
+            return
+        link = {"contextId": parent.context_id, "taskId": parent.task_id}
+        stamp = {"agent": parent.origin.agent, **link, "cascade": self._cascade}
         fill_struct(request.message.metadata, {"delegatedFrom": _present(stamp)})
 
         call = Call(_agent_name(args.agent_card), request.message.message_id)
-        sent = _Sent(
-            parent, call, _calling_client(), args.agent_card, request.tenant, self._cascade
-        )
+        report_failed_sends(client := _calling_client(), _failed)
+        sent = _Sent(parent, call, client, args.agent_card, request.tenant, self._cascade)
         args.context = _Context.model_construct(**dict(args.context or ()), sent=sent)
-        if request.message.task_id:
-            await sent.begins(request.message.task_id, request.message.context_id, args.context)
-        elif self._cascade:
+        if task_id:
+            await sent.begins(task_id, request.message.context_id, args.context)
+            return
+        if self._cascade:
             parent.children.sending(parent, call)
-            # A blocking call tells the task's id only when there is nothing left to cancel.
-            if args.method == "send_message" and not request.configuration.return_immediately:
-                sent.waits_for = pb.SendMessageConfiguration()
-                sent.waits_for.CopyFrom(request.configuration)
-                request.configuration.return_immediately = True
+        # A blocking call tells the task's id only when there is nothing left to cancel.
+        if args.method == "send_message" and not request.configuration.return_immediately:
+            sent.waits_for = pb.SendMessageConfiguration()
+            sent.waits_for.CopyFrom(request.configuration)
+            request.configuration.return_immediately = True
 
     async def after(self, args: AfterArgs) -> None:
         sent, event = getattr(args.context, "sent", None), args.result
@@ -122,8 +138,8 @@ class _Sent:
         for what, name in names.items():
             check_name(f"{what} of the delegated task", name)
         link = _present({"agent": self.call.agent, **names, "cascade": self.cascade})
-        is_owed = self.cascade and not await through_outages(
-            children.store, lambda log: cascades_here(log, parent.key, task_id)
+        is_owed = not await through_outages(
+            children.store, lambda log: cascades_here(log, parent.key, task_id, self.cascade)
         )
 
         async def through_client(request: TaskRequest) -> pb.Task:
@@ -138,12 +154,17 @@ class _Sent:
         request = pb.GetTaskRequest(id=task.id, tenant=self.tenant)
         if asked.HasField("history_length"):
             request.history_length = asked.history_length
-        waits = pauses(_SLOWEST_POLL)
+        waits, heard_at = pauses(_SLOWEST_POLL), time.monotonic()
         try:
             async with asyncio.timeout(call.timeout if call else None):
                 while task.status.state not in AT_REST:
                     await asyncio.sleep(next(waits))
-                    task = await self.client.get_task(request, context=call)
+                    try:
+                        task = await self.client.get_task(request, context=call)
+                        heard_at = time.monotonic()
+                    except A2AClientError as error:
+                        if not is_transient(error) or time.monotonic() - heard_at > _AWAY_SECONDS:
+                            raise
         except TimeoutError:
             raise A2AClientTimeoutError(f"Task {task.id!r} did not finish in time.") from None
         return task
@@ -158,6 +179,13 @@ class _Sent:
         config = ClientConfig(supported_protocol_bindings=["JSONRPC", "HTTP+JSON"])
         async with ClientFactory(config).create(self.card) as client:
             return await ask(client, request, call)
+
+
+def _failed(context: ClientCallContext | None, error: Exception) -> None:
+    if isinstance(sent := getattr(context, "sent", None), _Sent):
+        if began_nothing(error):
+            sent.parent.children.answered(sent.parent, sent.call)
+        sent.call.has_failed = True
 
 
 def _calling_client() -> Client:

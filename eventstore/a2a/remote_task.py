@@ -23,6 +23,10 @@ CANCEL_SECONDS: float = 20
 _CALL_SECONDS = 10
 
 
+class CancelPostponedError(Exception):
+    """From an `Ask` that cannot get through yet. The CancelTask stays owed."""
+
+
 class CancelResult(NamedTuple):
     outcome: ChildOutcome
     state: str | None = None
@@ -53,6 +57,8 @@ async def cancel_remote(call: Ask, request: pb.CancelTaskRequest) -> CancelResul
         try:
             async with asyncio.timeout(min(left, _CALL_SECONDS)):
                 task = await call(asked)
+        except CancelPostponedError:
+            raise
         except Exception as error:
             if asked is request:
                 has_answered = isinstance(error, InternalError) or not is_transient(error)
@@ -102,6 +108,16 @@ def is_transient(error: BaseException) -> bool:
     return is_unreachable(error) or status == 429 or status >= 500
 
 
+def is_undelivered(error: BaseException) -> bool:
+    return isinstance(error.__cause__, httpx.ConnectError | httpx.ConnectTimeout)
+
+
+def began_nothing(error: BaseException) -> bool:
+    """Whether a message that met with this error has surely left no task running."""
+    is_turned_down = 400 <= (http_status(error) or 0) < 500
+    return is_undelivered(error) or is_turned_down or is_protocol_error(error)
+
+
 def is_protocol_error(error: BaseException) -> bool:
     """Whether the server itself sent it, as an A2A error."""
     return isinstance(error, A2AError) and not isinstance(error, A2AClientError)
@@ -115,6 +131,8 @@ def describe(error: BaseException) -> str:
         return "did not answer in time"
     if status := http_status(error):
         return f"answered with HTTP status {status}"
+    if isinstance(error.__cause__, httpx.RemoteProtocolError | httpx.ReadError):
+        return "broke off its answer"
     if is_unreachable(error):
         return "could not be reached"
     return "gave no valid A2A answer"

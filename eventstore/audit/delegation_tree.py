@@ -120,6 +120,7 @@ def _local(row: dict[str, Any], depth: int) -> TreeNode:
     summary = state_label(row["state"]) if row["state"] else "answered without a task"
     if row["caused_by"]:
         summary += " with its parent" if row["caused_by"] == row["parent_id"] else " by a cascade"
+    summary += ", and since hidden" * row["hidden"]
     own = {"depth": depth, "remote": False, "outcome": None, "summary": summary}
     return TreeNode.model_validate(row | own)
 

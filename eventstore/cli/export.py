@@ -53,7 +53,9 @@ def export(
     with progress_bar("Proving") as progress:
         written, tree = with_store(work)
     say(one_line(f"Wrote {written} to {output}."))
-    if not with_delegated and (left := len(tree.contexts_beside(context_id))):
+    if with_delegated:
+        say("Each is a whole context, with any tasks in it that worked for others.")
+    elif left := len(tree.contexts_beside(context_id)):
         say(
             f"It leaves out {count(left, 'delegated context')}. --with-delegated takes those along."
         )

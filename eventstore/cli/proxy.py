@@ -70,7 +70,12 @@ def proxy(
 
     from eventstore.proxy.server import ProxyOptions, open_proxy
 
-    for name, given in {"--timeout": timeout, "--lease": lease}.items():
+    positive = {
+        "--timeout": timeout,
+        "--lease": lease,
+        "--cancel-on-disconnect": cancel_on_disconnect,
+    }
+    for name, given in positive.items():
         if given == timedelta(0):
             raise typer.BadParameter("It must be more than zero.", param_hint=name)
     listener = listen(host, port)

@@ -8,7 +8,7 @@ import typer
 
 from eventstore.cli import options
 from eventstore.cli.connect import on_task_or_context, operator, with_store
-from eventstore.cli.terminal import complain, say, show_json, show_rows
+from eventstore.cli.terminal import complain, one_line, say, show_json, show_rows
 from eventstore.commands.redact import RedactionReport
 from eventstore.model.formatting import count, when
 from eventstore.store import EventStore
@@ -83,8 +83,16 @@ def redact(
 
 def _say_what_is_left(report: RedactionReport) -> None:
     if report.delegated_left:
-        tasks = count(report.delegated_left, "delegated task")
-        say(f"That leaves the content of {tasks}. --with-delegated takes those along.")
+        left = f"That leaves the content of {count(len(report.delegated_left), 'delegated task')}."
+        if report.names and not report.dry_run:
+            say(f"{left} The name that led to them is erased, so redact each by its id:")
+            for task_id in report.delegated_left:
+                say(f"  {one_line(task_id)}")
+        else:
+            say(f"{left} --with-delegated takes those along.")
+    if report.delegated_elsewhere:
+        tasks = count(report.delegated_elsewhere, "delegated task")
+        say(f"It does not reach {tasks} on other stores or of other owners. `branches` names them.")
 
 
 def _show_tasks(report: RedactionReport) -> None:

@@ -59,11 +59,13 @@ def replay(
         raise typer.BadParameter(
             "--with-delegated goes with neither --serve nor --bundle, which have one context."
         )
-    recording, left_out = _load(name, bundle, owner, with_delegated=with_delegated)
+    recording, left_out, elsewhere = _load(name, bundle, owner, with_delegated=with_delegated)
     recording = _narrow(recording, agent, version, until)
     if left_out:
         advice = "" if bundle or serve else " --with-delegated takes those along."
         complain(f"This leaves out {count(left_out, 'delegated task')}.{advice}")
+    if elsewhere:
+        complain(f"This has only the ids of {count(elsewhere, 'delegated task')} elsewhere.")
     if serve:
         asyncio.run(_serve(recording, port, speed))
         return
@@ -141,21 +143,22 @@ def rerun(
 
 def _load(
     name: str | None, bundle: Path | None, owner: str, *, with_delegated: bool = False
-) -> tuple[Recording, int]:
-    """With the number of delegated tasks that it does not have."""
+) -> tuple[Recording, int, int]:
+    """With the numbers of delegated tasks that it does not have: here, and elsewhere."""
     if bundle is not None:
         recording = Recording.from_bundle(bundle, task_id=name)
         named = {event.links.get("delegatedTo", {}).get("taskId") for event in recording.events}
-        return recording, len(named - {None} - {event.task_id for event in recording.events})
+        return recording, len(named - {None} - {event.task_id for event in recording.events}), 0
     if name is None:
         raise typer.BadParameter("Give a task's or a context's ID, or --bundle.")
 
-    async def read(store: EventStore, **which: Any) -> tuple[Recording, int]:
+    async def read(store: EventStore, **which: Any) -> tuple[Recording, int, int]:
         recording = await store.recording(**which, owner=owner, with_delegated=with_delegated)
         tree = await store.delegation_tree(**which, owner=owner)
         here = {node.task_id for node in tree.nodes if not node.remote}
         left_out = here - {event.task_id for event in recording.events}
-        return recording, 0 if with_delegated else len(left_out)
+        elsewhere = sum(node.remote for node in tree.nodes)
+        return recording, 0 if with_delegated else len(left_out), elsewhere
 
     return with_store(lambda store: on_task_or_context(name, owner, partial(read, store)))
 

@@ -9,6 +9,8 @@ from datetime import datetime, timedelta
 from itertools import groupby
 from typing import Any
 
+from pydantic import Field
+
 from eventstore.commands.sql import SQL
 from eventstore.errors import (
     ConflictError,
@@ -49,8 +51,10 @@ class RedactionReport(Record):
     examples: list[RedactedTask]
     cutoff: Instant | None = None
     """For an age: what ended before this time goes."""
-    delegated_left: int = 0
-    """Tasks that worked for these, have content, and were not taken along."""
+    delegated_left: list[str] = Field(default_factory=list)
+    """The tasks that worked for these, have content, and were not taken along."""
+    delegated_elsewhere: int = 0
+    """Those that are on another store or have another owner, and so are out of reach."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
 from eventstore.commands.redact import RedactionReport, redact, scopes_of
-from eventstore.commands.redact_delegated import count_tasks, delegated_scopes
+from eventstore.commands.redact_delegated import delegated_scopes, tasks_with_content
 from eventstore.commands.sql import SQL
 from eventstore.errors import (
     IdempotencyKeyReusedError,
@@ -55,14 +55,14 @@ async def redact_once(
     scopes = await scopes_of(log, **asdict(target))
     if expected_version is not None:
         await _check_version(log, target, expected_version)
-    delegated = await delegated_scopes(log, scopes)
-    if with_delegated:
-        # They go first: once a subject's name is erased, nothing leads to them.
-        report = await redact(log, origin, delegated + scopes, reason, dry_run=dry_run)
-    else:
-        left = await count_tasks(log, delegated)
-        report = await redact(log, origin, scopes, reason, dry_run=dry_run)
-        report = report.model_copy(update={"delegated_left": left}) if left else report
+    delegated, elsewhere = await delegated_scopes(log, scopes)
+    left = [] if with_delegated else await tasks_with_content(log, delegated)
+    # They go first: once a subject's name is erased, nothing leads to them.
+    scopes = delegated + scopes if with_delegated else scopes
+    report = await redact(log, origin, scopes, reason, dry_run=dry_run)
+    if left or elsewhere:
+        beyond = {"delegated_left": left, "delegated_elsewhere": elsewhere}
+        report = report.model_copy(update=beyond)
     if receipt:
         counts = report.model_copy(update={"examples": []}).model_dump_json(exclude_unset=True)
         await log.untimed.db.write(SQL["keep_receipt"], (receipt.key, receipt.fingerprint, counts))

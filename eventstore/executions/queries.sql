@@ -150,7 +150,20 @@ WHERE is_due AND agent = %(agent)s AND (holder = %(holder)s::uuid OR %(may_judge
 LIMIT 1000
 
 -- name: cascades_here
--- A row if the task's link names this parent, and asks for a cascade.
+-- A row if the task's link names this parent, and came in a request that a handler recorded.
 SELECT FROM eventstore.tasks t, eventstore.link_event(t) l
 WHERE t.task_id = %(task_id)s AND t.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
-  AND t.delegated_from || '' = %(parent_id)s AND l.links -> 'delegatedFrom' ->> 'cascade' IS NOT NULL
+  AND t.delegated_from || '' = %(parent_id)s AND l.type = 'request.received'
+  AND (NOT %(cascade)s OR l.links -> 'delegatedFrom' ->> 'cascade' IS NOT NULL)
+
+-- name: may_continue
+-- A row if this parent started the task, or a task of its context did that has ended.
+SELECT FROM eventstore.tasks t, LATERAL (
+    SELECT FROM eventstore.events e
+    WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version IS NULL AND e.type = 'delegation.started'
+      AND e.links -> 'delegatedTo' ->> 'taskId' = %(task_id)s
+    LIMIT 1
+) started
+WHERE t.context_id = %(context_id)s AND t.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
+  AND t.first_sequence > 0 AND (t.task_id || '' = %(parent_id)s OR t.ended_at IS NOT NULL)
+LIMIT 1

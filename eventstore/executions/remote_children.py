@@ -24,7 +24,13 @@ async def owed_cancels(log: Log, agent: str, asker: Holder, *, may_judge: bool) 
     return [OwedCancel(*row[:3], from_text(row[3])) for row in rows]  # type: ignore[call-arg]
 
 
-async def cascades_here(log: Log, parent: TaskKey, task_id: str) -> bool:
-    """Whether a task is on this store, as one that the cascade cancels with this parent."""
-    wanted = {"owner": parent[0], "parent_id": parent[1], "task_id": task_id}
+async def cascades_here(log: Log, parent: TaskKey, task_id: str, cascade: bool) -> bool:
+    """Whether a handler on this store has the task, and would stop it in this parent's cascade."""
+    wanted = {"owner": parent[0], "parent_id": parent[1], "task_id": task_id, "cascade": cascade}
     return bool(await log.untimed.db.rows(SQL["cascades_here"], wanted))
+
+
+async def may_continue(log: Log, parent: TaskKey, context_id: str, task_id: str) -> bool:
+    """Whether the task is a child of this parent, or of one in its context that has ended."""
+    wanted = {"owner": parent[0], "parent_id": parent[1], "context_id": context_id}
+    return bool(await log.untimed.db.rows(SQL["may_continue"], wanted | {"task_id": task_id}))

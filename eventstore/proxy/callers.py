@@ -36,7 +36,7 @@ _REMEMBERED_SECONDS = 3600
 _MOST_CALLERS = 50_000
 # These would steer the call, or change with each one.
 _NO_CREDENTIALS = {"host", "connection", "content-length", "content-type", "transfer-encoding"}
-_NO_CREDENTIALS |= {"accept", "accept-encoding", "a2a-version", *PASSED_HEADERS}
+_NO_CREDENTIALS |= {"accept", "accept-encoding", "a2a-version", *map(str.lower, PASSED_HEADERS)}
 # What an agent says of a task that does not exist, to a caller whom it has let in.
 _LET_IN = (TaskNotFoundError, MethodNotFoundError, UnsupportedOperationError)
 
@@ -74,6 +74,17 @@ class Callers:
         """Those that the owner last came with. They are in memory only."""
         return self._latest.get(owner)
 
+    def may_bring_better(self, owner: str, used: Headers, error: UpstreamError) -> bool:
+        """Whether the owner's next call may bring credentials that get past this error.
+
+        A restart loses them. Where a gateway names the owner, a token that expired is replaced.
+        """
+        if not used:
+            return bool(owner) and (
+                error.refuses_caller or isinstance(error.answer, TaskNotFoundError)
+            )
+        return bool(self._owner_header) and error.refuses_caller
+
     async def admit(self, request: Request) -> Caller:
         given = {name: ", ".join(request.headers.getlist(name)) for name in self._headers}
         credentials = {name: value for name, value in given.items() if value}
@@ -98,7 +109,11 @@ class Callers:
         try:
             await self._ask(canonical({}), {})
         except HTTPException as error:
-            if error.status_code == 503:
+            # An agent that names its schemes may turn a stranger away with an error of A2A.
+            is_turned_away = isinstance(error.__cause__, UpstreamError) and (
+                error.__cause__.refuses_caller or error.__cause__.answer
+            )
+            if not is_turned_away:
                 raise AgentUnreachableError(error.detail) from None
             return False
         return True
@@ -127,9 +142,10 @@ class Callers:
             if error.refuses_caller:
                 challenge = {"WWW-Authenticate": error.challenge} if error.challenge else None
                 refusal = "The agent does not accept these credentials."
-                raise HTTPException(error.status or 403, refusal, challenge) from None
-            unknown = f"{error} So the proxy cannot tell who may call it."
-            raise HTTPException(503 if error.is_transient else 502, unknown) from None
+                raise HTTPException(error.status or 403, refusal, challenge) from error
+            unknown = f"{error} That was to a GetTask for a task that does not exist, so the "
+            unknown += "proxy cannot tell who may call it."
+            raise HTTPException(503 if error.is_transient else 502, unknown) from error
         caller = known.caller if known else Caller(await self._owner(credentials), credentials)
         self._admitted[key] = _Admitted(caller, now, now)
         return caller
@@ -187,7 +203,7 @@ class CallerContext(DefaultServerCallContextBuilder):
 def passed_headers(context: ServerCallContext) -> Headers:
     """What goes upstream with a call, besides its credentials."""
     given = dict(context.state.get("headers", {}))
-    given["a2a-extensions"] = ", ".join(sorted(context.requested_extensions))
+    given["A2A-Extensions"] = ", ".join(sorted(context.requested_extensions))
     return {
         name: given[name]
         for name in PASSED_HEADERS

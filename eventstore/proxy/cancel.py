@@ -1,18 +1,21 @@
 """How the proxy reaches an upstream task that is to be canceled."""
 
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 
 from a2a.types import a2a_pb2 as pb
+from a2a.utils.errors import A2AError
 
 from eventstore.a2a.handler.payloads import cancel_metadata
 from eventstore.a2a.handler.remote_children import Parent
-from eventstore.a2a.remote_task import Ask, TaskRequest
+from eventstore.a2a.remote_task import Ask, CancelPostponedError, TaskRequest
 from eventstore.a2a.to_proto import fill_struct
 from eventstore.errors import DatabaseError
 from eventstore.log.read import read_latest_event
+from eventstore.model.events import Event
 from eventstore.proxy.callers import Callers
 from eventstore.proxy.ids import task_links
-from eventstore.proxy.upstream import Headers, Upstream
+from eventstore.proxy.upstream import Headers, Upstream, UpstreamError
 from eventstore.store import open_log
 
 
@@ -20,22 +23,34 @@ def asking(upstream: Upstream, callers: Callers, parent: Parent, sent_with: Head
     """With the owner's latest credentials, or else those of the message."""
 
     async def ask(request: TaskRequest) -> pb.Task:
+        ending, owner = None, parent.origin.owner
         if isinstance(request, pb.CancelTaskRequest):
             with suppress(DatabaseError):
-                await _pass_on_reason(parent, request)
-        latest = callers.credentials_of(parent.origin.owner)
-        return await upstream.ask(request, latest or sent_with or {})
+                ending = await _pass_on_reason(parent, request)
+        credentials = callers.credentials_of(owner) or sent_with or {}
+        try:
+            return await upstream.ask(request, credentials)
+        except A2AError as error:
+            since = datetime.now(UTC) - timedelta(seconds=upstream.timeout)
+            is_recent = ending is not None and ending.recorded_at > since
+            if is_recent and callers.may_bring_better(
+                owner, credentials, UpstreamError(error, credentials)
+            ):
+                raise CancelPostponedError from None
+            raise
 
     return ask
 
 
-async def _pass_on_reason(parent: Parent, request: pb.CancelTaskRequest) -> None:
+async def _pass_on_reason(parent: Parent, request: pb.CancelTaskRequest) -> Event | None:
+    """Gives the event that ended the task."""
     store = parent.children.store
     ending = await read_latest_event((await open_log(store)).untimed, *parent.key)
     if ending is None:
-        return
+        return None
     metadata = cancel_metadata(ending.payload or {})
     successors = [ending.links["supersededBy"]] if "supersededBy" in ending.links else []
     for link in (await task_links(store, parent.origin.owner, successors)).values():
         metadata["supersededBy"] = link["taskId"]
     fill_struct(request.metadata, metadata)
+    return ending

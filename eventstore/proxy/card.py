@@ -29,7 +29,8 @@ def parse_address(what: str, text: str) -> httpx.URL:
             f"{what} must have no user name, password or query: every caller would get them. "
             "Callers send their own credentials."
         )
-    if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
+    has_host = url.host and not url.host.isdigit()
+    if url.scheme not in ("http", "https") or not has_host or (url.port or 0) > 65535:
         raise InvalidInputError(f"{what} must be a URL like http://127.0.0.1:9000, not {text!r}.")
     path = url.path
     for card_path in _CARD_PATHS:

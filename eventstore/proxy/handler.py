@@ -5,7 +5,7 @@ from typing import Any
 from a2a.server.agent_execution import RequestContext, SimpleRequestContextBuilder
 from a2a.server.context import ServerCallContext
 from a2a.types import a2a_pb2 as pb
-from a2a.utils.errors import InternalError, UnsupportedOperationError
+from a2a.utils.errors import InternalError, InvalidParamsError, UnsupportedOperationError
 
 from eventstore.a2a import EventSourcedRequestHandler
 from eventstore.proxy.callers import Callers
@@ -26,6 +26,7 @@ class ProxyHandler(EventSourcedRequestHandler):
             relay,
             store,
             served_card(upstream.card, url),
+            owner_resolver=self._owner_of,
             request_context_builder=_Requests(relay),
             # A cancel is answered here at once. The relay outlives `execute` to hear the rest.
             cancel_grace=0,
@@ -36,16 +37,25 @@ class ProxyHandler(EventSourcedRequestHandler):
         self._url = url
         self._remote_children.reconnect = lambda parent: asking(upstream, callers, parent, None)
 
+    def _owner_of(self, context: ServerCallContext) -> str:
+        """The upstream was asked about this caller only for the tenant that its card names."""
+        if context.tenant not in ("", self._upstream.card.supported_interfaces[0].tenant):
+            raise InvalidParamsError(
+                f"This proxy does not serve the tenant {context.tenant!r}. Name none."
+            )
+        return context.user.user_name
+
     async def on_list_tasks(
         self, params: pb.ListTasksRequest, context: ServerCallContext
     ) -> pb.ListTasksResponse:
-        # All callers without credentials are one owner. Where the upstream has no list, a task's
-        # id is the only thing that keeps it from the others.
-        if not context.user.user_name and not await self._upstream.lists_tasks({}):
+        listed: pb.ListTasksResponse = await super().on_list_tasks(params, context)
+        # All callers without credentials are one owner. Where the upstream lists nothing for them,
+        # a task's id is the only thing that keeps it from the others.
+        is_anonymous = not context.user.user_name
+        if is_anonymous and listed.total_size and not await self._upstream.lists_tasks({}):
             raise UnsupportedOperationError(
                 "This agent does not list tasks for callers without credentials."
             )
-        listed: pb.ListTasksResponse = await super().on_list_tasks(params, context)
         return listed
 
     async def on_get_extended_agent_card(

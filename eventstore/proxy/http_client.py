@@ -7,6 +7,7 @@ from http.cookiejar import CookieJar, DefaultCookiePolicy
 import httpx
 
 from eventstore.model.limits import MAX_FILE_BYTES
+from eventstore.proxy.repairs import repaired
 
 # The largest file in base64, and room around it.
 MAX_FRAME_BYTES = MAX_FILE_BYTES * 3 // 2
@@ -36,14 +37,17 @@ async def _bound(response: httpx.Response) -> None:
 
 
 class _Bounded(httpx.AsyncByteStream):
-    """The SDK's client would hold an endless answer, or an endless frame, in memory."""
+    """The SDK's client would hold an endless answer, or an endless frame, in memory.
+
+    It gives whole lines of a stream, or the whole of another answer, so that they can be repaired.
+    """
 
     def __init__(self, stream: httpx.AsyncByteStream, *, has_frames: bool) -> None:
         self._stream = stream
         self._has_frames = has_frames
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        held, tail = 0, b""
+        held, tail, unfinished = 0, b"", bytearray()
         async for chunk in self._stream:
             held, seen = held + len(chunk), tail + chunk
             if held > MAX_FRAME_BYTES:
@@ -51,7 +55,12 @@ class _Bounded(httpx.AsyncByteStream):
             if self._has_frames and any(end in seen for end in (b"\n\r\n", b"\n\n", b"\r\r")):
                 held = 0
             tail = seen[-2:]
-            yield chunk
+            end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r")) + 1 if self._has_frames else 0
+            if end:
+                yield repaired(bytes(unfinished) + chunk[:end], has_frames=True)
+                unfinished.clear()
+            unfinished += chunk[end:]
+        yield repaired(bytes(unfinished), has_frames=self._has_frames)
 
     async def aclose(self) -> None:
         await self._stream.aclose()

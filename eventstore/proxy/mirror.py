@@ -33,7 +33,7 @@ class Mirror:
         self._queue = queue
         self._renaming = renaming
         self._ask = ask
-        self._named = {"agent": card_identity(card)["name"], "tenant": request.tenant}
+        self._named = {"agent": card_identity(card)["name"]}
         stored = request.current_task
         self._has_task = stored is not None
         self._artifacts = {

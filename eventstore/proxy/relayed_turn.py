@@ -23,12 +23,11 @@ from eventstore.proxy.cancel import asking
 from eventstore.proxy.ids import task_links, upstream_context
 from eventstore.proxy.mirror import Mirror
 from eventstore.proxy.translation import Renaming, is_same_status
-from eventstore.proxy.upstream import Headers, Upstream, UpstreamError
+from eventstore.proxy.upstream import SLOWEST_POLL, Headers, Upstream, UpstreamError
 
 NEW_CONTEXT = "eventstore.new_context"
 """In a call's state: whether the caller named no context, so that the upstream is to choose one."""
 
-_SLOWEST_POLL = 1
 _UNREACHABLE_SECONDS = 30
 # A stream that is read to its end leaves its connection fit for the next request.
 _CLOSING_SECONDS = 0.05
@@ -94,7 +93,8 @@ class RelayedTurn:
             )
         if is_resumed:
             snapshot = await self._snapshot()
-            if not self._is_unmoved(snapshot):
+            has_message = any(m.message_id == self._asked.message_id for m in snapshot.history)
+            if has_message or not self._still_waits(snapshot):
                 await self._poll(snapshot)
                 return
         message = copy.deepcopy(self._asked)
@@ -110,10 +110,7 @@ class RelayedTurn:
         await self._send(message)
 
     async def _send(self, message: pb.Message) -> None:
-        request, mirror = (
-            pb.SendMessageRequest(message=message, tenant=self._request.tenant),
-            self.mirror,
-        )
+        request, mirror = pb.SendMessageRequest(message=message), self.mirror
         if metadata := self._request.metadata:
             fill_struct(request.metadata, metadata)
         if asked := self._request.configuration:
@@ -158,7 +155,8 @@ class RelayedTurn:
         if is_untouched and (error.is_undelivered or error.refuses_caller):
             raise self._refusal(error) from None
         snapshot = await self._snapshot()
-        if is_untouched and self._is_unmoved(snapshot):
+        # That it has taken the message is no answer: an executor of a2a-sdk 0.3 raises after that.
+        if is_untouched and self._still_waits(snapshot):
             raise self._refusal(error) from None
         if error.answer and snapshot.status.state not in AT_REST:
             await self.mirror.take(snapshot)
@@ -167,7 +165,7 @@ class RelayedTurn:
 
     async def _poll(self, snapshot: pb.Task | None, *, after_break: bool = False) -> None:
         """A subscription could repeat or skip a chunk, and in 0.3 does not say what came before."""
-        mirror, waits = self.mirror, pauses(_SLOWEST_POLL)
+        mirror, waits = self.mirror, pauses(SLOWEST_POLL)
         changed_at = time.monotonic()
         while True:
             changes = mirror.changes
@@ -175,7 +173,7 @@ class RelayedTurn:
             if mirror.is_at_rest:
                 return
             if mirror.changes > changes:
-                changed_at, waits = time.monotonic(), pauses(_SLOWEST_POLL, first=0.1)
+                changed_at, waits = time.monotonic(), pauses(SLOWEST_POLL, first=0.1)
             elif time.monotonic() - changed_at > self._upstream.timeout:
                 # That is all there is to see when an executor of a2a-sdk 0.3 raises.
                 raise _EndedError(self._silence() + " Its stream had broken off." * after_break)
@@ -184,45 +182,39 @@ class RelayedTurn:
 
     async def _snapshot(self) -> pb.Task:
         link, timeout = self.mirror.link or {}, self._upstream.timeout
-        request = pb.GetTaskRequest(id=link["taskId"], tenant=link.get("tenant", ""))
-        began, waits = time.monotonic(), pauses(_SLOWEST_POLL)
+        request = pb.GetTaskRequest(id=link["taskId"])
+        owner, began, waits = self.parent.origin.owner, time.monotonic(), pauses(SLOWEST_POLL)
         while True:
-            credentials = self._callers.credentials_of(self.parent.origin.owner)
+            credentials = self._callers.credentials_of(owner) or self._own_credentials()
             try:
-                return await self._upstream.get(request, credentials or self._own_credentials())
+                return await self._upstream.get(request, credentials)
             except UpstreamError as error:
-                if isinstance(error.answer, TaskNotFoundError) and not self._lacks(credentials):
+                awaits_owner = self._callers.may_bring_better(owner, credentials, error)
+                if isinstance(error.answer, TaskNotFoundError) and not awaits_owner:
                     raise _EndedError("The upstream agent no longer knows this task.") from None
-                # After a restart, the credentials come back with the owner's next call.
-                awaits_owner = self._lacks(credentials) and not error.is_transient
                 patience = timeout if awaits_owner else min(timeout, _UNREACHABLE_SECONDS)
                 if not (error.is_transient or awaits_owner):
                     raise
                 if time.monotonic() - began > patience:
-                    why = "The proxy was restarted, and the caller's credentials did not come back."
+                    why = (
+                        "The proxy had no valid credentials for this task, and its owner sent none."
+                    )
                     raise _EndedError(why if awaits_owner else str(error)) from None
             await asyncio.sleep(next(waits))
-
-    def _lacks(self, credentials: Headers | None) -> bool:
-        return bool(self.parent.origin.owner) and not (credentials or self._credentials)
 
     def _own_credentials(self) -> Headers:
         if self._credentials is not None:
             return self._credentials
         return self._callers.credentials_of(self.parent.origin.owner) or {}
 
-    def _is_unmoved(self, snapshot: pb.Task) -> bool:
-        """Whether the upstream still waits for the answer that this follow-up has."""
+    def _still_waits(self, snapshot: pb.Task) -> bool:
+        """Whether the upstream's task still has the status that this follow-up answers."""
         stored = self._request.current_task
         if stored is None or stored.status.state not in AT_REST:
             return False
         status = copy.deepcopy(snapshot)
         self._renaming.apply(status)
-        has_message = any(m.message_id == self._asked.message_id for m in snapshot.history)
-        return (
-            is_same_status(status_json(stored.status), status_json(status.status))
-            and not has_message
-        )
+        return is_same_status(status_json(stored.status), status_json(status.status))
 
     def _refusal(self, error: UpstreamError) -> RequestRefusedError:
         return RequestRefusedError(error.answer or InternalError(str(error)))

@@ -56,7 +56,9 @@ class Proxy(NamedTuple):
 async def open_proxy(options: ProxyOptions, settings: Settings) -> AsyncIterator[Proxy]:
     address = cards.parse_address("--upstream", options.upstream)
     url, is_exposed = _own_address(options)
-    owner_header = options.owner_header and check_header_name(options.owner_header)
+    owner_header = None if options.owner_header is None else check_header_name(options.owner_header)
+    if options.agent is not None and not options.agent.strip():
+        raise InvalidInputError("--agent is empty. Give a name, or leave the option out.")
     if is_exposed and owner_header and not options.trust_network:
         raise InvalidInputError(
             f"Anyone who can reach {url} could claim any owner in {owner_header}. If only a "
@@ -74,8 +76,14 @@ async def open_proxy(options: ProxyOptions, settings: Settings) -> AsyncIterator
             files_url=settings.files_url,
         )
         await stack.enter_async_context(store)
-        named = [*cards.credential_headers(card), *options.credential_headers]
-        callers = Callers(store, upstream, set(map(check_header_name, named)), owner_header)
+        named = {*cards.credential_headers(card), *options.credential_headers}
+        secrets = set(map(check_header_name, named))
+        if owner_header in {*secrets, "cookie", "proxy-authorization"}:
+            raise InvalidInputError(
+                f"{owner_header} holds a credential, and an owner's name is stored as it is. Give "
+                "--owner-header one that holds an id, or leave it out to tell owners by credential."
+            )
+        callers = Callers(store, upstream, secrets, owner_header)
         if await callers.lets_in_anyone() and is_exposed and not options.trust_network:
             raise InvalidInputError(
                 f"The upstream lets in callers without credentials, so anyone who can reach {url} "
@@ -101,11 +109,11 @@ async def open_proxy(options: ProxyOptions, settings: Settings) -> AsyncIterator
 def _own_address(options: ProxyOptions) -> tuple[str, bool]:
     """The URL for the card, and whether other machines can reach the proxy."""
     bound = httpx.URL(options.listening_at)
-    if options.url is None and ipaddress.ip_address(bound.host.partition("%")[0]).is_unspecified:
-        raise InvalidInputError(
-            f"On {bound.host}, the proxy cannot know its address for the card. Pass --url."
-        )
     url = bound if options.url is None else cards.parse_address("--url", options.url)
+    if url.host in ("0.0.0.0", "::"):
+        raise InvalidInputError(
+            f"No client can call {url.host}. Pass --url with the address for the proxy's card."
+        )
     return str(url).rstrip("/") + "/", not (_is_loopback(bound.host) and _is_loopback(url.host))
 
 

@@ -1,8 +1,10 @@
 """Calls to the upstream agent, in whichever version and binding it speaks."""
 
 import asyncio
+import copy
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, suppress
+from time import monotonic
 
 import httpx
 from a2a.client import ClientCallContext, ClientConfig, ClientFactory
@@ -16,11 +18,12 @@ from eventstore.proxy.card import BINDINGS
 
 Headers = Mapping[str, str]
 
+SLOWEST_POLL = 1
 _CALL_SECONDS = 10
 _REFUSAL_SECONDS = 0.5
 _ERROR_CHARACTERS = 2000
 # Sent with a call, and no secret.
-PASSED_HEADERS = ("a2a-extensions", "traceparent", "tracestate")
+PASSED_HEADERS = ("A2A-Extensions", "traceparent", "tracestate")
 
 
 class UpstreamError(Exception):
@@ -39,7 +42,7 @@ class UpstreamError(Exception):
         self.status = remote_task.http_status(error)
         response = getattr(error.__cause__, "response", None)
         self.challenge = response.headers.get("www-authenticate") if response else None
-        self.is_undelivered = isinstance(error.__cause__, httpx.ConnectError | httpx.ConnectTimeout)
+        self.is_undelivered = remote_task.is_undelivered(error)
 
     @property
     def is_refusal(self) -> bool:
@@ -74,18 +77,37 @@ class Upstream:
         frames = self._client.send_message(request, context=_context(headers))
         async with aclosing(frames):  # type: ignore[type-var]
             if message.task_id and not self.streams:
-                reading = asyncio.create_task(self._next(frames, headers))
-                try:
-                    if not (await asyncio.wait([reading], timeout=_REFUSAL_SECONDS))[0]:
-                        working = pb.TaskStatus(state=pb.TASK_STATE_WORKING)
-                        yield pb.TaskStatusUpdateEvent(task_id=message.task_id, status=working)
-                    if (event := await reading) is not None:
-                        yield event
-                finally:
-                    reading.cancel()
-                    await asyncio.wait([reading])
+                async with aclosing(self._while_blocked(frames, message.task_id, headers)) as seen:
+                    async for snapshot in seen:
+                        yield snapshot
             while (event := await self._next(frames, headers)) is not None:
                 yield event
+
+    async def _while_blocked(
+        self, frames: AsyncIterator[pb.StreamResponse], task_id: str, headers: Headers
+    ) -> AsyncGenerator[Event, None]:
+        """A blocking call's answer, and before it what polling shows of the work."""
+        reading = asyncio.ensure_future(anext(frames))
+        waits, known, changed_at = remote_task.pauses(SLOWEST_POLL, first=0.1), None, monotonic()
+        try:
+            if not (await asyncio.wait([reading], timeout=_REFUSAL_SECONDS))[0]:
+                working = pb.TaskStatus(state=pb.TASK_STATE_WORKING)
+                yield pb.TaskStatusUpdateEvent(task_id=task_id, status=working)
+            while not (await asyncio.wait([reading], timeout=next(waits)))[0]:
+                with suppress(UpstreamError):
+                    task = await self.get(pb.GetTaskRequest(id=task_id), headers)
+                    # One that waits may still have the question that this message answers.
+                    if task != known and task.status.state not in remote_task.AT_REST:
+                        known, changed_at = copy.deepcopy(task), monotonic()
+                        yield task
+                if monotonic() - changed_at > self.timeout:
+                    raise UpstreamError(TimeoutError(), headers)
+            async with self._calling(headers):
+                answer = _event(reading.result())
+            yield answer
+        finally:
+            reading.cancel()
+            await asyncio.gather(reading, return_exceptions=True)
 
     async def ask(self, request: TaskRequest, headers: Headers) -> pb.Task:
         """Its errors are the SDK's."""
@@ -96,13 +118,14 @@ class Upstream:
             return await self.ask(request, headers)
 
     async def lists_tasks(self, headers: Headers) -> bool:
+        """Whether it shows this caller any task at all."""
         try:
             async with self._calling(headers):
                 request = pb.ListTasksRequest(page_size=1)
-                await self._client.list_tasks(request, context=_context(headers))
+                listed = await self._client.list_tasks(request, context=_context(headers))
         except UpstreamError:
             return False
-        return True
+        return bool(listed.tasks)
 
     async def extended_card(self, headers: Headers) -> pb.AgentCard:
         # A client goes by the last card that it got, so one caller's must not reach the shared one.
@@ -114,10 +137,8 @@ class Upstream:
         self, frames: AsyncIterator[pb.StreamResponse], headers: Headers
     ) -> Event | None:
         async with self._calling(headers, self.timeout):
-            if (frame := await anext(frames, None)) is None:
-                return None
-            event: Event = getattr(frame, frame.WhichOneof("payload") or "")
-            return event
+            frame = await anext(frames, None)
+            return None if frame is None else _event(frame)
 
     @asynccontextmanager
     async def _calling(self, headers: Headers, seconds: float | None = None) -> AsyncIterator[None]:
@@ -127,6 +148,11 @@ class Upstream:
         # Whatever the SDK's client makes of an answer that is not A2A is the upstream's doing.
         except Exception as error:
             raise UpstreamError(error, headers) from None
+
+
+def _event(frame: pb.StreamResponse) -> Event:
+    event: Event = getattr(frame, frame.WhichOneof("payload") or "")
+    return event
 
 
 def _context(headers: Headers) -> ClientCallContext:

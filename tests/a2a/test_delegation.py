@@ -3,16 +3,20 @@ from contextlib import AsyncExitStack
 
 import pytest
 from a2a.client import ClientConfig, ClientFactory
+from a2a.server.request_handlers import DefaultRequestHandler
 from a2a.types import a2a_pb2 as pb
-from a2a.utils.errors import TaskNotCancelableError
+from a2a.utils.errors import InvalidAgentResponseError, InvalidParamsError, TaskNotCancelableError
+from starlette.responses import Response
 
 from eventstore import EventStore
-from eventstore.a2a import Delegation, remote_task
+from eventstore.a2a import Delegation, EventSourcedTaskStore, SnapshotTaskStore, remote_task
 from eventstore.a2a.handler import active_tasks
+from eventstore.listening import base_url, listen
 from tests.support.calls import follow_up, kinds_of, on_record, recorded, seen_by_client, start
+from tests.support.cli import Cli
 from tests.support.delegating import delegate, serving
 from tests.support.frames import ending_of, eventually, record, status, task
-from tests.support.scripted import ScriptedAgent, card, request
+from tests.support.scripted import ChosenIds, ScriptedAgent, card, request
 from tests.support.sdk import ANYONE, UserFromHeader
 
 WORK = ("task", "working", "hang")
@@ -327,3 +331,122 @@ async def test_outside_an_executor_it_changes_nothing_and_says_so_once(worker, s
         r for r in caplog.records if r.levelno == logging.WARNING and "Delegation" in r.message
     ]
     assert len(warnings) == 1
+
+
+@pytest.mark.filterwarnings("ignore:A VersionedTaskStore")
+@pytest.mark.parametrize(
+    ("adapter", "work"), [(EventSourcedTaskStore, "tick"), (SnapshotTaskStore, "hang")]
+)
+async def test_a_child_that_the_sdks_handler_runs_on_this_store_is_stopped(
+    make, store, adapter, work
+):
+    agent, made = ScriptedAgent(), []
+
+    def handler(agent_card):
+        ids = {"request_context_builder": ChosenIds()}
+        made.append(DefaultRequestHandler(agent, adapter(store), agent_card, **ids))
+        return made[0]
+
+    async with serving(handler) as url:
+        start(make(), "task", delegate(url, "task", "working", work, name="w"))
+        await on_record(store, "delegation.started")
+        await on_record(store, "working", "w")
+        await store.cancel("t")
+        assert (await outcome(store))["outcome"] == "canceled"
+        await eventually(lambda: "stopped" in agent.happened["/w"])
+        await made[0].aclose()
+
+
+@pytest.mark.parametrize("streaming", [True, False])
+@pytest.mark.parametrize("fault", ["down", "turned down"])
+async def test_a_message_that_began_nothing_leaves_no_child(make, worker, store, fault, streaming):
+    agent = await worker("sdk")
+
+    def refuse(params, context):
+        raise InvalidParamsError
+
+    agent.handler.on_message_send = agent.handler.on_message_send_stream = refuse
+    with listen("127.0.0.1", 0) as closed:
+        url = base_url(closed) if fault == "down" else agent.url
+    start(boss := make(cancel_grace=60), "task", delegate(url, *WORK, streaming=streaming))
+    await on_record(store, "execution.failed")
+    await boss.aclose()
+    assert await below(store) == []
+
+
+async def test_a_message_whose_fate_is_unknown_is_on_record_without_a_wait(make, stage, store):
+    gateway = await stage.app(lambda url: Response(status_code=504))
+    start(make(cancel_grace=600), "task", delegate(gateway.url, *WORK))
+    assert (await outcome(store))["outcome"] == "unanswered"
+
+
+async def test_a_blocking_call_outlasts_a_poll_that_fails(make, stage):
+    calls = []
+
+    def failing_once(app):
+        async def flaky(scope, receive, send):
+            calls.append(scope)
+            await (Response(status_code=503) if len(calls) == 2 else app)(scope, receive, send)
+
+        return flaky
+
+    agent, boss = await stage.agent(wrap=failing_once), ScriptedAgent()
+    step = delegate(agent.url, "task", "sleep 0.2", "completed", streaming=False)
+    await start(make(agent=boss), "task", step, "completed").closed()
+    assert boss.happened["/t"] == ["started", "heard: task completed"]
+
+
+async def test_a_forced_cascade_reaches_a_plain_child_elsewhere(make, worker, store, url):
+    agent = await worker("sdk")
+    done = delegate(agent.url, "task", "completed", name="done", cascade=False)
+    start(
+        make(), "task", done, delegate(agent.url, *WORK, name="w", cascade=False, streaming=False)
+    )
+    await on_record(store, "delegation.started", times=2)
+    await store.cancel("t", cascade=True)
+    await on_record(store, "delegation.ended", times=2)
+    assert [node.summary for node in await below(store)] == ["completed", "canceled by CancelTask"]
+    cli = Cli(url)
+    assert "only the ids of 2 delegated tasks" in cli("replay", "t", "--with-delegated").stderr
+    said = cli("redact", "t", "--reason", "r", "--yes", "--with-delegated").stdout
+    assert "does not reach 2 delegated tasks" in said
+
+
+@pytest.mark.parametrize("kind", ["ours", "sdk"])
+async def test_a_message_to_a_task_that_another_started_does_not_adopt_it(
+    make, worker, store, kind
+):
+    agent = await worker(kind)
+    await start(agent.handler, "task", "input-required", name="theirs").closed()
+    step = delegate(agent.url, "input-required", task_id="theirs")
+    await start(boss := make(), "task", step, "failed").closed()
+    await boss.aclose()
+    theirs = await agent.handler.on_get_task(pb.GetTaskRequest(id="theirs"), ANYONE)
+    assert (theirs.status.state, await below(store)) == (pb.TASK_STATE_INPUT_REQUIRED, [])
+    assert agent.happened["/theirs"] == ["started", "started"]
+
+
+@pytest.mark.parametrize("kind", ["ours", "sdk"])
+async def test_the_next_task_of_a_conversation_takes_over_the_child_that_it_answers(
+    make, worker, store, kind
+):
+    agent, boss = await worker(kind), make()
+    step = delegate(agent.url, "task", "input-required", name="w")
+    await start(boss, "task", step, "completed", name="first").closed()
+    start(boss, "task", delegate(agent.url, "working", "hang", task_id="w"))
+    await eventually(lambda: agent.happened["/w"].count("started") == 2)
+    await store.cancel("t")
+    assert (await outcome(store))["outcome"] == "canceled"
+
+
+@pytest.mark.parametrize("kind", ["ours", "sdk"])
+@pytest.mark.parametrize("then", [(), ("working",)])
+async def test_a_parent_that_breaks_the_protocol_fails_and_so_ends_its_child(
+    make, worker, store, kind, then
+):
+    agent = await worker(kind)
+    step = delegate(agent.url, *WORK, name="w", streaming=False, wait=False)
+    with pytest.raises(InvalidAgentResponseError):
+        await start(make(), step, *then).closed()
+    assert (await ending_of(store, "t")).state == "TASK_STATE_FAILED"
+    await eventually(lambda: "stopped" in agent.happened["/w"])

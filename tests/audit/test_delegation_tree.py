@@ -85,16 +85,16 @@ async def test_redaction_says_what_it_leaves_or_takes_it_along(store, tree):
     await cancel(store)
     with pytest.raises(errors.ConflictError, match=r"'p'.*has not ended"):
         await store.redact(task_id="t", reason="ticket", with_delegated=True)
-    assert (await store.redact(context_id="c", reason="ticket")).delegated_left == 3
+    assert (await store.redact(context_id="c", reason="ticket")).delegated_left == [*"abp"]
     await store.cancel("p")
     await store.note("about a", context_id="of-a")
     await store.note("about the stranger", context_id="shared")
     report = await store.redact(task_id="t", reason="ticket", with_delegated=True)
-    assert (report.tasks, report.delegated_left) == (3, 0)
+    assert (report.tasks, report.delegated_left) == (3, [])
     own, shared = await store.branches("of-a"), await store.branches("shared")
     assert (own.notes[0].text, shared.notes[0].text) == (None, "about the stranger")
     assert [branch.redacted for branch in shared.branches] == [False, True]
-    assert (await store.redact(task_id="t", reason="again")).delegated_left == 0
+    assert (await store.redact(task_id="t", reason="again")).delegated_left == []
     assert len((await store.branches("c")).delegations) == 4
     assert (await store.verify()).ok
 
@@ -103,9 +103,21 @@ async def test_erasing_a_subject_can_take_what_was_delegated_for_them(store):
     await store.append(task(name="completed"), subject="ann")
     await record(store, task("bobs", name="completed"), child("b", "bobs", name="completed"))
     await store.append(child("a", "t", name="completed"), subject="service")
-    assert (await store.redact(subject="ann", reason="r", dry_run=True)).delegated_left == 1
+    assert (await store.redact(subject="ann", reason="r", dry_run=True)).delegated_left == ["a"]
     report = await store.redact(subject="ann", reason="r", with_delegated=True)
     assert ({found.task_id for found in report.examples}, report.names) == ({"t", "a"}, 1)
+
+
+async def test_what_an_erased_name_led_to_is_listed_by_id(store, url):
+    await store.append(task(name="completed"), subject="ann")
+    await store.append(child("left-behind", "t", name="completed"), subject="service")
+    said = Cli(url)("redact", "--subject", "ann", "--reason", "ticket", "--yes").stdout
+    assert said.endswith("redact each by its id:\n  left-behind\n")
+
+
+async def test_a_hidden_child_is_marked(store, tree):
+    await store.hide("p")
+    assert outline((await store.branches("c")).delegations)[-1][2] == "working, and since hidden"
 
 
 async def test_the_commands_follow_the_tree(store, tree, url, key, tmp_path):

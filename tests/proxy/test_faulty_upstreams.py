@@ -54,6 +54,7 @@ RUBBISH = {
     "a web page": (lambda: Response("<html>", media_type="text/html"), "no valid A2A answer"),
     "a gateway's error": (lambda: Response("oops", 502), "HTTP status 502"),
     "an internal error": (lambda: error(-32603, "out of memory"), "InternalError: out of memory"),
+    "an error of its own": (lambda: error(-32050, "over quota"), "over quota (code -32050)"),
     "an empty stream": (frames, "closed its stream without an answer"),
     "an empty frame": (lambda: frames(TASK, {}), "no valid A2A answer"),
     "half a frame": (lambda: frames(TASK, 'data: {"json\n\n'), "no valid A2A answer"),
@@ -85,6 +86,22 @@ async def test_many_frames_may_add_up_to_more_than_the_limit_of_one(stage, monke
     stream = say(await answering(stage, frames(TASK, *chunks, status("completed"))))
     assert (await stream.closed())[-1] == "completed"
     assert len(stream.words) == 12
+
+
+@pytest.mark.parametrize("size", [7, 10_000])
+async def test_a_time_without_a_zone_is_utc_and_content_that_looks_like_one_stays(
+    stage, store, size
+):
+    when = {"state": "TASK_STATE_COMPLETED", "timestamp": "2026-12-01T09:30:00.250"}
+    ending = {"statusUpdate": {"taskId": "t", "contextId": "c", "status": when}}
+    lookalike = json.dumps({"error": {"code": 1}, "status": when})
+    whole = "".join([line async for line in frames(TASK, chunk(lookalike), ending).body_iterator])
+    pieces = [whole[at : at + size] for at in range(0, len(whole), size)]
+    stream = say(await answering(stage, frames(*pieces)))
+    assert (await stream.closed())[-1] == "completed"
+    stored = (await store.task(ids_of(stream)[0])).task
+    assert stored.status.timestamp == "2026-12-01T09:30:00.250Z"
+    assert stored.artifacts[0].parts[0].text == lookalike
 
 
 async def test_a_message_inside_a_stream_is_kept(stage, store):

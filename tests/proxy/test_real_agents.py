@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from a2a.client import A2AClientError, ClientConfig, create_client
 from a2a.types import a2a_pb2 as pb
+from a2a.utils.errors import InternalError
 
 from tests.support.calls import on_record, recorded
 from tests.support.cli import Cli
@@ -190,3 +191,18 @@ async def test_every_interface_on_the_card_works(stage, agent_0_3, binding, vers
     config = ClientConfig(streaming, httpx_client=http, supported_protocol_bindings=[binding])
     stream = say(await create_client(only, config), "task", "chunk x", "completed")
     assert (await stream.closed())[-1].endswith("completed")
+
+
+async def test_an_executor_of_0_3_that_raises_on_a_follow_up_is_no_answer(stage, agent_0_3):
+    client = await stage.client((await stage.proxy(agent_0_3)).url)
+    await (first := say(client, "task", "input-required Which?")).closed()
+    with pytest.raises(InternalError, match="broke off its answer"):
+        await say(client, "raise broken", task_id=ids_of(first)[0]).closed()
+    assert (await say(client, "completed", task_id=ids_of(first)[0]).closed())[-1] == "completed"
+
+
+async def test_extensions_reach_an_agent_of_0_3(stage, store, agent_0_3):
+    asked = {"a2a-extensions": "https://example.com/x"}
+    client = await stage.client((await stage.proxy(agent_0_3)).url, **asked)
+    await (stream := say(client, "task", "extensions", "completed")).closed()
+    assert await texts_of(store, ids_of(stream)[0]) == ["https://example.com/x"]

@@ -67,6 +67,17 @@ async def test_the_same_question_twice_is_two_answers(stage, streaming):
     assert len(again.frames[0].task.artifacts[0].parts) == 2
 
 
+async def test_a_follow_up_to_an_agent_that_does_not_stream_shows_its_progress(stage):
+    upstream = await stage.agent(streaming=False)
+    client = await stage.client((await stage.proxy(upstream.url)).url)
+    await (first := say(client, "task", "input-required Which?")).closed()
+    steps = "working", "chunk a", "wait go", "chunk b", "completed"
+    stream = await say(client, *steps, task_id=ids_of(first)[0]).until("chunk a")
+    upstream.agent.gates["go"].set()
+    assert (await stream.closed())[-1] == "completed"
+    assert [word for word in stream.words if "chunk" in word] == ["chunk a", "chunk b"]
+
+
 async def test_auth_required_goes_on_by_itself_or_by_a_follow_up(stage, store):
     upstream = await stage.agent()
     client = await stage.client((await stage.proxy(upstream.url)).url, streaming=False)

@@ -16,11 +16,11 @@ from eventstore.errors import AgentUnreachableError, InvalidInputError
 from eventstore.postgres.binaries import installations
 from eventstore.proxy import callers
 from eventstore.proxy.card import parse_address, pinned
-from tests.support.calls import recorded
+from tests.support.calls import on_record, recorded
 from tests.support.cli import Cli
 from tests.support.frames import ending_of, eventually
 from tests.support.proxying import cancel_outcome, ids_of, say
-from tests.support.scripted import card
+from tests.support.scripted import card, request
 
 ANN, BOB = "Bearer ann-s3cret-token", "Bearer bob-s3cret-token"
 GET = {"jsonrpc": "2.0", "id": 1, "method": "tasks/get", "params": {"id": "x"}}
@@ -163,10 +163,15 @@ async def test_a_gateways_header_keeps_the_owner_as_tokens_change(stage, store):
     ).status_code == 401
 
 
-async def test_callers_without_credentials_get_no_list_that_the_upstream_does_not_give(stage):
+@pytest.mark.parametrize("is_empty", [True, False])
+async def test_callers_without_credentials_get_no_list_that_the_upstream_does_not_give(
+    stage, is_empty
+):
     upstream = await stage.agent()
 
     async def no_list(params, context):
+        if is_empty:
+            return pb.ListTasksResponse()
         raise errors.UnsupportedOperationError
 
     upstream.handler.on_list_tasks = no_list
@@ -193,6 +198,79 @@ async def test_after_a_restart_the_task_waits_for_its_owners_credentials(stage, 
     assert (await ending_of(store, task_id, owner=owner)).state == "TASK_STATE_COMPLETED"
 
 
+@pytest.mark.parametrize("is_canceled_first", [True, False])
+async def test_after_a_restart_a_cancel_waits_for_its_owners_credentials(
+    stage, store, is_canceled_first
+):
+    upstream = await stage.agent(wrap=(guard := Guard()))
+    old = await stage.proxy(upstream.url, lease=0.5)
+    stream = await say(await stage.client(old.url, authorization=ANN), "task", "hang").until("task")
+    task_id, owner = ids_of(stream)[0], await owner_of(store)
+    await old.stop()
+    if is_canceled_first:
+        await store.cancel(task_id, owner=owner)
+    new = await stage.proxy(upstream.url, lease=0.5)
+    if not is_canceled_first:
+        await on_record(store, "delegation.started", task_id, owner=owner, times=2)
+        await store.cancel(task_id, owner=owner)
+    guard.seen.clear()
+    await eventually(lambda: len(guard.seen) > 2)
+    await (await stage.client(new.url, authorization=ANN)).get_task(pb.GetTaskRequest(id=task_id))
+    assert await cancel_outcome(store, task_id, owner=owner) == "canceled"
+
+
+async def test_behind_a_gateway_a_task_outlives_its_token(stage, store):
+    upstream = await stage.agent(wrap=(guard := Guard()), streaming=False)
+    proxy = await stage.proxy(upstream.url, owner_header="X-User")
+    before, after = [
+        await stage.client(proxy.url, authorization=t, **{"x-user": "acme"}) for t in (ANN, BOB)
+    ]
+    stream = await say(before, "task", "wait go", "completed").until("task")
+    guard.accepted.remove(ANN)
+    guard.seen.clear()
+    await eventually(lambda: len(guard.seen) > 1)
+    upstream.agent.gates["go"].set()
+    await after.get_task(pb.GetTaskRequest(id=ids_of(stream)[0]))
+    assert (await stream.closed())[-1] == "completed"
+
+
+async def test_it_serves_only_the_tenant_of_the_upstreams_card(stage):
+    def of_acme(agent_card):
+        agent_card.supported_interfaces[0].tenant = "acme"
+
+    upstream, tenants = await stage.agent(edit_card=of_acme), []
+    send = upstream.handler.on_message_send_stream
+    upstream.handler.on_message_send_stream = lambda params, context: (
+        tenants.append(params.tenant) or send(params, context)
+    )
+    client = await stage.client((await stage.proxy(upstream.url)).url)
+    await (stream := say(client, "task", "completed")).closed()
+    assert tenants == ["acme"]
+    task_id, other = ids_of(stream)[0], request("task")
+    await client.get_task(pb.GetTaskRequest(id=task_id, tenant="acme"))
+    other.tenant = "other"
+    for call in (
+        client.get_task(pb.GetTaskRequest(id=task_id, tenant="other")),
+        client.list_tasks(pb.ListTasksRequest(tenant="other")),
+        anext(client.send_message(other)),
+    ):
+        with pytest.raises(errors.InvalidParamsError, match="tenant 'other'"):
+            await call
+
+
+@pytest.mark.parametrize("answer", [Response(status_code=404), Response("null")])
+async def test_it_does_not_start_if_it_cannot_tell_whom_the_upstream_lets_in(stage, answer):
+    def only_a_card(app):
+        async def serve(scope, receive, send):
+            await (app if "well-known" in scope["path"] else answer)(scope, receive, send)
+
+        return serve
+
+    upstream = await stage.agent(wrap=only_a_card)
+    with pytest.raises(AgentUnreachableError, match="cannot tell who may call it"):
+        await stage.proxy(upstream.url, **EXPOSED)
+
+
 def test_an_owners_name_never_changes():
     assert (
         callers.owner_name({"authorization": "Bearer x"}, b"salt")
@@ -210,6 +288,12 @@ EXPOSED = {"listening_at": "http://0.0.0.0:1", "url": "https://agents.example.co
         (False, {"url": "https://agents.example.com"}, "lets in callers without credentials"),
         (True, {**EXPOSED, "owner_header": "x-user"}, "could claim any owner"),
         (True, {"listening_at": "http://0.0.0.0:1"}, "Pass --url"),
+        (True, {"url": "0.0.0.0:8080"}, "Pass --url"),
+        (True, {"agent": " "}, "--agent is empty"),
+        (True, {"owner_header": "Authorization"}, "holds a credential"),
+        (True, {"owner_header": "Cookie"}, "holds a credential"),
+        (True, {"owner_header": "x-key", "credential_headers": ["X-Key"]}, "holds a credential"),
+        (True, {"owner_header": ""}, "not the name of a header that can"),
         (True, {"owner_header": "Host"}, "not the name of a header that can"),
     ],
 )
@@ -328,7 +412,7 @@ def test_a_cards_path_counts_only_below_the_given_address(given, claimed, called
 
 
 @pytest.mark.parametrize(
-    "text", ["http://user:pw@h", "http://h?key=1", "ftp://h", "", "http://h:x"]
+    "text", ["http://user:pw@h", "http://h?key=1", "ftp://h", "", "9000", "http://h:x"]
 )
 def test_an_address_with_credentials_or_without_sense_is_refused(text):
     with pytest.raises(InvalidInputError, match="--upstream"):

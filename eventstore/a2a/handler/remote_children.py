@@ -15,14 +15,14 @@ from eventstore.a2a.background import Background
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.outages import through_outages
 from eventstore.a2a.origins import reaper_origin
-from eventstore.a2a.remote_task import Ask, CancelResult, cancel_remote
+from eventstore.a2a.remote_task import Ask, CancelPostponedError, CancelResult, cancel_remote
 from eventstore.a2a.to_proto import fill_struct
 from eventstore.audit.delegation_tree import read_tree
 from eventstore.errors import ConflictError, TaskNotFoundError
 from eventstore.executions.remote_children import OwedCancel, owed_cancels
 from eventstore.log.append_codec import Outcome, mint_key
 from eventstore.log.log import Log
-from eventstore.log.read import read_request, read_task
+from eventstore.log.read import read_latest_event, read_request, read_task
 from eventstore.model.append_request import TaskKey
 from eventstore.model.delegation import ENDS_CHILDREN, ChildOutcome, EndedParent, child_key
 from eventstore.model.document import Document
@@ -33,7 +33,7 @@ from eventstore.store import EventStore, open_log
 _MOST_PARENTS = 10_000
 
 
-@dataclass(frozen=True)
+@dataclass
 class Parent:
     """A task, as one that may delegate."""
 
@@ -41,6 +41,8 @@ class Parent:
     origin: Origin
     task_id: str
     context_id: str
+    has_delegated: bool = False
+    """Whether this turn has sent a message whose task is to end with it."""
 
     @property
     def key(self) -> TaskKey:
@@ -58,6 +60,8 @@ class Call:
     agent: str
     message_id: str
     answered: asyncio.Event = field(default_factory=asyncio.Event)
+    has_failed: bool = False
+    """No answer will come, though the message may have arrived."""
 
 
 @dataclass(eq=False)
@@ -89,6 +93,7 @@ class RemoteChildren:
         return self._config.store
 
     def sending(self, parent: Parent, call: Call) -> None:
+        parent.has_delegated = True
         self._family(parent).calls.add(call)
 
     def answered(self, parent: Parent, call: Call) -> None:
@@ -165,22 +170,34 @@ class RemoteChildren:
 
     def _cancel(self, parent: Parent, child: _Child, state: str) -> asyncio.Task[None]:
         async def cancel() -> None:
-            request = _cancel_request(parent, child.link, state)
-            await self._close(parent, child, await cancel_remote(child.ask, request))
+            result = None
+            if child.link.get("cascade") or await self._was_forced(parent):
+                with suppress(CancelPostponedError):
+                    request = _cancel_request(parent, child.link, state)
+                    result = await cancel_remote(child.ask, request)
+            await self._close(parent, child, result)
 
         child.closing = child.closing or self.background.start(cancel())
         return child.closing
 
-    async def _close(self, parent: Parent, child: _Child, result: CancelResult) -> None:
+    async def _was_forced(self, parent: Parent) -> bool:
+        ending = await through_outages(
+            self.store, lambda log: read_latest_event(log.untimed, *parent.key)
+        )
+        return ending is not None and "cascade" in ending.more
+
+    async def _close(self, parent: Parent, child: _Child, result: CancelResult | None) -> None:
         await asyncio.wait([child.recording])
-        await self._record_end(parent, child.link, result)
+        if result is not None:
+            await self._record_end(parent, child.link, result)
         if family := self._families.get(parent.key):
             family.children.pop(child_key(child.link), None)
             self._tidy(parent.key)
 
     async def _await_id(self, parent: Parent, call: Call, state: str) -> None:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(call.answered.wait(), self._config.cancel_grace)
+        if not call.has_failed:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(call.answered.wait(), self._config.cancel_grace)
         if call.answered.is_set():
             if canceling := self.parent_ended(parent.key, state):
                 await asyncio.wait(canceling)
@@ -196,11 +213,11 @@ class RemoteChildren:
         if family and child_key(owed.link) in family.children:
             await asyncio.wait(self.parent_ended(parent.key, head.state))
             return
-        if self.reconnect is not None:
-            request = _cancel_request(parent, owed.link, head.state)
-            result = await cancel_remote(self.reconnect(parent), request)
         # Of several survivors, one says it.
-        with suppress(ConflictError):
+        with suppress(ConflictError, CancelPostponedError):
+            if self.reconnect is not None:
+                request = _cancel_request(parent, owed.link, head.state)
+                result = await cancel_remote(self.reconnect(parent), request)
             await self._record_end(parent, owed.link, result, if_owed=True)
 
     async def _record_end(

@@ -229,10 +229,8 @@ class Turn:
         elif self.is_stopped or queue.has_replied:
             pass
         elif not recorder.version:
-            self.progress.error = InvalidAgentResponseError(
-                "The agent sent no Task and no Message."
-            )
-            await self._close(EventType.EXECUTION_FAILED, error_payload(self.progress.error))
+            queue.violation = InvalidAgentResponseError("The agent sent no Task and no Message.")
+            await self._record_failure(queue.violation, queue)
         elif self.lease.is_held is not False and not recorder.ended_here:
             # It set no status, or left the task working for an outside worker.
             await self._close(EventType.EXECUTION_STOPPED, {})
@@ -240,8 +238,9 @@ class Turn:
     async def _record_failure(self, error: BaseException, queue: ExecutorQueue) -> None:
         recorder = self._recorder
         is_too_late = self.is_stopped or queue.has_replied
-        # An agent that broke the protocol before it made a task leaves none, as in the SDK.
-        may_fail = recorder.version or error is not queue.violation
+        # An agent that broke the protocol before it made a task leaves none, as in the SDK,
+        # unless it has children: they end when their parent fails.
+        may_fail = recorder.version or error is not queue.violation or self._parent.has_delegated
         if may_fail and not is_too_late and not recorder.ended_here:
             self.progress.failing_after = recorder.version
             if not await queue.fail():

@@ -56,10 +56,10 @@ BEGIN
     ELSE
         DELETE FROM eventstore.parked WHERE task_id = e.task_id AND owner = e.owner;
     END IF;
+    DELETE FROM eventstore.remote_children
+    WHERE task_id = e.task_id AND owner = e.owner AND NOT eventstore.owes_cancel(e.state, e.more, link);
     IF eventstore.ends_children(e.state) THEN
         UPDATE eventstore.remote_children SET is_due = true WHERE task_id = e.task_id AND owner = e.owner;
-    ELSE
-        DELETE FROM eventstore.remote_children WHERE task_id = e.task_id AND owner = e.owner;
     END IF;
     IF e.type = 'task.hidden' THEN
         DELETE FROM eventstore.webhooks WHERE task_id = e.task_id AND owner = e.owner;

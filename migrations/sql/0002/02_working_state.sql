@@ -338,6 +338,10 @@ CREATE TABLE eventstore.remote_children (
 
 CREATE INDEX remote_children_due ON eventstore.remote_children (agent) WHERE is_due;
 
+CREATE FUNCTION eventstore.owes_cancel(state text, more json, link json) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN eventstore.ends_children(state) IS TRUE AND coalesce(link ->> 'cascade', more ->> 'cascade') IS NOT NULL;
+
 CREATE FUNCTION eventstore.track_remote_child(e eventstore.events, execution jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
@@ -347,14 +351,15 @@ BEGIN
         RETURN;
     END IF;
     INSERT INTO eventstore.remote_children
-    SELECT (execution ->> 'holder')::uuid, eventstore.ends_children(state), e.owner, e.task_id,
+    SELECT (execution ->> 'holder')::uuid, eventstore.ends_children(head.state) IS TRUE, e.owner, e.task_id,
            execution ->> 'child', e.context_id, e.agent, e.links -> 'delegatedTo'
-    FROM coalesce((
-        SELECT h.state FROM eventstore.events h
+    FROM (SELECT) one LEFT JOIN (
+        SELECT h.state, h.more FROM eventstore.events h
         WHERE h.task_id = e.task_id AND h.owner = e.owner AND h.version IS NOT NULL
         ORDER BY h.version DESC LIMIT 1
-    ), '') state
-    WHERE eventstore.ends_children(state) OR NOT eventstore.is_terminal(state)
+    ) head ON true
+    WHERE eventstore.owes_cancel(head.state, head.more, e.links -> 'delegatedTo')
+       OR eventstore.is_terminal(head.state) IS NOT TRUE
     ON CONFLICT (task_id, owner, child) DO UPDATE SET holder = excluded.holder;
 END $$;
 
@@ -524,10 +529,10 @@ BEGIN
     ELSE
         DELETE FROM eventstore.parked WHERE task_id = e.task_id AND owner = e.owner;
     END IF;
+    DELETE FROM eventstore.remote_children
+    WHERE task_id = e.task_id AND owner = e.owner AND NOT eventstore.owes_cancel(e.state, e.more, link);
     IF eventstore.ends_children(e.state) THEN
         UPDATE eventstore.remote_children SET is_due = true WHERE task_id = e.task_id AND owner = e.owner;
-    ELSE
-        DELETE FROM eventstore.remote_children WHERE task_id = e.task_id AND owner = e.owner;
     END IF;
     IF e.type = 'task.hidden' THEN
         DELETE FROM eventstore.webhooks WHERE task_id = e.task_id AND owner = e.owner;

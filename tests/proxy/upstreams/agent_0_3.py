@@ -32,6 +32,8 @@ class Agent(AgentExecutor):
                 await chunk(rest)
             elif verb == "related":
                 await chunk(",".join(context.message.reference_task_ids))
+            elif verb == "extensions":
+                await chunk(",".join(context.requested_extensions))
             elif verb == "reply":
                 await event_queue.enqueue_event(new_agent_text_message(rest, context.context_id))
             elif verb == "sleep":
