@@ -86,6 +86,7 @@ async def main(port: int) -> None:
             retry_window=600,
             cancel_on_disconnect=30,
             time_limit=3600,
+            flush_interval=0.1,
             webhooks=Webhooks(store, http),
         )
         routes = [*create_agent_card_routes(card), *create_jsonrpc_routes(handler, "/")]

@@ -69,6 +69,8 @@ class Delegation(ClientCallInterceptor):
                 )
             self._has_warned = True
             return
+        # On record, a child comes after what led to it.
+        await parent.flush()
         # A message that is passed on still has the link to the task above.
         if "delegatedFrom" in request.message.metadata:
             del request.message.metadata["delegatedFrom"]

@@ -57,6 +57,10 @@ def proxy(
     retry_window: Annotated[
         Duration, options.duration(help="A message sent again runs once (10m). 0s for never.")
     ] = None,
+    flush_interval: Annotated[
+        Duration,
+        options.duration(help="A chunk may wait this long for more (100ms). 0s for never."),
+    ] = None,
     lease: Annotated[
         Duration, options.duration(help="Take over a dead proxy's tasks after this long (5s).")
     ] = None,
@@ -85,6 +89,7 @@ def proxy(
         "time_limit": time_limit,
         "cancel_on_disconnect": cancel_on_disconnect,
         "retry_window": retry_window,
+        "flush_interval": flush_interval,
         "lease": lease,
     }
     seconds = {name: t.total_seconds() or None for name, t in times.items() if t is not None}

@@ -47,6 +47,7 @@ def demo_handler(
         retry_window=600,
         cancel_on_disconnect=30,
         time_limit=3600,
+        flush_interval=0.1,
     )
     routes = create_jsonrpc_routes(handler, "/", _CallerFromHeader())
     return handler, [*create_agent_card_routes(card), *routes]

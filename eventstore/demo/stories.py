@@ -45,7 +45,7 @@ class _Stream:
     async def read_until(self, is_enough: Callable[["_Stream"], bool]) -> "_Stream":
         async for frame in self._frames:
             if frame.HasField("artifact_update"):
-                self.chunks += 1
+                self.chunks += len(frame.artifact_update.artifact.parts)
             else:
                 update = frame.task if frame.HasField("task") else frame.status_update
                 self.state = state_label(pb.TaskState.Name(update.status.state))

@@ -6,6 +6,7 @@ version. If it has moved on, the cache catches up and the frame is drafted again
 
 from contextlib import AsyncExitStack
 from dataclasses import replace
+from typing import cast
 
 from eventstore.errors import StaleVersionError, TaskFinishedError
 from eventstore.log.append_codec import Outcome, raise_if_refused
@@ -44,6 +45,29 @@ class Appender:
     async def append_all(self, requests: list[AppendRequest]) -> list[Outcome]:
         """Several frames, in a transaction of their own: all are stored, or none."""
         return await self._append(requests, atomic=True)
+
+    async def append_run(self, requests: list[AppendRequest], seen: int) -> Outcome:
+        """One task's frames in one commit. A Task among them must be the first, and new.
+
+        It gives the last one's outcome. If any would be refused, nothing at all is recorded.
+        `seen` is a version that the task is known to have reached.
+        """
+        key = cast(TaskKey, requests[0].task_key)
+        is_new = "task" in requests[0].frame
+        async with self._cache.lock(key):
+            task = CachedTask(Fold()) if is_new else self._cache.take(key, needs_content=False)
+            if not is_new and task.version < max(seen, 1):
+                await task.catch_up(self._reader, key)
+            run = []
+            for request in requests:
+                run.append(draft := task.draft(request))
+                task.advance([draft.payload] if draft.payload else [])
+            outcomes = await self._committer.commit_all(run)
+            if any(outcome.verdict not in ("stored", "repeated") for outcome in outcomes):
+                return Outcome("refused", 0, None)
+            if outcomes[-1].version == task.version:
+                self._cache.put(key, task)
+            return outcomes[-1]
 
     async def create(self, request: AppendRequest) -> Outcome:
         """Store a Task frame if the task is new, and leave the task as it is otherwise."""

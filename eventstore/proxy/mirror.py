@@ -133,6 +133,7 @@ class Mirror:
         self._known = fold([{"frame": frame} for frame in ({"task": known}, *frames)])
 
     async def _stored(self) -> Document:
+        await self._parent.flush()
         reader = (await open_log(self._parent.children.store)).untimed
         found = await read_task(reader, *self._parent.key)
         return found.task() if found else {"id": self._parent.task_id}

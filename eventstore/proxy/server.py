@@ -42,6 +42,7 @@ class ProxyOptions:
     time_limit: float | None = 3600
     cancel_on_disconnect: float | None = None
     retry_window: float | None = 600
+    flush_interval: float | None = 0.1
     lease: float = 5
     drain: float = 25
 
@@ -100,6 +101,7 @@ async def open_proxy(options: ProxyOptions, settings: Settings) -> AsyncIterator
             retry_window=options.retry_window,
             time_limit=options.time_limit,
             cancel_on_disconnect=options.cancel_on_disconnect,
+            flush_interval=options.flush_interval,
             webhooks=_webhooks(store, pushes, options.webhook_hosts, settings),
         )
         stack.push_async_callback(handler.aclose)

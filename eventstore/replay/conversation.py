@@ -9,6 +9,7 @@ from eventstore.model.document import Document
 from eventstore.model.events import Event, EventType
 from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import INTERRUPTED, TaskState
+from eventstore.model.merged_chunks import MERGED_OVER, spread_out
 from eventstore.model.protocol import Role
 from eventstore.model.snapshots import apply_as_frames
 
@@ -18,8 +19,10 @@ class RecordedChange:
     """A change to a task, and the frames that a client was sent for it."""
 
     event: Event
+    payload: Document
     frames: list[Document]
     at: datetime
+    follows_resent_task: bool
 
     @property
     def is_status(self) -> bool:
@@ -84,7 +87,9 @@ class RecordedTask:
 
 
 class Conversation:
-    def __init__(self, recording: Recording) -> None:
+    def __init__(self, recording: Recording, *, is_paced: bool = False) -> None:
+        """`is_paced` makes a change of each part of a merged event."""
+        self._is_paced = is_paced
         self.parts: dict[str, RecordedTask] = {}
         self.turns: list[Turn] = []
         self._latest: datetime | None = None
@@ -145,6 +150,13 @@ class Conversation:
                     self._begin(part, event, {"message": message})
             if not part.turns:
                 self._begin(part, event, None)
-            part.changes.append(
-                RecordedChange(event, apply_as_frames(part.fold, payload), self._time(event))
-            )
+            self._add_changes(part, event, payload)
+
+    def _add_changes(self, part: RecordedTask, event: Event, whole: Document) -> None:
+        pieces = [(self._time(event), whole)]
+        if self._is_paced and MERGED_OVER in event.more:
+            pieces = spread_out(whole, pieces[0][0], event.more[MERGED_OVER])
+        for number, (at, payload) in enumerate(pieces):
+            frames = apply_as_frames(part.fold, payload)
+            is_after_task = number == 0 and "afterResentTask" in event.more
+            part.changes.append(RecordedChange(event, payload, frames, at, is_after_task))

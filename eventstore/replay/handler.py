@@ -137,7 +137,7 @@ class ReplayHandler(RequestHandler):
         if playback is not None:
             before = playback.task
             async for change in playback.changes(turn.first_change, playback.part.pause_in(turn)):
-                if change.event.more.get("afterResentTask") and before:
+                if change.follows_resent_task and before:
                     yield task_proto(before)
                 for frame in () if change.event.more.get("sentAsError") else change.frames:
                     yield frame_proto(frame)

@@ -90,7 +90,7 @@ class Playback:
 
     def _play_to(self, count: int) -> None:
         for change in self.part.changes[self.played : count]:
-            self._fold.apply(change.event.payload or {})
+            self._fold.apply(change.payload)
         self.played = max(self.played, count)
         self._moved.set()
         self._moved = asyncio.Event()

@@ -1,5 +1,6 @@
 import asyncio
 from contextlib import asynccontextmanager
+from datetime import UTC, datetime
 
 import httpx
 import pytest
@@ -9,6 +10,7 @@ from a2a.utils.errors import A2AError, TaskNotCancelableError, UnsupportedOperat
 
 from eventstore import errors
 from eventstore.demo.server import agent_server
+from eventstore.model.merged_chunks import spread_out
 from eventstore.model.patch import apply_patch
 from eventstore.replay import Recording, replay_server, rerun
 from tests.support.calls import on_record
@@ -47,7 +49,7 @@ async def converse(client):
     await say("task", "working", "raise broken")
     await say("raise at once")
 
-    steps = "task", "working", "related", "chunk partial", "hang"
+    steps = "task", "related", "working", "chunk partial", "hang"
     hung = Stream(client.send_message(request(*steps, context_id="c", references=[asking])))
     hung_id = (await hung.until("chunk partial")).frames[0].task.id
     got.append(await client.cancel_task(pb.CancelTaskRequest(id=hung_id, metadata={"reason": "x"})))
@@ -175,6 +177,52 @@ async def test_at_the_recorded_pace_a_stream_waits_until_its_client_cancels(stor
         assert stream.words == ["task submitted"]
         await client.cancel_task(pb.CancelTaskRequest(id="t"))
         assert await stream.closed() == ["task submitted", "chunk partial", "canceled"]
+
+
+async def record_words(url, *pause):
+    """The same four parts: as one merged event or, with a pause after each, as four events."""
+    steps = [step for word in "abcd" for step in (f"chunk {word}", *pause)]
+    async with agent_server(url, "", ScriptedAgent()) as at, client_of(at) as client:
+        stream = Stream(client.send_message(request("task", *steps, "completed")))
+        await stream.closed()
+    return stream.frames[0].task.id, list(map(words, stream.frames[1:-1]))
+
+
+async def test_at_a_pace_each_part_of_a_merged_event_comes_by_itself(url, store):
+    task_id, live = await record_words(url)
+    recording = await store.recording(task_id=task_id)
+    played = {}
+    for speed in (None, 1):
+        async with replay_server(recording, speed=speed) as at, client_of(at) as client:
+            played[speed] = [words(frame) async for frame in client.send_message(request())][1:-1]
+            ended = await client.get_task(pb.GetTaskRequest(id=task_id))
+            assert [part.text for part in ended.artifacts[0].parts] == list("abcd")
+    assert played == {None: live, 1: [f"chunk {word}" for word in "abcd"]}
+    assert len(live) < 4
+
+
+def test_a_merged_events_parts_are_spread_over_the_time_that_they_took():
+    merged, at = chunk("a", lastChunk=True), datetime(2026, 1, 1, 0, 0, 1, tzinfo=UTC)
+    merged["artifactUpdate"]["artifact"]["parts"] += [{"text": "b"}, {"text": "c"}]
+    times, payloads = zip(*spread_out({"frame": merged}, at, 100), strict=True)
+    assert [(at - time).total_seconds() for time in times] == [0.1, 0.05, 0]
+    assert [payload["frame"] for payload in payloads] == [
+        chunk("a"),
+        chunk("b", append=True),
+        chunk("c", append=True, lastChunk=True),
+    ]
+
+
+async def test_rerun_and_compare_are_blind_to_how_parts_were_grouped(url, store):
+    (merged, few), (apart, four) = await record_words(url), await record_words(url, "sleep 0.15")
+    assert len(few) < len(four) == 4
+    assert [found.change for found in (await store.compare(merged, apart)).artifacts] == ["same"]
+    for task_id, change in (
+        (merged, ('", "chunk', '", "sleep 0.15", "chunk')),
+        (apart, ('"sleep 0.15", ', "")),
+    ):
+        async with agent_server(url, "", Changed(*change)) as at:
+            assert (await rerun(await store.recording(task_id=task_id), at)).same
 
 
 async def test_each_steps_changes_lead_to_its_task(store):

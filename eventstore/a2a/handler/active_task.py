@@ -143,7 +143,7 @@ class ActiveTask:
             ending = await through_outages(self._config.store, watch)
         if ending is None:
             return
-        self.has_ended = True
+        self.has_ended = recorder.has_ended = True
         self._canceling_children = self._children.parent_ended(self.key, ending.state)
         for turn in self.turns:
             turn.leave_queue()

@@ -21,6 +21,8 @@ from eventstore.model.drafts import Cause
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.store import EventStore, open_log
 
+_FLUSH_SECONDS = 1
+
 
 async def cancel_for_client(
     replica: Replica, owner: str, params: pb.CancelTaskRequest, context: ServerCallContext
@@ -28,6 +30,10 @@ async def cancel_for_client(
     config, key = replica.config, (owner, params.id)
     store = config.store
     replica.start()
+    if config.flush_interval and (active := replica.active.get(key)):
+        # What the executor has sent by now goes into the task, unless the database is slow.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(active.recorder.settled_version(), _FLUSH_SECONDS)
     await _check_cancelable(store, *key)
     metadata = struct_json(params.metadata)
     cause = replace(Cause.declared_in(metadata), metadata=metadata)

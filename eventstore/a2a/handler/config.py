@@ -35,6 +35,7 @@ class HandlerConfig:
     retry_window: float | None
     cancel_on_disconnect: float | None
     time_limit: float | None
+    flush_interval: float | None
     holder: Holder = field(init=False)
     """Set when the heartbeat starts, which is after a server has forked."""
     closing: asyncio.Event = field(default_factory=asyncio.Event)
@@ -45,6 +46,6 @@ class HandlerConfig:
                 f"orphans must be 'leave', 'fail' or 'resume', not {self.orphans!r}."
             )
         check_seconds("lease", self.lease, SHORTEST_LEASE)
-        for name in ("retry_window", "cancel_on_disconnect", "time_limit"):
+        for name in ("retry_window", "cancel_on_disconnect", "time_limit", "flush_interval"):
             if (seconds := getattr(self, name)) is not None:
                 check_seconds(name, seconds, 0.001)

@@ -1,4 +1,4 @@
-"""The queue that an executor is given. It has no buffer: what it accepts is durable."""
+"""The queue that an executor is given. Without `flush_interval`, what it accepts is durable."""
 
 import asyncio
 import copy
@@ -14,8 +14,10 @@ from eventstore.a2a.handler.payloads import failed_update
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.turn_lease import TurnLease
-from eventstore.a2a.to_json import state_name
+from eventstore.a2a.handler.write_buffer import WriteBuffer
+from eventstore.a2a.to_json import frame_json, state_name
 from eventstore.errors import InvalidInputError, TaskFinishedError
+from eventstore.model.append_request import AppendRequest
 from eventstore.model.document import Document
 from eventstore.model.events import Origin
 from eventstore.model.executions import ExecutionLostError
@@ -36,6 +38,7 @@ class ExecutorQueue(EventQueue):
         request: RequestContext,
         progress: TurnProgress,
         lease: TurnLease | None,
+        buffer: WriteBuffer | None = None,
     ) -> None:
         """What changes no task, a reply or a Task that exists already, is left in `progress`."""
         self._recorder = recorder
@@ -43,6 +46,7 @@ class ExecutorQueue(EventQueue):
         self._request = request
         self._progress = progress
         self._lease = lease
+        self._buffer = buffer
         self._unsaved_message = None if _has_message(request, progress, lease) else request.message
         self._in_order = asyncio.Lock()
         self._next_mark: Document = {}
@@ -67,9 +71,22 @@ class ExecutorQueue(EventQueue):
                 self.violation = error
                 raise
 
+    async def flush(self) -> Exception | None:
+        """Store what waits. Gives the error of a write that the executor took for done."""
+        if self._buffer is None:
+            return None
+        await self._buffer.flush()
+        error = self._buffer.error
+        return (
+            InvalidAgentResponseError(str(error)) if isinstance(error, InvalidInputError) else error
+        )
+
     async def fail(self) -> bool:
         """End the task as failed, unless it has ended otherwise."""
         async with self._in_order:
+            self._buffer = None
+            if not self._recorder.version:
+                self._unsaved_message = self._request.message
             self._origin = replace(self._origin, more={**self._origin.more, "sentAsError": True})
             await self._take_in_message(owed=True)
             ids = self._recorder.task_id, self._recorder.context_id, self._progress.request
@@ -99,7 +116,7 @@ class ExecutorQueue(EventQueue):
                 f"The agent sent a {kind} for task {ids[0]!r} in context {ids[1]!r}, while running "
                 f"task {recorder.task_id!r} in context {recorder.context_id!r}."
             )
-        if isinstance(event, pb.TaskStatusUpdateEvent) and not recorder.version:
+        if isinstance(event, pb.TaskStatusUpdateEvent) and not self._is_task_made:
             raise InvalidAgentResponseError(f"The agent must send a Task before a {kind}.")
         if self.has_task and isinstance(event, pb.Task):
             logger.warning("The agent sent task %r again, which changes nothing.", event.id)
@@ -107,16 +124,25 @@ class ExecutorQueue(EventQueue):
         # The caller waits for such a status, and nothing else would end the turn in its place.
         owed = _state_set_by(event) in _ENDS_TURN
         if isinstance(event, pb.Task):
-            # As in the SDK, a Task does not replace one that exists. Executors resend it on
-            # each turn.
-            if await self._change(event, owed=owed):
-                self._unsaved_message = None
-            else:
-                self._next_mark = {"afterResentTask": True}
-                self._progress.resend_task(recorder.version)
+            await self._take_task(event, owed=owed)
             return
         await self._take_in_message(owed=owed)
         await self._change(event, owed=owed)
+
+    @property
+    def _is_task_made(self) -> bool:
+        return bool(self._recorder.version or (self._buffer and self._buffer.is_busy))
+
+    async def _take_task(self, task: pb.Task, *, owed: bool) -> None:
+        """As in the SDK, a Task does not replace one that exists. Executors resend it each turn."""
+        recorder = self._recorder
+        if (recorder.has_ended or not self._is_task_made) and await self._change(task, owed=owed):
+            self._unsaved_message = None
+            return
+        if error := await self.flush():
+            raise error
+        self._next_mark = {"afterResentTask": True}
+        self._progress.resend_task(recorder.version)
 
     async def _reply(self, message: pb.Message) -> None:
         if self.has_task:
@@ -138,7 +164,7 @@ class ExecutorQueue(EventQueue):
         """The request's message joins the history just before the first update that it causes."""
         message, self._unsaved_message = self._unsaved_message, None
         recorder = self._recorder
-        if not recorder.version:
+        if not self._is_task_made:
             status = pb.TaskStatus(state=pb.TASK_STATE_SUBMITTED)
             history = [message] if message else []
             await self._change(
@@ -154,19 +180,31 @@ class ExecutorQueue(EventQueue):
             await self._change(message, owed=owed)
 
     async def _change(self, event: Event, *, owed: bool) -> bool:
+        """False if it is known by now that the event changed nothing."""
         # The marks are all that a replay has of what the caller got, and the log did not.
         origin, mark, self._next_mark = self._origin, self._next_mark, {}
         origin = replace(origin, more={**origin.more, **mark}) if mark else origin
-        context, lease = self._request.call_context, self._lease
+        frame, context, lease = frame_json(event), self._request.call_context, self._lease
         if lease is None:
-            return await self._recorder.change(origin, event, context, owed=owed)
+            return await self._recorder.change(AppendRequest(origin, frame), context, owed=owed)
         state, was_held = _state_set_by(event), lease.is_held
-        if await self._recorder.change(lease.changing(origin, state), event, context, owed=owed):
-            lease.changed(state)
+        request = AppendRequest(lease.changing(origin, state), frame)
+
+        def on_written(is_stored: bool) -> None:
+            if is_stored:
+                lease.changed(state)
+            else:
+                # The Task existed already, or else the task has ended, and its leases with it.
+                lease.is_held = was_held if "task" in frame else False
+
+        # No turn is left to flush what `execute` left running, or to report its errors.
+        if self._buffer is not None and not lease.has_returned:
+            await self._buffer.add(request, event.ByteSize(), on_written, owed=owed)
             return True
-        # The Task existed already, or else the task has ended, and its leases with it.
-        lease.is_held = was_held if isinstance(event, pb.Task) else False
-        return False
+        if error := await self.flush():
+            raise error
+        on_written(is_stored := await self._recorder.change(request, context, owed=owed))
+        return is_stored
 
 
 def _state_set_by(event: Event) -> str | None:

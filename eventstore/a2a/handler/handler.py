@@ -72,6 +72,8 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         cancel_on_disconnect: Seconds that a streaming client may stay away before its task is
             canceled.
         time_limit: Seconds that one turn may run before its task is canceled.
+        flush_interval: Seconds that a chunk may wait for the next ones, to be stored with them.
+            `enqueue_event` may then return before the commit.
         webhooks: Push notifications from the log, in place of `push_config_store` and
             `push_sender`.
     """
@@ -89,6 +91,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         retry_window: float | None = None,
         cancel_on_disconnect: float | None = None,
         time_limit: float | None = None,
+        flush_interval: float | None = None,
         webhooks: Webhooks | None = None,
         queue_manager: Any = None,
         push_config_store: PushNotificationConfigStore | None = None,
@@ -148,6 +151,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             retry_window=retry_window,
             cancel_on_disconnect=cancel_on_disconnect,
             time_limit=time_limit,
+            flush_interval=flush_interval,
         )
         self.__replica = Replica(
             config,

@@ -10,8 +10,9 @@ from a2a.types import a2a_pb2 as pb
 
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.proto_fold import ProtoFold, Update
-from eventstore.a2a.to_proto import task_proto
+from eventstore.a2a.to_proto import frame_proto, task_proto
 from eventstore.a2a.visibility import visible_task
+from eventstore.model.document import Document
 
 logger = logging.getLogger("eventstore")
 
@@ -37,9 +38,7 @@ class PushQueue:
 
     def send(self, event: PushNotificationEvent) -> None:
         if self._sender is not None:
-            copy = type(event)()
-            copy.MergeFromString(event.SerializeToString())
-            self._backlog.put_nowait(copy)
+            self._backlog.put_nowait(event)
             if not self.is_sending:
                 self._sending = asyncio.create_task(self._send_backlog(self._sender))
 
@@ -79,6 +78,32 @@ class TaskHooks:
         self._owner = owner
         self._task_id = task_id
         self._folded: ProtoFold | None = None
+        self._telling: list[asyncio.Task[None]] = []
+
+    def tell(self, frame: Document, version: int, context: ServerCallContext) -> None:
+        """In order, and apart from the writes, which a cancel may have to wait for."""
+
+        async def tell(before: list[asyncio.Task[None]]) -> None:
+            if before:
+                await asyncio.wait(before)
+            event = frame_proto(frame)
+            await self.changed(None if isinstance(event, pb.Message) else event, version, context)
+
+        if self._config.plugins.has_task_hooks:
+            self._telling.append(asyncio.create_task(tell(self._telling[-1:])))
+
+    async def told(self) -> None:
+        """It raises what the telling raised."""
+        while self._telling:
+            await asyncio.wait(self._telling[:1])
+            if self._telling and self._telling[0].done():
+                self._telling.pop(0).result()
+
+    def abandon(self) -> list[asyncio.Task[None]]:
+        stopping, self._telling = self._telling, []
+        for task in stopping:
+            task.cancel()
+        return stopping
 
     async def changed(
         self, event: pb.Task | Update | None, version: int, context: ServerCallContext

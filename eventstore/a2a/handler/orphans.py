@@ -14,13 +14,14 @@ from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.payloads import failed_update
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.origins import reaper_origin, recorded_context
+from eventstore.a2a.to_json import frame_json
 from eventstore.a2a.to_proto import message_proto
 from eventstore.errors import ConflictError, DatabaseError
 from eventstore.executions.leases import Lease, LossCause, lost_leases, record_loss
 from eventstore.executions.requests import RecordedRequest, recorded_request
 from eventstore.log.log import Log
 from eventstore.log.read import read_task
-from eventstore.model.append_request import TaskKey
+from eventstore.model.append_request import AppendRequest, TaskKey
 
 logger = logging.getLogger("eventstore")
 
@@ -66,7 +67,9 @@ class Orphans:
         recorder = Recorder(self._config, lease.owner, lease.task_id, lease.context_id)
         context = recorded_context(lease.owner, recorded)
         with suppress(ConflictError):
-            if await recorder.change(origin, ending, context, owed=False):
+            if await recorder.change(
+                AppendRequest(origin, frame_json(ending)), context, owed=False
+            ):
                 logger.warning("Task %r has failed, since its execution was lost.", lease.task_id)
                 self.background.start(recorder.pushes.see_through())
                 return recorder.version

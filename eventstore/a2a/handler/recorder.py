@@ -4,16 +4,17 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import replace
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from a2a.server.context import ServerCallContext
+from a2a.server.tasks import PushNotificationEvent
 from a2a.types import a2a_pb2 as pb
 
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.observers import PushQueue, TaskHooks
 from eventstore.a2a.handler.outages import through_outages
-from eventstore.a2a.proto_fold import Update
 from eventstore.a2a.to_json import frame_json
+from eventstore.a2a.to_proto import frame_proto
 from eventstore.a2a.tracing import tracer
 from eventstore.errors import TaskFinishedError, TaskHiddenError
 from eventstore.log.append_codec import Outcome, mint_key
@@ -38,35 +39,65 @@ class Recorder:
         self.version = 0
         """The latest that this replica knows of. 0 while there is no task."""
         self.ended_here = False
+        self.has_ended = False
+        """Whether this replica has heard of the task's ending, whoever wrote it."""
         self.longest_write: float = 0
         """In seconds, since the turn's executor was started."""
         self._writing = asyncio.Lock()
-        self._writes: set[asyncio.Task[object]] = set()
+        self._writes: dict[asyncio.Task[object], asyncio.Event | None] = {}
         self.pushes = PushQueue(config.push_sender, task_id)
         self.hooks = TaskHooks(config, owner, task_id)
 
     async def change(
-        self,
-        origin: Origin,
-        event: pb.Task | pb.Message | Update,
-        context: ServerCallContext,
-        *,
-        owed: bool,
+        self, request: AppendRequest, context: ServerCallContext, *, owed: bool
     ) -> bool:
-        """Store a change. False if the task was over, and the change is on record as refused."""
-        request = AppendRequest(origin, frame_json(event), idempotency=_own_key(owed))
-        version = await self._see_through(self._change(request, event, owed))
-        if version is None:
-            return False
-        await self.hooks.changed(None if isinstance(event, pb.Message) else event, version, context)
+        """`store`, for an executor that waits for it."""
+        is_stored = await asyncio.shield(self.see_through(self.store(request, context, owed=owed)))
+        await self.keep_pace()
+        return is_stored
+
+    async def store(
+        self, request: AppendRequest, context: ServerCallContext, *, owed: bool
+    ) -> bool:
+        """False if the task was over, and the change is on record as refused."""
+        request = request._replace(idempotency=_own_key(owed))
+
+        def append(log: Log) -> Awaitable[Outcome]:
+            is_new = "task" in request.frame
+            return log.appender.create(request) if is_new else log.appender.append(request)
+
+        async with self._writing:
+            try:
+                outcome = await self._write(next(iter(request.frame)), append, owed)
+            except (TaskFinishedError, TaskHiddenError):
+                return False
+            if outcome.verdict == "unchanged":
+                return False
+            self._stored([request], outcome, context)
+            return True
+
+    async def store_together(
+        self, requests: list[AppendRequest], context: ServerCallContext, *, owed: bool
+    ) -> bool:
+        """In one commit. False if one of them would be refused, and so none is stored."""
+        requests = [request._replace(idempotency=_own_key(owed)) for request in requests]
+        async with self._writing:
+            last = await self._write(
+                "batch", lambda log: log.appender.append_run(requests, self.version), owed
+            )
+            if last.is_accepted:
+                self._stored(requests, last, context)
+            return last.is_accepted
+
+    async def keep_pace(self) -> None:
+        """Wait for the plugins, and for a push sender that is far behind."""
+        await self.hooks.told()
         await self.pushes.keep_pace()
-        return True
 
     async def reply(self, origin: Origin, message: pb.Message) -> None:
         payload = {"frame": frame_json(message)}
-        await self._see_through(
-            self.append_unversioned(origin, EventType.REQUEST_ANSWERED, payload)
-        )
+        writing = self.append_unversioned(origin, EventType.REQUEST_ANSWERED, payload)
+        await asyncio.shield(self.see_through(writing))
 
     async def append_unversioned(
         self,
@@ -82,7 +113,9 @@ class Recorder:
         await self._write(kind, lambda log: log.commit(draft), owed)
 
     async def settled_version(self) -> int:
-        """The version, once any write that is under way has landed."""
+        """The version, once any write that waits or is under way has landed."""
+        for due in filter(None, self._writes.values()):
+            due.set()
         if self._writes:
             await asyncio.wait(self._writes)
         return self.version
@@ -93,38 +126,33 @@ class Recorder:
     def abandon(self) -> list[asyncio.Task[object]]:
         for write in self._writes:
             write.cancel()
-        return [*self._writes, *self.pushes.abandon()]
+        return [*self._writes, *self.pushes.abandon(), *self.hooks.abandon()]
 
-    def _see_through(self, write: Coroutine[object, object, T]) -> Awaitable[T]:
-        """An executor may be stopped at any await, but a write that it has begun goes on."""
+    def see_through(
+        self, write: Coroutine[object, object, T], due: asyncio.Event | None = None
+    ) -> asyncio.Task[T]:
+        """An executor may be stopped at any await, but a write that it has begun goes on.
+
+        One that bides its time does so until `due` is set.
+        """
         writing = asyncio.create_task(write)
-        self._writes.add(writing)
+        self._writes[writing] = due
         writing.add_done_callback(self._written)
-        return asyncio.shield(writing)
+        return writing
 
     def _written(self, write: asyncio.Task[object]) -> None:
-        self._writes.discard(write)
+        del self._writes[write]
         if not write.cancelled():
             write.exception()
 
-    async def _change(
-        self, request: AppendRequest, event: pb.Task | pb.Message | Update, owed: bool
-    ) -> int | None:
-        def append(log: Log) -> Awaitable[Outcome]:
-            is_new = isinstance(event, pb.Task)
-            return log.appender.create(request) if is_new else log.appender.append(request)
-
-        async with self._writing:
-            try:
-                outcome = await self._write(next(iter(request.frame)), append, owed)
-            except (TaskFinishedError, TaskHiddenError):
-                return None
-            if outcome.verdict == "unchanged":
-                return None
-            self.ended_here = outcome.state in TERMINAL
-            if not isinstance(event, pb.Message):
-                self.pushes.send(event)
-            return outcome.version
+    def _stored(
+        self, requests: list[AppendRequest], last: Outcome, context: ServerCallContext
+    ) -> None:
+        self.ended_here = last.state in TERMINAL
+        for version, request in enumerate(requests, start=last.version - len(requests) + 1):
+            self.hooks.tell(request.frame, version, context)
+            if self._config.push_sender is not None and "message" not in request.frame:
+                self.pushes.send(cast(PushNotificationEvent, frame_proto(request.frame)))
 
     async def _write(
         self, what: str, write: Callable[[Log], Awaitable[Outcome]], owed: bool

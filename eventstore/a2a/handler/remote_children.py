@@ -14,6 +14,7 @@ from cachetools import LRUCache
 from eventstore.a2a.background import Background
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.outages import through_outages
+from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.origins import reaper_origin
 from eventstore.a2a.remote_task import Ask, CancelPostponedError, CancelResult, cancel_remote
 from eventstore.a2a.to_proto import fill_struct
@@ -43,10 +44,17 @@ class Parent:
     context_id: str
     has_delegated: bool = False
     """Whether this turn has sent a message whose task is to end with it."""
+    recorder: Recorder | None = None
+    """While it runs here."""
 
     @property
     def key(self) -> TaskKey:
         return self.origin.owner, self.task_id
+
+    async def flush(self) -> None:
+        """Until all that its executor has sent is on record."""
+        if self.recorder is not None:
+            await self.recorder.settled_version()
 
 
 executing: ContextVar[Parent] = ContextVar("eventstore_executing")

@@ -93,6 +93,8 @@ class Shutdown:
         log = await open_log(config.store)
         for turn in turns:
             await turn.progress.arrival.wait()
+        if config.flush_interval:
+            await asyncio.gather(*(turn.flush() for turn in turns))
         leases = await held_leases(log, config.holder)
         await self._orphans.record_losses(log, leases, "shutdown")
         for turn in turns:

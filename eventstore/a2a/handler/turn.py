@@ -20,6 +20,7 @@ from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.remote_children import Parent, RemoteChildren, executing
 from eventstore.a2a.handler.turn_lease import TurnLease
+from eventstore.a2a.handler.write_buffer import WriteBuffer
 from eventstore.a2a.origins import reaper_origin
 from eventstore.a2a.to_proto import task_proto
 from eventstore.a2a.tracing import tracer
@@ -57,7 +58,9 @@ class Turn:
         admitted: Admitted,
     ) -> None:
         self._config = config
-        self._parent = Parent(children, admitted.origin, recorder.task_id, recorder.context_id)
+        self._parent = Parent(
+            children, admitted.origin, recorder.task_id, recorder.context_id, recorder=recorder
+        )
         self._recorder = recorder
         self._opening = admitted.opening
         self.request = admitted.request
@@ -116,6 +119,9 @@ class Turn:
         if self.execution is not None:
             self.execution.cancel()
             await asyncio.wait([self.execution])
+        await self.flush()
+
+    async def flush(self) -> None:
         await self._recorder.settled_version()
 
     async def stop_execution(self) -> None:
@@ -192,7 +198,9 @@ class Turn:
         return found.state not in TERMINAL and not found.hidden
 
     async def _execute(self) -> None:
-        queue = ExecutorQueue(self._recorder, self.origin, self.request, self.progress, self.lease)
+        recorder, lease, interval = self._recorder, self.lease, self._config.flush_interval
+        buffer = WriteBuffer(recorder, lease, self.call_context, interval) if interval else None
+        queue = ExecutorQueue(recorder, self.origin, self.request, self.progress, lease, buffer)
         self._recorder.longest_write = 0
         executing.set(self._parent)
         self.execution = asyncio.create_task(self._config.executor.execute(self.request, queue))
@@ -201,6 +209,7 @@ class Turn:
             await self._enforce_time_limit(self.execution, limit or 0, queue)
             await _first_of(self.execution, self.lease.lost)
         self.lease.has_returned = True
+        unstored = None if self.lease.lost.done() else await queue.flush()
         if self.lease.is_given_up:
             await _first_of(self.lease.lost)
         if self.lease.lost.done():
@@ -208,8 +217,9 @@ class Turn:
             await self.stop_execution()
             if not self.execution.cancelled():
                 self.execution.exception()
+            await queue.flush()
             return
-        error: BaseException | None = queue.violation
+        error: BaseException | None = queue.violation or unstored
         if not self.execution.cancelled():
             error = self.execution.exception() or error
         elif not self.is_stopped:

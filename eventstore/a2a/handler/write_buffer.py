@@ -1,0 +1,167 @@
+"""With `flush_interval`: an executor's events that wait for their commit.
+
+Those that wait together share it, and chunks that follow one another become one event. At most two
+batches exist: one that is being stored, and one that is forming.
+"""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from a2a.server.context import ServerCallContext
+
+from eventstore.a2a.handler.recorder import Recorder
+from eventstore.a2a.handler.turn_lease import TurnLease
+from eventstore.model.append_request import AppendRequest
+from eventstore.model.document import Document
+from eventstore.model.drafts import links_of, messages_in
+from eventstore.model.executions import ExecutionLostError
+from eventstore.model.merged_chunks import MERGED_OVER, merge_chunk
+
+# Some clients read no line of more than 64 KiB.
+FRAME_BYTES = 32 * 1024
+BATCH_BYTES = 256 * 1024
+# Two batches fit among the 100 refused writes that a task keeps.
+BATCH_EVENTS = 32
+# An executor that never awaits anything else is made to wait once its batch is this late.
+_LATE_SECONDS = 0.01
+
+
+@dataclass(slots=True)
+class _Write:
+    request: AppendRequest
+    on_written: Callable[[bool], None]
+    size: int
+    began: float
+    is_awaited: bool
+    merged_at: float | None = None
+    error: Exception | None = None
+
+    def merge(self, chunk: Document, size: int, now: float) -> bool:
+        held = self.request.frame.get("artifactUpdate")
+        if not held or self.size + size > FRAME_BYTES or not merge_chunk(held, chunk):
+            return False
+        self.size, self.merged_at = self.size + size, now
+        return True
+
+    def to_store(self) -> AppendRequest:
+        if self.merged_at is None:
+            return self.request
+        origin, over = self.request.origin, round((self.merged_at - self.began) * 1000)
+        return self.request._replace(
+            origin=replace(origin, more={**origin.more, MERGED_OVER: over})
+        )
+
+
+@dataclass(eq=False)
+class _Batch:
+    due_at: float
+    due: asyncio.Event = field(default_factory=asyncio.Event)
+    writes: list[_Write] = field(default_factory=list)
+    size: int = 0
+    is_owed: bool = False
+
+
+class WriteBuffer:
+    def __init__(
+        self, recorder: Recorder, lease: TurnLease, context: ServerCallContext, interval: float
+    ) -> None:
+        self._recorder = recorder
+        self._lease = lease
+        self._context = context
+        self._interval = interval
+        self._loop = asyncio.get_running_loop()
+        self._forming: _Batch | None = None
+        self._storing: asyncio.Task[None] | None = None
+        """That of the latest batch."""
+        self._artifacts: set[str] = set()
+        self._last_chunk_at = -interval
+        self.error: Exception | None = None
+        """Of a write that its executor took for done. Nothing is stored after such a gap."""
+
+    @property
+    def is_busy(self) -> bool:
+        return self._storing is not None and not self._storing.done()
+
+    async def add(
+        self, request: AppendRequest, size: int, on_written: Callable[[bool], None], *, owed: bool
+    ) -> None:
+        """It waits for the commit of an event that ends the turn, or that may prove invalid."""
+        if self._forming is None:
+            await self._recorder.keep_pace()
+        if self.error is not None:
+            raise self.error
+        now, chunk = self._loop.time(), request.frame.get("artifactUpdate")
+        is_awaited, may_wait = owed or size > FRAME_BYTES, False
+        if chunk is None:
+            links_of(messages_in({"frame": request.frame}))
+        else:
+            artifact_id = chunk["artifact"].get("artifactId", "")
+            is_awaited |= "append" in chunk and artifact_id not in self._artifacts
+            # A chunk after a pause has no next one to expect.
+            may_wait = now - self._last_chunk_at < self._interval and "lastChunk" not in chunk
+            self._last_chunk_at = now
+
+        batch = self._forming or self._begin_batch(now + self._interval)
+        write = None
+        if is_awaited or not (chunk and batch.writes and batch.writes[-1].merge(chunk, size, now)):
+            batch.writes.append(write := _Write(request, on_written, size, now, is_awaited))
+        batch.size += size
+        batch.is_owed |= owed
+        if not may_wait and not batch.due.is_set():
+            batch.due_at = now
+            batch.due.set()
+        is_full = batch.size >= BATCH_BYTES or len(batch.writes) >= BATCH_EVENTS
+        if is_awaited or is_full or now > batch.due_at + _LATE_SECONDS:
+            await self.flush()
+            if error := self.error or (write and write.error):
+                raise error
+        if chunk is not None:
+            self._artifacts.add(artifact_id)
+
+    async def flush(self) -> None:
+        """Until all that waits is stored or has failed, and the plugins have been told."""
+        if self._forming is not None:
+            self._forming.due.set()
+        if self._storing is not None and not self._storing.done():
+            await asyncio.wait([self._storing])
+        await self._recorder.keep_pace()
+
+    def _begin_batch(self, due_at: float) -> _Batch:
+        batch = self._forming = _Batch(due_at)
+        self._storing = self._recorder.see_through(self._store(batch, self._storing), batch.due)
+        return batch
+
+    async def _store(self, batch: _Batch, before: asyncio.Task[None] | None) -> None:
+        if not batch.due.is_set():
+            timer = self._loop.call_at(batch.due_at, batch.due.set)
+            await batch.due.wait()
+            timer.cancel()
+        if before is not None and not before.done():
+            await asyncio.wait([before])
+        self._forming = None
+        writes, owed = batch.writes, batch.is_owed
+        if self.error is None and len(writes) > 1:
+            try:
+                requests = [write.to_store() for write in writes]
+                if await self._recorder.store_together(requests, self._context, owed=owed):
+                    for write in writes:
+                        write.on_written(True)
+                    return
+            except Exception as error:
+                self.error = error
+        # One of them is refused, so each gets an answer, and a place on record, of its own.
+        for write in writes:
+            if self.error is None:
+                await self._store_alone(write, owed=owed)
+
+    async def _store_alone(self, write: _Write, *, owed: bool) -> None:
+        try:
+            write.on_written(await self._recorder.store(write.to_store(), self._context, owed=owed))
+        except ExecutionLostError:
+            self._lease.lose()
+        except Exception as error:
+            if write.is_awaited:
+                write.error = error
+            else:
+                self.error = error

@@ -1,0 +1,361 @@
+"""With `flush_interval`, events wait for one another. A client sees the same parts and task."""
+
+import asyncio
+import itertools
+from contextlib import suppress
+
+import pytest
+from a2a.server.agent_execution import AgentExecutor
+from a2a.types import a2a_pb2 as pb
+from a2a.utils import errors as a2a_errors
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from eventstore import EventStore, errors
+from eventstore.a2a.handler import write_buffer
+from eventstore.a2a.to_json import frame_json, task_json
+from eventstore.model.document import to_text
+from eventstore.model.fold import fold
+from tests.support import strategies
+from tests.support.calls import NEW, kinds_of, on_record, recorded, seen_by_client, start, subscribe
+from tests.support.frames import events_of, eventually, status, texts_of
+from tests.support.postgres import value
+from tests.support.scripted import ScriptedAgent, request
+from tests.support.sdk import ANYONE, proto
+
+NEVER = {"flush_interval": 3600}
+"""Whatever is stored with this was stored for a reason other than the clock."""
+
+
+@pytest.fixture
+def unhurried(monkeypatch):
+    """On a busy machine, an executor could seem to block the event loop."""
+    monkeypatch.setattr(write_buffer, "_LATE_SECONDS", 3600)
+
+
+def parts_in(frames):
+    chunks = [frame for frame in frames if isinstance(frame, pb.TaskArtifactUpdateEvent)]
+    return [[part.text for part in chunk.artifact.parts] for chunk in chunks]
+
+
+async def waiting(agent):
+    """Until the executor has come to its step "wait here"."""
+    await eventually(lambda: "here" in agent.gates)
+
+
+def _update(artifact_id, parts, append, more):
+    artifact = {"artifactId": artifact_id, "parts": parts, **more.pop("artifact", {})}
+    return {"artifactUpdate": {"artifact": artifact, "append": append, **more}}
+
+
+_few = st.sampled_from([{"k": 1}, {"k": True}, {"k": 2}, {"j": 1}, {}])
+_rarely = st.sampled_from([False] * 5 + [True])
+_extras = st.just({}) | st.fixed_dictionaries(
+    {},
+    optional={
+        "lastChunk": st.booleans(),
+        "metadata": _few,
+        "artifact": st.fixed_dictionaries(
+            {}, optional={"metadata": _few, "name": st.sampled_from("xy")}
+        ),
+    },
+)
+_chunks = st.builds(
+    _update,
+    _rarely.map(lambda other: "b" if other else "a"),
+    strategies.parts,
+    _rarely.map(lambda replaces: not replaces),
+    _extras.map(dict),
+)
+_others = st.one_of(
+    strategies.status_updates(["WORKING"]).map(lambda body: {"statusUpdate": body}),
+    st.sampled_from(["yield", "pause", "large", "task again"]),
+)
+_steps = st.lists(st.lists(_chunks, min_size=1, max_size=5) | st.tuples(_others), max_size=6)
+_endings = st.sampled_from(
+    ["COMPLETED", "FAILED", "CANCELED", "INPUT_REQUIRED", "return", "raise", "be canceled"]
+)
+
+
+class Player(AgentExecutor):
+    def __init__(self):
+        self.scripts = {}
+        self.done = set()
+
+    async def execute(self, context, event_queue):
+        ids = {"taskId": context.task_id, "contextId": context.context_id}
+        steps, ending, is_careless = self.scripts[context.task_id]
+        task = pb.Task(id=context.task_id, status={"state": pb.TASK_STATE_SUBMITTED})
+
+        async def send(frame):
+            [(kind, body)] = frame.items()
+            with suppress(*[a2a_errors.A2AError] * is_careless):
+                await event_queue.enqueue_event(proto({kind: {**body, **ids}}))
+
+        try:
+            await event_queue.enqueue_event(task)
+            await send(_update("a", [{"text": "first"}], False, {}))
+            for step in steps:
+                if step in ("yield", "pause"):
+                    await asyncio.sleep(0.03 * (step == "pause"))
+                elif step == "large":
+                    await send(_update("a", [{"text": "x" * 40_000}], True, {}))
+                elif step == "task again":
+                    await event_queue.enqueue_event(task)
+                else:
+                    await send(step)
+        finally:
+            self.done.add(context.task_id)
+        if ending == "be canceled":
+            await asyncio.Event().wait()
+        elif ending == "raise":
+            raise RuntimeError
+        elif ending != "return":
+            await send({"statusUpdate": {"status": {"state": f"TASK_STATE_{ending}"}}})
+
+    async def cancel(self, context, event_queue):
+        pass
+
+
+def ungrouped(frames):
+    """Each part with what it came with, each other frame, and where an artifact starts or ends."""
+    seen = []
+    for frame in frames:
+        if (update := frame.get("artifactUpdate")) is None:
+            [(kind, body)] = frame.items()
+            is_ours = body["status"]["state"] in ("TASK_STATE_FAILED", "TASK_STATE_CANCELED")
+            seen.append((kind, body["status"]["state"] if is_ours else to_text(body["status"])))
+            continue
+        artifact = update["artifact"]
+        around = to_text([artifact["artifactId"], artifact.get("metadata"), update.get("metadata")])
+        seen += [("start", around, artifact.get("name"))] * (not update.get("append"))
+        seen += [(to_text(part), around) for part in artifact.get("parts", ())]
+        seen += [("last", around)] * update.get("lastChunk", False)
+    return seen
+
+
+def content_of(task):
+    return to_text([task["status"]["state"], task.get("artifacts"), task.get("metadata")])
+
+
+async def test_the_task_and_the_streamed_parts_are_those_of_a_run_without_it(make, store):
+    agent, names, loop = Player(), map(str, itertools.count()), asyncio.get_running_loop()
+    handlers = [make(agent=agent, flush_interval=seconds) for seconds in (None, 0.02, 3600)]
+    merges = 0
+
+    async def run(handler, script):
+        nonlocal merges
+        agent.scripts[name := next(names)] = script
+        stream, error = start(handler, name=name), None
+        if script[1] == "be canceled":
+            await eventually(lambda: name in agent.done)
+            with suppress(a2a_errors.TaskNotCancelableError):
+                await handler.on_cancel_task(pb.CancelTaskRequest(id=name), ANYONE)
+        try:
+            await asyncio.wait_for(stream.reading, 30)
+        except (a2a_errors.A2AError, RuntimeError) as raised:
+            error = type(raised)
+        frames = list(map(frame_json, stream.frames))
+        task = task_json(await handler.on_get_task(pb.GetTaskRequest(id=name), ANYONE))
+        assert fold({"frame": frame} for frame in frames).get("artifacts") == task.get("artifacts")
+        merges += sum("mergedOverMs" in event.more for event in await events_of(store, name))
+        return ungrouped(frames), error, content_of(task), to_text(task.get("history"))
+
+    async def check(steps, ending, is_careless):
+        # Whether a cancel or the executor's own error comes first is a race in any case.
+        script = [step for run in steps for step in run], ending, is_careless or "be" in ending
+        plain, *buffered = await asyncio.gather(*(run(handler, script) for handler in handlers))
+        assert buffered == [plain, plain]
+
+    @settings(max_examples=100)
+    @given(_steps, _endings, st.booleans())
+    def holds(steps, ending, is_careless):
+        asyncio.run_coroutine_threadsafe(check(steps, ending, is_careless), loop).result()
+
+    await asyncio.to_thread(holds)
+    assert merges > 50
+
+
+async def test_a_run_of_chunks_is_one_event_and_its_parts_are_not_joined(make, store, unhurried):
+    stream = start(make(**NEVER), "task", *(f"chunk {n}" for n in range(200)), "completed")
+    await stream.closed()
+    assert parts_in(stream.frames) == [list(map(str, range(200)))]
+    assert await kinds_of(store) == [
+        "request.received",
+        "task.created",
+        "task.artifact",
+        "completed",
+    ]
+    assert (await store.verify()).ok
+
+
+async def test_the_first_chunk_goes_at_once_and_no_client_sees_the_next_before_its_commit(
+    make, store, replica
+):
+    agent = ScriptedAgent()
+    handler = make(agent=agent, **NEVER)
+    steps = "task", "chunk 1", "wait first", "chunk 2", "chunk 3", "wait here", "working", "hang"
+    stream = await start(handler, *steps).until("chunk 1")
+    subscriber = await subscribe(make(on=replica)).until("task")
+    agent.gates["first"].set()
+    await waiting(agent)
+    await asyncio.sleep(0.2)
+    assert (await texts_of(store), parts_in(stream.frames)) == (["1"], [["1"]])
+    agent.gates["here"].set()
+    assert parts_in((await stream.until("working")).frames) == [["1"], ["2", "3"]]
+    assert parts_in((await subscriber.until("working")).frames) == [["2", "3"]]
+
+
+async def test_what_waits_is_stored_when_the_interval_is_over(make):
+    steps = "task", "chunk 1", "sleep 0.05", "chunk 2", "chunk 3", "hang"
+    stream = await start(make(flush_interval=0.5), *steps).until("chunk 2")
+    assert parts_in(stream.frames) == [["1"], ["2", "3"]]
+
+
+async def test_an_executor_that_blocks_the_event_loop_still_streams(make):
+    steps = [step for n in range(6) for step in (f"chunk {n}", "block 0.05")]
+    stream = start(make(flush_interval=0.02), "task", *steps, "completed")
+    await stream.closed()
+    assert len(parts_in(stream.frames)) >= 3
+
+
+@pytest.mark.parametrize(("options", "commits"), [({}, 6), (NEVER, 2)])
+async def test_events_that_wait_together_share_a_commit(make, sql, unhurried, options, commits):
+    params = request("task", "working", "chunk 1", "chunk 2", "completed")
+    await seen_by_client(make(**options), "stream", params)
+    assert value(sql, "SELECT count(DISTINCT xmin::text) FROM eventstore.events") == commits
+
+
+async def test_frames_stay_small_and_the_executor_waits_when_too_much_does(proxy, make):
+    class Flood(ScriptedAgent):
+        sent = 0
+
+        async def execute(self, context, event_queue):
+            await super().execute(context, event_queue)
+            for self.sent in range(2000):
+                artifact = pb.Artifact(artifact_id="a", parts=[{"text": "x" * 1000}])
+                await event_queue.enqueue_event(
+                    pb.TaskArtifactUpdateEvent(task_id="t", artifact=artifact, append=True)
+                )
+
+    async with EventStore(proxy.url) as store:
+        handler = make(agent=(agent := Flood()), on=store, **NEVER)
+        stream = await start(handler, "task", "chunk 1", "wait here").until("chunk 1")
+        proxy.go_down()
+        agent.gates["here"].set()
+        await asyncio.sleep(0.5)
+        assert 0 < agent.sent * 1000 <= 2 * write_buffer.BATCH_BYTES
+        proxy.is_down = False
+        await stream.closed()
+        assert sum(map(len, parts_in(stream.frames))) == 2001
+        assert max(frame.ByteSize() for frame in stream.frames) <= write_buffer.FRAME_BYTES
+        await handler.aclose()
+
+
+WAITS_WITH_TWO = "task", "chunk 1", "wait first", "chunk 2", "chunk 3", "wait here"
+
+
+async def with_two_waiting(handler, agent, *rest):
+    stream = await start(handler, *WAITS_WITH_TWO, *rest).until("chunk 1")
+    agent.gates["first"].set()
+    await waiting(agent)
+    return stream
+
+
+async def test_a_cancel_on_this_replica_has_what_waited_in_the_task(make, store):
+    handler = make(agent=(agent := ScriptedAgent()), **NEVER)
+    stream = await with_two_waiting(handler, agent)
+    await handler.on_cancel_task(pb.CancelTaskRequest(id="t"), ANYONE)
+    assert (await stream.closed())[-1] == "canceled"
+    assert (await texts_of(store), parts_in(stream.frames)) == (
+        ["1", "2", "3"],
+        [["1"], ["2", "3"]],
+    )
+
+
+async def test_a_cancel_from_elsewhere_has_what_waited_as_a_refused_write(make, store, replica):
+    stream = await with_two_waiting(make(agent=(agent := ScriptedAgent()), **NEVER), agent)
+    await replica.cancel("t", reason="why")
+    assert await stream.closed() == ["task submitted", "chunk 1", "canceled"]
+    await on_record(store, "execution.stopped")
+    [refused] = await recorded(store, "write.refused")
+    assert '[{"text":"2"},{"text":"3"}]' in to_text(refused.payload)
+    assert await texts_of(store) == ["1"]
+    assert agent.happened["/t"] == ["started", "cancel: why", "stopped"]
+
+
+async def test_each_event_of_a_refused_batch_is_on_record(make, distant, proxy, store):
+    agent = ScriptedAgent()
+    stream = await with_two_waiting(make(agent=agent, on=distant, **NEVER), agent, "completed")
+    proxy.go_down()
+    await store.cancel("t")
+    agent.gates["here"].set()
+    await asyncio.sleep(0.1)
+    proxy.is_down = False
+    assert (await stream.closed())[-1] == "canceled"
+    await on_record(store, "write.refused", times=2)
+    first, second = (to_text(event.payload) for event in await recorded(store, "write.refused"))
+    assert '"text":"3"' in first
+    assert "COMPLETED" in second
+
+
+async def test_a_drain_stores_what_waits(make, store):
+    handler = make(agent=(agent := ScriptedAgent()), orphans="fail", **NEVER)
+    stream = await with_two_waiting(handler, agent)
+    await handler.aclose(drain=0.05)
+    assert (await stream.closed())[-1] == "failed"
+    assert (await texts_of(store), parts_in(stream.frames)) == (
+        ["1", "2", "3"],
+        [["1"], ["2", "3"]],
+    )
+
+
+async def test_a_time_limit_stores_what_waits(make, store):
+    handler = make(agent=(agent := ScriptedAgent()), time_limit=1, **NEVER)
+    stream = await with_two_waiting(handler, agent)
+    assert (await stream.closed())[-1] == "canceled"
+    assert await texts_of(store) == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize("next_call", [["chunk 4", "hang"], ["completed"], []])
+async def test_a_failed_write_reaches_the_executor_at_its_next_call_and_the_client_as_an_ending(
+    make, distant, proxy, store, next_call
+):
+    handler = make(agent=(agent := ScriptedAgent()), on=distant, flush_interval=0.05)
+    steps = "task", "chunk 1", "wait first", "chunk 2", "chunk 3", "wait here", *next_call
+    stream = await start(handler, *steps).until("chunk 1")
+    proxy.go_down()
+    agent.gates["first"].set()
+    await asyncio.sleep(1.5)
+    proxy.is_down = False
+    agent.gates["here"].set()
+    with pytest.raises(a2a_errors.InternalError):
+        await stream.closed()
+    failure = await on_record(store, "execution.failed")
+    assert failure.payload["error"]["type"] == "DatabaseUnavailableError"
+    assert (await kinds_of(store))[-2:] == ["failed", "execution.failed"]
+    assert await texts_of(store) == ["1"]
+
+
+async def test_a_batch_whose_answer_was_lost_is_stored_once(make, distant, proxy, store, unhurried):
+    proxy.lose_answer_to = b"TASK_STATE_COMPLETED"
+    params = request("task", "working", "chunk 1", "chunk 2", "completed", **NEW)
+    seen = await seen_by_client(make(on=distant, **NEVER), "stream", params)
+    assert (proxy.cuts, seen[1:]) == (1, ["working", "chunk 1", "chunk 2", "completed"])
+    assert await texts_of(store) == ["1", "2"]
+    assert not await recorded(store, "write.refused")
+
+
+async def test_an_outside_writer_in_between_costs_nothing(make, store, replica):
+    agent = ScriptedAgent()
+    stream = await with_two_waiting(make(agent=agent, **NEVER), agent, "working", "completed")
+    await replica.append(status("working"))
+    agent.gates["here"].set()
+    assert (await stream.closed())[2:] == ["working", "chunk 2", "chunk 3", "working", "completed"]
+    assert await texts_of(store) == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize("seconds", [0, -1, float("nan"), "0.1"])
+async def test_an_interval_that_is_no_time_is_refused(make, seconds):
+    with pytest.raises(errors.InvalidInputError, match="flush_interval"):
+        make(flush_interval=seconds)
