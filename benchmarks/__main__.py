@@ -6,6 +6,7 @@ import os
 import platform
 
 from benchmarks import (
+    agents,
     cascade,
     ceiling,
     compare,
@@ -16,13 +17,18 @@ from benchmarks import (
     pool,
     proxy,
     requests,
+    tokens,
     upgrade,
 )
+from benchmarks.figures import Figures
+from benchmarks.targets import show_targets
 from tests.support.postgres import postgres_server, value
 
 _PARTS = {
-    "compare": compare.run,
     "requests": requests.run,
+    "tokens": tokens.run,
+    "compare": compare.run,
+    "agents": agents.run,
     "leases": leases.run,
     "orphans": orphans.run,
     "cascade": cascade.run,
@@ -37,9 +43,9 @@ _PARTS = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
-    about = f"any of {', '.join(_PARTS)}; the default is the first two"
+    about = f"any of {', '.join(_PARTS)}; the default is the first four"
     parser.add_argument("parts", nargs="*", metavar="PART", help=about)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--events", type=int, default=1_000_000, help="in a large log")
     given = parser.parse_args()
     if set(given.parts) - set(_PARTS) or given.rounds < 1 or given.events < 20_000:
@@ -49,9 +55,11 @@ def main() -> None:
         print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
         print(", ".join(f"{name} {value(server.admin, f'SHOW {name}')}" for name in settings))
         print(f"Medians of {given.rounds} rounds, with the lowest and the highest.", flush=True)
-        for part in given.parts or list(_PARTS)[:2]:
+        figures = Figures()
+        for part in given.parts or list(_PARTS)[:4]:
             size = {"events": given.events} if part in ("growth", "upgrade") else {}
-            asyncio.run(_PARTS[part](server, given.rounds, **size))
+            figures.update(asyncio.run(_PARTS[part](server, given.rounds, **size)) or {})
+        show_targets(figures)
 
 
 main()

@@ -11,7 +11,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg_pool import AsyncConnectionPool
 
 from benchmarks.figures import per_second
-from benchmarks.work import text
+from benchmarks.talker import text
 
 Rates = tuple[float, float, float]
 """Events a second with 1 writer and with 64, and the seconds for 1,000 in a row."""

@@ -7,7 +7,8 @@ import psycopg
 from a2a.server.cluster import DatabaseTaskEventStream, VersionedDatabaseTaskStore
 
 from benchmarks import baselines
-from benchmarks.figures import Figures, cost_of, spread, table
+from benchmarks.figures import Figures, cost_of
+from benchmarks.handlers import ON_POSTGRES, OURS
 from benchmarks.work import (
     Contender,
     ScriptedTask,
@@ -20,12 +21,13 @@ from eventstore.a2a import EventSourcedEventStream, EventSourcedTaskStore
 from tests.support.postgres import Server
 from tests.support.sdk import sdk_engine
 
-_SDK, _OURS = "The SDK's store", "This store"
+ONE_WRITER = "Five-event tasks, 1 writer (events/s)"
+LONG_ANSWER = "One answer in 1,000 chunks (s)"
 _BASELINES = {"Bare INSERTs": baselines.floor, "`eventsourcing`": baselines.eventsourcing_recorder}
 _WORK = (
-    "Five-event tasks, 1 writer (events/s)",
+    ONE_WRITER,
     "The same, 64 writers (events/s)",
-    "One answer in 1,000 chunks (s)",
+    LONG_ANSWER,
     "WAL for that answer (MB)",
     "`get` of a five-event task (ms)",
     "`get` of the 1,000-chunk task (ms)",
@@ -45,7 +47,7 @@ async def _contenders(url: str) -> AsyncIterator[tuple[Contender, Contender]]:
         await writer.initialize()
         ours = EventSourcedTaskStore(one), EventSourcedTaskStore(two), EventSourcedEventStream(two)
         theirs = writer, VersionedDatabaseTaskStore(second), DatabaseTaskEventStream(second)
-        yield Contender(_SDK, *theirs), Contender(_OURS, *ours)
+        yield Contender(ON_POSTGRES, *theirs), Contender(OURS, *ours)
 
 
 async def _round(contender: Contender, sql: psycopg.Connection) -> list[float]:
@@ -60,7 +62,7 @@ async def _round(contender: Contender, sql: psycopg.Connection) -> list[float]:
     ]
 
 
-async def run(server: Server, rounds: int) -> None:
+async def run(server: Server, rounds: int) -> Figures:
     figures = Figures()
     with server.database() as url, psycopg.connect(url, autocommit=True) as sql:
         async with _contenders(url) as both:
@@ -72,9 +74,5 @@ async def run(server: Server, rounds: int) -> None:
                     figures.add(contender.name, dict(zip(_WORK, found, strict=True)))
                 for name, baseline in _BASELINES.items():
                     figures.add(name, dict(zip(_WORK, await baseline(url), strict=False)))
-    rows = []
-    for work, columns in figures.items():
-        ratio = figures.ratio(work, *((_OURS, _SDK) if work.endswith("/s)") else (_SDK, _OURS)))
-        both_stores, others = [spread(columns[name]) for name in (_SDK, _OURS)], _BASELINES
-        rows.append([work, *both_stores, f"{ratio:.1f}x", *(spread(columns[n]) for n in others)])
-    table(["Work", _SDK, _OURS, "Better by", *_BASELINES], rows)
+    figures.show([ON_POSTGRES, OURS, *_BASELINES])
+    return figures

@@ -12,7 +12,7 @@ from tests.support.postgres import value
 
 STORED_BYTES = """
     SELECT sum(pg_total_relation_size(oid)) FROM pg_class
-    WHERE relnamespace = 'eventstore'::regnamespace AND relkind = 'r'
+    WHERE relnamespace::regnamespace::text IN ('eventstore', 'public') AND relkind = 'r'
 """
 
 
@@ -28,6 +28,13 @@ class Figures(defaultdict[str, dict[str, list[float]]]):
 
     def ratio(self, work: str, above: str, below: str) -> float:
         return statistics.median(self[work][above]) / statistics.median(self[work][below])
+
+    def better_by(self, work: str, ours: str, other: str) -> float:
+        return self.ratio(work, *((ours, other) if work.endswith("/s)") else (other, ours)))
+
+    def show(self, columns: Sequence[str]) -> None:
+        rows = [[work, *(spread(by[name]) for name in columns)] for work, by in self.items()]
+        table(["Work", *columns], rows)
 
 
 def table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

@@ -15,7 +15,8 @@ import psycopg
 from a2a.types import a2a_pb2 as pb
 
 from benchmarks.figures import STORED_BYTES, Figures, milliseconds, short, spread, table
-from benchmarks.work import CALLER, ScriptedTask, five_frames, text
+from benchmarks.talker import CALLER, text
+from benchmarks.work import ScriptedTask, five_frames
 from eventstore import EventStore
 from eventstore.a2a import EventSourcedTaskStore
 from tests.support.cli import COMMAND, Cli

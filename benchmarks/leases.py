@@ -7,9 +7,10 @@ from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
 
-from benchmarks.figures import Figures, milliseconds, per_second, spread, table
-from benchmarks.requests import ask, client_of
-from benchmarks.server import OURS, UNLEASED
+from benchmarks.figures import Figures, milliseconds, spread, table
+from benchmarks.handlers import OURS
+from benchmarks.requests import ask, clients_of, requests_a_second
+from benchmarks.server import UNLEASED
 from tests.support.postgres import Server, value
 from tests.support.release import FIXTURES, Release
 
@@ -28,16 +29,14 @@ async def run(server: Server, rounds: int) -> None:
         old = stack.enter_context(server.database(migrated=False))
         release.cli(old, "migrate")
         servers = {
-            _WITH: client_of(OURS, stack.enter_context(server.database())),
-            UNLEASED: client_of(UNLEASED, stack.enter_context(server.database())),
-            _FIRST: client_of(OURS, old, **release.process),
+            _WITH: clients_of(OURS, stack.enter_context(server.database())),
+            UNLEASED: clients_of(UNLEASED, stack.enter_context(server.database())),
+            _FIRST: clients_of(OURS, old, **release.process),
         }
-        asks = [
-            (name, partial(ask, await stack.enter_async_context(one), 2))
-            for name, one in servers.items()
-        ]
-        for _, request in asks:
-            await per_second(request, 16, 4)
+        clients = {name: await stack.enter_async_context(one) for name, one in servers.items()}
+        asks = [(name, partial(ask, all_of[0], 2)) for name, all_of in clients.items()]
+        for all_of in clients.values():
+            await requests_a_second(all_of, 4)
         for _ in range(rounds):
             for which, request in asks:
                 # The sealer's commits count too: those for this server, and not the one before.
@@ -52,8 +51,8 @@ async def run(server: Server, rounds: int) -> None:
                     figures.add(
                         which, {"A five-event request (ms)": await milliseconds(request, 3)}
                     )
-                for which, request in asks:
-                    each = 1000 / await per_second(request, 16, 2)
+                for which, _ in asks:
+                    each = 1000 / await requests_a_second(clients[which], 2)
                     figures.add(which, {"The same, 16 clients (ms each)": each})
     rows = [
         [work, spread(by[_WITH]), *(_beside(by[_WITH], by[other]) for other in (UNLEASED, _FIRST))]

@@ -1,9 +1,13 @@
 """What a task costs as it gets longer."""
 
+from functools import partial
+
 import psycopg
 
 from benchmarks.figures import STORED_BYTES, cost_of, spread, table
-from benchmarks.work import ScriptedTask, stream_through_handler
+from benchmarks.handlers import MERGING, OURS, open_handler
+from benchmarks.talker import stream_through
+from benchmarks.work import ScriptedTask
 from eventstore import EventStore
 from eventstore.a2a import EventSourcedTaskStore
 from tests.support.postgres import Server, value
@@ -12,17 +16,23 @@ from tests.support.postgres import Server, value
 async def run(server: Server, rounds: int) -> None:
     rows = []
     with server.database() as url, psycopg.connect(url, autocommit=True) as sql:
-        async with EventStore(url) as store:
+        async with (
+            EventStore(url) as store,
+            open_handler(OURS, url) as handler,
+            open_handler(MERGING, url) as merging,
+        ):
             tasks = EventSourcedTaskStore(store)
             ways = {
-                "The handler": lambda chunks: stream_through_handler(store, chunks),
-                "The handler, as status messages": lambda chunks: stream_through_handler(
-                    store, chunks, as_statuses=True
+                "The handler": partial(stream_through, handler),
+                "The handler, as status messages": partial(
+                    stream_through, handler, as_statuses=True
                 ),
+                MERGING: partial(stream_through, merging),
+                "The same, as status messages": partial(stream_through, merging, as_statuses=True),
                 "The SDK's `TaskManager`": lambda chunks: ScriptedTask(tasks, chunks).run(),
             }
             for way, write in ways.items():
-                for chunks in (100, 1000, 10_000):
+                for chunks in (1000, 10_000):
                     costs = []
                     for _ in range(rounds):
                         before = value(sql, STORED_BYTES)

@@ -4,7 +4,8 @@ import asyncio
 from unittest.mock import patch
 
 from benchmarks.figures import Figures, spread, table
-from benchmarks.work import CALLER, Contender, ScriptedTask, events_per_second, get_milliseconds
+from benchmarks.talker import CALLER
+from benchmarks.work import Contender, ScriptedTask, events_per_second, get_milliseconds
 from eventstore import EventStore
 from eventstore.a2a import EventSourcedEventStream, EventSourcedTaskStore
 from eventstore.postgres import pool

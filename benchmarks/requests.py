@@ -1,63 +1,68 @@
 """Whole requests: the SDK's client, over HTTP, to a server in a process of its own."""
 
 import asyncio
-import subprocess
-import sys
-import uuid
+import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 
 import httpx
 from a2a.client import Client, ClientConfig, create_client
-from a2a.types import a2a_pb2 as pb
 
-from benchmarks.figures import Figures, milliseconds, per_second, spread, table
-from benchmarks.server import OURS, SDK
+from benchmarks.figures import Figures, milliseconds
+from benchmarks.handlers import ALL
+from benchmarks.server import serving
+from benchmarks.talker import asking, hear_out
 from tests.support.postgres import Server
 from tests.support.scripted import card
 
+SHORT = "A five-event request (ms)"
+SHORT_FROM_MANY = "The same, from 16 clients (requests/s)"
+
 
 @asynccontextmanager
-async def client_of(which: str, url: str, **process: object) -> AsyncIterator[Client]:
-    command = sys.executable, "-m", "benchmarks.server", which, url
-    server = await asyncio.create_subprocess_exec(*command, stdout=subprocess.PIPE, **process)
-    try:
-        address = (await server.stdout.readline()).decode().strip()
-        async with httpx.AsyncClient(trust_env=False, timeout=120) as http:
-            yield await create_client(card(("JSONRPC", address)), ClientConfig(httpx_client=http))
-    finally:
-        server.kill()
-        await server.wait()
+async def clients_of(which: str, url: str, **process: object) -> AsyncIterator[list[Client]]:
+    """Sixteen, each with a connection of its own."""
+    async with AsyncExitStack() as stack:
+        served = card(("JSONRPC", await stack.enter_async_context(serving(which, url, **process))))
+        clients = []
+        for _ in range(16):
+            http = httpx.AsyncClient(trust_env=False, verify=False, timeout=120)
+            config = ClientConfig(httpx_client=await stack.enter_async_context(http))
+            clients.append(await create_client(served, config))
+        yield clients
 
 
-async def ask(client: Client, chunks: int) -> None:
-    asked = pb.Message(
-        message_id=str(uuid.uuid4()), role=pb.ROLE_USER, parts=[pb.Part(text=str(chunks))]
-    )
-    frames = [f async for f in client.send_message(pb.SendMessageRequest(message=asked))]
-    assert len(frames) == chunks + 3
-    assert frames[-1].status_update.status.state == pb.TASK_STATE_COMPLETED
+async def ask(client: Client, chunks: int, **manner: object) -> None:
+    await hear_out(client.send_message(asking(chunks, **manner)), chunks)
 
 
-async def _round(client: Client) -> dict[str, float]:
-    await per_second(lambda: ask(client, 2), 16, 1)
+async def requests_a_second(clients: list[Client], each: int) -> float:
+    """Five-event requests, from all of the clients at once."""
+    began = time.perf_counter()
+    await asyncio.gather(*(milliseconds(partial(ask, client, 2), each) for client in clients))
+    return len(clients) * each / (time.perf_counter() - began)
+
+
+async def _round(clients: list[Client]) -> dict[str, float]:
+    await requests_a_second(clients, 1)
+    client = clients[0]
     return {
-        "A five-event request (ms)": await milliseconds(lambda: ask(client, 2), 50),
-        "The same, 16 clients (requests/s)": await per_second(lambda: ask(client, 2), 16, 8),
-        "A request with 1,000 chunks (s)": await milliseconds(lambda: ask(client, 1000), 1) / 1000,
+        SHORT: await milliseconds(lambda: ask(client, 2), 100),
+        SHORT_FROM_MANY: await requests_a_second(clients, 16),
+        "A request with 1,000 one-word chunks (ms)": await milliseconds(
+            lambda: ask(client, 1000, words=1), 1
+        ),
     }
 
 
-async def run(server: Server, rounds: int) -> None:
+async def run(server: Server, rounds: int) -> Figures:
     figures = Figures()
     async with AsyncExitStack() as stack:
         url = stack.enter_context(server.database())
-        clients = {w: await stack.enter_async_context(client_of(w, url)) for w in (SDK, OURS)}
+        servers = {which: await stack.enter_async_context(clients_of(which, url)) for which in ALL}
         for _ in range(rounds):
-            for which, client in clients.items():
-                figures.add(which, await _round(client))
-    rows = []
-    for work, columns in figures.items():
-        ratio = figures.ratio(work, *((OURS, SDK) if work.endswith("/s)") else (SDK, OURS)))
-        rows.append([work, spread(columns[SDK]), spread(columns[OURS]), f"{ratio:.1f}x"])
-    table(["Work", SDK, OURS, "Better by"], rows)
+            for which, clients in servers.items():
+                figures.add(which, await _round(clients))
+    figures.show(ALL)
+    return figures

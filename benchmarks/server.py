@@ -1,24 +1,32 @@
 """The A2A server that requests are sent to. It also runs on the first release's code."""
 
 import asyncio
+import subprocess
 import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import replace
 
 import uvicorn
-from a2a.server.cluster import DatabaseTaskEventStream, VersionedDatabaseTaskStore
-from a2a.server.request_handlers import DefaultRequestHandler
 from a2a.server.routes import create_jsonrpc_routes
 from starlette.applications import Starlette
 
-from benchmarks.work import Talker
-from eventstore import EventStore
-from eventstore.a2a import EventSourcedRequestHandler
+from benchmarks.handlers import open_handler
 from eventstore.listening import base_url, listen
-from tests.support.scripted import card
-from tests.support.sdk import sdk_engine
 
-SDK, OURS = "The SDK's handler and store", "This handler and store"
 UNLEASED = "Without leases"
+
+
+@asynccontextmanager
+async def serving(which: str, url: str, **process: object) -> AsyncIterator[str]:
+    """Run it in a process of its own, and give its address."""
+    command = sys.executable, "-m", "benchmarks.server", which, url
+    server = await asyncio.create_subprocess_exec(*command, stdout=subprocess.PIPE, **process)
+    try:
+        yield (await server.stdout.readline()).decode().strip()
+    finally:
+        server.kill()
+        await server.wait()
 
 
 def _switch_leases_off() -> None:
@@ -33,14 +41,7 @@ def _switch_leases_off() -> None:
 async def _serve(which: str, url: str) -> None:
     if which == UNLEASED:
         _switch_leases_off()
-    async with EventStore(url) as store, sdk_engine(url, pool_size=16) as engine:
-        if which != SDK:
-            handler = EventSourcedRequestHandler(Talker(), store, card())
-        else:
-            tasks = VersionedDatabaseTaskStore(engine)
-            await tasks.initialize()
-            stream = DatabaseTaskEventStream(engine)
-            handler = DefaultRequestHandler(Talker(), tasks, card(), event_stream=stream)
+    async with open_handler(which, url) as handler:
         listener = listen("127.0.0.1", 0)
         print(base_url(listener), flush=True)
         app = Starlette(routes=create_jsonrpc_routes(handler, "/"))

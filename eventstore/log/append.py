@@ -6,6 +6,7 @@ version. If it has moved on, the cache catches up and the frame is drafted again
 
 from contextlib import AsyncExitStack
 from dataclasses import replace
+from itertools import takewhile
 from typing import cast
 
 from eventstore.errors import StaleVersionError, TaskFinishedError
@@ -46,11 +47,11 @@ class Appender:
         """Several frames, in a transaction of their own: all are stored, or none."""
         return await self._append(requests, atomic=True)
 
-    async def append_run(self, requests: list[AppendRequest], seen: int) -> Outcome:
+    async def append_run(self, requests: list[AppendRequest], seen: int) -> list[Outcome]:
         """One task's frames in one commit. A Task among them must be the first, and new.
 
-        It gives the last one's outcome. If any would be refused, nothing at all is recorded.
-        `seen` is a version that the task is known to have reached.
+        It gives the outcomes of those up to the first that was not stored. Send the rest again one
+        by one, with the same keys. `seen` is a version that the task is known to have reached.
         """
         key = cast(TaskKey, requests[0].task_key)
         is_new = "task" in requests[0].frame
@@ -58,16 +59,14 @@ class Appender:
             task = CachedTask(Fold()) if is_new else self._cache.take(key, needs_content=False)
             if not is_new and task.version < max(seen, 1):
                 await task.catch_up(self._reader, key)
-            run = []
+            run: list[Draft] = []
             for request in requests:
-                run.append(draft := task.draft(request))
+                run.append(draft := replace(task.draft(request), follows=bool(run)))
                 task.advance([draft.payload] if draft.payload else [])
-            outcomes = await self._committer.commit_all(run)
-            if any(outcome.verdict not in ("stored", "repeated") for outcome in outcomes):
-                return Outcome("refused", 0, None)
-            if outcomes[-1].version == task.version:
+            outcomes = await self._committer.commit_run(run)
+            if all(outcome.verdict == "stored" for outcome in outcomes):
                 self._cache.put(key, task)
-            return outcomes[-1]
+            return list(takewhile(lambda one: one.verdict in ("stored", "repeated"), outcomes))
 
     async def create(self, request: AppendRequest) -> Outcome:
         """Store a Task frame if the task is new, and leave the task as it is otherwise."""

@@ -89,6 +89,8 @@ def encode(draft: Draft, body: str | None) -> bytes:
         fields["needs_open_request"] = True
     if draft.keeps_key:
         fields["keeps_key"] = True
+    if draft.follows:
+        fields["follows"] = True
     if draft.error:
         fields["is_invalid"] = True
     if origin.execution:

@@ -42,10 +42,14 @@ class Committer:
     async def commit(self, draft: Draft) -> Outcome:
         """Answer once the event is durable. It shares its commit with whatever else is waiting."""
         while True:
-            outcome = await self.group.submit(*await self._encode(draft))
+            [outcome] = await self.group.submit([await self._encode(draft)])
             # A redaction may have removed a file that was found stored. It is then stored anew.
             if outcome.verdict != "file_gone":
                 return outcome
+
+    async def commit_run(self, drafts: list[Draft]) -> list[Outcome]:
+        """The same for drafts of one context, which go to Postgres together."""
+        return await self.group.submit([await self._encode(draft) for draft in drafts])
 
     async def commit_all(self, drafts: list[Draft]) -> list[Outcome]:
         """The same in a transaction of their own, where one refusal undoes them all."""

@@ -49,11 +49,17 @@ Chain = tuple[str, str]
 
 @dataclass(slots=True)
 class _Append:
-    draft: Draft
-    text: bytes
+    """One draft, or several of one context that are not to be parted. Each comes with its text."""
+
+    encoded: list[tuple[Draft, bytes]]
+    size: int
     deadline: float
-    answer: asyncio.Future[Outcome]
+    answer: asyncio.Future[list[Outcome]]
     takes_fast_path: bool = False
+
+    @property
+    def draft(self) -> Draft:
+        return self.encoded[0][0]
 
 
 Batch = dict[Chain, list[_Append]]
@@ -75,8 +81,8 @@ class GroupCommit:
         self.fast_path_errors = 0
         self._logged: TTLCache[str | None, bool] = TTLCache(100, _LOG_EVERY_SECONDS)
 
-    def submit(self, draft: Draft, text: bytes) -> asyncio.Future[Outcome]:
-        """`text` is the draft, encoded. A refusal is an outcome, and not an error."""
+    def submit(self, encoded: list[tuple[Draft, bytes]]) -> asyncio.Future[list[Outcome]]:
+        """A refusal is an outcome, and not an error."""
         if self._closed:
             raise DatabaseUnavailableError("The store was closed.")
         if self._count >= _QUEUE_APPENDS or self._bytes >= _QUEUE_BYTES:
@@ -85,10 +91,11 @@ class GroupCommit:
                 f"{self._pool.address.label}. This one was not stored; try again later."
             )
         deadline = time.monotonic() + self._pool.outage_timeout
-        append = _Append(draft, text, deadline, asyncio.get_running_loop().create_future())
+        size, (draft, _) = sum(len(text) for _, text in encoded), encoded[0]
+        append = _Append(encoded, size, deadline, asyncio.get_running_loop().create_future())
         self._waiting.setdefault((draft.origin.owner, draft.context_id), deque()).append(append)
         self._count += 1
-        self._bytes += len(text)
+        self._bytes += size
         self._open_lane()
         return append.answer
 
@@ -125,16 +132,17 @@ class GroupCommit:
                 continue
             taken: list[_Append] = []
             # An append that is larger than a batch goes alone.
-            while queue and room and (len(queue[0].text) <= space or space == _BATCH_BYTES):
+            while queue and room and (queue[0].size <= space or space == _BATCH_BYTES):
                 taken.append(queue.popleft())
                 room -= 1
-                space -= len(taken[-1].text)
+                space -= taken[-1].size
             if not taken:
                 break
             batch[chain] = taken
             first = taken[0].draft
             is_change = first.state is not None and first.expected_version is not None
-            taken[0].takes_fast_path = is_change and len(taken) == 1 and first.error is None
+            is_alone = len(taken) == len(taken[0].encoded) == 1
+            taken[0].takes_fast_path = is_change and is_alone and first.error is None
         for chain in batch:
             self._under_way.add(chain)
             # To the back of the line, so that one busy context cannot starve the others.
@@ -221,17 +229,20 @@ class GroupCommit:
         outcomes = await self._pool.retrying(
             lambda connection: run_append(connection, *query), deadline
         )
-        for append, outcome in zip(appends, outcomes, strict=True):
-            if outcome.verdict == "busy":
+        end = 0
+        for append in appends:
+            own = outcomes[end : (end := end + len(append.encoded))]
+            if own[0].verdict == "busy":
                 continue
-            self._on_answer(append.draft, outcome, len(append.text))
+            for (draft, text), outcome in zip(append.encoded, own, strict=True):
+                self._on_answer(draft, outcome, len(text))
             if not append.answer.done():
-                append.answer.set_result(outcome)
+                append.answer.set_result(own)
 
     def _release(self, chain: Chain, group: list[_Append]) -> None:
         self._under_way.discard(chain)
         self._count -= len(group)
-        self._bytes -= sum(len(append.text) for append in group)
+        self._bytes -= sum(append.size for append in group)
 
     def _fail_overdue(self, appends: list[_Append], error: Exception) -> None:
         """Fail those of these, and of the ones still in line, that have waited long enough."""
@@ -254,4 +265,4 @@ async def run_append(connection: Connection, query: bytes, *parameters: object) 
 
 
 def _array(appends: list[_Append]) -> str:
-    return json_array([append.text for append in appends])
+    return json_array([text for append in appends for _, text in append.encoded])

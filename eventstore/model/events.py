@@ -108,6 +108,8 @@ class Draft:
     idempotency: Idempotency | None = None
     keeps_key: bool = False
     """Without a payload, still store an event for the key to stay with."""
+    follows: bool = False
+    """Store it only if the draft that is sent just before it is stored."""
     error: EventStoreError | None = None
     """Why its writer already knows that it cannot be stored.
 

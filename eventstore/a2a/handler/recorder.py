@@ -60,7 +60,7 @@ class Recorder:
         self, request: AppendRequest, context: ServerCallContext, *, owed: bool
     ) -> bool:
         """False if the task was over, and the change is on record as refused."""
-        request = request._replace(idempotency=_own_key(owed))
+        request = request._replace(idempotency=request.idempotency or _own_key(owed))
 
         def append(log: Log) -> Awaitable[Outcome]:
             is_new = "task" in request.frame
@@ -72,22 +72,22 @@ class Recorder:
             except (TaskFinishedError, TaskHiddenError):
                 return False
             if outcome.verdict == "unchanged":
+                self.saw(outcome.version)
                 return False
-            self._stored([request], outcome, context)
+            self._stored(request, outcome, context)
             return True
 
     async def store_together(
         self, requests: list[AppendRequest], context: ServerCallContext, *, owed: bool
-    ) -> bool:
-        """In one commit. False if one of them would be refused, and so none is stored."""
-        requests = [request._replace(idempotency=_own_key(owed)) for request in requests]
+    ) -> int:
+        """In one commit. It gives the number that were stored: the rest are for `store`."""
         async with self._writing:
-            last = await self._write(
+            outcomes = await self._write(
                 "batch", lambda log: log.appender.append_run(requests, self.version), owed
             )
-            if last.is_accepted:
-                self._stored(requests, last, context)
-            return last.is_accepted
+            for request, outcome in zip(requests, outcomes, strict=False):
+                self._stored(request, outcome, context)
+            return len(outcomes)
 
     async def keep_pace(self) -> None:
         """Wait for the plugins, and for a push sender that is far behind."""
@@ -110,7 +110,7 @@ class Recorder:
     ) -> None:
         draft = Draft(origin, kind, self.context_id, self.task_id, payload, links=links or {})
         draft = replace(draft, idempotency=_own_key(owed))
-        await self._write(kind, lambda log: log.commit(draft), owed)
+        self.saw((await self._write(kind, lambda log: log.commit(draft), owed)).version)
 
     async def settled_version(self) -> int:
         """The version, once any write that waits or is under way has landed."""
@@ -145,18 +145,14 @@ class Recorder:
         if not write.cancelled():
             write.exception()
 
-    def _stored(
-        self, requests: list[AppendRequest], last: Outcome, context: ServerCallContext
-    ) -> None:
-        self.ended_here = last.state in TERMINAL
-        for version, request in enumerate(requests, start=last.version - len(requests) + 1):
-            self.hooks.tell(request.frame, version, context)
-            if self._config.push_sender is not None and "message" not in request.frame:
-                self.pushes.send(cast(PushNotificationEvent, frame_proto(request.frame)))
+    def _stored(self, request: AppendRequest, outcome: Outcome, context: ServerCallContext) -> None:
+        self.saw(outcome.version)
+        self.ended_here = outcome.state in TERMINAL
+        self.hooks.tell(request.frame, outcome.version, context)
+        if self._config.push_sender is not None and "message" not in request.frame:
+            self.pushes.send(cast(PushNotificationEvent, frame_proto(request.frame)))
 
-    async def _write(
-        self, what: str, write: Callable[[Log], Awaitable[Outcome]], owed: bool
-    ) -> Outcome:
+    async def _write(self, what: str, write: Callable[[Log], Awaitable[T]], owed: bool) -> T:
         config, began = self._config, time.monotonic()
         attributes = {"a2a.task.id": self.task_id, "eventstore.event": str(what)}
         with (
@@ -171,7 +167,6 @@ class Recorder:
             except TaskFinishedError as error:
                 self.saw(error.version)
                 raise
-        self.saw(outcome.version)
         self.longest_write = max(self.longest_write, time.monotonic() - began)
         if config.dispatcher is not None:
             config.dispatcher.look_at(self.task_id)

@@ -12,9 +12,12 @@ from a2a.server.context import ServerCallContext
 
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.turn_lease import TurnLease
+from eventstore.errors import InvalidInputError
+from eventstore.log.append_codec import mint_key
 from eventstore.model.append_request import AppendRequest
 from eventstore.model.document import Document
 from eventstore.model.drafts import links_of, messages_in
+from eventstore.model.events import Idempotency
 from eventstore.model.executions import ExecutionLostError
 from eventstore.model.merged_chunks import MERGED_OVER, merge_chunk
 
@@ -87,6 +90,9 @@ class WriteBuffer:
         self, request: AppendRequest, size: int, on_written: Callable[[bool], None], *, owed: bool
     ) -> None:
         """It waits for the commit of an event that ends the turn, or that may prove invalid."""
+        if size > FRAME_BYTES:
+            # If it fails, as an upload may, it takes no other event with it.
+            await self.flush()
         if self._forming is None:
             await self._recorder.keep_pace()
         if self.error is not None:
@@ -102,9 +108,11 @@ class WriteBuffer:
             may_wait = now - self._last_chunk_at < self._interval and "lastChunk" not in chunk
             self._last_chunk_at = now
 
-        batch = self._forming or self._begin_batch(now + self._interval)
+        batch = self._forming or self._begin_batch(now)
         write = None
         if is_awaited or not (chunk and batch.writes and batch.writes[-1].merge(chunk, size, now)):
+            # With its own key, it is stored or refused once, however often it is sent.
+            request = request._replace(idempotency=Idempotency(mint_key(), None))
             batch.writes.append(write := _Write(request, on_written, size, now, is_awaited))
         batch.size += size
         batch.is_owed |= owed
@@ -114,21 +122,22 @@ class WriteBuffer:
         is_full = batch.size >= BATCH_BYTES or len(batch.writes) >= BATCH_EVENTS
         if is_awaited or is_full or now > batch.due_at + _LATE_SECONDS:
             await self.flush()
+            await self._recorder.keep_pace()
             if error := self.error or (write and write.error):
                 raise error
         if chunk is not None:
             self._artifacts.add(artifact_id)
 
     async def flush(self) -> None:
-        """Until all that waits is stored or has failed, and the plugins have been told."""
+        """Until all that waits is stored, or has failed."""
         if self._forming is not None:
             self._forming.due.set()
         if self._storing is not None and not self._storing.done():
             await asyncio.wait([self._storing])
-        await self._recorder.keep_pace()
 
-    def _begin_batch(self, due_at: float) -> _Batch:
-        batch = self._forming = _Batch(due_at)
+    def _begin_batch(self, now: float) -> _Batch:
+        # All tasks' batches fall due together, and so share a commit, a notification and a seal.
+        batch = self._forming = _Batch(due_at=(now // self._interval + 1) * self._interval)
         self._storing = self._recorder.see_through(self._store(batch, self._storing), batch.due)
         return batch
 
@@ -141,17 +150,19 @@ class WriteBuffer:
             await asyncio.wait([before])
         self._forming = None
         writes, owed = batch.writes, batch.is_owed
-        if self.error is None and len(writes) > 1:
-            try:
+        stored = 0
+        try:
+            if self.error is None and len(writes) > 1:
                 requests = [write.to_store() for write in writes]
-                if await self._recorder.store_together(requests, self._context, owed=owed):
-                    for write in writes:
-                        write.on_written(True)
-                    return
-            except Exception as error:
-                self.error = error
-        # One of them is refused, so each gets an answer, and a place on record, of its own.
-        for write in writes:
+                stored = await self._recorder.store_together(requests, self._context, owed=owed)
+        except InvalidInputError:
+            # Nothing was sent, and the events before the invalid one must be.
+            pass
+        except Exception as error:
+            self.error = error
+        for write in writes[:stored]:
+            write.on_written(True)
+        for write in writes[stored:]:
             if self.error is None:
                 await self._store_alone(write, owed=owed)
 

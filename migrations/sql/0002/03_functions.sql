@@ -253,6 +253,9 @@ BEGIN
         IF drafts -> i ? 'is_invalid' AND judged.verdict IN ('store', 'unchanged') AND judged.sequence IS NULL THEN
             judged.verdict := 'invalid';
         END IF;
+        IF drafts -> i ? 'follows' AND judged.verdict = 'store' AND answers[i] ->> 0 NOT IN ('stored', 'repeated') THEN
+            judged.verdict := 'stale';
+        END IF;
         IF d.files IS NOT NULL AND judged.verdict IN ('store', 'refuse') THEN
             IF NOT eventstore.hold_files(d.files, e.owner) THEN
                 judged.verdict := 'file_gone';

@@ -1,0 +1,73 @@
+"""How many streaming agents one server process holds, before their tokens come late."""
+
+import asyncio
+import json
+import statistics
+import time
+
+import httpx
+from google.protobuf.json_format import MessageToDict
+
+from benchmarks.figures import short, table
+from benchmarks.handlers import ALL
+from benchmarks.server import serving
+from benchmarks.talker import TOKENS_A_SECOND, asking
+from tests.support.postgres import Server
+
+_TOKENS, _MOST_DELAY = 250, 0.25
+_STEPS = 1, 2, 3, 4, 6, 8, 12, 16, 20, 24, 32, 40, 48, 64, 80, 96, 112, 128, 160, 192, 256, 384, 512
+
+
+async def _delays(address: str, start: float) -> list[float]:
+    """From when each token was due, so that an agent which is held up counts as late.
+
+    The SDK's client would take more CPU than the server.
+    """
+    await asyncio.sleep(start - time.time())
+    due = start + 0.1
+    params = MessageToDict(asking(_TOKENS, words=1, paced_from=due))
+    call = {"jsonrpc": "2.0", "id": 1, "method": "SendStreamingMessage", "params": params}
+    delays: list[float] = []
+    async with (
+        httpx.AsyncClient(trust_env=False, verify=False, timeout=120) as http,
+        http.stream("POST", address, json=call, headers={"A2A-Version": "1.0"}) as response,
+    ):
+        async for line in response.aiter_lines():
+            if line.startswith("data:"):
+                update = json.loads(line[5:])["result"].get("artifactUpdate")
+                for _ in update["artifact"]["parts"] if update else ():
+                    delays.append(time.time() - due - len(delays) / TOKENS_A_SECOND)
+    assert len(delays) == _TOKENS
+    return delays
+
+
+async def _delay_with(address: str, agents: int) -> float:
+    """The 99th percentile. The agents begin within one second."""
+    now = time.time()
+    found = await asyncio.gather(*(_delays(address, now + n / agents) for n in range(agents)))
+    return statistics.quantiles([delay for some in found for delay in some], n=100)[98]
+
+
+async def _most_agents(address: str) -> tuple[int, float]:
+    """Up the steps, three at a time, and then back down to one that holds."""
+    for top in range(0, len(_STEPS), 3):
+        if (delay := await _delay_with(address, _STEPS[top])) >= _MOST_DELAY:
+            break
+    while top and delay >= _MOST_DELAY:
+        top -= 1
+        delay = await _delay_with(address, _STEPS[top])
+    return _STEPS[top] * (delay < _MOST_DELAY), delay
+
+
+async def run(server: Server, rounds: int) -> None:
+    """One search for each, whatever the number of rounds."""
+    found = []
+    for which in ALL:
+        with server.database() as url:
+            async with serving(which, url) as address:
+                found.append(await _most_agents(address))
+    rows = [
+        ["Agents at 50 tokens a second", *(str(agents) for agents, _ in found)],
+        ["Their 99th percentile of delay (ms)", *(short(delay * 1000) for _, delay in found)],
+    ]
+    table(["One process", *ALL], rows)

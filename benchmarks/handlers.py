@@ -1,0 +1,37 @@
+"""The handlers that are compared, each with the same agent. It also runs on the first release."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from a2a.server.cluster import DatabaseTaskEventStream, VersionedDatabaseTaskStore
+from a2a.server.request_handlers import DefaultRequestHandler
+from a2a.server.tasks import InMemoryTaskStore
+
+from benchmarks.talker import Talker
+from eventstore import EventStore
+from eventstore.a2a import EventSourcedRequestHandler
+from tests.support.scripted import card
+from tests.support.sdk import sdk_engine
+
+IN_MEMORY, ON_POSTGRES = "The SDK in memory", "The SDK on Postgres"
+OURS, MERGING = "This store", "With `flush_interval=0.1`"
+ALL = IN_MEMORY, ON_POSTGRES, OURS, MERGING
+
+
+@asynccontextmanager
+async def open_handler(which: str, url: str) -> AsyncIterator[DefaultRequestHandler]:
+    async with AsyncExitStack() as stack:
+        if which == IN_MEMORY:
+            handler = DefaultRequestHandler(Talker(), InMemoryTaskStore(), card())
+        elif which == ON_POSTGRES:
+            engine = await stack.enter_async_context(sdk_engine(url, pool_size=16))
+            tasks = VersionedDatabaseTaskStore(engine)
+            await tasks.initialize()
+            stream = DatabaseTaskEventStream(engine)
+            handler = DefaultRequestHandler(Talker(), tasks, card(), event_stream=stream)
+        else:
+            store = await stack.enter_async_context(EventStore(url))
+            options = {"flush_interval": 0.1} if which == MERGING else {}
+            handler = EventSourcedRequestHandler(Talker(), store, card(), **options)
+        stack.push_async_callback(handler.aclose)
+        yield handler

@@ -1,0 +1,67 @@
+"""What a token costs, from the executor through a whole handler to its caller."""
+
+import asyncio
+import time
+
+import psutil
+import psycopg
+from a2a.server.request_handlers import RequestHandler
+
+from benchmarks.figures import STORED_BYTES, Figures, milliseconds
+from benchmarks.handlers import ALL, open_handler
+from benchmarks.talker import TOKENS_A_SECOND, stream_through
+from tests.support.postgres import Server, value
+
+UNPACED = "1,000 one-word chunks, unpaced (ms)"
+CPU = "CPU for a token at 50 a second, 10 agents (ms)"
+DISK = "Disk for that token (bytes)"
+
+_AGENTS, _TOKENS = 10, 250
+
+
+def _cpu_seconds(sql: psycopg.Connection) -> float:
+    """Of this process, and of all of Postgres, which must be on this machine."""
+    postmaster = psutil.Process(sql.info.backend_pid).parent()
+    times = [process.cpu_times() for process in (postmaster, *postmaster.children())]
+    return time.process_time() + sum(sum(one[:4]) for one in times)
+
+
+async def _paced(
+    handler: RequestHandler, sql: psycopg.Connection, agents: int
+) -> tuple[float, float]:
+    """The milliseconds of CPU and the bytes for each token. The sealer's work counts too."""
+    await asyncio.sleep(0.3)
+    stored, cpu, now = value(sql, STORED_BYTES), _cpu_seconds(sql), time.time()
+
+    async def agent(delay: float) -> None:
+        await asyncio.sleep(delay)
+        await stream_through(handler, _TOKENS, words=1, paced_from=now + delay)
+
+    # Out of step with each other, as real agents are.
+    await asyncio.gather(*(agent(n * 11.3 / TOKENS_A_SECOND / agents) for n in range(agents)))
+    await asyncio.sleep(0.3)
+    cpu, tokens = _cpu_seconds(sql) - cpu, agents * _TOKENS
+    return cpu * 1000 / tokens, float(value(sql, STORED_BYTES) - stored) / tokens
+
+
+async def _round(handler: RequestHandler, sql: psycopg.Connection) -> dict[str, float]:
+    await asyncio.gather(*(stream_through(handler, 20) for _ in range(_AGENTS)))
+    cpu, disk = await _paced(handler, sql, _AGENTS)
+    return {
+        UNPACED: await milliseconds(lambda: stream_through(handler, 1000, words=1), 1),
+        CPU: cpu,
+        "The same, a lone agent (ms)": (await _paced(handler, sql, 1))[0],
+        DISK: disk,
+    }
+
+
+async def run(server: Server, rounds: int) -> Figures:
+    figures = Figures()
+    with server.database() as url, psycopg.connect(url, autocommit=True) as sql:
+        for _ in range(rounds):
+            # One at a time, so that none is charged for what another does while idle.
+            for which in ALL:
+                async with open_handler(which, url) as handler:
+                    figures.add(which, await _round(handler, sql))
+    figures.show(ALL)
+    return figures
