@@ -13,10 +13,10 @@ from benchmarks.talker import TOKENS_A_SECOND, stream_through
 from tests.support.postgres import Server, value
 
 UNPACED = "1,000 one-word chunks, unpaced (ms)"
-CPU = "CPU for a token at 50 a second, 10 agents (ms)"
-DISK = "Disk for that token (bytes)"
+CPU = "CPU for a token at 50 a second, 50 agents (ms)"
+DISK = "Disk for a token, 50 agents (bytes)"
 
-_AGENTS, _TOKENS = 10, 250
+_AGENTS, _TOKENS = 50, 200
 
 
 def _cpu_seconds(sql: psycopg.Connection) -> float:
@@ -45,11 +45,12 @@ async def _paced(
 
 
 async def _round(handler: RequestHandler, sql: psycopg.Connection) -> dict[str, float]:
-    await asyncio.gather(*(stream_through(handler, 20) for _ in range(_AGENTS)))
+    await asyncio.gather(*(stream_through(handler, 20) for _ in range(16)))
     cpu, disk = await _paced(handler, sql, _AGENTS)
     return {
-        UNPACED: await milliseconds(lambda: stream_through(handler, 1000, words=1), 1),
+        UNPACED: await milliseconds(lambda: stream_through(handler, 1000, words=1), 3),
         CPU: cpu,
+        "The same, 10 agents (ms)": (await _paced(handler, sql, 10))[0],
         "The same, a lone agent (ms)": (await _paced(handler, sql, 1))[0],
         DISK: disk,
     }

@@ -21,17 +21,15 @@ _ROLES = {number: name for name, number in pb.Role.items()}
 
 def frame_json(event: Event) -> Document:
     """The JSON of the stream response that carries `event`."""
+    if isinstance(event, pb.TaskArtifactUpdateEvent):
+        return {"artifactUpdate": _artifact_update(event)}
     if isinstance(event, pb.Task):
         return {"task": task_json(event)}
     if isinstance(event, pb.Message):
         return {"message": message_json(event)}
     body = _present(taskId=event.task_id, contextId=event.context_id)
-    if isinstance(event, pb.TaskStatusUpdateEvent):
-        body["status"] = status_json(event.status)
-        return {"statusUpdate": _with_metadata(body, event)}
-    body["artifact"] = _artifact(event.artifact)
-    body |= _present(append=event.append, lastChunk=event.last_chunk)
-    return {"artifactUpdate": _with_metadata(body, event)}
+    body["status"] = status_json(event.status)
+    return {"statusUpdate": _with_metadata(body, event)}
 
 
 def task_json(task: pb.Task) -> Document:
@@ -91,14 +89,33 @@ def struct_json(struct: Struct, depth: int = 0) -> Document:
     return {key: _value(struct.fields[key], depth + 1) for key in sorted(struct.fields)}
 
 
+# Every token comes through these two, and `_present` would double their time.
+def _artifact_update(update: pb.TaskArtifactUpdateEvent) -> Document:
+    body: Document = {}
+    if task_id := update.task_id:
+        body["taskId"] = task_id
+    if context_id := update.context_id:
+        body["contextId"] = context_id
+    body["artifact"] = _artifact(update.artifact)
+    if update.append:
+        body["append"] = True
+    if update.last_chunk:
+        body["lastChunk"] = True
+    return _with_metadata(body, update)
+
+
 def _artifact(artifact: pb.Artifact) -> Document:
-    body = _present(
-        artifactId=artifact.artifact_id,
-        name=artifact.name,
-        description=artifact.description,
-        parts=[_part(part) for part in artifact.parts],
-        extensions=artifact.extensions[:],
-    )
+    body: Document = {}
+    if artifact_id := artifact.artifact_id:
+        body["artifactId"] = artifact_id
+    if name := artifact.name:
+        body["name"] = name
+    if description := artifact.description:
+        body["description"] = description
+    if parts := artifact.parts[:]:
+        body["parts"] = list(map(_part, parts))
+    if extensions := artifact.extensions:
+        body["extensions"] = extensions[:]
     return _with_metadata(body, artifact)
 
 

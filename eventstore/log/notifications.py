@@ -9,10 +9,8 @@ import asyncio
 import hashlib
 import logging
 import secrets
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
 
 import psycopg
 
@@ -20,6 +18,7 @@ from eventstore.errors import DatabaseError
 from eventstore.log.append_codec import Outcome
 from eventstore.log.read import Change
 from eventstore.log.sql import SQL
+from eventstore.log.topic import Topic, Watch
 from eventstore.model.events import Draft, EventType
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.postgres.address import Address
@@ -38,31 +37,6 @@ _URGENT_PACE = 0.002
 _RECONNECT_PAUSE = 0.5
 # A notification holds 8,000 bytes.
 _TOKENS_PER_NOTIFICATION = 400
-_INBOX_CHANGES = 64
-_INBOX_BYTES = 1024 * 1024
-
-
-@dataclass(eq=False)
-class Watch:
-    owner: str
-    task_id: str
-    version: int | None
-    """The last version that the reader has seen, kept up by the reader. None to await the end."""
-    woken: asyncio.Event = field(default_factory=asyncio.Event)
-    must_read: bool = True
-    """Whether the log may have something that the inbox has not."""
-    inbox: deque[tuple[Change, int]] = field(default_factory=deque)
-    """This process's own writes and their sizes, handed over to save a read."""
-
-    def wake(self, change: Change | None = None, size: int = 0) -> None:
-        has_room = len(self.inbox) < _INBOX_CHANGES and (
-            size + sum(held for _, held in self.inbox) <= _INBOX_BYTES
-        )
-        if change is not None and has_room:
-            self.inbox.append((change, size))
-        else:
-            self.must_read = True
-        self.woken.set()
 
 
 class Notifications:
@@ -77,7 +51,7 @@ class Notifications:
         self._feed_token = self._token(*FEED, ending=True)
         self.feed_notification = f"0 {self._feed_token}"
         """What the sealer sends in its own commit. Its sender, 0, is no process, so all hear it."""
-        self._watches: dict[str, set[Watch]] = {}
+        self._topics: dict[str, Topic] = {}
         self._is_urgent = asyncio.Event()
         self._unsent: set[str] = set()
         self._sending: asyncio.Task[None] | None = None
@@ -114,14 +88,14 @@ class Notifications:
         if not self._receiving:
             self._receiving = [asyncio.create_task(run()) for run in (self._listen, self._poll)]
         token = self._token(owner, task_id, ending=version is None)
-        watch = Watch(owner, task_id, version)
-        self._watches.setdefault(token, set()).add(watch)
+        topic = self._topics.get(token) or self._topics.setdefault(token, Topic(owner, task_id))
+        watch = topic.add(version)
         try:
             yield watch
         finally:
-            self._watches[token].discard(watch)
-            if not self._watches[token]:
-                del self._watches[token]
+            topic.watches.discard(watch)
+            if not topic.watches:
+                del self._topics[token]
 
     async def flush(self) -> None:
         """A command that cancels a task and exits must still notify the others."""
@@ -136,7 +110,7 @@ class Notifications:
         await asyncio.gather(*self._receiving, return_exceptions=True)
 
     def wake_all(self) -> None:
-        for token in self._watches:
+        for token in self._topics:
             self._wake(token)
 
     def _token(self, owner: str, task_id: str, *, ending: bool) -> str:
@@ -144,8 +118,8 @@ class Notifications:
         return hashlib.blake2b(name, key=self._secret, digest_size=8).hexdigest()
 
     def _wake(self, token: str, change: Change | None = None, size: int = 0) -> None:
-        for watch in self._watches.get(token, ()):
-            watch.wake(change, size)
+        if topic := self._topics.get(token):
+            topic.wake(change, size)
 
     async def _send(self) -> None:
         while self._unsent:
@@ -185,12 +159,10 @@ class Notifications:
     async def _poll(self) -> None:
         while True:
             await asyncio.sleep(self._poll_interval)
-            groups = [list(watches) for watches in self._watches.values()]
-            if not groups:
+            topics = list(self._topics.values())
+            if not topics:
                 continue
-            wanted = ([group[0].owner for group in groups], [group[0].task_id for group in groups])
+            wanted = [topic.owner for topic in topics], [topic.task_id for topic in topics]
             with suppress(DatabaseError):
                 for number, version, is_over in await self._db.rows(SQL["heads"], wanted):
-                    for watch in groups[number - 1]:
-                        if is_over or (watch.version is not None and version > watch.version):
-                            watch.wake()
+                    topics[number - 1].wake_those_behind(version, is_over=is_over)

@@ -3,11 +3,12 @@
 import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from functools import partial
 from typing import NamedTuple
 
 from eventstore.log.log import Log
-from eventstore.log.notifications import Watch
 from eventstore.log.read import Change, read_changes, read_task
+from eventstore.log.topic import Watch
 from eventstore.model.document import Document
 from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import TERMINAL
@@ -22,13 +23,16 @@ async def follow_changes(
     *,
     agent: str,
     until: asyncio.Future[int] | None = None,
+    look_first: bool = True,
 ) -> AsyncGenerator[Change, None]:
     """Each version above `after`, once and in order, until the task ends or is hidden.
 
     It also ends at the version that `until` comes to hold. A page is read only when the reader has
-    taken the last, so a slow one holds a page and an inbox at most.
+    taken the last, so a slow one holds a page and an inbox at most. `look_first` is as in
+    `await_ending`.
     """
     with log.notifications.watch(owner, task_id, after) as watch:
+        watch.must_read = look_first
         if until is not None:
             until.add_done_callback(lambda _: watch.woken.set())
         while True:
@@ -40,9 +44,10 @@ async def follow_changes(
             changes = [change for change in _from_inbox(watch, after) if change.agent == agent]
             if not changes and (watch.must_read or last is not None):
                 watch.must_read = False
-                changes, is_over, has_more = await read_changes(
-                    log.reader, owner, task_id, after, agent=agent
-                )
+                read = partial(read_changes, log.reader, owner, task_id, after, agent=agent)
+                # No notification need have told of the version that `until` holds.
+                reading = read() if last is not None else watch.topic.share((agent, after), read)
+                changes, is_over, has_more = await reading
                 watch.must_read |= has_more
                 if is_over and not changes:
                     return
@@ -106,6 +111,7 @@ async def follow_frames(
     agent: str,
     until: asyncio.Future[int] | None = None,
     with_messages: bool = False,
+    look_first: bool = True,
 ) -> AsyncGenerator[VersionFrame, None]:
     """What a client is to be sent for each version: the task if it is new, then only updates.
 
@@ -115,7 +121,9 @@ async def follow_frames(
     # Only a patch needs the whole task to become frames, so it is not loaded before one comes.
     folded: Fold | None = None
     messages: list[Document] = []
-    changes = follow_changes(log, owner, task_id, after, agent=agent, until=until)
+    changes = follow_changes(
+        log, owner, task_id, after, agent=agent, until=until, look_first=look_first
+    )
     async with aclosing(changes):
         async for version, _, _, stored, request in changes:
             # One event's files at a time, however many a page names.

@@ -15,12 +15,16 @@ def merge_chunk(held: Document, chunk: Document) -> bool:
     if (
         held.get("lastChunk")
         or not chunk.get("append")
+        or held["taskId"] != chunk.get("taskId")
+        or held["contextId"] != chunk.get("contextId")
         or artifact.get("artifactId") != added.get("artifactId")
         or not same(held.get("metadata"), chunk.get("metadata"))
         or not same(artifact.get("metadata"), added.get("metadata"))
-        or any(key != "parts" and value != artifact.get(key) for key, value in added.items())
     ):
         return False
+    for key in added:
+        if key != "parts" and added[key] != artifact.get(key):
+            return False
     if "parts" in added:
         artifact.setdefault("parts", []).extend(added["parts"])
     if chunk.get("lastChunk"):

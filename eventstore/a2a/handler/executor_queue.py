@@ -56,6 +56,8 @@ class ExecutorQueue(EventQueue):
         """Kept, because an executor may swallow what its queue raises."""
 
     async def enqueue_event(self, event: Event) -> None:
+        if isinstance(event, pb.TaskArtifactUpdateEvent) and self._joins_last_chunk(event):
+            return
         async with self._in_order:
             try:
                 await self._accept(event)
@@ -91,6 +93,17 @@ class ExecutorQueue(EventQueue):
             await self._take_in_message(owed=True)
             ids = self._recorder.task_id, self._recorder.context_id, self._progress.request
             return await self._change(failed_update(*ids, "The agent failed."), owed=True)
+
+    def _joins_last_chunk(self, chunk: pb.TaskArtifactUpdateEvent) -> bool:
+        """The fast path for tokens. What was checked for that chunk holds for this one."""
+        if self._buffer is None or self._lease is None or self._in_order.locked():
+            return False
+        if self._lease.lost.done() or self._lease.has_returned or self._next_mark:
+            return False
+        try:
+            return self._buffer.join(frame_json(chunk)["artifactUpdate"], chunk.ByteSize())
+        except InvalidInputError:
+            return False
 
     async def _accept(self, event: Event) -> None:
         if self._lease is not None and self._lease.lost.done():

@@ -51,12 +51,20 @@ async def frames_for_caller(
     *,
     until: asyncio.Future[int],
     with_messages: bool = False,
+    look_first: bool = True,
 ) -> AsyncGenerator[VersionFrame, None]:
     """`follow_frames`, taken up again after an outage. No read comes between a version's frames."""
     log, agent = await open_log(config.store), config.store.agent
     while True:
         frames = follow_frames(
-            log, owner, task_id, after, agent=agent, until=until, with_messages=with_messages
+            log,
+            owner,
+            task_id,
+            after,
+            agent=agent,
+            until=until,
+            with_messages=with_messages,
+            look_first=look_first,
         )
         try:
             async with aclosing(frames):
@@ -65,6 +73,7 @@ async def frames_for_caller(
                     yield item
             return
         except DatabaseUnavailableError as error:
+            look_first = True
             await _pause_unless_closing(config, error)
 
 

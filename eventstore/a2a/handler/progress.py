@@ -21,6 +21,8 @@ class TurnProgress:
     arrival: asyncio.Event = field(default_factory=asyncio.Event)
     """Set once the request is on record, or has been refused."""
     was_recorded: bool = False
+    is_first: bool = False
+    """Whether there was no task when it went on record here, and so nothing to catch up on."""
     started_at: int | None = None
     """The task's version when the executor got the request."""
     resent: asyncio.Future[int] = field(default_factory=_future)

@@ -144,7 +144,7 @@ async def _with_resent_task(
             after = turn.resent.result()
             if found := await _task_at(config, turn, after):
                 yield VersionFrame(after, {"task": found}, None)
-    async with aclosing(follow(after, until=turn.over)) as frames:
+    async with aclosing(follow(after, until=turn.over, look_first=not turn.is_first)) as frames:
         async for item in frames:
             if _is_past(turn, item):
                 return

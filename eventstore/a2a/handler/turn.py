@@ -142,6 +142,7 @@ class Turn:
         except TaskFinishedError as error:
             raise UnsupportedOperationError(str(error)) from error
         self.lease.is_held = self.progress.was_recorded = True
+        self.progress.is_first = not self._recorder.version
         self.progress.arrival.set()
 
     async def _take_turn(self, one_at_a_time: asyncio.Lock) -> None:

@@ -42,7 +42,9 @@ class _Write:
 
     def merge(self, chunk: Document, size: int, now: float) -> bool:
         held = self.request.frame.get("artifactUpdate")
-        if not held or self.size + size > FRAME_BYTES or not merge_chunk(held, chunk):
+        if not held or self.is_awaited or self.size + size > FRAME_BYTES:
+            return False
+        if not merge_chunk(held, chunk):
             return False
         self.size, self.merged_at = self.size + size, now
         return True
@@ -85,6 +87,22 @@ class WriteBuffer:
     @property
     def is_busy(self) -> bool:
         return self._storing is not None and not self._storing.done()
+
+    def join(self, chunk: Document, size: int) -> bool:
+        """`add`, for a chunk that merges with the last event and need not wait or be hurried."""
+        batch, now = self._forming, self._loop.time()
+        if (
+            batch is None
+            or self.error is not None
+            or "lastChunk" in chunk
+            or batch.size + size >= BATCH_BYTES
+            or now > batch.due_at + _LATE_SECONDS
+            or not batch.writes[-1].merge(chunk, size, now)
+        ):
+            return False
+        batch.size += size
+        self._last_chunk_at = now
+        return True
 
     async def add(
         self, request: AppendRequest, size: int, on_written: Callable[[bool], None], *, owed: bool
