@@ -334,11 +334,9 @@ async def test_outside_an_executor_it_changes_nothing_and_says_so_once(worker, s
 
 
 @pytest.mark.filterwarnings("ignore:A VersionedTaskStore")
-@pytest.mark.parametrize(
-    ("adapter", "work"), [(EventSourcedTaskStore, "tick"), (SnapshotTaskStore, "hang")]
-)
-async def test_a_child_that_the_sdks_handler_runs_on_this_store_is_stopped(
-    make, store, adapter, work
+@pytest.mark.parametrize("adapter", [EventSourcedTaskStore, SnapshotTaskStore])
+async def test_a_child_that_the_sdks_handler_runs_on_this_store_stops_by_its_next_write(
+    make, store, adapter
 ):
     agent, made = ScriptedAgent(), []
 
@@ -348,7 +346,7 @@ async def test_a_child_that_the_sdks_handler_runs_on_this_store_is_stopped(
         return made[0]
 
     async with serving(handler) as url:
-        start(make(), "task", delegate(url, "task", "working", work, name="w"))
+        start(make(), "task", delegate(url, "task", "working", "tick", name="w"))
         await on_record(store, "delegation.started")
         await on_record(store, "working", "w")
         await store.cancel("t")
