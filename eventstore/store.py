@@ -337,13 +337,18 @@ class EventStore:
         context_id: str | None = None,
         sequence: int | None = None,
         owner: str = "",
+        keep_events: bool = False,
     ) -> TimeTravel:
         """The branches of a context, or of one task, as they stood after an event or the last.
 
-        It is for display: a large file's part has a placeholder in place of the bytes.
+        It is for display: a large file's part has a placeholder in place of the bytes. With
+        `keep_events`, the next call reads only what is new. Calls then share their events and
+        payloads, so do not change them.
         """
         reader = (await open_log(self)).reader
-        return await time_travel(reader, owner, task_id, context_id, sequence)
+        return await time_travel(
+            reader, owner, task_id, context_id, sequence, keep_events=keep_events
+        )
 
     async def files(self, context_id: str, *, owner: str = "") -> Files:
         """The file parts of a context whose bytes are in the record."""

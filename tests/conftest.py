@@ -12,6 +12,7 @@ from tests.support.postgres import postgres_server
 from tests.support.proxy import Proxy
 from tests.support.proxying import Stage
 from tests.support.receiver import Receiver
+from tests.support.traffic import Traffic
 
 settings.register_profile(
     "seeded",
@@ -71,6 +72,11 @@ async def replica(url):
 def sql(url):
     with psycopg.connect(url, autocommit=True) as connection:
         yield connection
+
+
+@pytest.fixture
+def traffic(monkeypatch):
+    return Traffic(monkeypatch)
 
 
 @pytest.fixture

@@ -96,7 +96,9 @@ async def context(
     report: bool = False,
 ) -> Response:
     """`start` is the number of the first branch shown. It follows `task`, or the event's task."""
-    then = await service.audits.time_travel(context_id=context_id, sequence=at, owner=owner)
+    then = await service.audits.time_travel(
+        context_id=context_id, sequence=at, owner=owner, keep_events=True
+    )
     begun = {branch.task_id: branch for branch in then.context.branches}
     later = (e.task_id for e in then.events if e.version == 1 and e.task_id)
     order = list(dict.fromkeys([*begun, *later]))
@@ -137,7 +139,7 @@ async def task(
     start: Number = None,
 ) -> Response:
     """`first` and `last` unfold the events between two sequence numbers."""
-    now = await service.audits.time_travel(task_id=task_id, owner=owner)
+    now = await service.audits.time_travel(task_id=task_id, owner=owner, keep_events=True)
     if not now.context.branches:
         raise TaskNotFoundError(task_id, owner)
     events = [

@@ -1,4 +1,4 @@
-"""The fold again, on protobuf, to learn cheaply whether a saved task is just what its event gives.
+"""The fold again, on protobuf, so that a change to a long task does not mean converting all of it.
 
 The SDK has the same rules, but they may change, and the store's may not. A property test holds
 this copy to `model.fold`.
@@ -8,10 +8,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from a2a.types import a2a_pb2 as pb
+from google.protobuf.message import DecodeError, EncodeError
 
+from eventstore.a2a.to_proto import frame_proto, task_proto
+from eventstore.errors import InvalidInputError
+from eventstore.log.read_folded import Form
+from eventstore.model.document import Document
 from eventstore.model.fold import missing_artifact
 
 Update = pb.TaskStatusUpdateEvent | pb.TaskArtifactUpdateEvent
+
+# Beyond this, the fold of JSON is the faster one.
+_MOST_PAYLOADS = 256
 
 
 @dataclass(slots=True)
@@ -28,13 +36,17 @@ class ProtoFold:
         copy.CopyFrom(task)
         return cls(copy, version, copy.ByteSize())
 
-    def apply(self, update: Update) -> None:
+    def apply(self, update: Update | pb.Message) -> None:
         task = self.task
         # Protobuf frees nothing until the whole task goes, so what is replaced still counts.
         self.size += update.ByteSize()
+        if not isinstance(update, pb.TaskArtifactUpdateEvent) and task.status.HasField("message"):
+            task.history.append(task.status.message)
+            task.status.ClearField("message")
+        if isinstance(update, pb.Message):
+            task.history.append(update)
+            return
         if isinstance(update, pb.TaskStatusUpdateEvent):
-            if task.status.HasField("message"):
-                task.history.append(task.status.message)
             _merge_metadata(task, update)
             task.status.CopyFrom(update.status)
             task.status.SetInParent()
@@ -56,3 +68,28 @@ def _merge_metadata(target: Any, source: Any) -> None:
     if source.HasField("metadata"):
         for key, value in source.metadata.fields.items():
             target.metadata.fields[key].CopyFrom(value)
+
+
+def _dump(task: pb.Task) -> bytes | None:
+    try:
+        return bytes(task.SerializeToString())
+    except EncodeError:
+        return None
+
+
+def _resume(snapshot: bytes, payloads: list[Document]) -> pb.Task | None:
+    if len(payloads) > _MOST_PAYLOADS or any("patch" in payload for payload in payloads):
+        return None
+    try:
+        folded = ProtoFold(pb.Task.FromString(snapshot), 0, 0)
+        for event in (frame_proto(payload["frame"]) for payload in payloads if "frame" in payload):
+            if isinstance(event, pb.Task):
+                return None
+            folded.apply(event)
+    except (DecodeError, EncodeError, InvalidInputError):
+        # Protobuf builds deeper messages than it parses.
+        return None
+    return folded.task
+
+
+PROTO = Form(task_proto, _dump, _resume)

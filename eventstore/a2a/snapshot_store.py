@@ -8,7 +8,6 @@ from a2a.types import a2a_pb2 as pb
 
 from eventstore.a2a.origins import saver_origin
 from eventstore.a2a.to_json import frame_json
-from eventstore.a2a.to_proto import task_proto
 from eventstore.a2a.visibility import hide_for_caller, list_page, visible_task
 from eventstore.errors import ConflictError, TaskFinishedError
 from eventstore.model.append_request import AppendRequest
@@ -38,8 +37,8 @@ class SnapshotTaskStore(TaskStore):
                 raise ConcurrentTaskModificationError(task.id) from error
 
     async def get(self, task_id: str, context: ServerCallContext) -> pb.Task | None:
-        head = await visible_task(self._store, self._owner_of(context), task_id)
-        return task_proto(head.task()) if head else None
+        found = await visible_task(self._store, self._owner_of(context), task_id)
+        return found.task if found else None
 
     async def list(
         self, params: pb.ListTasksRequest, context: ServerCallContext

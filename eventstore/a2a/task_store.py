@@ -16,9 +16,8 @@ from cachetools import LRUCache
 from eventstore.a2a.origins import saver_origin
 from eventstore.a2a.proto_fold import ProtoFold, Update
 from eventstore.a2a.to_json import frame_json, state_name, task_json, timestamp_json
-from eventstore.a2a.to_proto import task_proto
 from eventstore.a2a.versions import version_number
-from eventstore.a2a.visibility import hide_for_caller, list_page, visible_task
+from eventstore.a2a.visibility import hide_for_caller, list_page, visible_head, visible_task
 from eventstore.errors import ConflictError, StaleVersionError, TaskNotFoundError
 from eventstore.log.append_codec import Outcome
 from eventstore.log.task_cache import CACHE_BYTES, cache_weight
@@ -69,10 +68,8 @@ class EventSourcedTaskStore(VersionedTaskStore):
         return TaskVersion(outcome.version)
 
     async def get(self, task_id: str, context: ServerCallContext) -> StoredTask | None:
-        head = await visible_task(self._store, self._owner_of(context), task_id)
-        if head is None:
-            return None
-        return StoredTask(task_proto(head.task()), TaskVersion(head.version))
+        found = await visible_task(self._store, self._owner_of(context), task_id)
+        return StoredTask(found.task, TaskVersion(found.head.version)) if found else None
 
     async def list(
         self, params: pb.ListTasksRequest, context: ServerCallContext
@@ -117,7 +114,7 @@ class EventSourcedTaskStore(VersionedTaskStore):
                 return await self._save(origin, task, update, based_on)
             except StaleVersionError:
                 pass
-        elif not await visible_task(self._store, origin.owner, task.id, after=None):
+        elif not await visible_head(self._store, origin.owner, task.id):
             raise TaskNotFoundError(task.id, origin.owner)
         if not isinstance(update, pb.TaskStatusUpdateEvent) or update.status != task.status:
             update = pb.TaskStatusUpdateEvent(task_id=task.id, status=task.status)
@@ -125,12 +122,12 @@ class EventSourcedTaskStore(VersionedTaskStore):
         return await (await open_log(self._store)).appender.append(request)
 
     async def _load(self, owner: str, task_id: str, version: int) -> ProtoFold:
-        head = await visible_task(self._store, owner, task_id, version=version)
-        if head is None:
+        found = await visible_task(self._store, owner, task_id, version=version)
+        if found is None:
             raise TaskNotFoundError(task_id, owner)
+        head, task = found
         if head.version != version:
             raise StaleVersionError(task_id, version, head.version)
-        task = task_proto(head.task())
         return ProtoFold(task, version, task.ByteSize())
 
 

@@ -9,41 +9,44 @@ from a2a.utils.constants import DEFAULT_LIST_TASKS_PAGE_SIZE
 from a2a.utils.errors import InvalidParamsError
 
 from eventstore.a2a.origins import caller_origin
+from eventstore.a2a.proto_fold import PROTO
 from eventstore.a2a.protocol_errors import as_protocol_errors
 from eventstore.a2a.to_json import state_name
 from eventstore.a2a.to_proto import task_proto
 from eventstore.commands.hide import hide_task
 from eventstore.log.read import TaskHead, read_task, read_tasks
+from eventstore.log.read_folded import Folded, read_folded
 from eventstore.projections.lists import list_for_server
 from eventstore.store import EventStore, open_log
 
 
+async def visible_head(store: EventStore, owner: str, task_id: str) -> TaskHead | None:
+    with as_protocol_errors():
+        head = await read_task((await open_log(store)).reader, owner, task_id, after=None)
+    return head if head and _is_visible(store, head) else None
+
+
 async def visible_task(
-    store: EventStore,
-    owner: str,
-    task_id: str,
-    *,
-    after: int | None = 0,
-    version: int | None = None,
-) -> TaskHead | None:
+    store: EventStore, owner: str, task_id: str, *, version: int | None = None
+) -> Folded[pb.Task] | None:
     """`read_visible`, with the protocol's errors in place of the store's."""
     with as_protocol_errors():
-        return await read_visible(store, owner, task_id, after=after, version=version)
+        return await read_visible(store, owner, task_id, version=version)
 
 
 async def read_visible(
-    store: EventStore, owner: str, task_id: str, *, after: int | None = 0, version: int | None
-) -> TaskHead | None:
+    store: EventStore, owner: str, task_id: str, *, version: int | None
+) -> Folded[pb.Task] | None:
     """None too for a task that is hidden, or another agent's."""
     reader = (await open_log(store)).reader
-    head = await read_task(reader, owner, task_id, after=after, version=version)
-    return head if head and _is_visible(store, head) else None
+    found = await read_folded(reader, owner, task_id, PROTO, version=version)
+    return found if found and _is_visible(store, found.head) else None
 
 
 async def hide_for_caller(
     store: EventStore, owner: str, task_id: str, context: ServerCallContext
 ) -> None:
-    if await visible_task(store, owner, task_id, after=None):
+    if await visible_head(store, owner, task_id):
         await hide_task((await open_log(store)), caller_origin(store, owner, context), task_id)
 
 

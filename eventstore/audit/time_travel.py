@@ -14,6 +14,10 @@ from eventstore.model.document import Document
 from eventstore.model.events import Event, EventType
 from eventstore.model.times import in_utc
 
+_MANY_EVENTS = 200
+# What an `Event` takes in memory, beside its text.
+_EVENT_BYTES = 4300
+
 
 @dataclass(frozen=True)
 class TimeTravel:
@@ -30,10 +34,15 @@ class TimeTravel:
 
 
 async def time_travel(
-    reader: Reader, owner: str, task_id: str | None, context_id: str | None, sequence: int | None
+    reader: Reader,
+    owner: str,
+    task_id: str | None,
+    context_id: str | None,
+    sequence: int | None,
+    *,
+    keep_events: bool,
 ) -> TimeTravel:
-    stored = events_of(reader._replace(with_files=False), owner, task_id, context_id)
-    events = [await with_file_placeholders(reader, event) async for event in stored]
+    events = await (_kept_events if keep_events else _events)(reader, owner, task_id, context_id)
     sequences = [event.sequence for event in events]
     if sequence is not None and sequence not in sequences:
         raise NotFoundError(
@@ -55,6 +64,39 @@ async def branches_at(reader: Reader, owner: str, context_id: str, at: datetime)
             f"{events[0].recorded_at.isoformat()}."
         )
     return await build_branches(reader, owner, _by_then(events, count), at)
+
+
+async def _events(
+    reader: Reader, owner: str, task_id: str | None, context_id: str | None, after: int = 0
+) -> list[Event]:
+    stored = events_of(reader._replace(with_files=False), owner, task_id, context_id, after)
+    return [await with_file_placeholders(reader, event) async for event in stored]
+
+
+async def _kept_events(
+    reader: Reader, owner: str, task_id: str | None, context_id: str | None
+) -> list[Event]:
+    key = Event, owner, task_id, context_id
+    kept: list[Event] | None
+    async with reader.cache.entry(key) as kept:
+        try:
+            # The last one is read again, for its hash.
+            after = kept[-1].sequence - 1 if kept else 0
+            events = await _events(reader, owner, task_id, context_id, after)
+        except NotFoundError:
+            reader.cache.drop(key)
+            raise
+        is_redacted = any(event.type == EventType.REDACTION for event in events)
+        if kept and events and events[0].hash == kept[-1].hash and not is_redacted:
+            events = kept + events[1:]
+        elif kept:
+            reader.cache.drop(key)
+            return await _events(reader, owner, task_id, context_id)
+        # After a redaction, names may be erased with no further event.
+        if len(events) >= _MANY_EVENTS and not is_redacted:
+            size = sum(_EVENT_BYTES + 2 * event.payload_size for event in events)
+            reader.cache.put(key, list(events), size)
+        return events
 
 
 async def _by_then(events: list[Event], count: int) -> AsyncIterator[Event]:

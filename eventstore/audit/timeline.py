@@ -13,6 +13,7 @@ from eventstore.errors import (
 )
 from eventstore.log import read
 from eventstore.log.read import Reader, TaskLocation
+from eventstore.log.read_folded import JSON, Folded, read_folded
 from eventstore.model.document import Document
 from eventstore.model.drafts import requested_task
 from eventstore.model.events import Event
@@ -40,8 +41,12 @@ async def task_as_of(
     if version is not None:
         check_range("version", version, 1, MAX_VERSION)
     at = at and in_utc(at)
-    head = await read.read_task(reader, owner, task_id, version=version, at=at)
-    if head is None:
+    if at is None:
+        found = await read_folded(reader, owner, task_id, JSON, version=version)
+    else:
+        head = await read.read_task(reader, owner, task_id, at=at)
+        found = Folded(head, head.task()) if head else None
+    if found is None:
         if at and await read.read_task(reader, owner, task_id, after=None):
             raise NotFoundError(f"Task {task_id!r} did not exist at {format_timestamp(at)}.")
         request = None if at or version else await read.read_request(reader, owner, task_id)
@@ -50,11 +55,12 @@ async def task_as_of(
         submitted = {"state": TaskState.SUBMITTED}
         task = requested_task(task_id, request.context_id, request.message, submitted)
         return VersionedTask(Task.model_validate(task), 0)
+    head, task = found
     if version not in (None, head.version):
         raise NotFoundError(
             f"Task {task_id!r} has no version {version}; its latest is {head.version}."
         )
-    return VersionedTask(Task.model_validate(head.task()), head.version)
+    return VersionedTask(Task.model_validate(task), head.version)
 
 
 async def locate_task(reader: Reader, owner: str, task_id: str) -> TaskLocation:

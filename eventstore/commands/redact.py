@@ -212,6 +212,7 @@ async def _sweep(
         ]
         batch = json_array([encode(draft, to_text(draft.payload)) for draft in drafts])
         await log.untimed.db.write(SQL["redact"], (first["owner"], first["context_id"], batch))
+        log.reader.cache.clear()
     return found
 
 

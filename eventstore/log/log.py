@@ -12,6 +12,7 @@ from eventstore.log.group_commit import CONNECTIONS
 from eventstore.log.group_read import GroupRead
 from eventstore.log.notifications import Notifications
 from eventstore.log.read import Reader
+from eventstore.log.read_cache import ReadCache
 from eventstore.log.sealer import Sealer
 from eventstore.model.events import Draft
 from eventstore.postgres.address import Address
@@ -50,8 +51,8 @@ class Log:
 
         self.db = Database(reads, options.query_timeout)
         self.files = Files(self.db, options.files_url)
-        self.reader = Reader(self.db, self.files)
-        self.untimed = Reader(Database(reads), Files(Database(reads), options.files_url))
+        self.reader = Reader(self.db, self.files, cache := ReadCache())
+        self.untimed = Reader(Database(reads), Files(Database(reads), options.files_url), cache)
         """For the reads that are part of a write, which `query_timeout` must not stop."""
         self.group_read = GroupRead(self.untimed)
         self.notifications = Notifications(
@@ -83,6 +84,7 @@ class Log:
         await self.notifications.close()
         for pool in self._pools:
             await pool.close()
+        self.reader.cache.clear()
         # Whoever still waits now finds the store closed.
         self.notifications.wake_all()
 

@@ -14,6 +14,14 @@ SELECT eventstore.append_all($1::jsonb)
 -- Heads and payloads of tasks, now or earlier.
 SELECT * FROM eventstore.read_tasks(%s, %s::text[], %s::integer, %s::integer, %s::timestamptz)
 
+-- name: read_after
+-- A task with its payloads above a version. Before it, the hashes of that version and, if the task
+-- is long, of its head.
+SELECT CASE WHEN %(after)s::integer > 0 THEN eventstore.version_hash(%(owner)s, t.task_id, %(after)s::integer) END,
+       CASE WHEN t.version >= %(long)s::integer THEN eventstore.version_hash(%(owner)s, t.task_id, t.version) END,
+       t.*
+FROM eventstore.read_tasks(%(owner)s, ARRAY[%(task_id)s::text], %(after)s::integer, %(version)s::integer, NULL) t
+
 -- name: changes
 -- A page of a task's next versions.
 SELECT * FROM eventstore.read_versions(%s, %s, %s, %s::integer, %s::integer, %s::integer)
@@ -118,10 +126,13 @@ FROM eventstore.seal(%(runs)s::integer, %(wait)s) runs
 -- name: payloads_of
 -- The stored payloads of each of these tasks, or of a context's events without a task, in order.
 SELECT n, p.sequence, p.version, p.body
-FROM unnest(%s::bytea[], %s::text[], %s::text[]) WITH ORDINALITY t (owner, context_id, task_id, n),
+FROM unnest(%s::bytea[], %s::text[], %s::text[], %s::bigint[], %s::bigint[])
+     WITH ORDINALITY t (owner, context_id, task_id, first, last, n),
 LATERAL (
     SELECT sequence, version, body FROM eventstore.payloads
-    WHERE task_id = t.task_id AND context_id = t.context_id AND owner = t.owner ORDER BY sequence
+    WHERE task_id = t.task_id AND context_id = t.context_id AND owner = t.owner
+      AND sequence BETWEEN t.first AND t.last
+    ORDER BY sequence
 ) p
 ORDER BY n, p.sequence
 

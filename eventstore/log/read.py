@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from eventstore.errors import RecordDamagedError
 from eventstore.log.files import Files
+from eventstore.log.read_cache import ReadCache
 from eventstore.log.sql import SQL
 from eventstore.model.chunk_runs import parse_payloads
 from eventstore.model.document import Document, from_text, to_text
@@ -33,6 +34,7 @@ class Reader(NamedTuple):
 
     db: Database
     files: Files
+    cache: ReadCache
     with_files: bool = True
     """Off, events come as they are stored: large files are named in them, and not read."""
 
@@ -97,6 +99,9 @@ class TaskRef(NamedTuple):
     owner_digest: bytes
     context_id: str
     task_id: str
+    first: int = 0
+    last: int = 2**62
+    """The sequence numbers that are wanted."""
 
 
 class StoredPayload(NamedTuple):

@@ -1,17 +1,21 @@
 """Feeding the search index from the ledger.
 
-A task that has new events is read whole, so a word that was split across chunks is one word.
+A task's new events are read with a few before them, so that a word which was split across chunks
+is one word. A long task's words are only added to. Those that it no longer has do no harm, since
+a hit is confirmed in the content, and a redaction has the task read whole.
 """
 
 import asyncio
 import time
+from datetime import datetime
+from typing import NamedTuple
 
 from eventstore.log.log import Log
 from eventstore.log.read import StoredPayload, TaskRef, read_payloads
-from eventstore.model.document import to_text
+from eventstore.model.document import Document, to_text
 from eventstore.postgres.database import Database
 from eventstore.projections.rebuild import Progress
-from eventstore.search.passages import passages
+from eventstore.search.passages import has_all_new_words, passages
 from eventstore.search.sql import SQL
 from eventstore.search.words import Term, vocabulary
 
@@ -55,28 +59,57 @@ def tsquery(terms: list[Term]) -> str:
     return f"{' & '.join(wanted)} | '{_TOO_MANY}'"
 
 
+class _Touched(NamedTuple):
+    owner: bytes
+    context_id: str
+    task_id: str
+    first: int
+    through: int
+    overlap_from: int | None
+    """None for a task that is to be read whole."""
+    began_at: datetime
+
+    def ref(self, *, whole: bool) -> TaskRef:
+        span = () if whole else (self.overlap_from or 0, self.through)
+        return TaskRef(self.owner, self.context_id, self.task_id, *span)
+
+
 async def _index(db: Database, start: int, end: int) -> None:
-    touched = await db.rows(SQL["touched"], (start, end))
+    touched = list(map(_Touched._make, await db.rows(SQL["touched"], (start, end))))
     rows = []
     for at in range(0, len(touched), TASKS_AT_ONCE):
-        some = touched[at : at + TASKS_AT_ONCE]
-        contents = await read_payloads(db, [TaskRef(*row[:3]) for row in some])
-        words = await asyncio.to_thread(lambda found: list(map(_words, found)), contents)
-        rows += [
-            {
-                "owner": "\\x" + owner.hex(),
-                "context_id": context_id,
-                "task_id": task_id,
-                "began_at": began_at.isoformat(),
-                # A redaction's own payload stays, so one that was read past is counted here.
-                "through": max(through, stored[-1].sequence if stored else 0),
-                "words": its_words,
-            }
-            for (owner, context_id, task_id, through, began_at), stored, its_words in zip(
-                some, contents, words, strict=True
-            )
-        ]
+        rows += await _rows(db, touched[at : at + TASKS_AT_ONCE])
     await db.write(SQL["index_words"], (start, end, to_text(rows)))
+
+
+async def _rows(db: Database, tasks: list[_Touched]) -> list[Document]:
+    async def read(some: list[_Touched], *, whole: bool) -> dict[_Touched, list[StoredPayload]]:
+        found = await read_payloads(db, [task.ref(whole=whole) for task in some])
+        return dict(zip(some, found, strict=True))
+
+    latest = await read([task for task in tasks if task.overlap_from], whole=False)
+    added = {task: stored for task, stored in latest.items() if _is_enough(stored, task.first)}
+    contents = added | await read([task for task in tasks if task not in added], whole=True)
+    words = await asyncio.to_thread(list, map(_words, contents.values()))
+    return [
+        {
+            "owner": "\\x" + task.owner.hex(),
+            "context_id": task.context_id,
+            "task_id": task.task_id,
+            "began_at": task.began_at.isoformat(),
+            # A redaction's own payload stays, so one that was read past is counted here.
+            "through": max(task.through, stored[-1].sequence if stored else 0),
+            "words": its_words,
+            "adds": task in added,
+        }
+        for (task, stored), its_words in zip(contents.items(), words, strict=True)
+    ]
+
+
+def _is_enough(stored: list[StoredPayload], first: int) -> bool:
+    changes = [one for one in stored if one.version is not None]
+    earlier = [one.payload for one in changes if one.sequence < first]
+    return has_all_new_words(earlier, [one.payload for one in changes[len(earlier) :]])
 
 
 def _words(stored: list[StoredPayload]) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from eventstore.model.document import Document
 from eventstore.model.drafts import messages_in
 from eventstore.model.fold import fold
+from eventstore.search.words import has_word_break
 
 Kind = Literal["message", "artifact", "reason", "note"]
 
@@ -34,6 +35,27 @@ def passages(stored: Iterable[tuple[int, int | None, Document]]) -> list[Passage
         for text in (_text_of(artifact, ""), artifact.get("name"), artifact.get("description")):
             found[Passage("artifact", name, text or "")] = None
     return [passage for passage in found if passage.text]
+
+
+def has_all_new_words(earlier: list[Document], new: list[Document]) -> bool:
+    """Whether these, the last payloads of a task, are enough to find each word that is new.
+
+    They are not if one is a patch, or if a chunk goes on with a word that began before them.
+    """
+    if any("patch" in payload for payload in (*earlier, *new)):
+        return False
+    known = {
+        artifact.get("artifactId", "")
+        for artifact in fold(earlier).get("artifacts", ())
+        if has_word_break(_text_of(artifact, ""))
+    }
+    for payload in new:
+        if update := payload.get("frame", {}).get("artifactUpdate"):
+            artifact_id = update.get("artifact", {}).get("artifactId", "")
+            if update.get("append") and artifact_id not in known:
+                return False
+            known.add(artifact_id)
+    return True
 
 
 def _text_of(holder: Document, separator: str) -> str:

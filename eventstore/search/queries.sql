@@ -5,7 +5,14 @@ SELECT coalesce((SELECT position FROM eventstore.search_progress), 0),
 
 -- name: touched
 -- The tasks that have events in a range of positions, and the contexts that have some without one.
-SELECT t.owner, t.context_id, t.task_id, t.through, (
+-- Each with the first and last of those events and, if it is long and they hold no redaction, with
+-- the payload that is 32 before them.
+SELECT t.owner, t.context_id, t.task_id, t.first, t.through, (
+    SELECT sequence FROM eventstore.payloads p
+    WHERE p.task_id = t.task_id AND p.context_id = t.context_id AND p.owner = t.owner
+      AND p.sequence < t.first AND NOT t.has_redaction
+    ORDER BY sequence DESC OFFSET 31 LIMIT 1
+), (
     SELECT recorded_at FROM eventstore.events e
     WHERE e.context_id = t.context_id AND e.owner = t.owner AND e.sequence = coalesce((
         SELECT sequence FROM eventstore.payloads p
@@ -14,9 +21,10 @@ SELECT t.owner, t.context_id, t.task_id, t.through, (
     ), 1)
 )
 FROM (
-    SELECT l.owner, l.context_id, coalesce(e.task_id, '') AS task_id, max(l.sequence) AS through
+    SELECT l.owner, l.context_id, coalesce(e.task_id, '') AS task_id, min(l.sequence) AS first,
+           max(l.sequence) AS through, bool_or(e.type = 'redaction') AS has_redaction
     FROM eventstore.ledger l, LATERAL (
-        SELECT task_id FROM eventstore.events
+        SELECT task_id, type FROM eventstore.events
         WHERE (context_id, owner, sequence) = (l.context_id, l.owner, l.sequence) LIMIT 1
     ) e
     WHERE l.position >= %s AND l.position < %s GROUP BY 1, 2, 3

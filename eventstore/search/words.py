@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from eventstore.errors import InvalidInputError
 
@@ -40,6 +41,11 @@ def composed(text: str) -> str:
 
 def vocabulary(text: str) -> set[str]:
     return set(map(_plain, set(_WORD.findall(composed(text)))))
+
+
+def has_word_break(text: str) -> bool:
+    """Whether its last word begins within it, whatever text came before."""
+    return len(list(islice(_WORD.finditer(composed(text)), 2))) == 2
 
 
 def parse_query(text: str) -> list[Term]:

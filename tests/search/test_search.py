@@ -1,3 +1,4 @@
+import asyncio
 import itertools
 
 import pytest
@@ -7,9 +8,10 @@ from hypothesis import strategies as st
 from eventstore import errors
 from eventstore.model.document import to_text
 from eventstore.search import index as search_index
+from eventstore.search.passages import passages
 from eventstore.search.words import composed, first_places, parse_query, vocabulary
 from eventstore.store import open_log
-from tests.support.frames import chunk, message, record, status, task
+from tests.support.frames import chunk, events_of, message, record, status, task
 from tests.support.postgres import all_that_is_stored, value
 
 
@@ -63,6 +65,88 @@ async def test_a_task_with_more_words_than_postgres_can_hold_is_still_searched(s
     await record(store, task(), chunk(" ".join(f"word{n:07}" for n in range(120_000))))
     assert await found(store, "word0119999 word0000000") == ["t"]
     assert await found(store, "absent") == []
+
+
+def _padding(name="t"):
+    return [chunk(f" pad{number}", name, append=True) for number in range(40)]
+
+
+async def test_a_long_task_is_indexed_from_its_new_events_alone(store, traffic):
+    await store.append_all([task(), chunk("opening"), *_padding(), chunk(" heat pu", append=True)])
+    await store.update_search_index()
+    await store.append(chunk("mp", append=True))
+    traffic.forget()
+    await store.update_search_index()
+    assert (traffic.times_read("opening"), traffic.times_read("heat pu")) == (0, 1)
+    assert await found(store, "opening pump") == ["t"]
+    assert await found(store, "pu") == []
+
+
+async def test_a_long_task_that_outgrows_the_index_bit_by_bit_is_still_searched(store, sql):
+    await store.append_all([task(), chunk("opening")])
+    for letter in "abc":
+        await store.append_all(_padding())
+        await store.update_search_index()
+        words = "".join(f" {letter}{n:09}" for n in range(50_000))
+        await store.append(chunk(words, append=True))
+        await store.update_search_index()
+    assert value(sql, "SELECT words @@ '''*''' FROM eventstore.search")
+    assert await found(store, "opening a000000001 c000049999") == ["t"]
+
+
+async def test_a_redaction_leaves_none_of_the_words_that_were_added(store, sql):
+    for number in range(40):
+        await store.append({"message": message(f"kept{number}", contextId="c")})
+    await store.update_search_index()
+    await store.append({"message": message("confidential", contextId="c")}, subject="one")
+    assert await found(store, "confidential") == [None]
+    await store.redact(subject="one", reason="asked")
+    assert await found(store, "kept0 kept39") == [None]
+    assert "confidential" not in all_that_is_stored(sql)
+
+
+_pieces = st.sampled_from(["a", "b", " ", "c d", "\u0301", "热", "त", "ा", "", "e"])
+_steps = st.tuples(
+    st.sampled_from(["append"] * 6 + ["replace", "say", "patch"]),
+    st.sampled_from("aaab"),
+    _pieces,
+    st.sampled_from([1, 1, 1, 33]),
+)
+
+
+async def test_the_index_has_each_word_however_its_passes_fell(store, sql):
+    loop, numbers = asyncio.get_running_loop(), itertools.count()
+
+    async def write(name, kind, artifact, piece, times):
+        if kind == "patch":
+            whole = (await store.task(name)).task.to_json()
+            whole["artifacts"][0]["parts"][0] = {"text": piece}
+            await store.append({"task": whole})
+        elif kind == "say":
+            await store.append_all([status("working", name, says=piece or "x")] * times)
+        else:
+            frame = chunk(piece, name, artifact=artifact, append=kind == "append")
+            await store.append_all([frame] * times)
+
+    async def check(passes):
+        name = f"t{next(numbers)}"
+        begun = [task(name, name), chunk("x", name), chunk("y", name, artifact="b")]
+        await store.append_all(begun + _padding(name))
+        for steps in passes:
+            for step in steps:
+                await write(name, *step)
+            await store.update_search_index()
+            stored = [(e.sequence, e.version, e.payload) for e in await events_of(store, name)]
+            words = vocabulary("\n".join(passage.text for passage in passages(stored)))
+            indexed = "SELECT tsvector_to_array(words) FROM eventstore.search WHERE task_id = %s"
+            assert {word[:24] for word in words} <= set(value(sql, indexed, name))
+
+    @settings(max_examples=50)
+    @given(st.lists(st.lists(_steps, max_size=3), min_size=3, max_size=6))
+    def holds(passes):
+        asyncio.run_coroutine_threadsafe(check(passes), loop).result()
+
+    await asyncio.to_thread(holds)
 
 
 async def test_redaction_clears_the_index_at_once_and_keeps_what_it_does_not_cover(store, sql):

@@ -18,7 +18,7 @@ from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.payloads import card_identity, request_params, request_payload
 from eventstore.a2a.origins import agent_origin, caller_origin, recorded_context
 from eventstore.a2a.to_json import message_json
-from eventstore.a2a.visibility import visible_task, visible_tasks
+from eventstore.a2a.visibility import visible_head, visible_tasks
 from eventstore.a2a.webhooks.configs import WebhookConfigs
 from eventstore.errors import TaskFinishedError
 from eventstore.executions.leases import Lease
@@ -162,7 +162,7 @@ class Admission:
         self, caller: Origin, params: pb.SendMessageRequest
     ) -> tuple[str, int]:
         store, message = self.config.store, params.message
-        head = await visible_task(store, caller.owner, message.task_id, after=None)
+        head = await visible_head(store, caller.owner, message.task_id)
         if head is None:
             raise TaskNotFoundError(f"Task {message.task_id!r} not found.")
         if message.context_id not in ("", head.context_id):

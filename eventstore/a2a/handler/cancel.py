@@ -13,7 +13,7 @@ from eventstore.a2a.handler.outages import read_for_caller
 from eventstore.a2a.handler.replica import Replica
 from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.to_json import struct_json
-from eventstore.a2a.visibility import visible_task, visible_tasks
+from eventstore.a2a.visibility import visible_head, visible_tasks
 from eventstore.commands.cancel import cancel_task
 from eventstore.errors import TaskFinishedError
 from eventstore.log.read import read_request
@@ -67,7 +67,7 @@ async def cancel_for_client(
 
 
 async def _check_cancelable(store: EventStore, owner: str, task_id: str) -> None:
-    if head := await visible_task(store, owner, task_id, after=None):
+    if head := await visible_head(store, owner, task_id):
         if head.state in TERMINAL:
             raise TaskNotCancelableError(f"Task {task_id!r} has ended as {head.state}.")
         return

@@ -10,7 +10,7 @@ from a2a.types import a2a_pb2 as pb
 
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.proto_fold import ProtoFold, Update
-from eventstore.a2a.to_proto import frame_proto, task_proto
+from eventstore.a2a.to_proto import frame_proto
 from eventstore.a2a.visibility import visible_task
 from eventstore.model.document import Document
 
@@ -128,4 +128,4 @@ class TaskHooks:
 
     async def _load(self, version: int) -> ProtoFold | None:
         found = await visible_task(self._config.store, self._owner, self._task_id, version=version)
-        return ProtoFold(task_proto(found.task()), version, 0) if found else None
+        return ProtoFold(found.task, version, 0) if found else None

@@ -13,7 +13,8 @@ from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.joining import catch_up, following_elsewhere
 from eventstore.a2a.handler.outages import frames_for_caller, read_for_caller
 from eventstore.a2a.handler.progress import TurnProgress
-from eventstore.a2a.to_proto import frame_proto, task_proto
+from eventstore.a2a.to_json import state_name
+from eventstore.a2a.to_proto import frame_proto
 from eventstore.a2a.visibility import read_visible
 from eventstore.log.subscribe import VersionFrame
 from eventstore.model.document import Document
@@ -41,14 +42,14 @@ async def streamed_response(
     async with aclosing(_frames(config, turn)) as frames:
         async for _, _, frame in frames:
             is_empty = False
-            yield frame_proto(frame)
+            yield frame if isinstance(frame, pb.Task) else frame_proto(frame)
     if turn.reply is not None:
         yield turn.reply
     elif is_empty and turn.elsewhere.is_set():
         # The first run changed nothing. Its caller was at most sent the task again.
         version = turn.over.result() if turn.over.done() else None
         if found := await _task_at(config, turn, version):
-            yield task_proto(found)
+            yield found
 
 
 async def single_response(
@@ -60,7 +61,7 @@ async def single_response(
         async for version, state, frame in frames:
             # The request may be in line behind another, whose statuses are no answer to it.
             is_ours = turn.started_at is not None and version > turn.started_at
-            is_ours |= immediately and "task" in frame
+            is_ours |= immediately and (isinstance(frame, pb.Task) or "task" in frame)
             if state is not None and is_ours and (immediately or state in INTERRUPTED):
                 answered_at = version
                 break
@@ -69,21 +70,21 @@ async def single_response(
     found = await _task_at(config, turn, answered_at)
     if found is None:
         raise TaskNotFoundError
-    return task_proto(found)
+    return found
 
 
 async def _task_at(
     config: HandlerConfig, turn: TurnProgress, version: int | None
-) -> Document | None:
+) -> pb.Task | None:
     found = await read_for_caller(
         config, lambda: read_visible(config.store, turn.owner, turn.task_id, version=version)
     )
-    return found.task() if found else None
+    return found.task if found else None
 
 
 async def _frames(
     config: HandlerConfig, turn: TurnProgress
-) -> AsyncGenerator[tuple[int, str | None, Document], None]:
+) -> AsyncGenerator[tuple[int, str | None, Document | pb.Task], None]:
     """Each frame with its version and any state that it sets, then whatever the executor raised."""
     is_answered, has_ended, version = not turn.arrived_at, False, turn.arrived_at
     frames = _with_resent_task(config, turn)
@@ -125,7 +126,7 @@ def _overtaken(task_id: str, state: str) -> UnsupportedOperationError:
 
 async def _with_resent_task(
     config: HandlerConfig, turn: TurnProgress
-) -> AsyncGenerator[VersionFrame, None]:
+) -> AsyncGenerator[tuple[int, Document | pb.Task, str | None], None]:
     """A follow-up's stream opens with the Task if the executor sends it again, as in the SDK."""
     after, follow = turn.arrived_at, partial(frames_for_caller, config, turn.owner, turn.task_id)
     if after:
@@ -143,7 +144,7 @@ async def _with_resent_task(
         if is_untouched and turn.has_resent:
             after = turn.resent.result()
             if found := await _task_at(config, turn, after):
-                yield VersionFrame(after, {"task": found}, None)
+                yield after, found, None
     async with aclosing(follow(after, until=turn.over, look_first=not turn.is_first)) as frames:
         async for item in frames:
             if _is_past(turn, item):
@@ -152,7 +153,9 @@ async def _with_resent_task(
                 yield item
 
 
-def _state_set_by(frame: Document) -> str | None:
+def _state_set_by(frame: Document | pb.Task) -> str | None:
+    if isinstance(frame, pb.Task):
+        return state_name(frame.status.state)
     [(kind, body)] = frame.items()
     return None if kind == "artifactUpdate" else state_of(body)
 

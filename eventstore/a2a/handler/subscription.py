@@ -12,7 +12,7 @@ from eventstore.a2a.handler.outages import frames_for_caller
 from eventstore.a2a.handler.replica import Replica
 from eventstore.a2a.handler.responses import shutting_down
 from eventstore.a2a.origins import caller_origin
-from eventstore.a2a.to_proto import frame_proto, task_proto
+from eventstore.a2a.to_proto import frame_proto
 from eventstore.a2a.visibility import visible_task
 from eventstore.model.lifecycle import TERMINAL
 
@@ -25,13 +25,13 @@ async def subscription(
     found = await visible_task(store, owner, task_id)
     if found is None:
         raise TaskNotFoundError
-    if found.state in TERMINAL:
-        raise UnsupportedOperationError(f"Task {task_id!r} has ended as {found.state}.")
+    if found.head.state in TERMINAL:
+        raise UnsupportedOperationError(f"Task {task_id!r} has ended as {found.head.state}.")
     replica.refuse_if_closing()
     client = caller_origin(store, owner, context)
-    with replica.audience.streaming(client, task_id, found.context_id) as follower:
-        after = found.version
-        event: Event = task_proto(found.task())
+    with replica.audience.streaming(client, task_id, found.head.context_id) as follower:
+        after = found.head.version
+        event: Event = found.task
         del found
         follower.was_sent(event)
         yield event

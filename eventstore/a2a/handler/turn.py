@@ -22,11 +22,11 @@ from eventstore.a2a.handler.remote_children import Parent, RemoteChildren, execu
 from eventstore.a2a.handler.turn_lease import TurnLease
 from eventstore.a2a.handler.write_buffer import WriteBuffer
 from eventstore.a2a.origins import reaper_origin
-from eventstore.a2a.to_proto import task_proto
+from eventstore.a2a.proto_fold import PROTO
 from eventstore.a2a.tracing import tracer
 from eventstore.commands.cancel import cancel_task
 from eventstore.errors import ConflictError, TaskFinishedError, TaskNotFoundError
-from eventstore.log.read import read_task
+from eventstore.log.read_folded import read_folded
 from eventstore.model.document import Document
 from eventstore.model.drafts import Cause
 from eventstore.model.events import EventType
@@ -188,15 +188,16 @@ class Turn:
             self.progress.started_at = 0
             return True
         found = await through_outages(
-            self._config.store, lambda log: read_task(log.untimed, recorder.owner, recorder.task_id)
+            self._config.store,
+            lambda log: read_folded(log.untimed, recorder.owner, recorder.task_id, PROTO),
         )
         if found is None:
             self.progress.started_at = None if recorder.version else 0
             return not recorder.version
-        recorder.saw(found.version)
-        self.progress.started_at = found.version
-        self.request.current_task = task_proto(found.task())
-        return found.state not in TERMINAL and not found.hidden
+        head, self.request.current_task = found
+        recorder.saw(head.version)
+        self.progress.started_at = head.version
+        return head.state not in TERMINAL and not head.hidden
 
     async def _execute(self) -> None:
         recorder, lease, interval = self._recorder, self.lease, self._config.flush_interval

@@ -28,7 +28,8 @@ RETURN hashtextextended('eventstore search', 0);
 
 -- Index what was read for the positions from `start` up to `finish`, unless another process has
 -- got there first. Each row says `through` which event it was read: one that a redaction has
--- overtaken is left out, and comes again when that redaction's position does.
+-- overtaken is left out, and comes again when that redaction's position does. A row that `adds`
+-- has only the latest words of a long task.
 CREATE FUNCTION eventstore.index_words(start bigint, finish bigint, threads json) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp
@@ -43,15 +44,28 @@ BEGIN
         RETURN;
     END IF;
     FOR r IN SELECT * FROM json_to_recordset(threads) AS (
-        owner bytea, context_id text, task_id text, began_at timestamptz, through bigint, words text[]
+        owner bytea, context_id text, task_id text, began_at timestamptz, through bigint, words text[],
+        adds boolean
     ) LOOP
-        IF cardinality(r.words) = 0 OR EXISTS (
+        IF (cardinality(r.words) = 0 AND r.adds IS NOT TRUE) OR EXISTS (
             SELECT FROM eventstore.events e
             WHERE e.owner = r.owner AND e.context_id = r.context_id AND e.type = 'redaction'
               AND e.sequence + 0 > r.through AND coalesce(e.task_id, '') = r.task_id
         ) THEN
             DELETE FROM eventstore.search
             WHERE task_id = r.task_id AND context_id = r.context_id AND owner = r.owner;
+        ELSIF r.adds THEN
+            CONTINUE WHEN cardinality(r.words) = 0;
+            BEGIN
+                INSERT INTO eventstore.search AS s
+                VALUES (r.began_at, r.owner, r.context_id, r.task_id, array_to_tsvector(r.words))
+                ON CONFLICT (task_id, context_id, owner) DO UPDATE SET words = s.words || excluded.words
+                WHERE length(ts_delete(excluded.words, tsvector_to_array(s.words))) > 0;
+            EXCEPTION WHEN program_limit_exceeded THEN
+                -- The mark of a task with more words than a tsvector holds.
+                UPDATE eventstore.search SET words = array_to_tsvector('{*}')
+                WHERE task_id = r.task_id AND context_id = r.context_id AND owner = r.owner;
+            END;
         ELSE
             INSERT INTO eventstore.search AS s
             VALUES (r.began_at, r.owner, r.context_id, r.task_id, array_to_tsvector(r.words))

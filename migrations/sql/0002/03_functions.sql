@@ -611,3 +611,65 @@ BEGIN ATOMIC
     SELECT latest, is_over, version, state, body
     FROM eventstore.read_versions(owner_name, of_task, of_agent, after, count, bytes);
 END;
+
+CREATE FUNCTION eventstore.version_hash(owner_name text, of_task text, of_version integer) RETURNS bytea
+LANGUAGE plpgsql STABLE
+SET search_path = pg_catalog, pg_temp
+SET enable_seqscan = off
+SET plan_cache_mode = force_generic_plan
+SET jit = off
+AS $$
+BEGIN
+    RETURN (
+        SELECT e.hash FROM eventstore.events e
+        WHERE e.task_id = of_task AND e.version = of_version
+          AND e.owner = (SELECT n.digest FROM eventstore.owners n WHERE n.name = owner_name)
+    );
+END $$;
+
+CREATE OR REPLACE FUNCTION eventstore.index_words(start bigint, finish bigint, threads json) RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp
+SET enable_seqscan = off
+SET jit = off
+AS $$
+DECLARE
+    r record;
+BEGIN
+    PERFORM pg_advisory_xact_lock(eventstore.search_lock());
+    IF start <> coalesce((SELECT position FROM eventstore.search_progress WHERE only_row), 0) THEN
+        RETURN;
+    END IF;
+    FOR r IN SELECT * FROM json_to_recordset(threads) AS (
+        owner bytea, context_id text, task_id text, began_at timestamptz, through bigint, words text[],
+        adds boolean
+    ) LOOP
+        IF (cardinality(r.words) = 0 AND r.adds IS NOT TRUE) OR EXISTS (
+            SELECT FROM eventstore.events e
+            WHERE e.owner = r.owner AND e.context_id = r.context_id AND e.type = 'redaction'
+              AND e.sequence + 0 > r.through AND coalesce(e.task_id, '') = r.task_id
+        ) THEN
+            DELETE FROM eventstore.search
+            WHERE task_id = r.task_id AND context_id = r.context_id AND owner = r.owner;
+        ELSIF r.adds THEN
+            CONTINUE WHEN cardinality(r.words) = 0;
+            BEGIN
+                INSERT INTO eventstore.search AS s
+                VALUES (r.began_at, r.owner, r.context_id, r.task_id, array_to_tsvector(r.words))
+                ON CONFLICT (task_id, context_id, owner) DO UPDATE SET words = s.words || excluded.words
+                WHERE length(ts_delete(excluded.words, tsvector_to_array(s.words))) > 0;
+            EXCEPTION WHEN program_limit_exceeded THEN
+                UPDATE eventstore.search SET words = array_to_tsvector('{*}')
+                WHERE task_id = r.task_id AND context_id = r.context_id AND owner = r.owner;
+            END;
+        ELSE
+            INSERT INTO eventstore.search AS s
+            VALUES (r.began_at, r.owner, r.context_id, r.task_id, array_to_tsvector(r.words))
+            ON CONFLICT (task_id, context_id, owner) DO UPDATE
+            SET began_at = excluded.began_at, words = excluded.words
+            WHERE (s.began_at, s.words) <> (excluded.began_at, excluded.words);
+        END IF;
+    END LOOP;
+    INSERT INTO eventstore.search_progress VALUES (true, finish)
+    ON CONFLICT (only_row) DO UPDATE SET position = finish;
+END $$;
