@@ -115,7 +115,7 @@ async def _crowd(url: str) -> dict[str, float]:
         await asyncio.gather(writing, *subscribers)
     return {
         f"An unrelated GetTask, beside {_SUBSCRIBERS} subscribers (ms)": statistics.median(taken),
-        "The slowest of them (ms)": max(taken),
+        "Its 99th percentile (ms)": statistics.quantiles(taken, n=100, method="inclusive")[98],
     }
 
 

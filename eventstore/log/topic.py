@@ -42,10 +42,9 @@ class Topic:
         self.task_id = task_id
         self.watches: set[Watch] = set()
         self._pages: dict[Hashable, asyncio.Task[Changes]] = {}
-        """The reads that began after the last wake, and so have all that it was for."""
+        """The reads that began after the last wake. Whatever they lack will cause another."""
 
     def add(self, version: int | None) -> Watch:
-        self._pages.clear()
         self.watches.add(watch := Watch(self, version))
         return watch
 
