@@ -1,6 +1,7 @@
 """How many streaming agents one server process holds, before their tokens come late."""
 
 import asyncio
+import gc
 import json
 import statistics
 import time
@@ -61,6 +62,8 @@ async def _most_agents(address: str) -> tuple[int, float]:
 
 async def run(server: Server, rounds: int) -> None:
     """One search for each, whatever the number of rounds."""
+    # This process's own pauses would count as the server's.
+    gc.freeze()
     found = []
     for which in ALL:
         with server.database() as url:

@@ -52,7 +52,7 @@ async def _stream(client: Client, delay: float) -> None:
     chunks = _CHUNKS_A_SECOND * _SECONDS
     steps = ["chunk word", f"sleep {1 / _CHUNKS_A_SECOND}"] * chunks
     frames = [frame async for frame in client.send_message(request("task", *steps, "completed"))]
-    assert sum(frame.HasField("artifact_update") for frame in frames) == chunks
+    assert sum(len(frame.artifact_update.artifact.parts) for frame in frames) == chunks
 
 
 async def _cpu_seconds(http: httpx.AsyncClient, url: str) -> float:

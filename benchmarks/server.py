@@ -1,6 +1,7 @@
 """The A2A server that requests are sent to. It also runs on the first release's code."""
 
 import asyncio
+import gc
 import subprocess
 import sys
 from collections.abc import AsyncIterator
@@ -42,6 +43,8 @@ async def _serve(which: str, url: str) -> None:
     if which == UNLEASED:
         _switch_leases_off()
     async with open_handler(which, url) as handler:
+        # As the sizing advice says. Else a full collection stops any of them for over 100 ms.
+        gc.freeze()
         listener = listen("127.0.0.1", 0)
         print(base_url(listener), flush=True)
         app = Starlette(routes=create_jsonrpc_routes(handler, "/"))

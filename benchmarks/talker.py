@@ -59,8 +59,9 @@ class Talker(AgentExecutor):
         """With `paced_from`, a time of day, each chunk is sent when it is due."""
         await updater.start_work()
         for number in range(chunks):
-            if paced_from is not None:
-                await asyncio.sleep(paced_from + number / TOKENS_A_SECOND - time.time())
+            # Tokens that are overdue come at once, as from a model's socket.
+            if paced_from and (wait := paced_from + number / TOKENS_A_SECOND - time.time()) > 0:
+                await asyncio.sleep(wait)
             parts = [pb.Part(text=text(words))]
             if as_statuses:
                 await updater.start_work(updater.new_agent_message(parts))
