@@ -16,7 +16,7 @@ from benchmarks.talker import TOKENS_A_SECOND, asking
 from tests.support.postgres import Server
 
 _TOKENS, _MOST_DELAY = 250, 0.25
-_STEPS = 1, 2, 3, 4, 6, 8, 12, 16, 20, 24, 32, 40, 48, 64, 80, 96, 112, 128, 160, 192, 256, 384, 512
+_STEPS = 1, 2, 3, 4, 6, 8, 12, 16, 20, 24, 32, 40, 48, 64, 80, 96, 112, 128, 160, 192, 256, 384
 
 
 async def _delays(address: str, start: float) -> list[float]:

@@ -58,10 +58,10 @@ async def _round(handler: RequestHandler, sql: psycopg.Connection) -> dict[str, 
 
 async def run(server: Server, rounds: int) -> Figures:
     figures = Figures()
-    with server.database() as url, psycopg.connect(url, autocommit=True) as sql:
-        for _ in range(rounds):
-            # One at a time, so that none is charged for what another does while idle.
-            for which in ALL:
+    for _ in range(rounds):
+        # One at a time, so that none is charged for another's idling or vacuuming.
+        for which in ALL:
+            with server.database() as url, psycopg.connect(url, autocommit=True) as sql:
                 async with open_handler(which, url) as handler:
                     figures.add(which, await _round(handler, sql))
     figures.show(ALL)

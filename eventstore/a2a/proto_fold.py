@@ -18,8 +18,8 @@ from eventstore.model.fold import missing_artifact
 
 Update = pb.TaskStatusUpdateEvent | pb.TaskArtifactUpdateEvent
 
-# Beyond this, the fold of JSON is the faster one.
-_MOST_PAYLOADS = 256
+# Each chunk looks through the artifacts. Beyond this, the fold of JSON is the faster one.
+_MOST_LOOKS = 100_000
 
 
 @dataclass(slots=True)
@@ -78,12 +78,13 @@ def _dump(task: pb.Task) -> bytes | None:
 
 
 def _resume(snapshot: bytes, payloads: list[Document]) -> pb.Task | None:
-    if len(payloads) > _MOST_PAYLOADS or any("patch" in payload for payload in payloads):
+    if any("patch" in payload for payload in payloads):
         return None
     try:
         folded = ProtoFold(pb.Task.FromString(snapshot), 0, 0)
         for event in (frame_proto(payload["frame"]) for payload in payloads if "frame" in payload):
-            if isinstance(event, pb.Task):
+            looks = len(payloads) * len(folded.task.artifacts)
+            if isinstance(event, pb.Task) or looks > _MOST_LOOKS:
                 return None
             folded.apply(event)
     except (DecodeError, EncodeError, InvalidInputError):

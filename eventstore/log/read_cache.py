@@ -7,13 +7,14 @@ hash of its last event, so a redaction or a restore from a backup is seen at onc
 import asyncio
 import contextvars
 from collections.abc import AsyncIterator, Hashable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from cachetools import TTLCache
 
 _BYTES = 128 * 1024 * 1024
 _ENTRY_BYTES = 2048
+_WAIT_SECONDS = 1
 UNUSED_SECONDS: float = 300
 """Content that another process has redacted stays in memory no longer than this."""
 
@@ -30,7 +31,9 @@ class ReadCache:
     async def entry(self, key: Hashable) -> AsyncIterator[Any]:
         """The entry, or None. Those who come while one reader makes it wait for that."""
         if loading := self._loading.get(key):
-            await loading.wait()
+            # Not for long: in an outage, each has its own wait still to come.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(loading.wait(), _WAIT_SECONDS)
         entry = self._entries.get(key)
         if entry is not None or loading:
             yield entry and entry[0]

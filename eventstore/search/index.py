@@ -22,6 +22,8 @@ from eventstore.search.words import Term, vocabulary
 TASKS_AT_ONCE = 50
 
 _POSITIONS = 2000
+# In events, for a chunk whose artifact has been quiet for a while.
+_LOOK_BACK = 0, 1000
 _WORD_CHARACTERS = 24
 # A tsvector holds 1 MB. A task with more is marked by a word that no text has, and is a candidate
 # in every search.
@@ -69,10 +71,6 @@ class _Touched(NamedTuple):
     """None for a task that is to be read whole."""
     began_at: datetime
 
-    def ref(self, *, whole: bool) -> TaskRef:
-        span = () if whole else (self.overlap_from or 0, self.through)
-        return TaskRef(self.owner, self.context_id, self.task_id, *span)
-
 
 async def _index(db: Database, start: int, end: int) -> None:
     touched = list(map(_Touched._make, await db.rows(SQL["touched"], (start, end))))
@@ -83,13 +81,16 @@ async def _index(db: Database, start: int, end: int) -> None:
 
 
 async def _rows(db: Database, tasks: list[_Touched]) -> list[Document]:
-    async def read(some: list[_Touched], *, whole: bool) -> dict[_Touched, list[StoredPayload]]:
-        found = await read_payloads(db, [task.ref(whole=whole) for task in some])
-        return dict(zip(some, found, strict=True))
-
-    latest = await read([task for task in tasks if task.overlap_from], whole=False)
-    added = {task: stored for task, stored in latest.items() if _is_enough(stored, task.first)}
-    contents = added | await read([task for task in tasks if task not in added], whole=True)
+    added: dict[_Touched, list[StoredPayload]] = {}
+    for further in _LOOK_BACK:
+        long = [task for task in tasks if task.overlap_from and task not in added]
+        refs = [TaskRef(*t[:3], (t.overlap_from or 0) - further, t.through) for t in long]
+        for task, stored in zip(long, await read_payloads(db, refs), strict=True):
+            if _is_enough(stored, task.first):
+                added[task] = stored
+    rest = [task for task in tasks if task not in added]
+    whole = await read_payloads(db, [TaskRef(*task[:3]) for task in rest])
+    contents = added | dict(zip(rest, whole, strict=True))
     words = await asyncio.to_thread(list, map(_words, contents.values()))
     return [
         {

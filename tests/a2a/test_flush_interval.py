@@ -5,6 +5,7 @@ import itertools
 from contextlib import suppress
 
 import pytest
+from a2a.plugins import TaskObserverPlugin, sequential
 from a2a.server.agent_execution import AgentExecutor
 from a2a.types import a2a_pb2 as pb
 from a2a.utils import errors as a2a_errors
@@ -16,6 +17,7 @@ from eventstore.a2a.handler import write_buffer
 from eventstore.a2a.to_json import frame_json, task_json
 from eventstore.model.document import to_text
 from eventstore.model.fold import fold
+from eventstore.model.lifecycle import state_label
 from tests.support import strategies
 from tests.support.calls import NEW, kinds_of, on_record, recorded, seen_by_client, start, subscribe
 from tests.support.frames import events_of, eventually, status, texts_of
@@ -335,6 +337,52 @@ async def test_a_failed_write_reaches_the_executor_at_its_next_call_and_the_clie
     assert failure.payload["error"]["type"] == "DatabaseUnavailableError"
     assert (await kinds_of(store))[-2:] == ["failed", "execution.failed"]
     assert await texts_of(store) == ["1"]
+
+
+async def test_a_task_whose_own_write_failed_is_failed_and_its_agent_is_not_blamed(
+    make, distant, proxy, store
+):
+    handler = make(agent=(agent := ScriptedAgent()), on=distant, **NEVER)
+    stream = start(handler, "wait here", "task", "wait again", "working", "completed")
+    await waiting(agent)
+    proxy.go_down()
+    agent.gates["here"].set()
+    await asyncio.sleep(1.5)
+    proxy.is_down = False
+    agent.gates["again"].set()
+    with pytest.raises(a2a_errors.InternalError):
+        await stream.closed()
+    failure = await on_record(store, "execution.failed")
+    assert failure.payload["error"]["type"] == "DatabaseUnavailableError"
+    assert "failed" in await kinds_of(store)
+
+
+class SlowObserver(TaskObserverPlugin):
+    def __init__(self):
+        self.heard = []
+
+    async def on_task_event(self, info):
+        self.heard.append(state_label(pb.TaskState.Name(info.to_state)))
+        await asyncio.sleep(0.05)
+
+
+@pytest.mark.parametrize("by", ["client", "operator"])
+async def test_plugins_hear_of_a_cancel_last(make, replica, by):
+    handler = make(plugins=sequential(observer := SlowObserver()), **NEVER)
+    await start(handler, "task", "working", "chunk 1", "working more", "hang").until("working more")
+    if by == "client":
+        await handler.on_cancel_task(pb.CancelTaskRequest(id="t"), ANYONE)
+    else:
+        await replica.cancel("t")
+    await eventually(lambda: len(observer.heard) == 5)
+    assert observer.heard == ["submitted", *["working"] * 3, "canceled"]
+
+
+async def test_a_drain_lets_plugins_hear_all_that_was_stored(make):
+    handler = make(plugins=sequential(observer := SlowObserver()), **NEVER)
+    await start(handler, "task", "working", "chunk 1", "working more").until("working more")
+    await handler.aclose(drain=30)
+    assert observer.heard == ["submitted", *["working"] * 3]
 
 
 async def test_a_batch_whose_answer_was_lost_is_stored_once(make, distant, proxy, store, unhurried):

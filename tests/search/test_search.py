@@ -82,6 +82,19 @@ async def test_a_long_task_is_indexed_from_its_new_events_alone(store, traffic):
     assert await found(store, "pu") == []
 
 
+async def test_so_is_a_chunk_of_an_artifact_that_was_quiet_for_a_while(store, traffic):
+    await store.append_all([task(), chunk("opening")])
+    for _ in range(2):
+        await store.append_all(_padding() * 15)
+    await store.append_all([chunk("heat pu", artifact="log"), *_padding()])
+    await store.update_search_index()
+    await store.append(chunk("mp", artifact="log", append=True))
+    traffic.forget()
+    await store.update_search_index()
+    assert traffic.times_read("opening") == 0
+    assert await found(store, "pump") == ["t"]
+
+
 async def test_a_long_task_that_outgrows_the_index_bit_by_bit_is_still_searched(store, sql):
     await store.append_all([task(), chunk("opening")])
     for letter in "abc":
@@ -114,7 +127,8 @@ _steps = st.tuples(
 )
 
 
-async def test_the_index_has_each_word_however_its_passes_fell(store, sql):
+async def test_the_index_has_each_word_however_its_passes_fell(store, sql, monkeypatch):
+    monkeypatch.setattr(search_index, "_LOOK_BACK", (0, 20))
     loop, numbers = asyncio.get_running_loop(), itertools.count()
 
     async def write(name, kind, artifact, piece, times):

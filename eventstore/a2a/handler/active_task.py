@@ -218,6 +218,7 @@ class ActiveTask:
             reader = (await open_log(self._config.store)).reader
             event = await read_latest_event(reader, *self.key)
             if event is not None and event.actor.kind not in ("client", "agent"):
+                await self.recorder.hooks.catch_up()
                 await self.recorder.hooks.changed(
                     status_update(task), event.version or 0, sender.call_context
                 )

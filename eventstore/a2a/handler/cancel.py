@@ -56,6 +56,9 @@ async def cancel_for_client(
     if config.dispatcher is not None:
         config.dispatcher.look_at(task.id)
     if outcome.verdict != "unchanged":
+        if active is not None and config.flush_interval:
+            # Plugins hear of the ending last.
+            await active.recorder.hooks.catch_up()
         await TaskHooks(config, *key).changed(status_update(task), outcome.version, context)
     if active is None and not config.closing.is_set():
         active = next(iter(await replica.active.take_canceled(key, context)), None)

@@ -111,6 +111,8 @@ class ExecutorQueue(EventQueue):
         if self._lease and self._lease.is_given_up and _state_set_by(event) == TaskState.CANCELED:
             # Some frameworks answer any CancelledError so. Nobody canceled this task.
             return
+        if self._buffer is not None and self._buffer.error is not None:
+            raise self._buffer.error
         kind = type(event).__name__
         if not isinstance(event, Event):
             raise InvalidAgentResponseError(f"The agent sent a {kind}, which is not an A2A event.")

@@ -16,6 +16,7 @@ from eventstore.model.document import Document
 
 logger = logging.getLogger("eventstore")
 
+_HOOK_SECONDS = 3
 _PUSH_BACKLOG = 1024
 
 
@@ -98,6 +99,14 @@ class TaskHooks:
             await asyncio.wait(self._telling[:1])
             if self._telling and self._telling[0].done():
                 self._telling.pop(0).result()
+
+    async def catch_up(self) -> None:
+        """Wait for what is still to be told, unless a plugin hangs."""
+        for telling in list(self._telling):
+            if not telling.done():
+                await asyncio.wait([telling], timeout=_HOOK_SECONDS)
+            if not telling.done():
+                return
 
     def abandon(self) -> list[asyncio.Task[None]]:
         stopping, self._telling = self._telling, []

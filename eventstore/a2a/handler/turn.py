@@ -227,6 +227,8 @@ class Turn:
         elif not self.is_stopped:
             error = error or InvalidAgentResponseError("The executor was interrupted.")
         await self._record_outcome(error, queue)
+        if buffer is not None:
+            await recorder.hooks.catch_up()
 
     async def _record_outcome(self, error: BaseException | None, queue: ExecutorQueue) -> None:
         recorder = self._recorder
