@@ -369,7 +369,7 @@ class SlowObserver(TaskObserverPlugin):
 @pytest.mark.parametrize("by", ["client", "operator"])
 async def test_plugins_hear_of_a_cancel_last(make, replica, by):
     handler = make(plugins=sequential(observer := SlowObserver()), **NEVER)
-    await start(handler, "task", "working", "chunk 1", "working more", "hang").until("working more")
+    await start(handler, "task", "working", "chunk 1", "working more", "hang").until("chunk 1")
     if by == "client":
         await handler.on_cancel_task(pb.CancelTaskRequest(id="t"), ANYONE)
     else:
@@ -380,7 +380,7 @@ async def test_plugins_hear_of_a_cancel_last(make, replica, by):
 
 async def test_a_drain_lets_plugins_hear_all_that_was_stored(make):
     handler = make(plugins=sequential(observer := SlowObserver()), **NEVER)
-    await start(handler, "task", "working", "chunk 1", "working more").until("working more")
+    await start(handler, "task", "working", "chunk 1", "working more").until("chunk 1")
     await handler.aclose(drain=30)
     assert observer.heard == ["submitted", *["working"] * 3]
 
