@@ -10,7 +10,7 @@ import typer
 from eventstore.errors import InvalidInputError
 from eventstore.model.lifecycle import parse_state
 from eventstore.model.limits import MAX_PAGE_SIZE
-from eventstore.model.times import parse_duration
+from eventstore.model.times import parse_duration, parse_short_duration
 
 T = TypeVar("T")
 
@@ -36,6 +36,10 @@ def _as_parser(parse: Callable[[str], T]) -> Callable[[str], T]:
 
 def duration(*names: str, help: str) -> Any:  # noqa: A002
     return typer.Option(*names, parser=_as_parser(parse_duration), metavar="DURATION", help=help)
+
+
+def short_duration(help: str) -> Any:  # noqa: A002
+    return typer.Option(parser=_as_parser(parse_short_duration), metavar="DURATION", help=help)
 
 
 def time(*names: str, help: str) -> Any:  # noqa: A002

@@ -59,7 +59,7 @@ def proxy(
     ] = None,
     flush_interval: Annotated[
         Duration,
-        options.duration(help="A chunk may wait this long for more (100ms). 0s for never."),
+        options.short_duration(help="A chunk may wait this long for more (100ms). 0s for never."),
     ] = None,
     lease: Annotated[
         Duration, options.duration(help="Take over a dead proxy's tasks after this long (5s).")

@@ -20,6 +20,7 @@ _SECONDS = {
 }
 _UNITS = "years?|y|months?|mo|weeks?|w|days?|d|hours?|h|minutes?|min|m|seconds?|sec|s"
 _DURATION_PART = re.compile(rf"\s*(\d+(?:\.\d+)?)\s*({_UNITS})\s*", re.ASCII | re.IGNORECASE)
+_MILLISECONDS = re.compile(r"\s*(\d{1,9}(?:\.\d+)?)\s*(?:ms|milliseconds?)\s*", re.A | re.I)
 _RFC_3339 = re.compile(r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d{1,9}))?(Z|[+-]\d\d:\d\d)", re.A)
 
 
@@ -80,6 +81,13 @@ def parse_duration(text: str) -> timedelta:
     raise InvalidInputError(
         f"{text[:40]!r} is not a duration such as 90s, 40m, 1h30m, 7d or 6mo, of 100 years at most."
     )
+
+
+def parse_short_duration(text: str) -> timedelta:
+    """Also `100ms`. An age must refuse that: `6ms` could be meant as minutes or months."""
+    if match := _MILLISECONDS.fullmatch(text):
+        return timedelta(milliseconds=float(match[1]))
+    return parse_duration(text)
 
 
 def _could_be_months(spelling: str, units_before: list[str], units_after: list[str]) -> bool:

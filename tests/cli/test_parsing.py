@@ -31,6 +31,17 @@ def test_no_option_of_any_command_drops_a_repeat():
     assert tried > 80
 
 
+def test_every_duration_in_the_help_can_be_typed():
+    tried = 0
+    for _, command in commands():
+        for option in command.params:
+            if option.metavar == "DURATION":
+                for text in re.findall(r"\d[\w.]*[a-z]", option.help):
+                    assert isinstance(option.process_value(typer.Context(command), text), timedelta)
+                    tried += 1
+    assert tried > 10
+
+
 def test_the_same_value_twice_is_no_mistake(cli):
     assert cli.json("tasks", "--owner", "a", "--owner=a")["items"] == []
 

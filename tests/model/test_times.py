@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from eventstore.errors import InvalidInputError
-from eventstore.model.times import format_duration, parse_duration
+from eventstore.model.times import format_duration, parse_duration, parse_short_duration
 
 
 @pytest.mark.parametrize(
@@ -42,3 +42,8 @@ def test_minutes_and_months_are_told_apart(text, duration):
 def test_what_could_be_minutes_or_months_is_refused(text):
     with pytest.raises(InvalidInputError, match=r"ambiguous: write 6mo for months, or 6m"):
         parse_duration(text)
+
+
+@pytest.mark.parametrize("text", ["100ms", " 100 MS ", "100.0 milliseconds", "0.1s"])
+def test_a_short_duration_may_be_in_milliseconds(text):
+    assert parse_short_duration(text) == timedelta(seconds=0.1)

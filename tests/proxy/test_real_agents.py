@@ -166,6 +166,18 @@ async def test_the_command_is_killed_and_started_again(stage, agent_0_3, store, 
     assert (await on_record(store, "execution.lost", task_id)).more["cause"] == "expired"
 
 
+@pytest.mark.parametrize("interval", [None, "2000ms", "0s"])
+async def test_the_command_merges_chunks_unless_that_is_turned_off(stage, store, url, interval):
+    arguments = "proxy", "--upstream", (await stage.agent()).url, "--port", 0
+    with Cli(url).running(*arguments, *(("--flush-interval", interval) if interval else ())) as run:
+        address = (await asyncio.to_thread(run.stdout.readline)).split()[3]
+        stream = say(await stage.client(address), "task", "chunks 100", "completed")
+        assert (await stream.closed())[1:-1] == [f"chunk {n}" for n in range(100)]
+    frames = sum(frame.HasField("artifact_update") for frame in stream.frames)
+    assert (frames == 100) == (interval == "0s")
+    assert await texts_of(store, ids_of(stream)[0]) == [str(n) for n in range(100)]
+
+
 @pytest.mark.parametrize("upstream", ["1.x", "JavaScript"], indirect=True)
 async def test_a_real_client_of_0_3_talks_to_an_agent_of_1_0(stage, upstream, python_0_3):
     command = python_0_3, UPSTREAMS / "client_0_3.py", (await stage.proxy(upstream)).url
