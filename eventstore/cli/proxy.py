@@ -1,6 +1,7 @@
 """`proxy`."""
 
 import asyncio
+import gc
 import logging
 from datetime import timedelta
 from typing import Annotated
@@ -110,6 +111,8 @@ def proxy(
 
     async def serve() -> None:
         async with open_proxy(chosen, Settings(database_url=database_url())) as opened:
+            # Again, now that the SDK is imported: a full collection holds up every stream.
+            gc.freeze()
             say(one_line(f"Point clients at {opened.url} (agent {opened.agent} in the record)"))
             config = uvicorn.Config(opened.app, log_config=None, access_log=False)
             await uvicorn.Server(config).serve([listener])
