@@ -61,6 +61,7 @@ async def configure(connection: Connection) -> None:
     if connection.is_direct:
         # Lists must be planned with their values each time, so nothing is prepared by itself.
         connection.prepare_threshold = _ONLY_WHEN_ASKED
+        await connection.execute(SQL["no_jit"])
 
 
 async def connect_without_timeouts(address: Address) -> Connection:

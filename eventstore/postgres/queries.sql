@@ -7,6 +7,10 @@ SELECT id, hint_secret, schema_version, oldest_code FROM eventstore.log
 SELECT set_config('default_transaction_isolation', 'read committed', false)
 WHERE current_setting('default_transaction_isolation') <> 'read committed'
 
+-- name: no_jit
+-- Index lookups gain nothing from it, and compiling one that the planner overrates takes a second.
+SET jit = off
+
 -- name: role
 -- Whether a role exists.
 SELECT 1 FROM pg_roles WHERE rolname = %s

@@ -11,6 +11,7 @@ from eventstore import EventStore, errors
 from eventstore.postgres import watchdog
 from eventstore.postgres.address import Address
 from eventstore.postgres.pool import Pool
+from eventstore.store import open_log
 from tests.support.cluster import node
 from tests.support.frames import chunk, eventually, file_chunk, record, status, task, texts_of
 from tests.support.postgres import value
@@ -24,6 +25,15 @@ OURS = (
 
 def set_for_new_sessions(sql, setting):
     sql.execute(f"ALTER DATABASE {sql.info.dbname} SET {setting}")
+
+
+async def test_no_query_is_compiled_however_dear_postgres_thinks_it(url, sql):
+    set_for_new_sessions(sql, "jit = on")
+    set_for_new_sessions(sql, "jit_above_cost = 0")
+    async with EventStore(url) as store:
+        explain = b"EXPLAIN (FORMAT JSON) SELECT sequence + 1 FROM eventstore.events"
+        [([plan],)] = await (await open_log(store)).db.rows(explain)
+    assert set(plan) == {"Plan"}
 
 
 async def test_every_kind_of_write_works_as_soon_as_a_read_only_database_takes_them(url, sql):
