@@ -100,11 +100,15 @@ async def test_a_slow_query_runs_on_when_the_watchdog_reaches_another_server(
     monkeypatch, is_standby
 ):
     monkeypatch.setattr(watchdog, "_PERIOD", 0.05)
-    answers, ask = [], Pool._activity
+    answers, ask, elsewhere = [], Pool._activity, asyncio.Event()
 
     async def counted(pool, pids):
-        answers.append(await ask(pool, pids))
-        return answers[-1]
+        # On a busy machine it also asks about the first append, which our own server answers.
+        was_elsewhere = elsewhere.is_set()
+        answer = await ask(pool, pids)
+        if was_elsewhere and elsewhere.is_set():
+            answers.append(answer)
+        return answer
 
     monkeypatch.setattr(Pool, "_activity", counted)
     waiting = "SELECT pid FROM pg_locks WHERE NOT granted"
@@ -112,6 +116,7 @@ async def test_a_slow_query_runs_on_when_the_watchdog_reaches_another_server(
         async with Proxy(ours.url()) as balancer, EventStore(balancer.url) as store:
             await store.append(task())
             balancer.target = conninfo_to_dict(other.url())
+            elsewhere.set()
             with sql.transaction():
                 sql.execute("LOCK eventstore.tasks")
                 slow = asyncio.create_task(store.tasks())
@@ -119,6 +124,7 @@ async def test_a_slow_query_runs_on_when_the_watchdog_reaches_another_server(
                 assert not slow.done()
                 assert len(sql.execute(waiting).fetchall()) == 1
             assert len((await slow).items) == 1
+            elsewhere.clear()
             balancer.target = conninfo_to_dict(ours.url())
     assert not any(answer.active_pids for answer in answers)
 
