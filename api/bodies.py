@@ -1,22 +1,68 @@
-"""Reading a request's body, up to a limit."""
+"""A write's JSON body: refused as soon as it shows that it cannot be stored, and else parsed."""
 
-from starlette.requests import ClientDisconnect, Request
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
 
+from fastapi import Request
+
+from eventstore.capacity.bodies import receiving
 from eventstore.errors import InvalidInputError, TooLargeError
+from eventstore.model.attachments import uploads
+from eventstore.model.body_scan import BodyScan
+from eventstore.model.limits import MAX_BATCH_FRAMES, MAX_PAYLOAD_BYTES
+
+from .service import Service
 
 
-async def read_body(request: Request, most: int) -> bytes:
-    too_large = TooLargeError(f"The body is over this route's limit of {most:,} bytes.")
-    if int(request.headers.get("content-length", 0)) > most:
-        raise too_large
-    if request.headers.get("content-encoding", "identity") != "identity":
-        raise InvalidInputError("Send the body as it is, with no Content-Encoding.")
-    body = bytearray()
-    try:
-        async for piece in request.stream():
-            body += piece
-            if len(body) > most:
-                raise too_large
-    except ClientDisconnect:
-        raise InvalidInputError("The client left before it had sent the whole body.") from None
-    return bytes(body)
+@asynccontextmanager
+async def with_parsed_body(
+    request: Request, service: Service, owner: str, most: int
+) -> AsyncIterator[Request]:
+    stored: int | None = None
+
+    async def check(scan: BodyScan) -> None:
+        nonlocal stored
+        if scan.frames > MAX_BATCH_FRAMES:
+            raise InvalidInputError(f"The number of frames must be from 1 to {MAX_BATCH_FRAMES}.")
+        if (limit := service.settings.max_json) and scan.size > limit:
+            raise TooLargeError(f"The body has over {limit:,} bytes of JSON, apart from files.")
+        if scan.frame_size <= MAX_PAYLOAD_BYTES:
+            return
+        # Of a snapshot, only the difference is an event.
+        is_snapshot = scan.may_be_snapshot or request.method == "PUT"
+        if is_snapshot and stored is None:
+            stored = await service.writes.largest_task(owner)
+        if not is_snapshot or scan.frame_size > MAX_PAYLOAD_BYTES + (stored or 0):
+            raise InvalidInputError(
+                f"The event is too large as JSON; the limit is {MAX_PAYLOAD_BYTES:,} bytes, apart "
+                "from large files. Send the content as a file part, or in several chunks."
+            )
+
+    async with receiving(request, most, check) as body:
+        parsed = _Parsed(request, is_empty=not body.size)
+        parsed.value, files = await body.parse(owner) if body.size else (None, {})
+        before = uploads.set(files)
+        try:
+            yield parsed
+        finally:
+            uploads.reset(before)
+            parsed.value = None
+
+
+class _Parsed(Request):
+    """Its body is JSON, whatever its Content-Type says: `curl -d` says it is a form."""
+
+    value: Any
+
+    def __init__(self, request: Request, *, is_empty: bool) -> None:
+        others = [pair for pair in request.scope["headers"] if pair[0] != b"content-type"]
+        request.scope["headers"] = [*others, (b"content-type", b"application/json")]
+        super().__init__(request.scope, request.receive)
+        self._is_empty = is_empty
+
+    async def body(self) -> bytes:
+        return b"" if self._is_empty else b"parsed"
+
+    async def json(self) -> Any:
+        return self.value

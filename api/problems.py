@@ -47,7 +47,7 @@ def problem_of(error: Exception) -> Problem:
     if isinstance(error, errors.EventStoreError):
         status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
         code, detail = error.code, str(error)
-        if isinstance(error, errors.DatabaseUnavailableError):
+        if type(error) is errors.DatabaseUnavailableError:
             # The cause names hosts and users, and comes before anyone is known to have a token.
             detail = "The database is not available. Try again; a write, with its Idempotency-Key."
     elif isinstance(error, RequestValidationError):

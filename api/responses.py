@@ -1,43 +1,53 @@
 """The forms that answers take."""
 
-import asyncio
 import re
 import tempfile
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
-from contextlib import ExitStack
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
+from contextlib import aclosing
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote
 
 from fastapi import Response
-from fastapi.responses import StreamingResponse
-from sse_starlette import EventSourceResponse, ServerSentEvent
-from starlette.types import Receive, Scope, Send
 
-from eventstore.access.rules import Token
-from eventstore.audit.csv_export import csv_lines
-from eventstore.errors import DatabaseError
-from eventstore.model.document import Document, to_text
+from eventstore.audit.csv_export import csv_text
+from eventstore.capacity.budget import Work, current_owner, current_work
+from eventstore.model.document import Document, text_pieces, to_text
 from eventstore.model.events import Record
 from eventstore.model.limits import MAX_PAGE_SIZE
-from eventstore.model.pages import Page, every_page
+from eventstore.model.pages import Page
+from eventstore.model.placeholders import MARK
 
 from .service import Service
-from .stream_limits import Stream
+from .spool import Download, Spool
 
-T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 
 OR_CSV: dict[int | str, Document] = {200: {"content": {"text/csv": {"schema": {"type": "string"}}}}}
 
-_SEND_SECONDS = 60
-_PIECE_BYTES = 1024 * 1024
+_JSON = "application/json"
 
 
-def as_json(found: Any, version: int | None = None, status: int = 200) -> Response:
+async def as_json(
+    service: Service, found: Any, version: int | None = None, status: int = 200
+) -> Response:
     """`found` has `to_json`. With a task's version, that is the ETag."""
     headers = {} if version is None else {"ETag": f'"{version}"'}
-    return Response(to_text(found.to_json()), status, headers, "application/json")
+    if (text := short_json(found.to_json)) is not None:
+        return Response(text, status, headers, _JSON)
+    spool = await Spool.of_text(json_pieces(found.to_json))
+    return await spool.response(service.live, _JSON, status, headers)
+
+
+def short_json(to_json: Callable[[], Document]) -> str | None:
+    """None if the request has read anything large, or the text has a large file."""
+    if (work := current_work()) and work.is_large:
+        return None
+    return None if MARK in (text := to_text(to_json())) else text
+
+
+def json_pieces(to_json: Callable[[], Document]) -> Iterator[str]:
+    yield from text_pieces(to_json())
 
 
 def attachment(filename: str) -> dict[str, str]:
@@ -48,19 +58,12 @@ def attachment(filename: str) -> dict[str, str]:
     return {"Content-Disposition": f"attachment; {both}", "Content-Security-Policy": "sandbox"}
 
 
-async def as_download(name: str, media_type: str, pieces: AsyncIterator[bytes]) -> Response:
-    # Before the status is sent, so that a refusal is still a problem document.
-    first = await anext(pieces)
-
-    async def whole() -> AsyncIterator[bytes]:
-        yield first
-        async for piece in pieces:
-            yield piece
-
-    return StreamingResponse(whole(), headers=attachment(name), media_type=media_type)
+async def as_download(service: Service, name: str, media_type: str, spool: Spool) -> Response:
+    return await spool.response(service.live, media_type, 200, attachment(name))
 
 
 async def as_list(
+    service: Service,
     name: str,
     kind: type[R],
     read: Callable[[int, str | None], Awaitable[Page[R]]],
@@ -70,69 +73,32 @@ async def as_list(
     as_csv: bool,
 ) -> Response:
     if not as_csv:
-        return as_json(await read(limit, cursor))
-    pages = every_page(lambda at: read(MAX_PAGE_SIZE, at), cursor)
-    return await as_download(f"{name}.csv", "text/csv", csv_lines(kind, pages))
+        return await as_json(service, await read(limit, cursor))
+    owner = current_owner()
+
+    async def spooled(at: str | None, *, is_first: bool) -> tuple[Spool, str | None]:
+        with Work(owner):
+            page = await read(MAX_PAGE_SIZE, at)
+            text = csv_text(kind, page.items, with_heading=is_first)
+            return await Spool.of_text(text), page.next_cursor
+
+    async def pages(spool: Spool, at: str | None) -> AsyncGenerator[bytes, None]:
+        while True:
+            async with aclosing(spool.pieces(service.live)) as pieces:
+                async for piece in pieces:
+                    yield piece
+            if at is None:
+                return
+            spool, at = await spooled(at, is_first=False)
+
+    # Before the status is sent, so that a refusal is still a problem document.
+    first = await spooled(cursor, is_first=True)
+    return Download(pages(*first), 200, attachment(f"{name}.csv"), "text/csv")
 
 
 async def as_bundle(service: Service, owner: str, context_id: str) -> Response:
-    async def pieces() -> AsyncIterator[bytes]:
-        with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder, "bundle")
-            await service.live.export(
-                context_id, owner=owner, key_file=service.key_file, output=file
-            )
-            opened = await asyncio.to_thread(file.open, "rb")
-        with opened:
-            while piece := opened.read(_PIECE_BYTES):
-                yield piece
-
-    return await as_download(f"{context_id}.bundle.json", "application/json", pieces())
-
-
-class EventStream(EventSourceResponse):
-    """SSE that counts against the limit, and ends when its token or the server does."""
-
-    media_type = "text/event-stream"
-
-    @classmethod
-    def of(
-        cls,
-        service: Service,
-        token: Token,
-        items: AsyncGenerator[T, None],
-        id_and_data: Callable[[T], tuple[object, Document]],
-    ) -> "EventStream":
-        place = ExitStack()
-        stream = place.enter_context(service.streams.open(token))
-
-        async def events() -> AsyncIterator[ServerSentEvent]:
-            # Some clients and proxies show nothing of a response before its first bytes.
-            yield ServerSentEvent(retry=1000)
-            allowed = stream.until_ended(items)
-            try:
-                async for item in allowed:
-                    event_id, data = id_and_data(item)
-                    yield ServerSentEvent(to_text(data), id=str(event_id))
-            except DatabaseError:
-                # The client comes back with its Last-Event-ID.
-                return
-            finally:
-                await allowed.aclose()
-
-        response = cls(
-            events(),
-            ping=service.settings.keep_alive.total_seconds(),
-            sep="\n",
-            send_timeout=_SEND_SECONDS,
-            shutdown_grace_period=1,
-        )
-        response._place, response._stream = place, stream
-        return response
-
-    _place: ExitStack
-    _stream: Stream
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with self._place:
-            await self._stream.run(super().__call__(scope, receive, send))
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "bundle")
+        await service.live.export(context_id, owner=owner, key_file=service.key_file, output=file)
+        spool = Spool(file.open("rb"))  # noqa: ASYNC230
+    return await as_download(service, f"{context_id}.bundle.json", _JSON, spool)

@@ -6,13 +6,16 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from eventstore import EventStore
 from eventstore.access import tokens
 from eventstore.access.rules import Token
+from eventstore.access.served_store import ServedStore
+from eventstore.capacity.budget import WAIT_SECONDS
+from eventstore.capacity.line import Line
 from eventstore.errors import EventStoreError, NotFoundError
 from eventstore.settings import Settings
 from eventstore.types import SearchPage
 
+from .indexer import Indexer, wait_at_most
 from .stream_limits import Streams
 
 logger = logging.getLogger("eventstore")
@@ -29,8 +32,8 @@ class Service:
         self.settings = settings
         url, timeout = settings.database_url or "", settings.query_timeout.total_seconds()
 
-        def store(at: str, size: int, query_timeout: float | None) -> EventStore:
-            return EventStore(
+        def store(at: str, size: int, query_timeout: float | None) -> ServedStore:
+            return ServedStore(
                 at,
                 pool_size=size,
                 outage_timeout=_OUTAGE_SECONDS,
@@ -45,15 +48,22 @@ class Service:
         """Streams, signing and background jobs, which cannot use a standby that lags."""
         self.audits = store(settings.audit_database_url or url, 5, timeout)
         self.streams = Streams(settings.max_streams)
-        self._indexing = asyncio.Lock()
-        self._is_index_behind = False
+        self.reads = Line("reads", 128, 16, timeout)
+        """A read keeps its place until its answer has been sent."""
+        self.queries = Line("searches, reports and pages", 8, 2, timeout)
+        self.small_writes = Line("writes", 512, 128, WAIT_SECONDS)
+        self.uploads = Line("large bodies", 32, 8, WAIT_SECONDS)
+        self._indexer = Indexer(self.live)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        jobs = [(self._end_revoked, _JOB_SECONDS), (self._index, 2.0 * _JOB_SECONDS)]
+        jobs = [
+            _repeat(self._end_revoked, _JOB_SECONDS),
+            _repeat(self._indexer.run, 2 * _JOB_SECONDS, self._indexer.is_wanted),
+        ]
         if self.settings.key_file is not None:
-            jobs.append((self._sign, self.settings.checkpoint_every.total_seconds()))
-        running = [asyncio.create_task(_repeat(*job)) for job in jobs]
+            jobs.append(_repeat(self._sign, self.settings.checkpoint_every.total_seconds()))
+        running = [asyncio.create_task(job) for job in jobs]
         try:
             yield
         finally:
@@ -76,7 +86,7 @@ class Service:
         self, text: str, owner: str | None, limit: int, cursor: str | None
     ) -> SearchPage:
         """It waits a moment for the index, so that what was just written is found."""
-        await self._index()
+        await self._indexer.wait_for(owner)
         return await self.audits.search(
             text, owner=owner, limit=limit, cursor=cursor, update_index=False
         )
@@ -86,19 +96,13 @@ class Service:
             valid = await tokens.still_valid(self.writes, names)
             self.streams.end(names - valid)
 
-    async def _index(self) -> None:
-        was_busy = self._indexing.locked()
-        async with self._indexing:
-            # Behind a long backlog, those who waited do not each add a turn of their own.
-            if not (was_busy and self._is_index_behind):
-                is_done = await self.live.update_search_index(seconds=2 * _JOB_SECONDS)
-                self._is_index_behind = not is_done
-
     async def _sign(self) -> None:
         await self.live.checkpoint(self.key_file)
 
 
-async def _repeat(job: Callable[[], Awaitable[None]], seconds: float) -> None:
+async def _repeat(
+    job: Callable[[], Awaitable[None]], seconds: float, is_due: asyncio.Event | None = None
+) -> None:
     complaint = None
     while True:
         try:
@@ -110,4 +114,4 @@ async def _repeat(job: Callable[[], Awaitable[None]], seconds: float) -> None:
             complaint = error.code
         except Exception:
             logger.exception("A job failed, and will be tried again")
-        await asyncio.sleep(seconds)
+        await wait_at_most(is_due or asyncio.Event(), seconds)

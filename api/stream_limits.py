@@ -1,12 +1,12 @@
 """The streams that are open under tokens: how many there may be, and ending them."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Collection, Iterator
+from collections.abc import AsyncGenerator, Awaitable, Collection, Hashable, Iterator
 from contextlib import aclosing, contextmanager, suppress
 from typing import TypeVar
 
 from eventstore.access.rules import Token
-from eventstore.errors import TooManyStreamsError
+from eventstore.capacity.stream_quota import StreamQuota
 
 T = TypeVar("T")
 
@@ -55,7 +55,7 @@ class Stream:
 
 class Streams:
     def __init__(self, most: int) -> None:
-        self._most = most
+        self._quota = StreamQuota(most)
         self._open: set[Stream] = set()
         self._is_closing = False
 
@@ -63,19 +63,16 @@ class Streams:
         return len(self._open)
 
     @contextmanager
-    def open(self, token: Token) -> Iterator[Stream]:
-        if len(self._open) >= self._most:
-            raise TooManyStreamsError(
-                f"This server has {self._most:,} streams open, which is its limit. Try again later."
-            )
-        stream = Stream(token.name)
-        if self._is_closing:
-            stream.end()
-        self._open.add(stream)
-        try:
-            yield stream
-        finally:
-            self._open.discard(stream)
+    def open(self, token: Token, owner: Hashable) -> Iterator[Stream]:
+        with self._quota.place(owner):
+            stream = Stream(token.name)
+            if self._is_closing:
+                stream.end()
+            self._open.add(stream)
+            try:
+                yield stream
+            finally:
+                self._open.discard(stream)
 
     def token_names(self) -> set[str]:
         return {stream.token_name for stream in self._open}

@@ -158,6 +158,18 @@ class DatabaseUnavailableError(DatabaseError):
     code = "database-unavailable"
 
 
+class OverloadedError(DatabaseUnavailableError):
+    """The call waited too long for its turn in this process. Postgres may be well."""
+
+    code = "overloaded"
+
+    def __init__(self, resource: str, seconds: float) -> None:
+        super().__init__(
+            f"The server is overloaded: this call waited {seconds:g} s for its turn with "
+            f"{resource}. Try again later, with fewer calls at once."
+        )
+
+
 class QueryTimeoutError(DatabaseError):
     code = "query-timeout"
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, PositiveInt, ValidationError
+from pydantic import BeforeValidator, ByteSize, Field, PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from eventstore.errors import InvalidInputError
@@ -39,6 +39,7 @@ class Settings(BaseSettings):
     keep_alive: Duration = timedelta(seconds=15)
     idle_after: Duration = timedelta(minutes=15)
     max_streams: PositiveInt = 2000
+    max_json: Annotated[ByteSize, Field(gt=0)] | None = None
 
     def __init__(self, **given: Any) -> None:
         try:

@@ -22,6 +22,7 @@ from eventstore.audit.follow import TaskSubscription, follow_task
 from eventstore.audit.recording import Recording, read_recording
 from eventstore.audit.time_travel import TimeTravel, branches_at, time_travel
 from eventstore.audit.timeline import VersionedTask
+from eventstore.capacity.offload import offload
 from eventstore.commands.cancel import cancel_task
 from eventstore.commands.cancel_tree import cancel_descendants
 from eventstore.commands.export_tree import export_tree
@@ -74,7 +75,7 @@ class EventStore:
         url: A Postgres URL or connection string.
         agent: Whose tasks these are, where several agents share a database.
         replica: This process's name in the record. The default is its host and process id.
-        pool_size: The most connections for reads. Writes and notifications take up to six more.
+        pool_size: The most connections for reads. Writes and notifications take up to ten more.
         outage_timeout: For how many seconds a call waits for a database that has gone away.
         listen_url: A direct URL for notifications, if `url` is a pooler that cannot LISTEN.
         poll_interval: Seconds between checks for events whose notification did not arrive.
@@ -171,7 +172,9 @@ class EventStore:
         `agent` takes the place of the store's own.
         """
         origin = self._writer(owner, agent, actor, subject)
-        request = single_request(origin, frame, expected_version, idempotency_key)
+        request = await offload(
+            lambda: single_request(origin, frame, expected_version, idempotency_key)
+        )
         return (await (await open_log(self)).appender.append(request)).appended()
 
     async def append_all(
@@ -190,7 +193,9 @@ class EventStore:
         With `expected_version` they must be of one task, and it is the version before the first.
         """
         origin = self._writer(owner, agent, actor, subject)
-        requests = batch_requests(origin, frames, expected_version, idempotency_key)
+        requests = await offload(
+            lambda: batch_requests(origin, frames, expected_version, idempotency_key)
+        )
         outcomes = await (await open_log(self)).appender.append_all(requests)
         return [outcome.appended() for outcome in outcomes]
 
@@ -212,7 +217,9 @@ class EventStore:
         Unlike the version itself, that holds for a canceled snapshot too.
         """
         origin = self._writer(owner, agent, actor, subject)
-        request = single_request(origin, {"task": task}, expected_version, idempotency_key)
+        request = await offload(
+            lambda: single_request(origin, {"task": task}, expected_version, idempotency_key)
+        )
         return (await put_task(await open_log(self), request, must_exist=must_exist)).appended()
 
     async def cancel(

@@ -30,10 +30,11 @@ from a2a.types import (
     TaskStatus,
 )
 from starlette.applications import Starlette
+from starlette.middleware import Middleware
 from starlette.routing import Route
 
 from eventstore import EventStore
-from eventstore.a2a import EventSourcedRequestHandler, Webhooks
+from eventstore.a2a import BodyLimits, EventSourcedRequestHandler, Webhooks
 
 
 class SlowEcho(AgentExecutor):
@@ -91,7 +92,9 @@ async def main(port: int) -> None:
         )
         routes = [*create_agent_card_routes(card), *create_jsonrpc_routes(handler, "/")]
         routes.append(Route("/metrics", handler.metrics))
-        app = Starlette(routes=routes, lifespan=handler.lifespan)
+        app = Starlette(
+            routes=routes, middleware=[Middleware(BodyLimits)], lifespan=handler.lifespan
+        )
         await uvicorn.Server(uvicorn.Config(app, port=port)).serve()
 
 

@@ -1,6 +1,5 @@
 """What comes before every page: the cookie's token, and the defences of a form."""
 
-import asyncio
 import hashlib
 import hmac
 from collections.abc import Callable, Coroutine
@@ -13,9 +12,10 @@ from fastapi.responses import RedirectResponse
 from fastapi.routing import APIRoute
 
 from eventstore.access.rules import Action
-from eventstore.errors import EventStoreError, ForbiddenError, QueryTimeoutError, UnauthorizedError
+from eventstore.capacity.bodies import receiving
+from eventstore.errors import EventStoreError, ForbiddenError, UnauthorizedError
 
-from ..bodies import read_body
+from ..admission import run_read
 from ..dependencies import refuse_repeated_parameters
 from ..problems import problem_of
 from .rendering import link, page
@@ -31,21 +31,19 @@ def console_router(*, needs_token: bool = True, timed: bool = True) -> APIRouter
             handle = super().get_route_handler()
 
             async def authorize(request: Request) -> Response:
-                seconds = request.app.state.service.settings.query_timeout.total_seconds()
                 try:
                     if needs_token:
                         await _admit(request)
                     if request.method == "POST":
                         refuse_repeated_parameters(request)
                         await _read_form(request, needs_token=needs_token)
-                    async with asyncio.timeout(seconds if timed else None):
+                    if request.method == "POST" or not needs_token:
                         return await handle(request)
+                    return await run_read(request, handle, is_query=True, timed=timed)
                 except UnauthorizedError:
                     here = f"{request.url.path}?{request.url.query}"
                     back = here if request.method == "GET" else None
                     return RedirectResponse(link("sign-in", next=back), 303)
-                except TimeoutError:
-                    return _refusal(request, QueryTimeoutError(seconds))
                 except (EventStoreError, RequestValidationError) as error:
                     return _refusal(request, error)
 
@@ -71,8 +69,8 @@ async def _read_form(request: Request, *, needs_token: bool) -> None:
         not site and origin and origin.partition("//")[2] != urlsplit(str(request.url)).netloc
     ):
         raise refusal
-    body = await read_body(request, _FORM_BYTES)
-    form = request.state.form = dict(parse_qsl(body.decode(errors="replace")))
+    async with receiving(request, _FORM_BYTES) as body:
+        form = request.state.form = dict(parse_qsl(body.read().decode(errors="replace")))
     if needs_token and not hmac.compare_digest(
         form.get("csrf", "").encode(), request.state.csrf.encode()
     ):

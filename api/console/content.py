@@ -1,21 +1,27 @@
 """Messages and their parts, as a page shows them."""
 
+import io
 import json
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from typing import Literal
 
-from eventstore import EventStore
+from eventstore.access.served_store import ServedStore
+from eventstore.capacity.budget import Work
+from eventstore.capacity.offload import offload
 from eventstore.errors import NotFoundError
-from eventstore.model.attachments import digest_and_size
 from eventstore.model.drafts import messages_in
-from eventstore.model.formatting import parts_text
+from eventstore.model.formatting import event_summary, parts_text
+from eventstore.model.placeholders import digest_and_size, split_at_placeholders
 from eventstore.types import ContextHeader, Message, Part, Role
 
 _MOST_BLOCKS = 200
 _SHORTEST_RUN = 8
 _TOKEN_CHARACTERS = 16
+_PREVIEWED_BYTES = 256 * 1024
+_INDENTED = json.JSONEncoder(indent=2, ensure_ascii=False)
 
 
 @dataclass(frozen=True)
@@ -69,7 +75,7 @@ def blocks(parts: list[Part], separator: str, characters: int) -> Blocks:
         run = list(alike)
         joined = [Part(text=separator.join(p.text or "" for p in run))] if is_text else run
         for part in joined:
-            block = _block(part)
+            block = _block(part, characters)
             if len(block.text) > characters or len(shown) == _MOST_BLOCKS:
                 rest = [Block(block.kind, block.text[:characters])]
                 return Blocks(shown + (rest if block.kind in ("text", "data") else []), True)
@@ -78,30 +84,49 @@ def blocks(parts: list[Part], separator: str, characters: int) -> Blocks:
     return Blocks(shown, False)
 
 
-async def first_message_text(store: EventStore, context: ContextHeader) -> str:
+async def first_message_text(store: ServedStore, context: ContextHeader) -> str:
     """The first message in the context's first few events."""
     # Its owner's name may have been erased since it was listed.
-    with suppress(NotFoundError):
-        first = await store.event_page(
-            context_id=context.context_id, owner=context.owner, limit=3, with_files=False
-        )
-        for event in first.items:
+    with suppress(NotFoundError), Work():
+        events = await store.first_events(context.context_id, context.owner, 3, _PREVIEWED_BYTES)
+        for event in events:
+            if event.payload_size > _PREVIEWED_BYTES:
+                return f"(an event of {event.payload_size:,} bytes)"
             if event.payload is None:
-                return "(redacted)"
+                return event_summary(event)
             for message in messages_in(event.payload):
-                return parts_text(Message.model_validate(message).parts, " ")
+                return await offload(
+                    partial(parts_text, Message.model_validate(message).parts, " ")
+                )
     return ""
+
+
+def indented(value: object, characters: int = 1_000_000) -> str:
+    """No more of the JSON is made than is shown."""
+    text = io.StringIO()
+    for piece in _INDENTED.iterencode(value):
+        text.write(naming_files(piece))
+        if text.tell() > characters:
+            break
+    return shortened(text.getvalue(), characters)
+
+
+def naming_files(text: str) -> str:
+    return "".join(
+        part if isinstance(part, str) else f"(a file of {part.entry['size']:,} bytes)"
+        for part in split_at_placeholders(text)
+    )
 
 
 def shortened(text: str, characters: int) -> str:
     return text if len(text) <= characters else text[: characters - 1] + "…"
 
 
-def _block(part: Part) -> Block:
+def _block(part: Part, characters: int) -> Block:
     if part.raw is not None:
         return Block("file", part.filename, part.media_type, *digest_and_size(part.raw))
     if part.url is not None:
         return Block("url", f"{part.filename} {part.url}".strip(), part.media_type)
     if "data" in part.model_fields_set:
-        return Block("data", json.dumps(part.data, indent=2, ensure_ascii=False))
+        return Block("data", indented(part.data, characters + 1))
     return Block("text", part.text or "")

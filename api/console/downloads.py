@@ -6,8 +6,9 @@ from fastapi import Query, Request, Response
 
 from eventstore.errors import NotFoundError
 
-from ..dependencies import Caller, CurrentService, Owner
-from ..responses import EventStream, as_bundle, as_json
+from ..dependencies import CurrentService, Owner
+from ..event_stream import EventStream
+from ..responses import as_bundle, as_json
 from ..v1 import contexts, queries
 from .authorization import console_router
 from .filters import FormFilters, Owners
@@ -58,18 +59,18 @@ async def file(context: str, sha256: str, service: CurrentService, owner: Owner)
 
 @router.get("/task.json")
 async def task_json(task_id: IdParameter, service: CurrentService, owner: Owner) -> Response:
-    return as_json((await service.audits.task(task_id, owner=owner)).task)
+    return await as_json(service, (await service.audits.task(task_id, owner=owner)).task)
 
 
 @router.get("/news")
 async def news(
-    task_id: IdParameter, after: str, service: CurrentService, token: Caller, owner: Owner
+    task_id: IdParameter, after: str, service: CurrentService, request: Request, owner: Owner
 ) -> Response:
     """It only says that the task has a new event. The page then loads itself again."""
     events = await service.live.follow_task(task_id, owner=owner, cursor=after)
     if events.has_ended:
         return Response(status_code=204)
-    return EventStream.of(service, token, aiter(events), lambda event: (event.sequence, {}))
+    return EventStream(request, aiter(events), lambda event: event.sequence, lambda _: {})
 
 
 @router.get("/{_}")

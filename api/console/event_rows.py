@@ -1,6 +1,6 @@
 """A task's events as rows, with runs of chunks or of status updates folded."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -36,7 +36,7 @@ class Row:
         return ("" if self.is_chunks else separator_of(texts)).join(texts)
 
 
-def rows_of(events: list[Event], *, folded: bool) -> Iterator[Row]:
+def rows_of(events: Iterable[Event], *, folded: bool) -> Iterator[Row]:
     for kind, same in groupby(events, _kind_of_run):
         run = list(same)
         if folded and kind and len(run) >= _SHORTEST_RUN:

@@ -82,7 +82,7 @@ def draw(branches: list[Branch], rows: list[str], events: list[Event], at: Event
     if not rows:
         return None
     spans: dict[str, tuple[datetime, datetime]] = {}
-    now, ended, wanted = None, set(), set(rows)
+    now, ended, wanted = None, set(), {task_id: row for row, task_id in enumerate(rows)}
     for event, time in _timed(events):
         if event.task_id in wanted and event.task_id not in ended:
             start, end = spans.get(event.task_id, (time, time))
@@ -95,7 +95,7 @@ def draw(branches: list[Branch], rows: list[str], events: list[Event], at: Event
     for branch in branches:
         start, end = spans[branch.task_id]
         left, right = axis.x(start), axis.x(end) if branch.ended_at else cursor
-        y = _TOP + _ROW * rows.index(branch.task_id) + _ROW // 2
+        y = _TOP + _ROW * wanted[branch.task_id] + _ROW // 2
         bars[branch.task_id] = Bar(branch, left, max(right, left + 6), y)
     ticks: list[tuple[float, timedelta]] = []
     for time in sorted({time for span in spans.values() for time in span}):

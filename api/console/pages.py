@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import Query, Request, Response
 
+from eventstore.capacity.offload import in_thread
 from eventstore.errors import InvalidInputError, NotFoundError, TaskNotFoundError
 from eventstore.model.document import to_text
 from eventstore.model.formatting import event_summary
@@ -17,7 +18,7 @@ from .authorization import console_router
 from .content import first_message_text
 from .event_rows import rows_of
 from .filters import FormFilters, Owners
-from .rendering import page
+from .rendering import long_page, page
 
 router = console_router()
 IdParameter = Annotated[str, Query(alias="id")]
@@ -108,7 +109,7 @@ async def context(
     first = (max(min(focus, len(order)), 1) - 1) // (size or 1) * size
     rows = order[first : first + size]
     shown = [begun[task_id] for task_id in rows if task_id in begun]
-    return page(
+    return await long_page(
         request,
         "context",
         then=then,
@@ -120,7 +121,8 @@ async def context(
         first=first,
         size=size,
         report=report,
-        graph=graph.draw(shown, rows, then.events, then.event),
+        begun=begun,
+        graph=await in_thread(lambda: graph.draw(shown, rows, then.events, then.event)),
         can_sign=service.settings.key_file is not None,
         now=datetime.now(UTC),
     )
@@ -142,16 +144,16 @@ async def task(
     now = await service.audits.time_travel(task_id=task_id, owner=owner, keep_events=True)
     if not now.context.branches:
         raise TaskNotFoundError(task_id, owner)
-    events = [
+    events = (
         event
         for event in now.events
         if kind in ("", event.type)
         and (first or 0) <= event.sequence <= (last or event.sequence)
         and (not q or q.casefold() in f"{event_summary(event)} {to_text(event.payload)}".casefold())
-    ]
-    rows = list(rows_of(events, folded=not (first or q)))
+    )
+    rows = await in_thread(lambda: list(rows_of(events, folded=not (first or q))))
     skipped = min((start or 1) - 1, max(len(rows) - 1, 0))
-    return page(
+    return await long_page(
         request,
         "task",
         branch=now.context.branches[0],
@@ -181,7 +183,7 @@ async def event(
     )
     if not found.items:
         raise NotFoundError(f"Context {context!r} has no event {sequence} for owner {owner!r}.")
-    return page(request, "event", event=found.items[0], owner=owner, context_id=context)
+    return await long_page(request, "event", event=found.items[0], owner=owner, context_id=context)
 
 
 @router.get("/compare")
@@ -189,7 +191,7 @@ async def compare(
     request: Request, left: str, right: str, service: CurrentService, owner: Owner
 ) -> Response:
     found = await service.audits.compare(left, right, owner=owner)
-    return page(request, "compare", found=found, owner=owner, timedelta=timedelta)
+    return await long_page(request, "compare", found=found, owner=owner, timedelta=timedelta)
 
 
 @router.get("/cancellations")

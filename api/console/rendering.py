@@ -1,12 +1,12 @@
 """Templates. Whatever they are given is escaped, and its control characters are spelled out."""
 
-import json
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 from urllib.parse import quote, urlencode
 
 import jinja2
-from fastapi import Request
+from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
@@ -14,7 +14,8 @@ from eventstore.access.rules import Action
 from eventstore.model import formatting
 from eventstore.model.lifecycle import state_label
 
-from .content import blocks, shortened, thread
+from ..spool import Spool
+from .content import blocks, indented, naming_files, shortened, thread
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -33,16 +34,24 @@ def link(path: str, **parameters: object) -> str:
 
 
 def page(request: Request, name: str, status: int = 200, /, **values: Any) -> HTMLResponse:
+    return HTMLResponse("".join(_pieces(request, name, values)), status, _HEADERS)
+
+
+async def long_page(request: Request, name: str, /, **values: Any) -> Response:
+    """For one that shows content. It is rendered off the event loop."""
+    spool = await Spool.of_text(_pieces(request, name, values))
+    return await spool.response(request.app.state.service.live, "text/html", 200, _HEADERS)
+
+
+def _pieces(request: Request, name: str, values: dict[str, Any]) -> Iterator[str]:
     state = request.scope.get("state", {})
     shared = {"token": state.get("token"), "csrf": state.get("csrf"), "query": request.query_params}
-    return HTMLResponse(
-        _TEMPLATES.get_template(f"{name}.html").render(shared | values), status, _HEADERS
-    )
+    return _TEMPLATES.get_template(f"{name}.html").generate(shared | values)
 
 
 def _as_text(value: object) -> object:
     if isinstance(value, str) and not isinstance(value, Markup):
-        return formatting.safe(value.replace("\r\n", "\n"))
+        return formatting.safe(naming_files(value).replace("\r\n", "\n"))
     return "" if value is None else value
 
 
@@ -62,7 +71,7 @@ _TEMPLATES.globals |= {"link": link, "Action": Action, "blocks": blocks, "thread
 _TEMPLATES.filters |= {
     "actor": formatting.actor_text,
     "counted": formatting.count,
-    "json": lambda value: json.dumps(value, indent=2, ensure_ascii=False),
+    "json": indented,
     "label": state_label,
     "loss_cause": formatting.loss_cause,
     "number": "{:,}".format,

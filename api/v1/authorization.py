@@ -1,6 +1,5 @@
 """What comes before every route: the token, its role, and the limits on the request."""
 
-import asyncio
 from collections.abc import Callable, Coroutine
 from typing import Any
 
@@ -10,25 +9,26 @@ from fastapi.params import Query
 from fastapi.routing import APIRoute
 
 from eventstore.access.rules import Action, roles_for
-from eventstore.errors import InvalidInputError, QueryTimeoutError
-from eventstore.model.document import Document, parse_sent
+from eventstore.errors import InvalidInputError
+from eventstore.model.document import Document
 
-from ..bodies import read_body
+from ..admission import run_read, run_write
 from ..dependencies import refuse_repeated_parameters
 
 SMALL_BODY = 1024 * 1024
-# The largest file, in base64, and the event around it.
-LARGE_BODY = 170 * 1024 * 1024
 
 
-def needs(action: Action, *, body_bytes: int | None = None, timed: bool = True) -> Document:
+def needs(
+    action: Action, *, body_bytes: int | None = None, timed: bool = True, is_query: bool = False
+) -> Document:
     """A route's `openapi_extra`. The guard reads it there, so the document cannot be wrong."""
     extra: Document = {
         "security": [{"token": []}],
         "x-action": action,
         "x-roles": roles_for(action),
     }
-    return extra | ({"x-max-body-bytes": body_bytes} if body_bytes else {"x-times-out": timed})
+    reading = {"x-times-out": timed, "x-is-query": is_query}
+    return extra | ({"x-max-body-bytes": body_bytes} if body_bytes else reading)
 
 
 def authorized_router(tag: str) -> APIRouter:
@@ -58,29 +58,8 @@ class _AuthorizedRoute(APIRoute):
                 )
             refuse_repeated_parameters(request)
             if most := extra.get("x-max-body-bytes"):
-                return await handle(_Parsed(request, await read_body(request, most)))
-            seconds = service.settings.query_timeout.total_seconds()
-            try:
-                async with asyncio.timeout(seconds if extra["x-times-out"] else None):
-                    return await handle(request)
-            except TimeoutError:
-                raise QueryTimeoutError(seconds) from None
+                return await run_write(request, handle, action, most)
+            timed = extra["x-times-out"]
+            return await run_read(request, handle, is_query=extra["x-is-query"], timed=timed)
 
         return guard
-
-
-class _Parsed(Request):
-    """Its body is JSON, whatever its Content-Type says: `curl -d` says it is a form."""
-
-    def __init__(self, request: Request, body: bytes) -> None:
-        others = [pair for pair in request.scope["headers"] if pair[0] != b"content-type"]
-        request.scope["headers"] = [*others, (b"content-type", b"application/json")]
-        super().__init__(request.scope, request.receive)
-        self._is_empty = not body
-        self._value = parse_sent(body) if body else None
-
-    async def body(self) -> bytes:
-        return b"" if self._is_empty else b"parsed"
-
-    async def json(self) -> Any:
-        return self._value

@@ -19,7 +19,8 @@ from ..dependencies import (
     Time,
     WantsCsv,
 )
-from ..responses import OR_CSV, as_json, as_list, attachment
+from ..responses import OR_CSV, as_download, as_json, as_list
+from ..spool import Spool
 from .authorization import authorized_router, needs
 
 router = authorized_router("Contexts")
@@ -40,7 +41,7 @@ async def list_contexts(
     async def read(size: int, at: str | None) -> Page[ContextHeader]:
         return await service.audits.contexts(owner=owner, limit=size, cursor=at, **filters)
 
-    return await as_list("contexts", ContextHeader, read, limit, cursor, as_csv=as_csv)
+    return await as_list(service, "contexts", ContextHeader, read, limit, cursor, as_csv=as_csv)
 
 
 @router.get("/contexts/{context_id}/branches", response_model=ContextBranches, openapi_extra=_READ)
@@ -51,7 +52,7 @@ async def get_branches(
     at: Annotated[Time | None, Query(description="As they were at this time.")] = None,
 ) -> Response:
     """A context's tasks in order of creation, with how each ended and what took over."""
-    return as_json(await service.audits.branches(context_id, owner=owner, at=at))
+    return await as_json(service, await service.audits.branches(context_id, owner=owner, at=at))
 
 
 @router.get(
@@ -75,13 +76,13 @@ async def list_context_events(
             context_id=context_id, owner=owner, limit=size, cursor=at
         )
 
-    return await as_list(f"{context_id}.events", Event, read, limit, cursor, as_csv=as_csv)
+    return await as_list(service, f"{context_id}.events", Event, read, limit, cursor, as_csv=as_csv)
 
 
 @router.get("/contexts/{context_id}/files", response_model=Files, openapi_extra=_READ)
 async def list_files(context_id: Id, service: CurrentService, owner: Owner) -> Response:
     """The file parts whose bytes are in the record."""
-    return as_json(await service.audits.files(context_id, owner=owner))
+    return await as_json(service, await service.audits.files(context_id, owner=owner))
 
 
 @router.get(
@@ -94,6 +95,6 @@ async def download_file(
     context_id: Id, sha256: Annotated[str, Path()], service: CurrentService, owner: Owner
 ) -> Response:
     """A file's bytes, always as a download."""
-    file, content = await service.audits.read_file(context_id, sha256, owner=owner)
-    headers = attachment(file.filename or file.sha256)
-    return Response(content, headers=headers, media_type="application/octet-stream")
+    file, pieces = await service.audits.open_file(context_id, sha256, owner)
+    name, spool = file.filename or file.sha256, await Spool.of_bytes(pieces)
+    return await as_download(service, name, "application/octet-stream", spool)

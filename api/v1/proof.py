@@ -31,7 +31,7 @@ async def prove_consistency(
     new_size: Annotated[int, Query(alias="newSize", ge=1)],
 ) -> Response:
     """The proof that a later checkpoint's log begins with an earlier one's."""
-    return as_json(await service.live.prove_consistency(old_size, new_size))
+    return await as_json(service, await service.live.prove_consistency(old_size, new_size))
 
 
 @router.get(
@@ -48,7 +48,11 @@ async def prove_event(
     )
 
 
-@router.get("/contexts/{context_id}/bundle", response_model=Bundle, openapi_extra=_AUDIT)
+@router.get(
+    "/contexts/{context_id}/bundle",
+    response_model=Bundle,
+    openapi_extra=needs(Action.AUDIT, timed=False, is_query=True),
+)
 async def download_bundle(context_id: Id, service: CurrentService, owner: Owner) -> Response:
     """The context's whole record, to be verified with no database."""
     return await as_bundle(service, owner, context_id)

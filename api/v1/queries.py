@@ -10,16 +10,17 @@ from eventstore.types import CancellationReport, Comparison, Hit, SearchPage
 
 from ..dependencies import CurrentService, Cursor, Limit, Owner, Owners, Time, WantsCsv
 from ..responses import OR_CSV, as_download, as_json, as_list
+from ..spool import Spool
 from .authorization import authorized_router, needs
 
 router = authorized_router("Queries")
-_AUDIT = needs(Action.AUDIT)
+_AUDIT = needs(Action.AUDIT, is_query=True)
 
 
 @router.get("/compare", response_model=Comparison, openapi_extra=_AUDIT)
 async def compare_tasks(left: str, right: str, service: CurrentService, owner: Owner) -> Response:
     """Two tasks: what each was asked, how it ended, and how their artifacts differ."""
-    return as_json(await service.audits.compare(left, right, owner=owner))
+    return await as_json(service, await service.audits.compare(left, right, owner=owner))
 
 
 @router.get("/search", response_model=SearchPage, responses=OR_CSV, openapi_extra=_AUDIT)
@@ -33,7 +34,13 @@ async def search(
 ) -> Response:
     """The tasks whose messages and artifacts have all the words, newest first."""
     return await as_list(
-        "search", Hit, lambda n, at: service.search(q, owner, n, at), limit, cursor, as_csv=as_csv
+        service,
+        "search",
+        Hit,
+        lambda n, at: service.search(q, owner, n, at),
+        limit,
+        cursor,
+        as_csv=as_csv,
     )
 
 
@@ -56,5 +63,7 @@ async def report_cancellations(
         owner=owner, agent=agent, after=after, before=before
     )
     if as_csv:
-        return await as_download("cancellations.csv", "text/csv", report_csv(report))
-    return as_json(report)
+        return await as_download(
+            service, "cancellations.csv", "text/csv", await Spool.of_text(report_csv(report))
+        )
+    return await as_json(service, report)

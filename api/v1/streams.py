@@ -2,14 +2,15 @@
 
 from typing import Annotated, Any
 
-from fastapi import Header, Query, Response
+from fastapi import Header, Query, Request, Response
 
 from eventstore.access.rules import Action
 from eventstore.model.events import EventType
-from eventstore.types import Activity, FeedPage
+from eventstore.types import Activity, Event, FeedItem, FeedPage
 
-from ..dependencies import Caller, CurrentService, Id, Limit, Owner, Owners
-from ..responses import EventStream, as_json
+from ..dependencies import CurrentService, Id, Limit, Owner, Owners
+from ..event_stream import EventStream
+from ..responses import as_json
 from .authorization import authorized_router, needs
 
 router = authorized_router("Live")
@@ -31,7 +32,7 @@ Types = Annotated[list[EventType] | None, Query(alias="type", description="It ca
 async def stream_task(
     task_id: Id,
     service: CurrentService,
-    token: Caller,
+    request: Request,
     owner: Owner,
     cursor: After = None,
     last_event_id: LastEventId = None,
@@ -40,9 +41,7 @@ async def stream_task(
     events = await service.live.follow_task(task_id, owner=owner, cursor=last_event_id or cursor)
     if events.has_ended:
         return Response(status_code=204)
-    return EventStream.of(
-        service, token, aiter(events), lambda event: (event.sequence, event.to_json())
-    )
+    return EventStream(request, aiter(events), lambda event: event.sequence, Event.to_json)
 
 
 @router.get("/feed", response_model=FeedPage, openapi_extra=_AUDIT)
@@ -54,13 +53,15 @@ async def read_feed(
     cursor: After = None,
 ) -> Response:
     """A page of all events, in their one global order."""
-    return as_json(await service.live.feed_page(cursor, owner=owner, types=types, limit=limit))
+    return await as_json(
+        service, await service.live.feed_page(cursor, owner=owner, types=types, limit=limit)
+    )
 
 
 @router.get("/feed/stream", **_STREAM, responses={200: _EVENTS}, openapi_extra=_AUDIT)
 async def stream_feed(
     service: CurrentService,
-    token: Caller,
+    request: Request,
     owner: Owners,
     types: Types = None,
     cursor: After = None,
@@ -70,10 +71,10 @@ async def stream_feed(
     if cursor := last_event_id or cursor:
         await service.live.check_cursor(cursor)
     items = service.live.feed(cursor, owner=owner, types=types)
-    return EventStream.of(service, token, items, lambda item: (item.cursor, item.to_json()))
+    return EventStream(request, items, lambda item: item.cursor, FeedItem.to_json)
 
 
 @router.get("/activity", response_model=Activity, openapi_extra=_AUDIT)
 async def get_activity(service: CurrentService, owner: Owners) -> Response:
     """The open tasks, and the cursor from which the feed tells what happens to them next."""
-    return as_json(await service.live.activity(owner=owner))
+    return await as_json(service, await service.live.activity(owner=owner))

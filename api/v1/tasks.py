@@ -39,7 +39,7 @@ async def list_tasks(
     async def read(size: int, at: str | None) -> Page[TaskHeader]:
         return await service.audits.tasks(owner=owner, limit=size, cursor=at, **filters)
 
-    return await as_list("tasks", TaskHeader, read, limit, cursor, as_csv=as_csv)
+    return await as_list(service, "tasks", TaskHeader, read, limit, cursor, as_csv=as_csv)
 
 
 @router.get("/tasks/{task_id}", response_model=Task, openapi_extra=_READ)
@@ -54,7 +54,7 @@ async def get_task(
     # Whoever is about to write must not be given what a standby had a moment ago.
     store = service.writes if version is None and at is None else service.audits
     found = await store.task(task_id, owner=owner, version=version, at=at)
-    return as_json(found.task, found.version)
+    return await as_json(service, found.task, found.version)
 
 
 @router.get(
@@ -73,7 +73,7 @@ async def list_task_events(
     async def read(size: int, at: str | None) -> Page[Event]:
         return await service.audits.event_page(task_id=task_id, owner=owner, limit=size, cursor=at)
 
-    return await as_list(f"{task_id}.events", Event, read, limit, cursor, as_csv=as_csv)
+    return await as_list(service, f"{task_id}.events", Event, read, limit, cursor, as_csv=as_csv)
 
 
 @router.get("/tasks/{task_id}/tree", response_model=DelegationTree, openapi_extra=_READ)
@@ -84,4 +84,6 @@ async def get_delegation_tree(
     at: Annotated[Time | None, Query(description="As it was at this time.")] = None,
 ) -> Response:
     """A task and all that works for it, each with its outcome."""
-    return as_json(await service.audits.delegation_tree(task_id=task_id, owner=owner, at=at))
+    return await as_json(
+        service, await service.audits.delegation_tree(task_id=task_id, owner=owner, at=at)
+    )

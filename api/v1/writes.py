@@ -7,6 +7,7 @@ from fastapi import Body, Depends, Query, Request, Response
 from pydantic import SkipValidation
 
 from eventstore.access.rules import Action
+from eventstore.capacity.bodies import LARGEST_BODY
 from eventstore.errors import InvalidInputError
 from eventstore.model.times import parse_duration
 from eventstore.types import Appended, Note, RedactionReport, Task
@@ -21,7 +22,7 @@ from ..dependencies import (
     Owners,
 )
 from ..responses import as_json
-from .authorization import LARGE_BODY, SMALL_BODY, authorized_router, needs
+from .authorization import SMALL_BODY, authorized_router, needs
 from .schemas import AppendedAll, Cancel, NewNote, Redact, StreamFrame
 
 router = authorized_router("Writes")
@@ -54,7 +55,7 @@ Agent = Annotated[str, Query(description="Whose task it is, where agents share a
 Subject = Annotated[str | None, Query(description="On whose behalf.")]
 
 
-@router.post("/events", response_model=Appended | AppendedAll, **_write(Action.WRITE, LARGE_BODY))
+@router.post("/events", response_model=Appended | AppendedAll, **_write(Action.WRITE, LARGEST_BODY))
 async def append_events(
     frames: Annotated[SkipValidation[StreamFrame | list[StreamFrame]], Body()],
     request: Request,
@@ -70,15 +71,16 @@ async def append_events(
         raise InvalidInputError('Here, only If-Match with a version holds. "0" is a new task.')
     if isinstance(sent, list):
         items = await service.writes.append_all(sent, agent=agent, subject=subject, **terms)
-        return as_json(
+        return await as_json(
+            service,
             AppendedAll(items=items),
             None if terms["expected_version"] is None else items[-1].version,
         )
     appended = await service.writes.append(sent, agent=agent, subject=subject, **terms)
-    return as_json(appended, appended.version)
+    return await as_json(service, appended, appended.version)
 
 
-@router.put("/tasks/{task_id}", response_model=Appended, **_write(Action.WRITE, LARGE_BODY))
+@router.put("/tasks/{task_id}", response_model=Appended, **_write(Action.WRITE, LARGEST_BODY))
 async def put_task(
     task_id: Id,
     task: Annotated[SkipValidation[Task], Body()],
@@ -98,7 +100,7 @@ async def put_task(
     appended = await service.writes.put_task(
         snapshot, must_exist=must_exist, agent=agent, subject=subject, **terms
     )
-    return as_json(appended, appended.version)
+    return await as_json(service, appended, appended.version)
 
 
 @router.post(
@@ -121,7 +123,7 @@ async def cancel_task(
         cascade=cascade,
         **terms,
     )
-    return as_json(appended, appended.version)
+    return await as_json(service, appended, appended.version)
 
 
 _NOTE: dict[str, Any] = {"response_model": Note, "status_code": 201}
@@ -137,7 +139,7 @@ async def note_task(
 ) -> Response:
     """Remark on a task, or on one of its events."""
     added = await service.writes.note(**vars(note), task_id=task_id, **terms)
-    return as_json(added, status=201)
+    return await as_json(service, added, status=201)
 
 
 @router.post("/contexts/{context_id}/notes", **_NOTE)
@@ -149,7 +151,7 @@ async def note_context(
 ) -> Response:
     """Remark on a context, or on one of its events."""
     added = await service.writes.note(**vars(note), context_id=context_id, **terms)
-    return as_json(added, status=201)
+    return await as_json(service, added, status=201)
 
 
 @router.post(
@@ -181,4 +183,4 @@ async def redact(
         expected_version=expected,
         idempotency_key=key,
     )
-    return as_json(report)
+    return await as_json(service, report)

@@ -7,7 +7,7 @@ from a2a.server.cluster import TaskEventStream, TaskVersion, VersionedEvent
 from a2a.server.context import ServerCallContext
 from a2a.server.owner_resolver import OwnerResolver, resolve_user_scope
 
-from eventstore.a2a.to_proto import frame_proto
+from eventstore.a2a.conversions import to_event
 from eventstore.a2a.versions import version_number
 from eventstore.log.subscribe import follow_frames
 from eventstore.store import EventStore, open_log
@@ -31,16 +31,17 @@ class EventSourcedEventStream(TaskEventStream):
         self, task_id: str, *, after: TaskVersion, context: ServerCallContext | None = None
     ) -> AsyncGenerator[VersionedEvent, None]:
         """The task's frames above `after`. It ends when the task does."""
+        owner = self._owner_of(context or ServerCallContext())
         frames = follow_frames(
             (await open_log(self._store)),
-            self._owner_of(context or ServerCallContext()),
+            owner,
             task_id,
             version_number(after),
             agent=self._store.agent,
         )
         async with aclosing(frames):
             async for version, frame, _ in frames:
-                yield VersionedEvent(frame_proto(frame), TaskVersion(version))
+                yield VersionedEvent(await to_event(owner, frame), TaskVersion(version))
 
     async def destroy(self, task_id: str, context: ServerCallContext | None = None) -> None:
         """Nothing is held for a task but its open subscriptions, which end by themselves."""

@@ -28,18 +28,17 @@ class ProtoFold:
 
     task: pb.Task
     version: int
-    size: int
+    size: int = 0
+    """The most memory that it takes, for a cache to keep up."""
 
     @classmethod
     def of(cls, task: pb.Task, version: int) -> "ProtoFold":
         copy = pb.Task()
         copy.CopyFrom(task)
-        return cls(copy, version, copy.ByteSize())
+        return cls(copy, version)
 
     def apply(self, update: Update | pb.Message) -> None:
         task = self.task
-        # Protobuf frees nothing until the whole task goes, so what is replaced still counts.
-        self.size += update.ByteSize()
         if not isinstance(update, pb.TaskArtifactUpdateEvent) and task.status.HasField("message"):
             task.history.append(task.status.message)
             task.status.ClearField("message")
@@ -81,7 +80,7 @@ def _resume(snapshot: bytes, payloads: list[Document]) -> pb.Task | None:
     if any("patch" in payload for payload in payloads):
         return None
     try:
-        folded = ProtoFold(pb.Task.FromString(snapshot), 0, 0)
+        folded = ProtoFold(pb.Task.FromString(snapshot), 0)
         for event in (frame_proto(payload["frame"]) for payload in payloads if "frame" in payload):
             looks = len(payloads) * len(folded.task.artifacts)
             if isinstance(event, pb.Task) or looks > _MOST_LOOKS:

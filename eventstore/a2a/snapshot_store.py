@@ -6,9 +6,10 @@ from a2a.server.owner_resolver import OwnerResolver, resolve_user_scope
 from a2a.server.tasks import TaskStore
 from a2a.types import a2a_pb2 as pb
 
+from eventstore.a2a.conversions import from_proto
 from eventstore.a2a.origins import saver_origin
 from eventstore.a2a.to_json import frame_json
-from eventstore.a2a.visibility import hide_for_caller, list_page, visible_task
+from eventstore.a2a.visibility import hide_for_caller, list_page, priority_of, visible_task
 from eventstore.errors import ConflictError, TaskFinishedError
 from eventstore.model.append_request import AppendRequest
 from eventstore.store import EventStore, open_log
@@ -27,17 +28,18 @@ class SnapshotTaskStore(TaskStore):
         """A change to a finished task is recorded as refused, and raises the SDK's conflict."""
         is_cancel = task.status.state == pb.TASK_STATE_CANCELED
         origin = saver_origin(self._store, self._owner_of(context), context, is_cancel=is_cancel)
+        request = AppendRequest(origin, await from_proto(origin.owner, frame_json, task))
         try:
-            await (await open_log(self._store)).appender.append(
-                AppendRequest(origin, frame_json(task))
-            )
+            await (await open_log(self._store)).appender.append(request)
         except ConflictError as error:
             # Frameworks often save the finished task once more.
             if not isinstance(error, TaskFinishedError) or await self.get(task.id, context) != task:
                 raise ConcurrentTaskModificationError(task.id) from error
 
     async def get(self, task_id: str, context: ServerCallContext) -> pb.Task | None:
-        found = await visible_task(self._store, self._owner_of(context), task_id)
+        found = await visible_task(
+            self._store, self._owner_of(context), task_id, priority=priority_of(context)
+        )
         return found.task if found else None
 
     async def list(

@@ -1,5 +1,9 @@
 """The SDK's `VersionedTaskStore`, on the log."""
 
+import copy
+from dataclasses import replace
+from functools import partial
+
 from a2a.server.cluster import (
     ConcurrentTaskModificationError,
     StoredTask,
@@ -13,20 +17,30 @@ from a2a.types import a2a_pb2 as pb
 from a2a.utils.constants import TERMINAL_TASK_STATES
 from cachetools import LRUCache
 
+from eventstore.a2a.conversions import from_proto, wire_size
 from eventstore.a2a.origins import saver_origin
 from eventstore.a2a.proto_fold import ProtoFold, Update
 from eventstore.a2a.to_json import frame_json, state_name, task_json, timestamp_json
 from eventstore.a2a.versions import version_number
-from eventstore.a2a.visibility import hide_for_caller, list_page, visible_head, visible_task
+from eventstore.a2a.visibility import (
+    hide_for_caller,
+    list_page,
+    priority_of,
+    visible_head,
+    visible_task,
+)
+from eventstore.capacity.budget import LARGE
 from eventstore.errors import ConflictError, StaleVersionError, TaskNotFoundError
 from eventstore.log.append_codec import Outcome
-from eventstore.log.task_cache import CACHE_BYTES, cache_weight
+from eventstore.log.task_cache import CACHE_BYTES, ENTRY_BYTES, LARGEST_ENTRY
 from eventstore.model import drafts
 from eventstore.model.append_request import AppendRequest
 from eventstore.model.document import Document
 from eventstore.model.events import Origin
+from eventstore.model.footprint import footprint, retained
 from eventstore.model.patch import diff
 from eventstore.model.snapshots import snapshot_payload
+from eventstore.postgres.pool import Priority
 from eventstore.store import EventStore, open_log
 
 
@@ -39,8 +53,10 @@ class EventSourcedTaskStore(VersionedTaskStore):
         self._store = store
         self._owner_of = owner_resolver
         self._folds: LRUCache[tuple[str, str], ProtoFold] = LRUCache(
-            CACHE_BYTES, getsizeof=lambda folded: cache_weight(folded.size)
+            CACHE_BYTES, getsizeof=lambda folded: folded.size + ENTRY_BYTES
         )
+        # Or each of its chunks would load it again.
+        self._oversize: LRUCache[tuple[str, str], ProtoFold] = LRUCache(1)
 
     async def save(
         self,
@@ -68,7 +84,9 @@ class EventSourcedTaskStore(VersionedTaskStore):
         return TaskVersion(outcome.version)
 
     async def get(self, task_id: str, context: ServerCallContext) -> StoredTask | None:
-        found = await visible_task(self._store, self._owner_of(context), task_id)
+        found = await visible_task(
+            self._store, self._owner_of(context), task_id, priority=priority_of(context)
+        )
         return StoredTask(found.task, TaskVersion(found.head.version)) if found else None
 
     async def list(
@@ -86,13 +104,17 @@ class EventSourcedTaskStore(VersionedTaskStore):
         key = origin.owner, task.id
         payload: Document | None
         if based_on == 0:
-            payload, folded = {"frame": frame_json(task)}, ProtoFold.of(task, 0)
+            payload, folded = await from_proto(origin.owner, _created, task)
         else:
             # Out of the cache while it is ahead of the log, and for good if the write fails.
-            cached = self._folds.pop(key, None)
+            cached = self._folds.pop(key, None) or self._oversize.pop(key, None)
             if cached is None or cached.version != based_on:
                 cached = await self._load(origin.owner, task.id, based_on)
-            payload, folded = _explain(cached, task, update)
+            if wire_size(task if update is None else update) < LARGE:
+                payload, folded = _explain(cached, task, update)
+            else:
+                explain = partial(_explain, cached, update=copy.deepcopy(update))
+                payload, folded = await from_proto(origin.owner, explain, task)
         is_open = task.status.state not in TERMINAL_TASK_STATES
         # A draft needs only these of it.
         status = {"state": state_name(task.status.state)}
@@ -102,7 +124,7 @@ class EventSourcedTaskStore(VersionedTaskStore):
         outcome = await (await open_log(self._store)).commit(draft)
         folded.version = outcome.version
         if is_open:
-            self._folds[key] = folded
+            (self._folds if folded.size < LARGEST_ENTRY else self._oversize)[key] = folded
         return outcome
 
     async def _cancel(
@@ -114,7 +136,7 @@ class EventSourcedTaskStore(VersionedTaskStore):
                 return await self._save(origin, task, update, based_on)
             except StaleVersionError:
                 pass
-        elif not await visible_head(self._store, origin.owner, task.id):
+        elif not await visible_head(self._store, origin.owner, task.id, Priority.CANCEL):
             raise TaskNotFoundError(task.id, origin.owner)
         if not isinstance(update, pb.TaskStatusUpdateEvent) or update.status != task.status:
             update = pb.TaskStatusUpdateEvent(task_id=task.id, status=task.status)
@@ -122,13 +144,21 @@ class EventSourcedTaskStore(VersionedTaskStore):
         return await (await open_log(self._store)).appender.append(request)
 
     async def _load(self, owner: str, task_id: str, version: int) -> ProtoFold:
-        found = await visible_task(self._store, owner, task_id, version=version)
+        found = await visible_task(
+            self._store, owner, task_id, version=version, priority=Priority.WRITE
+        )
         if found is None:
             raise TaskNotFoundError(task_id, owner)
         head, task = found
         if head.version != version:
             raise StaleVersionError(task_id, version, head.version)
-        return ProtoFold(task, version, task.ByteSize())
+        size = await from_proto(owner, lambda whole: _memory(task_json(whole)), task)
+        return ProtoFold(task, version, size)
+
+
+def _created(task: pb.Task) -> tuple[Document, ProtoFold]:
+    frame = frame_json(task)
+    return {"frame": frame}, _fold_of(task, frame)
 
 
 def _explain(
@@ -136,11 +166,23 @@ def _explain(
 ) -> tuple[Document | None, ProtoFold]:
     """The payload that takes the folded task to `task`, and the fold of the result."""
     if update is None:
-        return snapshot_payload(task_json(folded.task), task_json(task)), ProtoFold.of(task, 0)
+        after = task_json(task)
+        return snapshot_payload(task_json(folded.task), after), _fold_of(task, after)
     payload: Document = {"frame": frame_json(update)}
     folded.apply(update)
     if folded.task == task:
+        # Protobuf frees nothing until the whole task goes, so what is replaced still counts.
+        folded.size += _memory(retained(payload))
         return payload, folded
-    if patch := diff(task_json(folded.task), task_json(task)):
+    if patch := diff(task_json(folded.task), after := task_json(task)):
         payload["patch"] = patch
-    return payload, ProtoFold.of(task, 0)
+    return payload, _fold_of(task, after)
+
+
+def _fold_of(task: pb.Task, as_json: Document) -> ProtoFold:
+    return replace(ProtoFold.of(task, 0), size=_memory(as_json))
+
+
+def _memory(as_json: object) -> int:
+    """Protobuf takes up to half as much again as Python does."""
+    return footprint(as_json, LARGEST_ENTRY) * 3 // 2

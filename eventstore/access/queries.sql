@@ -22,3 +22,13 @@ WHERE sha256 = %s AND is_valid
 -- name: valid
 -- Which of these may still be used.
 SELECT name FROM eventstore.named_tokens WHERE name = ANY (%s::text[]) AND is_valid
+
+-- name: largest_task
+-- The most bytes that a task of this owner has, of those that a snapshot may still be sent for.
+SELECT coalesce(max((
+    SELECT sum(payload_size) FROM eventstore.events e
+    WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version IS NOT NULL
+)), 0)
+FROM eventstore.tasks t
+WHERE t.owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
+  AND coalesce(t.ended_at, 'infinity') > now() - interval '1 day'

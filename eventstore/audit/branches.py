@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterable
 from datetime import datetime
+from functools import partial
 from itertools import zip_longest
 from typing import Literal
 
@@ -12,6 +13,7 @@ from eventstore.audit.sql import SQL
 from eventstore.audit.succession import Succession, Successor
 from eventstore.audit.task_history import TaskHistory, happened_at, message_of
 from eventstore.audit.timeline import context_events, task_events
+from eventstore.capacity.offload import collect, offload
 from eventstore.errors import TaskNotFoundError
 from eventstore.log.read import Reader, TaskLocation, locate_tasks
 from eventstore.model.document import Document
@@ -128,6 +130,8 @@ class Branch(Record):
     hidden: bool
     task: Task
     lost_executions: list[LostExecution] = Field(default_factory=list)
+    damaged: bool = False
+    """Whether a payload of it is missing or altered, with no redaction on record."""
 
 
 class LooseMessage(Record):
@@ -170,11 +174,13 @@ async def build_branches(
     """
     by_task: dict[str, TaskHistory] = {}
     taskless: list[Event] = []
+    size = 0
     async for event in events:
+        size += event.payload_size
         if event.task_id is not None:
             if event.task_id not in by_task:
                 by_task[event.task_id] = TaskHistory(event)
-            by_task[event.task_id].add(event)
+            await offload(partial(by_task[event.task_id].add, event), event.payload_size)
         elif event.type in (EventType.CONTEXT_MESSAGE, EventType.NOTE, EventType.REDACTION):
             taskless.append(event)
     context_id = event.context_id
@@ -202,10 +208,11 @@ async def build_branches(
     if outside := list(named - by_task.keys()):
         places |= await locate_tasks(reader, owner, outside)
     succession = Succession(histories)
+    branches = (_branch(s, succession, places, delegates.get(s.task_id, [])) for s in histories)
     return ContextBranches(
         context_id=context_id,
         owner=owner,
-        branches=[_branch(s, succession, places, delegates.get(s.task_id, [])) for s in histories],
+        branches=await collect(branches, size),
         messages=[
             LooseMessage(
                 sequence=event.sequence,
@@ -291,6 +298,7 @@ def _branch(
         notes=_notes(history.remarks),
         redactions=_redactions(history.remarks),
         redacted=history.is_redacted,
+        damaged=history.is_damaged,
         hidden=history.hidden,
         task=task,
         lost_executions=[_lost_execution(history, event) for event in history.losses],

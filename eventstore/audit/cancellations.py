@@ -8,7 +8,8 @@ from typing import Any
 from pydantic import Field
 
 from eventstore.audit.sql import SQL
-from eventstore.log.read import StoredPayload, TaskRef, read_payloads
+from eventstore.log.read_payloads import StoredPayload, TaskRef, map_payloads
+from eventstore.model.damage import SHAPE_ERRORS
 from eventstore.model.document import Document, from_text, to_text
 from eventstore.model.events import Record
 from eventstore.model.fold import fold
@@ -20,6 +21,7 @@ from eventstore.postgres.database import Database
 _PAGE = 1000
 _AT_ONCE = 50
 _REASON_CHARACTERS = 200
+_DAMAGED = "(damaged)"
 
 
 class CanceledWork(Record):
@@ -76,8 +78,8 @@ async def report_cancellations(
         for start in range(0, len(rows), _AT_ONCE):
             some = rows[start : start + _AT_ONCE]
             refs = [TaskRef(row["owner"], row["context_id"], row["task_id"]) for row in some]
-            for row, stored in zip(some, await read_payloads(db, refs), strict=True):
-                _count(sums, row, stored)
+            for row, found in zip(some, await map_payloads(db, refs, _read), strict=True):
+                _count(sums, row, *(found or (_DAMAGED, 0)))
         wanted |= {"last_task": rows[-1]["task_id"], "last_owner": rows[-1]["owner"]}
 
     def listed(grouping: str) -> list[CanceledWork]:
@@ -98,21 +100,24 @@ def _work(key: str, found: _Sum) -> CanceledWork:
     return CanceledWork(key=key, **vars(found) | {"seconds": round(found.seconds, 3)})
 
 
-def _count(
-    sums: dict[str, dict[str, _Sum]], row: dict[str, Any], stored: list[StoredPayload]
-) -> None:
+def _read(_: int, stored: list[StoredPayload]) -> tuple[str, int]:
+    """A canceled task's reason, and the size of its output."""
     changes = [payload for _, version, payload in stored if version is not None]
+    reason = _reason(changes[-1])[:_REASON_CHARACTERS] if changes else "(redacted)"
+    return reason, _output_bytes(changes)
+
+
+def _count(sums: dict[str, dict[str, _Sum]], row: dict[str, Any], reason: str, output: int) -> None:
     kind, name = row["ended_by_kind"], row["ended_by"]
     keys = {
         "total": "total",
-        "reason": _reason(changes[-1])[:_REASON_CHARACTERS] if changes else "(redacted)",
+        "reason": reason,
         "actor": f"{name} ({kind})" if name else kind,
         "day": in_utc(row["ended_at"]).date().isoformat(),
         "kind": "consequences" if row["is_consequence"] else "causes",
     }
     if row["is_consequence"]:
         keys["cause"] = _root_cause(row["root_state"], row["root_body"])[:_REASON_CHARACTERS]
-    output = _output_bytes(changes)
     for grouping, key in keys.items():
         found = sums[grouping][key]
         found.tasks += 1
@@ -122,7 +127,10 @@ def _count(
 
 def _root_cause(state: str | None, body: str | None) -> str:
     if state == TaskState.CANCELED:
-        return _reason(from_text(body)) if body else "(redacted)"
+        try:
+            return "(redacted)" if body is None else _reason(from_text(body))
+        except SHAPE_ERRORS:
+            return _DAMAGED
     return "(a task failed)" if state == TaskState.FAILED else "(a task elsewhere)"
 
 

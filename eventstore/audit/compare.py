@@ -1,8 +1,7 @@
 """Two tasks side by side."""
 
-import asyncio
-
 from eventstore.audit.branches import Branch, Cancellation, Failure, read_branch
+from eventstore.capacity.offload import in_thread
 from eventstore.log.read import Reader
 from eventstore.model.differences import ArtifactDifference, artifact_differences
 from eventstore.model.events import Instant, Record
@@ -22,6 +21,7 @@ class Side(Record):
     failure: Failure | None
     partial_artifacts: list[str]
     redacted: bool
+    damaged: bool = False
 
 
 class Comparison(Record):
@@ -37,7 +37,7 @@ async def compare(reader: Reader, owner: str, left_id: str, right_id: str) -> Co
     return Comparison(
         left=_side(left_context, left),
         right=_side(right_context, right),
-        artifacts=await asyncio.to_thread(artifact_differences, *artifacts),
+        artifacts=await in_thread(lambda: artifact_differences(*artifacts)),
     )
 
 
@@ -54,4 +54,5 @@ def _side(context_id: str, branch: Branch) -> Side:
         failure=branch.failure,
         partial_artifacts=[a.name or a.artifact_id for a in branch.artifacts if a.partial],
         redacted=branch.redacted,
+        damaged=branch.damaged,
     )

@@ -2,12 +2,12 @@
 
 import csv
 import io
-from collections.abc import AsyncIterable, AsyncIterator, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from eventstore.audit.cancellations import CancellationReport
 from eventstore.model.document import to_text
-from eventstore.model.events import Record
+from eventstore.model.events import Event, Record
 
 # Without it, Excel takes UTF-8 for the machine's own encoding.
 _BOM = "\ufeff"
@@ -22,29 +22,30 @@ class CanceledRow(Record):
     output_bytes: int
 
 
-async def csv_lines(
-    kind: type[Record], pages: AsyncIterable[Sequence[Record]]
-) -> AsyncIterator[bytes]:
-    """A column for each field. Nothing comes before the first page is read, which may fail."""
-    columns = [field.alias or name for name, field in kind.model_fields.items()]
-    heading = _BOM + _lines([columns])
-    async for page in pages:
-        rows = (record.to_json() for record in page)
-        yield (heading + _lines([_cell(row[key]) for key in columns] for row in rows)).encode()
-        heading = ""
+def csv_text(kind: type[Record], records: Iterable[Record], *, with_heading: bool) -> Iterator[str]:
+    """A column for each field, and a line at a time."""
+    columns = [
+        field.alias or name
+        for name, field in kind.model_fields.items()
+        # Programs count on the columns that they know.
+        if (kind, name) != (Event, "damaged")
+    ]
+    if with_heading:
+        yield _BOM + _line(columns)
+    for record in records:
+        row = record.to_json()
+        if row.get("damaged"):
+            row["payload"] = "(damaged)"
+        yield _line([_cell(row[key]) for key in columns])
 
 
-async def one_page(records: Sequence[Record]) -> AsyncIterator[Sequence[Record]]:
-    yield records
-
-
-def report_csv(report: CancellationReport) -> AsyncIterator[bytes]:
+def report_csv(report: CancellationReport) -> Iterator[str]:
     groups = {"total": [report.total], "reason": report.by_reason}
     groups |= {"actor": report.by_actor, "day": report.by_day}
     if report.by_cause:
         groups |= {"kind": [report.causes, report.consequences], "cause": report.by_cause}
     rows = [CanceledRow(by=by, **vars(work)) for by, works in groups.items() for work in works]
-    return csv_lines(CanceledRow, one_page(rows))
+    return csv_text(CanceledRow, rows, with_heading=True)
 
 
 def _cell(value: Any) -> str:
@@ -56,8 +57,8 @@ def _cell(value: Any) -> str:
     return f"'{value}" if is_formula else value
 
 
-def _lines(rows: Iterable[Sequence[str]]) -> str:
+def _line(cells: Sequence[str]) -> str:
     text = io.StringIO()
     # All are quoted, or a spreadsheet that splits at semicolons could find a formula inside one.
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(rows)
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerow(cells)
     return text.getvalue()

@@ -1,13 +1,14 @@
 """The file parts of a context, by the hash of their bytes. A part's URL is never fetched."""
 
 import hashlib
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import aclosing
 from typing import Any
 
 from eventstore.audit.timeline import context_events
+from eventstore.capacity.offload import collect
 from eventstore.errors import NotFoundError
 from eventstore.log.read import Reader
-from eventstore.model.attachments import placeholder, with_files
 from eventstore.model.document import Document
 from eventstore.model.events import Event, Record
 from eventstore.model.patch import Path
@@ -39,15 +40,22 @@ async def list_files(reader: Reader, owner: str, context_id: str) -> Files:
     return Files(items=list(found.values()))
 
 
+async def find_file(
+    reader: Reader, owner: str, context_id: str, sha256: str
+) -> tuple[FilePart, bytes | Document]:
+    """With its bytes or, if it is large, with the entry that says where they are."""
+    async with aclosing(_files(reader, owner, context_id)) as files:
+        async for file, source in files:
+            if file.sha256 == sha256.lower():
+                return file, source
+    raise NotFoundError(f"Context {context_id!r} has no file with the SHA-256 {sha256[:64]!r}.")
+
+
 async def read_file(
     reader: Reader, owner: str, context_id: str, sha256: str
 ) -> tuple[FilePart, bytes]:
-    async for file, source in _files(reader, owner, context_id):
-        if file.sha256 == sha256.lower():
-            return file, source if isinstance(source, bytes) else await reader.files.read(
-                owner, source
-            )
-    raise NotFoundError(f"Context {context_id!r} has no file with the SHA-256 {sha256[:64]!r}.")
+    file, source = await find_file(reader, owner, context_id, sha256)
+    return file, source if isinstance(source, bytes) else await reader.files.read(owner, source)
 
 
 async def with_file_placeholders(reader: Reader, event: Event) -> Event:
@@ -55,24 +63,20 @@ async def with_file_placeholders(reader: Reader, event: Event) -> Event:
     entries = (event.payload or {}).get("files")
     if event.payload is None or not entries:
         return event
+    # What only looks like a file is shown as it is.
     places = {tuple(path) for path, _, _ in _raw_parts(event.payload)}
-    if not all(tuple(entry["path"]) in places for entry in entries):
-        return event.model_copy(
-            update={"payload": await reader.files.attach(event.owner, event.payload)}
-        )
-    return event.model_copy(
-        update={"payload": with_files(event.payload, list(map(placeholder, entries)))}
-    )
+    are_parts = all(tuple(entry["path"]) in places for entry in entries)
+    payload = await reader.files.attach(event.owner, event.payload, placeholders=are_parts)
+    return event.model_copy(update={"payload": payload})
 
 
 async def _files(
     reader: Reader, owner: str, context_id: str
-) -> AsyncIterator[tuple[FilePart, bytes | Document]]:
-    """Each with its bytes or, if it is large, with the entry that says where they are."""
+) -> AsyncGenerator[tuple[FilePart, bytes | Document], None]:
     async for event in context_events(reader._replace(with_files=False), owner, context_id):
         payload = event.payload or {}
         large = {tuple(entry["path"]): entry for entry in payload.get("files", ())}
-        for path, part, text in _raw_parts(payload):
+        for path, part, text in await collect(_raw_parts(payload), event.payload_size):
             source: bytes | Document
             if entry := large.get(tuple(path)):
                 source, digest, size = entry, entry["sha256"], entry["size"]

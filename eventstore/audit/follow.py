@@ -52,11 +52,12 @@ async def _no_events() -> AsyncGenerator[Event, None]:
 async def _follow(
     log: Log, owner: str, task_id: str, context_id: str, after: int
 ) -> AsyncGenerator[Event, None]:
+    reader = log.reader._replace(page_bytes=read.STREAM_PAGE_BYTES)
     with log.notifications.watch(owner, task_id, 0) as watch:
         while True:
             watch.woken.clear()
             watch.inbox.clear()
-            events = read.read_events(log.reader, owner, context_id, task_id=task_id, after=after)
+            events = read.read_events(reader, owner, context_id, task_id=task_id, after=after)
             async for event in events:
                 after, watch.version = event.sequence, event.version or watch.version
                 yield event

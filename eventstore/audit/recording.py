@@ -59,6 +59,11 @@ class Recording:
 
     def __init__(self, events: list[Event]) -> None:
         for event in events:
+            if event.damaged:
+                raise RecordDamagedError(
+                    f"Event {event.sequence} of context {event.context_id!r} is damaged. "
+                    "Run `eventstore verify`."
+                )
             if event.payload is None:
                 what = f"task {event.task_id!r}" if event.task_id else f"event {event.sequence}"
                 raise ContentRedactedError(
@@ -137,7 +142,7 @@ def _event(bundle: Bundle, given: BundledEvent) -> Event:
     payload = from_text(given.body or "null")
     if payload and "files" in payload:
         contents = [base64.b64decode(bundle.files[entry["id"]]) for entry in payload["files"]]
-        payload = with_files(payload, contents)
+        payload = with_files(payload, [*contents])
     return Event.model_validate(
         {
             **vars(given),

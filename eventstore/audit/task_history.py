@@ -3,7 +3,8 @@
 from collections import Counter
 from datetime import datetime
 
-from eventstore.log.read import missing_payloads, redacted_task
+from eventstore.log.read import REDACTED, bare_task
+from eventstore.model.damage import DAMAGED
 from eventstore.model.document import Document, canonical
 from eventstore.model.drafts import requested_task
 from eventstore.model.events import Event, EventType
@@ -40,6 +41,7 @@ class TaskHistory:
         self.last_unversioned = 0
         """The sequence number of its last event without a version, other than a redaction."""
         self._lacks_content = False
+        self._has_damaged_event = False
         self._awaited: list[str] = []
         self._closed_artifacts: set[str] = set()
 
@@ -59,12 +61,15 @@ class TaskHistory:
     def is_redacted(self) -> bool:
         return any(event.type == EventType.REDACTION for event in self.remarks)
 
+    @property
+    def is_damaged(self) -> bool:
+        return self._has_damaged_event or (self._lacks_content and not self.is_redacted)
+
     def task(self) -> Document:
-        if self.is_redacted:
+        if self.is_redacted or self._lacks_content:
             at = self.latest.status_at if self.latest else None
-            return redacted_task(self.task_id, self.first.context_id, self.state, at)
-        if self._lacks_content:
-            raise missing_payloads(self.task_id)
+            mark = REDACTED if self.is_redacted else DAMAGED
+            return bare_task(self.task_id, self.first.context_id, self.state, at, mark)
         first = next(iter(self.messages), None)
         ids = self.task_id, self.first.context_id
         return self.fold.task or requested_task(*ids, first, {"state": self.state})
@@ -75,6 +80,7 @@ class TaskHistory:
 
     def add(self, event: Event) -> None:
         self.created_at = min(self.created_at, happened_at(event))
+        self._has_damaged_event |= event.damaged
         self.references.update(dict.fromkeys(event.links.get("references", ())))
         self.delegated_from = self.delegated_from or event.links.get("delegatedFrom")
         if event.version is None and event.type != EventType.REDACTION:

@@ -1,5 +1,6 @@
 """A context or a task as it stood after one of its events, without its large files."""
 
+import asyncio
 from bisect import bisect
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
@@ -8,15 +9,18 @@ from datetime import datetime
 from eventstore.audit.branches import ContextBranches, build_branches
 from eventstore.audit.files import with_file_placeholders
 from eventstore.audit.timeline import events_of
+from eventstore.capacity.offload import offload
 from eventstore.errors import NotFoundError
 from eventstore.log.read import Reader
+from eventstore.log.read_cache import CACHE_BYTES
 from eventstore.model.document import Document
 from eventstore.model.events import Event, EventType
+from eventstore.model.footprint import footprint
 from eventstore.model.times import in_utc
 
 _MANY_EVENTS = 200
-# What an `Event` takes in memory, beside its text.
-_EVENT_BYTES = 4300
+# What an `Event` takes in memory, beside its payload.
+_EVENT_BYTES = 3000
 
 
 @dataclass(frozen=True)
@@ -77,8 +81,8 @@ async def _kept_events(
     reader: Reader, owner: str, task_id: str | None, context_id: str | None
 ) -> list[Event]:
     key = Event, owner, task_id, context_id
-    kept: list[Event] | None
-    async with reader.cache.entry(key) as kept:
+    async with reader.cache.entry(key) as entry:
+        kept, size = entry or ([], 0)
         try:
             # The last one is read again, for its hash.
             after = kept[-1].sequence - 1 if kept else 0
@@ -94,14 +98,17 @@ async def _kept_events(
             return await _events(reader, owner, task_id, context_id)
         # After a redaction, names may be erased with no further event.
         if len(events) >= _MANY_EVENTS and not is_redacted:
-            size = sum(_EVENT_BYTES + 2 * event.payload_size for event in events)
-            reader.cache.put(key, list(events), size)
+            added = [event.payload for event in events[len(kept) :]]
+            size += _EVENT_BYTES * len(added) + await offload(lambda: footprint(added, CACHE_BYTES))
+            reader.cache.put(key, (list(events), size), size)
         return events
 
 
 async def _by_then(events: list[Event], count: int) -> AsyncIterator[Event]:
-    for event in events[:count]:
+    for number, event in enumerate(events[:count], start=1):
         yield event
+        if number % _MANY_EVENTS == 0:
+            await asyncio.sleep(0)
     # A redaction reaches back: what it removed is gone from every earlier moment too.
     begun = {event.task_id for event in events[:count]}
     for event in events[count:]:

@@ -5,6 +5,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from datetime import datetime
 
+from eventstore.capacity.offload import offload
 from eventstore.errors import (
     ContextNotFoundError,
     InvalidInputError,
@@ -14,6 +15,7 @@ from eventstore.errors import (
 from eventstore.log import read
 from eventstore.log.read import Reader, TaskLocation
 from eventstore.log.read_folded import JSON, Folded, read_folded
+from eventstore.model.damage import reading_payloads
 from eventstore.model.document import Document
 from eventstore.model.drafts import requested_task
 from eventstore.model.events import Event
@@ -45,7 +47,7 @@ async def task_as_of(
         found = await read_folded(reader, owner, task_id, JSON, version=version)
     else:
         head = await read.read_task(reader, owner, task_id, at=at)
-        found = Folded(head, head.task()) if head else None
+        found = Folded(head, await offload(head.task)) if head else None
     if found is None:
         if at and await read.read_task(reader, owner, task_id, after=None):
             raise NotFoundError(f"Task {task_id!r} did not exist at {format_timestamp(at)}.")
@@ -60,7 +62,8 @@ async def task_as_of(
         raise NotFoundError(
             f"Task {task_id!r} has no version {version}; its latest is {head.version}."
         )
-    return VersionedTask(Task.model_validate(task), head.version)
+    with reading_payloads(task_id):
+        return VersionedTask(await offload(lambda: Task.model_validate(task)), head.version)
 
 
 async def locate_task(reader: Reader, owner: str, task_id: str) -> TaskLocation:

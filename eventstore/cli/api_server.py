@@ -6,6 +6,8 @@ from typing import Any
 import uvicorn
 from uvicorn.importer import import_from_string
 
+from eventstore.capacity.offload import favor_the_event_loop
+from eventstore.capacity.stream_quota import ceiling
 from eventstore.ledger.signer import read_key
 from eventstore.listening import allow_open_files
 from eventstore.settings import Settings
@@ -27,7 +29,9 @@ def api_server(settings: Settings, *, log_level: str = "INFO") -> uvicorn.Server
         "root": {"handlers": ["stderr"], "level": "WARNING"},
         "loggers": {"eventstore": {"level": log_level}},
     }
-    allow_open_files(settings.max_streams + 1024)
+    # A stream may have a temporary file beside its socket.
+    allow_open_files(2 * ceiling(settings.max_streams) + 4096)
+    favor_the_event_loop()
     config = uvicorn.Config(
         app, log_config=logs, access_log=False, timeout_graceful_shutdown=_SHUTDOWN_SECONDS
     )

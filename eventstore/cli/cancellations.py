@@ -1,6 +1,5 @@
 """`cancellations`."""
 
-import asyncio
 from datetime import datetime, timedelta
 from typing import Annotated
 
@@ -37,7 +36,7 @@ def cancellations(
     if as_json:
         show_json(report.to_json())
     elif as_csv:
-        asyncio.run(show_csv(report_csv(report)))
+        show_csv(report_csv(report))
     else:
         total = report.total
         took = f"{span(timedelta(seconds=total.seconds))} and {count(total.output_bytes, 'byte')}"

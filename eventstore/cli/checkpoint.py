@@ -59,7 +59,7 @@ def checkpoint(
             return
         name = f"{datetime.now(UTC):%Y-%m-%dT%H%M%SZ}-{Checkpoint.parse(note).size}.checkpoint"
         if bucket:
-            await bucket.put(name, note.encode())
+            await bucket.put(name, [note.encode()])
         else:
             _write(Path(to), name, note)
         say(one_line(f"{to.rstrip('/')}/{name}"))

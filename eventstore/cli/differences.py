@@ -62,7 +62,9 @@ def _facts(side: Side, sign: str) -> dict[str, Text]:
         "task": Text(f"{sign} {one_line(side.task_id)}"),
         "context": Text(one_line(side.context_id)),
         "asked": excerpt(parts_text(side.asked.parts) if side.asked else "", 500),
-        "outcome": Text.assemble(state_text(side.state), " (redacted)" if side.redacted else ""),
+        "outcome": Text.assemble(
+            state_text(side.state), " (redacted)" * side.redacted, " (damaged)" * side.damaged
+        ),
         "took": Text("" if seconds is None else span(timedelta(seconds=seconds))),
         "canceled by": Text(one_line(cancellation.actor) if cancellation else ""),
         "why": excerpt((cancellation and cancellation.reason) or "", 500),

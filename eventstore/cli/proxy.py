@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from eventstore.capacity.offload import favor_the_event_loop
 from eventstore.cli import options
 from eventstore.cli.connect import database_url, open_store, with_store
 from eventstore.cli.terminal import one_line, say
@@ -68,6 +69,12 @@ def proxy(
     drain: Annotated[
         Duration, options.duration(help="On SIGTERM, let running turns finish this long (25s).")
     ] = None,
+    max_streams: Annotated[
+        int, typer.Option(min=1, help="Open at once. Some more are kept for owners with few.")
+    ] = 2000,
+    max_values: Annotated[
+        int, typer.Option(min=10_000, help="JSON values in one request. More hold up others.")
+    ] = 100_000,
 ) -> None:
     """Put the store in front of any A2A agent, with no change to its code."""
     # The SDK takes long to import.
@@ -103,10 +110,13 @@ def proxy(
         owner_header,
         trust_network,
         webhook_host or (),
+        max_streams=max_streams,
+        max_values=max_values,
         **seconds,  # type: ignore[arg-type]
         **({} if drain is None else {"drain": drain.total_seconds()}),
     )
     allow_open_files(_OPEN_FILES)
+    favor_the_event_loop()
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
 
     async def serve() -> None:

@@ -1,14 +1,15 @@
 """Printing a list: a page as a table or as JSON, or all of it as CSV."""
 
 import sys
-from collections.abc import AsyncIterable, Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Generic, TypeVar
 
 import typer
 from rich.text import Text
 
-from eventstore.audit.csv_export import csv_lines
+from eventstore.audit.csv_export import csv_text
 from eventstore.cli.connect import with_store
 from eventstore.cli.terminal import say, show_json, show_rows
 from eventstore.model.events import Record
@@ -39,11 +40,7 @@ class Table(Generic[R]):
         check_one_form(as_json, as_csv)
         if as_csv:
             with_store(
-                lambda store: show_csv(
-                    csv_lines(
-                        self.kind, every_page(lambda at: read(store, MAX_PAGE_SIZE, at), cursor)
-                    )
-                )
+                lambda store: self._show_every_page(partial(read, store, MAX_PAGE_SIZE), cursor)
             )
             return
         page = with_store(lambda store: read(store, limit, cursor))
@@ -56,15 +53,23 @@ class Table(Generic[R]):
             if page.next_cursor:
                 say(f"More: --cursor {page.next_cursor}")
 
+    async def _show_every_page(
+        self, read: Callable[[str | None], Awaitable[Page[R]]], cursor: str | None
+    ) -> None:
+        is_first = True
+        async for records in every_page(read, cursor):
+            show_csv(csv_text(self.kind, records, with_heading=is_first))
+            is_first = False
+
 
 def check_one_form(as_json: bool, as_csv: bool) -> None:
     if as_json and as_csv:
         raise typer.BadParameter("Give --json or --csv, not both.")
 
 
-async def show_csv(pieces: AsyncIterable[bytes]) -> None:
-    async for piece in pieces:
+def show_csv(lines: Iterable[str]) -> None:
+    for line in lines:
         if sys.stdout.isatty():
-            print(safe(piece.decode("utf-8-sig").replace("\r\n", "\n")), end="")
+            print(safe(line.removeprefix("\ufeff").replace("\r\n", "\n")), end="")
         else:
-            sys.stdout.buffer.write(piece)
+            sys.stdout.buffer.write(line.encode())

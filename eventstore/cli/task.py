@@ -1,6 +1,5 @@
 """`task` and `log`."""
 
-import asyncio
 from datetime import datetime
 from functools import partial
 from typing import Annotated
@@ -8,7 +7,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from eventstore.audit.csv_export import csv_lines, one_page
+from eventstore.audit.csv_export import csv_text
 from eventstore.audit.timeline import VersionedTask
 from eventstore.cli import options
 from eventstore.cli.connect import on_task_or_context, with_store
@@ -68,7 +67,7 @@ def log(
         show_json([event.to_json() for event in events])
         return
     if as_csv:
-        asyncio.run(show_csv(csv_lines(Event, one_page(events))))
+        show_csv(csv_text(Event, events, with_heading=True))
         return
     is_task = all(event.task_id == task_or_context for event in events)
     rows = [

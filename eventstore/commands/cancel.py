@@ -36,8 +36,8 @@ async def cancel_task(
     async def commit(draft: Draft) -> Outcome:
         return await log.commit(replace(draft, idle_for=idle_for, idempotency=idempotency))
 
-    head = await read_task(log.untimed, origin.owner, task_id, after=None)
-    if head is None and (request := await read_request(log.untimed, origin.owner, task_id)):
+    head = await read_task(log.for_cancels, origin.owner, task_id, after=None)
+    if head is None and (request := await read_request(log.for_cancels, origin.owner, task_id)):
         if expected_version:
             raise StaleVersionError(task_id, expected_version, 0)
         of_agent = replace(origin, agent=request.agent)
@@ -49,7 +49,7 @@ async def cancel_task(
             if expected_version is not None:
                 raise
             # The executor has made the task since we looked.
-            head = await read_task(log.untimed, origin.owner, task_id, after=None)
+            head = await read_task(log.for_cancels, origin.owner, task_id, after=None)
     if head is None:
         raise TaskNotFoundError(task_id, origin.owner)
     draft = drafts.cancel(replace(origin, agent=head.agent), task_id, head.context_id, cause)

@@ -59,7 +59,7 @@ async def reap(
 
     reaped: list[TaskHeader] = []
     async for page in every_page(
-        lambda cursor: list_tasks(log.untimed.db, owner, wanted, _PAGE, cursor)
+        lambda cursor: list_tasks(log.bulk.db, owner, wanted, _PAGE, cursor)
     ):
         canceled = [True] * len(page) if dry_run else await asyncio.gather(*map(cancel, page))
         reaped += [header for header, done in zip(page, canceled, strict=True) if done]

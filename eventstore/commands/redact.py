@@ -83,14 +83,14 @@ async def scopes_of(
         != 1
     ):
         raise InvalidInputError("Name one thing: a task, a context, an owner, a subject or an age.")
-    rows = await log.untimed.db.rows(SQL["owner"], [check_name("owner", owner or "")])
+    rows = await log.bulk.db.rows(SQL["owner"], [check_name("owner", owner or "")])
     digest = rows[0][0] if rows else None
     if task_id is not None:
-        if place := (await locate_tasks(log.untimed, owner or "", [task_id])).get(task_id):
+        if place := (await locate_tasks(log.bulk, owner or "", [task_id])).get(task_id):
             return [Scope("task", digest, place.context_id, task_id)]
         raise TaskNotFoundError(task_id, owner or "")
     if context_id is not None:
-        if await log.untimed.db.rows(
+        if await log.bulk.db.rows(
             SQL["has_context"], (check_name("context id", context_id), digest)
         ):
             return [Scope("context", digest, context_id)]
@@ -101,7 +101,7 @@ async def scopes_of(
         if isinstance(older_than, datetime):
             before = in_utc(older_than)
         else:
-            [(before,)] = await log.untimed.db.rows(SQL["cutoff"], [check_age("age", older_than)])
+            [(before,)] = await log.bulk.db.rows(SQL["cutoff"], [check_age("age", older_than)])
         return [Scope("retention", None if owner is None else digest, before=before)]
 
     if owner is None and whole_owner:
@@ -110,7 +110,7 @@ async def scopes_of(
     if subject == "":
         raise InvalidInputError("The subject is empty.")
     wanted = {"name": name, "owner": owner, "is_subject": subject is not None}
-    found = await log.untimed.db.rows(SQL["erasable"], wanted)
+    found = await log.bulk.db.rows(SQL["erasable"], wanted)
     if not found:
         raise NotFoundError(f"No {'owner' if whole_owner else 'subject'} is named {name!r}.")
     # A subject who is their own owner has one name for both, and goes as an owner.
@@ -146,14 +146,12 @@ async def _redact_scope(
     """The name goes last: until then, a run that was interrupted can be asked for again."""
     for _ in range(_ATTEMPTS):
         await log.sealer.drain()
-        since = await ledger_size(log.untimed.db)
+        since = await ledger_size(log.bulk.db)
         found = await _sweep(log, scope, counts, origin, reason)
-        counts.files += await log.untimed.files.drop_unused(scope.owner)
+        counts.files += await log.bulk.files.drop_unused(scope.owner)
         if not (found and scope.erases):
             return
-        if (await log.untimed.db.write(SQL["erase_name"], (scope.erases, scope.owner, since)))[0][
-            0
-        ]:
+        if (await log.bulk.db.write(SQL["erase_name"], (scope.erases, scope.owner, since)))[0][0]:
             counts.names += 1
             return
     raise ConflictError(
@@ -211,7 +209,7 @@ async def _sweep(
             for task_id, agent, through in ranges
         ]
         batch = json_array([encode(draft, to_text(draft.payload)) for draft in drafts])
-        await log.untimed.db.write(SQL["redact"], (first["owner"], first["context_id"], batch))
+        await log.bulk.db.write(SQL["redact"], (first["owner"], first["context_id"], batch))
         log.reader.cache.clear()
     return found
 
@@ -246,11 +244,11 @@ async def contexts_in(log: Log, scope: Scope) -> AsyncIterator[list[dict[str, An
             page: list[tuple[Any, ...]] = [(scope.context_id, scope.owner)]
         else:
             position = {"after_context": after[0], "after_owner": after[1]}
-            page = await log.untimed.db.rows(SQL["contexts"], {**filters, **position})
+            page = await log.bulk.db.rows(SQL["contexts"], {**filters, **position})
         if not page:
             return
         places = {"context_ids": [row[0] for row in page], "owners": [row[1] for row in page]}
-        rows = await log.untimed.db.records(
+        rows = await log.bulk.db.records(
             SQL["tasks"], {**filters, **places, "task_id": scope.task_id}
         )
         for _, tasks in groupby(rows, key=lambda row: (row["context_id"], row["owner"])):

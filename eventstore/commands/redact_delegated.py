@@ -41,7 +41,7 @@ async def _nodes_below(log: Log, scope: Scope) -> list[TreeNode]:
     }
     if not roots:
         return []
-    tree = await read_tree(log.untimed.db, next(iter(roots.values())), roots)
+    tree = await read_tree(log.bulk.db, next(iter(roots.values())), roots)
     return [node for node in tree.nodes if node.remote or node.task_id not in roots]
 
 

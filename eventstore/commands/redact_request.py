@@ -47,7 +47,7 @@ async def redact_once(
         asked = await _without_names(log, target) + ["delegated"] * with_delegated
         receipt = idempotency_of(origin.actor.id, idempotency_key, [reason, *asked])
     for fingerprint, kept in (
-        await log.untimed.db.rows(SQL["receipt"], [receipt.key]) if receipt else ()
+        await log.bulk.db.rows(SQL["receipt"], [receipt.key]) if receipt else ()
     ):
         if receipt and fingerprint == receipt.fingerprint and await _is_done(log, origin, target):
             return RedactionReport.model_validate_json(kept)
@@ -65,7 +65,7 @@ async def redact_once(
         report = report.model_copy(update=beyond)
     if receipt:
         counts = report.model_copy(update={"examples": []}).model_dump_json(exclude_unset=True)
-        await log.untimed.db.write(SQL["keep_receipt"], (receipt.key, receipt.fingerprint, counts))
+        await log.bulk.db.write(SQL["keep_receipt"], (receipt.key, receipt.fingerprint, counts))
     return report
 
 
@@ -74,7 +74,7 @@ async def _without_names(log: Log, target: RedactionTarget) -> list[object]:
     if _erases_a_name(target):
         return [target.whole_owner]
     owner = target.owner and check_name("owner", target.owner)
-    digests = [digest.hex() for (digest,) in await log.untimed.db.rows(SQL["owner"], [owner])]
+    digests = [digest.hex() for (digest,) in await log.bulk.db.rows(SQL["owner"], [owner])]
     return [target.task_id, target.context_id, str(target.older_than), digests]
 
 
@@ -96,6 +96,6 @@ async def _check_version(log: Log, target: RedactionTarget, expected: int) -> No
     # A task that can be redacted has ended, so its version cannot move after this.
     if target.task_id is None:
         raise InvalidInputError("Only a task has a version to expect.")
-    head = await read_task(log.untimed, target.owner or "", target.task_id, after=None)
+    head = await read_task(log.bulk, target.owner or "", target.task_id, after=None)
     if (version := head.version if head else 0) != expected:
         raise StaleVersionError(target.task_id, expected, version)

@@ -92,7 +92,7 @@ class _Importer:
         """Settle each task's context, and find what the database would refuse, before any write."""
         task_ids = iter(tasks)
         while batch := list(islice(task_ids, _WINDOW)):
-            found = await read_tasks(self._log.untimed, self._origin.owner, batch, after=None)
+            found = await read_tasks(self._log.bulk, self._origin.owner, batch, after=None)
             heads = {head.task_id: head for head in found}
             for task_id in batch:
                 self._place(task_id, tasks[task_id], heads.get(task_id))
@@ -118,7 +118,7 @@ class _Importer:
     async def store(self, window: list[Step]) -> None:
         keys = {step.key: self._idempotency(step) for step in window}
         used = await used_idempotency_keys(
-            self._log.untimed, self._origin.owner, [chosen.key for chosen in keys.values()]
+            self._log.bulk, self._origin.owner, [chosen.key for chosen in keys.values()]
         )
         by_context: dict[str, list[Step]] = defaultdict(list)
         for step in window:
@@ -187,9 +187,7 @@ class _Importer:
     async def _stored(self, task_id: str) -> Document:
         """Reads only what is new since the last snapshot, or each poll would read all before it."""
         cached = self._polled.pop(task_id, _Polled({}, 0, 0))
-        found = await read_task(
-            self._log.untimed, self._origin.owner, task_id, after=cached.version
-        )
+        found = await read_task(self._log.bulk, self._origin.owner, task_id, after=cached.version)
         if found is None or found.redacted:
             return found.task() if found else {}
         folded = Fold(cached.task)
@@ -211,11 +209,9 @@ class _Importer:
         self._report.events += 1
 
     async def _has_redacted_message(self, context_id: str) -> bool:
-        async with aclosing(
-            read_events(self._log.untimed, self._origin.owner, context_id)
-        ) as events:
+        async with aclosing(read_events(self._log.bulk, self._origin.owner, context_id)) as events:
             async for event in events:
-                if event.type == EventType.CONTEXT_MESSAGE and event.payload is None:
+                if event.type == EventType.CONTEXT_MESSAGE and not (event.payload or event.damaged):
                     return True
         return False
 

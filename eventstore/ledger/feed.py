@@ -11,12 +11,12 @@ from eventstore.ledger.entries import event_hash_at
 from eventstore.ledger.sql import SQL
 from eventstore.log.log import Log
 from eventstore.log.notifications import FEED
-from eventstore.log.read import event_from, take_page
+from eventstore.log.read import STREAM_PAGE_BYTES, event_from, take_page
 from eventstore.model.events import Event, Record
 from eventstore.model.limits import check_id, check_name
 from eventstore.projections.lists import TaskHeader, task_header
 
-_PAGE = {"count": 1000, "bytes": 4 * 1024 * 1024}
+_PAGE = {"count": 1000, "bytes": STREAM_PAGE_BYTES}
 
 
 class FeedItem(Record):
@@ -58,14 +58,15 @@ async def read_feed(
             if watch:
                 watch.woken.clear()
             place = {"start": start, "known_as": known_as}
-            rows = await log.db.records(SQL["feed"], {**filters, **_PAGE, **place})
+            rows = await log.reader.db.records(SQL["feed"], {**filters, **_PAGE, **place})
             for row in rows:
                 start = row["position"] + 1
                 if row["hash"] is not None:
                     known_as = b"" if owner is None else row["owner_digest"]
                     after = _cursor(start, bytes.fromhex(row["hash"]), known_as)
-                    event = await event_from(log.reader, row)
-                    yield FeedItem(position=row["position"], cursor=after, event=event)
+                    yield FeedItem(
+                        position=start - 1, cursor=after, event=await event_from(log.reader, row)
+                    )
             if rows:
                 continue
             if watch is None:

@@ -161,21 +161,22 @@ SELECT position FROM eventstore.ledger
 WHERE context_id = %s AND sequence = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
 
 -- name: feed
--- The events at the next positions, up to about `bytes` of payloads. Those that the filters leave
--- out come as their position alone.
+-- The events at the next positions: up to `bytes` of payloads, or one event. Those that the filters
+-- leave out come as their position alone. A payload that fails its digest comes empty.
 SELECT position, context_id, sequence, task_id, version, agent, type, format, state, status_at,
        recorded_at, source_at, actor_kind, database_role, links::text, more::text, payload_size,
        encode(hash, 'hex') AS hash, e.owner AS owner_digest,
        (SELECT name FROM eventstore.names WHERE digest = e.owner) AS owner,
        (SELECT name FROM eventstore.names WHERE digest = e.actor) AS actor,
        (SELECT name FROM eventstore.names WHERE digest = e.subject) AS subject,
-       (SELECT body FROM eventstore.payloads p
+       (SELECT CASE WHEN eventstore.digest('payload', salt, eventstore.bytes(body)) = e.payload_digest
+                    THEN body ELSE '' END
+        FROM eventstore.payloads p
         WHERE (p.task_id, p.context_id, p.owner, p.sequence)
             = (coalesce(e.task_id, ''), e.context_id, e.owner, e.sequence)) AS body
 FROM (
-    SELECT l.position, found.*,
-           sum(payload_size) OVER (ORDER BY l.position ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
-               AS bytes_before
+    SELECT l.position, found.*, coalesce(sum(payload_size) OVER so_far, 0) AS bytes_through,
+           count(payload_size) OVER so_far AS events_through
     FROM (SELECT * FROM eventstore.ledger WHERE position >= %(start)s ORDER BY position LIMIT %(count)s) l
     LEFT JOIN LATERAL (
         SELECT * FROM eventstore.events
@@ -187,8 +188,9 @@ FROM (
           AND (%(types)s::text[] IS NULL OR type = ANY (%(types)s))
         LIMIT 1
     ) found ON true
+    WINDOW so_far AS (ORDER BY l.position)
 ) e
-WHERE coalesce(bytes_before, 0) < %(bytes)s
+WHERE bytes_through <= %(bytes)s OR events_through <= 1
 ORDER BY position
 
 -- name: saved_cursor

@@ -4,11 +4,14 @@ A frame is drafted against the cached task, and Postgres stores it only if the t
 version. If it has moved on, the cache catches up and the frame is drafted again.
 """
 
+import asyncio
 from contextlib import AsyncExitStack
 from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 from typing import cast
 
+from eventstore.capacity.offload import offload, size_of
 from eventstore.errors import StaleVersionError, TaskFinishedError
 from eventstore.log.append_codec import Outcome, raise_if_refused
 from eventstore.log.commit import Committer
@@ -58,7 +61,7 @@ class Appender:
         async with self._cache.lock(key):
             task = CachedTask(Fold()) if is_new else self._cache.take(key, needs_content=False)
             if not is_new and task.version < max(seen, 1):
-                await task.catch_up(self._reader, key)
+                await task.catch_up(self._reader, key, needs_content=False)
             run: list[Draft] = []
             for request in requests:
                 run.append(draft := replace(task.draft(request), follows=bool(run)))
@@ -86,19 +89,28 @@ class Appender:
 
     async def _append(self, requests: list[AppendRequest], *, atomic: bool) -> list[Outcome]:
         keys = [request.task_key for request in requests]
-        snapshots = {key for key, r in zip(keys, requests, strict=True) if "task" in r.frame}
+        compared = {key for key, r in zip(keys, requests, strict=True) if r.needs_content}
         async with AsyncExitStack() as stack:
             tasks: Tasks = {}
             for key in sorted(set(filter(None, keys))):
                 await stack.enter_async_context(self._cache.lock(key))
-                tasks[key] = self._cache.take(key, needs_content=key in snapshots)
-                stack.callback(self._cache.put, key, tasks[key])
+                tasks[key] = self._cache.take(key, needs_content=key in compared)
+                stack.callback(lambda key: self._cache.put(key, tasks[key]), key)
             expected = requests[0].expected_version or 0
             behind = [key for key, task in tasks.items() if task.version < max(expected, 1)]
             while True:
                 for key in behind:
-                    await tasks[key].catch_up(self._reader, key)
-                attempt = _Attempt(self._committer, tasks, requests, keys, atomic=atomic)
+                    await tasks[key].catch_up(self._reader, key, needs_content=key in compared)
+                draft = partial(_Attempt, self._committer, tasks, requests, keys, atomic=atomic)
+                try:
+                    attempt = await offload(
+                        draft, size_of([r.frame for r in requests]) if compared else None
+                    )
+                except asyncio.CancelledError:
+                    # The thread goes on with these copies.
+                    for key in tasks:
+                        tasks[key] = CachedTask(Fold())
+                    raise
                 if outcomes := await attempt.commit():
                     return outcomes
                 behind = list(tasks)

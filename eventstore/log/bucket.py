@@ -2,11 +2,14 @@
 
 import asyncio
 import re
-from collections.abc import Callable
+import tempfile
+from collections.abc import AsyncGenerator, Callable, Iterable
+from contextlib import closing
 from functools import cached_property
 from typing import Any
 
 from eventstore.errors import BucketError, InvalidInputError
+from eventstore.model.attachments import PIECE_BYTES
 
 
 class Bucket:
@@ -20,18 +23,30 @@ class Bucket:
         self._prefix = f"{match[2]}/" if match[2] else ""
         self.url = f"s3://{self._name}/{self._prefix}".rstrip("/")
 
-    async def put(self, name: str, content: bytes) -> None:
-        await self._call(lambda: self._client.put_object(**self._place(name), Body=content))
+    async def put(self, name: str, pieces: Iterable[bytes]) -> None:
+        def write() -> None:
+            # boto3 goes through a body more than once.
+            with tempfile.SpooledTemporaryFile(PIECE_BYTES) as file:
+                for piece in pieces:
+                    file.write(piece)
+                file.seek(0)
+                self._client.put_object(**self._place(name), Body=file)
 
-    async def get(self, name: str) -> bytes | None:
-        def read() -> bytes | None:
+        await self._call(write)
+
+    async def get(self, name: str) -> AsyncGenerator[bytes, None]:
+        """Whole pieces, but for the last. None at all if there is no such object."""
+
+        def open_body() -> Any:
             try:
-                return bytes(self._client.get_object(**self._place(name))["Body"].read())
+                return self._client.get_object(**self._place(name))["Body"]
             except self._client.exceptions.NoSuchKey:
                 return None
 
-        content: bytes | None = await self._call(read)
-        return content
+        if (body := await self._call(open_body)) is not None:
+            with closing(body):
+                while piece := await self._call(lambda: body.read(PIECE_BYTES)):
+                    yield piece
 
     async def delete(self, name: str) -> None:
         await self._call(lambda: self._client.delete_object(**self._place(name)))

@@ -7,13 +7,15 @@ from dataclasses import replace
 
 import psycopg
 
+from eventstore.capacity.budget import LARGE, Work
+from eventstore.capacity.offload import in_thread, size_of
 from eventstore.log.append_codec import Outcome, encode, json_array
 from eventstore.log.files import Files
 from eventstore.log.group_commit import CONTENTION, GroupCommit, run_append
 from eventstore.log.notifications import Notifications
 from eventstore.log.sealer import Sealer
 from eventstore.log.sql import SQL
-from eventstore.model.attachments import SMALLEST_TEXT
+from eventstore.model.attachments import uploads
 from eventstore.model.document import to_text
 from eventstore.model.events import Draft
 from eventstore.postgres.connection import Connection
@@ -60,12 +62,13 @@ class Committer:
 
     async def _encode(self, draft: Draft) -> tuple[Draft, bytes]:
         """Store the draft's large files, and give it without them, also as text."""
-        body = None if draft.payload is None else to_text(draft.payload)
-        if draft.payload and len(body or "") >= SMALLEST_TEXT:
-            del body
-            payload = await self._files.detach(draft.origin.owner, draft.payload)
-            draft, body = replace(draft, payload=payload), to_text(payload)
-        return draft, encode(draft, body)
+        if (payload := draft.payload) is None:
+            return draft, encode(draft, None)
+        if size_of(payload) < LARGE and not uploads.get():
+            return draft, encode(draft, to_text(payload))
+        with Work(draft.origin.owner):
+            draft = replace(draft, payload=await self._files.detach(draft.origin.owner, payload))
+            return draft, await in_thread(lambda: encode(draft, to_text(draft.payload)))
 
     async def _commit_atomically(self, encoded: list[tuple[Draft, bytes]]) -> list[Outcome]:
         batch = json_array([text for _, text in encoded])

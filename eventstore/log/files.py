@@ -1,15 +1,27 @@
 """Large file parts: stored once per owner, before their event, and checked when read."""
 
-import asyncio
 import hashlib
 import os
+from collections.abc import AsyncGenerator, Iterable
+from contextlib import aclosing
 
+from eventstore.capacity.budget import reserve
+from eventstore.capacity.offload import in_thread
 from eventstore.errors import RecordDamagedError
 from eventstore.log.bucket import Bucket
 from eventstore.log.sql import SQL
-from eventstore.model.attachments import large_files, with_files, without_files
+from eventstore.model.attachments import (
+    PIECE_BYTES,
+    Upload,
+    is_raw,
+    large_files,
+    with_files,
+    without_files,
+)
 from eventstore.model.document import Document
 from eventstore.model.limits import check_name
+from eventstore.model.placeholders import Placeholder, placeholder
+from eventstore.postgres.connection import Connection, fetch
 from eventstore.postgres.database import Database
 
 
@@ -23,37 +35,55 @@ class Files:
     async def detach(self, owner: str, payload: Document) -> Document:
         """Store the payload's large files, and give it with references in their place."""
         entries = []
-        for entry, content in await asyncio.to_thread(large_files, payload):
-            digest = await _sha256(content)
-            file_id = await self._put(check_name("owner", owner), digest, content)
-            entries.append({**entry, "id": file_id.hex(), "sha256": digest.hex()})
+        for entry, upload in await in_thread(lambda: large_files(payload)):
+            digest = entry.pop("sha256")
+            file_id = await self._put(check_name("owner", owner), bytes.fromhex(digest), upload)
+            entries.append({**entry, "id": file_id.hex(), "sha256": digest})
         return without_files(payload, entries)
 
-    async def attach(self, owner: str, payload: Document) -> Document | None:
+    async def attach(
+        self, owner: str, payload: Document, *, placeholders: bool = False
+    ) -> Document | None:
         """The payload with its files back in it. None if it has been redacted since it was read."""
         if "files" not in payload:
             return payload
-        contents = []
+        contents: list[bytes | Placeholder] = []
         for entry in payload["files"]:
+            if placeholders and is_raw(payload, entry):
+                contents.append(placeholder(owner, entry))
+                continue
             try:
                 contents.append(await self.read(owner, entry))
             except RecordDamagedError:
                 if (await self._db.rows(SQL["is_file_used"], [bytes.fromhex(entry["id"])]))[0][0]:
                     raise
                 return None
-        return await asyncio.to_thread(with_files, payload, contents)
+        if any(isinstance(content, bytes) for content in contents):
+            return await in_thread(lambda: with_files(payload, contents))
+        return with_files(payload, contents)
 
     async def read(self, owner: str, entry: Document) -> bytes:
-        content: bytes | None = None
-        for bucket, stored in await self._db.rows(SQL["file"], [bytes.fromhex(entry["id"]), owner]):
-            content = await self._bucket(bucket).get(entry["id"]) if bucket else stored
-        if content is None:
-            raise RecordDamagedError(f"File {entry['id']} is missing.")
-        if (await _sha256(content)).hex() != entry["sha256"]:
-            raise RecordDamagedError(
-                f"File {entry['id']} does not have the bytes that were stored."
-            )
-        return content
+        if self._db.is_budgeted:
+            await reserve(entry["size"])
+        return b"".join([piece async for piece in self.pieces(owner, entry)])
+
+    async def pieces(self, owner: str, entry: Document) -> AsyncGenerator[bytes, None]:
+        """The file's bytes. The last piece comes only once all have passed their hash.
+
+        A placeholder's entry has no id, and is looked up by that hash.
+        """
+        digest, held = hashlib.sha256(), None
+        async with aclosing(self._stored_pieces(owner, entry)) as stored:
+            async for piece in stored:
+                if held is not None:
+                    yield held
+                digest.update(held := piece)
+        name = entry.get("id", entry["sha256"])
+        if held is None:
+            raise RecordDamagedError(f"File {name} is missing.")
+        if digest.hexdigest() != entry["sha256"]:
+            raise RecordDamagedError(f"File {name} does not have the bytes that were stored.")
+        yield held
 
     async def drop_unused(self, owner: bytes | None) -> int:
         dropped = await self._db.write(SQL["drop_unused_files"], [owner])
@@ -63,20 +93,44 @@ class Files:
                 await self._db.write(SQL["forget_file"], [file_id])
         return len(dropped)
 
-    async def _put(self, owner: str, digest: bytes, content: bytes) -> bytes:
-        async def insert(with_digest: bytes | None, url: str | None, inline: bytes | None) -> bytes:
-            rows = await self._db.write(SQL["put_file"], (new_id, owner, with_digest, url, inline))
+    async def _stored_pieces(self, owner: str, entry: Document) -> AsyncGenerator[bytes, None]:
+        if "id" in entry:
+            file_id = bytes.fromhex(entry["id"])
+        elif (file_id := await self._find(owner, bytes.fromhex(entry["sha256"])) or b"") == b"":
+            return
+        start = 0
+        while rows := await self._db.rows(SQL["file"], (start + 1, PIECE_BYTES, file_id, owner)):
+            [(bucket, piece, size)] = rows
+            if bucket:
+                async with aclosing(self._bucket(bucket).get(file_id.hex())) as pieces:
+                    async for piece in pieces:
+                        yield piece
+            elif piece is not None:
+                yield piece
+            if bucket or (start := start + PIECE_BYTES) >= (size or 0):
+                return
+
+    async def _find(self, owner: str, digest: bytes) -> bytes | None:
+        rows = await self._db.rows(SQL["find_file"], (digest, owner))
+        return bytes(rows[0][0]) if rows else None
+
+    async def _put(self, owner: str, digest: bytes, upload: Upload) -> bytes:
+        async def insert(with_digest: bytes | None, url: str) -> bytes:
+            rows = await self._db.write(SQL["put_file"], (new_id, owner, with_digest, url))
             return bytes(rows[0][0])
 
-        for (stored_id,) in await self._db.rows(SQL["find_file"], (digest, owner)):
-            return bytes(stored_id)
+        if stored_id := await self._find(owner, digest):
+            return stored_id
         new_id = os.urandom(16)
         if self._new_files_go_to is None:
-            return await insert(digest, None, content)
+            return await self._db.pool.run(
+                lambda connection: _send(connection, upload.pieces(), new_id, owner, digest),
+                priority=self._db.priority,
+            )
         bucket = self._new_files_go_to
-        await insert(None, bucket.url, None)
-        await bucket.put(new_id.hex(), content)
-        file_id = await insert(digest, bucket.url, None)
+        await insert(None, bucket.url)
+        await bucket.put(new_id.hex(), upload.pieces())
+        file_id = await insert(digest, bucket.url)
         if file_id != new_id:
             # Another writer stored the same file meanwhile.
             await bucket.delete(new_id.hex())
@@ -88,5 +142,11 @@ class Files:
         return self._buckets[url]
 
 
-async def _sha256(content: bytes) -> bytes:
-    return await asyncio.to_thread(lambda: hashlib.sha256(content).digest())
+async def _send(connection: Connection, pieces: Iterable[bytes], *file: object) -> bytes:
+    """libpq would copy a whole parameter, and keep that buffer. So Postgres joins the pieces."""
+    count = 0
+    async with connection.transaction():
+        for count, piece in enumerate(pieces, start=1):
+            await fetch(connection, SQL["hold_piece"], count, piece)
+        [(file_id,)] = await fetch(connection, SQL["put_pieces"], *file, count)
+    return bytes(file_id)

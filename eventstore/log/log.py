@@ -1,7 +1,7 @@
 """An open log: its connections, and what works on them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from eventstore.log.append import Appender
 from eventstore.log.append_codec import Outcome, raise_if_refused
@@ -17,10 +17,11 @@ from eventstore.log.sealer import Sealer
 from eventstore.model.events import Draft
 from eventstore.postgres.address import Address
 from eventstore.postgres.database import Database
-from eventstore.postgres.pool import Pool
+from eventstore.postgres.pool import Pool, Priority
 from eventstore.postgres.schema import LogIdentity
 
 _SLOWEST_COMMIT = 5
+_RESERVED_CONNECTIONS = 2
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Options:
     poll_interval: float
     files_url: str | None
     query_timeout: float | None
+    file_placeholders: bool = False
 
 
 class Log:
@@ -41,7 +43,13 @@ class Log:
         self.poll_interval = options.poll_interval
         self.is_closed = False
         # Two pools, so that readers can never take the appends' connections.
-        reads = Pool(options.address, self.id, options.pool_size, options.outage_timeout)
+        reads = Pool(
+            options.address,
+            self.id,
+            options.pool_size,
+            options.outage_timeout,
+            reserved=_RESERVED_CONNECTIONS,
+        )
         # A commit that waits for a standby which has gone would otherwise never answer.
         longest = max(options.outage_timeout, _SLOWEST_COMMIT)
         appends = Pool(
@@ -49,11 +57,20 @@ class Log:
         )
         self._pools = appends, reads
 
+        cache = ReadCache()
+
+        def reader(db: Database) -> Reader:
+            files = Files(db, options.files_url)
+            return Reader(db, files, cache, placeholders=options.file_placeholders)
+
         self.db = Database(reads, options.query_timeout)
-        self.files = Files(self.db, options.files_url)
-        self.reader = Reader(self.db, self.files, cache := ReadCache())
-        self.untimed = Reader(Database(reads), Files(Database(reads), options.files_url), cache)
-        """For the reads that are part of a write, which `query_timeout` must not stop."""
+        self.reader = reader(replace(self.db, is_budgeted=True))
+        self.files = self.reader.files
+        self.bulk = reader(Database(reads))
+        """For long jobs, such as a redaction, which `query_timeout` must not stop."""
+        self.untimed = reader(Database(reads, priority=Priority.WRITE))
+        """For the reads that are part of a write. They do not wait behind other reads."""
+        self.for_cancels = reader(Database(reads, priority=Priority.CANCEL))
         self.group_read = GroupRead(self.untimed)
         self.notifications = Notifications(
             Database(appends), options.listen_at, identity.secret, options.poll_interval
@@ -68,9 +85,12 @@ class Log:
             lambda draft: self.cascades.notice(draft),
         )
         self.cascades: Cascades = Cascades(
-            self.untimed, self.committer, replica, options.poll_interval
+            self.for_cancels, self.committer, replica, options.poll_interval
         )
         self.appender = Appender(self.untimed, self.committer)
+
+    def reader_for(self, priority: Priority) -> Reader:
+        return (self.reader, self.untimed, self.for_cancels)[priority]
 
     async def open(self) -> None:
         for pool in self._pools:

@@ -52,17 +52,21 @@ SELECT pg_notify('eventstore', %s)
 LISTEN eventstore
 
 -- name: events
--- A page of a context's events, or of one task's among them, with names and payloads.
+-- A page of a context's events, or of one task's among them, with names and payloads. An event that
+-- is larger than a page has one to itself. A payload that fails its digest comes empty.
 SELECT %(owner)s::text AS owner, e.context_id, e.sequence, e.task_id, e.version, e.agent, e.type,
        e.format, e.state, e.status_at, e.recorded_at, e.source_at, e.actor_kind,
        (SELECT name FROM eventstore.names WHERE digest = e.actor) AS actor, e.database_role,
        (SELECT name FROM eventstore.names WHERE digest = e.subject) AS subject,
        e.links::text, e.more::text, encode(e.hash, 'hex') AS hash, e.payload_size,
-       (SELECT body FROM eventstore.payloads p
+       (SELECT CASE WHEN eventstore.digest('payload', salt, eventstore.bytes(body)) = e.payload_digest
+                    THEN body ELSE '' END
+        FROM eventstore.payloads p
         WHERE p.task_id = coalesce(e.task_id, '') AND p.context_id = e.context_id
-          AND p.owner = e.owner AND p.sequence = e.sequence) AS body
+          AND p.owner = e.owner AND p.sequence = e.sequence AND e.payload_size <= %(largest)s) AS body,
+       e.found
 FROM (
-    SELECT next.*, sum(payload_size) OVER (ORDER BY sequence) - payload_size AS bytes_before
+    SELECT next.*, sum(payload_size) OVER (ORDER BY sequence) AS bytes_through, count(*) OVER () AS found
     FROM (
         SELECT * FROM eventstore.events
         WHERE context_id = %(context_id)s AND sequence > %(after)s
@@ -71,7 +75,7 @@ FROM (
         ORDER BY sequence LIMIT %(count)s
     ) next
 ) e
-WHERE e.bytes_before < %(bytes)s
+WHERE e.bytes_through <= greatest(%(bytes)s, e.payload_size)
 ORDER BY e.sequence
 
 -- name: latest_event
@@ -136,18 +140,41 @@ LATERAL (
 ) p
 ORDER BY n, p.sequence
 
+-- name: payload_sizes
+-- How many bytes `payloads_of` has for each.
+SELECT (
+    SELECT coalesce(sum(octet_length(body)), 0) FROM eventstore.payloads
+    WHERE task_id = t.task_id AND context_id = t.context_id AND owner = t.owner
+      AND sequence BETWEEN t.first AND t.last
+)
+FROM unnest(%s::bytea[], %s::text[], %s::text[], %s::bigint[], %s::bigint[])
+     WITH ORDINALITY t (owner, context_id, task_id, first, last, n)
+ORDER BY n
+
 -- name: find_file
 -- The id under which an owner has these bytes.
 SELECT id FROM eventstore.files
 WHERE sha256 = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
 
 -- name: put_file
--- Store a file, or its row if the bytes go to a bucket.
-SELECT eventstore.put_file(%s, %s, %s::bytea, %s::text, %b::bytea)
+-- The row of a file whose bytes go to a bucket.
+SELECT eventstore.put_file(%s, %s, %s::bytea, %s::text, NULL)
+
+-- name: hold_piece
+-- Keep a piece of a file until the transaction ends. A setting needs no table and no privilege.
+SELECT set_config('eventstore.piece_' || %s::integer, encode(%b::bytea, 'hex'), true) IS NULL
+
+-- name: put_pieces
+-- Store the file that those pieces make.
+SELECT eventstore.put_file(%s, %s, %s::bytea, NULL, (
+    SELECT string_agg(decode(current_setting('eventstore.piece_' || n), 'hex'), '')
+    FROM generate_series(1, %s::integer) n
+))
 
 -- name: file
--- A file's bucket, or its bytes.
-SELECT bucket, bytes FROM eventstore.files
+-- A file's bucket, or a piece of its bytes and their number.
+SELECT bucket, substring(bytes FROM %s::integer FOR %s::integer), octet_length(bytes)
+FROM eventstore.files
 WHERE id = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
 
 -- name: is_file_used

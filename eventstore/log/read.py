@@ -1,20 +1,26 @@
 """Reading tasks and events. All of it comes from the log, none from the projections."""
 
+import asyncio
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
+from eventstore.capacity.budget import LARGE, Work
+from eventstore.capacity.offload import offload
 from eventstore.errors import RecordDamagedError
 from eventstore.log.files import Files
 from eventstore.log.read_cache import ReadCache
 from eventstore.log.sql import SQL
 from eventstore.model.chunk_runs import parse_payloads
+from eventstore.model.damage import reading_payloads
 from eventstore.model.document import Document, from_text, to_text
 from eventstore.model.events import FORMAT, Actor, Event
 from eventstore.model.fold import fold
-from eventstore.model.limits import MAX_PAGE_SIZE, check_name, check_range
+from eventstore.model.limits import MAX_PAGE_SIZE, MAX_PAYLOAD_BYTES, check_name, check_range
+from eventstore.model.placeholders import split_at_placeholders
 from eventstore.model.times import format_timestamp
 from eventstore.postgres.database import Database
 from eventstore.postgres.schema import too_new
@@ -22,7 +28,10 @@ from eventstore.postgres.schema import too_new
 T = TypeVar("T")
 
 PAGE_EVENTS = 1000
+_EVENTS_PER_TURN = 50
 _PAGE_BYTES = 4 * 1024 * 1024
+STREAM_PAGE_BYTES = 256 * 1024
+"""A stream holds its page for as long as its reader takes, and there may be thousands."""
 
 
 REDACTED = {"eventstore/redacted": True}
@@ -37,6 +46,14 @@ class Reader(NamedTuple):
     cache: ReadCache
     with_files: bool = True
     """Off, events come as they are stored: large files are named in them, and not read."""
+    placeholders: bool = False
+    """On, each large file has a placeholder in its place, and is not read."""
+    page_bytes: int = _PAGE_BYTES
+    largest_payload: int = MAX_PAYLOAD_BYTES
+    """An event with a larger one comes without it."""
+
+    async def attach(self, owner: str, payload: Document) -> Document | None:
+        return await self.files.attach(owner, payload, placeholders=self.placeholders)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,19 +70,29 @@ class TaskHead:
     redacted: bool
     payloads: list[Document]
     """To be folded. A run of chunks may come as one."""
+    size: int = 0
+    """That of their text and their files."""
+    has_files: bool = False
 
     def task(self) -> Document:
         if self.redacted:
-            return redacted_task(self.task_id, self.context_id, self.state, self.status_at)
-        return fold(self.payloads)
+            return self.without_content(REDACTED)
+        with reading_payloads(self.task_id):
+            return fold(self.payloads)
+
+    def without_content(self, metadata: Document) -> Document:
+        return bare_task(self.task_id, self.context_id, self.state, self.status_at, metadata)
 
 
-def redacted_task(task_id: str, context_id: str, state: str, at: datetime | None) -> Document:
+def bare_task(
+    task_id: str, context_id: str, state: str, at: datetime | None, metadata: Document
+) -> Document:
+    """What the envelopes alone tell of a task."""
     status = {"state": state, **({"timestamp": format_timestamp(at)} if at else {})}
-    return {"id": task_id, "contextId": context_id, "status": status, "metadata": dict(REDACTED)}
+    return {"id": task_id, "contextId": context_id, "status": status, "metadata": dict(metadata)}
 
 
-def missing_payloads(task_id: str) -> RecordDamagedError:
+def _missing_payloads(task_id: str) -> RecordDamagedError:
     return RecordDamagedError(
         f"Task {task_id!r} does not have one payload for each version, and no redaction is on "
         "record. Run `eventstore verify`."
@@ -91,23 +118,6 @@ class Changes(NamedTuple):
 class TaskLocation(NamedTuple):
     context_id: str
     sequence: int
-
-
-class TaskRef(NamedTuple):
-    """A task's events or, with an empty task id, those of a context that have no task."""
-
-    owner_digest: bytes
-    context_id: str
-    task_id: str
-    first: int = 0
-    last: int = 2**62
-    """The sequence numbers that are wanted."""
-
-
-class StoredPayload(NamedTuple):
-    sequence: int
-    version: int | None
-    payload: Document
 
 
 class Request(NamedTuple):
@@ -156,16 +166,20 @@ async def parse_task(
     *head, format_version, bodies = row
     if format_version > FORMAT:
         raise too_new(reader.db.pool.address)
-    payloads, count = parse_payloads(bodies or "")
-    recorded = TaskHead(*head, payloads)  # type: ignore[call-arg]
+    size = len(bodies or "")
+    with reading_payloads(head[0]):
+        payloads, count = await offload(lambda: parse_payloads(bodies or ""), size)
+        recorded = TaskHead(*head, payloads, size)  # type: ignore[call-arg]
+        with_files = [index for index, payload in enumerate(payloads) if payload.get("files")]
     if after is not None and not recorded.redacted and count != max(recorded.version - after, 0):
-        raise missing_payloads(recorded.task_id)
-    for index in [index for index, payload in enumerate(payloads) if "files" in payload]:
-        whole = await reader.files.attach(owner, payloads[index])
+        raise _missing_payloads(recorded.task_id)
+    for index in with_files:
+        size += sum(entry["size"] for entry in payloads[index]["files"])
+        whole = await reader.attach(owner, payloads[index])
         if whole is None:
             return replace(recorded, redacted=True, payloads=[])
         payloads[index] = whole
-    return recorded
+    return replace(recorded, size=size, has_files=True) if with_files else recorded
 
 
 async def read_task(
@@ -184,7 +198,9 @@ async def read_task(
 async def read_request(reader: Reader, owner: str, task_id: str) -> Request | None:
     rows = await reader.db.rows(SQL["last_request"], {"owner": owner, "task_id": task_id})
     for context_id, agent, request_id, body, is_open in rows:
-        payload = await reader.files.attach(owner, from_text(body)) if body else None
+        with reading_payloads(task_id):
+            stored = await offload(partial(from_text, body), len(body)) if body else None
+        payload = stored and await reader.attach(owner, stored)
         message = payload["request"]["message"] if payload else None
         return Request(context_id, agent, request_id, message, is_open)
     return None
@@ -195,16 +211,22 @@ async def read_changes(
 ) -> Changes:
     """The next page of a task's versions."""
     wanted = (check_name("owner", owner), check_name("task id", task_id), agent)
-    rows = await reader.db.rows(
-        SQL["changes"], (*wanted, after, PAGE_EVENTS, _PAGE_BYTES), prepare=True
-    )
-    if not rows:
-        return Changes([], is_over=False, has_more=False)
-    changes = [
-        Change(version, state, agent, from_text(body or "{}"), request)
-        for _, _, version, state, body, request in rows
-        if version is not None
-    ]
+    with Work(owner):
+        rows = await reader.db.rows(
+            SQL["changes"], (*wanted, after, PAGE_EVENTS, STREAM_PAGE_BYTES), prepare=True
+        )
+        if not rows:
+            return Changes([], is_over=False, has_more=False)
+
+        def parse() -> list[Change]:
+            return [
+                Change(version, state, agent, from_text(body or "{}"), request)
+                for _, _, version, state, body, request in rows
+                if version is not None
+            ]
+
+        with reading_payloads(task_id):
+            changes = await offload(parse, sum(len(row[4] or "") for row in rows))
     latest, is_over, *_ = rows[0]
     return Changes(changes, is_over, has_more=bool(changes) and changes[-1].version < latest)
 
@@ -224,13 +246,17 @@ async def read_events(
         "context_id": check_name("context id", context_id),
         "task_id": task_id,
         "count": page,
-        "bytes": _PAGE_BYTES,
+        "bytes": reader.page_bytes,
+        "largest": reader.largest_payload,
     }
     while True:
         rows = await reader.db.records(SQL["events"], {**query, "after": after})
         for row in rows:
             yield await event_from(reader, row)
-        if len(rows) < page and sum(row["payload_size"] for row in rows) < _PAGE_BYTES:
+            # A page of small events is too much to parse at one go, too.
+            if row["sequence"] % _EVENTS_PER_TURN == 0:
+                await asyncio.sleep(0)
+        if not rows or len(rows) == rows[0]["found"] < page:
             return
         after = rows[-1]["sequence"]
 
@@ -247,35 +273,17 @@ async def take_page(
             if len(page) == limit or size >= _PAGE_BYTES:
                 return page, True
             page.append(item)
-            # The recorded size leaves large files out.
-            size += len(to_text(event_of(item).payload))
+            size += _size_with_files(event_of(item))
     return page, False
-
-
-async def read_payloads(db: Database, refs: Sequence[TaskRef]) -> list[list[StoredPayload]]:
-    """For each, the payloads that are left. Large files stay where they are."""
-    found: list[list[StoredPayload]] = [[] for _ in refs]
-    columns = [list(column) for column in zip(*refs, strict=True)]
-    for number, sequence, version, body in (
-        await db.rows(SQL["payloads_of"], columns) if refs else ()
-    ):
-        found[number - 1].append(StoredPayload(sequence, version, from_text(body)))
-    return found
 
 
 async def read_latest_event(reader: Reader, owner: str, task_id: str) -> Event | None:
     """The event that made the task's current version."""
     wanted = check_name("task id", task_id), check_name("owner", owner)
     for context_id, sequence in await reader.db.rows(SQL["latest_event"], wanted):
-        query = {
-            "owner": owner,
-            "context_id": context_id,
-            "task_id": task_id,
-            "count": 1,
-            "bytes": 1,
-        }
-        [row] = await reader.db.records(SQL["events"], {**query, "after": sequence - 1})
-        return await event_from(reader, row)
+        events = read_events(reader, owner, context_id, task_id=task_id, after=sequence - 1, page=1)
+        async with aclosing(events):
+            return await anext(events)
     return None
 
 
@@ -286,18 +294,30 @@ async def ending_sequence(reader: Reader, owner: str, task_id: str) -> int | Non
 
 
 async def event_from(reader: Reader, row: dict[str, Any]) -> Event:
-    payload = from_text(row["body"] or "null")
+    """It takes the payload's text out of the row, which may be kept for long."""
+    body, payload = row.pop("body"), None
+    if body:
+        payload = await offload(lambda: from_text(body), len(body))
+    if payload and reader.with_files:
+        payload = await reader.attach(row["owner"], payload)
     return Event.model_validate(
         {
             **row,
             "actor": Actor(row["actor_kind"], row["actor"] or ""),
             "links": from_text(row["links"] or "{}"),
             "more": from_text(row["more"] or "{}"),
-            "payload": await reader.files.attach(row["owner"], payload)
-            if payload and reader.with_files
-            else payload,
+            "payload": payload,
+            **({"damaged": True} if body == "" else {}),
         }
     )
+
+
+def _size_with_files(event: Event) -> int:
+    """The recorded size leaves large files out."""
+    if event.payload_size >= LARGE:
+        return event.payload_size
+    parts = split_at_placeholders(to_text(event.payload))
+    return sum(len(part) if isinstance(part, str) else part.entry["size"] for part in parts)
 
 
 async def locate_tasks(

@@ -12,7 +12,7 @@ from typing import Any
 
 from cachetools import TTLCache
 
-_BYTES = 128 * 1024 * 1024
+CACHE_BYTES = 128 * 1024 * 1024
 _ENTRY_BYTES = 2048
 _WAIT_SECONDS = 1
 UNUSED_SECONDS: float = 300
@@ -22,7 +22,7 @@ UNUSED_SECONDS: float = 300
 class ReadCache:
     def __init__(self) -> None:
         self._entries: TTLCache[Hashable, tuple[Any, int]] = TTLCache(
-            _BYTES, UNUSED_SECONDS * 0.9, getsizeof=lambda entry: entry[1]
+            CACHE_BYTES, UNUSED_SECONDS * 0.9, getsizeof=lambda entry: entry[1]
         )
         self._loading: dict[Hashable, asyncio.Event] = {}
         self._sweep: asyncio.TimerHandle | None = None
@@ -46,7 +46,7 @@ class ReadCache:
 
     def put(self, key: Hashable, value: object, size: int) -> None:
         self.drop(key)
-        if size <= _BYTES * 0.75:
+        if size <= CACHE_BYTES * 0.75:
             self._entries[key] = value, size + _ENTRY_BYTES
             self._keep_sweeping()
 

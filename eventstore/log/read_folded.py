@@ -2,10 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
+from eventstore.capacity.budget import reserve
+from eventstore.capacity.offload import offload
 from eventstore.log.read import Reader, TaskHead, parse_task
 from eventstore.log.sql import SQL
+from eventstore.model.damage import reading_payloads
 from eventstore.model.document import Document, from_text, to_bytes
 from eventstore.model.fold import Fold
 from eventstore.model.limits import check_name
@@ -61,11 +65,16 @@ async def read_folded(
 
     snapshot: _Snapshot | None
     async with reader.cache.entry(key) as snapshot:
+        size = 0
         task, is_earlier = None, snapshot and version is not None and version < snapshot.version
         if snapshot and not is_earlier:
             head, base_hash, head_hash = await read(snapshot.version)
             if head and not head.redacted and base_hash == snapshot.event_hash:
-                task = form.resume(snapshot.data, head.payloads)
+                if reader.db.is_budgeted:
+                    await reserve(len(snapshot.data))
+                size += len(snapshot.data) + head.size
+                with reading_payloads(task_id):
+                    task = await offload(partial(form.resume, snapshot.data, head.payloads), size)
         if task is None:
             snapshot = None
             head, _, head_hash = await read(0)
@@ -74,9 +83,16 @@ async def read_folded(
         if head is None:
             return None
         if task is None:
-            task = form.build(head.task())
+            size, whole = head.size, head
+            with reading_payloads(task_id):
+                task = await offload(lambda: form.build(whole.task()), size)
         if head_hash and not head.redacted and not is_earlier:
-            data = snapshot.data if snapshot and not head.payloads else form.dump(task)
+            is_same = snapshot and not head.payloads
+            data = (
+                snapshot.data
+                if snapshot and is_same
+                else await offload(partial(form.dump, task), size)
+            )
             if data is not None:
                 reader.cache.put(key, _Snapshot(head.version, head_hash, data), len(data))
         return Folded(head, task)

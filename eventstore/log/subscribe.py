@@ -44,7 +44,7 @@ async def follow_changes(
             changes = [change for change in _from_inbox(watch, after) if change.agent == agent]
             if not changes and (watch.must_read or last is not None):
                 watch.must_read = False
-                read = partial(read_changes, log.reader, owner, task_id, after, agent=agent)
+                read = partial(read_changes, log.untimed, owner, task_id, after, agent=agent)
                 # No notification need have told of the version that `until` holds.
                 reading = read() if last is not None else watch.topic.share((agent, after), read)
                 changes, is_over, has_more = await reading
@@ -127,9 +127,9 @@ async def follow_frames(
     async with aclosing(changes):
         async for version, _, _, stored, request in changes:
             # One event's files at a time, however many a page names.
-            payload = await log.files.attach(owner, stored) or {}
+            payload = await log.untimed.attach(owner, stored) or {}
             if "patch" in payload and folded is None:
-                earlier = await read_task(log.reader, owner, task_id, version=version - 1)
+                earlier = await read_task(log.untimed, owner, task_id, version=version - 1)
                 folded = Fold(earlier.task() if earlier else None)
             if with_messages and "message" in payload.get("frame", ()):
                 messages.append(payload["frame"]["message"])

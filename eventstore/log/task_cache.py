@@ -2,10 +2,12 @@
 
 import asyncio
 from dataclasses import dataclass, replace
+from functools import partial
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from eventstore.capacity.offload import offload
 from eventstore.errors import (
     EventStoreError,
     InvalidInputError,
@@ -15,18 +17,19 @@ from eventstore.errors import (
 from eventstore.log.read import Reader, read_task
 from eventstore.model import drafts
 from eventstore.model.append_request import AppendRequest, TaskKey
+from eventstore.model.damage import reading_payloads
 from eventstore.model.decide import payload_for
-from eventstore.model.document import Document, to_text
+from eventstore.model.document import Document
 from eventstore.model.events import Draft
 from eventstore.model.fold import Fold, state_of
+from eventstore.model.footprint import footprint, retained
 from eventstore.model.lifecycle import TERMINAL
 
 CACHE_BYTES = 64 * 1024 * 1024
-
-
-def cache_weight(size: int) -> int:
-    """What a task of this size counts for. The largest must fit, or each chunk would load it."""
-    return min(size + 2048, CACHE_BYTES // 2)
+ENTRY_BYTES = 2048
+LARGEST_ENTRY = CACHE_BYTES // 2
+# Less than the largest, so that a task at the limit is not measured again after each write.
+_LARGEST_MEASURED = LARGEST_ENTRY * 3 // 4
 
 
 @dataclass(slots=True)
@@ -36,8 +39,11 @@ class CachedTask:
     fold: Fold
     version: int = 0
     size: int = 0
+    """The most memory that it takes."""
     needs_reload: bool = False
     """Whether it may hold what the log does not, such as frames of a batch before its commit."""
+    is_outline: bool = False
+    """Whether content is left out. That is enough for updates, and not for snapshots."""
 
     @property
     def has_ended(self) -> bool:
@@ -45,27 +51,52 @@ class CachedTask:
 
     def end(self, state: str, version: int) -> None:
         """Drop its content, which a late update does not need, and which may be redacted."""
-        ids = {key: value for key, value in self.fold.task.items() if key in ("id", "contextId")}
-        self.fold, self.version, self.size = Fold({**ids, "status": {"state": state}}), version, 0
+        self.fold, self.version = Fold({**self._ids, "status": {"state": state}}), version
+        self.size, self.is_outline = 0, True
 
     def advance(self, payloads: list[Document]) -> None:
         for payload in payloads:
             self.fold.apply(payload)
+            self.size += footprint(retained(payload), LARGEST_ENTRY - self.size)
         self.version += len(payloads)
-        self.size += len(to_text(payloads))
 
-    async def catch_up(self, reader: Reader, key: TaskKey) -> None:
-        if self.needs_reload:
-            self.fold, self.version, self.size, self.needs_reload = Fold(), 0, 0, False
-        head = await read_task(reader, *key, after=self.version)
+    def shrink(self) -> None:
+        """If it is too large for the cache, keep only what the next update is checked against."""
+        if self.size < LARGEST_ENTRY:
+            return
+        task = self.fold.task
+        # What has been replaced since was still counted.
+        self.size = footprint(task, _LARGEST_MEASURED)
+        if self.size >= _LARGEST_MEASURED:
+            status = {key: v for key, v in task["status"].items() if key in ("state", "timestamp")}
+            named = [{"artifactId": a.get("artifactId", "")} for a in task.get("artifacts", ())]
+            self.fold = Fold({**self._ids, "status": status, "artifacts": named})
+            self.size, self.is_outline = footprint(self.fold.task, CACHE_BYTES), True
+
+    async def catch_up(self, reader: Reader, key: TaskKey, *, needs_content: bool) -> None:
+        if self.needs_reload or (self.is_outline and needs_content):
+            self.fold, self.version, self.size, self.is_outline = Fold(), 0, 0, False
+        self.needs_reload = False
+        skips_files = not (needs_content or reader.placeholders)
+        source = reader._replace(placeholders=True) if skips_files else reader
+        head = await read_task(source, *key, after=self.version)
         self.needs_reload = True
         if head is not None and head.redacted:
             self.fold, self.version = Fold(head.task()), head.version
         elif head is not None:
+            if self.is_outline and any("patch" in payload for payload in head.payloads):
+                await self.catch_up(reader, key, needs_content=needs_content)
+                return
             version = max(self.version, head.version)
-            self.advance(head.payloads)
+            with reading_payloads(head.task_id):
+                await offload(partial(self.advance, head.payloads), head.size)
             self.version = version
+            self.is_outline |= skips_files and head.has_files
         self.needs_reload = False
+
+    @property
+    def _ids(self) -> Document:
+        return {key: value for key, value in self.fold.task.items() if key in ("id", "contextId")}
 
     def draft(self, request: AppendRequest) -> Draft:
         """A draft that Postgres stores only if the task is still at this version."""
@@ -98,7 +129,7 @@ class TaskCache:
 
     def __init__(self) -> None:
         self._tasks: LRUCache[TaskKey, CachedTask] = LRUCache(
-            CACHE_BYTES, getsizeof=lambda task: cache_weight(task.size)
+            CACHE_BYTES, getsizeof=lambda task: task.size + ENTRY_BYTES
         )
         self._locks: WeakValueDictionary[TaskKey, asyncio.Lock] = WeakValueDictionary()
 
@@ -106,12 +137,14 @@ class TaskCache:
         return self._locks.setdefault(key, asyncio.Lock())
 
     def take(self, key: TaskKey, *, needs_content: bool) -> CachedTask:
-        """An ended task is cached without its content, which a snapshot is compared with."""
         task = self._tasks.pop(key, None)
-        return CachedTask(Fold()) if task is None or (needs_content and task.has_ended) else task
+        return CachedTask(Fold()) if task is None or (needs_content and task.is_outline) else task
 
     def put(self, key: TaskKey, task: CachedTask) -> None:
+        if task.needs_reload or "id" not in task.fold.task:
+            return
         if task.has_ended:
             task.end(state_of(task.fold.task), task.version)
-        if "id" in task.fold.task and not task.needs_reload:
+        task.shrink()
+        if task.size < LARGEST_ENTRY:
             self._tasks[key] = task

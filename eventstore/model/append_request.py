@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from eventstore.errors import ConflictError, InvalidInputError, NotFoundError
+from eventstore.model.attachments import with_uploads
 from eventstore.model.document import Document, canonical
 from eventstore.model.events import Idempotency, Origin
 from eventstore.model.fold import state_of
@@ -38,6 +39,12 @@ class AppendRequest(NamedTuple):
     @property
     def is_cancel(self) -> bool:
         return state_of(*self.frame.values()) == TaskState.CANCELED
+
+    @property
+    def needs_content(self) -> bool:
+        """Whether it is compared with the whole task: a snapshot, or a cancel that may be stale."""
+        may_be_stale = self.is_outdated or self.expected_version is not None
+        return "task" in self.frame or (may_be_stale and self.is_cancel)
 
     def has_seen(self, version: int) -> bool | None:
         """Whether the caller had seen the task at this version. None if that is unknown."""
@@ -89,10 +96,11 @@ def idempotency_of(owner: str, key: str | None, request: object) -> Idempotency 
     if key is None:
         return None
     scoped = canonical([owner, check_id("idempotency key", key)])
-    return Idempotency(
-        hashlib.sha256(scoped.encode()).digest()[:16],
-        hashlib.sha256((scoped + canonical(request)).encode()).digest()[:16],
-    )
+    fingerprint = hashlib.sha256(scoped.encode())
+    of_key = fingerprint.digest()[:16]
+    for piece in with_uploads(canonical(request)):
+        fingerprint.update(piece.encode())
+    return Idempotency(of_key, fingerprint.digest()[:16])
 
 
 @contextmanager

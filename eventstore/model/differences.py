@@ -1,7 +1,6 @@
 """How two lists of artifacts differ: text by line, data by key, files by digest."""
 
 import difflib
-import hashlib
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, Literal, TypeVar
@@ -9,7 +8,8 @@ from typing import Any, Literal, TypeVar
 from eventstore.model.document import same
 from eventstore.model.events import Record
 from eventstore.model.patch import common_prefix
-from eventstore.model.protocol import Artifact, decode_raw, joined_text
+from eventstore.model.placeholders import digest_and_size
+from eventstore.model.protocol import Artifact, joined_text
 
 T = TypeVar("T")
 Change = Literal["same", "changed", "added", "removed"]
@@ -102,7 +102,7 @@ def _pairs(
 
 def _files(artifact: Artifact | None) -> list[tuple[str, str]]:
     return [
-        (part.filename, part.url or hashlib.sha256(decode_raw(part.raw or "")).hexdigest())
+        (part.filename, part.url or digest_and_size(part.raw or "")[0])
         for part in (artifact.parts if artifact else ())
         if part.raw is not None or part.url is not None
     ]

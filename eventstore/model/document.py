@@ -2,28 +2,55 @@
 
 import json
 import sys
+from collections.abc import Iterator
+from contextvars import ContextVar
 from typing import Any, NoReturn
 
 import pydantic_core
 
 from eventstore.errors import InvalidInputError
+from eventstore.model.json_steps import encode_in_steps, parse_in_steps
 from eventstore.model.limits import MAX_DEPTH, MAX_PAYLOAD_BYTES
 
 Document = dict[str, Any]
 
-to_text = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+in_steps = ContextVar("in_steps", default=False)
+"""Set in a worker thread. One long call into C would hold up the event loop from there too."""
+
+_TEXT = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"))
+_ONE_STEP_BYTES = 1024 * 1024
+
 to_bytes = pydantic_core.to_json
-"""Several times faster, for values that have been checked: it lets NaN and more through."""
-canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
+"""Several times faster than `to_text`, for checked values: it lets NaN and more through."""
+
+
+def to_text(value: Any) -> str:
+    return "".join(text_pieces(value)) if in_steps.get() else _TEXT.encode(value)
+
+
+def text_pieces(value: Any) -> Iterator[str]:
+    """`to_text`, in pieces that never split a string."""
+    return encode_in_steps(value, _TEXT)
+
+
+def canonical(value: Any) -> str:
+    if in_steps.get():
+        return "".join(encode_in_steps(value, _CANONICAL))
+    return _CANONICAL.encode(value)
 
 
 def from_text(text: str | bytes) -> Any:
+    if len(text) > _ONE_STEP_BYTES and in_steps.get():
+        return parse_in_steps(text)
     return pydantic_core.from_json(text, cache_strings="keys")
 
 
 def parse_sent(sent: bytes) -> Any:
     """JSON from outside, in any of the encodings that JSON has had."""
     try:
+        if len(sent) > _ONE_STEP_BYTES and in_steps.get():
+            return parse_in_steps(sent)
         encoding = json.detect_encoding(sent)
         text = sent if encoding == "utf-8" else sent.decode(encoding)
         return pydantic_core.from_json(text, allow_inf_nan=False, cache_strings="keys")

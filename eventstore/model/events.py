@@ -9,7 +9,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from eventstore.errors import EventStoreError, InvalidInputError
-from eventstore.model.document import Document
+from eventstore.model.document import Document, in_steps
+from eventstore.model.json_steps import dump_in_steps
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.limits import check_name
 from eventstore.model.times import in_utc
@@ -129,6 +130,8 @@ class Record(BaseModel):
     )
 
     def to_json(self) -> Document:
+        if in_steps.get():
+            return dump_in_steps(self)
         return self.model_dump(mode="json", exclude_unset=True)
 
 
@@ -164,4 +167,6 @@ class Event(Record):
     hash: str
     payload_size: int
     payload: Document | None
-    """None once the content has been redacted."""
+    """None once the content has been redacted, or if it is damaged."""
+    damaged: bool = False
+    """Whether the stored payload is not the one that was recorded."""

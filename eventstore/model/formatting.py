@@ -7,7 +7,8 @@ from eventstore.model.document import Document, to_text
 from eventstore.model.events import Actor, Event, EventType
 from eventstore.model.fold import state_of
 from eventstore.model.lifecycle import TaskState, state_label
-from eventstore.model.protocol import Message, Part, decode_raw
+from eventstore.model.placeholders import digest_and_size
+from eventstore.model.protocol import Message, Part
 
 # Control characters, and those that reorder the text around them.
 _UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -78,7 +79,7 @@ def loss_cause(cause: str) -> str:
 
 def event_summary(event: Event) -> str:
     if event.payload is None:
-        return "(redacted)"
+        return "(damaged)" if event.damaged else "(redacted)"
     words = _payload_words(event.payload)
     if successor := event.links.get("supersededBy"):
         words.append(f"superseded by {successor}")
@@ -130,5 +131,5 @@ def _part_text(part: Part) -> str:
         return to_text(part.data)
     if part.raw is None and part.url is None:
         return "[empty part]"
-    where = part.url if part.raw is None else count(len(decode_raw(part.raw)), "byte")
+    where = part.url if part.raw is None else count(digest_and_size(part.raw)[1], "byte")
     return f"[file {', '.join(filter(None, (part.filename, part.media_type, where)))}]"

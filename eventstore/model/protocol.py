@@ -6,7 +6,7 @@ saved can be read. Unknown fields are kept.
 
 import base64
 import binascii
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from enum import StrEnum
 from typing import Any, Self
@@ -23,9 +23,12 @@ from pydantic import (
 from pydantic.alias_generators import to_camel
 
 from eventstore.errors import InvalidInputError
-from eventstore.model.document import Document, check_json
+from eventstore.model.document import Document, check_json, in_steps
+from eventstore.model.json_steps import dump_in_steps
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.times import format_timestamp, split_timestamp
+
+_SLICE = 1024 * 1024
 
 
 class Role(StrEnum):
@@ -56,7 +59,7 @@ class _ProtocolType(BaseModel):
 
     def to_json(self) -> Document:
         """The A2A JSON form, with just the fields that were given."""
-        return self.model_dump(exclude_unset=True)
+        return dump_in_steps(self) if in_steps.get() else self.model_dump(exclude_unset=True)
 
 
 class Part(_ProtocolType):
@@ -159,6 +162,27 @@ _FRAME_TYPES: dict[str, type[Frame]] = {
 
 def decode_raw(text: str) -> bytes:
     """Base64 as protobuf reads it: either alphabet, padded or not."""
+    return _decode(text) if len(text) <= _SLICE else b"".join(decode_slices(slices_of(text)))
+
+
+def slices_of(text: str) -> Iterator[str]:
+    return (text[at : at + _SLICE] for at in range(0, len(text), _SLICE))
+
+
+def decode_slices(slices: Iterable[str]) -> Iterator[bytes]:
+    """`decode_raw` for a text that is cut anywhere. The last piece is its last group's."""
+    rest = ""
+    for more in slices:
+        text = rest + more
+        cut = max(len(text.rstrip("=")) - 1, 0) // 4 * 4
+        rest = text[cut:]
+        if text[:cut].endswith("=") or len(rest) > _SLICE:
+            raise ValueError("not base64: it goes on after its padding")
+        yield _decode(text[:cut])
+    yield _decode(rest)
+
+
+def _decode(text: str) -> bytes:
     try:
         return base64.b64decode(text + "=" * (-len(text) % 4), altchars=b"-_", validate=True)
     except binascii.Error as error:

@@ -15,6 +15,8 @@ from eventstore.postgres.sql import SQL
 # A pooler may send each statement to another server connection, where nothing is prepared.
 OPTIONS: dict[str, Any] = {"autocommit": True, "prepare_threshold": None}
 _ONLY_WHEN_ASKED = 2**62
+KEPT_BUFFER_BYTES = 12 * 1024 * 1024
+"""libpq never shrinks its buffers, so a connection that has carried more at once is closed."""
 
 
 class Server(NamedTuple):

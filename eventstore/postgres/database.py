@@ -1,13 +1,14 @@
 """Running statements on a pool, each in a transaction of its own."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from psycopg.rows import dict_row
+from psycopg.rows import RowFactory, dict_row, tuple_row
 
-from eventstore.postgres.connection import Connection
-from eventstore.postgres.pool import Pool
+from eventstore.capacity.budget import current_work
+from eventstore.postgres.connection import KEPT_BUFFER_BYTES, Connection
+from eventstore.postgres.pool import Pool, Priority
 from eventstore.postgres.sql import SQL
 
 Parameters = Sequence[Any] | Mapping[str, Any] | None
@@ -18,29 +19,56 @@ class Database:
     pool: Pool
     query_timeout: float | None = None
     """For `rows` and `records`. It never stops a `write`."""
+    priority: Priority = Priority.READ
+    is_budgeted: bool = False
+    """Whether large answers wait for room in the memory budget."""
 
     async def rows(
         self, query: bytes, parameters: Parameters = None, *, prepare: bool = False
     ) -> list[tuple[Any, ...]]:
         """`prepare` is for a frequent statement whose plan does not depend on its values."""
-
-        async def work(connection: Connection) -> list[tuple[Any, ...]]:
-            cursor = await connection.execute(query, parameters, binary=True, prepare=prepare)
-            return await cursor.fetchall()
-
-        return await self.pool.run(work, self.query_timeout)
+        return await self._read(query, parameters, tuple_row, prepare)
 
     async def records(self, query: bytes, parameters: Parameters = None) -> list[dict[str, Any]]:
-        async def work(connection: Connection) -> list[dict[str, Any]]:
-            cursor = connection.cursor(binary=True, row_factory=dict_row)
-            return await (await cursor.execute(query, parameters)).fetchall()
-
-        return await self.pool.run(work, self.query_timeout)
+        return await self._read(query, parameters, dict_row, False)
 
     async def write(self, query: bytes, parameters: Parameters = None) -> list[tuple[Any, ...]]:
-        return await Database(self.pool).rows(query, parameters)
+        async def work(connection: Connection) -> list[tuple[Any, ...]]:
+            cursor = await connection.execute(query, parameters, binary=True, prepare=False)
+            return await cursor.fetchall()
+
+        return await self.pool.run(work, priority=self.priority)
 
     async def may_run(self, function: str) -> bool:
         """Whether a function that writes can run now. An auditor's role and a standby cannot."""
         [(has_privilege, is_writable)] = await self.rows(SQL["may_run"], [function])
         return bool(has_privilege and (is_writable or await self.pool.new_sessions_can_write()))
+
+    async def _read(
+        self, query: bytes, parameters: Parameters, as_row: RowFactory[Any], prepare: bool
+    ) -> list[Any]:
+        async def fetch(connection: Connection) -> tuple[list[Any], int]:
+            cursor = connection.cursor(binary=True, row_factory=as_row)
+            rows = await (await cursor.execute(query, parameters, prepare=prepare)).fetchall()
+            size = _text_size(map(dict.values, rows) if as_row is dict_row else rows)
+            if size > KEPT_BUFFER_BYTES:
+                await connection.close()
+            return rows, size
+
+        async def read() -> tuple[list[Any], int]:
+            return await self.pool.run(
+                fetch, self.query_timeout, priority=self.priority, is_read=True
+            )
+
+        rows, size = await read()
+        work = current_work() if self.is_budgeted else None
+        if work is None or work.try_reserve(size):
+            return rows
+        # Those who wait for room hold nothing meanwhile.
+        del rows
+        await work.reserve(size)
+        return (await read())[0]
+
+
+def _text_size(rows: Iterable[Iterable[Any]]) -> int:
+    return sum([len(value) for row in rows for value in row if type(value) is str])

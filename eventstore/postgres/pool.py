@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Hashable
+from enum import IntEnum
 from typing import Any, TypeVar
 
 import psycopg
@@ -10,8 +11,10 @@ from psycopg.errors import IdleSessionTimeout, ReadOnlySqlTransaction, Serializa
 from psycopg.pq import TransactionStatus
 from psycopg_pool import AsyncConnectionPool, PoolClosed
 
-from eventstore.errors import DatabaseUnavailableError, QueryTimeoutError
-from eventstore.postgres.address import Address, is_outage
+from eventstore.capacity.budget import current_owner
+from eventstore.capacity.fair_semaphore import FairSemaphore
+from eventstore.errors import DatabaseUnavailableError, OverloadedError, QueryTimeoutError
+from eventstore.postgres.address import Address, is_connection_failure, is_outage
 from eventstore.postgres.connection import OPTIONS, Connection, Server, configure, connect, fetch
 from eventstore.postgres.sql import SQL
 from eventstore.postgres.watchdog import Activity, Watchdog
@@ -26,6 +29,18 @@ _RECONNECT_SECONDS = 0.3
 # few that were used are kept out of it. That makes one writer's appends, and reads of short tasks,
 # 16% faster at least. `./run bench pool` measures it.
 _WARM = 3
+# To stop a statement takes a new connection, and most end sooner by themselves.
+_ABANDONED_SECONDS = 0.1
+WAIT_SECONDS: float = 30
+"""For how long a call waits for a connection while Postgres is well."""
+
+
+class Priority(IntEnum):
+    """Work takes any free connection of its priority or below, and waits only for its own."""
+
+    READ = 0
+    WRITE = 1
+    CANCEL = 2
 
 
 class Pool:
@@ -37,8 +52,15 @@ class Pool:
         outage_timeout: float,
         *,
         longest: float | None = None,
+        reserved: int = 0,
     ) -> None:
-        """After `longest` seconds on one connection, work counts as having lost it."""
+        """After `longest` seconds on one connection, work counts as having lost it.
+
+        Each priority above reads has `reserved` connections more.
+        """
+        self._turns = [FairSemaphore(size), FairSemaphore(reserved), FairSemaphore(reserved)]
+        self._outage: psycopg.Error | None = None
+        """Why the latest attempt failed, if that was for the database."""
         self._watchdog = Watchdog(self._activity, longest)
         self.address = address
         self.size = size
@@ -52,7 +74,7 @@ class Pool:
             connection_class=Connection,
             kwargs=OPTIONS,
             min_size=1,
-            max_size=size,
+            max_size=size + 2 * reserved,
             open=False,
             configure=configure,
             reconnect_timeout=_RECONNECT_SECONDS,
@@ -123,37 +145,84 @@ class Pool:
         await self._watchdog.close()
 
     async def run(
-        self, work: Callable[[Connection], Awaitable[T]], query_timeout: float | None = None
+        self,
+        work: Callable[[Connection], Awaitable[T]],
+        query_timeout: float | None = None,
+        *,
+        priority: Priority = Priority.READ,
+        is_read: bool = False,
     ) -> T:
-        """Run `work`, which must be safe to repeat, and raise the store's own errors."""
+        """Run `work`, which must be safe to repeat, and raise the store's own errors.
+
+        If the caller leaves, a read is stopped in Postgres. Other work is seen through.
+        """
         # A cancellation that lands while a connection is changing hands loses it for good, and web
         # servers cancel a client's task at every await once it has left. So the work runs in a
-        # task that is never canceled, and is only told not to start.
+        # task that is never canceled, and is only told to stop.
         is_wanted = True
+        running: asyncio.Timeout | None = None
 
         async def unless_abandoned(connection: Connection) -> T:
+            nonlocal running
             if not is_wanted:
                 raise asyncio.CancelledError
-            if query_timeout is None:
-                return await work(connection)
             # psycopg then cancels it in Postgres. `statement_timeout` would not survive a pooler.
             try:
-                async with asyncio.timeout(query_timeout):
+                async with asyncio.timeout(query_timeout) as running:
                     return await work(connection)
             except TimeoutError:
-                raise QueryTimeoutError(query_timeout) from None
+                raise QueryTimeoutError(query_timeout or 0) from None
+            finally:
+                running = None
 
-        deadline = time.monotonic() + self.outage_timeout
+        owner, deadline = current_owner(), time.monotonic() + self.outage_timeout
+        turn = await self._take_turn(owner, priority, deadline)
+        if self._outage is None:
+            deadline = time.monotonic() + self.outage_timeout
         task = asyncio.create_task(self.retrying(unless_abandoned, deadline))
+        task.add_done_callback(lambda _: turn.release(owner))
         try:
             return await asyncio.shield(task)
         except asyncio.CancelledError:
             is_wanted = False
+            if is_read and running is not None and not running.expired():
+                running.reschedule(asyncio.get_running_loop().time() + _ABANDONED_SECONDS)
             self._abandoned.add(task)
             task.add_done_callback(self._forget)
             raise
         except psycopg.Error as error:
             raise self.address.explain(error) from error
+
+    async def _take_turn(
+        self, owner: Hashable, priority: Priority, outage_deadline: float
+    ) -> FairSemaphore:
+        """To wait for a busy pool is no outage, unless those ahead are waiting out one."""
+        for turn in self._turns[: priority + 1]:
+            if turn.try_acquire(owner):
+                return turn
+        limit, loop = WAIT_SECONDS, asyncio.get_running_loop()
+        overloaded_at = time.monotonic() + limit
+        looking: asyncio.TimerHandle
+
+        def look() -> None:
+            nonlocal looking
+            now = time.monotonic()
+            if now >= (outage_deadline if self._outage else overloaded_at):
+                waiting.reschedule(0)
+            else:
+                looking = loop.call_later(_BORROW_SECONDS, look)
+
+        looking = loop.call_later(min(self.outage_timeout, limit), look)
+        try:
+            async with asyncio.timeout(None) as waiting:
+                await turn.acquire(owner)
+        except TimeoutError:
+            if self._outage:
+                raise self.address.explain(self._outage) from self._outage
+            raise OverloadedError("the database's connections", limit) from None
+        finally:
+            looking.cancel()
+        return turn
 
     async def retrying(self, work: Callable[[Connection], Awaitable[T]], deadline: float) -> T:
         """Repeat `work` on new connections for as long as they fail, up to the deadline."""
@@ -162,6 +231,7 @@ class Pool:
             connection = None
             try:
                 connection = self._warm.pop() if self._warm else await self._borrow()
+                self._outage = None
                 self._watchdog.watch(connection)
                 try:
                     return await work(connection)
@@ -182,6 +252,8 @@ class Pool:
                 was_pooled = connection is not None and connection.opened_at < began
                 if was_pooled and isinstance(error, IdleSessionTimeout | ReadOnlySqlTransaction):
                     continue
+                if is_connection_failure(error):
+                    self._outage = error
                 # A standby cancels a read that is in the way of what it has to replay.
                 is_transient = is_outage(error) or isinstance(error, SerializationFailure)
                 if not is_transient or time.monotonic() >= deadline:

@@ -28,6 +28,7 @@ SELECT pg_backend_pid(), {which_server}
 -- Which of these processes are running a statement, for all that we may know, and who says so.
 SELECT ARRAY(
     SELECT pid FROM pg_stat_activity WHERE pid = ANY (%s::integer[]) AND state IS DISTINCT FROM 'idle'
+      AND (state = 'idle in transaction' AND state_change < now() - interval '5 seconds') IS NOT TRUE
 ), (SELECT id FROM eventstore.log), {which_server}
 
 -- name: is_writable

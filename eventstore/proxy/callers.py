@@ -22,6 +22,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from eventstore.a2a.body_limits import OWNER
 from eventstore.a2a.origins import NamedUser
 from eventstore.errors import AgentUnreachableError, DatabaseError, InvalidInputError
 from eventstore.model.document import canonical
@@ -186,7 +187,8 @@ class Gate:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
-            scope["eventstore.caller"] = await self._callers.admit(Request(scope))
+            scope["eventstore.caller"] = caller = await self._callers.admit(Request(scope))
+            scope[OWNER] = caller.owner
         await self._app(scope, receive, send)
 
 

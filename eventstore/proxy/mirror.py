@@ -5,11 +5,11 @@ from a2a.server.events import Event, EventQueue
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.constants import TERMINAL_TASK_STATES
 
+from eventstore.a2a.conversions import from_proto, to_event
 from eventstore.a2a.handler.payloads import card_identity, failure
 from eventstore.a2a.handler.remote_children import Parent
 from eventstore.a2a.remote_task import AT_REST, Ask
 from eventstore.a2a.to_json import state_name, task_json
-from eventstore.a2a.to_proto import frame_proto
 from eventstore.errors import InvalidInputError
 from eventstore.log.read import read_task
 from eventstore.model.document import Document
@@ -116,10 +116,10 @@ class Mirror:
             task.history.insert(0, self._renaming.asked)
         self._artifacts |= {artifact.artifact_id for artifact in task.artifacts}
         await self._write(task)
-        self._has_task, self._known = True, task_json(task)
+        self._has_task, self._known = True, await self._as_json(task)
 
     async def _catch_up(self, task: pb.Task, *, may_be_stale: bool) -> None:
-        known, snapshot = self._known or await self._stored(), task_json(task)
+        known, snapshot = self._known or await self._stored(), await self._as_json(task)
         is_stale = may_be_stale and task.status.state in AT_REST - set(TERMINAL_TASK_STATES)
         if is_stale:
             snapshot = {**snapshot, "status": known["status"], "history": []}
@@ -129,8 +129,11 @@ class Mirror:
         is_answer = task.status.state in AT_REST and not (is_stale or self.is_at_rest)
         frames = catching_up(known, snapshot, with_status=is_answer)
         for frame in frames:
-            await self._write(frame_proto(frame))
+            await self._write(await to_event(self._parent.origin.owner, frame))
         self._known = fold([{"frame": frame} for frame in ({"task": known}, *frames)])
+
+    async def _as_json(self, task: pb.Task) -> Document:
+        return await from_proto(self._parent.origin.owner, task_json, task)
 
     async def _stored(self) -> Document:
         await self._parent.flush()

@@ -14,7 +14,7 @@ from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.routing import Mount, Route, Router
 
-from eventstore.a2a import Webhooks
+from eventstore.a2a import BodyLimits, Webhooks
 from eventstore.errors import InvalidInputError
 from eventstore.model.limits import MAX_ID_LENGTH
 from eventstore.proxy import card as cards
@@ -45,6 +45,8 @@ class ProxyOptions:
     flush_interval: float | None = 0.1
     lease: float = 5
     drain: float = 25
+    max_streams: int = 2000
+    max_values: int = 100_000
 
 
 class Proxy(NamedTuple):
@@ -102,10 +104,11 @@ async def open_proxy(options: ProxyOptions, settings: Settings) -> AsyncIterator
             time_limit=options.time_limit,
             cancel_on_disconnect=options.cancel_on_disconnect,
             flush_interval=options.flush_interval,
+            max_streams=options.max_streams,
             webhooks=_webhooks(store, pushes, options.webhook_hosts, settings),
         )
         stack.push_async_callback(handler.aclose)
-        yield Proxy(_app(handler, callers, url, options.drain), url, agent)
+        yield Proxy(_app(handler, callers, url, options), url, agent)
 
 
 def _own_address(options: ProxyOptions) -> tuple[str, bool]:
@@ -145,7 +148,7 @@ def _webhooks(
     return Webhooks(store, client, url_validator=may_call, encryption_key=settings.webhook_key)
 
 
-def _app(handler: ProxyHandler, callers: Callers, url: str, drain: float) -> Starlette:
+def _app(handler: ProxyHandler, callers: Callers, url: str, options: ProxyOptions) -> Starlette:
     contexts = CallerContext()
     protocol = [
         *create_jsonrpc_routes(handler, "/", contexts, enable_v0_3_compat=True),
@@ -157,7 +160,7 @@ def _app(handler: ProxyHandler, callers: Callers, url: str, drain: float) -> Sta
         *create_agent_card_routes(handler.agent_card),
         *create_agent_card_routes(handler.agent_card, card_url="/.well-known/agent.json"),
         Route("/metrics", handler.metrics),
-        Mount("", Gate(Router(protocol), callers)),
+        Mount("", Gate(BodyLimits(Router(protocol), max_values=options.max_values), callers)),
     ]
     guards = []
     if _is_loopback(host := httpx.URL(url).host):
@@ -165,5 +168,7 @@ def _app(handler: ProxyHandler, callers: Callers, url: str, drain: float) -> Sta
         names = [f"[{host}]" if ":" in host else host, "127.0.0.1", "localhost"]
         guards.append(Middleware(TrustedHostMiddleware, allowed_hosts=names))
     return Starlette(
-        routes=routes, middleware=guards, lifespan=lambda app: handler.lifespan(app, drain=drain)
+        routes=routes,
+        middleware=guards,
+        lifespan=lambda app: handler.lifespan(app, drain=options.drain),
     )

@@ -5,19 +5,20 @@ is one word. A long task's words are only added to. Those that it no longer has 
 a hit is confirmed in the content, and a redaction has the task read whole.
 """
 
-import asyncio
 import time
 from datetime import datetime
+from functools import partial
 from typing import NamedTuple
 
+from eventstore.capacity.offload import offload, size_of
 from eventstore.log.log import Log
-from eventstore.log.read import StoredPayload, TaskRef, read_payloads
+from eventstore.log.read_payloads import StoredPayload, TaskRef, map_payloads
 from eventstore.model.document import Document, to_text
 from eventstore.postgres.database import Database
 from eventstore.projections.rebuild import Progress
 from eventstore.search.passages import has_all_new_words, passages
 from eventstore.search.sql import SQL
-from eventstore.search.words import Term, vocabulary
+from eventstore.search.words import Term, vocabularies
 
 TASKS_AT_ONCE = 50
 
@@ -36,7 +37,7 @@ async def catch_up(log: Log, *, seconds: float | None, progress: Progress | None
     if not await log.db.may_run("eventstore.index_words"):
         return True
     await log.sealer.drain()
-    began, db = time.monotonic(), log.untimed.db
+    began, db = time.monotonic(), log.bulk.db
     [(first, size)] = await db.rows(SQL["search_progress"])
     start = first
     while start < size and (seconds is None or time.monotonic() - began < seconds):
@@ -50,6 +51,12 @@ async def catch_up(log: Log, *, seconds: float | None, progress: Progress | None
 async def unindexed(db: Database) -> int:
     [(seen, size)] = await db.rows(SQL["search_progress"])
     return max(int(size - seen), 0)
+
+
+async def unindexed_bytes(db: Database, owner: str | None) -> tuple[int, int]:
+    """Of the latest events that the index has not seen: this owner's, and the others'."""
+    [(own, others)] = await db.rows(SQL["unindexed_bytes"], {"owner": owner, "most": _POSITIONS})
+    return own, others
 
 
 def tsquery(terms: list[Term]) -> str:
@@ -77,34 +84,41 @@ async def _index(db: Database, start: int, end: int) -> None:
     rows = []
     for at in range(0, len(touched), TASKS_AT_ONCE):
         rows += await _rows(db, touched[at : at + TASKS_AT_ONCE])
-    await db.write(SQL["index_words"], (start, end, to_text(rows)))
+    words = await offload(lambda: to_text(rows), size_of(rows))
+    await db.write(SQL["index_words"], (start, end, words))
 
 
 async def _rows(db: Database, tasks: list[_Touched]) -> list[Document]:
-    added: dict[_Touched, list[StoredPayload]] = {}
+    rows: dict[_Touched, Document] = {}
     for further in _LOOK_BACK:
-        long = [task for task in tasks if task.overlap_from and task not in added]
+        long = [task for task in tasks if task.overlap_from and task not in rows]
         refs = [TaskRef(*t[:3], (t.overlap_from or 0) - further, t.through) for t in long]
-        for task, stored in zip(long, await read_payloads(db, refs), strict=True):
-            if _is_enough(stored, task.first):
-                added[task] = stored
-    rest = [task for task in tasks if task not in added]
-    whole = await read_payloads(db, [TaskRef(*task[:3]) for task in rest])
-    contents = added | dict(zip(rest, whole, strict=True))
-    words = await asyncio.to_thread(list, map(_words, contents.values()))
-    return [
-        {
-            "owner": "\\x" + task.owner.hex(),
-            "context_id": task.context_id,
-            "task_id": task.task_id,
-            "began_at": task.began_at.isoformat(),
-            # A redaction's own payload stays, so one that was read past is counted here.
-            "through": max(task.through, stored[-1].sequence if stored else 0),
-            "words": its_words,
-            "adds": task in added,
-        }
-        for (task, stored), its_words in zip(contents.items(), words, strict=True)
-    ]
+        added = await map_payloads(db, refs, partial(_added_row, long))
+        rows |= {task: row for task, row in zip(long, added, strict=True) if row}
+    rest = [task for task in tasks if task not in rows]
+    refs = [TaskRef(*task[:3]) for task in rest]
+    whole = await map_payloads(db, refs, lambda n, stored: _row(rest[n], stored, adds=False))
+    # A damaged task has no words, and does not hold up the others.
+    found = [row or _row(task, [], adds=False) for task, row in zip(rest, whole, strict=True)]
+    return [*rows.values(), *found]
+
+
+def _added_row(tasks: list[_Touched], index: int, stored: list[StoredPayload]) -> Document | None:
+    task = tasks[index]
+    return _row(task, stored, adds=True) if _is_enough(stored, task.first) else None
+
+
+def _row(task: _Touched, stored: list[StoredPayload], *, adds: bool) -> Document:
+    return {
+        "owner": "\\x" + task.owner.hex(),
+        "context_id": task.context_id,
+        "task_id": task.task_id,
+        "began_at": task.began_at.isoformat(),
+        # A redaction's own payload stays, so one that was read past is counted here.
+        "through": max(task.through, stored[-1].sequence if stored else 0),
+        "words": _words(stored),
+        "adds": adds,
+    }
 
 
 def _is_enough(stored: list[StoredPayload], first: int) -> bool:
@@ -114,10 +128,14 @@ def _is_enough(stored: list[StoredPayload], first: int) -> bool:
 
 
 def _words(stored: list[StoredPayload]) -> list[str]:
-    found = vocabulary("\n".join(passage.text for passage in passages(stored)))
-    words = {_escaped(word)[:_WORD_CHARACTERS] for word in found}
-    size = len("".join(words).encode()) + 4 * len(words)
-    return list(words) if size <= _MOST_BYTES else [_TOO_MANY]
+    words: set[str] = set()
+    size = 0
+    for found in vocabularies("\n".join(passage.text for passage in passages(stored))):
+        new = {_escaped(word)[:_WORD_CHARACTERS] for word in found} - words
+        words |= new
+        if (size := size + len("".join(new).encode()) + 4 * len(new)) > _MOST_BYTES:
+            return [_TOO_MANY]
+    return list(words)
 
 
 def _escaped(word: str) -> str:

@@ -3,6 +3,22 @@
 SELECT coalesce((SELECT position FROM eventstore.search_progress), 0),
        (SELECT coalesce(max(position) + 1, 0) FROM eventstore.ledger)
 
+-- name: unindexed_bytes
+-- The sizes of the latest events that the index has not seen: an owner's (NULL for all), and the others'.
+SELECT coalesce(sum(e.size) FILTER (WHERE e.is_own), 0), coalesce(sum(e.size) FILTER (WHERE NOT e.is_own), 0)
+FROM (
+    (SELECT context_id, owner, sequence FROM eventstore.ledger
+     WHERE position >= coalesce((SELECT position FROM eventstore.search_progress), 0)
+     ORDER BY position DESC LIMIT %(most)s)
+    UNION ALL
+    (SELECT context_id, owner, generate_series(first_sequence, last_sequence) FROM eventstore.unsealed LIMIT %(most)s)
+) l, LATERAL (
+    SELECT payload_size AS size, %(owner)s::text IS NULL OR owner IN (
+        SELECT digest FROM eventstore.owners WHERE name = %(owner)s
+    ) AS is_own
+    FROM eventstore.events WHERE (context_id, owner, sequence) = (l.context_id, l.owner, l.sequence) LIMIT 1
+) e
+
 -- name: touched
 -- The tasks that have events in a range of positions, and the contexts that have some without one.
 -- Each with the first and last of those events and, if it is long and they hold no redaction, with

@@ -1,11 +1,10 @@
 """Search. The index finds candidates; each is confirmed, and quoted, from its own content."""
 
-import asyncio
 import hashlib
 import re
 
 from eventstore.log.log import Log
-from eventstore.log.read import StoredPayload, TaskRef, read_payloads
+from eventstore.log.read_payloads import StoredPayload, TaskRef, map_payloads
 from eventstore.model.events import Instant, Record
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.limits import MAX_PAGE_SIZE, check_name, check_range
@@ -60,8 +59,8 @@ async def search(
     after_last_hit = None
     while True:
         rows = await log.db.rows(SQL["search"], wanted | cursor_parameters("search", cursor))
-        contents = await read_payloads(log.db, [TaskRef(*row[:3]) for row in rows])
-        confirmed = await asyncio.to_thread(list, (_matches(stored, terms) for stored in contents))
+        refs = [TaskRef(*row[:3]) for row in rows]
+        confirmed = await map_payloads(log.db, refs, lambda _, stored: _matches(stored, terms))
         for row, matches in zip(rows, confirmed, strict=True):
             digest, context_id, task_id, began_at, name, state = row
             key = digest + hashlib.sha256(context_id.encode()).digest()

@@ -19,6 +19,8 @@ _LETTER = f"[^\\W_{_UNSPACED}]"
 # Such as Devanagari's vowel signs, which `re` does not count as letters.
 _MARKS = "".join(c for c in map(chr, range(0x300, 0xE00)) if unicodedata.category(c)[0] == "M")
 _WORD = re.compile(f"[{_UNSPACED}]|{_LETTER}++(?:[{_MARKS}]++{_LETTER}*+)*+")
+_BOUNDARY = re.compile(f"[^\\w{_MARKS}]|[_{_UNSPACED}]")
+_STRETCH = 16 * 1024
 _ACCENT = re.compile("[\u0300-\u036f]")
 _TERM = re.compile(r'["“”]([^"“”]*)["“”]?|([^\s"“”]+)')
 
@@ -39,8 +41,9 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def vocabulary(text: str) -> set[str]:
-    return set(map(_plain, set(_WORD.findall(composed(text)))))
+def vocabularies(text: str) -> Iterator[set[str]]:
+    """Its words, a stretch of the text at a time."""
+    return (set(map(_plain, set(spellings))) for spellings in _spellings(composed(text)))
 
 
 def has_word_break(text: str) -> bool:
@@ -65,20 +68,36 @@ def parse_query(text: str) -> list[Term]:
 
 def first_places(text: str, terms: list[Term]) -> dict[Term, Span]:
     """Where each term is first found, of those that are."""
-    spellings = _WORD.findall(text)
-    plain = {spelling: _plain(spelling) for spelling in set(spellings)}
-    line = " " + " ".join(map(plain.__getitem__, spellings)) + " "
-    numbers = {}
+    if text.isascii():
+        lower = text.lower()
+        terms = [term for term in terms if all(word in lower for word in term.words)]
+    if not terms:
+        return {}
+    line = " " + " ".join(filter(None, map(_plain_line, _spellings(text)))) + " "
+    places = {}
     for term in terms:
         at = line.find(" " + " ".join(term.words) + ("" if term.is_prefix else " "))
         if at >= 0:
-            numbers[term] = line.count(" ", 0, at)
-    spans = list(_spans(text, max((n + len(t.words) for t, n in numbers.items()), default=0)))
-    return {t: (spans[n][0], spans[n + len(t.words) - 1][1]) for t, n in numbers.items()}
+            places[term] = line.count(" ", 0, at)
+    wanted = {n + step for term, n in places.items() for step in (0, len(term.words) - 1)}
+    found = enumerate(islice(_WORD.finditer(text), max(wanted, default=-1) + 1))
+    spans = {number: word.span() for number, word in found if number in wanted}
+    return {t: (spans[n][0], spans[n + len(t.words) - 1][1]) for t, n in places.items()}
 
 
-def _spans(text: str, count: int) -> Iterator[Span]:
-    return (found.span() for _, found in zip(range(count), _WORD.finditer(text), strict=False))
+def _spellings(text: str) -> Iterator[list[str]]:
+    """Its words, a stretch at a time: other threads cannot run while `re` does."""
+    start = 0
+    while start < len(text):
+        boundary = _BOUNDARY.search(text, start + _STRETCH)
+        end = boundary.start() if boundary else len(text)
+        yield _WORD.findall(text, start, end)
+        start = end
+
+
+def _plain_line(spellings: list[str]) -> str:
+    plain = {spelling: _plain(spelling) for spelling in set(spellings)}
+    return " ".join(map(plain.__getitem__, spellings))
 
 
 def _plain(word: str) -> str:

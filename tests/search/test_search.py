@@ -9,10 +9,14 @@ from eventstore import errors
 from eventstore.model.document import to_text
 from eventstore.search import index as search_index
 from eventstore.search.passages import passages
-from eventstore.search.words import composed, first_places, parse_query, vocabulary
+from eventstore.search.words import composed, first_places, parse_query, vocabularies
 from eventstore.store import open_log
 from tests.support.frames import chunk, events_of, message, record, status, task
 from tests.support.postgres import all_that_is_stored, value
+
+
+def vocabulary(text):
+    return set().union(*vocabularies(text))
 
 
 async def found(store, text, **options):

@@ -21,6 +21,7 @@ from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.remote_children import RemoteChildren
 from eventstore.a2a.handler.turn import STOP_SECONDS, Turn
 from eventstore.a2a.to_proto import fill_struct, task_proto
+from eventstore.capacity.offload import offload
 from eventstore.errors import DatabaseError
 from eventstore.log.log import Log
 from eventstore.log.read import read_latest_event, read_request
@@ -195,7 +196,7 @@ class ActiveTask:
         )
         if found is None:
             return
-        task = task_proto(found.task())
+        task = await offload(lambda: task_proto(found.task()), found.size)
         if push:
             self.recorder.pushes.send(status_update(task))
             self._stopping.add(asyncio.create_task(self._notify_plugins(task, sender)))
@@ -215,7 +216,7 @@ class ActiveTask:
     async def _notify_plugins(self, task: pb.Task, sender: Sender) -> None:
         """Only for a cancel from outside the servers. A handler notifies its own plugins."""
         if self._config.plugins.has_task_hooks:
-            reader = (await open_log(self._config.store)).reader
+            reader = (await open_log(self._config.store)).untimed
             event = await read_latest_event(reader, *self.key)
             if event is not None and event.actor.kind not in ("client", "agent"):
                 await self.recorder.hooks.catch_up()

@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from a2a.server.agent_execution import RequestContext, RequestContextBuilder
 from a2a.server.context import ServerCallContext
@@ -14,6 +15,7 @@ from a2a.utils.errors import InvalidParamsError, TaskNotFoundError, UnsupportedO
 from a2a.utils.input_mode_validator import validate_input_modes
 from a2a.utils.task import validate_history_length
 
+from eventstore.a2a.conversions import from_proto
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.payloads import card_identity, request_params, request_payload
 from eventstore.a2a.origins import agent_origin, caller_origin, recorded_context
@@ -60,8 +62,10 @@ class Admission:
         if self.config.retry_window is None:
             return None
         store = self.config.store
-        identity = [owner, store.agent, context.tenant, message_json(params.message)]
-        return request_digest(await open_log(store), identity)
+        log, sender = await open_log(store), [owner, store.agent, context.tenant]
+        return await from_proto(
+            owner, lambda sent: request_digest(log, [*sender, message_json(sent)]), params.message
+        )
 
     async def admit(
         self,
@@ -89,7 +93,9 @@ class Admission:
         request = await self._build(owner, params, context, params.message.task_id, context_id)
         task_id = check_id("task id", request.task_id or "")
         context_id = check_id("context id", request.context_id or "")
-        payload = request_payload(params, request.message or params.message)
+        payload = await from_proto(
+            owner, partial(request_payload, params), request.message or params.message
+        )
         if webhook := await self._set_push_config(task_id, params, context):
             caller = replace(caller, execution={**riders, "webhook": webhook})
 
@@ -172,7 +178,7 @@ class Admission:
             )
         if head.state in TERMINAL:
             # Appended all the same, which puts its refusal on record, or shows it to be a retry.
-            payload = request_payload(params, message)
+            payload = await from_proto(caller.owner, partial(request_payload, params), message)
             late = Draft(caller, EventType.REQUEST_RECEIVED, head.context_id, head.task_id, payload)
             with suppress(TaskFinishedError):
                 await (await open_log(store)).commit(late)

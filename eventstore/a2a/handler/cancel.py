@@ -19,6 +19,7 @@ from eventstore.errors import TaskFinishedError
 from eventstore.log.read import read_request
 from eventstore.model.drafts import Cause
 from eventstore.model.lifecycle import TERMINAL
+from eventstore.postgres.pool import Priority
 from eventstore.store import EventStore, open_log
 
 _FLUSH_SECONDS = 1
@@ -49,7 +50,9 @@ async def cancel_for_client(
     finally:
         if active and active.canceler is context and not (outcome and outcome.appended().stored):
             active.canceler = None
-    found = await read_for_caller(config, lambda: visible_tasks(store, owner, [params.id]))
+    found = await read_for_caller(
+        config, lambda: visible_tasks(store, owner, [params.id], Priority.CANCEL)
+    )
     if not found:
         raise TaskNotFoundError
     [task] = found
@@ -70,10 +73,10 @@ async def cancel_for_client(
 
 
 async def _check_cancelable(store: EventStore, owner: str, task_id: str) -> None:
-    if head := await visible_head(store, owner, task_id):
+    if head := await visible_head(store, owner, task_id, Priority.CANCEL):
         if head.state in TERMINAL:
             raise TaskNotCancelableError(f"Task {task_id!r} has ended as {head.state}.")
         return
-    request = await read_request((await open_log(store)).reader, owner, task_id)
+    request = await read_request((await open_log(store)).for_cancels, owner, task_id)
     if request is None or request.agent != store.agent:
         raise TaskNotFoundError

@@ -10,12 +10,14 @@ from a2a.server.events import Event, EventQueue
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InvalidAgentResponseError, InvalidParamsError
 
+from eventstore.a2a.conversions import from_proto, wire_size
 from eventstore.a2a.handler.payloads import failed_update
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.turn_lease import TurnLease
 from eventstore.a2a.handler.write_buffer import WriteBuffer
 from eventstore.a2a.to_json import frame_json, state_name
+from eventstore.capacity.budget import LARGE
 from eventstore.errors import InvalidInputError, TaskFinishedError
 from eventstore.model.append_request import AppendRequest
 from eventstore.model.document import Document
@@ -100,8 +102,10 @@ class ExecutorQueue(EventQueue):
             return False
         if self._lease.lost.done() or self._lease.has_returned or self._next_mark:
             return False
+        if (size := wire_size(chunk)) >= LARGE:
+            return False
         try:
-            return self._buffer.join(frame_json(chunk)["artifactUpdate"], chunk.ByteSize())
+            return self._buffer.join(frame_json(chunk)["artifactUpdate"], size)
         except InvalidInputError:
             return False
 
@@ -196,10 +200,11 @@ class ExecutorQueue(EventQueue):
 
     async def _change(self, event: Event, *, owed: bool) -> bool:
         """False if it is known by now that the event changed nothing."""
+        frame = await from_proto(self._recorder.owner, frame_json, event)
         # The marks are all that a replay has of what the caller got, and the log did not.
         origin, mark, self._next_mark = self._origin, self._next_mark, {}
         origin = replace(origin, more={**origin.more, **mark}) if mark else origin
-        frame, context, lease = frame_json(event), self._request.call_context, self._lease
+        context, lease = self._request.call_context, self._lease
         if lease is None:
             return await self._recorder.change(AppendRequest(origin, frame), context, owed=owed)
         state, was_held = _state_set_by(event), lease.is_held

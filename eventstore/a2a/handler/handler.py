@@ -45,11 +45,14 @@ from eventstore.a2a.tracing import request_span
 from eventstore.a2a.webhooks.configs import WebhookConfigs, discreet
 from eventstore.a2a.webhooks.dispatcher import Dispatcher
 from eventstore.a2a.webhooks.options import Webhooks
+from eventstore.capacity.stream_quota import StreamQuota
 from eventstore.errors import InvalidInputError
 from eventstore.metrics import MEDIA_TYPE
-from eventstore.model.limits import check_seconds
+from eventstore.model.limits import check_range, check_seconds
 from eventstore.settings import Settings
 from eventstore.store import EventStore, is_open, open_log
+
+_NO_LIMIT = 2**31
 
 _needs_streaming = validate(
     lambda handler: handler.agent_card.capabilities.streaming, "This agent does not stream."
@@ -74,6 +77,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         time_limit: Seconds that one turn may run before its task is canceled.
         flush_interval: Seconds that a chunk may wait for the next ones, to be stored with them.
             `enqueue_event` may then return before the commit.
+        max_streams: How many streams may be open. Some more are kept for owners who have few.
         webhooks: Push notifications from the log, in place of `push_config_store` and
             `push_sender`.
     """
@@ -92,6 +96,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         cancel_on_disconnect: float | None = None,
         time_limit: float | None = None,
         flush_interval: float | None = None,
+        max_streams: int | None = None,
         webhooks: Webhooks | None = None,
         queue_manager: Any = None,
         push_config_store: PushNotificationConfigStore | None = None,
@@ -165,6 +170,8 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             ),
         )
         self.__owner_of = owner_resolver
+        most = _NO_LIMIT if max_streams is None else max_streams
+        self.__streams = StreamQuota(check_range("max_streams", most, 1, _NO_LIMIT))
         self._remote_children = self.__replica.active.remote_children
         # A store that is not open yet may be meant for another event loop than this one.
         if is_open(store) or orphans != "leave" or webhooks:
@@ -267,7 +274,11 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     async def __stream(
         self, params: pb.SendMessageRequest, context: ServerCallContext
     ) -> AsyncGenerator[Event, None]:
-        with request_span("SendStreamingMessage", context) as span, as_protocol_errors():
+        with (
+            request_span("SendStreamingMessage", context) as span,
+            as_protocol_errors(),
+            self.__streams.place(self.__owner_of(context)),
+        ):
             with use_span(span):
                 turn = await self.__replica.begin(self.__owner_of(context), params, context)
                 client = caller_origin(self.__config.store, turn.owner, context)
@@ -289,7 +300,11 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     async def __subscribe(
         self, params: pb.SubscribeToTaskRequest, context: ServerCallContext
     ) -> AsyncGenerator[Event, None]:
-        with request_span("SubscribeToTask", context), as_protocol_errors():
+        with (
+            request_span("SubscribeToTask", context),
+            as_protocol_errors(),
+            self.__streams.place(self.__owner_of(context)),
+        ):
             events = subscription(self.__replica, self.__owner_of(context), params.id, context)
             async with aclosing(events):
                 async for event in events:

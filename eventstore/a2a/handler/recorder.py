@@ -10,6 +10,7 @@ from a2a.server.context import ServerCallContext
 from a2a.server.tasks import PushNotificationEvent
 from a2a.types import a2a_pb2 as pb
 
+from eventstore.a2a.conversions import from_proto
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.observers import PushQueue, TaskHooks
 from eventstore.a2a.handler.outages import through_outages
@@ -95,7 +96,7 @@ class Recorder:
         await self.pushes.keep_pace()
 
     async def reply(self, origin: Origin, message: pb.Message) -> None:
-        payload = {"frame": frame_json(message)}
+        payload = {"frame": await from_proto(self.owner, frame_json, message)}
         writing = self.append_unversioned(origin, EventType.REQUEST_ANSWERED, payload)
         await asyncio.shield(self.see_through(writing))
 

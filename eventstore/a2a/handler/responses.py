@@ -9,17 +9,18 @@ from a2a.server.events import Event
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InternalError, TaskNotFoundError, UnsupportedOperationError
 
+from eventstore.a2a.conversions import to_event
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.joining import catch_up, following_elsewhere
 from eventstore.a2a.handler.outages import frames_for_caller, read_for_caller
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.to_json import state_name
-from eventstore.a2a.to_proto import frame_proto
 from eventstore.a2a.visibility import read_visible
 from eventstore.log.subscribe import VersionFrame
 from eventstore.model.document import Document
 from eventstore.model.fold import state_of
 from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, TaskState, state_label
+from eventstore.postgres.pool import Priority
 
 
 def shutting_down(task_id: str | None = None) -> InternalError:
@@ -42,7 +43,7 @@ async def streamed_response(
     async with aclosing(_frames(config, turn)) as frames:
         async for _, _, frame in frames:
             is_empty = False
-            yield frame if isinstance(frame, pb.Task) else frame_proto(frame)
+            yield frame if isinstance(frame, pb.Task) else await to_event(turn.owner, frame)
     if turn.reply is not None:
         yield turn.reply
     elif is_empty and turn.elsewhere.is_set():
@@ -77,7 +78,10 @@ async def _task_at(
     config: HandlerConfig, turn: TurnProgress, version: int | None
 ) -> pb.Task | None:
     found = await read_for_caller(
-        config, lambda: read_visible(config.store, turn.owner, turn.task_id, version=version)
+        config,
+        lambda: read_visible(
+            config.store, turn.owner, turn.task_id, version=version, priority=Priority.WRITE
+        ),
     )
     return found.task if found else None
 

@@ -8,11 +8,11 @@ from a2a.server.events import Event
 from a2a.utils.constants import TERMINAL_TASK_STATES
 from a2a.utils.errors import TaskNotFoundError, UnsupportedOperationError
 
+from eventstore.a2a.conversions import to_event
 from eventstore.a2a.handler.outages import frames_for_caller
 from eventstore.a2a.handler.replica import Replica
 from eventstore.a2a.handler.responses import shutting_down
 from eventstore.a2a.origins import caller_origin
-from eventstore.a2a.to_proto import frame_proto
 from eventstore.a2a.visibility import visible_task
 from eventstore.model.lifecycle import TERMINAL
 
@@ -40,7 +40,7 @@ async def subscription(
         )
         async with aclosing(frames):
             async for _, frame, _ in frames:
-                event = frame_proto(frame)
+                event = await to_event(owner, frame)
                 follower.was_sent(event)
                 yield event
         status = getattr(event, "status", None)

@@ -9,7 +9,7 @@ from typing import cast
 
 from a2a.server.tasks import PushNotificationEvent
 
-from eventstore.a2a.to_proto import frame_proto
+from eventstore.a2a.conversions import to_event
 from eventstore.a2a.webhooks.configs import UnreadableWebhookError, WebhookConfigs
 from eventstore.a2a.webhooks.request import Caller, DeliveryError
 from eventstore.errors import BucketError, RecordDamagedError
@@ -90,7 +90,7 @@ class Delivery:
 
     async def _send(self, item: VersionFrame) -> None:
         config = self._terms.configs.unseal(self._owed.settings)
-        event = cast(PushNotificationEvent, frame_proto(item.frame))
+        event = cast(PushNotificationEvent, await to_event(self._webhook.owner, item.frame))
         calling = asyncio.create_task(self._terms.caller.call(config, event, item.version))
         try:
             while not (await asyncio.wait([calling], timeout=self._terms.claim_seconds / 3))[0]:

@@ -1,0 +1,92 @@
+"""Running a request in its owner's turn, within the time limit, and only while its client waits."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from fastapi import Request, Response
+
+from eventstore.access.rules import Action
+from eventstore.capacity.bodies import check_length, may_be_large
+from eventstore.capacity.budget import Work
+from eventstore.errors import OverloadedError, QueryTimeoutError
+
+from .bodies import with_parsed_body
+from .service import Service
+from .spool import Download, FileGoneError
+
+Handle = Callable[[Request], Awaitable[Response]]
+
+# As nginx logs it. Nobody is there to read it.
+_CLIENT_LEFT = 499
+
+
+def turn_taker(request: Request) -> Hashable:
+    """The owner that a request is for, or else its token."""
+    token = request.state.token
+    owner = token.owner if token.owner is not None else request.query_params.get("owner")
+    return ("token", token.name) if owner is None else owner
+
+
+async def run_read(request: Request, handle: Handle, *, is_query: bool, timed: bool) -> Response:
+    service: Service = request.app.state.service
+    owner = turn_taker(request)
+    try:
+        async with _until_client_leaves(request), AsyncExitStack() as until_sent:
+            async with AsyncExitStack() as until_answered:
+                if is_query:
+                    await until_answered.enter_async_context(service.queries.turn(owner))
+                await until_sent.enter_async_context(service.reads.turn(owner))
+                seconds = service.settings.query_timeout.total_seconds() if timed else None
+                try:
+                    response = await _work(request, handle, seconds)
+                except FileGoneError:
+                    # If that was a redaction, the answer now has no such file.
+                    response = await _work(request, handle, seconds)
+            if isinstance(response, Download):
+                response.held = until_sent.pop_all()
+            return response
+    except TimeoutError:
+        return Response(status_code=_CLIENT_LEFT)
+
+
+async def run_write(request: Request, handle: Handle, action: Action, most: int) -> Response:
+    """A write is seen through, even if its client leaves. A cancel waits in no line."""
+    service: Service = request.app.state.service
+    check_length(request, most)
+    taker, owner = turn_taker(request), request.query_params.get("owner")
+    async with AsyncExitStack() as stack:
+        if action != Action.CANCEL:
+            line = service.uploads if may_be_large(request) else service.small_writes
+            await stack.enter_async_context(line.turn(taker))
+        stack.enter_context(Work(taker))
+        body = with_parsed_body(request, service, request.state.token.one_owner(owner), most)
+        return await handle(await stack.enter_async_context(body))
+
+
+async def _work(request: Request, handle: Handle, seconds: float | None) -> Response:
+    with Work(turn_taker(request)) as work:
+        try:
+            async with asyncio.timeout(seconds):
+                return await handle(request)
+        except TimeoutError:
+            if work.was_kept_waiting:
+                raise OverloadedError("large content", seconds or 0) from None
+            raise QueryTimeoutError(seconds or 0) from None
+
+
+@asynccontextmanager
+async def _until_client_leaves(request: Request) -> AsyncIterator[None]:
+    """It then raises `TimeoutError`."""
+
+    async def watch() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        scope.reschedule(0)
+
+    async with asyncio.timeout(None) as scope:
+        watching = asyncio.create_task(watch())
+        try:
+            yield
+        finally:
+            watching.cancel()

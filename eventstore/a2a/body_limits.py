@@ -1,0 +1,103 @@
+"""Limits on requests to an A2A server, which hold before the SDK parses them."""
+
+import asyncio
+from collections.abc import Hashable
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from eventstore.capacity.bodies import LARGEST_BODY, check_length, may_be_large, receiving
+from eventstore.capacity.budget import WAIT_SECONDS, Work, reserve
+from eventstore.capacity.line import Line
+from eventstore.errors import InvalidInputError, OverloadedError, TooLargeError
+from eventstore.model.body_scan import BodyScan
+from eventstore.model.limits import MAX_PAYLOAD_BYTES, check_range
+
+OWNER = "eventstore.owner"
+"""In an ASGI scope, if an earlier middleware knows it."""
+
+# By then a request has been parsed and recorded. Its answer may take hours.
+_TURN_SECONDS = 10
+
+
+class BodyLimits:
+    """ASGI middleware. It refuses a message that is too large to store, before it is parsed.
+
+    Large bodies take turns, by their `Authorization` header.
+
+    Args:
+        max_values: The most JSON values in a body. The SDK parses them on the event loop.
+    """
+
+    def __init__(self, app: ASGIApp, *, max_values: int | None = None) -> None:
+        self._app = app
+        self._max_values = (
+            None if max_values is None else check_range("max_values", max_values, 10_000, 2**62)
+        )
+        self._uploads = Line("large bodies", 32, 8, WAIT_SECONDS)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or not may_be_large(request := Request(scope, receive)):
+            await self._app(scope, receive, send)
+            return
+        owner = scope.get(OWNER, request.headers.get("authorization"))
+        arrived: asyncio.Future[list[bytes]] = asyncio.get_running_loop().create_future()
+        holding = asyncio.create_task(self._hold_turn(request, owner, arrived))
+        try:
+            either: list[asyncio.Future[Any]] = [arrived, holding]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+            if not arrived.done():
+                await _refusal(holding.exception())(scope, receive, send)
+                return
+            unread = arrived.result()
+
+            async def replaying() -> Message:
+                return {"type": "http.request", "body": unread.pop()} if unread else await receive()
+
+            async def sending(message: Message) -> None:
+                if message["type"] == "http.response.body":
+                    holding.cancel()
+                await send(message)
+
+            await self._app(scope, replaying, sending)
+        finally:
+            holding.cancel()
+
+    async def _hold_turn(
+        self, request: Request, owner: Hashable, arrived: asyncio.Future[list[bytes]]
+    ) -> None:
+        """In a task of its own, so that the turn can end before the request does."""
+        check_length(request, LARGEST_BODY)
+        with Work(owner):
+            async with (
+                self._uploads.turn(owner),
+                receiving(request, LARGEST_BODY, self._check) as body,
+            ):
+                await reserve(body.size)
+                arrived.set_result([body.read()])
+            await asyncio.sleep(_TURN_SECONDS)
+
+    async def _check(self, scan: BodyScan) -> None:
+        if scan.size > MAX_PAYLOAD_BYTES:
+            raise TooLargeError(
+                f"The request has over {MAX_PAYLOAD_BYTES:,} bytes of JSON, apart from large files."
+            )
+        if self._max_values and scan.values > self._max_values:
+            raise TooLargeError(
+                f"The request has over {self._max_values:,} JSON values. Send them as a file part."
+            )
+
+
+def _refusal(error: BaseException | None) -> JSONResponse:
+    """In the form of the REST binding's errors. JSON-RPC clients go by the status."""
+    if isinstance(error, OverloadedError):
+        status, name, headers = 503, "UNAVAILABLE", {"Retry-After": "5"}
+    elif isinstance(error, InvalidInputError):
+        status = 413 if isinstance(error, TooLargeError) else 400
+        name, headers = "INVALID_ARGUMENT", {}
+    else:
+        raise error or AssertionError
+    body = {"error": {"code": status, "status": name, "message": str(error)}}
+    return JSONResponse(body, status, headers)

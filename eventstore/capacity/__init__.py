@@ -1,0 +1,1 @@
+"""Sharing one process between owners: its connections, memory, threads and streams."""

@@ -1,0 +1,138 @@
+"""Taking in a request's body. A large one goes to a temporary file, and is measured on the way."""
+
+import asyncio
+import codecs
+import json
+import os
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager
+from functools import partial
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
+
+from starlette.requests import ClientDisconnect, Request
+
+from eventstore.capacity.budget import LARGE, reserve
+from eventstore.capacity.offload import in_thread, offload
+from eventstore.errors import InvalidInputError, TooLargeError
+from eventstore.model.attachments import Upload, as_upload
+from eventstore.model.body_scan import BodyScan
+from eventstore.model.document import parse_sent
+from eventstore.model.placeholders import placeholder
+
+LARGEST_BODY = 170 * 1024 * 1024
+"""The largest file, in base64, and the event around it."""
+SILENT_SECONDS: float = 60
+_SLICE_BYTES = 1024 * 1024
+_LONGEST_ESCAPE = 6
+
+
+class Body:
+    """In UTF-8, if it is large."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self.scan = BodyScan()
+        self.size = 0
+
+    def read(self, span: range | None = None) -> bytes:
+        span = range(self.size) if span is None else span
+        if self.size > LARGE:
+            # With no file position, since several threads may read.
+            return os.pread(self._file.fileno(), len(span), span.start)
+        self._file.seek(span.start)
+        return self._file.read(len(span))
+
+    async def parse(self, owner: str) -> tuple[Any, dict[str, Upload]]:
+        """Its JSON, with a placeholder for each large file, which stays on disk."""
+        uploads: dict[str, Upload] = {}
+        pieces: list[range | bytes] = []
+        end = 0
+        for span in self.scan.files:
+            if upload := await in_thread(partial(as_upload, partial(self._string, span))):
+                uploads[text := placeholder(owner, upload.entry).text] = upload
+                pieces += range(end, span.start), text.encode()
+                end = span.stop
+        pieces.append(range(end, self.size))
+
+        def parsed() -> Any:
+            return parse_sent(
+                b"".join([self.read(p) if isinstance(p, range) else p for p in pieces])
+            )
+
+        await reserve(size := sum(map(len, pieces)))
+        return await offload(parsed, size), uploads
+
+    def _string(self, span: range) -> Iterator[str]:
+        """Some encoders escape the signs of base64."""
+        at = span.start
+        while at < span.stop:
+            piece = self.read(range(at, min(at + _SLICE_BYTES, span.stop)))
+            cut = piece.find(b"\\", -_LONGEST_ESCAPE)
+            piece = piece[:cut] if cut > 0 and at + len(piece) < span.stop else piece
+            at += len(piece)
+            yield json.loads(f'"{piece.decode()}"') if b"\\" in piece else piece.decode("ascii")
+
+
+@asynccontextmanager
+async def receiving(
+    request: Request, most: int, check: Callable[[BodyScan], Awaitable[None]] | None = None
+) -> AsyncIterator[Body]:
+    """`check` is called as a large JSON body arrives, and raises to refuse it."""
+    with SpooledTemporaryFile(LARGE) as file:
+        body, unscanned = Body(file), b""
+        chunks = _chunks(request, most)
+        async for chunk in _as_utf8(chunks) if check else chunks:
+            body.size += file.write(chunk)
+            unscanned += chunk if check else b""
+            if check and body.size > LARGE:
+                body.scan.add(unscanned)
+                unscanned = b""
+                await check(body.scan)
+        file.flush()
+        yield body
+
+
+def may_be_large(request: Request) -> bool:
+    length = request.headers.get("content-length")
+    return int(length) > LARGE if length else "transfer-encoding" in request.headers
+
+
+def check_length(request: Request, most: int, size: int = 0) -> None:
+    if max(int(request.headers.get("content-length", 0)), size) > most:
+        raise TooLargeError(f"The body is over this route's limit of {most:,} bytes.")
+
+
+async def _chunks(request: Request, most: int) -> AsyncIterator[bytes]:
+    check_length(request, most)
+    if request.headers.get("content-encoding", "identity") != "identity":
+        raise InvalidInputError("Send the body as it is, with no Content-Encoding.")
+    size, stream = 0, request.stream()
+    while True:
+        try:
+            async with asyncio.timeout(SILENT_SECONDS):
+                chunk = await anext(stream, None)
+        except ClientDisconnect:
+            raise InvalidInputError("The client left before it had sent the whole body.") from None
+        except TimeoutError:
+            raise InvalidInputError(f"The body stopped for {SILENT_SECONDS:g} s.") from None
+        if chunk is None:
+            return
+        check_length(request, most, size := size + len(chunk))
+        yield chunk
+
+
+async def _as_utf8(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    """JSON has had other encodings, and a scan knows only this one."""
+    start = b""
+    while len(start) < 4 and (more := await anext(chunks, None)) is not None:
+        start += more
+    encoding = json.detect_encoding(start)
+    decode = codecs.getincrementaldecoder(encoding)().decode
+    try:
+        yield start if encoding == "utf-8" else decode(start).encode()
+        async for chunk in chunks:
+            yield chunk if encoding == "utf-8" else decode(chunk).encode()
+        decode(b"", True)
+    except UnicodeError as error:
+        raise InvalidInputError(f"The body is not JSON: {error}.") from None

@@ -1,0 +1,60 @@
+"""A semaphore at which owners take turns."""
+
+import asyncio
+from collections import Counter, deque
+from collections.abc import Hashable
+
+
+class FairSemaphore:
+    """A free slot goes to the waiting owner who holds the fewest, and among those to each in turn.
+
+    No owner holds more than `each`. By default that leaves one slot for the others.
+    """
+
+    def __init__(self, slots: int, each: int | None = None) -> None:
+        self._free = slots
+        self._each = each or max(slots - 1, 1)
+        self._held: Counter[Hashable] = Counter()
+        self._waiting: dict[Hashable, deque[asyncio.Future[None]]] = {}
+
+    def try_acquire(self, owner: Hashable) -> bool:
+        if not self._free or self._held[owner] >= self._each:
+            return False
+        self._free -= 1
+        self._held[owner] += 1
+        return True
+
+    async def acquire(self, owner: Hashable) -> None:
+        if self.try_acquire(owner):
+            return
+        turn = asyncio.get_running_loop().create_future()
+        self._waiting.setdefault(owner, deque()).append(turn)
+        try:
+            await turn
+        except asyncio.CancelledError:
+            if not turn.cancelled():
+                self.release(owner)
+            elif turn in self._waiting.get(owner, ()):
+                self._waiting[owner].remove(turn)
+                if not self._waiting[owner]:
+                    del self._waiting[owner]
+            raise
+
+    def release(self, owner: Hashable) -> None:
+        self._free += 1
+        self._held[owner] -= 1
+        if not self._held[owner]:
+            del self._held[owner]
+        if owner in self._waiting:
+            # To the back of the line.
+            self._waiting[owner] = self._waiting.pop(owner)
+        while self._waiting:
+            chosen = min(self._waiting, key=self._held.__getitem__)
+            if not self._free or self._held[chosen] >= self._each:
+                return
+            turn = self._waiting[chosen].popleft()
+            if not self._waiting[chosen]:
+                del self._waiting[chosen]
+            if not turn.cancelled():
+                self.try_acquire(chosen)
+                turn.set_result(None)
