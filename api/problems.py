@@ -22,6 +22,8 @@ _STATUSES = {
     errors.StaleVersionError: 412,
     errors.ConflictError: 409,
     errors.TooManyStreamsError: 429,
+    errors.RateLimitedError: 429,
+    errors.RecordBusyError: 503,
     errors.BucketError: 503,
     errors.DatabaseError: 503,
     errors.EventStoreError: 500,
@@ -62,6 +64,12 @@ def problem_of(error: Exception) -> Problem:
     return Problem(title=HTTPStatus(status).phrase, status=status, code=code, detail=printable)
 
 
+def headers_of(error: Exception) -> dict[str, str]:
+    if isinstance(error, errors.RateLimitedError):
+        return {"Retry-After": str(error.retry_after)}
+    return {**_HEADERS.get(problem_of(error).status, {}), **(getattr(error, "headers", None) or {})}
+
+
 def install(app: FastAPI) -> None:
     for kind in (errors.EventStoreError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _respond)
@@ -69,5 +77,4 @@ def install(app: FastAPI) -> None:
 
 async def _respond(_: Request, error: Exception) -> Response:
     problem = problem_of(error)
-    headers = {**_HEADERS.get(problem.status, {}), **(getattr(error, "headers", None) or {})}
-    return JSONResponse(problem.model_dump(), problem.status, headers, MEDIA_TYPE)
+    return JSONResponse(problem.model_dump(), problem.status, headers_of(error), MEDIA_TYPE)

@@ -16,6 +16,7 @@ from eventstore.settings import Settings
 from eventstore.types import SearchPage
 
 from .indexer import Indexer, wait_at_most
+from .rate_limits import RateLimits
 from .stream_limits import Streams
 
 logger = logging.getLogger("eventstore")
@@ -54,6 +55,7 @@ class Service:
         self.small_writes = Line("writes", 512, 128, WAIT_SECONDS)
         self.uploads = Line("large bodies", 32, 8, WAIT_SECONDS)
         self._indexer = Indexer(self.live)
+        self._rates = RateLimits()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -79,8 +81,11 @@ class Service:
             raise NotFoundError("This server cannot sign: it was started without --key.")
         return self.settings.key_file
 
-    async def authenticate(self, secret: str | None) -> Token:
-        return await tokens.authenticate(self.writes, secret)
+    async def authenticate(self, secret: str | None, *, counted: bool = True) -> Token:
+        token = await tokens.authenticate(self.writes, secret)
+        if counted:
+            await self._rates.count(token)
+        return token
 
     async def search(
         self, text: str, owner: str | None, limit: int, cursor: str | None

@@ -30,7 +30,7 @@ class TooLargeError(InvalidInputError):
 
 
 class UnauthorizedError(EventStoreError):
-    """No token, or one that is unknown or revoked."""
+    """No token, or one that is unknown, revoked or expired."""
 
     code = "unauthorized"
 
@@ -43,6 +43,18 @@ class ForbiddenError(EventStoreError):
 
 class TooManyStreamsError(EventStoreError):
     code = "too-many-streams"
+
+
+class RateLimitedError(EventStoreError):
+    """The token is over its rate. The request was not carried out."""
+
+    code = "rate-limited"
+
+    def __init__(self, token_name: str, rate: str, retry_after: int) -> None:
+        super().__init__(
+            f"Token {token_name!r} is over its rate of {rate}. Try again in {retry_after:,} s."
+        )
+        self.retry_after = retry_after
 
 
 class NotFoundError(EventStoreError):
@@ -138,6 +150,12 @@ class RecordDamagedError(EventStoreError):
     """What is stored is not what was written: part of it is missing, or fails its hash."""
 
     code = "record-damaged"
+
+
+class RecordBusyError(EventStoreError):
+    """Redactions kept a verification or an export from finishing. It is no sign of damage."""
+
+    code = "record-busy"
 
 
 class BucketError(EventStoreError):

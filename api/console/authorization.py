@@ -13,11 +13,11 @@ from fastapi.routing import APIRoute
 
 from eventstore.access.rules import Action
 from eventstore.capacity.bodies import receiving
-from eventstore.errors import EventStoreError, ForbiddenError, UnauthorizedError
+from eventstore.errors import EventStoreError, ForbiddenError, RateLimitedError, UnauthorizedError
 
 from ..admission import run_read
 from ..dependencies import refuse_repeated_parameters
-from ..problems import problem_of
+from ..problems import headers_of, problem_of
 from .rendering import link, page
 
 COOKIE = "eventstore_token"
@@ -33,7 +33,7 @@ def console_router(*, needs_token: bool = True, timed: bool = True) -> APIRouter
             async def authorize(request: Request) -> Response:
                 try:
                     if needs_token:
-                        await _admit(request)
+                        await _admit(request, counted=self.name != "sign_out")
                     if request.method == "POST":
                         refuse_repeated_parameters(request)
                         await _read_form(request, needs_token=needs_token)
@@ -52,9 +52,14 @@ def console_router(*, needs_token: bool = True, timed: bool = True) -> APIRouter
     return APIRouter(prefix="/console", route_class=ConsoleRoute, include_in_schema=False)
 
 
-async def _admit(request: Request) -> None:
+async def _admit(request: Request, *, counted: bool) -> None:
     secret = request.cookies.get(COOKIE, "")
-    token = await request.app.state.service.authenticate(secret)
+    try:
+        token = await request.app.state.service.authenticate(secret, counted=counted)
+    except RateLimitedError:
+        # So that the page which refuses has the form to sign out.
+        await _admit(request, counted=False)
+        raise
     token.require(Action.AUDIT)
     request.state.token = token
     # Only a page that was served to the holder of this cookie can know it.
@@ -79,4 +84,6 @@ async def _read_form(request: Request, *, needs_token: bool) -> None:
 
 def _refusal(request: Request, error: Exception) -> Response:
     problem = problem_of(error)
-    return page(request, "problem", problem.status, problem=problem)
+    response = page(request, "problem", problem.status, problem=problem)
+    response.headers.update(headers_of(error))
+    return response

@@ -18,7 +18,8 @@ router = console_router(needs_token=False)
 @router.get("/sign-in")
 async def sign_in_page(request: Request, service: CurrentService) -> Response:
     with suppress(UnauthorizedError, ForbiddenError):
-        (await service.authenticate(request.cookies.get(COOKIE))).require(Action.AUDIT)
+        token = await service.authenticate(request.cookies.get(COOKIE), counted=False)
+        token.require(Action.AUDIT)
         return _onward(request)
     return page(request, "sign_in", refusal=None)
 

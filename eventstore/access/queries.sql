@@ -1,13 +1,23 @@
 -- name: create
 -- No row if the name is taken.
-INSERT INTO eventstore.tokens (name, role, owner, sha256)
-VALUES (%s, %s, eventstore.enter_name(%s::text, ''), %s)
+INSERT INTO eventstore.tokens (name, role, owner, sha256, expires_at, rate_requests, rate_seconds)
+VALUES (%s, %s, eventstore.enter_name(%s::text, ''), %s, %s, %s, %s)
 ON CONFLICT (name) DO UPDATE SET name = excluded.name WHERE tokens.sha256 = excluded.sha256
 RETURNING name
 
+-- name: now
+-- By the clock that decides when a token has expired.
+SELECT now()
+
+-- name: fields
+-- Part of `list` and `find`.
+name, role, owner, created_at, revoked_at, expires_at,
+CASE WHEN rate_requests IS NOT NULL
+     THEN json_build_object('requests', rate_requests, 'seconds', rate_seconds) END AS rate
+
 -- name: list
 -- Every token, oldest first.
-SELECT name, role, owner, created_at, revoked_at FROM eventstore.named_tokens ORDER BY created_at, name
+SELECT {fields} FROM eventstore.named_tokens ORDER BY created_at, name
 
 -- name: revoke
 -- A second time changes nothing.
@@ -15,9 +25,9 @@ UPDATE eventstore.tokens SET revoked_at = coalesce(revoked_at, now())
 WHERE name = %s OR sha256 = %s RETURNING name
 
 -- name: find
--- The token with this hash, if it may be used.
-SELECT name, role, owner, created_at, revoked_at FROM eventstore.named_tokens
-WHERE sha256 = %s AND is_valid
+-- The token with this hash, and whether it may be used.
+SELECT {fields}, is_valid, revoked_at IS NULL AND expires_at <= now() AS has_expired
+FROM eventstore.named_tokens WHERE sha256 = %s
 
 -- name: valid
 -- Which of these may still be used.

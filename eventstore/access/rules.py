@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from eventstore.access.rates import Rate
 from eventstore.errors import ForbiddenError, NotFoundError
 from eventstore.model.events import Actor, Instant, Record
 from eventstore.model.limits import check_name
@@ -43,6 +44,8 @@ class Token(Record):
     """None for all owners."""
     created_at: Instant
     revoked_at: Instant | None
+    expires_at: Instant | None = None
+    rate: Rate | None = None
 
     def may(self, action: Action) -> bool:
         return action in _ALLOWED[self.role]

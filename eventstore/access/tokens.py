@@ -3,27 +3,40 @@
 import hashlib
 import secrets
 from collections.abc import Collection
+from datetime import datetime, timedelta
 
+from eventstore.access.rates import Rate
 from eventstore.access.rules import Role, Token
+from eventstore.access.sql import SQL
 from eventstore.errors import ConflictError, InvalidInputError, NotFoundError, UnauthorizedError
 from eventstore.model.chain import ERASED_PREFIX
-from eventstore.model.limits import check_id, check_name
-from eventstore.postgres.queries import load_queries
+from eventstore.model.formatting import when
+from eventstore.model.limits import MAX_AGE, check_age, check_id, check_name
+from eventstore.model.times import in_utc
 from eventstore.store import EventStore, open_log
 
-_SQL = load_queries(__package__)
 # So that scanners for leaked secrets can know one.
 _PREFIX = "a2aes_"
 
 
-async def create_token(store: EventStore, role: Role, name: str | None, owner: str | None) -> str:
+async def create_token(
+    store: EventStore,
+    role: Role,
+    name: str | None,
+    owner: str | None,
+    *,
+    rate: Rate | None = None,
+    expires: datetime | timedelta | None = None,
+) -> str:
     """The secret, which is not to be had again."""
     name = f"{role}-{secrets.token_hex(4)}" if name is None else check_id("token's name", name)
     if any(given.startswith(ERASED_PREFIX) for given in (name, check_name("owner", owner or ""))):
         raise InvalidInputError(f"Names that begin with {ERASED_PREFIX!r} stand for erased ones.")
+    expires_at = None if expires is None else await expiry_time(store, expires)
+    limit = (rate.requests, rate.seconds) if rate else (None, None)
     secret = _PREFIX + secrets.token_hex(32)
     if not await (await open_log(store)).db.write(
-        _SQL["create"], (name, role.value, owner, _hash(secret))
+        SQL["create"], (name, role.value, owner, _hash(secret), expires_at, *limit)
     ):
         raise ConflictError(
             f"There is a token named {name!r}, or there was. The record knows tokens by their "
@@ -32,16 +45,30 @@ async def create_token(store: EventStore, role: Role, name: str | None, owner: s
     return secret
 
 
+async def expiry_time(store: EventStore, expires: datetime | timedelta) -> datetime:
+    """When a token that is made now would expire, by the database's clock."""
+    now: datetime = in_utc((await (await open_log(store)).db.rows(SQL["now"]))[0][0])
+    time = in_utc(expires) if isinstance(expires, datetime) else now + check_age("expiry", expires)
+    if time <= now:
+        raise InvalidInputError(
+            f"The token would have expired already: {when(time)} is not in the future. "
+            f"It is {when(now)} now."
+        )
+    if time > now + MAX_AGE:
+        raise InvalidInputError(f"The expiry {when(time)} is more than 100 years away.")
+    return time
+
+
 async def list_tokens(store: EventStore) -> list[Token]:
     return [
-        Token.model_validate(row) for row in await (await open_log(store)).db.records(_SQL["list"])
+        Token.model_validate(row) for row in await (await open_log(store)).db.records(SQL["list"])
     ]
 
 
 async def revoke_token(store: EventStore, name_or_secret: str) -> str:
     """Gives its name."""
     wanted = check_name("token's name", name_or_secret), _hash(name_or_secret)
-    for (name,) in await (await open_log(store)).db.write(_SQL["revoke"], wanted):
+    for (name,) in await (await open_log(store)).db.write(SQL["revoke"], wanted):
         return str(name)
     # Not quoted: it may be a secret.
     raise NotFoundError("There is no such token. `eventstore token list` shows their names.")
@@ -52,13 +79,19 @@ async def authenticate(store: EventStore, secret: str | None) -> Token:
         raise UnauthorizedError(
             "Send a token, as `Authorization: Bearer TOKEN`. `eventstore token create` makes one."
         )
-    for row in await (await open_log(store)).db.records(_SQL["find"], [_hash(secret)]):
-        return Token.model_validate(row)
+    for row in await (await open_log(store)).db.records(SQL["find"], [_hash(secret)]):
+        if row["is_valid"]:
+            return Token.model_validate(row)
+        if row["has_expired"]:
+            raise UnauthorizedError(
+                f"The token has expired, at {when(in_utc(row['expires_at']))}. "
+                "`eventstore token create` makes a new one."
+            )
     raise UnauthorizedError("The token is unknown, or was revoked.")
 
 
 async def still_valid(store: EventStore, names: Collection[str]) -> set[str]:
-    return {name for (name,) in await (await open_log(store)).db.rows(_SQL["valid"], [list(names)])}
+    return {name for (name,) in await (await open_log(store)).db.rows(SQL["valid"], [list(names)])}
 
 
 def _hash(secret: str) -> bytes:

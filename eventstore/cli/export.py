@@ -42,13 +42,15 @@ def export(
             "owner": owner,
             "progress": progress,
         }
+        # Afterwards, the owner's name may have been erased.
+        tree = await store.delegation_tree(context_id=context_id, owner=owner)
         if with_delegated:
             bundles = await store.export_tree(context_id, **terms)
             events = sum(found.events for found in bundles.values())
             what = f"{count(len(bundles), 'bundle')} with {count(events, 'event')}"
         else:
             what = extent(await store.export(context_id, **terms))
-        return what, await store.delegation_tree(context_id=context_id, owner=owner)
+        return what, tree
 
     with progress_bar("Proving") as progress:
         written, tree = with_store(work)

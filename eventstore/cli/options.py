@@ -24,7 +24,7 @@ def parse_time(text: str) -> datetime:
     return time if time.tzinfo else time.replace(tzinfo=UTC)
 
 
-def _as_parser(parse: Callable[[str], T]) -> Callable[[str], T]:
+def as_parser(parse: Callable[[str], T]) -> Callable[[str], T]:
     def parser(text: str) -> T:
         try:
             return parse(text)
@@ -35,11 +35,11 @@ def _as_parser(parse: Callable[[str], T]) -> Callable[[str], T]:
 
 
 def duration(*names: str, help: str) -> Any:  # noqa: A002
-    return typer.Option(*names, parser=_as_parser(parse_duration), metavar="DURATION", help=help)
+    return typer.Option(*names, parser=as_parser(parse_duration), metavar="DURATION", help=help)
 
 
 def short_duration(help: str) -> Any:  # noqa: A002
-    return typer.Option(parser=_as_parser(parse_short_duration), metavar="DURATION", help=help)
+    return typer.Option(parser=as_parser(parse_short_duration), metavar="DURATION", help=help)
 
 
 def time(*names: str, help: str) -> Any:  # noqa: A002
@@ -60,7 +60,7 @@ StateFilter = Annotated[
     str | None,
     typer.Option(
         "--state",
-        parser=_as_parser(parse_state),
+        parser=as_parser(parse_state),
         metavar="STATE",
         help="Such as working or canceled.",
     ),

@@ -1,17 +1,37 @@
 """`token create`, `token list` and `token revoke`."""
 
-from typing import Annotated
+import re
+from datetime import datetime, timedelta
+from typing import Annotated, Any
 
 import typer
 
+from eventstore.access.rates import Rate, parse_rate
 from eventstore.access.rules import Role
-from eventstore.access.tokens import create_token, list_tokens, revoke_token
+from eventstore.access.tokens import create_token, expiry_time, list_tokens, revoke_token
 from eventstore.cli import options
 from eventstore.cli.connect import with_store
-from eventstore.cli.terminal import one_line, say, show_json, show_rows
+from eventstore.cli.terminal import complain, one_line, say, show_json, show_rows
+from eventstore.errors import InvalidInputError
 from eventstore.model.formatting import when
+from eventstore.model.times import parse_duration
+from eventstore.store import EventStore
 
 commands = typer.Typer(help="Tokens for the HTTP API and the console.", no_args_is_help=True)
+
+
+def _parse_expiry(text: str) -> datetime | timedelta:
+    if re.match(r"\s*\d{4}(-|\d{4}T)", text):
+        return options.parse_time(text)
+    if text.lstrip().startswith("-"):
+        raise typer.BadParameter("It must be more than zero.")
+    try:
+        duration = parse_duration(text)
+    except InvalidInputError as error:
+        raise typer.BadParameter(f"{error} Or give a time like 2026-01-31T09:30:00Z.") from None
+    if not duration:
+        raise typer.BadParameter("It must be more than zero. For no expiry, leave it out.")
+    return duration
 
 
 @commands.command()
@@ -19,9 +39,32 @@ def create(
     role: Annotated[Role, typer.Option(help="What it may do.")],
     name: Annotated[str | None, typer.Option(help="The actor in the record.")] = None,
     owner: Annotated[str | None, typer.Option(help="Only this owner's data, and not all.")] = None,
+    rate: Annotated[
+        Rate | None,
+        typer.Option(
+            "--rate",
+            parser=options.as_parser(parse_rate),
+            metavar="RATE",
+            help="The most requests to each server, such as 100/s or 5/10s.",
+        ),
+    ] = None,
+    # Typer takes no union of two types.
+    expires: Annotated[
+        Any,
+        typer.Option(
+            parser=_parse_expiry, metavar="WHEN", help="After a duration such as 30d, or at a time."
+        ),
+    ] = None,
 ) -> None:
     """Make a token, and print it. It cannot be shown again."""
-    print(with_store(lambda store: create_token(store, role, name, owner)))
+
+    async def work(store: EventStore) -> None:
+        at = None if expires is None else await expiry_time(store, expires)
+        print(await create_token(store, role, name, owner, rate=rate, expires=at))
+        if at is not None:
+            complain(f"The token expires at {when(at)}.")
+
+    with_store(work)
 
 
 @commands.command("list")
@@ -33,7 +76,9 @@ def list_them(as_json: options.Json = False) -> None:
             t.name,
             t.role.value,
             "(all)" if t.owner is None else repr(t.owner),
+            str(t.rate or ""),
             when(t.created_at),
+            when(t.expires_at) if t.expires_at else "",
             when(t.revoked_at) if t.revoked_at else "",
         )
         for t in tokens
@@ -41,7 +86,7 @@ def list_them(as_json: options.Json = False) -> None:
     if as_json:
         show_json([token.to_json() for token in tokens])
     elif rows:
-        show_rows(("NAME", "ROLE", "OWNER", "CREATED", "REVOKED"), rows)
+        show_rows(("NAME", "ROLE", "OWNER", "RATE", "CREATED", "EXPIRES", "REVOKED"), rows)
     else:
         say("No tokens.")
 

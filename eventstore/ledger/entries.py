@@ -72,6 +72,12 @@ async def the_rest(db: Database, start: int) -> list[Entry]:
     return await _read(db, start=start, end=_NO_END, rest=True, count=None)
 
 
+async def rest_of_context(db: Database, owner: bytes, context_id: str, after: int) -> list[Entry]:
+    """A context's events after a sequence number, the unsealed too, as of one moment."""
+    place = {"owner": owner, "context_id": context_id}
+    return await _read(db, start=after, end=_NO_END, rest=True, count=None, **place)
+
+
 async def frontier_at(db: Database, size: int) -> merkle.Frontier:
     """It rests on stored subtrees, so check what it leads to against a root that you trust."""
     return merkle.Frontier(size, [await _subtree(db, *s) for s in merkle.complete_spans(0, size)])

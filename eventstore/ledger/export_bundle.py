@@ -1,12 +1,20 @@
 """Writing a context's bundle."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
+from copy import copy
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from pydantic.alias_generators import to_camel
 
-from eventstore.errors import ContextNotFoundError, InvalidInputError, RecordDamagedError
+from eventstore.errors import (
+    ContextNotFoundError,
+    InvalidInputError,
+    RecordBusyError,
+    RecordDamagedError,
+)
 from eventstore.ledger import checks, entries, merkle
 from eventstore.ledger.bundle import KIND, MAX_BUNDLE_BYTES, as_bundled, head_statement
 from eventstore.ledger.entries import Entry
@@ -16,30 +24,93 @@ from eventstore.ledger.signed_notes import Checkpoint, Proof, encode
 from eventstore.ledger.signer import extend, read_key, sign_checkpoint
 from eventstore.ledger.sql import SQL
 from eventstore.ledger.verify_bundle import verify_bundle
+from eventstore.log.files import Files
 from eventstore.log.log import Log
 from eventstore.model.document import Document, to_text
 from eventstore.model.limits import check_name
+from eventstore.postgres.snapshot import snapshot_of
 from eventstore.projections.rebuild import Progress
+
+_ATTEMPTS = 20
+_PAUSE = 0.025
+
+
+class Owner(NamedTuple):
+    name: str
+    digest: bytes
+    """It is looked up once, since the name may be erased at any moment."""
+
+
+class _AttemptError(Exception):
+    """Part of the context is missing or wrong: by damage, or by a redaction made just now."""
 
 
 async def export(
     log: Log, owner: str, context_id: str, key_file: Path, output: Path, progress: Progress | None
 ) -> Verification:
     """Write the bundle, and give its verification. One that would not pass is not written."""
-    wanted = {
-        "owner": check_name("owner", owner),
-        "context_id": check_name("context id", context_id),
-    }
-    key = read_key(key_file)
+    found = await find_owner(log, owner, context_id)
+    return await export_context(log, found, context_id, key_file, output, progress)
+
+
+async def find_owner(log: Log, owner: str, context_id: str) -> Owner:
+    check_name("context id", context_id)
+    for (digest,) in await log.db.rows(SQL["owner"], [check_name("owner", owner)]):
+        return Owner(owner, digest)
+    raise ContextNotFoundError(context_id, owner)
+
+
+async def export_context(
+    log: Log, owner: Owner, context_id: str, key_file: Path, output: Path, progress: Progress | None
+) -> Verification:
+    """If a redaction spoils the first attempt, the others read a snapshot, which none can reach.
+
+    Only a file in a bucket can still go. The next checkpoint has that redaction, so no problem that
+    a redaction caused is met twice.
+    """
     if output.resolve() in (key_file.resolve(), Path(f"{key_file}.checkpoint").resolve()):  # noqa: ASYNC240
         raise InvalidInputError(f"The bundle would take the place of {output}, which signs it.")
+    problems: set[str] = set()
+    for attempt in range(_ATTEMPTS):
+        await asyncio.sleep(attempt * _PAUSE)
+        try:
+            async with _as_of_signing(log) if attempt else nullcontext(log) as source:
+                if found := await _attempt(source, owner, context_id, key_file, output, progress):
+                    return found
+        except _AttemptError as error:
+            if str(error) in problems:
+                raise RecordDamagedError(f"No bundle was written. {error}") from None
+            problems.add(str(error))
+    raise RecordBusyError(
+        f"The export could not finish: context {context_id!r} is being redacted, or has a "
+        "redaction that is not sealed yet. No bundle was written. Run it again."
+    )
+
+
+@asynccontextmanager
+async def _as_of_signing(log: Log) -> AsyncIterator[Log]:
+    """The snapshot is taken by its first read, which is the signer's of the ledger's size."""
+    async with snapshot_of(log.db) as db:
+        frozen = copy(log)
+        frozen.db, frozen.files = db, Files(db, None)
+        yield frozen
+
+
+async def _attempt(
+    log: Log, owner: Owner, context_id: str, key_file: Path, output: Path, progress: Progress | None
+) -> Verification | None:
+    """None if the context has a redaction that the checkpoint does not."""
+    key, digest = read_key(key_file), owner.digest
     note = await sign_checkpoint(log, key_file, progress)
     checkpoint = Checkpoint.parse(note)
-    found = await log.db.rows(SQL["context_head"], {**wanted, "size": checkpoint.size})
+    found = await log.db.rows(SQL["context_head"], (context_id, digest, checkpoint.size))
     if not found:
-        raise ContextNotFoundError(context_id, owner)
-    [(position, sequence, digest)] = found
+        raise ContextNotFoundError(context_id, owner.name)
+    [(position, sequence)] = found
     head = await _prove_head(log, checkpoint, position, (digest, context_id), progress)
+    place = {"context_id": context_id, "owner": digest, "head": sequence}
+    if (await log.db.rows(SQL["is_redacted_after"], place))[0][0]:
+        return None
     path = await entries.hashes_of(log.db, merkle.inclusion_spans(position, checkpoint.size))
     header = {
         "kind": KIND,
@@ -50,13 +121,16 @@ async def export(
         "head": key.sign(head_statement(checkpoint, sequence, head)),
     }
     with atomic_write(output) as file:
-        await _write(log, file, header, digest, checkpoint.size)
+        try:
+            await _write(log, file, header, digest, checkpoint.size)
+        except RecordDamagedError as error:
+            raise _AttemptError(str(error)) from None
         file.flush()
         verification = await asyncio.to_thread(
             verify_bundle, file.name, public_key=str(key.verifier)
         )
         if verification.problem is not None:
-            raise RecordDamagedError(f"No bundle was written. {verification.problem.message}")
+            raise _AttemptError(verification.problem.message)
     return verification
 
 

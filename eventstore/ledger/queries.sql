@@ -24,7 +24,7 @@ WHERE level = height::smallint
 
 -- name: entries
 -- Events with all that their checks need. Either a range of positions, up to about `bytes` of
--- payloads; or a page of one context; or, with `rest`, those from `start` on and the unsealed.
+-- payloads; or a page of one context. With `rest`, it is all that follows, the unsealed too.
 WITH wanted AS (
     (SELECT position, context_id, owner, sequence FROM eventstore.ledger
      WHERE %(context_id)s::text IS NULL AND position >= %(start)s::bigint AND position < %(end)s::bigint
@@ -35,8 +35,10 @@ WITH wanted AS (
        AND sequence > %(start)s
      ORDER BY sequence LIMIT %(count)s)
     UNION ALL
-    SELECT NULL, context_id, owner, generate_series(first_sequence, last_sequence)
-    FROM eventstore.unsealed WHERE %(rest)s
+    SELECT NULL, context_id, owner, sequence
+    FROM eventstore.unsealed, generate_series(first_sequence, last_sequence) sequence
+    WHERE %(rest)s AND (%(context_id)s::text IS NULL
+        OR context_id = %(context_id)s AND owner = %(owner)s::bytea AND sequence > %(start)s)
 )
 SELECT position, e.hash, before.hash, before.recorded_at,
        CASE WHEN sequence > 1 THEN (
@@ -142,10 +144,27 @@ UNION ALL
 
 -- name: context_head
 -- The last of a context's events among the first `size`.
-SELECT l.position, l.sequence, l.owner FROM eventstore.ledger l
-WHERE l.context_id = %(context_id)s AND l.position < %(size)s
-  AND l.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
-ORDER BY l.sequence DESC LIMIT 1
+SELECT position, sequence FROM eventstore.ledger
+WHERE context_id = %s AND owner = %s AND position < %s
+ORDER BY sequence DESC LIMIT 1
+
+-- name: is_redacted_after
+-- Whether a context has a redaction after `head`. One that is not even waiting to be sealed is damage.
+SELECT EXISTS (
+    SELECT FROM eventstore.events e
+    WHERE context_id = %(context_id)s AND owner = %(owner)s AND sequence > %(head)s AND type = 'redaction'
+      AND (EXISTS (
+          SELECT FROM eventstore.ledger l
+          WHERE (l.context_id, l.owner, l.sequence) = (e.context_id, e.owner, e.sequence)
+      ) OR EXISTS (
+          SELECT FROM eventstore.unsealed u WHERE (u.context_id, u.owner) = (e.context_id, e.owner)
+            AND e.sequence BETWEEN u.first_sequence AND u.last_sequence
+      ))
+)
+
+-- name: owner
+-- An owner's digest.
+SELECT digest FROM eventstore.owners WHERE name = %s
 
 -- name: context_extent
 -- An owner's digest, and the most events that any table says this context has.

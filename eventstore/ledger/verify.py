@@ -62,12 +62,8 @@ class _Verifier:
         self._due = sorted(checkpoints, key=lambda checkpoint: checkpoint.size, reverse=True)
         self._tree = merkle.Frontier()
         self.latest = self._due[0].size if self._due else None
-        self._unsealed = 0
+        self.events = 0
         self.contents = ContentVerifier(log, self.latest)
-
-    @property
-    def events(self) -> int:
-        return self._tree.size + self._unsealed
 
     async def run(self, progress: Progress) -> None:
         # Postgres checks the tables while we hash the events. A bad event is reported first.
@@ -94,20 +90,23 @@ class _Verifier:
             async for page in pages:
                 await self._check_page(page)
                 progress(self.events, size)
-        # A redaction that is made just now may have been relied on before its turn came.
-        for _ in range(3):
-            self._unsealed = 0
-            await self._check_page(await entries.the_rest(self._db, self._tree.size))
-            if self.contents.unaccounted() is None:
-                break
-        if error := self.contents.unaccounted():
-            raise error
+        await self._check_page(await entries.the_rest(self._db, self._tree.size))
         progress(self.events, self.events)
         if self._due:
             raise RecordDamagedError(
                 f"The log has {self._tree.size:,} events, and the checkpoint is of "
                 f"{self._due[-1].size:,}: events were removed, or it is another log's."
             )
+        await self.contents.check_late_redactions(self._read_on)
+
+    async def _read_on(self) -> list[Entry]:
+        page = await entries.the_rest(self._db, self._tree.size)
+        for entry in page:
+            if entry.position is None:
+                verify_chain.check_link(entry, self._log_id)
+            else:
+                verify_chain.add_leaf(self._tree, entry, self._log_id)
+        return page
 
     async def _check_page(self, page: list[Entry]) -> None:
         await self.contents.load(page)
@@ -115,11 +114,11 @@ class _Verifier:
         for entry in page:
             if entry.position is None:
                 verify_chain.check_link(entry, self._log_id)
-                self._unsealed += 1
             else:
                 completed = verify_chain.add_leaf(self._tree, entry, self._log_id)
                 for level in range(TILE_LEVEL, len(completed)):
                     computed[level, entry.position >> level] = completed[level]
+            self.events += 1
             await self.contents.check(entry)
             self._check_checkpoints()
         stored = await self._db.rows(SQL["nodes"], {"start": start, "end": self._tree.size})

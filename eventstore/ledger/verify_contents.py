@@ -1,9 +1,11 @@
 """Checking what an event's envelope points to in a database: its names, payload and files."""
 
+import asyncio
 import json
 from collections import defaultdict
+from collections.abc import Awaitable, Callable
 
-from eventstore.errors import RecordDamagedError
+from eventstore.errors import RecordBusyError, RecordDamagedError
 from eventstore.ledger import checks
 from eventstore.ledger.checks import BadEventError, Coverage, Name, RedactionClaim
 from eventstore.ledger.entries import Entry
@@ -17,6 +19,8 @@ ContextKey = tuple[bytes, str]
 RedactionKey = tuple[bytes, str, RedactionClaim]
 
 _LEFTOVERS = 20
+_LEFTOVER_PAUSES = 0, 0.05, 0.15, 0.3, 0.5, 1
+_ROUNDS = 10
 
 
 class ContentVerifier:
@@ -45,12 +49,31 @@ class ContentVerifier:
         if entry.envelope.type == EventType.REDACTION:
             self._note_redaction(entry)
 
-    def unaccounted(self) -> BadEventError | None:
-        """An event that lacks something by a redaction which has not been checked itself."""
-        for place in self._relied_on.keys() - self.redactions.keys():
-            problem = "part of it is gone, by a redaction that is not in the log"
-            return BadEventError(self._relied_on[place], None, problem)
-        return None
+    async def check_late_redactions(self, read_on: Callable[[], Awaitable[list[Entry]]]) -> None:
+        """After the last page: the redactions that were relied on, and came after it was read.
+
+        `read_on` gives all the events that have come since, with their chain checked. The other
+        ones' contents are left alone, since those could need yet more redactions, without end.
+        """
+        late: dict[RedactionKey, Entry] = {}
+        rounds = 0
+        # It takes another round only if a name on one of these redactions was itself just erased.
+        while awaited := [place for place in self._relied_on if place not in self.redactions]:
+            if (rounds := rounds + 1) > _ROUNDS:
+                raise RecordBusyError(
+                    "The verification could not finish: names kept being erased while it ran. "
+                    "That is no sign of tampering. Run it again."
+                )
+            for entry in await read_on():
+                if entry.envelope.type == EventType.REDACTION:
+                    late[_key_of(entry.envelope)] = entry
+            for place in awaited:
+                if place not in late:
+                    problem = "part of it is gone, by a redaction that is not in the log"
+                    raise BadEventError(self._relied_on[place], None, problem)
+            await self.load([late[place] for place in awaited])
+            for place in awaited:
+                await self.check(late[place])
 
     async def leftovers(self) -> list[Problem]:
         """After the last page: names and files that were redacted, and are in the database.
@@ -59,7 +82,11 @@ class ContentVerifier:
         """
         names, files = self._unerased_names, self._redacted_files
         wanted = list(names), [event.owner for event in files.values()], list(files), _LEFTOVERS
-        rows = await self._db.rows(SQL["leftovers"], wanted)
+        # A redaction that is under way gets a moment to finish.
+        for pause in _LEFTOVER_PAUSES:
+            await asyncio.sleep(pause)
+            if not (rows := await self._db.rows(SQL["leftovers"], wanted)):
+                return []
         events = [(names if kind == "name" else files)[key] for kind, key in rows]
         await self._load_names(events)
         errors = [
@@ -137,8 +164,8 @@ class ContentVerifier:
                 if await self._has_payload(event):
                     return str(error).replace("File", "its file", 1).rstrip(".")
                 await self._load_redactions({(event.owner, event.context_id)})
-                if not self._is_covered(event, None):
-                    return checks.PAYLOAD_MISSING
+                # The file does not count as checked: another event may still need it.
+                return None if self._is_covered(event, None) else checks.PAYLOAD_MISSING
             self.files.add((file["id"], file["sha256"]))
         return None
 
@@ -165,9 +192,9 @@ class ContentVerifier:
             is_later = entry.position is None or entry.position >= self._checkpoint_size
         actor = self._names[event.actor].name if event.actor else ""
         owner = self._names[event.owner].name
-        place = (
-            event.owner,
-            event.context_id,
-            RedactionClaim(event.sequence, event.task_id, event.links),
-        )
-        self.redactions[place] = redaction_seen(event, entry.body, owner, actor, is_later)
+        self.redactions[_key_of(event)] = redaction_seen(event, entry.body, owner, actor, is_later)
+
+
+def _key_of(redaction: Envelope) -> RedactionKey:
+    claim = RedactionClaim(redaction.sequence, redaction.task_id, redaction.links)
+    return redaction.owner, redaction.context_id, claim

@@ -1,5 +1,6 @@
 """Verifying one context, at the cost of its own events."""
 
+from collections.abc import AsyncIterator
 from pathlib import Path
 
 from eventstore.errors import ContextNotFoundError, RecordDamagedError
@@ -40,25 +41,25 @@ async def verify_context(
     [(digest, known_events)] = found
     contents = ContentVerifier(log, None)
     count, signed, checkpoint, problem = 0, None, None, None
+    chain = _Chain(log, digest, context_id)
     try:
         checkpoint = Checkpoint.parse(await latest_checkpoint(log, key_file)) if key_file else None
         await log.sealer.drain()
-        async for page in entries.pages_of_context(log.db, digest, context_id, 2**62):
+        async for page in chain.pages():
             await contents.load(page)
             for entry in page:
-                verify_chain.check_link(entry, log.id)
+                chain.add(entry)
                 await contents.check(entry)
                 count += 1
-                if checkpoint and (entry.position or 0) < checkpoint.size:
+                if checkpoint and entry.position is not None and entry.position < checkpoint.size:
                     signed = entry
-        if error := contents.unaccounted():
-            raise error
         if count < known_events:
             raise RecordDamagedError(
                 f"The context has had {known_events:,} events, and the ledger has {count:,}."
             )
         if checkpoint and signed:
             await _check_inclusion(log, signed, checkpoint)
+        await contents.check_late_redactions(chain.read_on)
     except RecordDamagedError as error:
         problem = problem_of(error, owner)
     return ContextVerification(
@@ -69,6 +70,36 @@ async def verify_context(
         checkpoint_size=checkpoint.size if checkpoint else None,
         signed_events=signed.envelope.sequence if signed and not problem else 0,
     )
+
+
+class _Chain:
+    """A context's events, as far as they have been found to follow one another."""
+
+    def __init__(self, log: Log, owner: bytes, context_id: str) -> None:
+        self._log = log
+        self._context = owner, context_id
+        self._last = 0
+
+    def add(self, entry: Entry) -> None:
+        event = entry.envelope
+        verify_chain.check_link(entry, self._log.id)
+        if event.sequence != self._last + 1:
+            problem = f"the ledger has it right after event {self._last}"
+            raise BadEventError(event, entry.position, problem)
+        self._last = event.sequence
+
+    async def pages(self) -> AsyncIterator[list[Entry]]:
+        """They come to an end however fast others write. The caller adds each of their events."""
+        size = await entries.ledger_size(self._log.db)
+        async for page in entries.pages_of_context(self._log.db, *self._context, size):
+            yield page
+        yield await entries.rest_of_context(self._log.db, *self._context, self._last)
+
+    async def read_on(self) -> list[Entry]:
+        page = await entries.rest_of_context(self._log.db, *self._context, self._last)
+        for entry in page:
+            self.add(entry)
+        return page
 
 
 async def _check_inclusion(log: Log, last: Entry, checkpoint: Checkpoint) -> None:

@@ -6,6 +6,7 @@ import re
 import secrets
 import subprocess
 import sys
+from datetime import timedelta
 
 import httpx
 import psycopg
@@ -14,6 +15,9 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from eventstore import EventStore
 from eventstore.a2a import EventSourcedRequestHandler
+from eventstore.access.rates import parse_rate
+from eventstore.access.rules import Role
+from eventstore.access.tokens import create_token
 from tests.support.api import sse_events
 from tests.support.calls import leave, send
 from tests.support.cli import COMMAND, Cli
@@ -117,6 +121,14 @@ async def test_an_old_server_goes_on_beside_a_new_one(release, old_url, kept):
                     "files"
                 ] == 1
                 assert (await new.verify()).ok
+
+                limits = {"expires": timedelta(days=1), "rate": parse_rate("100/s")}
+                token = await create_token(new, Role.WRITER, "brief", None, **limits)
+                old.headers["Authorization"] = f"Bearer {token}"
+                assert (await old.get("/tasks")).status_code == 200
+                with psycopg.connect(old_url) as sql:
+                    sql.execute("UPDATE eventstore.tokens SET expires_at = now()")
+                assert (await old.get("/tasks")).status_code == 401
     finally:
         server.terminate()
         await server.wait()

@@ -10,8 +10,10 @@ from a2a.types import a2a_pb2 as pb
 from eventstore import EventStore, errors
 from eventstore.a2a import EventSourcedEventStream, EventSourcedTaskStore
 from eventstore.log.files import Files
+from eventstore.log.sql import SQL
 from tests.support.cli import Cli
 from tests.support.frames import events_of, file_chunk, record, status, task, types_of
+from tests.support.interleaving import before_each_read
 from tests.support.postgres import switch_guards_off, value
 from tests.support.programs import s3_server
 from tests.support.sdk import ANYONE, play, proto
@@ -171,3 +173,19 @@ async def test_checkpoints_can_go_to_a_bucket(store, url, s3, key):
     [name] = s3.objects()
     assert name.endswith("Z-1.checkpoint")
     assert (await store.verify(checkpoints=[s3.get(name)], public_key=key.public)).authentic
+
+
+async def test_an_export_outlasts_redactions_that_empty_the_bucket(url, s3, key, tmp_path):
+    doomed = ["u", "t"]
+
+    async def redact(_, query):
+        if query == SQL["file"] and doomed:
+            await writer.redact(task_id=doomed.pop(), reason="why")
+
+    async with EventStore(url, files_url=s3.url) as writer, EventStore(url) as store:
+        for name in "tuv":
+            content = FILE + name.encode()
+            await record(writer, task(name), file_chunk(content, name), status("failed", name))
+        async with before_each_read(store, redact):
+            found = await store.export("c", key_file=key.file, output=tmp_path / "bundle")
+    assert (found.files, len(found.redactions)) == (1, 2)

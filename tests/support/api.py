@@ -19,12 +19,13 @@ class Api:
     def __init__(self, url, service, stack):
         self.url, self.service, self._stack = url, service, stack
 
-    async def token(self, role="operator", owner=None, name=None):
-        return await create_token(self.service.writes, Role(role), name, owner)
+    async def token(self, role="operator", owner=None, name=None, **limits):
+        return await create_token(self.service.writes, Role(role), name, owner, **limits)
 
-    async def client(self, role="operator", owner=None, name=None):
+    async def client(self, role="operator", owner=None, name=None, **limits):
         """With no role, it has no token."""
-        bearer = {"Authorization": f"Bearer {await self.token(role, owner, name)}"} if role else {}
+        token = role and await self.token(role, owner, name, **limits)
+        bearer = {"Authorization": f"Bearer {token}"} if role else {}
         http = httpx.AsyncClient(
             base_url=self.url, headers=bearer, timeout=60, trust_env=False, verify=False
         )
