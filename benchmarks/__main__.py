@@ -13,6 +13,7 @@ from benchmarks import (
     growth,
     leases,
     length,
+    load,
     long_tasks,
     orphans,
     pool,
@@ -22,6 +23,7 @@ from benchmarks import (
     upgrade,
 )
 from benchmarks.figures import Figures
+from benchmarks.greed import KINDS
 from benchmarks.targets import show_targets
 from tests.support.postgres import postgres_server, value
 
@@ -40,6 +42,7 @@ _PARTS = {
     "growth": growth.run,
     "upgrade": upgrade.run,
     "pool": pool.run,
+    "load": load.run,
 }
 
 
@@ -49,6 +52,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help=about)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--events", type=int, default=1_000_000, help="in a large log")
+    parser.add_argument("--kind", action="append", choices=KINDS, help="of greed, for load")
     given = parser.parse_args()
     if set(given.parts) - set(_PARTS) or given.rounds < 1 or given.events < 20_000:
         parser.error(f"a part is {about}; it takes 1 round and 20,000 events at least")
@@ -59,8 +63,9 @@ def main() -> None:
         print(f"Medians of {given.rounds} rounds, with the lowest and the highest.", flush=True)
         figures = Figures()
         for part in given.parts or list(_PARTS)[:4]:
-            size = {"events": given.events} if part in ("growth", "upgrade") else {}
-            figures.update(asyncio.run(_PARTS[part](server, given.rounds, **size)) or {})
+            options = {"events": given.events} if part in ("growth", "upgrade") else {}
+            options |= {"kinds": given.kind} if part == "load" else {}
+            figures.update(asyncio.run(_PARTS[part](server, given.rounds, **options)) or {})
         show_targets(figures)
 
 
