@@ -54,17 +54,21 @@ class _Greedy:
 
     async def load(self, client: LightClient, seconds: float) -> Answers:
         answers, until = Answers(), time.monotonic() + seconds
-        await self._send_all(client, answers)
+        await self._send_all(client, answers, self._requests)
         while self._kind.repeats and time.monotonic() < until:
             # Or quick refusals would make it a flood, which is another kind of greed.
             await asyncio.sleep(0.1)
-            await self._send_all(client, answers)
+            await self._send_all(client, answers, self._requests)
         if self._kind.holds_streams:
+            # Once more for those that met a busy server, so that it has all that it can get.
+            await self._send_all(client, answers, self._requests[len(self._streams) :])
             await asyncio.sleep(seconds)
         return answers
 
-    async def _send_all(self, client: LightClient, answers: Answers) -> None:
-        waiting = iter(self._requests)
+    async def _send_all(
+        self, client: LightClient, answers: Answers, requests: list[Request]
+    ) -> None:
+        waiting = iter(requests)
 
         async def send_each() -> None:
             for request in waiting:
@@ -79,7 +83,11 @@ class _Greedy:
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
                 if self._kind.holds_streams:
-                    self._streams.append(response := await client.open(method, request.path))
+                    response = await client.open(method, request.path)
+                    if response.status == 200:
+                        self._streams.append(response)
+                    else:
+                        response.close()
                 else:
                     response = await client.request(
                         method, request.path, request.body, discard=True

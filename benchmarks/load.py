@@ -35,7 +35,7 @@ Load = Callable[[str, float], Awaitable[Answers]]
 @dataclass
 class _Round:
     figures: dict[str, float]
-    errors: int
+    errors: Counter[str]
     greedy: Answers
     cpu_seconds: float | None = None
 
@@ -93,7 +93,8 @@ async def _side_by_side(url: str, token: str, load: Load) -> _Round:
         "Requests": len(during),
         "Server's peak (MB)": peak,
     }
-    return _Round(figures, sum(one.is_error for one in modest.timings), greedy)
+    errors = Counter(one.status for one in modest.timings if one.status != "200")
+    return _Round(figures, errors, greedy)
 
 
 async def _cpu_seconds_alone(url: str, token: str, load: Load) -> float:
@@ -117,6 +118,10 @@ async def _round(url: str, name: str) -> _Round:
     return found
 
 
+def _counts(statuses: Counter[str]) -> str:
+    return ", ".join(f"{count:,} of {status}" for status, count in sorted(statuses.items()))
+
+
 def _cells(rounds: list[_Round]) -> dict[str, str]:
     def cell(figures: list[float]) -> str:
         return short(figures[0]) if len(figures) == 1 else spread(figures)
@@ -124,8 +129,8 @@ def _cells(rounds: list[_Round]) -> dict[str, str]:
     statuses = sum((Counter(one.greedy.statuses) for one in rounds), Counter())
     return {
         **{name: cell([one.figures[name] for one in rounds]) for name in rounds[0].figures},
-        "Errors": str(sum(one.errors for one in rounds)),
-        "The greedy one got": ", ".join(f"{s} ({n:,})" for s, n in sorted(statuses.items())),
+        "Errors": _counts(sum((one.errors for one in rounds), Counter())) or "0",
+        "The greedy one got": _counts(statuses),
         "Its slowest (s)": cell([one.greedy.slowest for one in rounds if statuses]),
         "Server's CPU (s)": cell([o.cpu_seconds for o in rounds if o.cpu_seconds is not None]),
     }

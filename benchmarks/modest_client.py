@@ -17,7 +17,7 @@ class Timing:
     path: str
     began: float
     milliseconds: float
-    is_error: bool
+    status: str
 
 
 class Modest:
@@ -48,8 +48,8 @@ class Modest:
         began = time.perf_counter()
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
-                is_error = (await self._client.request(method, path, body)).status != 200
+                status = str((await self._client.request(method, path, body)).status)
         except NO_ANSWER:
-            is_error = True
-        self.timings.append(Timing(path, began, (time.perf_counter() - began) * 1000, is_error))
+            status = "no answer"
+        self.timings.append(Timing(path, began, (time.perf_counter() - began) * 1000, status))
         await asyncio.sleep(_PAUSE_SECONDS)
