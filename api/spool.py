@@ -74,9 +74,9 @@ class Spool:
                     yield piece
                     await asyncio.sleep(0)
                 if file is not None:
-                    async with aclosing(store.file_text(file)) as texts:
+                    async with aclosing(await store.file_text(file)) as texts:
                         async for text in texts:
-                            yield text
+                            yield text.encode()
 
     async def response(
         self, store: ServedStore, media_type: str, status: int, headers: Mapping[str, str]

@@ -1,14 +1,12 @@
 """The store as a server uses it, which must never hold a large file whole."""
 
 from collections.abc import AsyncGenerator
-from contextlib import aclosing
 from dataclasses import replace
 from typing import Any
 
 from eventstore.access.sql import SQL
 from eventstore.audit.files import FilePart, find_file
 from eventstore.audit.timeline import event_page
-from eventstore.model.attachments import spell
 from eventstore.model.events import Event
 from eventstore.model.placeholders import Placeholder
 from eventstore.search.index import unindexed_bytes
@@ -22,15 +20,9 @@ class ServedStore(EventStore):
         super().__init__(url, **options)
         self._options = replace(self._options, file_placeholders=True)
 
-    async def file_text(self, file: Placeholder) -> AsyncGenerator[bytes, None]:
+    async def file_text(self, file: Placeholder) -> AsyncGenerator[str, None]:
         """The base64 that a placeholder stands for."""
-        pieces, rest = (await open_log(self)).files.pieces(file.owner, file.entry), b""
-        async with aclosing(pieces):
-            async for piece in pieces:
-                whole = len(rest := rest + piece) // 3 * 3
-                yield spell(file.entry, rest[:whole]).encode()
-                rest = rest[whole:]
-        yield spell(file.entry, rest).encode()
+        return (await open_log(self)).files.base64(file.owner, file.entry)
 
     async def open_file(
         self, context_id: str, sha256: str, owner: str

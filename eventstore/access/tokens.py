@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from eventstore.access.rates import Rate
 from eventstore.access.rules import Role, Token
 from eventstore.access.sql import SQL
+from eventstore.capacity.budget import Work
 from eventstore.errors import ConflictError, InvalidInputError, NotFoundError, UnauthorizedError
 from eventstore.model.chain import ERASED_PREFIX
 from eventstore.model.formatting import when
@@ -79,7 +80,11 @@ async def authenticate(store: EventStore, secret: str | None) -> Token:
         raise UnauthorizedError(
             "Send a token, as `Authorization: Bearer TOKEN`. `eventstore token create` makes one."
         )
-    for row in await (await open_log(store)).db.records(SQL["find"], [_hash(secret)]):
+    # A cancel's token must not wait behind reads either.
+    db, digest = (await open_log(store)).for_cancels.db, _hash(secret)
+    with Work(digest):
+        rows = await db.records(SQL["find"], [digest])
+    for row in rows:
         if row["is_valid"]:
             return Token.model_validate(row)
         if row["has_expired"]:

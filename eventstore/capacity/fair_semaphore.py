@@ -8,17 +8,23 @@ from collections.abc import Hashable
 class FairSemaphore:
     """A free slot goes to the waiting owner who holds the fewest, and among those to each in turn.
 
-    No owner holds more than `each`. By default that leaves one slot for the others.
+    No owner holds more than `each`. By default that leaves one slot for the others, unless the
+    owner is None, which stands for all who are not told apart.
     """
 
     def __init__(self, slots: int, each: int | None = None) -> None:
         self._free = slots
         self._each = each or max(slots - 1, 1)
+        self._for_unknown = each or slots
         self._held: Counter[Hashable] = Counter()
         self._waiting: dict[Hashable, deque[asyncio.Future[None]]] = {}
 
+    def _has_room_for(self, owner: Hashable) -> bool:
+        most = self._for_unknown if owner is None else self._each
+        return self._free > 0 and self._held[owner] < most
+
     def try_acquire(self, owner: Hashable) -> bool:
-        if not self._free or self._held[owner] >= self._each:
+        if not self._has_room_for(owner):
             return False
         self._free -= 1
         self._held[owner] += 1
@@ -50,7 +56,7 @@ class FairSemaphore:
             self._waiting[owner] = self._waiting.pop(owner)
         while self._waiting:
             chosen = min(self._waiting, key=self._held.__getitem__)
-            if not self._free or self._held[chosen] >= self._each:
+            if not self._has_room_for(chosen):
                 return
             turn = self._waiting[chosen].popleft()
             if not self._waiting[chosen]:

@@ -72,7 +72,8 @@ class _Drawing:
             label = f"note {note.sequence} by {one_line(note.author)}"
             label += f", on event {note.about}" if note.about else ""
             label += f", in reply to {note.reply_to}" if note.reply_to else ""
-            yield self._field(label, excerpt(note.text or "(redacted)", self._limit))
+            gone = "(damaged)" if note.damaged else "(redacted)"
+            yield self._field(label, excerpt(note.text or gone, self._limit))
 
     def panel(self, branch: Branch) -> Panel:
         title = Text.assemble(f"{self.name(branch.task_id)} ", state_text(branch.state))
@@ -80,7 +81,10 @@ class _Drawing:
         return Panel(body, title=title, title_align="left", border_style=state_colour(branch.state))
 
     def _facts(self, branch: Branch) -> Iterator[RenderableType]:
+        gone = "(damaged)" if branch.damaged else "(redacted)"
         yield Text(one_line(branch.task_id), "dim", overflow="fold")
+        if branch.damaged:
+            yield self._field("damaged", "stored content is missing or altered: run `verify`")
         if branch.asked:
             yield self._field("asked", excerpt(parts_text(branch.asked.parts), self._limit))
         if branch.agent:
@@ -98,7 +102,7 @@ class _Drawing:
         if cancellation := branch.cancellation:
             kind = "" if cancellation.actor == cancellation.actor_kind else cancellation.actor_kind
             yield self._field("canceled by", one_line(cancellation.actor) + (kind and f" ({kind})"))
-            absent = "(redacted)" if branch.redacted else "not given"
+            absent = gone if branch.redacted or branch.damaged else "not given"
             yield self._field("why", excerpt(cancellation.reason or absent, self._limit))
             if cancellation.caused_by:
                 yield self._field("caused by", self.name(cancellation.caused_by))
@@ -114,7 +118,7 @@ class _Drawing:
                 yield self._field("resumed on", one_line(loss.resumed_on))
         if failure := branch.failure:
             raised = ": ".join(filter(None, (failure.type, failure.message)))
-            yield self._field("raised", excerpt(raised or "(redacted)", self._limit))
+            yield self._field("raised", excerpt(raised or gone, self._limit))
         if boss := branch.delegated_from:
             yield self._field("delegated from", self._relative(boss.task_id, boss.context_id))
         for delegate in branch.delegated_to[: self._limit and _DELEGATES]:

@@ -3,8 +3,10 @@
 import hashlib
 from typing import NamedTuple
 
+from eventstore.capacity.offload import offload
 from eventstore.executions.sql import SQL
 from eventstore.log.log import Log
+from eventstore.model.damage import reading_payloads
 from eventstore.model.document import Document, canonical, from_text, to_text
 from eventstore.model.executions import Execution
 
@@ -47,7 +49,7 @@ async def recorded_request(
     for context_id, version, subject, more, body in await log.untimed.db.rows(
         SQL["request"], wanted
     ):
-        payload = await _payload(log, owner, body)
+        payload = await _payload(log, owner, task_id, body)
         return RecordedRequest(
             context_id, version, subject, from_text(more), payload and payload["request"]
         )
@@ -59,7 +61,7 @@ async def request_outcome(log: Log, owner: str, task_id: str, request: str) -> R
     for is_leased, is_lost, closed_by, body, version, latest in await log.untimed.db.rows(
         SQL["outcome"], wanted
     ):
-        payload = await _payload(log, owner, body)
+        payload = await _payload(log, owner, task_id, body)
         version = latest if version is None else version
         return RequestOutcome(is_leased, is_lost, closed_by, payload, version)
     # Its owner was erased.
@@ -71,5 +73,8 @@ async def is_on_record_as_lost(log: Log, owner: str, task_id: str, execution: Ex
     return await log.untimed.db.rows(SQL["was_lost"], wanted) == [(True,)]
 
 
-async def _payload(log: Log, owner: str, body: str | None) -> Document | None:
-    return await log.untimed.files.attach(owner, from_text(body)) if body else None
+async def _payload(log: Log, owner: str, task_id: str, body: str | None) -> Document | None:
+    if not body:
+        return None
+    with reading_payloads(task_id):
+        return await log.untimed.attach(owner, await offload(lambda: from_text(body), len(body)))

@@ -1,14 +1,17 @@
 """Writing a context's bundle."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Iterator
+from contextlib import aclosing, asynccontextmanager, nullcontext, suppress
 from copy import copy
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from pydantic.alias_generators import to_camel
 
+from eventstore.capacity.budget import reserve
+from eventstore.capacity.offload import collect, in_thread
 from eventstore.errors import (
     ContextNotFoundError,
     InvalidInputError,
@@ -20,12 +23,13 @@ from eventstore.ledger.bundle import KIND, MAX_BUNDLE_BYTES, as_bundled, head_st
 from eventstore.ledger.entries import Entry
 from eventstore.ledger.local_files import atomic_write
 from eventstore.ledger.report import Verification
-from eventstore.ledger.signed_notes import Checkpoint, Proof, encode
+from eventstore.ledger.signed_notes import Checkpoint, Proof
 from eventstore.ledger.signer import extend, read_key, sign_checkpoint
 from eventstore.ledger.sql import SQL
-from eventstore.ledger.verify_bundle import verify_bundle
+from eventstore.ledger.verify_bundle import read_verified
 from eventstore.log.files import Files
 from eventstore.log.log import Log
+from eventstore.model.damage import SHAPE_ERRORS
 from eventstore.model.document import Document, to_text
 from eventstore.model.limits import check_name
 from eventstore.postgres.snapshot import snapshot_of
@@ -121,16 +125,14 @@ async def _attempt(
         "head": key.sign(head_statement(checkpoint, sequence, head)),
     }
     with atomic_write(output) as file:
-        try:
-            await _write(log, file, header, digest, checkpoint.size)
-        except RecordDamagedError as error:
-            raise _AttemptError(str(error)) from None
-        file.flush()
-        verification = await asyncio.to_thread(
-            verify_bundle, file.name, public_key=str(key.verifier)
-        )
+        owner_name, files = await _write_events(log, file, header, digest, checkpoint.size)
+        verification = await _verify_without_files(file, str(key.verifier), files)
         if verification.problem is not None:
             raise _AttemptError(verification.problem.message)
+        try:
+            await _write_files(log, file, owner_name, files)
+        except RecordDamagedError as error:
+            raise _AttemptError(str(error)) from None
     return verification
 
 
@@ -161,30 +163,60 @@ async def _prove_head(
     return ours[0].hash or b""
 
 
-async def _write(log: Log, file: TextIO, header: Document, owner: bytes, size: int) -> None:
-    """One event or file to a line, so that the whole is never in memory."""
+async def _write_events(
+    log: Log, file: TextIO, header: Document, owner: bytes, size: int
+) -> tuple[str, dict[str, str]]:
+    """One to a line. It gives the owner's name, and the hash of each of their files."""
     digests: set[bytes] = set()
-    files: dict[str, Document] = {}
-    file.write(to_text(header)[:-1] + ',\n"events":[')
-    separator = "\n"
-    async for page in entries.pages_of_context(log.db, owner, header["contextId"], size):
+    files: dict[str, str] = {}
+
+    def lines(page: list[Entry]) -> Iterator[str]:
         for entry in page:
             fields = entry.envelope._asdict() | {"hash": entry.hash}
             fields |= {"salt": entry.salt, "body": entry.body}
             del fields["owner"], fields["context_id"]
-            file.write(separator + to_text({to_camel(k): as_bundled(v) for k, v in fields.items()}))
-            separator = ",\n"
+            yield to_text({to_camel(key): as_bundled(value) for key, value in fields.items()})
             digests.update(digest for _, digest in checks.names_in(entry.envelope))
-            files |= {used["id"]: used for used in checks.files_in(entry.envelope, entry.body)}
+            # The verification says what is wrong with such a payload.
+            with suppress(*SHAPE_ERRORS):
+                used = checks.files_in(entry.envelope, entry.body)
+                files.update({one["id"]: one["sha256"] for one in used})
+
+    file.write(to_text(header)[:-1] + ',\n"events":[')
+    separator, db = "\n", replace(log.db, is_budgeted=True)
+    async for page in entries.pages_of_context(db, owner, header["contextId"], size):
+        for line in await collect(lines(page), sum(len(entry.body or "") for entry in page)):
+            file.writelines((separator, line))
+            separator = ",\n"
         _check_size(file)
     names: dict[str, Document] = {
         digest.hex(): {"salt": as_bundled(salt), "name": name}
         for digest, salt, name, _ in await log.db.rows(SQL["names"], [list(digests)])
     }
     file.write(f'\n],\n"names":{to_text(names)},\n"files":{{')
-    for number, used in enumerate(files.values()):
-        content = encode(await log.files.read(names[owner.hex()]["name"], used))
-        file.write(f'{"," if number else ""}\n{to_text(used["id"])}:"{content}"')
+    return names.get(owner.hex(), {}).get("name", ""), files
+
+
+async def _verify_without_files(
+    file: TextIO, public_key: str, files: dict[str, str]
+) -> Verification:
+    """The files are checked as they are written, so that none is ever in memory."""
+    size = file.tell()
+    file.write("}}")
+    file.flush()
+    await reserve(size)
+    verification = await in_thread(lambda: read_verified(file.name, public_key, files)[1])
+    file.truncate(file.seek(size))
+    return verification
+
+
+async def _write_files(log: Log, file: TextIO, owner: str, files: dict[str, str]) -> None:
+    for number, (file_id, digest) in enumerate(files.items()):
+        file.write(f'{"," if number else ""}\n{to_text(file_id)}:"')
+        async with aclosing(log.files.base64(owner, {"id": file_id, "sha256": digest})) as texts:
+            async for text in texts:
+                file.write(text)
+        file.write('"')
         _check_size(file)
     file.write("}}\n")
 

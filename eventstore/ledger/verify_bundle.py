@@ -26,8 +26,9 @@ def verify_bundle(file: str | os.PathLike[str], *, public_key: str | None = None
 
 
 def read_verified(
-    file: str | os.PathLike[str], public_key: str | None
+    file: str | os.PathLike[str], public_key: str | None, file_hashes: dict[str, str] | None = None
 ) -> tuple[Bundle, Verification]:
+    """`file_hashes` stands for files that are yet to be added, and will be checked then."""
     key = VerifierKey.parse(public_key) if public_key is not None else None
     try:
         bundle = _read(Path(file))
@@ -50,9 +51,11 @@ def read_verified(
         for digest, name in bundle.names.items()
     }
     owner_name = names[owner].name if owner in names else None
+    hashes = {file_id: _sha256(content) for file_id, content in bundle.files.items()}
+    hashes |= file_hashes or {}
     problem = None
     try:
-        head = _check_events(bundle, events, names)
+        head = _check_events(bundle, events, names, hashes)
         if not merkle.is_included(
             merkle.leaf_hash(head), proof.index, checkpoint.size, proof.path, checkpoint.root
         ):
@@ -73,7 +76,7 @@ def read_verified(
         problem=problem,
         authentic=problem is None and key is not None,
         events=len(events),
-        files=len(bundle.files),
+        files=len(hashes),
         checkpoint_size=checkpoint.size,
         redactions=[
             redaction_seen(
@@ -104,7 +107,9 @@ def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _check_events(bundle: Bundle, events: list[Envelope], names: dict[bytes, Name]) -> bytes:
+def _check_events(
+    bundle: Bundle, events: list[Envelope], names: dict[bytes, Name], hashes: dict[str, str | None]
+) -> bytes:
     """Gives the hash of the last."""
     previous, previous_time = bytes.fromhex(bundle.log_id), None
     latest: dict[str | None, Envelope] = {}
@@ -127,7 +132,6 @@ def _check_events(bundle: Bundle, events: list[Envelope], names: dict[bytes, Nam
         for event in events
         if event.type == EventType.REDACTION
     )
-    hashes = {file_id: _sha256(content) for file_id, content in bundle.files.items()}
     unused = {*names, *hashes}
     for event, given in zip(events, bundle.events, strict=True):
         if problem := _guarded(_content_problem, event, given, names, hashes, coverage):

@@ -5,6 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 
+from eventstore.capacity.offload import offload
 from eventstore.errors import RecordBusyError, RecordDamagedError
 from eventstore.ledger import checks
 from eventstore.ledger.checks import BadEventError, Coverage, Name, RedactionClaim
@@ -154,11 +155,12 @@ class ContentVerifier:
 
     async def _file_problem(self, entry: Entry) -> str | None:
         event = entry.envelope
-        for file in checks.files_in(event, entry.body):
+        for file in await offload(lambda: checks.files_in(event, entry.body), event.payload_size):
             if (file["id"], file["sha256"]) in self.files:
                 continue
             try:
-                await self._log.files.read(self._names[event.owner].name, file)
+                async for _ in self._log.files.pieces(self._names[event.owner].name, file):
+                    pass
             except RecordDamagedError as error:
                 # Unless it was redacted since this page was read.
                 if await self._has_payload(event):

@@ -91,7 +91,7 @@ class _Chain:
     async def pages(self) -> AsyncIterator[list[Entry]]:
         """They come to an end however fast others write. The caller adds each of their events."""
         size = await entries.ledger_size(self._log.db)
-        async for page in entries.pages_of_context(self._log.db, *self._context, size):
+        async for page in entries.pages_of_context(self._log.reader.db, *self._context, size):
             yield page
         yield await entries.rest_of_context(self._log.db, *self._context, self._last)
 

@@ -1,6 +1,5 @@
 """Committing drafts: their large files first, then the events, then the notifications."""
 
-import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,6 +7,7 @@ from dataclasses import replace
 import psycopg
 
 from eventstore.capacity.budget import LARGE, Work
+from eventstore.capacity.fair_semaphore import FairSemaphore
 from eventstore.capacity.offload import in_thread, size_of
 from eventstore.log.append_codec import Outcome, encode, json_array
 from eventstore.log.files import Files
@@ -19,7 +19,7 @@ from eventstore.model.attachments import uploads
 from eventstore.model.document import to_text
 from eventstore.model.events import Draft
 from eventstore.postgres.connection import Connection
-from eventstore.postgres.pool import Pool
+from eventstore.postgres.pool import Pool, Priority
 
 
 class Committer:
@@ -35,7 +35,7 @@ class Committer:
         self.group = GroupCommit(group_pool, self._committed)
         self._batch_pool = batch_pool
         # Batches that wait for a lock must not take all of that pool's connections.
-        self._batch_slots = asyncio.Semaphore(max(batch_pool.size // 2, 1))
+        self._batch_slots = FairSemaphore(max(batch_pool.size // 2, 1))
         self._files = files
         self._sealer = sealer
         self._notifications = notifications
@@ -88,10 +88,15 @@ class Committer:
                     self._committed(draft, outcome, len(text))
             return outcomes
 
+        owner = encoded[0][0].origin.owner
         while True:
-            async with self._batch_slots:
-                if outcomes := await self._batch_pool.run(attempt):
-                    return outcomes
+            await self._batch_slots.acquire(owner)
+            try:
+                with Work(owner):
+                    if outcomes := await self._batch_pool.run(attempt, priority=Priority.WRITE):
+                        return outcomes
+            finally:
+                self._batch_slots.release(owner)
 
     def _committed(self, draft: Draft, outcome: Outcome, size: int) -> None:
         # Those who wait are told first. A refused write, and a key that is kept, are sealed too.

@@ -15,6 +15,7 @@ from eventstore.model.attachments import (
     Upload,
     is_raw,
     large_files,
+    spell,
     with_files,
     without_files,
 )
@@ -84,6 +85,16 @@ class Files:
         if digest.hexdigest() != entry["sha256"]:
             raise RecordDamagedError(f"File {name} does not have the bytes that were stored.")
         yield held
+
+    async def base64(self, owner: str, entry: Document) -> AsyncGenerator[str, None]:
+        """`pieces`, spelled as the entry says."""
+        rest = b""
+        async with aclosing(self.pieces(owner, entry)) as pieces:
+            async for piece in pieces:
+                whole = len(rest := rest + piece) // 3 * 3
+                yield spell(entry, rest[:whole])
+                rest = rest[whole:]
+        yield spell(entry, rest)
 
     async def drop_unused(self, owner: bytes | None) -> int:
         dropped = await self._db.write(SQL["drop_unused_files"], [owner])

@@ -14,7 +14,8 @@ class Note(Record):
     author: str
     at: Instant
     text: str | None
-    """None once it has been redacted."""
+    """None once it has been redacted, or if it is damaged."""
+    damaged: bool = False
 
     @classmethod
     def of(cls, event: Event) -> "Note":
@@ -27,4 +28,5 @@ class Note(Record):
             author=event.actor.id or event.actor.kind,
             at=event.recorded_at,
             text=(event.payload or {}).get("text"),
+            damaged=event.damaged,
         )

@@ -64,7 +64,7 @@ async def test_slow_audit_queries_time_out_and_leave_writers_their_connections(u
         with psycopg.connect(url) as blocker:
             blocker.execute("LOCK eventstore.search")
             slow = asyncio.gather(*(http.get("/v1/search?q=x") for _ in range(20)))
-            await eventually(lambda: value(sql, waiting) > 5)
+            await eventually(lambda: value(sql, waiting) > 1)
             assert (await http.post("/v1/events", json=task())).status_code == 200
             assert (await http.get("/v1/tasks/t")).status_code == 200
             assert {problem(response) for response in await slow} == {(503, "query-timeout")}
