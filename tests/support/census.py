@@ -18,6 +18,7 @@ from starlette.routing import Route
 from eventstore import EventStore
 from eventstore.listening import base_url, listen
 from eventstore.log import task_cache
+from tests.support.watching import resident_kilobytes
 
 
 @contextmanager
@@ -39,10 +40,6 @@ def counted_server(which, url, log):
             process.kill()
 
 
-def _resident_kilobytes():
-    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())]))
-
-
 def _open_files():
     return len(list(Path("/dev/fd").iterdir()))
 
@@ -51,7 +48,7 @@ async def _census(_):
     gc.collect()
     return JSONResponse(
         {
-            "kilobytes": _resident_kilobytes(),
+            "kilobytes": resident_kilobytes(),
             "blocks": sys.getallocatedblocks(),
             "coroutines": len(asyncio.all_tasks()),
             "files": _open_files(),
