@@ -21,7 +21,7 @@ from eventstore.log.append_codec import Outcome, decode, json_array
 from eventstore.log.sql import SQL
 from eventstore.model.events import Draft
 from eventstore.postgres.address import is_outage
-from eventstore.postgres.connection import KEPT_BUFFER_BYTES, Connection
+from eventstore.postgres.connection import Connection
 from eventstore.postgres.pool import Pool
 
 logger = logging.getLogger("eventstore")
@@ -261,8 +261,7 @@ class GroupCommit:
 async def run_append(connection: Connection, query: bytes, *parameters: object) -> list[Outcome]:
     cursor = await connection.append_cursor.execute(query, parameters, prepare=True)
     [(answers,)] = await cursor.fetchall()
-    if sum(len(text) for text in parameters if isinstance(text, str)) > KEPT_BUFFER_BYTES:
-        await connection.close()
+    await connection.retire_if_swollen(sum(len(p) for p in parameters if isinstance(p, str)))
     return decode(answers)
 
 

@@ -1,5 +1,6 @@
 """One connection to Postgres, and what is known of its other end."""
 
+import logging
 import os
 import socket
 import time
@@ -15,8 +16,7 @@ from eventstore.postgres.sql import SQL
 # A pooler may send each statement to another server connection, where nothing is prepared.
 OPTIONS: dict[str, Any] = {"autocommit": True, "prepare_threshold": None}
 _ONLY_WHEN_ASKED = 2**62
-KEPT_BUFFER_BYTES = 12 * 1024 * 1024
-"""libpq never shrinks its buffers, so a connection that has carried more at once is closed."""
+_KEPT_BUFFER_BYTES = 12 * 1024 * 1024
 
 
 class Server(NamedTuple):
@@ -34,12 +34,19 @@ class Connection(psycopg.AsyncConnection[tuple[Any, ...]]):
     server: Server
     """As it was when this connection opened."""
     opened_at = 0.0
+    is_retired = False
 
     @cached_property
     def append_cursor(self) -> psycopg.AsyncCursor[tuple[Any, ...]]:
         """A new cursor for each append would look up its adapters anew. This one holds on to its
         last parameters, as libpq's buffer does anyway."""
         return psycopg.AsyncRawCursor(self)
+
+    async def retire_if_swollen(self, carried: int) -> None:
+        """libpq never shrinks its buffers, so one that has carried much at once is closed."""
+        if carried > _KEPT_BUFFER_BYTES:
+            self.is_retired = True
+            await self.close()
 
     def cut(self) -> None:
         """Whoever waits on it then finds it closed by the other end."""
@@ -48,6 +55,14 @@ class Connection(psycopg.AsyncConnection[tuple[Any, ...]]):
             socket.socket(fileno=os.dup(self.fileno())) as copy,
         ):
             copy.shutdown(socket.SHUT_RDWR)
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """psycopg's pool warns of each connection that comes back closed, even on purpose."""
+    return not any(isinstance(arg, Connection) and arg.is_retired for arg in record.args or ())
+
+
+logging.getLogger("psycopg.pool").addFilter(_is_news)
 
 
 async def connect(address: Address) -> Connection:

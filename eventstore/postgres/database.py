@@ -7,7 +7,7 @@ from typing import Any
 from psycopg.rows import RowFactory, dict_row, tuple_row
 
 from eventstore.capacity.budget import current_work
-from eventstore.postgres.connection import KEPT_BUFFER_BYTES, Connection
+from eventstore.postgres.connection import Connection
 from eventstore.postgres.pool import Pool, Priority
 from eventstore.postgres.sql import SQL
 
@@ -51,8 +51,7 @@ class Database:
             cursor = connection.cursor(binary=True, row_factory=as_row)
             rows = await (await cursor.execute(query, parameters, prepare=prepare)).fetchall()
             size = _text_size(map(dict.values, rows) if as_row is dict_row else rows)
-            if size > KEPT_BUFFER_BYTES:
-                await connection.close()
+            await connection.retire_if_swollen(size)
             return rows, size
 
         async def read() -> tuple[list[Any], int]:

@@ -143,7 +143,7 @@ async def test_a_slow_reader_holds_one_page(store, monkeypatch):
     stream = EventSourcedEventStream(store).subscribe("t", after=TaskVersion(1))
     await anext(stream)
     await record(store, *[chunk("more")] * 50, status("completed"))
-    assert len(fetched) == 4
+    assert len(fetched) == 1
     assert len([item async for item in stream]) == 58
 
 

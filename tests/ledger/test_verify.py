@@ -188,9 +188,10 @@ async def test_signing_and_verifying_run_while_others_write_and_redact(store, re
 async def test_a_read_of_a_task_with_a_payload_removed_says_so(history, sql):
     switch_guards_off(sql)
     sql.execute(f"DELETE FROM eventstore.payloads {FIFTH}")
-    for read in (history.task("b"), history.branches("c")):
-        with pytest.raises(RecordDamagedError, match="eventstore verify"):
-            await read
+    with pytest.raises(RecordDamagedError, match="eventstore verify"):
+        await history.task("b")
+    branches = (await history.branches("c")).to_json()["branches"]
+    assert [branch["taskId"] for branch in branches if branch.get("damaged")] == ["b"]
 
 
 async def test_bad_keys_and_checkpoints_get_clear_errors(store, key, tmp_path):

@@ -7,12 +7,13 @@ from itertools import count
 import pytest
 
 from eventstore.ledger.sql import SQL as LEDGER
+from eventstore.log.sql import SQL as LOG
 from eventstore.postgres.database import Database
 from eventstore.projections.sql import SQL as PROJECTIONS
 from eventstore.store import open_log
 
-# `verify` sends these beside the others, so they have no fixed place in the order.
-_UNORDERED = {LEDGER["strays"], *PROJECTIONS.values()}
+# `verify` and the cascades' poll send these beside the others, so they have no fixed place.
+_UNORDERED = {LEDGER["strays"], LOG["due_children"], *PROJECTIONS.values()}
 
 
 @asynccontextmanager
