@@ -30,7 +30,6 @@ from a2a.types import (
     TaskStatus,
 )
 from starlette.applications import Starlette
-from starlette.middleware import Middleware
 from starlette.routing import Route
 
 from eventstore import EventStore
@@ -92,9 +91,8 @@ async def main(port: int) -> None:
         )
         routes = [*create_agent_card_routes(card), *create_jsonrpc_routes(handler, "/")]
         routes.append(Route("/metrics", handler.metrics))
-        app = Starlette(
-            routes=routes, middleware=[Middleware(BodyLimits)], lifespan=handler.lifespan
-        )
+        app = Starlette(routes=routes, lifespan=handler.lifespan)
+        app.add_middleware(BodyLimits, max_values=100_000)
         await uvicorn.Server(uvicorn.Config(app, port=port)).serve()
 
 
