@@ -13,7 +13,7 @@ from starlette.applications import Starlette
 from starlette.requests import Request
 
 from eventstore import EventStore
-from eventstore.a2a import BodyLimits, EventSourcedTaskStore, conversions
+from eventstore.a2a import BodyLimits, EventSourcedEventStream, EventSourcedTaskStore, conversions
 from eventstore.postgres import pool
 from eventstore.projections.sql import SQL
 from tests.support.frames import eventually, file_chunk, message, state, task
@@ -40,7 +40,12 @@ async def test_cancels_and_new_tasks_pass_while_reads_have_every_connection(make
 
     async with EventStore(url, pool_size=4, outage_timeout=0.2) as store:
         await store.append(task("elsewhere", name="working"), owner="a")
-        sdk = DefaultRequestHandler(ScriptedAgent(), EventSourcedTaskStore(store), card())
+        sdk = DefaultRequestHandler(
+            ScriptedAgent(),
+            EventSourcedTaskStore(store),
+            card(),
+            event_stream=EventSourcedEventStream(store),
+        )
         handler = make(on=store) if kind == "ours" else sdk
         with slowed(url, SQL, "server_tasks"):
             slow = lists(handler)
@@ -121,9 +126,16 @@ async def test_a_body_that_is_too_large_is_refused_before_the_sdk_reads_it(
     for part in (file, {"data": [1] * 20_000}):
         answer = (await client.request("POST", "/", sending(part))).json()
         assert answer["result"]["task"]["status"]["state"] == state("completed")
-    parsed = calls_of(monkeypatch, Request, "json")
+    sizes, parse = [], Request.json
+
+    def measuring(request):
+        sizes.append(int(request.headers["content-length"]))
+        return parse(request)
+
+    monkeypatch.setattr(Request, "json", measuring)
     for part, limit in [({"text": "x" * 40 * MIB}, "33,554,432"), ({"data": [1] * MIB}, "100,000")]:
         refused = await client.request("POST", "/", sending(part))
         assert (refused.status, limit in refused.json()["error"]["message"]) == (413, True)
-    assert parsed == []
+    # The proxy also asks its upstream whether the caller is welcome.
+    assert [size for size in sizes if size > MIB] == []
     client.close()

@@ -67,7 +67,9 @@ async def test_slow_audit_queries_time_out_and_leave_writers_their_connections(u
             await eventually(lambda: value(sql, waiting) > 1)
             assert (await http.post("/v1/events", json=task())).status_code == 200
             assert (await http.get("/v1/tasks/t")).status_code == 200
-            assert {problem(response) for response in await slow} == {(503, "query-timeout")}
+            # Those that never got their turn are told so.
+            refusals = {problem(response) for response in await slow}
+            assert refusals - {(503, "overloaded")} == {(503, "query-timeout")}
         assert (await http.get("/v1/search?q=x")).status_code == 200
 
 

@@ -37,7 +37,7 @@ async def begin_redaction(store, **target):
         raise InterruptedError
 
     with pytest.MonkeyPatch.context() as patch, suppress(InterruptedError):
-        patch.setattr((await open_log(store)).untimed.files, "drop_unused", crash)
+        patch.setattr((await open_log(store)).bulk.files, "drop_unused", crash)
         await store.redact(reason="why", **target)
 
 

@@ -1,12 +1,43 @@
 """Running the real command."""
 
 import json
+import multiprocessing
 import os
 import subprocess
 import sys
+import tempfile
 from contextlib import contextmanager
+from pathlib import Path
+
+from eventstore.cli.main import main
 
 COMMAND = [sys.executable, "-m", "eventstore"]
+
+# Most of a command's time goes to its imports. So each run is a fork of a process that has them.
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload([__name__, "eventstore.a2a"])
+
+
+def _become_the_command(arguments, environment, folder):
+    os.environ.clear()
+    os.environ.update(environment)
+    for number, name in ((1, "stdout"), (2, "stderr")):
+        with Path(folder, name).open("w") as file:
+            os.dup2(file.fileno(), number)
+    sys.argv = ["eventstore", *arguments]
+    main()
+
+
+def _forked(arguments, environment):
+    with tempfile.TemporaryDirectory() as folder:
+        process = _FORKS.Process(target=_become_the_command, args=(arguments, environment, folder))
+        process.start()
+        try:
+            process.join()
+        finally:
+            process.kill()
+        said = [Path(folder, name).read_text() for name in ("stdout", "stderr")]
+    return subprocess.CompletedProcess(arguments, process.exitcode, *said)
 
 
 class Cli:
@@ -22,13 +53,17 @@ class Cli:
         }
 
     def __call__(self, *arguments, status=0, stdin=""):
-        done = subprocess.run(
-            [*self.command, *map(str, arguments)],
-            env=self.environment,
-            input=stdin,
-            capture_output=True,
-            text=True,
-        )
+        arguments = list(map(str, arguments))
+        if self.command is COMMAND and not stdin:
+            done = _forked(arguments, self.environment)
+        else:
+            done = subprocess.run(
+                [*self.command, *arguments],
+                env=self.environment,
+                input=stdin,
+                capture_output=True,
+                text=True,
+            )
         assert done.returncode == status, done.stdout + done.stderr
         assert "Traceback" not in done.stderr
         return done
