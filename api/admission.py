@@ -32,19 +32,19 @@ async def run_read(request: Request, handle: Handle, *, is_query: bool, timed: b
     service: Service = request.app.state.service
     owner = turn_taker(request)
     try:
-        async with _until_client_leaves(request), AsyncExitStack() as until_sent:
-            async with AsyncExitStack() as until_answered:
-                if is_query:
-                    await until_answered.enter_async_context(service.queries.turn(owner))
-                await until_sent.enter_async_context(service.reads.turn(owner))
-                seconds = service.settings.query_timeout.total_seconds() if timed else None
-                try:
-                    response = await _work(request, handle, seconds)
-                except FileGoneError:
-                    # If that was a redaction, the answer now has no such file.
-                    response = await _work(request, handle, seconds)
+        async with _until_client_leaves(request), AsyncExitStack() as stack:
+            if is_query:
+                await stack.enter_async_context(service.queries.turn(owner))
+            await stack.enter_async_context(service.reads.turn(owner))
+            seconds = service.settings.query_timeout.total_seconds() if timed else None
+            try:
+                response = await _work(request, handle, seconds)
+            except FileGoneError:
+                # If that was a redaction, the answer now has no such file.
+                response = await _work(request, handle, seconds)
             if isinstance(response, Download):
-                response.held = until_sent.pop_all()
+                response.held = AsyncExitStack()
+                await response.held.enter_async_context(service.downloads.turn(owner))
             return response
     except TimeoutError:
         return Response(status_code=_CLIENT_LEFT)

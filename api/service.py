@@ -50,7 +50,7 @@ class Service:
         self.audits = store(settings.audit_database_url or url, 5, timeout)
         self.streams = Streams(settings.max_streams)
         self.reads = Line("reads", 128, 16, timeout)
-        """A read keeps its place until its answer has been sent."""
+        self.downloads = Line("large answers", 1024, 512, timeout)
         self.queries = Line("searches, reports and pages", 8, 2, timeout)
         self.small_writes = Line("writes", 512, 128, WAIT_SECONDS)
         self.uploads = Line("large bodies", 32, 8, WAIT_SECONDS)

@@ -38,7 +38,7 @@ def _rows(size: int) -> list[dict]:
     return [{"id": 1000 + n % 9000, "name": "row", "ok": True} for n in range(size // each)]
 
 
-def _with_rows(name: str, rows: list[dict]) -> dict:
+def _with_rows(name: str, rows: list) -> dict:
     artifact = {"artifactId": "a", "parts": [{"data": {"rows": rows}}]}
     return task(name, name, "working", ask="export the table", artifacts=[artifact])
 
@@ -59,6 +59,11 @@ async def _nothing(store: EventStore) -> list[Request]:
 async def _writes(count: int, size: int, store: EventStore) -> list[Request]:
     rows = _rows(size)
     return [Request("/v1/events", encode(_with_rows(f"t{n}", rows))) for n in range(count)]
+
+
+async def _arrays(store: EventStore) -> list[Request]:
+    rows = [["ab", "cd", "ef"]] * (30 * _MIB // len('["ab","cd","ef"],'))
+    return [Request("/v1/events", encode(_with_rows("t", rows))), Request("/v1/tasks/t")]
 
 
 async def _large_reads(store: EventStore) -> list[Request]:
@@ -110,6 +115,7 @@ KINDS = {
         repeats=False,
     ),
     "large-reads": Kind("Reading such an event", _large_reads, at_once=3),
+    "large-arrays": Kind("30 MiB of arrays, in and out", _arrays, repeats=False),
     "file-in": Kind("A file of 100 MiB, in", _file_in, repeats=False),
     "file-out": Kind("That file, out", _file_out, at_once=3),
     "phrases": Kind("40 phrase searches", _phrases, at_once=40),

@@ -119,6 +119,7 @@ def naming_files(text: str) -> str:
 
 
 def shortened(text: str, characters: int) -> str:
+    text = naming_files(text)
     return text if len(text) <= characters else text[: characters - 1] + "…"
 
 

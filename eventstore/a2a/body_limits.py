@@ -1,6 +1,8 @@
 """Limits on requests to an A2A server, which hold before the SDK parses them."""
 
 import asyncio
+import codecs
+import json
 from collections.abc import Hashable
 from typing import Any
 
@@ -8,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from eventstore.capacity.bodies import LARGEST_BODY, check_length, may_be_large, receiving
+from eventstore.capacity.bodies import LARGEST_BODY, Body, check_length, may_be_large, receiving
 from eventstore.capacity.budget import WAIT_SECONDS, Work, reserve
 from eventstore.capacity.line import Line
 from eventstore.errors import InvalidInputError, OverloadedError, TooLargeError
@@ -18,8 +20,9 @@ from eventstore.model.limits import MAX_PAYLOAD_BYTES, check_range
 OWNER = "eventstore.owner"
 """In an ASGI scope, if an earlier middleware knows it."""
 
-# By then a request has been parsed and recorded. Its answer may take hours.
-_TURN_SECONDS = 10
+# A body's turn lasts about as long as it takes to parse and record. Its answer may take hours.
+_BYTES_A_SECOND = 16 * 1024 * 1024
+_SCANNED_AT_ONCE = 256 * 1024
 
 
 class BodyLimits:
@@ -73,13 +76,24 @@ class BodyLimits:
         with Work(owner):
             async with (
                 self._uploads.turn(owner),
-                receiving(request, LARGEST_BODY, self._check) as body,
+                receiving(request, LARGEST_BODY) as body,
             ):
+                await self._measure(body)
                 await reserve(body.size)
                 arrived.set_result([body.read()])
-            await asyncio.sleep(_TURN_SECONDS)
+            await asyncio.sleep(body.size / _BYTES_A_SECOND)
 
-    async def _check(self, scan: BodyScan) -> None:
+    async def _measure(self, body: Body) -> None:
+        """It may be for another of the app's routes, and no JSON, so its bytes stay as they are."""
+        encoding = json.detect_encoding(body.read(range(min(body.size, 4))))
+        decode, scan = codecs.getincrementaldecoder(encoding)("ignore").decode, BodyScan()
+        for start in range(0, body.size, _SCANNED_AT_ONCE):
+            piece = body.read(range(start, min(start + _SCANNED_AT_ONCE, body.size)))
+            scan.add(decode(piece).encode())
+            self._check(scan)
+            await asyncio.sleep(0)
+
+    def _check(self, scan: BodyScan) -> None:
         if scan.size > MAX_PAYLOAD_BYTES:
             raise TooLargeError(
                 f"The request has over {MAX_PAYLOAD_BYTES:,} bytes of JSON, apart from large files."

@@ -15,7 +15,7 @@ from a2a.server.events import Event
 from a2a.server.owner_resolver import OwnerResolver, resolve_user_scope
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.constants import TERMINAL_TASK_STATES
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 
 from eventstore.a2a.conversions import from_proto, wire_size
 from eventstore.a2a.origins import saver_origin
@@ -55,8 +55,8 @@ class EventSourcedTaskStore(VersionedTaskStore):
         self._folds: LRUCache[tuple[str, str], ProtoFold] = LRUCache(
             CACHE_BYTES, getsizeof=lambda folded: folded.size + ENTRY_BYTES
         )
-        # Or each of its chunks would load it again.
-        self._oversize: LRUCache[tuple[str, str], ProtoFold] = LRUCache(1)
+        # Or each chunk would load its task again. While it streams, the SDK holds as much.
+        self._oversize: TTLCache[tuple[str, str], ProtoFold] = TTLCache(16, 60)
 
     async def save(
         self,
@@ -123,6 +123,7 @@ class EventSourcedTaskStore(VersionedTaskStore):
         draft = drafts.change(origin, task.id, task.context_id, payload, status, based_on)
         outcome = await (await open_log(self._store)).commit(draft)
         folded.version = outcome.version
+        self._oversize.expire()
         if is_open:
             (self._folds if folded.size < LARGEST_ENTRY else self._oversize)[key] = folded
         return outcome

@@ -62,11 +62,15 @@ async def read_visible(
 
 
 def priority_of(context: ServerCallContext) -> Priority:
-    """That of a task store's `get`. The SDK says what it is for only on JSON-RPC."""
+    """That of a task store's `get`. The SDK says what it is for only on JSON-RPC.
+
+    On another binding it may be a cancel's, so it must not wait behind lists.
+    """
     method = str(context.state.get("method", "")).lower()
     if "cancel" in method:
         return Priority.CANCEL
-    return Priority.WRITE if method.startswith(("send", "message/")) else Priority.READ
+    is_read = method and not method.startswith(("send", "message/"))
+    return Priority.READ if is_read else Priority.WRITE
 
 
 async def hide_for_caller(

@@ -10,7 +10,7 @@ from typing import NamedTuple, TextIO
 
 from pydantic.alias_generators import to_camel
 
-from eventstore.capacity.budget import reserve
+from eventstore.capacity.budget import Work, reserve
 from eventstore.capacity.offload import collect, in_thread
 from eventstore.errors import (
     ContextNotFoundError,
@@ -79,8 +79,11 @@ async def export_context(
         await asyncio.sleep(attempt * _PAUSE)
         try:
             async with _as_of_signing(log) if attempt else nullcontext(log) as source:
-                if found := await _attempt(source, owner, context_id, key_file, output, progress):
-                    return found
+                # Its memory is given back before it waits for a snapshot, whose holder may want it.
+                with Work():
+                    found = await _attempt(source, owner, context_id, key_file, output, progress)
+            if found:
+                return found
         except _AttemptError as error:
             if str(error) in problems:
                 raise RecordDamagedError(f"No bundle was written. {error}") from None

@@ -30,9 +30,8 @@ Tasks = dict[TaskKey, CachedTask]
 
 class Appender:
     def __init__(self, reader: Reader, committer: Committer) -> None:
-        self._reader = reader
         self._committer = committer
-        self._cache = TaskCache()
+        self._cache = TaskCache(reader)
 
     async def append(self, request: AppendRequest) -> Outcome:
         """One frame. It shares its commit with whatever else is waiting."""
@@ -61,7 +60,7 @@ class Appender:
         async with self._cache.lock(key):
             task = CachedTask(Fold()) if is_new else self._cache.take(key, needs_content=False)
             if not is_new and task.version < max(seen, 1):
-                await task.catch_up(self._reader, key, needs_content=False)
+                await self._cache.catch_up(key, task, needs_content=False)
             run: list[Draft] = []
             for request in requests:
                 run.append(draft := replace(task.draft(request), follows=bool(run)))
@@ -100,7 +99,7 @@ class Appender:
             behind = [key for key, task in tasks.items() if task.version < max(expected, 1)]
             while True:
                 for key in behind:
-                    await tasks[key].catch_up(self._reader, key, needs_content=key in compared)
+                    await self._cache.catch_up(key, tasks[key], needs_content=key in compared)
                 draft = partial(_Attempt, self._committer, tasks, requests, keys, atomic=atomic)
                 try:
                     attempt = await offload(

@@ -7,6 +7,8 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from eventstore.capacity.budget import LARGE
+from eventstore.capacity.fair_semaphore import FairSemaphore
 from eventstore.capacity.offload import offload
 from eventstore.errors import (
     EventStoreError,
@@ -14,7 +16,7 @@ from eventstore.errors import (
     StaleVersionError,
     TaskFinishedError,
 )
-from eventstore.log.read import Reader, read_task
+from eventstore.log.read import Reader, TaskHead, parse_task, task_rows
 from eventstore.model import drafts
 from eventstore.model.append_request import AppendRequest, TaskKey
 from eventstore.model.damage import reading_payloads
@@ -73,25 +75,17 @@ class CachedTask:
             self.fold = Fold({**self._ids, "status": status, "artifacts": named})
             self.size, self.is_outline = footprint(self.fold.task, CACHE_BYTES), True
 
-    async def catch_up(self, reader: Reader, key: TaskKey, *, needs_content: bool) -> None:
-        if self.needs_reload or (self.is_outline and needs_content):
-            self.fold, self.version, self.size, self.is_outline = Fold(), 0, 0, False
-        self.needs_reload = False
-        skips_files = not (needs_content or reader.placeholders)
-        source = reader._replace(placeholders=True) if skips_files else reader
-        head = await read_task(source, *key, after=self.version)
+    async def take_in(self, head: TaskHead, *, lacks_files: bool) -> None:
+        """The payloads after its version."""
         self.needs_reload = True
-        if head is not None and head.redacted:
+        if head.redacted:
             self.fold, self.version = Fold(head.task()), head.version
-        elif head is not None:
-            if self.is_outline and any("patch" in payload for payload in head.payloads):
-                await self.catch_up(reader, key, needs_content=needs_content)
-                return
+        else:
             version = max(self.version, head.version)
             with reading_payloads(head.task_id):
                 await offload(partial(self.advance, head.payloads), head.size)
             self.version = version
-            self.is_outline |= skips_files and head.has_files
+            self.is_outline |= lacks_files and head.has_files
         self.needs_reload = False
 
     @property
@@ -127,7 +121,10 @@ class CachedTask:
 class TaskCache:
     """A task is taken out while it is written, by whoever holds its lock."""
 
-    def __init__(self) -> None:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        # Not the memory budget: a request that holds some of that may wait for this task's lock.
+        self._large_loads = FairSemaphore(2, 1)
         self._tasks: LRUCache[TaskKey, CachedTask] = LRUCache(
             CACHE_BYTES, getsizeof=lambda task: task.size + ENTRY_BYTES
         )
@@ -139,6 +136,35 @@ class TaskCache:
     def take(self, key: TaskKey, *, needs_content: bool) -> CachedTask:
         task = self._tasks.pop(key, None)
         return CachedTask(Fold()) if task is None or (needs_content and task.is_outline) else task
+
+    async def catch_up(self, key: TaskKey, task: CachedTask, *, needs_content: bool) -> None:
+        """Large tasks are loaded in turn, since a small write is enough to ask for one."""
+        if task.needs_reload or (task.is_outline and needs_content):
+            task.fold, task.version, task.size, task.is_outline = Fold(), 0, 0, False
+        task.needs_reload = False
+        owner, task_id = key
+        lacks_files = not (needs_content or self._reader.placeholders)
+        reader = self._reader._replace(placeholders=True) if lacks_files else self._reader
+        read = partial(task_rows, reader, owner, [task_id], after=task.version)
+        rows = await read()
+        is_large = bool(rows) and len(rows[0][-1] or "") >= LARGE
+        must_wait = is_large and not self._large_loads.try_acquire(owner)
+        if must_wait:
+            del rows
+            await self._large_loads.acquire(owner)
+        try:
+            for row in await read() if must_wait else rows:
+                head = await parse_task(reader, owner, row, task.version)
+                task.needs_reload = task.is_outline and any("patch" in p for p in head.payloads)
+                if not task.needs_reload:
+                    await task.take_in(head, lacks_files=lacks_files)
+            if not needs_content:
+                task.shrink()
+        finally:
+            if is_large:
+                self._large_loads.release(owner)
+        if task.needs_reload:
+            await self.catch_up(key, task, needs_content=needs_content)
 
     def put(self, key: TaskKey, task: CachedTask) -> None:
         if task.needs_reload or "id" not in task.fold.task:

@@ -11,6 +11,8 @@ _CHUNK_BYTES = 64 * 1024
 _TAIL_BYTES = 256
 _BEFORE_FILE = re.compile(rb'"raw"\s*:\s*$')
 _UNSET_FIELD = re.compile(rb'"(?:text|raw|url|data|metadata|filename|media_?[tT]ype)"\s*:\s*null')
+# A part's null fields are not stored. A table's are, and look the same from here.
+_MOST_UNSET_BYTES = 8 * 1024 * 1024
 _AS_DEPTHS = bytes.maketrans(b"[{]},", b"\x01\x01\xff\xff\x00")
 _NO_DEPTH = bytes(set(range(256)) - set(b"[{]},"))
 
@@ -24,7 +26,8 @@ class BodyScan:
     def __init__(self) -> None:
         self.size = 0
         self.frame_size = 0
-        """That of the frame which is arriving."""
+        """That of the frame which is arriving, without fields that may be a part's unset ones."""
+        self._unset_bytes = 0
         self.may_be_snapshot = False
         """Whether that frame may be a Task."""
         self.values = 0
@@ -57,13 +60,14 @@ class BodyScan:
         digits = len(structure) - len(structure.translate(None, b"123456789"))
         size = in_strings - self._file_bytes(chunk, pieces) + len(structure) - digits // 2
         size -= 5 * chunk.count(b"\\u") + chunk.count(b"\\/")
-        if b"null" in structure:
-            size -= sum(len(field) + 1 for field in _UNSET_FIELD.findall(chunk))
         self.size += max(size, 0)
+        if b"null" in structure and self._unset_bytes < _MOST_UNSET_BYTES:
+            unset = sum(len(field) + 1 for field in _UNSET_FIELD.findall(chunk))
+            size, self._unset_bytes = size - unset, self._unset_bytes + unset
         self.frame_size += max(size, 0)
         self.values += sum(map(structure.count, (b",", b"[", b"{")))
         if self._has_new_frame(structure):
-            self.frame_size, self.may_be_snapshot = 0, False
+            self.frame_size, self._unset_bytes, self.may_be_snapshot = 0, 0, False
         self.may_be_snapshot |= b'"task"' in self._tail + chunk
         self._tail = (self._tail + chunk)[-_TAIL_BYTES:]
         self._offset += len(chunk)

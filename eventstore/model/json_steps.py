@@ -1,7 +1,9 @@
 """Large JSON, read and written in many short calls into C, between which other threads can run."""
 
 import json
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any, NoReturn
 
@@ -10,21 +12,88 @@ from pydantic_core import to_jsonable_python
 
 _STEP_VALUES = 20_000
 _SLICE_ITEMS = 500
+_STEP_CHARACTERS = 256 * 1024
 _CONTAINERS = (dict, list)
+_SPACE = re.compile(r"[ \t\r\n]+")
 
 
-def parse_in_steps(text: str | bytes) -> Any:
-    """The hooks change nothing. Each call of one is a chance to switch threads."""
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not a number that JSON has")
+
+
+_DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
+
+
+def parse_in_steps(sent: str | bytes) -> Any:
+    text = sent if isinstance(sent, str) else sent.decode(json.detect_encoding(sent))
     try:
-        return json.loads(
-            text,
-            object_hook=lambda found: found,
-            parse_int=lambda digits: int(digits),
-            parse_float=lambda digits: float(digits),
-            parse_constant=_refuse_constant,
-        )
+        value, end = _value(text, _after_space(text, 0))
     except RecursionError:
         raise ValueError("recursion limit exceeded") from None
+    if _after_space(text, end) < len(text):
+        raise json.JSONDecodeError("Extra data", text, end)
+    return value
+
+
+def _value(text: str, at: int) -> tuple[Any, int]:
+    """With the place where it ends."""
+    if not text.startswith(("[", "{"), at):
+        return _DECODER.raw_decode(text, at)
+    for width in (_STEP_CHARACTERS // 512, _STEP_CHARACTERS // 16, _STEP_CHARACTERS):
+        with suppress(ValueError):
+            value, length = _DECODER.raw_decode(text[at : at + width])
+            return value, at + length
+    return _long_container(text, at)
+
+
+def _long_container(text: str, at: int) -> tuple[Any, int]:
+    """Many items at a time where a guess at their end turns out right, and else one by one."""
+    opener, closer = "[]" if text[at] == "[" else "{}"
+    found: Any = [] if opener == "[" else {}
+    add = found.extend if opener == "[" else found.update
+    at = next_guess = _after_space(text, at + 1)
+    if text.startswith(closer, at):
+        return found, at + 1
+    comma = None
+    while True:
+        some = None
+        if comma is not None and at >= next_guess:
+            some = _some_items(text, comma, at, opener, closer)
+            next_guess = at if some else at + _STEP_CHARACTERS
+        items, end = some or _one_item(text, at, is_member=opener == "{")
+        add(items)
+        if text.startswith(closer, comma := _after_space(text, end)):
+            return found, comma + 1
+        if not text.startswith(",", comma):
+            raise json.JSONDecodeError("Expecting ',' delimiter", text, comma)
+        at = _after_space(text, comma + 1)
+
+
+def _some_items(text: str, comma: int, at: int, opener: str, closer: str) -> tuple[Any, int] | None:
+    """A later item probably begins as this one does. Only a cut between two items parses."""
+    for likeness in (8, 1, 0):
+        cut = text.rfind(text[comma : at + likeness], at, at + _STEP_CHARACTERS)
+        with suppress(ValueError):
+            items, length = _DECODER.raw_decode(opener + text[at : max(cut, at)] + closer)
+            if items:
+                return items, at + length - 2
+    return None
+
+
+def _one_item(text: str, at: int, *, is_member: bool) -> tuple[Any, int]:
+    if is_member and not text.startswith('"', at):
+        raise json.JSONDecodeError("Expecting property name enclosed in double quotes", text, at)
+    first, end = _value(text, at)
+    if not is_member:
+        return [first], end
+    if not text.startswith(":", end := _after_space(text, end)):
+        raise json.JSONDecodeError("Expecting ':' delimiter", text, end)
+    value, end = _value(text, _after_space(text, end + 1))
+    return {first: value}, end
+
+
+def _after_space(text: str, at: int) -> int:
+    return found.end() if (found := _SPACE.match(text, at)) else at
 
 
 def encode_in_steps(value: Any, encoder: json.JSONEncoder) -> Iterator[str]:
@@ -74,7 +143,3 @@ def _is_one_step(value: Any) -> bool:
             if type(item) in _CONTAINERS
         ]
     return not level
-
-
-def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(f"{name} is not a number that JSON has")

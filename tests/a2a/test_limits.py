@@ -3,6 +3,7 @@
 import asyncio
 import json
 
+import httpx
 import pytest
 from a2a.server.context import ServerCallContext
 from a2a.server.request_handlers import DefaultRequestHandler
@@ -11,9 +12,12 @@ from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InternalError
 from starlette.applications import Starlette
 from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
 
 from eventstore import EventStore
 from eventstore.a2a import BodyLimits, EventSourcedEventStream, EventSourcedTaskStore, conversions
+from eventstore.capacity import budget
 from eventstore.postgres import pool
 from eventstore.projections.sql import SQL
 from tests.support.frames import eventually, file_chunk, message, state, task
@@ -33,10 +37,12 @@ def lists(handler, count=20):
     return asyncio.gather(*asking, return_exceptions=True)
 
 
-@pytest.mark.parametrize("kind", ["ours", "the SDK's"])
+@pytest.mark.parametrize("kind", ["ours", "the SDK's", "the SDK's, on REST"])
 async def test_cancels_and_new_tasks_pass_while_reads_have_every_connection(make, url, sql, kind):
     def calling(method):
-        return ServerCallContext(user=Named("a"), state={"method": method})
+        return ServerCallContext(
+            user=Named("a"), state={} if "REST" in kind else {"method": method}
+        )
 
     async with EventStore(url, pool_size=4, outage_timeout=0.2) as store:
         await store.append(task("elsewhere", name="working"), owner="a")
@@ -139,3 +145,24 @@ async def test_a_body_that_is_too_large_is_refused_before_the_sdk_reads_it(
     # The proxy also asks its upstream whether the caller is welcome.
     assert [size for size in sizes if size > MIB] == []
     client.close()
+
+
+async def test_a_body_passes_unchanged_and_its_turn_ends_before_a_slow_answer():
+    arrived, may_answer = [], asyncio.Event()
+
+    async def echo(request):
+        arrived.append(await request.body())
+        await may_answer.wait()
+        return Response()
+
+    app = BodyLimits(Starlette(routes=[Route("/", echo, methods=["POST"])]))
+    text = "a;b " * 30_000
+    sent = [b"\0\0\0\x18" + b"\xff" * 9 * MIB, text.encode("utf-16"), text.encode("utf-8-sig")]
+    async with httpx.AsyncClient(transport=httpx.ASGITransport(app)) as http:
+        posts = asyncio.gather(*(http.post("http://127.0.0.1/", content=body) for body in sent))
+        await eventually(lambda: len(arrived) == len(sent))
+        with budget.Work("another"):
+            await budget.reserve(2 * budget.SHARED_BYTES)
+        may_answer.set()
+        assert [response.status_code for response in await posts] == [200] * 3
+    assert set(arrived) == set(sent)

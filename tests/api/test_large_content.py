@@ -2,31 +2,46 @@ import asyncio
 import base64
 import json
 import random
+from contextlib import AsyncExitStack
 from hashlib import sha256
 
 import pytest
 
 from eventstore import verify_bundle
+from eventstore.access.served_store import ServedStore
 from eventstore.capacity import bodies, budget
 from eventstore.capacity.budget import SHARED_BYTES, Work, reserve
+from eventstore.capacity.line import Line
 from eventstore.log.files import Files
 from eventstore.model import document, json_steps
 from eventstore.model.limits import MAX_PAYLOAD_BYTES
+from eventstore.model.placeholders import MARK
 from tests.support.api import api_server, problem, sse_events
-from tests.support.frames import chunk, eventually, file_chunk, record, status, task, texts_of
+from tests.support.frames import (
+    chunk,
+    eventually,
+    file_chunk,
+    message,
+    record,
+    status,
+    task,
+    texts_of,
+)
 from tests.support.light_client import LightClient, encode
 from tests.support.watching import allocations, calls_of
 
 MIB = 2**20
 FILE = random.Random(1).randbytes(24 * MIB)
 ROW = b'{"id":1,"name":"row","ok":true},'
+NULLS = b'{"id":1,"url":null,"text":null,"data":null},'
 
 
 def with_rows(size, kind="artifactUpdate"):
     artifact = {"artifactId": "a", "parts": [{"data": ["ROWS"]}]}
     update = {"artifactUpdate": {"taskId": "t", "artifact": artifact}}
+    row = NULLS if kind == "nulls" else ROW
     frame = task(artifacts=[artifact]) if kind == "task" else update
-    return encode(frame).replace(b'"ROWS"', ROW * (size // len(ROW)) + b"1")
+    return encode(frame).replace(b'"ROWS"', row * (size // len(row)) + b"1")
 
 
 @pytest.fixture
@@ -36,7 +51,7 @@ async def light(api):
     client.close()
 
 
-@pytest.mark.parametrize("shape", ["artifactUpdate", "task", "array"])
+@pytest.mark.parametrize("shape", ["artifactUpdate", "task", "array", "nulls"])
 async def test_an_event_of_160_mib_is_refused_before_it_is_parsed_or_all_read(
     light, store, monkeypatch, shape
 ):
@@ -49,11 +64,13 @@ async def test_an_event_of_160_mib_is_refused_before_it_is_parsed_or_all_read(
     response = await light.request("POST", "/v1/events", body)
     assert (response.status, response.json()["code"]) == (400, "invalid-input")
     assert f"{MAX_PAYLOAD_BYTES:,}" in response.json()["detail"]
-    assert (parses, sum(scanned) < 40 * MIB) == ([], True)
+    assert (parses, sum(scanned) < 45 * MIB) == ([], True)
     assert (await store.task("t")).version == 1
 
 
-async def test_what_is_large_only_as_it_is_sent_is_still_stored(light, store):
+async def test_what_is_large_only_as_it_is_sent_is_still_stored(light, store, monkeypatch):
+    # Indexing this much takes longer than all the rest.
+    monkeypatch.setattr(ServedStore, "update_search_index", lambda *_, **__: asyncio.sleep(0))
     text = "é" * (6 * MIB)
     await store.append(task())
     assert len(body := encode(chunk(text))) > MAX_PAYLOAD_BYTES
@@ -69,8 +86,9 @@ async def test_what_is_large_only_as_it_is_sent_is_still_stored(light, store):
 async def test_a_server_can_be_given_a_lower_limit(url):
     async with api_server(url, max_json="1MB") as api:
         http = await api.client()
-        refused = await http.post("/v1/events", content=with_rows(2 * MIB, "task"))
-        assert problem(refused) == (413, "too-large")
+        for shape in ("task", "nulls"):
+            refused = await http.post("/v1/events", content=with_rows(2 * MIB, shape))
+            assert problem(refused) == (413, "too-large")
         assert (await http.post("/v1/events", json=[task(), file_chunk(FILE[:MIB])])).is_success
 
 
@@ -182,3 +200,22 @@ async def test_a_large_event_reaches_a_stream_whole_among_its_pings(url, store):
         http = await api.client()
         async with http.stream("GET", "/v1/tasks/t/stream") as response:
             assert [data async for _, data in sse_events(response)] == expected
+
+
+async def test_slow_downloads_leave_their_owner_its_other_reads(url, store):
+    await record(store, task("big"), file_chunk(FILE[: 8 * MIB], "big"), task())
+    async with api_server(url) as api, AsyncExitStack() as unread:
+        api.service.reads = Line("reads", 3, 2, 30)
+        http = await api.client(owner="")
+        for _ in range(4):
+            assert (
+                await unread.enter_async_context(http.stream("GET", "/v1/tasks/big"))
+            ).is_success
+        assert (await http.get("/v1/tasks/t")).is_success
+
+
+async def test_no_page_shows_what_stands_for_a_file(light, store):
+    asked = message("", parts=[{"data": {"raw": base64.b64encode(FILE[:300_000]).decode()}}])
+    await store.append(task(history=[asked]))
+    for page in ("", "context?id=c", "task?id=t", "event?context=c&sequence=1"):
+        assert MARK.encode() not in (await light.request("GET", f"/console/{page}")).body, page

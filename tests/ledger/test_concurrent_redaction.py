@@ -1,13 +1,13 @@
 """A redaction at any moment of an export or a verification is no damage, and hides none."""
 
 import os
-from contextlib import suppress
 from functools import partial
 from itertools import count
 
 import pytest
 
 from eventstore import Actor, errors, verify_bundle
+from eventstore.capacity import budget
 from eventstore.ledger import export_bundle, verify_contents
 from eventstore.ledger.sql import SQL as LEDGER
 from eventstore.log.sql import SQL as LOG
@@ -36,9 +36,10 @@ async def begin_redaction(store, **target):
     async def crash(_):
         raise InterruptedError
 
-    with pytest.MonkeyPatch.context() as patch, suppress(InterruptedError):
+    with pytest.MonkeyPatch.context() as patch:
         patch.setattr((await open_log(store)).bulk.files, "drop_unused", crash)
-        await store.redact(reason="why", **target)
+        with pytest.raises(InterruptedError):
+            await store.redact(reason="why", **target)
 
 
 @pytest.fixture
@@ -240,3 +241,27 @@ async def test_a_verification_that_cannot_finish_says_so(url, replica, monkeypat
                 await api.service.live.verify()
     assert (response.status_code, "could not finish" in response.text) == (503, True)
     assert (await replica.verify()).ok
+
+
+async def test_an_export_holds_no_memory_while_it_waits_for_a_snapshot(
+    store, replica, export, monkeypatch
+):
+    await finished_task(replica)
+    monkeypatch.setattr(budget, "OWNER_BYTES", 0)
+    monkeypatch.setattr(budget, "LARGE", 0)
+    write_files, snapshot_of, was_free = export_bundle._write_files, export_bundle.snapshot_of, []
+
+    async def spoiled(*arguments):
+        if not was_free:
+            await replica.redact(task_id="t", reason="why")
+        await write_files(*arguments)
+
+    def looking(db):
+        was_free.append(not budget._budget().oversize._held)
+        return snapshot_of(db)
+
+    monkeypatch.setattr(export_bundle, "_write_files", spoiled)
+    monkeypatch.setattr(export_bundle, "snapshot_of", looking)
+    with budget.Work("a request"):
+        await export()
+    assert was_free == [True]

@@ -337,7 +337,7 @@ async def test_a_long_context_is_read_across_pages(store):
 async def test_late_chunks_do_not_read_the_task_again(store, replica, monkeypatch):
     await record(store, task(), chunk("one"))
     await replica.cancel("t")
-    monkeypatch.delattr(task_cache, "read_task")
+    monkeypatch.delattr(task_cache, "task_rows")
     for _ in range(3):
         with pytest.raises(errors.TaskFinishedError):
             await store.append(chunk("late", append=True))

@@ -1,5 +1,6 @@
 """The caches' stated bounds are bounds on memory, whatever shape the content has."""
 
+import asyncio
 import gc
 import json
 
@@ -66,3 +67,24 @@ async def test_a_task_that_is_too_large_for_the_cache_is_still_not_read_for_each
     snapshot = (await small.task("t")).task.to_json()
     assert not (await small.put_task(snapshot)).stored
     assert (await texts_of(small))[1:] == list("abc")
+
+
+async def test_small_writes_load_one_owners_large_tasks_one_at_a_time(store, small, monkeypatch):
+    names = list("abcdef")
+    for name in names:
+        await store.append(with_data(name, SHAPES["rows"] * 4))
+    loading, most, parse, take_in = set(), [], task_cache.parse_task, task_cache.CachedTask.take_in
+
+    async def parsing(reader, owner, row, after):
+        loading.add(row[0])
+        most.append(len(loading))
+        return await parse(reader, owner, row, after)
+
+    async def taking_in(cached, head, **options):
+        await take_in(cached, head, **options)
+        loading.remove(head.task_id)
+
+    monkeypatch.setattr(task_cache, "parse_task", parsing)
+    monkeypatch.setattr(task_cache.CachedTask, "take_in", taking_in)
+    written = await asyncio.gather(*(small.append(status("working", name)) for name in names))
+    assert ([one.version for one in written], most) == ([2] * 6, [1] * 6)

@@ -5,7 +5,7 @@ import hashlib
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eventstore.model import json_steps
@@ -50,6 +50,40 @@ def test_json_in_steps_is_the_same_json(value):
     text = to_text(value)
     assert stepped(lambda: (to_text(value), canonical(value))) == (text, canonical(value))
     assert repr(json_steps.parse_in_steps(text.encode())) == repr(from_text(text))
+
+
+@settings(max_examples=400)
+@given(documents, st.sampled_from([None, 1]), st.integers(1, 40), st.data())
+def test_json_is_parsed_or_refused_in_steps_as_it_is_whole(value, indent, step, data):
+    def outcome(parse):
+        try:
+            return repr(parse(text))
+        except ValueError:
+            return None
+
+    text = json.dumps([*value, {"a": value, "b": ",[", "c": [value, value]}], indent=indent)
+    at = data.draw(st.integers(0, len(text)))
+    wrong = text[:at] + data.draw(st.sampled_from(["", *',]}[:"'])) + text[at + 1 :]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(json_steps, "_STEP_CHARACTERS", step)
+        assert outcome(json_steps.parse_in_steps) == outcome(json.loads) is not None
+        text = wrong
+        assert outcome(json_steps.parse_in_steps) == outcome(json.loads)
+
+
+@pytest.mark.parametrize("row", [["ab", "cd"], [], {"a": [{"a": 1}, {"a": 2}]}, "a,b", None])
+def test_rows_of_any_shape_are_parsed_in_short_steps_and_not_one_by_one(row, monkeypatch):
+    rows, lengths, decode = {"rows": [row] * 200_000}, [], json_steps._DECODER.raw_decode
+
+    def measuring(text, at=0):
+        value, end = decode(text, at)
+        lengths.append(end - at)
+        return value, end
+
+    monkeypatch.setattr(json_steps._DECODER, "raw_decode", measuring)
+    assert json_steps.parse_in_steps(to_text(rows)) == rows
+    assert max(lengths) <= json_steps._STEP_CHARACTERS + 2
+    assert len(lengths) < 100_000
 
 
 @given(strategies.tasks)
