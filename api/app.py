@@ -12,7 +12,7 @@ from . import monitoring, openapi, problems
 from .console import actions, downloads, pages, session
 from .middleware import RequestMiddleware
 from .service import Service
-from .v1 import contexts, proof, queries, streams, tasks, writes
+from .v1 import administration, contexts, proof, queries, streams, tasks, writes
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
@@ -31,7 +31,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.state.metrics = monitoring.Metrics(service)
     app.add_middleware(RequestMiddleware)
     problems.install(app)
-    for module in (contexts, tasks, queries, streams, writes, proof, monitoring):
+    for module in (contexts, tasks, queries, streams, writes, proof, administration, monitoring):
         app.include_router(module.router)
     for module in (session, pages, actions, downloads):
         app.include_router(module.router)

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BeforeValidator
 from eventstore.access.rules import Token
 from eventstore.errors import InvalidInputError
 from eventstore.model.limits import MAX_ID_LENGTH, MAX_PAGE_SIZE
-from eventstore.model.times import parse_duration
+from eventstore.model.times import Dates, parse_duration
 from eventstore.types import Filters
 
 from .service import Service
@@ -70,6 +70,7 @@ Id = Annotated[
     AfterValidator(lambda segment: unquote(segment, errors="strict")),
 ]
 Limit = Annotated[int, Query(ge=1, le=MAX_PAGE_SIZE)]
+DatedBy = Annotated[Dates, Query(description="What imported history is dated by.")]
 Cursor = Annotated[str | None, Query(description="The last page's `nextCursor`.")]
 
 
@@ -107,6 +108,7 @@ async def _filters(
     mixed: Annotated[
         bool, Query(description="The context has both canceled and completed branches.")
     ] = False,
+    dates: DatedBy = "recorded",
 ) -> Filters:
     return Filters(
         context_id=context_id,
@@ -122,6 +124,7 @@ async def _filters(
         canceled_by=canceled_by,
         orphaned=orphaned,
         mixed=mixed,
+        dates=dates,
     )
 
 

@@ -1,17 +1,23 @@
 """The forms that answers take."""
 
+import asyncio
 import re
+import shutil
 import tempfile
+import zipfile
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
 from contextlib import aclosing
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote
 
 from fastapi import Response
 
+from eventstore.access.rules import Token
 from eventstore.audit.csv_export import csv_text
 from eventstore.capacity.budget import Work, current_owner, current_work
+from eventstore.capacity.offload import in_thread
 from eventstore.model.document import Document, text_pieces, to_text
 from eventstore.model.events import Record
 from eventstore.model.limits import MAX_PAGE_SIZE
@@ -96,9 +102,38 @@ async def as_list(
     return Download(pages(*first), 200, attachment(f"{name}.csv"), "text/csv")
 
 
-async def as_bundle(service: Service, owner: str, context_id: str) -> Response:
+async def as_bundle(service: Service, token: Token, owner: str, context_id: str) -> Response:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "bundle")
-        await service.live.export(context_id, owner=owner, key_file=service.key_file, output=file)
+        await service.live.export(
+            context_id, owner=owner, key_file=service.key_file, output=file, actor=token.actor
+        )
         spool = Spool(file.open("rb"))  # noqa: ASYNC230
     return await as_download(service, f"{context_id}.bundle.json", _JSON, spool)
+
+
+async def as_history(
+    service: Service, token: Token, owner: str | None, subject: str | None
+) -> Response:
+    scratch = Path(tempfile.mkdtemp())
+    try:
+        folder, archive = scratch / "history", scratch / "history.zip"
+        await service.live.export_history(
+            owner=owner,
+            subject=subject,
+            key_file=service.key_file,
+            output=folder,
+            actor=token.actor,
+        )
+        await in_thread(partial(_zip, folder, archive))
+        spool = Spool(archive.open("rb"))
+    finally:
+        await asyncio.to_thread(shutil.rmtree, scratch, ignore_errors=True)
+    name = f"{subject or owner or 'owner'}.history.zip"
+    return await as_download(service, name, "application/zip", spool)
+
+
+def _zip(folder: Path, archive: Path) -> None:
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as opened:
+        for file in sorted(folder.iterdir()):
+            opened.write(file, file.name)

@@ -17,6 +17,7 @@ from eventstore.types import SearchPage
 
 from .indexer import Indexer, wait_at_most
 from .rate_limits import RateLimits
+from .read_log import ReadLoggingStore
 from .stream_limits import Streams
 
 logger = logging.getLogger("eventstore")
@@ -34,7 +35,7 @@ class Service:
         url, timeout = settings.database_url or "", settings.query_timeout.total_seconds()
 
         def store(at: str, size: int, query_timeout: float | None) -> ServedStore:
-            return ServedStore(
+            return (ReadLoggingStore if settings.log_reads else ServedStore)(
                 at,
                 pool_size=size,
                 outage_timeout=_OUTAGE_SECONDS,
@@ -102,7 +103,7 @@ class Service:
             self.streams.end(names - valid)
 
     async def _sign(self) -> None:
-        await self.live.checkpoint(self.key_file)
+        await self.live.sign(self.key_file)
 
 
 async def _repeat(

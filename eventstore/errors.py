@@ -134,6 +134,18 @@ class IdempotencyKeyReusedError(ConflictError):
         super().__init__("This idempotency key was already used for other content. Use a new key.")
 
 
+class OnHoldError(ConflictError):
+    """A legal hold keeps it from being redacted."""
+
+    code = "on-hold"
+
+
+class LogSilentError(EventStoreError):
+    """A watched log has given no fresh checkpoint for too long."""
+
+    code = "log-silent"
+
+
 class ContentRedactedError(EventStoreError):
     """It cannot be replayed: its content is gone."""
 

@@ -38,6 +38,7 @@ class Settings(BaseSettings):
     query_timeout: Duration = timedelta(seconds=30)
     keep_alive: Duration = timedelta(seconds=15)
     idle_after: Duration = timedelta(minutes=15)
+    log_reads: bool = False
     max_streams: PositiveInt = 2000
     max_json: Annotated[ByteSize, Field(gt=0)] | None = None
 

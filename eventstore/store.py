@@ -6,7 +6,7 @@ import socket
 from collections.abc import AsyncGenerator, AsyncIterator, Collection, Mapping, Sequence
 from contextlib import aclosing
 from datetime import datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self, Unpack
@@ -23,22 +23,30 @@ from eventstore.audit.recording import Recording, read_recording
 from eventstore.audit.time_travel import TimeTravel, branches_at, time_travel
 from eventstore.audit.timeline import VersionedTask
 from eventstore.capacity.offload import offload
+from eventstore.commands import holds, retention, saved_redactions
 from eventstore.commands.cancel import cancel_task
 from eventstore.commands.cancel_tree import cancel_descendants
 from eventstore.commands.export_tree import export_tree
 from eventstore.commands.hide import hide_task
+from eventstore.commands.holds import Hold
 from eventstore.commands.note import add_note
 from eventstore.commands.put_task import put_task
 from eventstore.commands.reap import reap
+from eventstore.commands.rebuild_views import rebuild_views
 from eventstore.commands.redact import RedactionReport
 from eventstore.commands.redact_request import RedactionTarget, redact_once
+from eventstore.commands.retention import RetentionReport, RetentionRule
+from eventstore.commands.saved_redactions import ReappliedRedactions
 from eventstore.errors import DatabaseUnavailableError, InvalidInputError
 from eventstore.ledger import feed, proofs, signer
+from eventstore.ledger.administration import Act, list_acts
 from eventstore.ledger.entries import ledger_size
-from eventstore.ledger.export_bundle import export
+from eventstore.ledger.export_bundle import Export, export
+from eventstore.ledger.export_history import export_history
 from eventstore.ledger.feed import Activity, FeedItem, FeedPage
 from eventstore.ledger.proofs import ConsistencyProof
-from eventstore.ledger.report import Verification
+from eventstore.ledger.report import HistoryVerification, Verification
+from eventstore.ledger.trust import TOLERANCE, PublicKeys, Saved
 from eventstore.ledger.verify import verify
 from eventstore.ledger.verify_context import ContextVerification, verify_context
 from eventstore.log.bucket import Bucket
@@ -53,13 +61,14 @@ from eventstore.model.limits import check_name, check_range
 from eventstore.model.notes import Note
 from eventstore.model.pages import Page
 from eventstore.model.protocol import Frame, Task
+from eventstore.model.times import Dates
 from eventstore.postgres.address import Address
 from eventstore.postgres.migrate import migrate
 from eventstore.postgres.schema import check_schema
 from eventstore.projections import lists
 from eventstore.projections.filters import Filters
 from eventstore.projections.lists import ContextHeader, TaskHeader
-from eventstore.projections.rebuild import Progress, RebuildReport, rebuild
+from eventstore.projections.rebuild import Progress, RebuildReport
 from eventstore.search import index as search_index
 from eventstore.search.query import SearchPage, search
 from eventstore.webhooks.failing import FailingWebhook, failing_webhooks, retry_webhooks
@@ -488,16 +497,17 @@ class EventStore:
         agent: str | None = None,
         after: datetime | None = None,
         before: datetime | None = None,
+        dates: Dates = "source",
     ) -> CancellationReport:
         """The tasks canceled in a range of time, counted by reason, actor and day."""
         db = (await open_log(self)).db
-        return await report_cancellations(db, owner, agent, after, before)
+        return await report_cancellations(db, owner, agent, after, before, dates)
 
     async def rebuild(
         self, *, check: bool = False, progress: Progress | None = None
     ) -> RebuildReport:
         """Restore the projections from the events, while writers write. `check` changes nothing."""
-        return await rebuild((await open_log(self)).db, check=check, progress=progress)
+        return await rebuild_views((await open_log(self)).db, check=check, progress=progress)
 
     async def note(
         self,
@@ -542,6 +552,7 @@ class EventStore:
         expected_version: int | None = None,
         idempotency_key: str | None = None,
         with_delegated: bool = False,
+        dates: Dates = "recorded",
     ) -> RedactionReport:
         """Remove for good the content of one task, context, subject or owner, or all that is old.
 
@@ -549,7 +560,9 @@ class EventStore:
         `with_delegated` also takes the tasks that worked for a task, a context or a subject.
         """
         origin = Origin("", self._agent, actor or Actor("operator"))
-        target = RedactionTarget(owner, task_id, context_id, subject, older_than, whole_owner)
+        target = RedactionTarget(
+            owner, task_id, context_id, subject, older_than, whole_owner, dates
+        )
         return await redact_once(
             (await open_log(self)),
             origin,
@@ -560,6 +573,104 @@ class EventStore:
             expected_version=expected_version,
             idempotency_key=idempotency_key,
         )
+
+    async def save_redactions(self, file: str | os.PathLike[str]) -> int:
+        """Add all redactions to a file that has no content and no names. Gives how many are new."""
+        return await saved_redactions.save_redactions(await open_log(self), Path(file))
+
+    async def reapply_redactions(
+        self, file: str | os.PathLike[str], *, actor: Actor | None = None, dry_run: bool = False
+    ) -> ReappliedRedactions:
+        """After a restore, remove again what the redactions in that file had removed."""
+        log, origin = await open_log(self), Origin("", self._agent, actor or Actor("operator"))
+        return await saved_redactions.reapply_redactions(log, origin, Path(file), dry_run=dry_run)
+
+    async def add_hold(
+        self,
+        *,
+        reason: str,
+        context_id: str | None = None,
+        subject: str | None = None,
+        whole_owner: bool = False,
+        owner: str | None = "",
+        actor: Actor | None = None,
+    ) -> list[Hold]:
+        """Stop every redaction of a context, a subject or an owner, until the hold is released.
+
+        For a subject, `owner=None` places one for each owner who has such a subject.
+        """
+        return await holds.add_hold(
+            await open_log(self),
+            actor or Actor("operator"),
+            reason,
+            owner=owner,
+            context_id=context_id,
+            subject=subject,
+            whole_owner=whole_owner,
+        )
+
+    async def holds(self, *, owner: str | None = "") -> list[Hold]:
+        """The legal holds that are in force. `owner=None` lists every owner's."""
+        return await holds.list_holds(await open_log(self), owner)
+
+    async def release_hold(
+        self,
+        hold_id: str,
+        *,
+        owner: str | None = None,
+        reason: str | None = None,
+        actor: Actor | None = None,
+    ) -> Hold:
+        """End a hold. With `owner`, it must be that owner's."""
+        log = await open_log(self)
+        return await holds.release_hold(log, actor or Actor("operator"), hold_id, owner, reason)
+
+    async def set_retention(
+        self,
+        *,
+        owner: str | None,
+        redact_after: timedelta | None,
+        agent: str | None = None,
+        hide_after: timedelta | None = None,
+        dates: Dates = "recorded",
+        actor: Actor | None = None,
+    ) -> RetentionRule:
+        """Store the rule for an owner and an agent, where None is any. An age of None is never."""
+        log, by = await open_log(self), actor or Actor("operator")
+        return await retention.set_rule(log, by, owner, agent, redact_after, hide_after, dates)
+
+    async def remove_retention(
+        self, *, owner: str | None, agent: str | None = None, actor: Actor | None = None
+    ) -> RetentionRule:
+        """Remove that rule. The next less specific one then applies."""
+        log = await open_log(self)
+        return await retention.remove_rule(log, actor or Actor("operator"), owner, agent)
+
+    async def retention_rules(self, *, owner: str | None = "") -> list[RetentionRule]:
+        """The rules that may apply to an owner, or with `owner=None` all of them."""
+        return await retention.list_rules(await open_log(self), owner)
+
+    async def apply_retention(
+        self, *, owner: str | None, actor: Actor | None = None, dry_run: bool = False
+    ) -> RetentionReport:
+        """Hide and redact what the rules say is due, of one owner or all. Holds are passed over."""
+        origin = Origin("", self._agent, actor or Actor("operator"))
+        return await retention.apply_rules(await open_log(self), origin, owner, dry_run=dry_run)
+
+    async def acts(
+        self,
+        *,
+        owner: str | None = "",
+        topic: str | None = None,
+        after: datetime | None = None,
+        limit: int = 50,
+        cursor: str | None = None,
+    ) -> Page[Act]:
+        """What administrators did about an owner, newest first. `owner=None` gives all they did.
+
+        The topics are token, hold, retention, key and export.
+        """
+        return await list_acts(await open_log(self), owner, topic, after, limit, cursor)
 
     async def feed(
         self,
@@ -610,11 +721,24 @@ class EventStore:
         self, key_file: str | os.PathLike[str], *, progress: Progress | None = None
     ) -> str:
         """A signed C2SP checkpoint, if the log extends the last one that this key signed."""
-        return await signer.sign_checkpoint((await open_log(self)), Path(key_file), progress)
+        log, key = await open_log(self), Path(key_file)
+        return await signer.hand_out(log, key, await signer.sign_checkpoint(log, key, progress))
 
     async def latest_checkpoint(self, key_file: str | os.PathLike[str]) -> str:
         """The last checkpoint that this key signed, or else its first."""
-        return await signer.latest_checkpoint(await open_log(self), Path(key_file))
+        log, key = await open_log(self), Path(key_file)
+        return await signer.hand_out(log, key, await signer.latest_checkpoint(log, key))
+
+    async def rotate_key(
+        self,
+        key_file: str | os.PathLike[str],
+        new_key_file: str | os.PathLike[str],
+        *,
+        actor: Actor | None = None,
+    ) -> str:
+        """Write a new key that goes on from this one, and give its public half."""
+        log, by = await open_log(self), actor or Actor("operator")
+        return await signer.rotate_key(log, Path(key_file), Path(new_key_file), by)
 
     async def prove_event(
         self, context_id: str, sequence: int, *, key_file: str | os.PathLike[str], owner: str = ""
@@ -635,10 +759,11 @@ class EventStore:
         output: str | os.PathLike[str],
         owner: str = "",
         progress: Progress | None = None,
+        actor: Actor | None = None,
     ) -> Verification:
         """Write one context's record as a bundle that can be verified with no database."""
         log = await open_log(self)
-        return await export(log, owner, context_id, Path(key_file), Path(output), progress)
+        return await export(log, owner, context_id, _export(key_file, output, actor, progress))
 
     async def export_tree(
         self,
@@ -648,21 +773,44 @@ class EventStore:
         output: str | os.PathLike[str],
         owner: str = "",
         progress: Progress | None = None,
+        actor: Actor | None = None,
     ) -> dict[str, Verification]:
         """Write a new folder, with the bundles of a context and of those that it delegated to."""
         log = await open_log(self)
-        return await export_tree(log, owner, context_id, Path(key_file), Path(output), progress)
+        return await export_tree(log, owner, context_id, _export(key_file, output, actor, progress))
+
+    async def export_history(
+        self,
+        *,
+        key_file: str | os.PathLike[str],
+        output: str | os.PathLike[str],
+        owner: str | None = "",
+        subject: str | None = None,
+        progress: Progress | None = None,
+        actor: Actor | None = None,
+    ) -> HistoryVerification:
+        """Write a new folder with all of an owner's record, or a subject's, signed as complete.
+
+        For a subject, `owner=None` reaches every owner's.
+        """
+        terms = _export(key_file, output, actor, progress)
+        return await export_history(await open_log(self), owner, subject, terms)
 
     async def verify(
         self,
         *,
-        checkpoints: Sequence[str | bytes] = (),
-        public_key: str | None = None,
+        checkpoints: Saved | Sequence[Saved] = (),
+        public_key: PublicKeys = None,
         progress: Progress | None = None,
+        tolerance: timedelta = TOLERANCE,
     ) -> Verification:
-        """Check the whole record, and that it extends the checkpoints that an auditor kept."""
-        kept = [checkpoints] if isinstance(checkpoints, str | bytes) else checkpoints
-        return await verify((await open_log(self)), kept, public_key, progress)
+        """Check the whole record, and that it extends the checkpoints that an auditor kept.
+
+        A checkpoint is its text, or the `Path` of its file or of a folder of them.
+        """
+        log = await open_log(self)
+        views = partial(rebuild_views, log.db, check=True, progress=None)
+        return await verify(log, checkpoints, public_key, tolerance, views, progress)
 
     async def verify_context(
         self, context_id: str, *, owner: str = "", key_file: str | os.PathLike[str] | None = None
@@ -692,6 +840,15 @@ async def open_log(store: EventStore) -> Log:
             await log.open()
             store._log = log
         return store._log
+
+
+def _export(
+    key_file: str | os.PathLike[str],
+    output: str | os.PathLike[str],
+    actor: Actor | None,
+    progress: Progress | None,
+) -> Export:
+    return Export(Path(key_file), Path(output), actor or Actor("operator"), progress)
 
 
 def is_open(store: EventStore) -> bool:

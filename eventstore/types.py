@@ -9,10 +9,14 @@ from eventstore.audit.files import FilePart, Files
 from eventstore.audit.follow import TaskSubscription
 from eventstore.audit.time_travel import TimeTravel
 from eventstore.audit.timeline import VersionedTask
+from eventstore.commands.holds import Hold
 from eventstore.commands.redact import RedactionReport
+from eventstore.commands.retention import RetentionReport, RetentionRule
+from eventstore.commands.saved_redactions import ReappliedRedactions
+from eventstore.ledger.administration import Act
 from eventstore.ledger.feed import Activity, FeedItem, FeedPage
 from eventstore.ledger.proofs import ConsistencyProof
-from eventstore.ledger.report import Verification
+from eventstore.ledger.report import HistoryVerification, Verification
 from eventstore.ledger.verify_context import ContextVerification
 from eventstore.model.events import Appended, Event
 from eventstore.model.lifecycle import TaskState
@@ -35,6 +39,7 @@ from eventstore.search.query import Hit, SearchPage
 from eventstore.webhooks.failing import FailingWebhook
 
 __all__ = [
+    "Act",
     "Activity",
     "Appended",
     "Artifact",
@@ -54,13 +59,18 @@ __all__ = [
     "FilePart",
     "Files",
     "Filters",
+    "HistoryVerification",
     "Hit",
+    "Hold",
     "Message",
     "Note",
     "Page",
     "Part",
+    "ReappliedRedactions",
     "RebuildReport",
     "RedactionReport",
+    "RetentionReport",
+    "RetentionRule",
     "Role",
     "SearchPage",
     "Task",

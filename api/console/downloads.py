@@ -6,9 +6,9 @@ from fastapi import Query, Request, Response
 
 from eventstore.errors import NotFoundError
 
-from ..dependencies import CurrentService, Owner
+from ..dependencies import Caller, CurrentService, Owner
 from ..event_stream import EventStream
-from ..responses import as_bundle, as_json
+from ..responses import as_bundle, as_history, as_json
 from ..v1 import contexts, queries
 from .authorization import console_router
 from .filters import FormFilters, Owners
@@ -29,8 +29,18 @@ async def verification(
 
 
 @router.get("/bundle")
-async def bundle(context_id: IdParameter, service: CurrentService, owner: Owner) -> Response:
-    return await as_bundle(service, owner, context_id)
+async def bundle(
+    context_id: IdParameter, service: CurrentService, token: Caller, owner: Owner
+) -> Response:
+    return await as_bundle(service, token, owner, context_id)
+
+
+@router.get("/history")
+async def history(
+    service: CurrentService, token: Caller, owner: Owners, subject: str = ""
+) -> Response:
+    """With both fields left empty, it is the empty owner's."""
+    return await as_history(service, token, owner if subject else owner or "", subject or None)
 
 
 @router.get("/contexts.csv")
@@ -48,8 +58,8 @@ async def cancellations_csv(
     service: CurrentService, owner: Owners, filters: FormFilters
 ) -> Response:
     after, before = filters.get("active_after"), filters.get("active_before")
-    agent = filters.get("agent")
-    return await queries.report_cancellations(service, owner, True, agent, after, before)
+    agent, dates = filters.get("agent"), filters.get("dates") or "source"
+    return await queries.report_cancellations(service, owner, True, agent, after, before, dates)
 
 
 @router.get("/file")

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import Depends, Query
 
 from eventstore.errors import InvalidInputError
+from eventstore.model.times import Dates
 from eventstore.types import Filters
 
 from ..dependencies import Caller
@@ -22,6 +23,7 @@ async def _chosen(
     canceled_by: Annotated[str, Query(alias="canceledBy")] = "",
     since: str = "",
     until: str = "",
+    dates: Dates | None = None,
 ) -> Filters:
     return Filters(
         agent=agent or None,
@@ -31,6 +33,7 @@ async def _chosen(
         canceled_by=canceled_by or None,
         active_after=_on_day(since, time.min),
         active_before=_on_day(until, time.max),
+        dates=dates,
     )
 
 

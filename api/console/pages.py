@@ -46,7 +46,8 @@ async def contexts(
         "contexts",
         found=found,
         rows=list(zip(found.items, asked, strict=True)),
-        is_narrowed=any(filters.values()) or bool(request.query_params.get("owner") or cursor),
+        is_narrowed=any(value for name, value in filters.items() if name != "dates")
+        or bool(request.query_params.get("owner") or cursor),
         hung=await store.tasks(owner=owner, idle=idle, limit=_HUNG),
         orphaned=await store.tasks(owner=owner, orphaned=True, limit=_HUNG),
         idle=idle,
@@ -203,5 +204,21 @@ async def cancellations(
         agent=filters.get("agent"),
         after=filters.get("active_after"),
         before=filters.get("active_before"),
+        dates=filters.get("dates") or "source",
     )
     return page(request, "cancellations", found=found, timedelta=timedelta)
+
+
+@router.get("/administration")
+async def administration(
+    request: Request, service: CurrentService, owner: Owners, cursor: Cursor = None
+) -> Response:
+    store = service.audits
+    return await long_page(
+        request,
+        "administration",
+        holds=await store.holds(owner=owner),
+        rules=await store.retention_rules(owner=owner),
+        acts=await store.acts(owner=owner, limit=_CONTEXTS, cursor=cursor),
+        can_sign=service.settings.key_file is not None,
+    )

@@ -70,6 +70,7 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.globals |= {"link": link, "Action": Action, "blocks": blocks, "thread": thread}
 _TEMPLATES.filters |= {
     "actor": formatting.actor_text,
+    "age": formatting.age_text,
     "counted": formatting.count,
     "json": indented,
     "label": state_label,
@@ -82,4 +83,5 @@ _TEMPLATES.filters |= {
     "span": formatting.span,
     "summary": formatting.event_summary,
     "time": _time,
+    "with_role": formatting.with_role,
 }

@@ -9,8 +9,8 @@ from eventstore.access.rules import Action
 from eventstore.ledger.bundle import Bundle
 from eventstore.types import ConsistencyProof
 
-from ..dependencies import CurrentService, Id, Owner
-from ..responses import as_bundle, as_json
+from ..dependencies import Caller, CurrentService, Id, Owner, Owners
+from ..responses import as_bundle, as_history, as_json
 from .authorization import authorized_router, needs
 
 router = authorized_router("Proof")
@@ -53,6 +53,24 @@ async def prove_event(
     response_model=Bundle,
     openapi_extra=needs(Action.AUDIT, timed=False, is_query=True),
 )
-async def download_bundle(context_id: Id, service: CurrentService, owner: Owner) -> Response:
+async def download_bundle(
+    context_id: Id, service: CurrentService, token: Caller, owner: Owner
+) -> Response:
     """The context's whole record, to be verified with no database."""
-    return await as_bundle(service, owner, context_id)
+    return await as_bundle(service, token, owner, context_id)
+
+
+@router.get(
+    "/history",
+    response_class=Response,
+    responses={200: {"content": {"application/zip": {}}}},
+    openapi_extra=needs(Action.AUDIT, timed=False, is_query=True),
+)
+async def download_history(
+    service: CurrentService,
+    token: Caller,
+    owner: Owners,
+    subject: Annotated[str | None, Query(description="Without it, the whole owner.")] = None,
+) -> Response:
+    """A zip of an owner's or a subject's whole history, signed as complete."""
+    return await as_history(service, token, owner, subject)

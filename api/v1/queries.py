@@ -8,7 +8,7 @@ from eventstore.access.rules import Action
 from eventstore.audit.csv_export import report_csv
 from eventstore.types import CancellationReport, Comparison, Hit, SearchPage
 
-from ..dependencies import CurrentService, Cursor, Limit, Owner, Owners, Time, WantsCsv
+from ..dependencies import CurrentService, Cursor, DatedBy, Limit, Owner, Owners, Time, WantsCsv
 from ..responses import OR_CSV, as_download, as_json, as_list
 from ..spool import Spool
 from .authorization import authorized_router, needs
@@ -57,10 +57,11 @@ async def report_cancellations(
     agent: str | None = None,
     after: Time | None = None,
     before: Time | None = None,
+    dates: DatedBy = "source",
 ) -> Response:
     """Canceled tasks by reason, actor and day, with the time and output that they took."""
     report = await service.audits.cancellations(
-        owner=owner, agent=agent, after=after, before=before
+        owner=owner, agent=agent, after=after, before=before, dates=dates
     )
     if as_csv:
         return await as_download(

@@ -3,7 +3,15 @@
 from pydantic import ConfigDict, Field, StrictBool, StrictInt
 
 from eventstore.model.events import Appended, Record
-from eventstore.types import Message, Task, TaskArtifactUpdateEvent, TaskStatusUpdateEvent
+from eventstore.model.times import Dates
+from eventstore.types import (
+    Hold,
+    Message,
+    RetentionRule,
+    Task,
+    TaskArtifactUpdateEvent,
+    TaskStatusUpdateEvent,
+)
 
 
 class StreamFrame(Record):
@@ -49,7 +57,45 @@ class Redact(Record):
     subject: str | None = None
     older_than: str | None = None
     """Such as `365d`."""
+    dates: Dates = "recorded"
     whole_owner: StrictBool = False
     with_delegated: StrictBool = False
     dry_run: StrictBool = False
     actor: object = Field(None, exclude=True, description="Ignored: the actor is the token.")
+
+
+class _Exact(Record):
+    model_config = ConfigDict(extra="forbid")
+
+
+class NewHold(_Exact):
+    """One of a context, a subject, or the whole owner."""
+
+    reason: str
+    """It is kept for good: put no name in it."""
+    context_id: str | None = None
+    subject: str | None = None
+    whole_owner: StrictBool = False
+
+
+class ReleaseHold(_Exact):
+    reason: str | None = None
+
+
+class Holds(Record):
+    items: list[Hold]
+
+
+class NewRule(_Exact):
+    redact_after: str | None
+    """Such as `365d`, or null to keep the content."""
+    hide_after: str | None = None
+    dates: Dates = "recorded"
+
+
+class Rules(Record):
+    items: list[RetentionRule]
+
+
+class ApplyRetention(_Exact):
+    dry_run: StrictBool = False

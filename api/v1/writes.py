@@ -175,6 +175,7 @@ async def redact(
         context_id=asked.context_id,
         subject=asked.subject,
         older_than=age,
+        dates=asked.dates,
         whole_owner=asked.whole_owner,
         owner=owner,
         actor=token.actor,

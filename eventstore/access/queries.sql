@@ -1,7 +1,8 @@
 -- name: create
--- No row if the name is taken.
+-- No row if the name is taken. A trigger records it, by the actor that is set here.
 INSERT INTO eventstore.tokens (name, role, owner, sha256, expires_at, rate_requests, rate_seconds)
-VALUES (%s, %s, eventstore.enter_name(%s::text, ''), %s, %s, %s, %s)
+SELECT %s::text, %s::text, eventstore.enter_name(%s::text, ''), %s::bytea, %s::timestamptz, %s::integer, %s::float
+FROM set_config('eventstore.actor', %s, true)
 ON CONFLICT (name) DO UPDATE SET name = excluded.name WHERE tokens.sha256 = excluded.sha256
 RETURNING name
 
@@ -22,6 +23,7 @@ SELECT {fields} FROM eventstore.named_tokens ORDER BY created_at, name
 -- name: revoke
 -- A second time changes nothing.
 UPDATE eventstore.tokens SET revoked_at = coalesce(revoked_at, now())
+FROM set_config('eventstore.actor', %s, true)
 WHERE name = %s OR sha256 = %s RETURNING name
 
 -- name: find

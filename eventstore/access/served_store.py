@@ -2,11 +2,13 @@
 
 from collections.abc import AsyncGenerator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from eventstore.access.sql import SQL
 from eventstore.audit.files import FilePart, find_file
 from eventstore.audit.timeline import event_page
+from eventstore.ledger.signer import sign_checkpoint
 from eventstore.model.events import Event
 from eventstore.model.placeholders import Placeholder
 from eventstore.search.index import unindexed_bytes
@@ -42,6 +44,10 @@ class ServedStore(EventStore):
         """Those over `largest` bytes come without their payloads."""
         reader = (await open_log(self)).reader._replace(largest_payload=largest)
         return (await event_page(reader, owner, None, context_id, count, None)).items
+
+    async def sign(self, key_file: Path) -> None:
+        """`checkpoint`, for one that nobody is given yet."""
+        await sign_checkpoint(await open_log(self), key_file, None)
 
     async def largest_task(self, owner: str) -> int:
         """The stored bytes of the owner's largest task that is open, or ended within a day."""

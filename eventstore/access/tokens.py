@@ -10,7 +10,10 @@ from eventstore.access.rules import Role, Token
 from eventstore.access.sql import SQL
 from eventstore.capacity.budget import Work
 from eventstore.errors import ConflictError, InvalidInputError, NotFoundError, UnauthorizedError
+from eventstore.ledger.administration import actor_json
 from eventstore.model.chain import ERASED_PREFIX
+from eventstore.model.document import to_text
+from eventstore.model.events import Actor
 from eventstore.model.formatting import when
 from eventstore.model.limits import MAX_AGE, check_age, check_id, check_name
 from eventstore.model.times import in_utc
@@ -28,6 +31,7 @@ async def create_token(
     *,
     rate: Rate | None = None,
     expires: datetime | timedelta | None = None,
+    actor: Actor | None = None,
 ) -> str:
     """The secret, which is not to be had again."""
     name = f"{role}-{secrets.token_hex(4)}" if name is None else check_id("token's name", name)
@@ -37,12 +41,13 @@ async def create_token(
     limit = (rate.requests, rate.seconds) if rate else (None, None)
     secret = _PREFIX + secrets.token_hex(32)
     if not await (await open_log(store)).db.write(
-        SQL["create"], (name, role.value, owner, _hash(secret), expires_at, *limit)
+        SQL["create"], (name, role.value, owner, _hash(secret), expires_at, *limit, _by(actor))
     ):
         raise ConflictError(
             f"There is a token named {name!r}, or there was. The record knows tokens by their "
             "names, so choose a new one."
         )
+    await (await open_log(store)).sealer.drain()
     return secret
 
 
@@ -66,10 +71,13 @@ async def list_tokens(store: EventStore) -> list[Token]:
     ]
 
 
-async def revoke_token(store: EventStore, name_or_secret: str) -> str:
+async def revoke_token(
+    store: EventStore, name_or_secret: str, *, actor: Actor | None = None
+) -> str:
     """Gives its name."""
-    wanted = check_name("token's name", name_or_secret), _hash(name_or_secret)
+    wanted = _by(actor), check_name("token's name", name_or_secret), _hash(name_or_secret)
     for (name,) in await (await open_log(store)).db.write(SQL["revoke"], wanted):
+        await (await open_log(store)).sealer.drain()
         return str(name)
     # Not quoted: it may be a secret.
     raise NotFoundError("There is no such token. `eventstore token list` shows their names.")
@@ -97,6 +105,10 @@ async def authenticate(store: EventStore, secret: str | None) -> Token:
 
 async def still_valid(store: EventStore, names: Collection[str]) -> set[str]:
     return {name for (name,) in await (await open_log(store)).db.rows(SQL["valid"], [list(names)])}
+
+
+def _by(actor: Actor | None) -> str:
+    return to_text(actor_json(actor or Actor("operator")))
 
 
 def _hash(secret: str) -> bytes:

@@ -17,7 +17,8 @@ from eventstore.capacity.offload import collect, offload
 from eventstore.errors import TaskNotFoundError
 from eventstore.log.read import Reader, TaskLocation, locate_tasks
 from eventstore.model.document import Document
-from eventstore.model.events import ActorKind, Event, EventType, Instant, Record
+from eventstore.model.events import Actor, ActorKind, Event, EventType, Instant, Record
+from eventstore.model.formatting import actor_text
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.notes import Note
 from eventstore.model.protocol import Message, Role, Task, joined_text
@@ -35,6 +36,14 @@ class Cancellation(Record):
     """When `execute()` had ended. A thread or a process that it started may run on."""
     caused_by: str | None = None
     """The task whose ending this cancel followed from."""
+    database_role: str | None = None
+    """Who was logged in to Postgres, if the actor is an operator."""
+
+    @property
+    def who(self) -> str:
+        """The canceler, for display."""
+        name = "" if self.actor == self.actor_kind else self.actor
+        return actor_text(Actor(self.actor_kind, name), self.database_role)
 
 
 class Failure(Record):
@@ -94,6 +103,8 @@ class RefusedWrite(Record):
     actor: str
     attempted: str
     attempted_state: TaskState | None
+    database_role: str | None = None
+    """Who was logged in to Postgres, if the actor is an operator."""
 
 
 class Redaction(Record):
@@ -101,6 +112,8 @@ class Redaction(Record):
     at: Instant
     actor: str
     reason: str | None
+    database_role: str | None = None
+    """Who was logged in to Postgres, if the actor is an operator."""
 
 
 class Branch(Record):
@@ -290,6 +303,7 @@ def _branch(
                 sequence=event.sequence,
                 at=event.recorded_at,
                 actor=_actor_of(event),
+                database_role=event.operators_role,
                 attempted=event.more["attempted"],
                 attempted_state=event.more.get("attemptedState"),
             )
@@ -338,6 +352,7 @@ def _cancellation(history: TaskHistory, task: Task) -> Cancellation | None:
         reason = joined_text(task.status.message.parts, "\n") or None
     return Cancellation(
         actor=_actor_of(event),
+        database_role=event.operators_role,
         actor_kind=event.actor.kind,
         reason=reason,
         at=happened_at(event),
@@ -357,6 +372,7 @@ def _redactions(events: list[Event]) -> list[Redaction]:
             sequence=event.sequence,
             at=event.recorded_at,
             actor=_actor_of(event),
+            database_role=event.operators_role,
             reason=(event.payload or {}).get("reason"),
         )
         for event in events

@@ -1,7 +1,7 @@
 """How much work was canceled, why, by whom and when."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -15,7 +15,7 @@ from eventstore.model.events import Record
 from eventstore.model.fold import fold
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.limits import check_name
-from eventstore.model.times import in_utc
+from eventstore.model.times import Dates, check_dates, in_utc
 from eventstore.postgres.database import Database
 
 _PAGE = 1000
@@ -31,6 +31,8 @@ class CanceledWork(Record):
     """From each task's first event to its cancel, added up."""
     output_bytes: int
     """What their artifacts hold. A redacted task's count for nothing."""
+    database_roles: list[str] = Field(default_factory=list)
+    """In an operator's row: who was logged in to Postgres."""
 
 
 _NONE = CanceledWork(key="", tasks=0, seconds=0, output_bytes=0)
@@ -48,6 +50,7 @@ class CancellationReport(Record):
     """Those that were canceled because a task that they worked for had ended."""
     by_cause: list[CanceledWork] = Field(default_factory=list)
     """The consequences, by the reason of the cancel that began their cascade."""
+    dates: Dates = "source"
 
 
 @dataclass
@@ -55,6 +58,7 @@ class _Sum:
     tasks: int = 0
     seconds: float = 0
     output_bytes: int = 0
+    database_roles: set[str] = field(default_factory=set)
 
 
 async def report_cancellations(
@@ -63,12 +67,14 @@ async def report_cancellations(
     agent: str | None,
     after: datetime | None,
     before: datetime | None,
+    dates: Dates,
 ) -> CancellationReport:
     wanted: dict[str, Any] = {
         "owner": owner and check_name("owner", owner),
         "agent": agent and check_name("agent", agent),
         "after": after and in_utc(after),
         "before": before and in_utc(before),
+        "by_source": check_dates(dates) == "source",
         "limit": _PAGE,
         "last_task": "",
         "last_owner": b"",
@@ -86,6 +92,7 @@ async def report_cancellations(
         return [_work(key, found) for key, found in sorted(sums[grouping].items())]
 
     return CancellationReport(
+        dates=dates,
         total=_work("total", sums["total"]["total"]),
         by_reason=sorted(listed("reason"), key=lambda work: -work.tasks),
         by_actor=sorted(listed("actor"), key=lambda work: -work.tasks),
@@ -97,7 +104,10 @@ async def report_cancellations(
 
 
 def _work(key: str, found: _Sum) -> CanceledWork:
-    return CanceledWork(key=key, **vars(found) | {"seconds": round(found.seconds, 3)})
+    sums: dict[str, Any] = vars(found) | {"seconds": round(found.seconds, 3)}
+    if roles := sums.pop("database_roles"):
+        sums["database_roles"] = sorted(roles)
+    return CanceledWork(key=key, **sums)
 
 
 def _read(_: int, stored: list[StoredPayload]) -> tuple[str, int]:
@@ -123,6 +133,8 @@ def _count(sums: dict[str, dict[str, _Sum]], row: dict[str, Any], reason: str, o
         found.tasks += 1
         found.seconds += max((row["ended_at"] - row["began_at"]).total_seconds(), 0)
         found.output_bytes += output
+    if kind == "operator":
+        sums["actor"][keys["actor"]].database_roles.add(row["database_role"])
 
 
 def _root_cause(state: str | None, body: str | None) -> str:

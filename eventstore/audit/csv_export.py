@@ -7,7 +7,7 @@ from typing import Any
 
 from eventstore.audit.cancellations import CancellationReport
 from eventstore.model.document import to_text
-from eventstore.model.events import Event, Record
+from eventstore.model.events import Record
 
 # Without it, Excel takes UTF-8 for the machine's own encoding.
 _BOM = "\ufeff"
@@ -20,6 +20,7 @@ class CanceledRow(Record):
     tasks: int
     seconds: float
     output_bytes: int
+    database_roles: str
 
 
 def csv_text(kind: type[Record], records: Iterable[Record], *, with_heading: bool) -> Iterator[str]:
@@ -28,7 +29,7 @@ def csv_text(kind: type[Record], records: Iterable[Record], *, with_heading: boo
         field.alias or name
         for name, field in kind.model_fields.items()
         # Programs count on the columns that they know.
-        if (kind, name) != (Event, "damaged")
+        if name not in ("damaged", "imported")
     ]
     if with_heading:
         yield _BOM + _line(columns)
@@ -44,7 +45,11 @@ def report_csv(report: CancellationReport) -> Iterator[str]:
     groups |= {"actor": report.by_actor, "day": report.by_day}
     if report.by_cause:
         groups |= {"kind": [report.causes, report.consequences], "cause": report.by_cause}
-    rows = [CanceledRow(by=by, **vars(work)) for by, works in groups.items() for work in works]
+    rows = [
+        CanceledRow(by=by, **vars(work) | {"database_roles": " ".join(work.database_roles)})
+        for by, works in groups.items()
+        for work in works
+    ]
     return csv_text(CanceledRow, rows, with_heading=True)
 
 

@@ -1,12 +1,12 @@
 -- name: canceled
--- The next tasks that were canceled in a range of time. An imported one has its source's times.
-SELECT t.owner, t.context_id, t.task_id, t.ended_by_kind, ending.at AS ended_at,
+-- The next tasks that were canceled in a range of time. With `by_source`, an imported one has its source's times.
+SELECT t.owner, t.context_id, t.task_id, t.ended_by_kind, ending.database_role, ending.at AS ended_at,
        (SELECT name FROM eventstore.names WHERE digest = t.ended_by) AS ended_by,
-       (SELECT coalesce(source_at, recorded_at) FROM eventstore.events e
+       (SELECT coalesce(CASE WHEN %(by_source)s THEN source_at END, recorded_at) FROM eventstore.events e
         WHERE (e.context_id, e.owner, e.sequence) = (t.context_id, t.owner, t.first_sequence)) AS began_at,
        ending.root_id IS NOT NULL AS is_consequence, root.state AS root_state, root.body AS root_body
 FROM eventstore.tasks t, LATERAL (
-    SELECT coalesce(source_at, recorded_at) AS at,
+    SELECT coalesce(CASE WHEN %(by_source)s THEN source_at END, recorded_at) AS at, database_role,
            coalesce(links -> 'causedBy' ->> 'rootTaskId', links -> 'causedBy' ->> 'taskId') AS root_id
     FROM eventstore.events e
     WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version = t.version LIMIT 1

@@ -13,7 +13,8 @@ from eventstore.errors import (
     NotFoundError,
     RecordDamagedError,
 )
-from eventstore.ledger.bundle import Bundle, BundledEvent
+from eventstore.ledger.bundle import Bundle, BundledEvent, Excerpt
+from eventstore.ledger.trust import KeyRing
 from eventstore.ledger.verify_bundle import read_verified
 from eventstore.log.read import Reader
 from eventstore.model.attachments import with_files
@@ -81,7 +82,9 @@ class Recording:
         public_key: str | None = None,
     ) -> Self:
         """The bundle's context, or one task of it. The bundle is verified first."""
-        bundle, verification = read_verified(file, public_key)
+        bundle, verification = read_verified(file, KeyRing.of(public_key))
+        if isinstance(bundle, Excerpt):
+            raise ContentRedactedError(f"{file} is an excerpt: it has only one subject's content.")
         if verification.problem is not None:
             raise RecordDamagedError(f"{file} fails verification. {verification.problem.message}")
         chosen = [given for given in bundle.events if task_id in (None, given.task_id)]

@@ -8,7 +8,7 @@ from uvicorn.importer import import_from_string
 
 from eventstore.capacity.offload import favor_the_event_loop
 from eventstore.capacity.stream_quota import ceiling
-from eventstore.ledger.signer import read_key
+from eventstore.ledger.keys import read_key
 from eventstore.listening import allow_open_files
 from eventstore.settings import Settings
 

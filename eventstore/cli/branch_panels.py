@@ -11,7 +11,15 @@ from eventstore.audit.branches import Branch, ContextBranches, Reference
 from eventstore.audit.succession import Successor
 from eventstore.cli.delegation_tree import show_tree
 from eventstore.cli.terminal import console, excerpt, one_line, say, show, state_colour, state_text
-from eventstore.model.formatting import count, loss_cause, parts_text, role_of, span, when
+from eventstore.model.formatting import (
+    count,
+    loss_cause,
+    parts_text,
+    role_of,
+    span,
+    when,
+    with_role,
+)
 from eventstore.model.lifecycle import state_label
 from eventstore.model.protocol import Message
 
@@ -66,10 +74,13 @@ class _Drawing:
 
     def remarks(self, holder: Branch | ContextBranches) -> Iterator[Text]:
         for redaction in holder.redactions:
-            who = f"{when(redaction.at)} by {redaction.actor}: {redaction.reason}"
+            by = with_role(redaction.actor, redaction.database_role)
+            who = f"{when(redaction.at)} by {by}: {redaction.reason}"
             yield self._field("redacted", excerpt(who, self._limit))
         for note in holder.notes:
-            label = f"note {note.sequence} by {one_line(note.author)}"
+            label = (
+                f"note {note.sequence} by {one_line(with_role(note.author, note.database_role))}"
+            )
             label += f", on event {note.about}" if note.about else ""
             label += f", in reply to {note.reply_to}" if note.reply_to else ""
             gone = "(damaged)" if note.damaged else "(redacted)"
@@ -98,10 +109,9 @@ class _Drawing:
         else:
             yield self._field("started", when(branch.created_at))
         if branch.imported_at:
-            yield self._field("imported", when(branch.imported_at))
+            yield self._field("imported", f"{when(branch.imported_at)}; shown with its own times")
         if cancellation := branch.cancellation:
-            kind = "" if cancellation.actor == cancellation.actor_kind else cancellation.actor_kind
-            yield self._field("canceled by", one_line(cancellation.actor) + (kind and f" ({kind})"))
+            yield self._field("canceled by", one_line(cancellation.who))
             absent = gone if branch.redacted or branch.damaged else "not given"
             yield self._field("why", excerpt(cancellation.reason or absent, self._limit))
             if cancellation.caused_by:

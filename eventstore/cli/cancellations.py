@@ -11,10 +11,11 @@ from eventstore.cli.connect import with_store
 from eventstore.cli.tables import check_one_form, show_csv
 from eventstore.cli.terminal import (
     say,
+    say_dates,
     show_json,
     show_rows,
 )
-from eventstore.model.formatting import count, span
+from eventstore.model.formatting import count, span, with_role
 
 commands = typer.Typer()
 
@@ -25,13 +26,16 @@ def cancellations(
     before: Annotated[datetime | None, options.time(help="Canceled before then.")] = None,
     agent: options.AgentFilter = None,
     owner: options.OwnerFilter = None,
+    dates: options.DatedBy = "source",
     as_json: options.Json = False,
     as_csv: options.Csv = False,
 ) -> None:
     """Count canceled tasks by reason, actor and day, with the time and output that they took."""
     check_one_form(as_json, as_csv)
     report = with_store(
-        lambda store: store.cancellations(owner=owner, agent=agent, after=after, before=before)
+        lambda store: store.cancellations(
+            owner=owner, agent=agent, after=after, before=before, dates=dates
+        )
     )
     if as_json:
         show_json(report.to_json())
@@ -47,8 +51,14 @@ def cancellations(
             groups = {"KIND": kinds, "CONSEQUENCES OF": report.by_cause, **groups}
         for heading, works in groups.items() if total.tasks else ():
             rows = [
-                (f"{w.tasks:,}", span(timedelta(seconds=w.seconds)), f"{w.output_bytes:,}", w.key)
+                (
+                    f"{w.tasks:,}",
+                    span(timedelta(seconds=w.seconds)),
+                    f"{w.output_bytes:,}",
+                    with_role(w.key, ", ".join(w.database_roles)),
+                )
                 for w in works
             ]
             say()
             show_rows(("TASKS", "TIME", "BYTES", heading), rows)
+        say_dates(dates)

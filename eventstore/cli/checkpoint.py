@@ -7,16 +7,16 @@ from typing import Annotated
 import typer
 
 from eventstore.cli import options
-from eventstore.cli.connect import repeat, with_store
+from eventstore.cli.connect import operator, repeat, with_store
 from eventstore.cli.terminal import (
     one_line,
     say,
     show_json,
     show_utf8,
 )
+from eventstore.ledger.keys import generate_key
 from eventstore.ledger.local_files import atomic_write, disk_errors
 from eventstore.ledger.signed_notes import Checkpoint
-from eventstore.ledger.signer import generate_key
 from eventstore.log.bucket import Bucket
 from eventstore.store import EventStore
 
@@ -32,6 +32,15 @@ def keygen(
 ) -> None:
     """Make a signing key, and print its public half for auditors."""
     show_utf8(generate_key(file, name=name) + "\n")
+
+
+@commands.command("rotate-key")
+def rotate_key(
+    file: Annotated[Path, typer.Argument(help="Where the new key goes. It must not exist.")],
+    key: Annotated[Path, typer.Option(metavar="FILE", help="The key that has signed so far.")],
+) -> None:
+    """Make a key that goes on from the present one, and print its public half for auditors."""
+    show_utf8(with_store(lambda store: store.rotate_key(key, file, actor=operator())) + "\n")
 
 
 @commands.command()

@@ -18,7 +18,7 @@ from eventstore.cli.connect import database_url, with_store
 from eventstore.cli.serve import PORT
 from eventstore.cli.terminal import say
 from eventstore.errors import InvalidInputError
-from eventstore.ledger.signer import generate_key
+from eventstore.ledger.keys import generate_key
 from eventstore.listening import base_url, listen
 from eventstore.settings import Settings
 from eventstore.store import EventStore

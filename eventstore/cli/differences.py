@@ -66,7 +66,7 @@ def _facts(side: Side, sign: str) -> dict[str, Text]:
             state_text(side.state), " (redacted)" * side.redacted, " (damaged)" * side.damaged
         ),
         "took": Text("" if seconds is None else span(timedelta(seconds=seconds))),
-        "canceled by": Text(one_line(cancellation.actor) if cancellation else ""),
+        "canceled by": Text(one_line(cancellation.who) if cancellation else ""),
         "why": excerpt((cancellation and cancellation.reason) or "", 500),
         "raised": excerpt((side.failure and side.failure.message) or "", 500),
         "partial": Text(one_line(", ".join(side.partial_artifacts))),

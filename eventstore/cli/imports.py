@@ -21,6 +21,7 @@ from eventstore.importing.report import Report
 from eventstore.ledger.local_files import disk_errors
 from eventstore.model.document import Document
 from eventstore.model.formatting import count
+from eventstore.model.limits import check_id
 from eventstore.store import EventStore
 
 commands = typer.Typer()
@@ -36,10 +37,15 @@ def import_traffic(
         bool, typer.Option("--skip-invalid", help="Import the rest of a file that has bad frames.")
     ] = False,
     owner: options.Owner = "",
+    subject: Annotated[
+        str | None, typer.Option(help="On whose behalf, so that they can be exported and erased.")
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Import recorded A2A traffic of any version: SSE captures, JSON, JSON Lines or logs."""
     results: list[Document] = []
+    if subject is not None:
+        check_id("subject", subject)
 
     async def work(store: EventStore) -> None:
         for name in files:
@@ -51,6 +57,7 @@ def import_traffic(
                         file,
                         label,
                         owner=owner,
+                        subject=subject,
                         skip_invalid=skip_invalid,
                         phase=progress_bar,
                     )

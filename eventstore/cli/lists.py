@@ -9,7 +9,7 @@ from rich.text import Text
 
 from eventstore.cli import options
 from eventstore.cli.tables import Table
-from eventstore.cli.terminal import state_text
+from eventstore.cli.terminal import say_dates, state_text
 from eventstore.model.formatting import when
 from eventstore.model.pages import Page
 from eventstore.projections.filters import Filters
@@ -26,6 +26,7 @@ def _context_row(c: ContextHeader) -> tuple[str, ...]:
 
 def _task_row(header: TaskHeader) -> tuple[str | Text, ...]:
     marks = {
+        "imported": header.imported,
         "hidden": header.hidden,
         "redacted": header.redacted,
         "unanswered": header.requested_at,
@@ -76,6 +77,7 @@ def _add(table: Table[Any], read: Callable[..., Awaitable[Page[Any]]], about: st
         mixed: Annotated[
             bool, typer.Option("--mixed", help="With both canceled and completed branches.")
         ] = False,
+        dates: options.DatedBy = "recorded",
         limit: options.Limit = 50,
         cursor: options.Cursor = None,
         as_json: options.Json = False,
@@ -95,14 +97,18 @@ def _add(table: Table[Any], read: Callable[..., Awaitable[Page[Any]]], about: st
             orphaned=orphaned,
             canceled_by=canceled_by,
             mixed=mixed,
+            dates=dates,
         )
-        table.show(
+        shown = table.show(
             lambda store, size, at: read(store, owner=owner, limit=size, cursor=at, **filters),
             limit,
             cursor,
             as_json=as_json,
             as_csv=as_csv,
         )
+        is_by_time = any((created_after, created_before, active_after, active_before))
+        if shown is not None and (is_by_time or any(header.imported for header in shown)):
+            say_dates(dates)
 
 
 _add(CONTEXTS, EventStore.contexts, "List contexts, newest first, by their times or their tasks.")

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from eventstore.cli import (
+    acts,
     branches,
     cancel,
     cancellations,
@@ -19,6 +20,7 @@ from eventstore.cli import (
     export,
     feed,
     files,
+    holds,
     imports,
     lists,
     local,
@@ -27,25 +29,32 @@ from eventstore.cli import (
     proxy,
     rebuild,
     redact,
+    redactions,
     replay,
+    retention,
     search,
     serve,
     task,
     token,
     verify,
+    watch,
     webhooks,
 )
 from eventstore.cli.parsing import Command, Group
-from eventstore.cli.terminal import complain
+from eventstore.cli.terminal import Complaints, complain
 from eventstore.errors import EventStoreError
 
 _PANELS = {
     "Run the store": (demo, migrate, serve, proxy, rebuild),
     "Read": (lists, task, branches, feed, compare, search, cancellations, files),
     "Act": (cancel, note, redact),
-    "Prove": (checkpoint, export, verify),
+    "Prove": (checkpoint, export, verify, watch, acts),
     "Import": (imports,),
     "Debug": (replay,),
+}
+_GROUPS = {
+    "Run the store": {"token": token, "webhooks": webhooks, "local": local},
+    "Act": {"hold": holds, "retention": retention, "redactions": redactions},
 }
 
 app = typer.Typer(
@@ -63,11 +72,11 @@ for panel, modules in _PANELS.items():
         for command in module.commands.registered_commands:
             command.cls, command.rich_help_panel = Command, panel
         app.add_typer(module.commands)
-for name, module in {"token": token, "webhooks": webhooks, "local": local}.items():
-    group = module.commands
-    for command in group.registered_commands:
-        command.cls = Command
-    app.add_typer(group, name=name, cls=Group, rich_help_panel="Run the store")
+for panel, groups in _GROUPS.items():
+    for name, module in groups.items():
+        for command in module.commands.registered_commands:
+            command.cls = Command
+        app.add_typer(module.commands, name=name, cls=Group, rich_help_panel=panel)
 
 
 def _show_version(is_wanted: bool) -> None:
@@ -91,6 +100,7 @@ def main() -> None:
     gc.freeze()
     # The pool logs each failed attempt to reconnect. The error at the end says it once.
     logging.getLogger("psycopg").setLevel(logging.ERROR)
+    logging.lastResort = Complaints(logging.WARNING)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -10,7 +10,7 @@ import typer
 from eventstore.errors import InvalidInputError
 from eventstore.model.lifecycle import parse_state
 from eventstore.model.limits import MAX_PAGE_SIZE
-from eventstore.model.times import parse_duration, parse_short_duration
+from eventstore.model.times import Dates, parse_duration, parse_short_duration
 
 T = TypeVar("T")
 
@@ -74,4 +74,15 @@ Orphaned = Annotated[bool, typer.Option("--orphaned", help="Those whose executio
 KeyFile = Annotated[Path, typer.Option(metavar="FILE", help="The private key from `keygen`.")]
 WithDelegated = Annotated[
     bool, typer.Option("--with-delegated", help="Also what worked for it, at any depth.")
+]
+DatedBy = Annotated[
+    Dates,
+    typer.Option("--dates", help="Date imported history by its import, or by its source's times."),
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")]
+PublicKeys = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--public-key", metavar="KEY", help="What `keygen` printed, or a file with it. Repeatable."
+    ),
 ]

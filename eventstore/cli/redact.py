@@ -8,7 +8,7 @@ import typer
 
 from eventstore.cli import options
 from eventstore.cli.connect import on_task_or_context, operator, with_store
-from eventstore.cli.terminal import complain, one_line, say, show_json, show_rows
+from eventstore.cli.terminal import complain, one_line, say, say_dates, show_json, show_rows
 from eventstore.commands.redact import RedactionReport
 from eventstore.model.formatting import count, when
 from eventstore.store import EventStore
@@ -34,7 +34,8 @@ def redact(
         str | None, typer.Option(help="Whose. A subject or an age otherwise reaches every owner's.")
     ] = None,
     with_delegated: options.WithDelegated = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
+    dates: options.DatedBy = "recorded",
+    dry_run: options.DryRun = False,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
     as_json: options.Json = False,
 ) -> None:
@@ -45,24 +46,24 @@ def redact(
         )
     if whole_owner and owner is None:
         raise typer.BadParameter("--whole-owner needs --owner.")
+    if dates != "recorded" and older_than is None:
+        raise typer.BadParameter("--dates needs --older-than.")
     target: dict[str, Any] = {"context_id": context, "subject": subject, "older_than": older_than}
     target |= {"whole_owner": whole_owner, "owner": owner, "reason": reason, "actor": operator()}
 
     async def work(store: EventStore, *, dry_run: bool) -> RedactionReport:
-        run = partial(store.redact, **target, dry_run=dry_run, with_delegated=with_delegated)
+        run = partial(
+            store.redact, **target, dry_run=dry_run, with_delegated=with_delegated, dates=dates
+        )
         return await (run() if name is None else on_task_or_context(name, owner or "", run))
 
     if not (yes or dry_run):
         plan = with_store(partial(work, dry_run=True))
         if plan.payloads or plan.names:
             if not as_json:
-                _show_tasks(plan)
+                show_tasks(plan)
                 _say_what_is_left(plan)
-            try:
-                typer.confirm(f"Remove {_extent(plan)} for good?", abort=True, err=True)
-            except typer.Abort:
-                complain("Nothing was removed. To go ahead without being asked, pass --yes.")
-                raise typer.Exit(1) from None
+            confirm(extent(plan))
         if plan.cutoff is not None:
             # The cutoff that was agreed to must not move on while the question waits.
             target["older_than"] = plan.cutoff
@@ -72,16 +73,33 @@ def redact(
     elif not (report.payloads or report.names or report.files):
         say(f"There is nothing to remove{_cutoff(report)}.")
     elif dry_run:
-        _show_tasks(report)
-        say(f"Would remove {_extent(report)}.")
+        show_tasks(report)
+        say(f"Would remove {extent(report)}.")
     else:
-        say(f"Removed {_extent(report)}.")
+        say(f"Removed {extent(report)}.")
         say("Backups, WAL and exported bundles are out of reach, and still have it.")
     if not as_json:
         _say_what_is_left(report)
 
 
+def confirm(what: str) -> None:
+    try:
+        typer.confirm(f"Remove {what} for good?", abort=True, err=True)
+    except typer.Abort:
+        complain("Nothing was removed. To go ahead without being asked, pass --yes.")
+        raise typer.Exit(1) from None
+
+
+def say_what_is_held(report: RedactionReport) -> None:
+    if report.held:
+        what = "task, or run of messages," if report.held == 1 else "tasks, or runs of messages,"
+        say(f"Passed over {report.held:,} {what} under legal hold ({', '.join(report.holds)}).")
+
+
 def _say_what_is_left(report: RedactionReport) -> None:
+    say_what_is_held(report)
+    if report.dates:
+        say_dates(report.dates)
     if report.delegated_left:
         left = f"That leaves the content of {count(len(report.delegated_left), 'delegated task')}."
         if report.names and not report.dry_run:
@@ -95,7 +113,7 @@ def _say_what_is_left(report: RedactionReport) -> None:
         say(f"It does not reach {tasks} on other stores or of other owners. `branches` names them.")
 
 
-def _show_tasks(report: RedactionReport) -> None:
+def show_tasks(report: RedactionReport) -> None:
     if report.examples:
         rows = [(task.task_id, task.context_id, task.owner) for task in report.examples]
         show_rows(("TASK", "CONTEXT", "OWNER"), rows)
@@ -103,7 +121,7 @@ def _show_tasks(report: RedactionReport) -> None:
         say(f"and {report.tasks - len(report.examples):,} more")
 
 
-def _extent(report: RedactionReport) -> str:
+def extent(report: RedactionReport) -> str:
     content = f"{count(report.payloads, 'payload')} ({count(report.bytes, 'byte')})"
     more = [count(n, noun) for n, noun in ((report.files, "file"), (report.names, "name")) if n]
     where = f"{count(report.tasks, 'task')} in {count(report.contexts, 'context')}"

@@ -195,7 +195,7 @@ def _show_step(step: Step, offset: timedelta | None, context_id: str) -> None:
     say(
         Text.assemble(
             (f"{event.sequence}  {event.type}", "bold"),
-            one_line(f"{task}  by {actor_text(event.actor)}"),
+            one_line(f"{task}  by {actor_text(event.actor, event.database_role)}"),
             ("" if offset is None else f"  +{offset.total_seconds():.3f} s", "dim"),
         )
     )

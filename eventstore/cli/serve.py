@@ -28,6 +28,9 @@ def serve(
     checkpoint_every: Annotated[
         timedelta | None, options.duration(help="How often to sign. The default is 1m.")
     ] = None,
+    log_reads: Annotated[
+        bool, typer.Option("--log-reads", help="Log which token reads which context.")
+    ] = False,
 ) -> None:
     """Serve the console and the HTTP API."""
     # Only the commands that serve pay for importing the server.
@@ -36,7 +39,12 @@ def serve(
     listener = listen(host, port)
     # A wrong URL or schema is reported now, and not at the first request.
     with_store(open_store)
-    given = {"database_url": database_url(), "key_file": key, "checkpoint_every": checkpoint_every}
+    given: dict[str, object] = {
+        "database_url": database_url(),
+        "key_file": key,
+        "checkpoint_every": checkpoint_every,
+    }
+    given["log_reads"] = log_reads or None
     server = api_server(Settings(**{name: v for name, v in given.items() if v is not None}))
     say(f"Serving on {base_url(listener)}")
     server.run([listener])

@@ -36,22 +36,25 @@ class Table(Generic[R]):
         *,
         as_json: bool,
         as_csv: bool,
-    ) -> None:
+    ) -> list[R] | None:
+        """Gives the rows, if they were shown for a person to read."""
         check_one_form(as_json, as_csv)
         if as_csv:
             with_store(
                 lambda store: self._show_every_page(partial(read, store, MAX_PAGE_SIZE), cursor)
             )
-            return
+            return None
         page = with_store(lambda store: read(store, limit, cursor))
         if as_json:
             show_json(page.to_json())
-        elif not page.items:
+            return None
+        if not page.items:
             say(f"No {self.noun}.")
         else:
             show_rows(self.headings, list(map(self.row, page.items)))
             if page.next_cursor:
                 say(f"More: --cursor {page.next_cursor}")
+        return page.items
 
     async def _show_every_page(
         self, read: Callable[[str | None], Awaitable[Page[R]]], cursor: str | None

@@ -77,7 +77,7 @@ def log(
             "" if is_task else event.task_id or "",
             str(event.version or ""),
             event.type,
-            actor_text(event.actor),
+            actor_text(event.actor, event.database_role),
             Text(one_line(event_summary(event), 100)),
         )
         for event in events

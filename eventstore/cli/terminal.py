@@ -1,6 +1,7 @@
 """Printing. What users and agents wrote is shown as text, never obeyed as markup or escapes."""
 
 import json
+import logging
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,8 +11,9 @@ from rich.console import Console, RenderableType
 from rich.progress import MofNCompleteColumn, Progress
 from rich.text import Text
 
-from eventstore.model.formatting import safe, state_sign
+from eventstore.model.formatting import dates_text, safe, state_sign
 from eventstore.model.lifecycle import TaskState, state_label
+from eventstore.model.times import Dates
 from eventstore.projections import rebuild
 
 _COLOURS = {"✔": "green", "✘": "red", "!": "magenta", "?": "yellow", "…": "cyan"}
@@ -54,8 +56,20 @@ def say(line: str | Text = "") -> None:
     console().print(line, soft_wrap=True)
 
 
+def say_dates(dates: Dates) -> None:
+    other = "source" if dates == "recorded" else "recorded"
+    say(Text(f"{dates_text(dates)} --dates {other} changes that.", "dim"))
+
+
 def complain(message: str) -> None:
     print(f"eventstore: {safe(message)}", file=sys.stderr)
+
+
+class Complaints(logging.Handler):
+    """The library's warnings, for a command that sets up no log of its own."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        complain(self.format(record))
 
 
 def show_json(value: object, *, indent: int | None = 2) -> None:

@@ -10,7 +10,7 @@ from eventstore.access.rates import Rate, parse_rate
 from eventstore.access.rules import Role
 from eventstore.access.tokens import create_token, expiry_time, list_tokens, revoke_token
 from eventstore.cli import options
-from eventstore.cli.connect import with_store
+from eventstore.cli.connect import operator, with_store
 from eventstore.cli.terminal import complain, one_line, say, show_json, show_rows
 from eventstore.errors import InvalidInputError
 from eventstore.model.formatting import when
@@ -60,7 +60,7 @@ def create(
 
     async def work(store: EventStore) -> None:
         at = None if expires is None else await expiry_time(store, expires)
-        print(await create_token(store, role, name, owner, rate=rate, expires=at))
+        print(await create_token(store, role, name, owner, rate=rate, expires=at, actor=operator()))
         if at is not None:
             complain(f"The token expires at {when(at)}.")
 
@@ -94,4 +94,5 @@ def list_them(as_json: options.Json = False) -> None:
 @commands.command()
 def revoke(name: Annotated[str, typer.Argument(help="Its name, or the token itself.")]) -> None:
     """Revoke a token. Its open streams end within a second or so."""
-    say(f"Revoked {one_line(with_store(lambda store: revoke_token(store, name)))}.")
+    revoked = with_store(lambda store: revoke_token(store, name, actor=operator()))
+    say(f"Revoked {one_line(revoked)}.")

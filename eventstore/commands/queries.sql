@@ -21,34 +21,54 @@ SELECT DISTINCT context_id, owner FROM eventstore.events
 WHERE (context_id, owner) > (%(after_context)s, %(after_owner)s)
   AND (%(owner)s::bytea IS NULL OR owner = %(owner)s)
   AND (%(before)s::timestamptz IS NULL OR recorded_at < %(before)s)
+  AND NOT eventstore.is_administrative(type)
   AND CASE WHEN %(subject)s::bytea IS NULL THEN sequence = 1 ELSE %(subject)s IN (subject, actor) END
 ORDER BY context_id, owner LIMIT 200
 
 -- name: tasks
 -- For each task of these contexts, and for their events without a task: what content is left.
+-- `cutoffs` has, by agent, the time before which an event is old and what imports are dated by. By
+-- its source, an imported task is as old as its ending. `only` lists the old events without a task,
+-- if younger ones lie between them.
 SELECT c.context_id, c.owner, (SELECT name FROM eventstore.names WHERE digest = c.owner) AS owner_name,
-       t.*, t.task_id IS NULL OR eventstore.is_over(c.owner, t.task_id) AS is_over
-FROM unnest(%(context_ids)s::text[], %(owners)s::bytea[]) c (context_id, owner), LATERAL (
+       EXISTS (SELECT FROM eventstore.events WHERE context_id = eventstore.holds_context(c.owner)) AS has_holds,
+       t.task_id, t.agent, t.through, t.is_theirs, t.payloads, t.bytes,
+       t.task_id IS NULL OR t.has_old_versions AND coalesce(t.first_young > t.through, true) AS has_aged,
+       CASE WHEN t.first_young < t.through THEN t.sequences END AS only,
+       t.task_id IS NULL OR eventstore.is_over(c.owner, t.task_id) AS is_over
+FROM unnest(%(context_ids)s::text[], %(owners)s::bytea[], %(cutoffs)s::text[]::jsonb[]) c (context_id, owner, cutoffs), LATERAL (
     SELECT e.task_id, min(e.agent) AS agent,
            max(e.sequence) FILTER (WHERE is_old) AS through,
-           bool_and(is_old OR e.version IS NULL) AS has_aged,
+           min(e.sequence) FILTER (WHERE NOT is_old AND e.type <> 'redaction') AS first_young,
+           bool_and(is_old OR e.version IS NULL) AS has_old_versions,
            coalesce(bool_or(%(subject)s::bytea IN (e.subject, e.actor)), false) AS is_theirs,
            count(p.sequence) FILTER (WHERE is_wanted) AS payloads,
-           coalesce(sum(e.payload_size) FILTER (WHERE is_wanted AND p.sequence IS NOT NULL), 0)::bigint AS bytes
-    FROM eventstore.events e
+           coalesce(sum(e.payload_size) FILTER (WHERE is_wanted AND p.sequence IS NOT NULL), 0)::bigint AS bytes,
+           array_agg(p.sequence ORDER BY p.sequence) FILTER (WHERE is_wanted AND p.sequence IS NOT NULL AND e.task_id IS NULL) AS sequences
+    FROM (
+        SELECT e.*, coalesce(c.cutoffs -> ('=' || e.agent), c.cutoffs -> '*') AS cutoff
+        FROM eventstore.events e
+        WHERE e.context_id = c.context_id AND e.owner = c.owner
+          AND (%(task_id)s::text IS NULL OR e.task_id = %(task_id)s)
+        OFFSET 0
+    ) e
     LEFT JOIN LATERAL (
         SELECT sequence FROM eventstore.payloads
         WHERE (task_id, context_id, owner, sequence) = (coalesce(e.task_id, ''), e.context_id, e.owner, e.sequence)
         LIMIT 1
     ) p ON true,
-    LATERAL (SELECT e.recorded_at < coalesce(%(before)s::timestamptz, 'infinity') AS is_old) age,
+    LATERAL (
+        SELECT least(e.recorded_at, CASE WHEN e.actor_kind = 'import' AND e.cutoff ->> 1 = 'source' THEN (
+            SELECT CASE WHEN eventstore.is_terminal(state) THEN source_at END FROM eventstore.events
+            WHERE task_id = e.task_id AND owner = e.owner AND version IS NOT NULL ORDER BY version DESC LIMIT 1
+        ) END) < (e.cutoff ->> 0)::timestamptz AS is_old
+        OFFSET 0
+    ) age,
     LATERAL (
         SELECT is_old AND e.type <> 'redaction'
            AND (e.task_id IS NOT NULL OR %(subject)s::bytea IS NULL OR %(subject)s IN (e.subject, e.actor))
            AS is_wanted
     ) wanted
-    WHERE e.context_id = c.context_id AND e.owner = c.owner
-      AND (%(task_id)s::text IS NULL OR e.task_id = %(task_id)s)
     GROUP BY e.task_id
 ) t
 ORDER BY c.context_id, c.owner, t.task_id IS NULL, t.through
@@ -72,3 +92,116 @@ SELECT fingerprint, report FROM eventstore.receipts WHERE key = %s
 -- name: keep_receipt
 -- Once the redaction is complete.
 SELECT eventstore.keep_receipt(%s, %s, %s)
+
+-- name: misfiled
+-- Whether this name, or a name under an owner who has it, is used where its `scope` says it is not.
+-- That column is not hashed, and a look-up by name goes by it.
+WITH named AS (SELECT array_agg(digest) AS digests FROM eventstore.names WHERE name = %s)
+SELECT 1 FROM (
+    SELECT DISTINCT owner, subject, CASE actor_kind WHEN 'client' THEN actor END AS client
+    FROM eventstore.events, named WHERE ARRAY[owner, subject, actor] && digests
+) used, unnest(ARRAY[owner, subject, client]) person, eventstore.names n
+WHERE n.digest = person AND n.scope <> CASE WHEN person = owner THEN '' ELSE owner END
+LIMIT 1
+
+-- name: context_messages
+-- A context's next messages without a task, with the content of those that name nobody.
+SELECT sequence, payload_size, type, actor_kind, actor, subject, CASE WHEN subject IS NULL AND actor_kind <> 'client' THEN (
+    SELECT body FROM eventstore.payloads p
+    WHERE (p.task_id, p.context_id, p.owner, p.sequence) = ('', e.context_id, e.owner, e.sequence)
+) END
+FROM (
+    SELECT *, sum(payload_size) OVER (ORDER BY sequence) - payload_size AS bytes_before FROM (
+        SELECT * FROM eventstore.events
+        WHERE context_id = %(context_id)s AND owner = %(owner)s AND sequence > %(after)s AND type = 'context.message'
+        ORDER BY sequence LIMIT 1000
+    ) page
+) e
+WHERE bytes_before < 4194304 ORDER BY sequence
+
+-- name: holds_on
+-- For each of these redactions of one context, a hold that it would touch.
+SELECT eventstore.hold_on(%s::bytea, %s::text, task_id, scope::json)
+FROM unnest(%s::text[], %s::text[]) WITH ORDINALITY asked (task_id, scope, number) ORDER BY number
+
+-- name: holds
+-- Those in force, oldest first.
+SELECT id, owner AS owner_digest, subject AS subject_digest, context_id, reason, recorded_at AS placed_at,
+       actor_kind, actor, database_role,
+       (SELECT name FROM eventstore.names WHERE digest = h.owner) AS owner,
+       (SELECT name FROM eventstore.names WHERE digest = h.subject) AS subject
+FROM eventstore.holds h
+WHERE (%(owner)s::text IS NULL OR h.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
+  AND (%(ids)s::text[] IS NULL OR id = ANY (%(ids)s))
+ORDER BY recorded_at, id
+
+-- name: rules
+-- The latest word on each owner and agent, unless that removed the rule.
+SELECT decode(facts ->> 'owner', 'hex') AS owner_digest, facts ->> 'agent' AS agent,
+       (SELECT name FROM eventstore.names WHERE digest = decode(facts ->> 'owner', 'hex')) AS owner,
+       (facts ->> 'redactAfterSeconds')::float AS redact_after_seconds,
+       (facts ->> 'hideAfterSeconds')::float AS hide_after_seconds,
+       facts ->> 'dates' AS dates, recorded_at AS set_at, actor_kind, actor, database_role, now()
+FROM (
+    SELECT DISTINCT ON (facts ->> 'owner', facts ->> 'agent') * FROM eventstore.acts
+    WHERE context_id = '[administration]/retention'
+    ORDER BY facts ->> 'owner', facts ->> 'agent', recorded_at DESC, sequence DESC
+) latest
+WHERE type = 'retention.set' ORDER BY 3 NULLS FIRST, 2 NULLS FIRST
+
+-- name: ended_tasks
+-- The next that servers still see, with when they ended by either date. Nobody can ask for those of
+-- an erased owner.
+SELECT t.task_id, t.owner, o.name AS owner_name, t.agent, t.ended_at AS recorded_at,
+       least(t.ended_at, (
+           SELECT source_at FROM eventstore.events e
+           WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version = t.version LIMIT 1
+       )) AS source_at,
+       CASE WHEN EXISTS (SELECT FROM eventstore.events WHERE context_id = eventstore.holds_context(t.owner))
+            THEN eventstore.hold_on(t.owner, t.context_id, t.task_id, '{}') END AS hold
+FROM (
+    SELECT * FROM eventstore.tasks t
+    WHERE (task_id, owner) > (%(after_task)s, %(after_owner)s) AND NOT hidden
+      AND ended_at < coalesce(%(before)s::timestamptz, 'infinity') AND (%(owner)s::bytea IS NULL OR owner = %(owner)s)
+      AND (SELECT salt IS NOT NULL FROM eventstore.names WHERE digest = t.owner)
+    ORDER BY task_id, owner LIMIT 200
+) t JOIN eventstore.names o ON o.digest = t.owner
+ORDER BY t.task_id, t.owner
+
+-- name: redactions
+-- The next of all that are on record.
+SELECT owner, context_id, sequence, task_id, hash, recorded_at, links::text, (
+    SELECT body FROM eventstore.payloads p
+    WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (coalesce(e.task_id, ''), e.context_id, e.owner, e.sequence)
+)
+FROM eventstore.events e
+WHERE type = 'redaction' AND (owner, context_id, sequence) > (%s::bytea, %s::text, %s::bigint)
+ORDER BY owner, context_id, sequence LIMIT 1000
+
+-- name: still_covered
+-- What a redaction that was made at a time covers, and is still here. A task goes whole, so that
+-- takes the versions that it has had since too. No row if there is nothing.
+WITH found AS (
+    SELECT e.sequence, e.version, e.agent, e.payload_size,
+           e.recorded_at <= %(at)s AND eventstore.covers(%(scope)s::json, e) AS is_covered
+    FROM eventstore.payloads p JOIN eventstore.events e USING (context_id, owner, sequence)
+    WHERE p.task_id = coalesce(%(task_id)s::text, '') AND context_id = %(context_id)s AND owner = %(owner)s
+      AND e.type <> 'redaction'
+), extent AS (
+    SELECT max(sequence) AS through FROM found WHERE is_covered OR version IS NOT NULL HAVING bool_or(is_covered)
+)
+SELECT %(owner)s::bytea AS owner, %(context_id)s::text AS context_id, through, min(agent) AS agent,
+       (SELECT name FROM eventstore.names WHERE digest = %(owner)s) AS owner_name, true AS has_holds,
+       count(*) AS payloads, sum(payload_size)::bigint AS bytes, array_agg(sequence ORDER BY sequence) AS sequences,
+       %(task_id)s IS NULL OR eventstore.is_over(%(owner)s, %(task_id)s) AS is_over
+FROM found, extent WHERE sequence <= through AND (is_covered OR %(task_id)s IS NOT NULL)
+GROUP BY through
+
+-- name: unerased_name
+-- No row if the name is erased or unknown. Otherwise, whether content has been written under it since.
+SELECT EXISTS (
+    SELECT FROM eventstore.events e JOIN eventstore.payloads p USING (context_id, owner, sequence)
+    WHERE owner = %(owner)s AND n.digest IN (owner, e.subject, e.actor) AND e.type <> 'redaction'
+      AND e.recorded_at > %(at)s AND p.task_id = coalesce(e.task_id, '')
+)
+FROM eventstore.names n WHERE digest = %(name)s AND salt IS NOT NULL AND name <> ''

@@ -3,7 +3,8 @@
 from collections import defaultdict
 
 from eventstore.audit.delegation_tree import TreeNode, read_tree
-from eventstore.commands.redact import Scope, contexts_in
+from eventstore.commands.redaction_plan import contexts_in
+from eventstore.commands.redaction_scopes import Scope
 from eventstore.log.log import Log
 
 

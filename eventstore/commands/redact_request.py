@@ -4,8 +4,9 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 
-from eventstore.commands.redact import RedactionReport, redact, scopes_of
+from eventstore.commands.redact import RedactionReport, redact
 from eventstore.commands.redact_delegated import delegated_scopes, tasks_with_content
+from eventstore.commands.redaction_scopes import scopes_of
 from eventstore.commands.sql import SQL
 from eventstore.errors import (
     IdempotencyKeyReusedError,
@@ -18,6 +19,7 @@ from eventstore.log.read import read_task
 from eventstore.model.append_request import idempotency_of
 from eventstore.model.events import Origin
 from eventstore.model.limits import check_name
+from eventstore.model.times import Dates
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class RedactionTarget:
     subject: str | None = None
     older_than: timedelta | datetime | None = None
     whole_owner: bool = False
+    dates: Dates = "recorded"
 
 
 async def redact_once(
@@ -45,6 +48,7 @@ async def redact_once(
     receipt = None
     if idempotency_key is not None and not dry_run:
         asked = await _without_names(log, target) + ["delegated"] * with_delegated
+        asked += ["source"] * (target.dates == "source")
         receipt = idempotency_of(origin.actor.id, idempotency_key, [reason, *asked])
     for fingerprint, kept in (
         await log.bulk.db.rows(SQL["receipt"], [receipt.key]) if receipt else ()
@@ -60,6 +64,9 @@ async def redact_once(
     # They go first: once a subject's name is erased, nothing leads to them.
     scopes = delegated + scopes if with_delegated else scopes
     report = await redact(log, origin, scopes, reason, dry_run=dry_run)
+    if cutoffs := scopes[0].cutoffs:
+        age = {"cutoff": cutoffs[None, None].before, "dates": target.dates}
+        report = report.model_copy(update=age)
     if left or elsewhere:
         beyond = {"delegated_left": left, "delegated_elsewhere": elsewhere}
         report = report.model_copy(update=beyond)

@@ -42,11 +42,12 @@ async def import_file(
     owner: str,
     skip_invalid: bool,
     phase: Callable[[str], AbstractContextManager[Progress]],
+    subject: str | None = None,
 ) -> Report:
     with scratch_for(name) as scratch:
         with phase("Reading") as progress:
             report, plan = read_plan(file, Report(name, skip_invalid), scratch, progress)
-        origin = Origin(owner, store.agent, IMPORTER)
+        origin = Origin(owner, store.agent, IMPORTER, subject)
         importer = _Importer(await open_log(store), origin, report, scratch)
         with phase("Importing") as progress:
             await importer.look_up(plan.tasks)

@@ -1,16 +1,19 @@
 """A bundle's form: one context's record as one JSON document."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, StrictInt, StrictStr
 
+from eventstore.ledger.checks import names_in
 from eventstore.ledger.signed_notes import Checkpoint, encode
 from eventstore.model.chain import Envelope
 from eventstore.model.events import Record
 from eventstore.model.times import format_timestamp, parse_timestamp
 
 KIND = "a2a-eventstore/bundle/v1"
+EXCERPT_KIND = "a2a-eventstore/excerpt/v1"
 MAX_BUNDLE_BYTES = 2 * 1024**3
 
 Hex = Annotated[StrictStr, Field(pattern="^([0-9a-f]{2})+$")]
@@ -72,6 +75,21 @@ class Bundle(_Part):
     events: list[BundledEvent] = Field(min_length=1)
     names: dict[Hex, BundledName]
     files: dict[Hex, StrictStr]
+
+
+class Excerpt(Bundle):
+    """It has every envelope, and only one subject's content."""
+
+    kind: Literal["a2a-eventstore/excerpt/v1"]  # type: ignore[assignment]
+    subject: Hex
+
+
+def names_shown(event: Envelope, subject: bytes | None) -> Iterator[tuple[str, bytes]]:
+    """An excerpt names no other subject or client, not even in the subject's own tasks."""
+    for what, digest in names_in(event):
+        is_staff = what == "actor" and event.actor_kind != "client"
+        if subject is None or is_staff or digest in (subject, event.owner):
+            yield what, digest
 
 
 def as_bundled(value: object) -> object:

@@ -54,6 +54,8 @@ class Coverage:
             is_in_range = isinstance(through, int) and event.sequence <= min(
                 through, claim.sequence
             )
+            only = scope.get("only")
+            is_in_range &= not isinstance(only, list) or event.sequence in only
             if is_in_range and event.type != EventType.REDACTION and scope.get("subject") in theirs:
                 return claim
         return None
@@ -120,6 +122,13 @@ def names_in(event: Envelope) -> Iterator[tuple[str, bytes]]:
         yield "actor", event.actor
     if event.subject is not None:
         yield "subject", event.subject
+
+
+def scope_for(event: Envelope, what: str, digest: bytes) -> bytes:
+    """Where this name of the event must be filed, or look-ups by name would not find it."""
+    if what == "actor" and event.actor_kind != "client":
+        return b"\0"
+    return b"" if digest == event.owner else event.owner
 
 
 def is_true_name(digest: bytes, found: Name | None) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import AsyncIterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from cachetools import LRUCache
+
 from eventstore.errors import RecordDamagedError
 from eventstore.ledger import merkle
 from eventstore.ledger.sql import SQL
@@ -15,6 +17,7 @@ TILE_LEVEL = 8
 """The lowest level of the tree that Postgres keeps."""
 
 _PAGE = {"count": 2000, "bytes": 8 * 1024 * 1024}
+_KNOWN_SUBTREES = 10_000
 _NO_END = 2**62
 
 
@@ -84,10 +87,26 @@ async def frontier_at(db: Database, size: int) -> merkle.Frontier:
 
 
 async def hashes_of(db: Database, spans: list[merkle.Span]) -> list[bytes]:
-    return [
-        merkle.root_of([await _subtree(db, *part) for part in merkle.complete_spans(*span)])
-        for span in spans
-    ]
+    return await StoredTree(db).hashes(spans)
+
+
+class StoredTree:
+    """It remembers the subtrees that it has read, since many proofs have the upper ones."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._known: LRUCache[merkle.Span, bytes] = LRUCache(_KNOWN_SUBTREES)
+
+    async def hashes(self, spans: list[merkle.Span]) -> list[bytes]:
+        return [
+            merkle.root_of([await self._complete(part) for part in merkle.complete_spans(*span)])
+            for span in spans
+        ]
+
+    async def _complete(self, span: merkle.Span) -> bytes:
+        if span not in self._known:
+            self._known[span] = await _subtree(self._db, *span)
+        return self._known[span]
 
 
 async def event_hash_at(db: Database, position: int) -> bytes | None:

@@ -1,39 +1,39 @@
-"""Writing a context's bundle."""
+"""Exporting one context."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
-from contextlib import aclosing, asynccontextmanager, nullcontext, suppress
+import os
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, nullcontext
 from copy import copy
-from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import NamedTuple, TypeVar
 
-from pydantic.alias_generators import to_camel
-
-from eventstore.capacity.budget import Work, reserve
-from eventstore.capacity.offload import collect, in_thread
+from eventstore.capacity.budget import Work
 from eventstore.errors import (
     ContextNotFoundError,
     InvalidInputError,
     RecordBusyError,
     RecordDamagedError,
 )
-from eventstore.ledger import checks, entries, merkle
-from eventstore.ledger.bundle import KIND, MAX_BUNDLE_BYTES, as_bundled, head_statement
+from eventstore.ledger import entries
+from eventstore.ledger.administration import record_if_allowed
+from eventstore.ledger.checks import Name, is_true_name
 from eventstore.ledger.entries import Entry
+from eventstore.ledger.keys import memory_of, read_key
 from eventstore.ledger.local_files import atomic_write
 from eventstore.ledger.report import Verification
-from eventstore.ledger.signed_notes import Checkpoint, Proof
-from eventstore.ledger.signer import extend, read_key, sign_checkpoint
+from eventstore.ledger.signed_notes import Checkpoint
+from eventstore.ledger.signer import extend, sign_checkpoint
 from eventstore.ledger.sql import SQL
-from eventstore.ledger.verify_bundle import read_verified
+from eventstore.ledger.write_bundle import BundleWriter, Head, SpoiledError
 from eventstore.log.files import Files
 from eventstore.log.log import Log
-from eventstore.model.damage import SHAPE_ERRORS
-from eventstore.model.document import Document, to_text
+from eventstore.model.events import Actor, EventType
 from eventstore.model.limits import check_name
 from eventstore.postgres.snapshot import snapshot_of
 from eventstore.projections.rebuild import Progress
+
+T = TypeVar("T")
 
 _ATTEMPTS = 20
 _PAUSE = 0.025
@@ -45,16 +45,16 @@ class Owner(NamedTuple):
     """It is looked up once, since the name may be erased at any moment."""
 
 
-class _AttemptError(Exception):
-    """Part of the context is missing or wrong: by damage, or by a redaction made just now."""
+class Export(NamedTuple):
+    key_file: Path
+    output: Path
+    actor: Actor
+    progress: Progress | None
 
 
-async def export(
-    log: Log, owner: str, context_id: str, key_file: Path, output: Path, progress: Progress | None
-) -> Verification:
+async def export(log: Log, owner: str, context_id: str, terms: Export) -> Verification:
     """Write the bundle, and give its verification. One that would not pass is not written."""
-    found = await find_owner(log, owner, context_id)
-    return await export_context(log, found, context_id, key_file, output, progress)
+    return await export_context(log, await find_owner(log, owner, context_id), context_id, terms)
 
 
 async def find_owner(log: Log, owner: str, context_id: str) -> Owner:
@@ -64,33 +64,42 @@ async def find_owner(log: Log, owner: str, context_id: str) -> Owner:
     raise ContextNotFoundError(context_id, owner)
 
 
-async def export_context(
-    log: Log, owner: Owner, context_id: str, key_file: Path, output: Path, progress: Progress | None
-) -> Verification:
+async def export_context(log: Log, owner: Owner, context_id: str, terms: Export) -> Verification:
+    if terms.output.resolve() in (terms.key_file.resolve(), memory_of(terms.key_file).resolve()):
+        raise InvalidInputError(
+            f"The bundle would take the place of {terms.output}, which signs it."
+        )
+    await _refuse_namesakes(log, owner, context_id)
+    return await despite_redactions(
+        log, f"context {context_id!r}", lambda source: _attempt(source, owner, context_id, terms)
+    )
+
+
+async def despite_redactions(
+    log: Log, what: str, attempt: Callable[[Log], Awaitable[T | None]], *, is_long: bool = False
+) -> T:
     """If a redaction spoils the first attempt, the others read a snapshot, which none can reach.
 
     Only a file in a bucket can still go. The next checkpoint has that redaction, so no problem that
-    a redaction caused is met twice.
+    a redaction caused is met twice. An attempt that `is_long` has a snapshot from the start.
     """
-    if output.resolve() in (key_file.resolve(), Path(f"{key_file}.checkpoint").resolve()):  # noqa: ASYNC240
-        raise InvalidInputError(f"The bundle would take the place of {output}, which signs it.")
     problems: set[str] = set()
-    for attempt in range(_ATTEMPTS):
-        await asyncio.sleep(attempt * _PAUSE)
+    for number in range(_ATTEMPTS):
+        await asyncio.sleep(number * _PAUSE)
         try:
-            async with _as_of_signing(log) if attempt else nullcontext(log) as source:
+            async with _as_of_signing(log) if number or is_long else nullcontext(log) as source:
                 # Its memory is given back before it waits for a snapshot, whose holder may want it.
                 with Work():
-                    found = await _attempt(source, owner, context_id, key_file, output, progress)
-            if found:
+                    found = await attempt(source)
+            if found is not None:
                 return found
-        except _AttemptError as error:
+        except SpoiledError as error:
             if str(error) in problems:
                 raise RecordDamagedError(f"No bundle was written. {error}") from None
             problems.add(str(error))
     raise RecordBusyError(
-        f"The export could not finish: context {context_id!r} is being redacted, or has a "
-        "redaction that is not sealed yet. No bundle was written. Run it again."
+        f"The export could not finish: {what} is being redacted, or has a redaction that is not "
+        "sealed yet. No bundle was written. Run it again."
     )
 
 
@@ -103,39 +112,39 @@ async def _as_of_signing(log: Log) -> AsyncIterator[Log]:
         yield frozen
 
 
-async def _attempt(
-    log: Log, owner: Owner, context_id: str, key_file: Path, output: Path, progress: Progress | None
-) -> Verification | None:
+async def _refuse_namesakes(log: Log, owner: Owner, context_id: str) -> None:
+    """A name's `scope` is not hashed. By changing it, a superuser gets a second digest."""
+    wanted = {"name": owner.name, "owner": owner.digest, "context_id": context_id}
+    for digest, salt, name, is_erased_on_record in await log.db.rows(SQL["namesakes"], wanted):
+        is_true = is_true_name(digest, None if name is None else Name(salt, name))
+        if name == owner.name or not is_true or not (salt or is_erased_on_record):
+            raise RecordDamagedError(
+                f"No bundle was written: the name {owner.name!r} has a second digest, or the name "
+                "of another owner of that context id was changed. Run `eventstore verify`."
+            )
+
+
+async def _attempt(log: Log, owner: Owner, context_id: str, terms: Export) -> Verification | None:
     """None if the context has a redaction that the checkpoint does not."""
-    key, digest = read_key(key_file), owner.digest
-    note = await sign_checkpoint(log, key_file, progress)
-    checkpoint = Checkpoint.parse(note)
-    found = await log.db.rows(SQL["context_head"], (context_id, digest, checkpoint.size))
+    note = await sign_checkpoint(log, terms.key_file, terms.progress)
+    writer = BundleWriter(log, read_key(terms.key_file), note)
+    size = writer.checkpoint.size
+    found = await log.db.rows(SQL["context_head"], (context_id, owner.digest, size))
     if not found:
         raise ContextNotFoundError(context_id, owner.name)
     [(position, sequence)] = found
-    head = await _prove_head(log, checkpoint, position, (digest, context_id), progress)
-    place = {"context_id": context_id, "owner": digest, "head": sequence}
+    context = owner.digest, context_id
+    head_hash = await _prove_head(log, writer.checkpoint, position, context, terms.progress)
+    place = {"context_id": context_id, "owner": owner.digest, "head": sequence}
     if (await log.db.rows(SQL["is_redacted_after"], place))[0][0]:
         return None
-    path = await entries.hashes_of(log.db, merkle.inclusion_spans(position, checkpoint.size))
-    header = {
-        "kind": KIND,
-        "logId": log.id.hex(),
-        "owner": digest.hex(),
-        "contextId": context_id,
-        "proof": Proof(position, path, note).text(),
-        "head": key.sign(head_statement(checkpoint, sequence, head)),
-    }
-    with atomic_write(output) as file:
-        owner_name, files = await _write_events(log, file, header, digest, checkpoint.size)
-        verification = await _verify_without_files(file, str(key.verifier), files)
-        if verification.problem is not None:
-            raise _AttemptError(verification.problem.message)
-        try:
-            await _write_files(log, file, owner_name, files)
-        except RecordDamagedError as error:
-            raise _AttemptError(str(error)) from None
+    with atomic_write(terms.output) as file:
+        verification = await writer.write(file, Head(*context, sequence, position, head_hash))
+        # So that little is left to wait for on the event loop.
+        await asyncio.to_thread(os.fsync, file.fileno())
+        # Before the file appears, so that there is no copy without a record.
+        facts = {"owner": owner.digest, "contextId": context_id, "checkpointSize": size}
+        await record_if_allowed(log, EventType.EXPORT_CONTEXT, terms.actor, facts)
     return verification
 
 
@@ -164,68 +173,3 @@ async def _prove_head(
             "last event on. Run `eventstore verify`."
         )
     return ours[0].hash or b""
-
-
-async def _write_events(
-    log: Log, file: TextIO, header: Document, owner: bytes, size: int
-) -> tuple[str, dict[str, str]]:
-    """One to a line. It gives the owner's name, and the hash of each of their files."""
-    digests: set[bytes] = set()
-    files: dict[str, str] = {}
-
-    def lines(page: list[Entry]) -> Iterator[str]:
-        for entry in page:
-            fields = entry.envelope._asdict() | {"hash": entry.hash}
-            fields |= {"salt": entry.salt, "body": entry.body}
-            del fields["owner"], fields["context_id"]
-            yield to_text({to_camel(key): as_bundled(value) for key, value in fields.items()})
-            digests.update(digest for _, digest in checks.names_in(entry.envelope))
-            # The verification says what is wrong with such a payload.
-            with suppress(*SHAPE_ERRORS):
-                used = checks.files_in(entry.envelope, entry.body)
-                files.update({one["id"]: one["sha256"] for one in used})
-
-    file.write(to_text(header)[:-1] + ',\n"events":[')
-    separator, db = "\n", replace(log.db, is_budgeted=True)
-    async for page in entries.pages_of_context(db, owner, header["contextId"], size):
-        for line in await collect(lines(page), sum(len(entry.body or "") for entry in page)):
-            file.writelines((separator, line))
-            separator = ",\n"
-        _check_size(file)
-    names: dict[str, Document] = {
-        digest.hex(): {"salt": as_bundled(salt), "name": name}
-        for digest, salt, name, _ in await log.db.rows(SQL["names"], [list(digests)])
-    }
-    file.write(f'\n],\n"names":{to_text(names)},\n"files":{{')
-    return names.get(owner.hex(), {}).get("name", ""), files
-
-
-async def _verify_without_files(
-    file: TextIO, public_key: str, files: dict[str, str]
-) -> Verification:
-    """The files are checked as they are written, so that none is ever in memory."""
-    size = file.tell()
-    file.write("}}")
-    file.flush()
-    await reserve(size)
-    verification = await in_thread(lambda: read_verified(file.name, public_key, files)[1])
-    file.truncate(file.seek(size))
-    return verification
-
-
-async def _write_files(log: Log, file: TextIO, owner: str, files: dict[str, str]) -> None:
-    for number, (file_id, digest) in enumerate(files.items()):
-        file.write(f'{"," if number else ""}\n{to_text(file_id)}:"')
-        async with aclosing(log.files.base64(owner, {"id": file_id, "sha256": digest})) as texts:
-            async for text in texts:
-                file.write(text)
-        file.write('"')
-        _check_size(file)
-    file.write("}}\n")
-
-
-def _check_size(file: TextIO) -> None:
-    if file.tell() > MAX_BUNDLE_BYTES:
-        raise InvalidInputError(
-            f"The bundle would be over the limit of {MAX_BUNDLE_BYTES:,} bytes."
-        )

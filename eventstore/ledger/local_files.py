@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import tempfile
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,19 +12,47 @@ from typing import TextIO
 from eventstore.errors import InvalidInputError
 from eventstore.ledger.signed_notes import MAX_NOTE_BYTES
 
+Readable = Path | zipfile.Path
+
 
 @contextmanager
-def disk_errors(file: str | os.PathLike[str]) -> Iterator[None]:
+def disk_errors(file: str | os.PathLike[str] | Readable) -> Iterator[None]:
     try:
         yield
     except OSError as error:
         raise InvalidInputError(f"Cannot use {file}: {error.strerror or error}.") from None
 
 
-def read_note_file(file: Path) -> bytes:
+def read_note_file(file: Readable) -> bytes:
     """Enough of a key or a checkpoint to tell that it is too long, if it is."""
     with disk_errors(file), file.open("rb") as opened:
         return opened.read(MAX_NOTE_BYTES + 1)
+
+
+def read_whole(file: Readable, most: int) -> bytes:
+    with disk_errors(file), file.open("rb") as opened:
+        size = (
+            file.stat().st_size if isinstance(file, Path) else file.root.getinfo(file.at).file_size
+        )
+        if size > most:
+            raise InvalidInputError(f"it is over the limit of {most:,} bytes")
+        # A pipe has no size.
+        return opened.read(-1 if file.is_file() else most)
+
+
+@contextmanager
+def atomic_folder(folder: Path) -> Iterator[Path]:
+    """A new folder, which appears only when it is whole."""
+    with disk_errors(folder):
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise InvalidInputError(f"{folder} exists already. The bundles need a new folder.")
+        folder = folder.resolve()
+        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".export-") as scratch:
+            (draft := Path(scratch, "bundles")).mkdir()
+            yield draft
+            _sync(draft)
+            draft.replace(folder)
+        _sync(folder.parent)
 
 
 @contextmanager
@@ -40,8 +70,17 @@ def atomic_write(file: Path) -> Iterator[TextIO]:
             draft.replace(file)
         finally:
             draft.unlink(missing_ok=True)
-        folder = os.open(file.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        _sync(file.parent)
+
+
+def sync_files(folder: Path) -> None:
+    for file in folder.iterdir():
+        _sync(file)
+
+
+def _sync(path: Path) -> None:
+    opened = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(opened)
+    finally:
+        os.close(opened)

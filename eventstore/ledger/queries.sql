@@ -106,7 +106,7 @@ SELECT 1 FROM eventstore.payloads
 WHERE task_id = coalesce(%s::text, '') AND context_id = %s AND owner = %s AND sequence = %s
 
 -- name: strays
--- A row that readers would see, and that a walk through the ledger does not.
+-- Rows that readers would see, and that a walk through the ledger does not.
 (SELECT 'it is neither in the ledger nor waiting to be', e.owner, e.context_id, e.sequence, e.task_id
  FROM eventstore.events e
  WHERE NOT EXISTS (
@@ -115,7 +115,7 @@ WHERE task_id = coalesce(%s::text, '') AND context_id = %s AND owner = %s AND se
  ) AND NOT EXISTS (
      SELECT FROM eventstore.unsealed u WHERE (u.context_id, u.owner) = (e.context_id, e.owner)
        AND e.sequence BETWEEN u.first_sequence AND u.last_sequence
- ) LIMIT 1)
+ ) LIMIT 100)
 UNION ALL
 (SELECT 'its payload is there, and the event is not', p.owner, p.context_id, p.sequence, nullif(p.task_id, '')
  FROM eventstore.payloads p
@@ -123,24 +123,24 @@ UNION ALL
      SELECT FROM eventstore.events e
      WHERE (e.context_id, e.owner, e.sequence) = (p.context_id, p.owner, p.sequence)
        AND coalesce(e.task_id, '') = p.task_id
- ) LIMIT 1)
+ ) LIMIT 100)
 -- Whoever can drop a unique index can also put a second row behind a key.
 UNION ALL
 (SELECT 'there are two of it', owner, context_id, sequence, min(task_id) FROM eventstore.events
- GROUP BY context_id, owner, sequence HAVING count(*) > 1 LIMIT 1)
+ GROUP BY context_id, owner, sequence HAVING count(*) > 1 LIMIT 100)
 UNION ALL
 (SELECT 'its task has two of its version', owner, max(context_id), max(sequence), task_id
  FROM eventstore.events WHERE version IS NOT NULL
- GROUP BY task_id, owner, version HAVING count(*) > 1 LIMIT 1)
+ GROUP BY task_id, owner, version HAVING count(*) > 1 LIMIT 100)
 UNION ALL
 (SELECT 'it has two payloads', owner, context_id, sequence, nullif(task_id, '') FROM eventstore.payloads
- GROUP BY task_id, context_id, owner, sequence HAVING count(*) > 1 LIMIT 1)
+ GROUP BY task_id, context_id, owner, sequence HAVING count(*) > 1 LIMIT 100)
 UNION ALL
 (SELECT 'it shares its position', (array_agg(owner))[2], (array_agg(context_id))[2], (array_agg(sequence))[2], NULL
- FROM eventstore.ledger GROUP BY position HAVING count(*) > 1 LIMIT 1)
+ FROM eventstore.ledger GROUP BY position HAVING count(*) > 1 LIMIT 100)
 UNION ALL
 (SELECT 'it is in the ledger twice', owner, context_id, sequence, NULL FROM eventstore.ledger
- GROUP BY context_id, owner, sequence HAVING count(*) > 1 LIMIT 1)
+ GROUP BY context_id, owner, sequence HAVING count(*) > 1 LIMIT 100)
 
 -- name: context_head
 -- The last of a context's events among the first `size`.
@@ -204,7 +204,8 @@ FROM (
               SELECT digest FROM eventstore.names
               WHERE scope = '' AND (name = %(owner)s OR digest = %(known_as)s::bytea AND salt IS NULL)
           ))
-          AND (%(types)s::text[] IS NULL OR type = ANY (%(types)s))
+          AND CASE WHEN %(types)s::text[] IS NOT NULL THEN type = ANY (%(types)s)
+              ELSE %(owner)s IS NOT NULL OR NOT eventstore.is_administrative(type) END
         LIMIT 1
     ) found ON true
     WINDOW so_far AS (ORDER BY l.position)
@@ -248,3 +249,91 @@ LEFT JOIN headers t
     ON t.ended_at IS NULL AND (t.state IS NOT NULL OR t.requested_at IS NOT NULL) AND NOT t.hidden
    AND (%(owner)s::text IS NULL OR t.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
 ORDER BY t.created_at, t.task_id
+
+-- name: signable
+-- The number of sealed events, and the time from which some may be missing from them: a role that
+-- cannot seal finds some waiting, and a standby may be behind.
+SELECT (SELECT coalesce(max(position) + 1, 0) FROM eventstore.ledger), least(
+    (SELECT e.recorded_at FROM (SELECT * FROM eventstore.unsealed ORDER BY id LIMIT 1) u JOIN eventstore.events e
+       ON (e.context_id, e.owner, e.sequence) = (u.context_id, u.owner, u.first_sequence)),
+    CASE WHEN pg_is_in_recovery() THEN pg_last_xact_replay_timestamp() END
+)
+
+-- name: keep_checkpoint
+-- One that is handed out.
+SELECT eventstore.keep_checkpoint(%s, %s::bigint, %s)
+
+-- name: last_handed_out
+-- Of one key.
+SELECT note FROM eventstore.checkpoints WHERE public_key = %s ORDER BY size DESC LIMIT 1
+
+-- name: other_signers
+-- Whether another key has signed this log.
+SELECT 1 FROM eventstore.checkpoints WHERE public_key <> %s LIMIT 1
+
+-- name: handed_out
+-- The sizes of the latest checkpoints below this one.
+SELECT DISTINCT size FROM eventstore.checkpoints WHERE size > 0 AND size < %s ORDER BY size DESC LIMIT 1000
+
+-- name: has_name
+-- In any scope.
+SELECT 1 FROM eventstore.names WHERE name = %s LIMIT 1
+
+-- name: doubled_names
+-- Whoever can drop a unique index can give a name a second digest.
+SELECT name FROM eventstore.names GROUP BY name, scope HAVING count(*) > 1 LIMIT 100
+
+-- name: namesakes
+-- The other owners that have this context id, or this name, whatever their rows' scope says.
+SELECT other.digest, n.salt, n.name, EXISTS (
+    SELECT FROM eventstore.events r
+    WHERE r.owner = other.digest AND r.type = 'redaction' AND r.links -> 'redacts' ->> 'erases' = encode(r.owner, 'hex')
+)
+FROM (
+    SELECT owner FROM eventstore.events WHERE context_id = %(context_id)s AND sequence = 1
+    UNION
+    SELECT digest FROM eventstore.names n WHERE name = %(name)s AND EXISTS (
+        SELECT FROM eventstore.contexts c WHERE c.owner = n.digest AND octet_length(c.owner) > 0
+    )
+) other (digest)
+LEFT JOIN eventstore.names n USING (digest)
+WHERE other.digest <> %(owner)s
+
+-- name: unsealed_redactions
+-- Whether one is waiting that an export of this owner (NULL for any) would have to show.
+SELECT 1 FROM eventstore.unsealed u, LATERAL (
+    SELECT links FROM eventstore.events e
+    WHERE (e.context_id, e.owner) = (u.context_id, u.owner) AND e.type = 'redaction'
+      AND e.sequence BETWEEN u.first_sequence AND u.last_sequence OFFSET 0
+) r
+WHERE %(owner)s::text IS NULL OR r.links -> 'redacts' -> 'erases' IS NOT NULL
+   OR u.owner IN (SELECT digest FROM eventstore.names WHERE name = %(owner)s)
+LIMIT 1
+
+-- name: tasks_of_subject
+-- Those of a context, up to a sequence number, in which they are a subject or an actor.
+SELECT DISTINCT task_id FROM eventstore.events
+WHERE context_id = %s AND owner = %s AND sequence <= %s AND task_id IS NOT NULL AND %s::bytea IN (subject, actor)
+
+-- name: record_policy
+-- A hold or a retention rule.
+SELECT eventstore.record_policy(%s::jsonb)
+
+-- name: record_signing
+-- A change of key, or an export.
+SELECT eventstore.record_signing(%s::jsonb)
+
+-- name: acts
+-- A page of what administrators did, newest first.
+SELECT recorded_at AS at, type, actor_kind, actor, database_role, context_id, int8send(sequence) AS place,
+       (SELECT name FROM eventstore.names WHERE digest = decode(facts ->> 'owner', 'hex')) AS owner,
+       (SELECT name FROM eventstore.names WHERE digest = decode(facts ->> 'subject', 'hex')) AS subject,
+       facts - 'owner' - 'subject' AS facts
+FROM eventstore.acts
+WHERE (%(owner)s::text IS NULL OR facts ->> 'owner' = (SELECT encode(digest, 'hex') FROM eventstore.owners WHERE name = %(owner)s))
+  AND (%(topic)s::text IS NULL OR split_part(type, '.', 1) = %(topic)s)
+  AND recorded_at >= coalesce(%(after)s::timestamptz, '-infinity')
+  AND (%(before)s::timestamptz IS NULL
+       OR (recorded_at, context_id, int8send(sequence)) < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
+ORDER BY recorded_at DESC, context_id DESC, sequence DESC
+LIMIT %(limit)s

@@ -1,10 +1,11 @@
-"""C2SP's signed notes with Ed25519, and its checkpoints and proofs. Pure: no I/O."""
+"""C2SP's signed notes with Ed25519, and its checkpoints, cosignatures and proofs. Pure: no I/O."""
 
 import base64
 import hashlib
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
@@ -14,6 +15,9 @@ from eventstore.errors import InvalidInputError
 MAX_NOTE_BYTES = 1024 * 1024
 
 _ED25519 = b"\1"
+_COSIGNATURE = b"\4"
+_COSIGNATURE_BYTES = 4 + 8 + 64
+_LAST_SECOND = int(datetime(9999, 1, 1, tzinfo=UTC).timestamp())
 _NAME = r"[^\s+\x00-\x1f\x7f\ud800-\udfff]+"
 _BASE64 = r"[A-Za-z0-9+/]+={0,2}"
 _HASH = r"[A-Za-z0-9+/]{43}="
@@ -27,6 +31,7 @@ _PROOF = "c2sp.org/tlog-proof@v1"
 class VerifierKey:
     name: str
     public: bytes
+    algorithm: bytes = _ED25519
 
     @classmethod
     def parse(cls, text: str) -> "VerifierKey":
@@ -34,8 +39,8 @@ class VerifierKey:
             raise InvalidInputError("That is a private key. Give the one that `keygen` printed.")
         if match := re.fullmatch(_KEY, text.strip()):
             material = base64.b64decode(match[3])
-            key = cls(match[1], material[1:])
-            if material[:1] == _ED25519 and key.id.hex() == match[2]:
+            key = cls(match[1], material[1:], material[:1])
+            if key.algorithm in (_ED25519, _COSIGNATURE) and key.id.hex() == match[2]:
                 return key
         raise InvalidInputError(
             "The public key is not an Ed25519 verifier key (name+id+key), or has a typing mistake."
@@ -43,21 +48,43 @@ class VerifierKey:
 
     @property
     def id(self) -> bytes:
-        return hashlib.sha256(f"{self.name}\n".encode() + _ED25519 + self.public).digest()[:4]
+        return hashlib.sha256(f"{self.name}\n".encode() + self.algorithm + self.public).digest()[:4]
 
     def __str__(self) -> str:
-        return f"{self.name}+{self.id.hex()}+{encode(_ED25519 + self.public)}"
+        return f"{self.name}+{self.id.hex()}+{encode(self.algorithm + self.public)}"
+
+    @property
+    def is_cosigner(self) -> bool:
+        return self.algorithm == _COSIGNATURE
+
+    @property
+    def cosigner(self) -> "VerifierKey":
+        """The same key, as it is known when it makes timestamped cosignatures."""
+        return replace(self, algorithm=_COSIGNATURE)
 
     def has_signed(self, note: str) -> bool:
         """Signatures by other keys, such as witnesses', are passed over."""
+        text, ours = self._signatures(note)
+        return bool(ours) and all(self._is_valid(signature, text) for signature in ours)
+
+    def cosigned_at(self, note: str) -> datetime | None:
+        text, ours = self.cosigner._signatures(note)
+        for signature in ours:
+            seconds = int.from_bytes(signature[:8])
+            if self._is_valid(signature[8:], _cosigned(text, seconds)):
+                return _instant(seconds)
+        return None
+
+    def _signatures(self, note: str) -> tuple[str, list[bytes]]:
         text, signatures = split_note(note)
-        ours = [s[4:] for name, s in signatures if name == self.name and s[:4] == self.id]
+        return text, [s[4:] for name, s in signatures if name == self.name and s[:4] == self.id]
+
+    def _is_valid(self, signature: bytes, text: str) -> bool:
         try:
-            for signature in ours:
-                Ed25519PublicKey.from_public_bytes(self.public).verify(signature, text.encode())
+            Ed25519PublicKey.from_public_bytes(self.public).verify(signature, text.encode())
         except InvalidSignature:
             return False
-        return bool(ours)
+        return True
 
 
 class SigningKey:
@@ -88,6 +115,17 @@ class SigningKey:
     def sign(self, text: str) -> str:
         signature = self.verifier.id + self._private.sign(text.encode())
         return f"{text}\n— {self.verifier.name} {encode(signature)}\n"
+
+    def cosign(self, note: str, at: datetime) -> str:
+        """The note with one more line: C2SP's timestamped cosignature."""
+        seconds = max(int(at.timestamp()), 0)
+        signature = self._private.sign(_cosigned(split_note(note)[0], seconds).encode())
+        line = self.verifier.cosigner.id + seconds.to_bytes(8) + signature
+        return f"{note}— {self.verifier.name} {encode(line)}\n"
+
+    def sign_checkpoint(self, checkpoint: "Checkpoint", at: datetime) -> str:
+        """The time is a cosignature, which readers who do not know it pass over."""
+        return self.cosign(self.sign(checkpoint.text()), at)
 
 
 @dataclass(frozen=True)
@@ -139,6 +177,22 @@ def split_note(note: str) -> tuple[str, list[tuple[str, bytes]]]:
     if not (text and is_clean and signatures and len(signatures) == len(lines)):
         raise InvalidInputError("it is not a signed note: text, an empty line, then signatures")
     return text + "\n", signatures
+
+
+def stated_time(note: str, name: str) -> datetime | None:
+    """That of a cosignature under this name, unchecked."""
+    for signer, signature in split_note(note)[1]:
+        if signer == name and len(signature) == _COSIGNATURE_BYTES:
+            return _instant(int.from_bytes(signature[4:12]))
+    return None
+
+
+def _cosigned(text: str, seconds: int) -> str:
+    return f"cosignature/v1\ntime {seconds}\n{text}"
+
+
+def _instant(seconds: int) -> datetime:
+    return datetime.fromtimestamp(min(seconds, _LAST_SECOND), UTC)
 
 
 def normalize_saved(saved: bytes) -> str:

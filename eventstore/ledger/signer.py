@@ -1,58 +1,44 @@
 """Signing checkpoints, with a key and a memory that are outside the database."""
 
 import asyncio
-import os
-import secrets
+import logging
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 from eventstore.errors import InvalidInputError, RecordDamagedError
 from eventstore.ledger import entries, merkle, verify_chain
+from eventstore.ledger.administration import record_if_allowed, record_signing
 from eventstore.ledger.entries import Entry
-from eventstore.ledger.local_files import atomic_write, disk_errors, read_note_file
+from eventstore.ledger.keys import generate_key, last_checkpoint, memory_of, read_key, remember
+from eventstore.ledger.local_files import read_note_file
 from eventstore.ledger.signed_notes import Checkpoint, SigningKey, normalize_saved
+from eventstore.ledger.sql import SQL
 from eventstore.log.log import Log
+from eventstore.model.events import Actor, EventType
 from eventstore.projections.rebuild import Progress
 
-
-def generate_key(file: str | os.PathLike[str], *, name: str | None = None) -> str:
-    """Write a new private key to a file that must not exist, and give its C2SP verifier key."""
-    key = SigningKey.generate(f"a2a-eventstore/{secrets.token_hex(6)}" if name is None else name)
-    if _memory_of(Path(file)).exists():
-        raise InvalidInputError(f"{_memory_of(Path(file))} is another key's. Choose another name.")
-    with disk_errors(file), open(file, "x", encoding="utf-8", opener=_only_for_me) as opened:
-        opened.write(key.secret_text())
-        opened.flush()
-        os.fsync(opened.fileno())
-    return str(key.verifier)
-
-
-def read_key(file: Path) -> SigningKey:
-    saved = read_note_file(file)
-    try:
-        return SigningKey.parse(normalize_saved(saved))
-    except InvalidInputError as error:
-        raise InvalidInputError(f"Cannot use the key {file}: {error}.") from None
+logger = logging.getLogger("eventstore")
 
 
 async def sign_checkpoint(log: Log, key_file: Path, progress: Progress | None) -> str:
     """A signed checkpoint of all that is committed, if the log extends the last one signed."""
     key = read_key(key_file)
     async with _one_signer(key_file):
-        last = _last_checkpoint(key_file, key)
+        last = last_checkpoint(key_file, key)
+        is_remembered = last is not None
+        place = str(memory_of(key_file)) if is_remembered else "the database"
+        last = last or await _without_memory(log, key_file, key)
+        began = datetime.now(UTC)
         await log.sealer.drain()
-        size = await entries.ledger_size(log.db)
+        [(size, incomplete_from)] = await log.db.rows(SQL["signable"])
         refusal = RecordDamagedError(
             f"Refusing to sign: the log ({size:,} events) does not extend this key's last "
-            f"checkpoint ({last.size:,} events), in {_memory_of(key_file)}. It was rewritten, "
+            f"checkpoint ({last.size:,} events), in {place}. It was rewritten, "
             "restored from a backup, or is another log."
         )
-        if size < last.size:
-            raise refusal
-        frontier = await entries.frontier_at(log.db, last.size)
-        if frontier.root() != last.root:
-            raise refusal
+        frontier = await _frontier_of(log, last, size, refusal)
         await extend(log, frontier, size, progress)
         checkpoint = Checkpoint(key.verifier.name, size, frontier.root())
         # Others will be shown proofs that are made from the stored tree, so it must agree.
@@ -60,18 +46,84 @@ async def sign_checkpoint(log: Log, key_file: Path, progress: Progress | None) -
             proof = await entries.hashes_of(log.db, merkle.consistency_spans(last.size, size))
             if not merkle.is_consistent(last.size, size, last.root, checkpoint.root, proof):
                 raise refusal
-        note = key.sign(checkpoint.text())
-        with atomic_write(_memory_of(key_file)) as memory:
-            memory.write(note)
+        note = key.sign_checkpoint(checkpoint, min(began, incomplete_from or began))
+        remember(key_file, note)
+        if not is_remembered:
+            await _note_beginning(log, key, note, is_known=last.size > 0)
         return note
+
+
+async def _frontier_of(
+    log: Log, last: Checkpoint, size: int, refusal: RecordDamagedError
+) -> merkle.Frontier:
+    if (
+        size >= last.size
+        and (found := await entries.frontier_at(log.db, last.size)).root() == last.root
+    ):
+        return found
+    raise refusal
+
+
+async def _without_memory(log: Log, key_file: Path, key: SigningKey) -> Checkpoint:
+    """The key is new, on a new machine, or restored. Only whoever runs it can tell which."""
+    last = Checkpoint(key.verifier.name, 0, merkle.root_of([]))
+    for (note,) in await log.bulk.db.rows(SQL["last_handed_out"], [str(key.verifier)]):
+        with suppress(InvalidInputError):
+            last = found if (found := Checkpoint.parse(note)).is_from(key.verifier, note) else last
+    logger.warning(
+        "%s does not exist, so the signer cannot tell whether the log was rolled back. %s",
+        memory_of(key_file),
+        "THIS KEY HAS SIGNED BEFORE: verify the log against a checkpoint that an auditor kept."
+        if last.size
+        else "That is expected of a new key. For one that was restored, restore that file too.",
+    )
+    return last
+
+
+async def _note_beginning(log: Log, key: SigningKey, note: str, *, is_known: bool) -> None:
+    """A log's first key is no change of key."""
+    if is_known or await log.bulk.db.rows(SQL["other_signers"], [str(key.verifier)]):
+        kind = EventType.KEY_RESTARTED if is_known else EventType.KEY_ADDED
+        facts = {"publicKey": str(key.verifier), "checkpointSize": Checkpoint.parse(note).size}
+        await record_if_allowed(log, kind, Actor("operator"), facts)
+    await _keep(log, key, note)
+
+
+async def hand_out(log: Log, key_file: Path, note: str) -> str:
+    """Someone may keep this checkpoint, so later exports are to prove that they extend it."""
+    await _keep(log, read_key(key_file), note)
+    return note
+
+
+async def _keep(log: Log, key: SigningKey, note: str) -> None:
+    if await log.bulk.db.may_run("eventstore.keep_checkpoint"):
+        kept = str(key.verifier), Checkpoint.parse(note).size, note
+        await log.bulk.db.write(SQL["keep_checkpoint"], kept)
 
 
 async def latest_checkpoint(log: Log, key_file: Path) -> str:
     """The last that this key signed, or else its first."""
-    memory = _memory_of(key_file)
+    memory = memory_of(key_file)
     if memory.exists():
         return normalize_saved(read_note_file(memory))
     return await sign_checkpoint(log, key_file, None)
+
+
+async def rotate_key(log: Log, key_file: Path, new_file: Path, actor: Actor) -> str:
+    """The new key has the old one's name and memory, so it signs only what extends that."""
+    old = read_key(key_file).verifier
+    checkpoint = Checkpoint.parse(await sign_checkpoint(log, key_file, None))
+    public = generate_key(new_file, name=old.name)
+    try:
+        remember(new_file, read_key(new_file).sign(checkpoint.text()))
+        facts = {"publicKey": public, "replaces": str(old), "checkpointSize": checkpoint.size}
+        await record_signing(log, EventType.KEY_ROTATED, actor, facts)
+        await hand_out(log, new_file, await sign_checkpoint(log, new_file, None))
+    except BaseException:
+        for file in (new_file, memory_of(new_file)):
+            file.unlink(missing_ok=True)
+        raise
+    return public
 
 
 async def extend(
@@ -93,24 +145,6 @@ async def extend(
         raise verify_chain.missing_position(frontier.size)
 
 
-def _memory_of(key_file: Path) -> Path:
-    return key_file.with_name(key_file.name + ".checkpoint")
-
-
-def _last_checkpoint(key_file: Path, key: SigningKey) -> Checkpoint:
-    file = _memory_of(key_file)
-    if not file.exists():
-        return Checkpoint(key.verifier.name, 0, merkle.root_of([]))
-    try:
-        note = normalize_saved(read_note_file(file))
-        last = Checkpoint.parse(note)
-    except InvalidInputError as error:
-        raise InvalidInputError(f"Cannot use {file}: {error}.") from None
-    if not last.is_from(key.verifier, note):
-        raise InvalidInputError(f"{file} is not a checkpoint that this key signed.")
-    return last
-
-
 @asynccontextmanager
 async def _one_signer(key_file: Path) -> AsyncIterator[None]:
     # Only signing needs a Unix. Auditors verify on any system.
@@ -124,7 +158,3 @@ async def _one_signer(key_file: Path) -> AsyncIterator[None]:
             except BlockingIOError:
                 await asyncio.sleep(0.05)
         yield
-
-
-def _only_for_me(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)

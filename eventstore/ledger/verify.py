@@ -1,153 +1,198 @@
 """Verifying a whole database, a page at a time. Every hash is computed here, not by Postgres."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import timedelta
 
 from eventstore.errors import InvalidInputError, RecordDamagedError
 from eventstore.ledger import entries, merkle, verify_chain
 from eventstore.ledger.checks import BadEventError
 from eventstore.ledger.entries import TILE_LEVEL, Entry
-from eventstore.ledger.report import Verification, problem_of
-from eventstore.ledger.signed_notes import Checkpoint, VerifierKey, normalize_saved
+from eventstore.ledger.report import Findings, Verification
 from eventstore.ledger.sql import SQL
+from eventstore.ledger.trust import Kept, KeyRing, PublicKeys, Saved, SignedTimes, read_kept
 from eventstore.ledger.verify_contents import ContentVerifier
 from eventstore.log.log import Log
 from eventstore.model.chain import Envelope
-from eventstore.projections.rebuild import Progress, rebuild
+from eventstore.projections.rebuild import Progress, RebuildReport
 
 
 async def verify(
-    log: Log, notes: Sequence[str | bytes], public_key: str | None, progress: Progress | None
+    log: Log,
+    checkpoints: Saved | Sequence[Saved],
+    public_key: PublicKeys,
+    tolerance: timedelta,
+    check_views: Callable[[], Awaitable[RebuildReport]],
+    progress: Progress | None,
 ) -> Verification:
-    key = VerifierKey.parse(public_key) if public_key is not None else None
-    if key is not None and not notes:
+    keys = KeyRing.of(public_key)
+    kept = await asyncio.to_thread(read_kept, checkpoints, keys)
+    if any(keys) and not kept:
         raise InvalidInputError("A public key verifies a checkpoint. Give one with it.")
-    signed = [_parse(note) for note in notes]
-    verifier = _Verifier(log, [checkpoint for checkpoint, _ in signed])
-    problem = None
+    verifier = _Verifier(log, kept, tolerance)
+    # Postgres checks the tables while we hash the events. A bad event is reported first.
+    table_checks = asyncio.create_task(_table_problems(log, check_views))
     try:
-        for checkpoint, note in signed:
-            if key is not None and not checkpoint.is_from(key, note):
-                raise RecordDamagedError(
-                    f"The checkpoint of {checkpoint.size:,} events is not signed by that key."
-                )
         await verifier.run(progress or (lambda *_: None))
-    except RecordDamagedError as error:
-        problem = problem_of(error, verifier.contents.owner_in(error))
+        for error in await table_checks:
+            verifier.report(error)
+    finally:
+        table_checks.cancel()
+        await asyncio.gather(table_checks, return_exceptions=True)
+    found, contents = verifier.findings, verifier.contents
     return Verification(
-        ok=problem is None,
-        problem=problem,
-        authentic=problem is None and key is not None,
+        **found.verdict(is_signed=bool(kept) and all(one.is_authentic for one in kept)),
         events=verifier.events,
-        files=len(verifier.contents.files),
-        checkpoint_size=verifier.latest,
-        redactions=list(verifier.contents.redactions.values()),
-        leftovers=[] if problem else await verifier.contents.leftovers(),
+        files=len(contents.files),
+        checkpoint_size=kept[-1].checkpoint.size if kept else None,
+        checkpoint_at=verifier.times.latest,
+        redactions=list(contents.redactions.values()),
+        leftovers=[] if found.count else await contents.leftovers(),
     )
 
 
-def _parse(saved: str | bytes) -> tuple[Checkpoint, str]:
-    try:
-        note = normalize_saved(saved.encode(errors="replace") if isinstance(saved, str) else saved)
-        return Checkpoint.parse(note), note
-    except InvalidInputError as error:
-        raise InvalidInputError(f"The checkpoint cannot be read: {error}.") from None
-
-
 class _Verifier:
-    def __init__(self, log: Log, checkpoints: list[Checkpoint]) -> None:
+    def __init__(self, log: Log, kept: list[Kept], tolerance: timedelta) -> None:
         self._log = log
         self._db = log.db
         self._log_id = log.id
-        self._due = sorted(checkpoints, key=lambda checkpoint: checkpoint.size, reverse=True)
-        self._tree = merkle.Frontier()
-        self.latest = self._due[0].size if self._due else None
+        self._due = [one for one in reversed(kept) if one.problem is None]
+        self._position = 0
+        self._tree: merkle.Frontier | None = merkle.Frontier()
+        """None after a gap, past which no root can be computed."""
+        self._is_stored_tree_wrong = False
         self.events = 0
-        self.contents = ContentVerifier(log, self.latest)
+        self.times = SignedTimes(kept, tolerance)
+        self.contents = ContentVerifier(log, kept[-1].checkpoint.size if kept else None)
+        self.findings = Findings()
+        for one in kept:
+            if one.problem:
+                self.findings.add(RecordDamagedError(one.problem))
+
+    def report(self, error: RecordDamagedError) -> None:
+        self.findings.add(error, self.contents.owner_in(error))
 
     async def run(self, progress: Progress) -> None:
-        # Postgres checks the tables while we hash the events. A bad event is reported first.
-        table_checks = asyncio.create_task(self._check_tables())
-        try:
-            await self._check_events(progress)
-            await table_checks
-        finally:
-            table_checks.cancel()
-            await asyncio.gather(table_checks, return_exceptions=True)
-
-    async def _check_tables(self) -> None:
-        await self._check_for_strays()
-        await self._check_views()
-
-    async def _check_events(self, progress: Progress) -> None:
         await self._log.sealer.drain()
         [(self._log_id,)] = await self._db.rows(SQL["log_id"])
         self._check_checkpoints()
         # Writers add events meanwhile. A second pass leaves few enough to take in one piece.
         for _ in range(2):
             size = await entries.ledger_size(self._db)
-            pages = entries.pages_by_position(self._db, self._tree.size, size, payloads=True)
+            pages = entries.pages_by_position(self._db, self._position, size, payloads=True)
             async for page in pages:
                 await self._check_page(page)
                 progress(self.events, size)
-        await self._check_page(await entries.the_rest(self._db, self._tree.size))
+        await self._check_page(await entries.the_rest(self._db, self._position))
         progress(self.events, self.events)
         if self._due:
-            raise RecordDamagedError(
-                f"The log has {self._tree.size:,} events, and the checkpoint is of "
-                f"{self._due[-1].size:,}: events were removed, or it is another log's."
+            self._report_checkpoints(
+                f"The log has {self._position:,} events, and the checkpoint is of "
+                f"{self._due[-1].checkpoint.size:,}: events were removed, or it is another log's."
             )
-        await self.contents.check_late_redactions(self._read_on)
+        await self.contents.check_late_redactions(self._read_on, self.report)
 
     async def _read_on(self) -> list[Entry]:
-        page = await entries.the_rest(self._db, self._tree.size)
+        page = await entries.the_rest(self._db, self._position)
         for entry in page:
-            if entry.position is None:
-                verify_chain.check_link(entry, self._log_id)
-            else:
-                verify_chain.add_leaf(self._tree, entry, self._log_id)
+            self._follow(entry)
         return page
 
     async def _check_page(self, page: list[Entry]) -> None:
         await self.contents.load(page)
-        start, computed = self._tree.size, {}
+        start, computed = self._position, {}
         for entry in page:
-            if entry.position is None:
-                verify_chain.check_link(entry, self._log_id)
-            else:
-                completed = verify_chain.add_leaf(self._tree, entry, self._log_id)
-                for level in range(TILE_LEVEL, len(completed)):
-                    computed[level, entry.position >> level] = completed[level]
-            self.events += 1
-            await self.contents.check(entry)
+            is_linked, completed = self._follow(entry)
+            for level in range(TILE_LEVEL, len(completed)):
+                computed[level, (entry.position or 0) >> level] = completed[level]
+            if entry.hash is not None:
+                self.events += 1
+                await self._check_content(entry, is_linked=is_linked)
             self._check_checkpoints()
-        stored = await self._db.rows(SQL["nodes"], {"start": start, "end": self._tree.size})
+        if self._tree is None or self._is_stored_tree_wrong:
+            return
+        stored = await self._db.rows(SQL["nodes"], {"start": start, "end": self._position})
         if {(level, index): node for level, index, node in stored} != computed:
-            raise RecordDamagedError(
-                f"The stored tree does not match the events up to position {self._tree.size - 1:,}."
+            self._is_stored_tree_wrong = True
+            self.report(
+                RecordDamagedError(
+                    "The stored tree does not match the events up to position "
+                    f"{self._position - 1:,}."
+                )
             )
+
+    def _follow(self, entry: Entry) -> tuple[bool, list[bytes]]:
+        """Whether the event is sound in its chain, and the subtrees that it completes."""
+        if entry.position is not None and entry.position != self._position:
+            self._tree = None
+            if entry.position > self._position:
+                self.report(verify_chain.missing_position(self._position))
+        problem = verify_chain.link_problem(entry, self._log_id)
+        if problem:
+            self.report(BadEventError(entry.envelope, entry.position, problem))
+        if entry.position is None:
+            return not problem, []
+        self._position = entry.position + 1
+        if entry.hash is None or self._tree is None:
+            self._tree = None
+            return not problem, []
+        return not problem, self._tree.add(merkle.leaf_hash(entry.hash))
+
+    async def _check_content(self, entry: Entry, *, is_linked: bool) -> None:
+        """An event is reported once, with the first thing that is wrong with it."""
+        try:
+            await self.contents.check(entry)
+            if problem := self.times.problem(entry.position, entry.envelope.recorded_at):
+                raise BadEventError(entry.envelope, entry.position, problem)
+        except BadEventError as error:
+            if is_linked:
+                self.report(error)
 
     def _check_checkpoints(self) -> None:
-        while self._due and self._due[-1].size == self._tree.size:
-            if self._due.pop().root != self._tree.root():
-                raise RecordDamagedError(
-                    f"The log's first {self._tree.size:,} events are not those of the checkpoint: "
-                    "they were rewritten, or it is another log's."
+        while self._due and (checkpoint := self._due[-1].checkpoint).size <= self._position:
+            if self._tree is not None and checkpoint.root == self._tree.root():
+                self._due.pop()
+            else:
+                self._report_checkpoints(
+                    f"The log's first {checkpoint.size:,} events are not those of the checkpoint: "
+                    "they were rewritten, or it is another log's.",
+                    series_only=True,
                 )
 
-    async def _check_for_strays(self) -> None:
-        for problem, owner, context_id, sequence, task_id in await self._db.rows(SQL["strays"]):
-            place = {"owner": owner, "context_id": context_id, "sequence": sequence}
-            event = Envelope._make([None] * len(Envelope._fields))._replace(
-                task_id=task_id, **place
-            )
-            raise BadEventError(event, None, problem)
+    def _report_checkpoints(self, message: str, *, series_only: bool = False) -> None:
+        """A folder's later checkpoints extend the one that failed, so they would say no more."""
+        self.report(RecordDamagedError(message))
+        failed = self._due.pop()
+        if not series_only:
+            self._due.clear()
+        elif failed.is_in_series:
+            self._due = [one for one in self._due if not one.is_in_series]
 
-    async def _check_views(self) -> None:
-        report = await rebuild(self._db, check=True, progress=None)
-        for drift in report.examples:
-            row = f"task {drift.task_id!r}" if drift.task_id else f"context {drift.context_id!r}"
-            raise RecordDamagedError(
-                f"The projections do not match the events: {row} is {drift.problem}. Either "
-                "one was damaged, which `eventstore rebuild` repairs, or events were removed."
-            )
+
+async def _table_problems(
+    log: Log, check_views: Callable[[], Awaitable[RebuildReport]]
+) -> list[RecordDamagedError]:
+    found: list[RecordDamagedError] = []
+    for problem, owner, context_id, sequence, task_id in await log.db.rows(SQL["strays"]):
+        place = {"owner": owner, "context_id": context_id, "sequence": sequence}
+        event = Envelope._make([None] * len(Envelope._fields))._replace(task_id=task_id, **place)
+        found.append(BadEventError(event, None, problem))
+    found += [
+        RecordDamagedError(f"The name {name!r} has two digests, so it can stand for two people.")
+        for (name,) in await log.db.rows(SQL["doubled_names"])
+    ]
+    report = await check_views()
+    rows = [
+        (f"task {drift.task_id!r}" if drift.task_id else f"context {drift.context_id!r}")
+        + f" is {drift.problem}"
+        for drift in report.examples
+    ]
+    if more := report.drifted - len(rows):
+        rows.append(f"{more:,} more rows differ")
+    return found + [
+        RecordDamagedError(
+            f"The projections do not match the events: {row}. Either one was damaged, which "
+            "`eventstore rebuild` repairs, or events were removed."
+        )
+        for row in rows
+    ]

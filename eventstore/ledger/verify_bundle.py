@@ -4,6 +4,8 @@ import base64
 import hashlib
 import json
 import os
+import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,27 +13,38 @@ from pydantic import ValidationError
 
 from eventstore.errors import InvalidInputError, RecordDamagedError
 from eventstore.ledger import checks, merkle
-from eventstore.ledger.bundle import MAX_BUNDLE_BYTES, Bundle, BundledEvent, head_statement
+from eventstore.ledger.bundle import (
+    EXCERPT_KIND,
+    MAX_BUNDLE_BYTES,
+    Bundle,
+    BundledEvent,
+    Excerpt,
+    head_statement,
+    names_shown,
+)
 from eventstore.ledger.checks import BadEventError, Coverage, Name, RedactionClaim
-from eventstore.ledger.local_files import disk_errors
-from eventstore.ledger.report import Verification, problem_of, redaction_seen
-from eventstore.ledger.signed_notes import Checkpoint, Proof, VerifierKey, split_note
+from eventstore.ledger.local_files import Readable, read_whole
+from eventstore.ledger.report import Findings, Verification, redaction_seen
+from eventstore.ledger.signed_notes import Checkpoint, Proof, split_note
+from eventstore.ledger.subjects import Share, names_them
+from eventstore.ledger.trust import KeyRing, PublicKeys
 from eventstore.model.chain import Envelope
 from eventstore.model.events import EventType
 
 
-def verify_bundle(file: str | os.PathLike[str], *, public_key: str | None = None) -> Verification:
+def verify_bundle(file: str | os.PathLike[str], *, public_key: PublicKeys = None) -> Verification:
     """Check a bundle. Without the signer's public key, that shows only that it fits together."""
-    return read_verified(file, public_key)[1]
+    return read_verified(file, KeyRing.of(public_key))[1]
 
 
 def read_verified(
-    file: str | os.PathLike[str], public_key: str | None, file_hashes: dict[str, str] | None = None
+    file: str | os.PathLike[str] | Readable,
+    keys: KeyRing,
+    file_hashes: dict[str, str] | None = None,
 ) -> tuple[Bundle, Verification]:
     """`file_hashes` stands for files that are yet to be added, and will be checked then."""
-    key = VerifierKey.parse(public_key) if public_key is not None else None
     try:
-        bundle = _read(Path(file))
+        bundle = _read(file if isinstance(file, zipfile.Path) else Path(file))
         owner = bytes.fromhex(bundle.owner)
         events = [event.envelope(owner, bundle.context_id) for event in bundle.events]
         proof = Proof.parse(bundle.proof)
@@ -53,28 +66,29 @@ def read_verified(
     owner_name = names[owner].name if owner in names else None
     hashes = {file_id: _sha256(content) for file_id, content in bundle.files.items()}
     hashes |= file_hashes or {}
-    problem = None
-    try:
-        head = _check_events(bundle, events, names, hashes)
-        if not merkle.is_included(
-            merkle.leaf_hash(head), proof.index, checkpoint.size, proof.path, checkpoint.root
-        ):
-            raise RecordDamagedError(
-                "The bundle's last event is not the one that its proof is for."
-            )
-        if stated != head_statement(checkpoint, len(events), head):
-            raise RecordDamagedError(
+    subject = bytes.fromhex(bundle.subject) if isinstance(bundle, Excerpt) else None
+    found = Findings()
+    for problem in _event_problems(bundle, events, names, hashes, subject):
+        found.add(problem, owner_name)
+    head = bytes.fromhex(bundle.events[-1].hash)
+    leaf, signer = merkle.leaf_hash(head), keys.signer_of(proof.checkpoint)
+    if not merkle.is_included(leaf, proof.index, checkpoint.size, proof.path, checkpoint.root):
+        found.add(
+            RecordDamagedError("The bundle's last event is not the one that its proof is for.")
+        )
+    elif stated != head_statement(checkpoint, len(events), head):
+        found.add(
+            RecordDamagedError(
                 "The signer's statement does not say that the bundle's last event was the "
                 "context's last at this checkpoint. Later events may have been left out."
             )
-        if key and not (checkpoint.is_from(key, proof.checkpoint) and key.has_signed(bundle.head)):
-            raise RecordDamagedError("The bundle is not signed by that key.")
-    except RecordDamagedError as error:
-        problem = problem_of(error, owner_name)
+        )
+    if keys.signers and not (signer and signer.has_signed(bundle.head)):
+        found.add(RecordDamagedError(f"The bundle is not signed by {keys.wording}."))
     return bundle, Verification(
-        ok=problem is None,
-        problem=problem,
-        authentic=problem is None and key is not None,
+        **found.verdict(is_signed=signer is not None),
+        checkpoint_at=keys.signed_at(proof.checkpoint),
+        **({"subject": names[subject].name} if subject in names else {}),
         events=len(events),
         files=len(hashes),
         checkpoint_size=checkpoint.size,
@@ -83,21 +97,19 @@ def read_verified(
                 event,
                 given.body,
                 owner_name or "",
-                names[event.actor].name if event.actor else "",
+                names[event.actor].name if event.actor in names else "",
                 None,
             )
             for event, given in zip(events, bundle.events, strict=True)
-            if problem is None and event.type == EventType.REDACTION
+            if not found.count and event.type == EventType.REDACTION and given.body is not None
         ],
     )
 
 
-def _read(file: Path) -> Bundle:
-    with disk_errors(file), file.open("rb") as opened:
-        if os.fstat(opened.fileno()).st_size > MAX_BUNDLE_BYTES:
-            raise InvalidInputError(f"it is over the limit of {MAX_BUNDLE_BYTES:,} bytes")
-        saved = opened.read(MAX_BUNDLE_BYTES if not file.is_file() else -1)
-    return Bundle.model_validate(json.loads(saved, object_pairs_hook=_each_key_once))
+def _read(file: Readable) -> Bundle:
+    found = json.loads(read_whole(file, MAX_BUNDLE_BYTES), object_pairs_hook=_each_key_once)
+    is_excerpt = isinstance(found, dict) and found.get("kind") == EXCERPT_KIND
+    return (Excerpt if is_excerpt else Bundle).model_validate(found)
 
 
 def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -107,15 +119,53 @@ def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _check_events(
-    bundle: Bundle, events: list[Envelope], names: dict[bytes, Name], hashes: dict[str, str | None]
-) -> bytes:
-    """Gives the hash of the last."""
-    previous, previous_time = bytes.fromhex(bundle.log_id), None
+def _event_problems(
+    bundle: Bundle,
+    events: list[Envelope],
+    names: dict[bytes, Name],
+    hashes: dict[str, str | None],
+    subject: bytes | None,
+) -> Iterator[RecordDamagedError]:
+    """An event is reported once, with the first thing that is wrong with it."""
+    broken = {error.envelope: error for error in _chain_problems(bundle, events)}
+    yield from broken.values()
+    coverage = Coverage(
+        RedactionClaim(event.sequence, event.task_id, event.links)
+        for event in events
+        if event.type == EventType.REDACTION and event not in broken
+    )
+    share = subject and Share(
+        subject, (e.task_id for e in events if e.task_id and names_them(e, subject))
+    )
+    unused, is_sound = {*names, *hashes} - {events[0].owner}, not broken
+    for event, given in zip(events, bundle.events, strict=True):
+        if event in broken:
+            continue
+        if not share or share.includes(event.task_id, event, given.body):
+            shown = list(names_shown(event, subject))
+            problem = _guarded(_content_problem, event, given, shown, names, hashes, coverage)
+            if not problem:
+                unused -= {digest for _, digest in shown}
+                unused -= {file["id"] for file in checks.files_in(event, given.body)}
+        elif (given.salt, given.body) != (None, None):
+            problem = "it is not the subject's, and its content is shown"
+        else:
+            continue
+        if problem:
+            is_sound = False
+            yield BadEventError(event, None, problem)
+    if share and subject not in names:
+        yield RecordDamagedError("None of the excerpt's events is its subject's.")
+    elif unused and is_sound:
+        yield RecordDamagedError("The bundle has a name or a file that none of its events uses.")
+
+
+def _chain_problems(bundle: Bundle, events: list[Envelope]) -> Iterator[BadEventError]:
+    previous, previous_time, expected = bytes.fromhex(bundle.log_id), None, 1
     latest: dict[str | None, Envelope] = {}
-    for number, (event, given) in enumerate(zip(events, bundle.events, strict=True), start=1):
+    for event, given in zip(events, bundle.events, strict=True):
         stored = bytes.fromhex(given.hash)
-        before = previous if event.sequence == number else None
+        before = previous if event.sequence == expected else None
         problem = _guarded(checks.envelope_problem, event, before, stored)
         state_before = None
         if event.version is not None:
@@ -124,33 +174,19 @@ def _check_events(
                 problem = problem or "its version does not follow its task's last"
             state_before = last.state if last else None
         if problem := problem or checks.order_problem(event, previous_time, state_before):
-            raise BadEventError(event, None, problem)
-        previous, previous_time = stored, event.recorded_at
-
-    coverage = Coverage(
-        RedactionClaim(event.sequence, event.task_id, event.links)
-        for event in events
-        if event.type == EventType.REDACTION
-    )
-    unused = {*names, *hashes}
-    for event, given in zip(events, bundle.events, strict=True):
-        if problem := _guarded(_content_problem, event, given, names, hashes, coverage):
-            raise BadEventError(event, None, problem)
-        unused -= {digest for _, digest in checks.names_in(event)}
-        unused -= {file["id"] for file in checks.files_in(event, given.body)}
-    if unused:
-        raise RecordDamagedError("The bundle has a name or a file that none of its events uses.")
-    return previous
+            yield BadEventError(event, None, problem)
+        previous, previous_time, expected = stored, event.recorded_at, event.sequence + 1
 
 
 def _content_problem(
     event: Envelope,
     given: BundledEvent,
+    shown: list[tuple[str, bytes]],
     names: dict[bytes, Name],
     hashes: dict[str, str | None],
     coverage: Coverage,
 ) -> str | None:
-    for what, digest in checks.names_in(event):
+    for what, digest in shown:
         if not checks.is_true_name(digest, names.get(digest)):
             return f"the name of its {what} is missing or was changed"
         if names[digest].salt is None and not coverage.of_name(event, digest):

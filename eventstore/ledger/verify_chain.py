@@ -6,17 +6,21 @@ from eventstore.ledger.checks import BadEventError, envelope_problem
 from eventstore.ledger.entries import Entry
 
 
-def check_link(entry: Entry, log_id: bytes) -> None:
-    """The event is whole, and follows the one before it in its context and in the ledger."""
+def link_problem(entry: Entry, log_id: bytes) -> str | None:
+    """Unless the event is whole, and follows the one before it in its context and in the ledger."""
     event = entry.envelope
     is_first = event.sequence == 1
     problem = envelope_problem(event, log_id if is_first else entry.previous_hash, entry.hash)
     if not problem and not is_first and entry.position is not None:
         before = entry.previous_position
         if before is None or before >= entry.position:
-            problem = "the event before it in its context is not before it in the ledger"
-    if problem:
-        raise BadEventError(event, entry.position, problem)
+            return "the event before it in its context is not before it in the ledger"
+    return problem
+
+
+def check_link(entry: Entry, log_id: bytes) -> None:
+    if problem := link_problem(entry, log_id):
+        raise BadEventError(entry.envelope, entry.position, problem)
 
 
 def add_leaf(frontier: merkle.Frontier, entry: Entry, log_id: bytes) -> list[bytes]:

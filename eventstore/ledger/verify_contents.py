@@ -31,7 +31,9 @@ class ContentVerifier:
         self._checkpoint_size = checkpoint_size
         self._names: dict[bytes, Name] = {}
         self._wrong_names: set[bytes] = set()
-        self._owners: set[bytes] = set()
+        self._scopes: dict[bytes, bytes] = {}
+        self._reported_names: set[bytes] = set()
+        self._bad_redactions: set[RedactionKey] = set()
         self._coverage: dict[ContextKey, Coverage] = {}
         self._relied_on: dict[RedactionKey, Envelope] = {}
         self._unerased_names: dict[bytes, Envelope] = {}
@@ -45,12 +47,17 @@ class ContentVerifier:
 
     async def check(self, entry: Entry) -> None:
         """`load` must have been given its page."""
-        if problem := await self._content_problem(entry):
-            raise BadEventError(entry.envelope, entry.position, problem)
-        if entry.envelope.type == EventType.REDACTION:
+        problem = await self._content_problem(entry)
+        if entry.envelope.type == EventType.REDACTION and problem:
+            self._bad_redactions.add(_key_of(entry.envelope))
+        elif entry.envelope.type == EventType.REDACTION:
             self._note_redaction(entry)
+        if problem:
+            raise BadEventError(entry.envelope, entry.position, problem)
 
-    async def check_late_redactions(self, read_on: Callable[[], Awaitable[list[Entry]]]) -> None:
+    async def check_late_redactions(
+        self, read_on: Callable[[], Awaitable[list[Entry]]], report: Callable[[BadEventError], None]
+    ) -> None:
         """After the last page: the redactions that were relied on, and came after it was read.
 
         `read_on` gives all the events that have come since, with their chain checked. The other
@@ -59,7 +66,11 @@ class ContentVerifier:
         late: dict[RedactionKey, Entry] = {}
         rounds = 0
         # It takes another round only if a name on one of these redactions was itself just erased.
-        while awaited := [place for place in self._relied_on if place not in self.redactions]:
+        while awaited := [
+            place
+            for place in self._relied_on
+            if place not in self.redactions and place not in self._bad_redactions
+        ]:
             if (rounds := rounds + 1) > _ROUNDS:
                 raise RecordBusyError(
                     "The verification could not finish: names kept being erased while it ran. "
@@ -68,13 +79,16 @@ class ContentVerifier:
             for entry in await read_on():
                 if entry.envelope.type == EventType.REDACTION:
                     late[_key_of(entry.envelope)] = entry
+            await self.load([late[place] for place in awaited if place in late])
             for place in awaited:
-                if place not in late:
-                    problem = "part of it is gone, by a redaction that is not in the log"
-                    raise BadEventError(self._relied_on[place], None, problem)
-            await self.load([late[place] for place in awaited])
-            for place in awaited:
-                await self.check(late[place])
+                try:
+                    if place not in late:
+                        self._bad_redactions.add(place)
+                        problem = "part of it is gone, by a redaction that is not in the log"
+                        raise BadEventError(self._relied_on[place], None, problem)
+                    await self.check(late[place])
+                except BadEventError as error:
+                    report(error)
 
     async def leftovers(self) -> list[Problem]:
         """After the last page: names and files that were redacted, and are in the database.
@@ -123,21 +137,19 @@ class ContentVerifier:
         self._wrong_names |= {
             d for d, salt, name, _ in rows if not checks.is_true_name(d, Name(salt, name))
         }
-        self._owners = {digest for digest, _, _, scope in rows if not scope}
+        self._scopes = {digest: scope for digest, _, _, scope in rows}
 
     async def _content_problem(self, entry: Entry) -> str | None:
         event = entry.envelope
         if problem := checks.order_problem(event, entry.previous_time, entry.state_before):
             return problem
         for what, digest in checks.names_in(event):
-            if digest in self._wrong_names or event.owner not in self._owners:
-                return f"the name of its {what} is missing or was changed"
-            salt, name = self._names[digest]
-            if salt is None and not self._is_covered(event, digest):
-                return f"the name of its {what} was erased, and no redaction says so"
-            # The empty owner is nobody's name, and is never erased.
-            if salt is not None and name and self._claim_on(event, digest):
-                self._unerased_names.setdefault(digest, event)
+            # A name is reported where it is first used, and not again at each later event.
+            if digest not in self._reported_names and (
+                problem := self._name_problem(event, what, digest)
+            ):
+                self._reported_names.add(digest)
+                return f"the name of its {what} {problem}"
         if entry.body is None:
             for file_id in json.loads(event.files or "[]"):
                 self._redacted_files.setdefault(bytes.fromhex(file_id), event)
@@ -151,7 +163,27 @@ class ContentVerifier:
             return "its payload is filed with other files"
         if problem := checks.payload_problem(event, entry.salt, entry.body):
             return problem
-        return await self._file_problem(entry) if event.files else None
+        return (
+            await self._file_problem(entry)
+            if event.files and event.owner not in self._reported_names
+            else None
+        )
+
+    def _name_problem(self, event: Envelope, what: str, digest: bytes) -> str | None:
+        if digest in self._wrong_names:
+            return "is missing or was changed"
+        if self._scopes[digest] != checks.scope_for(event, what, digest):
+            return "is filed in another scope, where exports and erasures would not find it"
+        salt, name = self._names[digest]
+        if salt is None and not self._is_covered(event, digest):
+            return "was erased, and no redaction says so"
+        # The empty owner is nobody's name, and is never erased.
+        if salt is not None and name and self._claim_on(event, digest):
+            self._unerased_names.setdefault(digest, event)
+        return None
+
+    def _name_of(self, digest: bytes | None) -> str:
+        return self._names[digest].name if digest in self._names else ""
 
     async def _file_problem(self, entry: Entry) -> str | None:
         event = entry.envelope
@@ -192,8 +224,7 @@ class ContentVerifier:
         is_later = None
         if self._checkpoint_size is not None:
             is_later = entry.position is None or entry.position >= self._checkpoint_size
-        actor = self._names[event.actor].name if event.actor else ""
-        owner = self._names[event.owner].name
+        owner, actor = self._name_of(event.owner), self._name_of(event.actor)
         self.redactions[_key_of(event)] = redaction_seen(event, entry.body, owner, actor, is_later)
 
 

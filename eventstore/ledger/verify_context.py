@@ -59,7 +59,7 @@ async def verify_context(
             )
         if checkpoint and signed:
             await _check_inclusion(log, signed, checkpoint)
-        await contents.check_late_redactions(chain.read_on)
+        await contents.check_late_redactions(chain.read_on, _stop_at)
     except RecordDamagedError as error:
         problem = problem_of(error, owner)
     return ContextVerification(
@@ -70,6 +70,10 @@ async def verify_context(
         checkpoint_size=checkpoint.size if checkpoint else None,
         signed_events=signed.envelope.sequence if signed and not problem else 0,
     )
+
+
+def _stop_at(error: BadEventError) -> None:
+    raise error
 
 
 class _Chain:

@@ -15,7 +15,7 @@ from eventstore.errors import (
 )
 from eventstore.model.chain import ERASED_PREFIX
 from eventstore.model.document import check_payload, from_text, to_bytes, to_text
-from eventstore.model.events import FORMAT, Appended, Draft, EventType
+from eventstore.model.events import ADMINISTRATION, FORMAT, Appended, Draft, EventType
 from eventstore.model.executions import ExecutionLostError, RepeatedRequestError
 from eventstore.model.limits import MAX_VERSION, check_id, check_name, check_range
 
@@ -54,6 +54,8 @@ def encode(draft: Draft, body: str | None) -> bytes:
             raise InvalidInputError(
                 f"Names that begin with {ERASED_PREFIX!r} stand for erased ones."
             )
+    if origin.owner == ADMINISTRATION and draft.type not in _AUDIT_TYPES:
+        raise InvalidInputError(f"The owner {ADMINISTRATION!r} is the store's own.")
     fields: dict[str, object] = {
         "owner": check_name("owner", origin.owner),
         "context_id": check_name("context id", draft.context_id),

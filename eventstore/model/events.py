@@ -45,6 +45,22 @@ class EventType(StrEnum):
     DELEGATION_ENDED = "delegation.ended"
     NOTE = "note"
     REDACTION = "redaction"
+    # These are the administrators'.
+    TOKEN_CREATED = "token.created"
+    TOKEN_REVOKED = "token.revoked"
+    HOLD_PLACED = "hold.placed"
+    HOLD_RELEASED = "hold.released"
+    RETENTION_SET = "retention.set"
+    RETENTION_REMOVED = "retention.removed"
+    KEY_ADDED = "key.added"
+    KEY_ROTATED = "key.rotated"
+    KEY_RESTARTED = "key.restarted"
+    EXPORT_CONTEXT = "export.context"
+    EXPORT_HISTORY = "export.history"
+
+
+ADMINISTRATION = "[administration]"
+"""The owner of the administrators' events, which is no customer's name."""
 
 
 ActorKind = Literal["client", "agent", "operator", "reaper", "token", "import"]
@@ -170,3 +186,8 @@ class Event(Record):
     """None once the content has been redacted, or if it is damaged."""
     damaged: bool = False
     """Whether the stored payload is not the one that was recorded."""
+
+    @property
+    def operators_role(self) -> str | None:
+        """The database role, where the actor is an operator, whose name nobody has checked."""
+        return self.database_role if self.actor.kind == "operator" else None

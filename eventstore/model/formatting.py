@@ -9,6 +9,7 @@ from eventstore.model.fold import state_of
 from eventstore.model.lifecycle import TaskState, state_label
 from eventstore.model.placeholders import digest_and_size
 from eventstore.model.protocol import Message, Part
+from eventstore.model.times import Dates, format_duration
 
 # Control characters, and those that reorder the text around them.
 _UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -46,6 +47,10 @@ def span(duration: timedelta) -> str:
     return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms"
 
 
+def age_text(seconds: float | None) -> str:
+    return "never" if seconds is None else format_duration(timedelta(seconds=seconds))
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -64,8 +69,21 @@ def role_of(message: Message) -> str:
     return message.role.removeprefix("ROLE_").lower()
 
 
-def actor_text(actor: Actor) -> str:
-    return f"{actor.id} ({actor.kind})" if actor.id else actor.kind
+def actor_text(actor: Actor, database_role: str | None) -> str:
+    """An operator's name is whatever they said it was. Postgres checked their role."""
+    notes: list[str] = [actor.kind] if actor.id else []
+    if actor.kind == "operator" and database_role:
+        notes.append(f"database role {database_role}")
+    return (actor.id or actor.kind) + (f" ({', '.join(notes)})" if notes else "")
+
+
+def with_role(name: str, database_role: str | None) -> str:
+    return f"{name} (database role {database_role})" if database_role else name
+
+
+def dates_text(dates: Dates) -> str:
+    by = "the time of its import" if dates == "recorded" else "the times that its source gave"
+    return f"Imported history is dated by {by}."
 
 
 def loss_cause(cause: str) -> str:

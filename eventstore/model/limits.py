@@ -5,6 +5,7 @@ from datetime import timedelta
 from eventstore.errors import InvalidInputError
 
 MAX_ID_LENGTH = 255
+MAX_REASON_LENGTH = 2000
 MAX_PAYLOAD_BYTES = 32 * 1024 * 1024
 MAX_FILE_BYTES = 100 * 1024 * 1024
 MAX_DEPTH = 100
@@ -55,6 +56,15 @@ def check_not_blank(what: str, text: str) -> str:
     if not isinstance(text, str) or not text.strip():
         raise InvalidInputError(f"The {what} is empty.")
     return text
+
+
+def check_reason(reason: str) -> str:
+    """For one that is kept in an envelope."""
+    if len(check_not_blank("reason", reason)) > MAX_REASON_LENGTH:
+        raise InvalidInputError(f"The reason has over {MAX_REASON_LENGTH:,} characters.")
+    if any(character == "\0" or "\ud800" <= character <= "\udfff" for character in reason):
+        raise InvalidInputError("The reason contains a NUL character or a lone surrogate.")
+    return reason
 
 
 def check_age(what: str, age: timedelta) -> timedelta:

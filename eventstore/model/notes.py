@@ -16,6 +16,8 @@ class Note(Record):
     text: str | None
     """None once it has been redacted, or if it is damaged."""
     damaged: bool = False
+    database_role: str | None = None
+    """Who was logged in to Postgres, if the author is an operator."""
 
     @classmethod
     def of(cls, event: Event) -> "Note":
@@ -29,4 +31,5 @@ class Note(Record):
             at=event.recorded_at,
             text=(event.payload or {}).get("text"),
             damaged=event.damaged,
+            database_role=event.operators_role,
         )

@@ -3,9 +3,13 @@
 import re
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
+from typing import Literal, cast, get_args
 
 from eventstore.errors import InvalidInputError
 from eventstore.model.limits import MAX_AGE
+
+Dates = Literal["recorded", "source"]
+"""What imported history is dated by: the time of its import, or the times that its source gave."""
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -54,6 +58,12 @@ def in_utc(instant: datetime) -> datetime:
         return instant.astimezone(UTC)
     except OverflowError:
         raise InvalidInputError(f"The time {instant} is outside the years 1 to 9999.") from None
+
+
+def check_dates(dates: str) -> Dates:
+    if dates in get_args(Dates):
+        return cast(Dates, dates)
+    raise InvalidInputError(f"The dates must be 'recorded' or 'source', not {str(dates)[:40]!r}.")
 
 
 def to_micros(instant: datetime) -> int:

@@ -10,7 +10,9 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from eventstore.errors import (
     DatabaseError,
     DatabaseUnavailableError,
+    EventStoreError,
     InvalidInputError,
+    OnHoldError,
     SchemaMissingError,
 )
 
@@ -74,8 +76,10 @@ class Address:
     def named(self, application_name: str) -> "Address":
         return Address(make_conninfo(self.conninfo, application_name=application_name), self.label)
 
-    def explain(self, error: psycopg.Error) -> DatabaseError:
+    def explain(self, error: psycopg.Error) -> EventStoreError:
         cause = error.diag.message_primary or " ".join(str(error).split())
+        if error.sqlstate == "ES006":
+            return OnHoldError(f"Postgres refused: {cause}.")
         if is_connection_failure(error):
             return DatabaseUnavailableError(f"Cannot reach {self.label}: {cause}")
         if isinstance(error, psycopg.errors.InvalidSchemaName | psycopg.errors.UndefinedTable):

@@ -12,5 +12,8 @@ TO {writer};
 
 GRANT EXECUTE ON FUNCTION
     eventstore.redact, eventstore.erase_name, eventstore.drop_unused_files, eventstore.forget_file,
-    eventstore.keep_receipt, eventstore.seal
+    eventstore.keep_receipt, eventstore.seal, eventstore.record_policy
 TO {redactor};
+
+GRANT EXECUTE ON FUNCTION eventstore.record_signing, eventstore.keep_checkpoint
+TO {writer}, {auditor}, {redactor};

@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 
 from eventstore.model.lifecycle import INTERRUPTED, parse_state
 from eventstore.model.limits import check_age, check_name
-from eventstore.model.times import in_utc
+from eventstore.model.times import Dates, check_dates, in_utc
 
 
 class Filters(TypedDict, total=False):
@@ -29,6 +29,8 @@ class Filters(TypedDict, total=False):
     """A canceler's name, or a kind of actor."""
     mixed: bool
     """In a context that has both canceled and completed branches."""
+    dates: Dates | None
+    """What imported history is filtered, sorted and shown by. The default is "recorded"."""
 
 
 def filter_parameters(owner: str | None, filters: Filters) -> dict[str, Any]:
@@ -49,6 +51,7 @@ def filter_parameters(owner: str | None, filters: Filters) -> dict[str, Any]:
     of_tasks = ("subject", "agent", "state", "idle", "canceled_by")
     return given | {
         "include_waiting": bool(given["include_waiting"]),
+        "by_source": check_dates(given["dates"] or "recorded") == "source",
         "mixed": bool(given["mixed"]),
         "orphaned": bool(given["orphaned"]),
         "by_tasks": bool(given["orphaned"]) or any(given[name] is not None for name in of_tasks),

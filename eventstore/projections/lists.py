@@ -35,6 +35,9 @@ class TaskHeader(Record):
     replica: str | None = None
     """The replica that has a request of this task queued or executing, or had until it was lost."""
     replica_alive: bool | None = None
+    ended_by_role: str | None = None
+    """Who was logged in to Postgres, if an operator ended it."""
+    imported: bool = False
 
 
 class ContextHeader(Record):
@@ -48,6 +51,7 @@ class ContextHeader(Record):
     canceled: int
     failed: int
     rejected: int
+    imported: bool = False
 
 
 @dataclass(frozen=True)

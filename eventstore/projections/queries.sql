@@ -18,52 +18,71 @@
 -- partial indexes may serve.
 SELECT t.task_id, t.context_id, (SELECT name FROM eventstore.names WHERE digest = t.owner) AS owner,
        t.agent, (SELECT name FROM eventstore.names WHERE digest = t.subject) AS subject,
-       coalesce(t.state, 'TASK_STATE_SUBMITTED') AS state, t.version, t.created_at, t.active_at,
-       t.requested_at, t.ended_at, t.ended_by_kind,
+       coalesce(t.state, 'TASK_STATE_SUBMITTED') AS state, t.version, d.created_at, d.active_at,
+       t.requested_at, CASE WHEN %(by_source)s AND t.ended_at IS NOT NULL THEN d.active_at ELSE t.ended_at END AS ended_at, t.ended_by_kind,
+       CASE WHEN t.ended_by_kind = 'operator' THEN (
+           SELECT database_role FROM eventstore.events e
+           WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version = t.version LIMIT 1
+       ) END AS ended_by_role,
+       coalesce((SELECT actor_kind = 'import' FROM eventstore.events e
+        WHERE (e.context_id, e.owner, e.sequence) = (t.context_id, t.owner, t.first_sequence) LIMIT 1), false) AS imported,
        (SELECT name FROM eventstore.names WHERE digest = t.ended_by) AS ended_by,
        t.refused_writes, t.hidden, t.redacted, encode(t.owner, 'hex') AS owner_key,
        CASE WHEN t.ended_at IS NULL THEN (
            SELECT json_build_array(replica, is_alive) FROM eventstore.lease_states l
            WHERE l.task_id = t.task_id AND l.owner = t.owner ORDER BY is_alive DESC, queued_at LIMIT 1
        ) END AS lease
-FROM eventstore.tasks t
+FROM eventstore.tasks t, LATERAL (
+    SELECT CASE WHEN %(by_source)s THEN coalesce((SELECT created_at FROM eventstore.source_times(t.owner, t.context_id, t.task_id, t.first_sequence)), t.created_at)
+           ELSE t.created_at END AS created_at,
+           CASE WHEN %(by_source)s THEN coalesce((SELECT active_at FROM eventstore.source_times(t.owner, t.context_id, t.task_id, t.first_sequence)), t.active_at)
+           ELSE t.active_at END AS active_at
+) d
 WHERE CASE WHEN %(owner)s::text IS NULL OR %(context_id)s::text IS NOT NULL
            THEN t.first_sequence > 0 ELSE t.created_at > '-infinity' END
   AND {task_matches}
   AND (%(owner)s::text IS NULL OR t.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
   AND (%(context_id)s::text IS NULL OR t.context_id = %(context_id)s)
-  AND t.created_at >= coalesce(%(created_after)s::timestamptz, '-infinity')
-  AND t.created_at < coalesce(least(%(created_before)s::timestamptz, %(active_before)s::timestamptz), 'infinity')
-  AND (%(active_after)s::timestamptz IS NULL OR t.active_at >= %(active_after)s)
+  AND d.created_at >= coalesce(%(created_after)s::timestamptz, '-infinity')
+  AND d.created_at < coalesce(least(%(created_before)s::timestamptz, %(active_before)s::timestamptz), 'infinity')
+  AND (%(active_after)s::timestamptz IS NULL OR d.active_at >= %(active_after)s)
   AND (NOT %(mixed)s OR EXISTS (
       SELECT FROM eventstore.contexts c
       WHERE c.context_id = t.context_id AND c.owner = t.owner AND c.canceled > 0 AND c.completed > 0
   ))
-  AND (%(before)s::timestamptz IS NULL OR t.created_at <= %(before)s
-       AND (t.created_at, t.task_id, t.owner) < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
-ORDER BY t.created_at DESC, t.task_id DESC, t.owner DESC
+  AND (%(before)s::timestamptz IS NULL OR d.created_at <= %(before)s
+       AND (d.created_at, t.task_id, t.owner) < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
+ORDER BY d.created_at DESC, t.task_id DESC, t.owner DESC
 LIMIT %(limit)s
 
 -- name: contexts
 -- A page of context headers, newest first.
 SELECT c.context_id, (SELECT name FROM eventstore.names WHERE digest = c.owner) AS owner,
-       c.created_at, c.updated_at, c.events, c.tasks, c.completed, c.canceled, c.failed, c.rejected,
-       encode(c.owner, 'hex') AS owner_key
-FROM eventstore.contexts c
+       d.created_at, d.updated_at, c.events, c.tasks, c.completed, c.canceled, c.failed, c.rejected,
+       encode(c.owner, 'hex') AS owner_key,
+       coalesce((SELECT actor_kind = 'import' FROM eventstore.events e
+        WHERE (e.context_id, e.owner, e.sequence) = (c.context_id, c.owner, 1) LIMIT 1), false) AS imported
+FROM eventstore.contexts c, LATERAL (
+    SELECT CASE WHEN %(by_source)s THEN coalesce((SELECT created_at FROM eventstore.source_times(c.owner, c.context_id, NULL, 1)), c.created_at)
+           ELSE c.created_at END AS created_at,
+           CASE WHEN %(by_source)s THEN coalesce((SELECT active_at FROM eventstore.source_times(c.owner, c.context_id, NULL, 1)), c.updated_at)
+           ELSE c.updated_at END AS updated_at
+) d
 WHERE CASE WHEN %(owner)s::text IS NULL THEN c.created_at > '-infinity' ELSE octet_length(c.owner) > 0 END
   AND (%(owner)s::text IS NULL OR c.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
+  AND (%(owner)s::text IS NOT NULL OR c.owner IS DISTINCT FROM (SELECT digest FROM eventstore.owners WHERE name = '[administration]'))
   AND (%(context_id)s::text IS NULL OR c.context_id = %(context_id)s)
-  AND c.created_at >= coalesce(%(created_after)s::timestamptz, '-infinity')
-  AND c.created_at < coalesce(least(%(created_before)s::timestamptz, %(active_before)s::timestamptz), 'infinity')
-  AND (%(active_after)s::timestamptz IS NULL OR c.updated_at >= %(active_after)s)
+  AND d.created_at >= coalesce(%(created_after)s::timestamptz, '-infinity')
+  AND d.created_at < coalesce(least(%(created_before)s::timestamptz, %(active_before)s::timestamptz), 'infinity')
+  AND (%(active_after)s::timestamptz IS NULL OR d.updated_at >= %(active_after)s)
   AND (NOT %(mixed)s OR c.canceled > 0 AND c.completed > 0)
   AND (NOT %(by_tasks)s OR EXISTS (
       SELECT FROM eventstore.tasks t
       WHERE t.context_id = c.context_id AND t.owner = c.owner AND t.first_sequence > 0 AND {task_matches}
   ))
-  AND (%(before)s::timestamptz IS NULL OR c.created_at <= %(before)s
-       AND (c.created_at, c.context_id, c.owner) < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
-ORDER BY c.created_at DESC, c.context_id DESC, c.owner DESC
+  AND (%(before)s::timestamptz IS NULL OR d.created_at <= %(before)s
+       AND (d.created_at, c.context_id, c.owner) < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
+ORDER BY d.created_at DESC, c.context_id DESC, c.owner DESC
 LIMIT %(limit)s
 
 -- name: server_tasks

@@ -21,7 +21,7 @@ ContextKey = tuple[Any, ...]
 _RANGE_EVENTS = 5000
 _RANGES_AT_ONCE = 2
 _CONTEXTS_PER_TRANSACTION = 50
-_EXAMPLES = 20
+EXAMPLES = 20
 
 
 class Drift(Record):
@@ -55,7 +55,7 @@ async def rebuild(db: Database, *, check: bool, progress: Progress | None) -> Re
         for count, differing in await asyncio.gather(*(_range(db, *r, check) for r in ranges)):
             examples += [
                 Drift(owner=name, context_id=context_id, task_id=task_id, problem=problem)
-                for context_id, _, name, task_id, problem in differing[: _EXAMPLES - len(examples)]
+                for context_id, _, name, task_id, problem in differing[: EXAMPLES - len(examples)]
             ]
             events += count
             drifted += len(differing)

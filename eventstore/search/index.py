@@ -29,7 +29,7 @@ _WORD_CHARACTERS = 24
 # A tsvector holds 1 MB. A task with more is marked by a word that no text has, and is a candidate
 # in every search.
 _MOST_BYTES = 900_000
-_TOO_MANY = "*"
+TOO_MANY = "*"
 
 
 async def catch_up(log: Log, *, seconds: float | None, progress: Progress | None = None) -> bool:
@@ -65,7 +65,7 @@ def tsquery(terms: list[Term]) -> str:
     for term in terms:
         wanted += [f"'{word[:_WORD_CHARACTERS]}'" for word in map(_escaped, term.words)]
         wanted[-1] += ":*" if term.is_prefix else ""
-    return f"{' & '.join(wanted)} | '{_TOO_MANY}'"
+    return f"{' & '.join(wanted)} | '{TOO_MANY}'"
 
 
 class _Touched(NamedTuple):
@@ -116,7 +116,7 @@ def _row(task: _Touched, stored: list[StoredPayload], *, adds: bool) -> Document
         "began_at": task.began_at.isoformat(),
         # A redaction's own payload stays, so one that was read past is counted here.
         "through": max(task.through, stored[-1].sequence if stored else 0),
-        "words": _words(stored),
+        "words": words_of(stored),
         "adds": adds,
     }
 
@@ -127,14 +127,14 @@ def _is_enough(stored: list[StoredPayload], first: int) -> bool:
     return has_all_new_words(earlier, [one.payload for one in changes[len(earlier) :]])
 
 
-def _words(stored: list[StoredPayload]) -> list[str]:
+def words_of(stored: list[StoredPayload]) -> list[str]:
     words: set[str] = set()
     size = 0
     for found in vocabularies("\n".join(passage.text for passage in passages(stored))):
         new = {_escaped(word)[:_WORD_CHARACTERS] for word in found} - words
         words |= new
         if (size := size + len("".join(new).encode()) + 4 * len(new)) > _MOST_BYTES:
-            return [_TOO_MANY]
+            return [TOO_MANY]
     return list(words)
 
 

@@ -68,3 +68,30 @@ FROM (
 JOIN eventstore.names o ON o.digest = s.owner
 LEFT JOIN eventstore.tasks t ON t.task_id = s.task_id AND t.owner = s.owner
 ORDER BY s.began_at DESC, s.task_id DESC, s.owner || sha256(convert_to(s.context_id, 'UTF8')) DESC
+
+-- name: last_events
+-- The events in a range of positions that are the last of their task, or of their context's events
+-- without a task.
+SELECT l.owner, l.context_id, e.task_id, l.sequence, l.position
+FROM eventstore.ledger l, LATERAL (
+    SELECT coalesce(task_id, '') AS task_id FROM eventstore.events
+    WHERE (context_id, owner, sequence) = (l.context_id, l.owner, l.sequence) LIMIT 1
+) e
+WHERE l.position >= %s AND l.position < %s AND l.sequence = (
+    SELECT max(sequence) FROM eventstore.payloads p
+    WHERE p.task_id = e.task_id AND p.context_id = l.context_id AND p.owner = l.owner
+)
+
+-- name: indexed_words
+-- For those of these last events that still are the last, and that the index has seen: the words
+-- that a search would find there.
+SELECT t.owner, t.context_id, t.task_id, t.sequence, (SELECT name FROM eventstore.names WHERE digest = t.owner), (
+    SELECT tsvector_to_array(words) FROM eventstore.search s
+    WHERE s.task_id = t.task_id AND s.context_id = t.context_id AND s.owner = t.owner AND s.began_at + '0' > '-infinity'
+    LIMIT 1
+)
+FROM unnest(%s::bytea[], %s::text[], %s::text[], %s::bigint[], %s::bigint[]) t (owner, context_id, task_id, sequence, position)
+WHERE t.position < (SELECT position FROM eventstore.search_progress) AND t.sequence = (
+    SELECT max(sequence) FROM eventstore.payloads p
+    WHERE p.task_id = t.task_id AND p.context_id = t.context_id AND p.owner = t.owner
+)

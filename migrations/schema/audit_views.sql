@@ -19,7 +19,10 @@ LEFT JOIN eventstore.payloads p
 CREATE VIEW eventstore.audit_tasks AS
 SELECT o.name AS owner, t.context_id, t.task_id, t.agent, s.name AS subject,
        coalesce(t.state, 'TASK_STATE_SUBMITTED') AS state, t.version, t.created_at, t.active_at,
-       t.ended_at, t.ended_by_kind, a.name AS ended_by, t.refused_writes, t.hidden, t.redacted
+       t.ended_at, t.ended_by_kind, a.name AS ended_by, t.refused_writes, t.hidden, t.redacted,
+       (SELECT database_role FROM eventstore.events e
+        WHERE t.ended_at IS NOT NULL AND e.task_id = t.task_id AND e.owner = t.owner AND e.version = t.version
+       ) AS ended_by_role
 FROM eventstore.tasks t
 JOIN eventstore.names o ON o.digest = t.owner
 LEFT JOIN eventstore.names a ON a.digest = t.ended_by
@@ -30,4 +33,5 @@ CREATE VIEW eventstore.audit_contexts AS
 SELECT o.name AS owner, c.context_id, c.created_at, c.updated_at, c.events, c.tasks, c.completed,
        c.canceled, c.failed, c.rejected
 FROM eventstore.contexts c
-JOIN eventstore.names o ON o.digest = c.owner;
+JOIN eventstore.names o ON o.digest = c.owner
+WHERE o.name <> '[administration]';

@@ -7,5 +7,6 @@ REVOKE EXECUTE ON FUNCTION
     eventstore.keep_receipt, eventstore.index_words, eventstore.refold,
     eventstore.beat, eventstore.forget_replica, eventstore.remove_expired, eventstore.end_absence,
     eventstore.park, eventstore.claim_canceled, eventstore.set_webhook, eventstore.delete_webhooks,
-    eventstore.claim_webhook, eventstore.release_webhook, eventstore.retry_webhooks
+    eventstore.claim_webhook, eventstore.release_webhook, eventstore.retry_webhooks,
+    eventstore.record_policy, eventstore.record_signing, eventstore.keep_checkpoint
 FROM PUBLIC;

@@ -77,7 +77,7 @@ async def test_writers_see_no_error_from_a_migration_that_is_blocked_killed_and_
 
             said, steps = await (await start_migrate(url)).communicate()
             assert said == b"Migrated.\n"
-            assert steps.startswith(b"Running 0002/06_swap_files_key.sql")
+            assert steps.startswith(b"Running 0002/07_swap_files_key.sql")
             load.follow()
             await load.add_writer()
             await load.add_writer(release)

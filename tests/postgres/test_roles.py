@@ -10,6 +10,7 @@ from tests.support.cli import Cli
 from tests.support.frames import chunk, events_of, file_chunk, record, status, task
 from tests.support.postgres import value
 
+SIGNING = {"record_signing", "keep_checkpoint"}
 ROLES = ("writer", "auditor", "redactor")
 
 
@@ -88,6 +89,7 @@ def test_no_role_can_touch_a_table_or_run_more_than_its_functions(users):
         may_run[role] = {name for name, may, _ in powerful if may}
     assert may_run == {
         "writer": {
+            *SIGNING,
             *("append", "append_changes", "put_file", "seal", "save_cursor", "index_words"),
             *("beat", "forget_replica", "remove_expired", "end_absence", "park", "claim_canceled"),
             *(
@@ -98,7 +100,7 @@ def test_no_role_can_touch_a_table_or_run_more_than_its_functions(users):
                 "retry_webhooks",
             ),
         },
-        "auditor": set(),
+        "auditor": SIGNING,
         "redactor": {
             "redact",
             "erase_name",
@@ -106,6 +108,8 @@ def test_no_role_can_touch_a_table_or_run_more_than_its_functions(users):
             "forget_file",
             "seal",
             "keep_receipt",
+            "record_policy",
+            *SIGNING,
         },
     }
     assert "Only the owner" in Cli(users["writer"])("roles", status=1).stderr

@@ -79,7 +79,7 @@ BEGIN
             e.version := judged.version + 1;
             answers := answers || json_build_array('stored', e.version, d.state, e.sequence + 1);
         ELSIF judged.verdict = 'store'
-            AND (eventstore.is_writable_unversioned(d.type) OR may_redact AND d.type = 'redaction')
+            AND (eventstore.is_writable_unversioned(d.type) OR may_redact AND (d.type = 'redaction' OR eventstore.is_administrative(d.type)))
         THEN
             e.version := NULL;
             answers := answers || json_build_array('stored', judged.version, judged.state, e.sequence + 1);

@@ -40,7 +40,8 @@ CREATE INDEX events_redactions ON eventstore.events (owner, context_id) WHERE ty
 CREATE FUNCTION eventstore.covers(scope json, e eventstore.events) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN e.type <> 'redaction' AND e.sequence <= (scope ->> 'through')::bigint
-   AND (scope ->> 'subject' IS NULL OR (decode(scope ->> 'subject', 'hex') IN (e.subject, e.actor)) IS TRUE);
+   AND (scope ->> 'subject' IS NULL OR (decode(scope ->> 'subject', 'hex') IN (e.subject, e.actor)) IS TRUE)
+   AND (scope -> 'only' IS NULL OR (scope -> 'only')::jsonb @> e.sequence::text::jsonb);
 
 CREATE FUNCTION eventstore.event_hash(previous bytea, e eventstore.events) RETURNS bytea
 LANGUAGE sql STABLE

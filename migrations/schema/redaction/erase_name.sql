@@ -5,6 +5,8 @@ LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp
 AS $$
 BEGIN
+    PERFORM pg_advisory_xact_lock_shared(eventstore.hold_lock(of_owner));
+    PERFORM eventstore.refuse_if_held(eventstore.hold_on_name(of_owner, erased));
     PERFORM pg_advisory_xact_lock(eventstore.owner_lock(name)) FROM eventstore.owners WHERE digest = of_owner;
     PERFORM FROM (
         SELECT context_id, owner, sequence FROM eventstore.ledger WHERE position >= since

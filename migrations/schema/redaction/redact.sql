@@ -16,6 +16,7 @@ DECLARE
     answer text;
     removed bigint := 0;
 BEGIN
+    PERFORM pg_advisory_xact_lock_shared(eventstore.hold_lock(of_owner));
     PERFORM pg_advisory_xact_lock(eventstore.context_lock(of_owner, of_context));
     FOR d IN SELECT jsonb_array_elements(drafts) LOOP
         task := d ->> 'task_id';
@@ -24,7 +25,7 @@ BEGIN
             RAISE EXCEPTION 'task % has not ended', task USING ERRCODE = 'ES005';
         END IF;
         -- A task goes whole: what is left of a fold would be nonsense.
-        IF task IS NOT NULL AND (scope -> 'subject' IS NOT NULL OR EXISTS (
+        IF task IS NOT NULL AND (scope -> 'subject' IS NOT NULL OR scope -> 'only' IS NOT NULL OR EXISTS (
             SELECT FROM eventstore.events WHERE task_id = task AND owner = of_owner
               AND version IS NOT NULL AND sequence > (scope ->> 'through')::bigint
         )) THEN
@@ -41,6 +42,7 @@ BEGIN
             SELECT links -> 'redacts' ->> 'erases' FROM eventstore.events
             WHERE context_id = of_context AND owner = of_owner ORDER BY sequence DESC LIMIT 1
         ) = scope ->> 'erases');
+        PERFORM eventstore.refuse_if_held(eventstore.hold_on(of_owner, of_context, task, scope));
 
         answer := eventstore.append_drafts(jsonb_build_array(d || jsonb_build_object(
             'type', 'redaction', 'context_id', of_context,

@@ -265,7 +265,7 @@ BEGIN
             e.version := judged.version + 1;
             answers := answers || json_build_array('stored', e.version, d.state, e.sequence + 1);
         ELSIF judged.verdict = 'store'
-            AND (eventstore.is_writable_unversioned(d.type) OR may_redact AND d.type = 'redaction')
+            AND (eventstore.is_writable_unversioned(d.type) OR may_redact AND (d.type = 'redaction' OR eventstore.is_administrative(d.type)))
         THEN
             e.version := NULL;
             answers := answers || json_build_array('stored', judged.version, judged.state, e.sequence + 1);
@@ -515,6 +515,7 @@ DECLARE
     answer text;
     removed bigint := 0;
 BEGIN
+    PERFORM pg_advisory_xact_lock_shared(eventstore.hold_lock(of_owner));
     PERFORM pg_advisory_xact_lock(eventstore.context_lock(of_owner, of_context));
     FOR d IN SELECT jsonb_array_elements(drafts) LOOP
         task := d ->> 'task_id';
@@ -522,7 +523,7 @@ BEGIN
         IF task IS NOT NULL AND NOT eventstore.is_over(of_owner, task) THEN
             RAISE EXCEPTION 'task % has not ended', task USING ERRCODE = 'ES005';
         END IF;
-        IF task IS NOT NULL AND (scope -> 'subject' IS NOT NULL OR EXISTS (
+        IF task IS NOT NULL AND (scope -> 'subject' IS NOT NULL OR scope -> 'only' IS NOT NULL OR EXISTS (
             SELECT FROM eventstore.events WHERE task_id = task AND owner = of_owner
               AND version IS NOT NULL AND sequence > (scope ->> 'through')::bigint
         )) THEN
@@ -539,6 +540,7 @@ BEGIN
             SELECT links -> 'redacts' ->> 'erases' FROM eventstore.events
             WHERE context_id = of_context AND owner = of_owner ORDER BY sequence DESC LIMIT 1
         ) = scope ->> 'erases');
+        PERFORM eventstore.refuse_if_held(eventstore.hold_on(of_owner, of_context, task, scope));
 
         answer := eventstore.append_drafts(jsonb_build_array(d || jsonb_build_object(
             'type', 'redaction', 'context_id', of_context,

@@ -1,0 +1,117 @@
+"""From what a person names to what a redaction, or a hold, applies to."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from eventstore.commands.sql import SQL
+from eventstore.errors import (
+    ContextNotFoundError,
+    InvalidInputError,
+    NotFoundError,
+    RecordDamagedError,
+    TaskNotFoundError,
+)
+from eventstore.log.log import Log
+from eventstore.log.read import locate_tasks
+from eventstore.model.events import ADMINISTRATION
+from eventstore.model.limits import check_age, check_name
+from eventstore.model.times import Dates, check_dates, in_utc
+
+
+class Cutoff(NamedTuple):
+    before: datetime | None
+    """None keeps everything."""
+    dates: Dates
+
+
+class Cutoffs(dict[tuple[bytes | None, str | None], Cutoff]):
+    """By owner and agent, where None stands for any."""
+
+    def of(self, owner: bytes, agent: str | None) -> Cutoff:
+        """The most specific. What was agreed with an owner comes before an agent's rule."""
+        keys = (owner, agent), (owner, None), (None, agent), (None, None)
+        return next((self[key] for key in keys if key in self), Cutoff(None, "recorded"))
+
+    def latest(self) -> datetime | None:
+        """Nothing that was recorded from then on is old. None if there is no such time."""
+        set_ones = [cutoff for cutoff in self.values() if cutoff.before]
+        if any(cutoff.dates == "source" for cutoff in set_ones):
+            return None
+        return max((cutoff.before for cutoff in set_ones if cutoff.before), default=None)
+
+
+@dataclass(frozen=True)
+class Scope:
+    name: str
+    owner: bytes | None = None
+    context_id: str | None = None
+    task_id: str | None = None
+    subject: bytes | None = None
+    cutoffs: Cutoffs | None = None
+    erases: bytes | None = None
+
+
+async def scopes_of(
+    log: Log,
+    *,
+    owner: str | None,
+    task_id: str | None = None,
+    context_id: str | None = None,
+    whole_owner: bool = False,
+    subject: str | None = None,
+    older_than: timedelta | datetime | None = None,
+    dates: Dates = "recorded",
+) -> list[Scope]:
+    if (
+        sum(given is not None for given in (task_id, context_id, subject, older_than)) + whole_owner
+        != 1
+    ):
+        raise InvalidInputError("Name one thing: a task, a context, an owner, a subject or an age.")
+    if check_dates(dates) != "recorded" and older_than is None:
+        raise InvalidInputError("Only a redaction by age goes by dates.")
+    if owner == ADMINISTRATION:
+        raise InvalidInputError("What administrators did has no content, and is kept for good.")
+    rows = await log.bulk.db.rows(SQL["owner"], [check_name("owner", owner or "")])
+    digest = rows[0][0] if rows else None
+    if task_id is not None:
+        if place := (await locate_tasks(log.bulk, owner or "", [task_id])).get(task_id):
+            return [Scope("task", digest, place.context_id, task_id)]
+        raise TaskNotFoundError(task_id, owner or "")
+    if context_id is not None:
+        if await log.bulk.db.rows(
+            SQL["has_context"], (check_name("context id", context_id), digest)
+        ):
+            return [Scope("context", digest, context_id)]
+        raise ContextNotFoundError(context_id, owner or "")
+    if older_than is not None:
+        if owner is not None and digest is None:
+            raise NotFoundError(f"Owner {owner!r} has nothing here.")
+        if isinstance(older_than, datetime):
+            before = in_utc(older_than)
+        else:
+            [(before,)] = await log.bulk.db.rows(SQL["cutoff"], [check_age("age", older_than)])
+        cutoffs = Cutoffs({(None, None): Cutoff(in_utc(before), dates)})
+        return [Scope("retention", None if owner is None else digest, cutoffs=cutoffs)]
+
+    if owner is None and whole_owner:
+        raise InvalidInputError("Name the owner.")
+    name = check_name("subject", subject) if subject is not None else owner
+    if subject == "":
+        raise InvalidInputError("The subject is empty.")
+    if await log.bulk.db.rows(SQL["misfiled"], [name]):
+        raise RecordDamagedError(
+            f"The name {name!r}, or a name under it, has been moved to another scope, where it "
+            "would be missed. Nothing was changed. Run `eventstore verify`."
+        )
+    wanted = {"name": name, "owner": owner, "is_subject": subject is not None}
+    found = await log.bulk.db.rows(SQL["erasable"], wanted)
+    if not found:
+        raise NotFoundError(f"No {'owner' if whole_owner else 'subject'} is named {name!r}.")
+    # A subject who is their own owner has one name for both, and goes as an owner.
+    return [
+        Scope("owner", of, erases=of)
+        if person == of
+        else Scope("subject", of, subject=person, erases=person)
+        for person, of in found
+    ]

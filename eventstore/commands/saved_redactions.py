@@ -1,0 +1,209 @@
+"""A file of all redactions, with no content and no names, from which a restore gets them again."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, StrictInt, ValidationError
+
+from eventstore.commands.cancel import cancel_task
+from eventstore.commands.redact import RedactionReport, Tally, redact_scope, remove, sweep
+from eventstore.commands.redaction_plan import Removal, contexts_in
+from eventstore.commands.redaction_scopes import Scope
+from eventstore.commands.sql import SQL
+from eventstore.errors import ConflictError, InvalidInputError, TaskFinishedError
+from eventstore.ledger.bundle import Hex
+from eventstore.ledger.checks import scope_in
+from eventstore.ledger.local_files import atomic_write, disk_errors
+from eventstore.log.log import Log
+from eventstore.model.damage import SHAPE_ERRORS
+from eventstore.model.document import from_text, to_text
+from eventstore.model.drafts import Cause
+from eventstore.model.events import Instant, Origin, Record
+from eventstore.model.limits import check_name
+
+_KIND = "a2a-eventstore/redactions/v1"
+_CANCELED = Cause("It had ended, and was redacted, after the backup that was restored")
+_MOST_LEFT = 1000
+
+
+class _Heading(Record):
+    kind: Literal["a2a-eventstore/redactions/v1"]
+    log_id: Hex
+
+
+class _Redacts(Record):
+    scope: str
+    through: StrictInt = Field(ge=0, lt=2**62)
+    subject: Hex | None = None
+    erases: Hex | None = None
+    only: list[StrictInt] | None = None
+
+
+class _Saved(Record):
+    hash: Hex
+    at: Instant
+    owner: Hex
+    context_id: str
+    task_id: str | None
+    redacts: _Redacts
+    reason: str = Field(min_length=1)
+
+
+class ReappliedRedactions(Record):
+    saved: int
+    """The redactions in the file."""
+    redacted: RedactionReport
+    canceled: int
+    """Tasks that the backup had as open. They had to end before they could be redacted."""
+    left: list[str]
+    """Why some could not be made again."""
+
+
+async def save_redactions(log: Log, file: Path) -> int:
+    """How many it added. It drops none that a restore has lost."""
+    earlier = _read(file, log) if file.exists() else iter(())  # noqa: ASYNC240
+    known: set[str] = set()
+    with atomic_write(file) as opened:
+        opened.write(to_text(_Heading(kind=_KIND, log_id=log.id.hex()).to_json()) + "\n")
+        for saved in earlier:
+            known.add(saved.hash)
+            opened.write(to_text(saved.to_json()) + "\n")
+        before = len(known)
+        async for saved in _on_record(log):
+            if saved.hash not in known:
+                known.add(saved.hash)
+                opened.write(to_text(saved.to_json()) + "\n")
+    return len(known) - before
+
+
+async def _on_record(log: Log) -> AsyncIterator[_Saved]:
+    after: tuple[object, ...] = (b"", "", 0)
+    while rows := await log.bulk.db.rows(SQL["redactions"], after):
+        for owner, context_id, sequence, task_id, digest, at, links, body in rows:
+            reason = "Redacted"
+            with suppress(*SHAPE_ERRORS):
+                reason = from_text(body)["reason"]
+            yield _Saved(
+                hash=digest.hex(),
+                at=at,
+                owner=owner.hex(),
+                context_id=context_id,
+                task_id=task_id,
+                redacts=_Redacts.model_validate(scope_in(links)),
+                reason=reason,
+            )
+            after = owner, context_id, sequence
+
+
+def _read(file: Path, log: Log) -> Iterator[_Saved]:
+    number = 0
+    try:
+        with disk_errors(file), file.open(encoding="utf-8-sig") as opened:
+            lines = ((n, line) for n, line in enumerate(opened, start=1) if line.strip())
+            number, first = next(lines, (1, ""))
+            if _Heading.model_validate_json(first).log_id != log.id.hex():
+                raise InvalidInputError(f"{file} has the redactions of another log.")
+            for number, line in lines:  # noqa: B007
+                saved = _Saved.model_validate_json(line)
+                for name in (saved.context_id, saved.task_id or ""):
+                    check_name("id", name)
+                yield saved
+    except (ValidationError, UnicodeError):
+        raise InvalidInputError(
+            f"{file}, line {max(number, 1)}: that is not what `eventstore redactions save` writes, "
+            "which is lines of JSON in UTF-8."
+        ) from None
+
+
+async def reapply_redactions(
+    log: Log, origin: Origin, file: Path, *, dry_run: bool
+) -> ReappliedRedactions:
+    # To its end first, so that a bad line stops it before anything has gone.
+    count = sum(1 for _ in _read(file, log))
+    again = _Reapplier(log, origin, dry_run=dry_run)
+    erasures: dict[tuple[str, str], _Saved] = {}
+    for saved in _read(file, log):
+        await again.remove_content(saved)
+        if saved.redacts.erases:
+            key = saved.owner, saved.redacts.erases
+            erasures[key] = max(erasures.get(key, saved), saved, key=lambda one: one.at)
+    for saved in erasures.values():
+        await again.erase_name(saved)
+    if not dry_run:
+        again.tally.files += await log.bulk.files.drop_unused(None)
+        await log.sealer.drain()
+    return ReappliedRedactions(
+        saved=count,
+        redacted=again.tally.report(dry_run=dry_run),
+        canceled=again.canceled,
+        left=again.left[:_MOST_LEFT],
+    )
+
+
+class _Reapplier:
+    """What was written after a redaction stays, even under a sequence number that it covered."""
+
+    def __init__(self, log: Log, origin: Origin, *, dry_run: bool) -> None:
+        self._log = log
+        self._origin = origin
+        self._writer = None if dry_run else origin
+        self.tally = Tally()
+        self.canceled = 0
+        self.left: list[str] = []
+
+    async def remove_content(self, saved: _Saved) -> None:
+        owner, link = bytes.fromhex(saved.owner), saved.redacts.model_dump(exclude_none=True)
+        wanted = {**vars(saved), "owner": owner, "scope": to_text(link)}
+        rows = await self._log.bulk.db.records(SQL["still_covered"], wanted)
+        if not rows:
+            return
+        [place] = rows
+        link = {"scope": link["scope"], "through": place["through"]}
+        if saved.task_id is None:
+            link["only"] = place["sequences"]
+        removal = Removal(saved.task_id, place["agent"], link, place["payloads"], place["bytes"])
+        try:
+            if not place["is_over"]:
+                # Refused if it is held, before it is canceled.
+                await remove(self._log, place, [removal], Tally(), None, "", by_age=False)
+                removal = await self._cancel(saved, place["owner_name"], removal)
+            await remove(
+                self._log, place, [removal], self.tally, self._writer, saved.reason, by_age=False
+            )
+        except ConflictError as error:
+            self.left.append(str(error))
+
+    async def _cancel(self, saved: _Saved, owner: str, removal: Removal) -> Removal:
+        self.canceled += 1
+        if self._writer is None:
+            return removal
+        with suppress(TaskFinishedError):
+            origin = replace(self._origin, owner=owner)
+            await cancel_task(self._log, origin, saved.task_id or "", _CANCELED)
+        scope = Scope("task", bytes.fromhex(saved.owner), saved.context_id, saved.task_id)
+        [[task]] = [tasks async for tasks in contexts_in(self._log, scope)]
+        link = removal.link | {"through": task["through"]}
+        return removal._replace(link=link, payloads=task["payloads"], bytes=task["bytes"])
+
+    async def erase_name(self, saved: _Saved) -> None:
+        owner, name = bytes.fromhex(saved.owner), bytes.fromhex(saved.redacts.erases or "")
+        wanted = {"owner": owner, "name": name, "at": saved.at}
+        for (is_used_since,) in await self._log.bulk.db.rows(SQL["unerased_name"], wanted):
+            if is_used_since:
+                self.left.append(
+                    f"The name with the digest {name.hex()} has been written under since it was "
+                    "erased, so it stays. Erase it again with `eventstore redact`."
+                )
+            elif self._writer is None:
+                self.tally.names += 1
+            else:
+                subject = None if name == owner else name
+                scope = Scope(saved.redacts.scope, owner, subject=subject, erases=name)
+                try:
+                    await sweep(self._log, scope, Tally(), None, saved.reason)
+                    await redact_scope(self._log, scope, self.tally, self._origin, saved.reason)
+                except ConflictError as error:
+                    self.left.append(str(error))

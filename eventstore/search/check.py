@@ -1,0 +1,42 @@
+"""Checking that the search index has every word of the content that it has seen."""
+
+from collections.abc import AsyncIterator
+
+from eventstore.log.read_payloads import TaskRef, map_payloads
+from eventstore.postgres.database import Database
+from eventstore.projections.rebuild import Drift
+from eventstore.search.index import TASKS_AT_ONCE, TOO_MANY, words_of
+from eventstore.search.sql import SQL
+
+_POSITIONS = 5000
+
+
+async def index_drift(db: Database) -> AsyncIterator[Drift]:
+    """A task with events that the index has not seen yet is left for the next check."""
+    [(seen, size)] = await db.rows(SQL["search_progress"])
+    if seen > size:
+        yield Drift(owner=None, context_id="", task_id=None, problem="ahead of the log in search")
+    for start in range(0, min(seen, size), _POSITIONS):
+        ended = await db.rows(SQL["last_events"], (start, start + _POSITIONS))
+        for at in range(0, len(ended), TASKS_AT_ONCE):
+            columns = map(list, zip(*ended[at : at + TASKS_AT_ONCE], strict=True))
+            # The index first: a redaction in between then only takes words from the content.
+            rows = await db.rows(SQL["indexed_words"], list(columns))
+            refs = [TaskRef(*row[:3])._replace(last=row[3]) for row in rows]
+            content = await map_payloads(db, refs, lambda _, stored: words_of(stored))
+            for (_, context_id, task_id, _, owner, indexed), words in zip(
+                rows, content, strict=True
+            ):
+                if problem := _problem(indexed, words):
+                    yield Drift(
+                        owner=owner, context_id=context_id, task_id=task_id or None, problem=problem
+                    )
+
+
+def _problem(indexed: list[str] | None, words: list[str] | None) -> str | None:
+    if not words:
+        return None
+    if indexed is None:
+        return "missing from the search index"
+    is_whole = TOO_MANY in (*words, *indexed) or set(words) <= set(indexed)
+    return None if is_whole else "in the search index without some of its words"

@@ -1,0 +1,66 @@
+-- What administrators do is recorded as events of one reserved owner, so that it is on the ledger,
+-- and in no customer's data. The facts are in `more`, where no redaction reaches them. They name
+-- owners and subjects by their digests.
+
+CREATE FUNCTION eventstore.is_administrative(type text) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN type IN (
+    'token.created', 'token.revoked', 'hold.placed', 'hold.released', 'retention.set', 'retention.removed',
+    'key.added', 'key.rotated', 'key.restarted', 'export.context', 'export.history'
+);
+
+-- Each owner's holds have a context of their own, so that a redaction reads only those.
+CREATE FUNCTION eventstore.holds_context(of_owner bytea) RETURNS text
+LANGUAGE sql IMMUTABLE
+RETURN '[administration]/hold/' || encode(of_owner, 'hex');
+
+-- Writers cannot append these types, so the type alone says that an event is one of these.
+CREATE VIEW eventstore.acts AS
+SELECT context_id, sequence, type, recorded_at, actor_kind,
+       (SELECT name FROM eventstore.names WHERE digest = e.actor) AS actor, database_role, more::jsonb AS facts
+FROM eventstore.events e
+WHERE context_id > '[administration]/' AND context_id < '[administration]0' AND eventstore.is_administrative(type);
+
+-- `act` has a draft's `type`, `actor_kind`, `actor` and `idempotency_key`, and its `facts`.
+CREATE FUNCTION eventstore.record_act(act jsonb, allowed text) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    topic constant text := split_part(act ->> 'type', '.', 1);
+    concerned constant bytea := decode(act -> 'facts' ->> 'owner', 'hex');
+BEGIN
+    IF (topic ~ allowed AND eventstore.is_administrative(act ->> 'type')) IS NOT TRUE THEN
+        RAISE EXCEPTION 'events of type % cannot be recorded here', act ->> 'type' USING ERRCODE = 'ES004';
+    END IF;
+    IF topic = 'hold' THEN
+        PERFORM pg_advisory_xact_lock(eventstore.hold_lock(concerned));
+    END IF;
+    PERFORM eventstore.append_drafts(jsonb_build_array(jsonb_build_object(
+        'owner', '[administration]',
+        'context_id', CASE WHEN topic = 'hold' THEN eventstore.holds_context(concerned) ELSE '[administration]/' || topic END,
+        'agent', '', 'type', act -> 'type', 'format', 1, 'actor_kind', act -> 'actor_kind', 'actor', act -> 'actor',
+        'more', (act -> 'facts')::text, 'body', '{}',
+        'idempotency_key', coalesce(act ->> 'idempotency_key', uuid_send(gen_random_uuid())::text)
+    )), true, true);
+END $$;
+
+-- For whoever may redact.
+CREATE FUNCTION eventstore.record_policy(act jsonb) RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp
+SET enable_seqscan = off
+SET jit = off
+AS $$
+BEGIN
+    PERFORM eventstore.record_act(act, '^(hold|retention)$');
+END $$;
+
+-- For whoever may sign.
+CREATE FUNCTION eventstore.record_signing(act jsonb) RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER
+SET search_path = pg_catalog, pg_temp
+SET enable_seqscan = off
+SET jit = off
+AS $$
+BEGIN
+    PERFORM eventstore.record_act(act, '^(key|export)$');
+END $$;

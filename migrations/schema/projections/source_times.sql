@@ -1,0 +1,19 @@
+-- When a task, or given none a context, began and was last active by the times that its source gave.
+-- No row unless its first event was imported.
+CREATE FUNCTION eventstore.source_times(of_owner bytea, of_context text, task text, first bigint)
+RETURNS TABLE (created_at timestamptz, active_at timestamptz)
+LANGUAGE sql STABLE ROWS 1
+BEGIN ATOMIC
+    SELECT least(min(source_at), min(recorded_at)),
+           coalesce(greatest(max(source_at), max(recorded_at) FILTER (WHERE actor_kind <> 'import')), max(recorded_at))
+    FROM (
+        SELECT source_at, recorded_at, actor_kind FROM eventstore.events
+        WHERE task IS NULL AND context_id = of_context AND owner = of_owner
+        UNION ALL
+        SELECT source_at, recorded_at, actor_kind FROM eventstore.events
+        WHERE task_id = task AND owner = of_owner AND version IS NOT NULL
+    ) e
+    WHERE (SELECT actor_kind FROM eventstore.events
+           WHERE (context_id, owner, sequence) = (of_context, of_owner, first)) = 'import'
+    HAVING count(*) > 0;
+END;
