@@ -11,6 +11,7 @@ from benchmarks import (
     ceiling,
     compare,
     growth,
+    history,
     leases,
     length,
     load,
@@ -40,6 +41,7 @@ _PARTS = {
     "long-tasks": long_tasks.run,
     "ceiling": ceiling.run,
     "growth": growth.run,
+    "history": history.run,
     "upgrade": upgrade.run,
     "pool": pool.run,
     "load": load.run,
@@ -63,7 +65,7 @@ def main() -> None:
         print(f"Medians of {given.rounds} rounds, with the lowest and the highest.", flush=True)
         figures = Figures()
         for part in given.parts or list(_PARTS)[:4]:
-            options = {"events": given.events} if part in ("growth", "upgrade") else {}
+            options = {"events": given.events} if part in ("growth", "history", "upgrade") else {}
             options |= {"kinds": given.kind} if part == "load" else {}
             figures.update(asyncio.run(_PARTS[part](server, given.rounds, **options)) or {})
         show_targets(figures)

@@ -31,6 +31,13 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 _SMALL_OWNER = "an owner with old tasks only"
 
 
+def peak_megabytes(url: str, *arguments: str) -> float:
+    # From a small process of its own: a child's peak is never less than its parent's size.
+    command = [sys.executable, "-c", _MEASURED, *COMMAND, *arguments]
+    peak = subprocess.check_output(command, env=Cli(url).environment)
+    return int(peak) / (1e6 if sys.platform == "darwin" else 1e3)
+
+
 @dataclass
 class _Log:
     url: str
@@ -59,10 +66,7 @@ class _Log:
     def time(self, work: str, *arguments: str) -> None:
         """Run the real command, for its rate and its peak memory."""
         start = time.perf_counter()
-        # From a small process of its own: a child's peak is never less than its parent's size.
-        command = [sys.executable, "-c", _MEASURED, *COMMAND, *arguments]
-        peak = subprocess.check_output(command, env=Cli(self.url).environment)
-        megabytes = int(peak) / (1e6 if sys.platform == "darwin" else 1e3)
+        megabytes = peak_megabytes(self.url, *arguments)
         rate = self.events / (time.perf_counter() - start)
         self.costs[work] = f"{short(rate)} events/s, {megabytes:.0f} MB"
 

@@ -1,5 +1,6 @@
 """`watch`."""
 
+import os
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
@@ -27,7 +28,7 @@ def watch(
         typer.Option(metavar="FILE", help="Your own, to cosign with. One is made in the folder."),
     ] = None,
     token: Annotated[
-        str | None, typer.Option(envvar="EVENTSTORE_TOKEN", help="An auditor's token.")
+        str | None, typer.Option(help="An auditor's token. The default is in EVENTSTORE_TOKEN.")
     ] = None,
     every: Annotated[timedelta | None, options.duration(help="How often to ask (5m).")] = None,
     silence: Annotated[
@@ -44,7 +45,7 @@ def watch(
             url,
             public_key=public_keys,
             keep=keep,
-            token=token,
+            token=token or os.environ.get("EVENTSTORE_TOKEN"),
             key_file=key,
             every=None if once else min(watcher.EVERY, silence / 4) if every is None else every,
             silence=silence,

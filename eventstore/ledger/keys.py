@@ -38,7 +38,7 @@ def remember(key_file: Path, note: str) -> None:
         memory.write(note)
 
 
-def last_checkpoint(key_file: Path, key: SigningKey) -> Checkpoint | None:
+def last_checkpoint(key_file: Path, key: SigningKey) -> str | None:
     file = memory_of(key_file)
     if not file.exists():
         return None
@@ -49,7 +49,7 @@ def last_checkpoint(key_file: Path, key: SigningKey) -> Checkpoint | None:
         raise InvalidInputError(f"Cannot use {file}: {error}.") from None
     if not last.is_from(key.verifier, note):
         raise InvalidInputError(f"{file} is not a checkpoint that this key signed.")
-    return last
+    return note
 
 
 def _only_for_me(path: str, flags: int) -> int:

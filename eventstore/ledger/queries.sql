@@ -281,7 +281,7 @@ SELECT 1 FROM eventstore.names WHERE name = %s LIMIT 1
 
 -- name: doubled_names
 -- Whoever can drop a unique index can give a name a second digest.
-SELECT name FROM eventstore.names GROUP BY name, scope HAVING count(*) > 1 LIMIT 100
+SELECT name, array_agg(digest) FROM eventstore.names GROUP BY name, scope HAVING count(*) > 1 LIMIT 100
 
 -- name: namesakes
 -- The other owners that have this context id, or this name, whatever their rows' scope says.

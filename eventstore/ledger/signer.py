@@ -26,10 +26,13 @@ async def sign_checkpoint(log: Log, key_file: Path, progress: Progress | None) -
     """A signed checkpoint of all that is committed, if the log extends the last one signed."""
     key = read_key(key_file)
     async with _one_signer(key_file):
-        last = last_checkpoint(key_file, key)
-        is_remembered = last is not None
-        place = str(memory_of(key_file)) if is_remembered else "the database"
-        last = last or await _without_memory(log, key_file, key)
+        remembered = last_checkpoint(key_file, key)
+        place = str(memory_of(key_file)) if remembered else "the database"
+        last = (
+            Checkpoint.parse(remembered)
+            if remembered
+            else await _without_memory(log, key_file, key)
+        )
         began = datetime.now(UTC)
         await log.sealer.drain()
         [(size, incomplete_from)] = await log.db.rows(SQL["signable"])
@@ -48,8 +51,11 @@ async def sign_checkpoint(log: Log, key_file: Path, progress: Progress | None) -
                 raise refusal
         note = key.sign_checkpoint(checkpoint, min(began, incomplete_from or began))
         remember(key_file, note)
-        if not is_remembered:
+        if remembered is None:
             await _note_beginning(log, key, note, is_known=last.size > 0)
+        elif key.verifier.cosigned_at(remembered) is None:
+            # It is from 0.1.0, which did not note what it handed out.
+            await _keep(log, key, remembered)
         return note
 
 
@@ -112,10 +118,11 @@ async def latest_checkpoint(log: Log, key_file: Path) -> str:
 async def rotate_key(log: Log, key_file: Path, new_file: Path, actor: Actor) -> str:
     """The new key has the old one's name and memory, so it signs only what extends that."""
     old = read_key(key_file).verifier
-    checkpoint = Checkpoint.parse(await sign_checkpoint(log, key_file, None))
+    note = await sign_checkpoint(log, key_file, None)
+    checkpoint, signed_at = Checkpoint.parse(note), old.cosigned_at(note) or datetime.now(UTC)
     public = generate_key(new_file, name=old.name)
     try:
-        remember(new_file, read_key(new_file).sign(checkpoint.text()))
+        remember(new_file, read_key(new_file).sign_checkpoint(checkpoint, signed_at))
         facts = {"publicKey": public, "replaces": str(old), "checkpointSize": checkpoint.size}
         await record_signing(log, EventType.KEY_ROTATED, actor, facts)
         await hand_out(log, new_file, await sign_checkpoint(log, new_file, None))

@@ -75,6 +75,9 @@ class _Verifier:
     async def run(self, progress: Progress) -> None:
         await self._log.sealer.drain()
         [(self._log_id,)] = await self._db.rows(SQL["log_id"])
+        for name, digests in await self._db.rows(SQL["doubled_names"]):
+            self.contents.reported_names.update(digests)
+            self.report(RecordDamagedError(f"The name {name!r} has two digests in one scope."))
         self._check_checkpoints()
         # Writers add events meanwhile. A second pass leaves few enough to take in one piece.
         for _ in range(2):
@@ -177,10 +180,6 @@ async def _table_problems(
         place = {"owner": owner, "context_id": context_id, "sequence": sequence}
         event = Envelope._make([None] * len(Envelope._fields))._replace(task_id=task_id, **place)
         found.append(BadEventError(event, None, problem))
-    found += [
-        RecordDamagedError(f"The name {name!r} has two digests, so it can stand for two people.")
-        for (name,) in await log.db.rows(SQL["doubled_names"])
-    ]
     report = await check_views()
     rows = [
         (f"task {drift.task_id!r}" if drift.task_id else f"context {drift.context_id!r}")

@@ -32,7 +32,7 @@ class ContentVerifier:
         self._names: dict[bytes, Name] = {}
         self._wrong_names: set[bytes] = set()
         self._scopes: dict[bytes, bytes] = {}
-        self._reported_names: set[bytes] = set()
+        self.reported_names: set[bytes] = set()
         self._bad_redactions: set[RedactionKey] = set()
         self._coverage: dict[ContextKey, Coverage] = {}
         self._relied_on: dict[RedactionKey, Envelope] = {}
@@ -145,10 +145,10 @@ class ContentVerifier:
             return problem
         for what, digest in checks.names_in(event):
             # A name is reported where it is first used, and not again at each later event.
-            if digest not in self._reported_names and (
+            if digest not in self.reported_names and (
                 problem := self._name_problem(event, what, digest)
             ):
-                self._reported_names.add(digest)
+                self.reported_names.add(digest)
                 return f"the name of its {what} {problem}"
         if entry.body is None:
             for file_id in json.loads(event.files or "[]"):
@@ -165,7 +165,7 @@ class ContentVerifier:
             return problem
         return (
             await self._file_problem(entry)
-            if event.files and event.owner not in self._reported_names
+            if event.files and event.owner not in self.reported_names
             else None
         )
 

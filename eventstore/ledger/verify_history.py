@@ -34,8 +34,8 @@ from eventstore.model.formatting import when
 from eventstore.model.times import parse_timestamp
 from eventstore.projections.rebuild import Progress
 
-# File managers leave these, and files whose names begin with a dot.
-_LITTER = ("Thumbs.db", "desktop.ini", "__MACOSX")
+# File managers leave these, and files whose names begin with "._".
+_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX")
 _MOST_PROOF_BYTES = 64 * 1024 * 1024
 _LISTED = TypeAdapter(Listed)
 
@@ -107,7 +107,7 @@ def _opened(path: Path) -> Iterator[Readable]:
 
 
 def _is_litter(name: str) -> bool:
-    return name in _LITTER or (name.startswith(".") and not name.endswith(".bundle.json"))
+    return name in _LITTER or name.startswith("._")
 
 
 class _Verifier:

@@ -13,7 +13,7 @@ async def test_an_auditor_keeps_a_checkpoint_and_catches_a_change(cli, history, 
     against = ("--checkpoint", kept, "--public-key", public)
     done = cli("verify", *against)
     assert "signed by that key" in done.stdout
-    assert "308/308" in done.stderr
+    assert "309/309" in done.stderr
 
     offline = Cli("postgresql:///no_such_database?host=/nowhere")
     assert (

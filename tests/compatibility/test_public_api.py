@@ -17,6 +17,8 @@ def test_all_that_a_release_offered_is_still_there(fixture):
     needs = dict(filter(None, map(requirements, current)))
 
     def needs_less_now(line):
+        if line.replace("requires 1 arguments", "requires 0 arguments") in current:
+            return True
         what, needed = requirements(line) or (None, None)
         return what in needs and needs[what] < needed
 

@@ -5,12 +5,13 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
-from eventstore import Actor, EventStore, errors, verify_bundle
+from eventstore import Actor, EventStore, errors, verify_bundle, verify_history
 from eventstore.a2a import EventSourcedRequestHandler
 from eventstore.demo.server import agent_server
 from eventstore.demo.stories import run_stories
 from eventstore_api.console.rendering import link
 from tests.support.calls import leave, start
+from tests.support.customers import write_customers
 from tests.support.frames import child, chunk, ending_of, events_of, message, record, status, task
 from tests.support.postgres import switch_guards_off
 from tests.support.scripted import ChosenIds, ScriptedAgent, card
@@ -252,3 +253,19 @@ async def test_the_delegation_tree_follows_the_slider(page, store):
     await expect(page.locator(".dead-end")).to_contain_text(re.compile("Caused by.*<b>a</b>", re.S))
     await page.goto("/console/cancellations")
     await expect(page.locator("main")).to_contain_text("1 cause, and 2 consequences")
+
+
+async def test_a_subjects_history_is_exported_and_then_listed(page, store, key, tmp_path):
+    await write_customers(store)
+    await store.add_hold(subject="bob", owner="acme", reason="<b>Case 1</b>")
+    await page.get_by_role("link", name="Administration").click()
+    await expect(page.get_by_role("cell", name="<b>Case 1</b>", exact=True)).to_be_visible()
+    await page.get_by_label("Owner", exact=True).fill("acme")
+    await page.get_by_label("Subject").fill("alice")
+    async with page.expect_download() as download:
+        await page.get_by_role("button", name="Export").click()
+    await (await download.value).save_as(tmp_path / "history.zip")
+    found = verify_history(tmp_path / "history.zip", public_key=key.public, subject="alice")
+    assert (found.authentic, found.contexts) == (True, 4)
+    await page.reload()
+    await expect(page.get_by_role("row", name="export.history")).to_contain_text("on-call")

@@ -1,10 +1,6 @@
-import base64
-import hashlib
 import json
-from datetime import UTC, datetime, timedelta
 
 import pytest
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -13,6 +9,7 @@ from eventstore.errors import ContextNotFoundError, InvalidInputError, RecordDam
 from eventstore.ledger import entries, merkle
 from eventstore.ledger.signed_notes import Checkpoint, Proof
 from eventstore.store import open_log
+from tests.support import outside_verifier
 from tests.support.frames import record, status, task
 from tests.support.postgres import switch_guards_off
 
@@ -48,63 +45,7 @@ async def test_a_bundle_verifies_and_is_authentic_only_with_the_key(export, chec
 
 
 async def test_a_bundle_can_be_checked_from_the_documentation_alone(export, key):
-    """This uses none of the store's code."""
-    bundle = await export()
-
-    def digest(*fields):
-        framed = (b"\xff" * 4 if f is None else len(f).to_bytes(4) + f for f in fields)
-        return hashlib.sha256(b"".join(framed)).digest()
-
-    def number(value):
-        return value.to_bytes(8, signed=True)
-
-    def time(text):
-        since = datetime.fromisoformat(text) - datetime(1970, 1, 1, tzinfo=UTC)
-        return number(since // timedelta(microseconds=1))
-
-    text, raw = str.encode, bytes.fromhex
-    order = {"format": number, "owner": raw, "contextId": text, "sequence": number, "taskId": text}
-    order |= {"version": number, "agent": text, "type": text, "state": text, "statusAt": time}
-    order |= {"payloadSize": number, "payloadDigest": raw, "files": text, "recordedAt": time}
-    order |= {"sourceAt": time, "actorKind": text, "actor": raw, "databaseRole": text}
-    order |= {"subject": raw, "links": text, "more": text}
-    head = raw(bundle["logId"])
-    for event in bundle["events"]:
-        event = {**bundle, **event}
-        fields = (
-            None if event[name] is None else kind(event[name]) for name, kind in order.items()
-        )
-        head = digest(b"event", head, *fields)
-        assert digest(b"payload", raw(event["salt"]), text(event["body"])) == raw(
-            event["payloadDigest"]
-        )
-    for name_digest, name in bundle["names"].items():
-        assert digest(b"name", raw(name["salt"]), text(name["name"]))[:16] == raw(name_digest)
-
-    proof, checkpoint = bundle["proof"].split("\n\n", 1)
-    _, index, *path = proof.split("\n")
-    origin, size, root = checkpoint.split("\n")[:3]
-    node, index, last = hashlib.sha256(b"\0" + head).digest(), int(index[6:]), int(size) - 1
-    for sibling in map(base64.b64decode, path):
-        while index == last and index % 2 == 0:
-            index, last = index // 2, last // 2
-        node = hashlib.sha256(b"\1" + (sibling + node if index % 2 else node + sibling)).digest()
-        index, last = index // 2, last // 2
-    assert node == base64.b64decode(root)
-
-    public = Ed25519PublicKey.from_public_bytes(base64.b64decode(key.public.split("+", 2)[2])[1:])
-    for note in (checkpoint, bundle["head"]):
-        signed, signature = note.split("\n\n")
-        public.verify(base64.b64decode(signature.split()[2])[4:], text(signed + "\n"))
-    stated = [
-        "a2a-eventstore/context-head/v1",
-        origin,
-        size,
-        root,
-        "6",
-        base64.b64encode(head).decode(),
-    ]
-    assert bundle["head"].split("\n")[:6] == stated
+    assert outside_verifier.verify_bundle(await export(), key.public)[1] == "308"
 
 
 def canceler(bundle):

@@ -10,6 +10,7 @@ from eventstore import Actor, errors, verify_bundle
 from eventstore.capacity import budget
 from eventstore.ledger import export_bundle, verify_contents
 from eventstore.ledger.sql import SQL as LEDGER
+from eventstore.ledger.write_bundle import BundleWriter
 from eventstore.log.sql import SQL as LOG
 from eventstore.store import open_log
 from tests.support.api import api_server
@@ -249,7 +250,7 @@ async def test_an_export_holds_no_memory_while_it_waits_for_a_snapshot(
     await finished_task(replica)
     monkeypatch.setattr(budget, "OWNER_BYTES", 0)
     monkeypatch.setattr(budget, "LARGE", 0)
-    write_files, snapshot_of, was_free = export_bundle._write_files, export_bundle.snapshot_of, []
+    write_files, snapshot_of, was_free = BundleWriter._write_files, export_bundle.snapshot_of, []
 
     async def spoiled(*arguments):
         if not was_free:
@@ -260,7 +261,7 @@ async def test_an_export_holds_no_memory_while_it_waits_for_a_snapshot(
         was_free.append(not budget._budget().oversize._held)
         return snapshot_of(db)
 
-    monkeypatch.setattr(export_bundle, "_write_files", spoiled)
+    monkeypatch.setattr(BundleWriter, "_write_files", spoiled)
     monkeypatch.setattr(export_bundle, "snapshot_of", looking)
     with budget.Work("a request"):
         await export()

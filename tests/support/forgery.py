@@ -63,3 +63,27 @@ def forge_event(sql, changes, *, position):
             [position],
         )
     sql.execute("SELECT eventstore.refold_context(owner, context_id) FROM forged")
+
+
+def backdate(sql, context_id, by):
+    """A context that no checkpoint has yet is moved in time, with its hashes and projections."""
+    switch_guards_off(sql)
+    ours = "context_id = %(context_id)s"
+    given = {"context_id": context_id, "by": by}
+    sql.execute(
+        f"UPDATE eventstore.events SET recorded_at = recorded_at + %(by)s::interval WHERE {ours}",
+        given,
+    )
+    rows = sql.execute(f"SELECT sequence FROM eventstore.events WHERE {ours} ORDER BY 1", given)
+    for (sequence,) in rows.fetchall():
+        sql.execute(
+            "UPDATE eventstore.events e SET hash = eventstore.event_hash(coalesce(("
+            f"  SELECT hash FROM eventstore.events WHERE {ours} AND sequence = e.sequence - 1"
+            f"), (SELECT id FROM eventstore.log)), e) WHERE {ours} AND sequence = {sequence}",
+            given,
+        )
+    sql.execute(
+        "SELECT eventstore.refold_context(owner, context_id) "
+        f"FROM eventstore.events WHERE {ours} AND sequence = 1",
+        given,
+    )
