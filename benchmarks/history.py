@@ -4,11 +4,12 @@ import asyncio
 import tempfile
 import time
 import uuid
+from collections import defaultdict
 from pathlib import Path
 
 import psycopg
 
-from benchmarks.figures import Figures, spread, table
+from benchmarks.figures import spread, table
 from benchmarks.growth import peak_megabytes
 from benchmarks.work import five_frames
 from eventstore import EventStore, generate_key
@@ -45,7 +46,7 @@ async def run(server: Server, rounds: int, events: int) -> None:
             await store.checkpoint(key)
         with psycopg.connect(url, autocommit=True) as sql:
             sql.execute("VACUUM ANALYZE")
-        seconds, peaks = Figures(), Figures()
+        seconds, peaks = defaultdict(list), defaultdict(list)
         for number in range(rounds):
             owner, subject = (f"{folder}/{name}-{number}" for name in ("owner", "subject"))
             export = "export", "--key", str(key), "-o"
@@ -70,15 +71,15 @@ async def run(server: Server, rounds: int, events: int) -> None:
             }
             for work, arguments in works.items():
                 start = time.perf_counter()
-                peaks[work, ""].append(peak_megabytes(url, *arguments))
-                seconds[work, ""].append(time.perf_counter() - start)
-    verify = seconds["`verify` of the log", ""]
+                peaks[work].append(peak_megabytes(url, *arguments))
+                seconds[work].append(time.perf_counter() - start)
+    verify = seconds["`verify` of the log"]
     rows = [
         (
             work,
-            spread(taken := seconds[work, ""]),
+            spread(taken := seconds[work]),
             spread([ours / theirs for ours, theirs in zip(taken, verify, strict=True)]),
-            f"{max(peaks[work, '']):.0f}",
+            f"{max(peaks[work]):.0f}",
         )
         for work in works
     ]

@@ -146,7 +146,7 @@ class _Folder:
         """That the checkpoint extends each of those that an auditor may have kept."""
         size = self._writer.checkpoint.size
         with self._file(history.CONSISTENCY) as file:
-            for (old,) in await self._writer.log.db.rows(SQL["handed_out"], [size]):
+            for (old,) in await self._writer.log.bulk.db.rows(SQL["handed_out"], [size]):
                 hashes = await self._writer.tree.hashes(merkle.consistency_spans(old, size))
                 proof = ConsistencyProof(old_size=old, new_size=size, hashes=[*map(encode, hashes)])
                 file.write(to_text(proof.to_json()) + "\n")

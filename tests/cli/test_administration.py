@@ -87,7 +87,8 @@ async def test_the_database_role_stands_beside_the_name_that_anyone_can_set(cli,
         for page in (*pages, "cancellations", "administration"):
             shown[page] = (await http.get(f"/console/{page}")).text
     for place, text in shown.items():
-        lines = [line for line in text.splitlines() if "mallory" in line]
+        # An event's JSON has the role on a line of its own.
+        lines = [line for line in text.splitlines() if "mallory" in line and "id&#34;" not in line]
         assert lines, place
         assert all(sql.info.user in line for line in lines), place
 
