@@ -66,6 +66,8 @@ def _export_history(owner: str | None, subject: str | None, terms: dict[str, Any
         )
     what = f"{count(found.contexts, 'context')} with {extent(found)}"
     say(one_line(f"Wrote the whole history of {whose(owner, subject)}: {what}."))
+    if found.owners > 1:
+        say(f"{found.owners:,} owners have such a subject, who may be several people: see --owner.")
     say(one_line(f"Begin with {terms['output'] / INDEX}."))
 
 

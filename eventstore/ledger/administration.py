@@ -9,6 +9,7 @@ from eventstore.log.append_codec import mint_key
 from eventstore.log.log import Log
 from eventstore.model.document import Document, to_text
 from eventstore.model.events import Actor, EventType, Instant, Record
+from eventstore.model.formatting import age_text
 from eventstore.model.limits import MAX_PAGE_SIZE, check_name, check_range
 from eventstore.model.pages import Page
 from eventstore.model.times import in_utc
@@ -34,7 +35,12 @@ class Act(Record):
     def details(self) -> str:
         """For display."""
         facts = {"subject": self.subject} if self.subject else {}
-        return ", ".join(f"{name} {to_text(value)}" for name, value in (facts | self.facts).items())
+        return ", ".join(
+            f"{name.removesuffix('Seconds')} {age_text(value)}"
+            if name.endswith("Seconds") and isinstance(value, int | float)
+            else f"{name} {to_text(value)}"
+            for name, value in (facts | self.facts).items()
+        )
 
 
 async def record_policy(log: Log, kind: EventType, actor: Actor, facts: Document) -> None:

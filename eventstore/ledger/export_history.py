@@ -121,12 +121,14 @@ class _Folder:
             subject=statement.subject,
             checkpoint_size=checkpoint.size,
             checkpoint_at=signed_at,
+            owners=len(statement.digests),
             extends=None,
             **self._totals,
         )
 
     async def _write_bundles(self, index: TextIO, listing: TextIO, terms: Export) -> None:
         count = self._totals["contexts"]
+        owners = {digest: name for name, digest in self._scan.owners.items()}
         for number, head in enumerate(self._scan.heads(), start=1):
             name, entry = bundle_name(number, count, head.context_id), ContextEntry()
             person = self._scan.digests[head.owner]
@@ -135,7 +137,7 @@ class _Folder:
                 found = await self._writer.write(file, head, subject, entry.add)
             place = head.owner.hex(), head.context_id, head.sequence, head.hash.hex()
             listing.write(Listed(*place, entry.payloads, name).line())
-            index.write(entry.text(head.context_id, name))
+            index.write(entry.text(head.context_id, owners[head.owner], name))
             self._totals["events"] += found.events
             self._totals["files"] += found.files
             self._totals["redactions"] += len(found.redactions)

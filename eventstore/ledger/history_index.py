@@ -57,8 +57,9 @@ class ContextEntry:
         if entry.body and not line.said and len(entry.body) <= _LARGEST_QUOTED:
             line.said = _first_words(entry.body) if event.type != EventType.ARTIFACT else ""
 
-    def text(self, context_id: str, file: str) -> str:
-        rows = [f"\nContext {_one_line(context_id)}\n  in {file}\n"]
+    def text(self, context_id: str, owner: str, file: str) -> str:
+        whose = f", of owner {_one_line(owner)}" if owner else ""
+        rows = [f"\nContext {_one_line(context_id)}{whose}\n  in {file}\n"]
         for task_id, line in self._lines.items():
             marks = [line.state] * (task_id is not None)
             marks += ["imported then"] * line.is_imported + ["redacted"] * line.is_redacted

@@ -57,7 +57,7 @@ class HistoryScan:
         self._subject = subject
         self._scratch = scratch
         self._names: LRUCache[bytes, Name] = LRUCache(_CACHED_NAMES)
-        self._owners: dict[str, bytes] = {}
+        self.owners: dict[str, bytes] = {}
         self.digests: dict[bytes, bytes] = {}
         """For each owner's digest, the subject's. It is the same for a whole owner."""
         scratch.executescript(_TABLES)
@@ -117,7 +117,7 @@ class HistoryScan:
         return [person for person in (event.subject, client) if person is not None]
 
     def _choose_owner(self, digest: bytes, name: str) -> None:
-        if self._owners.setdefault(name, digest) != digest:
+        if self.owners.setdefault(name, digest) != digest:
             raise _refusal(f"the owner {name!r} has two digests")
 
     async def _resolve(self, used: set[tuple[bytes, bytes]]) -> dict[bytes, str]:

@@ -65,6 +65,8 @@ class HistoryVerification(Verdict):
     owner: str | None
     """Whose history it is. None for a subject of any owner."""
     subject: str | None
+    owners: int
+    """How many owners have such a subject. They may be as many people."""
     contexts: int
     redactions: int
     extends: int | None

@@ -81,6 +81,7 @@ def verify_history(
         checkpoint_size=statement.checkpoint.size,
         checkpoint_at=verifier.signed_at,
         extends=proved[-1].checkpoint.size if proved else None,
+        owners=len(statement.digests),
         contexts=statement.contexts,
         **verifier.totals,
     )
