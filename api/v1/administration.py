@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from fastapi import Query, Response
 
 from eventstore.access.rules import Action
+from eventstore.errors import ForbiddenError
 from eventstore.model.times import parse_duration
 from eventstore.types import Act, Hold, Page, RetentionReport, RetentionRule
 
@@ -63,7 +64,13 @@ async def release_hold(
     owner: Owners,
     asked: ReleaseHold | None = None,
 ) -> Response:
-    """End a hold."""
+    """End a hold. A token for one owner can end only those that it placed."""
+    if token.owner is not None:
+        for hold in await service.live.holds(owner=owner):
+            if hold.id == hold_id.strip().lower() and hold.placed_by != token.actor:
+                raise ForbiddenError(
+                    "Someone else placed that hold, and this token is one owner's."
+                )
     why = asked.reason if asked else None
     released = await service.live.release_hold(hold_id, owner=owner, reason=why, actor=token.actor)
     return await as_json(service, released)

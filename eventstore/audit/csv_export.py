@@ -29,7 +29,7 @@ def csv_text(kind: type[Record], records: Iterable[Record], *, with_heading: boo
         field.alias or name
         for name, field in kind.model_fields.items()
         # Programs count on the columns that they know.
-        if name not in ("damaged", "imported")
+        if (kind, name) != (Event, "damaged")
     ]
     if with_heading:
         yield _BOM + _line(columns)

@@ -68,5 +68,5 @@ def apply(
 
 
 def _extent(report: ReappliedRedactions) -> str:
-    canceled = f", after canceling {count(report.canceled, 'task')} that the backup has as open"
-    return extent(report.redacted) + (canceled if report.canceled else "")
+    hidden = f", hiding {count(report.hidden, 'task')} that the backup has as open"
+    return extent(report.redacted) + (hidden if report.hidden else "")

@@ -29,7 +29,7 @@ ORDER BY context_id, owner LIMIT 200
 -- For each task of these contexts, and for their events without a task: what content is left.
 -- `cutoffs` has, by agent, the time before which an event is old and what imports are dated by. By
 -- its source, an imported task is as old as its ending. `only` lists the old events without a task,
--- if younger ones lie between them.
+-- if younger ones lie between them. A note on the context goes by the longest of its agents' rules.
 SELECT c.context_id, c.owner, (SELECT name FROM eventstore.names WHERE digest = c.owner) AS owner_name,
        EXISTS (SELECT FROM eventstore.events WHERE context_id = eventstore.holds_context(c.owner)) AS has_holds,
        t.task_id, t.agent, t.through, t.is_theirs, t.payloads, t.bytes,
@@ -46,7 +46,11 @@ FROM unnest(%(context_ids)s::text[], %(owners)s::bytea[], %(cutoffs)s::text[]::j
            coalesce(sum(e.payload_size) FILTER (WHERE is_wanted AND p.sequence IS NOT NULL), 0)::bigint AS bytes,
            array_agg(p.sequence ORDER BY p.sequence) FILTER (WHERE is_wanted AND p.sequence IS NOT NULL AND e.task_id IS NULL) AS sequences
     FROM (
-        SELECT e.*, coalesce(c.cutoffs -> ('=' || e.agent), c.cutoffs -> '*') AS cutoff
+        SELECT e.*, coalesce(CASE WHEN e.type = 'note' AND e.task_id IS NULL THEN (
+            SELECT cutoff FROM eventstore.events, coalesce(c.cutoffs -> ('=' || agent), c.cutoffs -> '*') cutoff
+            WHERE context_id = c.context_id AND owner = c.owner AND type NOT IN ('note', 'redaction')
+            ORDER BY (cutoff ->> 0)::timestamptz LIMIT 1
+        ) END, c.cutoffs -> ('=' || e.agent), c.cutoffs -> '*') AS cutoff
         FROM eventstore.events e
         WHERE e.context_id = c.context_id AND e.owner = c.owner
           AND (%(task_id)s::text IS NULL OR e.task_id = %(task_id)s)
@@ -105,7 +109,8 @@ WHERE n.digest = person AND n.scope <> CASE WHEN person = owner THEN '' ELSE own
 LIMIT 1
 
 -- name: context_messages
--- A context's next messages without a task, with the content of those that name nobody.
+-- A context's next messages without a task, with the content of those that name nobody. Between
+-- them are the events of others than this subject.
 SELECT sequence, payload_size, type, actor_kind, actor, subject, CASE WHEN subject IS NULL AND actor_kind <> 'client' THEN (
     SELECT body FROM eventstore.payloads p
     WHERE (p.task_id, p.context_id, p.owner, p.sequence) = ('', e.context_id, e.owner, e.sequence)
@@ -113,7 +118,8 @@ SELECT sequence, payload_size, type, actor_kind, actor, subject, CASE WHEN subje
 FROM (
     SELECT *, sum(payload_size) OVER (ORDER BY sequence) - payload_size AS bytes_before FROM (
         SELECT * FROM eventstore.events
-        WHERE context_id = %(context_id)s AND owner = %(owner)s AND sequence > %(after)s AND type = 'context.message'
+        WHERE context_id = %(context_id)s AND owner = %(owner)s AND sequence > %(after)s
+          AND (type = 'context.message' OR eventstore.is_anothers(events, %(subject)s))
         ORDER BY sequence LIMIT 1000
     ) page
 ) e
@@ -155,7 +161,11 @@ WHERE type = 'retention.set' ORDER BY 3 NULLS FIRST, 2 NULLS FIRST
 SELECT t.task_id, t.owner, o.name AS owner_name, t.agent, t.ended_at AS recorded_at,
        least(t.ended_at, (
            SELECT source_at FROM eventstore.events e
-           WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version = t.version LIMIT 1
+           WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version = t.version AND NOT EXISTS (
+               SELECT FROM eventstore.events live
+               WHERE live.task_id = t.task_id AND live.owner = t.owner AND live.version IS NOT NULL
+                 AND live.actor_kind <> 'import'
+           ) LIMIT 1
        )) AS source_at,
        CASE WHEN EXISTS (SELECT FROM eventstore.events WHERE context_id = eventstore.holds_context(t.owner))
             THEN eventstore.hold_on(t.owner, t.context_id, t.task_id, '{}') END AS hold
@@ -179,8 +189,8 @@ WHERE type = 'redaction' AND (owner, context_id, sequence) > (%s::bytea, %s::tex
 ORDER BY owner, context_id, sequence LIMIT 1000
 
 -- name: still_covered
--- What a redaction that was made at a time covers, and is still here. A task goes whole, so that
--- takes the versions that it has had since too. No row if there is nothing.
+-- What a redaction that was made at a time covers, and is still here, and whether its task
+-- has changed since. No row if there is nothing.
 WITH found AS (
     SELECT e.sequence, e.version, e.agent, e.payload_size,
            e.recorded_at <= %(at)s AND eventstore.covers(%(scope)s::json, e) AS is_covered
@@ -192,16 +202,22 @@ WITH found AS (
 )
 SELECT %(owner)s::bytea AS owner, %(context_id)s::text AS context_id, through, min(agent) AS agent,
        (SELECT name FROM eventstore.names WHERE digest = %(owner)s) AS owner_name, true AS has_holds,
-       count(*) AS payloads, sum(payload_size)::bigint AS bytes, array_agg(sequence ORDER BY sequence) AS sequences,
+       bool_or(NOT is_covered) AS has_changed, count(*) AS payloads, sum(payload_size)::bigint AS bytes, array_agg(sequence ORDER BY sequence) AS sequences,
        %(task_id)s IS NULL OR eventstore.is_over(%(owner)s, %(task_id)s) AS is_over
 FROM found, extent WHERE sequence <= through AND (is_covered OR %(task_id)s IS NOT NULL)
 GROUP BY through
 
 -- name: unerased_name
--- No row if the name is erased or unknown. Otherwise, whether content has been written under it since.
+-- No row if the name, and for an owner those under it, are erased or unknown. Otherwise, whether content has been written under it since.
 SELECT EXISTS (
     SELECT FROM eventstore.events e JOIN eventstore.payloads p USING (context_id, owner, sequence)
-    WHERE owner = %(owner)s AND n.digest IN (owner, e.subject, e.actor) AND e.type <> 'redaction'
+    WHERE owner = %(owner)s AND %(name)s::bytea IN (owner, e.subject, e.actor) AND e.type <> 'redaction'
       AND e.recorded_at > %(at)s AND p.task_id = coalesce(e.task_id, '')
 )
-FROM eventstore.names n WHERE digest = %(name)s AND salt IS NOT NULL AND name <> ''
+WHERE EXISTS (
+    SELECT FROM eventstore.names n
+    WHERE (digest = %(name)s OR scope = %(name)s) AND salt IS NOT NULL AND name <> '' AND EXISTS (
+        SELECT FROM eventstore.events e
+        WHERE owner = %(owner)s AND n.digest IN (owner, e.subject, e.actor) AND e.recorded_at <= %(at)s
+    )
+)

@@ -118,7 +118,7 @@ def _link(scope: Scope, task: dict[str, Any]) -> Document:
 
 async def _replies(log: Log, scope: Scope, subject: bytes, place: dict[str, Any]) -> list[Removal]:
     replies, sizes, after = Replies(subject), dict[int, int](), 0
-    where = {"context_id": place["context_id"], "owner": place["owner"]}
+    where = {"context_id": place["context_id"], "owner": place["owner"], "subject": subject}
     while rows := await log.bulk.db.rows(SQL["context_messages"], {**where, "after": after}):
         for message in map(_Message._make, rows):
             if replies.includes(message, message.body):

@@ -9,11 +9,12 @@ from typing import Literal
 from pydantic import Field, StrictInt, ValidationError
 
 from eventstore.commands.cancel import cancel_task
+from eventstore.commands.hide import hide_task
 from eventstore.commands.redact import RedactionReport, Tally, redact_scope, remove, sweep
 from eventstore.commands.redaction_plan import Removal, contexts_in
 from eventstore.commands.redaction_scopes import Scope
 from eventstore.commands.sql import SQL
-from eventstore.errors import ConflictError, InvalidInputError, TaskFinishedError
+from eventstore.errors import ConflictError, InvalidInputError, TaskNotFoundError
 from eventstore.ledger.bundle import Hex
 from eventstore.ledger.checks import scope_in
 from eventstore.ledger.local_files import atomic_write, disk_errors
@@ -56,8 +57,8 @@ class ReappliedRedactions(Record):
     saved: int
     """The redactions in the file."""
     redacted: RedactionReport
-    canceled: int
-    """Tasks that the backup had as open. They had to end before they could be redacted."""
+    hidden: int
+    """Tasks that the backup had as open. Servers must not go on with what is redacted."""
     left: list[str]
     """Why some could not be made again."""
 
@@ -138,7 +139,7 @@ async def reapply_redactions(
     return ReappliedRedactions(
         saved=count,
         redacted=again.tally.report(dry_run=dry_run),
-        canceled=again.canceled,
+        hidden=again.hidden,
         left=again.left[:_MOST_LEFT],
     )
 
@@ -151,7 +152,7 @@ class _Reapplier:
         self._origin = origin
         self._writer = None if dry_run else origin
         self.tally = Tally()
-        self.canceled = 0
+        self.hidden = 0
         self.left: list[str] = []
 
     async def remove_content(self, saved: _Saved) -> None:
@@ -161,28 +162,38 @@ class _Reapplier:
         if not rows:
             return
         [place] = rows
+        if place["has_changed"]:
+            self.left.append(
+                f"Task {saved.task_id!r} of owner {place['owner_name']!r} has been written to "
+                "since the restore, and can only go whole. Redact it with `eventstore redact`."
+            )
+            return
         link = {"scope": link["scope"], "through": place["through"]}
         if saved.task_id is None:
             link["only"] = place["sequences"]
         removal = Removal(saved.task_id, place["agent"], link, place["payloads"], place["bytes"])
         try:
             if not place["is_over"]:
-                # Refused if it is held, before it is canceled.
+                # Refused if it is held, before it is hidden.
                 await remove(self._log, place, [removal], Tally(), None, "", by_age=False)
-                removal = await self._cancel(saved, place["owner_name"], removal)
+                removal = await self._hide(saved, place["owner_name"], removal)
             await remove(
                 self._log, place, [removal], self.tally, self._writer, saved.reason, by_age=False
             )
         except ConflictError as error:
             self.left.append(str(error))
 
-    async def _cancel(self, saved: _Saved, owner: str, removal: Removal) -> Removal:
-        self.canceled += 1
+    async def _hide(self, saved: _Saved, owner: str, removal: Removal) -> Removal:
+        """How it had ended is lost, and a cancel would reach its children."""
+        self.hidden += 1
         if self._writer is None:
             return removal
-        with suppress(TaskFinishedError):
-            origin = replace(self._origin, owner=owner)
-            await cancel_task(self._log, origin, saved.task_id or "", _CANCELED)
+        origin, task_id = replace(self._origin, owner=owner), saved.task_id or ""
+        try:
+            await hide_task(self._log, origin, task_id)
+        except TaskNotFoundError:
+            # It is only a request so far.
+            await cancel_task(self._log, origin, task_id, _CANCELED)
         scope = Scope("task", bytes.fromhex(saved.owner), saved.context_id, saved.task_id)
         [[task]] = [tasks async for tasks in contexts_in(self._log, scope)]
         link = removal.link | {"through": task["through"]}

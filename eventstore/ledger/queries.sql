@@ -204,8 +204,7 @@ FROM (
               SELECT digest FROM eventstore.names
               WHERE scope = '' AND (name = %(owner)s OR digest = %(known_as)s::bytea AND salt IS NULL)
           ))
-          AND CASE WHEN %(types)s::text[] IS NOT NULL THEN type = ANY (%(types)s)
-              ELSE %(owner)s IS NOT NULL OR NOT eventstore.is_administrative(type) END
+          AND (%(types)s::text[] IS NULL OR type = ANY (%(types)s))
         LIMIT 1
     ) found ON true
     WINDOW so_far AS (ORDER BY l.position)
@@ -264,8 +263,12 @@ SELECT (SELECT coalesce(max(position) + 1, 0) FROM eventstore.ledger), least(
 SELECT eventstore.keep_checkpoint(%s, %s::bigint, %s)
 
 -- name: last_handed_out
--- Of one key.
-SELECT note FROM eventstore.checkpoints WHERE public_key = %s ORDER BY size DESC LIMIT 1
+-- Those of one key, the latest first.
+SELECT note FROM eventstore.checkpoints WHERE public_key = %s ORDER BY size DESC
+
+-- name: may_read_checkpoints
+-- A role that was made before that table may not.
+SELECT has_table_privilege('eventstore.checkpoints', 'SELECT')
 
 -- name: other_signers
 -- Whether another key has signed this log.

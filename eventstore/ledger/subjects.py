@@ -27,9 +27,9 @@ def names_them(event: Attributed, subject: bytes) -> bool:
     return subject in (event.subject, event.actor)
 
 
-def is_unattributed_message(event: Attributed) -> bool:
-    is_message = event.type == EventType.CONTEXT_MESSAGE
-    return is_message and event.subject is None and event.actor_kind != "client"
+def is_anothers(event: Attributed, subject: bytes) -> bool:
+    is_attributed = event.subject is not None or event.actor_kind == "client"
+    return is_attributed and not names_them(event, subject)
 
 
 class Replies:
@@ -40,31 +40,39 @@ class Replies:
         self._spoke_last = False
 
     def includes(self, event: Attributed, body: str | None) -> bool:
-        """Ask of each of a context's messages in turn. A reply follows one of the subject's."""
-        if not is_unattributed_message(event):
-            if event.type == EventType.CONTEXT_MESSAGE:
-                self._spoke_last = names_them(event, self._subject)
-            return False
-        if self._spoke_last and body is not None:
-            self._spoke_last = _is_the_agents(body)
-        return self._spoke_last and body is not None
+        """Ask of each event in turn. A reply follows their message, with nobody in between."""
+        if is_anothers(event, self._subject):
+            self._spoke_last = False
+        elif event.type == EventType.CONTEXT_MESSAGE and names_them(event, self._subject):
+            self._spoke_last = True
+        elif event.type == EventType.CONTEXT_MESSAGE:
+            # One whose content is gone may have been a stranger's.
+            self._spoke_last = self._spoke_last and body is not None and _is_the_agents(body)
+            return self._spoke_last
+        return False
 
 
 class Share:
-    """A subject's share of one context: their tasks, their other events, and the replies."""
+    """What a subject is shown of one context: all that erasing them removes, but for others'.
+
+    A task goes whole when they are erased, even one of another's in which they only took part.
+    """
 
     def __init__(self, subject: bytes, task_ids: Iterable[str]) -> None:
-        self.subject = subject
-        self._task_ids = set(task_ids)
+        self._subject = subject
+        self.task_ids = set(task_ids)
+        """Those in which they are a subject or an actor."""
+        self._began_as_anothers: dict[str, bool] = {}
         self._replies = Replies(subject)
-
-    def must_have(self, task_id: str | None, event: Attributed) -> bool:
-        """What the envelopes alone can tell."""
-        return names_them(event, self.subject) if task_id is None else task_id in self._task_ids
 
     def includes(self, task_id: str | None, event: Attributed, body: str | None) -> bool:
         """Ask of each event in turn."""
-        return self._replies.includes(event, body) or self.must_have(task_id, event)
+        is_reply, is_others = self._replies.includes(event, body), is_anothers(event, self._subject)
+        if task_id is None or task_id not in self.task_ids:
+            return is_reply or names_them(event, self._subject)
+        if self._began_as_anothers.setdefault(task_id, is_others):
+            return names_them(event, self._subject)
+        return not is_others
 
 
 def _is_the_agents(body: str) -> bool:

@@ -38,6 +38,12 @@ class KeyRing(NamedTuple):
         keys = list(dict.fromkeys(key for one in several for key in _keys_in(one)))
         return cls([k for k in keys if not k.is_cosigner], [k for k in keys if k.is_cosigner])
 
+    @classmethod
+    def kept_in(cls, given: Saved | Sequence[Saved]) -> "KeyRing":
+        """The keys that watchers were given, and their own, in those of these that are folders."""
+        files = [Path(one, KEYS_FILE) for one in _several(given) if isinstance(one, os.PathLike)]
+        return cls.of([file for file in files if file.exists()])
+
     def signer_of(self, note: str) -> VerifierKey | None:
         """Of a checkpoint."""
         checkpoint = Checkpoint.parse(note)
@@ -73,8 +79,8 @@ def _keys_in(given: str | os.PathLike[str]) -> list[VerifierKey]:
 class Kept(NamedTuple):
     checkpoint: Checkpoint
     label: str
-    is_in_series: bool
-    """Whether it came in a folder, which goes on growing after an export."""
+    folder: Path | None
+    """That it came in. A folder goes on growing after an export."""
     is_authentic: bool
     problem: str | None
     signed_at: datetime | None
@@ -89,9 +95,12 @@ class Kept(NamedTuple):
 
 def read_kept(given: Saved | Sequence[Saved], keys: KeyRing) -> list[Kept]:
     """The smallest first."""
-    several = [given] if isinstance(given, str | bytes | os.PathLike) else given
-    found = (kept for one in several for kept in _kept_in(one, keys))
+    found = (kept for one in _several(given) for kept in _kept_in(one, keys))
     return sorted(found, key=lambda kept: kept.checkpoint.size)
+
+
+def _several(given: Saved | Sequence[Saved]) -> Sequence[Saved]:
+    return [given] if isinstance(given, str | bytes | os.PathLike) else given
 
 
 def _kept_in(given: Saved, keys: KeyRing) -> Iterator[Kept]:
@@ -100,10 +109,10 @@ def _kept_in(given: Saved, keys: KeyRing) -> Iterator[Kept]:
     elif not (path := Path(given)).is_dir():
         yield _parse(read_note_file(path), keys, path)
     elif files := sorted(path.glob("*.checkpoint")):
-        own = KeyRing.of(path / KEYS_FILE if (path / KEYS_FILE).exists() else None)
+        own = KeyRing.kept_in([path])
         keys = KeyRing(keys.signers or own.signers, keys.watchers or own.watchers)
         for file in files:
-            kept = _parse(read_note_file(file), keys, file)._replace(is_in_series=True)
+            kept = _parse(read_note_file(file), keys, file)._replace(folder=path)
             if own.watchers and not (kept.seen_at or kept.problem):
                 kept = kept._replace(problem=f"{kept.label} lacks the watcher's cosignature.")
             yield kept
@@ -124,7 +133,7 @@ def _parse(saved: bytes, keys: KeyRing, file: Path | None = None) -> Kept:
     return Kept(
         checkpoint,
         label,
-        is_in_series=False,
+        folder=None,
         is_authentic=is_authentic,
         problem=f"{label} is not signed by {keys.wording}." if is_refused else None,
         signed_at=keys.signed_at(note),

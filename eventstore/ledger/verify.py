@@ -163,13 +163,13 @@ class _Verifier:
                 )
 
     def _report_checkpoints(self, message: str, *, series_only: bool = False) -> None:
-        """A folder's later checkpoints extend the one that failed, so they would say no more."""
+        """A watcher's later checkpoints extend the one that failed, so they would say no more."""
         self.report(RecordDamagedError(message))
         failed = self._due.pop()
         if not series_only:
             self._due.clear()
-        elif failed.is_in_series:
-            self._due = [one for one in self._due if not one.is_in_series]
+        elif failed.seen_at and failed.folder:
+            self._due = [one for one in self._due if one.folder != failed.folder]
 
 
 async def _table_problems(

@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
@@ -34,9 +35,11 @@ from eventstore.model.formatting import when
 from eventstore.model.times import parse_timestamp
 from eventstore.projections.rebuild import Progress
 
-# File managers leave these, and files whose names begin with "._".
+# File managers leave these.
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX")
 _MOST_PROOF_BYTES = 64 * 1024 * 1024
+_NOT_SPACE = re.compile(r"\S")
+_APPLE_DOUBLE = b"\0\5\x16\7"
 _LISTED = TypeAdapter(Listed)
 
 
@@ -63,6 +66,7 @@ def verify_history(
     """
     keys = KeyRing.of(public_key)
     kept = read_kept(checkpoints, keys)
+    keys = keys if keys.signers else KeyRing.kept_in(checkpoints)
     with _opened(Path(folder)) as root:
         verifier = _Verifier(root, keys, tolerance)
         statement = verifier.statement
@@ -99,7 +103,7 @@ def _opened(path: Path) -> Iterator[Readable]:
                 raise InvalidInputError(f"{path} has two files of one name.")
             root = zipfile.Path(archive)
             # A folder that someone has zipped is one level down.
-            inside = [one for one in root.iterdir() if not _is_litter(one.name)]
+            inside = [one for one in root.iterdir() if not _is_litter(one)]
             yield inside[0] if len(inside) == 1 and inside[0].is_dir() else root
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InvalidInputError(
@@ -107,8 +111,11 @@ def _opened(path: Path) -> Iterator[Readable]:
         ) from None
 
 
-def _is_litter(name: str) -> bool:
-    return name in _LITTER or name.startswith("._")
+def _is_litter(file: Readable) -> bool:
+    if file.name.startswith("._") and file.is_file():
+        with file.open("rb") as opened:
+            return opened.read(len(_APPLE_DOUBLE)) == _APPLE_DOUBLE
+    return file.name in _LITTER
 
 
 class _Verifier:
@@ -148,42 +155,47 @@ class _Verifier:
     def hold_to(self, kept: list[Kept]) -> list[Kept]:
         """Gives those that this history's log is shown to extend."""
         size = self.statement.checkpoint.size
-        proofs = self._proofs() if kept else {}
+        proofs = self._proofs()
         for one in kept:
             if one.problem:
                 self.report(one.problem)
         sound = [one for one in kept if one.problem is None]
         earlier = [one for one in sound if one.checkpoint.size <= size]
+        folders = {one.folder for one in earlier} - {None}
         # A folder goes on growing. Its newer checkpoints count if they are from before the export.
         for one in sound[len(earlier) :]:
-            if not (one.is_in_series and earlier) or self._was_known_at_export(one):
+            if one.folder not in folders or self._was_known_at_export(one):
                 self.report(
                     f"The history is older than a checkpoint that you kept: its log has {size:,} "
                     f"events. {one.label} has more"
                     + (f", as of {when(one.complete_at)}." if one.complete_at else ".")
                 )
                 break
-        last_in_series = [one for one in earlier if one.is_in_series][-1:]
-        before = self.findings.count
+        # A watcher has proved that each of its checkpoints extends the one before.
+        latest = {one.folder: one for one in earlier if one.folder and one.seen_at}
+        before, unproved = self.findings.count, []
         for one in earlier:
-            if not one.is_in_series or one in last_in_series or one.checkpoint.size in proofs:
-                self._check_extends(one, proofs.get(one.checkpoint.size))
+            if one.checkpoint.size in proofs or one.checkpoint.size in (0, size):
+                self._check_extends(one, proofs.get(one.checkpoint.size, []))
+            elif not one.seen_at or latest.get(one.folder or Path(), one) is one:
+                unproved.append(one)
+        if unproved:
+            others = f", nor have {len(unproved) - 1:,} earlier ones" if unproved[1:] else ""
+            self.report(
+                f"{unproved[-1].label} has no proof here{others}. Have the output of `eventstore "
+                f"consistency {unproved[-1].checkpoint.size} {size}` added to "
+                f"{history.CONSISTENCY}, and verify again."
+            )
         return earlier if self.findings.count == before else []
 
     def _was_known_at_export(self, kept: Kept) -> bool:
         known_at = kept.seen_at or kept.signed_at
         return bool(known_at and self.signed_at and self.signed_at - known_at > self._tolerance)
 
-    def _check_extends(self, kept: Kept, proof: list[bytes] | None) -> None:
+    def _check_extends(self, kept: Kept, proof: list[bytes]) -> None:
         old, new = kept.checkpoint, self.statement.checkpoint
         if old.size in (0, new.size):
             is_extended = old.root == (new.root if old.size else merkle.root_of([]))
-        elif proof is None:
-            self.report(
-                f"{kept.label} has no proof here. Have the output of `eventstore consistency "
-                f"{old.size} {new.size}` added to {history.CONSISTENCY}, and verify again."
-            )
-            return
         else:
             is_extended = merkle.is_consistent(old.size, new.size, old.root, new.root, proof)
         if not is_extended:
@@ -196,8 +208,8 @@ class _Verifier:
         try:
             saved = read_whole(file, _MOST_PROOF_BYTES) if file.is_file() else b""
             text, at = saved.decode("utf-8-sig"), 0
-            while (at := text.find("{", at)) >= 0:
-                value, at = json.JSONDecoder().raw_decode(text, at)
+            while start := _NOT_SPACE.search(text, at):
+                value, at = json.JSONDecoder().raw_decode(text, start.start())
                 proof = ConsistencyProof.model_validate(value)
                 if proof.new_size == self.statement.checkpoint.size:
                     found[proof.old_size] = list(map(base64.b64decode, proof.hashes))
@@ -209,7 +221,7 @@ class _Verifier:
         self._is_as_signed(history.INDEX, self.statement.index_hash)
         if not self._is_as_signed(history.CONTEXTS, self.statement.contexts_hash):
             return
-        others = {one.name for one in self._root.iterdir() if not _is_litter(one.name)}
+        others = {one.name for one in self._root.iterdir() if not _is_litter(one)}
         number = 0
         with (self._root / history.CONTEXTS).open("rb") as lines:
             for number, line in enumerate(lines, start=1):

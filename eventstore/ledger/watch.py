@@ -89,7 +89,8 @@ def _base_url(url: str) -> str:
     import httpx
 
     with suppress(httpx.InvalidURL):
-        if (parsed := httpx.URL(url.strip())).scheme in ("http", "https") and parsed.host:
+        parsed = httpx.URL(url.strip())
+        if parsed.scheme in ("http", "https") and parsed.host and (parsed.port or 0) < 2**16:
             path = parsed.path.rstrip("/").removesuffix("/checkpoint")
             path = path.removesuffix("/v1").removesuffix("/console")
             return str(parsed.copy_with(path=f"{path}/v1/", query=None, fragment=None))
@@ -106,7 +107,7 @@ class _Folder:
         self._cosigner = read_key(Path(key_file or path / _OWN_KEY))
         if self._cosigner.verifier in keys.signers:
             raise InvalidInputError("That is the log's key. A watcher needs a key of its own.")
-        known = KeyRing.of(path / KEYS_FILE if (path / KEYS_FILE).exists() else None)
+        known = KeyRing.kept_in(path)
         every_key = *known.signers, *keys.signers, *known.watchers, self._cosigner.verifier.cosigner
         with atomic_write(path / KEYS_FILE) as file:
             file.writelines(f"{key}\n" for key in dict.fromkeys(every_key))
@@ -168,6 +169,8 @@ class _Watcher:
         if alarm := self._alarm(checkpoint, note, signed_at):
             evidence = self._folder.keep_as_evidence(note, now)
             raise RecordDamagedError(f"{alarm} The checkpoint that it gave is in {evidence}.")
+        if signed_at is None and self._folder.note and self._keys.signed_at(self._folder.note):
+            raise _UnheardError("The server's checkpoint has no signed time, and earlier ones had.")
         self.heard_at = min(signed_at or now, now)
         if (age := now - self.heard_at) >= self._silence:
             raise _UnheardError(f"The server's checkpoint was signed {span(age)} ago.")

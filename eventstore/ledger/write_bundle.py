@@ -64,7 +64,7 @@ class BundleWriter:
         subject: bytes | None = None,
         look_at: Callable[[Entry], None] = lambda _: None,
     ) -> Verification:
-        """With a subject, it is an excerpt. `look_at` gets the events that are not withheld."""
+        """With a subject, it is an excerpt. `look_at` gets the events of what is shown."""
         path = await self.tree.hashes(merkle.inclusion_spans(head.position, self.checkpoint.size))
         header = {
             "kind": KIND if subject is None else EXCERPT_KIND,
@@ -106,7 +106,10 @@ class BundleWriter:
                     look_at(entry)
                     yield _line(entry)
                 else:
-                    yield _line(entry._replace(salt=None, body=None))
+                    withheld = entry._replace(salt=None, body=None)
+                    if event.task_id in share.task_ids:
+                        look_at(withheld)
+                    yield _line(withheld)
 
         separator, db = "\n", replace(self.log.db, is_budgeted=True)
         place = head.owner, head.context_id, self.checkpoint.size

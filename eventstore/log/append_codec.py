@@ -54,7 +54,7 @@ def encode(draft: Draft, body: str | None) -> bytes:
             raise InvalidInputError(
                 f"Names that begin with {ERASED_PREFIX!r} stand for erased ones."
             )
-    if origin.owner == ADMINISTRATION and draft.type not in _AUDIT_TYPES:
+    if origin.owner == ADMINISTRATION:
         raise InvalidInputError(f"The owner {ADMINISTRATION!r} is the store's own.")
     fields: dict[str, object] = {
         "owner": check_name("owner", origin.owner),

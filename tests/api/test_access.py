@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from eventstore import Actor
 from eventstore.access.tokens import revoke_token
 from tests.support.api import problem, sse_events
 from tests.support.cli import Cli
@@ -43,6 +44,15 @@ OPERATIONS = {
     "note_task": (AUDITORS, {"json": {"text": "seen"}}),
     "note_context": (AUDITORS, {"json": {"text": "seen"}}),
     "redact": ({"operator"}, {"json": {"taskId": "t", "reason": "why", "dryRun": True}}),
+    "download_history": (AUDITORS, {}),
+    "list_acts": (AUDITORS, {}),
+    "list_holds": (AUDITORS, {}),
+    "add_hold": ({"operator"}, {"json": {"contextId": "c", "reason": "confidential"}}),
+    "release_hold": ({"operator"}, {}),
+    "list_retention_rules": (AUDITORS, {}),
+    "set_retention_rule": ({"operator"}, {"json": {"redactAfter": "1y"}}),
+    "remove_retention_rule": ({"operator"}, {}),
+    "apply_retention_rules": ({"operator"}, {}),
 }
 OF_THE_WHOLE_LOG = {"get_checkpoint", "prove_consistency"}
 PLACES = {
@@ -71,8 +81,18 @@ async def test_every_route_with_no_token_each_role_and_another_owners_token(api,
     nobody = await api.client(None)
     forger = await api.client(None)
     forger.headers["Authorization"] = "Bearer a2aes_" + "0" * 64
-    holders = {role: await api.client(role, "acme") for role in EVERYONE}
+    holders = {role: await api.client(role, "acme", f"acme's {role}") for role in EVERYONE}
     everyones = await api.client("operator")
+
+    async def ask_anew(client, method, path, request, **params):
+        """What these two remove must be there again for each request."""
+        if path.endswith("/release"):
+            actor = Actor("token", "acme's operator")
+            [hold] = await store.add_hold(context_id="c", owner="acme", reason="x", actor=actor)
+            path = path.format(hold_id=hold.id)
+        elif method == "delete":
+            await store.set_retention(owner="acme", redact_after=None)
+        return await ask(client, method, path, request, **params)
 
     walked = set()
     for path, operations in (await nobody.get("/openapi.json")).json()["paths"].items():
@@ -85,16 +105,16 @@ async def test_every_route_with_no_token_each_role_and_another_owners_token(api,
             allowed, request = OPERATIONS[name]
             assert set(operation["x-roles"]) == allowed
             for client in (nobody, forger):
-                assert (await ask(client, method, path, request))[0] == 401, name
+                assert (await ask_anew(client, method, path, request))[0] == 401, name
             for role, client in holders.items():
-                code, text = await ask(client, method, path, request)
+                code, text = await ask_anew(client, method, path, request)
                 assert code in ((200, 201) if role in allowed else (403,)), (name, role, text)
             if name in OF_THE_WHOLE_LOG:
                 continue
             stranger = await api.client("operator", f"a rival in {name}")
-            assert (await ask(everyones, method, path, request, owner="acme"))[0] < 300, name
-            assert (await ask(stranger, method, path, request, owner="acme"))[0] == 404, name
-            code, text = await ask(stranger, method, path, request)
+            assert (await ask_anew(everyones, method, path, request, owner="acme"))[0] < 300, name
+            assert (await ask_anew(stranger, method, path, request, owner="acme"))[0] == 404, name
+            code, text = await ask_anew(stranger, method, path, request)
             assert not re.search("acme|confidential", text), name
             if "{" in path and name != "put_task":
                 assert code == 404, name

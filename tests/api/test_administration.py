@@ -55,6 +55,9 @@ async def test_an_owners_operator_holds_and_sets_rules_for_that_owner_alone(api)
     assert (await globex.get("/v1/holds")).json() == {"items": []}
     assert problem(await globex.post(f"/v1/holds/{hold['id']}/release")) == (404, "not-found")
 
+    colleague = await api.client(owner="acme")
+    assert problem(await colleague.post(f"/v1/holds/{hold['id']}/release")) == (403, "forbidden")
+
     assert problem(await acme.put("/v1/retention", json={})) == (400, "invalid-input")
     assert (await acme.put("/v1/retention", json={"redactAfter": "0s"})).json()["owner"] == "acme"
     assert (await globex.get("/v1/retention")).json() == {"items": []}
@@ -82,13 +85,14 @@ async def test_acts_are_on_the_ledger_and_in_nobodys_data(api, store, sql, key):
         ("token.created", "agent", "acme"),
         ("token.created", "on-call", None),
     ]
-    for path in ("contexts", "feed"):
+    for path in ("contexts", "feed?owner=acme"):
         assert ADMINISTRATION not in (await http.get(f"/v1/{path}")).text
     assert len((await http.get("/v1/feed?type=token.created")).json()["items"]) == 2
     await store.redact(older_than=timedelta(0), owner=None, reason="old")
     assert ADMINISTRATION not in {r.owner for r in (await store.verify()).redactions}
     for call in (
         store.append(task(), owner=ADMINISTRATION),
+        store.note("x", context_id=f"{ADMINISTRATION}/token", owner=ADMINISTRATION),
         store.redact(whole_owner=True, owner=ADMINISTRATION, reason="cover up"),
     ):
         with pytest.raises(InvalidInputError):
@@ -105,7 +109,8 @@ def test_no_writer_can_append_an_act(sql):
     assert kinds == list(EventType)[-11:]
     draft = """'[{"owner": "", "context_id": "c", "type": "hold.released", "body": "{}"}]'"""
     act = """'{"type": "hold.released", "facts": {}}'"""
-    for call in (f"append({draft}, true)", f"record_signing({act})"):
+    bad = """'{"type": "export.history", "actor_kind": "operator", "facts": {"subject": "x"}}'"""
+    for call in (f"append({draft}, true)", f"record_signing({act})", f"record_signing({bad})"):
         with pytest.raises(Exception, match="cannot be"):
             sql.execute(f"SELECT eventstore.{call}")
 

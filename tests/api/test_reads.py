@@ -142,8 +142,9 @@ async def test_bundles_checkpoints_and_proofs_verify_with_the_public_key(
     assert new.is_from(VerifierKey.parse(key.public), proof.checkpoint)
     leaf = merkle.leaf_hash(bytes.fromhex((await events_of(store))[2].hash))
     assert merkle.is_included(leaf, proof.index, new.size, proof.path, new.root)
-    hashes = (await http.get("/v1/consistency?oldSize=2&newSize=3")).json()["hashes"]
-    assert merkle.is_consistent(2, 3, old.root, new.root, [base64.b64decode(h) for h in hashes])
+    # The token's making is the log's first event.
+    hashes = (await http.get("/v1/consistency?oldSize=3&newSize=4")).json()["hashes"]
+    assert merkle.is_consistent(3, 4, old.root, new.root, [base64.b64decode(h) for h in hashes])
     (tmp_path / "bundle").write_bytes((await http.get("/v1/contexts/c/bundle")).content)
     assert verify_bundle(tmp_path / "bundle", public_key=key.public).authentic
 
@@ -155,7 +156,7 @@ async def test_checkpoints_are_signed_on_a_timer_and_only_with_a_key(url, store,
         await store.append(task())
 
         async def has_it():
-            return Checkpoint.parse((await http.get("/v1/checkpoint")).text).size == 1
+            return Checkpoint.parse((await http.get("/v1/checkpoint")).text).size == 2
 
         await eventually(has_it)
     async with api_server(url) as api:

@@ -41,10 +41,13 @@ async def test_the_feed_resumes_with_no_gap_or_repeat(http, store):
         await record(store, task(name, name), *(chunk(str(n), name) for n in range(9)), owner=name)
 
     writing, seen = asyncio.gather(*map(write, "abc")), []
-    while len(seen) < 30:
-        seen += await some(http, "/v1/feed/stream", seen[-1][0] if seen else None, 6)
+    # With the token's making, they are 31.
+    while len(seen) < 31:
+        seen += await some(
+            http, "/v1/feed/stream", seen[-1][0] if seen else None, min(6, 31 - len(seen))
+        )
     await writing
-    assert [item["position"] for _, item in seen] == list(range(30))
+    assert [item["position"] for _, item in seen] == list(range(31))
     page = (await http.get("/v1/feed?owner=b&type=task.created")).json()
     assert [item["event"]["taskId"] for item in page["items"]] == ["b"]
     again = (await http.get("/v1/feed", params={"cursor": seen[-1][0]})).json()

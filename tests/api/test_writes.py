@@ -24,7 +24,7 @@ def post(http, frames, **headers):
 
 
 def stored(sql):
-    return value(sql, "SELECT count(*) FROM eventstore.events")
+    return value(sql, "SELECT count(*) FROM eventstore.events WHERE type <> 'token.created'")
 
 
 async def test_what_was_sent_is_what_is_read_for_any_id(http):

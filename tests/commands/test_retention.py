@@ -53,6 +53,19 @@ async def test_messages_without_a_task_go_by_their_own_agents_rule(store, sql, k
     assert (await store.export("chat", key_file=key.file, output=tmp_path / "bundle")).ok
 
 
+async def test_a_note_on_a_context_lasts_as_long_as_its_agents_work(store, sql):
+    for agent in ("legal", "triage"):
+        await finished(store, agent, agent, "words", agent=agent)
+        await store.note(f"on {agent}", context_id=agent)
+    await store.set_retention(owner=None, agent="triage", redact_after=NOW)
+    await store.apply_retention(owner=None)
+    assert "on triage" not in payloads_left(sql)
+    await store.set_retention(owner=None, agent="legal", redact_after=None)
+    await store.set_retention(owner=None, redact_after=NOW)
+    await store.apply_retention(owner=None)
+    assert "on legal" in payloads_left(sql)
+
+
 async def test_what_is_held_is_neither_hidden_nor_redacted(store):
     for name in ("held", "free"):
         await finished(store, name, name, "words")
@@ -80,13 +93,14 @@ async def test_a_rule_for_a_mistyped_owner_is_refused(store):
 
 @pytest.fixture
 async def imported(store, url, tmp_path):
-    """Tasks of 2020 that were imported today, one with no time on its ending, and a live one."""
+    """Two tasks of 2020, imported today, of which one has no time on its ending. And a live one's."""
     frames = []
     for name, at in (("old", "2020-01-02T00:00:00Z"), ("undated", None)):
         frames += [task(name, name), status("working", name, at="2020-01-01T00:00:00Z")]
         frames += [chunk("words", name), status("canceled", name, at=at)]
+    frames.append(status("canceled", "live", at="2019-01-01T00:00:00Z", contextId="live"))
     (capture := tmp_path / "capture").write_text("\n".join(map(json.dumps, frames)))
-    await record(store, task("live", "live"), status("canceled", "live", at="2019-01-01T00:00:00Z"))
+    await store.append(task("live", "live"))
     Cli(url)("import", capture, "--subject", "alice")
     return store
 
@@ -104,7 +118,7 @@ async def test_imported_history_ages_from_its_import_unless_asked(imported):
     await imported.apply_retention(owner=None)
     assert await marked(imported, "redacted") == await marked(imported, "hidden") == {"old"}
     assert (await imported.branches("old")).branches[0].notes[0].text == "a recent remark"
-    assert (await imported.redact(subject="alice", reason="asked")).contexts == 2
+    assert (await imported.redact(subject="alice", reason="asked")).contexts == 3
 
 
 async def test_lists_and_the_report_go_by_the_dates_that_are_chosen(imported, url):
@@ -117,7 +131,7 @@ async def test_lists_and_the_report_go_by_the_dates_that_are_chosen(imported, ur
         rest = await read(dates="source", cursor=first.next_cursor)
         found = [(h.context_id, h.created_at.year, h.imported) for h in first.items + rest.items]
         assert found[1:] == [("undated", 2020, True), ("old", 2020, True)]
-    for dates, count in (("source", 1), ("recorded", 0)):
+    for dates, count in (("source", 2), ("recorded", 0)):
         report = await imported.cancellations(before=before, dates=dates)
         assert (report.dates, report.total.tasks) == (dates, count)
     cli = Cli(url)

@@ -11,7 +11,7 @@ from eventstore.errors import InvalidInputError
 from eventstore.postgres.binaries import installations
 from tests.support.cli import Cli
 from tests.support.customers import finished, payloads_left, said, write_customers
-from tests.support.frames import chunk, record, status, task
+from tests.support.frames import child, chunk, record, states_of, status, task
 from tests.support.postgres import all_that_is_stored, value
 
 
@@ -26,12 +26,15 @@ async def restore(store, url, empty_url, tmp_path):
     await write_customers(store)
     await record(store, task("open", "his"), chunk("SECRET so far", "open"), owner="acme")
     await store.append(said("SECRET aside", context_id="aside"), owner="acme")
+    await store.append(child("worker", "open"), owner="acme")
+    await finished(store, "unowned", "unowned", "SECRET", subject="carol")
     dump = run("pg_dump", "--no-owner", "--schema=eventstore", "--dbname", url)
     await store.append(status("completed", "open"), owner="acme")
     await store.append(said("SECRET too", context_id="aside"), owner="acme")
     await finished(store, "newer", "newer", "ALICE later", owner="acme", subject="alice")
     for target in ({"task_id": "open"}, {"context_id": "aside"}, {"subject": "alice"}):
         await store.redact(owner="acme", reason="Ticket 1", **target)
+    await store.redact(whole_owner=True, reason="Ticket 1")
     await store.save_redactions(file := tmp_path / "redactions.jsonl")
 
     @asynccontextmanager
@@ -56,16 +59,18 @@ async def test_what_a_restore_brought_back_goes_again(restore, store, sql, empty
         assert restore.file.read_text() == saved
         before = all_that_is_stored(there)
         plan = await restored.reapply_redactions(restore.file, dry_run=True)
-        assert (plan.canceled, plan.redacted.names, plan.redacted.tasks) == (1, 1, 4)
+        assert (plan.hidden, plan.redacted.names, plan.redacted.tasks) == (1, 2, 5)
         cli = Cli(empty_url)
-        assert "canceling 1 task" in cli("redactions", "apply", restore.file, status=1).stderr
+        assert "hiding 1 task" in cli("redactions", "apply", restore.file, status=1).stderr
         assert all_that_is_stored(there) == before
 
-        assert "1 file and 1 name" in cli("redactions", "apply", restore.file, "--yes").stdout
+        assert "1 file and 2 names" in cli("redactions", "apply", restore.file, "--yes").stdout
         left = payloads_left(there)
         assert ("ALICE" in left, "SECRET" in left, "written since" in left) == (False, False, True)
         assert left.count("OTHER") == others
         assert value(there, "SELECT count(*) FROM eventstore.names WHERE name = 'alice'") == 1
+        assert "carol" not in all_that_is_stored(there)
+        assert await states_of(restored, "worker", owner="acme") == ["working"]
         found = await restored.verify()
         assert (found.ok, found.leftovers) == (True, [])
         assert {redaction.reason for redaction in found.redactions} == {"Ticket 1"}
@@ -80,7 +85,14 @@ async def test_a_hold_and_a_name_in_new_use_are_reported_and_left(restore):
         held, in_use = report.left
         assert ("Legal hold" in held, "written under since" in in_use) == (True, True)
         left = payloads_left(there)
-        assert ("ALICE" in left, "she came back" in left, report.canceled) == (False, True, 0)
+        assert ("ALICE" in left, "she came back" in left, report.hidden) == (False, True, 0)
+
+
+async def test_a_task_that_has_gone_on_since_the_restore_is_reported_and_left(restore):
+    async with restore() as (restored, there):
+        await restored.append(chunk("new work", "open"), owner="acme")
+        [cause] = (await restored.reapply_redactions(restore.file)).left
+        assert ("'open'" in cause, "new work" in payloads_left(there)) == (True, True)
 
 
 async def test_a_file_that_is_not_whole_removes_nothing(restore, tmp_path):
@@ -100,4 +112,4 @@ async def test_a_file_that_is_not_whole_removes_nothing(restore, tmp_path):
             assert bad.read_text() == text
         assert payloads_left(there) == before
         restore.file.write_bytes("\ufeff".encode() + "\r\n\r\n".join(lines).encode())
-        assert (await restored.reapply_redactions(restore.file)).redacted.names == 1
+        assert (await restored.reapply_redactions(restore.file)).redacted.names == 2

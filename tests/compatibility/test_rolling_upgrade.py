@@ -184,3 +184,13 @@ async def test_old_roles_can_run_a_new_handler_and_old_code_reads_what_it_record
         assert "canceled" in release.cli(old_url, *command)
     release.cli(old_url, "rebuild", "--check")
     assert json.loads(release.cli(old_url, "verify", "--json"))["ok"]
+
+
+async def test_old_roles_can_still_sign_and_export(old_url, writer_url, key, tmp_path, caplog):
+    await EventStore(old_url).migrate()
+    async with EventStore(writer_url) as store:
+        await store.append(task("new", "new"))
+        await store.checkpoint(key.file)
+        assert (await store.export("new", key_file=key.file, output=tmp_path / "one")).ok
+        assert (await store.export_history(key_file=key.file, output=tmp_path / "all")).ok
+    assert "`eventstore roles`" in caplog.text

@@ -5,6 +5,7 @@ import asyncio
 import json
 import shutil
 import zipfile
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -16,8 +17,9 @@ from eventstore.errors import InvalidInputError, NotFoundError
 from eventstore.ledger import entries
 from eventstore.ledger.sql import SQL
 from tests.support import outside_verifier as outside
-from tests.support.customers import OF_ALICE, finished, said, write_customers
+from tests.support.customers import OF_ALICE, finished, payloads_left, said, write_customers
 from tests.support.forgery import rehash, remove
+from tests.support.frames import chunk, task
 from tests.support.interleaving import before_each_read
 
 
@@ -96,7 +98,51 @@ async def test_a_subjects_history_is_what_erasing_them_removes(store, export, ke
     assert ("OTHER" in everything, "bob" in everything, "ALICE reply 3" in everything) == (0, 0, 1)
     before = stored(sql)
     await store.redact(subject="alice", owner="acme", reason="asked")
-    assert shown_in(folder) == {place[:2] for place in before - stored(sql)}
+    # His task, which she canceled, goes with her. His words in it are not for her to read.
+    his = {("canceled-by-her", 1)}
+    assert "BOB" not in everything
+    assert shown_in(folder) == {place[:2] for place in before - stored(sql)} - his
+
+
+async def test_what_may_be_for_someone_else_is_no_reply_to_the_subject(store, export, key, sql):
+    async def say(text, role, context_id, **whose):
+        await store.append(said(text, role, context_id), owner="acme", **whose)
+
+    await say("ALICE", "user", "one", subject="alice")
+    await finished(store, "between", "one", "OTHER", owner="acme", subject="bob")
+    await say("FOR BOB", "agent", "one")
+    await say("ALICE", "user", "two", subject="alice")
+    await say("a stranger", "user", "two", agent="brief")
+    await say("FOR A STRANGER", "agent", "two")
+    await store.set_retention(owner="acme", agent="brief", redact_after=timedelta(0))
+    await store.apply_retention(owner="acme")
+    await store.append(task("his", "three", ask="FOR BOB"), owner="acme", subject="bob")
+    await store.append(chunk("FOR BOB", "his"), owner="acme")
+    await store.cancel("his", owner="acme", actor=Actor("client", "alice"))
+    await store.append(task("hers", "three"), owner="acme", subject="alice")
+    await store.cancel("hers", owner="acme", reason="FOR BOB", actor=Actor("client", "bob"))
+    folder = await export(subject="alice")
+    outside.verify_history(folder, key.public)
+    assert not any("FOR " in file.read_text() for file in folder.iterdir())
+    assert "Task hers, canceled" in (folder / "index.txt").read_text()
+    await store.redact(subject="alice", owner="acme", reason="asked")
+    assert payloads_left(sql).count('"text":"FOR ') == 2
+
+
+async def test_every_checkpoint_of_a_folder_that_no_watcher_kept_needs_its_proof(
+    store, export, key, tmp_path
+):
+    (kept := tmp_path / "kept").mkdir()
+    for name in "ab":
+        (kept / f"{name}.checkpoint").write_text(await store.checkpoint(key.file))
+        await finished(store, name, name, "more")
+    folder = await export()
+    assert verify_history(folder, checkpoints=kept).ok
+    proofs = folder / "consistency.jsonl"
+    proofs.write_text(proofs.read_text().splitlines()[0])
+    assert "(a.checkpoint) has no proof" in verify_history(folder, checkpoints=kept).problem.message
+    proofs.write_text("Pay no heed to the rest")
+    assert not verify_history(folder).ok
 
 
 async def test_a_subject_is_found_under_every_owner_and_as_their_own(store, export, key):
@@ -168,6 +214,7 @@ SPOILS = {
     "missing from the list too": (lambda f, _: _cut_list(f), "contexts.jsonl is not the one"),
     "added": (_take("hers", "globex", "9-hers.bundle.json"), "was added"),
     "added under another name": (_take("hers", "globex", "notes.txt"), "was added"),
+    "added as if it were litter": (_take("hers", "globex", "._9.bundle.json"), "was added"),
     "swapped": (lambda f, _: _swap(f), "swapped"),
     "another owner's": (_take("hers", "globex"), "swapped"),
     "older": (_take("shared", "older"), "older export"),
@@ -273,7 +320,7 @@ async def test_a_history_passes_after_what_copying_does_to_it(export, key, tmp_p
         file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
     outside.verify_history(folder, key.public)
     for litter in (".DS_Store", "Thumbs.db", "._1-chat.bundle.json"):
-        (folder / litter).write_bytes(b"\0")
+        (folder / litter).write_bytes(b"\0\5\x16\7")
     assert verify_history(folder, public_key=key.public).authentic
     archive = shutil.make_archive(tmp_path / "sent", "zip", tmp_path, folder.name)
     assert verify_history(archive, public_key=key.public).authentic

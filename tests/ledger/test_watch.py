@@ -104,7 +104,12 @@ async def test_a_history_is_held_to_a_folder_that_goes_on_growing(
     await finished(store, "second", "second", "two")
     await store.export_history(key_file=key.file, output=(history := tmp_path / "history"))
     await look()
-    assert verify_history(history, checkpoints=folder).extends == 4
+    found = verify_history(history, checkpoints=folder)
+    assert (found.extends, found.authentic) == (4, True)
+    statement = (history / "statement.txt").read_text()
+    (history / "statement.txt").write_text(statement.replace('owner ""', "owner null"))
+    assert "not signed" in verify_history(history, checkpoints=folder).problem.message
+    (history / "statement.txt").write_text(statement)
     note = (history / "checkpoint.txt").read_text()
     tomorrow = datetime.now(UTC) + timedelta(days=1)
     stale = read_key(key.file).sign_checkpoint(Checkpoint.parse(note), tomorrow)
@@ -137,6 +142,13 @@ async def test_a_replica_that_lags_is_no_rollback(look, store, key):
     await look()
     serve_instead(key, earlier)
     with pytest.raises(LogSilentError, match="earlier checkpoint of the same log"):
+        await look(signs=False)
+
+
+async def test_a_checkpoint_cannot_be_made_fresh_by_taking_its_time_off(look, store, key):
+    await look()
+    serve_instead(key, "".join((await store.checkpoint(key.file)).splitlines(keepends=True)[:-1]))
+    with pytest.raises(LogSilentError, match="no signed time"):
         await look(signs=False)
 
 

@@ -63,7 +63,8 @@ def test_postgres_and_python_agree_on_states_and_types(sql):
         s for s in TaskState if value(sql, "SELECT eventstore.is_terminal(%s)", s.value)
     } == TERMINAL
     query = "SELECT eventstore.changes_task(%s) OR eventstore.is_writable_unversioned(%s)"
-    assert {t for t in EventType if not value(sql, query, t.value, t.value)} == {
+    query += " OR eventstore.is_administrative(%s)"
+    assert {t for t in EventType if not value(sql, query, *[t.value] * 3)} == {
         EventType.REFUSED,
         EventType.UNCHANGED,
         EventType.REDACTION,

@@ -79,7 +79,8 @@ async def test_the_sdks_client_gets_from_a_replay_what_it_got_live(
         for _ in range(2):
             async with client_of(url) as client:
                 assert await converse(client) == live
-    assert value(sql, "SELECT count(*) FROM eventstore.events") == len(recording.events)
+    # The one more is the export's.
+    assert value(sql, "SELECT count(*) FROM eventstore.events") == len(recording.events) + 1
 
 
 async def test_a_rerun_of_the_same_agent_is_the_same_and_leaves_the_recording(

@@ -16,14 +16,14 @@ async def finished(store, task_id, context_id, text, **whose):
 
 
 async def write_customers(store):
-    """All that erasing alice under acme removes says ALICE. All else says OTHER."""
+    """What is alice's under acme says ALICE. BOB's task goes with her, and OTHER stays."""
     alice, bob = ({"owner": "acme", "subject": name} for name in ("alice", "bob"))
     await record(store, task("a1", "hers", ask="ALICE asks"), **alice)
     await record(store, file_chunk(b"ALICE" * 14_000, "a1"), status("completed", "a1"), **alice)
     await finished(store, "b1", "shared", "OTHER bob", **bob)
     await finished(store, "a2", "shared", "ALICE again", **alice)
     await store.note("OTHER remark", context_id="shared", owner="acme")
-    await store.append(task("b2", "canceled-by-her", ask="ALICE cancels this"), **bob)
+    await store.append(task("b2", "canceled-by-her", ask="BOB asks, and she cancels"), **bob)
     await store.cancel("b2", owner="acme", reason="ALICE says", actor=Actor("client", "alice"))
     for frame, whose in [
         (said("OTHER greeting", "agent"), {}),

@@ -138,16 +138,20 @@ def events_of_subject(bundle):
         return bundle["subject"] in (event["subject"], event["actor"])
 
     tasks = {event["taskId"] for event in bundle["events"] if names_them(event)} - {None}
-    spoke_last = False
+    spoke_last, first = False, {}
     for event in bundle["events"]:
+        is_named = names_them(event)
+        is_anothers = not is_named and bool(event["subject"] or event["actorKind"] == "client")
+        began_as_anothers = first.setdefault(event["taskId"], is_anothers)
         is_reply = False
-        if event["type"] == "context.message":
-            if event["subject"] or event["actorKind"] == "client":
-                spoke_last = names_them(event)
-            elif event["body"] is not None:
-                role = json.loads(event["body"])["frame"]["message"].get("role")
-                is_reply = spoke_last = spoke_last and role != "ROLE_USER"
-        if is_reply or (event["taskId"] in tasks if event["taskId"] else names_them(event)):
+        if is_anothers:
+            spoke_last = False
+        elif event["type"] == "context.message":
+            said = event["body"] and json.loads(event["body"])["frame"]["message"]
+            is_reply = bool(spoke_last and said and said.get("role") != "ROLE_USER")
+            spoke_last = is_named or is_reply
+        in_their_task = event["taskId"] in tasks and not (is_anothers or began_as_anothers)
+        if is_named or is_reply or in_their_task:
             yield event
 
 

@@ -31,6 +31,13 @@ BEGIN
     IF (topic ~ allowed AND eventstore.is_administrative(act ->> 'type')) IS NOT TRUE THEN
         RAISE EXCEPTION 'events of type % cannot be recorded here', act ->> 'type' USING ERRCODE = 'ES004';
     END IF;
+    IF (jsonb_typeof(act -> 'facts') = 'object' AND length(act::text) < 20000
+        AND coalesce(act -> 'facts' ->> 'subject', '') ~ '^([0-9a-f]{32})?$'
+        AND act ->> 'actor_kind' IN ('client', 'agent', 'operator', 'reaper', 'token', 'import')
+        AND coalesce(length(act ->> 'actor'), 0) <= 255) IS NOT TRUE
+    THEN
+        RAISE EXCEPTION 'an act of that form cannot be recorded' USING ERRCODE = 'ES004';
+    END IF;
     IF topic = 'hold' THEN
         PERFORM pg_advisory_xact_lock(eventstore.hold_lock(concerned));
     END IF;

@@ -30,6 +30,10 @@ RETURN (
     LIMIT 1
 );
 
+CREATE FUNCTION eventstore.is_anothers(e eventstore.events, person bytea) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN (e.subject IS NOT NULL OR e.actor_kind = 'client') AND (person IN (e.subject, e.actor)) IS NOT TRUE;
+
 -- Whether a message that names nobody follows one of this subject's. Only its content can say that
 -- it is the agent's reply, so a hold keeps all that may be.
 CREATE FUNCTION eventstore.may_answer(e eventstore.events, person bytea) RETURNS boolean
@@ -37,7 +41,7 @@ LANGUAGE sql STABLE
 RETURN e.type = 'context.message' AND e.subject IS NULL AND e.actor_kind <> 'client' AND (
     SELECT person IN (b.subject, b.actor) FROM eventstore.events b
     WHERE b.context_id = e.context_id AND b.owner = e.owner AND b.sequence < e.sequence
-      AND b.type = 'context.message' AND (b.subject IS NOT NULL OR b.actor_kind = 'client')
+      AND (b.type = 'context.message' AND person IN (b.subject, b.actor) OR eventstore.is_anothers(b, person))
     ORDER BY b.sequence DESC LIMIT 1
 );
 

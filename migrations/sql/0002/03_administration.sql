@@ -29,6 +29,13 @@ BEGIN
     IF (topic ~ allowed AND eventstore.is_administrative(act ->> 'type')) IS NOT TRUE THEN
         RAISE EXCEPTION 'events of type % cannot be recorded here', act ->> 'type' USING ERRCODE = 'ES004';
     END IF;
+    IF (jsonb_typeof(act -> 'facts') = 'object' AND length(act::text) < 20000
+        AND coalesce(act -> 'facts' ->> 'subject', '') ~ '^([0-9a-f]{32})?$'
+        AND act ->> 'actor_kind' IN ('client', 'agent', 'operator', 'reaper', 'token', 'import')
+        AND coalesce(length(act ->> 'actor'), 0) <= 255) IS NOT TRUE
+    THEN
+        RAISE EXCEPTION 'an act of that form cannot be recorded' USING ERRCODE = 'ES004';
+    END IF;
     IF topic = 'hold' THEN
         PERFORM pg_advisory_xact_lock(eventstore.hold_lock(concerned));
     END IF;
@@ -84,12 +91,16 @@ RETURN (
     )
     LIMIT 1
 );
+CREATE FUNCTION eventstore.is_anothers(e eventstore.events, person bytea) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN (e.subject IS NOT NULL OR e.actor_kind = 'client') AND (person IN (e.subject, e.actor)) IS NOT TRUE;
+
 CREATE FUNCTION eventstore.may_answer(e eventstore.events, person bytea) RETURNS boolean
 LANGUAGE sql STABLE
 RETURN e.type = 'context.message' AND e.subject IS NULL AND e.actor_kind <> 'client' AND (
     SELECT person IN (b.subject, b.actor) FROM eventstore.events b
     WHERE b.context_id = e.context_id AND b.owner = e.owner AND b.sequence < e.sequence
-      AND b.type = 'context.message' AND (b.subject IS NOT NULL OR b.actor_kind = 'client')
+      AND (b.type = 'context.message' AND person IN (b.subject, b.actor) OR eventstore.is_anothers(b, person))
     ORDER BY b.sequence DESC LIMIT 1
 );
 CREATE FUNCTION eventstore.hold_on(of_owner bytea, of_context text, task text, scope json) RETURNS text
@@ -125,7 +136,9 @@ CREATE TABLE eventstore.checkpoints (
 CREATE FUNCTION eventstore.keep_checkpoint(its_key text, its_size bigint, its_note text) RETURNS void
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 BEGIN ATOMIC
-    INSERT INTO eventstore.checkpoints VALUES (its_size, its_key, its_note) ON CONFLICT DO NOTHING;
+    INSERT INTO eventstore.checkpoints SELECT its_size, its_key, its_note
+    WHERE its_size <= (SELECT coalesce(max(position) + 1, 0) FROM eventstore.ledger) AND length(its_note) < 20000
+    ON CONFLICT DO NOTHING;
     DELETE FROM eventstore.checkpoints WHERE public_key = its_key AND size < (
         SELECT size FROM eventstore.checkpoints WHERE public_key = its_key ORDER BY size DESC OFFSET 999 LIMIT 1
     );
