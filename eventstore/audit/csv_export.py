@@ -7,7 +7,7 @@ from typing import Any
 
 from eventstore.audit.cancellations import CancellationReport
 from eventstore.model.document import to_text
-from eventstore.model.events import Record
+from eventstore.model.events import Event, Record
 
 # Without it, Excel takes UTF-8 for the machine's own encoding.
 _BOM = "\ufeff"

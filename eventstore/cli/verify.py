@@ -53,6 +53,9 @@ def verify(
     if public_keys and not (bundles or checkpoints):
         raise typer.BadParameter("--public-key needs --checkpoint or --bundle.")
     is_claim = bool(checkpoints) or (owner, subject) != (None, None)
+    for path in bundles or () if is_claim else ():
+        if not path.exists():
+            raise typer.BadParameter(f"There is no history at {path}.")
     if is_claim and any(path.is_file() and not is_history(path) for path in bundles or ()):
         raise typer.BadParameter(
             "A bundle has its own checkpoint. --checkpoint, --owner and --subject are for a whole "

@@ -140,7 +140,7 @@ async def test_revoking_a_token_ends_its_streams_and_no_others(api, http, store)
     doomed = await api.client(name="doomed")
     async with (
         doomed.stream("GET", "/v1/tasks/t/stream") as of_task,
-        doomed.stream("GET", "/v1/feed/stream") as of_feed,
+        doomed.stream("GET", "/v1/feed/stream?owner=") as of_feed,
         http.stream("GET", "/v1/tasks/t/stream") as other,
     ):
         await revoke_token(store, "doomed")

@@ -93,7 +93,7 @@ async def test_a_rule_for_a_mistyped_owner_is_refused(store):
 
 @pytest.fixture
 async def imported(store, url, tmp_path):
-    """Two tasks of 2020, imported today, of which one has no time on its ending. And a live one's."""
+    """Two tasks of 2020, one with no time on its ending, and the ending of a live one."""
     frames = []
     for name, at in (("old", "2020-01-02T00:00:00Z"), ("undated", None)):
         frames += [task(name, name), status("working", name, at="2020-01-01T00:00:00Z")]
