@@ -122,8 +122,13 @@ async def test_every_read_of_content_is_logged_with_its_token_and_context(api, s
     paths = [f"/v1/tasks/a1{rest}" for rest in ("", "/events", "/stream", "/events?format=csv")]
     ends = "branches", "events", "files", f"files/{file.sha256}", "bundle"
     paths += [f"/v1/contexts/hers/{end}" for end in ends]
-    paths += ["/v1/search?q=alice+asks", "/v1/compare?left=a1&right=a1", "/v1/feed?limit=2"]
-    pages = "context?id=hers", "task?id=a1", "event?context=hers&sequence=1", "search?q=alice+asks"
+    paths += ["/v1/search?q=%22alice+asks%22", "/v1/compare?left=a1&right=a1", "/v1/feed?limit=2"]
+    pages = (
+        "context?id=hers",
+        "task?id=a1",
+        "event?context=hers&sequence=1",
+        "search?q=%22alice+asks%22",
+    )
     pages += "task.json?id=a1", "events.csv?id=hers", "bundle?id=hers"
     caplog.set_level(logging.INFO, "eventstore")
 
