@@ -18,7 +18,7 @@ from eventstore.cli.connect import database_url, with_store
 from eventstore.cli.serve import PORT
 from eventstore.cli.terminal import say
 from eventstore.errors import InvalidInputError
-from eventstore.ledger.keys import generate_key
+from eventstore.ledger.keys import generate_key, remember_as_new
 from eventstore.listening import base_url, listen
 from eventstore.settings import Settings
 from eventstore.store import EventStore
@@ -78,6 +78,7 @@ async def _serve(
     address = base_url(listener)
     with tempfile.TemporaryDirectory() as folder:
         public_key = generate_key(key_file := Path(folder, "demo.key"))
+        remember_as_new(key_file)
         server = api_server(Settings(database_url=url, key_file=key_file), log_level="WARNING")
         # Once it has stopped, the server raises its signal again, which would cut the rest short.
         for stop in (signal.SIGINT, signal.SIGTERM):

@@ -2,9 +2,11 @@
 
 import os
 import secrets
+from datetime import UTC, datetime
 from pathlib import Path
 
 from eventstore.errors import InvalidInputError
+from eventstore.ledger import merkle
 from eventstore.ledger.local_files import atomic_write, disk_errors, read_note_file
 from eventstore.ledger.signed_notes import Checkpoint, SigningKey, normalize_saved
 
@@ -36,6 +38,13 @@ def memory_of(key_file: Path) -> Path:
 def remember(key_file: Path, note: str) -> None:
     with atomic_write(memory_of(key_file)) as memory:
         memory.write(note)
+
+
+def remember_as_new(key_file: Path) -> None:
+    """For a key that is known never to have signed, so that its signer has nothing to warn of."""
+    key = read_key(key_file)
+    nothing = Checkpoint(key.verifier.name, 0, merkle.root_of([]))
+    remember(key_file, key.sign_checkpoint(nothing, datetime.now(UTC)))
 
 
 def last_checkpoint(key_file: Path, key: SigningKey) -> str | None:
