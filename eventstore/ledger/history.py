@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from eventstore.errors import InvalidInputError
-from eventstore.ledger.signed_notes import Checkpoint, encode, split_note
+from eventstore.ledger.signed_notes import HASH, NUMBER, Checkpoint, encode, split_note
 
 KIND = "a2a-eventstore/history/v1"
 
@@ -20,12 +20,10 @@ CONSISTENCY = "consistency.jsonl"
 INDEX = "index.txt"
 OWN_FILES = (STATEMENT, CHECKPOINT, CONTEXTS, CONSISTENCY, INDEX)
 
-_HASH = r"[A-Za-z0-9+/]{43}="
-_NUMBER = r"0|[1-9][0-9]{0,17}"
 _STATEMENT = re.compile(
-    rf"{re.escape(KIND)}\n(.+)\n({_NUMBER})\n({_HASH})\n"
+    rf"{re.escape(KIND)}\n(.+)\n({NUMBER})\n({HASH})\n"
     rf'owner (null|".*")\nsubject (null|".*")\n((?:digests [0-9a-f]{{32}} [0-9a-f]{{32}}\n)*)'
-    rf"contexts ({_NUMBER}) ({_HASH})\nindex ({_HASH})\n"
+    rf"contexts ({NUMBER}) ({HASH})\nindex ({HASH})\n"
 )
 
 

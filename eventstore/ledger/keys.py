@@ -47,16 +47,21 @@ def remember_as_new(key_file: Path) -> None:
     remember(key_file, key.sign_checkpoint(nothing, datetime.now(UTC)))
 
 
+def read_checkpoint(file: Path) -> str:
+    """The note in the file, which has the form of a checkpoint. No signature is checked."""
+    try:
+        Checkpoint.parse(note := normalize_saved(read_note_file(file)))
+    except InvalidInputError as error:
+        raise InvalidInputError(f"Cannot use {file}: {error}.") from None
+    return note
+
+
 def last_checkpoint(key_file: Path, key: SigningKey) -> str | None:
     file = memory_of(key_file)
     if not file.exists():
         return None
-    try:
-        note = normalize_saved(read_note_file(file))
-        last = Checkpoint.parse(note)
-    except InvalidInputError as error:
-        raise InvalidInputError(f"Cannot use {file}: {error}.") from None
-    if not last.is_from(key.verifier, note):
+    note = read_checkpoint(file)
+    if not Checkpoint.parse(note).is_from(key.verifier, note):
         raise InvalidInputError(f"{file} is not a checkpoint that this key signed.")
     return note
 

@@ -20,8 +20,8 @@ _COSIGNATURE_BYTES = 4 + 8 + 64
 _LAST_SECOND = int(datetime(9999, 1, 1, tzinfo=UTC).timestamp())
 _NAME = r"[^\s+\x00-\x1f\x7f\ud800-\udfff]+"
 _BASE64 = r"[A-Za-z0-9+/]+={0,2}"
-_HASH = r"[A-Za-z0-9+/]{43}="
-_NUMBER = r"0|[1-9][0-9]{0,17}"
+HASH = r"[A-Za-z0-9+/]{43}="
+NUMBER = r"0|[1-9][0-9]{0,17}"
 _KEY = rf"({_NAME})\+([0-9a-f]{{8}})\+([A-Za-z0-9+/]{{44}})"
 _PRIVATE = "PRIVATE+KEY+"
 _PROOF = "c2sp.org/tlog-proof@v1"
@@ -136,7 +136,7 @@ class Checkpoint:
 
     @classmethod
     def parse(cls, note: str) -> "Checkpoint":
-        match = re.fullmatch(rf"(.+)\n({_NUMBER})\n({_HASH})\n(?:.+\n)*", split_note(note)[0])
+        match = re.fullmatch(rf"(.+)\n({NUMBER})\n({HASH})\n(?:.+\n)*", split_note(note)[0])
         if match is None:
             raise InvalidInputError("it does not have a checkpoint's origin, size and root hash")
         return cls(match[1], int(match[2]), base64.b64decode(match[3]))
@@ -156,7 +156,7 @@ class Proof:
 
     @classmethod
     def parse(cls, text: str) -> "Proof":
-        lines = rf"{re.escape(_PROOF)}\n(?:extra .*\n)?index ({_NUMBER})\n((?:{_HASH}\n)*)\n"
+        lines = rf"{re.escape(_PROOF)}\n(?:extra .*\n)?index ({NUMBER})\n((?:{HASH}\n)*)\n"
         match = re.match(lines, text)
         if match is None:
             raise InvalidInputError(f"its proof is not in the form {_PROOF}")

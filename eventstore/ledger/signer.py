@@ -42,7 +42,11 @@ async def sign_checkpoint(log: Log, key_file: Path, progress: Progress | None) -
             f"checkpoint ({last.size:,} events), in {place}. It was rewritten, "
             "restored from a backup, or is another log."
         )
-        frontier = await _frontier_of(log, last, size, refusal)
+        if size < last.size:
+            raise refusal
+        frontier = await entries.frontier_at(log.db, last.size)
+        if frontier.root() != last.root:
+            raise refusal
         await extend(log, frontier, size, progress)
         checkpoint = Checkpoint(key.verifier.name, size, frontier.root())
         # Others will be shown proofs that are made from the stored tree, so it must agree.
@@ -58,17 +62,6 @@ async def sign_checkpoint(log: Log, key_file: Path, progress: Progress | None) -
             # It is from 0.1.0, which did not note what it handed out.
             await _keep(log, key, remembered)
         return note
-
-
-async def _frontier_of(
-    log: Log, last: Checkpoint, size: int, refusal: RecordDamagedError
-) -> merkle.Frontier:
-    if (
-        size >= last.size
-        and (found := await entries.frontier_at(log.db, last.size)).root() == last.root
-    ):
-        return found
-    raise refusal
 
 
 async def _without_memory(log: Log, key_file: Path, key: SigningKey) -> Checkpoint:

@@ -17,8 +17,8 @@ from eventstore.errors import (
     UnauthorizedError,
 )
 from eventstore.ledger import merkle
-from eventstore.ledger.keys import generate_key, read_key
-from eventstore.ledger.local_files import atomic_write, disk_errors, read_note_file
+from eventstore.ledger.keys import generate_key, read_checkpoint, read_key
+from eventstore.ledger.local_files import atomic_write, disk_errors
 from eventstore.ledger.proofs import ConsistencyProof
 from eventstore.ledger.signed_notes import MAX_NOTE_BYTES, Checkpoint, normalize_saved
 from eventstore.ledger.trust import KEYS_FILE, KeyRing, PublicKeys
@@ -114,7 +114,7 @@ class _Folder:
         # By size first, since this machine's clock may have been set back.
         files = sorted(path.glob("*-*.checkpoint"), key=lambda f: (_size_in(f), f.name))
         self._latest = [file for file in files[-2:] if _size_in(file) == _size_in(files[-1])]
-        self.note = self._read(files[-1]) if files else None
+        self.note = read_checkpoint(files[-1]) if files else None
 
     def keep(self, note: str, now: datetime) -> Path:
         """Of a checkpoint that is seen again and again, the first and the last sighting stay."""
@@ -133,14 +133,6 @@ class _Folder:
         with atomic_write(file) as opened:
             opened.write(note)
         return file
-
-    @staticmethod
-    def _read(file: Path) -> str:
-        try:
-            Checkpoint.parse(note := normalize_saved(read_note_file(file)))
-        except InvalidInputError as error:
-            raise InvalidInputError(f"Cannot use {file}: {error}.") from None
-        return note
 
 
 def _size_in(file: Path) -> int:

@@ -7,8 +7,8 @@ from typing import NamedTuple, TextIO
 
 from pydantic.alias_generators import to_camel
 
-from eventstore.capacity.budget import LARGE, reserve
-from eventstore.capacity.offload import collect, in_thread
+from eventstore.capacity.budget import reserve
+from eventstore.capacity.offload import collect, offload
 from eventstore.errors import InvalidInputError, RecordDamagedError
 from eventstore.ledger import checks, entries, merkle
 from eventstore.ledger.bundle import (
@@ -141,7 +141,7 @@ class BundleWriter:
         def verify() -> Verification:
             return read_verified(file.name, KeyRing([self.key.verifier], []), files)[1]
 
-        verification = await in_thread(verify) if size >= LARGE else verify()
+        verification = await offload(verify, size)
         file.truncate(file.seek(size))
         return verification
 
