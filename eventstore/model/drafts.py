@@ -43,7 +43,7 @@ class Cause:
 def _declared_cause(declared: object) -> Document | None:
     """As with any metadata, what has another shape is kept, and is no link."""
     with suppress(InvalidInputError):
-        return _task_link(declared, "causedBy", ("contextId", "taskId"))
+        return _link(declared, "causedBy", ("contextId", "taskId"))
     return None
 
 
@@ -140,7 +140,17 @@ def links_of(messages: list[Document]) -> Document:
     links: Document = {"references": list(references)} if references else {}
     if delegator := next(filter(None, map(_delegator, messages)), None):
         links["delegatedFrom"] = delegator
+    if original := next(filter(None, map(_original, messages)), None):
+        links["rerunOf"] = original
     return links
+
+
+def _original(message: Document) -> Document | None:
+    """The recorded context, and task if any, that `rerun` took this message from."""
+    declared = message.get("metadata", {}).get("rerunOf")
+    with suppress(InvalidInputError):
+        return _link(declared, "rerunOf", ("contextId", "taskId"), needs="contextId")
+    return None
 
 
 def _delegator(message: Document) -> Document | None:
@@ -148,11 +158,13 @@ def _delegator(message: Document) -> Document | None:
     declared = message.get("metadata", {}).get("delegatedFrom")
     if isinstance(declared, str):
         declared = {"taskId": declared}
-    link = _task_link(declared, "delegatedFrom", ("agent", "contextId", "taskId"))
+    link = _link(declared, "delegatedFrom", ("agent", "contextId", "taskId"))
     return {**link, "cascade": True} if link and declared.get("cascade") is True else link
 
 
-def _task_link(declared: object, name: str, keys: tuple[str, ...]) -> Document | None:
+def _link(
+    declared: object, name: str, keys: tuple[str, ...], needs: str = "taskId"
+) -> Document | None:
     if not isinstance(declared, dict):
         return None
     link = {
@@ -160,7 +172,7 @@ def _task_link(declared: object, name: str, keys: tuple[str, ...]) -> Document |
         for key in keys
         if isinstance(declared.get(key), str) and declared[key]
     }
-    return link if "taskId" in link else None
+    return link if needs in link else None
 
 
 def messages_in(payload: Document) -> list[Document]:
