@@ -1,7 +1,7 @@
 """What routes are given: the service, the caller, and parameters that several share."""
 
 import re
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Literal
 from urllib.parse import unquote
 
@@ -11,8 +11,9 @@ from pydantic import AfterValidator, BeforeValidator
 from eventstore.access.rules import Token
 from eventstore.errors import InvalidInputError
 from eventstore.model.limits import MAX_ID_LENGTH, MAX_PAGE_SIZE
+from eventstore.model.periods import check_order, parse_time
 from eventstore.model.times import Dates, parse_duration
-from eventstore.types import Filters
+from eventstore.types import Filters, Reruns
 
 from .service import Service
 
@@ -56,11 +57,7 @@ Owners = Annotated[str | None, Depends(_owners)]
 def _time(given: object) -> datetime:
     # A plus that was not percent-encoded arrives as a space.
     text = re.sub(r"(:\d\d(?:\.\d+)?) (\d\d:?\d\d)$", r"\1+\2", str(given).strip())
-    try:
-        time = datetime.fromisoformat(text.upper())
-    except ValueError:
-        raise ValueError("it is not a time like 2026-01-31T09:30:00Z") from None
-    return time if time.tzinfo else time.replace(tzinfo=UTC)
+    return parse_time(text)
 
 
 Time = Annotated[datetime, BeforeValidator(_time)]
@@ -71,6 +68,7 @@ Id = Annotated[
 ]
 Limit = Annotated[int, Query(ge=1, le=MAX_PAGE_SIZE)]
 DatedBy = Annotated[Dates, Query(description="What imported history is dated by.")]
+WithReruns = Annotated[Reruns, Query(description="What to do with the tasks that `rerun` made.")]
 Cursor = Annotated[str | None, Query(description="The last page's `nextCursor`.")]
 
 
@@ -90,11 +88,13 @@ async def _filters(
     context_id: Annotated[str | None, Query(alias="contextId")] = None,
     subject: str | None = None,
     agent: str | None = None,
-    state: Annotated[str | None, Query(examples=["canceled", "TASK_STATE_WORKING"])] = None,
+    state: Annotated[str | None, Query(examples=["canceled,failed", "TASK_STATE_WORKING"])] = None,
     created_after: Annotated[Time | None, Query(alias="createdAfter")] = None,
     created_before: Annotated[Time | None, Query(alias="createdBefore")] = None,
     active_after: Annotated[Time | None, Query(alias="activeAfter")] = None,
     active_before: Annotated[Time | None, Query(alias="activeBefore")] = None,
+    ended_after: Annotated[Time | None, Query(alias="endedAfter")] = None,
+    ended_before: Annotated[Time | None, Query(alias="endedBefore")] = None,
     idle: Annotated[
         str | None, Query(description="No progress for this long.", examples=["40m"])
     ] = None,
@@ -108,8 +108,19 @@ async def _filters(
     mixed: Annotated[
         bool, Query(description="The context has both canceled and completed branches.")
     ] = False,
+    reason: Annotated[
+        str | None, Query(description="Some of the text of a cancel's reason, in any case.")
+    ] = None,
+    group: Annotated[
+        str | None, Query(description="The `group` of a row of the cancellation report.")
+    ] = None,
+    failing_webhook: Annotated[bool, Query(alias="failingWebhook")] = False,
+    reruns: WithReruns = "include",
     dates: DatedBy = "recorded",
 ) -> Filters:
+    check_order(created_after, created_before, ("createdAfter", "createdBefore"))
+    check_order(active_after, active_before, ("activeAfter", "activeBefore"))
+    check_order(ended_after, ended_before, ("endedAfter", "endedBefore"))
     return Filters(
         context_id=context_id,
         subject=subject,
@@ -124,6 +135,12 @@ async def _filters(
         canceled_by=canceled_by,
         orphaned=orphaned,
         mixed=mixed,
+        ended_after=ended_after,
+        ended_before=ended_before,
+        reason=reason,
+        group=group,
+        failing_webhook=failing_webhook,
+        reruns=reruns,
         dates=dates,
     )
 

@@ -10,7 +10,7 @@ from cachetools import LRUCache
 from starlette.types import Scope
 
 from eventstore import types
-from eventstore.access.served_store import ServedStore
+from eventstore.access.console_store import ConsoleStore, OwnedNote
 
 logger = logging.getLogger("eventstore.reads")
 
@@ -36,11 +36,11 @@ def _note(contexts: Iterable[Context], **more: str | None) -> None:
             logger.info("read", extra={"fields": fields})
 
 
-def _of(items: Iterable[types.Event | types.Hit]) -> list[Context]:
+def _of(items: Iterable[types.Event | types.Hit | types.TaskHeader | OwnedNote]) -> list[Context]:
     return [(item.owner, item.context_id) for item in items]
 
 
-class ReadLoggingStore(ServedStore):
+class ReadLoggingStore(ConsoleStore):
     """Every method through which a request can get content, before that is sent."""
 
     async def task(self, *given: Any, **options: Any) -> types.VersionedTask:
@@ -59,6 +59,19 @@ class ReadLoggingStore(ServedStore):
     async def time_travel(self, **options: Any) -> types.TimeTravel:
         _note(_of([(found := await super().time_travel(**options)).event]))
         return found
+
+    async def task_at(self, *given: Any, **options: Any) -> types.TimeTravel:
+        _note(_of([(found := await super().task_at(*given, **options)).event]))
+        return found
+
+    async def tasks(self, **options: Any) -> types.TaskPage:
+        page = await super().tasks(**options)
+        _note(_of(header for header in page.items if header.reason))
+        return page
+
+    async def latest_notes(self, *given: Any, **options: Any) -> types.Page[OwnedNote]:
+        _note(_of((page := await super().latest_notes(*given, **options)).items))
+        return page
 
     async def branches(self, *given: Any, **options: Any) -> types.ContextBranches:
         found = await super().branches(*given, **options)

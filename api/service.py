@@ -5,10 +5,11 @@ import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import Any
 
 from eventstore.access import tokens
+from eventstore.access.console_store import ConsoleStore
 from eventstore.access.rules import Token
-from eventstore.access.served_store import ServedStore
 from eventstore.capacity.budget import WAIT_SECONDS
 from eventstore.capacity.line import Line
 from eventstore.errors import EventStoreError, NotFoundError
@@ -34,8 +35,8 @@ class Service:
         self.settings = settings
         url, timeout = settings.database_url or "", settings.query_timeout.total_seconds()
 
-        def store(at: str, size: int, query_timeout: float | None) -> ServedStore:
-            return (ReadLoggingStore if settings.log_reads else ServedStore)(
+        def store(at: str, size: int, query_timeout: float | None) -> ConsoleStore:
+            return (ReadLoggingStore if settings.log_reads else ConsoleStore)(
                 at,
                 pool_size=size,
                 outage_timeout=_OUTAGE_SECONDS,
@@ -88,14 +89,10 @@ class Service:
             await self._rates.count(token)
         return token
 
-    async def search(
-        self, text: str, owner: str | None, limit: int, cursor: str | None
-    ) -> SearchPage:
+    async def search(self, text: str, *, owner: str | None, **options: Any) -> SearchPage:
         """It waits a moment for the index, so that what was just written is found."""
         await self._indexer.wait_for(owner)
-        return await self.audits.search(
-            text, owner=owner, limit=limit, cursor=cursor, update_index=False
-        )
+        return await self.audits.search(text, owner=owner, update_index=False, **options)
 
     async def _end_revoked(self) -> None:
         if names := self.streams.token_names():

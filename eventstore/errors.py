@@ -63,18 +63,26 @@ class NotFoundError(EventStoreError):
     code = "not-found"
 
     def __init__(
-        self, message: str, *, task_id: str | None = None, context_id: str | None = None
+        self,
+        message: str,
+        *,
+        task_id: str | None = None,
+        context_id: str | None = None,
+        owner: str = "",
     ) -> None:
         super().__init__(message)
         self.task_id = task_id
         self.context_id = context_id
+        self.owner = owner
 
 
 class TaskNotFoundError(NotFoundError):
     code = "task-not-found"
 
     def __init__(self, task_id: str, owner: str) -> None:
-        super().__init__(f"Task {task_id!r} not found for owner {owner!r}.", task_id=task_id)
+        super().__init__(
+            f"Task {task_id!r} not found for owner {owner!r}.", task_id=task_id, owner=owner
+        )
 
 
 class ContextNotFoundError(NotFoundError):
@@ -82,7 +90,9 @@ class ContextNotFoundError(NotFoundError):
 
     def __init__(self, context_id: str, owner: str) -> None:
         super().__init__(
-            f"Context {context_id!r} not found for owner {owner!r}.", context_id=context_id
+            f"Context {context_id!r} not found for owner {owner!r}.",
+            context_id=context_id,
+            owner=owner,
         )
 
 

@@ -13,7 +13,8 @@ from typing import Any, Self, Unpack
 
 from eventstore.audit import files, timeline
 from eventstore.audit.backlog import Backlog, read_backlog
-from eventstore.audit.branches import ContextBranches, read_branches
+from eventstore.audit.branch import ContextBranches
+from eventstore.audit.branches import read_branches
 from eventstore.audit.cancellations import CancellationReport, report_cancellations
 from eventstore.audit.compare import Comparison, compare
 from eventstore.audit.delegation_tree import DelegationTree, delegation_tree
@@ -61,13 +62,13 @@ from eventstore.model.limits import check_name, check_range
 from eventstore.model.notes import Note
 from eventstore.model.pages import Page
 from eventstore.model.protocol import Frame, Task
-from eventstore.model.times import Dates
+from eventstore.model.times import Dates, check_dates
 from eventstore.postgres.address import Address
 from eventstore.postgres.migrate import migrate
 from eventstore.postgres.schema import check_schema
 from eventstore.projections import lists
-from eventstore.projections.filters import Filters
-from eventstore.projections.lists import ContextHeader, TaskHeader
+from eventstore.projections.filters import Filters, Reruns
+from eventstore.projections.lists import ContextHeader, Order, TaskHeader, TaskPage
 from eventstore.projections.rebuild import Progress, RebuildReport
 from eventstore.search import index as search_index
 from eventstore.search.query import SearchPage, search
@@ -427,10 +428,16 @@ class EventStore:
         owner: str | None = "",
         limit: int = 50,
         cursor: str | None = None,
+        order: Order = "newest",
         **filters: Unpack[Filters],
-    ) -> Page[TaskHeader]:
-        """Task headers, newest first. `owner=None` lists every owner's."""
-        return await lists.list_tasks((await open_log(self)).db, owner, filters, limit, cursor)
+    ) -> TaskPage:
+        """Task headers, the newest or the "longest-idle" first. `owner=None` lists all owners'."""
+        db = (await open_log(self)).db
+        return await lists.list_tasks(db, owner, filters, limit, cursor, order)
+
+    async def count_tasks(self, *, owner: str | None = "", **filters: Unpack[Filters]) -> int:
+        """How many tasks `tasks` lists, on all its pages."""
+        return await lists.count_tasks((await open_log(self)).db, owner, filters)
 
     async def contexts(
         self,
@@ -444,9 +451,11 @@ class EventStore:
         db = (await open_log(self)).db
         return await lists.list_contexts(db, owner, filters, limit, cursor)
 
-    async def compare(self, left: str, right: str, *, owner: str = "") -> Comparison:
-        """Two tasks: what each was asked, how it ended, and how their artifacts differ."""
-        return await compare((await open_log(self)).reader, owner, left, right)
+    async def compare(
+        self, left: str, right: str, *, owner: str = "", at: datetime | None = None
+    ) -> Comparison:
+        """Two tasks, now or at a time: their requests, their endings, and how answers differ."""
+        return await compare((await open_log(self)).reader, owner, left, right, at)
 
     async def search(
         self,
@@ -456,12 +465,17 @@ class EventStore:
         limit: int = 50,
         cursor: str | None = None,
         update_index: bool = True,
+        metadata: bool = False,
+        **filters: Unpack[Filters],
     ) -> SearchPage:
-        """The tasks that have all these words, newest first. `owner=None` searches all."""
+        """The tasks that have all these words, newest first. `owner=None` searches all.
+
+        With `metadata`, the keys and values of metadata count too.
+        """
         log = await open_log(self)
         if update_index:
             await self.update_search_index()
-        return await search(log, text, owner, limit, cursor)
+        return await search(log, text, owner, filters, limit, cursor, metadata=metadata)
 
     async def update_search_index(
         self, *, seconds: float | None = None, progress: Progress | None = None
@@ -498,10 +512,12 @@ class EventStore:
         after: datetime | None = None,
         before: datetime | None = None,
         dates: Dates = "source",
+        reruns: Reruns = "include",
     ) -> CancellationReport:
         """The tasks canceled in a range of time, counted by reason, actor and day."""
-        db = (await open_log(self)).db
-        return await report_cancellations(db, owner, agent, after, before, dates)
+        filters = Filters(agent=agent, ended_after=after, ended_before=before, reruns=reruns)
+        filters["dates"] = check_dates(dates)
+        return await report_cancellations((await open_log(self)).db, owner, filters)
 
     async def rebuild(
         self, *, check: bool = False, progress: Progress | None = None

@@ -1,7 +1,7 @@
 """The types that the store takes and gives."""
 
 from eventstore.audit.backlog import Backlog
-from eventstore.audit.branches import Branch, ContextBranches
+from eventstore.audit.branch import Branch, ContextBranches
 from eventstore.audit.cancellations import CancellationReport
 from eventstore.audit.compare import Comparison
 from eventstore.audit.delegation_tree import DelegationTree, TreeNode
@@ -32,8 +32,8 @@ from eventstore.model.protocol import (
     TaskStatus,
     TaskStatusUpdateEvent,
 )
-from eventstore.projections.filters import Filters
-from eventstore.projections.lists import ContextHeader, TaskHeader
+from eventstore.projections.filters import Filters, Reruns
+from eventstore.projections.lists import ContextHeader, Order, TaskHeader, TaskPage
 from eventstore.projections.rebuild import RebuildReport
 from eventstore.search.query import Hit, SearchPage
 from eventstore.webhooks.failing import FailingWebhook
@@ -64,11 +64,13 @@ __all__ = [
     "Hold",
     "Message",
     "Note",
+    "Order",
     "Page",
     "Part",
     "ReappliedRedactions",
     "RebuildReport",
     "RedactionReport",
+    "Reruns",
     "RetentionReport",
     "RetentionRule",
     "Role",
@@ -76,6 +78,7 @@ __all__ = [
     "Task",
     "TaskArtifactUpdateEvent",
     "TaskHeader",
+    "TaskPage",
     "TaskState",
     "TaskStatus",
     "TaskStatusUpdateEvent",

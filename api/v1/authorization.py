@@ -1,6 +1,7 @@
 """What comes before every route: the token, its role, and the limits on the request."""
 
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -9,7 +10,7 @@ from fastapi.params import Query
 from fastapi.routing import APIRoute
 
 from eventstore.access.rules import Action, roles_for
-from eventstore.errors import InvalidInputError
+from eventstore.errors import DatabaseError, InvalidInputError, NotFoundError
 from eventstore.model.document import Document
 
 from ..admission import run_read, run_write
@@ -57,9 +58,16 @@ class _AuthorizedRoute(APIRoute):
                     f"There are: {', '.join(sorted(known)) or 'none'}."
                 )
             refuse_repeated_parameters(request)
-            if most := extra.get("x-max-body-bytes"):
-                return await run_write(request, handle, action, most)
-            timed = extra["x-times-out"]
-            return await run_read(request, handle, is_query=extra["x-is-query"], timed=timed)
+            try:
+                if most := extra.get("x-max-body-bytes"):
+                    return await run_write(request, handle, action, most)
+                timed = extra["x-times-out"]
+                return await run_read(request, handle, is_query=extra["x-is-query"], timed=timed)
+            except NotFoundError as error:
+                # A program may be asking whether that very id exists, so none is taken for it.
+                with suppress(DatabaseError):
+                    near = await service.audits.near_what_is_missing(error)
+                    error.args = (f"{error}{near.question}",)
+                raise
 
         return guard

@@ -6,9 +6,21 @@ from fastapi import Query, Response
 
 from eventstore.access.rules import Action
 from eventstore.audit.csv_export import report_csv
+from eventstore.model.periods import check_order
 from eventstore.types import CancellationReport, Comparison, Hit, SearchPage
 
-from ..dependencies import CurrentService, Cursor, DatedBy, Limit, Owner, Owners, Time, WantsCsv
+from ..dependencies import (
+    CurrentService,
+    Cursor,
+    DatedBy,
+    Limit,
+    Owner,
+    Owners,
+    QueryFilters,
+    Time,
+    WantsCsv,
+    WithReruns,
+)
 from ..responses import OR_CSV, as_download, as_json, as_list
 from ..spool import Spool
 from .authorization import authorized_router, needs
@@ -18,9 +30,15 @@ _AUDIT = needs(Action.AUDIT, is_query=True)
 
 
 @router.get("/compare", response_model=Comparison, openapi_extra=_AUDIT)
-async def compare_tasks(left: str, right: str, service: CurrentService, owner: Owner) -> Response:
-    """Two tasks: what each was asked, how it ended, and how their artifacts differ."""
-    return await as_json(service, await service.audits.compare(left, right, owner=owner))
+async def compare_tasks(
+    left: str,
+    right: str,
+    service: CurrentService,
+    owner: Owner,
+    at: Annotated[Time | None, Query(description="As they were at this time.")] = None,
+) -> Response:
+    """Two tasks: what each was asked, how it ended, and how their answers and artifacts differ."""
+    return await as_json(service, await service.audits.compare(left, right, owner=owner, at=at))
 
 
 @router.get("/search", response_model=SearchPage, responses=OR_CSV, openapi_extra=_AUDIT)
@@ -28,7 +46,9 @@ async def search(
     q: Annotated[str, Query(description='Words, "a phrase", or a prefix*.')],
     service: CurrentService,
     owner: Owners,
+    filters: QueryFilters,
     as_csv: WantsCsv,
+    metadata: Annotated[bool, Query(description="Look in metadata too.")] = False,
     limit: Limit = 50,
     cursor: Cursor = None,
 ) -> Response:
@@ -37,7 +57,9 @@ async def search(
         service,
         "search",
         Hit,
-        lambda n, at: service.search(q, owner, n, at),
+        lambda n, at: service.search(
+            q, owner=owner, limit=n, cursor=at, metadata=metadata, **filters
+        ),
         limit,
         cursor,
         as_csv=as_csv,
@@ -58,10 +80,12 @@ async def report_cancellations(
     after: Time | None = None,
     before: Time | None = None,
     dates: DatedBy = "source",
+    reruns: WithReruns = "include",
 ) -> Response:
     """Canceled tasks by reason, actor and day, with the time and output that they took."""
+    check_order(after, before, ("after", "before"))
     report = await service.audits.cancellations(
-        owner=owner, agent=agent, after=after, before=before, dates=dates
+        owner=owner, agent=agent, after=after, before=before, dates=dates, reruns=reruns
     )
     if as_csv:
         return await as_download(

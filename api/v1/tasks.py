@@ -5,7 +5,8 @@ from typing import Annotated
 from fastapi import Query, Response
 
 from eventstore.access.rules import Action
-from eventstore.types import DelegationTree, Event, Page, Task, TaskHeader
+from eventstore.model.events import Record
+from eventstore.types import DelegationTree, Event, Order, Page, Task, TaskHeader, TaskPage
 
 from ..dependencies import (
     CurrentService,
@@ -25,7 +26,11 @@ router = authorized_router("Tasks")
 _READ = needs(Action.READ)
 
 
-@router.get("/tasks", response_model=Page[TaskHeader], responses=OR_CSV, openapi_extra=_READ)
+class TaskCount(Record):
+    tasks: int
+
+
+@router.get("/tasks", response_model=TaskPage, responses=OR_CSV, openapi_extra=_READ)
 async def list_tasks(
     service: CurrentService,
     owner: Owners,
@@ -33,13 +38,25 @@ async def list_tasks(
     as_csv: WantsCsv,
     limit: Limit = 50,
     cursor: Cursor = None,
+    order: Order = "newest",
 ) -> Response:
-    """Task headers, newest first."""
+    """Task headers, with who canceled each and why."""
 
     async def read(size: int, at: str | None) -> Page[TaskHeader]:
-        return await service.audits.tasks(owner=owner, limit=size, cursor=at, **filters)
+        return await service.audits.tasks(
+            owner=owner, limit=size, cursor=at, order=order, **filters
+        )
 
     return await as_list(service, "tasks", TaskHeader, read, limit, cursor, as_csv=as_csv)
+
+
+@router.get(
+    "/reports/task-count", response_model=TaskCount, openapi_extra=needs(Action.READ, is_query=True)
+)
+async def count_tasks(service: CurrentService, owner: Owners, filters: QueryFilters) -> Response:
+    """How many tasks the list has, on all its pages."""
+    count = await service.audits.count_tasks(owner=owner, **filters)
+    return await as_json(service, TaskCount(tasks=count))
 
 
 @router.get("/tasks/{task_id}", response_model=Task, openapi_extra=_READ)

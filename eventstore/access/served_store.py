@@ -8,9 +8,11 @@ from typing import Any
 from eventstore.access.sql import SQL
 from eventstore.audit.files import FilePart, find_file
 from eventstore.audit.timeline import event_page
+from eventstore.errors import NotFoundError
 from eventstore.ledger.signer import sign_checkpoint
 from eventstore.model.events import Event
 from eventstore.model.placeholders import Placeholder
+from eventstore.projections.lookup import NearMatches, near_what_is_missing
 from eventstore.search.index import unindexed_bytes
 from eventstore.store import EventStore, open_log
 
@@ -44,6 +46,9 @@ class ServedStore(EventStore):
         """Those over `largest` bytes come without their payloads."""
         reader = (await open_log(self)).reader._replace(largest_payload=largest)
         return (await event_page(reader, owner, None, context_id, count, None)).items
+
+    async def near_what_is_missing(self, error: NotFoundError) -> NearMatches:
+        return await near_what_is_missing((await open_log(self)).db, error)
 
     async def sign(self, key_file: Path) -> None:
         """`checkpoint`, for one that nobody is given yet."""

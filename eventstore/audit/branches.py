@@ -1,185 +1,53 @@
-"""A context's tasks as a graph: what each was asked, how it ended, and what took over."""
+"""Building a context's branches from its events."""
 
 from collections.abc import AsyncIterable
 from datetime import datetime
 from functools import partial
 from itertools import zip_longest
-from typing import Literal
 
-from pydantic import Field
-
-from eventstore.audit.delegation_tree import TreeNode, read_tree
+from eventstore.audit.branch import (
+    ArtifactSummary,
+    Branch,
+    Cancellation,
+    ContextBranches,
+    Delegate,
+    Delegator,
+    EarlierVersion,
+    Failure,
+    LooseMessage,
+    LostExecution,
+    Moment,
+    Original,
+    Redaction,
+    Reference,
+    RefusedWrite,
+)
+from eventstore.audit.delegation_tree import read_tree
 from eventstore.audit.sql import SQL
-from eventstore.audit.succession import Succession, Successor
-from eventstore.audit.task_history import TaskHistory, happened_at, message_of
-from eventstore.audit.timeline import context_events, task_events
+from eventstore.audit.succession import Succession
+from eventstore.audit.task_history import Replaced, TaskHistory, happened_at, message_of
+from eventstore.audit.timeline import context_events
 from eventstore.capacity.offload import collect, offload
-from eventstore.errors import TaskNotFoundError
-from eventstore.log.read import Reader, TaskLocation, locate_tasks
+from eventstore.log.read import Reader, TaskLocation, locate_tasks, read_events
 from eventstore.model.document import Document
-from eventstore.model.events import Actor, ActorKind, Event, EventType, Instant, Record
-from eventstore.model.formatting import actor_text
+from eventstore.model.events import Event, EventType
+from eventstore.model.formatting import parts_separator, parts_text
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.notes import Note
-from eventstore.model.protocol import Message, Role, Task, joined_text
-
-
-class Cancellation(Record):
-    actor: str
-    """The canceler's name, or their kind if they had none."""
-    actor_kind: ActorKind
-    reason: str | None
-    at: Instant
-    replica: str | None
-    """The process that the cancel came through."""
-    worker_stopped_at: Instant | None
-    """When `execute()` had ended. A thread or a process that it started may run on."""
-    caused_by: str | None = None
-    """The task whose ending this cancel followed from."""
-    database_role: str | None = None
-    """Who was logged in to Postgres, if the actor is an operator."""
-
-    @property
-    def who(self) -> str:
-        """The canceler, for display."""
-        name = "" if self.actor == self.actor_kind else self.actor
-        return actor_text(Actor(self.actor_kind, name), self.database_role)
-
-
-class Failure(Record):
-    """The exception that an executor raised."""
-
-    type: str | None
-    message: str | None
-    at: Instant
-
-
-class LostExecution(Record):
-    sequence: int
-    at: Instant
-    replica: str
-    cause: str
-    resumed_on: str | None
-
-
-class Delegator(Record):
-    """The task that a branch works for, as its request declared."""
-
-    task_id: str
-    context_id: str | None
-    agent: str | None
-    found: bool
-
-
-class Delegate(Record):
-    """A task on this store that works for another."""
-
-    task_id: str
-    context_id: str
-    agent: str
-    state: TaskState
-
-
-class Reference(Record):
-    task_id: str
-    found: Literal["here", "other-context", "unknown", "self"]
-    context_id: str | None
-
-
-class ArtifactSummary(Record):
-    """The artifact itself is in the branch's `task`."""
-
-    artifact_id: str
-    name: str
-    partial: bool
-    parts: int
-    text: str
-    """Its text parts, joined."""
-
-
-class RefusedWrite(Record):
-    sequence: int
-    at: Instant
-    actor: str
-    attempted: str
-    attempted_state: TaskState | None
-    database_role: str | None = None
-    """Who was logged in to Postgres, if the actor is an operator."""
-
-
-class Redaction(Record):
-    sequence: int
-    at: Instant
-    actor: str
-    reason: str | None
-    database_role: str | None = None
-    """Who was logged in to Postgres, if the actor is an operator."""
-
-
-class Branch(Record):
-    task_id: str
-    agent: str
-    state: TaskState
-    version: int
-    created_at: Instant
-    ended_at: Instant | None
-    imported_at: Instant | None
-    asked: Message | None
-    references: list[str]
-    resolved_references: list[Reference]
-    referenced_by: list[str]
-    cancellation: Cancellation | None
-    failure: Failure | None
-    delegated_from: Delegator | None
-    delegated_to: list[Delegate]
-    superseded_by: Successor | None
-    continued_by: Successor | None
-    messages: list[Message]
-    artifacts: list[ArtifactSummary]
-    refused_writes: list[RefusedWrite]
-    notes: list[Note]
-    redactions: list[Redaction]
-    redacted: bool
-    hidden: bool
-    task: Task
-    lost_executions: list[LostExecution] = Field(default_factory=list)
-    damaged: bool = False
-    """Whether a payload of it is missing or altered, with no redaction on record."""
-
-
-class LooseMessage(Record):
-    """A message of the context that belongs to no task."""
-
-    sequence: int
-    at: Instant
-    message: Message
-
-
-class ContextBranches(Record):
-    context_id: str
-    owner: str
-    branches: list[Branch]
-    messages: list[LooseMessage]
-    notes: list[Note]
-    redactions: list[Redaction]
-    delegations: list[TreeNode] = Field(default_factory=list)
-    """The trees of those of its tasks that have delegated."""
+from eventstore.model.protocol import Artifact, Message, Role, Task, joined_text
 
 
 async def read_branches(reader: Reader, owner: str, context_id: str) -> ContextBranches:
     return await build_branches(reader, owner, context_events(reader, owner, context_id))
 
 
-async def read_branch(reader: Reader, owner: str, task_id: str) -> tuple[str, Branch]:
-    """A task's context, and its branch as far as its own events tell it."""
-    context = await build_branches(reader, owner, task_events(reader, owner, task_id))
-    if not context.branches:
-        raise TaskNotFoundError(task_id, owner)
-    return context.context_id, context.branches[0]
-
-
 async def build_branches(
-    reader: Reader, owner: str, events: AsyncIterable[Event], at: datetime | None = None
+    reader: Reader,
+    owner: str,
+    events: AsyncIterable[Event],
+    at: datetime | None = None,
+    *,
+    is_one_task: bool = False,
 ) -> ContextBranches:
     """From some of one context's events, in order. There must be one at least.
 
@@ -220,7 +88,10 @@ async def build_branches(
             delegates.setdefault(node.parent_id, []).append(Delegate.model_validate(vars(node)))
     if outside := list(named - by_task.keys()):
         places |= await locate_tasks(reader, owner, outside)
-    succession = Succession(histories)
+    needs_others = is_one_task and any(history.ending for history in histories)
+    succession = Succession(
+        await _outlines(reader, owner, context_id, at) if needs_others else histories
+    )
     branches = (_branch(s, succession, places, delegates.get(s.task_id, [])) for s in histories)
     return ContextBranches(
         context_id=context_id,
@@ -243,6 +114,21 @@ async def build_branches(
             if node.depth or (after and after.depth)
         ],
     )
+
+
+async def _outlines(
+    reader: Reader, owner: str, context_id: str, at: datetime | None
+) -> list[TaskHistory]:
+    """A context's tasks without their content, which is enough to tell what took over from what."""
+    by_task: dict[str, TaskHistory] = {}
+    outline = reader._replace(only="outline", largest_payload=0)
+    async for event in read_events(outline, owner, context_id):
+        if event.task_id is not None and (at is None or event.recorded_at <= at):
+            if event.task_id not in by_task:
+                by_task[event.task_id] = TaskHistory(event)
+            by_task[event.task_id].add(event)
+    no_task = await _closed_requests(reader, owner, list(by_task.values()))
+    return [history for history in by_task.values() if history.task_id not in no_task]
 
 
 async def _closed_requests(reader: Reader, owner: str, histories: list[TaskHistory]) -> set[str]:
@@ -295,6 +181,7 @@ def _branch(
                 partial=history.is_partial(artifact.artifact_id),
                 parts=len(artifact.parts),
                 text=joined_text(artifact.parts),
+                streamed=artifact.artifact_id in history.streamed_artifacts,
             )
             for artifact in task.artifacts
         ],
@@ -316,6 +203,31 @@ def _branch(
         hidden=history.hidden,
         task=task,
         lost_executions=[_lost_execution(history, event) for event in history.losses],
+        duration_seconds=None if history.duration is None else history.duration.total_seconds(),
+        message_moments=list(map(_moment, history.message_events)),
+        replacements=history.replacements.total(),
+        earlier_versions=[
+            _earlier_version(history, replaced)
+            for kept in history.replaced.values()
+            for replaced in kept
+        ],
+        rerun_of=Original.model_validate(history.rerun_of) if history.rerun_of else None,
+    )
+
+
+def _moment(event: Event) -> Moment:
+    at = event.source_at if event.actor.kind == "import" else event.recorded_at
+    return Moment(sequence=event.sequence, at=at)
+
+
+def _earlier_version(history: TaskHistory, replaced: Replaced) -> EarlierVersion:
+    artifact = Artifact.model_validate(replaced.artifact)
+    streamed = artifact.artifact_id in history.streamed_artifacts
+    return EarlierVersion(
+        artifact_id=artifact.artifact_id,
+        name=artifact.name,
+        replaced=_moment(replaced.by),
+        text=parts_text(artifact.parts, parts_separator(artifact.parts, streamed=streamed)),
     )
 
 
@@ -345,11 +257,11 @@ def _cancellation(history: TaskHistory, task: Task) -> Cancellation | None:
     event = history.ending
     if event is None or history.state != TaskState.CANCELED:
         return None
-    reason = (event.payload or {}).get("reason")
+    reason = _unless_blank((event.payload or {}).get("reason"))
     # With no reason declared, the status's own message is the next best thing. A message that the
     # cancel merely inherited from the status before is not.
     if reason is None and task.status.message and history.last_message_at == event.sequence:
-        reason = joined_text(task.status.message.parts, "\n") or None
+        reason = _unless_blank(joined_text(task.status.message.parts, "\n"))
     return Cancellation(
         actor=_actor_of(event),
         database_role=event.operators_role,
@@ -360,6 +272,10 @@ def _cancellation(history: TaskHistory, task: Task) -> Cancellation | None:
         worker_stopped_at=history.stop.recorded_at if history.stop else None,
         caused_by=event.links.get("causedBy", {}).get("taskId"),
     )
+
+
+def _unless_blank(text: str | None) -> str | None:
+    return text if text and text.strip() else None
 
 
 def _notes(events: list[Event]) -> list[Note]:

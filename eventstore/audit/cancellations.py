@@ -2,26 +2,25 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import timedelta
 from typing import Any
 
 from pydantic import Field
 
 from eventstore.audit.sql import SQL
 from eventstore.log.read_payloads import StoredPayload, TaskRef, map_payloads
-from eventstore.model.damage import SHAPE_ERRORS
-from eventstore.model.document import Document, from_text, to_text
-from eventstore.model.events import Record
+from eventstore.model.document import to_text
+from eventstore.model.events import Actor, Record
 from eventstore.model.fold import fold
+from eventstore.model.formatting import canceler_text, with_role
 from eventstore.model.lifecycle import TaskState
-from eventstore.model.limits import check_name
-from eventstore.model.times import Dates, check_dates, in_utc
+from eventstore.model.times import Dates, in_utc
 from eventstore.postgres.database import Database
+from eventstore.projections.filters import GROUPINGS, Filters, filter_parameters
+from eventstore.projections.lists import REASON_LENGTH, reason_text
 
 _PAGE = 1000
 _AT_ONCE = 50
-_REASON_CHARACTERS = 200
-_DAMAGED = "(damaged)"
 
 
 class CanceledWork(Record):
@@ -33,6 +32,15 @@ class CanceledWork(Record):
     """What their artifacts hold. A redacted task's count for nothing."""
     database_roles: list[str] = Field(default_factory=list)
     """In an operator's row: who was logged in to Postgres."""
+    group: str | None = None
+    """The filter of that name lists this row's tasks. The total and the days have none."""
+
+    @property
+    def label(self) -> str:
+        """Its key, for display."""
+        if self.key == "import" and (self.group or "").startswith("actor:"):
+            return canceler_text(Actor("import"), None)
+        return with_role(self.key, ", ".join(self.database_roles))
 
 
 _NONE = CanceledWork(key="", tasks=0, seconds=0, output_bytes=0)
@@ -55,105 +63,69 @@ class CancellationReport(Record):
 
 @dataclass
 class _Sum:
+    key: str
+    group: str | None = None
     tasks: int = 0
-    seconds: float = 0
+    milliseconds: int = 0
+    """Each task's time is rounded, and no sum is, so that the rows add up to the total."""
     output_bytes: int = 0
     database_roles: set[str] = field(default_factory=set)
 
+    def work(self) -> CanceledWork:
+        sums: dict[str, Any] = {"tasks": self.tasks, "output_bytes": self.output_bytes}
+        sums |= {"database_roles": sorted(self.database_roles)} if self.database_roles else {}
+        return CanceledWork(
+            key=self.key, seconds=self.milliseconds / 1000, **sums, group=self.group
+        )
+
 
 async def report_cancellations(
-    db: Database,
-    owner: str | None,
-    agent: str | None,
-    after: datetime | None,
-    before: datetime | None,
-    dates: Dates,
+    db: Database, owner: str | None, filters: Filters
 ) -> CancellationReport:
-    wanted: dict[str, Any] = {
-        "owner": owner and check_name("owner", owner),
-        "agent": agent and check_name("agent", agent),
-        "after": after and in_utc(after),
-        "before": before and in_utc(before),
-        "by_source": check_dates(dates) == "source",
-        "limit": _PAGE,
-        "last_task": "",
-        "last_owner": b"",
-    }
-    sums: dict[str, dict[str, _Sum]] = defaultdict(lambda: defaultdict(_Sum))
+    wanted = filter_parameters(owner, filters | {"state": TaskState.CANCELED})
+    wanted |= {"groupings": list(GROUPINGS), "reason_length": REASON_LENGTH}
+    wanted |= {"limit": _PAGE, "last_task": "", "last_owner": b""}
+    sums: dict[str, dict[str, _Sum]] = defaultdict(dict)
     while rows := await db.records(SQL["canceled"], wanted):
         for start in range(0, len(rows), _AT_ONCE):
             some = rows[start : start + _AT_ONCE]
             refs = [TaskRef(row["owner"], row["context_id"], row["task_id"]) for row in some]
-            for row, found in zip(some, await map_payloads(db, refs, _read), strict=True):
-                _count(sums, row, *(found or (_DAMAGED, 0)))
+            for row, output in zip(some, await map_payloads(db, refs, _output_bytes), strict=True):
+                _count(sums, row, output or 0)
         wanted |= {"last_task": rows[-1]["task_id"], "last_owner": rows[-1]["owner"]}
 
     def listed(grouping: str) -> list[CanceledWork]:
-        return [_work(key, found) for key, found in sorted(sums[grouping].items())]
+        return sorted((found.work() for found in sums[grouping].values()), key=lambda w: w.key)
+
+    def one(grouping: str, key: str) -> CanceledWork:
+        return next((work for work in listed(grouping) if work.key == key), _Sum(key).work())
 
     return CancellationReport(
-        dates=dates,
-        total=_work("total", sums["total"]["total"]),
+        dates=filters.get("dates") or "recorded",
+        total=one("total", "total"),
         by_reason=sorted(listed("reason"), key=lambda work: -work.tasks),
         by_actor=sorted(listed("actor"), key=lambda work: -work.tasks),
         by_day=listed("day"),
-        causes=_work("causes", sums["kind"]["causes"]),
-        consequences=_work("consequences", sums["kind"]["consequences"]),
+        causes=one("kind", "causes"),
+        consequences=one("kind", "consequences"),
         by_cause=sorted(listed("cause"), key=lambda work: -work.tasks),
     )
 
 
-def _work(key: str, found: _Sum) -> CanceledWork:
-    sums: dict[str, Any] = vars(found) | {"seconds": round(found.seconds, 3)}
-    if roles := sums.pop("database_roles"):
-        sums["database_roles"] = sorted(roles)
-    return CanceledWork(key=key, **sums)
-
-
-def _read(_: int, stored: list[StoredPayload]) -> tuple[str, int]:
-    """A canceled task's reason, and the size of its output."""
-    changes = [payload for _, version, payload in stored if version is not None]
-    reason = _reason(changes[-1])[:_REASON_CHARACTERS] if changes else "(redacted)"
-    return reason, _output_bytes(changes)
-
-
-def _count(sums: dict[str, dict[str, _Sum]], row: dict[str, Any], reason: str, output: int) -> None:
-    kind, name = row["ended_by_kind"], row["ended_by"]
-    keys = {
-        "total": "total",
-        "reason": reason,
-        "actor": f"{name} ({kind})" if name else kind,
-        "day": in_utc(row["ended_at"]).date().isoformat(),
-        "kind": "consequences" if row["is_consequence"] else "causes",
-    }
-    if row["is_consequence"]:
-        keys["cause"] = _root_cause(row["root_state"], row["root_body"])[:_REASON_CHARACTERS]
-    for grouping, key in keys.items():
-        found = sums[grouping][key]
+def _count(sums: dict[str, dict[str, _Sum]], row: dict[str, Any], output: int) -> None:
+    took = timedelta(0) if row["is_untimed"] else row["ended_at"] - row["created_at"]
+    day = in_utc(row["ended_at"]).date().isoformat()
+    for grouping, group, key in (("total", None, "total"), ("day", None, day), *row["groups"]):
+        found = sums[grouping].setdefault(group or key, _Sum(reason_text(key), group))
         found.tasks += 1
-        found.seconds += max((row["ended_at"] - row["began_at"]).total_seconds(), 0)
+        found.milliseconds += max(round(took.total_seconds() * 1000), 0)
         found.output_bytes += output
-    if kind == "operator":
-        sums["actor"][keys["actor"]].database_roles.add(row["database_role"])
+        if grouping == "actor" and row["ended_by_kind"] == "operator":
+            found.database_roles.add(row["database_role"])
 
 
-def _root_cause(state: str | None, body: str | None) -> str:
-    if state == TaskState.CANCELED:
-        try:
-            return "(redacted)" if body is None else _reason(from_text(body))
-        except SHAPE_ERRORS:
-            return _DAMAGED
-    return "(a task failed)" if state == TaskState.FAILED else "(a task elsewhere)"
-
-
-def _reason(ending: Document) -> str:
-    holder: Document = next(iter(ending.get("frame", {}).values()), {})
-    parts = holder.get("status", {}).get("message", {}).get("parts", ())
-    said = "\n".join(part["text"] for part in parts if "text" in part)
-    return str(ending.get("reason") or said or "(not given)")
-
-
-def _output_bytes(changes: list[Document]) -> int:
+def _output_bytes(_: int, stored: list[StoredPayload]) -> int:
+    changes = [payload for _, version, payload in stored if version is not None]
     size = sum(
         entry["size"]
         for payload in changes

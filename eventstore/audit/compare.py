@@ -1,12 +1,17 @@
 """Two tasks side by side."""
 
-from eventstore.audit.branches import Branch, Cancellation, Failure, read_branch
+from datetime import datetime
+from itertools import takewhile
+
+from eventstore.audit.branch import Branch, Cancellation, Failure
+from eventstore.audit.time_travel import task_at
 from eventstore.capacity.offload import in_thread
 from eventstore.log.read import Reader
 from eventstore.model.differences import ArtifactDifference, artifact_differences
 from eventstore.model.events import Instant, Record
+from eventstore.model.formatting import are_streamed_tokens
 from eventstore.model.lifecycle import TaskState
-from eventstore.model.protocol import Message
+from eventstore.model.protocol import Artifact, Message, Part, Role, joined_text
 
 
 class Side(Record):
@@ -16,40 +21,67 @@ class Side(Record):
     state: TaskState
     created_at: Instant
     duration_seconds: float | None
-    """None until it has ended."""
+    """None until it has ended, or if it was imported without the times to tell."""
     cancellation: Cancellation | None
     failure: Failure | None
     partial_artifacts: list[str]
     redacted: bool
     damaged: bool = False
 
+    @property
+    def what_is_gone(self) -> str | None:
+        return "redacted" if self.redacted else "damaged" if self.damaged else None
+
 
 class Comparison(Record):
     left: Side
     right: Side
     artifacts: list[ArtifactDifference]
+    """Empty if the content of either side is gone."""
+    answer: ArtifactDifference | None = None
+    """Of what each agent said last, if either said anything and both have their content."""
 
 
-async def compare(reader: Reader, owner: str, left_id: str, right_id: str) -> Comparison:
-    left_context, left = await read_branch(reader, owner, left_id)
-    right_context, right = await read_branch(reader, owner, right_id)
-    artifacts = left.task.artifacts, right.task.artifacts
-    return Comparison(
-        left=_side(left_context, left),
-        right=_side(right_context, right),
-        artifacts=await in_thread(lambda: artifact_differences(*artifacts)),
+async def compare(
+    reader: Reader, owner: str, left_id: str, right_id: str, at: datetime | None
+) -> Comparison:
+    contexts = [
+        (await task_at(reader, owner, task_id, at, keep_events=False)).context
+        for task_id in (left_id, right_id)
+    ]
+    old, new = (context.branches[0] for context in contexts)
+    left, right = (_side(context.context_id, context.branches[0]) for context in contexts)
+    if left.what_is_gone or right.what_is_gone:
+        return Comparison(left=left, right=right, artifacts=[], answer=None)
+    artifacts, answers = await in_thread(
+        lambda: (
+            artifact_differences(old.task.artifacts, new.task.artifacts),
+            artifact_differences(_answer(old), _answer(new)),
+        )
     )
+    return Comparison(left=left, right=right, artifacts=artifacts, answer=next(iter(answers), None))
+
+
+def _answer(branch: Branch) -> list[Artifact]:
+    """The agent's last word since the user's, in the form in which artifacts are compared."""
+    since = takewhile(lambda message: message.role == Role.AGENT, reversed(branch.messages))
+    said = list(since)[::-1]
+    if not said:
+        return []
+    if are_streamed_tokens(said):
+        return [Artifact(name="answer", parts=[part for one in said for part in one.parts])]
+    text = Part(text=joined_text(said[-1].parts, "\n"))
+    return [Artifact(name="answer", parts=[text, *(p for p in said[-1].parts if p.text is None)])]
 
 
 def _side(context_id: str, branch: Branch) -> Side:
-    ended_at = branch.ended_at
     return Side(
         task_id=branch.task_id,
         context_id=context_id,
         asked=branch.asked,
         state=branch.state,
         created_at=branch.created_at,
-        duration_seconds=(ended_at - branch.created_at).total_seconds() if ended_at else None,
+        duration_seconds=branch.duration_seconds,
         cancellation=branch.cancellation,
         failure=branch.failure,
         partial_artifacts=[a.name or a.artifact_id for a in branch.artifacts if a.partial],

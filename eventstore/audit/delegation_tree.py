@@ -46,6 +46,7 @@ class TreeNode(Record):
     outcome: ChildOutcome | None
     summary: str
     """Its outcome in words."""
+    created_at: Instant | None = None
 
     @property
     def is_open(self) -> bool:
@@ -127,7 +128,9 @@ def _local(row: dict[str, Any], depth: int) -> TreeNode:
 
 def _remote(parent: TreeNode, events: str | None, local: set[str]) -> Iterator[TreeNode]:
     latest = {}
+    first_at: dict[str, Any] = {}
     for kind, link, more, at in from_text(events or "[]"):
+        first_at.setdefault(child_key(link), at)
         latest[child_key(link)] = link, more if kind == EventType.DELEGATION_ENDED else {}, at
     for link, ending, at in latest.values():
         # A reply without a task has only a context.
@@ -143,6 +146,7 @@ def _remote(parent: TreeNode, events: str | None, local: set[str]) -> Iterator[T
             parent_id=parent.task_id,
             depth=parent.depth + 1,
             state=state,
+            created_at=first_at[child_key(link)],
             ended_at=at if state in TERMINAL else None,
             cascade=link.get("cascade", False),
             caused_by=parent.task_id if outcome == ChildOutcome.CANCELED else None,

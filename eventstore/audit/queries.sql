@@ -1,30 +1,16 @@
 -- name: canceled
--- The next tasks that were canceled in a range of time. With `by_source`, an imported one has its source's times.
-SELECT t.owner, t.context_id, t.task_id, t.ended_by_kind, ending.database_role, ending.at AS ended_at,
-       (SELECT name FROM eventstore.names WHERE digest = t.ended_by) AS ended_by,
-       (SELECT coalesce(CASE WHEN %(by_source)s THEN source_at END, recorded_at) FROM eventstore.events e
-        WHERE (e.context_id, e.owner, e.sequence) = (t.context_id, t.owner, t.first_sequence)) AS began_at,
-       ending.root_id IS NOT NULL AS is_consequence, root.state AS root_state, root.body AS root_body
-FROM eventstore.tasks t, LATERAL (
-    SELECT coalesce(CASE WHEN %(by_source)s THEN source_at END, recorded_at) AS at, database_role,
-           coalesce(links -> 'causedBy' ->> 'rootTaskId', links -> 'causedBy' ->> 'taskId') AS root_id
-    FROM eventstore.events e
-    WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version = t.version LIMIT 1
-) ending
-LEFT JOIN LATERAL (
-    SELECT e.state, CASE WHEN e.state = 'TASK_STATE_CANCELED' THEN (
-        SELECT body FROM eventstore.payloads p
-        WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, e.owner, e.sequence)
-    ) END AS body
-    FROM eventstore.events e WHERE e.task_id = ending.root_id AND e.owner = t.owner AND e.version IS NOT NULL
-    ORDER BY e.version DESC LIMIT 1
-) root ON true
-WHERE t.state = 'TASK_STATE_CANCELED' AND (t.task_id, t.owner) > (%(last_task)s, %(last_owner)s)
-  AND (%(owner)s::text IS NULL OR t.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
-  AND (%(agent)s::text IS NULL OR t.agent = %(agent)s)
-  AND ending.at >= coalesce(%(after)s::timestamptz, '-infinity')
-  AND ending.at < coalesce(%(before)s::timestamptz, 'infinity')
-ORDER BY t.task_id, t.owner LIMIT %(limit)s
+-- The next of the listed tasks, by id, with their groups. An imported ending without its source's time
+-- says nothing of how long its task took.
+SELECT t.owner, t.context_id, t.task_id, t.ended_by_kind, t.created_at, t.ended_at, ending.database_role,
+       %(by_source)s AND ending.actor_kind = 'import' AND ending.source_at IS NULL AS is_untimed, (
+           SELECT json_agg(json_build_array(grouping, id, left(key, %(reason_length)s))) FROM ({groups}) g
+       ) AS groups
+FROM (
+    SELECT t.owner, t.context_id, t.task_id, t.version, t.ended_by_kind, t.ended_by, d.created_at, {ended_at} AS ended_at
+    FROM {listed_tasks} AND (t.task_id, t.owner) > (%(last_task)s, %(last_owner)s)
+    ORDER BY t.task_id, t.owner LIMIT %(limit)s
+) t, LATERAL (SELECT database_role, actor_kind, source_at FROM {ending}) ending
+ORDER BY t.task_id, t.owner
 
 -- name: open_requests
 -- Which of these requests that have made no task were still open, each as of a sequence number.
@@ -47,7 +33,7 @@ tree (task_id) AS (
         WHERE delegated_from = tree.task_id AND owner = (SELECT digest FROM owner) OFFSET 0
     ) child
 )
-SELECT t.task_id, t.context_id, t.agent, t.hidden, link.parent_id, coalesce(link.cascade, false) AS cascade,
+SELECT t.task_id, t.context_id, t.agent, t.hidden, t.created_at, link.parent_id, coalesce(link.cascade, false) AS cascade,
        coalesce(head.state, CASE WHEN (
            SELECT (eventstore.fold_task(e ORDER BY e.sequence)).requested_at FROM eventstore.events e
            WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version IS NULL
@@ -80,3 +66,35 @@ ORDER BY t.created_at, t.task_id
 -- Their ids.
 SELECT task_id FROM eventstore.tasks
 WHERE context_id = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s) AND first_sequence > 0
+
+-- name: latest_notes
+-- A page of them. An event's hash settles the order of two that were recorded at the same instant.
+SELECT (SELECT name FROM eventstore.names WHERE digest = owner), context_id, sequence, recorded_at, encode(hash, 'hex')
+FROM eventstore.events
+WHERE type = 'note'
+  AND (%(owner)s::text IS NULL OR owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
+  AND (%(before)s::timestamptz IS NULL OR recorded_at <= %(before)s AND (recorded_at, hash) < (%(before)s, decode(%(key)s, 'hex')))
+ORDER BY recorded_at DESC, hash DESC LIMIT %(limit)s
+
+-- name: begun_tasks
+-- Those of these tasks that an owner has, with when each began.
+SELECT task_id, created_at FROM eventstore.tasks
+WHERE task_id = ANY (%s::text[]) AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
+  AND (state IS NOT NULL OR requested_at IS NOT NULL)
+
+-- name: context_state
+-- Text that changes with each event of a context, and with the state of each task that works for it.
+WITH RECURSIVE owner AS (SELECT digest FROM eventstore.owners WHERE name = %(owner)s),
+tree (task_id, state) AS (
+    SELECT task_id, state FROM eventstore.tasks
+    WHERE context_id = %(context_id)s AND owner = (SELECT digest FROM owner) AND first_sequence > 0
+    UNION
+    SELECT child.* FROM tree, LATERAL (
+        SELECT task_id, state FROM eventstore.tasks
+        WHERE delegated_from = tree.task_id AND owner = (SELECT digest FROM owner) OFFSET 0
+    ) child
+)
+SELECT concat(
+    (SELECT events FROM eventstore.contexts WHERE context_id = %(context_id)s AND owner = (SELECT digest FROM owner)),
+    '.', (SELECT sum(hashtext(concat(task_id, state))) FROM tree)
+)

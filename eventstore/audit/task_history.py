@@ -1,7 +1,8 @@
 """One task's events, read for all that happened and not only for what the task holds now."""
 
-from collections import Counter
-from datetime import datetime
+from collections import Counter, deque
+from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from eventstore.log.read import REDACTED, bare_task
 from eventstore.model.damage import DAMAGED
@@ -10,9 +11,18 @@ from eventstore.model.drafts import requested_task
 from eventstore.model.events import Event, EventType
 from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import TERMINAL, TaskState
+from eventstore.model.merged_chunks import MERGED_OVER
 from eventstore.model.protocol import Role
 
 _EXCHANGE = (EventType.REQUEST_RECEIVED, EventType.REQUEST_ANSWERED)
+_KEPT_VERSIONS = 10
+
+
+class Replaced(NamedTuple):
+    """An artifact as it was until an event replaced or removed it."""
+
+    artifact: Document
+    by: Event
 
 
 class TaskHistory:
@@ -23,7 +33,13 @@ class TaskHistory:
         self.fold = Fold()
         self.messages: list[Document] = []
         """Every message that the task has ever held, also those that a later snapshot dropped."""
+        self.message_events: list[Event] = []
+        """The one that brought each."""
         self.last_message_at = 0
+        self.replaced: dict[str, deque[Replaced]] = {}
+        """The last few, by artifact id."""
+        self.replacements: Counter[str] = Counter()
+        self.streamed_artifacts: set[str] = set()
         self.references: dict[str, None] = {}
         self.refused: list[Event] = []
         self.hidden = False
@@ -31,6 +47,7 @@ class TaskHistory:
         self.remarks: list[Event] = []
         """Its notes and redactions."""
         self.delegated_from: Document | None = None
+        self.rerun_of: Document | None = None
         self.exchange: list[Event] = []
         """Requests, and the replies that were a message alone."""
         self.failure: Event | None = None
@@ -58,6 +75,15 @@ class TaskHistory:
         return self.latest if self.state in TERMINAL else None
 
     @property
+    def duration(self) -> timedelta | None:
+        """None until it has ended, or if it was imported without the times to tell."""
+        if self.ending is None:
+            return None
+        took = happened_at(self.ending) - self.created_at
+        is_untimed = self.ending.actor.kind == "import" and not (self.ending.source_at and took)
+        return None if is_untimed else took
+
+    @property
     def is_redacted(self) -> bool:
         return any(event.type == EventType.REDACTION for event in self.remarks)
 
@@ -83,6 +109,7 @@ class TaskHistory:
         self._has_damaged_event |= event.damaged
         self.references.update(dict.fromkeys(event.links.get("references", ())))
         self.delegated_from = self.delegated_from or event.links.get("delegatedFrom")
+        self.rerun_of = self.rerun_of or event.links.get("rerunOf")
         if event.version is None and event.type != EventType.REDACTION:
             self.last_unversioned = event.sequence
         if event.version is not None:
@@ -90,7 +117,7 @@ class TaskHistory:
             count = len(self.messages)
             self._lacks_content |= event.payload is None
             if event.payload is not None and not self._lacks_content:
-                self._apply(event.payload)
+                self._apply(event, event.payload)
             if len(self.messages) > count:
                 self.last_message_at = event.sequence
         elif event.type == EventType.REFUSED:
@@ -112,6 +139,7 @@ class TaskHistory:
             self.messages.append(message)
             if event.type == EventType.REQUEST_RECEIVED:
                 self._awaited.append(message.get("messageId", ""))
+        self.message_events += [event] * (len(self.messages) - len(self.message_events))
 
     def _note(self, message: Document) -> None:
         # A request's message is listed on arrival, and not again when the task takes it in.
@@ -121,17 +149,24 @@ class TaskHistory:
         else:
             self.messages.append(message)
 
-    def _apply(self, payload: Document) -> None:
+    def _apply(self, event: Event, payload: Document) -> None:
         frame = payload.get("frame", {})
         if update := frame.get("artifactUpdate"):
             artifact_id = update.get("artifact", {}).get("artifactId", "")
             self._closed_artifacts.discard(artifact_id)
             if update.get("lastChunk"):
                 self._closed_artifacts.add(artifact_id)
+            if update.get("append") or MERGED_OVER in event.more:
+                self.streamed_artifacts.add(artifact_id)
+            if not update.get("append") and "patch" not in payload:
+                self._keep_if_replaced(self.fold.artifact(artifact_id), update["artifact"], event)
 
         if "patch" in payload or "task" in frame:
             before = Counter(map(canonical, _held_messages(self.fold.task)))
+            artifacts = self.fold.snapshot().get("artifacts", ())
             self.fold.apply(payload)
+            for old in artifacts:
+                self._keep_if_replaced(old, self.fold.artifact(old.get("artifactId", "")), event)
             for message in _held_messages(self.fold.task):
                 before[key := canonical(message)] -= 1
                 if before[key] < 0:
@@ -141,6 +176,15 @@ class TaskHistory:
             holder = frame.get("statusUpdate", {}).get("status", frame)
             if "message" in holder:
                 self._note(holder["message"])
+
+    def _keep_if_replaced(self, old: Document, new: Document, event: Event) -> None:
+        """One that has only grown has lost nothing."""
+        parts = old.get("parts", [])
+        if new.get("parts", [])[: len(parts)] != parts:
+            artifact_id = old.get("artifactId", "")
+            self.replacements[artifact_id] += 1
+            kept = self.replaced.setdefault(artifact_id, deque(maxlen=_KEPT_VERSIONS))
+            kept.append(Replaced(old, event))
 
 
 def happened_at(event: Event) -> datetime:

@@ -6,11 +6,12 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from eventstore.audit.branches import ContextBranches, build_branches
+from eventstore.audit.branch import ContextBranches
+from eventstore.audit.branches import build_branches
 from eventstore.audit.files import with_file_placeholders
 from eventstore.audit.timeline import events_of
 from eventstore.capacity.offload import offload
-from eventstore.errors import NotFoundError
+from eventstore.errors import NotFoundError, TaskNotFoundError
 from eventstore.log.read import Reader
 from eventstore.log.read_cache import CACHE_BYTES
 from eventstore.model.document import Document
@@ -55,19 +56,37 @@ async def time_travel(
         )
     count = len(events) if sequence is None else sequences.index(sequence) + 1
     at = events[count - 1].recorded_at if count < len(events) else None
-    context = await build_branches(reader, owner, _by_then(events, count), at)
+    context = await build_branches(
+        reader, owner, _by_then(events, count), at, is_one_task=task_id is not None
+    )
+    return TimeTravel(events, events[count - 1], context)
+
+
+async def task_at(
+    reader: Reader, owner: str, task_id: str, at: datetime | None, *, keep_events: bool = True
+) -> TimeTravel:
+    """One task as it was at a time, or as it is. Its `context` has that one branch."""
+    events = await (_kept_events if keep_events else _events)(reader, owner, task_id, None)
+    count = _count_by(events, at, f"Task {task_id!r}") if at else len(events)
+    context = await build_branches(reader, owner, _by_then(events, count), at, is_one_task=True)
+    if not context.branches:
+        raise TaskNotFoundError(task_id, owner)
     return TimeTravel(events, events[count - 1], context)
 
 
 async def branches_at(reader: Reader, owner: str, context_id: str, at: datetime) -> ContextBranches:
     events = [event async for event in events_of(reader, owner, None, context_id)]
-    count = bisect(events, in_utc(at), key=lambda event: event.recorded_at)
-    if not count:
-        raise NotFoundError(
-            f"Context {context_id!r} had not begun by then. Its first event was recorded at "
-            f"{events[0].recorded_at.isoformat()}."
-        )
+    count = _count_by(events, at, f"Context {context_id!r}")
     return await build_branches(reader, owner, _by_then(events, count), at)
+
+
+def _count_by(events: list[Event], at: datetime, name: str) -> int:
+    if count := bisect(events, in_utc(at), key=lambda event: event.recorded_at):
+        return count
+    raise NotFoundError(
+        f"{name} had not begun by then. Its first event was recorded at "
+        f"{events[0].recorded_at.isoformat()}."
+    )
 
 
 async def _events(

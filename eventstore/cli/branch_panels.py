@@ -1,19 +1,21 @@
 """A context's branches in a terminal: siblings side by side."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 
 from rich.console import Group, RenderableType
 from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from eventstore.audit.branches import Branch, ContextBranches, Reference
+from eventstore.audit.branch import Branch, ContextBranches, Reference
 from eventstore.audit.succession import Successor
 from eventstore.cli.delegation_tree import show_tree
 from eventstore.cli.terminal import console, excerpt, one_line, say, show, state_colour, state_text
 from eventstore.model.formatting import (
     count,
     loss_cause,
+    parts_separator,
     parts_text,
     role_of,
     span,
@@ -104,12 +106,15 @@ class _Drawing:
             if reference.found != "here":
                 yield self._field("references", _elsewhere(reference))
         if branch.ended_at:
-            took = span(branch.ended_at - branch.created_at)
-            yield self._field("ended", f"{when(branch.ended_at)}, after {took}")
+            seconds = branch.duration_seconds
+            took = "" if seconds is None else f", after {span(timedelta(seconds=seconds))}"
+            yield self._field("ended", when(branch.ended_at) + took)
         else:
             yield self._field("started", when(branch.created_at))
         if branch.imported_at:
             yield self._field("imported", f"{when(branch.imported_at)}; shown with its own times")
+        if original := branch.rerun_of:
+            yield self._field("rerun of", one_line(original.task_id or original.context_id))
         if cancellation := branch.cancellation:
             yield self._field("canceled by", one_line(cancellation.who))
             absent = gone if branch.redacted or branch.damaged else "not given"
@@ -166,9 +171,9 @@ class _Drawing:
                 (f"▤ {one_line(summary.name or summary.artifact_id)}", "bold"),
                 (" [partial]" if summary.partial else "", "bold yellow"),
             )
-            yield Text.assemble(
-                excerpt(parts_text(artifact.parts, ""), self._limit), overflow="fold"
-            )
+            separator = parts_separator(artifact.parts, streamed=summary.streamed)
+            text = parts_text(artifact.parts, separator)
+            yield Text.assemble(excerpt(text, self._limit), overflow="fold")
 
     def _relative(self, task_id: str, context_id: str | None) -> str:
         is_elsewhere = context_id and task_id not in self._numbers

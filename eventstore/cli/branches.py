@@ -1,14 +1,16 @@
 """`branches`."""
 
 from datetime import datetime
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from eventstore.cli import options
 from eventstore.cli.branch_panels import show_branches
-from eventstore.cli.connect import with_store
+from eventstore.cli.connect import read_by_id
 from eventstore.cli.terminal import show_json
+from eventstore.store import EventStore
 
 commands = typer.Typer()
 
@@ -22,7 +24,9 @@ def branches(
     as_json: options.Json = False,
 ) -> None:
     """Show a context's tasks side by side: how each ended, and what took over."""
-    context = with_store(lambda store: store.branches(context_id, owner=owner, at=at))
+    context = read_by_id(
+        partial(EventStore.branches, owner=owner, at=at), context_id, for_program=as_json
+    )
     if as_json:
         show_json(context.to_json())
     else:

@@ -59,6 +59,8 @@ def cancel(
         return
     outcome = "is canceled" if appended.stored else "was already canceled"
     say(f"Task {one_line(task_id)} {outcome} (version {appended.version}).")
+    if reason and not appended.stored:
+        say("The first cancel's reason stands, and yours is not recorded. `note` can add it.")
     if below:
         show_tree(tree.nodes)
     _say_what_is_left(sum(node.is_open for node in below))

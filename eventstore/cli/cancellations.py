@@ -1,21 +1,27 @@
 """`cancellations`."""
 
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Annotated
 
 import typer
 
+from eventstore.audit.cancellations import CancellationReport
 from eventstore.audit.csv_export import report_csv
 from eventstore.cli import options
 from eventstore.cli.connect import with_store
+from eventstore.cli.filters import flag, why_empty
 from eventstore.cli.tables import check_one_form, show_csv
 from eventstore.cli.terminal import (
+    one_line,
     say,
     say_dates,
     show_json,
     show_rows,
 )
-from eventstore.model.formatting import count, span, with_role
+from eventstore.model.formatting import count, span
+from eventstore.projections.filters import Filters
+from eventstore.store import EventStore
 
 commands = typer.Typer()
 
@@ -26,17 +32,29 @@ def cancellations(
     before: Annotated[datetime | None, options.time(help="Canceled before then.")] = None,
     agent: options.AgentFilter = None,
     owner: options.OwnerFilter = None,
+    reruns: options.Reruns = "include",
     dates: options.DatedBy = "source",
     as_json: options.Json = False,
     as_csv: options.Csv = False,
 ) -> None:
     """Count canceled tasks by reason, actor and day, with the time and output that they took."""
     check_one_form(as_json, as_csv)
-    report = with_store(
-        lambda store: store.cancellations(
-            owner=owner, agent=agent, after=after, before=before, dates=dates
+    options.check_range(after, before)
+
+    async def read(store: EventStore) -> tuple[CancellationReport, str]:
+        report = await store.cancellations(
+            owner=owner, agent=agent, after=after, before=before, dates=dates, reruns=reruns
         )
-    )
+        if report.total.tasks or as_json or as_csv:
+            return report, ""
+        filters = Filters(agent=agent, ended_after=after, ended_before=before)
+        filters |= {"dates": dates, "reruns": reruns}
+        canceled = partial(store.tasks, state="canceled")
+        return report, await why_empty(
+            store, canceled, owner, filters, lambda name: flag(name.removeprefix("ended_"))
+        )
+
+    report, why = with_store(read)
     if as_json:
         show_json(report.to_json())
     elif as_csv:
@@ -44,21 +62,18 @@ def cancellations(
     else:
         total = report.total
         took = f"{span(timedelta(seconds=total.seconds))} and {count(total.output_bytes, 'byte')}"
-        say(f"{count(total.tasks, 'canceled task')} took {took} of output.")
+        say(one_line(f"{count(total.tasks, 'canceled task')} took {took} of output. {why}".strip()))
         groups = {"REASON": report.by_reason, "ACTOR": report.by_actor, "DAY": report.by_day}
         if report.by_cause:
             kinds = [report.causes, report.consequences]
             groups = {"KIND": kinds, "CONSEQUENCES OF": report.by_cause, **groups}
         for heading, works in groups.items() if total.tasks else ():
             rows = [
-                (
-                    f"{w.tasks:,}",
-                    span(timedelta(seconds=w.seconds)),
-                    f"{w.output_bytes:,}",
-                    with_role(w.key, ", ".join(w.database_roles)),
-                )
+                (f"{w.tasks:,}", f"{w.seconds:,.3f}", f"{w.output_bytes:,}", w.group or "", w.label)
                 for w in works
             ]
             say()
-            show_rows(("TASKS", "TIME", "BYTES", heading), rows)
+            show_rows(("TASKS", "SECONDS", "BYTES", "GROUP", heading), rows)
+        if total.tasks:
+            say("\n`eventstore tasks --group GROUP`, with the same filters, lists a row's tasks.")
         say_dates(dates)

@@ -20,8 +20,9 @@ from eventstore.errors import (
 )
 from eventstore.model.events import Actor
 from eventstore.postgres.address import Address, ReadOnlyError
+from eventstore.projections.lookup import near_what_is_missing
 from eventstore.settings import Settings
-from eventstore.store import EventStore
+from eventstore.store import EventStore, open_log
 
 if TYPE_CHECKING:
     from eventstore.postgres.local import LocalPostgres
@@ -78,7 +79,30 @@ async def _explain_not_found(store: EventStore, url: str, error: NotFoundError) 
     """For an operator, who may see across owners: where we looked, and who does have that id."""
     owners = await store.owners_of(task_id=error.task_id, context_id=error.context_id)
     others = f" Owners that have this id: {', '.join(map(repr, owners))} (use --owner)."
-    return f"{error} Looked in {Address.parse(url).label}.{others if owners else ''}"
+    near = await near_what_is_missing((await open_log(store)).db, error)
+    return f"{error} Looked in {Address.parse(url).label}.{others if owners else near.question}"
+
+
+def read_by_id(work: Callable[..., Awaitable[T]], *ids: str, for_program: bool) -> T:
+    """For a read. `work` is given the store and the ids, or else the only ones that can be meant.
+
+    A program is only told of near matches: it may be asking whether `task-1` exists.
+    """
+
+    async def trying(store: EventStore, names: tuple[str, ...] = ids) -> T:
+        try:
+            return await work(store, *names)
+        except NotFoundError as error:
+            typed = error.task_id or error.context_id
+            if for_program or typed not in names or typed not in ids:
+                raise
+            meant = (await near_what_is_missing((await open_log(store)).db, error)).only_one
+            if meant is None:
+                raise
+        complain(f"Taking {meant!r} for {typed!r}.")
+        return await trying(store, tuple(meant if name == typed else name for name in names))
+
+    return with_store(trying)
 
 
 def repeat(
@@ -111,4 +135,5 @@ async def on_task_or_context(name: str, owner: str, work: Callable[..., Awaitabl
                 f"Task or context {name!r} not found for owner {owner!r}.",
                 task_id=name,
                 context_id=name,
+                owner=owner,
             ) from None

@@ -24,10 +24,12 @@ def show_comparison(comparison: Comparison) -> None:
         if left[label].plain or right[label].plain:
             table.add_row(label, left[label], right[label])
     show(table)
-    for difference in comparison.artifacts:
+    for difference in filter(None, (comparison.answer, *comparison.artifacts)):
         show_difference(difference)
-    if not comparison.artifacts:
-        say("\nNeither has an artifact.")
+    if gone := comparison.left.what_is_gone or comparison.right.what_is_gone:
+        say(f"\nWhat they said and made cannot be compared: content is {gone}.")
+    elif not (comparison.answer or comparison.artifacts):
+        say("\nNeither has an answer or an artifact.")
 
 
 def show_difference(difference: ArtifactDifference) -> None:

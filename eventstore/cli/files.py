@@ -1,12 +1,13 @@
 """`files`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from eventstore.cli import options
-from eventstore.cli.connect import with_store
+from eventstore.cli.connect import read_by_id, with_store
 from eventstore.cli.terminal import (
     one_line,
     say,
@@ -15,6 +16,7 @@ from eventstore.cli.terminal import (
 )
 from eventstore.ledger.local_files import atomic_write
 from eventstore.model.formatting import count
+from eventstore.store import EventStore
 
 commands = typer.Typer()
 
@@ -38,7 +40,7 @@ def files(
             file.buffer.write(content)
         say(one_line(f"Wrote {count(len(content), 'byte')} to {output}."))
         return
-    found = with_store(lambda store: store.files(context_id, owner=owner))
+    found = read_by_id(partial(EventStore.files, owner=owner), context_id, for_program=as_json)
     rows = [
         (f.sha256, f"{f.size:,}", f.task_id or "", f.media_type, f.filename) for f in found.items
     ]

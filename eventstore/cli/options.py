@@ -1,27 +1,22 @@
 """Arguments and options that several commands share."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
 
+from eventstore.cli.terminal import complain
 from eventstore.errors import InvalidInputError
-from eventstore.model.lifecycle import parse_state
+from eventstore.model.formatting import when
+from eventstore.model.lifecycle import parse_states
 from eventstore.model.limits import MAX_PAGE_SIZE
+from eventstore.model.periods import check_order, is_iso, parse_time
 from eventstore.model.times import Dates, parse_duration, parse_short_duration
+from eventstore.projections import filters
 
 T = TypeVar("T")
-
-
-def parse_time(text: str) -> datetime:
-    try:
-        time = datetime.fromisoformat(text.strip())
-    except ValueError:
-        raise typer.BadParameter(f"{text!r} is not a time like 2026-01-31T09:30:00Z.") from None
-    # Times are shown in UTC, so one that is copied back without its zone means UTC.
-    return time if time.tzinfo else time.replace(tzinfo=UTC)
 
 
 def as_parser(parse: Callable[[str], T]) -> Callable[[str], T]:
@@ -43,7 +38,21 @@ def short_duration(help: str) -> Any:  # noqa: A002
 
 
 def time(*names: str, help: str) -> Any:  # noqa: A002
-    return typer.Option(*names, parser=parse_time, metavar="TIME", help=help)
+    return typer.Option(*names, parser=as_parser(echoed_time), metavar="TIME", help=help)
+
+
+def echoed_time(text: str) -> datetime:
+    instant = parse_time(text)
+    if not is_iso(text):
+        complain(f"{text.strip()!r} is read as {when(instant)}.")
+    return instant
+
+
+def check_range(after: datetime | None, before: datetime | None, prefix: str = "") -> None:
+    try:
+        check_order(after, before, (f"--{prefix}after", f"--{prefix}before"))
+    except InvalidInputError as error:
+        raise typer.BadParameter(str(error)) from None
 
 
 TaskId = Annotated[str, typer.Argument(metavar="ID", help="The task's id.")]
@@ -60,9 +69,9 @@ StateFilter = Annotated[
     str | None,
     typer.Option(
         "--state",
-        parser=as_parser(parse_state),
+        parser=as_parser(lambda text: ",".join(parse_states(text))),
         metavar="STATE",
-        help="Such as working or canceled.",
+        help="Such as working, or any of canceled,failed.",
     ),
 ]
 Limit = Annotated[int, typer.Option(min=1, max=MAX_PAGE_SIZE, help="Rows on a page.")]
@@ -78,6 +87,9 @@ WithDelegated = Annotated[
 DatedBy = Annotated[
     Dates,
     typer.Option("--dates", help="Date imported history by its import, or by its source's times."),
+]
+Reruns = Annotated[
+    filters.Reruns, typer.Option(help="What to do with the tasks that `rerun` made.")
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")]
 PublicKeys = Annotated[

@@ -11,11 +11,12 @@ from rich.text import Text
 
 from eventstore.audit.csv_export import csv_text
 from eventstore.cli.connect import with_store
-from eventstore.cli.terminal import say, show_json, show_rows
+from eventstore.cli.terminal import one_line, say, show_json, show_rows
 from eventstore.model.events import Record
 from eventstore.model.formatting import safe
 from eventstore.model.limits import MAX_PAGE_SIZE
 from eventstore.model.pages import Page, every_page
+from eventstore.projections.lists import TaskPage
 from eventstore.store import EventStore
 
 R = TypeVar("R", bound=Record)
@@ -36,24 +37,34 @@ class Table(Generic[R]):
         *,
         as_json: bool,
         as_csv: bool,
+        remark: Callable[[EventStore, Page[R]], Awaitable[str]] | None = None,
     ) -> list[R] | None:
-        """Gives the rows, if they were shown for a person to read."""
+        """Gives the rows, if they were shown for a person to read. Only they get the `remark`."""
         check_one_form(as_json, as_csv)
         if as_csv:
             with_store(
                 lambda store: self._show_every_page(partial(read, store, MAX_PAGE_SIZE), cursor)
             )
             return None
-        page = with_store(lambda store: read(store, limit, cursor))
+
+        async def work(store: EventStore) -> tuple[Page[R], str]:
+            page = await read(store, limit, cursor)
+            return page, await remark(store, page) if remark and not as_json else ""
+
+        page, remarked = with_store(work)
         if as_json:
             show_json(page.to_json())
             return None
         if not page.items:
-            say(f"No {self.noun}.")
-        else:
-            show_rows(self.headings, list(map(self.row, page.items)))
-            if page.next_cursor:
-                say(f"More: --cursor {page.next_cursor}")
+            say(one_line(f"No {self.noun}. {remarked}".strip()))
+            return []
+        show_rows(self.headings, list(map(self.row, page.items)))
+        if remarked:
+            say(remarked)
+        if isinstance(page, TaskPage) and page.previous_cursor:
+            say(f"Back: --cursor {page.previous_cursor}")
+        if page.next_cursor:
+            say(f"More: --cursor {page.next_cursor}")
         return page.items
 
     async def _show_every_page(

@@ -10,7 +10,7 @@ from rich.text import Text
 from eventstore.audit.csv_export import csv_text
 from eventstore.audit.timeline import VersionedTask
 from eventstore.cli import options
-from eventstore.cli.connect import on_task_or_context, with_store
+from eventstore.cli.connect import on_task_or_context, read_by_id
 from eventstore.cli.tables import check_one_form, show_csv
 from eventstore.cli.terminal import excerpt, one_line, say, show, show_json, show_rows, state_text
 from eventstore.log.read import REDACTED
@@ -27,7 +27,7 @@ def task(
     task_id: options.TaskId,
     version: Annotated[int | None, typer.Option(min=1, help="As it was at this version.")] = None,
     at: Annotated[
-        datetime | None, options.time(help="As it was then: ISO 8601, in UTC unless it has a zone.")
+        datetime | None, options.time(help="As it was then, in UTC unless it has a zone.")
     ] = None,
     owner: options.Owner = "",
     as_json: options.Json = False,
@@ -35,7 +35,9 @@ def task(
     """Show a task, now or as it was."""
     if version is not None and at is not None:
         raise typer.BadParameter("Give --version or --at, not both.")
-    found = with_store(lambda store: store.task(task_id, owner=owner, version=version, at=at))
+    found = read_by_id(
+        partial(EventStore.task, owner=owner, version=version, at=at), task_id, for_program=as_json
+    )
     if as_json:
         show_json(found.task.to_json())
     else:
@@ -55,21 +57,22 @@ def log(
     async def collect(
         store: EventStore, task_id: str | None = None, context_id: str = ""
     ) -> list[Event]:
-        read = store.context_events if task_id is None else store.task_events
+        events = store.context_events if task_id is None else store.task_events
         return [
-            event async for event in read(context_id if task_id is None else task_id, owner=owner)
+            event async for event in events(context_id if task_id is None else task_id, owner=owner)
         ]
 
-    events = with_store(
-        lambda store: on_task_or_context(task_or_context, owner, partial(collect, store))
-    )
+    async def read(store: EventStore, name: str) -> tuple[str, list[Event]]:
+        return name, await on_task_or_context(name, owner, partial(collect, store))
+
+    name, events = read_by_id(read, task_or_context, for_program=as_json or as_csv)
     if as_json:
         show_json([event.to_json() for event in events])
         return
     if as_csv:
         show_csv(csv_text(Event, events, with_heading=True))
         return
-    is_task = all(event.task_id == task_or_context for event in events)
+    is_task = all(event.task_id == name for event in events)
     rows = [
         (
             str(event.sequence),

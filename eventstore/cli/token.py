@@ -1,6 +1,5 @@
 """`token create`, `token list` and `token revoke`."""
 
-import re
 from datetime import datetime, timedelta
 from typing import Annotated, Any
 
@@ -14,21 +13,25 @@ from eventstore.cli.connect import operator, with_store
 from eventstore.cli.terminal import complain, one_line, say, show_json, show_rows
 from eventstore.errors import InvalidInputError
 from eventstore.model.formatting import when
-from eventstore.model.times import parse_duration
+from eventstore.model.periods import parse_time
+from eventstore.model.times import AmbiguousDurationError, parse_duration
 from eventstore.store import EventStore
 
 commands = typer.Typer(help="Tokens for the HTTP API and the console.", no_args_is_help=True)
 
 
 def _parse_expiry(text: str) -> datetime | timedelta:
-    if re.match(r"\s*\d{4}(-|\d{4}T)", text):
-        return options.parse_time(text)
     if text.lstrip().startswith("-"):
         raise typer.BadParameter("It must be more than zero.")
     try:
         duration = parse_duration(text)
+    except AmbiguousDurationError as error:
+        raise typer.BadParameter(str(error)) from None
     except InvalidInputError as error:
-        raise typer.BadParameter(f"{error} Or give a time like 2026-01-31T09:30:00Z.") from None
+        try:
+            return parse_time(text)
+        except InvalidInputError as as_time:
+            raise typer.BadParameter(f"{error} {as_time}") from None
     if not duration:
         raise typer.BadParameter("It must be more than zero. For no expiry, leave it out.")
     return duration

@@ -72,6 +72,10 @@ FROM (
         WHERE context_id = %(context_id)s AND sequence > %(after)s
           AND owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
           AND (%(task_id)s::text IS NULL OR task_id = %(task_id)s)
+          AND CASE %(only)s::text
+              WHEN 'notes' THEN type = 'note'
+              WHEN 'outline' THEN coalesce(version, 1) = 1 OR links IS NOT NULL OR eventstore.is_terminal(state)
+              ELSE true END
         ORDER BY sequence LIMIT %(count)s
     ) next
 ) e

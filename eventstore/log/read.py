@@ -6,7 +6,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from eventstore.capacity.budget import LARGE, Work
 from eventstore.capacity.offload import offload
@@ -51,6 +51,8 @@ class Reader(NamedTuple):
     page_bytes: int = _PAGE_BYTES
     largest_payload: int = MAX_PAYLOAD_BYTES
     """An event with a larger one comes without it."""
+    only: Literal["outline", "notes"] | None = None
+    """An outline leaves out what a task did between its first version and its ending."""
 
     async def attach(self, owner: str, payload: Document) -> Document | None:
         return await self.files.attach(owner, payload, placeholders=self.placeholders)
@@ -248,6 +250,7 @@ async def read_events(
         "count": page,
         "bytes": reader.page_bytes,
         "largest": reader.largest_payload,
+        "only": reader.only,
     }
     while True:
         rows = await reader.db.records(SQL["events"], {**query, "after": after})

@@ -38,6 +38,11 @@ class Fold:
         """The task as it is now, safe from later payloads."""
         return Fold(self.task).task
 
+    def artifact(self, artifact_id: str) -> Document:
+        """Empty if the task has none with that id."""
+        index = self._artifacts.get(artifact_id)
+        return {} if index is None else dict(self.task["artifacts"][index])
+
     def check(self, frame: Document) -> None:
         """Refuse a frame that cannot be applied to this task."""
         update = frame.get("artifactUpdate", {})

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from eventstore.model.document import Document, to_text
 from eventstore.model.events import Actor, Event, EventType
@@ -13,6 +14,12 @@ from eventstore.model.times import Dates, format_duration
 
 # Control characters, and those that reorder the text around them.
 _UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+SHORTEST_RUN = 8
+"""Of an agent's messages, for them to be shown as one."""
+_TOKEN_CHARACTERS = 16
+# Thai to Myanmar, Khmer, kana and Han.
+_UNSPACED_LETTER = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3041-\u9fff]")
 
 # A sign as well as a colour, for those who see none.
 _SIGNS: dict[str, str] = {
@@ -65,6 +72,25 @@ def parts_text(parts: list[Part], separator: str = "\n") -> str:
     return "".join(pieces)
 
 
+def parts_separator(parts: list[Part], *, streamed: bool) -> str:
+    """An artifact's chunks run on. Parts that came together are kept apart, or 12 and 34 would read
+    as 1234, unless their own spacing shows that they are pieces of one text.
+    """
+    return "" if streamed or _have_spacing([part.text or "" for part in parts]) else "\n"
+
+
+def are_streamed_tokens(messages: list[Message]) -> bool:
+    """Whether these are one text, sent bit by bit. Reports of progress and bare numbers are not."""
+    texts = [part.text or "" for message in messages for part in message.parts]
+    are_short = sum(map(len, texts)) <= _TOKEN_CHARACTERS * len(texts)
+    is_running_text = _have_spacing(texts) or any(map(_UNSPACED_LETTER.match, texts))
+    return len(texts) == len(messages) >= SHORTEST_RUN and are_short and is_running_text
+
+
+def _have_spacing(texts: list[str]) -> bool:
+    return any(before[-1:].isspace() or after[:1].isspace() for before, after in pairwise(texts))
+
+
 def role_of(message: Message) -> str:
     return message.role.removeprefix("ROLE_").lower()
 
@@ -75,6 +101,11 @@ def actor_text(actor: Actor, database_role: str | None) -> str:
     if actor.kind == "operator" and database_role:
         notes.append(f"database role {database_role}")
     return (actor.id or actor.kind) + (f" ({', '.join(notes)})" if notes else "")
+
+
+def canceler_text(actor: Actor, database_role: str | None) -> str:
+    """The importer only brought the cancel in."""
+    return "unknown (imported)" if actor.kind == "import" else actor_text(actor, database_role)
 
 
 def with_role(name: str, database_role: str | None) -> str:

@@ -1,5 +1,6 @@
 """The states of a task."""
 
+import re
 from enum import StrEnum
 
 from eventstore.errors import InvalidInputError
@@ -30,9 +31,15 @@ def state_label(state: str) -> str:
 
 def parse_state(text: str) -> TaskState:
     """Read a state by its protocol name or its label, in any case."""
-    label = state_label(text.strip().upper()).replace("cancelled", "canceled")
+    label = state_label("_".join(text.upper().split())).replace("cancelled", "canceled")
     for state in TaskState:
         if state_label(state) == label:
             return state
     known = ", ".join(state_label(s) for s in TaskState if s is not TaskState.UNSPECIFIED)
-    raise InvalidInputError(f"Unknown task state {text!r}. The states are: {known}.")
+    raise InvalidInputError(f"Unknown task state {text[:60]!r}. The states are: {known}.")
+
+
+def parse_states(text: str) -> list[TaskState]:
+    """Any of several, as in `canceled,failed`."""
+    names = [name for name in re.split(r"[,;|]|\bor\b", text, flags=re.I) if name.strip()]
+    return list(dict.fromkeys(map(parse_state, names or [text])))

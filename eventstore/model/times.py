@@ -1,9 +1,12 @@
 """Instants: RFC 3339 text in payloads, whole microseconds in hashes and cursors."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import Literal, cast, get_args
+
+from pydantic import TypeAdapter, ValidationError
 
 from eventstore.errors import InvalidInputError
 from eventstore.model.limits import MAX_AGE
@@ -22,10 +25,16 @@ _SECONDS = {
     "m": 60,
     "s": 1,
 }
-_UNITS = "years?|y|months?|mo|weeks?|w|days?|d|hours?|h|minutes?|min|m|seconds?|sec|s"
-_DURATION_PART = re.compile(rf"\s*(\d+(?:\.\d+)?)\s*({_UNITS})\s*", re.ASCII | re.IGNORECASE)
+_UNITS = "years?|yrs?|y|months?|mos?|weeks?|wks?|w|days?|d|hours?|hrs?|h"
+_UNITS += "|minutes?|mins?|m|seconds?|secs?|s"
+_DURATION_PART = re.compile(rf"\s*([0-9]+(?:\.[0-9]+)?)\s*({_UNITS})(?:,|\s+and\b)?\s*", re.I)
+_ISO_DURATION = TypeAdapter(timedelta)
 _MILLISECONDS = re.compile(r"\s*(\d{1,9}(?:\.\d+)?)\s*(?:ms|milliseconds?)\s*", re.A | re.I)
 _RFC_3339 = re.compile(r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d{1,9}))?(Z|[+-]\d\d:\d\d)", re.A)
+
+
+class AmbiguousDurationError(InvalidInputError):
+    """It could be minutes or months."""
 
 
 def split_timestamp(text: str) -> tuple[datetime, int]:
@@ -75,13 +84,17 @@ def from_micros(micros: int) -> datetime:
 
 
 def parse_duration(text: str) -> timedelta:
-    """Such as `40m`, `1h30m`, `0.5s` or `6mo`. A bare number is refused: it has no obvious unit."""
+    """Such as `40m`, `1h30m`, `6mo` or `P30D`. A bare number is refused: it has no obvious unit."""
     parts = _DURATION_PART.findall(text) if len(text) <= 100 else []
-    if parts and not _DURATION_PART.sub("", text):
+    if parts and text.strip().upper().startswith("P"):
+        with suppress(ValidationError):
+            if (duration := _ISO_DURATION.validate_python(text.strip().upper())) <= MAX_AGE:
+                return duration
+    elif parts and not _DURATION_PART.sub("", text):
         units = ["mo" if unit.lower().startswith("mo") else unit[0].lower() for _, unit in parts]
         for index, (number, spelling) in enumerate(parts):
             if _could_be_months(spelling, units[:index], units[index + 1 :]):
-                raise InvalidInputError(
+                raise AmbiguousDurationError(
                     f"{text[:40]!r} is ambiguous: write {number}mo for months, "
                     f"or {number}{'m' if spelling == 'M' and not index else 'min'} for minutes."
                 )

@@ -38,3 +38,10 @@ def cursor_parameters(list_name: str, cursor: str | None) -> dict[str, object]:
         f"The page cursor {cursor[:40]!r} is garbled or comes from another list. "
         "Pass it exactly as the last page gave it, or start again without one."
     )
+
+
+def is_cursor_of(list_name: str, cursor: str | None) -> bool:
+    try:
+        return cursor_parameters(list_name, cursor)["id"] is not None
+    except InvalidInputError:
+        return False

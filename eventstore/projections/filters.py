@@ -1,25 +1,49 @@
 """What lists of tasks and of contexts can be narrowed by."""
 
+import re
 from datetime import datetime, timedelta
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict, get_args
 
-from eventstore.model.lifecycle import INTERRUPTED, parse_state
+from eventstore.errors import InvalidInputError
+from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, parse_states
 from eventstore.model.limits import check_age, check_name
 from eventstore.model.times import Dates, check_dates, in_utc
 
+Reruns = Literal["include", "exclude", "only"]
+
+GROUPINGS = ("reason", "actor", "kind", "cause")
+
+_FLAGS = ("include_waiting", "orphaned", "mixed", "failing_webhook")
+_OF_TASKS = (
+    "subject",
+    "agent",
+    "state",
+    "idle",
+    "canceled_by",
+    "reason",
+    "group",
+    "ended_after",
+    "ended_before",
+    "orphaned",
+    "failing_webhook",
+)
+
 
 class Filters(TypedDict, total=False):
-    """A context matches if one of its tasks does, but for the times, which are its own."""
+    """A context matches if one of its tasks does, but it has its own creation and activity."""
 
     context_id: str | None
     subject: str | None
     agent: str | None
     state: str | None
+    """One, or any of several: `"canceled,failed"`."""
     created_after: datetime | None
     created_before: datetime | None
     active_after: datetime | None
     """With `active_before`: some of the time from its first to its last progress is in between."""
     active_before: datetime | None
+    ended_after: datetime | None
+    ended_before: datetime | None
     idle: timedelta | None
     """Those that `reap` would cancel."""
     include_waiting: bool
@@ -27,10 +51,27 @@ class Filters(TypedDict, total=False):
     """Those whose execution was lost, and that no replica is working on."""
     canceled_by: str | None
     """A canceler's name, or a kind of actor."""
+    reason: str | None
+    """Some of the text of a cancel's reason, in any case."""
+    group: str | None
+    """The `group` of a row of the cancellation report."""
+    failing_webhook: bool
+    reruns: Reruns | None
+    """What to do with the tasks that `rerun` made. The default is "include"."""
     mixed: bool
     """In a context that has both canceled and completed branches."""
     dates: Dates | None
     """What imported history is filtered, sorted and shown by. The default is "recorded"."""
+
+
+def narrowing(filters: Filters) -> dict[str, Any]:
+    """Those that leave something out."""
+    return {
+        name: value
+        for name, value in filters.items()
+        if value is not None and value is not False
+        if name not in ("dates", "include_waiting") and (name, value) != ("reruns", "include")
+    }
 
 
 def filter_parameters(owner: str | None, filters: Filters) -> dict[str, Any]:
@@ -38,22 +79,51 @@ def filter_parameters(owner: str | None, filters: Filters) -> dict[str, Any]:
         raise TypeError(f"There is no filter named {min(unknown)!r}.")
     given: dict[str, Any] = {**dict.fromkeys(Filters.__optional_keys__), **filters, "owner": owner}
     for name, value in given.items():
-        if value is None or name in ("include_waiting", "orphaned", "mixed"):
+        if name in _FLAGS:
+            given[name] = bool(value)
+        elif value is None:
             continue
-        if name == "idle":
+        elif name == "idle":
             check_age("idle time", value)
         elif name.endswith(("_after", "_before")):
             given[name] = in_utc(value)
         else:
             check_name(name.replace("_", " "), value)
-    if given["state"] is not None:
-        given["state"] = parse_state(given["state"]).value
-    of_tasks = ("subject", "agent", "state", "idle", "canceled_by")
+    if given["reruns"] not in (None, *get_args(Reruns)):
+        raise InvalidInputError(
+            f"Reruns are {', '.join(get_args(Reruns))}: not {given['reruns']!r}."
+        )
+    states = [] if given["state"] is None else parse_states(given["state"])
     return given | {
-        "include_waiting": bool(given["include_waiting"]),
+        **_reason_parameters(given["reason"]),
+        "groupings": _grouping_of(given["group"]),
+        "state": [state.value for state in states] or None,
+        "may_have_ended": not TERMINAL.isdisjoint(states),
+        "reruns": {"exclude": False, "only": True}.get(given["reruns"]),
         "by_source": check_dates(given["dates"] or "recorded") == "source",
-        "mixed": bool(given["mixed"]),
-        "orphaned": bool(given["orphaned"]),
-        "by_tasks": bool(given["orphaned"]) or any(given[name] is not None for name in of_tasks),
+        "by_tasks": not narrowing(filters).keys().isdisjoint(_OF_TASKS),
         "waiting_states": [state.value for state in INTERRUPTED],
     }
+
+
+def _reason_parameters(reason: str | None) -> dict[str, str | None]:
+    capitals, small_letters = both_cases((reason or "").strip())
+    wanted = None if reason is None else small_letters
+    return {"reason": wanted, "capitals": capitals, "small_letters": small_letters}
+
+
+def both_cases(text: str) -> tuple[str, str]:
+    """Letter for letter, so a letter such as ß, whose capital is two, stays as it is."""
+    upper, lower = (
+        "".join(other if len(other := change(c)) == 1 else c for c in text)
+        for change in (str.upper, str.lower)
+    )
+    return upper, lower
+
+
+def _grouping_of(group: str | None) -> list[str]:
+    if group is None:
+        return []
+    if found := re.fullmatch(f"({'|'.join(GROUPINGS)}):[0-9a-f]{{16}}", group):
+        return [found[1]]
+    raise InvalidInputError(f"The group {group[:40]!r} is not one that the report gave.")

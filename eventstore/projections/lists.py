@@ -2,16 +2,25 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
+from eventstore.errors import InvalidInputError
 from eventstore.model.events import Actor, Instant, Record
+from eventstore.model.formatting import canceler_text
 from eventstore.model.lifecycle import TaskState
-from eventstore.model.limits import MAX_PAGE_SIZE, check_name, check_range
+from eventstore.model.limits import MAX_PAGE_SIZE, MAX_REASON_LENGTH, check_name, check_range
 from eventstore.model.pages import Page
 from eventstore.postgres.database import Database
-from eventstore.projections.cursor import Position, cursor_parameters
+from eventstore.projections.cursor import Position, cursor_parameters, is_cursor_of
 from eventstore.projections.filters import Filters, filter_parameters
 from eventstore.projections.sql import SQL
+
+Order = Literal["newest", "longest-idle"]
+
+REASON_LENGTH = 2 * MAX_REASON_LENGTH + 2
+"""How much of a reason to read, where each of its characters may be escaped as two."""
+
+_CURSOR_NAMES = {"newest": "tasks", "longest-idle": "idle tasks"}
 
 
 class TaskHeader(Record):
@@ -38,6 +47,23 @@ class TaskHeader(Record):
     ended_by_role: str | None = None
     """Who was logged in to Postgres, if an operator ended it."""
     imported: bool = False
+    reason: str | None = None
+    """Why it was canceled, up to 2,000 characters. Or else "(redacted)" or "(damaged)"."""
+    webhook_error: str | None = None
+    """Where and how a webhook of it is failing."""
+    rerun: bool = False
+
+    @property
+    def canceler(self) -> str:
+        """For display. Empty unless it was canceled."""
+        if self.state != TaskState.CANCELED or self.ended_by is None:
+            return ""
+        return canceler_text(self.ended_by, self.ended_by_role)
+
+
+class TaskPage(Page[TaskHeader]):
+    previous_cursor: str | None = None
+    """Pass it as `cursor` for the page before. None on the first."""
 
 
 class ContextHeader(Record):
@@ -52,6 +78,8 @@ class ContextHeader(Record):
     failed: int
     rejected: int
     imported: bool = False
+    active_at: Instant | None = None
+    """Its last progress. A note, a redaction or a refused write is none."""
 
 
 @dataclass(frozen=True)
@@ -62,26 +90,67 @@ class ServerPage:
 
 
 async def list_tasks(
-    db: Database, owner: str | None, wanted: Filters, limit: int, cursor: str | None
-) -> Page[TaskHeader]:
-    filters = filter_parameters(owner, wanted)
-    rows, next_cursor = await _newest(db, "tasks", "task_id", filters, limit, cursor)
-    return Page(items=[task_header(row) for row in rows], next_cursor=next_cursor)
+    db: Database,
+    owner: str | None,
+    wanted: Filters,
+    limit: int,
+    cursor: str | None,
+    order: Order = "newest",
+) -> TaskPage:
+    if order not in _CURSOR_NAMES:
+        raise InvalidInputError(f"The order is {' or '.join(_CURSOR_NAMES)}, not {order!r}.")
+    onward, back = _CURSOR_NAMES[order], f"earlier {_CURSOR_NAMES[order]}"
+    goes_back = is_cursor_of(back, cursor)
+    parameters = _parameters(
+        back if goes_back else onward, filter_parameters(owner, wanted), limit, cursor
+    )
+    parameters |= {"by_silence": order != "newest", "reason_length": REASON_LENGTH}
+    query = "tasks_ascending" if goes_back == (order == "newest") else "tasks_descending"
+    rows = await db.records(SQL[query], parameters)
+    has_more, rows = len(rows) > limit, rows[:limit]
+    if goes_back and not has_more:
+        # The first page is always a whole one, whatever has come or gone meanwhile.
+        return await list_tasks(db, owner, wanted, limit, None, order)
+    rows = rows[::-1] if goes_back else rows
+    places = [Position(row["sort_time"], row["task_id"], row["owner_key"]) for row in rows]
+    return TaskPage(
+        items=[task_header(row) for row in rows],
+        next_cursor=places[-1].cursor(onward) if has_more else None,
+        previous_cursor=places[0].cursor(back) if cursor and rows else None,
+    )
+
+
+async def count_tasks(db: Database, owner: str | None, wanted: Filters) -> int:
+    [(count,)] = await db.rows(SQL["count_tasks"], filter_parameters(owner, wanted))
+    return int(count)
+
+
+def reason_text(stored: str) -> str:
+    """Undo the escapes of `eventstore.cancel_reason`."""
+    text = stored.replace("\x01\x02", "\0").replace("\x01\x03", "\x01")
+    return text if len(text) <= MAX_REASON_LENGTH else text[:MAX_REASON_LENGTH] + "…"
 
 
 def task_header(row: dict[str, Any]) -> TaskHeader:
     kind = row["ended_by_kind"]
     ended_by = Actor(kind, row["ended_by"] or "") if kind else None
     lease = dict(zip(("replica", "replica_alive"), row.get("lease") or (None, None), strict=True))
-    return TaskHeader.model_validate({**row, **lease, "ended_by": ended_by})
+    reason = row.get("reason") and reason_text(row["reason"])
+    return TaskHeader.model_validate({**row, **lease, "ended_by": ended_by, "reason": reason})
 
 
 async def list_contexts(
     db: Database, owner: str | None, wanted: Filters, limit: int, cursor: str | None
 ) -> Page[ContextHeader]:
-    filters = filter_parameters(owner, wanted)
-    rows, next_cursor = await _newest(db, "contexts", "context_id", filters, limit, cursor)
-    return Page(items=[ContextHeader.model_validate(row) for row in rows], next_cursor=next_cursor)
+    parameters = _parameters("contexts", filter_parameters(owner, wanted), limit, cursor)
+    rows = await db.records(SQL["contexts"], parameters)
+    page = [
+        Position(row["created_at"], row["context_id"], row["owner_key"]) for row in rows[:limit]
+    ]
+    return Page(
+        items=[ContextHeader.model_validate(row) for row in rows[:limit]],
+        next_cursor=page[-1].cursor("contexts") if len(rows) > limit else None,
+    )
 
 
 async def list_for_server(
@@ -102,17 +171,6 @@ async def list_for_server(
     page = [Position(time, task_id) for _, task_id, time in rows[:limit] if task_id is not None]
     next_cursor = page[-1].cursor("server_tasks") if len(rows) > limit else None
     return ServerPage([position.id for position in page], rows[0][0], next_cursor)
-
-
-async def _newest(
-    db: Database, name: str, id_column: str, filters: dict[str, Any], limit: int, cursor: str | None
-) -> tuple[list[dict[str, Any]], str | None]:
-    rows = await db.records(SQL[name], _parameters(name, filters, limit, cursor))
-    if len(rows) <= limit:
-        return rows, None
-    last = rows[limit - 1]
-    position = Position(last["created_at"], last[id_column], last["owner_key"])
-    return rows[:limit], position.cursor(name)
 
 
 def _parameters(

@@ -1,42 +1,66 @@
 -- Lists are planned with their values each time, so a filter that is NULL costs nothing.
 
+-- name: ending
+-- Part of others: the event that made the version in the header `t`.
+eventstore.events e WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version = t.version LIMIT 1
+
+-- name: ended_at
+-- Part of others.
+CASE WHEN %(by_source)s AND t.ended_at IS NOT NULL THEN (SELECT coalesce(source_at, recorded_at) FROM {ending}) ELSE t.ended_at END
+
+-- name: cause_id
+-- Part of others: the task whose ending began the cascade that canceled `t`.
+(SELECT coalesce(links -> 'causedBy' ->> 'rootTaskId', links -> 'causedBy' ->> 'taskId') FROM {ending})
+
+-- name: groups
+-- Part of others: the groups of the cancellation report that the canceled task `t` is in, but for its day.
+SELECT grouping || ':' || left(encode(sha256(convert_to(key, 'UTF8')), 'hex'), 16) AS id, grouping, key
+FROM (
+    SELECT grouping, CASE grouping
+        WHEN 'reason' THEN eventstore.cancel_reason(t.owner, t.task_id)
+        WHEN 'actor' THEN coalesce((SELECT nullif(name, '') || ' (' || t.ended_by_kind || ')' FROM eventstore.names
+                                    WHERE digest = t.ended_by), t.ended_by_kind)
+        WHEN 'kind' THEN CASE WHEN {cause_id} IS NULL THEN 'causes' ELSE 'consequences' END
+        ELSE (
+            SELECT coalesce(eventstore.cancel_reason(t.owner, cause.id), (
+                SELECT '(a task failed)' FROM eventstore.tasks
+                WHERE task_id = cause.id AND owner = t.owner AND state = 'TASK_STATE_FAILED'
+            ), '(a task elsewhere)')
+            FROM (SELECT {cause_id} AS id OFFSET 0) cause WHERE cause.id IS NOT NULL
+        ) END AS key
+    FROM unnest(%(groupings)s::text[]) grouping OFFSET 0
+) keys WHERE key IS NOT NULL
+
 -- name: task_matches
--- Part of the next two: whether the header `t` passes the filters that are on tasks.
+-- Part of others: whether the header `t` passes the filters that are on tasks alone. A reason is
+-- lowered by `translate`, since `lower` depends on the database's locale.
 (t.state IS NOT NULL OR t.requested_at IS NOT NULL)
   AND (%(agent)s::text IS NULL OR t.agent = %(agent)s)
   AND (%(subject)s::text IS NULL OR t.subject = ANY (ARRAY(SELECT digest FROM eventstore.names WHERE name = %(subject)s)))
-  AND (%(state)s::text IS NULL OR (t.state = %(state)s OR %(state)s = 'TASK_STATE_SUBMITTED' AND t.state IS NULL)
-       AND (eventstore.is_terminal(%(state)s) OR t.ended_at IS NULL))
+  AND (%(state)s::text[] IS NULL OR (t.state = ANY (%(state)s::text[]) OR t.state IS NULL AND 'TASK_STATE_SUBMITTED' = ANY (%(state)s::text[]))
+       AND (%(may_have_ended)s OR t.ended_at IS NULL))
   AND (%(canceled_by)s::text IS NULL OR t.state = 'TASK_STATE_CANCELED' AND (t.ended_by_kind = %(canceled_by)s
        OR t.ended_by = ANY (ARRAY(SELECT digest FROM eventstore.names WHERE name = %(canceled_by)s))))
+  AND (%(ended_after)s::timestamptz IS NULL OR {ended_at} >= %(ended_after)s)
+  AND (%(ended_before)s::timestamptz IS NULL OR {ended_at} < %(ended_before)s)
   AND (%(idle)s::interval IS NULL OR t.ended_at IS NULL AND NOT t.hidden AND t.active_at <= now() - %(idle)s
        AND (%(include_waiting)s OR t.requested_at IS NOT NULL OR t.state <> ALL (%(waiting_states)s::text[])))
   AND (NOT %(orphaned)s OR t.ended_at IS NULL AND (t.task_id, t.owner) IN (SELECT * FROM eventstore.orphans))
+  AND (NOT %(failing_webhook)s OR (t.task_id, t.owner) IN (
+       SELECT task_id, owner FROM eventstore.webhooks WHERE failing_since IS NOT NULL))
+  AND (%(reason)s::text IS NULL OR t.state = 'TASK_STATE_CANCELED' AND strpos(
+       translate(eventstore.cancel_reason(t.owner, t.task_id), %(capitals)s, %(small_letters)s), %(reason)s) > 0)
+  AND (%(group)s::text IS NULL OR t.state = 'TASK_STATE_CANCELED' AND %(group)s = (SELECT id FROM ({groups}) g))
 
--- name: tasks
--- A page of task headers, newest first. Its first condition is always true, and says which of the
--- partial indexes may serve.
-SELECT t.task_id, t.context_id, (SELECT name FROM eventstore.names WHERE digest = t.owner) AS owner,
-       t.agent, (SELECT name FROM eventstore.names WHERE digest = t.subject) AS subject,
-       coalesce(t.state, 'TASK_STATE_SUBMITTED') AS state, t.version, d.created_at, d.active_at,
-       t.requested_at, CASE WHEN %(by_source)s AND t.ended_at IS NOT NULL THEN d.active_at ELSE t.ended_at END AS ended_at, t.ended_by_kind,
-       CASE WHEN t.ended_by_kind = 'operator' THEN (
-           SELECT database_role FROM eventstore.events e
-           WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version = t.version LIMIT 1
-       ) END AS ended_by_role,
-       coalesce((SELECT actor_kind = 'import' FROM eventstore.events e
-        WHERE (e.context_id, e.owner, e.sequence) = (t.context_id, t.owner, t.first_sequence) LIMIT 1), false) AS imported,
-       (SELECT name FROM eventstore.names WHERE digest = t.ended_by) AS ended_by,
-       t.refused_writes, t.hidden, t.redacted, encode(t.owner, 'hex') AS owner_key,
-       CASE WHEN t.ended_at IS NULL THEN (
-           SELECT json_build_array(replica, is_alive) FROM eventstore.lease_states l
-           WHERE l.task_id = t.task_id AND l.owner = t.owner ORDER BY is_alive DESC, queued_at LIMIT 1
-       ) END AS lease
-FROM eventstore.tasks t, LATERAL (
-    SELECT CASE WHEN %(by_source)s THEN coalesce((SELECT created_at FROM eventstore.source_times(t.owner, t.context_id, t.task_id, t.first_sequence)), t.created_at)
-           ELSE t.created_at END AS created_at,
-           CASE WHEN %(by_source)s THEN coalesce((SELECT active_at FROM eventstore.source_times(t.owner, t.context_id, t.task_id, t.first_sequence)), t.active_at)
-           ELSE t.active_at END AS active_at
+-- name: listed_tasks
+-- Part of others: the headers `t` that pass all filters, with their times `d`. Its first condition is
+-- always true, and says which of the partial indexes may serve.
+eventstore.tasks t
+LEFT JOIN LATERAL (
+    SELECT * FROM eventstore.source_times(t.owner, t.context_id, t.task_id, t.first_sequence) WHERE %(by_source)s
+) source ON true, LATERAL (
+    SELECT CASE WHEN %(by_source)s THEN coalesce(source.created_at, t.created_at) ELSE t.created_at END AS created_at,
+           CASE WHEN %(by_source)s THEN coalesce(source.active_at, t.active_at) ELSE t.active_at END AS active_at
 ) d
 WHERE CASE WHEN %(owner)s::text IS NULL OR %(context_id)s::text IS NOT NULL
            THEN t.first_sequence > 0 ELSE t.created_at > '-infinity' END
@@ -50,23 +74,69 @@ WHERE CASE WHEN %(owner)s::text IS NULL OR %(context_id)s::text IS NOT NULL
       SELECT FROM eventstore.contexts c
       WHERE c.context_id = t.context_id AND c.owner = t.owner AND c.canceled > 0 AND c.completed > 0
   ))
-  AND (%(before)s::timestamptz IS NULL OR d.created_at <= %(before)s
-       AND (d.created_at, t.task_id, t.owner) < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
-ORDER BY d.created_at DESC, t.task_id DESC, t.owner DESC
+  AND (%(reruns)s::boolean IS NULL OR (eventstore.rerun_of(t.owner, t.task_id) IS NOT NULL) = %(reruns)s)
+
+-- name: sort_time
+-- Part of others.
+CASE WHEN %(by_silence)s THEN d.active_at ELSE d.created_at END
+
+-- name: task_headers
+-- Part of the next two.
+SELECT t.task_id, t.context_id, (SELECT name FROM eventstore.names WHERE digest = t.owner) AS owner,
+       t.agent, (SELECT name FROM eventstore.names WHERE digest = t.subject) AS subject,
+       coalesce(t.state, 'TASK_STATE_SUBMITTED') AS state, t.version, d.created_at, d.active_at,
+       t.requested_at, {ended_at} AS ended_at, t.ended_by_kind, {sort_time} AS sort_time,
+       CASE WHEN t.ended_by_kind = 'operator' THEN (SELECT database_role FROM {ending}) END AS ended_by_role,
+       coalesce((SELECT actor_kind = 'import' FROM eventstore.events e
+        WHERE (e.context_id, e.owner, e.sequence) = (t.context_id, t.owner, t.first_sequence) LIMIT 1), false) AS imported,
+       (SELECT name FROM eventstore.names WHERE digest = t.ended_by) AS ended_by,
+       t.refused_writes, t.hidden, t.redacted, encode(t.owner, 'hex') AS owner_key,
+       CASE WHEN t.ended_at IS NULL THEN (
+           SELECT json_build_array(replica, is_alive) FROM eventstore.lease_states l
+           WHERE l.task_id = t.task_id AND l.owner = t.owner ORDER BY is_alive DESC, queued_at LIMIT 1
+       ) END AS lease,
+       CASE WHEN t.state = 'TASK_STATE_CANCELED' THEN
+           left(nullif(eventstore.cancel_reason(t.owner, t.task_id), '(not given)'), %(reason_length)s)
+       END AS reason,
+       (SELECT concat_ws(': ', site, last_error) || CASE WHEN given_up_at IS NULL THEN '' ELSE ' (given up)' END
+        FROM eventstore.webhooks w WHERE w.task_id = t.task_id AND w.owner = t.owner AND failing_since IS NOT NULL
+        ORDER BY failing_since LIMIT 1) AS webhook_error,
+       eventstore.rerun_of(t.owner, t.task_id) IS NOT NULL AS rerun
+FROM {listed_tasks}
+
+-- name: tasks_descending
+-- A page of task headers, from a position down.
+{task_headers}
+  AND (%(before)s::timestamptz IS NULL OR {sort_time} <= %(before)s
+       AND ({sort_time}, t.task_id, t.owner) < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
+ORDER BY sort_time DESC, t.task_id DESC, t.owner DESC
 LIMIT %(limit)s
 
--- name: contexts
--- A page of context headers, newest first.
-SELECT c.context_id, (SELECT name FROM eventstore.names WHERE digest = c.owner) AS owner,
-       d.created_at, d.updated_at, c.events, c.tasks, c.completed, c.canceled, c.failed, c.rejected,
-       encode(c.owner, 'hex') AS owner_key,
-       coalesce((SELECT actor_kind = 'import' FROM eventstore.events e
-        WHERE (e.context_id, e.owner, e.sequence) = (c.context_id, c.owner, 1) LIMIT 1), false) AS imported
-FROM eventstore.contexts c, LATERAL (
-    SELECT CASE WHEN %(by_source)s THEN coalesce((SELECT created_at FROM eventstore.source_times(c.owner, c.context_id, NULL, 1)), c.created_at)
-           ELSE c.created_at END AS created_at,
-           CASE WHEN %(by_source)s THEN coalesce((SELECT active_at FROM eventstore.source_times(c.owner, c.context_id, NULL, 1)), c.updated_at)
-           ELSE c.updated_at END AS updated_at
+-- name: tasks_ascending
+-- The same, from a position up.
+{task_headers}
+  AND (%(before)s::timestamptz IS NULL OR {sort_time} >= %(before)s
+       AND ({sort_time}, t.task_id, t.owner) > (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
+ORDER BY sort_time, t.task_id, t.owner
+LIMIT %(limit)s
+
+-- name: count_tasks
+-- How many pass the filters.
+SELECT count(*) FROM {listed_tasks}
+
+-- name: listed_contexts
+-- Part of others: the headers `c` that pass all filters, with their times `d`.
+eventstore.contexts c
+LEFT JOIN LATERAL (
+    SELECT * FROM eventstore.source_times(c.owner, c.context_id, NULL, 1) WHERE %(by_source)s
+) source ON true, LATERAL (
+    SELECT CASE WHEN %(by_source)s THEN coalesce(source.created_at, c.created_at) ELSE c.created_at END AS created_at,
+           coalesce(source.active_at, c.updated_at) AS updated_at,
+           coalesce(source.active_at, (
+               SELECT recorded_at FROM eventstore.events e
+               WHERE e.context_id = c.context_id AND e.owner = c.owner AND eventstore.is_progress(e.type)
+               ORDER BY e.sequence DESC LIMIT 1
+           ), c.created_at) AS active_at
 ) d
 WHERE CASE WHEN %(owner)s::text IS NULL THEN c.created_at > '-infinity' ELSE octet_length(c.owner) > 0 END
   AND (%(owner)s::text IS NULL OR c.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
@@ -74,16 +144,81 @@ WHERE CASE WHEN %(owner)s::text IS NULL THEN c.created_at > '-infinity' ELSE oct
   AND (%(context_id)s::text IS NULL OR c.context_id = %(context_id)s)
   AND d.created_at >= coalesce(%(created_after)s::timestamptz, '-infinity')
   AND d.created_at < coalesce(least(%(created_before)s::timestamptz, %(active_before)s::timestamptz), 'infinity')
-  AND (%(active_after)s::timestamptz IS NULL OR d.updated_at >= %(active_after)s)
+  AND (%(active_after)s::timestamptz IS NULL OR d.updated_at >= %(active_after)s AND d.active_at >= %(active_after)s)
   AND (NOT %(mixed)s OR c.canceled > 0 AND c.completed > 0)
   AND (NOT %(by_tasks)s OR EXISTS (
       SELECT FROM eventstore.tasks t
       WHERE t.context_id = c.context_id AND t.owner = c.owner AND t.first_sequence > 0 AND {task_matches}
   ))
+  AND (%(reruns)s::boolean IS NULL OR %(reruns)s = (
+      SELECT coalesce(links -> 'rerunOf', eventstore.rerun_of(e.owner, e.task_id)) IS NOT NULL FROM eventstore.events e
+      WHERE (e.context_id, e.owner, e.sequence) = (c.context_id, c.owner, 1)
+  ))
+
+-- name: contexts
+-- A page of context headers, newest first.
+SELECT c.context_id, (SELECT name FROM eventstore.names WHERE digest = c.owner) AS owner,
+       d.created_at, d.updated_at, d.active_at, c.events, c.tasks, c.completed, c.canceled, c.failed, c.rejected,
+       encode(c.owner, 'hex') AS owner_key,
+       coalesce((SELECT actor_kind = 'import' FROM eventstore.events e
+        WHERE (e.context_id, e.owner, e.sequence) = (c.context_id, c.owner, 1) LIMIT 1), false) AS imported
+FROM {listed_contexts}
   AND (%(before)s::timestamptz IS NULL OR d.created_at <= %(before)s
        AND (d.created_at, c.context_id, c.owner) < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
 ORDER BY d.created_at DESC, c.context_id DESC, c.owner DESC
 LIMIT %(limit)s
+
+-- name: known_names
+-- Part of the next: the ids or names of one kind, as they stand in an index.
+SELECT task_id AS name, owner FROM eventstore.tasks WHERE %(kind)s = 'task'
+UNION ALL
+SELECT context_id, owner FROM eventstore.contexts WHERE %(kind)s = 'context'
+UNION ALL
+SELECT name, CASE scope WHEN '' THEN digest WHEN '\x00' THEN NULL ELSE scope END FROM eventstore.names WHERE %(kind)s = 'name'
+
+-- name: near_matches
+-- Those that begin with a text, in any case. It follows the index a letter at a time, in each of the
+-- letter's cases, and so reads only a few entries however many there are.
+WITH RECURSIVE prefixes (text) AS (
+    SELECT ''::text COLLATE "C"
+    UNION ALL
+    SELECT longer FROM prefixes, LATERAL (
+        SELECT DISTINCT text || substr(spelling, length(text) + 1, 1) AS longer
+        FROM unnest(%(spellings)s::text[]) spelling WHERE length(text) < length(spelling)
+    ) next
+    WHERE (SELECT name FROM ({known_names}) known WHERE name >= longer ORDER BY name LIMIT 1) ^@ longer
+)
+SELECT DISTINCT found.name FROM prefixes, LATERAL (
+    SELECT name FROM ({known_names}) known
+    WHERE name >= text AND name < text || chr(1114111)
+      AND (%(owner)s::text IS NULL OR owner IS NULL OR owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
+    ORDER BY name LIMIT %(limit)s
+) found
+WHERE length(text) = length((%(spellings)s::text[])[1])
+ORDER BY found.name LIMIT %(limit)s
+
+-- name: owners
+-- To choose from.
+SELECT name FROM eventstore.owners o
+WHERE name NOT IN ('', '[administration]') AND name <> eventstore.erased_name(digest)
+  AND (SELECT true FROM eventstore.contexts c WHERE c.owner = o.digest AND octet_length(c.owner) > 0
+       ORDER BY created_at LIMIT 1)
+ORDER BY name LIMIT %s
+
+-- name: agents
+-- To choose from. It skips through the index, from each owner's agent to the next.
+WITH RECURSIVE pairs (owner, agent, number) AS (
+    SELECT CASE WHEN %(owner)s::text IS NULL THEN ''::bytea ELSE (SELECT digest FROM eventstore.owners WHERE name = %(owner)s) END,
+           ''::text COLLATE "C", 0
+    UNION ALL
+    SELECT next.owner, next.agent, number + 1 FROM pairs, LATERAL (
+        SELECT owner, agent FROM eventstore.tasks t
+        WHERE (t.owner, t.agent) > (pairs.owner, pairs.agent) AND state IS NOT NULL AND NOT hidden
+        ORDER BY owner, agent LIMIT 1
+    ) next
+    WHERE number < %(limit)s AND (%(owner)s::text IS NULL OR next.owner = pairs.owner)
+)
+SELECT DISTINCT agent FROM pairs WHERE agent <> '' ORDER BY agent
 
 -- name: server_tasks
 -- ListTasks: the number that match, and a page by status timestamp, those without one last.

@@ -84,7 +84,7 @@ async def _index(db: Database, start: int, end: int) -> None:
     rows = []
     for at in range(0, len(touched), TASKS_AT_ONCE):
         rows += await _rows(db, touched[at : at + TASKS_AT_ONCE])
-    words = await offload(lambda: to_text(rows), size_of(rows))
+    words = await offload(lambda: to_text({"rows": rows}), size_of(rows))
     await db.write(SQL["index_words"], (start, end, words))
 
 
@@ -130,7 +130,8 @@ def _is_enough(stored: list[StoredPayload], first: int) -> bool:
 def words_of(stored: list[StoredPayload]) -> list[str]:
     words: set[str] = set()
     size = 0
-    for found in vocabularies("\n".join(passage.text for passage in passages(stored))):
+    text = "\n".join(passage.text for passage in passages(stored, metadata=True))
+    for found in vocabularies(text):
         new = {_escaped(word)[:_WORD_CHARACTERS] for word in found} - words
         words |= new
         if (size := size + len("".join(new).encode()) + 4 * len(new)) > _MOST_BYTES:

@@ -8,7 +8,10 @@ from eventstore.model.drafts import messages_in
 from eventstore.model.fold import fold
 from eventstore.search.words import has_word_break
 
-Kind = Literal["message", "artifact", "reason", "note"]
+Kind = Literal["message", "artifact", "reason", "note", "metadata"]
+
+_HOLDERS = {"frame", "request", "patch", "set", "add", "task", "statusUpdate", "artifactUpdate"}
+_HOLDERS |= {"status", "history", "message", "artifacts", "artifact", "parts"}
 
 
 class Passage(NamedTuple):
@@ -18,9 +21,12 @@ class Passage(NamedTuple):
     text: str
 
 
-def passages(stored: Iterable[tuple[int, int | None, Document]]) -> list[Passage]:
+def passages(
+    stored: Iterable[tuple[int, int | None, Document]], *, metadata: bool
+) -> list[Passage]:
     """From a task's payloads, each with its sequence number and version. Chunks are joined."""
     found: dict[Passage, None] = {}
+    in_metadata: dict[Passage, None] = {}
     changes = []
     for _, version, payload in stored:
         for message in messages_in(payload):
@@ -30,11 +36,13 @@ def passages(stored: Iterable[tuple[int, int | None, Document]]) -> list[Passage
             changes.append(payload)
             found[Passage("reason", "", payload.get("reason", ""))] = None
         found[Passage("note", "", payload.get("text", ""))] = None
+        for value in _metadata_in(payload) if metadata else ():
+            in_metadata[Passage("metadata", "", " ".join(_leaves(value)))] = None
     for artifact in fold(changes).get("artifacts", ()):
         name = artifact.get("name") or artifact.get("artifactId", "")
         for text in (_text_of(artifact, ""), artifact.get("name"), artifact.get("description")):
             found[Passage("artifact", name, text or "")] = None
-    return [passage for passage in found if passage.text]
+    return [passage for passage in found | in_metadata if passage.text]
 
 
 def has_all_new_words(earlier: list[Document], new: list[Document]) -> bool:
@@ -67,6 +75,22 @@ def _text_of(holder: Document, separator: str) -> str:
             others = _leaves([part.get("data"), part.get("filename"), part.get("url")])
             pieces.append(f"\n{' '.join(others)}\n")
     return separator.join(pieces)
+
+
+def _metadata_in(value: Any) -> Iterator[Any]:
+    """That of a task, a request, an update, a message, an artifact or a part, at any version."""
+    if isinstance(value, list):
+        for item in value:
+            yield from _metadata_in(item)
+    elif isinstance(value, dict):
+        if "metadata" in (path := value.get("path", ())) and "set" in value:
+            yield [path[path.index("metadata") + 1 :], value["set"]]
+            return
+        for key, item in value.items():
+            if key == "metadata":
+                yield item
+            elif key in _HOLDERS:
+                yield from _metadata_in(item)
 
 
 def _leaves(value: Any) -> Iterator[str]:

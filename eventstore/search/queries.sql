@@ -1,6 +1,6 @@
 -- name: search_progress
 -- How much of the ledger the search index has seen, and how much there is.
-SELECT coalesce((SELECT position FROM eventstore.search_progress), 0),
+SELECT coalesce((SELECT indexed FROM eventstore.search_progress), 0),
        (SELECT coalesce(max(position) + 1, 0) FROM eventstore.ledger)
 
 -- name: unindexed_bytes
@@ -8,7 +8,7 @@ SELECT coalesce((SELECT position FROM eventstore.search_progress), 0),
 SELECT coalesce(sum(e.size) FILTER (WHERE e.is_own), 0), coalesce(sum(e.size) FILTER (WHERE NOT e.is_own), 0)
 FROM (
     (SELECT context_id, owner, sequence FROM eventstore.ledger
-     WHERE position >= coalesce((SELECT position FROM eventstore.search_progress), 0)
+     WHERE position >= coalesce((SELECT indexed FROM eventstore.search_progress), 0)
      ORDER BY position DESC LIMIT %(most)s)
     UNION ALL
     (SELECT context_id, owner, generate_series(first_sequence, last_sequence) FROM eventstore.unsealed LIMIT %(most)s)
@@ -51,14 +51,21 @@ FROM (
 SELECT eventstore.index_words(%s::bigint, %s::bigint, %s::json)
 
 -- name: search
--- The next rows of the search index that may match, newest first.
+-- The next rows of the search index that may match, newest first. What has no task is filtered as its
+-- context is, and passes no filter that is on tasks alone.
 SELECT s.owner, s.context_id, s.task_id, s.began_at, o.name, coalesce(t.state, CASE
            WHEN t.requested_at IS NOT NULL THEN 'TASK_STATE_SUBMITTED'
        END)
 FROM (
-    SELECT owner, context_id, task_id, began_at FROM eventstore.search
+    SELECT owner, context_id, task_id, began_at FROM eventstore.search s
     WHERE words @@ %(query)s::tsquery AND began_at > '-infinity'
       AND (%(owner)s::text IS NULL OR owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
+      AND (NOT %(is_narrowed)s OR coalesce(
+          (SELECT true FROM {listed_tasks} AND t.task_id = s.task_id AND t.owner = s.owner LIMIT 1),
+          (SELECT true FROM {listed_contexts} AND c.context_id = s.context_id AND c.owner = s.owner AND NOT %(by_tasks)s
+           AND NOT EXISTS (SELECT FROM eventstore.tasks t WHERE t.task_id = s.task_id AND t.owner = s.owner
+                           AND (t.state IS NOT NULL OR t.requested_at IS NOT NULL)) LIMIT 1)
+      ))
       AND (%(before)s::timestamptz IS NULL OR began_at <= %(before)s
            AND (began_at, task_id, owner || sha256(convert_to(context_id, 'UTF8')))
              < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
@@ -91,7 +98,7 @@ SELECT t.owner, t.context_id, t.task_id, t.sequence, (SELECT name FROM eventstor
     LIMIT 1
 )
 FROM unnest(%s::bytea[], %s::text[], %s::text[], %s::bigint[], %s::bigint[]) t (owner, context_id, task_id, sequence, position)
-WHERE t.position < (SELECT position FROM eventstore.search_progress) AND t.sequence = (
+WHERE t.position < (SELECT indexed FROM eventstore.search_progress) AND t.sequence = (
     SELECT max(sequence) FROM eventstore.payloads p
     WHERE p.task_id = t.task_id AND p.context_id = t.context_id AND p.owner = t.owner
 )

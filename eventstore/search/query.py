@@ -4,14 +4,15 @@ import hashlib
 import re
 
 from eventstore.log.log import Log
-from eventstore.log.read_payloads import StoredPayload, TaskRef, map_payloads
+from eventstore.log.read_payloads import TaskRef, map_payloads
 from eventstore.model.events import Instant, Record
 from eventstore.model.lifecycle import TaskState
-from eventstore.model.limits import MAX_PAGE_SIZE, check_name, check_range
+from eventstore.model.limits import MAX_PAGE_SIZE, check_range
 from eventstore.model.pages import Page
 from eventstore.projections.cursor import Position, cursor_parameters
+from eventstore.projections.filters import Filters, filter_parameters, narrowing
 from eventstore.search import index as search_index
-from eventstore.search.passages import Kind, passages
+from eventstore.search.passages import Kind, Passage, passages
 from eventstore.search.sql import SQL
 from eventstore.search.words import Term, composed, first_places, parse_query
 
@@ -44,14 +45,21 @@ class SearchPage(Page[Hit]):
 
 
 async def search(
-    log: Log, text: str, owner: str | None, limit: int, cursor: str | None
+    log: Log,
+    text: str,
+    owner: str | None,
+    filters: Filters,
+    limit: int,
+    cursor: str | None,
+    *,
+    metadata: bool,
 ) -> SearchPage:
     terms = parse_query(text)
     check_range("page size", limit, 1, MAX_PAGE_SIZE)
     at_once = min(limit, search_index.TASKS_AT_ONCE) + 1
-    wanted = {
+    wanted = filter_parameters(owner, filters) | {
         "query": search_index.tsquery(terms),
-        "owner": owner and check_name("owner", owner),
+        "is_narrowed": bool(narrowing(filters)),
         "limit": at_once,
     }
     unindexed = await search_index.unindexed(log.db)
@@ -60,7 +68,9 @@ async def search(
     while True:
         rows = await log.db.rows(SQL["search"], wanted | cursor_parameters("search", cursor))
         refs = [TaskRef(*row[:3]) for row in rows]
-        confirmed = await map_payloads(log.db, refs, lambda _, stored: _matches(stored, terms))
+        confirmed = await map_payloads(
+            log.db, refs, lambda _, stored: _matches(passages(stored, metadata=metadata), terms)
+        )
         for row, matches in zip(rows, confirmed, strict=True):
             digest, context_id, task_id, began_at, name, state = row
             key = digest + hashlib.sha256(context_id.encode()).digest()
@@ -84,10 +94,10 @@ async def search(
             return SearchPage(items=hits, next_cursor=None, unindexed=unindexed)
 
 
-def _matches(stored: list[StoredPayload], terms: list[Term]) -> list[Match]:
+def _matches(found: list[Passage], terms: list[Term]) -> list[Match]:
     """None at all unless every term is somewhere in the task."""
     matches, missing = [], set(terms)
-    for kind, name, written in passages(stored):
+    for kind, name, written in found:
         text = composed(written)
         if places := first_places(text, terms):
             missing -= places.keys()

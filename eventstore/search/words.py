@@ -4,24 +4,35 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
+
+from anyascii import anyascii
 
 from eventstore.errors import InvalidInputError
 
 MAX_QUERY_CHARACTERS = 1000
 MAX_QUERY_WORDS = 64
 
-# Scripts that are written without spaces: Thai, Lao, Myanmar, Khmer, kana and Han. Each of their
-# letters is a word, so any run of them can be found as a phrase.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
-_UNSPACED += "\uf900-\ufaff\U00020000-\U0003ffff"
+# Scripts that are written without spaces: Thai, Lao, Myanmar, Khmer, kana and Han. Also Hangul,
+# which joins particles to words. Each letter is a word, so any run of them is found as a phrase.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc-\u30ff"
+_UNSPACED += "\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003ffff"
 _LETTER = f"[^\\W_{_UNSPACED}]"
 # Such as Devanagari's vowel signs, which `re` does not count as letters.
 _MARKS = "".join(c for c in map(chr, range(0x300, 0xE00)) if unicodedata.category(c)[0] == "M")
+_MARKS += "\u1ab0-\u1aff\u1dc0-\u1dff\ufe20-\ufe2f"
 _WORD = re.compile(f"[{_UNSPACED}]|{_LETTER}++(?:[{_MARKS}]++{_LETTER}*+)*+")
 _BOUNDARY = re.compile(f"[^\\w{_MARKS}]|[_{_UNSPACED}]")
 _STRETCH = 16 * 1024
-_ACCENT = re.compile("[\u0300-\u036f]")
+# With Hebrew's and Arabic's vowel points, which writers mostly leave out, and Arabic's tatweel.
+_ACCENT = re.compile(
+    "[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u0670\u1ab0-\u1aff\u1dc0-\u1dff\ufe20-\ufe2f]"
+)
+# Half-width kana and Hangul, radicals that stand for Han, and enclosed or squared words.
+_OTHER_FORMS = re.compile("[\u2f00-\u2fd5\u3200-\u33ff\uff66-\uffdc]+")
+# A soft hyphen, a word joiner, and the selectors of a Han letter's glyph.
+_INVISIBLE = re.compile("[\u00ad\u2060\U000e0100-\U000e01ef]")
 _TERM = re.compile(r'["“”]([^"“”]*)["“”]?|([^\s"“”]+)')
 
 Span = tuple[int, int]
@@ -38,7 +49,10 @@ class Term:
 
 def composed(text: str) -> str:
     """The form in which text is searched, and to which spans refer."""
-    return unicodedata.normalize("NFC", text)
+    if text.isascii():
+        return text
+    text = _OTHER_FORMS.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
 def vocabularies(text: str) -> Iterator[set[str]]:
@@ -105,4 +119,13 @@ def _plain(word: str) -> str:
     if word.isascii():
         return word.lower()
     bare = _ACCENT.sub("", unicodedata.normalize("NFKD", word)).casefold()
-    return "".join(bare.split()) or word
+    return "".join(map(_in_ascii, "".join(bare.split()))) or word
+
+
+@cache
+def _in_ascii(character: str) -> str:
+    """Unicode does not take letters such as ł, ø and œ apart. Other scripts' digits go too."""
+    if character.isdecimal() or unicodedata.name(character, "").startswith("LATIN"):
+        spelled = anyascii(character).lower()
+        return spelled if spelled.isalnum() else character
+    return character

@@ -110,7 +110,7 @@ async def test_a_signer_that_cannot_seal_claims_no_time_past_what_waits(customer
         ("DELETE FROM eventstore.search WHERE context_id = 'chat'", "context 'chat' is missing"),
         ("UPDATE eventstore.search SET words = ts_delete(words, 'again')", "without some"),
         ("UPDATE eventstore.search SET began_at = '-infinity' WHERE task_id = 'a2'", "missing"),
-        ("UPDATE eventstore.search_progress SET position = 1000000", "ahead of the log"),
+        ("UPDATE eventstore.search_progress SET indexed = 1000000", "ahead of the log"),
     ],
 )
 async def test_a_task_cannot_be_hidden_from_search(customers, sql, statement, problem):

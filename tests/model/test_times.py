@@ -32,6 +32,11 @@ def test_what_is_no_duration_is_refused(text):
         ("6 Months", timedelta(days=180)),
         ("1y6mo", timedelta(days=545)),
         ("2w", timedelta(days=14)),
+        ("90 days", timedelta(days=90)),
+        ("1 hr and 5 mins", timedelta(minutes=65)),
+        ("P30D", timedelta(days=30)),
+        ("p6m", timedelta(days=180)),
+        ("PT6M", timedelta(minutes=6)),
     ],
 )
 def test_minutes_and_months_are_told_apart(text, duration):

@@ -155,7 +155,9 @@ async def test_the_index_has_each_word_however_its_passes_fell(store, sql, monke
                 await write(name, *step)
             await store.update_search_index()
             stored = [(e.sequence, e.version, e.payload) for e in await events_of(store, name)]
-            words = vocabulary("\n".join(passage.text for passage in passages(stored)))
+            words = vocabulary(
+                "\n".join(passage.text for passage in passages(stored, metadata=True))
+            )
             indexed = "SELECT tsvector_to_array(words) FROM eventstore.search WHERE task_id = %s"
             assert {word[:24] for word in words} <= set(value(sql, indexed, name))
 
@@ -184,8 +186,8 @@ async def test_words_that_were_read_before_a_redaction_are_not_written_after_it(
     owner = "\\x" + value(sql, "SELECT digest FROM eventstore.owners").hex()
     read_before = {"owner": owner, "context_id": "c", "task_id": "t", "through": 2}
     read_before |= {"began_at": "2026-01-01", "words": ["confidential"]}
-    sql.execute("SELECT eventstore.index_words(0, 2, %s)", [to_text([read_before])])
-    assert value(sql, "SELECT position FROM eventstore.search_progress") == 2
+    sql.execute("SELECT eventstore.index_words(0, 2, %s)", [to_text({"rows": [read_before]})])
+    assert value(sql, "SELECT indexed FROM eventstore.search_progress") == 2
     assert "confidential" not in all_that_is_stored(sql)
 
 

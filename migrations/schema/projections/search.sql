@@ -19,7 +19,9 @@ CREATE INDEX search_by_time ON eventstore.search (began_at) WHERE began_at > '-i
 -- How much of the ledger the index has seen. No row is none of it.
 CREATE TABLE eventstore.search_progress (
     only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
-    position bigint NOT NULL
+    -- The first release's, which folds words by other rules and leaves out metadata.
+    position bigint NOT NULL,
+    indexed  bigint NOT NULL DEFAULT 0
 );
 
 CREATE FUNCTION eventstore.search_lock() RETURNS bigint
@@ -29,7 +31,8 @@ RETURN hashtextextended('eventstore search', 0);
 -- Index what was read for the positions from `start` up to `finish`, unless another process has
 -- got there first. Each row says `through` which event it was read: one that a redaction has
 -- overtaken is left out, and comes again when that redaction's position does. A row that `adds`
--- has only the latest words of a long task.
+-- has only the latest words of a long task. The first release passes a bare array of rows. Its words
+-- are only ever added, so that they take none of ours away.
 CREATE FUNCTION eventstore.index_words(start bigint, finish bigint, threads json) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp
@@ -38,15 +41,19 @@ SET jit = off
 AS $$
 DECLARE
     r record;
+    is_first_release boolean := json_typeof(threads) = 'array';
 BEGIN
     PERFORM pg_advisory_xact_lock(eventstore.search_lock());
-    IF start <> coalesce((SELECT position FROM eventstore.search_progress WHERE only_row), 0) THEN
+    IF start <> coalesce((
+        SELECT CASE WHEN is_first_release THEN position ELSE indexed END FROM eventstore.search_progress WHERE only_row
+    ), 0) THEN
         RETURN;
     END IF;
-    FOR r IN SELECT * FROM json_to_recordset(threads) AS (
+    FOR r IN SELECT * FROM json_to_recordset(CASE WHEN is_first_release THEN threads ELSE threads -> 'rows' END) AS (
         owner bytea, context_id text, task_id text, began_at timestamptz, through bigint, words text[],
         adds boolean
     ) LOOP
+        r.adds := r.adds OR is_first_release;
         IF (cardinality(r.words) = 0 AND r.adds IS NOT TRUE) OR EXISTS (
             SELECT FROM eventstore.events e
             WHERE e.owner = r.owner AND e.context_id = r.context_id AND e.type = 'redaction'
@@ -74,6 +81,11 @@ BEGIN
             WHERE (s.began_at, s.words) <> (excluded.began_at, excluded.words);
         END IF;
     END LOOP;
-    INSERT INTO eventstore.search_progress VALUES (true, finish)
-    ON CONFLICT (only_row) DO UPDATE SET position = finish;
+    IF is_first_release THEN
+        INSERT INTO eventstore.search_progress VALUES (true, finish, 0)
+        ON CONFLICT (only_row) DO UPDATE SET position = finish;
+    ELSE
+        INSERT INTO eventstore.search_progress VALUES (true, 0, finish)
+        ON CONFLICT (only_row) DO UPDATE SET indexed = finish;
+    END IF;
 END $$;

@@ -8,7 +8,7 @@ BEGIN ATOMIC
            coalesce(greatest(max(source_at), max(recorded_at) FILTER (WHERE actor_kind <> 'import')), max(recorded_at))
     FROM (
         SELECT source_at, recorded_at, actor_kind FROM eventstore.events
-        WHERE task IS NULL AND context_id = of_context AND owner = of_owner
+        WHERE task IS NULL AND context_id = of_context AND owner = of_owner AND eventstore.is_progress(type)
         UNION ALL
         SELECT source_at, recorded_at, actor_kind FROM eventstore.events
         WHERE task_id = task AND owner = of_owner AND version IS NOT NULL

@@ -31,6 +31,12 @@ RETURN type IN ('task.hidden', 'context.message', 'note', 'request.retried', 'ex
     OR type IN ('delegation.started', 'delegation.ended')
     OR eventstore.opens_request(type) OR eventstore.closes_request(type);
 
+-- The events that make a context active. What is said or done about it afterwards does not.
+CREATE FUNCTION eventstore.is_progress(type text) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN eventstore.changes_task(type) OR eventstore.opens_request(type)
+    OR type IN ('request.answered', 'context.message');
+
 -- The events that a finished task refuses.
 CREATE FUNCTION eventstore.needs_open_task(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE

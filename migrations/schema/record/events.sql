@@ -36,6 +36,8 @@ WHERE version IS NULL AND task_id IS NOT NULL;
 
 CREATE INDEX events_redactions ON eventstore.events (owner, context_id) WHERE type = 'redaction';
 
+CREATE INDEX events_notes ON eventstore.events (recorded_at) WHERE type = 'note';
+
 -- Whether a redaction's scope takes in an event of the same context and task.
 CREATE FUNCTION eventstore.covers(scope json, e eventstore.events) RETURNS boolean
 LANGUAGE sql IMMUTABLE

@@ -144,6 +144,12 @@ BEGIN ATOMIC
     );
 END;
 
+-- The events that make a context active. What is said or done about it afterwards does not.
+CREATE FUNCTION eventstore.is_progress(type text) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN eventstore.changes_task(type) OR eventstore.opens_request(type)
+    OR type IN ('request.answered', 'context.message');
+
 CREATE FUNCTION eventstore.source_times(of_owner bytea, of_context text, task text, first bigint)
 RETURNS TABLE (created_at timestamptz, active_at timestamptz)
 LANGUAGE sql STABLE ROWS 1
@@ -152,7 +158,7 @@ BEGIN ATOMIC
            coalesce(greatest(max(source_at), max(recorded_at) FILTER (WHERE actor_kind <> 'import')), max(recorded_at))
     FROM (
         SELECT source_at, recorded_at, actor_kind FROM eventstore.events
-        WHERE task IS NULL AND context_id = of_context AND owner = of_owner
+        WHERE task IS NULL AND context_id = of_context AND owner = of_owner AND eventstore.is_progress(type)
         UNION ALL
         SELECT source_at, recorded_at, actor_kind FROM eventstore.events
         WHERE task_id = task AND owner = of_owner AND version IS NOT NULL

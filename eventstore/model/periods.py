@@ -1,0 +1,133 @@
+"""Times as people type them. The command line, the routes and the console all read them here."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta
+from typing import NamedTuple
+
+from dateutil import parser
+from dateutil.relativedelta import relativedelta
+
+from eventstore.errors import InvalidInputError
+from eventstore.model.times import (
+    AmbiguousDurationError,
+    format_timestamp,
+    in_utc,
+    parse_duration,
+)
+
+_DAY = timedelta(days=1)
+_NAMED_DAYS = {"yesterday": -_DAY, "today": timedelta(0), "tomorrow": _DAY}
+_AROUND_AN_AGE = re.compile("^(?:last |past |-)| ago$", re.IGNORECASE)
+# What two readings with these defaults agree on is what the text gave.
+_DEFAULTS = datetime(2000, 1, 1, 0, tzinfo=UTC), datetime(2004, 3, 3, 3, tzinfo=UTC)
+
+
+class Period(NamedTuple):
+    """A day, a month or a year in UTC, up to but not including its end. Or else one instant."""
+
+    start: datetime
+    end: datetime
+
+
+def parse_time(text: str) -> datetime:
+    """A day or a month stands for its first instant."""
+    return parse_period(text).start
+
+
+def parse_period(text: str, now: datetime | None = None) -> Period:
+    now, typed = now or datetime.now(UTC), " ".join(text.split())
+    try:
+        if len(typed) <= 100 and (period := _iso(typed) or _age(typed, now) or _date(typed, now)):
+            return period
+    except InvalidInputError:
+        raise
+    except (ValueError, ArithmeticError):
+        pass
+    raise InvalidInputError(
+        f"{text[:40]!r} is not a time like 2026-01-31T09:30:00Z, 31 Jan 2026, yesterday or 7d."
+    )
+
+
+def is_iso(text: str) -> bool:
+    """Whether it can be read in only one way, so that nobody needs to be told how it was."""
+    return _iso(text.strip()) is not None
+
+
+def check_order(after: datetime | None, before: datetime | None, names: tuple[str, str]) -> None:
+    """Refuse a range that was mistyped, and would silently find nothing."""
+    if after is None or before is None:
+        return
+    after, before = in_utc(after), in_utc(before)
+    if after > before:
+        raise InvalidInputError(
+            f"The range is reversed: {names[0]} is {format_timestamp(after)}, which is later than "
+            f"{names[1]}, {format_timestamp(before)}."
+        )
+    if after == before and after.time() == time.min:
+        raise InvalidInputError(
+            f"The range is empty: {names[0]} and {names[1]} are both the start of {after.date()}. "
+            f"For that whole day, give {names[1]} the day after it."
+        )
+
+
+def _iso(text: str) -> Period | None:
+    with suppress(ValueError):
+        start = datetime.combine(date.fromisoformat(text), time.min, UTC)
+        return Period(start, start + _DAY if start.date() < date.max else start)
+    with suppress(ValueError):
+        return _instant(datetime.fromisoformat(text.upper()))
+    return None
+
+
+def _instant(given: datetime) -> Period:
+    # Times are shown in UTC, so one that is copied back without its zone means UTC.
+    instant = given if given.tzinfo else given.replace(tzinfo=UTC)
+    return Period(instant, instant)
+
+
+def _age(text: str, now: datetime) -> Period | None:
+    if text.lower() == "now":
+        return _instant(now)
+    try:
+        return _instant(now - parse_duration(_AROUND_AN_AGE.sub("", text)))
+    except AmbiguousDurationError:
+        raise
+    except InvalidInputError:
+        return None
+
+
+def _date(typed: str, now: datetime) -> Period | None:
+    word, _, rest = typed.partition(" ")
+    shift = _NAMED_DAYS.get(word.lower())
+    text = typed if shift is None else f"{(now + shift).date()} {rest}"
+    # dateutil reads UTC+2 as POSIX does, which is two hours the other way.
+    text = re.sub(r"(?:UTC|GMT) ?(?=[+-]\d)", "", text.upper())
+    year = re.search(r"(?<![\d+:])\d{4}(?!\d)", text)
+    if year is None:
+        if re.search(r"\d[/.-]\d|\d.*[A-Z]{3}|[A-Z]{3}.*\d", text):
+            raise InvalidInputError(f"{typed[:40]!r} needs a year of four digits: 2026-01-31.")
+        return None
+
+    def read(default: datetime, *, dayfirst: bool = False) -> datetime:
+        naive = default.replace(tzinfo=None)
+        return parser.parse(text, default=naive, dayfirst=dayfirst, tzinfos=_zone)
+
+    first, second = map(read, _DEFAULTS)
+    if year.start() and (other := read(_DEFAULTS[0], dayfirst=True)) != first:
+        raise InvalidInputError(
+            f"{typed[:40]!r} is ambiguous: write {other.date()} or {first.date()}."
+        )
+    given = [getattr(first, f) == getattr(second, f) for f in ("year", "month", "day", "hour")]
+    if not given[0] or given != sorted(given, reverse=True):
+        return None
+    start = _instant(first).start
+    lengths = relativedelta(years=1), relativedelta(months=1), _DAY, timedelta(0)
+    return Period(in_utc(start), in_utc(start + lengths[sum(given) - 1]))
+
+
+def _zone(name: str | None, offset: int | None) -> int | None:
+    """Names such as IST and CST each stand for several zones."""
+    if offset is None and name:
+        raise InvalidInputError(f"The zone {name} is ambiguous. Write UTC, or an offset: +05:30.")
+    return offset

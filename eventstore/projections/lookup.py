@@ -1,0 +1,95 @@
+"""The ids and names that someone may have meant, and those that they can choose from."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from typing import Literal, NamedTuple
+
+from eventstore.errors import InvalidInputError, NotFoundError
+from eventstore.model.limits import check_id
+from eventstore.postgres.database import Database
+from eventstore.projections.filters import both_cases
+from eventstore.projections.sql import SQL
+
+Kind = Literal["task", "context", "name"]
+
+_NEAR_MATCHES = 5
+_SHORTEST_PREFIX = 4
+_CHOICES = 1000
+_AGENTS_OF_OWNERS = 20_000
+
+
+class NearMatches(NamedTuple):
+    typed: str
+    """Without the spaces and quotes around it, or the ellipsis of a list that cut it short."""
+    found: list[tuple[Kind, str]]
+    """The first few that begin with it, in any case."""
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(name for _, name in self.found))
+
+    @property
+    def only_one(self) -> str | None:
+        """The one that a read may take for what was typed."""
+        if self.typed in self.names:
+            return self.typed
+        whole = [name for name in self.names if name.strip().lower() == self.typed.lower()]
+        rivals = whole or (self.names if len(self.typed) >= _SHORTEST_PREFIX else [])
+        return rivals[0] if len(rivals) == 1 else None
+
+    @property
+    def question(self) -> str:
+        return did_you_mean(self.names)
+
+
+def did_you_mean(names: Sequence[str]) -> str:
+    """To follow a sentence."""
+    return f" Did you mean {' or '.join(map(repr, names))}?" if names else ""
+
+
+async def near_matches(
+    db: Database, kinds: Sequence[Kind], text: str, owner: str | None
+) -> NearMatches:
+    typed = text.strip().strip("\"'`“”\u200b\ufeff").removesuffix("…").removesuffix("...").strip()
+    try:
+        spellings = [check_id("id", typed), *both_cases(typed)]
+    except InvalidInputError:
+        return NearMatches(typed, [])
+    wanted = {"spellings": spellings, "owner": owner, "limit": _NEAR_MATCHES}
+    found = [
+        (kind, name)
+        for kind in kinds
+        for (name,) in await db.rows(SQL["near_matches"], wanted | {"kind": kind})
+    ]
+    return NearMatches(typed, found)
+
+
+async def near_what_is_missing(db: Database, error: NotFoundError) -> NearMatches:
+    missing: dict[Kind, str | None] = {"task": error.task_id, "context": error.context_id}
+    kinds = [kind for kind, name in missing.items() if name is not None]
+    text = error.task_id or error.context_id or ""
+    near = await near_matches(db, kinds, text, error.owner)
+    # One that is there, but hidden or without a task yet, is no near match of itself.
+    return near._replace(found=[]) if text in near.names else near
+
+
+async def near_names(db: Database, field: str, text: str, owner: str | None) -> list[str]:
+    """For a filter on a name. Owners and agents are few enough to catch a typing slip in."""
+    near = await near_matches(db, ["context" if field == "context_id" else "name"], text, owner)
+    if field not in ("owner", "agent"):
+        return near.names
+    choices = await (list_owners(db) if field == "owner" else list_agents(db, owner))
+    typed, lowered = near.typed.lower(), {name.lower(): name for name in choices}
+    close = [name for name in lowered if name.startswith(typed)] or get_close_matches(
+        typed, lowered
+    )
+    return list(dict.fromkeys([*map(lowered.__getitem__, close), *near.names]))[:_NEAR_MATCHES]
+
+
+async def list_owners(db: Database) -> list[str]:
+    return [name for (name,) in await db.rows(SQL["owners"], [_CHOICES])]
+
+
+async def list_agents(db: Database, owner: str | None) -> list[str]:
+    rows = await db.rows(SQL["agents"], {"owner": owner, "limit": _AGENTS_OF_OWNERS})
+    return [name for (name,) in rows[:_CHOICES]]

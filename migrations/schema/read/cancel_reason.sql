@@ -1,0 +1,55 @@
+-- An event's payload, if it is there and sound. jsonb cannot hold NUL, so NUL becomes U+0001 U+0002,
+-- and U+0001 becomes U+0001 U+0003. Escaped backslashes are set aside first.
+CREATE FUNCTION eventstore.payload_json(e eventstore.events) RETURNS jsonb
+LANGUAGE sql STABLE
+RETURN (
+    SELECT replace(replace(replace(body, E'\\\\', E'\\u005c'), E'\\u0001', E'\\u0001\\u0003'), E'\\u0000', E'\\u0001\\u0002')::jsonb
+    FROM eventstore.payloads p
+    WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, e.owner, e.sequence)
+      AND eventstore.digest('payload', salt, eventstore.bytes(body)) = e.payload_digest
+);
+
+CREATE FUNCTION eventstore.status_message(payload jsonb) RETURNS jsonb
+LANGUAGE sql IMMUTABLE
+RETURN coalesce(
+    jsonb_path_query_first(payload, '$.patch[*] ? (@.path.size() == 1 && @.path[0] == "status").set'),
+    jsonb_path_query_first(payload, '$.frame.*.status')
+) -> 'message';
+
+-- Why a task was canceled, or NULL if it was not. Lists filter by it and the report groups by it, so
+-- the two agree. tests/audit/test_task_list.py holds it to what a branch says.
+CREATE FUNCTION eventstore.cancel_reason(of_owner bytea, task text) RETURNS text
+LANGUAGE plpgsql STABLE STRICT
+SET enable_seqscan = off
+AS $$
+DECLARE
+    ending eventstore.events;
+    payload jsonb;
+    said text;
+BEGIN
+    SELECT * INTO ending FROM eventstore.events
+    WHERE task_id = task AND owner = of_owner AND version IS NOT NULL ORDER BY version DESC LIMIT 1;
+    IF ending.state IS DISTINCT FROM 'TASK_STATE_CANCELED' THEN
+        RETURN NULL;
+    END IF;
+    payload := eventstore.payload_json(ending);
+    IF payload IS NULL THEN
+        PERFORM FROM eventstore.events
+        WHERE task_id = task AND owner = of_owner AND version IS NULL AND type = 'redaction';
+        RETURN CASE WHEN FOUND THEN '(redacted)' ELSE '(damaged)' END;
+    END IF;
+    IF payload ->> 'reason' ~ '\S' THEN
+        RETURN payload ->> 'reason';
+    END IF;
+    SELECT string_agg(part #>> '{}', E'\n') INTO said
+    FROM jsonb_path_query(eventstore.status_message(payload), '$.parts[*].text') part;
+    -- A message that the cancel merely inherited from the status before is no reason.
+    IF said ~ '\S' AND eventstore.status_message(payload) IS DISTINCT FROM (
+        SELECT eventstore.status_message(eventstore.payload_json(e)) FROM eventstore.events e
+        WHERE task_id = task AND owner = of_owner AND version < ending.version AND eventstore.sets_status(type)
+        ORDER BY version DESC LIMIT 1
+    ) THEN
+        RETURN said;
+    END IF;
+    RETURN '(not given)';
+END $$;
