@@ -31,6 +31,7 @@ from eventstore.cli import (
     redact,
     redactions,
     replay,
+    rerun,
     retention,
     search,
     serve,
@@ -50,7 +51,7 @@ _PANELS = {
     "Act": (cancel, note, redact),
     "Prove": (checkpoint, export, verify, watch, acts),
     "Import": (imports,),
-    "Debug": (replay,),
+    "Debug": (replay, rerun),
 }
 _GROUPS = {
     "Run the store": {"token": token, "webhooks": webhooks, "local": local},

@@ -1,4 +1,4 @@
-"""`replay` and `rerun`."""
+"""`replay`, and reading the recording that it and `rerun` are given."""
 
 import asyncio
 import sys
@@ -15,10 +15,9 @@ from eventstore.audit.recording import Recording, Step
 from eventstore.audit.task_history import happened_at
 from eventstore.cli import options
 from eventstore.cli.connect import on_task_or_context, with_store
-from eventstore.cli.differences import show_difference
 from eventstore.cli.terminal import complain, one_line, say, show_json
 from eventstore.model.document import Document, to_text
-from eventstore.model.formatting import actor_text, count, event_summary, span
+from eventstore.model.formatting import actor_text, count, event_summary
 from eventstore.store import EventStore
 
 commands = typer.Typer()
@@ -59,8 +58,10 @@ def replay(
         raise typer.BadParameter(
             "--with-delegated goes with neither --serve nor --bundle, which have one context."
         )
-    recording, left_out, elsewhere = _load(name, bundle, owner, with_delegated=with_delegated)
-    recording = _narrow(recording, agent, version, until)
+    recording, left_out, elsewhere = load_recording(
+        name, bundle, owner, with_delegated=with_delegated
+    )
+    recording = narrow(recording, agent, version, until)
     if left_out:
         advice = "" if bundle or serve else " --with-delegated takes those along."
         complain(f"This leaves out {count(left_out, 'delegated task')}.{advice}")
@@ -85,63 +86,7 @@ def replay(
             return
 
 
-@commands.command()
-def rerun(
-    against: Annotated[str, typer.Option(metavar="URL", help="A live agent. It will really run.")],
-    name: Id = None,
-    bundle: BundleFile = None,
-    time_limit: Annotated[
-        timedelta | None, options.duration("--time-limit", "--timeout", help="The default is 60s.")
-    ] = None,
-    headers: Annotated[
-        list[str] | None, typer.Option("--header", "-H", help="Such as 'Authorization: Bearer …'.")
-    ] = None,
-    until: Until = None,
-    agent: options.AgentFilter = None,
-    owner: options.Owner = "",
-    as_json: options.Json = False,
-) -> None:
-    """Send the recorded messages and cancels to a live agent. Exit 1 if it behaves otherwise."""
-    # The SDK takes long to import.
-    from eventstore.replay.rerunning import rerun as run_again
-
-    pairs = [header.partition(":") for header in headers or ()]
-    if not all(colon for _, colon, _ in pairs):
-        raise typer.BadParameter("A header is written 'Name: value'.", param_hint="--header")
-    recording = _narrow(_load(name, bundle, owner)[0], agent, None, until)
-    limit = time_limit or timedelta(seconds=60)
-    warning = f"The agent at {against} will really run, with all its side effects"
-    print(one_line(f"{warning}, for up to {span(limit)}."), file=sys.stderr, flush=True)
-    sent: dict[str, str] = {}
-    for header, _, value in pairs:
-        # HTTP reads a repeated header as one, with its values in a list.
-        key = header.strip().lower()
-        separator = "; " if key == "cookie" else ", "
-        sent[key] = separator.join(filter(None, (sent.get(key), value.strip())))
-    report = asyncio.run(
-        run_again(recording, against, time_limit=limit.total_seconds(), headers=sent)
-    )
-    if as_json:
-        show_json(report.to_json())
-    else:
-        say(one_line(f"It ran {count(len(report.tasks), 'task')} in context {report.context_id}."))
-        for number, found in enumerate(report.differences):
-            where = f"event {found.sequence}" + (f", task {found.task_id}" if found.task_id else "")
-            heading = f"{'Also' if number else 'First difference'}, at {where}: "
-            say(Text.assemble("\n", (one_line(heading), "bold"), one_line(f"{found.what}.")))
-            for artifact in found.artifacts:
-                show_difference(artifact)
-        for task_id in report.unfinished:
-            say(one_line(f"Task {task_id} is unfinished as recorded, and compared only so far."))
-        if report.same:
-            say("States and artifacts are as recorded.")
-        elif report.timed_out:
-            say("\nThe time was up. --time-limit gives it more.")
-    if not report.same:
-        raise typer.Exit(1)
-
-
-def _load(
+def load_recording(
     name: str | None, bundle: Path | None, owner: str, *, with_delegated: bool = False
 ) -> tuple[Recording, int, int]:
     """With the numbers of delegated tasks that it does not have: here, and elsewhere."""
@@ -163,7 +108,7 @@ def _load(
     return with_store(lambda store: on_task_or_context(name, owner, partial(read, store)))
 
 
-def _narrow(
+def narrow(
     recording: Recording, agent: str | None, version: int | None, until: int | None
 ) -> Recording:
     if agent is not None:

@@ -1,7 +1,8 @@
 """Playing a recording to a client, and sending it to a live agent again."""
 
 from eventstore.audit.recording import Recording, Step
-from eventstore.replay.rerunning import RerunReport, rerun
+from eventstore.replay.report import RerunReport
+from eventstore.replay.rerunning import rerun
 from eventstore.replay.server import replay_server
 
 __all__ = ["Recording", "RerunReport", "Step", "replay_server", "rerun"]

@@ -28,9 +28,22 @@ class RecordedChange:
     def is_status(self) -> bool:
         return any("artifactUpdate" not in frame for frame in self.frames)
 
+    @property
+    def is_pause(self) -> bool:
+        return self.event.state in INTERRUPTED and any(
+            "statusUpdate" in frame or "task" in frame for frame in self.frames
+        )
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether it is a cancel from outside. An agent that gave up is expected to do so again."""
+        gave_up = self.event.actor.kind == "agent" and "replica" in self.event.more
+        return self.event.state == TaskState.CANCELED and not gave_up
+
 
 @dataclass(eq=False)
 class Turn:
+    context_id: str
     sequence: int
     at: datetime
     part: "RecordedTask | None"
@@ -47,6 +60,10 @@ class Turn:
     def is_opening(self) -> bool:
         return self.part is None or self.part.turns[0] is self
 
+    @property
+    def task_id(self) -> str | None:
+        return self.part.task_id if self.part and self.part.is_task else None
+
 
 @dataclass(eq=False)
 class RecordedTask:
@@ -57,6 +74,26 @@ class RecordedTask:
     fold: Fold = field(default_factory=Fold)
     changes: list[RecordedChange] = field(default_factory=list)
     turns: list[Turn] = field(default_factory=list)
+
+    @property
+    def is_task(self) -> bool:
+        """The handler gives each request a task's id, also one that gets only a reply."""
+        return bool(self.changes) or any(turn.reply is None for turn in self.turns)
+
+    @property
+    def is_unfinished(self) -> bool:
+        if not self.changes:
+            return any(turn.reply is None and turn.error is None for turn in self.turns)
+        return not self.history.ending and self.history.state not in INTERRUPTED
+
+    @property
+    def hangs_after_pause(self) -> bool:
+        """Whether the recording ends on an answer that the agent has not acted on."""
+        if self.history.state not in INTERRUPTED or not self.turns:
+            return False
+        last = self.turns[-1]
+        since = self.changes[last.first_change :]
+        return last.reply is None and not any(change.is_pause for change in since)
 
     @property
     def has_paused(self) -> bool:
@@ -108,15 +145,18 @@ class Conversation:
         return self._latest
 
     def _add_context_message(self, event: Event, message: Document) -> None:
+        where = event.context_id, event.sequence
         if message.get("role") != Role.AGENT:
-            self.turns.append(Turn(event.sequence, self._time(event), None, {"message": message}))
+            self.turns.append(Turn(*where, self._time(event), None, {"message": message}))
             return
         if not self.turns or self.turns[-1].part or self.turns[-1].reply:
-            self.turns.append(Turn(event.sequence, self._time(event), None, None))
+            self.turns.append(Turn(*where, self._time(event), None, None))
         self.turns[-1].reply = message
 
     def _begin(self, part: RecordedTask, event: Event, request: Document | None) -> None:
-        turn = Turn(event.sequence, self._time(event), part, request, len(part.changes))
+        turn = Turn(
+            event.context_id, event.sequence, self._time(event), part, request, len(part.changes)
+        )
         part.turns.append(turn)
         self.turns.append(turn)
 

@@ -15,6 +15,7 @@ from eventstore.model.document import Document
 from eventstore.model.fold import state_of
 from eventstore.model.lifecycle import INTERRUPTED, TaskState
 from eventstore.model.snapshots import updates_between
+from eventstore.replay.conversation import Turn
 from eventstore.replay.trace import Point, Trace
 
 _POLL_SECONDS = 0.1
@@ -36,17 +37,21 @@ class LiveTask:
         self._news = asyncio.Event()
 
     @property
-    def _is_quiet(self) -> bool:
-        return all(call.done() for call in self._calls)
+    def is_running(self) -> bool:
+        return not all(call.done() for call in self._calls)
 
-    def send(self, request: Document, context_id: str | None, ids: dict[str, str]) -> None:
+    def send(self, turn: Turn, context_id: str | None, ids: dict[str, str]) -> None:
         """`ids` gives the live task for each recorded one."""
+        request = turn.request or {}
         given = request["message"]
         # The new task works for nobody that the recorded one worked for.
         metadata = {k: v for k, v in given.get("metadata", {}).items() if k != "delegatedFrom"}
+        original = {"contextId": turn.context_id} | (
+            {"taskId": turn.task_id} if turn.task_id else {}
+        )
         message = {
-            **{key: value for key, value in given.items() if key != "metadata"},
-            **({"metadata": metadata} if metadata else {}),
+            **given,
+            "metadata": {**metadata, "rerunOf": original},
             "messageId": str(uuid.uuid4()),
             "contextId": context_id or "",
             "taskId": self.task_id or "",
@@ -102,7 +107,7 @@ class LiveTask:
         await asyncio.gather(*self._calls, return_exceptions=True)
 
     async def _until(self, is_enough: Callable[[], bool]) -> None:
-        while not (is_enough() or self._is_quiet):
+        while self.is_running and not is_enough():
             self._news.clear()
             await self._news.wait()
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
+from typing import get_args
 from urllib.parse import urlsplit
 
 import httpx
@@ -11,28 +12,17 @@ from a2a.client.errors import A2AClientError
 
 from eventstore.audit.recording import Recording
 from eventstore.errors import AgentUnreachableError, InvalidInputError
-from eventstore.model.events import Record
 from eventstore.model.lifecycle import TaskState
 from eventstore.replay.comparison import TaskComparison
 from eventstore.replay.conversation import Conversation, RecordedChange, RecordedTask, Turn
+from eventstore.replay.expectations import Expect, expected_states
+from eventstore.replay.incidents import inconclusive
 from eventstore.replay.live_task import LiveTask
-from eventstore.replay.trace import Difference
+from eventstore.replay.report import RerunReport
+from eventstore.replay.trace import Compare
 
 _CLEAN_UP_SECONDS = 5
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
-
-
-class RerunReport(Record):
-    same: bool
-    context_id: str | None
-    """The new one."""
-    tasks: dict[str, str]
-    """The new task for each recorded one."""
-    unfinished: list[str]
-    """The recorded tasks that had not stopped. They are compared as far as they go."""
-    timed_out: bool
-    differences: list[Difference]
-    """The first in each task that has one, in the recording's order."""
 
 
 async def rerun(
@@ -41,18 +31,21 @@ async def rerun(
     *,
     time_limit: float = 60,
     headers: Mapping[str, str] | None = None,
+    expect: Expect | None = None,
+    compare: Compare = "output",
 ) -> RerunReport:
     """Send the recorded messages to the agent at `url`, which really runs, in a new context.
 
     Each message and each cancel is sent once the tasks have come as far as they had. Whatever is
     still running at the end, or after `time_limit` seconds, is canceled.
+
+    `expect` is the state in which the tasks that went wrong should stop now, such as "completed",
+    or a state for each recorded task's id. `compare="states"` ignores what the agent says.
     """
-    conversation = Conversation(recording)
-    if not conversation.turns or any(turn.request is None for turn in conversation.turns):
-        raise InvalidInputError(
-            "The recording does not have the user's message for each of its tasks, so there is "
-            "nothing to send."
-        )
+    if compare not in get_args(Compare):
+        raise InvalidInputError(f"Cannot compare {compare!r}. Compare 'output' or 'states'.")
+    conversation = sendable(recording)
+    expected = expected_states(conversation, expect or ())
     async with AsyncExitStack() as stack:
         try:
             # A proxy from the environment could not reach this machine's loopback.
@@ -67,11 +60,21 @@ async def rerun(
             client = await create_client(card, config)
         except Exception as error:
             raise _unreachable(url, error) from error
-        again = _Rerun(conversation, client, card.capabilities.streaming)
+        again = _Rerun(conversation, client, card.capabilities.streaming, expected, compare)
         report = await again.run(time_limit)
     if failure := again.failure_to_connect():
         raise _unreachable(url, failure) from failure
     return report
+
+
+def sendable(recording: Recording) -> Conversation:
+    conversation = Conversation(recording)
+    if not conversation.turns or any(turn.request is None for turn in conversation.turns):
+        raise InvalidInputError(
+            "The recording does not have the user's message for each of its tasks, so there is "
+            "nothing to send."
+        )
+    return conversation
 
 
 def _unreachable(url: str, error: BaseException) -> AgentUnreachableError:
@@ -82,8 +85,17 @@ def _unreachable(url: str, error: BaseException) -> AgentUnreachableError:
 
 
 class _Rerun:
-    def __init__(self, conversation: Conversation, client: Client, streams: bool) -> None:
+    def __init__(
+        self,
+        conversation: Conversation,
+        client: Client,
+        streams: bool,
+        expected: dict[str, TaskState],
+        compare: Compare,
+    ) -> None:
         self._streams = streams
+        self._expected = expected
+        self._compare = compare
         self._pairs: dict[RecordedTask | Turn, TaskComparison] = {}
         changes = [
             (part, change) for part in conversation.parts.values() for change in part.changes
@@ -98,7 +110,8 @@ class _Rerun:
         )
         for turn in conversation.turns:
             live = LiveTask(client, streams=streams)
-            self._pairs.setdefault(turn.part or turn, TaskComparison(turn, live))
+            pair = TaskComparison(turn, live, compare, _new_stop(turn.part, expected))
+            self._pairs.setdefault(turn.part or turn, pair)
 
     async def run(self, time_limit: float) -> RerunReport:
         steps = iter(self._steps)
@@ -108,13 +121,16 @@ class _Rerun:
                     try:
                         await self._act(step)
                     finally:
-                        self._expect(step)
+                        self._advance(step)
                 await self._catch_up()
+                for pair in self._pairs.values():
+                    if pair.new_stop:
+                        await pair.live.reach(pair.own_stop)
                 await asyncio.gather(*(pair.live.speaks() for pair in self._unfinished()))
             return self._report(timed_out=False)
         except TimeoutError:
             for step in steps:
-                self._expect(step)
+                self._advance(step)
             return self._report(timed_out=True)
         finally:
             await asyncio.gather(*(_clean_up(pair.live) for pair in self._pairs.values()))
@@ -122,13 +138,15 @@ class _Rerun:
     async def _act(self, step: Turn | tuple[RecordedTask, RecordedChange]) -> None:
         if isinstance(step, Turn):
             await self._catch_up()
-            live = self._pairs[step.part or step].live
-            if not step.is_opening and not self._pairs[step.part or step].recorded.marks:
+            pair = self._pairs[step.part or step]
+            live = pair.live
+            if not step.is_opening and not pair.recorded.marks:
                 # The recording has only a later snapshot, which does not say when this was sent.
                 await live.settled()
+                pair.unrecorded_stops = live.trace.point.stops
             if step.is_opening or (live.task_id and not live.trace.has_ended):
-                live.send(step.request or {}, self._live_context(), self._ids())
-        elif _is_cut(step[1]):
+                live.send(step, self._live_context(), self._ids())
+        elif step[1].is_cut and not self._pairs[step[0]].new_stop:
             await self._catch_up()
             event = step[1].event
             payload = event.payload or {}
@@ -138,18 +156,18 @@ class _Rerun:
                 metadata["supersededBy"] = self._ids().get(successor, successor)
             await self._pairs[step[0]].live.cancel(metadata)
 
-    def _expect(self, step: Turn | tuple[RecordedTask, RecordedChange]) -> None:
+    def _advance(self, step: Turn | tuple[RecordedTask, RecordedChange]) -> None:
         if not isinstance(step, Turn):
             for frame in step[1].frames:
                 self._pairs[step[0]].recorded.add(
-                    frame, step[1].event.sequence, is_cut=_is_cut(step[1])
+                    frame, step[1].event.sequence, is_cut=step[1].is_cut
                 )
         elif step.reply is not None:
             self._pairs[step.part or step].recorded.add({"message": step.reply}, step.sequence)
 
     async def _catch_up(self) -> None:
         for pair in self._pairs.values():
-            await pair.live.reach(pair.recorded.point)
+            await pair.live.reach(pair.point)
             if pair.recorded.marks:
                 await pair.live.begun()
 
@@ -178,6 +196,8 @@ class _Rerun:
             for pair in self._pairs.values()
             if (found := pair.difference(back, streams=self._streams, timed_out=timed_out))
         ]
+        judged = {difference.task_id for difference in differences} | set(self._expected)
+        repeated = [p.part for p in self._pairs.values() if p.part and p.part.task_id not in judged]
         return RerunReport(
             same=not differences and not timed_out,
             context_id=self._live_context(),
@@ -185,13 +205,17 @@ class _Rerun:
             unfinished=[pair.part.task_id for pair in self._unfinished() if pair.part],
             timed_out=timed_out,
             differences=sorted(differences, key=lambda difference: difference.sequence),
+            compared=self._compare,
+            expected=self._expected,
+            inconclusive=list(filter(None, map(inconclusive, repeated))),
         )
 
 
-def _is_cut(change: RecordedChange) -> bool:
-    """Whether it is a cancel from outside. An agent that gave up is expected to do so again."""
-    gave_up = change.event.actor.kind == "agent" and "replica" in change.event.more
-    return change.event.state == TaskState.CANCELED and not gave_up
+def _new_stop(part: RecordedTask | None, expected: dict[str, TaskState]) -> TaskState | None:
+    """To expect what the recording has is to compare with it as usual."""
+    if part is None or (state := expected.get(part.task_id)) is None:
+        return None
+    return None if state == part.history.state and not part.hangs_after_pause else state
 
 
 async def _clean_up(live: LiveTask) -> None:

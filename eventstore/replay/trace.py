@@ -1,7 +1,7 @@
 """What a client saw of a task, without ids and times, and where two of those first differ."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from eventstore.model.differences import ArtifactDifference, artifact_differences
 from eventstore.model.document import Document, from_text, to_text
@@ -9,6 +9,8 @@ from eventstore.model.events import Record
 from eventstore.model.fold import Fold, state_of
 from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, TaskState, state_label
 from eventstore.model.protocol import Artifact, Part, joined_text
+
+Compare = Literal["output", "states"]
 
 REPLIED = "a reply by message"
 UNFINISHED = "the end of the recording"
@@ -25,6 +27,14 @@ class Difference(Record):
     what: str
     artifacts: list[ArtifactDifference]
     """With the recording on the left."""
+
+
+class Finding(NamedTuple):
+    """The part of a `Difference` that is the same whichever task it is in."""
+
+    sequence: int
+    what: str
+    artifacts: list[ArtifactDifference]
 
 
 class Point(NamedTuple):
@@ -54,6 +64,7 @@ class Trace:
     def __init__(self) -> None:
         self.fold = Fold()
         self.marks: list[Mark] = []
+        self._frames: list[Document] = []
         self._stops = 0
         self._size = 0
 
@@ -74,6 +85,7 @@ class Trace:
         )
 
     def add(self, frame: Document, sequence: int = 0, *, is_cut: bool = False) -> None:
+        self._frames.append(frame)
         [(kind, body)] = frame.items()
         if kind == "message":
             self._mark(Mark(REPLIED, [{"name": "reply", "parts": body.get("parts", [])}], sequence))
@@ -102,34 +114,48 @@ class Trace:
     def as_it_stands(self, sequence: int) -> Mark:
         return Mark(UNFINISHED, self.fold.snapshot().get("artifacts", []), sequence, is_cut=True)
 
+    def up_to(self, size: int) -> "Trace":
+        """As it was when it first had that much output."""
+        earlier = Trace()
+        for frame in self._frames:
+            if earlier.point.size < size:
+                earlier.add(frame)
+        return earlier
+
     def _mark(self, mark: Mark) -> None:
         self.marks.append(mark)
         self._stops += self.marks[-1].is_stop
 
 
 def first_difference(
-    recorded: list[Mark], live: list[Mark], why_not_more: str, recorded_ids: dict[str, str]
-) -> tuple[int, str, list[ArtifactDifference]] | None:
-    """The recorded event, what differs there, and how the artifacts do."""
+    recorded: list[Mark],
+    live: list[Mark],
+    why_not_more: str,
+    recorded_ids: dict[str, str],
+    compare: Compare,
+) -> Finding | None:
     for number, expected in enumerate(recorded):
-        label = _label(expected.state)
+        label, sequence = mark_label(expected.state), expected.sequence
         if number == len(live):
-            return expected.sequence, f"the recording has {label} next, but {why_not_more}", []
+            return Finding(sequence, f"the recording has {label} next, but {why_not_more}", [])
         actual = live[number]
-        differing = _differing(expected, actual, recorded_ids)
+        has_output = compare == "output" and expected.is_stop and actual.is_stop
+        differing = output_differences(expected, actual, recorded_ids) if has_output else []
         if actual.state != expected.state:
-            what = f"the recording has {label}, and the agent gave {_label(actual.state)}"
-            return expected.sequence, what, differing if expected.is_stop and actual.is_stop else []
-        if differing and expected.is_stop:
-            return expected.sequence, f"at {label}, the output differs", differing
+            what = f"the recording has {label}, and the agent gave {mark_label(actual.state)}"
+            return Finding(sequence, what, differing)
+        if differing:
+            return Finding(sequence, f"at {label}, the output differs", differing)
     return None
 
 
-def _label(state: str) -> str:
+def mark_label(state: str) -> str:
     return state if state in (REPLIED, UNFINISHED) else state_label(state)
 
 
-def _differing(expected: Mark, actual: Mark, ids: dict[str, str]) -> list[ArtifactDifference]:
+def output_differences(
+    expected: Mark, actual: Mark, ids: dict[str, str]
+) -> list[ArtifactDifference]:
     text = to_text(actual.artifacts)
     for live_id, recorded_id in ids.items():
         if len(live_id) >= _SHORTEST_ID:

@@ -1,5 +1,9 @@
+import asyncio
 import json
 
+from junitparser import JUnitXml
+
+from eventstore.replay import replay_server
 from tests.support.cli import Cli
 from tests.support.frames import chunk, record, status, task
 
@@ -24,3 +28,30 @@ async def test_replay_prints_steps_and_a_bundle_is_served_and_rerun_with_no_data
     assert "will really run" in differing.stderr
     assert "First difference" in differing.stdout
     assert "- other\n+ one\\u001btwo" in differing.stdout
+
+
+async def test_rerun_says_when_a_pass_shows_nothing_and_writes_junit(cli, store, tmp_path):
+    await record(store, task(), status("failed"))
+    junit = tmp_path / "rerun.xml"
+
+    def results():
+        [[case]] = JUnitXml.fromfile(str(junit))
+        return [type(result).__name__ for result in case.result]
+
+    async with replay_server(await store.recording(task_id="t")) as url:
+
+        async def rerun(*arguments, status=0):
+            arguments = "rerun", "t", "--against", url, *arguments
+            return await asyncio.to_thread(cli, *arguments, status=status)
+
+        said = (await rerun("--compare", "states", "--junit", junit)).stdout
+        assert ("States are as recorded" in said, "--expect t=completed" in said) == (True, True)
+        assert results() == ["Skipped"]
+        failed = await rerun("--expect", "completed", "--json", "--junit", junit, status=1)
+        assert json.loads(failed.stdout)["expected"] == {"t": "TASK_STATE_COMPLETED"}
+        assert results() == ["Failure"]
+        for refused in (("--junit", tmp_path / "missing/rerun.xml"), ("--expect", "u=failed")):
+            assert "really run" not in (await rerun(*refused, status=1)).stderr
+        await rerun("--expect", "done", status=2)
+    assert "Cannot use the agent" in (await rerun("--junit", junit, status=1)).stderr
+    assert results() == ["Error"]

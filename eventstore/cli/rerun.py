@@ -1,0 +1,135 @@
+"""`rerun`."""
+
+import asyncio
+import sys
+from contextlib import nullcontext
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from rich.text import Text
+
+from eventstore.cli import options
+from eventstore.cli.differences import show_difference
+from eventstore.cli.replay import BundleFile, Id, Until, load_recording, narrow
+from eventstore.cli.terminal import one_line, say, show_json
+from eventstore.errors import AgentUnreachableError, InvalidInputError
+from eventstore.ledger.local_files import atomic_write
+from eventstore.model.formatting import count, span
+from eventstore.model.lifecycle import state_label
+
+if TYPE_CHECKING:
+    from eventstore.replay.report import RerunReport
+
+commands = typer.Typer()
+
+
+@commands.command()
+def rerun(
+    against: Annotated[str, typer.Option(metavar="URL", help="A live agent. It will really run.")],
+    name: Id = None,
+    bundle: BundleFile = None,
+    expect: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[TASK=]STATE",
+            help="Where the tasks that went wrong, or that task, should stop now. Repeatable.",
+        ),
+    ] = None,
+    compare: Annotated[
+        Literal["output", "states"],
+        typer.Option(help="States and output, or only states, for an agent whose words vary."),
+    ] = "output",
+    junit: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the result as JUnit XML.")
+    ] = None,
+    time_limit: Annotated[
+        timedelta | None, options.duration("--time-limit", "--timeout", help="The default is 60s.")
+    ] = None,
+    headers: Annotated[
+        list[str] | None, typer.Option("--header", "-H", help="Such as 'Authorization: Bearer …'.")
+    ] = None,
+    until: Until = None,
+    agent: options.AgentFilter = None,
+    owner: options.Owner = "",
+    as_json: options.Json = False,
+) -> None:
+    """Send the recorded messages and cancels to a live agent. Exit 1 if it behaves otherwise."""
+    # The SDK takes long to import.
+    from eventstore.replay import rerunning
+    from eventstore.replay.expectations import expected_states, parse_expect
+    from eventstore.replay.junit import junit_xml
+
+    sent = _parse_headers(headers or [])
+    try:
+        parse_expect(expect or ())
+    except InvalidInputError as error:
+        raise typer.BadParameter(str(error), param_hint="--expect") from None
+    if junit and bundle and junit.resolve() == bundle.resolve():
+        raise typer.BadParameter("That would overwrite the bundle.", param_hint="--junit")
+    recording = narrow(load_recording(name, bundle, owner)[0], agent, None, until)
+    conversation = rerunning.sendable(recording)
+    expected = expected_states(conversation, expect or ())
+    limit = time_limit or timedelta(seconds=60)
+    outcome: RerunReport | AgentUnreachableError
+    with atomic_write(junit) if junit else nullcontext() as xml:
+        warning = f"The agent at {against} will really run, with all its side effects"
+        print(one_line(f"{warning}, for up to {span(limit)}."), file=sys.stderr, flush=True)
+        running = rerunning.rerun(
+            recording,
+            against,
+            time_limit=limit.total_seconds(),
+            headers=sent,
+            expect=expected,
+            compare=compare,
+        )
+        try:
+            outcome = asyncio.run(running)
+        except AgentUnreachableError as error:
+            outcome = error
+        if xml:
+            xml.write(junit_xml(conversation, outcome))
+    if isinstance(outcome, AgentUnreachableError):
+        raise outcome
+    if as_json:
+        show_json(outcome.to_json())
+    else:
+        _show_report(outcome)
+    if not outcome.same:
+        raise typer.Exit(1)
+
+
+def _parse_headers(headers: list[str]) -> dict[str, str]:
+    sent: dict[str, str] = {}
+    for name, colon, value in (header.partition(":") for header in headers):
+        if not colon:
+            raise typer.BadParameter("A header is written 'Name: value'.", param_hint="--header")
+        # HTTP reads a repeated header as one, with its values in a list.
+        key = name.strip().lower()
+        separator = "; " if key == "cookie" else ", "
+        sent[key] = separator.join(filter(None, (sent.get(key), value.strip())))
+    return sent
+
+
+def _show_report(report: "RerunReport") -> None:
+    say(one_line(f"It ran {count(len(report.tasks), 'task')} in context {report.context_id}."))
+    for number, found in enumerate(report.differences):
+        where = f"event {found.sequence}" + (f", task {found.task_id}" if found.task_id else "")
+        heading = f"{'Also' if number else 'First difference'}, at {where}: "
+        say(Text.assemble("\n", (one_line(heading), "bold"), one_line(f"{found.what}.")))
+        for artifact in found.artifacts:
+            show_difference(artifact)
+    for task_id in report.unfinished:
+        say(one_line(f"Task {task_id} is unfinished as recorded, and compared only so far."))
+    differing = {found.task_id for found in report.differences}
+    for task_id, state in report.expected.items():
+        if task_id not in differing:
+            say(one_line(f"Task {task_id} is {state_label(state)}, as expected."))
+    if report.same:
+        what = "States and artifacts" if report.compared == "output" else "States"
+        say(f"{what} are {'otherwise ' if report.expected else ''}as recorded.")
+    elif report.timed_out:
+        say("\nThe time was up. --time-limit gives it more.")
+    for found_nothing in report.inconclusive:
+        say(Text(f"\n{one_line(found_nothing.message)}", "yellow"))
