@@ -1,7 +1,7 @@
 """An append-only, event-sourced store for A2A tasks, on Postgres.
 
-The public API is this module, `eventstore.a2a`, `eventstore.replay`, `eventstore.errors` and
-`eventstore.types`.
+The public API is this module, `eventstore.a2a`, `eventstore.replay`, `eventstore.errors`,
+`eventstore.types` and the pytest plugin `eventstore.testing`.
 """
 
 from eventstore.ledger.keys import generate_key

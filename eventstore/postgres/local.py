@@ -20,6 +20,10 @@ from eventstore.postgres.binaries import OLDEST_VERSION, install_hint, installat
 
 _PORT = 5432
 _START_TIMEOUT = 90
+_IS_READY = """
+    SELECT rolcreatedb FROM pg_roles, pg_database
+    WHERE rolname = 'eventstore' AND datname = 'eventstore'
+"""
 
 
 def default_home() -> Path:
@@ -47,7 +51,7 @@ class LocalPostgres:
     def start(self) -> str:
         """Start the server unless it is running, and give the URL of the store's database."""
         with self._exclusively():
-            if not self._answers(self.url()):
+            if not self._is_ready():
                 self._start_server()
                 self._create_database()
         return self.url()
@@ -132,8 +136,17 @@ class LocalPostgres:
                 admin.execute("CREATE ROLE eventstore LOGIN")
                 # Or a server's own tables would go into the schema that has its user's name.
                 admin.execute("ALTER ROLE eventstore SET search_path = public")
+            # For `eventstore.testing`. A home that the first release made has the role without it.
+            admin.execute("ALTER ROLE eventstore CREATEDB")
             with suppress(psycopg.errors.DuplicateDatabase):
                 admin.execute("CREATE DATABASE eventstore OWNER eventstore")
+
+    def _is_ready(self) -> bool:
+        """Asked from outside the store's database, which a test run must not enter."""
+        url = self.url(database="postgres")
+        with suppress(psycopg.OperationalError), psycopg.connect(url, connect_timeout=10) as user:
+            return user.execute(_IS_READY).fetchone() == (True,)
+        return False
 
     def _is_running(self) -> bool:
         pid_file = self._data / "postmaster.pid"

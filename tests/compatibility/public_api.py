@@ -13,6 +13,7 @@ import inspect
 import pydantic
 import typer
 
+from eventstore import testing
 from eventstore.cli.main import app
 from eventstore.projections.filters import Filters
 from eventstore.settings import Settings
@@ -74,6 +75,8 @@ def library():
             name, thing = f"{module.__name__}.{key}", getattr(module, key)
             yield name
             yield from (members if inspect.isclass(thing) else arguments)(name, thing)
+    # A test asks for a fixture by its name alone.
+    yield from (f"eventstore.testing fixture {name}" for name in testing.__all__)
     yield from (f"filter {name}" for name in Filters.__annotations__)
     for name, field in Settings.model_fields.items():
         yield f"setting EVENTSTORE_{name.upper()} default {field.default}"

@@ -38,6 +38,7 @@ def test_commands_that_start_at_once_share_one_private_server(postgres):
         assert value(sql, "SHOW listen_addresses") == ""
         assert value(sql, "SHOW fsync") == "on"
         assert value(sql, "SHOW is_superuser") == "off"
+        assert value(sql, "SELECT rolcreatedb FROM pg_roles WHERE rolname = current_user")
     assert "eventstore_auditor" in cli("roles").stdout
     assert "Stopped" in cli("local", "stop").stdout
     assert "not running" in cli("local", "stop").stdout

@@ -1,62 +1,36 @@
 """A real Postgres, and a fresh database on it for each test, owned by an ordinary user."""
 
-import asyncio
-import os
 import secrets
 import shutil
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import psycopg
-from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.conninfo import conninfo_to_dict
 
 from eventstore.postgres.address import Address
-from eventstore.postgres.binaries import installations
 from eventstore.postgres.local import LocalPostgres
-from eventstore.postgres.migrate import migrate
+from eventstore.testing.databases import ThrowawayDatabases
+from eventstore.testing.databases import migrate_now as migrate_now
+from eventstore.testing.servers import find_server
 
 
-def migrate_now(url):
-    """From code that is not async, whether or not an event loop is running."""
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, migrate(Address.parse(url))).result()
+class Server(ThrowawayDatabases):
+    """Given a superuser, it makes an ordinary user to own the databases."""
 
-
-class Server:
     def __init__(self, admin_url):
-        self.admin_url = admin_url
-        self.admin = psycopg.connect(admin_url, autocommit=True)
-        self.name = f"eventstore_test_{secrets.token_hex(4)}"
+        super().__init__(Address.parse(admin_url).conninfo)
         self.is_superuser = self.admin.info.parameter_status("is_superuser") == "on"
-        self.login = {}
-        self.owner = ""
         if self.is_superuser:
             self.login = {"user": self.name, "password": secrets.token_hex(8)}
             self.admin.execute(f"CREATE ROLE {self.name} LOGIN PASSWORD '{self.login['password']}'")
-            self.owner = f"OWNER {self.name}"
-        self.admin.execute(f"CREATE DATABASE {self.name} {self.owner} TEMPLATE template0")
-        migrate_now(self._url(self.name))
-
-    def _url(self, database):
-        return make_conninfo(self.admin_url, dbname=database, **self.login)
-
-    @contextmanager
-    def database(self, *, migrated=True, options=""):
-        name = f"{self.name}_{secrets.token_hex(4)}"
-        template = self.name if migrated else "template0"
-        self.admin.execute(f"CREATE DATABASE {name} {self.owner} TEMPLATE {template} {options}")
-        try:
-            yield self._url(name)
-        finally:
-            self.admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
     def close(self):
-        self.admin.execute(f"DROP DATABASE {self.name} WITH (FORCE)")
+        super().close()
         if self.is_superuser:
-            self.admin.execute(f"DROP ROLE {self.name}")
-        self.admin.close()
+            with psycopg.connect(self.admin_url) as admin:
+                admin.execute(f"DROP ROLE {self.name}")
 
 
 @contextmanager
@@ -82,28 +56,16 @@ def private_postgres():
 
 
 @contextmanager
-def _admin_url():
-    if url := os.environ.get("EVENTSTORE_TEST_DATABASE_URL"):
-        yield Address.parse(url).conninfo
-    elif any(installations()):
-        with private_postgres() as postgres:
-            postgres.start()
-            yield postgres.url("postgres", "postgres")
-    else:
-        from testcontainers.postgres import PostgresContainer
-
-        with PostgresContainer("postgres:17", driver=None) as container:
-            yield container.get_connection_url()
+def _as_superuser_of_a_new_server():
+    with private_postgres() as postgres:
+        postgres.start()
+        yield postgres.url("postgres", "postgres")
 
 
 @contextmanager
 def postgres_server():
-    with _admin_url() as url:
-        server = Server(url)
-        try:
-            yield server
-        finally:
-            server.close()
+    with find_server(_as_superuser_of_a_new_server) as url, closing(Server(url)) as server:
+        yield server
 
 
 def value(connection, query, *parameters):

@@ -1,0 +1,71 @@
+"""Which Postgres server the throwaway databases are made on."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+
+from psycopg.conninfo import conninfo_to_dict
+
+from eventstore.errors import DatabaseUnavailableError, InvalidInputError
+from eventstore.postgres.address import Address, libpq_url
+from eventstore.postgres.binaries import install_hint, installations
+from eventstore.settings import Settings
+
+_VARIABLE = "EVENTSTORE_TEST_DATABASE_URL"
+_IMAGE = "postgres:17"
+
+
+@contextmanager
+def _private_postgres() -> Iterator[str]:
+    """It stays up, as after any command: other test runs may be using it."""
+    # It needs a Unix, which the other servers do not.
+    from eventstore.postgres.local import LocalPostgres, default_home
+
+    postgres = LocalPostgres(Settings().home or default_home())
+    postgres.start()
+    yield postgres.url(database="postgres")
+
+
+@contextmanager
+def find_server(
+    private: Callable[[], AbstractContextManager[str]] = _private_postgres,
+) -> Iterator[str]:
+    """The URL of a database from which to create others."""
+    if url := os.environ.get(_VARIABLE):
+        _refuse_the_real_store(url)
+        yield libpq_url(url)
+    else:
+        has_programs = os.name == "posix" and any(installations())
+        with private() if has_programs else _container() as url:
+            yield url
+
+
+def _refuse_the_real_store(url: str) -> None:
+    test, real = Address.parse(url), Settings().database_url
+    if real and _place(test) == _place(Address.parse(real)):
+        raise InvalidInputError(
+            f"{_VARIABLE} and EVENTSTORE_DATABASE_URL both name {test.label}, and tests stay out "
+            f"of a real store. Give {_VARIABLE} another database, such as `postgres`."
+        )
+
+
+def _place(address: Address) -> tuple[object, ...]:
+    given = conninfo_to_dict(address.conninfo)
+    return given.get("host"), given.get("port") or "5432", given.get("dbname") or given.get("user")
+
+
+@contextmanager
+def _container() -> Iterator[str]:
+    with ExitStack() as stack:
+        try:
+            from testcontainers.community.postgres import PostgresContainer
+
+            url = stack.enter_context(PostgresContainer(_IMAGE, driver=None)).get_connection_url()
+        # Docker's client has errors of many kinds for an engine that is not there.
+        except Exception as error:
+            raise DatabaseUnavailableError(
+                f"There is no Postgres for the tests. Set {_VARIABLE} to a server, or install "
+                f"Postgres ({install_hint()}), or run Docker and `pip install -U testcontainers`. "
+                f"Trying testcontainers gave: {error}"
+            ) from error
+        yield url
