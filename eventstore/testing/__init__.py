@@ -56,6 +56,12 @@ def event_store(request: pytest.FixtureRequest, eventstore_url: str) -> EventSto
     # A store belongs to one event loop, so it must be opened by whatever runs this test.
     marker = request.node.get_closest_marker("asyncio")
     if marker and request.config.pluginmanager.has_plugin("asyncio"):
+        if "anyio_backend" in request.fixturenames:
+            pytest.fail(
+                "Both pytest-asyncio and anyio would run this test, each in a loop of its own. "
+                "Take off its anyio mark, or use asyncio_mode = strict and only that mark.",
+                pytrace=False,
+            )
         default = request.config.getini("asyncio_default_test_loop_scope")
         runner = f"in_{marker.kwargs.get('loop_scope') or default}_loop"
     elif "anyio_backend" in request.fixturenames:

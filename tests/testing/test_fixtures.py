@@ -78,6 +78,12 @@ async def test_with_anyio(event_store):
     await use(event_store)
 
 
+@pytest.mark.anyio
+@pytest.mark.asyncio
+async def test_with_both(event_store):
+    pass
+
+
 def test_not_async(event_store):
     pass
 
@@ -174,11 +180,13 @@ def test_on_an_older_private_postgres_each_runner_works_and_nothing_stays(projec
         "test_a_cancel_is_recorded": "PASSED",
         "test_in_a_wider_loop": "PASSED",
         "test_with_anyio[asyncio]": "PASSED",
+        "test_with_both[asyncio]": "ERROR",
         "test_not_async": "ERROR",
         "test_that_fails_with_a_connection_open": "FAILED",
         "test_the_environment": "PASSED",
     }, done.stdout
     assert "event_store needs an async test" in done.stdout
+    assert "Both pytest-asyncio and anyio" in done.stdout
 
 
 def test_a_run_leaves_the_databases_of_one_that_is_going_on(server, url):
