@@ -9,11 +9,11 @@ import dataclasses
 import enum
 import importlib
 import inspect
+from importlib.resources import files
 
 import pydantic
 import typer
 
-from eventstore import testing
 from eventstore.cli.main import app
 from eventstore.projections.filters import Filters
 from eventstore.settings import Settings
@@ -75,8 +75,10 @@ def library():
             name, thing = f"{module.__name__}.{key}", getattr(module, key)
             yield name
             yield from (members if inspect.isclass(thing) else arguments)(name, thing)
-    # A test asks for a fixture by its name alone.
-    yield from (f"eventstore.testing fixture {name}" for name in testing.__all__)
+    # This also runs on the first release, which has no fixtures.
+    if files("eventstore").joinpath("testing").is_dir():
+        fixtures = importlib.import_module("eventstore.testing").__all__
+        yield from (f"eventstore.testing fixture {name}" for name in fixtures)
     yield from (f"filter {name}" for name in Filters.__annotations__)
     for name, field in Settings.model_fields.items():
         yield f"setting EVENTSTORE_{name.upper()} default {field.default}"
