@@ -42,7 +42,7 @@ def import_traffic(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Import recorded A2A traffic of any version: SSE captures, JSON, JSON Lines or logs."""
+    """Import recorded A2A traffic of any version: SSE, JSON, logs, cassettes, HAR or notebooks."""
     results: list[Document] = []
     if subject is not None:
         check_id("subject", subject)
@@ -65,7 +65,7 @@ def import_traffic(
                 complain(str(error))
                 results.append({"file": label, "error": str(error)})
                 continue
-            fields = vars(report)
+            fields = {**vars(report), "warnings": list(map(vars, report.warnings))}
             results.append({to_camel(k): v for k, v in fields.items() if k != "skip_invalid"})
             if not as_json:
                 _show_report(report, owner)
@@ -96,8 +96,8 @@ def _show_report(report: Report, owner: str) -> None:
     say(one_line(f"{report.file}: {count(report.events, 'new event')} for {where}{known}."))
     for assumption, times in report.assumed.items():
         say(f"  Warning: {assumption} (assumed {count(times, 'time')}).")
-    if report.refused:
-        say(f"  Warning: Refused {count(report.refused, 'frame')} that came after a task's end.")
+    for omission in report.warnings:
+        say(one_line(f"  Warning: Left out: {omission}"))
     if report.skipped:
         say(f"  Skipped: {', '.join(f'{what} ({n:,})' for what, n in report.skipped.items())}.")
     for message in report.invalid:

@@ -1,7 +1,6 @@
 """Storing a file's steps. Each has a key, so a file can be imported again, or after a crash."""
 
 import asyncio
-import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from contextlib import AbstractContextManager, aclosing
@@ -12,16 +11,17 @@ from typing import IO, BinaryIO, NamedTuple
 from cachetools import LRUCache
 
 from eventstore.errors import ConflictError, InvalidInputError, TaskFinishedError
-from eventstore.importing.merge import completed
+from eventstore.importing.merge import completed, says_the_same
+from eventstore.importing.pairing import Cancels
 from eventstore.importing.plan import IMPORTER, PlannedTask, Step
 from eventstore.importing.read import read_plan
-from eventstore.importing.report import Report
+from eventstore.importing.report import Loss, Report
 from eventstore.importing.scratch import Scratch, scratch_for
 from eventstore.log.log import Log
 from eventstore.log.read import TaskHead, read_events, read_task, read_tasks, used_idempotency_keys
 from eventstore.model.append_request import AppendRequest, idempotency_of
-from eventstore.model.document import Document, same, to_text
-from eventstore.model.drafts import context_message, requested_task
+from eventstore.model.document import Document, to_text
+from eventstore.model.drafts import Cause, context_message, requested_task
 from eventstore.model.events import EventType, Idempotency, Origin
 from eventstore.model.fold import Fold, state_of
 from eventstore.model.lifecycle import TERMINAL, TaskState
@@ -48,7 +48,7 @@ async def import_file(
         with phase("Reading") as progress:
             report, plan = read_plan(file, Report(name, skip_invalid), scratch, progress)
         origin = Origin(owner, store.agent, IMPORTER, subject)
-        importer = _Importer(await open_log(store), origin, report, scratch)
+        importer = _Importer(await open_log(store), origin, report, scratch, plan.cancels)
         with phase("Importing") as progress:
             await importer.look_up(plan.tasks)
             done = 0
@@ -62,7 +62,7 @@ def _windows(spool: IO[str]) -> Iterator[list[Step]]:
     window: list[Step] = []
     size = 0
     for line in spool:
-        window.append(Step(*json.loads(line)))
+        window.append(Step.parse(line))
         size += len(line)
         if len(window) == _WINDOW or size >= _WINDOW_CHARACTERS:
             yield window
@@ -78,13 +78,18 @@ class _Polled(NamedTuple):
 
 
 class _Importer:
-    def __init__(self, log: Log, origin: Origin, report: Report, scratch: Scratch) -> None:
+    def __init__(
+        self, log: Log, origin: Origin, report: Report, scratch: Scratch, cancels: Cancels
+    ) -> None:
         self._log = log
+        self._cancels = cancels
         self._origin = origin
         self._report = report
         self._contexts: MutableMapping[str, str] = scratch.table()
         """Of each task that is to be imported."""
         self._absent: MutableMapping[str, bool] = scratch.table()
+        self._ended: MutableMapping[str | None, bool] = scratch.table()
+        """Tasks of which an earlier release may have imported all but the nested frames."""
         self._counted: MutableMapping[str, bool] = scratch.table()
         self._redacted: MutableMapping[str, bool] = scratch.table()
         self._polled: LRUCache[str, _Polled] = LRUCache(_POLLED_BYTES, lambda polled: polled.weight)
@@ -106,15 +111,19 @@ class _Importer:
             if planned.context_id is None:
                 self._report.assumed["A task without a context id is a context of its own"] += 1
         elif head.redacted or head.hidden:
-            self._report.skipped["redacted or hidden task"] += 1
+            self._report.warn(Loss.REDACTED_TASK, planned.place)
         elif head.agent != self._origin.agent:
-            self._report.reject(planned.line, f"task {task_id!r} is here as agent {head.agent!r}'s")
+            self._report.reject(
+                planned.place, f"task {task_id!r} is here as agent {head.agent!r}'s"
+            )
         elif planned.context_id not in (None, head.context_id) and head.context_id != task_id:
             self._report.reject(
-                planned.line, f"task {task_id!r} is here in context {head.context_id!r}"
+                planned.place, f"task {task_id!r} is here in context {head.context_id!r}"
             )
         else:
             self._contexts[task_id] = head.context_id
+            if planned.is_mixed and head.state in TERMINAL:
+                self._ended[task_id] = True
 
     async def store(self, window: list[Step]) -> None:
         keys = {step.key: self._idempotency(step) for step in window}
@@ -129,6 +138,8 @@ class _Importer:
                     self._report.count_context(context_id)
                 if keys[step.key].key in used:
                     self._report.already_here += 1
+                elif step.is_nested and step.task_id in self._ended:
+                    self._report.warn(Loss.MISSED, step.place)
                 else:
                     by_context[context_id].append(step)
 
@@ -137,11 +148,11 @@ class _Importer:
                 try:
                     await self._store(step, context_id, keys[step.key])
                 except TaskFinishedError:
-                    self._report.refused += 1
+                    self._report.warn(Loss.LATE, step.place)
                 except (ConflictError, InvalidInputError) as error:
                     kind = ConflictError if isinstance(error, ConflictError) else InvalidInputError
                     raise kind(
-                        f"{self._report.file}, line {step.line}: {error} "
+                        f"{self._report.file}, {step.place}: {error} "
                         "Part of this file may be stored; importing it again doubles nothing."
                     ) from error
 
@@ -167,7 +178,7 @@ class _Importer:
         if timestamp := body.get("status", {}).get("timestamp"):
             origin = replace(origin, source_at=parse_timestamp(timestamp))
         if step.task_id is None:
-            await self._store_message(context_id, step.frame, key)
+            await self._store_message(context_id, step, key)
             return
 
         body = {**body, "contextId": context_id}
@@ -175,7 +186,7 @@ class _Importer:
         if kind == "task":
             stored = {} if is_new else await self._stored(step.task_id)
             body = completed(body, stored, step.turns)
-            if state_of(stored) in TERMINAL and same(body, stored):
+            if state_of(stored) in TERMINAL and says_the_same(body, stored):
                 self._report.already_here += 1
                 return
         elif is_new:
@@ -183,7 +194,11 @@ class _Importer:
             opening = requested_task(step.task_id, context_id, None, {"state": TaskState.SUBMITTED})
             await self._log.appender.create(AppendRequest(origin, {"task": opening}))
             self._report.events += 1
-        await self._append(origin, kind, body, key)
+        cause = None
+        if state_of(body) == TaskState.CANCELED:
+            metadata = self._cancels.metadata_for(step.task_id)
+            cause = replace(Cause.declared_in(metadata), metadata=metadata)
+        await self._append(AppendRequest(origin, {kind: body}, idempotency=key, cause=cause))
 
     async def _stored(self, task_id: str) -> Document:
         """Reads only what is new since the last snapshot, or each poll would read all before it."""
@@ -198,14 +213,14 @@ class _Importer:
         self._polled[task_id] = _Polled(folded.task, found.version, weight)
         return folded.task
 
-    async def _store_message(self, context_id: str, frame: Document, key: Idempotency) -> None:
+    async def _store_message(self, context_id: str, step: Step, key: Idempotency) -> None:
         # Redaction takes the keys too, so the redacted messages cannot be told from new ones.
         if context_id not in self._redacted:
             self._redacted[context_id] = await self._has_redacted_message(context_id)
         if self._redacted[context_id]:
-            self._report.skipped["message in a redacted context"] += 1
+            self._report.warn(Loss.REDACTED_MESSAGE, step.place)
             return
-        draft = context_message(self._origin, frame["message"])
+        draft = context_message(self._origin, step.frame["message"])
         await self._log.commit(replace(draft, idempotency=key))
         self._report.events += 1
 
@@ -216,18 +231,15 @@ class _Importer:
                     return True
         return False
 
-    async def _append(self, origin: Origin, kind: str, body: Document, key: Idempotency) -> None:
+    async def _append(self, request: AppendRequest) -> None:
+        [(kind, body)] = request.frame.items()
         try:
-            outcome = await self._log.appender.append(
-                AppendRequest(origin, {kind: body}, idempotency=key)
-            )
+            outcome = await self._log.appender.append(request)
         except InvalidInputError:
             if not body.get("append"):
                 raise
             self._report.assumed["A chunk for an artifact that was never begun begins it"] += 1
             first = {name: value for name, value in body.items() if name != "append"}
-            outcome = await self._log.appender.append(
-                AppendRequest(origin, {kind: first}, idempotency=key)
-            )
+            outcome = await self._log.appender.append(request._replace(frame={kind: first}))
         self._report.events += outcome.verdict == "stored"
         self._report.already_here += outcome.verdict != "stored"

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from eventstore.model.document import Document
+from eventstore.model.document import Document, same
 
 
 def completed(snapshot: Document, stored: Document, turns: list[Document]) -> Document:
@@ -17,6 +17,16 @@ def completed(snapshot: Document, stored: Document, turns: list[Document]) -> Do
         history = known + _beyond(history, known)
     kept: Document = {key: stored[key] for key in ("artifacts", "metadata") if key in stored}
     return {**kept, **snapshot, **({"history": history} if history else {})}
+
+
+def says_the_same(snapshot: Document, stored: Document) -> bool:
+    """A server adds its ids to the messages that it keeps, which a request did not have."""
+    return same(_without_owning_ids(snapshot), _without_owning_ids(stored))
+
+
+def _without_owning_ids(task: Document) -> Document:
+    history = [{**message, "taskId": "", "contextId": ""} for message in task.get("history", ())]
+    return {**task, "history": history}
 
 
 def _beyond(messages: list[Document], others: list[Document]) -> list[Document]:

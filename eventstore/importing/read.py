@@ -1,14 +1,14 @@
-"""One pass over a file: scan, normalize, plan."""
+"""One pass over a file: find, normalize, plan."""
 
 import os
 from typing import BinaryIO
 
 from eventstore.errors import InvalidInputError
-from eventstore.importing.normalize import Normalizer, unpaged
+from eventstore.importing.normalize import Normalizer
 from eventstore.importing.plan import Planner
 from eventstore.importing.report import Report
-from eventstore.importing.scan import scan
 from eventstore.importing.scratch import Scratch
+from eventstore.importing.traffic import items_in
 from eventstore.projections.rebuild import Progress
 
 _FRAMES_PER_UPDATE = 2000
@@ -20,37 +20,44 @@ def read_plan(
     scratch: Scratch,
     progress: Progress,
     *,
-    is_rest_03: bool = False,
+    is_rest_03: tuple[bool, bool] = (False, False),
 ) -> tuple[Report, Planner]:
     """Progress is in bytes. A file that is read in a moment shows none."""
     size = file.seek(0, os.SEEK_END)
     file.seek(0)
-    normalizer = Normalizer(report, is_rest_03=is_rest_03)
+    # Nested frames have a normalizer of their own, so that they never change the others' keys.
+    plain, nested = (Normalizer(report, is_rest_03=known) for known in is_rest_03)
     planner = Planner(report, scratch)
-    values = ((line, value) for line, found in scan(file, report) for value in unpaged(found))
     number = 0
-    for number, (line, value) in enumerate(values, start=1):
+    for number, item in enumerate(items_in(file, report), start=1):
         try:
-            for item in normalizer.items(value):
-                planner.add(line, item)
+            planner.add((nested if item.is_nested else plain).normalized(item))
         except InvalidInputError as error:
-            report.reject(line, error)
+            report.reject(item.place, error)
         except RecursionError:
-            report.reject(line, "the JSON is nested too deeply")
+            report.reject(item.place, "the JSON is nested too deeply")
         if number % _FRAMES_PER_UPDATE == 0:
             progress(file.tell(), size)
     if number >= _FRAMES_PER_UPDATE:
         progress(size, size)
     planner.finish()
-    if normalizer.is_rest_03 and normalizer.left_data_wrapped:
+    if any(one.is_rest_03 and one.left_data_wrapped for one in (plain, nested)):
         # The file gave its version away only after some data had gone by.
         afresh = Report(report.file, report.skip_invalid)
-        return read_plan(file, afresh, scratch, progress, is_rest_03=True)
+        known = plain.is_rest_03, nested.is_rest_03
+        return read_plan(file, afresh, scratch, progress, is_rest_03=known)
     if not planner.count:
-        others = ", ".join(f"{what} ({n:,})" for what, n in report.skipped.items())
-        raise InvalidInputError(
-            f"{report.file}, line 1: nothing in it is an A2A task, update or message that can be "
-            "imported. It takes SSE captures, JSON, JSON Lines and logs."
-            + (f" It has only: {others}." if others else "")
-        )
+        raise InvalidInputError(_why_empty(report))
     return report, planner
+
+
+def _why_empty(report: Report) -> str:
+    nothing = "nothing in it is an A2A task, update or message that can be imported."
+    if causes := [*(f"Left out: {omission}" for omission in report.warnings), *report.invalid]:
+        return " ".join([f"{report.file}: {nothing}", *causes])
+    others = ", ".join(f"{what} ({n:,})" for what, n in report.skipped.items())
+    return (
+        f"{report.file}, line 1: {nothing} It takes SSE captures, JSON, JSON Lines, logs, VCR "
+        "cassettes, HAR files and notebooks' outputs."
+        + (f" It has only: {others}." if others else "")
+    )

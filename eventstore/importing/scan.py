@@ -10,10 +10,11 @@ import json
 import re
 import zlib
 from collections.abc import Iterator
-from typing import BinaryIO, TextIO
+from contextlib import contextmanager
+from typing import BinaryIO, NamedTuple, TextIO
 
 from eventstore.errors import InvalidInputError
-from eventstore.importing.report import Report
+from eventstore.importing.notations import may_hold_traffic
 from eventstore.model.document import Document
 
 MAX_FRAME_CHARACTERS = 256 * 1024 * 1024
@@ -28,20 +29,50 @@ _PUNCTUATION = " \t\n[],\ufeff"
 _DECODER = json.JSONDecoder()
 
 
-def scan(file: BinaryIO, report: Report) -> Iterator[tuple[int, Document]]:
-    """Each object, and the line on which it begins. `file` must be seekable."""
+class Other(NamedTuple):
+    """Text that is no JSON object: a line, or a piece of one."""
+
+    text: str
+    is_line: bool = False
+    """Whether it counts as a skipped line. A prefix before a frame does not."""
+    is_broken: bool = False
+
+
+class Ignored(NamedTuple):
+    """An SSE comment, or a field other than data."""
+
+    text: str
+
+
+class Broken(NamedTuple):
+    """What began as a frame. The text that it takes with it follows, as Other."""
+
+    cause: str
+
+
+Scanned = Iterator[tuple[int, Document | Other | Ignored | Broken]]
+
+
+def scan(text: TextIO, name: str) -> Scanned:
+    """Each thing in the text, and the line on which it begins."""
+    return _Scanner(text, name).run()
+
+
+@contextmanager
+def open_text(file: BinaryIO, name: str) -> Iterator[TextIO]:
+    """`file` must be seekable."""
     try:
         text = _as_text(file)
         try:
-            yield from _Scanner(text, report).objects()
+            yield text
         finally:
             # Or it would close the caller's file.
             if not text.closed:
                 text.detach()
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InvalidInputError(f"{report.file}: the gzip data is damaged: {error}.") from None
+        raise InvalidInputError(f"{name}: the gzip data is damaged: {error}.") from None
     except UnicodeError as error:
-        raise InvalidInputError(f"{report.file}: the text is damaged: {error}.") from None
+        raise InvalidInputError(f"{name}: the text is damaged: {error}.") from None
 
 
 def _as_text(file: BinaryIO) -> io.TextIOWrapper:
@@ -56,28 +87,29 @@ def _as_text(file: BinaryIO) -> io.TextIOWrapper:
 
 
 class _Scanner:
-    def __init__(self, text: TextIO, report: Report) -> None:
+    def __init__(self, text: TextIO, name: str) -> None:
         self._text = text
-        self._report = report
+        self._name = name
         self._buffer = ""
         self._at = 0
         self._line = 1
         self._starts_line = True
         self._in_sse_field = False
         self._last_counted_line = 0
+        self._lines_read = 0
+        self._ignored: list[tuple[int, Ignored]] = []
 
-    def objects(self) -> Iterator[tuple[int, Document]]:
+    def run(self) -> Scanned:
         while self._at < len(self._buffer) or self._read_more():
+            yield from self._ignored
+            self._ignored.clear()
             opening = _OPENING.search(self._buffer, self._at)
-            self._pass_over(opening.start() if opening else len(self._buffer))
-            if opening is None:
-                continue
-            line = self._line
-            if (found := self._decode()) is not None:
-                self._last_counted_line = self._line
-                yield line, found
+            yield from self._pass_over(opening.start() if opening else len(self._buffer))
+            if opening is not None:
+                yield from self._decode()
+        yield from self._ignored
 
-    def _decode(self) -> Document | None:
+    def _decode(self) -> Scanned:
         while True:
             try:
                 found, end = _DECODER.raw_decode(self._buffer, self._at)
@@ -86,20 +118,24 @@ class _Scanner:
                 is_cut = "\n" not in self._buffer[error.pos :].rstrip()
                 if is_cut and len(self._buffer) - self._at > MAX_FRAME_CHARACTERS:
                     raise InvalidInputError(
-                        f"{self._report.file}, line {self._line}: a frame is longer than the limit "
+                        f"{self._name}, line {self._line}: a frame is longer than the limit "
                         f"of {MAX_FRAME_CHARACTERS:,} characters."
                     ) from None
                 if is_cut and self._read_more():
                     continue
-                self._broken(f"broken JSON ({error.msg.removesuffix(' at')})", error.pos)
+                yield from self._broken(f"broken JSON ({error.msg.removesuffix(' at')})", error.pos)
             except (RecursionError, ValueError):
-                self._broken("the JSON is nested too deeply, or has an endless number", None)
+                cause = "the JSON is nested too deeply, or has an endless number"
+                yield from self._broken(cause, None)
             else:
-                if not self._is_inside_frame(end):
+                line = self._line
+                if self._is_inside_frame(end):
+                    yield from self._refuse("the beginning of this frame is missing", line)
+                else:
                     self._advance(end)
-                    return dict(found)
-                self._refuse("the beginning of this frame is missing", self._line)
-            return None
+                    self._last_counted_line = self._line
+                    yield line, found
+            return
 
     def _is_inside_frame(self, end: int) -> bool:
         """A file that was cut in a frame begins with its innards, which may look like frames."""
@@ -107,7 +143,7 @@ class _Scanner:
             _AS_VALUE.search(self._buffer, max(self._at - 32, 0), self._at)
         )
 
-    def _broken(self, cause: str, position: int | None) -> None:
+    def _broken(self, cause: str, position: int | None) -> Scanned:
         buffer, start = self._buffer, self._at
         line_start = buffer.rfind("\n", 0, start) + 1
         line_end = buffer.find("\n", start) % (len(buffer) + 1)
@@ -116,32 +152,40 @@ class _Scanner:
             buffer, start, max(line_end, position or 0)
         ):
             # Only a log line that happens to have a brace.
-            self._pass_over(start + 1)
+            yield from self._pass_over(start + 1)
             return
         is_pretty = not buffer[start + 1 : line_end].strip()
         below = buffer.count("\n", start, position) if is_pretty and position else 0
-        self._refuse(cause, self._line + below)
+        yield from self._refuse(cause, self._line + below)
 
-    def _refuse(self, cause: str, line: int) -> None:
-        self._report.reject(line, cause)
+    def _refuse(self, cause: str, line: int) -> Scanned:
+        yield line, Broken(cause)
         # What is indented further is inside the broken frame, and must not pass for frames.
         before = self._buffer[self._buffer.rfind("\n", 0, self._at) + 1 : self._at]
         indent = len(before) - len(before.lstrip())
         resumption = re.compile(rf"\n(?=[ \t]{{0,{indent}}}\S)")
         while not (found := resumption.search(self._buffer, self._at)):
-            self._advance(max(self._at, self._buffer.rfind("\n")))
+            yield from self._take(max(self._at, self._buffer.rfind("\n")))
             if not self._read_more():
                 break
-        self._advance(found.end() if found else len(self._buffer))
+        yield from self._take(found.end() if found else len(self._buffer))
 
-    def _pass_over(self, end: int) -> None:
-        """Count the lines of other text. A prefix before a frame is not one."""
+    def _take(self, end: int) -> Scanned:
+        for number, text in enumerate(self._buffer[self._at : end].split("\n"), start=self._line):
+            if text:
+                yield number, Other(text, is_broken=True)
+        self._advance(end)
+
+    def _pass_over(self, end: int) -> Scanned:
         lines = self._buffer[self._at : end].split("\n")
-        is_prefix = end < len(self._buffer)
-        for number, text in enumerate(lines[:-1] if is_prefix else lines, start=self._line):
-            if text.strip(_PUNCTUATION + "}") and number > self._last_counted_line:
+        prefix = self._line + len(lines) - 1 if end < len(self._buffer) else None
+        for number, text in enumerate(lines, start=self._line):
+            has_words = bool(text.strip(_PUNCTUATION + "}"))
+            is_line = has_words and number != prefix and number > self._last_counted_line
+            if is_line:
                 self._last_counted_line = number
-                self._report.skipped["other line"] += 1
+            if text:
+                yield number, Other(text, is_line)
         self._advance(end)
 
     def _advance(self, end: int) -> None:
@@ -165,7 +209,12 @@ class _Scanner:
     def _without_sse(self, piece: str) -> str:
         starts_line, self._starts_line = self._starts_line, piece.endswith("\n")
         if starts_line:
+            self._lines_read += 1
             self._in_sse_field = bool(_SSE_OTHER.match(piece))
             if data := _SSE_DATA.match(piece):
                 return piece[data.end() :]
-        return "\n" * self._starts_line if self._in_sse_field else piece
+        if not self._in_sse_field:
+            return piece
+        if starts_line and may_hold_traffic(piece):
+            self._ignored.append((self._lines_read, Ignored(piece)))
+        return "\n" * self._starts_line

@@ -113,6 +113,8 @@ class CachedTask:
             error = StaleVersionError(task_id, request.expected_version or 0, self.version)
         if error:
             return replace(draft, idempotency=request.idempotency, error=error)
+        if request.cause:
+            draft = drafts.with_cause(draft, request.cause)
         if request.idempotency:
             return replace(draft, idempotency=request.idempotency, keeps_key=True)
         return draft

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from eventstore.errors import ConflictError, InvalidInputError, NotFoundError
 from eventstore.model.attachments import with_uploads
 from eventstore.model.document import Document, canonical
+from eventstore.model.drafts import Cause
 from eventstore.model.events import Idempotency, Origin
 from eventstore.model.fold import state_of
 from eventstore.model.lifecycle import TaskState
@@ -26,6 +27,8 @@ class AppendRequest(NamedTuple):
     idempotency: Idempotency | None = None
     is_outdated: bool = False
     """Whether the caller knows that its copy of the task is behind, but not by how much."""
+    cause: Cause | None = None
+    """For a frame that cancels its task."""
 
     @property
     def task_key(self) -> TaskKey | None:

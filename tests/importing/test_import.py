@@ -133,7 +133,9 @@ def test_frames_are_found_wherever_a_read_happens_to_end(form, monkeypatch):
     content = FORMS[form].encode() if isinstance(FORMS[form], str) else FORMS[form]
     for size in range(8, 70):
         monkeypatch.setattr(scan, "_PIECE", size)
-        assert [found for _, found in scan.scan(io.BytesIO(content), Report("f"))] == REFERENCE
+        with scan.open_text(io.BytesIO(content), "f") as text:
+            found = [one for _, one in scan.scan(text, "f") if not isinstance(one, scan.Other)]
+        assert found == REFERENCE
 
 
 async def test_turns_that_are_only_in_requests_join_the_history(store):

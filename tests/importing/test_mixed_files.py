@@ -44,5 +44,5 @@ async def test_the_inside_of_a_cut_frame_is_not_a_frame(store):
 
 
 async def test_a_capture_of_an_error_says_so(store):
-    with pytest.raises(InvalidInputError, match=r"only: error frame \(1\)"):
+    with pytest.raises(InvalidInputError, match=r"error frame \(1\), at line 1 \(code -32009\)"):
         await bring(store, [{"jsonrpc": "2.0", "id": 1, "error": {"code": -32009}}])
