@@ -38,7 +38,8 @@ def exchanges(text: str, name: str) -> Iterator[Exchange]:
         raise
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise _refusal(f"{name}, line {line}", error.problem) from None
+        cause = ", ".join(filter(None, (error.context, error.problem)))
+        raise _refusal(f"{name}, line {line}", cause) from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
         raise _refusal(f"{name}, line {line}", error.reason) from None

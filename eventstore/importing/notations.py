@@ -108,7 +108,8 @@ class Printout:
             return None
         mark = self._mark
         is_rpc = "jsonrpc" in self._keys and mark in "\"'\\"
-        if not (is_rpc or self._has_a2a_value or are_a2a_keys(self._keys)):
+        is_cut = mark == '"' and self._keys & {"taskId", "contextId", "artifactId"}
+        if not (is_rpc or is_cut or self._has_a2a_value or are_a2a_keys(self._keys)):
             return None
         if mark == "=" and not self._has_constructor:
             return Loss.OTHER_NOTATION if self._has_brace else None

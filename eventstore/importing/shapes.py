@@ -116,8 +116,8 @@ def is_misfit(found: Document) -> bool:
     status, artifact = fields(found.get("status")), fields(found.get("artifact"))
     if _has_a2a_state(found) or _has_parts(artifact):
         return True
-    if "state" in found and _has_parts(fields(found.get("message"))):
-        return _has_a2a_state({"status": found})
+    if found.keys() <= {"state", "message", "timestamp"} and _has_a2a_state({"status": found}):
+        return found["state"].startswith("TASK_STATE_") or _has_parts(fields(found.get("message")))
     if found.keys() >= {"messageId", "role"} and "content" not in found:
         return bool(_ROLE.fullmatch(str(found["role"])))
     lists = [key for key in ("parts", "history", "artifacts") if isinstance(found.get(key), list)]
