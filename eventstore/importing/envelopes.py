@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from eventstore.importing import shapes
-from eventstore.importing.notations import METHOD, Printout, may_hold_traffic, notation_of
+from eventstore.importing.notations import METHOD, Printout, is_prose, may_hold_traffic, notation_of
 from eventstore.importing.report import Loss, Report
 from eventstore.importing.scan import Broken, Ignored, Scanned, scan
 from eventstore.importing.shapes import WRAPPERS, Item, bare_kind, fields
@@ -67,6 +67,7 @@ class Finder:
         self._report = report
         self.cancel_url_id: str | None = None
         """The task that a REST cancel's URL named, until the request's body comes."""
+        self._has_seen_cancel = False
         self.record_count = 0
         self.error_count = 0
 
@@ -95,11 +96,11 @@ class Finder:
                 loss = notation_of(found.text)
                 self._warn(Loss.SSE_FIELD if loss is Loss.FRAGMENT else loss, on(line))
             elif not (found.is_broken and is_rejected):
-                if not printout.continues_with(line, found.text):
-                    if loss := printout.notation():
-                        self._warn(loss, on(printout.line))
-                    printout = Printout(line)
-                printout.add(line, found.text)
+                if not printout.is_blank or not is_prose(found.text):
+                    if not printout.continues_with(line, found.text):
+                        self._warn(printout.notation(), on(printout.line))
+                        printout = Printout(line)
+                    printout.add(line, found.text)
                 if found.is_line and not at.path:
                     self._report.skipped["other line"] += 1
                 for kind in self._http_line(found.text):
@@ -117,9 +118,9 @@ class Finder:
 
     def _http_line(self, text: str) -> Iterator[str]:
         """In a transcript of HTTP, the lines around the bodies tell what a REST call was."""
-        if "/" not in text:
-            return
         task_id = canceled_by_url(text)
+        if not (task_id or self.cancel_url_id or self._has_seen_cancel):
+            return
         if _ERROR_STATUS.search(text):
             if task_id or text.lstrip("< ").startswith("HTTP/"):
                 yield "refusal"
@@ -210,6 +211,7 @@ class Finder:
         ):
             yield at.item("request", params)
         elif is_a2a and "params" in found and "cancel" in method.lower():
+            self._has_seen_cancel = True
             yield at.item("cancel", shapes.cancel_of(params))
         elif is_a2a and "params" in found and "send" in method.lower():
             self._warn(Loss.MISFIT, at)
@@ -263,7 +265,7 @@ class Finder:
             has_cause = cancel["metadata"].keys() & {"reason", "supersededBy"}
             if self.cancel_url_id or (has_cause and (cancel["id"] or not at.is_foreign)):
                 cancel["id"] = cancel["id"] or self.cancel_url_id or ""
-                self.cancel_url_id = None
+                self.cancel_url_id, self._has_seen_cancel = None, True
                 yield at.item("cancel", cancel)
                 return
         if shapes.is_chat_turn(found):

@@ -50,6 +50,12 @@ def may_hold_traffic(text: str) -> bool:
     return bool(_OBJECT.search(text) or _KEY.search(without_colours(text)))
 
 
+def is_prose(text: str) -> bool:
+    """A quick test, which spares most of a log's lines a closer look."""
+    has_syntax = "{" in text or "(" in text or "':" in text or '":' in text or "\x1b" in text
+    return not (has_syntax or _FIELD.match(text.lstrip()))
+
+
 def are_a2a_keys(names: Iterable[str]) -> bool:
     keys = {name.replace("_", "").lower() for name in names}
     if keys >= {"status", "state"} and keys & _BESIDE_A_STATE:
@@ -74,6 +80,10 @@ class Printout:
         self._marks: Counter[str] = Counter()
         """What follows the keys: a quote, an equals sign, a colon or a brace."""
         self._has_a2a_value = self._has_constructor = self._has_brace = False
+
+    @property
+    def is_blank(self) -> bool:
+        return not self._keys and self._open_brackets <= 0
 
     def continues_with(self, line: int, text: str) -> bool:
         if line == self._last_line:

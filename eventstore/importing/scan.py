@@ -8,6 +8,7 @@ import gzip
 import io
 import json
 import re
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -96,6 +97,7 @@ class _Scanner:
         self._starts_line = True
         self._in_sse_field = False
         self._last_counted_line = 0
+        self._next_key = -1, -1
         self._lines_read = 0
         self._ignored: list[tuple[int, Ignored]] = []
 
@@ -148,15 +150,20 @@ class _Scanner:
         line_start = buffer.rfind("\n", 0, start) + 1
         line_end = buffer.find("\n", start) % (len(buffer) + 1)
         stands_alone = not buffer[line_start:start].strip(_PUNCTUATION)
-        if not stands_alone and not _PROTOCOL_KEY.search(
-            buffer, start, max(line_end, position or 0)
-        ):
+        if not stands_alone and not self._has_protocol_key(max(line_end, position or 0)):
             # Only a log line that happens to have a brace.
             yield from self._pass_over(start + 1)
             return
         is_pretty = not buffer[start + 1 : line_end].strip()
         below = buffer.count("\n", start, position) if is_pretty and position else 0
         yield from self._refuse(cause, self._line + below)
+
+    def _has_protocol_key(self, end: int) -> bool:
+        """Where the next one is, is remembered: a minified script has a brace every few bytes."""
+        if self._next_key[0] < self._at:
+            found = _PROTOCOL_KEY.search(self._buffer, self._at)
+            self._next_key = found.span() if found else (sys.maxsize, sys.maxsize)
+        return self._next_key[1] <= end
 
     def _refuse(self, cause: str, line: int) -> Scanned:
         yield line, Broken(cause)
@@ -204,6 +211,7 @@ class _Scanner:
         if len(pieces) == 1:
             return False
         self._buffer, self._at = "".join(pieces), self._at - keep_from
+        self._next_key = -1, -1
         return True
 
     def _without_sse(self, piece: str) -> str:

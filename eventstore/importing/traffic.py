@@ -129,8 +129,8 @@ class _Recordings:
         sent = list(self._body(finder, exchange.request, at, is_due=is_due))
         if task_id is None:
             return sent
-        given = next((item.body for item in sent if item.kind == "cancel"), {"metadata": {}})
-        return [at.item("cancel", {**given, "id": task_id})]
+        given = [item.body["metadata"] for item in sent if item.kind == "cancel"]
+        return [at.item("cancel", {"id": task_id, "metadata": given[0] if given else {}})]
 
     def _body(
         self, finder: Finder, body: Body, at: Position, *, is_due: bool = False
