@@ -24,7 +24,7 @@ class ConsoleStore(ServedStore):
 
     async def begun_tasks(self, task_ids: Collection[str], owner: str) -> dict[str, datetime]:
         rows = await (await open_log(self)).db.rows(SQL["begun_tasks"], [list(task_ids), owner])
-        return {task_id: created_at for task_id, created_at in rows}
+        return dict(rows)
 
     async def context_state(self, context_id: str, owner: str) -> str:
         """It changes whenever the context's page would."""
