@@ -14,7 +14,7 @@ from rich.text import Text
 from eventstore.audit.recording import Recording, Step
 from eventstore.audit.task_history import happened_at
 from eventstore.cli import options
-from eventstore.cli.connect import on_task_or_context, with_store
+from eventstore.cli.connect import on_task_or_context, read_by_id
 from eventstore.cli.terminal import complain, one_line, say, show_json
 from eventstore.model.document import Document, to_text
 from eventstore.model.formatting import actor_text, count, event_summary
@@ -59,7 +59,7 @@ def replay(
             "--with-delegated goes with neither --serve nor --bundle, which have one context."
         )
     recording, left_out, elsewhere = load_recording(
-        name, bundle, owner, with_delegated=with_delegated
+        name, bundle, owner, with_delegated=with_delegated, exact_id=as_json
     )
     recording = narrow(recording, agent, version, until)
     if left_out:
@@ -87,7 +87,12 @@ def replay(
 
 
 def load_recording(
-    name: str | None, bundle: Path | None, owner: str, *, with_delegated: bool = False
+    name: str | None,
+    bundle: Path | None,
+    owner: str,
+    *,
+    exact_id: bool,
+    with_delegated: bool = False,
 ) -> tuple[Recording, int, int]:
     """With the numbers of delegated tasks that it does not have: here, and elsewhere."""
     if bundle is not None:
@@ -105,7 +110,11 @@ def load_recording(
         elsewhere = sum(node.remote for node in tree.nodes)
         return recording, 0 if with_delegated else len(left_out), elsewhere
 
-    return with_store(lambda store: on_task_or_context(name, owner, partial(read, store)))
+    return read_by_id(
+        lambda store, meant: on_task_or_context(meant, owner, partial(read, store)),
+        name,
+        for_program=exact_id,
+    )
 
 
 def narrow(

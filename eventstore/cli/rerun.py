@@ -68,7 +68,8 @@ def rerun(
         raise typer.BadParameter(str(error), param_hint="--expect") from None
     if junit and bundle and junit.resolve() == bundle.resolve():
         raise typer.BadParameter("That would overwrite the bundle.", param_hint="--junit")
-    recording = narrow(load_recording(name, bundle, owner)[0], agent, None, until)
+    # The agent acts on what it is sent, so a near match is only named.
+    recording = narrow(load_recording(name, bundle, owner, exact_id=True)[0], agent, None, until)
     conversation = rerunning.sendable(recording)
     expected = expected_states(conversation, expect or ())
     limit = time_limit or timedelta(seconds=60)

@@ -55,3 +55,14 @@ async def test_rerun_says_when_a_pass_shows_nothing_and_writes_junit(cli, store,
         await rerun("--expect", "done", status=2)
     assert "Cannot use the agent" in (await rerun("--junit", junit, status=1)).stderr
     assert results() == ["Error"]
+
+
+async def test_replay_takes_an_id_that_is_cut_short_and_rerun_only_names_it(cli, store):
+    await record(store, task("refund-4711"), status("completed", "refund-4711"))
+    played = cli("replay", " Refund-47…")
+    assert "Taking 'refund-4711'" in played.stderr
+    assert "refund-4711 v2" in played.stdout
+    async with replay_server(await store.recording(task_id="refund-4711")) as url:
+        refused = await asyncio.to_thread(cli, "rerun", "refund-47", "--against", url, status=1)
+    assert "Did you mean 'refund-4711'?" in refused.stderr
+    assert "really run" not in refused.stderr
