@@ -20,7 +20,7 @@ from eventstore.importing.scratch import Scratch, scratch_for
 from eventstore.log.log import Log
 from eventstore.log.read import TaskHead, read_events, read_task, read_tasks, used_idempotency_keys
 from eventstore.model.append_request import AppendRequest, idempotency_of
-from eventstore.model.document import Document, to_text
+from eventstore.model.document import Document, same, to_text
 from eventstore.model.drafts import Cause, context_message, requested_task
 from eventstore.model.events import EventType, Idempotency, Origin
 from eventstore.model.fold import Fold, state_of
@@ -51,6 +51,8 @@ async def import_file(
         importer = _Importer(await open_log(store), origin, report, scratch, plan.cancels)
         with phase("Importing") as progress:
             await importer.look_up(plan.tasks)
+            if plan.is_mixed:
+                await importer.find_stored(plan.steps)
             done = 0
             for window in _windows(plan.steps):
                 await importer.store(window)
@@ -90,6 +92,8 @@ class _Importer:
         self._absent: MutableMapping[str, bool] = scratch.table()
         self._ended: MutableMapping[str | None, bool] = scratch.table()
         """Tasks of which an earlier release may have imported all but the nested frames."""
+        self._ahead: MutableMapping[str, str] = scratch.table()
+        """By thread: the key of its last step that is stored, until the import comes to that."""
         self._counted: MutableMapping[str, bool] = scratch.table()
         self._redacted: MutableMapping[str, bool] = scratch.table()
         self._polled: LRUCache[str, _Polled] = LRUCache(_POLLED_BYTES, lambda polled: polled.weight)
@@ -102,6 +106,9 @@ class _Importer:
             heads = {head.task_id: head for head in found}
             for task_id in batch:
                 self._place(task_id, tasks[task_id], heads.get(task_id))
+            for head in heads.values():
+                if head.state == TaskState.CANCELED and head.task_id in self._contexts:
+                    await self._check_cause(head)
         self._report.tasks = len(self._contexts)
 
     def _place(self, task_id: str, planned: PlannedTask, head: TaskHead | None) -> None:
@@ -125,20 +132,39 @@ class _Importer:
             if planned.is_mixed and head.state in TERMINAL:
                 self._ended[task_id] = True
 
+    async def _check_cause(self, head: TaskHead) -> None:
+        metadata = self._cancels.metadata_for(head.task_id)
+        if metadata and self._cancels.has_ending(head.task_id):
+            owner, before = self._origin.owner, head.version - 1
+            last = await read_task(self._log.bulk, owner, head.task_id, after=before)
+            if last and not any(same(p.get("metadata"), metadata) for p in last.payloads):
+                self._report.warn(Loss.LATE_CAUSE, self._cancels.place_of(head.task_id))
+
+    async def find_stored(self, spool: IO[str]) -> None:
+        """An earlier release stored only the bare frames. A nested one must not follow its next."""
+        for window in _windows(spool):
+            stored = await self._stored_keys(window)
+            self._ahead.update({step.thread: step.key for step in window if step.key in stored})
+        spool.seek(0)
+
+    async def _stored_keys(self, window: list[Step]) -> set[str]:
+        keys = {self._idempotency(step).key: step.key for step in window}
+        used = await used_idempotency_keys(self._log.bulk, self._origin.owner, list(keys))
+        return {keys[key] for key in used}
+
     async def store(self, window: list[Step]) -> None:
-        keys = {step.key: self._idempotency(step) for step in window}
-        used = await used_idempotency_keys(
-            self._log.bulk, self._origin.owner, [chosen.key for chosen in keys.values()]
-        )
+        stored = await self._stored_keys(window)
         by_context: dict[str, list[Step]] = defaultdict(list)
         for step in window:
             if context_id := self._context_of(step):
                 if context_id not in by_context and context_id not in self._counted:
                     self._counted[context_id] = True
                     self._report.count_context(context_id)
-                if keys[step.key].key in used:
+                if step.key in stored:
                     self._report.already_here += 1
-                elif step.is_nested and step.task_id in self._ended:
+                    if self._ahead.get(step.thread) == step.key:
+                        del self._ahead[step.thread]
+                elif step.is_nested and (step.task_id in self._ended or step.thread in self._ahead):
                     self._report.warn(Loss.MISSED, step.place)
                 else:
                     by_context[context_id].append(step)
@@ -146,7 +172,7 @@ class _Importer:
         async def in_order(context_id: str, steps: list[Step]) -> None:
             for step in steps:
                 try:
-                    await self._store(step, context_id, keys[step.key])
+                    await self._store(step, context_id, self._idempotency(step))
                 except TaskFinishedError:
                     self._report.warn(Loss.LATE, step.place)
                 except (ConflictError, InvalidInputError) as error:

@@ -13,7 +13,14 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from eventstore.importing import shapes
-from eventstore.importing.notations import METHOD, Printout, is_prose, may_hold_traffic, notation_of
+from eventstore.importing.notations import (
+    METHOD,
+    Printout,
+    is_prose,
+    may_hold_traffic,
+    notation_of,
+    without_margin,
+)
 from eventstore.importing.report import Loss, Report
 from eventstore.importing.scan import Broken, Ignored, Scanned, scan
 from eventstore.importing.shapes import WRAPPERS, Item, bare_kind, fields
@@ -25,6 +32,13 @@ _CANCEL_PATH = re.compile(r"""/tasks/([^/\s"'?]{1,1000})(?::|%3[Aa])cancel\b""")
 _REQUEST_LINE = re.compile(r"""\b(?:GET|POST) ["']?(?:/|http)""")
 _ERROR_STATUS = re.compile(r'HTTP/[\d.]+"? [45]\d\d\b')
 _FRAME_CONTENT = ("status", "artifact", "artifacts", "history", "parts", "metadata")
+_BYTES = re.compile(r"\bb'[^']*\Z")
+_BACKSLASHES_ARE_CONTENT = (
+    "Backslashes in a frame that is printed as Python's bytes are its own, though printing doubles "
+    "them. Decode the bytes before you print them"
+)
+_CARD_CONTENT = ("skills", "capabilities", "description")
+_RPC_KEYS = ["jsonrpc", "id", "result"]
 _PRINTED = (Loss.PYTHON, Loss.PROTOBUF)
 _STRING_OF_STRINGS = re.compile(r'[\s\[]*"')
 _STATUS_KEYS = ("status", "status_code", "statusCode")
@@ -83,9 +97,11 @@ class Finder:
             place = f"{at.place}, line {line}" if at.place else f"line {line}"
             return at if at.path else at._replace(place=place)
 
-        printout, is_rejected = Printout(0), False
+        printout, is_rejected, line_of_bytes = Printout(0), False, 0
         for line, found in scanned:
             if isinstance(found, dict):
+                if line == line_of_bytes and "\\\\" in canonical(found):
+                    self._report.assumed[_BACKSLASHES_ARE_CONTENT] += 1
                 yield from in_object(found, on(line))
             elif isinstance(found, Broken):
                 # Logs cut long strings short, and a repr may quote any JSON. Those get a warning.
@@ -96,11 +112,14 @@ class Finder:
                 loss = notation_of(found.text)
                 self._warn(Loss.SSE_FIELD if loss is Loss.FRAGMENT else loss, on(line))
             elif not (found.is_broken and is_rejected):
-                if not printout.is_blank or not is_prose(found.text):
-                    if not printout.continues_with(line, found.text):
+                text = without_margin(found.text)
+                if "b'" in text and _BYTES.search(text):
+                    line_of_bytes = line
+                if not printout.is_blank or not is_prose(text):
+                    if not printout.continues_with(line, text):
                         self._warn(printout.notation(), on(printout.line))
                         printout = Printout(line)
-                    printout.add(line, found.text)
+                    printout.add(line, text)
                 if found.is_line and not at.path:
                     self._report.skipped["other line"] += 1
                 for kind in self._http_line(found.text):
@@ -179,9 +198,11 @@ class Finder:
             is_object = isinstance(found["result"], dict)
             inner = at._replace(depth=at.depth + 1) if is_object else at.inside(".result")
             items = self._in_value(found["result"], inner)
-            yield from items if is_rpc else self._with_siblings(items, found, ["result"], at)
+            own = _RPC_KEYS if is_rpc else ["result"]
+            yield from self._with_siblings(items, found, own, at)
         elif "skills" in found or ("capabilities" in found and "name" in found):
             self._report.skipped["agent card"] += 1
+            yield from self._in_members(found, at, without=_CARD_CONTENT)
         elif kind and _is_credible(kind, found, at):
             yield from self._frame(kind, value, at)
         else:
@@ -198,8 +219,7 @@ class Finder:
             yield at.item("error")
         elif is_rpc:
             yield at.item("refusal")
-        if not is_rpc:
-            yield from self._in_members(found, at, without=["error"] if is_number else [])
+        yield from self._in_members(found, at, without=["error"] if is_rpc or is_number else [])
 
     def _call(self, found: Document, at: Position) -> Iterator[Item]:
         params, method = fields(found.get("params")), str(found["method"])
@@ -222,8 +242,7 @@ class Finder:
             # A log record, with HTTP's method or its own.
             yield from self._in_members(found, at._replace(call=None))
             return
-        if "jsonrpc" not in found:
-            yield from self._in_members(found, at, without=["params"])
+        yield from self._in_members(found, at, without=["params"])
 
     def _frame(self, kind: str, body: Any, at: Position) -> Iterator[Item]:
         self.cancel_url_id = None

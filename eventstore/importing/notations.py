@@ -12,6 +12,8 @@ from eventstore.importing.report import Loss
 METHOD = re.compile(
     r"message/(?:send|stream)|Send(?:Streaming)?Message|(?:Get|Cancel|SubscribeTo)Task|ListTasks"
     r"|tasks/(?:send|sendSubscribe|get|list|cancel|resubscribe)"
+    r"|tasks/pushNotification(?:Config)?/\w+|\w+TaskPushNotificationConfigs?"
+    r"|agent/getAuthenticatedExtendedCard|GetExtendedAgentCard"
 )
 
 # Any key of the first set, with any key of the second.
@@ -26,23 +28,44 @@ _TOGETHER = [
 ]
 _BESIDE_A_STATE = {"taskid", "contextid", "sessionid", "final", "jsonrpc", "history", "artifacts"}
 _KEY = re.compile(
-    r"\b(jsonrpc|method|kind|role|parts|stat(?:e|us)|final|history|artifacts?"
-    r"|(?:task|context|session|message|artifact)(?:Id|_id)|(?:status|artifact)(?:Update|_update))"
-    r"""(\\+"(?= ?:)|["'](?= ?:)|=|:| \{)"""
+    r"\b(jsonrpc|method|kind|role|[Pp]arts|[Ss]tat(?:e|us)|[Ff]inal|[Hh]istory|[Aa]rtifacts?"
+    r"|(?:[Tt]ask|[Cc]ontext|[Ss]ession|[Mm]essage|[Aa]rtifact)(?:I[dD]|_id)"
+    r"|(?:status|artifact)(?:Update|_update))"
+    r"""((?:\\+"|&quot;|["'”])(?= ?:)|=|:| \{)"""
 )
 _VALUE = re.compile(
     r"""[\s:\\"'<]{0,12}(?:TASK_STATE_|ROLE_(?:USER|AGENT)|TaskStat(?:e\.|us\()|Role\.(?:user|agent)"""
     rf"""|(?:status|artifact)-update|(?:{METHOD.pattern})\\*["'])"""
 )
+# A2A 0.1 has frames with none of the ids above.
+_OLD_SHAPE = re.compile(
+    r"'status': \{'state': '(?:submitted|working|input-required|completed|canceled|failed)'"
+    r"|'role': 'agent', 'parts': \["
+)
+# What Docker Compose, kubectl and container runtimes put before every line of a printout.
+_MARGIN = re.compile(
+    r"(?:[\w.-]+ +\| |\[[\w./-]+\] )?(?:\d{4}-\d\d-\d\dT[\d:.+Z-]+ (?:std(?:out|err) [FP] )?)?"
+)
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _CONSTRUCTOR = re.compile(r"[A-Z]\w+[(\[]")
 _FIELD = re.compile(r'(?:- )?[a-z]\w*(?: \{|:| *: +(?:".*"|[\w.-]+))\s*$')
 _OBJECT = re.compile(r'\{\s*"')
-_NOTATIONS = {"'": Loss.PYTHON, "=": Loss.PYTHON, '"': Loss.FRAGMENT, "\\": Loss.ESCAPED}
+_NOTATIONS = {
+    "'": Loss.PYTHON,
+    "=": Loss.PYTHON,
+    '"': Loss.FRAGMENT,
+    "\\": Loss.ESCAPED,
+    "&": Loss.ESCAPED,
+    "”": Loss.OTHER_NOTATION,
+}
 
 
 def without_colours(text: str) -> str:
     return _COLOUR.sub("", text)
+
+
+def without_margin(line: str) -> str:
+    return _MARGIN.sub("", without_colours(line), count=1)
 
 
 def may_hold_traffic(text: str) -> bool:
@@ -52,8 +75,9 @@ def may_hold_traffic(text: str) -> bool:
 
 def is_prose(text: str) -> bool:
     """A quick test, which spares most of a log's lines a closer look."""
-    has_syntax = "{" in text or "(" in text or "':" in text or '":' in text or "\x1b" in text
-    return not (has_syntax or _FIELD.match(text.lstrip()))
+    has_syntax = "{" in text or "(" in text or "':" in text or '":' in text
+    is_record = "[" in text and "=" in text and _CONSTRUCTOR.search(text)
+    return not (has_syntax or is_record or _FIELD.match(text.lstrip()))
 
 
 def are_a2a_keys(names: Iterable[str]) -> bool:
@@ -80,6 +104,7 @@ class Printout:
         self._marks: Counter[str] = Counter()
         """What follows the keys: a quote, an equals sign, a colon or a brace."""
         self._has_a2a_value = self._has_constructor = self._has_brace = False
+        self._has_parenthesis = False
 
     @property
     def is_blank(self) -> bool:
@@ -97,10 +122,13 @@ class Printout:
         self._last_line = line
         self._open_brackets += sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
         self._has_brace |= "{" in text
+        self._has_parenthesis |= "(" in text
         for key in _KEY.finditer(text):
             self._keys.add(key[1])
             self._marks[key[2][0]] += 1
             self._has_a2a_value |= bool(_VALUE.match(text, key.end()))
+        if "'" in self._marks:
+            self._has_a2a_value |= bool(_OLD_SHAPE.search(text))
         if "=" in self._marks:
             self._has_constructor |= bool(_CONSTRUCTOR.search(text))
 
@@ -123,6 +151,9 @@ class Printout:
             return None
         if mark == "=" and not self._has_constructor:
             return Loss.OTHER_NOTATION if self._has_brace else None
+        if mark == "=" and not self._has_parenthesis:
+            # A Java record.
+            return Loss.OTHER_NOTATION
         if mark in _NOTATIONS:
             return _NOTATIONS[mark]
         if " " in self._marks:

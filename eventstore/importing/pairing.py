@@ -131,6 +131,12 @@ class Cancels:
         standing = self._standing.get(task_id)
         return standing[0].metadata if standing else {}
 
+    def place_of(self, task_id: str) -> str:
+        return self._standing[task_id][0].place
+
+    def has_ending(self, task_id: str) -> bool:
+        return task_id in self._canceled
+
     def finish(self) -> None:
         for task_id, standing in self._standing.items():
             for cancel in standing:

@@ -46,6 +46,13 @@ class Step(NamedTuple):
         return cls(*json.loads(line))
 
     @property
+    def thread(self) -> str:
+        """The steps that have the same one must be stored in order."""
+        if self.task_id is None:
+            return f"context {self.frame['message']['contextId']}"
+        return f"task {self.task_id}"
+
+    @property
     def content(self) -> str:
         [(kind, body)] = self.frame.items()
         return _hash(self.task_id or "", {kind: _identity(kind, body) or body})
@@ -76,7 +83,8 @@ class Planner:
     def __init__(self, report: Report, scratch: Scratch) -> None:
         self._report = report
         self._scratch = scratch
-        self._may_have_copies = False
+        self.is_mixed = False
+        """Whether any task or context has both bare and nested frames."""
         self.steps = scratch.file()
         """As JSON Lines."""
         self.count = 0
@@ -104,7 +112,7 @@ class Planner:
         self._held.seek(0)
         shutil.copyfileobj(self._held, self.steps)
         self.steps.seek(0)
-        if self._may_have_copies:
+        if self.is_mixed:
             self._drop_nested_copies()
         self._requests.finish()
         self.cancels.finish()
@@ -161,7 +169,7 @@ class Planner:
         planned.is_held |= item.is_final is False and state_of(body) in TERMINAL
         self._push(planned, Step(item.place, task_id, "", frame, turns, item.is_nested))
         self.tasks[task_id] = planned
-        self._may_have_copies |= planned.is_mixed
+        self.is_mixed |= planned.is_mixed
 
     def _push(self, planned: PlannedTask, step: Step) -> None:
         before = planned.chains.get(step.is_nested, step.task_id or "")
@@ -212,7 +220,7 @@ class Planner:
             chain = f"{is_nested} {chosen}"
             key = self._loose[chain] = _hash(self._loose.get(chain, ""), frame)
             self._emit(Step(item.place, None, key, frame, [], is_nested))
-            self._may_have_copies |= f"{not is_nested} {chosen}" in self._loose
+            self.is_mixed |= f"{not is_nested} {chosen}" in self._loose
         if not context_id:
             self._report.assumed["An exchange without a context id is a context of its own"] += 1
 

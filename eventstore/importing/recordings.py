@@ -91,8 +91,9 @@ def _cassette_body(holder: Any) -> Body:
 
 def _har_entry(place: str, entry: Any) -> Exchange:
     content = _get(entry, "response", "content")
-    # Chrome keeps a stream's events apart from the body.
-    events = "".join(f"{_get(one, 'data')}\n" for one in _list(_get(entry, "_eventSourceMessages")))
+    # Chrome keeps a stream's events, and a WebSocket's messages, apart from the body.
+    streamed = _list(_get(entry, "_eventSourceMessages") or _get(entry, "_webSocketMessages"))
+    events = "".join(f"{_get(one, 'data')}\n" for one in streamed)
     return Exchange(
         place,
         str(_get(entry, "request", "method")).upper(),
@@ -139,6 +140,8 @@ def _displayed(output: Any) -> str:
         return value if isinstance(value, str) else json.dumps(value)
     forms = (["data", "text/markdown"], ["data", "text/plain"], ["text"], ["evalue"])
     text = next(filter(None, (_joined(_get(output, *path)) for path in forms)), "")
+    if not text or text.startswith("<IPython."):
+        return _joined(_get(output, "data", "text/html"))
     if text.startswith(("'", '"', "b'", 'b"')):
         # A cell's value that is a string is shown as its repr, with each backslash doubled.
         failures = (SyntaxError, ValueError, TypeError, MemoryError, RecursionError)

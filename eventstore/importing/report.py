@@ -56,8 +56,12 @@ class Loss(Enum):
     )
     LATE = ("frame that came after its task's end", "It is on record as a refused write.")
     MISSED = (
-        "nested frame of a task that has ended here without it",
+        "nested frame that an earlier import went past",
         "To have the whole task, import the file for another owner.",
+    )
+    LATE_CAUSE = (
+        "cancel request for a task that is here as canceled without it",
+        "An ending is never changed. Add the reason with `eventstore note`.",
     )
     REDACTED_TASK = ("redacted or hidden task", "An import does not bring it back.")
     REDACTED_MESSAGE = ("message in a redacted context", "An import does not bring it back.")

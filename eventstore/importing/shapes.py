@@ -113,13 +113,15 @@ def is_unmistakable(kind: str, found: Document, *, in_rpc: bool) -> bool:
 
 def is_misfit(found: Document) -> bool:
     """For an object that is no frame: whether it is a piece of one, or one with a piece missing."""
-    status, artifact = fields(found.get("status")), fields(found.get("artifact"))
-    if _has_a2a_state(found) or _has_parts(artifact):
+    found = _in_camel_case(found)
+    status, artifact = (_in_camel_case(fields(found.get(key))) for key in ("status", "artifact"))
+    if _has_a2a_state({"status": status}) or _has_parts(artifact):
         return True
     if found.keys() <= {"state", "message", "timestamp"} and _has_a2a_state({"status": found}):
         return found["state"].startswith("TASK_STATE_") or _has_parts(fields(found.get("message")))
     if found.keys() >= {"messageId", "role"} and "content" not in found:
-        return bool(_ROLE.fullmatch(str(found["role"])))
+        has_home = _has_parts(found) and bool(found.keys() & {"taskId", "contextId"})
+        return has_home or bool(_ROLE.fullmatch(str(found["role"])))
     lists = [key for key in ("parts", "history", "artifacts") if isinstance(found.get(key), list)]
     ids = [key for key in found if key.endswith("Id")]
     has_content = bool(lists) or "state" in status
@@ -152,6 +154,11 @@ def is_page(found: Document, *, is_foreign: bool) -> bool:
 
 def oldest_first(tasks: list[Any]) -> list[Any]:
     return tasks[::-1] if tasks and _time_of(tasks[0]) > _time_of(tasks[-1]) else tasks
+
+
+def _in_camel_case(found: Document) -> Document:
+    """.NET capitalizes keys, unless it is given the SDK's options."""
+    return {key[:1].lower() + key[1:]: value for key, value in found.items()}
 
 
 def _time_of(task: Any) -> str:

@@ -57,12 +57,13 @@ async def test_a_cancel_requests_cause_is_on_the_ending_wherever_that_comes(stor
     for number, (name, capture) in enumerate(ACCEPTED.items()):
         t = f"t{number}"
         content = lines([task(t), chunk("so far", t)]) + capture(t)
-        await bring(store, content)
+        first = await bring(store, content)
         ending = (await events_of(store, t))[-1]
         assert (ending.payload["reason"], ending.payload["metadata"]) == ("wrong city", WHY), name
         assert ending.links["supersededBy"] == "next"
         assert await texts_of(store, t) == ["so far"]
-        assert (await bring(store, content)).events == 0
+        again = await bring(store, content)
+        assert (again.events, warned(again)) == (0, warned(first)), name
     branch = (await store.branches("c")).branches[0]
     assert (branch.cancellation.reason, branch.superseded_by.task_id) == ("wrong city", "next")
 
@@ -90,3 +91,12 @@ async def test_a_cancel_request_alone_cancels_nothing(store):
 def test_a_cause_that_cannot_be_stored_is_found_before_anything_is():
     with pytest.raises(InvalidInputError, match=r"line 1: The superseding task id.*limit"):
         planned([cancels(metadata={"supersededBy": "x" * 300}), canceled("t")])
+
+
+async def test_a_reason_that_comes_after_the_ending_was_imported_is_named(store):
+    stream = [task(), status("canceled")]
+    await bring(store, stream)
+    report = await bring(store, [*stream, cancels()])
+    assert warned(report) == {
+        "cancel request for a task that is here as canceled without it": ["line 3"]
+    }

@@ -6,6 +6,7 @@ from eventstore.errors import InvalidInputError
 from tests.importing.captures import asks, bring, lines, planned, rpc, warned
 from tests.support.frames import chunk, events_of, status, task, texts_of
 
+MISSED = "nested frame that an earlier import went past"
 KEYS = ["message", "msg", "result", "error", "request", "task", "tasks", "status", "params", "data"]
 
 
@@ -62,4 +63,26 @@ async def test_nested_frames_are_not_added_to_a_task_that_was_imported_without_t
     before = await events_of(store)
     report = await bring(store, [{"sent": asks("go")}, *answers])
     assert await events_of(store) == before
-    assert list(warned(report)) == ["nested frame of a task that has ended here without it"]
+    assert list(warned(report)) == [MISSED]
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"skills": ["weather"]},
+        {"jsonrpc": "2.0", "id": 1, "result": {}},
+        {"jsonrpc": "2.0", "id": 1, "error": {"code": -32603}},
+        {"jsonrpc": "2.0", "id": 1, "method": "GetTask", "params": {"id": "t"}},
+    ],
+)
+def test_a_frame_is_found_beside_the_keys_of_a_card_or_of_json_rpc(record):
+    _, [step] = planned([{**record, "response": status("working")}])
+    assert step.frame == status("working")
+
+
+async def test_nested_frames_are_not_put_behind_later_ones_that_are_here(store):
+    await bring(store, [STREAM[0], *STREAM[2:]])
+    longer = [STREAM[0], {"body": STREAM[1]}, *STREAM[2:], {"body": chunk("c", append=True)}]
+    report = await bring(store, longer)
+    assert await texts_of(store) == ["b", "b", "c"]
+    assert warned(report) == {MISSED: ["line 2 (body)"]}

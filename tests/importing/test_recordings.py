@@ -71,6 +71,9 @@ WRAPPINGS = {
     "shown": lambda calls: notebook(
         *(displayed({"application/json": f, "text/plain": repr(f)}) for f in flat(calls))
     ),
+    "shown as HTML": lambda calls: notebook(
+        displayed({"text/html": f"<pre>\n{lines(flat(calls))}</pre>", "text/plain": "<IPython.x>"})
+    ),
     "a string's repr": lambda calls: notebook(displayed({"text/plain": repr(lines(flat(calls)))})),
     "objects": lambda calls: lines({"event": "x", "data": f} for f in flat(calls)),
     "strings": lambda calls: lines({"time": 1, "body": json.dumps(f)} for f in flat(calls)),
@@ -168,6 +171,14 @@ def test_a_body_that_cannot_be_decoded_is_named(body):
     report, _ = planned(as_yaml(cassette(recorded)))
     [place] = warned(report)["body that cannot be decoded"]
     assert place.startswith("interaction 2 at line ")
+
+
+@pytest.mark.parametrize("key", ["_eventSourceMessages", "_webSocketMessages"])
+def test_messages_that_a_browser_keeps_apart_from_the_body_are_read(key):
+    recorded = json.loads(har([exchange("", "")]))
+    recorded["log"]["entries"][0][key] = [{"data": json.dumps(rpc(status("working")))}]
+    _, [step] = planned(json.dumps(recorded))
+    assert step.frame == status("working")
 
 
 def test_other_traffic_in_a_recording_is_passed_over():

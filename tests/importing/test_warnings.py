@@ -1,5 +1,7 @@
+import html
 import json
 from pprint import pformat
+from textwrap import indent
 
 import pytest
 import yaml
@@ -16,6 +18,7 @@ LOST = task("u", ask='see {"id": 1, and so on')
 MODEL = v03.Task(id="u", context_id="c", status=v03.TaskStatus(state="working"))
 PYTHON, PROTOBUF = "frame printed as Python's repr", "frame printed as protobuf text"
 MISFIT, CUT = "object with A2A's keys that fits no frame", "cut or damaged frame"
+OTHER = "frame that is not printed as JSON"
 
 
 def deep(value):
@@ -34,11 +37,21 @@ UNREAD = [
     (PYTHON, pformat(MODEL.model_dump())),
     (PYTHON, f"event: {MODEL!r}"),
     (PYTHON, json.dumps({"msg": f"got {MODEL!r}"})),
+    (PYTHON, indent(pformat(chunk("x"), width=30), "agent-1  | ")),
+    (PYTHON, repr({"id": "u", "status": {"state": "working"}})),
+    (PYTHON, repr({"role": "agent", "parts": [{"type": "text", "text": "hi"}]})),
+    (PROTOBUF, indent(str(ParseDict(LOST, pb.StreamResponse())), "2026-03-01T09:00:00.5Z ")),
+    (OTHER, "&{ContextID:c Final:false Status:{Message:<nil> State:working} TaskID:u}"),
+    (OTHER, "TaskStatusUpdateEvent[taskId=u, status=TaskStatus[state=WORKING], contextId=c]"),
+    (OTHER, json.dumps(status("working")).replace('"', "”")),
+    ("frame in escaped JSON", html.escape(json.dumps(status("working")))),
+    (MISFIT, json.dumps({"TaskId": "u", "Status": {"State": "Working"}})),
+    (MISFIT, json.dumps({"got": message("hi", role="assistant", contextId="c")})),
     (PROTOBUF, str(ParseDict(LOST, pb.StreamResponse()))),
     (PROTOBUF, str(ParseDict(chunk("x"), pb.StreamResponse()))),
     (PROTOBUF, str(ParseDict(message("hi"), pb.Message()))),
-    ("frame that is not printed as JSON", "{ kind: 'status-update', taskId: 'u' }"),
-    ("frame that is not printed as JSON", yaml.safe_dump(status("working"))),
+    (OTHER, "{ kind: 'status-update', taskId: 'u' }"),
+    (OTHER, yaml.safe_dump(status("working"))),
     ("frame in escaped JSON", f"level=info body={json.dumps(json.dumps(status('working')))}"),
     ("frame on a line that SSE ignores", f"event: {json.dumps(status('working'))}"),
     (CUT, json.dumps({"body": json.dumps(rpc(LOST))[:70]})),
@@ -74,6 +87,8 @@ info: status: ok
 info: state: ready for taskId: t
 DEBUG {'event': 'saved', 'task_id': 't', 'context_id': 'c', 'status': 'ok'}
 DEBUG ChatMessage(role='user', parts=[Part(text='hi')])
+web-1  | Status: 200 State: ready
+[worker] Job[id=7, status=done]
 INFO "POST /message:send HTTP/1.1" 200 OK
 event: status-update
 """
@@ -101,3 +116,10 @@ def test_the_command_warns_within_bounds_and_without_the_content(url, tmp_path):
         assert "secret" not in text
     [warning] = cli.json("import", mixed)["files"][0]["warnings"]
     assert (warning["what"], warning["count"], len(warning["places"])) == (PYTHON, 30, 20)
+
+
+def test_backslashes_that_pythons_bytes_may_have_doubled_are_pointed_out():
+    frames = [lines([chunk(text)]).encode() for text in ("one line", "two\nlines")]
+    report, steps = planned("".join(f"DEBUG received {frame!r}\n" for frame in frames))
+    [(assumption, times)] = report.assumed.items()
+    assert (len(steps), times, "Python's bytes" in assumption) == (2, 1, True)
