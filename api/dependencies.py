@@ -54,10 +54,12 @@ Owner = Annotated[str, Depends(_one_owner)]
 Owners = Annotated[str | None, Depends(_owners)]
 
 
+# A plus that was not percent-encoded arrives as a space. Without a year before it, it is the year.
+_LOST_PLUS = re.compile(r"^(.{0,40}\d{4}.{0,40}:\d\d(?:\.\d+)?) +(\d\d:?\d\d)$")
+
+
 def _time(given: object) -> datetime:
-    # A plus that was not percent-encoded arrives as a space.
-    text = re.sub(r"(:\d\d(?:\.\d+)?) (\d\d:?\d\d)$", r"\1+\2", str(given).strip())
-    return parse_time(text)
+    return parse_time(_LOST_PLUS.sub(r"\1+\2", str(given).strip()))
 
 
 Time = Annotated[datetime, BeforeValidator(_time)]

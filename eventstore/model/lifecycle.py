@@ -41,5 +41,5 @@ def parse_state(text: str) -> TaskState:
 
 def parse_states(text: str) -> list[TaskState]:
     """Any of several, as in `canceled,failed`."""
-    names = [name for name in re.split(r"[,;|]|\bor\b", text, flags=re.I) if name.strip()]
+    names = [name for name in re.split(r"[,;|/+]|\b(?:or|and)\b", text, flags=re.I) if name.strip()]
     return list(dict.fromkeys(map(parse_state, names or [text])))

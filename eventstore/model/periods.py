@@ -18,13 +18,20 @@ from eventstore.model.times import (
 
 _DAY = timedelta(days=1)
 _NAMED_DAYS = {"yesterday": -_DAY, "today": timedelta(0), "tomorrow": _DAY}
+# Word processors put other dashes in the place of hyphens, and quotes come along in a copy.
+_AS_TYPED = str.maketrans("\u2010\u2011\u2013\u2212", "----", "\"'`“”\u200b\u200e\ufeff")
 _AROUND_AN_AGE = re.compile("^(?:last |past |-)| ago$", re.IGNORECASE)
 # What two readings with these defaults agree on is what the text gave.
-_DEFAULTS = datetime(2000, 1, 1, 0, tzinfo=UTC), datetime(2004, 3, 3, 3, tzinfo=UTC)
+_DEFAULTS = datetime(2000, 1, 1, 0, tzinfo=UTC), datetime(2004, 3, 28, 3, tzinfo=UTC)
+# Both parsers make a time of day out of any number that is left over, as in 2026-12-01..2026-12-02,
+# and take the 30 of 09.30 for a fraction of a second.
+_ISO_INSTANT = re.compile(r"[\dW-]+[T _]\d\d(:?\d\d(:?\d\d([.,]\d+)?)?)? ?(Z|[+-][\d:.]+)?")
+_CLOCK = re.compile(r"(?<![\d.:+])\d\d?(:\d\d| ?[AP]M)")
+_MONTH = re.compile("|".join(names[0] for names in parser.parserinfo.MONTHS).upper())
 
 
 class Period(NamedTuple):
-    """A day, a month or a year in UTC, up to but not including its end. Or else one instant."""
+    """A day, week, month or year in UTC, up to but not including its end. Or else one instant."""
 
     start: datetime
     end: datetime
@@ -36,7 +43,7 @@ def parse_time(text: str) -> datetime:
 
 
 def parse_period(text: str, now: datetime | None = None) -> Period:
-    now, typed = now or datetime.now(UTC), " ".join(text.split())
+    now, typed = now or datetime.now(UTC), " ".join(text.translate(_AS_TYPED).split())
     try:
         if len(typed) <= 100 and (period := _iso(typed) or _age(typed, now) or _date(typed, now)):
             return period
@@ -74,9 +81,11 @@ def check_order(after: datetime | None, before: datetime | None, names: tuple[st
 def _iso(text: str) -> Period | None:
     with suppress(ValueError):
         start = datetime.combine(date.fromisoformat(text), time.min, UTC)
-        return Period(start, start + _DAY if start.date() < date.max else start)
-    with suppress(ValueError):
-        return _instant(datetime.fromisoformat(text.upper()))
+        length = 7 * _DAY if re.search(r"W\d\d$", text) else _DAY
+        return Period(start, start + min(length, date.max - start.date()))
+    if _ISO_INSTANT.fullmatch(text.upper()):
+        with suppress(ValueError):
+            return _instant(datetime.fromisoformat(text.upper()))
     return None
 
 
@@ -102,10 +111,10 @@ def _date(typed: str, now: datetime) -> Period | None:
     shift = _NAMED_DAYS.get(word.lower())
     text = typed if shift is None else f"{(now + shift).date()} {rest}"
     # dateutil reads UTC+2 as POSIX does, which is two hours the other way.
-    text = re.sub(r"(?:UTC|GMT) ?(?=[+-]\d)", "", text.upper())
+    text = re.sub(r"(?:UTC|GMT) ?(?=[+-]\d|$)", "", text.upper())
     year = re.search(r"(?<![\d+:])\d{4}(?!\d)", text)
     if year is None:
-        if re.search(r"\d[/.-]\d|\d.*[A-Z]{3}|[A-Z]{3}.*\d", text):
+        if re.search(r"\d[/.-]\d", text) or _MONTH.search(text):
             raise InvalidInputError(f"{typed[:40]!r} needs a year of four digits: 2026-01-31.")
         return None
 
@@ -114,20 +123,24 @@ def _date(typed: str, now: datetime) -> Period | None:
         return parser.parse(text, default=naive, dayfirst=dayfirst, tzinfos=_zone)
 
     first, second = map(read, _DEFAULTS)
-    if year.start() and (other := read(_DEFAULTS[0], dayfirst=True)) != first:
+    given = [getattr(first, f) == getattr(second, f) for f in ("year", "month", "day", "hour")]
+    if first.year != int(year[0]) or not given[0] or given != sorted(given, reverse=True):
+        return None
+    # A weekday moves a date that has no day.
+    if given[3] != bool(_CLOCK.search(text)) or (not given[2] and first.day != 1):
+        return None
+    is_year_first = not year.start() or re.match(r"([/.-])\d\d?\1\d", text[year.end() :])
+    if not is_year_first and (other := read(_DEFAULTS[0], dayfirst=True)) != first:
         raise InvalidInputError(
             f"{typed[:40]!r} is ambiguous: write {other.date()} or {first.date()}."
         )
-    given = [getattr(first, f) == getattr(second, f) for f in ("year", "month", "day", "hour")]
-    if not given[0] or given != sorted(given, reverse=True):
-        return None
     start = _instant(first).start
     lengths = relativedelta(years=1), relativedelta(months=1), _DAY, timedelta(0)
     return Period(in_utc(start), in_utc(start + lengths[sum(given) - 1]))
 
 
 def _zone(name: str | None, offset: int | None) -> int | None:
-    """Names such as IST and CST each stand for several zones."""
-    if offset is None and name:
+    """Names such as IST and CST each stand for several zones, and EST-5 is read in two ways."""
+    if name not in (None, "UTC", "GMT", "Z"):
         raise InvalidInputError(f"The zone {name} is ambiguous. Write UTC, or an offset: +05:30.")
     return offset

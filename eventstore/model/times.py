@@ -27,7 +27,7 @@ _SECONDS = {
 }
 _UNITS = "years?|yrs?|y|months?|mos?|weeks?|wks?|w|days?|d|hours?|hrs?|h"
 _UNITS += "|minutes?|mins?|m|seconds?|secs?|s"
-_DURATION_PART = re.compile(rf"\s*([0-9]+(?:\.[0-9]+)?)\s*({_UNITS})(?:,|\s+and\b)?\s*", re.I)
+_DURATION_PART = re.compile(rf"\s*([0-9]+(?:\.[0-9]+)?)\s*(?a:({_UNITS}))(?:,|\s+and\b)?\s*", re.I)
 _ISO_DURATION = TypeAdapter(timedelta)
 _MILLISECONDS = re.compile(r"\s*(\d{1,9}(?:\.\d+)?)\s*(?:ms|milliseconds?)\s*", re.A | re.I)
 _RFC_3339 = re.compile(r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d{1,9}))?(Z|[+-]\d\d:\d\d)", re.A)
@@ -117,7 +117,7 @@ def _could_be_months(spelling: str, units_before: list[str], units_after: list[s
     """Many tools write months as `M`, and `1y6m` is a year and a half. Neighbours can settle it."""
     if spelling not in ("m", "M") or {"d", "h"} & set(units_before) or units_after == ["s"]:
         return False
-    return spelling == "M" or "y" in units_before or bool({"w", "d"} & set(units_after))
+    return spelling == "M" or "y" in units_before or bool({"y", "w", "d"} & set(units_after))
 
 
 def format_duration(duration: timedelta) -> str:

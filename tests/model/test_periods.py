@@ -32,6 +32,13 @@ NOW = datetime(2026, 12, 10, 15, 45, tzinfo=UTC)
         ("2026-12", "2026-12-01", "2027-01-01"),
         ("Feb 2026", "2026-02-01", "2026-03-01"),
         ("2026", "2026-01-01", "2027-01-01"),
+        ("2026-W49", "2026-11-30", "2026-12-07"),
+        ("2026-12-01 UTC", "2026-12-01", "2026-12-02"),
+        ("'2026\u201112\u201301'", "2026-12-01", "2026-12-02"),
+        ("Wed 2026-03-04", "2026-03-04", "2026-03-05"),
+        ("10:00 2026/03/04", "2026-03-04T10:00", None),
+        ("2026-12-01 9am", "2026-12-01T09:00", None),
+        ("20261201T0930+01", "2026-12-01T08:30", None),
         ("2026-12-01 09:30 UTC", "2026-12-01T09:30", None),
         ("2026-12-01\u00a009:30 utc+2", "2026-12-01T07:30", None),
         ("1 Dec 2026 9:30 pm -0500", "2026-12-02T02:30", None),
@@ -51,10 +58,14 @@ def test_a_time_is_read_as_the_period_that_it_names(text, start, end):
         ("3.4.2026 10:00", "ambiguous: write 2026-04-03 or 2026-03-04"),
         ("6M", "6mo for months"),
         ("2026-12-01 09:30 IST", "The zone IST is ambiguous"),
+        ("2026-12-01 09:30 EST-5", "The zone EST is ambiguous"),
         ("1 Dec", "needs a year"),
         ("1/2/26", "needs a year"),
         *((text, "not a time") for text in ("", "40", "09:30", "soon", "2026-02-30", "9" * 50)),
         *((text, "not a time") for text in ("2026-13-01", "2026/13/01", "2026 10:00", "1ms")),
+        *((text, "not a time") for text in ("2026-12-01..2026-12-02", "1-2 Dec 2026", "7 dayz")),
+        *((text, "not a time") for text in ("2026-12-01 09.30", "2026-12-01-02", "1\u017f")),
+        *((text, "not a time") for text in ("2026-12-01+02:00", "Mon 2026", "Monday Dec 2026")),
     ],
 )
 def test_what_could_mean_two_times_or_none_is_refused(text, cause):
@@ -93,6 +104,7 @@ def test_a_range_that_is_reversed_or_within_no_day_names_the_cause():
     [
         ("input required", "input-required"),
         ("Cancelled, FAILED,", "canceled failed"),
+        ("canceled and failed/rejected", "canceled failed rejected"),
         ("TASK_STATE_WORKING or auth required", "working auth-required"),
     ],
 )
