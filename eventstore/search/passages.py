@@ -1,6 +1,7 @@
 """What was said and made in a task, as passages of text."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, dropwhile
 from typing import Any, Literal, NamedTuple
 
 from eventstore.model.document import Document
@@ -10,7 +11,7 @@ from eventstore.search.words import has_word_break
 
 Kind = Literal["message", "artifact", "reason", "note", "metadata"]
 
-_HOLDERS = {"frame", "request", "patch", "set", "add", "task", "statusUpdate", "artifactUpdate"}
+_HOLDERS = {"frame", "request", "task", "statusUpdate", "artifactUpdate"}
 _HOLDERS |= {"status", "history", "message", "artifacts", "artifact", "parts"}
 
 
@@ -36,7 +37,8 @@ def passages(
             changes.append(payload)
             found[Passage("reason", "", payload.get("reason", ""))] = None
         found[Passage("note", "", payload.get("text", ""))] = None
-        for value in _metadata_in(payload) if metadata else ():
+        values = chain(_metadata_in(payload), _patched_metadata(payload.get("patch", ())))
+        for value in values if metadata else ():
             in_metadata[Passage("metadata", "", " ".join(_leaves(value)))] = None
     for artifact in fold(changes).get("artifacts", ()):
         name = artifact.get("name") or artifact.get("artifactId", "")
@@ -83,14 +85,21 @@ def _metadata_in(value: Any) -> Iterator[Any]:
         for item in value:
             yield from _metadata_in(item)
     elif isinstance(value, dict):
-        if "metadata" in (path := value.get("path", ())) and "set" in value:
-            yield [path[path.index("metadata") + 1 :], value["set"]]
-            return
         for key, item in value.items():
             if key == "metadata":
                 yield item
             elif key in _HOLDERS:
                 yield from _metadata_in(item)
+
+
+def _patched_metadata(patch: Iterable[Document]) -> Iterator[Any]:
+    for step in patch:
+        path, put = step["path"], [step[key] for key in ("set", "add", "extend") if key in step]
+        inner = list(dropwhile(lambda key: isinstance(key, int) or key in _HOLDERS, path))
+        if not inner:
+            yield from _metadata_in(put)
+        elif inner[0] == "metadata" and put:
+            yield [[key for key in inner[1:] if isinstance(key, str)], put]
 
 
 def _leaves(value: Any) -> Iterator[str]:

@@ -34,13 +34,13 @@ async def read_by_searches(store, monkeypatch):
         await record(store, task(f"t{n}", "greedy"), chunk(words, f"t{n}"), owner="greedy")
     await store.append(task("t", "modest", ask="night shift"), owner="modest")
     await store.update_search_index()
-    matches, read = query._matches, []
+    passages, read = query.passages, []
 
-    def noting(stored, terms):
+    def noting(stored, **options):
         read.append(stored[0].payload["frame"]["task"]["contextId"])
-        return matches(stored, terms)
+        return passages(stored, **options)
 
-    monkeypatch.setattr(query, "_matches", noting)
+    monkeypatch.setattr(query, "passages", noting)
     return read
 
 

@@ -1,0 +1,43 @@
+"""The search index that a release built, across an upgrade."""
+
+import json
+
+from eventstore import EventStore
+from tests.support.frames import task
+
+WRITE = """
+import asyncio, json, sys
+from eventstore import EventStore
+
+async def main():
+    async with EventStore(sys.argv[1]) as store:
+        await store.append(json.load(sys.stdin))
+        print(*(hit.task_id for hit in (await store.search("visit")).items))
+
+asyncio.run(main())
+"""
+
+
+async def test_an_upgrade_indexes_again_while_the_release_goes_on_indexing(release, old_url):
+    def write_and_search(name):
+        frame = task(name, name, ask="visit Łódź 서울에서", metadata={"ticket": "OPS4711"})
+        return release.python("-c", WRITE, old_url, stdin=json.dumps(frame)).split()
+
+    async def found(text, **options):
+        return [hit.task_id for hit in (await store.search(text, **options)).items]
+
+    assert write_and_search("before") == ["before"]
+    store = EventStore(old_url)
+    await store.migrate()
+    async with store:
+        meanwhile = await store.search("visit", update_index=False)
+        assert [hit.task_id for hit in meanwhile.items] == ["before"]
+        assert meanwhile.unindexed > 0
+        assert await found("lodz 서울") == ["before"]
+
+        await store.append(task("ours", ask="visit Łódź 서울에서", metadata={"k": "OPS4711"}))
+        await store.update_search_index()
+        everything = ["after", "ours", "before"]
+        assert write_and_search("after") == everything
+        assert await found("lodz 서울 ops4711", metadata=True) == everything
+        assert (await store.rebuild(check=True)).drifted == 0
