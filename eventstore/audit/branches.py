@@ -260,7 +260,7 @@ def _cancellation(history: TaskHistory, task: Task) -> Cancellation | None:
     reason = _unless_blank((event.payload or {}).get("reason"))
     # With no reason declared, the status's own message is the next best thing. A message that the
     # cancel merely inherited from the status before is not.
-    if reason is None and task.status.message and history.last_message_at == event.sequence:
+    if reason is None and task.status.message and history.status_said_at == event.sequence:
         reason = _unless_blank(joined_text(task.status.message.parts, "\n"))
     return Cancellation(
         actor=_actor_of(event),

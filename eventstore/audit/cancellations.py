@@ -1,5 +1,6 @@
 """How much work was canceled, why, by whom and when."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -21,6 +22,7 @@ from eventstore.projections.lists import REASON_LENGTH, reason_text
 
 _PAGE = 1000
 _AT_ONCE = 50
+_IMPORTER = re.compile(r"import|(.*) \(import\)")
 
 
 class CanceledWork(Record):
@@ -38,8 +40,8 @@ class CanceledWork(Record):
     @property
     def label(self) -> str:
         """Its key, for display."""
-        if self.key == "import" and (self.group or "").startswith("actor:"):
-            return canceler_text(Actor("import"), None)
+        if (self.group or "").startswith("actor:") and (found := _IMPORTER.fullmatch(self.key)):
+            return canceler_text(Actor("import"), None) + (f", by {found[1]}" if found[1] else "")
         return with_role(self.key, ", ".join(self.database_roles))
 
 

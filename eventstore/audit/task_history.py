@@ -35,7 +35,8 @@ class TaskHistory:
         """Every message that the task has ever held, also those that a later snapshot dropped."""
         self.message_events: list[Event] = []
         """The one that brought each."""
-        self.last_message_at = 0
+        self.status_said_at = 0
+        """The last event whose status had another message than the last status that had one."""
         self.replaced: dict[str, deque[Replaced]] = {}
         """The last few, by artifact id."""
         self.replacements: Counter[str] = Counter()
@@ -57,6 +58,7 @@ class TaskHistory:
         """By request and attempt."""
         self.last_unversioned = 0
         """The sequence number of its last event without a version, other than a redaction."""
+        self._status_message: Document | None = None
         self._lacks_content = False
         self._has_damaged_event = False
         self._awaited: list[str] = []
@@ -114,12 +116,12 @@ class TaskHistory:
             self.last_unversioned = event.sequence
         if event.version is not None:
             self.latest = event
-            count = len(self.messages)
             self._lacks_content |= event.payload is None
             if event.payload is not None and not self._lacks_content:
                 self._apply(event, event.payload)
-            if len(self.messages) > count:
-                self.last_message_at = event.sequence
+            said = self.fold.task.get("status", {}).get("message")
+            if said is not None and said != self._status_message:
+                self._status_message, self.status_said_at = said, event.sequence
         elif event.type == EventType.REFUSED:
             self.refused.append(event)
         elif event.type == EventType.HIDDEN:

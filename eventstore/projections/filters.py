@@ -6,7 +6,7 @@ from typing import Any, Literal, TypedDict, get_args
 
 from eventstore.errors import InvalidInputError
 from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, parse_states
-from eventstore.model.limits import check_age, check_name
+from eventstore.model.limits import check_age, check_name, check_not_blank, check_reason
 from eventstore.model.times import Dates, check_dates, in_utc
 
 Reruns = Literal["include", "exclude", "only"]
@@ -81,7 +81,7 @@ def filter_parameters(owner: str | None, filters: Filters) -> dict[str, Any]:
     for name, value in given.items():
         if name in _FLAGS:
             given[name] = bool(value)
-        elif value is None:
+        elif value is None or name == "reason":
             continue
         elif name == "idle":
             check_age("idle time", value)
@@ -107,9 +107,16 @@ def filter_parameters(owner: str | None, filters: Filters) -> dict[str, Any]:
 
 
 def _reason_parameters(reason: str | None) -> dict[str, str | None]:
-    capitals, small_letters = both_cases((reason or "").strip())
-    wanted = None if reason is None else small_letters
-    return {"reason": wanted, "capitals": capitals, "small_letters": small_letters}
+    """The text in small letters, and the table that lowers a reason's letters in the same way."""
+    if reason is None:
+        return dict.fromkeys(("reason", "spellings", "lowered"))
+    # A list shows a long reason cut short.
+    typed = check_reason(check_not_blank("reason", reason).strip().removesuffix("…") or reason)
+    capitals, _ = both_cases(typed)
+    _, small = both_cases(capitals)
+    # Greek has a second small sigma, for the end of a word.
+    table = dict(zip(f"{typed}{capitals}ς", f"{small}{small}\u03c3", strict=True))
+    return {"reason": small, "spellings": "".join(table), "lowered": "".join(table.values())}
 
 
 def both_cases(text: str) -> tuple[str, str]:

@@ -101,9 +101,8 @@ async def list_tasks(
         raise InvalidInputError(f"The order is {' or '.join(_CURSOR_NAMES)}, not {order!r}.")
     onward, back = _CURSOR_NAMES[order], f"earlier {_CURSOR_NAMES[order]}"
     goes_back = is_cursor_of(back, cursor)
-    parameters = _parameters(
-        back if goes_back else onward, filter_parameters(owner, wanted), limit, cursor
-    )
+    parameters = filter_parameters(owner, wanted)
+    parameters |= _paging(back if goes_back else onward, limit, cursor)
     parameters |= {"by_silence": order != "newest", "reason_length": REASON_LENGTH}
     query = "tasks_ascending" if goes_back == (order == "newest") else "tasks_descending"
     rows = await db.records(SQL[query], parameters)
@@ -142,7 +141,7 @@ def task_header(row: dict[str, Any]) -> TaskHeader:
 async def list_contexts(
     db: Database, owner: str | None, wanted: Filters, limit: int, cursor: str | None
 ) -> Page[ContextHeader]:
-    parameters = _parameters("contexts", filter_parameters(owner, wanted), limit, cursor)
+    parameters = filter_parameters(owner, wanted) | _paging("contexts", limit, cursor)
     rows = await db.records(SQL["contexts"], parameters)
     page = [
         Position(row["created_at"], row["context_id"], row["owner_key"]) for row in rows[:limit]
@@ -166,19 +165,17 @@ async def list_for_server(
 ) -> ServerPage:
     """The protocol's ListTasks."""
     filters = {"owner": owner, "agent": agent, "context_id": context_id, "state": state}
-    parameters = _parameters("server_tasks", {**filters, "since": since}, limit, cursor)
+    for what, value in filters.items():
+        if value is not None:
+            check_name(what.replace("_", " "), value)
+    parameters = {**filters, "since": since, **_paging("server_tasks", limit, cursor)}
     rows = await db.rows(SQL["server_tasks"], parameters)
     page = [Position(time, task_id) for _, task_id, time in rows[:limit] if task_id is not None]
     next_cursor = page[-1].cursor("server_tasks") if len(rows) > limit else None
     return ServerPage([position.id for position in page], rows[0][0], next_cursor)
 
 
-def _parameters(
-    name: str, filters: dict[str, Any], limit: int, cursor: str | None
-) -> dict[str, Any]:
-    for what, value in filters.items():
-        if isinstance(value, str):
-            check_name(what.replace("_", " "), value)
+def _paging(name: str, limit: int, cursor: str | None) -> dict[str, Any]:
     check_range("page size", limit, 1, MAX_PAGE_SIZE)
     # One row more than the page, to learn whether another follows.
-    return {**filters, **cursor_parameters(name, cursor), "limit": limit + 1}
+    return {**cursor_parameters(name, cursor), "limit": limit + 1}

@@ -33,7 +33,8 @@ FROM (
 
 -- name: task_matches
 -- Part of others: whether the header `t` passes the filters that are on tasks alone. A reason is
--- lowered by `translate`, since `lower` depends on the database's locale.
+-- lowered by `translate`, since `lower` depends on the database's locale. What stands for a missing
+-- reason matches only as a whole.
 (t.state IS NOT NULL OR t.requested_at IS NOT NULL)
   AND (%(agent)s::text IS NULL OR t.agent = %(agent)s)
   AND (%(subject)s::text IS NULL OR t.subject = ANY (ARRAY(SELECT digest FROM eventstore.names WHERE name = %(subject)s)))
@@ -48,8 +49,10 @@ FROM (
   AND (NOT %(orphaned)s OR t.ended_at IS NULL AND (t.task_id, t.owner) IN (SELECT * FROM eventstore.orphans))
   AND (NOT %(failing_webhook)s OR (t.task_id, t.owner) IN (
        SELECT task_id, owner FROM eventstore.webhooks WHERE failing_since IS NOT NULL))
-  AND (%(reason)s::text IS NULL OR t.state = 'TASK_STATE_CANCELED' AND strpos(
-       translate(eventstore.cancel_reason(t.owner, t.task_id), %(capitals)s, %(small_letters)s), %(reason)s) > 0)
+  AND (%(reason)s::text IS NULL OR t.state = 'TASK_STATE_CANCELED' AND (
+       SELECT CASE WHEN why IN ('(not given)', '(redacted)', '(damaged)') THEN %(reason)s IN (why, btrim(why, '()'))
+              ELSE strpos(translate(why, %(spellings)s, %(lowered)s), %(reason)s) > 0 END
+       FROM (SELECT eventstore.cancel_reason(t.owner, t.task_id) AS why OFFSET 0) said))
   AND (%(group)s::text IS NULL OR t.state = 'TASK_STATE_CANCELED' AND %(group)s = (SELECT id FROM ({groups}) g))
 
 -- name: listed_tasks
@@ -188,14 +191,14 @@ WITH RECURSIVE prefixes (text) AS (
     ) next
     WHERE (SELECT name FROM ({known_names}) known WHERE name >= longer ORDER BY name LIMIT 1) ^@ longer
 )
-SELECT DISTINCT found.name FROM prefixes, LATERAL (
-    SELECT name FROM ({known_names}) known
+SELECT found.name FROM prefixes, LATERAL (
+    SELECT DISTINCT name FROM ({known_names}) known
     WHERE name >= text AND name < text || chr(1114111)
       AND (%(owner)s::text IS NULL OR owner IS NULL OR owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
     ORDER BY name LIMIT %(limit)s
 ) found
 WHERE length(text) = length((%(spellings)s::text[])[1])
-ORDER BY found.name LIMIT %(limit)s
+GROUP BY found.name ORDER BY length(found.name), found.name LIMIT %(limit)s
 
 -- name: owners
 -- To choose from.

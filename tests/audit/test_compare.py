@@ -7,7 +7,7 @@ from eventstore import Actor
 from eventstore.model.differences import artifact_differences
 from eventstore.types import Artifact
 from tests.support.cli import Cli
-from tests.support.frames import chunk, file_chunk, record, status, task
+from tests.support.frames import chunk, file_chunk, message, record, status, task
 
 
 def artifact(name, *parts):
@@ -57,6 +57,49 @@ async def test_tasks_of_two_contexts_are_compared_by_line_key_and_digest(store, 
     assert '+ data[0]["deep"]["is"] = 1' in shown
 
 
+def changed(difference):
+    return [(line.change, line.text) for line in difference.lines if line.change != "same"]
+
+
+async def test_answers_that_are_messages_are_compared(store, url):
+    await record(store, task("a"), status("working", "a", says="Thinking"))
+    await store.append(status("completed", "a", says="Paris\n12"))
+    in_parts = message("", "agent", taskId="b", parts=[{"text": "Paris"}, {"text": "34"}])
+    await record(store, task("b"), {"message": in_parts}, status("completed", "b"))
+    tokens = ["Par", "is", "\n", "1", "2", "", "", ""]
+    await store.append(task("streamed"))
+    for token in tokens:
+        await store.append({"message": message(token, "agent", taskId="streamed")})
+    await store.append(task("silent"))
+
+    comparison = await store.compare("a", "b")
+    assert comparison.artifacts == []
+    assert changed(comparison.answer) == [("removed", "12"), ("added", "34")]
+    assert (await store.compare("a", "streamed")).answer.change == "same"
+    assert (await store.compare("silent", "a")).answer.change == "added"
+    assert (await store.compare("silent", "silent")).answer is None
+    assert "- 12\n+ 34\n" in Cli(url)("compare", "a", "b").stdout
+
+
+async def test_a_redacted_task_is_not_compared_as_an_empty_one(store, url):
+    for name in "ab":
+        await record(store, task(name), chunk("same", name), status("completed", name, says="Done"))
+    await store.redact(task_id="a", reason="asked")
+    comparison = await store.compare("a", "b")
+    assert (comparison.left.redacted, comparison.right.redacted) == (True, False)
+    assert (comparison.artifacts, comparison.answer) == ([], None)
+    assert "cannot be compared: content is redacted" in Cli(url)("compare", "b", "a").stdout
+
+
+async def test_tasks_are_compared_as_they_were_at_a_time(store):
+    await record(store, task("a"), chunk("draft", "a"), task("b"), chunk("draft", "b"))
+    then = (await store.tasks()).items[0].active_at
+    await record(store, chunk("final", "b"), status("completed", "b"))
+    earlier, now = await store.compare("a", "b", at=then), await store.compare("a", "b")
+    assert (earlier.artifacts[0].change, earlier.right.state) == ("same", "TASK_STATE_SUBMITTED")
+    assert changed(now.artifacts[0]) == [("removed", "draft"), ("added", "final")]
+
+
 @given(*[st.lists(st.sampled_from(["a\n", "b\n", "c\n"]), max_size=25)] * 2)
 def test_the_lines_that_were_not_touched_are_the_same_on_both_sides(left, right):
     sides = ([Artifact(name="n", parts=[{"text": "".join(lines)}])] for lines in (left, right))
@@ -82,9 +125,9 @@ async def test_cancellations_are_counted_with_their_time_and_output(store):
 
     report = await store.cancellations()
     branches = [b for b in (await store.branches("c")).branches if b.cancellation]
-    seconds = sum((b.ended_at - b.created_at).total_seconds() for b in branches)
+    milliseconds = sum(round(b.duration_seconds * 1000) for b in branches)
     assert (report.total.tasks, report.total.output_bytes) == (4, 70_004)
-    assert report.total.seconds == round(seconds, 3)
+    assert report.total.seconds == milliseconds / 1000
     assert [(w.key, w.tasks) for w in report.by_reason] == [
         ("nul \0", 2),
         ("(redacted)", 1),

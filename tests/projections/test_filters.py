@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 
 from eventstore import Actor, EventStore
-from tests.support.frames import chunk, record, status, task
+from eventstore.errors import TaskFinishedError
+from tests.support.frames import chunk, message, record, status, task
 
 
 async def test_each_filter_narrows_both_lists(store, url):
@@ -38,3 +39,22 @@ async def test_each_filter_narrows_both_lists(store, url):
     assert len((await store.tasks(owner=None, subject="user-7")).items) == 2
     with pytest.raises(TypeError, match="'stat'"):
         await store.tasks(stat="canceled")
+
+
+@pytest.mark.parametrize("dates", ["recorded", "source"])
+@pytest.mark.parametrize("actor", [Actor("agent"), Actor("import")])
+async def test_what_is_said_or_done_about_a_context_afterwards_is_no_activity(store, actor, dates):
+    await record(store, task(), status("completed"), actor=actor)
+    [ended] = (await store.tasks()).items
+    await store.note("Looked into it", task_id="t")
+    await store.note("And this", context_id="c")
+    with pytest.raises(TaskFinishedError):
+        await store.append(chunk("late"))
+    await store.redact(task_id="t", reason="asked")
+    since = {"active_after": ended.ended_at + timedelta(microseconds=1), "dates": dates}
+    assert (await store.contexts(**since)).items == (await store.tasks(**since)).items == []
+    [context] = (await store.contexts(active_after=ended.ended_at, dates=dates)).items
+    assert context.active_at == ended.ended_at
+
+    await store.append({"message": message("One more thing", contextId="c")})
+    assert len((await store.contexts(**since)).items) == 1

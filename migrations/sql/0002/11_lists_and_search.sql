@@ -26,6 +26,8 @@ DECLARE
     ending eventstore.events;
     payload jsonb;
     said text;
+    -- Not white space, in any locale.
+    visible constant text := '[^\t-\r\u001c- \u0085\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]';
 BEGIN
     SELECT * INTO ending FROM eventstore.events
     WHERE task_id = task AND owner = of_owner AND version IS NOT NULL ORDER BY version DESC LIMIT 1;
@@ -38,16 +40,18 @@ BEGIN
         WHERE task_id = task AND owner = of_owner AND version IS NULL AND type = 'redaction';
         RETURN CASE WHEN FOUND THEN '(redacted)' ELSE '(damaged)' END;
     END IF;
-    IF payload ->> 'reason' ~ '\S' THEN
+    IF payload ->> 'reason' ~ visible THEN
         RETURN payload ->> 'reason';
     END IF;
     SELECT string_agg(part #>> '{}', E'\n') INTO said
     FROM jsonb_path_query(eventstore.status_message(payload), '$.parts[*].text') part;
-    -- A message that the cancel merely inherited from the status before is no reason.
-    IF said ~ '\S' AND eventstore.status_message(payload) IS DISTINCT FROM (
-        SELECT eventstore.status_message(eventstore.payload_json(e)) FROM eventstore.events e
-        WHERE task_id = task AND owner = of_owner AND version < ending.version AND eventstore.sets_status(type)
-        ORDER BY version DESC LIMIT 1
+    -- A message that the cancel merely inherited from an earlier status is no reason.
+    IF said ~ visible AND eventstore.status_message(payload) IS DISTINCT FROM (
+        SELECT message FROM (
+            SELECT eventstore.status_message(eventstore.payload_json(e)) AS message FROM eventstore.events e
+            WHERE task_id = task AND owner = of_owner AND version < ending.version AND eventstore.sets_status(type)
+            ORDER BY version DESC OFFSET 0
+        ) earlier WHERE message IS NOT NULL LIMIT 1
     ) THEN
         RETURN said;
     END IF;
