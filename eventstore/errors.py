@@ -68,7 +68,7 @@ class NotFoundError(EventStoreError):
         *,
         task_id: str | None = None,
         context_id: str | None = None,
-        owner: str = "",
+        owner: str | None = None,
     ) -> None:
         super().__init__(message)
         self.task_id = task_id

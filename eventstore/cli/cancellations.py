@@ -1,5 +1,6 @@
 """`cancellations`."""
 
+import shlex
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Annotated
@@ -20,7 +21,8 @@ from eventstore.cli.terminal import (
     show_rows,
 )
 from eventstore.model.formatting import count, span
-from eventstore.projections.filters import Filters
+from eventstore.model.times import format_timestamp
+from eventstore.projections.filters import Filters, narrowing
 from eventstore.store import EventStore
 
 commands = typer.Typer()
@@ -40,6 +42,8 @@ def cancellations(
     """Count canceled tasks by reason, actor and day, with the time and output that they took."""
     check_one_form(as_json, as_csv)
     options.check_range(after, before)
+    filters = Filters(agent=agent, ended_after=after, ended_before=before)
+    filters |= {"dates": dates, "reruns": reruns}
 
     async def read(store: EventStore) -> tuple[CancellationReport, str]:
         report = await store.cancellations(
@@ -47,8 +51,6 @@ def cancellations(
         )
         if report.total.tasks or as_json or as_csv:
             return report, ""
-        filters = Filters(agent=agent, ended_after=after, ended_before=before)
-        filters |= {"dates": dates, "reruns": reruns}
         canceled = partial(store.tasks, state="canceled")
         return report, await why_empty(
             store, canceled, owner, filters, lambda name: flag(name.removeprefix("ended_"))
@@ -75,5 +77,13 @@ def cancellations(
             say()
             show_rows(("TASKS", "SECONDS", "BYTES", "GROUP", heading), rows)
         if total.tasks:
-            say("\n`eventstore tasks --group GROUP`, with the same filters, lists a row's tasks.")
+            say(f"\nA row's tasks: {_list_command(owner, filters)}")
         say_dates(dates)
+
+
+def _list_command(owner: str | None, filters: Filters) -> str:
+    words = ["eventstore", "tasks"]
+    for name, value in {"owner": owner, **narrowing(filters), "dates": filters["dates"]}.items():
+        if value is not None:
+            words += [flag(name), format_timestamp(value) if isinstance(value, datetime) else value]
+    return one_line(shlex.join([*words, "--group", "GROUP"]))

@@ -77,10 +77,19 @@ def with_store(
 
 async def _explain_not_found(store: EventStore, url: str, error: NotFoundError) -> str:
     """For an operator, who may see across owners: where we looked, and who does have that id."""
-    owners = await store.owners_of(task_id=error.task_id, context_id=error.context_id)
-    others = f" Owners that have this id: {', '.join(map(repr, owners))} (use --owner)."
-    near = await near_what_is_missing((await open_log(store)).db, error)
-    return f"{error} Looked in {Address.parse(url).label}.{others if owners else near.question}"
+    said, db = f"{error} Looked in {Address.parse(url).label}.", (await open_log(store)).db
+
+    async def owners_of(name: str | None) -> str:
+        ids = {"task_id": error.task_id and name, "context_id": error.context_id and name}
+        return ", ".join(map(repr, await store.owners_of(**ids)))
+
+    if owners := await owners_of(error.task_id or error.context_id):
+        return f"{said} Owners that have this id: {owners} (use --owner)."
+    if question := (await near_what_is_missing(db, error)).question:
+        return said + question
+    if meant := (await near_what_is_missing(db, error, of_any_owner=True)).only_one:
+        return f"{said} Did you mean {meant!r} of {await owners_of(meant)} (use --owner)?"
+    return said
 
 
 def read_by_id(work: Callable[..., Awaitable[T]], *ids: str, for_program: bool) -> T:

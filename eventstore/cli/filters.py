@@ -55,7 +55,7 @@ def _filters(
         context_id=context,
         subject=subject,
         agent=agent,
-        state=state,
+        state=",".join(dict.fromkeys(state)) if state else None,
         created_after=created_after,
         created_before=created_before,
         active_after=active_after,

@@ -66,7 +66,7 @@ OwnerFilter = Annotated[
 ]
 AgentFilter = Annotated[str | None, typer.Option("--agent", help="Only this agent's.")]
 StateFilter = Annotated[
-    str | None,
+    list[str] | None,
     typer.Option(
         "--state",
         parser=as_parser(lambda text: ",".join(parse_states(text))),

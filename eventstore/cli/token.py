@@ -28,6 +28,9 @@ def _parse_expiry(text: str) -> datetime | timedelta:
     except AmbiguousDurationError as error:
         raise typer.BadParameter(str(error)) from None
     except InvalidInputError as error:
+        # It could be a number of seconds as well as a year or a date.
+        if text.strip().isdecimal():
+            raise typer.BadParameter(f"{error} Or give a time like 2026-01-31.") from None
         try:
             return parse_time(text)
         except InvalidInputError as as_time:

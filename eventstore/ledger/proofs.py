@@ -33,7 +33,9 @@ async def prove_event(log: Log, key_file: Path, owner: str, context_id: str, seq
         spans = merkle.inclusion_spans(position, Checkpoint.parse(note).size)
         return Proof(position, await entries.hashes_of(log.db, spans), note).text()
     raise NotFoundError(
-        f"Owner {owner!r} has no event {sequence} in context {context_id!r}.", context_id=context_id
+        f"Owner {owner!r} has no event {sequence} in context {context_id!r}.",
+        context_id=context_id,
+        owner=owner,
     )
 
 

@@ -64,11 +64,13 @@ async def near_matches(
     return NearMatches(typed, found)
 
 
-async def near_what_is_missing(db: Database, error: NotFoundError) -> NearMatches:
+async def near_what_is_missing(
+    db: Database, error: NotFoundError, *, of_any_owner: bool = False
+) -> NearMatches:
     missing: dict[Kind, str | None] = {"task": error.task_id, "context": error.context_id}
-    kinds = [kind for kind, name in missing.items() if name is not None]
+    kinds = [kind for kind, name in missing.items() if name and error.owner is not None]
     text = error.task_id or error.context_id or ""
-    near = await near_matches(db, kinds, text, error.owner)
+    near = await near_matches(db, kinds, text, None if of_any_owner else error.owner)
     # One that is there, but hidden or without a task yet, is no near match of itself.
     return near._replace(found=[]) if text in near.names else near
 

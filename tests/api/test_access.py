@@ -21,6 +21,7 @@ OPERATIONS = {
     "list_files": (EVERYONE, {}),
     "download_file": (EVERYONE, {}),
     "list_tasks": (EVERYONE, {}),
+    "count_tasks": (EVERYONE, {}),
     "get_task": (EVERYONE, {}),
     "get_delegation_tree": (EVERYONE, {}),
     "list_task_events": (EVERYONE, {}),

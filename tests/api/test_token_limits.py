@@ -154,7 +154,7 @@ def test_a_doubtful_rate_or_expiry_is_refused():
         ("6M", "ambiguous"),
         ("30", "not a duration"),
         ("20400101", "not a duration"),
-        ("01/02/2040", "give a time like"),
+        ("01/02/2040", "ambiguous: write 2040-02-01 or 2040-01-02"),
         ("2040-13-01", "not a time"),
     ]:
         with pytest.raises(typer.BadParameter, match=cause):
