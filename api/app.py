@@ -9,7 +9,7 @@ from fastapi.staticfiles import StaticFiles
 from eventstore.settings import Settings
 
 from . import monitoring, openapi, problems
-from .console import actions, downloads, pages, session
+from .console import actions, downloads, lists, news, pages, session
 from .middleware import RequestMiddleware
 from .service import Service
 from .v1 import administration, contexts, proof, queries, streams, tasks, writes
@@ -33,7 +33,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     problems.install(app)
     for module in (contexts, tasks, queries, streams, writes, proof, administration, monitoring):
         app.include_router(module.router)
-    for module in (session, pages, actions, downloads):
+    for module in (session, lists, pages, actions, news, downloads):
         app.include_router(module.router)
     app.mount("/console/static", StaticFiles(packages=[(f"{__package__}.console", "static")]))
     app.add_route("/", lambda _: RedirectResponse("/console/"), include_in_schema=False)

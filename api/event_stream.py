@@ -19,7 +19,7 @@ from .responses import json_pieces, short_json
 from .service import Service
 from .spool import SEND_SECONDS, Spool
 
-T = TypeVar("T", Event, FeedItem)
+T = TypeVar("T", Event, FeedItem, str)
 
 _PING = b": ping\n\n"
 
@@ -97,7 +97,7 @@ class EventStream(EventSourceResponse, Generic[T]):
                 return f"{opening}{text}\n\n".encode()
             spool = await Spool.of_text(chain([opening], json_pieces(lambda: self._data_of(item))))
             # The generators keep the item until the client has read it, which may take long.
-            payload = (item.event if isinstance(item, FeedItem) else item).payload
-            if payload:
-                payload.clear()
+            event = item.event if isinstance(item, FeedItem) else item
+            if isinstance(event, Event) and event.payload:
+                event.payload.clear()
             return spool

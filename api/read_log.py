@@ -64,6 +64,10 @@ class ReadLoggingStore(ConsoleStore):
         _note(_of([(found := await super().task_at(*given, **options)).event]))
         return found
 
+    async def context_at(self, *given: Any, **options: Any) -> types.TimeTravel:
+        _note(_of([(found := await super().context_at(*given, **options)).event]))
+        return found
+
     async def tasks(self, **options: Any) -> types.TaskPage:
         page = await super().tasks(**options)
         _note(_of(header for header in page.items if header.reason))

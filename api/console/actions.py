@@ -4,11 +4,12 @@ from fastapi import Request, Response
 from fastapi.responses import RedirectResponse
 
 from eventstore.access.rules import Action
-from eventstore.errors import InvalidInputError
+from eventstore.errors import ConflictError, InvalidInputError, TaskFinishedError
+from eventstore.model.lifecycle import state_label
+from eventstore.model.limits import check_reason
 
 from ..dependencies import Caller, CurrentService, Owner
-from .authorization import COOKIE, console_router
-from .rendering import link
+from .authorization import console_router
 
 router = console_router()
 
@@ -26,16 +27,16 @@ async def note(
     reply: int | None = None,
 ) -> Response:
     token.require(Action.NOTE)
-    text = request.state.form.get("text", "").replace("\r\n", "\n")
-    response = _back(back)
+    form, response = request.state.form, _done(request, back)
     await service.writes.note(
-        text,
+        form.get("text", "").replace("\r\n", "\n"),
         owner=owner,
         actor=token.actor,
         task_id=task,
         context_id=context,
         event=event,
         reply_to=reply,
+        idempotency_key=form.get("key"),
     )
     return response
 
@@ -45,21 +46,34 @@ async def cancel(
     request: Request, service: CurrentService, token: Caller, owner: Owner, task: str, back: str
 ) -> Response:
     token.require(Action.CANCEL)
-    response = _back(back)
-    await service.writes.cancel(
-        task, owner=owner, reason=request.state.form.get("reason"), actor=token.actor
-    )
-    return response
+    form, response, store = request.state.form, _done(request, back), service.writes
+    reason, key = check_reason(form["reason"]) if "reason" in form else None, form.get("key")
+    try:
+        appended = await store.cancel(
+            task, owner=owner, reason=reason, actor=token.actor, idempotency_key=key
+        )
+        if appended.stored:
+            return response
+        outcome = "canceled"
+    except TaskFinishedError as error:
+        outcome = state_label(error.state)
+    refusal = f"This task had already ended as {outcome}, so your cancel changed nothing."
+    if reason is not None:
+        await store.note(
+            f"Tried to cancel it after it had ended. Reason: {reason}",
+            task_id=task,
+            owner=owner,
+            actor=token.actor,
+            idempotency_key=key and f"{key} note",
+        )
+        refusal += " Your reason is kept as a note on it."
+    raise ConflictError(refusal)
 
 
-@router.post("/sign-out")
-async def sign_out() -> Response:
-    response = RedirectResponse(link("sign-in"), 303)
-    response.delete_cookie(COOKIE, path="/console")
-    return response
-
-
-def _back(place: str) -> Response:
-    if not place.startswith("/console/"):
+def _done(request: Request, back: str) -> Response:
+    """A page that sent its form by script stays where it is."""
+    if not back.startswith("/console/"):
         raise InvalidInputError("A form leads back to a page of the console.")
-    return RedirectResponse(place, 303)
+    if request.headers.get("prefer") == "return=minimal":
+        return Response(status_code=204)
+    return RedirectResponse(back, 303)

@@ -1,8 +1,8 @@
 """What comes before every page: the cookie's token, and the defences of a form."""
 
-import hashlib
 import hmac
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
@@ -13,7 +13,14 @@ from fastapi.routing import APIRoute
 
 from eventstore.access.rules import Action
 from eventstore.capacity.bodies import receiving
-from eventstore.errors import EventStoreError, ForbiddenError, RateLimitedError, UnauthorizedError
+from eventstore.errors import (
+    DatabaseError,
+    DatabaseUnavailableError,
+    EventStoreError,
+    ForbiddenError,
+    NotFoundError,
+    UnauthorizedError,
+)
 
 from ..admission import run_read
 from ..dependencies import refuse_repeated_parameters
@@ -32,8 +39,13 @@ def console_router(*, needs_token: bool = True, timed: bool = True) -> APIRouter
 
             async def authorize(request: Request) -> Response:
                 try:
+                    if secret := request.cookies.get(COOKIE, ""):
+                        # Only a page that was served to the holder of this cookie can know it.
+                        request.state.csrf = hmac.digest(secret.encode(), b"form", "sha256").hex()
                     if needs_token:
-                        await _admit(request, counted=self.name != "sign_out")
+                        token = await request.app.state.service.authenticate(secret)
+                        token.require(Action.AUDIT)
+                        request.state.token = token
                     if request.method == "POST":
                         refuse_repeated_parameters(request)
                         await _read_form(request, needs_token=needs_token)
@@ -45,25 +57,11 @@ def console_router(*, needs_token: bool = True, timed: bool = True) -> APIRouter
                     back = here if request.method == "GET" else None
                     return RedirectResponse(link("sign-in", next=back), 303)
                 except (EventStoreError, RequestValidationError) as error:
-                    return _refusal(request, error)
+                    return await _refusal(request, error)
 
             return authorize
 
     return APIRouter(prefix="/console", route_class=ConsoleRoute, include_in_schema=False)
-
-
-async def _admit(request: Request, *, counted: bool) -> None:
-    secret = request.cookies.get(COOKIE, "")
-    try:
-        token = await request.app.state.service.authenticate(secret, counted=counted)
-    except RateLimitedError:
-        # So that the page which refuses has the form to sign out.
-        await _admit(request, counted=False)
-        raise
-    token.require(Action.AUDIT)
-    request.state.token = token
-    # Only a page that was served to the holder of this cookie can know it.
-    request.state.csrf = hmac.new(secret.encode(), b"form", hashlib.sha256).hexdigest()
 
 
 async def _read_form(request: Request, *, needs_token: bool) -> None:
@@ -75,15 +73,22 @@ async def _read_form(request: Request, *, needs_token: bool) -> None:
     ):
         raise refusal
     async with receiving(request, _FORM_BYTES) as body:
-        form = request.state.form = dict(parse_qsl(body.read().decode(errors="replace")))
+        fields = parse_qsl(body.read().decode(errors="replace"), keep_blank_values=True)
+    form = request.state.form = dict(fields)
     if needs_token and not hmac.compare_digest(
         form.get("csrf", "").encode(), request.state.csrf.encode()
     ):
         raise refusal
 
 
-def _refusal(request: Request, error: Exception) -> Response:
-    problem = problem_of(error)
-    response = page(request, "problem", problem.status, problem=problem)
+async def _refusal(request: Request, error: Exception) -> Response:
+    problem, missing, near = problem_of(error), None, []
+    if type(error) is DatabaseUnavailableError:
+        problem.detail = "The database is not available. Try again in a moment."
+    elif isinstance(error, NotFoundError) and (error.task_id or error.context_id):
+        missing = error
+        with suppress(DatabaseError):
+            near = (await request.app.state.service.audits.near_what_is_missing(error)).found
+    response = page(request, "problem", problem.status, problem=problem, missing=missing, near=near)
     response.headers.update(headers_of(error))
     return response

@@ -4,6 +4,7 @@ import io
 import json
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from itertools import groupby
 from typing import Literal
@@ -13,13 +14,11 @@ from eventstore.capacity.budget import Work
 from eventstore.capacity.offload import offload
 from eventstore.errors import NotFoundError
 from eventstore.model.drafts import messages_in
-from eventstore.model.formatting import event_summary, parts_text
+from eventstore.model.formatting import SHORTEST_RUN, are_streamed_tokens, event_summary, parts_text
 from eventstore.model.placeholders import digest_and_size, split_at_placeholders
-from eventstore.types import ContextHeader, Message, Part, Role
+from eventstore.types import Branch, ContextHeader, Message, Part, Role
 
 _MOST_BLOCKS = 200
-_SHORTEST_RUN = 8
-_TOKEN_CHARACTERS = 16
 _PREVIEWED_BYTES = 256 * 1024
 _INDENTED = json.JSONEncoder(indent=2, ensure_ascii=False)
 
@@ -45,36 +44,36 @@ class Said:
     """A message, or a long run of the agent's, as when it streams tokens as status messages."""
 
     message: Message
+    at: datetime | None
+    sequence: int
     count: int
     parts: list[Part]
-    separator: str
+    separator: str | None
 
 
-def thread(messages: list[Message]) -> list[Said]:
+def thread(branch: Branch) -> list[Said]:
     said = []
-    for is_agents, alike in groupby(messages, lambda message: message.role == Role.AGENT):
+    timed = zip(branch.messages, branch.message_moments, strict=True)
+    for is_agents, alike in groupby(timed, lambda pair: pair[0].role == Role.AGENT):
         run = list(alike)
-        if is_agents and len(run) >= _SHORTEST_RUN:
-            parts = [part for message in run for part in message.parts]
-            said.append(Said(run[0], len(run), parts, separator_of([p.text or "" for p in parts])))
+        if is_agents and len(run) >= SHORTEST_RUN:
+            messages, began = [message for message, _ in run], run[0][1]
+            parts = [part for message in messages for part in message.parts]
+            separator = "" if are_streamed_tokens(messages) else "\n"
+            said.append(Said(messages[0], began.at, began.sequence, len(run), parts, separator))
         else:
-            said += [Said(message, 1, message.parts, "\n") for message in run]
+            said += [Said(one, came.at, came.sequence, 1, one.parts, None) for one, came in run]
     return said
 
 
-def separator_of(texts: list[str]) -> str:
-    """Tokens run on. Reports of progress get a line each."""
-    are_tokens = sum(map(len, texts)) <= _TOKEN_CHARACTERS * len(texts)
-    return "" if are_tokens else "\n"
-
-
-def blocks(parts: list[Part], separator: str, characters: int) -> Blocks:
-    """Text parts in a row are one block. It stops after so many characters."""
+def blocks(parts: list[Part], separator: str | None, characters: int) -> Blocks:
+    """With a separator, text parts in a row are one block. It stops after so many characters."""
     shown: list[Block] = []
     for is_text, alike in groupby(parts, lambda part: part.text is not None):
         run = list(alike)
-        joined = [Part(text=separator.join(p.text or "" for p in run))] if is_text else run
-        for part in joined:
+        if is_text and separator is not None:
+            run = [Part(text=separator.join(part.text or "" for part in run))]
+        for part in run:
             block = _block(part, characters)
             if len(block.text) > characters or len(shown) == _MOST_BLOCKS:
                 rest = [Block(block.kind, block.text[:characters])]
@@ -96,7 +95,7 @@ async def first_message_text(store: ServedStore, context: ContextHeader) -> str:
                 return event_summary(event)
             for message in messages_in(event.payload):
                 return await offload(
-                    partial(parts_text, Message.model_validate(message).parts, " ")
+                    partial(parts_text, Message.model_validate(message).parts, " · ")
                 )
     return ""
 

@@ -1,18 +1,20 @@
 """What pages fetch or link to. These are the API's own answers, for the holder of a cookie."""
 
+from datetime import UTC, datetime
 from typing import Annotated
 
 from fastapi import Query, Request, Response
 
 from eventstore.errors import NotFoundError
+from eventstore.types import Page
 
-from ..dependencies import Caller, CurrentService, Owner
-from ..event_stream import EventStream
-from ..responses import as_bundle, as_history, as_json
+from ..dependencies import Caller, CurrentService, Owner, Time
+from ..responses import as_bundle, as_history, as_json, as_list
 from ..v1 import contexts, queries
 from .authorization import console_router
-from .filters import FormFilters, Owners
+from .filters import Form, Owners
 from .rendering import page
+from .task_rows import TaskRow, task_rows
 
 router = console_router(timed=False)
 IdParameter = Annotated[str, Query(alias="id")]
@@ -22,10 +24,11 @@ IdParameter = Annotated[str, Query(alias="id")]
 async def verification(
     request: Request, context_id: IdParameter, service: CurrentService, owner: Owner
 ) -> Response:
+    began = datetime.now(UTC)
     found = await service.live.verify_context(
         context_id, owner=owner, key_file=service.settings.key_file
     )
-    return page(request, "verification", found=found)
+    return page(request, "verification", found=found, at=began)
 
 
 @router.get("/bundle")
@@ -44,8 +47,19 @@ async def history(
 
 
 @router.get("/contexts.csv")
-async def contexts_csv(service: CurrentService, owner: Owners, filters: FormFilters) -> Response:
-    return await contexts.list_contexts(service, owner, filters, as_csv=True)
+async def contexts_csv(service: CurrentService, form: Form) -> Response:
+    return await contexts.list_contexts(service, form.owner, form.filters, as_csv=True)
+
+
+@router.get("/tasks.csv")
+async def tasks_csv(service: CurrentService, form: Form) -> Response:
+    async def read(size: int, at: str | None) -> Page[TaskRow]:
+        found = await service.audits.tasks(
+            owner=form.owner, limit=size, cursor=at, order=form.order, **form.filters
+        )
+        return Page(items=task_rows(found.items), next_cursor=found.next_cursor)
+
+    return await as_list(service, "tasks", TaskRow, read, 0, None, as_csv=True)
 
 
 @router.get("/events.csv")
@@ -54,12 +68,11 @@ async def events_csv(context_id: IdParameter, service: CurrentService, owner: Ow
 
 
 @router.get("/cancellations.csv")
-async def cancellations_csv(
-    service: CurrentService, owner: Owners, filters: FormFilters
-) -> Response:
-    after, before = filters.get("active_after"), filters.get("active_before")
-    agent, dates = filters.get("agent"), filters.get("dates") or "source"
-    return await queries.report_cancellations(service, owner, True, agent, after, before, dates)
+async def cancellations_csv(service: CurrentService, form: Form) -> Response:
+    agent, dates = form.typed.get("agent"), form.with_defaults(dates="source").dates
+    return await queries.report_cancellations(
+        service, form.owner, True, agent, *form.period, dates, form.reruns
+    )
 
 
 @router.get("/file")
@@ -68,19 +81,10 @@ async def file(context: str, sha256: str, service: CurrentService, owner: Owner)
 
 
 @router.get("/task.json")
-async def task_json(task_id: IdParameter, service: CurrentService, owner: Owner) -> Response:
-    return await as_json(service, (await service.audits.task(task_id, owner=owner)).task)
-
-
-@router.get("/news")
-async def news(
-    task_id: IdParameter, after: str, service: CurrentService, request: Request, owner: Owner
+async def task_json(
+    task_id: IdParameter, service: CurrentService, owner: Owner, time: Time | None = None
 ) -> Response:
-    """It only says that the task has a new event. The page then loads itself again."""
-    events = await service.live.follow_task(task_id, owner=owner, cursor=after)
-    if events.has_ended:
-        return Response(status_code=204)
-    return EventStream(request, aiter(events), lambda event: event.sequence, lambda _: {})
+    return await as_json(service, (await service.audits.task(task_id, owner=owner, at=time)).task)
 
 
 @router.get("/{_}")

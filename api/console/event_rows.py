@@ -6,9 +6,8 @@ from itertools import groupby
 from typing import Any
 
 from eventstore.model.events import Event, EventType
-from eventstore.types import TaskState
-
-from .content import separator_of
+from eventstore.model.formatting import are_streamed_tokens
+from eventstore.types import Message, TaskState
 
 _SHORTEST_RUN = 3
 
@@ -31,9 +30,10 @@ class Row:
 
     @property
     def text(self) -> str:
-        parts = (part for event in self.events[:100] for part in _content(event).get("parts", ()))
-        texts = [part.get("text", "") for part in parts]
-        return ("" if self.is_chunks else separator_of(texts)).join(texts)
+        contents = [_content(event) for event in self.events[:100]]
+        said = [Message.model_validate({"parts": c["parts"]}) for c in contents if c.get("parts")]
+        separator = "" if self.is_chunks or are_streamed_tokens(said) else " · "
+        return separator.join(part.text or "" for one in said for part in one.parts)
 
 
 def rows_of(events: Iterable[Event], *, folded: bool) -> Iterator[Row]:

@@ -1,48 +1,123 @@
-"""The filters of a form, where a field that was left empty is no filter."""
+"""The form above a list. A field that was left empty is no filter."""
 
-from datetime import UTC, date, datetime, time
-from typing import Annotated
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Annotated, cast
 
-from fastapi import Depends, Query
+from fastapi import Depends, Request
 
 from eventstore.errors import InvalidInputError
-from eventstore.model.times import Dates
-from eventstore.types import Filters
+from eventstore.model.periods import check_order, parse_period
+from eventstore.model.times import Dates, check_dates, parse_duration
+from eventstore.types import Filters, Order, Reruns
 
 from ..dependencies import Caller
+
+# Each filter's field, and that field's label.
+_FIELDS = {
+    "owner": ("owner", "Owner"),
+    "agent": ("agent", "Agent"),
+    "subject": ("subject", "Subject"),
+    "context_id": ("context", "Context"),
+    "state": ("outcome", "Outcome"),
+    "canceled_by": ("canceledBy", "Canceled by"),
+    "reason": ("reason", "Reason"),
+    "after": ("since", "From"),
+    "before": ("until", "Through"),
+    "idle": ("idle", "Silent for"),
+    "reruns": ("reruns", "Reruns"),
+}
+_SWITCHES = {
+    "orphaned": "Orphaned",
+    "failing_webhook": "With a failing webhook",
+    "mixed": "Canceled and completed",
+    "group": "the report's row",
+}
+
+
+@dataclass(frozen=True)
+class ListForm:
+    typed: dict[str, str]
+    owner: str | None
+
+    def with_defaults(self, **defaults: str) -> "ListForm":
+        return ListForm(defaults | self.typed, self.owner)
+
+    def is_on(self, field: str) -> bool:
+        return self.typed.get(field, "0").lower() not in ("0", "false", "off", "no")
+
+    @cached_property
+    def period(self) -> tuple[datetime | None, datetime | None]:
+        """It takes in the whole of its last day or month."""
+        since, until = (
+            parse_period(self.typed[field]) if field in self.typed else None
+            for field in ("since", "until")
+        )
+        if since and until and since.start >= until.end:
+            check_order(since.start, until.start, ("From", "Through"))
+        return (since.start if since else None), (until.end if until else None)
+
+    @property
+    def dates(self) -> Dates:
+        return check_dates(self.typed.get("dates", "recorded"))
+
+    @property
+    def order(self) -> Order:
+        return cast(Order, self.typed.get("order", "newest"))
+
+    @property
+    def reruns(self) -> Reruns:
+        return cast(Reruns, self.typed.get("reruns", "include"))
+
+    @property
+    def filters(self) -> Filters:
+        get = self.typed.get
+        filters = Filters(
+            agent=get("agent"),
+            subject=get("subject"),
+            context_id=get("context"),
+            state=None if get("outcome") == "mixed" else get("outcome"),
+            mixed=get("outcome") == "mixed" or self.is_on("mixed"),
+            canceled_by=get("canceledBy"),
+            reason=get("reason"),
+            group=get("group"),
+            idle=parse_duration(self.typed["idle"]) if "idle" in self.typed else None,
+            include_waiting=self.is_on("waiting"),
+            orphaned=self.is_on("orphaned"),
+            failing_webhook=self.is_on("failingWebhook"),
+            reruns=self.reruns,
+            dates=self.dates,
+        )
+        match get("when", "active"):
+            case "active":
+                filters["active_after"], filters["active_before"] = self.period
+            case "began":
+                filters["created_after"], filters["created_before"] = self.period
+            case "ended":
+                filters["ended_after"], filters["ended_before"] = self.period
+            case other:
+                raise InvalidInputError(f"Time is active, began or ended, not {other[:40]!r}.")
+        return filters
+
+    def label(self, name: str) -> str:
+        """A filter, as the form shows it."""
+        if name in _SWITCHES:
+            return _SWITCHES[name]
+        field, label = _FIELDS.get(name) or _FIELDS[name.rpartition("_")[2]]
+        return f"{label} “{self.typed[field][:80]}”"
 
 
 async def _owners(token: Caller, owner: str = "") -> str | None:
     return token.owners(owner or None)
 
 
-async def _chosen(
-    agent: str = "",
-    subject: str = "",
-    outcome: str = "",
-    canceled_by: Annotated[str, Query(alias="canceledBy")] = "",
-    since: str = "",
-    until: str = "",
-    dates: Dates | None = None,
-) -> Filters:
-    return Filters(
-        agent=agent or None,
-        subject=subject or None,
-        state=None if outcome in ("", "mixed") else outcome,
-        mixed=outcome == "mixed",
-        canceled_by=canceled_by or None,
-        active_after=_on_day(since, time.min),
-        active_before=_on_day(until, time.max),
-        dates=dates,
-    )
-
-
-def _on_day(day: str, clock: time) -> datetime | None:
-    try:
-        return datetime.combine(date.fromisoformat(day), clock, UTC) if day else None
-    except ValueError:
-        raise InvalidInputError(f"{day[:40]!r} is not a day like 2026-01-31.") from None
-
-
 Owners = Annotated[str | None, Depends(_owners)]
-FormFilters = Annotated[Filters, Depends(_chosen)]
+
+
+async def _form(request: Request, owner: Owners) -> ListForm:
+    given = request.query_params.items()
+    return ListForm({k: v for k, v in given if v.strip() and k != "cursor"}, owner)
+
+
+Form = Annotated[ListForm, Depends(_form)]

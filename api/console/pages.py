@@ -1,89 +1,36 @@
-"""The pages."""
+"""The pages of one thing: a context, a task, an event, or two tasks compared.
 
-from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+A page in the past passes its moment on in every link. `at` is a sequence number of the context,
+and `time` is an instant, which means the same in every context.
+"""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
 from typing import Annotated
 
 from fastapi import Query, Request, Response
 
+from eventstore.access.console_store import ConsoleStore
 from eventstore.capacity.offload import in_thread
-from eventstore.errors import InvalidInputError, NotFoundError, TaskNotFoundError
+from eventstore.errors import NotFoundError
 from eventstore.model.document import to_text
 from eventstore.model.formatting import event_summary
-from eventstore.model.limits import check_id
+from eventstore.types import Branch
 
-from ..dependencies import CurrentService, Cursor, Owner
+from ..dependencies import CurrentService, Owner, Time
 from . import graph
 from .authorization import console_router
-from .content import first_message_text
+from .branch_selection import select
 from .event_rows import rows_of
-from .filters import FormFilters, Owners
-from .rendering import long_page, page
+from .rendering import link, long_page
 
 router = console_router()
 IdParameter = Annotated[str, Query(alias="id")]
 Number = Annotated[int | None, Query(ge=1, lt=2**62)]
 
-_CONTEXTS = 30
-_HUNG = 8
-_BRANCHES = 24
 _ROWS = 100
-
-
-@router.get("/")
-async def contexts(
-    request: Request,
-    service: CurrentService,
-    owner: Owners,
-    filters: FormFilters,
-    cursor: Cursor = None,
-) -> Response:
-    store, idle = service.audits, service.settings.idle_after
-    found = await store.contexts(owner=owner, limit=_CONTEXTS, cursor=cursor, **filters)
-    asked = [await first_message_text(store, c) for c in found.items]
-    return page(
-        request,
-        "contexts",
-        found=found,
-        rows=list(zip(found.items, asked, strict=True)),
-        is_narrowed=any(value for name, value in filters.items() if name != "dates")
-        or bool(request.query_params.get("owner") or cursor),
-        hung=await store.tasks(owner=owner, idle=idle, limit=_HUNG),
-        orphaned=await store.tasks(owner=owner, orphaned=True, limit=_HUNG),
-        idle=idle,
-        now=datetime.now(UTC),
-    )
-
-
-@router.get("/hung")
-async def hung(
-    request: Request,
-    service: CurrentService,
-    owner: Owners,
-    cursor: Cursor = None,
-    orphaned: bool = False,
-) -> Response:
-    idle = service.settings.idle_after
-    found = await service.audits.tasks(
-        owner=owner, idle=None if orphaned else idle, orphaned=orphaned, limit=_ROWS, cursor=cursor
-    )
-    return page(request, "hung", hung=found, orphaned=orphaned, idle=idle, now=datetime.now(UTC))
-
-
-@router.get("/search")
-async def search(
-    request: Request, service: CurrentService, owner: Owners, q: str = "", cursor: Cursor = None
-) -> Response:
-    found, refusal, by_id = None, None, []
-    with suppress(InvalidInputError):
-        name, owners_of = check_id("id", q.strip()), service.audits.owners_of
-        by_id += [("task", of) for of in await owners_of(task_id=name, owner=owner)]
-        by_id += [("context", of) for of in await owners_of(context_id=name, owner=owner)]
-    try:
-        found = await service.search(q, owner, _CONTEXTS, cursor)
-    except InvalidInputError as error:
-        refusal = str(error)
-    return page(request, "search", q=q, found=found, refusal=refusal, by_id=by_id)
+_DRAWN_DELEGATES = 24
+_PRINTED_DELEGATES = 500
 
 
 @router.get("/context")
@@ -93,37 +40,45 @@ async def context(
     service: CurrentService,
     owner: Owner,
     at: Number = None,
+    time: Time | None = None,
     start: Number = None,
     task: str | None = None,
     report: bool = False,
 ) -> Response:
-    """`start` is the number of the first branch shown. It follows `task`, or the event's task."""
-    then = await service.audits.time_travel(
-        context_id=context_id, sequence=at, owner=owner, keep_events=True
+    store = service.audits
+    # Read first, so that whatever comes while the page is made counts as news.
+    state = await store.context_state(owner, context_id=context_id)
+    if time:
+        then = await store.context_at(context_id, owner, time)
+    else:
+        then = await store.time_travel(
+            context_id=context_id, sequence=at, owner=owner, keep_events=True
+        )
+    moment = time or (None if then.event is then.events[-1] else then.event.recorded_at)
+    selection = select(then, start, task, whole=report)
+    whole_tree = (
+        (await store.delegation_tree(context_id=context_id, owner=owner)).nodes
+        if moment
+        else then.context.delegations
     )
-    begun = {branch.task_id: branch for branch in then.context.branches}
-    later = (e.task_id for e in then.events if e.version == 1 and e.task_id)
-    order = list(dict.fromkeys([*begun, *later]))
-    numbers = {task_id: number for number, task_id in enumerate(order, start=1)}
-    size = len(order) if report else _BRANCHES
-    focus = start or numbers.get(task or (at and then.event.task_id) or "", 1)
-    first = (max(min(focus, len(order)), 1) - 1) // (size or 1) * size
-    rows = order[first : first + size]
-    shown = [begun[task_id] for task_id in rows if task_id in begun]
+    most = _PRINTED_DELEGATES if report else _DRAWN_DELEGATES
     return await long_page(
         request,
         "context",
         then=then,
-        at=at,
+        moment=moment,
+        position={"time": time} if time else {"at": at if moment else None},
         owner=owner,
         context_id=context_id,
-        shown=shown,
-        numbers=numbers,
-        first=first,
-        size=size,
+        selection=selection,
+        numbers={b.task_id: selection.numbers[b.task_id] for b in then.context.branches},
+        known=await _known_tasks(store, owner, selection.shown, moment),
         report=report,
-        begun=begun,
-        graph=await in_thread(lambda: graph.draw(shown, rows, then.events, then.event)),
+        is_editable=not (moment or report),
+        news=None if report else link("news", context=context_id, owner=owner, after=state),
+        graph=await in_thread(
+            lambda: graph.draw(then, [*selection.places], whole_tree, moment, most)
+        ),
         can_sign=service.settings.key_file is not None,
         now=datetime.now(UTC),
     )
@@ -135,6 +90,7 @@ async def task(
     task_id: IdParameter,
     service: CurrentService,
     owner: Owner,
+    time: Time | None = None,
     kind: Annotated[str, Query(alias="type")] = "",
     q: str = "",
     first: Number = None,
@@ -142,12 +98,13 @@ async def task(
     start: Number = None,
 ) -> Response:
     """`first` and `last` unfold the events between two sequence numbers."""
-    now = await service.audits.time_travel(task_id=task_id, owner=owner, keep_events=True)
-    if not now.context.branches:
-        raise TaskNotFoundError(task_id, owner)
+    store = service.audits
+    state = await store.context_state(owner, task_id=task_id)
+    then = await store.task_at(task_id, owner, time)
+    so_far = [event for event in then.events if event.sequence <= then.event.sequence]
     events = (
         event
-        for event in now.events
+        for event in so_far
         if kind in ("", event.type)
         and (first or 0) <= event.sequence <= (last or event.sequence)
         and (not q or q.casefold() in f"{event_summary(event)} {to_text(event.payload)}".casefold())
@@ -157,13 +114,17 @@ async def task(
     return await long_page(
         request,
         "task",
-        branch=now.context.branches[0],
-        delegations=now.context.delegations,
-        context_id=now.context.context_id,
+        branch=then.context.branches[0],
+        delegations=then.context.delegations,
+        context_id=then.context.context_id,
         owner=owner,
-        latest=now.event,
-        total=len(now.events),
-        kinds=sorted({event.type for event in now.events}),
+        moment=time,
+        numbers={},
+        known=await _known_tasks(store, owner, then.context.branches, time),
+        is_editable=not time,
+        news=None if time else link("news", id=task_id, owner=owner, after=state),
+        total=len(so_far),
+        kinds=sorted({event.type for event in so_far}),
         rows=rows[skipped : skipped + _ROWS],
         row_count=len(rows),
         first=skipped,
@@ -179,46 +140,49 @@ async def event(
     service: CurrentService,
     owner: Owner,
 ) -> Response:
-    found = await service.audits.event_page(
+    store = service.audits
+    found = await store.event_page(
         context_id=context, owner=owner, limit=1, cursor=str(sequence - 1), with_files=False
     )
     if not found.items:
         raise NotFoundError(f"Context {context!r} has no event {sequence} for owner {owner!r}.")
-    return await long_page(request, "event", event=found.items[0], owner=owner, context_id=context)
+    [event] = found.items
+    return await long_page(
+        request,
+        "event",
+        event=event,
+        owner=owner,
+        context_id=context,
+        known=await store.begun_tasks([event.task_id or ""], owner),
+        notes=await store.notes_around(context, owner, sequence),
+        is_editable=True,
+    )
 
 
 @router.get("/compare")
 async def compare(
-    request: Request, left: str, right: str, service: CurrentService, owner: Owner
+    request: Request,
+    left: str,
+    right: str,
+    service: CurrentService,
+    owner: Owner,
+    time: Time | None = None,
 ) -> Response:
-    found = await service.audits.compare(left, right, owner=owner)
-    return await long_page(request, "compare", found=found, owner=owner, timedelta=timedelta)
+    found = await service.audits.compare(left, right, owner=owner, at=time)
+    return await long_page(request, "compare", found=found, owner=owner, moment=time)
 
 
-@router.get("/cancellations")
-async def cancellations(
-    request: Request, service: CurrentService, owner: Owners, filters: FormFilters
-) -> Response:
-    found = await service.audits.cancellations(
-        owner=owner,
-        agent=filters.get("agent"),
-        after=filters.get("active_after"),
-        before=filters.get("active_before"),
-        dates=filters.get("dates") or "source",
-    )
-    return page(request, "cancellations", found=found, timedelta=timedelta)
+async def _known_tasks(
+    store: ConsoleStore, owner: str, branches: list[Branch], moment: datetime | None
+) -> set[str]:
+    """Those that the branches name, and that had a page to link to by then."""
+    named = {task_id for branch in branches for task_id in _named_by(branch) if task_id}
+    begun = await store.begun_tasks(named, owner) if named else {}
+    return {task_id for task_id, began in begun.items() if moment is None or began <= moment}
 
 
-@router.get("/administration")
-async def administration(
-    request: Request, service: CurrentService, owner: Owners, cursor: Cursor = None
-) -> Response:
-    store = service.audits
-    return await long_page(
-        request,
-        "administration",
-        holds=await store.holds(owner=owner),
-        rules=await store.retention_rules(owner=owner),
-        acts=await store.acts(owner=owner, limit=_CONTEXTS, cursor=cursor),
-        can_sign=service.settings.key_file is not None,
-    )
+def _named_by(branch: Branch) -> Iterator[str | None]:
+    yield from branch.references
+    others = branch.superseded_by, branch.continued_by, branch.delegated_from, branch.rerun_of
+    yield from (other.task_id for other in others if other)
+    yield branch.cancellation.caused_by if branch.cancellation else None

@@ -1,7 +1,7 @@
 """Templates. Whatever they are given is escaped, and its control characters are spelled out."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -12,10 +12,12 @@ from markupsafe import Markup
 
 from eventstore.access.rules import Action
 from eventstore.model import formatting
-from eventstore.model.lifecycle import state_label
+from eventstore.model.lifecycle import TERMINAL, parse_state, state_label
+from eventstore.model.times import in_utc
 
 from ..spool import Spool
 from .content import blocks, indented, naming_files, shortened, thread
+from .markdown import rendered
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -26,9 +28,15 @@ _HEADERS = {
 }
 
 
-def link(path: str, **parameters: object) -> str:
+def link(path: str, /, **parameters: object) -> str:
     """Ids go in the query, where even `..` survives a browser."""
-    given = {name: value for name, value in parameters.items() if value is not None}
+    given = {
+        name: in_utc(value).isoformat().replace("+00:00", "Z")
+        if isinstance(value, datetime)
+        else value
+        for name, value in parameters.items()
+        if value is not None and (name, value) != ("owner", "")
+    }
     query = urlencode(given, doseq=True, quote_via=quote)
     return f"/console/{path}?{query}" if query else f"/console/{path}"
 
@@ -46,6 +54,7 @@ async def long_page(request: Request, name: str, /, **values: Any) -> Response:
 def _pieces(request: Request, name: str, values: dict[str, Any]) -> Iterator[str]:
     state = request.scope.get("state", {})
     shared = {"token": state.get("token"), "csrf": state.get("csrf"), "query": request.query_params}
+    shared["here"] = f"{request.url.path}?{request.url.query}"
     return _TEMPLATES.get_template(f"{name}.html").generate(shared | values)
 
 
@@ -56,7 +65,9 @@ def _as_text(value: object) -> object:
 
 
 def _time(time: datetime, *, exact: bool = False) -> str:
-    return f"{time:%Y-%m-%d %H:%M:%S}" + (f".{time.microsecond // 1000:03}" if exact else "")
+    return f"{in_utc(time):%Y-%m-%d %H:%M:%S}" + (
+        f".{time.microsecond // 1000:03}" if exact else ""
+    )
 
 
 _TEMPLATES = jinja2.Environment(
@@ -67,7 +78,14 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals |= {"link": link, "Action": Action, "blocks": blocks, "thread": thread}
+_TEMPLATES.globals |= {
+    "link": link,
+    "Action": Action,
+    "TERMINAL": TERMINAL,
+    "blocks": blocks,
+    "thread": thread,
+    "parts_separator": formatting.parts_separator,
+}
 _TEMPLATES.filters |= {
     "actor": formatting.actor_text,
     "age": formatting.age_text,
@@ -75,12 +93,15 @@ _TEMPLATES.filters |= {
     "json": indented,
     "label": state_label,
     "loss_cause": formatting.loss_cause,
+    "markdown": lambda text: rendered(str(_as_text(text))),
     "number": "{:,}".format,
     "role": formatting.role_of,
-    "said": lambda message: formatting.parts_text(message.parts, " ") if message else "",
+    "said": lambda message: formatting.parts_text(message.parts, " · ") if message else "",
+    "seconds": lambda seconds: formatting.span(timedelta(seconds=seconds)),
     "shortened": shortened,
     "sign": formatting.state_sign,
     "span": formatting.span,
+    "parsed_state": parse_state,
     "summary": formatting.event_summary,
     "time": _time,
     "with_role": formatting.with_role,

@@ -1,4 +1,4 @@
-"""Signing in."""
+"""Signing in and out."""
 
 from contextlib import suppress
 
@@ -10,7 +10,7 @@ from eventstore.errors import ForbiddenError, UnauthorizedError
 
 from ..dependencies import CurrentService
 from .authorization import COOKIE, console_router
-from .rendering import page
+from .rendering import link, page
 
 router = console_router(needs_token=False)
 
@@ -37,6 +37,14 @@ async def sign_in(request: Request, service: CurrentService) -> Response:
     response.set_cookie(
         COOKIE, secret, path="/console", httponly=True, samesite="lax", secure=is_secure
     )
+    return response
+
+
+@router.post("/sign-out")
+async def sign_out() -> Response:
+    """It needs neither the database nor a proof from a recent page, so it always works."""
+    response = RedirectResponse(link("sign-in"), 303)
+    response.delete_cookie(COOKIE, path="/console")
     return response
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from eventstore.access.served_store import ServedStore
 from eventstore.audit.notes import OwnedNote, latest_notes, notes_around
 from eventstore.audit.sql import SQL
-from eventstore.audit.time_travel import TimeTravel, task_at
+from eventstore.audit.time_travel import TimeTravel, context_at, task_at
 from eventstore.model.limits import check_name
 from eventstore.model.notes import Note
 from eventstore.model.pages import Page
@@ -22,13 +22,20 @@ class ConsoleStore(ServedStore):
     async def task_at(self, task_id: str, owner: str, at: datetime | None) -> TimeTravel:
         return await task_at((await open_log(self)).reader, owner, task_id, at)
 
+    async def context_at(self, context_id: str, owner: str, at: datetime) -> TimeTravel:
+        return await context_at((await open_log(self)).reader, owner, context_id, at)
+
     async def begun_tasks(self, task_ids: Collection[str], owner: str) -> dict[str, datetime]:
         rows = await (await open_log(self)).db.rows(SQL["begun_tasks"], [list(task_ids), owner])
         return dict(rows)
 
-    async def context_state(self, context_id: str, owner: str) -> str:
-        """It changes whenever the context's page would."""
-        wanted = {"context_id": check_name("context id", context_id), "owner": owner}
+    async def context_state(
+        self, owner: str, *, context_id: str | None = None, task_id: str | None = None
+    ) -> str:
+        """It changes whenever the page of this context, or of this task's context, would."""
+        for name in (context_id, task_id):
+            check_name("id", name or "")
+        wanted = {"context_id": context_id, "task_id": task_id, "owner": owner}
         [(state,)] = await (await open_log(self)).db.rows(SQL["context_state"], wanted)
         return str(state)
 

@@ -84,10 +84,16 @@ WHERE task_id = ANY (%s::text[]) AND owner = (SELECT digest FROM eventstore.owne
 
 -- name: context_state
 -- Text that changes with each event of a context, and with the state of each task that works for it.
+-- The context is named, or is that of a task.
 WITH RECURSIVE owner AS (SELECT digest FROM eventstore.owners WHERE name = %(owner)s),
+context (id) AS (
+    SELECT coalesce(%(context_id)s::text, (
+        SELECT context_id FROM eventstore.tasks WHERE task_id = %(task_id)s AND owner = (SELECT digest FROM owner)
+    )) COLLATE "C"
+),
 tree (task_id, state) AS (
     SELECT task_id, state FROM eventstore.tasks
-    WHERE context_id = %(context_id)s AND owner = (SELECT digest FROM owner) AND first_sequence > 0
+    WHERE context_id = (SELECT id FROM context) AND owner = (SELECT digest FROM owner) AND first_sequence > 0
     UNION
     SELECT child.* FROM tree, LATERAL (
         SELECT task_id, state FROM eventstore.tasks
@@ -95,6 +101,6 @@ tree (task_id, state) AS (
     ) child
 )
 SELECT concat(
-    (SELECT events FROM eventstore.contexts WHERE context_id = %(context_id)s AND owner = (SELECT digest FROM owner)),
+    (SELECT events FROM eventstore.contexts WHERE context_id = (SELECT id FROM context) AND owner = (SELECT digest FROM owner)),
     '.', (SELECT sum(hashtext(concat(task_id, state))) FROM tree)
 )

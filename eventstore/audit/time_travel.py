@@ -74,6 +74,13 @@ async def task_at(
     return TimeTravel(events, events[count - 1], context)
 
 
+async def context_at(reader: Reader, owner: str, context_id: str, at: datetime) -> TimeTravel:
+    events = await _kept_events(reader, owner, None, context_id)
+    count = _count_by(events, at, f"Context {context_id!r}")
+    context = await build_branches(reader, owner, _by_then(events, count), at)
+    return TimeTravel(events, events[count - 1], context)
+
+
 async def branches_at(reader: Reader, owner: str, context_id: str, at: datetime) -> ContextBranches:
     events = [event async for event in events_of(reader, owner, None, context_id)]
     count = _count_by(events, at, f"Context {context_id!r}")

@@ -120,7 +120,6 @@ async def test_a_task_updates_live_and_an_operator_cancels_it(page, store, repli
     await replica.cancel("other", reason="From elsewhere")
     await expect(page.locator(".dead-end")).to_contain_text("From elsewhere")
     await expect(page.get_by_text("Cancel this task")).to_have_count(0)
-    await expect(page.locator(".live")).to_have_count(0)
 
 
 async def test_markup_in_every_field_stays_text_on_every_page(api, visitor, url):

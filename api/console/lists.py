@@ -1,0 +1,224 @@
+"""The pages that list things: contexts, tasks, hits, cancellations, notes and acts."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from fastapi import Request, Response
+
+from eventstore.access.console_store import ConsoleStore
+from eventstore.errors import InvalidInputError
+from eventstore.model.limits import check_id
+from eventstore.model.times import format_duration
+from eventstore.types import Filters, Page
+
+from ..dependencies import CurrentService, Cursor
+from ..service import Service
+from . import report
+from .authorization import console_router
+from .content import first_message_text
+from .filters import Form, ListForm, Owners
+from .rendering import link, long_page, page
+from .task_rows import task_rows
+
+router = console_router()
+Values = dict[str, Any]
+
+_ITEMS = 30
+_TASKS = 50
+_WARNINGS = 5
+
+
+@router.get("/")
+async def contexts(
+    request: Request, service: CurrentService, form: Form, cursor: Cursor = None
+) -> Response:
+    store = service.audits
+
+    async def read() -> Values:
+        found = await store.contexts(owner=form.owner, limit=_ITEMS, cursor=cursor, **form.filters)
+        return {
+            "found": found,
+            "rows": [(c, await first_message_text(store, c)) for c in found.items],
+            "why_empty": "" if found.items else await _why_empty(request, store.contexts, form),
+        }
+
+    warnings = await _warnings(service, form)
+    return await _list_page(request, "contexts", form, read, warnings=warnings)
+
+
+@router.get("/tasks")
+async def tasks(
+    request: Request, service: CurrentService, form: Form, cursor: Cursor = None
+) -> Response:
+    store = service.audits
+
+    async def read() -> Values:
+        owner, filters = form.owner, form.filters
+        found = await store.tasks(
+            owner=owner, limit=_TASKS, cursor=cursor, order=form.order, **filters
+        )
+        return {
+            "found": found,
+            "rows": task_rows(found.items),
+            "count": await store.count_tasks(owner=owner, **filters),
+            "why_empty": "" if found.items else await _why_empty(request, store.tasks, form),
+        }
+
+    return await _list_page(request, "tasks", form, read)
+
+
+@router.get("/hung")
+async def hung(
+    request: Request, service: CurrentService, form: Form, cursor: Cursor = None
+) -> Response:
+    """Its links lead to `tasks`. A cursor here is from a release that listed the newest first."""
+    if not form.is_on("orphaned"):
+        form = form.with_defaults(idle=format_duration(service.settings.idle_after))
+    order = "newest" if cursor else "longest-idle"
+    return await tasks(request, service, form.with_defaults(order=order), cursor)
+
+
+@router.get("/search")
+async def search(
+    request: Request, service: CurrentService, form: Form, q: str = "", cursor: Cursor = None
+) -> Response:
+    hits = partial(service.search, q, metadata=form.is_on("metadata"))
+
+    async def read() -> Values:
+        filters, found, problem = form.filters, None, None
+        try:
+            found = await hits(owner=form.owner, limit=_ITEMS, cursor=cursor, **filters)
+        except InvalidInputError as error:
+            # What has no words may still be an id.
+            problem = str(error)
+        is_empty = found is not None and not found.items
+        return {
+            "found": found,
+            "by_id": [] if cursor else await _ids_like(service.audits, q, form.owner),
+            "why_empty": await _why_empty(request, hits, form) if is_empty else problem,
+        }
+
+    return await _list_page(request, "search", form, read, q=q)
+
+
+@router.get("/cancellations")
+async def cancellations(request: Request, service: CurrentService, form: Form) -> Response:
+    store, form = service.audits, form.with_defaults(dates="source", when="ended")
+
+    async def read() -> Values:
+        (after, before), agent = form.period, form.typed.get("agent")
+        found = await store.cancellations(
+            owner=form.owner,
+            agent=agent,
+            after=after,
+            before=before,
+            dates=form.dates,
+            reruns=form.reruns,
+        )
+        canceled = partial(store.tasks, state="canceled")
+        asked = Filters(agent=agent, ended_after=after, ended_before=before, reruns=form.reruns)
+        asked["dates"] = form.dates
+        return {
+            "found": found,
+            "chart": report.chart(found),
+            "evidence": partial(report.evidence_link, form),
+            "why_empty": "" if found.by_day else await _why_empty(request, canceled, form, asked),
+        }
+
+    return await _list_page(request, "cancellations", form, read)
+
+
+@router.get("/notes")
+async def notes(
+    request: Request, service: CurrentService, form: Form, cursor: Cursor = None
+) -> Response:
+    async def read() -> Values:
+        return {"found": await service.audits.latest_notes(form.owner, _ITEMS, cursor)}
+
+    return await _list_page(request, "notes", form, read)
+
+
+@router.get("/administration")
+async def administration(
+    request: Request, service: CurrentService, owner: Owners, cursor: Cursor = None
+) -> Response:
+    store = service.audits
+    return await long_page(
+        request,
+        "administration",
+        holds=await store.holds(owner=owner),
+        rules=await store.retention_rules(owner=owner),
+        acts=await store.acts(owner=owner, limit=_ITEMS, cursor=cursor),
+        can_sign=service.settings.key_file is not None,
+        **await _choices(request, owner),
+    )
+
+
+async def _list_page(
+    request: Request, name: str, form: ListForm, read: Callable[[], Awaitable[Values]], **more: Any
+) -> Response:
+    """What was mistyped is refused under the form, which keeps it."""
+    more |= {"form": form, "typed": form.typed, **await _choices(request, form.owner)}
+    try:
+        values = await read() | {"period": form.period}
+    except InvalidInputError as error:
+        return page(request, name, 400, refusal=str(error), **more)
+    return await long_page(request, name, refusal=None, **values, **more)
+
+
+async def _choices(request: Request, owner: str | None) -> Values:
+    store: ConsoleStore = request.app.state.service.audits
+    owners = await store.owner_choices() if request.state.token.owner is None else []
+    return {"choices": {"owner": owners, "agent": await store.agent_choices(owner)}}
+
+
+async def _why_empty(
+    request: Request,
+    read: Callable[..., Awaitable[Page[Any]]],
+    form: ListForm,
+    filters: Filters | None = None,
+) -> str:
+    store: ConsoleStore = request.app.state.service.audits
+    sealed = request.state.token.owner is not None
+    return await store.explain_empty_list(
+        read, form.owner, filters or form.filters, form.label, sealed=sealed
+    )
+
+
+async def _warnings(service: Service, form: ListForm) -> list[Values]:
+    """The tasks that someone should look at, a few of each kind."""
+    store, idle, owner = service.audits, service.settings.idle_after, form.typed.get("owner")
+    kinds: dict[str, tuple[Filters, str]] = {
+        "orphaned": ({"orphaned": True}, link("hung", orphaned=1, owner=owner)),
+        "hung": ({"idle": idle}, link("hung", owner=owner)),
+        "webhooks": ({"failing_webhook": True}, link("tasks", failingWebhook=1, owner=owner)),
+    }
+    warnings = []
+    for kind, (filters, more) in kinds.items():
+        found = await store.tasks(
+            owner=form.owner, limit=_WARNINGS, order="longest-idle", **filters
+        )
+        if rows := task_rows(found.items):
+            count = await store.count_tasks(owner=form.owner, **filters)
+            warnings.append(
+                {"kind": kind, "rows": rows, "count": count, "more": more, "idle": idle}
+            )
+    return warnings
+
+
+async def _ids_like(
+    store: ConsoleStore, text: str, owner: str | None
+) -> list[tuple[str, str, str]]:
+    """The kind, id and owner of what has that id, or else of what begins with it."""
+
+    async def located(kind: str, name: str) -> list[tuple[str, str, str]]:
+        owners = await store.owners_of(**{f"{kind}_id": name}, owner=owner)
+        return [(kind, name, of) for of in owners]
+
+    with suppress(InvalidInputError):
+        if exact := await located("task", check_id("id", text)) + await located("context", text):
+            return exact
+    near = await store.near_matches(["task", "context"], text, owner)
+    return [found for kind, name in near.found for found in await located(kind, name)]

@@ -1,0 +1,52 @@
+// Pages come whole from the server. This fetches the one that is shown again, and morphs it in.
+import { morphChildren } from "./morph.js";
+
+export const byId = (id) => document.getElementById(id);
+export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+export const parse = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
+export const problemOn = (page, response) =>
+  page.getElementById("problem")?.textContent ?? `The server answered ${response.status}.`;
+
+// It differs for each token, and tells nothing of it.
+export const userOf = (page) => page.getElementById("sign-out")?.elements.csrf.value;
+
+export async function fetchPage(url) {
+  const response = await fetch(url).catch(() => Promise.reject(new Error("The server did not answer.")));
+  const page = await parse(response);
+  // Someone signed out, or signed in as another, in another tab.
+  if (response.redirected || (response.ok && userOf(page) !== userOf(document))) location.reload();
+  if (!response.ok || response.redirected) throw new Error(problemOn(page, response));
+  return page;
+}
+
+// However often it is asked, one run is under way, and one more follows the last request.
+export function oneAtATime(work) {
+  let isWanted = false;
+  let running = null;
+  return () => {
+    isWanted = true;
+    running ??= (async () => {
+      while (isWanted) {
+        isWanted = false;
+        await work();
+      }
+      running = null;
+    })();
+    return running;
+  };
+}
+
+// The slider moves ahead of the address bar, which browsers refuse to rewrite many times a second.
+export const shown = { url: new URL(location.href), isCurrent: true };
+
+export const refresh = oneAtATime(async () => {
+  try {
+    morphChildren(byId("main"), (await fetchPage(shown.url)).getElementById("main"));
+    shown.isCurrent = true;
+    document.dispatchEvent(new Event("refreshed"));
+  } catch (error) {
+    shown.isCurrent = false;
+    byId("trouble").textContent = `This page could not be brought up to date. ${error.message}`;
+  }
+  byId("trouble").hidden = shown.isCurrent;
+});
