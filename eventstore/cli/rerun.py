@@ -59,6 +59,7 @@ def rerun(
     # The SDK takes long to import.
     from eventstore.replay import rerunning
     from eventstore.replay.expectations import expected_states, parse_expect
+    from eventstore.replay.incidents import went_wrong
     from eventstore.replay.junit import junit_xml
 
     sent = _parse_headers(headers or [])
@@ -97,6 +98,7 @@ def rerun(
         show_json(outcome.to_json())
     else:
         _show_report(outcome)
+        _show_hints(outcome, {n for n, part in conversation.parts.items() if went_wrong(part)})
     if not outcome.same:
         raise typer.Exit(1)
 
@@ -106,6 +108,10 @@ def _parse_headers(headers: list[str]) -> dict[str, str]:
     for name, colon, value in (header.partition(":") for header in headers):
         if not colon:
             raise typer.BadParameter("A header is written 'Name: value'.", param_hint="--header")
+        if not (name + value).isascii() or not (name + value.strip()).isprintable():
+            # Without the value, which is a secret as a rule.
+            problem = f"Header {name!r} has a line break, or a character that is not ASCII."
+            raise typer.BadParameter(problem, param_hint="--header")
         # HTTP reads a repeated header as one, with its values in a list.
         key = name.strip().lower()
         separator = "; " if key == "cookie" else ", "
@@ -114,7 +120,8 @@ def _parse_headers(headers: list[str]) -> dict[str, str]:
 
 
 def _show_report(report: "RerunReport") -> None:
-    say(one_line(f"It ran {count(len(report.tasks), 'task')} in context {report.context_id}."))
+    context = f" in context {report.context_id}" if report.context_id else ""
+    say(one_line(f"It ran {count(len(report.tasks), 'task')}{context}."))
     for number, found in enumerate(report.differences):
         where = f"event {found.sequence}" + (f", task {found.task_id}" if found.task_id else "")
         heading = f"{'Also' if number else 'First difference'}, at {where}: "
@@ -134,3 +141,15 @@ def _show_report(report: "RerunReport") -> None:
         say("\nThe time was up. --time-limit gives it more.")
     for found_nothing in report.inconclusive:
         say(Text(f"\n{one_line(found_nothing.message)}", "yellow"))
+
+
+def _show_hints(report: "RerunReport", incidents: set[str]) -> None:
+    """A mended agent differs from its recording, and so does a language model."""
+    unjudged = incidents - report.expected.keys()
+    if any(found.task_id in unjudged for found in report.differences):
+        say(
+            "\nThe recording has a task that went wrong, so a mended agent differs from it. "
+            "Say what should happen now, as in --expect completed"
+        )
+    elif any(found.artifacts for found in report.differences):
+        say("\nIf the agent's words vary from run to run, use --compare states.")

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import httpx
 from a2a.client import A2ACardResolver, Client, ClientConfig, create_client
 from a2a.client.errors import A2AClientError
+from a2a.utils.constants import AGENT_CARD_WELL_KNOWN_PATH
 
 from eventstore.audit.recording import Recording
 from eventstore.errors import AgentUnreachableError, InvalidInputError
@@ -46,6 +47,7 @@ async def rerun(
         raise InvalidInputError(f"Cannot compare {compare!r}. Compare 'output' or 'states'.")
     conversation = sendable(recording)
     expected = expected_states(conversation, expect or ())
+    base_url = url.removesuffix(AGENT_CARD_WELL_KNOWN_PATH)
     async with AsyncExitStack() as stack:
         try:
             # A proxy from the environment could not reach this machine's loopback.
@@ -54,7 +56,7 @@ async def rerun(
             http = httpx.AsyncClient(headers=headers, timeout=timeout, trust_env=is_remote)
             await stack.enter_async_context(http)
             async with asyncio.timeout(time_limit):
-                card = await A2ACardResolver(http, url).get_agent_card()
+                card = await A2ACardResolver(http, base_url).get_agent_card()
             bindings = ["JSONRPC", "HTTP+JSON"]
             config = ClientConfig(httpx_client=http, supported_protocol_bindings=bindings)
             client = await create_client(card, config)

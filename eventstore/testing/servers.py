@@ -31,8 +31,9 @@ def find_server(
     private: Callable[[], AbstractContextManager[str]] = _private_postgres,
 ) -> Iterator[str]:
     """The URL of a database from which to create others."""
+    real = _address_in("EVENTSTORE_DATABASE_URL", Settings().database_url)
     if url := os.environ.get(_VARIABLE):
-        _refuse_the_real_store(url)
+        _refuse_the_real_store(_address_in(_VARIABLE, url), real)
         yield libpq_url(url)
     else:
         has_programs = os.name == "posix" and any(installations())
@@ -40,9 +41,15 @@ def find_server(
             yield url
 
 
-def _refuse_the_real_store(url: str) -> None:
-    test, real = Address.parse(url), Settings().database_url
-    if real and _place(test) == _place(Address.parse(real)):
+def _address_in(variable: str, url: str | None) -> Address | None:
+    try:
+        return Address.parse(url) if url else None
+    except InvalidInputError as error:
+        raise InvalidInputError(f"{variable}: {error}") from None
+
+
+def _refuse_the_real_store(test: Address | None, real: Address | None) -> None:
+    if test and real and _place(test) == _place(real):
         raise InvalidInputError(
             f"{_VARIABLE} and EVENTSTORE_DATABASE_URL both name {test.label}, and tests stay out "
             f"of a real store. Give {_VARIABLE} another database, such as `postgres`."

@@ -24,7 +24,9 @@ async def test_replay_prints_steps_and_a_bundle_is_served_and_rerun_with_no_data
     offline = Cli("postgresql:///?host=/nowhere")
     with offline.running("replay", "--bundle", tmp_path / "bundle", "--serve") as server:
         url = server.stdout.readline().split()[-1]
-        differing = cli("rerun", "u", "--against", url, status=1)
+        card = f"{url.rstrip('/')}/.well-known/agent-card.json"
+        differing = cli("rerun", "u", "--against", card, status=1)
+    assert "use --compare states" in differing.stdout
     assert "will really run" in differing.stderr
     assert "First difference" in differing.stdout
     assert "- other\n+ one\\u001btwo" in differing.stdout
@@ -53,6 +55,8 @@ async def test_rerun_says_when_a_pass_shows_nothing_and_writes_junit(cli, store,
         for refused in (("--junit", tmp_path / "missing/rerun.xml"), ("--expect", "u=failed")):
             assert "really run" not in (await rerun(*refused, status=1)).stderr
         await rerun("--expect", "done", status=2)
+        refusal = (await rerun("--header", "Authorization: hunter2\nmore", status=2)).stderr
+        assert ("line break" in refusal, "hunter2" in refusal) == (True, False)
     assert "Cannot use the agent" in (await rerun("--junit", junit, status=1)).stderr
     assert results() == ["Error"]
 
@@ -66,3 +70,10 @@ async def test_replay_takes_an_id_that_is_cut_short_and_rerun_only_names_it(cli,
         refused = await asyncio.to_thread(cli, "rerun", "refund-47", "--against", url, status=1)
     assert "Did you mean 'refund-4711'?" in refused.stderr
     assert "really run" not in refused.stderr
+
+
+async def test_rerun_points_to_expect_when_a_failure_no_longer_happens(cli, store):
+    await record(store, task(), status("failed"), task("u", "d"), status("completed", "u"))
+    async with replay_server(await store.recording(task_id="u")) as url:
+        mended = await asyncio.to_thread(cli, "rerun", "t", "--against", url, status=1)
+    assert "a mended agent differs from it" in mended.stdout

@@ -208,6 +208,13 @@ def test_the_real_stores_database_is_refused_as_the_test_server(url, monkeypatch
         pass
 
 
+@pytest.mark.parametrize("variable", ["EVENTSTORE_DATABASE_URL", "EVENTSTORE_TEST_DATABASE_URL"])
+def test_a_malformed_url_is_named_by_its_variable(variable, monkeypatch):
+    monkeypatch.setenv(variable, "my database")
+    with pytest.raises(InvalidInputError, match=f"^{variable}: .*malformed"), servers.find_server():
+        pass
+
+
 def test_with_no_server_at_all_the_error_names_the_three_ways(monkeypatch):
     monkeypatch.delenv("EVENTSTORE_TEST_DATABASE_URL", raising=False)
     monkeypatch.setattr(servers, "installations", list)
