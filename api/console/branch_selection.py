@@ -1,12 +1,13 @@
-"""Which of a context's branches a page shows. Moving through time changes that little."""
+"""Which of a context's branches a page shows."""
 
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain
 
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.types import Branch, TaskState, TimeTravel
 
 _BRANCHES = 24
+_ALWAYS_SHOWN = 4
 _DEAD_ENDS = TERMINAL - {TaskState.COMPLETED}
 
 
@@ -36,7 +37,7 @@ def select(then: TimeTravel, start: int | None, task: str | None, *, whole: bool
         first = (max(min(focus or 1, len(order)), 1) - 1) // (size or 1) * size
         rows = order[first : first + size]
     else:
-        first, rows = None, sorted(_most_telling(then, order), key=numbers.__getitem__)
+        first, rows = None, sorted(_most_telling(then, begun, order), key=numbers.__getitem__)
     places = dict.fromkeys(rows)
     return Selection(
         numbers,
@@ -48,15 +49,18 @@ def select(then: TimeTravel, start: int | None, task: str | None, *, whole: bool
     )
 
 
-def _most_telling(then: TimeTravel, order: list[str]) -> list[str]:
-    """The moment's own task, the latest, those that came to nothing, and what followed them."""
-    dead_ends = {event.task_id for event in then.events if event.state in _DEAD_ENDS}
-    newest_first = order[::-1]
+def _most_telling(then: TimeTravel, begun: dict[str, Branch], order: list[str]) -> list[str]:
+    """The last few to be active, those that came to nothing and what followed, and then others."""
+    so_far = (e.task_id for e in reversed(then.events) if e.sequence <= then.event.sequence)
+    recent = [task_id for task_id in dict.fromkeys(so_far) if task_id and task_id in begun]
+    dead_ends = [begun[task_id] for task_id in recent if begun[task_id].state in _DEAD_ENDS]
+    successors = (branch.superseded_by or branch.continued_by for branch in dead_ends)
     ranked = chain(
-        (task_id for task_id in order if task_id == then.event.task_id),
-        newest_first[:1],
-        (task_id for task_id in newest_first if task_id in dead_ends),
-        (after for after, before in pairwise(newest_first) if before in dead_ends),
-        newest_first,
+        recent[:_ALWAYS_SHOWN],
+        (branch.task_id for branch in dead_ends),
+        (found.task_id for found in successors if found and found.task_id in begun),
+        recent,
+        # Places for those that begin later, so that the graph keeps its height.
+        order,
     )
     return list(dict.fromkeys(ranked))[:_BRANCHES]

@@ -29,10 +29,10 @@ _FIELDS = {
     "reruns": ("reruns", "Reruns"),
 }
 _SWITCHES = {
-    "orphaned": "Orphaned",
-    "failing_webhook": "With a failing webhook",
-    "mixed": "Canceled and completed",
-    "group": "the report's row",
+    "orphaned": "“Orphaned”",
+    "failing_webhook": "“With a failing webhook”",
+    "mixed": "“Both canceled and completed”",
+    "group": "“One row of the report”",
 }
 
 
@@ -99,6 +99,13 @@ class ListForm:
             case other:
                 raise InvalidInputError(f"Time is active, began or ended, not {other[:40]!r}.")
         return filters
+
+    @property
+    def applied(self) -> list[str]:
+        """The filters in force, other than those on time."""
+        chosen = {"owner": self.typed.get("owner"), **self.filters}
+        chosen["reruns"] = self.reruns != "include"
+        return [self.label(name) for name in (*_FIELDS, *_SWITCHES) if chosen.get(name)]
 
     def label(self, name: str) -> str:
         """A filter, as the form shows it."""

@@ -162,7 +162,7 @@ async def _list_page(
     """What was mistyped is refused under the form, which keeps it."""
     more |= {"form": form, "typed": form.typed, **await _choices(request, form.owner)}
     try:
-        values = await read() | {"period": form.period}
+        values = await read() | {"period": form.period, "applied": form.applied}
     except InvalidInputError as error:
         return page(request, name, 400, refusal=str(error), **more)
     return await long_page(request, name, refusal=None, **values, **more)

@@ -102,7 +102,7 @@ _TEMPLATES.filters |= {
     "sign": formatting.state_sign,
     "span": formatting.span,
     "parsed_state": parse_state,
-    "summary": formatting.event_summary,
+    "summary": lambda event: formatting.event_summary(event).replace("\n", " ↵ "),
     "time": _time,
     "with_role": formatting.with_role,
 }
