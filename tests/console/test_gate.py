@@ -1,6 +1,7 @@
 import re
 
-from eventstore_api.console import actions, downloads, pages
+from eventstore_api.console import actions, downloads, lists, news, pages
+from tests.support.api import sse_events
 from tests.support.frames import chunk, record, task, types_of
 
 
@@ -18,7 +19,8 @@ async def test_every_page_needs_the_cookie_and_keeps_to_its_owner(api, store):
     asked = {"context": "c", "task": "t", "left": "t", "right": "t", "q": "confidential"}
     asked |= {"sequence": 1, "after": 1, "sha256": "0", "back": "/console/"}
     form = {"csrf": csrf, "text": "x"}
-    for route in (*pages.router.routes, *downloads.router.routes, *actions.router.routes[:2]):
+    modules = pages, lists, downloads, actions, news
+    for route in (route for module in modules for route in module.router.routes):
         [method] = route.methods
         params = {**asked, "id": "t" if re.search("task|news", route.path) else "c"}
         params.pop("context" if method == "POST" else "task")
@@ -27,9 +29,15 @@ async def test_every_page_needs_the_cookie_and_keeps_to_its_owner(api, store):
         named = {**params, "owner": "acme"}
         response = await stranger.request(method, route.path, params=named, data=form)
         assert response.status_code == 404, route.path
+        if route.name == "news":
+            continue
         response = await stranger.request(method, route.path, params=params, data=form)
         assert response.status_code in (200, 404)
         assert "acme" not in response.text
+    async with stranger.stream("GET", "/console/news?context=c&after=") as stream:
+        state, _ = await anext(events := sse_events(stream))
+        await events.aclose()
+    assert state == await api.service.audits.context_state("rival", context_id="no such")
     assert (await stranger.get("/v1/tasks")).status_code == 401
 
 

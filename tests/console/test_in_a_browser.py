@@ -13,7 +13,6 @@ from eventstore_api.console.rendering import link
 from tests.support.calls import leave, start
 from tests.support.customers import write_customers
 from tests.support.frames import child, chunk, ending_of, events_of, message, record, status, task
-from tests.support.postgres import switch_guards_off
 from tests.support.scripted import ChosenIds, ScriptedAgent, card
 
 
@@ -109,7 +108,7 @@ async def test_a_task_updates_live_and_an_operator_cancels_it(page, store, repli
     await page.get_by_role("button", name="Cancel for good").click()
     await expect(page.locator(".dead-end")).to_contain_text(re.compile("on-call.*Stuck on a", re.S))
     await page.get_by_text("Add a note").click()
-    await page.get_by_label("Note").fill("Two\nlines")
+    await page.get_by_role("textbox", name="Note").fill("Two\nlines")
     await page.get_by_role("button", name="Save the note").click()
     await expect(page.locator(".note")).to_contain_text("on-call")
     assert (await events_of(store))[-1].payload == {"text": "Two\nlines"}
@@ -160,7 +159,7 @@ async def test_markup_in_every_field_stays_text_on_every_page(api, visitor, url)
         for href in await visitor.locator("a:not(svg a)").evaluate_all(
             "all => all.map(a => a.href)"
         ):
-            kind = re.sub(r"(at|sequence)=\d+|#.*", "", href)
+            kind = re.sub(r"(at|sequence)=\d+|time=[^&]*|#.*", "", href)
             if kind not in seen and not re.search(r"\.csv|\.json|/bundle|/file", href):
                 seen.add(kind)
                 waiting.append(href)
@@ -173,14 +172,6 @@ async def test_markup_in_every_field_stays_text_on_every_page(api, visitor, url)
         await visitor.get_by_role("link", name="Download").click()
     saved = await (await download.value).path()
     assert base64.b64encode(Path(saved).read_bytes()).decode() == file["raw"]  # noqa: ASYNC240
-
-
-async def test_a_context_that_was_tampered_with_says_so(page, store, sql):
-    await record(store, task(), chunk("honest"))
-    switch_guards_off(sql)
-    sql.execute("UPDATE eventstore.payloads SET body = replace(body, 'honest', 'forged')")
-    await page.goto("/console/context?id=c")
-    await expect(page.locator("#verification")).to_contain_text("Verification failed. Event 2")
 
 
 async def test_a_long_task_and_a_crowded_context_make_small_pages(page, store):

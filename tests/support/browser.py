@@ -1,0 +1,45 @@
+"""Chromium, pointed at one console."""
+
+from contextlib import asynccontextmanager
+
+from playwright.async_api import async_playwright, expect
+
+from tests.support.programs import chromium
+
+PHONE = {"width": 360, "height": 700}
+
+expect.set_options(timeout=30_000)
+
+
+@asynccontextmanager
+async def browser_page(base_url, **options):
+    """It may ask nothing of any other server, and raise nothing."""
+    faults = []
+    flags = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium(), args=flags)
+        context = await browser.new_context(base_url=base_url, **options)
+        context.on("weberror", lambda fault: faults.append(fault.error))
+        context.on("dialog", faults.append)
+        context.on(
+            "console", lambda said: "Content Security" in said.text and faults.append(said.text)
+        )
+        context.on("request", lambda sent: sent.url.startswith(base_url) or faults.append(sent.url))
+        yield await context.new_page()
+        await browser.close()
+    assert faults == []
+
+
+async def sign_in(page, token):
+    await page.goto(f"/console/sign-in#token={token}")
+    await page.wait_for_url("**/console/")
+
+
+async def fits_a_phone(page):
+    """Whether nothing but a graph or a Markdown table has to be scrolled sideways."""
+    await page.set_viewport_size(PHONE)
+    wider = """() => [...document.querySelectorAll("body, main *:not(.graph *, .markdown *, .unseen)")]
+        .filter(one => one.checkVisibility() && one.getBoundingClientRect().right > innerWidth)
+        .map(one => one.outerHTML.slice(0, 100))"""
+    assert await page.evaluate(wider) == []
+    return await page.locator("html").evaluate("page => page.scrollWidth") <= PHONE["width"]
