@@ -21,7 +21,7 @@ from eventstore.projections.filters import GROUPINGS, Filters, filter_parameters
 from eventstore.projections.lists import REASON_LENGTH, reason_text
 
 _PAGE = 1000
-_AT_ONCE = 50
+_AT_ONCE = 200
 _IMPORTER = re.compile(r"import|(.*) \(import\)")
 
 
@@ -116,11 +116,13 @@ async def report_cancellations(
 
 def _count(sums: dict[str, dict[str, _Sum]], row: dict[str, Any], output: int) -> None:
     took = timedelta(0) if row["is_untimed"] else row["ended_at"] - row["created_at"]
+    milliseconds = max(round(took.total_seconds() * 1000), 0)
     day = in_utc(row["ended_at"]).date().isoformat()
     for grouping, group, key in (("total", None, "total"), ("day", None, day), *row["groups"]):
-        found = sums[grouping].setdefault(group or key, _Sum(reason_text(key), group))
+        if (found := sums[grouping].get(group or key)) is None:
+            found = sums[grouping][group or key] = _Sum(reason_text(key), group)
         found.tasks += 1
-        found.milliseconds += max(round(took.total_seconds() * 1000), 0)
+        found.milliseconds += milliseconds
         found.output_bytes += output
         if grouping == "actor" and row["ended_by_kind"] == "operator":
             found.database_roles.add(row["database_role"])

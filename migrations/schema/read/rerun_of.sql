@@ -18,7 +18,7 @@ BEGIN
              ORDER BY sequence LIMIT 1)
         ) opening WHERE links -> 'rerunOf' IS NOT NULL LIMIT 1;
         EXIT WHEN FOUND;
-        task := (SELECT delegated_from FROM eventstore.tasks WHERE task_id = task AND owner = of_owner);
+        SELECT delegated_from INTO task FROM eventstore.tasks WHERE task_id = task AND owner = of_owner;
     END LOOP;
     RETURN original;
 END $$;

@@ -1,13 +1,10 @@
--- An event's payload, if it is there and sound. jsonb cannot hold NUL, so NUL becomes U+0001 U+0002,
+-- A payload, if it is the one that was recorded. jsonb cannot hold NUL, so NUL becomes U+0001 U+0002,
 -- and U+0001 becomes U+0001 U+0003. Escaped backslashes are set aside first.
-CREATE FUNCTION eventstore.payload_json(e eventstore.events) RETURNS jsonb
+CREATE FUNCTION eventstore.payload_json(body text, salt bytea, digest bytea) RETURNS jsonb
 LANGUAGE sql STABLE
-RETURN (
-    SELECT replace(replace(replace(body, E'\\\\', E'\\u005c'), E'\\u0001', E'\\u0001\\u0003'), E'\\u0000', E'\\u0001\\u0002')::jsonb
-    FROM eventstore.payloads p
-    WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, e.owner, e.sequence)
-      AND eventstore.digest('payload', salt, eventstore.bytes(body)) = e.payload_digest
-);
+RETURN CASE WHEN eventstore.digest('payload', salt, eventstore.bytes(body)) = digest THEN
+    replace(replace(replace(body, E'\\\\', E'\\u005c'), E'\\u0001', E'\\u0001\\u0003'), E'\\u0000', E'\\u0001\\u0002')::jsonb
+END;
 
 CREATE FUNCTION eventstore.status_message(payload jsonb) RETURNS jsonb
 LANGUAGE sql IMMUTABLE
@@ -23,18 +20,23 @@ LANGUAGE plpgsql STABLE STRICT
 SET enable_seqscan = off
 AS $$
 DECLARE
-    ending eventstore.events;
+    ending record;
     payload jsonb;
+    message jsonb;
+    inherited jsonb;
     said text;
     -- Not white space, in any locale.
     visible constant text := '[^\t-\r\u001c- \u0085\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]';
 BEGIN
-    SELECT * INTO ending FROM eventstore.events
+    SELECT state, version, (
+        SELECT eventstore.payload_json(body, salt, e.payload_digest) FROM eventstore.payloads p
+        WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, e.owner, e.sequence)
+    ) AS payload INTO ending FROM eventstore.events e
     WHERE task_id = task AND owner = of_owner AND version IS NOT NULL ORDER BY version DESC LIMIT 1;
     IF ending.state IS DISTINCT FROM 'TASK_STATE_CANCELED' THEN
         RETURN NULL;
     END IF;
-    payload := eventstore.payload_json(ending);
+    payload := ending.payload;
     IF payload IS NULL THEN
         PERFORM FROM eventstore.events
         WHERE task_id = task AND owner = of_owner AND version IS NULL AND type = 'redaction';
@@ -43,19 +45,24 @@ BEGIN
     IF payload ->> 'reason' ~ visible THEN
         RETURN payload ->> 'reason';
     END IF;
-    SELECT string_agg(part #>> '{}', E'\n') INTO said
-    FROM jsonb_path_query(eventstore.status_message(payload), '$.parts[*].text') part;
+    message := eventstore.status_message(payload);
+    IF message IS NULL THEN
+        RETURN '(not given)';
+    END IF;
+    SELECT string_agg(part #>> '{}', E'\n') INTO said FROM jsonb_path_query(message, '$.parts[*].text') part;
     -- A message that the cancel merely inherited from an earlier status is no reason.
-    IF said ~ visible AND eventstore.status_message(payload) IS DISTINCT FROM (
-        SELECT message FROM (
-            SELECT eventstore.status_message(eventstore.payload_json(e)) AS message FROM eventstore.events e
+    IF ending.version > 1 THEN
+        SELECT before INTO inherited FROM (
+            SELECT (
+                SELECT eventstore.status_message(eventstore.payload_json(body, salt, e.payload_digest))
+                FROM eventstore.payloads p
+                WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, e.owner, e.sequence)
+            ) AS before FROM eventstore.events e
             WHERE task_id = task AND owner = of_owner AND version < ending.version AND eventstore.sets_status(type)
             ORDER BY version DESC OFFSET 0
-        ) earlier WHERE message IS NOT NULL LIMIT 1
-    ) THEN
-        RETURN said;
+        ) earlier WHERE before IS NOT NULL LIMIT 1;
     END IF;
-    RETURN '(not given)';
+    RETURN CASE WHEN said ~ visible AND message IS DISTINCT FROM inherited THEN said ELSE '(not given)' END;
 END $$;
 
 -- The original of a task that `rerun` made, or of the rerun that it works for. The link comes with the
@@ -78,7 +85,7 @@ BEGIN
              ORDER BY sequence LIMIT 1)
         ) opening WHERE links -> 'rerunOf' IS NOT NULL LIMIT 1;
         EXIT WHEN FOUND;
-        task := (SELECT delegated_from FROM eventstore.tasks WHERE task_id = task AND owner = of_owner);
+        SELECT delegated_from INTO task FROM eventstore.tasks WHERE task_id = task AND owner = of_owner;
     END LOOP;
     RETURN original;
 END $$;
