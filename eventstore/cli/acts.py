@@ -9,6 +9,9 @@ from eventstore.cli import options
 from eventstore.cli.tables import Table
 from eventstore.ledger.administration import Act
 from eventstore.model.formatting import actor_text, when
+from eventstore.model.pages import Page
+from eventstore.projections.lookup import misspelled
+from eventstore.store import EventStore, open_log
 
 commands = typer.Typer()
 
@@ -35,6 +38,11 @@ def acts(
     as_csv: options.Csv = False,
 ) -> None:
     """List who made tokens, placed holds, set rules, changed keys and took copies."""
+
+    async def remark(store: EventStore, page: Page[Act]) -> str:
+        db = (await open_log(store)).db
+        return "" if page.items else " ".join(await misspelled(db, owner, None))
+
     _ACTS.show(
         lambda store, size, at: store.acts(
             owner=owner, topic=topic, after=after, limit=size, cursor=at
@@ -43,4 +51,5 @@ def acts(
         cursor,
         as_json=as_json,
         as_csv=as_csv,
+        remark=remark,
     )

@@ -7,7 +7,7 @@ import typer
 
 from eventstore.audit.delegation_tree import DelegationTree
 from eventstore.cli import options
-from eventstore.cli.connect import operator, repeat, with_store
+from eventstore.cli.connect import checking_names, operator, repeat, with_store
 from eventstore.cli.delegation_tree import show_tree
 from eventstore.cli.lists import TASKS
 from eventstore.cli.terminal import one_line, say, show_json, show_rows
@@ -123,4 +123,4 @@ def reap(
         tasks = count(len(reaped), "orphaned task" if orphaned else "idle task")
         say(f"{'Would cancel' if dry_run else 'Canceled'} {tasks}.")
 
-    with_store(once if every is None else repeat(once, every))
+    with_store(checking_names(once if every is None else repeat(once, every), owner, agent))

@@ -20,7 +20,7 @@ from eventstore.errors import (
 )
 from eventstore.model.events import Actor
 from eventstore.postgres.address import Address, ReadOnlyError
-from eventstore.projections.lookup import near_what_is_missing
+from eventstore.projections.lookup import misspelled, near_what_is_missing
 from eventstore.settings import Settings
 from eventstore.store import EventStore, open_log
 
@@ -112,6 +112,19 @@ def read_by_id(work: Callable[..., Awaitable[T]], *ids: str, for_program: bool) 
         return await trying(store, tuple(meant if name == typed else name for name in names))
 
     return with_store(trying)
+
+
+def checking_names(
+    work: Callable[[EventStore], Awaitable[T]], owner: str | None, agent: str | None = None
+) -> Callable[[EventStore], Awaitable[T]]:
+    """Warn first of a filter on a mistyped name, which would silently find nothing."""
+
+    async def checked(store: EventStore) -> T:
+        for warning in await misspelled((await open_log(store)).db, owner, agent):
+            complain(warning)
+        return await work(store)
+
+    return checked
 
 
 def repeat(

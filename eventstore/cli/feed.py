@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from eventstore.cli import options
-from eventstore.cli.connect import with_store
+from eventstore.cli.connect import checking_names, with_store
 from eventstore.cli.terminal import one_line, show_json
 from eventstore.model.events import EventType
 from eventstore.model.formatting import event_summary
@@ -43,4 +43,4 @@ def feed(
                 if consumer is not None:
                     await store.save_cursor(consumer, item.cursor)
 
-    with_store(work, outage_timeout=30)
+    with_store(checking_names(work, owner), outage_timeout=30)

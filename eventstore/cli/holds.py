@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from eventstore.cli import options
-from eventstore.cli.connect import operator, with_store
+from eventstore.cli.connect import checking_names, operator, with_store
 from eventstore.cli.terminal import one_line, say, show_json, show_rows
 from eventstore.commands.holds import Hold
 from eventstore.model.formatting import actor_text, when
@@ -49,7 +49,7 @@ def add(
 @commands.command("list")
 def list_them(owner: options.OwnerFilter = None, as_json: options.Json = False) -> None:
     """List the holds that are in force."""
-    holds = with_store(lambda store: store.holds(owner=owner))
+    holds = with_store(checking_names(lambda store: store.holds(owner=owner), owner))
     rows = [
         (h.id, _target(h), when(h.placed_at), actor_text(h.placed_by, h.database_role), h.reason)
         for h in holds

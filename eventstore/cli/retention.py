@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from eventstore.cli import options
-from eventstore.cli.connect import operator, repeat, with_store
+from eventstore.cli.connect import checking_names, operator, repeat, with_store
 from eventstore.cli.redact import extent, say_what_is_held, show_tasks
 from eventstore.cli.terminal import one_line, say, show_json, show_rows
 from eventstore.commands.retention import RetentionReport, RetentionRule
@@ -58,7 +58,7 @@ def set_rule(
 @commands.command("list")
 def list_them(owner: options.OwnerFilter = None, as_json: options.Json = False) -> None:
     """List the rules. Of those that fit a task, the most specific applies."""
-    rules = with_store(lambda store: store.retention_rules(owner=owner))
+    rules = with_store(checking_names(lambda store: store.retention_rules(owner=owner), owner))
     if as_json:
         show_json([rule.to_json() for rule in rules])
     elif rules:
@@ -97,7 +97,8 @@ def apply(
         else:
             _show_report(report, dry_run=dry_run)
 
-    with_store(once if every is None else repeat(once, every), outage_timeout=30)
+    work = once if every is None else repeat(once, every)
+    with_store(checking_names(work, owner), outage_timeout=30)
 
 
 def _show_report(report: RetentionReport, *, dry_run: bool) -> None:

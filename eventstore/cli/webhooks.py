@@ -1,13 +1,15 @@
 """`webhooks list` and `webhooks retry`."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from eventstore.cli import options
-from eventstore.cli.connect import with_store
+from eventstore.cli.connect import checking_names, with_store
 from eventstore.cli.terminal import say, show_json, show_rows
 from eventstore.model.formatting import count, when
+from eventstore.store import EventStore
 from eventstore.webhooks.failing import FailingWebhook
 
 commands = typer.Typer(help="See and retry webhook deliveries that fail.", no_args_is_help=True)
@@ -25,9 +27,10 @@ def list_failing(
     as_json: options.Json = False,
 ) -> None:
     """List the webhooks whose last delivery failed, the oldest failure first."""
-    failing = with_store(
-        lambda store: store.failing_webhooks(task_id=task_id, owner=owner, agent=agent, limit=limit)
+    read = partial(
+        EventStore.failing_webhooks, task_id=task_id, owner=owner, agent=agent, limit=limit
     )
+    failing = with_store(checking_names(read, owner, agent))
     if as_json:
         show_json({"items": [webhook.to_json() for webhook in failing]})
     elif not failing:
@@ -46,9 +49,8 @@ def retry(
     as_json: options.Json = False,
 ) -> None:
     """Have failing webhooks called again now, also those that were given up."""
-    retried = with_store(
-        lambda store: store.retry_webhooks(task_id=task_id, owner=owner, agent=agent)
-    )
+    work = partial(EventStore.retry_webhooks, task_id=task_id, owner=owner, agent=agent)
+    retried = with_store(checking_names(work, owner, agent))
     if as_json:
         show_json({"retried": retried})
     elif retried:

@@ -14,6 +14,7 @@ Kind = Literal["task", "context", "name"]
 
 _NEAR_MATCHES = 5
 _SHORTEST_PREFIX = 4
+_MOST_READ = 2000
 _CHOICES = 1000
 _AGENTS_OF_OWNERS = 20_000
 
@@ -23,6 +24,7 @@ class NearMatches(NamedTuple):
     """Without the spaces and quotes around it, or the ellipsis of a list that cut it short."""
     found: list[tuple[Kind, str]]
     """The first few that begin with it, in any case."""
+    may_be_more: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -34,7 +36,8 @@ class NearMatches(NamedTuple):
         if self.typed in self.names:
             return self.typed
         whole = [name for name in self.names if name.strip().lower() == self.typed.lower()]
-        rivals = whole or (self.names if len(self.typed) >= _SHORTEST_PREFIX else [])
+        is_telling = len(self.typed) >= _SHORTEST_PREFIX and not self.may_be_more
+        rivals = whole or (self.names if is_telling else [])
         return rivals[0] if len(rivals) == 1 else None
 
     @property
@@ -56,12 +59,14 @@ async def near_matches(
     except InvalidInputError:
         return NearMatches(typed, [])
     wanted = {"spellings": spellings, "owner": owner, "limit": _NEAR_MATCHES}
-    found = [
-        (kind, name)
+    wanted["most_read"] = _MOST_READ
+    rows = [
+        (kind, *row)
         for kind in kinds
-        for (name,) in await db.rows(SQL["near_matches"], wanted | {"kind": kind})
+        for row in await db.rows(SQL["near_matches"], wanted | {"kind": kind})
     ]
-    return NearMatches(typed, found)
+    found = [(kind, name) for kind, name, _ in rows]
+    return NearMatches(typed, found, any(gave_up for _, _, gave_up in rows))
 
 
 async def near_what_is_missing(
@@ -81,11 +86,27 @@ async def near_names(db: Database, field: str, text: str, owner: str | None) -> 
     if field not in ("owner", "agent"):
         return near.names
     choices = await (list_owners(db) if field == "owner" else list_agents(db, owner))
-    typed, lowered = near.typed.lower(), {name.lower(): name for name in choices}
-    close = [name for name in lowered if name.startswith(typed)] or get_close_matches(
-        typed, lowered
-    )
-    return list(dict.fromkeys([*map(lowered.__getitem__, close), *near.names]))[:_NEAR_MATCHES]
+    return list(dict.fromkeys([*_close_to(near.typed, choices), *near.names]))[:_NEAR_MATCHES]
+
+
+async def misspelled(db: Database, owner: str | None, agent: str | None) -> list[str]:
+    """A sentence for each of the two that is unknown, but close to one that is known."""
+    known = {}
+    if owner and owner not in (await near_matches(db, ["name"], owner, None)).names:
+        known["owner", owner] = await list_owners(db)
+    if agent:
+        known["agent", agent] = await list_agents(db, None if known else owner)
+    return [
+        f"No {what} is named {name!r}.{did_you_mean(close)}"
+        for (what, name), choices in known.items()
+        if name not in choices and (close := _close_to(name.strip(), choices))
+    ]
+
+
+def _close_to(text: str, choices: list[str]) -> list[str]:
+    typed, lowered = text.lower(), {name.lower(): name for name in choices}
+    begun = [name for name in lowered if name.startswith(typed)]
+    return [lowered[name] for name in begun or get_close_matches(typed, lowered)][:_NEAR_MATCHES]
 
 
 async def list_owners(db: Database) -> list[str]:

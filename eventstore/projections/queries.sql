@@ -172,16 +172,20 @@ ORDER BY d.created_at DESC, c.context_id DESC, c.owner DESC
 LIMIT %(limit)s
 
 -- name: known_names
--- Part of the next: the ids or names of one kind, as they stand in an index.
-SELECT task_id AS name, owner FROM eventstore.tasks WHERE %(kind)s = 'task'
-UNION ALL
-SELECT context_id, owner FROM eventstore.contexts WHERE %(kind)s = 'context'
-UNION ALL
-SELECT name, CASE scope WHEN '' THEN digest WHEN '\x00' THEN NULL ELSE scope END FROM eventstore.names WHERE %(kind)s = 'name'
+-- Part of the next: the ids or names of one kind. A condition inside the union would hide its
+-- indexes' order from the planner.
+(
+    SELECT 'task' AS kind, task_id AS name, owner FROM eventstore.tasks
+    UNION ALL
+    SELECT 'context', context_id, owner FROM eventstore.contexts
+    UNION ALL
+    SELECT 'name', name, CASE scope WHEN '' THEN digest WHEN '\x00' THEN NULL ELSE scope END FROM eventstore.names
+) known WHERE kind = %(kind)s::text
 
 -- name: near_matches
 -- Those that begin with a text, in any case. It follows the index a letter at a time, in each of the
--- letter's cases, and so reads only a few entries however many there are.
+-- letter's cases, and so reads only a few entries however many there are. Each comes with whether it
+-- gave up among other owners' before it had seen them all.
 WITH RECURSIVE prefixes (text) AS (
     SELECT ''::text COLLATE "C"
     UNION ALL
@@ -189,16 +193,17 @@ WITH RECURSIVE prefixes (text) AS (
         SELECT DISTINCT text || substr(spelling, length(text) + 1, 1) AS longer
         FROM unnest(%(spellings)s::text[]) spelling WHERE length(text) < length(spelling)
     ) next
-    WHERE (SELECT name FROM ({known_names}) known WHERE name >= longer ORDER BY name LIMIT 1) ^@ longer
+    WHERE (SELECT name FROM {known_names} AND name >= longer ORDER BY name LIMIT 1) ^@ longer
+), found AS (
+    SELECT name, owner FROM prefixes, LATERAL (
+        SELECT name, owner FROM {known_names} AND name >= text AND name < text || chr(1114111)
+        ORDER BY name LIMIT %(most_read)s
+    ) next
+    WHERE length(text) = length((%(spellings)s::text[])[1])
 )
-SELECT found.name FROM prefixes, LATERAL (
-    SELECT DISTINCT name FROM ({known_names}) known
-    WHERE name >= text AND name < text || chr(1114111)
-      AND (%(owner)s::text IS NULL OR owner IS NULL OR owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
-    ORDER BY name LIMIT %(limit)s
-) found
-WHERE length(text) = length((%(spellings)s::text[])[1])
-GROUP BY found.name ORDER BY length(found.name), found.name LIMIT %(limit)s
+SELECT name, (SELECT count(*) >= %(most_read)s FROM found) FROM found
+WHERE %(owner)s::text IS NULL OR owner IS NULL OR owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
+GROUP BY name ORDER BY length(name), name LIMIT %(limit)s
 
 -- name: owners
 -- To choose from.

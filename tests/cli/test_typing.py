@@ -84,6 +84,15 @@ def test_an_empty_result_says_what_emptied_it(cli, tasks):
         assert said in cli(*arguments.split()).stdout
 
 
+def test_other_commands_warn_of_a_mistyped_owner_or_agent(cli, tasks):
+    for command in ("hold list", "retention list", "webhooks list", "feed", "acts"):
+        done = cli(*command.split(), "--owner", "Acme")
+        assert "No owner is named 'Acme'. Did you mean 'acme'?" in done.stderr + done.stdout
+    reap = "reap", "--idle", "0s", "--owner", "acme", "--agent"
+    assert "No agent is named 'biling'. Did you mean 'billing'?" in cli(*reap, "biling").stderr
+    assert cli(*reap, "billing").stderr == ""
+
+
 def test_the_report_gives_the_command_that_lists_a_row(cli, tasks):
     lines = cli("cancellations", "--after", "1h", "--agent", "billing").stdout.splitlines()
     [group] = [word for line in lines for word in line.split() if word.startswith("reason:")]

@@ -6,6 +6,7 @@ import pytest
 
 from eventstore.access.console_store import ConsoleStore
 from eventstore.errors import NotFoundError
+from eventstore.projections import lookup
 from tests.support.frames import record, status, task
 
 
@@ -41,6 +42,14 @@ async def test_a_read_may_take_an_id_only_if_no_other_can_be_meant(store):
     assert (await store.near_matches(["task"], "3F2B", "")).names == ["3f2b-11", "3f2b-12"]
     assert (await store.near_matches(["task"], "shared", None)).names == ["shared-1", "shared-2"]
     assert (await store.near_matches(["task", "context"], "C", "acme")).found == [("context", "c")]
+
+
+async def test_a_prefix_is_not_taken_if_other_owners_ids_may_hide_a_rival(store, monkeypatch):
+    monkeypatch.setattr(lookup, "_MOST_READ", 3)
+    await record(store, task("task-0"), task("task-9"))
+    await record(store, task("task-1"), task("task-2"), owner="acme")
+    near = await store.near_matches(["task"], "task-", "")
+    assert (near.names, near.only_one) == (["task-0"], None)
 
 
 async def test_an_error_that_names_no_owner_has_no_near_matches(store):

@@ -3,6 +3,8 @@
 from datetime import timedelta
 
 from eventstore.postgres.database import Database
+from eventstore.projections.lookup import near_matches
+from eventstore.store import open_log
 from tests.support.frames import chunk, status, task
 
 LARGE = {"events", "payloads", "ledger", "tasks", "contexts", "search"}
@@ -39,6 +41,7 @@ async def test_each_read_touches_few_rows_by_its_index(store, sql, monkeypatch):
         monkeypatch.setattr(Database, name, spy)
 
     second_page = (await store.tasks(owner=None)).next_cursor
+    db = (await open_log(store)).db
     reads = [
         (lambda: store.tasks(owner=None), "tasks_by_creation"),
         (lambda: store.tasks(owner=None, cursor=second_page), "tasks_by_creation"),
@@ -52,6 +55,8 @@ async def test_each_read_touches_few_rows_by_its_index(store, sql, monkeypatch):
         (lambda: store.branches("c5", owner="old"), "events_pkey"),
         (lambda: store.recording(task_id="t5", owner="old"), "events_one_per_version"),
         (lambda: store.search("rare77", owner=None), "search_by_word"),
+        (lambda: near_matches(db, ["task"], "T123", "old"), "tasks_pkey"),
+        (lambda: near_matches(db, ["context"], "C123", None), "contexts_pkey"),
         (lambda: store.activity(owner=None), "tasks_open"),
     ]
     for read, index in reads:
