@@ -240,6 +240,7 @@ async def test_the_delegation_tree_follows_the_slider(page, store):
     await expect(nodes).to_contain_text(["… working"] * 3)
     await expect(nodes).to_have_count(3)
     await nodes.get_by_role("link", name="b", exact=True).click()
+    await page.get_by_role("link", name="Back to now").click()
     await expect(page.locator(".dead-end")).to_contain_text(re.compile("Caused by.*<b>a</b>", re.S))
     await page.goto("/console/cancellations")
     await expect(page.locator("main")).to_contain_text("1 cause, and 2 consequences")

@@ -39,6 +39,7 @@ async def test_every_link_of_a_page_in_the_past_stays_in_its_moment(page, store)
     assert (await saved.json())["status"]["state"] == "TASK_STATE_WORKING"
     await page.get_by_role("link", name="c", exact=True).click()
     await expect(page.get_by_role("slider")).to_have_value("5")
+    await page.wait_for_load_state()
     await page.keyboard.press("Shift+ArrowRight")
     await expect(main).to_contain_text(re.compile("Now, after.*later-helper", re.S))
     await page.wait_for_url(lambda now: "at=" not in now and "time=" not in now)

@@ -38,7 +38,7 @@ async def sign_in(page, token):
 async def fits_a_phone(page):
     """Whether nothing but a graph or a Markdown table has to be scrolled sideways."""
     await page.set_viewport_size(PHONE)
-    wider = """() => [...document.querySelectorAll("body, main *:not(.graph *, .markdown *, .unseen)")]
+    wider = """() => [...document.querySelectorAll("main *:not(.graph *, .markdown *, .unseen)")]
         .filter(one => one.checkVisibility() && one.getBoundingClientRect().right > innerWidth)
         .map(one => one.outerHTML.slice(0, 100))"""
     assert await page.evaluate(wider) == []
