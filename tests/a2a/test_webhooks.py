@@ -16,7 +16,7 @@ from cryptography.fernet import Fernet
 from eventstore.errors import InvalidInputError
 from tests.support.calls import NEW, follow_up, seen_by_client, send, start
 from tests.support.cli import Cli
-from tests.support.frames import eventually
+from tests.support.frames import eventually, task
 from tests.support.postgres import all_that_is_stored, value
 from tests.support.scripted import ScriptedAgent, request
 from tests.support.sdk import ANYONE, caller
@@ -159,6 +159,10 @@ async def test_a_command_lists_what_is_given_up_and_retries_it(
     assert (await store.backlog(timedelta(hours=1))).given_up_webhooks == 1
     assert await store.failing_webhooks(owner="ann") == []
     assert await store.retry_webhooks(owner="ann") == 0
+    await store.append(task("unhooked"))
+    [listed] = (await store.tasks(failing_webhook=True)).items
+    assert listed.webhook_error.endswith(": HTTP 503 (given up)")
+    assert "s3cret" not in listed.webhook_error
 
     cli = Cli(url, COLUMNS="200")
     said = (await asyncio.to_thread(cli, "webhooks", "list")).stdout
