@@ -148,7 +148,10 @@ async def test_every_read_of_content_is_logged_with_its_token_and_context(api, s
     assert len(set(logged())) == 5
     await http.get("/v1/history")
     assert logged() == [("reader", "acme", None)]
+    # A cancel's reason is content.
     await http.get("/v1/tasks")
+    assert logged() == [("reader", "acme", "canceled-by-her")]
+    await http.get("/v1/tasks?state=completed")
     await http.get("/v1/tasks/g1")
     assert logged() == []
 
