@@ -14,11 +14,13 @@ from eventstore.capacity.budget import Work
 from eventstore.capacity.offload import offload
 from eventstore.errors import NotFoundError
 from eventstore.model.drafts import messages_in
-from eventstore.model.formatting import SHORTEST_RUN, are_streamed_tokens, event_summary, parts_text
+from eventstore.model.formatting import event_summary, parts_text
 from eventstore.model.placeholders import digest_and_size, split_at_placeholders
+from eventstore.model.text_parts import SHORTEST_RUN, are_streamed_tokens
 from eventstore.types import Branch, ContextHeader, Message, Part, Role
 
 _MOST_BLOCKS = 200
+_END_CHARACTERS = 300
 _PREVIEWED_BYTES = 256 * 1024
 _INDENTED = json.JSONEncoder(indent=2, ensure_ascii=False)
 
@@ -37,6 +39,8 @@ class Block:
 class Blocks:
     shown: list[Block]
     is_cut: bool
+    end: str = ""
+    """If it is cut, the last words of its last part."""
 
 
 @dataclass(frozen=True)
@@ -76,8 +80,9 @@ def blocks(parts: list[Part], separator: str | None, characters: int) -> Blocks:
         for part in run:
             block = _block(part, characters)
             if len(block.text) > characters or len(shown) == _MOST_BLOCKS:
-                rest = [Block(block.kind, block.text[:characters])]
-                return Blocks(shown + (rest if block.kind in ("text", "data") else []), True)
+                rest = [Block(block.kind, block.text[:characters] + "…")]
+                shown += rest if block.kind in ("text", "data") else []
+                return Blocks(shown, True, (parts[-1].text or "")[-_END_CHARACTERS:])
             characters -= len(block.text)
             shown.append(block)
     return Blocks(shown, False)

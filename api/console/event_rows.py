@@ -6,7 +6,9 @@ from itertools import groupby
 from typing import Any
 
 from eventstore.model.events import Event, EventType
-from eventstore.model.formatting import are_streamed_tokens
+from eventstore.model.formatting import chunk_parts
+from eventstore.model.protocol import joined_text
+from eventstore.model.text_parts import are_streamed_tokens
 from eventstore.types import Message, TaskState
 
 _SHORTEST_RUN = 3
@@ -30,9 +32,11 @@ class Row:
 
     @property
     def text(self) -> str:
-        contents = [_content(event) for event in self.events[:100]]
-        said = [Message.model_validate({"parts": c["parts"]}) for c in contents if c.get("parts")]
-        separator = "" if self.is_chunks or are_streamed_tokens(said) else " · "
+        shown = [(event, _content(event)) for event in self.events[:100]]
+        if self.is_chunks:
+            return "".join(joined_text(chunk_parts(*chunk), " · ") for chunk in shown)
+        said = [Message.model_validate({"parts": c["parts"]}) for _, c in shown if c.get("parts")]
+        separator = "" if are_streamed_tokens(said) else " · "
         return separator.join(part.text or "" for one in said for part in one.parts)
 
 

@@ -13,6 +13,7 @@ from markupsafe import Markup
 from eventstore.access.rules import Action
 from eventstore.model import formatting
 from eventstore.model.lifecycle import TERMINAL, parse_state, state_label
+from eventstore.model.text_parts import run_on
 from eventstore.model.times import in_utc
 
 from ..spool import Spool
@@ -84,7 +85,7 @@ _TEMPLATES.globals |= {
     "TERMINAL": TERMINAL,
     "blocks": blocks,
     "thread": thread,
-    "parts_separator": formatting.parts_separator,
+    "run_on": run_on,
 }
 _TEMPLATES.filters |= {
     "actor": formatting.actor_text,

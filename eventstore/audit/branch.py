@@ -107,8 +107,8 @@ class ArtifactSummary(Record):
     parts: int
     text: str
     """Its text parts, joined."""
-    streamed: bool = False
-    """Whether it came in chunks."""
+    breaks: list[int] = Field(default_factory=list)
+    """The numbers, from 0, of the text parts that stand apart from the one before."""
 
 
 class RefusedWrite(Record):

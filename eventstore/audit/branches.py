@@ -31,10 +31,11 @@ from eventstore.capacity.offload import collect, offload
 from eventstore.log.read import Reader, TaskLocation, locate_tasks, read_events
 from eventstore.model.document import Document
 from eventstore.model.events import Event, EventType
-from eventstore.model.formatting import parts_separator, parts_text
+from eventstore.model.formatting import parts_text
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.notes import Note
 from eventstore.model.protocol import Artifact, Message, Role, Task, joined_text
+from eventstore.model.text_parts import run_on
 
 
 async def read_branches(reader: Reader, owner: str, context_id: str) -> ContextBranches:
@@ -181,9 +182,11 @@ def _branch(
                 partial=history.is_partial(artifact.artifact_id),
                 parts=len(artifact.parts),
                 text=joined_text(artifact.parts),
-                streamed=artifact.artifact_id in history.streamed_artifacts,
+                breaks=breaks,
             )
-            for artifact in task.artifacts
+            for artifact, breaks in zip(
+                task.artifacts, history.breaks_in(task.artifacts), strict=True
+            )
         ],
         refused_writes=[
             RefusedWrite(
@@ -207,9 +210,7 @@ def _branch(
         message_moments=list(map(_moment, history.message_events)),
         replacements=history.replacements.total(),
         earlier_versions=[
-            _earlier_version(history, replaced)
-            for kept in history.replaced.values()
-            for replaced in kept
+            _earlier_version(replaced) for kept in history.replaced.values() for replaced in kept
         ],
         rerun_of=Original.model_validate(history.rerun_of) if history.rerun_of else None,
     )
@@ -220,14 +221,13 @@ def _moment(event: Event) -> Moment:
     return Moment(sequence=event.sequence, at=at)
 
 
-def _earlier_version(history: TaskHistory, replaced: Replaced) -> EarlierVersion:
+def _earlier_version(replaced: Replaced) -> EarlierVersion:
     artifact = Artifact.model_validate(replaced.artifact)
-    streamed = artifact.artifact_id in history.streamed_artifacts
     return EarlierVersion(
         artifact_id=artifact.artifact_id,
         name=artifact.name,
         replaced=_moment(replaced.by),
-        text=parts_text(artifact.parts, parts_separator(artifact.parts, streamed=streamed)),
+        text=parts_text(run_on(artifact.parts, replaced.breaks)),
     )
 
 

@@ -9,9 +9,9 @@ from eventstore.capacity.offload import in_thread
 from eventstore.log.read import Reader
 from eventstore.model.differences import ArtifactDifference, artifact_differences
 from eventstore.model.events import Instant, Record
-from eventstore.model.formatting import are_streamed_tokens
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.protocol import Artifact, Message, Part, Role, joined_text
+from eventstore.model.text_parts import are_streamed_tokens, digits_meet, run_on
 
 
 class Side(Record):
@@ -55,11 +55,21 @@ async def compare(
         return Comparison(left=left, right=right, artifacts=[], answer=None)
     artifacts, answers = await in_thread(
         lambda: (
-            artifact_differences(old.task.artifacts, new.task.artifacts),
+            artifact_differences(_artifacts(old), _artifacts(new)),
             artifact_differences(_answer(old), _answer(new)),
         )
     )
     return Comparison(left=left, right=right, artifacts=artifacts, answer=next(iter(answers), None))
+
+
+def _artifacts(branch: Branch) -> list[Artifact]:
+    """Where a text was cut into parts is no difference, unless it makes other figures."""
+    artifacts = []
+    for artifact, summary in zip(branch.task.artifacts, branch.artifacts, strict=True):
+        parts = artifact.parts
+        breaks = (n for n in summary.breaks if digits_meet(parts[n - 1].text, parts[n].text))
+        artifacts.append(artifact.model_copy(update={"parts": _by_line(run_on(parts, breaks))}))
+    return artifacts
 
 
 def _answer(branch: Branch) -> list[Artifact]:
@@ -70,8 +80,11 @@ def _answer(branch: Branch) -> list[Artifact]:
         return []
     if are_streamed_tokens(said):
         return [Artifact(name="answer", parts=[part for one in said for part in one.parts])]
-    text = Part(text=joined_text(said[-1].parts, "\n"))
-    return [Artifact(name="answer", parts=[text, *(p for p in said[-1].parts if p.text is None)])]
+    return [Artifact(name="answer", parts=_by_line(said[-1].parts))]
+
+
+def _by_line(parts: list[Part]) -> list[Part]:
+    return [Part(text=joined_text(parts, "\n")), *(part for part in parts if part.text is None)]
 
 
 def _side(context_id: str, branch: Branch) -> Side:

@@ -1,6 +1,6 @@
 """One task's events, read for all that happened and not only for what the task holds now."""
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -12,7 +12,8 @@ from eventstore.model.events import Event, EventType
 from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.model.merged_chunks import MERGED_OVER
-from eventstore.model.protocol import Role
+from eventstore.model.protocol import Artifact, Role
+from eventstore.model.text_parts import breaks_among
 
 _EXCHANGE = (EventType.REQUEST_RECEIVED, EventType.REQUEST_ANSWERED)
 _KEPT_VERSIONS = 10
@@ -22,6 +23,7 @@ class Replaced(NamedTuple):
     """An artifact as it was until an event replaced or removed it."""
 
     artifact: Document
+    breaks: list[int]
     by: Event
 
 
@@ -40,7 +42,7 @@ class TaskHistory:
         self.replaced: dict[str, deque[Replaced]] = {}
         """The last few, by artifact id."""
         self.replacements: Counter[str] = Counter()
-        self.streamed_artifacts: set[str] = set()
+        self._breaks: defaultdict[str, list[int]] = defaultdict(list)
         self.references: dict[str, None] = {}
         self.refused: list[Event] = []
         self.hidden = False
@@ -106,6 +108,16 @@ class TaskHistory:
         """Neither the artifact's last chunk nor the task's completion says that it is whole."""
         return self.state != TaskState.COMPLETED and artifact_id not in self._closed_artifacts
 
+    def breaks_in(self, artifacts: list[Artifact]) -> list[list[int]]:
+        """For each of the task's, the numbers of the parts that stand apart from the one before."""
+        updated = {artifact.artifact_id: artifact for artifact in reversed(artifacts)}
+        return [
+            self._breaks[artifact.artifact_id]
+            if updated[artifact.artifact_id] is artifact
+            else breaks_among([part.text for part in artifact.parts])
+            for artifact in artifacts
+        ]
+
     def add(self, event: Event) -> None:
         self.created_at = min(self.created_at, happened_at(event))
         self._has_damaged_event |= event.damaged
@@ -158,17 +170,22 @@ class TaskHistory:
             self._closed_artifacts.discard(artifact_id)
             if update.get("lastChunk"):
                 self._closed_artifacts.add(artifact_id)
-            if update.get("append") or MERGED_OVER in event.more:
-                self.streamed_artifacts.add(artifact_id)
-            if not update.get("append") and "patch" not in payload:
-                self._keep_if_replaced(self.fold.artifact(artifact_id), update["artifact"], event)
+            if "patch" not in payload:
+                old, new = self.fold.artifact(artifact_id), update.get("artifact", {})
+                if not update.get("append"):
+                    self._keep_if_replaced(old, new, event)
+                if MERGED_OVER not in event.more:
+                    held = len(old.get("parts", ())) if update.get("append") else 0
+                    self._find_breaks(artifact_id, held, new.get("parts", []))
 
         if "patch" in payload or "task" in frame:
             before = Counter(map(canonical, _held_messages(self.fold.task)))
-            artifacts = self.fold.snapshot().get("artifacts", ())
+            earlier = _artifacts_by_id(self.fold.snapshot())
             self.fold.apply(payload)
-            for old in artifacts:
-                self._keep_if_replaced(old, self.fold.artifact(old.get("artifactId", "")), event)
+            for artifact_id in earlier | _artifacts_by_id(self.fold.task):
+                old, new = earlier.get(artifact_id, {}), self.fold.artifact(artifact_id)
+                held = 0 if self._keep_if_replaced(old, new, event) else len(old.get("parts", ()))
+                self._find_breaks(artifact_id, held, new.get("parts", [])[held:])
             for message in _held_messages(self.fold.task):
                 before[key := canonical(message)] -= 1
                 if before[key] < 0:
@@ -179,14 +196,24 @@ class TaskHistory:
             if "message" in holder:
                 self._note(holder["message"])
 
-    def _keep_if_replaced(self, old: Document, new: Document, event: Event) -> None:
+    def _keep_if_replaced(self, old: Document, new: Document, event: Event) -> bool:
         """One that has only grown has lost nothing."""
         parts = old.get("parts", [])
-        if new.get("parts", [])[: len(parts)] != parts:
-            artifact_id = old.get("artifactId", "")
-            self.replacements[artifact_id] += 1
-            kept = self.replaced.setdefault(artifact_id, deque(maxlen=_KEPT_VERSIONS))
-            kept.append(Replaced(old, event))
+        if new.get("parts", [])[: len(parts)] == parts:
+            return False
+        artifact_id = old.get("artifactId", "")
+        self.replacements[artifact_id] += 1
+        kept = self.replaced.setdefault(artifact_id, deque(maxlen=_KEPT_VERSIONS))
+        kept.append(Replaced(old, self._breaks.pop(artifact_id, []), event))
+        return True
+
+    def _find_breaks(self, artifact_id: str, held: int, added: list[Document]) -> None:
+        """`added` came together, and runs on from the `held` parts before it."""
+        if not held:
+            self._breaks.pop(artifact_id, None)
+        if len(added) > 1:
+            found = breaks_among([part.get("text") for part in added])
+            self._breaks[artifact_id] += (held + number for number in found)
 
 
 def happened_at(event: Event) -> datetime:
@@ -199,6 +226,14 @@ def message_of(event: Event) -> Document | None:
     payload = event.payload or {}
     message: Document | None = (payload.get("request") or payload.get("frame", {})).get("message")
     return message
+
+
+def _artifacts_by_id(task: Document) -> dict[str, Document]:
+    """Updates go to the first of those that share an id."""
+    found: dict[str, Document] = {}
+    for artifact in task.get("artifacts", ()):
+        found.setdefault(artifact.get("artifactId", ""), artifact)
+    return found
 
 
 def _held_messages(task: Document) -> list[Document]:

@@ -15,7 +15,6 @@ from eventstore.cli.terminal import console, excerpt, one_line, say, show, state
 from eventstore.model.formatting import (
     count,
     loss_cause,
-    parts_separator,
     parts_text,
     role_of,
     span,
@@ -24,6 +23,7 @@ from eventstore.model.formatting import (
 )
 from eventstore.model.lifecycle import state_label
 from eventstore.model.protocol import Message
+from eventstore.model.text_parts import run_on
 
 # A UUID, and the frame around it.
 _NARROWEST = 40
@@ -171,8 +171,7 @@ class _Drawing:
                 (f"▤ {one_line(summary.name or summary.artifact_id)}", "bold"),
                 (" [partial]" if summary.partial else "", "bold yellow"),
             )
-            separator = parts_separator(artifact.parts, streamed=summary.streamed)
-            text = parts_text(artifact.parts, separator)
+            text = parts_text(run_on(artifact.parts, summary.breaks))
             yield Text.assemble(excerpt(text, self._limit), overflow="fold")
 
     def _relative(self, task_id: str, context_id: str | None) -> str:

@@ -8,6 +8,7 @@ import typer
 from rich.text import Text
 
 from eventstore.audit.csv_export import csv_text
+from eventstore.audit.task_history import TaskHistory
 from eventstore.audit.timeline import VersionedTask
 from eventstore.cli import options
 from eventstore.cli.connect import on_task_or_context, read_by_id
@@ -16,6 +17,7 @@ from eventstore.cli.terminal import excerpt, one_line, say, show, show_json, sho
 from eventstore.log.read import REDACTED
 from eventstore.model.events import Event
 from eventstore.model.formatting import actor_text, event_summary, parts_text, role_of
+from eventstore.model.text_parts import run_on
 from eventstore.model.times import format_timestamp
 from eventstore.store import EventStore
 
@@ -35,13 +37,18 @@ def task(
     """Show a task, now or as it was."""
     if version is not None and at is not None:
         raise typer.BadParameter("Give --version or --at, not both.")
-    found = read_by_id(
-        partial(EventStore.task, owner=owner, version=version, at=at), task_id, for_program=as_json
-    )
+    read = partial(EventStore.task, owner=owner, version=version, at=at)
+
+    async def read_with_breaks(
+        store: EventStore, name: str
+    ) -> tuple[VersionedTask, list[list[int]]]:
+        found = await read(store, name)
+        return found, await _breaks(store, owner, found)
+
     if as_json:
-        show_json(found.task.to_json())
+        show_json(read_by_id(read, task_id, for_program=True).task.to_json())
     else:
-        _show_task(found)
+        _show_task(*read_by_id(read_with_breaks, task_id, for_program=False))
 
 
 @commands.command()
@@ -88,7 +95,21 @@ def log(
     show_rows(("SEQ", "TIME", "TASK", "VERSION", "EVENT", "BY", "WHAT"), rows)
 
 
-def _show_task(found: VersionedTask) -> None:
+async def _breaks(store: EventStore, owner: str, found: VersionedTask) -> list[list[int]]:
+    """Only a task's events tell which of its parts were chunks."""
+    artifacts = found.task.artifacts
+    if all(len(artifact.parts) < 2 for artifact in artifacts):
+        return [[] for _ in artifacts]
+    events = store.task_events(found.task.id, owner=owner)
+    history = TaskHistory(first := await anext(events))
+    history.add(first)
+    async for event in events:
+        if (event.version or 0) <= found.version:
+            history.add(event)
+    return history.breaks_in(artifacts)
+
+
+def _show_task(found: VersionedTask, breaks: list[list[int]]) -> None:
     task = found.task
     heading = (f"Task {one_line(task.id)}  ", "bold")
     say(Text.assemble(heading, state_text(task.status.state), f"  version {found.version}"))
@@ -98,6 +119,6 @@ def _show_task(found: VersionedTask) -> None:
     for message in filter(None, (*task.history, task.status.message)):
         said = excerpt(parts_text(message.parts), None)
         show(Text.assemble((f"{role_of(message)}: ", "bold"), said))
-    for artifact in task.artifacts:
+    for artifact, its_breaks in zip(task.artifacts, breaks, strict=True):
         say(Text(f"\n▤ {one_line(artifact.name or artifact.artifact_id)}", "bold"))
-        say(excerpt(parts_text(artifact.parts, ""), None))
+        say(excerpt(parts_text(run_on(artifact.parts, its_breaks)), None))

@@ -2,24 +2,19 @@
 
 import re
 from datetime import datetime, timedelta
-from itertools import pairwise
 
 from eventstore.model.document import Document, to_text
 from eventstore.model.events import Actor, Event, EventType
 from eventstore.model.fold import state_of
 from eventstore.model.lifecycle import TaskState, state_label
+from eventstore.model.merged_chunks import MERGED_OVER
 from eventstore.model.placeholders import digest_and_size
 from eventstore.model.protocol import Message, Part
+from eventstore.model.text_parts import breaks_among, run_on
 from eventstore.model.times import Dates, format_duration
 
 # Control characters, and those that reorder the text around them.
 _UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-SHORTEST_RUN = 8
-"""Of an agent's messages, for them to be shown as one."""
-_TOKEN_CHARACTERS = 16
-# Thai to Myanmar, Khmer, kana and Han.
-_UNSPACED_LETTER = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3041-\u9fff]")
 
 # A sign as well as a colour, for those who see none.
 _SIGNS: dict[str, str] = {
@@ -63,7 +58,7 @@ def count(number: int, noun: str) -> str:
 
 
 def parts_text(parts: list[Part], separator: str = "\n") -> str:
-    """Chunks of an artifact run on with no separator. Files are named, never shown."""
+    """The separator goes between two texts. Files are named, never shown."""
     pieces: list[str] = []
     for before, part in zip([None, *parts], parts, strict=False):
         if before is not None:
@@ -72,23 +67,10 @@ def parts_text(parts: list[Part], separator: str = "\n") -> str:
     return "".join(pieces)
 
 
-def parts_separator(parts: list[Part], *, streamed: bool) -> str:
-    """An artifact's chunks run on. Parts that came together are kept apart, or 12 and 34 would read
-    as 1234, unless their own spacing shows that they are pieces of one text.
-    """
-    return "" if streamed or _have_spacing([part.text or "" for part in parts]) else "\n"
-
-
-def are_streamed_tokens(messages: list[Message]) -> bool:
-    """Whether these are one text, sent bit by bit. Reports of progress and bare numbers are not."""
-    texts = [part.text or "" for message in messages for part in message.parts]
-    are_short = sum(map(len, texts)) <= _TOKEN_CHARACTERS * len(texts)
-    is_running_text = _have_spacing(texts) or any(map(_UNSPACED_LETTER.match, texts))
-    return len(texts) == len(messages) >= SHORTEST_RUN and are_short and is_running_text
-
-
-def _have_spacing(texts: list[str]) -> bool:
-    return any(before[-1:].isspace() or after[:1].isspace() for before, after in pairwise(texts))
+def chunk_parts(event: Event, artifact: Document) -> list[Part]:
+    """Those of an artifact update, as they are read."""
+    parts = [Part.model_validate(part) for part in artifact.get("parts", ())]
+    return run_on(parts, () if MERGED_OVER in event.more else breaks_among([p.text for p in parts]))
 
 
 def role_of(message: Message) -> str:
@@ -129,7 +111,7 @@ def loss_cause(cause: str) -> str:
 def event_summary(event: Event) -> str:
     if event.payload is None:
         return "(damaged)" if event.damaged else "(redacted)"
-    words = _payload_words(event.payload)
+    words = _payload_words(event, event.payload)
     if successor := event.links.get("supersededBy"):
         words.append(f"superseded by {successor}")
     if cause := event.links.get("causedBy"):
@@ -146,13 +128,13 @@ def event_summary(event: Event) -> str:
     return " · ".join(word for word in words if word)
 
 
-def _payload_words(payload: Document) -> list[str]:
+def _payload_words(event: Event, payload: Document) -> list[str]:
     words = []
     for kind, body in payload.get("frame", {}).items():
         if kind == "artifactUpdate":
             artifact = body["artifact"]
             name = artifact.get("name") or artifact.get("artifactId", "")
-            text = parts_text([Part.model_validate(part) for part in artifact.get("parts", ())], "")
+            text = parts_text(chunk_parts(event, artifact))
             words += [f"{name} {'+=' if body.get('append') else '='} {text}"]
         elif kind == "message":
             words += [_said(body)]

@@ -10,6 +10,7 @@ from pypdf import PdfReader
 
 from eventstore_api.console.markdown import rendered
 from tests.support.browser import fits_a_phone
+from tests.support.cli import Cli
 from tests.support.frames import chunk, message, record, status, task
 
 REPORT = """# Sales
@@ -22,7 +23,7 @@ See [this](http://127.0.0.1:9/a), <http://127.0.0.1:9/b> and ![that](http://127.
 | North | **1,200** |
 """
 TAGS = "p|br|em|strong|s|code|pre|blockquote|hr|h5|h6|ul|ol|li|table|thead|tbody|tr|th|td"
-ATTRIBUTE = r'(?: (?:start|value)="\d+"| class="(?:left|right|center)")?'
+ATTRIBUTE = r'(?: (?:start|value)="\d+"| class="(?:left|right|center|plus|minus)")?'
 PIECES = [*'*_`|#>~-+\\\n []()!<&:"', "\n\n", "```", "1. ", "a", "7", "<a>", "|-:|\n", "&lt;"]
 
 
@@ -44,6 +45,37 @@ async def test_content_reads_as_it_was_meant(page, store):
     await page.get_by_text("1 earlier version").click()
     await expect(page.locator(".version").get_by_text("A first draft")).to_be_visible()
     assert await fits_a_phone(page)
+
+
+def parts(*texts, task_id="t", **options):
+    frame = chunk("", task_id, **options)
+    frame["artifactUpdate"]["artifact"]["parts"] = [{"text": text} for text in texts]
+    return frame
+
+
+async def test_an_artifacts_chunks_run_on_and_parts_that_came_together_stand_apart(
+    page, store, url
+):
+    await record(store, task(), parts("Totals: ", "12", "34"), parts("56", "78", append=True))
+    await page.goto("/console/task?id=t")
+    await expect(page.locator(".artifact .text")).to_have_text(["Totals: 12", "3456", "78"])
+    await expect(page.locator("#event-2")).to_contain_text("Totals: 12 ↵ 34")
+    await store.append(parts("Hel", "lo", " wor", "ld", ",", " it", " is", " 12", "34"))
+    await expect(page.locator(".artifact .text")).to_have_text(["Hello world, it is 12", "34"])
+    assert await page.locator(".version .text").text_content() == "Totals: 12\n3456\n78"
+    assert "Totals: 12\n3456\n78" in Cli(url)("task", "t", "--version", "3").stdout
+
+    await record(store, task("a"), parts("1", "23", task_id="a"))
+    await record(store, task("b"), parts("12", "3", task_id="b"))
+    assert [found.change for found in (await store.compare("a", "b")).artifacts] == ["changed"]
+
+
+async def test_a_shortened_stream_marks_the_cut_and_shows_its_latest_words(page, store):
+    await record(store, task(), chunk("x" * 2497 + "123456"))
+    await page.goto("/console/context?id=c")
+    await expect(page.locator(".artifact .text").first).to_contain_text("x123…")
+    await store.append(chunk(" and more", append=True))
+    await expect(page.locator(".artifact .text").last).to_contain_text("123456 and more")
 
 
 async def test_compare_has_answers_and_is_plain_about_what_was_redacted(page, store):
@@ -105,6 +137,9 @@ async def test_a_printed_report_fills_its_pages(page, store):
         ("`x` in __init__", "<code>x</code> in __init__"),
         ("3. c\n7. g", '<li value="7">g</li>'),
         ("これは**重要**です", "<strong>重要</strong>"),
+        ("Note\n*this*, **that:** (*it*)", "<em>this</em>, <strong>that:</strong> (<em>it</em>)"),
+        ("# \\\\server\\share\\_x", "\\\\server\\share\\_x"),
+        ("- old\n+ new", '<ul class="plus">\n<li>new'),
         ("```top\nx\n```", "<pre><code>x"),
     ],
 )
@@ -112,7 +147,13 @@ def test_markdown_changes_no_figure_and_no_name(text, shown):
     assert shown in rendered(text)
 
 
-@pytest.mark.parametrize("text", ["a_b * 2", "| a |\n|-|\n| 1 | lost |", ">" * 50 + " lost"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("a_b * 2", "(a+b)*(c+d)*(e+f)", "rm *.py and src/*.js", "цена*кол*во", "5 €*2*€"),
+        *("| a |\n|-|\n| 1 | lost |", "| a |\n|-|\n| 1 | ✘ |", ">" * 50 + " lost"),
+    ],
+)
 def test_text_that_is_plain_or_would_lose_words_is_not_rendered(text):
     assert rendered(text) is None
 
