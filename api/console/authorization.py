@@ -85,6 +85,11 @@ async def _refusal(request: Request, error: Exception) -> Response:
     problem, missing, near = problem_of(error), None, []
     if type(error) is DatabaseUnavailableError:
         problem.detail = "The database is not available. Try again in a moment."
+    elif isinstance(error, RequestValidationError):
+        name, _, cause = problem.detail.removeprefix("query.").partition(": ")
+        problem.detail = f"“{name}” in this page's address is wrong. {cause}"
+    elif problem.code == "record-damaged":
+        problem.title = "Damaged record"
     elif isinstance(error, NotFoundError) and (error.task_id or error.context_id):
         missing = error
         with suppress(DatabaseError):

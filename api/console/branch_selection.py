@@ -1,5 +1,6 @@
 """Which of a context's branches a page shows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
@@ -25,8 +26,10 @@ class Selection:
     size: int
 
 
-def select(then: TimeTravel, start: int | None, task: str | None, *, whole: bool) -> Selection:
-    """`start` and `task` ask for the page that has that branch."""
+def select(
+    then: TimeTravel, start: int | None, task: str | None, pinned: set[int], *, whole: bool
+) -> Selection:
+    """`start` and `task` ask for the page that has that branch. `pinned` has numbers."""
     begun = {branch.task_id: branch for branch in then.context.branches}
     later = (e.task_id for e in then.events if e.version == 1 and e.task_id)
     order = list(dict.fromkeys([*begun, *later]))
@@ -37,7 +40,9 @@ def select(then: TimeTravel, start: int | None, task: str | None, *, whole: bool
         first = (max(min(focus or 1, len(order)), 1) - 1) // (size or 1) * size
         rows = order[first : first + size]
     else:
-        first, rows = None, sorted(_most_telling(then, begun, order), key=numbers.__getitem__)
+        in_use = [task_id for task_id in order if numbers[task_id] in pinned]
+        picked = dict.fromkeys(chain(in_use, _most_telling(then, begun, order)))
+        first, rows = None, sorted(list(picked)[:_BRANCHES], key=numbers.__getitem__)
     places = dict.fromkeys(rows)
     return Selection(
         numbers,
@@ -49,13 +54,13 @@ def select(then: TimeTravel, start: int | None, task: str | None, *, whole: bool
     )
 
 
-def _most_telling(then: TimeTravel, begun: dict[str, Branch], order: list[str]) -> list[str]:
+def _most_telling(then: TimeTravel, begun: dict[str, Branch], order: list[str]) -> Iterator[str]:
     """The last few to be active, those that came to nothing and what followed, and then others."""
     so_far = (e.task_id for e in reversed(then.events) if e.sequence <= then.event.sequence)
     recent = [task_id for task_id in dict.fromkeys(so_far) if task_id and task_id in begun]
     dead_ends = [begun[task_id] for task_id in recent if begun[task_id].state in _DEAD_ENDS]
     successors = (branch.superseded_by or branch.continued_by for branch in dead_ends)
-    ranked = chain(
+    return chain(
         recent[:_ALWAYS_SHOWN],
         (branch.task_id for branch in dead_ends),
         (found.task_id for found in successors if found and found.task_id in begun),
@@ -63,4 +68,3 @@ def _most_telling(then: TimeTravel, begun: dict[str, Branch], order: list[str]) 
         # Places for those that begin later, so that the graph keeps its height.
         order,
     )
-    return list(dict.fromkeys(ranked))[:_BRANCHES]

@@ -1,9 +1,8 @@
 """What pages fetch or link to. These are the API's own answers, for the holder of a cookie."""
 
 from datetime import UTC, datetime
-from typing import Annotated
 
-from fastapi import Query, Request, Response
+from fastapi import Request, Response
 
 from eventstore.errors import NotFoundError
 from eventstore.types import Page
@@ -12,12 +11,11 @@ from ..dependencies import Caller, CurrentService, Owner, Time
 from ..responses import as_bundle, as_history, as_json, as_list
 from ..v1 import contexts, queries
 from .authorization import console_router
-from .filters import Form, Owners
+from .filters import Form, IdParameter, Owners
 from .rendering import page
 from .task_rows import TaskRow, task_rows
 
 router = console_router(timed=False)
-IdParameter = Annotated[str, Query(alias="id")]
 
 
 @router.get("/verification")

@@ -40,8 +40,8 @@ class Row:
         return separator.join(part.text or "" for one in said for part in one.parts)
 
 
-def rows_of(events: Iterable[Event], *, folded: bool) -> Iterator[Row]:
-    for kind, same in groupby(events, _kind_of_run):
+def rows_of(events: Iterable[Event], pinned: set[int], *, folded: bool) -> Iterator[Row]:
+    for kind, same in groupby(events, lambda e: None if e.sequence in pinned else _kind_of_run(e)):
         run = list(same)
         if folded and kind and len(run) >= _SHORTEST_RUN:
             yield Row(run)

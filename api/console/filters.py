@@ -1,11 +1,14 @@
-"""The form above a list. A field that was left empty is no filter."""
+"""The form above a list. A field that was left empty is no filter.
+
+A link that means the empty owner, or the empty context id, names those fields in `empty`.
+"""
 
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Annotated, cast
 
-from fastapi import Depends, Request
+from fastapi import Depends, Query, Request
 
 from eventstore.errors import InvalidInputError
 from eventstore.model.periods import check_order, parse_period
@@ -13,6 +16,8 @@ from eventstore.model.times import Dates, check_dates, parse_duration
 from eventstore.types import Filters, Order, Reruns
 
 from ..dependencies import Caller
+
+IdParameter = Annotated[str, Query(alias="id")]
 
 # Each filter's field, and that field's label.
 _FIELDS = {
@@ -43,6 +48,10 @@ class ListForm:
 
     def with_defaults(self, **defaults: str) -> "ListForm":
         return ListForm(defaults | self.typed, self.owner)
+
+    def only(self, *fields: str) -> "ListForm":
+        """For a page that takes no other filters, and so must not claim to."""
+        return ListForm({k: v for k, v in self.typed.items() if k in fields}, self.owner)
 
     def is_on(self, field: str) -> bool:
         return self.typed.get(field, "0").lower() not in ("0", "false", "off", "no")
@@ -105,7 +114,8 @@ class ListForm:
         """The filters in force, other than those on time."""
         chosen = {"owner": self.typed.get("owner"), **self.filters}
         chosen["reruns"] = self.reruns != "include"
-        return [self.label(name) for name in (*_FIELDS, *_SWITCHES) if chosen.get(name)]
+        names = (name for name in (*_FIELDS, *_SWITCHES) if chosen.get(name) not in (None, False))
+        return list(map(self.label, names))
 
     def label(self, name: str) -> str:
         """A filter, as the form shows it."""
@@ -122,9 +132,11 @@ async def _owners(token: Caller, owner: str = "") -> str | None:
 Owners = Annotated[str | None, Depends(_owners)]
 
 
-async def _form(request: Request, owner: Owners) -> ListForm:
+async def _form(request: Request, token: Caller, empty: str = "") -> ListForm:
     given = request.query_params.items()
-    return ListForm({k: v for k, v in given if v.strip() and k != "cursor"}, owner)
+    typed = {k: v for k, v in given if v.strip() and k.isalpha() and k != "cursor"}
+    typed = {field: "" for field in ("owner", "context") if field in empty.split(",")} | typed
+    return ListForm(typed, token.owners(typed.get("owner")))
 
 
 Form = Annotated[ListForm, Depends(_form)]

@@ -10,7 +10,7 @@ from fastapi import Request, Response
 from eventstore.access.console_store import ConsoleStore
 from eventstore.errors import InvalidInputError
 from eventstore.model.limits import check_id
-from eventstore.model.times import format_duration
+from eventstore.model.times import Dates, format_duration
 from eventstore.types import Filters, Page
 
 from ..dependencies import CurrentService, Cursor
@@ -28,6 +28,11 @@ Values = dict[str, Any]
 _ITEMS = 30
 _TASKS = 50
 _WARNINGS = 5
+_OTHER_DATES: dict[Dates, tuple[Dates, str]] = {
+    "recorded": ("source", "Their own times"),
+    "source": ("recorded", "Their import"),
+}
+_OF_THE_REPORT = "owner", "agent", "since", "until", "reruns", "dates", "all"
 
 
 @router.get("/")
@@ -105,7 +110,10 @@ async def search(
 
 @router.get("/cancellations")
 async def cancellations(request: Request, service: CurrentService, form: Form) -> Response:
-    store, form = service.audits, form.with_defaults(dates="source", when="ended")
+    store, form = (
+        service.audits,
+        form.only(*_OF_THE_REPORT).with_defaults(dates="source", when="ended"),
+    )
 
     async def read() -> Values:
         (after, before), agent = form.period, form.typed.get("agent")
@@ -137,7 +145,7 @@ async def notes(
     async def read() -> Values:
         return {"found": await service.audits.latest_notes(form.owner, _ITEMS, cursor)}
 
-    return await _list_page(request, "notes", form, read)
+    return await _list_page(request, "notes", form.only("owner"), read)
 
 
 @router.get("/administration")
@@ -182,9 +190,13 @@ async def _why_empty(
 ) -> str:
     store: ConsoleStore = request.app.state.service.audits
     sealed = request.state.token.owner is not None
-    return await store.explain_empty_list(
-        read, form.owner, filters or form.filters, form.label, sealed=sealed
-    )
+    filters = filters or form.filters
+    why = await store.explain_empty_list(read, form.owner, filters, form.label, sealed=sealed)
+    if any(form.period):
+        dates, choice = _OTHER_DATES[form.dates]
+        if (await read(owner=form.owner, limit=1, **(filters | {"dates": dates}))).items:
+            why += f" There are matches with “Date imports by” set to “{choice}”."
+    return why
 
 
 async def _warnings(service: Service, form: ListForm) -> list[Values]:
@@ -215,7 +227,12 @@ async def _ids_like(
 
     async def located(kind: str, name: str) -> list[tuple[str, str, str]]:
         owners = await store.owners_of(**{f"{kind}_id": name}, owner=owner)
-        return [(kind, name, of) for of in owners]
+        # A request that was answered without a task has an id, and no page.
+        return [
+            (kind, name, of)
+            for of in owners
+            if kind == "context" or await store.begun_tasks([name], of)
+        ]
 
     with suppress(InvalidInputError):
         if exact := await located("task", check_id("id", text)) + await located("context", text):

@@ -2,8 +2,11 @@
 
 A page in the past passes its moment on in every link. `at` is a sequence number of the context,
 and `time` is an instant, which means the same in every context.
+
+A live page that is fetched again names in `pin` what its reader is using, which then stays on it.
 """
 
+import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Annotated
@@ -22,10 +25,10 @@ from . import graph
 from .authorization import console_router
 from .branch_selection import select
 from .event_rows import rows_of
+from .filters import IdParameter
 from .rendering import link, long_page
 
 router = console_router()
-IdParameter = Annotated[str, Query(alias="id")]
 Number = Annotated[int | None, Query(ge=1, lt=2**62)]
 
 _ROWS = 100
@@ -44,6 +47,7 @@ async def context(
     start: Number = None,
     task: str | None = None,
     report: bool = False,
+    pin: str = "",
 ) -> Response:
     store = service.audits
     # Read first, so that whatever comes while the page is made counts as news.
@@ -55,7 +59,7 @@ async def context(
             context_id=context_id, sequence=at, owner=owner, keep_events=True
         )
     moment = time or (None if then.event is then.events[-1] else then.event.recorded_at)
-    selection = select(then, start, task, whole=report)
+    selection = select(then, start, task, set() if moment else _numbers(pin), whole=report)
     whole_tree = (
         (await store.delegation_tree(context_id=context_id, owner=owner)).nodes
         if moment
@@ -96,6 +100,7 @@ async def task(
     first: Number = None,
     last: Number = None,
     start: Number = None,
+    pin: str = "",
 ) -> Response:
     """`first` and `last` unfold the events between two sequence numbers."""
     store = service.audits
@@ -109,7 +114,7 @@ async def task(
         and (first or 0) <= event.sequence <= (last or event.sequence)
         and (not q or q.casefold() in f"{event_summary(event)} {to_text(event.payload)}".casefold())
     )
-    rows = await in_thread(lambda: list(rows_of(events, folded=not (first or q))))
+    rows = await in_thread(lambda: list(rows_of(events, _numbers(pin), folded=not (first or q))))
     skipped = min((start or 1) - 1, max(len(rows) - 1, 0))
     return await long_page(
         request,
@@ -122,8 +127,14 @@ async def task(
         numbers={},
         known=await _known_tasks(store, owner, then.context.branches, time),
         is_editable=not time,
+        now_link=await _now_link(
+            store, owner, then.context.context_id, [task_id], link("task", id=task_id, owner=owner)
+        )
+        if time
+        else None,
         news=None if time else link("news", id=task_id, owner=owner, after=state),
         total=len(so_far),
+        first_sequence=so_far[0].sequence,
         kinds=sorted({event.type for event in so_far}),
         rows=rows[skipped : skipped + _ROWS],
         row_count=len(rows),
@@ -139,6 +150,7 @@ async def event(
     sequence: Annotated[int, Query(ge=1, lt=2**62)],
     service: CurrentService,
     owner: Owner,
+    time: Time | None = None,
 ) -> Response:
     store = service.audits
     found = await store.event_page(
@@ -146,7 +158,7 @@ async def event(
     )
     if not found.items:
         raise NotFoundError(f"Context {context!r} has no event {sequence} for owner {owner!r}.")
-    [event] = found.items
+    [event], notes = found.items, await store.notes_around(context, owner, sequence)
     return await long_page(
         request,
         "event",
@@ -154,8 +166,9 @@ async def event(
         owner=owner,
         context_id=context,
         known=await store.begun_tasks([event.task_id or ""], owner),
-        notes=await store.notes_around(context, owner, sequence),
-        is_editable=True,
+        notes=[note for note in notes if time is None or note.at <= time],
+        moment=time,
+        is_editable=not time,
     )
 
 
@@ -169,7 +182,21 @@ async def compare(
     time: Time | None = None,
 ) -> Response:
     found = await service.audits.compare(left, right, owner=owner, at=time)
-    return await long_page(request, "compare", found=found, owner=owner, moment=time)
+    now = link("compare", left=left, right=right, owner=owner)
+    now = await _now_link(service.audits, owner, found.left.context_id, [left, right], now)
+    return await long_page(request, "compare", found=found, owner=owner, moment=time, now_link=now)
+
+
+def _numbers(listed: str) -> set[int]:
+    return {int(number) for number in re.findall("[0-9]{1,18}", listed)}
+
+
+async def _now_link(
+    store: ConsoleStore, owner: str, context_id: str, task_ids: list[str], same_page: str
+) -> str:
+    """A request that was answered without a task has a page only in the past."""
+    begun = await store.begun_tasks(task_ids, owner)
+    return same_page if begun.keys() >= {*task_ids} else link("context", id=context_id, owner=owner)
 
 
 async def _known_tasks(

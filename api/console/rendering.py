@@ -54,7 +54,9 @@ async def long_page(request: Request, name: str, /, **values: Any) -> Response:
 
 def _pieces(request: Request, name: str, values: dict[str, Any]) -> Iterator[str]:
     state = request.scope.get("state", {})
-    shared = {"token": state.get("token"), "csrf": state.get("csrf"), "query": request.query_params}
+    # Templates pass it on as keywords, of which Jinja keeps some for itself.
+    query = {name: value for name, value in request.query_params.items() if name.isalpha()}
+    shared = {"token": state.get("token"), "csrf": state.get("csrf"), "query": query}
     shared["here"] = f"{request.url.path}?{request.url.query}"
     return _TEMPLATES.get_template(f"{name}.html").generate(shared | values)
 

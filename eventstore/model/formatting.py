@@ -24,6 +24,8 @@ _SIGNS: dict[str, str] = {
     TaskState.REJECTED: "!",
     TaskState.INPUT_REQUIRED: "?",
     TaskState.AUTH_REQUIRED: "?",
+    # What made no task, or was not seen to end, is not known to be running.
+    "": "·",
 }
 
 

@@ -58,3 +58,22 @@ async def test_a_context_gains_tasks_and_follows_those_that_work_for_it(page, st
     await store.cancel("u", reason="While it was away")
     await expect(page.locator(".dead-end")).to_contain_text("While it was away")
     await expect(page.locator("#live")).to_have_text("Live")
+
+
+async def test_news_displaces_neither_a_branch_in_use_nor_an_open_event(page, store):
+    await store.append_all([task(f"t{number}") for number in range(1, 25)])
+    await page.goto("/console/context?id=c")
+    await page.locator("#task-1").get_by_text("Add a note").click()
+    await page.keyboard.press("Tab")
+    await page.keyboard.type("Half a thou")
+    await store.append_all([task("t25"), chunk("a", "t25"), chunk("b", "t25", append=True)])
+    await expect(page.locator("#task-25")).to_contain_text("ab")
+    await page.keyboard.type("ght")
+    await expect(page.locator("#task-1 textarea:focus")).to_have_value("Half a thought")
+    await expect(page.locator(".branch")).to_have_count(24)
+
+    await page.goto("/console/task?id=t25")
+    await page.locator("#json-26 summary").click()
+    await store.append_all([chunk(text, "t25", append=True) for text in "cd"])
+    await expect(page.locator(".run")).to_contain_text("3 chunks")
+    await expect(page.locator("#json-26 .data")).to_be_visible()

@@ -163,3 +163,39 @@ async def test_a_later_note_does_not_make_a_context_active(page, store, url, tmp
     await page.goto("/console/?dates=source&since=2026-03-02&until=2026-03-02")
     await expect(page.locator("td[data-label=Began]")).to_contain_text("2026-03-02 10:00:00")
     await expect(page.locator("td[data-label='Last active']")).to_have_text("2026-03-02 10:00:01")
+
+
+async def test_a_count_of_the_empty_owner_opens_no_other_owners_tasks(page, store):
+    await store.append(task("ours", name="completed"))
+    await store.append(task("theirs", name="completed"), owner="acme")
+    await page.goto("/console/")
+    await page.get_by_role("link", name="1 completed").last.click()
+    assert await listed(page) == ["ours"]
+    await page.get_by_role("button", name="Filter").click()
+    assert await listed(page) == ["ours"]
+    assert "theirs" not in await (await page.request.get(page.url.replace("?", ".csv?"))).text()
+
+
+async def test_a_page_claims_only_the_filters_that_it_applies(page, store):
+    await record(store, task(), status("canceled"))
+    await page.goto("/console/cancellations?reason=none&when=began&since=2020")
+    await expect(page.locator("#applied")).to_contain_text("Ended from 2020")
+    await expect(page.locator("#applied")).not_to_contain_text("Reason")
+    for path in ("", "tasks", "cancellations", "notes", "search"):
+        assert (await page.goto(f"/console/{path}?q=a&_block_vars=1&_Context__obj=1")).ok
+    await page.goto("/console/context?id=c&at=soon")
+    await expect(page.locator("#problem")).to_contain_text("“at” in this page's address is wrong")
+
+
+async def test_lists_say_how_imports_are_dated_and_invent_no_duration(page, url, tmp_path):
+    await import_cancels(url, tmp_path / "old.jsonl", "writer", a="2026-03-02T00:00")
+    await page.goto("/console/tasks?since=2026-03&until=2026-03")
+    await expect(page.locator(".empty")).to_contain_text("set to “Their own times”")
+    await page.goto("/console/tasks")
+    await page.get_by_role("link", name="Use their own times").click()
+    await expect(page.locator("td.began")).to_contain_text("2026-03-02")
+
+    (untimed := tmp_path / "untimed.jsonl").write_text(json.dumps(task("b", name="canceled")))
+    await asyncio.to_thread(Cli(url), "import", untimed, "--agent", "other")
+    await page.goto("/console/cancellations?agent=other")
+    await expect(page.locator("main")).to_contain_text(re.compile("task left.*no times", re.S))

@@ -1,5 +1,6 @@
 """Cancels and notes."""
 
+import asyncio
 import re
 
 from playwright.async_api import expect
@@ -73,6 +74,8 @@ async def test_notes_are_found_answered_and_not_lost(page, store):
     await page.get_by_role("slider").fill("3")
     await expect(note).to_have_value("It is.")
     await page.get_by_role("button", name="Save the note").click()
+    await expect(page.locator(".note")).to_have_count(2)
+    await page.evaluate("scrollTo(0, 0)")
     await expect(page.get_by_role("link", name="2 notes")).to_be_in_viewport()
     assert (await events_of(store))[-1].links == {"replyTo": 3}
 
@@ -83,3 +86,26 @@ async def test_notes_are_found_answered_and_not_lost(page, store):
     await expect(page.locator(".note .text")).to_have_text(["Is this right?", "It is."])
     await expect(note).to_have_count(0)
     assert await fits_a_phone(page)
+
+
+async def test_a_note_is_locked_while_it_is_sent_and_no_draft_outlasts_the_session(page, store):
+    await store.append(task())
+    await page.goto("/console/task?id=t")
+    held = asyncio.Queue()
+    await page.route(re.compile("/note[?]"), held.put, times=1)
+    await page.get_by_text("Add a note").click()
+    note = page.get_by_role("textbox", name="Note")
+    await note.fill("Slow")
+    await page.get_by_role("button", name="Save the note").click()
+    await store.append(chunk("news"))
+    await expect(page.locator(".artifact")).to_contain_text("news")
+    await expect(note).not_to_be_editable()
+    await (await held.get()).continue_()
+    await expect(page.locator(".note .text")).to_have_text(["Slow"])
+
+    await page.get_by_text("Add a note").click()
+    await note.fill("A secret")
+    await page.context.clear_cookies()
+    await page.reload()
+    await expect(page.locator("#sign-in")).to_be_visible()
+    assert await page.evaluate("sessionStorage.length") == 0

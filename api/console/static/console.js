@@ -21,7 +21,8 @@ function signInByLink() {
 
 addEventListener("hashchange", signInByLink);
 if (!signInByLink()) {
-  byId("sign-out")?.addEventListener("submit", () => sessionStorage.clear());
+  // Drafts end with the session, also where it was ended in another tab.
+  if (byId("sign-in")) sessionStorage.clear();
   document.querySelector("[data-print]")?.addEventListener("click", () => print());
   document.querySelectorAll("[data-verify]").forEach(keepVerified);
   if (byId("position")) travelThroughTime(byId("position"));

@@ -42,8 +42,9 @@ export function sendFormsInPlace() {
     if (!form.dataset.draft) return;
     event.preventDefault();
     const [button, alert] = [form.querySelector("button"), form.querySelector("[role=alert]")];
-    button.disabled = true;
-    alert.textContent = await send(form).finally(() => (button.disabled = false));
+    const lock = (isLocked) => (button.disabled = fieldOf(form).readOnly = isLocked);
+    lock(true);
+    alert.textContent = await send(form).finally(() => lock(false));
     alert.hidden = !alert.textContent;
   });
   document.addEventListener("refreshed", restoreDrafts);

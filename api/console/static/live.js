@@ -1,7 +1,5 @@
 // Refreshes the page whenever the server says that it has changed.
-import { byId, oneAtATime, pause, refresh, shown } from "./refresh.js";
-
-const RETRY = 2000;
+import { RETRY, byId, oneAtATime, pause, refresh, shown } from "./refresh.js";
 
 export function followNews() {
   let source = null;

@@ -2,8 +2,8 @@
 // position, its focus, the selection in it and what was typed into it.
 
 export function morph(element, fresh) {
-  // Whether a <details> is open is the reader's choice.
-  const isServers = (name) => name !== "open";
+  // Whether a <details> is open is the reader's choice, and a form is locked while it is sent.
+  const isServers = (name) => !["open", "readonly", "disabled"].includes(name);
   for (const { name } of [...element.attributes]) {
     if (isServers(name) && !fresh.hasAttribute(name)) element.removeAttribute(name);
   }

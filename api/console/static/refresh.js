@@ -1,6 +1,8 @@
 // Pages come whole from the server. This fetches the one that is shown again, and morphs it in.
 import { morphChildren } from "./morph.js";
 
+export const RETRY = 2000;
+
 export const byId = (id) => document.getElementById(id);
 export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 export const parse = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
@@ -39,9 +41,20 @@ export function oneAtATime(work) {
 // The slider moves ahead of the address bar, which browsers refuse to rewrite many times a second.
 export const shown = { url: new URL(location.href), isCurrent: true };
 
+// Tells the server what the reader has opened or is looking at, so that news does not displace it.
+function withPins(url) {
+  const isOnScreen = ({ top, bottom }) => bottom > 0 && top < innerHeight;
+  const pins = [...document.querySelectorAll("[data-pin]")]
+    .filter((one) => one.matches("[open], :has([open])") || (one.matches("article") && isOnScreen(one.getBoundingClientRect())))
+    .map((one) => one.dataset.pin);
+  const pinned = new URL(url);
+  if (pins.length) pinned.searchParams.set("pin", pins);
+  return pinned;
+}
+
 export const refresh = oneAtATime(async () => {
   try {
-    morphChildren(byId("main"), (await fetchPage(shown.url)).getElementById("main"));
+    morphChildren(byId("main"), (await fetchPage(withPins(shown.url))).getElementById("main"));
     shown.isCurrent = true;
     document.dispatchEvent(new Event("refreshed"));
   } catch (error) {
