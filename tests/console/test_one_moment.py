@@ -100,7 +100,7 @@ async def test_a_request_that_made_no_task_has_no_dead_link(page, store):
     handler = EventSourcedRequestHandler(
         ScriptedAgent(), store, card(), request_context_builder=ChosenIds()
     )
-    await start(handler, "reply Hello").rest()
+    await start(handler, "reply Hello").closed()
     await handler.aclose()
     [request, *_] = [event async for event in store.context_events("c")]
     then = urlencode({"time": request.recorded_at.isoformat()})

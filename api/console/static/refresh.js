@@ -2,6 +2,8 @@
 import { morphChildren } from "./morph.js";
 
 export const RETRY = 2000;
+// On a large screen, some places must be left for new branches.
+const MOST_IN_VIEW = 16;
 
 export const byId = (id) => document.getElementById(id);
 export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
@@ -44,9 +46,9 @@ export const shown = { url: new URL(location.href), isCurrent: true };
 // Tells the server what the reader has opened or is looking at, so that news does not displace it.
 function withPins(url) {
   const isOnScreen = ({ top, bottom }) => bottom > 0 && top < innerHeight;
-  const pins = [...document.querySelectorAll("[data-pin]")]
-    .filter((one) => one.matches("[open], :has([open])") || (one.matches("article") && isOnScreen(one.getBoundingClientRect())))
-    .map((one) => one.dataset.pin);
+  const inUse = document.querySelectorAll("[data-pin]:is([open], :has([open]))");
+  const inView = [...document.querySelectorAll("article[data-pin]")].filter((one) => isOnScreen(one.getBoundingClientRect()));
+  const pins = [...inUse, ...inView.slice(0, MOST_IN_VIEW)].map((one) => one.dataset.pin);
   const pinned = new URL(url);
   if (pins.length) pinned.searchParams.set("pin", pins);
   return pinned;
