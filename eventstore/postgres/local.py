@@ -51,8 +51,11 @@ class LocalPostgres:
     def start(self) -> str:
         """Start the server unless it is running, and give the URL of the store's database."""
         with self._exclusively():
+            if self._is_ready():
+                return self.url()
+            self._start_server()
+            # A restart must write nothing: a commit may have to wait for a standby.
             if not self._is_ready():
-                self._start_server()
                 self._create_database()
         return self.url()
 
