@@ -38,5 +38,6 @@ async def test_with_the_database_away_errors_are_plain_and_sign_out_works(proxy,
         await page.get_by_role("button", name="Sign out").click()
         await expect(page.get_by_label("Token")).to_be_visible()
         assert await page.context.cookies() == []
+        await page.wait_for_load_state()
         assert await page.evaluate("sessionStorage.length") == 0
         proxy.is_down = False
