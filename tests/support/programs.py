@@ -46,7 +46,8 @@ def conda_program(package, program):
 
 def chromium():
     """The machine's own, or else the build that `playwright install chromium` has fetched."""
-    for name in ("chromium", "chromium-browser", "google-chrome"):
+    # The headless shell is the same engine without the browser's own window, and much lighter.
+    for name in ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"):
         if found := shutil.which(name):
             return found
     cache = [Path.home() / ".cache/ms-playwright", Path.home() / "Library/Caches/ms-playwright"]
