@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import AsyncExitStack
 from types import SimpleNamespace
@@ -26,6 +27,12 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="repeat each fault, with longer outages")
+
+
+def pytest_collection_finish():
+    """Every test module is loaded by now, and each full collection would walk them all again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True)
