@@ -1,6 +1,5 @@
 """Running the real command."""
 
-import gc
 import json
 import multiprocessing
 import os
@@ -20,7 +19,6 @@ _FORKS.set_forkserver_preload([__name__, "eventstore.a2a"])
 
 
 def _become_the_command(arguments, environment, folder):
-    gc.freeze()  # Or a collection would copy all that the fork shares with its parent.
     os.environ.clear()
     os.environ.update(environment)
     for number, name in ((1, "stdout"), (2, "stderr")):
