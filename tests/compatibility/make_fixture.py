@@ -24,11 +24,13 @@ def checksums(migrations):
 def make_fixture(commit, folder):
     with tempfile.TemporaryDirectory() as code, private_postgres() as postgres:
         release, url = Release(commit, Path(code)), postgres.start()
-        # From standard input, so that no path of this machine gets into the record.
-        release.python("-", url, folder, stdin=(HERE / "scenario.py").read_text())
+        # As text, so that no path of this machine gets into the record.
+        scenario = (HERE / "scenario.py").read_text()
+        release.python("-c", scenario, "write", url, folder)
         options = ["--schema=eventstore", "--no-owner", "--inserts"]
         command = [postgres._binaries() / "pg_dump", *options, url]
         dump = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        release.python("-c", scenario, "answer", url, folder)
         files = {
             # Without psql's own commands and a setting that only newer servers have.
             "dump.sql": re.sub(
@@ -45,10 +47,10 @@ def make_fixture(commit, folder):
 
 def main():
     parser = argparse.ArgumentParser(prog="./run fixture", description=__doc__)
-    parser.add_argument("format", type=int, help="the release's format number")
+    parser.add_argument("schema", type=int, help="the release's schema version")
     parser.add_argument("commit", help="the release's commit")
     given = parser.parse_args()
-    folder = HERE / f"format-{given.format}"
+    folder = HERE / f"schema-{given.schema}"
     if folder.exists():
         parser.error(f"{folder} exists, and a release's fixture is never made again")
     if subprocess.run(

@@ -1,15 +1,18 @@
 """What a release writes for its fixture, and all that is read back. It uses only the public API.
 
 `make_fixture.py` runs this with the release's own code, and the tests run `read` with today's.
-When a release gains a kind of event or of stored data, add it here.
+When a release gains a kind of event or of stored data, add it here or in `served.py`.
 """
 
 import asyncio
 import json
+import os
 import re
 import shutil
 import sys
+import tempfile
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 
 import httpx
@@ -19,6 +22,7 @@ from a2a.types import a2a_pb2 as pb
 
 from eventstore import Actor, EventStore, errors, generate_key
 from eventstore.a2a import EventSourcedRequestHandler
+from tests.compatibility import served
 from tests.support.cli import Cli
 from tests.support.frames import chunk, eventually, file_chunk, message, record, status, task
 from tests.support.scripted import ChosenIds, ScriptedAgent, card, request
@@ -62,6 +66,9 @@ async def write_with_the_library(store):
     await store.append(KEYED_FRAME, idempotency_key="frame")
     await store.append(task("hidden", "mine"))
     await store.hide("hidden")
+    # With these, the log fills the first tile of its Merkle tree.
+    await store.append_all([task("long", "long"), *[chunk("x", "long")] * 160])
+    await store.append({"task": {"id": "no-context", "status": task()["task"]["status"]}})
 
     gone = task("gone", "erased"), file_chunk(b"secret " * 10_000, "gone"), status("failed", "gone")
     await record(store, *gone, **acme, subject="user-2")
@@ -96,6 +103,23 @@ async def write_with_the_handler(store):
     await handler.aclose()
 
 
+async def administer(store, key, folder):
+    released = await store.add_hold(context_id="c", owner="acme", reason="Case 1")
+    await store.release_hold(released[0].id, reason="Settled")
+    await store.add_hold(context_id="mine", reason="Case 2")
+    await store.set_retention(owner="acme", redact_after=None)
+    await store.remove_retention(owner="acme")
+    await store.set_retention(owner=None, agent="triage", redact_after=timedelta(days=30))
+    await store.export_history(owner="acme", key_file=key, output=folder / "acme.history")
+    with tempfile.TemporaryDirectory() as scratch:
+        other = Path(scratch, "other.key")
+        generate_key(other, name="example.com/other")
+        await store.checkpoint(other)
+        Path(f"{other}.checkpoint").unlink()
+        await store.checkpoint(other)
+        await store.rotate_key(other, Path(scratch, "next.key"))
+
+
 async def write_over_http(cli, store):
     def create(name, *options):
         return cli("token", "create", "--name", name, *options).stdout.strip()
@@ -104,6 +128,7 @@ async def write_over_http(cli, store):
         "operator": create("operator", "--role", "operator"),
         "acme": create("acme", "--role", "auditor", "--owner", "acme"),
         "revoked": create("revoked", "--role", "writer"),
+        "limited": create("limited", "--role", "writer", "--rate", "9/s", "--expires", "90y"),
     }
     cli("token", "revoke", "revoked")
     await store.append(task("batch-redacted", "http", "completed"))
@@ -137,6 +162,10 @@ async def read(store):
         "first versions": [
             (await store.task(t.task_id, owner=t.owner, version=1)).task for t in tasks
         ],
+        "holds": await store.holds(owner=None),
+        "rules": await store.retention_rules(owner=None),
+        "acts": (await store.acts(owner=None)).items,
+        "webhooks": await store.failing_webhooks(owner=None),
         "others": [
             await store.search("heat pump*", owner=None),
             await store.cancellations(owner=None),
@@ -148,7 +177,7 @@ async def read(store):
     return {name: [result.to_json() for result in found] for name, found in results.items()}
 
 
-async def main(url, folder):
+async def write(url, folder):
     await EventStore(url).migrate()
     key = folder / "test-only.key"
     public_key = generate_key(key, name="example.com/compatibility")
@@ -159,6 +188,8 @@ async def main(url, folder):
         await store.checkpoint(key)
         shutil.copy(f"{key}.checkpoint", folder / "earlier.checkpoint")
         await write_with_the_handler(store)
+        await served.write_finished_work(store)
+        await administer(store, key, folder)
         tokens, keyed_answers = await write_over_http(Cli(url), store)
         for context_id in ("c", "erased"):
             output = folder / f"{context_id}.bundle.json"
@@ -166,13 +197,29 @@ async def main(url, folder):
         kept = {
             "publicKey": public_key,
             "feedCursor": feed_cursor,
-            "pageCursor": (await store.tasks(owner=None, limit=2)).next_cursor,
             "tokens": tokens,
             "keyedAnswers": keyed_answers,
         }
-        for name, value in (("kept", kept), ("answers", await read(store))):
-            (folder / f"{name}.json").write_text(json.dumps(value, indent=1) + "\n")
+        async with served.serving_elsewhere() as elsewhere:
+            await served.leave_work_running(store, elsewhere)
+            await store.update_search_index()
+            kept["pageCursor"] = (await store.tasks(owner=None, limit=2)).next_cursor
+            _keep(folder / "kept.json", kept)
+            await store.append(chunk("unsealed", "crashed"))
+            # As a crash would, which leaves its leases, and an event that waits to be sealed.
+            os._exit(0)
+
+
+async def answer(url, folder):
+    # Until the dead process' lease has expired.
+    await asyncio.sleep(2)
+    async with EventStore(url) as store:
+        _keep(folder / "answers.json", await read(store))
+
+
+def _keep(file, value):
+    file.write_text(json.dumps(value, indent=1) + "\n")
 
 
 if __name__ == "__main__":
-    asyncio.run(main(sys.argv[1], Path(sys.argv[2])))
+    asyncio.run({"write": write, "answer": answer}[sys.argv[1]](sys.argv[2], Path(sys.argv[3])))

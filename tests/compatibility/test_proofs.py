@@ -8,8 +8,10 @@ import pytest
 from eventstore import EventStore, verify_history
 from tests.support.customers import payloads_left, write_customers
 from tests.support.frames import task
+from tests.support.release import FIXTURES
 
 
+@pytest.mark.parametrize("fixture", FIXTURES[:1], indirect=True)
 async def test_old_code_verifies_new_bundles_and_is_stopped_by_holds(
     release, store, url, sql, key, tmp_path
 ):
@@ -44,7 +46,8 @@ async def test_a_history_of_an_upgraded_store_is_held_to_its_old_checkpoint(
     async with EventStore(old_url) as store:
         await store.append(task("since the upgrade", "new"))
         await store.export_history(key_file=tmp_path / "test-only.key", output=tmp_path / "history")
-    last = fixture / "test-only.key.checkpoint"
+    # From schema 2 on, the store knows which checkpoints were handed out.
+    last = fixture / f"{'test-only.key' if fixture == FIXTURES[0] else 'earlier'}.checkpoint"
     found = verify_history(tmp_path / "history", public_key=kept["publicKey"], checkpoints=last)
     assert found.problem is None
     assert found.authentic

@@ -27,6 +27,8 @@ from tests.support.postgres import value
 from tests.support.release import FIXTURES
 from tests.support.scripted import ChosenIds, ScriptedAgent, card, request
 
+pytestmark = pytest.mark.parametrize("fixture", FIXTURES[:1], indirect=True)
+
 WAITS = (
     "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
     "AND wait_event_type = 'Lock' AND query LIKE %s"
@@ -43,7 +45,6 @@ async def start_migrate(url):
     )
 
 
-@pytest.mark.parametrize("fixture", FIXTURES[:1], indirect=True)
 async def test_writers_see_no_error_from_a_migration_that_is_blocked_killed_and_run_again(
     release, empty_url
 ):

@@ -2,8 +2,11 @@
 
 import json
 
+import pytest
+
 from eventstore import EventStore
 from tests.support.frames import task
+from tests.support.release import FIXTURES
 
 WRITE = """
 import asyncio, json, sys
@@ -18,6 +21,7 @@ asyncio.run(main())
 """
 
 
+@pytest.mark.parametrize("fixture", FIXTURES[:1], indirect=True)
 async def test_an_upgrade_indexes_again_while_the_release_goes_on_indexing(release, old_url):
     def write_and_search(name):
         frame = task(name, name, ask="visit Łódź 서울에서", metadata={"ticket": "OPS4711"})

@@ -1,12 +1,13 @@
 """What each release stored opens whole after `migrate`."""
 
 import json
+import re
 import shutil
 
 import httpx
 import pytest
 
-from eventstore import EventStore, errors, verify_bundle
+from eventstore import EventStore, errors, verify_bundle, verify_history
 from eventstore.model.events import EventType
 from eventstore.replay import Recording
 from tests.compatibility import scenario
@@ -31,11 +32,17 @@ def without_new_fields(now, then):
     return now
 
 
-def test_the_first_fixture_has_every_event_type_of_its_format():
-    feed = json.loads((FIXTURES[0] / "answers.json").read_text())["feed"]
+def test_a_fixture_has_every_event_type_and_table_of_its_release(fixture):
+    feed = json.loads((fixture / "answers.json").read_text())["feed"]
     types = {item["event"]["type"] for item in feed}
-    assert len(types) == 16
+    assert len(types) == {"schema-1": 16, "schema-2": 34}[fixture.name]
     assert types <= set(EventType)
+    dump = (fixture / "dump.sql").read_text()
+    made, filled = (
+        set(re.findall(rf"^{statement} eventstore\.(\w+)", dump, flags=re.M))
+        for statement in ("CREATE TABLE", "INSERT INTO")
+    )
+    assert made - filled == ({"tree", "unsealed"} if fixture.name == "schema-1" else set())
 
 
 def test_a_released_migration_is_as_it_was_released(fixture):
@@ -89,6 +96,12 @@ async def test_it_is_written_on_and_still_extends_its_checkpoints(
     )
 
 
+@pytest.mark.parametrize("fixture", FIXTURES[1:], indirect=True)
+def test_its_history_verifies(fixture, kept):
+    found = verify_history(fixture / "acme.history", public_key=kept["publicKey"], owner="acme")
+    assert (found.problem, found.authentic, found.contexts) == (None, True, 2)
+
+
 def test_its_bundles_verify_and_replay(fixture, kept):
     for name in ("c", "erased"):
         found = verify_bundle(fixture / f"{name}.bundle.json", public_key=kept["publicKey"])
@@ -116,5 +129,6 @@ async def test_its_tokens_and_idempotency_keys_hold(upgraded, old_url, kept):
             answer = await http.get(f"{api.url}/v1/tasks/first", headers=bearer)
             statuses[name] = answer.status_code
         again = await scenario.keyed_requests(api.url, kept["tokens"]["operator"])
-    assert statuses == {"operator": 404, "acme": 200, "revoked": 401}
+    expected = {"operator": 404, "acme": 200, "revoked": 401, "limited": 404}
+    assert statuses == {name: expected[name] for name in kept["tokens"]}
     assert again == kept["keyedAnswers"]

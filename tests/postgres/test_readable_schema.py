@@ -35,12 +35,20 @@ def load_readable_schema(url):
             waiting = list(failed)
 
 
-def definitions(url):
-    """Comments are left out: they can be put better without a migration."""
+def dump_of(url):
     folder, _ = max(installations(), key=lambda installation: installation[1])
     command = [folder / "pg_dump", "--schema-only", "--schema=eventstore", "--no-owner", url]
     dump = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     return [line for line in dump.splitlines() if not re.match(r"\s*(--|\\|$)", line)]
+
+
+def definitions(server, url):
+    """Without comments, which need no migration. A restore regroups some conditions, once."""
+    with server.database(migrated=False) as restored:
+        with psycopg.connect(restored, autocommit=True) as connection:
+            lines = [line for line in dump_of(url) if "SET transaction_timeout" not in line]
+            connection.execute("\n".join(lines).encode())
+        return dump_of(restored)
 
 
 @pytest.mark.parametrize("start", [None, *FIXTURES], ids=lambda f: f.name if f else "empty")
@@ -52,7 +60,7 @@ async def test_the_migrations_arrive_at_the_readable_schema(server, empty_url, s
         assert value(sql, "SELECT schema_version FROM eventstore.log") == SCHEMA_VERSION
     with server.database(migrated=False) as readable:
         load_readable_schema(readable)
-        assert definitions(empty_url) == definitions(readable)
+        assert definitions(server, empty_url) == definitions(server, readable)
 
 
 def test_every_function_of_the_first_release_keeps_its_signature(sql, empty_url):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-FIXTURES = sorted((ROOT / "tests/compatibility").glob("format-*"))
+FIXTURES = sorted((ROOT / "tests/compatibility").glob("schema-*"))
 
 _PACKAGES = {
     "eventstore": "eventstore",
