@@ -1,11 +1,14 @@
 """The application."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import FastAPI
 from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
 
+from eventstore.hosting import hosting_metrics
 from eventstore.settings import Settings
 
 from . import monitoring, openapi, problems
@@ -17,10 +20,17 @@ from .v1 import administration, contexts, proof, queries, streams, tasks, writes
 
 def create_app(settings: Settings | None = None) -> FastAPI:
     service = Service(settings or Settings())
+    metrics = monitoring.Metrics(service)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        async with service.running(), hosting_metrics(service.settings, metrics.endpoint):
+            yield
+
     app = FastAPI(
         title="a2a-eventstore",
         version=version("a2a-eventstore"),
-        lifespan=lambda _: service.running(),
+        lifespan=lifespan,
         # FastAPI's documentation pages load their scripts from elsewhere.
         docs_url=None,
         redoc_url=None,
@@ -28,7 +38,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service
-    app.state.metrics = monitoring.Metrics(service)
+    app.state.metrics = metrics
     app.add_middleware(RequestMiddleware)
     problems.install(app)
     for module in (contexts, tasks, queries, streams, writes, proof, administration, monitoring):

@@ -28,6 +28,11 @@ async def _token(request: Request) -> Token:
     return token
 
 
+def bearer(request: Request) -> str:
+    scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else ""
+
+
 CurrentService = Annotated[Service, Depends(_service)]
 Caller = Annotated[Token, Depends(_token)]
 

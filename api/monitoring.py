@@ -1,4 +1,4 @@
-"""For load balancers and monitoring. These need no token, and tell nothing of any owner."""
+"""For load balancers and monitoring."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 
-from eventstore.errors import ConflictError
+from eventstore.errors import ConflictError, ForbiddenError
 from eventstore.metrics import MEDIA_TYPE, StoreMetrics
 
-from .dependencies import CurrentService
+from .dependencies import CurrentService, bearer
 from .service import Service
 
 router = APIRouter(tags=["Operation"])
@@ -33,8 +33,9 @@ class Metrics:
             self._conflicts.labels(error.code).inc()
             raise
 
-    async def scrape(self) -> bytes:
-        return await self._metrics.scrape(self._service.live, self._service.settings.idle_after)
+    async def endpoint(self, request: Request) -> Response:
+        text = await self._metrics.scrape(self._service.live, self._service.settings.idle_after)
+        return Response(text, media_type=MEDIA_TYPE)
 
 
 @router.get("/healthz")
@@ -50,8 +51,13 @@ async def readiness(service: CurrentService) -> dict[str, str]:
     return {"status": "ok"}
 
 
-@router.get("/metrics", response_class=PlainTextResponse)
-async def metrics(request: Request) -> Response:
-    """For Prometheus."""
-    text = await request.app.state.metrics.scrape()
-    return Response(text, media_type=MEDIA_TYPE)
+@router.get(
+    "/metrics", response_class=PlainTextResponse, openapi_extra={"security": [{"token": []}]}
+)
+async def metrics(request: Request, service: CurrentService) -> Response:
+    """For Prometheus. They tell of every owner, so they need a token that is for all."""
+    request.state.token = token = await service.authenticate(bearer(request))
+    if token.owner is not None:
+        raise ForbiddenError("The metrics are of all owners, and this token is one owner's.")
+    response: Response = await request.app.state.metrics.endpoint(request)
+    return response

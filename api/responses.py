@@ -113,7 +113,12 @@ async def as_bundle(service: Service, token: Token, owner: str, context_id: str)
 
 
 async def as_history(
-    service: Service, token: Token, owner: str | None, subject: str | None
+    service: Service,
+    token: Token,
+    owner: str | None,
+    subject: str | None,
+    *,
+    all_owners: bool = False,
 ) -> Response:
     scratch = Path(tempfile.mkdtemp())
     try:
@@ -121,6 +126,7 @@ async def as_history(
         await service.live.export_history(
             owner=owner,
             subject=subject,
+            all_owners=all_owners and owner is None,
             key_file=service.key_file,
             output=folder,
             actor=token.actor,

@@ -23,6 +23,22 @@ class InvalidInputError(EventStoreError, ValueError):
     code = "invalid-input"
 
 
+class AmbiguousSubjectError(InvalidInputError):
+    """Several owners have a subject of that name, and they may be several people."""
+
+    code = "ambiguous-subject"
+
+    def __init__(self, subject: str, owners: list[str]) -> None:
+        self.owners = sorted(owners)
+        more = f" and {len(owners) - 20:,} more" if len(owners) > 20 else ""
+        super().__init__(
+            f"{len(owners):,} owners have a subject named {subject!r}, who may be different "
+            f"people: {', '.join(map(repr, self.owners[:20]))}{more}. Nothing was done. Name one "
+            "with --owner, or take them all with --all-owners (in Python `all_owners`, and over "
+            "HTTP `allOwners`)."
+        )
+
+
 class TooLargeError(InvalidInputError):
     """A request's body is past its limit."""
 

@@ -21,7 +21,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="EVENTSTORE_", env_ignore_empty=True)
 
     database_url: str | None = None
-    """Without it, the CLI uses a private local Postgres."""
+    """Without it, commands and `create_app` use a private local Postgres."""
     home: Path | None = None
     """Where the private local Postgres keeps its data."""
     files_url: str | None = None
@@ -29,7 +29,9 @@ class Settings(BaseSettings):
 
     listen_url: str | None = None
     webhook_key: str | None = None
-    """With which `proxy` encrypts webhooks' URLs and credentials."""
+    """With which webhooks' URLs and credentials are encrypted. Commas part several."""
+    metrics_port: Annotated[int, Field(ge=1, le=65535)] | None = None
+    metrics_host: str = "127.0.0.1"
 
     # The rest are for `serve`.
     audit_database_url: str | None = None

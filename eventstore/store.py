@@ -30,6 +30,7 @@ from eventstore.commands.cancel_tree import cancel_descendants
 from eventstore.commands.export_tree import export_tree
 from eventstore.commands.hide import hide_task
 from eventstore.commands.holds import Hold
+from eventstore.commands.namesakes import owner_of_subject
 from eventstore.commands.note import add_note
 from eventstore.commands.put_task import put_task
 from eventstore.commands.reap import reap
@@ -83,7 +84,7 @@ class EventStore:
 
     Args:
         url: A Postgres URL or connection string.
-        agent: Whose tasks these are, where several agents share a database.
+        agent: Whose tasks these are. Without it, a handler goes by its card's name.
         replica: This process's name in the record. The default is its host and process id.
         pool_size: The most connections for reads. Writes and notifications take up to ten more.
         outage_timeout: For how many seconds a call waits for a database that has gone away.
@@ -569,18 +570,22 @@ class EventStore:
         idempotency_key: str | None = None,
         with_delegated: bool = False,
         dates: Dates = "recorded",
+        all_owners: bool = False,
     ) -> RedactionReport:
         """Remove for good the content of one task, context, subject or owner, or all that is old.
 
-        `older_than` is an age or a time. For that or a subject, `owner=None` reaches every owner's.
+        `older_than` is an age or a time. For that, `owner=None` reaches every owner's. For a
+        subject it finds the owner, and refuses if there are several, unless `all_owners` is set.
         `with_delegated` also takes the tasks that worked for a task, a context or a subject.
         """
         origin = Origin("", self._agent, actor or Actor("operator"))
+        log = await open_log(self)
+        owner = await owner_of_subject(log, subject, owner, all_owners=all_owners)
         target = RedactionTarget(
             owner, task_id, context_id, subject, older_than, whole_owner, dates
         )
         return await redact_once(
-            (await open_log(self)),
+            log,
             origin,
             target,
             reason,
@@ -804,13 +809,17 @@ class EventStore:
         subject: str | None = None,
         progress: Progress | None = None,
         actor: Actor | None = None,
+        all_owners: bool = False,
     ) -> HistoryVerification:
         """Write a new folder with all of an owner's record, or a subject's, signed as complete.
 
-        For a subject, `owner=None` reaches every owner's.
+        For a subject, `owner=None` and `all_owners` are as in `redact`.
         """
-        terms = _export(key_file, output, actor, progress)
-        return await export_history(await open_log(self), owner, subject, terms)
+        log, terms = await open_log(self), _export(key_file, output, actor, progress)
+        # The pass over the log has the last word, but a refusal need not wait for it.
+        await owner_of_subject(log, subject, owner, all_owners=all_owners)
+        whose = None if all_owners else owner
+        return await export_history(log, whose, subject, terms, all_owners=all_owners)
 
     async def verify(
         self,

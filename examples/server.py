@@ -1,8 +1,9 @@
 """A complete A2A server on the store: an agent that says your words back, slowly.
 
-    export EVENTSTORE_DATABASE_URL=$(eventstore local url)
-    eventstore migrate
     python examples/server.py 9000
+
+It uses the database in EVENTSTORE_DATABASE_URL, or else the private one. It asks for no
+credentials, so it listens on loopback only.
 
 Start a second on another port, and a task that runs on either can be followed and canceled from
 the other, or with `eventstore cancel`. Stop one with Ctrl-C, and it lets its tasks finish. Kill it,
@@ -10,14 +11,11 @@ and the other takes them over.
 """
 
 import asyncio
-import os
 import sys
 
-import httpx
 import uvicorn
 from a2a.server.agent_execution import AgentExecutor, RequestContext
 from a2a.server.events import EventQueue
-from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes
 from a2a.server.tasks import TaskUpdater
 from a2a.types import (
     AgentCapabilities,
@@ -29,11 +27,8 @@ from a2a.types import (
     TaskState,
     TaskStatus,
 )
-from starlette.applications import Starlette
-from starlette.routing import Route
 
-from eventstore import EventStore
-from eventstore.a2a import BodyLimits, EventSourcedRequestHandler, Webhooks
+from eventstore.a2a import create_app
 
 
 class SlowEcho(AgentExecutor):
@@ -60,7 +55,7 @@ class SlowEcho(AgentExecutor):
         """The task is canceled already, and `execute` will be stopped. Clean up here."""
 
 
-async def main(port: int) -> None:
+def main(port: int) -> None:
     about = "Says your words back, slowly."
     card = AgentCard(
         name="echo",
@@ -76,25 +71,9 @@ async def main(port: int) -> None:
         default_output_modes=["text/plain"],
         skills=[AgentSkill(id="echo", name="Echo", description=about, tags=["example"])],
     )
-    url = os.environ["EVENTSTORE_DATABASE_URL"]
-    async with EventStore(url) as store, httpx.AsyncClient() as http:
-        handler = EventSourcedRequestHandler(
-            agent_executor=SlowEcho(),
-            agent_card=card,
-            store=store,
-            orphans="resume",
-            retry_window=600,
-            cancel_on_disconnect=30,
-            time_limit=3600,
-            flush_interval=0.1,
-            webhooks=Webhooks(store, http),
-        )
-        routes = [*create_agent_card_routes(card), *create_jsonrpc_routes(handler, "/")]
-        routes.append(Route("/metrics", handler.metrics))
-        app = Starlette(routes=routes, lifespan=handler.lifespan)
-        app.add_middleware(BodyLimits, max_values=100_000)
-        await uvicorn.Server(uvicorn.Config(app, port=port)).serve()
+    # This agent can go on where it stopped. By default, a crashed replica's tasks fail.
+    uvicorn.run(create_app(SlowEcho(), card, orphans="resume"), port=port)
 
 
 if __name__ == "__main__":
-    asyncio.run(main(int(sys.argv[1]) if len(sys.argv) > 1 else 9000))
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 9000)

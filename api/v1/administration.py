@@ -78,7 +78,7 @@ async def release_hold(
 
 @router.get("/retention", response_model=Rules, openapi_extra=_AUDIT)
 async def list_retention_rules(service: CurrentService, owner: Owners) -> Response:
-    """For one owner, that includes the rules for all."""
+    """For one owner, that includes the rules for all that can apply to it."""
     return await as_json(service, Rules(items=await service.live.retention_rules(owner=owner)))
 
 

@@ -14,7 +14,7 @@ from eventstore.errors import DatabaseError, InvalidInputError, NotFoundError
 from eventstore.model.document import Document
 
 from ..admission import run_read, run_write
-from ..dependencies import refuse_repeated_parameters
+from ..dependencies import bearer, refuse_repeated_parameters
 
 SMALL_BODY = 1024 * 1024
 
@@ -47,8 +47,7 @@ class _AuthorizedRoute(APIRoute):
 
         async def guard(request: Request) -> Response:
             service = request.app.state.service
-            scheme, _, secret = request.headers.get("authorization", "").partition(" ")
-            token = await service.authenticate(secret.strip() if scheme.lower() == "bearer" else "")
+            token = await service.authenticate(bearer(request))
             request.state.token = token
             token.require(action)
             # A filter that is misspelled must not give an unfiltered list.

@@ -71,6 +71,9 @@ async def download_history(
     token: Caller,
     owner: Owners,
     subject: Annotated[str | None, Query(description="Without it, the whole owner.")] = None,
+    all_owners: Annotated[
+        bool, Query(alias="allOwners", description="Under every owner who has such a subject.")
+    ] = False,
 ) -> Response:
     """A zip of an owner's or a subject's whole history, signed as complete."""
-    return await as_history(service, token, owner, subject)
+    return await as_history(service, token, owner, subject, all_owners=all_owners)

@@ -59,6 +59,8 @@ class Redact(Record):
     """Such as `365d`."""
     dates: Dates = "recorded"
     whole_owner: StrictBool = False
+    all_owners: StrictBool = False
+    """Take the subject under every owner that the token may see."""
     with_delegated: StrictBool = False
     dry_run: StrictBool = False
     actor: object = Field(None, exclude=True, description="Ignored: the actor is the token.")

@@ -167,7 +167,7 @@ async def redact(
     expected: ExpectedVersion,
     key: IdempotencyKey,
 ) -> Response:
-    """Remove content for good. Without `owner`, a subject or an age reaches all the token's."""
+    """Remove content for good. Without `owner`, an age reaches all the token's owners."""
     age = None if asked.older_than is None else parse_duration(asked.older_than)
     report = await service.live.redact(
         reason=asked.reason,
@@ -177,6 +177,7 @@ async def redact(
         older_than=age,
         dates=asked.dates,
         whole_owner=asked.whole_owner,
+        all_owners=asked.all_owners and owner is None,
         owner=owner,
         actor=token.actor,
         dry_run=asked.dry_run,

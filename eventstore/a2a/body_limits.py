@@ -20,6 +20,8 @@ from eventstore.model.limits import MAX_PAYLOAD_BYTES, check_range
 OWNER = "eventstore.owner"
 """In an ASGI scope, if an earlier middleware knows it."""
 
+MAX_VALUES = 100_000
+
 # A body's turn lasts about as long as it takes to parse and record. Its answer may take hours.
 _BYTES_A_SECOND = 16 * 1024 * 1024
 _SCANNED_AT_ONCE = 256 * 1024
@@ -34,7 +36,7 @@ class BodyLimits:
         max_values: The most JSON values in a body. The SDK parses them on the event loop.
     """
 
-    def __init__(self, app: ASGIApp, *, max_values: int | None = None) -> None:
+    def __init__(self, app: ASGIApp, *, max_values: int | None = MAX_VALUES) -> None:
         self._app = app
         self._max_values = (
             None if max_values is None else check_range("max_values", max_values, 10_000, 2**62)

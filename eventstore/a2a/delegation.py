@@ -36,7 +36,7 @@ from eventstore.a2a.to_json import state_name
 from eventstore.a2a.to_proto import fill_struct
 from eventstore.executions.remote_children import cascades_here, may_continue
 from eventstore.model.document import Document
-from eventstore.model.limits import check_name
+from eventstore.model.limits import MAX_ID_LENGTH, check_name
 
 logger = logging.getLogger("eventstore")
 
@@ -48,7 +48,8 @@ class Delegation(ClientCallInterceptor):
     """For the SDK's client, inside an executor that `EventSourcedRequestHandler` runs.
 
     Each message that the client sends names the executor's task as its parent, and the task that it
-    starts goes on the parent's record.
+    starts goes on the parent's record. Once the parent has ended, nothing is sent, and the call
+    raises `TaskFinishedError`.
 
     Args:
         cascade: Whether that task is canceled when its parent is canceled or fails.
@@ -69,22 +70,25 @@ class Delegation(ClientCallInterceptor):
                 )
             self._has_warned = True
             return
-        # On record, a child comes after what led to it.
-        await parent.flush()
         # A message that is passed on still has the link to the task above.
         if "delegatedFrom" in request.message.metadata:
             del request.message.metadata["delegatedFrom"]
         # To write to a task is not to own it. It may be the very one that this task works for.
-        if (task_id := request.message.task_id) and not await through_outages(
+        task_id = check_name("id of the task that is written to", request.message.task_id)
+        is_child = not task_id or await through_outages(
             parent.children.store,
             lambda log: may_continue(log, parent.key, parent.context_id, task_id),
-        ):
+        )
+        call = Call(_agent_name(args.agent_card), request.message.message_id)
+        intent = {"agent": call.agent, "taskId": task_id, "cascade": is_child and self._cascade}
+        intent["messageId"] = call.message_id[:MAX_ID_LENGTH].replace("\0", "")
+        await parent.announce(_present(intent))
+        if not is_child:
             return
         link = {"contextId": parent.context_id, "taskId": parent.task_id}
         stamp = {"agent": parent.origin.agent, **link, "cascade": self._cascade}
         fill_struct(request.message.metadata, {"delegatedFrom": _present(stamp)})
 
-        call = Call(_agent_name(args.agent_card), request.message.message_id)
         report_failed_sends(client := _calling_client(), _failed)
         sent = _Sent(parent, call, client, args.agent_card, request.tenant, self._cascade)
         args.context = _Context.model_construct(**dict(args.context or ()), sent=sent)

@@ -5,8 +5,8 @@ from contextlib import aclosing
 
 from a2a.server.cluster import TaskEventStream, TaskVersion, VersionedEvent
 from a2a.server.context import ServerCallContext
-from a2a.server.owner_resolver import OwnerResolver, resolve_user_scope
 
+from eventstore.a2a.callers import Resolver, user_id
 from eventstore.a2a.conversions import to_event
 from eventstore.a2a.versions import version_number
 from eventstore.log.subscribe import follow_frames
@@ -16,9 +16,7 @@ from eventstore.store import EventStore, open_log
 class EventSourcedEventStream(TaskEventStream):
     """Delivers what `EventSourcedTaskStore` saved, on any replica, as soon as it is committed."""
 
-    def __init__(
-        self, store: EventStore, *, owner_resolver: OwnerResolver = resolve_user_scope
-    ) -> None:
+    def __init__(self, store: EventStore, *, owner_resolver: Resolver = user_id) -> None:
         self._store = store
         self._owner_of = owner_resolver
 

@@ -24,4 +24,6 @@ def as_protocol_errors() -> Iterator[None]:
     except (errors.DatabaseError, errors.BucketError, errors.RecordDamagedError) as error:
         # Where the database is, and what it said, is for the server's log.
         logger.error("%s", error)
-        raise InternalError("The task store is not available.") from error
+        is_refusal = type(error) is errors.DatabaseError
+        what = "refused this" if is_refusal else "is not available"
+        raise InternalError(f"The task store {what}.") from error

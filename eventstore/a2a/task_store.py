@@ -3,6 +3,7 @@
 import copy
 from dataclasses import replace
 from functools import partial
+from typing import Self
 
 from a2a.server.cluster import (
     ConcurrentTaskModificationError,
@@ -12,20 +13,19 @@ from a2a.server.cluster import (
 )
 from a2a.server.context import ServerCallContext
 from a2a.server.events import Event
-from a2a.server.owner_resolver import OwnerResolver, resolve_user_scope
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.constants import TERMINAL_TASK_STATES
 from cachetools import LRUCache, TTLCache
 
+from eventstore.a2a.agent_view import AgentView
+from eventstore.a2a.callers import Resolver, user_id
 from eventstore.a2a.conversions import from_proto, wire_size
 from eventstore.a2a.origins import saver_origin
 from eventstore.a2a.proto_fold import ProtoFold, Update
+from eventstore.a2a.store_calls import get_task, hide_for_caller, list_page
 from eventstore.a2a.to_json import frame_json, state_name, task_json, timestamp_json
 from eventstore.a2a.versions import version_number
 from eventstore.a2a.visibility import (
-    hide_for_caller,
-    list_page,
-    priority_of,
     visible_head,
     visible_task,
 )
@@ -48,15 +48,25 @@ class EventSourcedTaskStore(VersionedTaskStore):
     """Stores each `save` as one event that holds only what changed."""
 
     def __init__(
-        self, store: EventStore, *, owner_resolver: OwnerResolver = resolve_user_scope
+        self,
+        store: EventStore,
+        *,
+        owner_resolver: Resolver = user_id,
+        subject_resolver: Resolver = user_id,
     ) -> None:
         self._store = store
-        self._owner_of = owner_resolver
+        self._view = AgentView(store, owner_resolver, subject_resolver)
         self._folds: LRUCache[tuple[str, str], ProtoFold] = LRUCache(
             CACHE_BYTES, getsizeof=lambda folded: folded.size + ENTRY_BYTES
         )
         # Or each chunk would load its task again. While it streams, the SDK holds as much.
         self._oversize: TTLCache[tuple[str, str], ProtoFold] = TTLCache(16, 60)
+
+    @classmethod
+    def _of(cls, view: AgentView) -> Self:
+        made = cls(view.store)
+        made._view = view
+        return made
 
     async def save(
         self,
@@ -69,9 +79,13 @@ class EventSourcedTaskStore(VersionedTaskStore):
     ) -> TaskVersion:
         # `prev` is of no use: the SDK and its executors change that object in place.
         is_cancel = task.status.state == pb.TASK_STATE_CANCELED
-        origin = saver_origin(self._store, self._owner_of(context), context, is_cancel=is_cancel)
+        origin = saver_origin(self._view, self._view.caller(context), is_cancel=is_cancel)
         update = event if isinstance(event, Update) else None
         based_on = version_number(prev_version)
+        if not task.context_id:
+            head = await visible_head(self._view, origin.owner, task.id) if based_on else None
+            task = copy.deepcopy(task)
+            task.context_id = head.context_id if head else task.id
         try:
             outcome = await (self._cancel if is_cancel else self._save)(
                 origin, task, update, based_on
@@ -84,19 +98,17 @@ class EventSourcedTaskStore(VersionedTaskStore):
         return TaskVersion(outcome.version)
 
     async def get(self, task_id: str, context: ServerCallContext) -> StoredTask | None:
-        found = await visible_task(
-            self._store, self._owner_of(context), task_id, priority=priority_of(context)
-        )
+        found = await get_task(self._view, task_id, context)
         return StoredTask(found.task, TaskVersion(found.head.version)) if found else None
 
     async def list(
         self, params: pb.ListTasksRequest, context: ServerCallContext
     ) -> pb.ListTasksResponse:
-        return await list_page(self._store, self._owner_of(context), params)
+        return await list_page(self._view, params, context)
 
     async def delete(self, task_id: str, context: ServerCallContext) -> None:
         """Hide the task from servers. Its events stay, and auditors still see it."""
-        await hide_for_caller(self._store, self._owner_of(context), task_id, context)
+        await hide_for_caller(self._view, task_id, context)
 
     async def _save(
         self, origin: Origin, task: pb.Task, update: Update | None, based_on: int
@@ -137,7 +149,7 @@ class EventSourcedTaskStore(VersionedTaskStore):
                 return await self._save(origin, task, update, based_on)
             except StaleVersionError:
                 pass
-        elif not await visible_head(self._store, origin.owner, task.id, Priority.CANCEL):
+        elif not await visible_head(self._view, origin.owner, task.id, Priority.CANCEL):
             raise TaskNotFoundError(task.id, origin.owner)
         if not isinstance(update, pb.TaskStatusUpdateEvent) or update.status != task.status:
             update = pb.TaskStatusUpdateEvent(task_id=task.id, status=task.status)
@@ -146,7 +158,7 @@ class EventSourcedTaskStore(VersionedTaskStore):
 
     async def _load(self, owner: str, task_id: str, version: int) -> ProtoFold:
         found = await visible_task(
-            self._store, owner, task_id, version=version, priority=Priority.WRITE
+            self._view, owner, task_id, version=version, priority=Priority.WRITE
         )
         if found is None:
             raise TaskNotFoundError(task_id, owner)

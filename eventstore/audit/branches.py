@@ -80,7 +80,8 @@ async def build_branches(
     named = {task_id for history in histories for task_id in history.references}
     named |= {history.delegated_from["taskId"] for history in histories if history.delegated_from}
     places = {
-        history.task_id: TaskLocation(context_id, history.first.sequence) for history in histories
+        history.task_id: TaskLocation(context_id, history.first.sequence, history.first.subject)
+        for history in histories
     }
     tree = (await read_tree(reader.db, owner, list(by_task), at)).nodes
     delegates: dict[str | None, list[Delegate]] = {}

@@ -32,7 +32,7 @@ class TaskSubscription:
 
 async def follow_task(log: Log, owner: str, task_id: str, cursor: str | None) -> TaskSubscription:
     after = sequence_in(cursor)
-    context_id, first = await locate_task(log.reader, owner, task_id)
+    context_id, first, _ = await locate_task(log.reader, owner, task_id)
     if after:
         last = await event_at(log.reader._replace(with_files=False), owner, context_id, after)
         if last is None or last.task_id != task_id:

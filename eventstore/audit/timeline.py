@@ -76,7 +76,7 @@ async def locate_task(reader: Reader, owner: str, task_id: str) -> TaskLocation:
 async def task_events(
     reader: Reader, owner: str, task_id: str, after: int = 0, page: int = read.PAGE_EVENTS
 ) -> AsyncGenerator[Event, None]:
-    context_id, first = await locate_task(reader, owner, task_id)
+    context_id, first, _ = await locate_task(reader, owner, task_id)
     after = max(after, first - 1)
     async for event in read.read_events(
         reader, owner, context_id, task_id=task_id, after=after, page=page

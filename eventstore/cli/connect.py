@@ -4,37 +4,29 @@ import asyncio
 import getpass
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import typer
 
 from eventstore.cli.terminal import complain
+from eventstore.environment import database_url
 from eventstore.errors import (
     BucketError,
     ContextNotFoundError,
     DatabaseUnavailableError,
     NotFoundError,
-    SchemaIncompatibleError,
     SchemaMissingError,
     TaskNotFoundError,
 )
+from eventstore.listening import listen
 from eventstore.model.events import Actor
-from eventstore.postgres.address import Address, ReadOnlyError
+from eventstore.postgres.address import OUTAGES, Address
+from eventstore.postgres.schema import check_schema
 from eventstore.projections.lookup import misspelled, near_what_is_missing
 from eventstore.settings import Settings
 from eventstore.store import EventStore, open_log
 
-if TYPE_CHECKING:
-    from eventstore.postgres.local import LocalPostgres
-
 T = TypeVar("T")
-
-
-def local_postgres() -> "LocalPostgres":
-    # It needs a Unix, which commands on another database or on a bundle do not.
-    from eventstore.postgres.local import LocalPostgres, default_home
-
-    return LocalPostgres(Settings().home or default_home())
 
 
 def operator() -> Actor:
@@ -45,34 +37,39 @@ def operator() -> Actor:
         return Actor("operator")
 
 
-def database_url() -> str:
-    return Settings().database_url or local_postgres().start()
-
-
-async def open_store(store: EventStore) -> None:
-    """The private database is ours to migrate. Anyone else's waits for `eventstore migrate`."""
-    try:
-        await store.__aenter__()
-    except (SchemaMissingError, SchemaIncompatibleError):
-        if Settings().database_url:
-            raise
-        await store.migrate()
-
-
 def with_store(
-    work: Callable[[EventStore], Awaitable[T]], *, agent: str = "", outage_timeout: float = 5
+    work: Callable[[EventStore], Awaitable[T]],
+    *,
+    agent: str = "",
+    outage_timeout: float = 5,
+    may_create: bool = False,
 ) -> T:
     async def run(store: EventStore) -> T:
-        await open_store(store)
         async with store:
             try:
                 return await work(store)
             except NotFoundError as error:
                 raise NotFoundError(await _explain_not_found(store, url, error)) from error
 
-    url, files_url = database_url(), Settings().files_url
+    url, files_url = database_url(may_create=may_create), Settings().files_url
     store = EventStore(url, agent=agent, outage_timeout=outage_timeout, files_url=files_url)
     return asyncio.run(run(store))
+
+
+def server_settings(**options: object) -> Settings:
+    """The environment's, with the options that were given. What is wrong is reported now.
+
+    A database that is not up, or not migrated yet, is not wrong: the server waits for it.
+    """
+    given = {name: value for name, value in options.items() if value is not None}
+    settings = Settings(database_url=(url := database_url(may_create=True)), **given)
+    if settings.metrics_port is not None:
+        listen(settings.metrics_host, settings.metrics_port).close()
+    try:
+        asyncio.run(check_schema(Address.parse(url)))
+    except (DatabaseUnavailableError, SchemaMissingError) as error:
+        complain(f"Not ready, and waiting for the database. {error}")
+    return settings
 
 
 async def _explain_not_found(store: EventStore, url: str, error: NotFoundError) -> str:
@@ -138,7 +135,7 @@ def repeat(
         while True:
             try:
                 await work(store)
-            except (DatabaseUnavailableError, ReadOnlyError, BucketError) as error:
+            except (*OUTAGES, BucketError) as error:
                 complain(str(error))
             await asyncio.sleep(every.total_seconds())
 

@@ -14,9 +14,10 @@ import typer
 from eventstore.access.rules import Role
 from eventstore.access.tokens import create_token, revoke_token
 from eventstore.cli.branch_panels import show_branches
-from eventstore.cli.connect import database_url, with_store
+from eventstore.cli.connect import with_store
 from eventstore.cli.serve import PORT
 from eventstore.cli.terminal import say
+from eventstore.environment import database_url
 from eventstore.errors import InvalidInputError
 from eventstore.ledger.keys import generate_key, remember_as_new
 from eventstore.listening import base_url, listen
@@ -40,7 +41,7 @@ def demo(
     from eventstore.demo.server import agent_server
     from eventstore.demo.stories import run_stories
 
-    url = database_url()
+    url = database_url(may_create=True)
     asyncio.run(EventStore(url).migrate())
     # An agent name of its own keeps the reaper off every other task in the database.
     name = f"demo-{secrets.token_hex(3)}"

@@ -37,8 +37,9 @@ def export(
     with_delegated: options.WithDelegated = False,
     owner: Annotated[
         str,
-        typer.Option(help="Whose. A subject otherwise reaches every owner's.", show_default=False),
+        typer.Option(help="Whose. A subject that one owner has needs none.", show_default=False),
     ] = "",
+    all_owners: options.AllOwners = False,
 ) -> None:
     """Write a context, or a whole history, so that it can be verified with no database."""
     if (context_id is not None) + (subject is not None) + whole_owner != 1:
@@ -47,11 +48,12 @@ def export(
     has_owner = source is not None and source.name != "DEFAULT"
     if whole_owner and not has_owner:
         raise typer.BadParameter("--whole-owner needs --owner.")
+    options.check_all_owners(all_owners, subject, has_owner=has_owner)
     if with_delegated and context_id is None:
         raise typer.BadParameter("--with-delegated is for one context.")
     terms = {"key_file": key, "output": output, "actor": operator()}
     if context_id is None:
-        _export_history(owner if has_owner else None, subject, terms)
+        _export_history(owner if has_owner else None, subject, terms | {"all_owners": all_owners})
     else:
         _export_context(context_id, owner, terms, with_delegated=with_delegated)
 
@@ -67,7 +69,7 @@ def _export_history(owner: str | None, subject: str | None, terms: dict[str, Any
     what = f"{count(found.contexts, 'context')} with {extent(found)}"
     say(one_line(f"Wrote the whole history of {whose(owner, subject)}: {what}."))
     if found.owners > 1:
-        say(f"{found.owners:,} owners have such a subject, who may be several people: see --owner.")
+        say(f"{found.owners:,} owners have such a subject, who may be several people.")
     say(one_line(f"Begin with {terms['output'] / INDEX}."))
 
 

@@ -70,7 +70,7 @@ def import_traffic(
             if not as_json:
                 _show_report(report, owner)
 
-    with_store(work, agent=agent, outage_timeout=30)
+    with_store(work, agent=agent, outage_timeout=30, may_create=True)
     if as_json:
         show_json({"files": results})
     if any("error" in result for result in results):
@@ -127,6 +127,7 @@ def import_sdk(
                 store, url, table=table, event_table=event_table, progress=progress
             ),
             agent=agent,
+            may_create=True,
             outage_timeout=30,
         )
     if as_json:

@@ -2,8 +2,8 @@
 
 import typer
 
-from eventstore.cli.connect import local_postgres
 from eventstore.cli.terminal import say
+from eventstore.environment import local_postgres
 
 commands = typer.Typer(help="The private local Postgres.", no_args_is_help=True)
 

@@ -62,7 +62,8 @@ app = typer.Typer(
     cls=Group,
     help=(
         "An append-only, event-sourced store for A2A tasks.\n\n"
-        "It uses the database in EVENTSTORE_DATABASE_URL, or else a private local Postgres."
+        "It uses the database in EVENTSTORE_DATABASE_URL, or else a private local Postgres, "
+        "which `migrate` makes."
     ),
     no_args_is_help=True,
     add_completion=False,

@@ -55,6 +55,11 @@ def check_range(after: datetime | None, before: datetime | None, prefix: str = "
         raise typer.BadParameter(str(error)) from None
 
 
+def check_all_owners(all_owners: bool, subject: str | None, *, has_owner: bool) -> None:
+    if all_owners and (has_owner or subject is None):
+        raise typer.BadParameter("--all-owners goes with --subject, and in place of --owner.")
+
+
 TaskId = Annotated[str, typer.Argument(metavar="ID", help="The task's id.")]
 TaskOrContext = Annotated[str, typer.Argument(metavar="ID", help="A task or a context.")]
 ContextId = Annotated[str, typer.Argument(metavar="CONTEXT", help="The context's id.")]
@@ -97,4 +102,11 @@ PublicKeys = Annotated[
     typer.Option(
         "--public-key", metavar="KEY", help="What `keygen` printed, or a file with it. Repeatable."
     ),
+]
+MetricsPort = Annotated[
+    int | None, typer.Option(min=1, max=65535, help="Serve /metrics there, with no credentials.")
+]
+MetricsHost = Annotated[str | None, typer.Option(help="Its address. The default is 127.0.0.1.")]
+AllOwners = Annotated[
+    bool, typer.Option("--all-owners", help="Take the subject under every owner who has that name.")
 ]

@@ -10,10 +10,9 @@ import typer
 
 from eventstore.capacity.offload import favor_the_event_loop
 from eventstore.cli import options
-from eventstore.cli.connect import database_url, open_store, with_store
+from eventstore.cli.connect import server_settings
 from eventstore.cli.terminal import one_line, say
 from eventstore.listening import allow_open_files, base_url, listen
-from eventstore.settings import Settings
 
 commands = typer.Typer()
 
@@ -57,7 +56,10 @@ def proxy(
         Duration, options.duration(help="Cancel a task whose client has been away this long.")
     ] = None,
     retry_window: Annotated[
-        Duration, options.duration(help="A message sent again runs once (10m). 0s for never.")
+        Duration,
+        options.duration(
+            help="Join a repeated message, whatever its id (10m for a UUID). 0s: never."
+        ),
     ] = None,
     flush_interval: Annotated[
         Duration,
@@ -75,6 +77,8 @@ def proxy(
     max_values: Annotated[
         int, typer.Option(min=10_000, help="JSON values in one request. More hold up others.")
     ] = 100_000,
+    metrics_port: options.MetricsPort = None,
+    metrics_host: options.MetricsHost = None,
 ) -> None:
     """Put the store in front of any A2A agent, with no change to its code."""
     # The SDK takes long to import.
@@ -91,7 +95,7 @@ def proxy(
         if given == timedelta(0):
             raise typer.BadParameter("It must be more than zero.", param_hint=name)
     listener = listen(host, port)
-    with_store(open_store)
+    settings = server_settings(metrics_port=metrics_port, metrics_host=metrics_host)
     times = {
         "timeout": timeout,
         "time_limit": time_limit,
@@ -120,7 +124,7 @@ def proxy(
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
 
     async def serve() -> None:
-        async with open_proxy(chosen, Settings(database_url=database_url())) as opened:
+        async with open_proxy(chosen, settings) as opened:
             # Again, now that the SDK is imported: a full collection holds up every stream.
             gc.freeze()
             say(one_line(f"Point clients at {opened.url} (agent {opened.agent} in the record)"))

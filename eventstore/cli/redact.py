@@ -31,8 +31,9 @@ def redact(
         bool, typer.Option("--whole-owner", help="All of the --owner, and the name.")
     ] = False,
     owner: Annotated[
-        str | None, typer.Option(help="Whose. A subject or an age otherwise reaches every owner's.")
+        str | None, typer.Option(help="Whose. An age otherwise reaches every owner's.")
     ] = None,
+    all_owners: options.AllOwners = False,
     with_delegated: options.WithDelegated = False,
     dates: options.DatedBy = "recorded",
     dry_run: options.DryRun = False,
@@ -46,10 +47,12 @@ def redact(
         )
     if whole_owner and owner is None:
         raise typer.BadParameter("--whole-owner needs --owner.")
+    options.check_all_owners(all_owners, subject, has_owner=owner is not None)
     if dates != "recorded" and older_than is None:
         raise typer.BadParameter("--dates needs --older-than.")
     target: dict[str, Any] = {"context_id": context, "subject": subject, "older_than": older_than}
     target |= {"whole_owner": whole_owner, "owner": owner, "reason": reason, "actor": operator()}
+    target["all_owners"] = all_owners
 
     async def work(store: EventStore, *, dry_run: bool) -> RedactionReport:
         run = partial(

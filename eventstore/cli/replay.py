@@ -17,6 +17,7 @@ from eventstore.cli import options
 from eventstore.cli.connect import on_task_or_context, read_by_id
 from eventstore.cli.terminal import complain, one_line, say, show_json
 from eventstore.model.document import Document, to_text
+from eventstore.model.events import EventType
 from eventstore.model.formatting import actor_text, count, event_summary
 from eventstore.store import EventStore
 
@@ -97,7 +98,8 @@ def load_recording(
     """With the numbers of delegated tasks that it does not have: here, and elsewhere."""
     if bundle is not None:
         recording = Recording.from_bundle(bundle, task_id=name)
-        named = {event.links.get("delegatedTo", {}).get("taskId") for event in recording.events}
+        started = [e for e in recording.events if e.type == EventType.DELEGATION_STARTED]
+        named = {event.links["delegatedTo"].get("taskId") for event in started}
         return recording, len(named - {None} - {event.task_id for event in recording.events}), 0
     if name is None:
         raise typer.BadParameter("Give a task's or a context's ID, or --bundle.")

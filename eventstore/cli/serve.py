@@ -7,10 +7,9 @@ from typing import Annotated
 import typer
 
 from eventstore.cli import options
-from eventstore.cli.connect import database_url, open_store, with_store
+from eventstore.cli.connect import server_settings
 from eventstore.cli.terminal import say
 from eventstore.listening import base_url, listen
-from eventstore.settings import Settings
 
 commands = typer.Typer()
 
@@ -31,20 +30,21 @@ def serve(
     log_reads: Annotated[
         bool, typer.Option("--log-reads", help="Log which token reads which context.")
     ] = False,
+    metrics_port: options.MetricsPort = None,
+    metrics_host: options.MetricsHost = None,
 ) -> None:
     """Serve the console and the HTTP API."""
     # Only the commands that serve pay for importing the server.
     from eventstore.cli.api_server import api_server
 
     listener = listen(host, port)
-    # A wrong URL or schema is reported now, and not at the first request.
-    with_store(open_store)
-    given: dict[str, object] = {
-        "database_url": database_url(),
-        "key_file": key,
-        "checkpoint_every": checkpoint_every,
-    }
-    given["log_reads"] = log_reads or None
-    server = api_server(Settings(**{name: v for name, v in given.items() if v is not None}))
+    settings = server_settings(
+        key_file=key,
+        checkpoint_every=checkpoint_every,
+        log_reads=log_reads or None,
+        metrics_port=metrics_port,
+        metrics_host=metrics_host,
+    )
+    server = api_server(settings)
     say(f"Serving on {base_url(listener)}")
     server.run([listener])

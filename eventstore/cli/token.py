@@ -70,7 +70,7 @@ def create(
         if at is not None:
             complain(f"The token expires at {when(at)}.")
 
-    with_store(work)
+    with_store(work, may_create=True)
 
 
 @commands.command("list")

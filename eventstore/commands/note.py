@@ -35,7 +35,7 @@ async def add_note(
     asked = ["note", text, task_id, context_id, event, reply_to]
     first = 1
     if task_id is not None:
-        context_id, first = await locate_task(log.untimed, origin.owner, task_id)
+        context_id, first, _ = await locate_task(log.untimed, origin.owner, task_id)
     context_id = context_id or ""
     anchor = await event_at(log.untimed, origin.owner, context_id, first)
     if anchor is None:

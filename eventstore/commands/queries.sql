@@ -7,6 +7,10 @@ WHERE name = %(name)s AND scope <> '\x00'
   ) END
   AND (%(owner)s::text IS NULL OR (SELECT digest FROM eventstore.owners WHERE name = %(owner)s) IN (digest, scope))
 
+-- name: owners_with
+-- The names of those owners.
+SELECT (SELECT name FROM eventstore.names WHERE digest = found.owner) FROM ({erasable}) found
+
 -- name: owner
 -- An owner's digest.
 SELECT digest FROM eventstore.owners WHERE name = %s
@@ -154,6 +158,13 @@ FROM (
     ORDER BY facts ->> 'owner', facts ->> 'agent', recorded_at DESC, sequence DESC
 ) latest
 WHERE type = 'retention.set' ORDER BY 3 NULLS FIRST, 2 NULLS FIRST
+
+-- name: agents_used
+-- Those of these agents that an owner has a task of.
+SELECT wanted FROM unnest(%s::text[]) wanted, eventstore.owners o
+WHERE o.name = %s AND EXISTS (
+    SELECT FROM eventstore.tasks WHERE owner = o.digest AND agent = wanted AND created_at > '-infinity'
+)
 
 -- name: ended_tasks
 -- The next that servers still see, with when they ended by either date. Nobody can ask for those of

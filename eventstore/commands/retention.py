@@ -73,9 +73,14 @@ async def remove_rule(
 
 
 async def list_rules(log: Log, owner: str | None) -> list[RetentionRule]:
-    """For one owner, that includes the rules for all."""
-    rows = await log.bulk.db.records(SQL["rules"])
-    return [_rule(row) for row in rows if owner is None or row["owner"] in (None, owner)]
+    """For one owner, that includes the rules for all, but for agents that only others have."""
+    rules = list(map(_rule, await log.bulk.db.records(SQL["rules"])))
+    if owner is None:
+        return rules
+    named = [rule.agent for rule in rules if rule.owner is None and rule.agent is not None]
+    used = await log.bulk.db.rows(SQL["agents_used"], [named, check_name("owner", owner)])
+    agents = {None, *(agent for (agent,) in used)}
+    return [r for r in rules if r.owner == owner or (r.owner is None and r.agent in agents)]
 
 
 async def apply_rules(

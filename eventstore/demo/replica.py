@@ -9,9 +9,8 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 import uvicorn
-from starlette.applications import Starlette
 
-from eventstore.demo.server import demo_handler
+from eventstore.demo.server import demo_app
 from eventstore.errors import EventStoreError
 from eventstore.listening import base_url, listen
 from eventstore.store import EventStore
@@ -34,7 +33,7 @@ class Replica:
 async def replica(database_url: str, agent_name: str, name: str) -> AsyncIterator[Replica]:
     process = await asyncio.create_subprocess_exec(
         *[sys.executable, "-m", __name__, agent_name, name],
-        env={**os.environ, "EVENTSTORE_DATABASE_URL": database_url},
+        env={**os.environ, "EVENTSTORE_DATABASE_URL": database_url, "EVENTSTORE_METRICS_PORT": ""},
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.DEVNULL,
@@ -56,9 +55,8 @@ def _serve(agent_name: str, name: str) -> None:
     threading.Thread(target=_end_with_the_demo, daemon=True).start()
     listener = listen("127.0.0.1", 0)
     store = EventStore(os.environ["EVENTSTORE_DATABASE_URL"], agent=agent_name, replica=name)
-    handler, routes = demo_handler(store, base_url(listener))
+    app = demo_app(store, base_url(listener))
     print(base_url(listener), flush=True)
-    app = Starlette(routes=routes, lifespan=handler.lifespan)
     uvicorn.Server(uvicorn.Config(app, log_config=None)).run([listener])
 
 

@@ -5,19 +5,17 @@ from contextlib import asynccontextmanager
 
 from a2a.auth.user import User
 from a2a.server.agent_execution import AgentExecutor
-from a2a.server.routes import (
-    DefaultServerCallContextBuilder,
-    create_agent_card_routes,
-    create_jsonrpc_routes,
-)
+from a2a.server.routes import DefaultServerCallContextBuilder
 from a2a.types import a2a_pb2 as pb
+from starlette.applications import Starlette
 from starlette.requests import Request
-from starlette.routing import BaseRoute
+from starlette.routing import Mount
 
-from eventstore.a2a import EventSourcedRequestHandler
-from eventstore.a2a.hosting import hosting, plain_card
-from eventstore.a2a.origins import NamedUser
+from eventstore.a2a import create_app
+from eventstore.a2a.callers import NamedUser
+from eventstore.a2a.cards import plain_card
 from eventstore.demo.agent import ResearchAgent
+from eventstore.hosting import hosting
 from eventstore.listening import base_url, listen
 from eventstore.store import EventStore
 
@@ -31,26 +29,21 @@ class _CallerFromHeader(DefaultServerCallContextBuilder):
         return NamedUser(request.headers.get(CALLER_HEADER, ""))
 
 
-def demo_handler(
-    store: EventStore, url: str, agent: AgentExecutor | None = None
-) -> tuple[EventSourcedRequestHandler, list[BaseRoute]]:
+def demo_app(store: EventStore, url: str, agent: AgentExecutor | None = None) -> Starlette:
     interface = pb.AgentInterface(url=url, protocol_binding="JSONRPC", protocol_version="1.0")
-    card = plain_card("research", "Scans markets and writes summaries, by a script.", [interface])
-    handler = EventSourcedRequestHandler(
-        agent_executor=agent or ResearchAgent(url),
-        agent_card=card,
+    return create_app(
+        agent or ResearchAgent(url),
+        plain_card("research", "Scans markets and writes summaries, by a script.", [interface]),
         store=store,
+        context_builder=_CallerFromHeader(),
         # Everything is the unauthenticated owner's, so that the CLI needs no --owner.
         owner_resolver=lambda _: "",
         orphans="resume",
         lease=2,
-        retry_window=600,
         cancel_on_disconnect=30,
         time_limit=3600,
         flush_interval=0.1,
     )
-    routes = create_jsonrpc_routes(handler, "/", _CallerFromHeader())
-    return handler, [*create_agent_card_routes(card), *routes]
 
 
 @asynccontextmanager
@@ -60,9 +53,9 @@ async def agent_server(
     """Serve an agent, by default the demo's, on a free port, and give its URL."""
     with listen("127.0.0.1", 0) as listener:
         async with EventStore(database_url, agent=name, replica="replica-a") as store:
-            handler, routes = demo_handler(store, base_url(listener), agent)
-            async with hosting(listener, routes):
+            app = demo_app(store, base_url(listener), agent)
+            async with hosting(listener, [Mount("", app)]):
                 try:
                     yield base_url(listener)
                 finally:
-                    await handler.aclose()
+                    await app.state.handler.aclose()

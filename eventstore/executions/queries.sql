@@ -73,7 +73,7 @@ coalesce((
 -- name: request
 -- A request as it arrived.
 SELECT e.context_id, {version_before}, (SELECT name FROM eventstore.names WHERE digest = e.subject),
-       e.more::text,
+       (SELECT name FROM eventstore.names WHERE digest = e.actor), e.more::text,
        (SELECT body FROM eventstore.payloads p
         WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, e.owner, e.sequence))
 FROM eventstore.events e

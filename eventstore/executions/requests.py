@@ -16,6 +16,7 @@ class RecordedRequest(NamedTuple):
     version: int
     """The task's, when the request arrived."""
     subject: str | None
+    sender: str | None
     more: Document
     request: Document | None
     """Its message, metadata and configuration. None once redacted."""
@@ -46,12 +47,12 @@ async def recorded_request(
     log: Log, owner: str, task_id: str, request: str
 ) -> RecordedRequest | None:
     wanted = {"owner": owner, "task_id": task_id, "request": request}
-    for context_id, version, subject, more, body in await log.untimed.db.rows(
+    for context_id, version, subject, sender, more, body in await log.untimed.db.rows(
         SQL["request"], wanted
     ):
         payload = await _payload(log, owner, task_id, body)
         return RecordedRequest(
-            context_id, version, subject, from_text(more), payload and payload["request"]
+            context_id, version, subject, sender, from_text(more), payload and payload["request"]
         )
     return None
 

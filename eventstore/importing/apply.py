@@ -18,7 +18,14 @@ from eventstore.importing.read import read_plan
 from eventstore.importing.report import Loss, Report
 from eventstore.importing.scratch import Scratch, scratch_for
 from eventstore.log.log import Log
-from eventstore.log.read import TaskHead, read_events, read_task, read_tasks, used_idempotency_keys
+from eventstore.log.read import (
+    TaskHead,
+    is_same_agent,
+    read_events,
+    read_task,
+    read_tasks,
+    used_idempotency_keys,
+)
 from eventstore.model.append_request import AppendRequest, idempotency_of
 from eventstore.model.document import Document, same, to_text
 from eventstore.model.drafts import Cause, context_message, requested_task
@@ -105,13 +112,13 @@ class _Importer:
             found = await read_tasks(self._log.bulk, self._origin.owner, batch, after=None)
             heads = {head.task_id: head for head in found}
             for task_id in batch:
-                self._place(task_id, tasks[task_id], heads.get(task_id))
+                await self._place(task_id, tasks[task_id], heads.get(task_id))
             for head in heads.values():
                 if head.state == TaskState.CANCELED and head.task_id in self._contexts:
                     await self._check_cause(head)
         self._report.tasks = len(self._contexts)
 
-    def _place(self, task_id: str, planned: PlannedTask, head: TaskHead | None) -> None:
+    async def _place(self, task_id: str, planned: PlannedTask, head: TaskHead | None) -> None:
         if head is None:
             self._absent[task_id] = True
             self._contexts[task_id] = planned.context_id or task_id
@@ -119,7 +126,9 @@ class _Importer:
                 self._report.assumed["A task without a context id is a context of its own"] += 1
         elif head.redacted or head.hidden:
             self._report.warn(Loss.REDACTED_TASK, planned.place)
-        elif head.agent != self._origin.agent:
+        elif not await is_same_agent(
+            self._log.bulk, self._origin.owner, task_id, head.agent, self._origin.agent
+        ):
             self._report.reject(
                 planned.place, f"task {task_id!r} is here as agent {head.agent!r}'s"
             )

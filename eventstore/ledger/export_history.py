@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from eventstore.capacity.budget import Work
-from eventstore.errors import InvalidInputError, NotFoundError
+from eventstore.errors import AmbiguousSubjectError, InvalidInputError, NotFoundError
 from eventstore.ledger import history, merkle
 from eventstore.ledger.administration import record_if_allowed
 from eventstore.ledger.export_bundle import Export, despite_redactions
@@ -31,7 +31,7 @@ from eventstore.model.limits import check_id, check_name
 
 
 async def export_history(
-    log: Log, owner: str | None, subject: str | None, terms: Export
+    log: Log, owner: str | None, subject: str | None, terms: Export, *, all_owners: bool
 ) -> HistoryVerification:
     """The folder appears whole, or not at all."""
     if owner is None and subject is None:
@@ -53,6 +53,8 @@ async def export_history(
             await scan.run(writer.checkpoint, terms.progress or (lambda *_: None))
             if not scan.count():
                 raise _nothing(owner, subject)
+            if subject is not None and len(scan.owners) > 1 and not all_owners:
+                raise AmbiguousSubjectError(subject, list(scan.owners))
             found = await _Folder(folder, writer, scan, owner, subject).write(terms)
             await asyncio.to_thread(sync_files, folder)
             # Before the folder appears, so that there is no copy without a record.

@@ -28,7 +28,7 @@ SELECT * FROM eventstore.read_versions(%s, %s, %s, %s::integer, %s::integer, %s:
 
 -- name: last_request
 -- The last request that named a task, and whether the agent owes it an answer.
-SELECT e.context_id, e.agent, e.more ->> 'request',
+SELECT e.context_id, coalesce(nullif(e.agent, ''), eventstore.card_of(e.owner, e.task_id)), e.more ->> 'request',
        (SELECT body FROM eventstore.payloads p
         WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, e.owner, e.sequence)),
        eventstore.requested_at(e.owner, e.task_id) IS NOT NULL
@@ -36,6 +36,11 @@ FROM eventstore.events e
 WHERE e.task_id = %(task_id)s AND e.version IS NULL AND e.type = 'request.received'
   AND e.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
 ORDER BY e.sequence DESC LIMIT 1
+
+-- name: is_same_agent
+-- Whether a writer of one name may go on with a task that is stored under another.
+SELECT eventstore.is_same_agent(jsonb_populate_record(NULL::eventstore.draft, %s::jsonb), digest, %s)
+FROM eventstore.owners WHERE name = %s
 
 -- name: heads
 -- Where each of these tasks stands, for those that wait on them.
@@ -99,10 +104,10 @@ SELECT least(
 ) FROM eventstore.owners o WHERE o.name = %(owner)s
 
 -- name: locate_tasks
--- The context of each of these tasks, and where in it the task begins.
-SELECT wanted.task_id, first.context_id, first.sequence
+-- The context of each of these tasks, where in it the task begins, and on whose behalf.
+SELECT wanted.task_id, first.context_id, first.sequence, (SELECT name FROM eventstore.names WHERE digest = first.subject)
 FROM eventstore.owners n, unnest(%(task_ids)s::text[]) wanted (task_id), LATERAL (
-    SELECT context_id, sequence FROM eventstore.events
+    SELECT context_id, sequence, subject FROM eventstore.events
     WHERE task_id = wanted.task_id AND owner = n.digest
       AND (version = 1 OR version IS NULL AND type = 'request.received')
     ORDER BY sequence + 0 LIMIT 1

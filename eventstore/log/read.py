@@ -120,6 +120,7 @@ class Changes(NamedTuple):
 class TaskLocation(NamedTuple):
     context_id: str
     sequence: int
+    subject: str | None
 
 
 class Request(NamedTuple):
@@ -208,10 +209,16 @@ async def read_request(reader: Reader, owner: str, task_id: str) -> Request | No
     return None
 
 
+async def is_same_agent(reader: Reader, owner: str, task_id: str, stored: str, writer: str) -> bool:
+    """A task's card has the same agent as the empty name."""
+    wanted = to_text({"task_id": task_id, "agent": writer}), stored, owner
+    return stored == writer or await reader.db.rows(SQL["is_same_agent"], wanted) == [(True,)]
+
+
 async def read_changes(
-    reader: Reader, owner: str, task_id: str, after: int, *, agent: str
+    reader: Reader, owner: str, task_id: str, after: int, *, agent: str | None
 ) -> Changes:
-    """The next page of a task's versions."""
+    """The next page of a task's versions. With `agent`, another agent's task has none."""
     wanted = (check_name("owner", owner), check_name("task id", task_id), agent)
     with Work(owner):
         rows = await reader.db.rows(
@@ -222,7 +229,7 @@ async def read_changes(
 
         def parse() -> list[Change]:
             return [
-                Change(version, state, agent, from_text(body or "{}"), request)
+                Change(version, state, agent or "", from_text(body or "{}"), request)
                 for _, _, version, state, body, request in rows
                 if version is not None
             ]
@@ -230,7 +237,7 @@ async def read_changes(
         with reading_payloads(task_id):
             changes = await offload(parse, sum(len(row[4] or "") for row in rows))
     latest, is_over, *_ = rows[0]
-    return Changes(changes, is_over, has_more=bool(changes) and changes[-1].version < latest)
+    return Changes(changes, bool(is_over), has_more=bool(changes) and changes[-1].version < latest)
 
 
 async def read_events(
@@ -330,7 +337,7 @@ async def locate_tasks(
     rows = await reader.db.rows(
         SQL["locate_tasks"], {"owner": check_name("owner", owner), "task_ids": ids}
     )
-    return {task_id: TaskLocation(context_id, sequence) for task_id, context_id, sequence in rows}
+    return {task_id: TaskLocation(*place) for task_id, *place in rows}
 
 
 async def used_idempotency_keys(reader: Reader, owner: str, keys: list[bytes]) -> set[bytes]:

@@ -21,7 +21,7 @@ async def follow_changes(
     task_id: str,
     after: int,
     *,
-    agent: str,
+    agent: str | None = None,
     until: asyncio.Future[int] | None = None,
     look_first: bool = True,
 ) -> AsyncGenerator[Change, None]:
@@ -41,7 +41,10 @@ async def follow_changes(
             last = until.result() if until is not None and until.done() else None
             if last is not None and after >= last:
                 return
-            changes = [change for change in _from_inbox(watch, after) if change.agent == agent]
+            changes = _from_inbox(watch, after)
+            if agent is not None and any(change.agent != agent for change in changes):
+                # Only Postgres knows whether the two names are one agent's.
+                changes, watch.must_read = [], True
             if not changes and (watch.must_read or last is not None):
                 watch.must_read = False
                 read = partial(read_changes, log.untimed, owner, task_id, after, agent=agent)
@@ -108,7 +111,7 @@ async def follow_frames(
     task_id: str,
     after: int,
     *,
-    agent: str,
+    agent: str | None = None,
     until: asyncio.Future[int] | None = None,
     with_messages: bool = False,
     look_first: bool = True,

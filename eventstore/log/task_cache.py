@@ -98,6 +98,9 @@ class CachedTask:
         [(kind, body)] = frame.items()
         task_id = body["id" if kind == "task" else "taskId"]
         context_id = body.get("contextId") or self.fold.task.get("contextId", "")
+        if not context_id and kind == "task" and not self.version:
+            # Tasks without one would all share the empty context.
+            context_id = task_id
         if context_id and kind != "message":
             frame = {kind: {**body, "contextId": context_id}}
         error: EventStoreError | None = None

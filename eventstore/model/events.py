@@ -41,6 +41,7 @@ class EventType(StrEnum):
     EXECUTION_LOST = "execution.lost"
     EXECUTION_RESUMED = "execution.resumed"
     CLIENT_DISCONNECTED = "client.disconnected"
+    DELEGATION_REQUESTED = "delegation.requested"
     DELEGATION_STARTED = "delegation.started"
     DELEGATION_ENDED = "delegation.ended"
     NOTE = "note"

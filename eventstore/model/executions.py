@@ -46,3 +46,8 @@ class Execution(NamedTuple):
         return self.fenced(
             origin, lease=step, holder=holder.id, replica=holder.replica, seconds=holder.lease
         )
+
+
+def unreached(origin: Origin) -> Origin:
+    """For the event that closes a request which never reached the agent. It may be sent anew."""
+    return replace(origin, execution={**(origin.execution or {}), "unreached": True})

@@ -118,7 +118,11 @@ def event_summary(event: Event) -> str:
         words.append(f"superseded by {successor}")
     if cause := event.links.get("causedBy"):
         words.append(f"caused by {cause['taskId']}")
-    if child := event.links.get("delegatedTo"):
+    if event.type == EventType.DELEGATION_REQUESTED:
+        words.append(f"a message for {event.links['delegatedTo'].get('agent', 'an agent')}")
+    elif event.more.get("attempted") == EventType.DELEGATION_REQUESTED:
+        words.append("a message for another agent, which was not sent")
+    elif child := event.links.get("delegatedTo"):
         name = f"task {child.get('taskId', '(no id)')} of {child.get('agent', 'an agent')}"
         words[:0] = [name, event.more.get("outcome", ""), state_label(event.more.get("state", ""))]
     if event.type == EventType.REFUSED:

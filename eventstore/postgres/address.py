@@ -28,6 +28,9 @@ _DEFAULTS = {
 # Shutdown, crash, start-up, `idle_session_timeout`, and too many connections.
 _DISCONNECTED_STATES = ("57P01", "57P02", "57P03", "57P05", "53300")
 
+# A deadlock, a lack of disk or memory, and a lock that was not to be had.
+_TRANSIENT_STATES = ("40", "53", "55P03")
+
 # What asyncpg and SQLAlchemy call libpq's options. None is for those that only their driver has.
 _OPTION_NAMES = {
     "ssl": "sslmode",
@@ -41,8 +44,12 @@ _OPTION_NAMES = {
 _SSL_MODES = {"true": "require", "1": "require", "false": "disable", "0": "disable"}
 
 
-class ReadOnlyError(DatabaseError):
-    """The database stayed read-only for the whole `outage_timeout`."""
+class TransientError(DatabaseError):
+    """Postgres refused for a cause that passes: it is read-only, out of room, or was contended."""
+
+
+OUTAGES = DatabaseUnavailableError, TransientError
+"""What is worth waiting out. Postgres would give any other refusal again."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +94,8 @@ class Address:
                 f"The eventstore schema is missing from {self.label} ({cause}). "
                 "Run `eventstore migrate`."
             )
-        kind = ReadOnlyError if is_outage(error) else DatabaseError
+        is_transient = is_outage(error) or (error.sqlstate or "").startswith(_TRANSIENT_STATES)
+        kind = TransientError if is_transient else DatabaseError
         return kind(f"Postgres refused a statement in {self.label}: {cause}")
 
 

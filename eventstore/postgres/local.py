@@ -48,6 +48,9 @@ class LocalPostgres:
     def url(self, user: str = "eventstore", database: str = "eventstore") -> str:
         return f"postgresql://{user}@/{database}?host={quote(str(self._sockets))}&port={_PORT}"
 
+    def exists(self) -> bool:
+        return self._data.exists()
+
     def start(self) -> str:
         """Start the server unless it is running, and give the URL of the store's database."""
         with self._exclusively():

@@ -1,3 +1,13 @@
+-- A restore without privileges lets everyone run the functions that write with their owner's rights.
+DO $$
+DECLARE
+    writing regprocedure;
+BEGIN
+    FOR writing IN SELECT oid FROM pg_proc WHERE pronamespace = 'eventstore'::regnamespace AND prosecdef LOOP
+        EXECUTE 'REVOKE EXECUTE ON FUNCTION ' || writing || ' FROM PUBLIC';
+    END LOOP;
+END $$;
+
 GRANT USAGE ON SCHEMA eventstore TO {writer}, {auditor}, {redactor};
 GRANT SELECT ON ALL TABLES IN SCHEMA eventstore TO {writer}, {auditor}, {redactor};
 REVOKE SELECT ON eventstore.webhook_secrets FROM {auditor}, {redactor};

@@ -1,14 +1,12 @@
 """Lists of tasks and contexts, from the projections."""
 
-from dataclasses import dataclass
-from datetime import datetime
 from typing import Any, Literal
 
 from eventstore.errors import InvalidInputError
 from eventstore.model.events import Actor, Instant, Record
 from eventstore.model.formatting import canceler_text
 from eventstore.model.lifecycle import TaskState
-from eventstore.model.limits import MAX_PAGE_SIZE, MAX_REASON_LENGTH, check_name, check_range
+from eventstore.model.limits import MAX_PAGE_SIZE, MAX_REASON_LENGTH, check_range
 from eventstore.model.pages import Page
 from eventstore.postgres.database import Database
 from eventstore.projections.cursor import Position, cursor_parameters, is_cursor_of
@@ -82,13 +80,6 @@ class ContextHeader(Record):
     """Its last progress. A note, a redaction or a refused write is none."""
 
 
-@dataclass(frozen=True)
-class ServerPage:
-    task_ids: list[str]
-    total: int
-    next_cursor: str | None
-
-
 async def list_tasks(
     db: Database,
     owner: str | None,
@@ -150,29 +141,6 @@ async def list_contexts(
         items=[ContextHeader.model_validate(row) for row in rows[:limit]],
         next_cursor=page[-1].cursor("contexts") if len(rows) > limit else None,
     )
-
-
-async def list_for_server(
-    db: Database,
-    *,
-    owner: str,
-    agent: str,
-    context_id: str | None,
-    state: str | None,
-    since: datetime | None,
-    limit: int,
-    cursor: str | None,
-) -> ServerPage:
-    """The protocol's ListTasks."""
-    filters = {"owner": owner, "agent": agent, "context_id": context_id, "state": state}
-    for what, value in filters.items():
-        if value is not None:
-            check_name(what.replace("_", " "), value)
-    parameters = {**filters, "since": since, **_paging("server_tasks", limit, cursor)}
-    rows = await db.rows(SQL["server_tasks"], parameters)
-    page = [Position(time, task_id) for _, task_id, time in rows[:limit] if task_id is not None]
-    next_cursor = page[-1].cursor("server_tasks") if len(rows) > limit else None
-    return ServerPage([position.id for position in page], rows[0][0], next_cursor)
 
 
 def _paging(name: str, limit: int, cursor: str | None) -> dict[str, Any]:

@@ -228,26 +228,64 @@ WITH RECURSIVE pairs (owner, agent, number) AS (
 )
 SELECT DISTINCT agent FROM pairs WHERE agent <> '' ORDER BY agent
 
+-- name: server_page
+-- Part of `server_tasks`.
+WHERE %(id)s::text IS NULL OR (position, task_id) < (coalesce(%(before)s::timestamptz, '-infinity'), %(id)s)
+ORDER BY position DESC, task_id DESC LIMIT %(limit)s
+
+-- name: unnamed_requests
+-- Part of the next one: the tasks for which a card took a request under the empty name.
+SELECT task_id FROM eventstore.events, LATERAL (SELECT (more -> 'agentCard' ->> 'name') COLLATE "C" AS card) c
+WHERE owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
+  AND agent = '' AND type = 'request.received'
+
 -- name: server_tasks
--- ListTasks: the number that match, and a page by status timestamp, those without one last.
-WITH matching AS NOT MATERIALIZED (
-    SELECT task_id, version, status_at, coalesce(status_at, '-infinity') AS position
-    FROM eventstore.tasks
+-- ListTasks: the number that match, and a page by status timestamp, those without one last. Of the
+-- tasks under the empty name, it takes those of the agent's card, and perhaps those of no card.
+WITH listed AS NOT MATERIALIZED (
+    SELECT *, coalesce(status_at, '-infinity') AS position FROM eventstore.tasks
     WHERE owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
-      AND agent = %(agent)s AND state IS NOT NULL AND NOT hidden
+      AND state IS NOT NULL AND NOT hidden
       AND (%(context_id)s::text IS NULL OR context_id = %(context_id)s AND first_sequence > 0)
       AND (%(state)s::text IS NULL OR state = %(state)s)
       AND (%(since)s::timestamptz IS NULL OR coalesce(status_at, '-infinity') >= %(since)s)
+), unnamed AS NOT MATERIALIZED (
+    SELECT * FROM listed t WHERE agent = '' AND %(with_unclaimed)s AND NOT EXISTS (
+        SELECT FROM ({unnamed_requests} AND (card < %(agent)s OR card > %(agent)s)
+                     AND eventstore.card_of(owner, task_id) <> %(agent)s) others
+        WHERE others.task_id = t.task_id
+    )
+    UNION ALL
+    SELECT * FROM listed WHERE agent = '' AND NOT %(with_unclaimed)s AND task_id IN (
+        {unnamed_requests} AND card = %(agent)s AND eventstore.card_of(owner, task_id) = %(agent)s
+    )
+), named AS NOT MATERIALIZED (
+    SELECT * FROM listed WHERE agent = %(agent)s AND %(agent)s <> ''
 )
-SELECT total.count, page.task_id, page.status_at
-FROM (SELECT count(*) FROM matching) total
+SELECT total.count, page.task_id, page.status_at, page.context_id, page.state,
+       (SELECT name FROM eventstore.names WHERE digest = page.subject)
+FROM (SELECT CASE WHEN %(counted)s THEN (SELECT count(*) FROM named) + (SELECT count(*) FROM unnamed) END AS count) total
 LEFT JOIN (
-    SELECT * FROM matching
-    WHERE %(id)s::text IS NULL
-       OR (position, task_id) < (coalesce(%(before)s::timestamptz, '-infinity'), %(id)s)
-    ORDER BY position DESC, task_id DESC LIMIT %(limit)s
+    SELECT * FROM (
+        (SELECT * FROM named {server_page}) UNION ALL (SELECT * FROM unnamed {server_page})
+    ) both_kinds ORDER BY position DESC, task_id DESC LIMIT %(limit)s
 ) page ON true
 ORDER BY page.position DESC, page.task_id DESC
+
+-- name: first_in_context
+-- The task, or the request, with which an agent began a context.
+SELECT task_id, state, (SELECT name FROM eventstore.names WHERE digest = subject) FROM eventstore.tasks
+WHERE context_id = %(context_id)s AND first_sequence > 0
+  AND owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
+  AND (agent || '' = %(agent)s OR agent || '' = '' AND eventstore.card_of(owner, task_id) IN ('', %(agent)s))
+ORDER BY first_sequence LIMIT 1
+
+-- name: latest_agents
+-- The agents whose servers took the latest tasks.
+SELECT DISTINCT coalesce(nullif(agent, ''), card) FROM (
+    SELECT owner, task_id, agent FROM eventstore.tasks WHERE first_sequence > 0 ORDER BY created_at DESC LIMIT 1000
+) latest, eventstore.card_of(owner, task_id) card
+WHERE card <> '' ORDER BY 1
 
 -- name: count_events
 -- For the progress bar.

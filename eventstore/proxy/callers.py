@@ -23,7 +23,7 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from eventstore.a2a.body_limits import OWNER
-from eventstore.a2a.origins import NamedUser
+from eventstore.a2a.callers import NamedUser
 from eventstore.errors import AgentUnreachableError, DatabaseError, InvalidInputError
 from eventstore.model.document import canonical
 from eventstore.proxy.upstream import PASSED_HEADERS, Headers, Upstream, UpstreamError

@@ -8,13 +8,13 @@ import httpx
 from a2a.client import A2ACardResolver, AgentCardResolutionError
 from a2a.types import a2a_pb2 as pb
 
+from eventstore.a2a.app import REST_PATH
 from eventstore.a2a.remote_task import describe
 from eventstore.errors import AgentUnreachableError, InvalidInputError
 
 _CARD_PATHS = ("/.well-known/agent-card.json", "/.well-known/agent.json")
 _CARD_SECONDS = 10
 BINDINGS = ("JSONRPC", "HTTP+JSON")
-REST_PATH = "/rest"
 
 
 def parse_address(what: str, text: str) -> httpx.URL:

@@ -1,21 +1,20 @@
 """The proxy as an application, and the settings with which it will not start."""
 
-import ipaddress
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import httpx
-from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes, create_rest_routes
-from a2a.utils.push_url_validator import validate_push_notification_url
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
-from starlette.routing import Mount, Route, Router
 
-from eventstore.a2a import BodyLimits, Webhooks
+from eventstore.a2a import Webhooks
+from eventstore.a2a.app import app_of
+from eventstore.a2a.handler.config import RetryWindow
 from eventstore.errors import InvalidInputError
+from eventstore.listening import is_loopback
 from eventstore.model.limits import MAX_ID_LENGTH
 from eventstore.proxy import card as cards
 from eventstore.proxy.callers import CallerContext, Callers, Gate, check_header_name
@@ -41,7 +40,7 @@ class ProxyOptions:
     timeout: float = 900
     time_limit: float | None = 3600
     cancel_on_disconnect: float | None = None
-    retry_window: float | None = 600
+    retry_window: RetryWindow = "auto"
     flush_interval: float | None = 0.1
     lease: float = 5
     drain: float = 25
@@ -78,7 +77,7 @@ async def open_proxy(options: ProxyOptions, settings: Settings) -> AsyncIterator
             listen_url=settings.listen_url,
             files_url=settings.files_url,
         )
-        await stack.enter_async_context(store)
+        stack.push_async_callback(store.close)
         named = {*cards.credential_headers(card), *options.credential_headers}
         secrets = set(map(check_header_name, named))
         if owner_header in {*secrets, "cookie", "proxy-authorization"}:
@@ -93,7 +92,7 @@ async def open_proxy(options: ProxyOptions, settings: Settings) -> AsyncIterator
                 "could use it, and read its tasks. Keep the proxy on loopback or, if all who can "
                 "reach it may do that, pass --trust-network."
             )
-        pushes = await stack.enter_async_context(httpx.AsyncClient(timeout=10))
+        hosts = [cards.parse_address("--webhook-host", host).host for host in options.webhook_hosts]
         handler = ProxyHandler(
             store,
             upstream,
@@ -105,10 +104,20 @@ async def open_proxy(options: ProxyOptions, settings: Settings) -> AsyncIterator
             cancel_on_disconnect=options.cancel_on_disconnect,
             flush_interval=options.flush_interval,
             max_streams=options.max_streams,
-            webhooks=_webhooks(store, pushes, options.webhook_hosts, settings),
+            webhooks=Webhooks(store, private_hosts=hosts),
         )
         stack.push_async_callback(handler.aclose)
-        yield Proxy(_app(handler, callers, url, options), url, agent)
+        app = app_of(
+            handler,
+            settings,
+            own_store=None,
+            middleware=_host_guard(httpx.URL(url).host),
+            gate=lambda protocol: Gate(protocol, callers),
+            context_builder=CallerContext(),
+            drain=options.drain,
+            max_values=options.max_values,
+        )
+        yield Proxy(app, url, agent)
 
 
 def _own_address(options: ProxyOptions) -> tuple[str, bool]:
@@ -119,13 +128,7 @@ def _own_address(options: ProxyOptions) -> tuple[str, bool]:
         raise InvalidInputError(
             f"No client can call {url.host}. Pass --url with the address for the proxy's card."
         )
-    return str(url).rstrip("/") + "/", not (_is_loopback(bound.host) and _is_loopback(url.host))
-
-
-def _is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host == "localhost"
+    return str(url).rstrip("/") + "/", not (is_loopback(bound.host) and is_loopback(url.host))
 
 
 def _default_agent(name: str, address: httpx.URL) -> str:
@@ -134,41 +137,7 @@ def _default_agent(name: str, address: httpx.URL) -> str:
     return name.replace("\0", "")[: MAX_ID_LENGTH - len(place)] + place
 
 
-def _webhooks(
-    store: EventStore, client: httpx.AsyncClient, hosts: Sequence[str], settings: Settings
-) -> Webhooks:
-    allowed = {cards.parse_address("--webhook-host", host).host for host in hosts}
-
-    async def may_call(url: str) -> bool:
-        with suppress(httpx.InvalidURL):
-            if (parsed := httpx.URL(url)).host in allowed:
-                return parsed.scheme in ("http", "https")
-        return await validate_push_notification_url(url)
-
-    return Webhooks(store, client, url_validator=may_call, encryption_key=settings.webhook_key)
-
-
-def _app(handler: ProxyHandler, callers: Callers, url: str, options: ProxyOptions) -> Starlette:
-    contexts = CallerContext()
-    protocol = [
-        *create_jsonrpc_routes(handler, "/", contexts, enable_v0_3_compat=True),
-        *create_rest_routes(
-            handler, contexts, enable_v0_3_compat=True, path_prefix=cards.REST_PATH
-        ),
-    ]
-    routes = [
-        *create_agent_card_routes(handler.agent_card),
-        *create_agent_card_routes(handler.agent_card, card_url="/.well-known/agent.json"),
-        Route("/metrics", handler.metrics),
-        Mount("", Gate(BodyLimits(Router(protocol), max_values=options.max_values), callers)),
-    ]
-    guards = []
-    if _is_loopback(host := httpx.URL(url).host):
-        # A web page must not reach it by pointing its own name at this machine.
-        names = [f"[{host}]" if ":" in host else host, "127.0.0.1", "localhost"]
-        guards.append(Middleware(TrustedHostMiddleware, allowed_hosts=names))
-    return Starlette(
-        routes=routes,
-        middleware=guards,
-        lifespan=lambda app: handler.lifespan(app, drain=options.drain),
-    )
+def _host_guard(host: str) -> list[Middleware]:
+    """A web page must not reach a loopback proxy by pointing its own name at this machine."""
+    names = [f"[{host}]" if ":" in host else host, "127.0.0.1", "localhost"]
+    return [Middleware(TrustedHostMiddleware, allowed_hosts=names)] if is_loopback(host) else []

@@ -8,9 +8,10 @@ from a2a.types import a2a_pb2 as pb
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.routing import Mount, Router
 
-from eventstore.a2a.hosting import hosting, plain_card
+from eventstore.a2a.cards import plain_card
 from eventstore.audit.recording import Recording
 from eventstore.errors import InvalidInputError
+from eventstore.hosting import hosting
 from eventstore.listening import base_url, listen
 from eventstore.replay.conversation import Conversation
 from eventstore.replay.handler import ReplayHandler

@@ -16,7 +16,7 @@ from google.protobuf.message import DecodeError
 
 from eventstore.a2a.to_json import frame_json
 from eventstore.errors import ConflictError, InvalidInputError
-from eventstore.log.read import read_latest_event
+from eventstore.log.read import is_same_agent, read_latest_event
 from eventstore.model.append_request import AppendRequest
 from eventstore.model.document import Document
 from eventstore.model.events import Actor, Origin
@@ -76,8 +76,9 @@ class _Copy:
         final = frame_json(self._source.task())
         logged = [(position, _frame(data)) for position, data in self._source.events]
         reader = (await open_log(self._store)).reader
-        if latest := await read_latest_event(reader, self._source.owner, final["task"]["id"]):
-            if latest.agent != self._store.agent:
+        key = self._source.owner, final["task"]["id"]
+        if latest := await read_latest_event(reader, *key):
+            if not await is_same_agent(reader, *key, latest.agent, self._store.agent):
                 raise InvalidInputError(f"It is here already, as a task of agent {latest.agent!r}.")
             if latest.actor != _IMPORTER or latest.state in TERMINAL:
                 # It has lived on here since, and the source's copy is the older one.

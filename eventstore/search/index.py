@@ -48,7 +48,11 @@ async def catch_up(log: Log, *, seconds: float | None, progress: Progress | None
     return bool(start >= size)
 
 
-async def unindexed(db: Database) -> int:
+async def unindexed(db: Database, owner: str | None = None) -> int:
+    """How many events the index has not seen: this owner's, or all."""
+    if owner is not None:
+        [(own,)] = await db.rows(SQL["unindexed_of_owner"], [owner])
+        return int(own)
     [(seen, size)] = await db.rows(SQL["search_progress"])
     return max(int(size - seen), 0)
 

@@ -3,6 +3,13 @@
 SELECT coalesce((SELECT indexed FROM eventstore.search_progress), 0),
        (SELECT coalesce(max(position) + 1, 0) FROM eventstore.ledger)
 
+-- name: unindexed_of_owner
+-- How many of the events that it has not seen are this owner's.
+SELECT count(*) FROM eventstore.ledger
+WHERE position BETWEEN coalesce((SELECT indexed FROM eventstore.search_progress), 0)
+                   AND (SELECT max(position) FROM eventstore.ledger)
+  AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
+
 -- name: unindexed_bytes
 -- The sizes of the latest events that the index has not seen: an owner's (NULL for all), and the others'.
 SELECT coalesce(sum(e.size) FILTER (WHERE e.is_own), 0), coalesce(sum(e.size) FILTER (WHERE NOT e.is_own), 0)

@@ -62,7 +62,7 @@ async def search(
         "is_narrowed": bool(narrowing(filters)),
         "limit": at_once,
     }
-    unindexed = await search_index.unindexed(log.db)
+    unindexed = await search_index.unindexed(log.db, owner)
     hits: list[Hit] = []
     after_last_hit = None
     while True:

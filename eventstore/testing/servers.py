@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 from psycopg.conninfo import conninfo_to_dict
 
+from eventstore.environment import local_postgres
 from eventstore.errors import DatabaseUnavailableError, InvalidInputError
 from eventstore.postgres.address import Address, libpq_url
 from eventstore.postgres.binaries import install_hint, installations
@@ -18,10 +19,7 @@ _IMAGE = "postgres:17"
 @contextmanager
 def _private_postgres() -> Iterator[str]:
     """It stays up, as after any command: other test runs may be using it."""
-    # It needs a Unix, which the other servers do not.
-    from eventstore.postgres.local import LocalPostgres, default_home
-
-    postgres = LocalPostgres(Settings().home or default_home())
+    postgres = local_postgres()
     postgres.start()
     yield postgres.url(database="postgres")
 

@@ -115,7 +115,7 @@ async def administer(store, key, folder):
         other = Path(scratch, "other.key")
         generate_key(other, name="example.com/other")
         await store.checkpoint(other)
-        Path(f"{other}.checkpoint").unlink()
+        await asyncio.to_thread(Path(f"{other}.checkpoint").unlink)
         await store.checkpoint(other)
         await store.rotate_key(other, Path(scratch, "next.key"))
 

@@ -11,7 +11,7 @@ from junitparser import JUnitXml
 
 from eventstore import Actor, errors
 from eventstore.a2a import EventSourcedRequestHandler, EventSourcedTaskStore
-from eventstore.a2a.hosting import hosting
+from eventstore.hosting import hosting
 from eventstore.listening import base_url, listen
 from eventstore.replay import replay_server, rerun
 from eventstore.replay.conversation import Conversation

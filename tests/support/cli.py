@@ -12,6 +12,7 @@ from pathlib import Path
 from eventstore.cli.main import main
 
 COMMAND = [sys.executable, "-m", "eventstore"]
+DATABASE = "EVENTSTORE_DATABASE_URL"
 
 # Most of a command's time goes to its imports. So each run is a fork of a process that has them.
 _FORKS = multiprocessing.get_context("forkserver")
@@ -45,8 +46,8 @@ class Cli:
 
     def __init__(self, url=None, **environment):
         self.environment = {
-            **os.environ,
-            "EVENTSTORE_DATABASE_URL": url or "",
+            **{name: value for name, value in os.environ.items() if name != DATABASE},
+            **({} if url is None else {DATABASE: url}),
             "COLUMNS": "120",
             "NO_COLOR": "1",
             **environment,

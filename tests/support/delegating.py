@@ -10,7 +10,7 @@ from a2a.client import ClientCallContext, ClientConfig, ClientFactory
 from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes
 
 from eventstore.a2a import Delegation
-from eventstore.a2a.hosting import hosting
+from eventstore.hosting import hosting
 from eventstore.listening import base_url, listen
 from tests.support.scripted import card, request, words
 

@@ -11,6 +11,7 @@ A chunk goes one way, and nothing on that way calls back:
     handler         the protocol's methods
     replica         the parts below, put together, and a request's way into them
     admission       the checks on a request, and what its executor is given
+    retries         what makes a request a retry of an earlier one
     active_tasks    the tasks that this replica has in memory, within a bound
     active_task     one of those: its turns, and stopping them when it is ended
     turn            one request, and the executor's run for it

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import NamedTuple
 
 from a2a.server.agent_execution import RequestContext
@@ -14,15 +13,14 @@ from eventstore.a2a.handler.admission import Admitted
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.executor_queue import ExecutorQueue
 from eventstore.a2a.handler.observers import status_update
-from eventstore.a2a.handler.outages import through_outages
+from eventstore.a2a.handler.outages import through_outages, until_closed
 from eventstore.a2a.handler.payloads import cancel_metadata
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.recorder import Recorder
-from eventstore.a2a.handler.remote_children import RemoteChildren
+from eventstore.a2a.handler.remote_children import Parent, RemoteChildren, executing
 from eventstore.a2a.handler.turn import STOP_SECONDS, Turn
 from eventstore.a2a.to_proto import fill_struct, task_proto
 from eventstore.capacity.offload import offload
-from eventstore.errors import DatabaseError
 from eventstore.log.log import Log
 from eventstore.log.read import read_latest_event, read_request
 from eventstore.log.subscribe import Ending, await_ending
@@ -132,16 +130,14 @@ class ActiveTask:
     async def _watch(self) -> None:
         recorder = self.recorder
         # Postgres refuses a request to a task that has ended, and the first has yet to be sent.
-        ending, look_first = None, not self.turns
+        look_first = not self.turns
 
         def watch(log: Log) -> Awaitable[Ending]:
             nonlocal look_first
             waiting, look_first = await_ending(log, *self.key, look_first=look_first), True
             return waiting
 
-        # It fails only once the store is closed.
-        with suppress(DatabaseError):
-            ending = await through_outages(self._config.store, watch)
+        ending = await until_closed(self._config.store, watch)
         if ending is None:
             return
         self.has_ended = recorder.has_ended = True
@@ -226,11 +222,16 @@ class ActiveTask:
 
     async def _call_cancel(self, context: RequestContext, origin: Origin) -> None:
         # No caller waits for what `cancel()` sends.
-        progress = TurnProgress(*self.key, self.recorder.context_id, "", 0)
+        recorder = self.recorder
+        progress = TurnProgress(*self.key, recorder.context_id, "", 0)
+        # So that `Delegation` sends nothing from there either.
+        executing.set(
+            Parent(self._children, origin, recorder.task_id, recorder.context_id, recorder=recorder)
+        )
         try:
             async with asyncio.timeout(STOP_SECONDS):
                 await self._config.executor.cancel(
-                    context, ExecutorQueue(self.recorder, origin, context, progress, None)
+                    context, ExecutorQueue(recorder, origin, origin.actor, context, progress, None)
                 )
         except Exception:
             logger.exception("cancel() failed for task %r, which stays canceled.", context.task_id)

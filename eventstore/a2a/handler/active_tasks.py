@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from a2a.server.context import ServerCallContext
 
 from eventstore.a2a.background import Background
+from eventstore.a2a.callers import recorded_caller
 from eventstore.a2a.handler.active_task import ActiveTask, Sender
 from eventstore.a2a.handler.admission import Admitted
 from eventstore.a2a.handler.config import HandlerConfig
@@ -17,7 +18,7 @@ from eventstore.a2a.handler.outages import through_outages
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.remote_children import RemoteChildren
 from eventstore.a2a.handler.turn import Turn
-from eventstore.a2a.origins import agent_origin, recorded_context
+from eventstore.a2a.origins import agent_origin
 from eventstore.executions.parked import claim_canceled, park
 from eventstore.executions.requests import recorded_request
 from eventstore.model.append_request import TaskKey
@@ -60,13 +61,12 @@ class ActiveTasks:
         """Bring parked tasks that were canceled back into memory, where `cancel()` is called."""
         config = self._config
         log, taken = await open_log(config.store), []
-        for owner, task_id, request in await claim_canceled(
-            log, config.store.agent, config.holder, only
-        ):
+        for owner, task_id, request in await claim_canceled(log, config.agent, config.holder, only):
             if recorded := await recorded_request(log, owner, task_id, request):
-                context = recorded_context(owner, recorded)
+                caller = recorded_caller(owner, recorded)
+                origin = agent_origin(config.view, caller, recorded.subject)
                 taken.append(active := self._add((owner, task_id), recorded.context_id))
-                active.adopt(request, Sender(agent_origin(config.store, owner, context), context))
+                active.adopt(request, Sender(origin, caller.context))
                 active.canceler = canceler
         return taken
 

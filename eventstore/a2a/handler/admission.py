@@ -15,19 +15,22 @@ from a2a.utils.errors import InvalidParamsError, TaskNotFoundError, UnsupportedO
 from a2a.utils.input_mode_validator import validate_input_modes
 from a2a.utils.task import validate_history_length
 
+from eventstore.a2a.agent_view import Action
+from eventstore.a2a.authorization import permit, permit_context, readable
+from eventstore.a2a.callers import Caller, recorded_caller
 from eventstore.a2a.conversions import from_proto
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.payloads import card_identity, request_params, request_payload
-from eventstore.a2a.origins import agent_origin, caller_origin, recorded_context
-from eventstore.a2a.to_json import message_json
+from eventstore.a2a.origins import agent_origin, caller_origin
 from eventstore.a2a.visibility import visible_head, visible_tasks
 from eventstore.a2a.webhooks.configs import WebhookConfigs
 from eventstore.errors import TaskFinishedError
 from eventstore.executions.leases import Lease
-from eventstore.executions.requests import RecordedRequest, request_digest
+from eventstore.executions.requests import RecordedRequest
+from eventstore.log.read import TaskHead
 from eventstore.model.document import Document
 from eventstore.model.drafts import links_of
-from eventstore.model.events import Draft, EventType, Origin
+from eventstore.model.events import Actor, Draft, EventType, Origin
 from eventstore.model.executions import Execution
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.model.limits import check_id
@@ -40,6 +43,7 @@ class Admitted:
     request: RequestContext
     origin: Origin
     """Of what the executor writes."""
+    sender: Actor
     opening: Draft
     """The event that records the request, or its resume."""
     version: int
@@ -55,69 +59,68 @@ class Admission:
     push_configs: PushNotificationConfigStore | None
     may_push_to: Callable[[str], Awaitable[bool]] | None
 
-    async def digest_of(
-        self, owner: str, params: pb.SendMessageRequest, context: ServerCallContext
-    ) -> str | None:
-        """What a retry has in common with its first attempt."""
-        if self.config.retry_window is None:
-            return None
-        store = self.config.store
-        log, sender = await open_log(store), [owner, store.agent, context.tenant]
-        return await from_proto(
-            owner, lambda sent: request_digest(log, [*sender, message_json(sent)]), params.message
-        )
-
     async def admit(
-        self,
-        owner: str,
-        params: pb.SendMessageRequest,
-        context: ServerCallContext,
-        digest: str | None,
+        self, caller: Caller, params: pb.SendMessageRequest, retry_terms: Document
     ) -> Admitted:
-        store = self.config.store
+        view, owner, context = self.config.view, caller.owner, caller.context
         validate_history_length(params.configuration)
         if self.validates_input_modes:
             validate_input_modes(params.message, self.card)
         riders: Document = {"replaces_lost": True} if self.config.orphans == "leave" else {}
-        if digest is not None:
-            riders |= {"digest": digest, "window": self.config.retry_window}
+        riders |= retry_terms
+        if retry_terms:
             # Building fills in the message's ids, and a caller in this process may send it again.
             params = copy.deepcopy(params)
-        caller = caller_origin(store, owner, context)
-        more = {**caller.more, "agentCard": card_identity(self.card)}
-        caller = replace(caller, more=more, execution=riders)
+        sender = caller_origin(view, caller)
+        more = {**sender.more, "agentCard": card_identity(self.card)}
+        sender = replace(sender, more=more, execution=riders)
 
         context_id, version = params.message.context_id, 0
         if params.message.task_id:
-            context_id, version = await self._task_to_continue(caller, params)
-        request = await self._build(owner, params, context, params.message.task_id, context_id)
+            head, sender = await self._task_to_continue(caller, sender, params)
+            context_id, version = head.context_id, head.version
+        elif context_id:
+            await permit_context(view, caller, check_id("context id", context_id))
+        request = await self._build(params, context, params.message.task_id, context_id)
         task_id = check_id("task id", request.task_id or "")
         context_id = check_id("context id", request.context_id or "")
         payload = await from_proto(
             owner, partial(request_payload, params), request.message or params.message
         )
-        if webhook := await self._set_push_config(task_id, params, context):
-            caller = replace(caller, execution={**riders, "webhook": webhook})
-
         links = links_of([payload["request"]["message"]])
+        if not request.related_tasks and (named := links.get("references")):
+            related = await readable(view, caller, await visible_tasks(view, owner, named))
+            request.related_tasks.extend(related)
+            if view.authorize is not None:
+                # A resume has no caller to ask about.
+                sender = replace(sender, more={**more, "relatedTasks": [t.id for t in related]})
+        if webhook := await self._set_push_config(task_id, params, context):
+            sender = replace(sender, execution={**riders, "webhook": webhook})
+
         opening = Draft(
-            caller, EventType.REQUEST_RECEIVED, context_id, task_id, payload, links=links
+            sender, EventType.REQUEST_RECEIVED, context_id, task_id, payload, links=links
         )
-        origin = agent_origin(store, owner, context)
-        return Admitted(Execution(uuid.uuid4().hex), request, origin, opening, version)
+        origin = agent_origin(view, caller, sender.subject)
+        execution = Execution(uuid.uuid4().hex)
+        return Admitted(execution, request, origin, sender.actor, opening, version)
 
     async def readmit(self, lease: Lease, recorded: RecordedRequest) -> Admitted:
         """A request whose execution was lost, to be run again."""
-        execution = Execution(lease.request, lease.attempt + 1)
-        context = recorded_context(lease.owner, recorded, attempt=execution.attempt)
+        view, execution = self.config.view, Execution(lease.request, lease.attempt + 1)
+        caller = recorded_caller(lease.owner, recorded, attempt=execution.attempt)
         params = request_params(recorded.request or {})
-        request = await self._build(lease.owner, params, context, lease.task_id, lease.context_id)
-        origin = agent_origin(self.config.store, lease.owner, context)
+        request = await self._build(params, caller.context, lease.task_id, lease.context_id)
+        if not request.related_tasks:
+            named = links_of([(recorded.request or {})["message"]]).get("references", [])
+            allowed: list[str] = recorded.more.get("relatedTasks", [] if view.authorize else named)
+            request.related_tasks.extend(await visible_tasks(view, lease.owner, allowed))
+        origin = agent_origin(view, caller, recorded.subject)
         if trace_id := recorded.more.get("traceId"):
             origin = replace(origin, more={**origin.more, "traceId": trace_id})
         resumer = replace(origin, more={**origin.more, "agentCard": card_identity(self.card)})
         opening = Draft(resumer, EventType.EXECUTION_RESUMED, lease.context_id, lease.task_id, {})
-        return Admitted(execution, request, origin, opening, recorded.version)
+        sender = Actor("client", caller.subject)
+        return Admitted(execution, request, origin, sender, opening, recorded.version)
 
     async def withdraw(self, admitted: Admitted) -> None:
         """A first message turned out to be a retry, so the task that it was given will never be."""
@@ -129,25 +132,18 @@ class Admission:
 
     async def _build(
         self,
-        owner: str,
         params: pb.SendMessageRequest,
         context: ServerCallContext,
         task_id: str,
         context_id: str,
     ) -> RequestContext:
-        request = await self.builder.build(
+        return await self.builder.build(
             context=context,
             params=params,
             task_id=task_id or None,
             context_id=context_id or None,
             task=None,
         )
-        named = {"referenceTaskIds": (request.message or params.message).reference_task_ids}
-        references = links_of([named]).get("references", [])
-        if not request.related_tasks:
-            for task in await visible_tasks(self.config.store, owner, references):
-                request.attach_related_task(task)
-        return request
 
     async def _set_push_config(
         self, task_id: str, params: pb.SendMessageRequest, context: ServerCallContext
@@ -165,12 +161,18 @@ class Admission:
         return None
 
     async def _task_to_continue(
-        self, caller: Origin, params: pb.SendMessageRequest
-    ) -> tuple[str, int]:
-        store, message = self.config.store, params.message
-        head = await visible_head(store, caller.owner, message.task_id)
+        self, caller: Caller, sender: Origin, params: pb.SendMessageRequest
+    ) -> tuple[TaskHead, Origin]:
+        """The origin comes back with the task's subject."""
+        view, message = self.config.view, params.message
+        head = await visible_head(view, caller.owner, message.task_id)
         if head is None:
-            raise TaskNotFoundError(f"Task {message.task_id!r} not found.")
+            raise TaskNotFoundError
+        actions: list[Action] = ["send"]
+        if params.configuration.HasField("task_push_notification_config"):
+            actions.append("webhooks")
+        subject = await permit(view, caller, head.task_id, head.state, *actions)
+        sender = replace(sender, subject=subject or None)
         if message.context_id not in ("", head.context_id):
             raise InvalidParamsError(
                 f"Task {head.task_id!r} is in context {head.context_id!r}, "
@@ -179,10 +181,10 @@ class Admission:
         if head.state in TERMINAL:
             # Appended all the same, which puts its refusal on record, or shows it to be a retry.
             payload = await from_proto(caller.owner, partial(request_payload, params), message)
-            late = Draft(caller, EventType.REQUEST_RECEIVED, head.context_id, head.task_id, payload)
+            late = Draft(sender, EventType.REQUEST_RECEIVED, head.context_id, head.task_id, payload)
             with suppress(TaskFinishedError):
-                await (await open_log(store)).commit(late)
+                await (await open_log(view.store)).commit(late)
             raise UnsupportedOperationError(
                 str(TaskFinishedError(head.task_id, head.state, head.version))
             )
-        return head.context_id, head.version
+        return head, sender

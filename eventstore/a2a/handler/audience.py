@@ -117,7 +117,7 @@ class Audience:
                 await self._cancel(log, absence)
             await end_absence(log, absence)
 
-        await asyncio.gather(*map(look_at, await read_absences(log, self._config.store.agent)))
+        await asyncio.gather(*map(look_at, await read_absences(log, self._config.agent)))
 
     def _has_come_back(self, absence: Absence) -> bool:
         key, began = (absence.owner, absence.task_id), absence.began
@@ -132,7 +132,7 @@ class Audience:
             await through_outages(self._config.store, lambda log: log.commit(leaving))
 
     async def _cancel(self, log: Log, absence: Absence) -> None:
-        origin = reaper_origin(self._config.store, absence.owner, cancelCode="disconnect")
+        origin = reaper_origin(self._config.view, absence.owner, cancelCode="disconnect")
         away = format_duration(absence.allowed)
         cause = Cause(f"The client disconnected, and nobody came back within {away}.")
         with suppress(ConflictError, TaskNotFoundError):

@@ -4,41 +4,43 @@ import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
-from a2a.server.context import ServerCallContext
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import TaskNotCancelableError, TaskNotFoundError
 
+from eventstore.a2a.agent_view import AgentView
+from eventstore.a2a.authorization import permit
+from eventstore.a2a.callers import Caller
 from eventstore.a2a.handler.observers import TaskHooks, status_update
 from eventstore.a2a.handler.outages import read_for_caller
 from eventstore.a2a.handler.replica import Replica
 from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.to_json import struct_json
-from eventstore.a2a.visibility import visible_head, visible_tasks
+from eventstore.a2a.visibility import is_visible, visible_tasks
 from eventstore.commands.cancel import cancel_task
 from eventstore.errors import TaskFinishedError
-from eventstore.log.read import read_request
+from eventstore.log.read import read_request, read_task
 from eventstore.model.drafts import Cause
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.postgres.pool import Priority
-from eventstore.store import EventStore, open_log
+from eventstore.store import open_log
 
 _FLUSH_SECONDS = 1
 
 
 async def cancel_for_client(
-    replica: Replica, owner: str, params: pb.CancelTaskRequest, context: ServerCallContext
+    replica: Replica, caller: Caller, params: pb.CancelTaskRequest
 ) -> pb.Task:
-    config, key = replica.config, (owner, params.id)
-    store = config.store
+    config, owner, context = replica.config, caller.owner, caller.context
+    store, key = config.store, (owner, params.id)
     replica.start()
     if config.flush_interval and (active := replica.active.get(key)):
         # What the executor has sent by now goes into the task, unless the database is slow.
         with suppress(TimeoutError):
             await asyncio.wait_for(active.recorder.settled_version(), _FLUSH_SECONDS)
-    await _check_cancelable(store, *key)
+    subject = await _check_cancelable(config.view, caller, params.id)
     metadata = struct_json(params.metadata)
     cause = replace(Cause.declared_in(metadata), metadata=metadata)
-    origin = caller_origin(store, owner, context)
+    origin = caller_origin(config.view, caller, subject)
     # Set before the commit, which the task's own replica hears of at once.
     if (active := replica.active.get(key)) and active.canceler is None:
         active.canceler = context
@@ -51,7 +53,7 @@ async def cancel_for_client(
         if active and active.canceler is context and not (outcome and outcome.appended().stored):
             active.canceler = None
     found = await read_for_caller(
-        config, lambda: visible_tasks(store, owner, [params.id], Priority.CANCEL)
+        config, lambda: visible_tasks(config.view, owner, [params.id], Priority.CANCEL)
     )
     if not found:
         raise TaskNotFoundError
@@ -72,11 +74,18 @@ async def cancel_for_client(
     return task
 
 
-async def _check_cancelable(store: EventStore, owner: str, task_id: str) -> None:
-    if head := await visible_head(store, owner, task_id, Priority.CANCEL):
-        if head.state in TERMINAL:
-            raise TaskNotCancelableError(f"Task {task_id!r} has ended as {head.state}.")
-        return
-    request = await read_request((await open_log(store)).for_cancels, owner, task_id)
-    if request is None or request.agent != store.agent:
+async def _check_cancelable(view: AgentView, caller: Caller, task_id: str) -> str:
+    """Gives the task's subject."""
+    reader = (await open_log(view.store)).for_cancels
+    if head := await read_task(reader, caller.owner, task_id, after=None):
+        is_ours = is_visible(view, head)
+    else:
+        request = await read_request(reader, caller.owner, task_id)
+        is_ours = request is not None and view.has(request.agent)
+    if not is_ours:
         raise TaskNotFoundError
+    state = head.state if head else None
+    subject = await permit(view, caller, task_id, state, "cancel", priority=Priority.CANCEL)
+    if state in TERMINAL:
+        raise TaskNotCancelableError(f"Task {task_id!r} has ended as {state}.")
+    return subject

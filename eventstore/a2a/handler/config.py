@@ -7,7 +7,9 @@ from typing import Literal, get_args
 from a2a.plugins import PluginManager
 from a2a.server.agent_execution import AgentExecutor
 from a2a.server.tasks import PushNotificationSender
+from cachetools import TTLCache
 
+from eventstore.a2a.agent_view import AgentView
 from eventstore.a2a.handler.metrics import HandlerMetrics
 from eventstore.a2a.webhooks.dispatcher import Dispatcher
 from eventstore.errors import InvalidInputError
@@ -16,13 +18,14 @@ from eventstore.model.limits import check_seconds
 from eventstore.store import EventStore
 
 OrphanPolicy = Literal["leave", "fail", "resume"]
+RetryWindow = float | Literal["auto"] | None
 
 SHORTEST_LEASE = 0.1
 
 
 @dataclass
 class HandlerConfig:
-    store: EventStore
+    view: AgentView
     executor: AgentExecutor
     plugins: PluginManager
     push_sender: PushNotificationSender | None
@@ -32,13 +35,23 @@ class HandlerConfig:
     parked_timeout: float | None
     orphans: OrphanPolicy
     lease: float
-    retry_window: float | None
+    retry_window: RetryWindow
     cancel_on_disconnect: float | None
     time_limit: float | None
     flush_interval: float | None
     holder: Holder = field(init=False)
     """Set when the heartbeat starts, which is after a server has forked."""
     closing: asyncio.Event = field(default_factory=asyncio.Event)
+    unconfirmed: TTLCache[str, bool] = field(default_factory=lambda: TTLCache(10_000, 86400))
+    """The requests that were never run, since no answer came to say that they were stored."""
+
+    @property
+    def store(self) -> EventStore:
+        return self.view.store
+
+    @property
+    def agent(self) -> str:
+        return self.view.agent
 
     def __post_init__(self) -> None:
         if self.orphans not in get_args(OrphanPolicy):
@@ -46,6 +59,8 @@ class HandlerConfig:
                 f"orphans must be 'leave', 'fail' or 'resume', not {self.orphans!r}."
             )
         check_seconds("lease", self.lease, SHORTEST_LEASE)
-        for name in ("retry_window", "cancel_on_disconnect", "time_limit", "flush_interval"):
+        if self.retry_window not in (None, "auto"):
+            check_seconds("retry_window", self.retry_window, 0.001)
+        for name in ("cancel_on_disconnect", "time_limit", "flush_interval"):
             if (seconds := getattr(self, name)) is not None:
                 check_seconds(name, seconds, 0.001)

@@ -18,12 +18,12 @@ from eventstore.a2a.handler.turn_lease import TurnLease
 from eventstore.a2a.handler.write_buffer import WriteBuffer
 from eventstore.a2a.to_json import frame_json, state_name
 from eventstore.capacity.budget import LARGE
-from eventstore.errors import InvalidInputError, TaskFinishedError
+from eventstore.errors import DatabaseError, InvalidInputError, TaskFinishedError
 from eventstore.model.append_request import AppendRequest
 from eventstore.model.document import Document
-from eventstore.model.events import Origin
+from eventstore.model.events import Actor, Origin
 from eventstore.model.executions import ExecutionLostError
-from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, TaskState
+from eventstore.model.lifecycle import INTERRUPTED, TERMINAL
 
 logger = logging.getLogger("eventstore")
 
@@ -37,6 +37,7 @@ class ExecutorQueue(EventQueue):
         self,
         recorder: Recorder,
         origin: Origin,
+        sender: Actor,
         request: RequestContext,
         progress: TurnProgress,
         lease: TurnLease | None,
@@ -45,6 +46,7 @@ class ExecutorQueue(EventQueue):
         """What changes no task, a reply or a Task that exists already, is left in `progress`."""
         self._recorder = recorder
         self._origin = origin
+        self._sender = sender
         self._request = request
         self._progress = progress
         self._lease = lease
@@ -56,6 +58,8 @@ class ExecutorQueue(EventQueue):
         self.has_task = False
         self.violation: Exception | None = None
         """Kept, because an executor may swallow what its queue raises."""
+        self.refused_ending: DatabaseError | None = None
+        """The same, for the status or the reply that was to end the turn."""
 
     async def enqueue_event(self, event: Event) -> None:
         if isinstance(event, pb.TaskArtifactUpdateEvent) and self._joins_last_chunk(event):
@@ -63,6 +67,12 @@ class ExecutorQueue(EventQueue):
         async with self._in_order:
             try:
                 await self._accept(event)
+                if _ends_turn(event):
+                    self.refused_ending = None
+            except DatabaseError as error:
+                if _ends_turn(event):
+                    self.refused_ending = error
+                raise
             except ExecutionLostError:
                 if self._lease is not None:
                     self._lease.lose()
@@ -112,9 +122,6 @@ class ExecutorQueue(EventQueue):
     async def _accept(self, event: Event) -> None:
         if self._lease is not None and self._lease.lost.done():
             raise ExecutionLostError
-        if self._lease and self._lease.is_given_up and _state_set_by(event) == TaskState.CANCELED:
-            # Some frameworks answer any CancelledError so. Nobody canceled this task.
-            return
         if self._buffer is not None and self._buffer.error is not None:
             raise self._buffer.error
         kind = type(event).__name__
@@ -141,7 +148,7 @@ class ExecutorQueue(EventQueue):
             logger.warning("The agent sent task %r again, which changes nothing.", event.id)
         self.has_task = True
         # The caller waits for such a status, and nothing else would end the turn in its place.
-        owed = _state_set_by(event) in _ENDS_TURN
+        owed = _ends_turn(event)
         if isinstance(event, pb.Task):
             await self._take_task(event, owed=owed)
             return
@@ -204,6 +211,8 @@ class ExecutorQueue(EventQueue):
         # The marks are all that a replay has of what the caller got, and the log did not.
         origin, mark, self._next_mark = self._origin, self._next_mark, {}
         origin = replace(origin, more={**origin.more, **mark}) if mark else origin
+        if isinstance(event, pb.Message):
+            origin = replace(origin, actor=self._sender)
         context, lease = self._request.call_context, self._lease
         if lease is None:
             return await self._recorder.change(AppendRequest(origin, frame), context, owed=owed)
@@ -231,6 +240,10 @@ def _state_set_by(event: Event) -> str | None:
     if isinstance(event, pb.Task | pb.TaskStatusUpdateEvent):
         return state_name(event.status.state)
     return None
+
+
+def _ends_turn(event: Event) -> bool:
+    return isinstance(event, pb.Message) or _state_set_by(event) in _ENDS_TURN
 
 
 def _has_message(request: RequestContext, progress: TurnProgress, lease: TurnLease | None) -> bool:

@@ -14,7 +14,6 @@ from a2a.server.agent_execution import (
 from a2a.server.agent_execution.plugin_agent_executor import PluginAgentExecutor
 from a2a.server.context import ServerCallContext
 from a2a.server.events import Event
-from a2a.server.owner_resolver import OwnerResolver, resolve_user_scope
 from a2a.server.request_handlers import DefaultRequestHandler
 from a2a.server.request_handlers.request_handler import (
     check_required_extensions,
@@ -26,14 +25,18 @@ from a2a.types import a2a_pb2 as pb
 from a2a.utils.task import apply_history_length
 from opentelemetry.trace import use_span
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 
+from eventstore.a2a.agent_view import AgentView, Authorize
+from eventstore.a2a.authorization import AuthorizedPushConfigs
+from eventstore.a2a.callers import Resolver, user_id
 from eventstore.a2a.event_stream import EventSourcedEventStream
 from eventstore.a2a.handler.admission import Admission
 from eventstore.a2a.handler.cancel import cancel_for_client
-from eventstore.a2a.handler.config import HandlerConfig, OrphanPolicy
+from eventstore.a2a.handler.config import HandlerConfig, OrphanPolicy, RetryWindow
 from eventstore.a2a.handler.lifespan import closing_on_exit
 from eventstore.a2a.handler.metrics import HandlerMetrics
+from eventstore.a2a.handler.payloads import card_identity
 from eventstore.a2a.handler.plugin_hooks import hooked_call, hooked_stream
 from eventstore.a2a.handler.replica import Replica
 from eventstore.a2a.handler.responses import single_response, streamed_response
@@ -42,17 +45,27 @@ from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.protocol_errors import as_protocol_errors
 from eventstore.a2a.task_store import EventSourcedTaskStore
 from eventstore.a2a.tracing import request_span
-from eventstore.a2a.webhooks.configs import WebhookConfigs, discreet
+from eventstore.a2a.webhooks.addresses import is_the_sdks
+from eventstore.a2a.webhooks.configs import WebhookConfigs
 from eventstore.a2a.webhooks.dispatcher import Dispatcher
 from eventstore.a2a.webhooks.options import Webhooks
 from eventstore.capacity.stream_quota import StreamQuota
-from eventstore.errors import InvalidInputError
+from eventstore.errors import (
+    DatabaseError,
+    InvalidInputError,
+    SchemaIncompatibleError,
+    SchemaMissingError,
+)
 from eventstore.metrics import MEDIA_TYPE
 from eventstore.model.limits import check_range, check_seconds
 from eventstore.settings import Settings
 from eventstore.store import EventStore, is_open, open_log
 
+DRAIN_SECONDS = 25
+
 _NO_LIMIT = 2**31
+_START_SECONDS = 1
+_READY_SECONDS = 2
 
 _needs_streaming = validate(
     lambda handler: handler.agent_card.capabilities.streaming, "This agent does not stream."
@@ -65,13 +78,16 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     It takes the SDK's options, with `store` in place of `task_store` and `event_stream`, and:
 
     Args:
-        owner_resolver: Says whose tasks a caller may see.
+        owner_resolver: Says whose tasks a caller may see. The default is the user's id.
+        subject_resolver: Says who the caller is within that owner. The default is the user's id.
+        authorize: Given a caller, an action and a task of their owner, says whether they may.
         cancel_grace: For how many seconds the executor's `cancel()` may run before `execute()` is
             stopped regardless.
         orphans: What this handler does with a task whose execution was lost: "fail" it, "resume"
             it, or "leave" it, with the loss on record.
         lease: Seconds without a heartbeat until this replica counts as dead.
-        retry_window: Seconds in which a message that is sent again joins its first run.
+        retry_window: Seconds in which a message that is sent again joins its first run. "auto" is
+            600 for a message whose id is a UUID, and none for any other.
         cancel_on_disconnect: Seconds that a streaming client may stay away before its task is
             canceled.
         time_limit: Seconds that one turn may run before its task is canceled.
@@ -79,7 +95,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             `enqueue_event` may then return before the commit.
         max_streams: How many streams may be open. Some more are kept for owners who have few.
         webhooks: Push notifications from the log, in place of `push_config_store` and
-            `push_sender`.
+            `push_sender`. They are the default if the card offers push notifications.
     """
 
     def __init__(
@@ -88,15 +104,17 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         store: EventStore,
         agent_card: pb.AgentCard,
         *,
-        owner_resolver: OwnerResolver = resolve_user_scope,
+        owner_resolver: Resolver = user_id,
+        subject_resolver: Resolver = user_id,
+        authorize: Authorize | None = None,
         cancel_grace: float = 1,
-        orphans: OrphanPolicy = "leave",
+        orphans: OrphanPolicy = "fail",
         lease: float = 15,
-        retry_window: float | None = None,
+        retry_window: RetryWindow = "auto",
         cancel_on_disconnect: float | None = None,
         time_limit: float | None = None,
         flush_interval: float | None = None,
-        max_streams: int | None = None,
+        max_streams: int | None = 2000,
         webhooks: Webhooks | None = None,
         queue_manager: Any = None,
         push_config_store: PushNotificationConfigStore | None = None,
@@ -111,24 +129,31 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         plugins: PluginManager | None = None,
         validate_required_extensions: bool = False,
     ) -> None:
+        card_name = card_identity(agent_card)["name"]
+        view = AgentView(store, owner_resolver, subject_resolver, card_name, authorize)
         configs = None
+        if agent_card.capabilities.push_notifications and not (push_config_store or push_sender):
+            webhooks = webhooks or Webhooks(store)
         if webhooks is not None:
             if push_config_store or push_sender or webhooks._store is not store:
                 raise InvalidInputError(
                     "Make Webhooks with the handler's own store, and give it in place of "
                     "push_config_store and push_sender."
                 )
-            push_url_validator = push_url_validator and discreet(push_url_validator)
-            push_config_store = configs = WebhookConfigs(
-                webhooks, owner_resolver, push_url_validator
-            )
+            push_config_store = configs = WebhookConfigs(webhooks, view, push_url_validator)
+            if is_the_sdks(push_url_validator):
+                push_url_validator = None
         # The SDK's own methods serve GetTask, ListTasks, push configuration and the extended card.
         super().__init__(
             agent_executor,
-            EventSourcedTaskStore(store, owner_resolver=owner_resolver),
+            EventSourcedTaskStore._of(view),
             agent_card,
             queue_manager=queue_manager,
-            push_config_store=push_config_store,
+            push_config_store=(
+                AuthorizedPushConfigs(view, push_config_store)
+                if push_config_store and authorize
+                else push_config_store
+            ),
             extended_agent_card=extended_agent_card,
             extended_card_modifier=extended_card_modifier,
             push_url_validator=push_url_validator,
@@ -143,7 +168,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         if webhooks is not None and configs is not None:
             dispatcher = Dispatcher(webhooks, configs, self.plugins, lease)
         self.__config = config = HandlerConfig(
-            store=store,
+            view=view,
             executor=agent_executor,
             plugins=self.plugins,
             push_sender=push_sender,
@@ -169,31 +194,38 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
                 push_url_validator,
             ),
         )
-        self.__owner_of = owner_resolver
+        self.__view = view
         most = _NO_LIMIT if max_streams is None else max_streams
         self.__streams = StreamQuota(check_range("max_streams", most, 1, _NO_LIMIT))
         self._remote_children = self.__replica.active.remote_children
-        # A store that is not open yet may be meant for another event loop than this one.
-        if is_open(store) or orphans != "leave" or webhooks:
-            with suppress(RuntimeError):
-                asyncio.get_running_loop()
+        # A store that is not open yet may be meant for another event loop than this one, which
+        # then ends soon. Without a loop, the lifespan or the first call starts the handler.
+        with suppress(RuntimeError):
+            loop = asyncio.get_running_loop()
+            if is_open(store):
                 self.__replica.start()
+            else:
+                loop.call_later(_START_SECONDS, self.__replica.start)
 
     @asynccontextmanager
-    async def lifespan(self, app: object = None, *, drain: float = 25) -> AsyncIterator[None]:
-        """For Starlette and FastAPI. It opens the store, and drains when the server is to stop."""
+    async def lifespan(
+        self, app: object = None, *, drain: float = DRAIN_SECONDS
+    ) -> AsyncIterator[None]:
+        """For Starlette and FastAPI. It drains when the server is to stop.
+
+        The server starts even if the database is not up yet, and the handler waits for it.
+        """
         check_seconds("drain", drain, 0)
         if self.__config.closing.is_set():
             raise InvalidInputError("This handler is closed. Make one for each start of the app.")
-        log = await open_log(self.__config.store)
         self.__replica.start()
         try:
             async with closing_on_exit(self.aclose, drain):
                 yield
         finally:
             # uvicorn raises the signal again afterwards, so no `finally` of the program's runs.
-            if not log.is_closed:
-                await log.flush()
+            if is_open(store := self.__config.store):
+                await (await open_log(store)).flush()
 
     async def aclose(self, drain: float = 0) -> None:
         """Refuse new work, give running turns `drain` seconds, and then give up the rest.
@@ -201,10 +233,25 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         Their executions go on record as lost, and `orphans` says what becomes of their tasks.
         """
         await self.__replica.shutdown.close(check_seconds("drain", drain, 0))
+        if self.__config.dispatcher is not None:
+            await self.__config.dispatcher.notifier.aclose()
         await super().aclose()
 
+    async def readiness(self, request: Request) -> Response:
+        """An endpoint for a load balancer: 200 if the handler can take a message, and else 503."""
+        if self.__config.closing.is_set():
+            return _not_ready("The server is shutting down.")
+        self.__replica.start()
+        try:
+            await asyncio.wait_for(self.__config.store.ping(), _READY_SECONDS)
+        except (SchemaMissingError, SchemaIncompatibleError):
+            return _not_ready("The database does not have this release's schema.")
+        except (DatabaseError, TimeoutError):
+            return _not_ready("The database does not answer.")
+        return JSONResponse({"status": "ok"})
+
     async def metrics(self, request: Request) -> Response:
-        """An endpoint for Prometheus: `Route("/metrics", handler.metrics)`."""
+        """An endpoint for Prometheus: the whole store's figures, for an address of their own."""
         config = self.__config
         text = await config.metrics.scrape(config.store, Settings().idle_after)
         return Response(text, media_type=MEDIA_TYPE)
@@ -214,8 +261,15 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     ) -> pb.Task | None:
         self.__replica.start()
         task: pb.Task | None = await super().on_get_task(params, context)
-        self.__replica.audience.visited((self.__owner_of(context), params.id))
+        self.__replica.audience.visited((self.__view.owner_of(context), params.id))
         return task
+
+    async def on_list_tasks(
+        self, params: pb.ListTasksRequest, context: ServerCallContext
+    ) -> pb.ListTasksResponse:
+        self.__replica.start()
+        listed: pb.ListTasksResponse = await super().on_list_tasks(params, context)
+        return listed
 
     async def on_message_send(
         self, params: pb.SendMessageRequest, context: ServerCallContext
@@ -259,7 +313,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         self, params: pb.SendMessageRequest, context: ServerCallContext
     ) -> pb.Task | pb.Message:
         with request_span("SendMessage", context) as span, use_span(span), as_protocol_errors():
-            turn = await self.__replica.begin(self.__owner_of(context), params, context)
+            turn = await self.__replica.begin(self.__view.caller(context), params)
             with self.__replica.audience.following((turn.owner, turn.task_id)) as follower:
                 follower.cut.add_done_callback(lambda cut: turn.abandon(cut.result()))
                 immediately = params.configuration.return_immediately
@@ -274,14 +328,15 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     async def __stream(
         self, params: pb.SendMessageRequest, context: ServerCallContext
     ) -> AsyncGenerator[Event, None]:
+        caller = self.__view.caller(context)
         with (
             request_span("SendStreamingMessage", context) as span,
             as_protocol_errors(),
-            self.__streams.place(self.__owner_of(context)),
+            self.__streams.place(caller.owner),
         ):
             with use_span(span):
-                turn = await self.__replica.begin(self.__owner_of(context), params, context)
-                client = caller_origin(self.__config.store, turn.owner, context)
+                turn = await self.__replica.begin(caller, params)
+                client = caller_origin(self.__view, caller, turn.subject)
             audience = self.__replica.audience
             with audience.streaming(client, turn.task_id, turn.context_id) as follower:
                 follower.cut.add_done_callback(lambda cut: turn.abandon(cut.result()))
@@ -300,12 +355,13 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     async def __subscribe(
         self, params: pb.SubscribeToTaskRequest, context: ServerCallContext
     ) -> AsyncGenerator[Event, None]:
+        caller = self.__view.caller(context)
         with (
             request_span("SubscribeToTask", context),
             as_protocol_errors(),
-            self.__streams.place(self.__owner_of(context)),
+            self.__streams.place(caller.owner),
         ):
-            events = subscription(self.__replica, self.__owner_of(context), params.id, context)
+            events = subscription(self.__replica, caller, params.id)
             async with aclosing(events):
                 async for event in events:
                     yield event
@@ -314,6 +370,8 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     @check_required_extensions
     async def __cancel(self, params: pb.CancelTaskRequest, context: ServerCallContext) -> pb.Task:
         with request_span("CancelTask", context) as span, use_span(span), as_protocol_errors():
-            return await cancel_for_client(
-                self.__replica, self.__owner_of(context), params, context
-            )
+            return await cancel_for_client(self.__replica, self.__view.caller(context), params)
+
+
+def _not_ready(why: str) -> Response:
+    return JSONResponse({"status": "not ready", "detail": why}, 503)

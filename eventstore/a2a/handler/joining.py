@@ -4,15 +4,18 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from a2a.server.context import ServerCallContext
-from a2a.utils.errors import InternalError, InvalidAgentResponseError
+from a2a.utils.errors import InternalError, InvalidAgentResponseError, TaskNotFoundError
 
+from eventstore.a2a.authorization import permit
+from eventstore.a2a.callers import Caller
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.to_proto import message_proto
-from eventstore.errors import ConflictError, DatabaseError
+from eventstore.a2a.visibility import is_visible
+from eventstore.errors import DatabaseError
 from eventstore.executions.requests import first_request, recorded_request, request_outcome
+from eventstore.log.read import read_task
 from eventstore.model.events import Draft, EventType
 from eventstore.model.executions import Execution
 from eventstore.store import open_log
@@ -20,20 +23,24 @@ from eventstore.store import open_log
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 1
 
 
-async def join_first_run(
-    config: HandlerConfig, owner: str, digest: str, context: ServerCallContext
-) -> TurnProgress:
+async def join_first_run(config: HandlerConfig, caller: Caller, digest: str) -> TurnProgress:
     """Put a retry on record, and give the progress of the request that it repeats."""
-    log = await open_log(config.store)
+    log, owner = await open_log(config.store), caller.owner
     first = await first_request(log, owner, digest)
     recorded = await recorded_request(log, owner, *first) if first else None
     if first is None or recorded is None:
-        raise ConflictError("The task that this message began has just been redacted.")
+        raise InternalError(
+            "This message's first run was dropped or redacted just now. Send it again."
+        )
     task_id, request = first
-    origin = Execution(request).named(caller_origin(config.store, owner, context))
+    head = await read_task(log.untimed, owner, task_id, after=None)
+    if head is not None and not is_visible(config.view, head):
+        raise TaskNotFoundError
+    subject = await permit(config.view, caller, task_id, head.state if head else None)
+    origin = Execution(request).named(caller_origin(config.view, caller, subject))
     await log.commit(Draft(origin, EventType.REQUEST_RETRIED, recorded.context_id, task_id, {}))
     config.metrics.retries.inc()
-    progress = TurnProgress(owner, task_id, recorded.context_id, request, recorded.version)
+    progress = TurnProgress(owner, task_id, recorded.context_id, request, recorded.version, subject)
     progress.started_at = recorded.version
     progress.elsewhere.set()
     await catch_up(config, progress)

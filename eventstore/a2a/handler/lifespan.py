@@ -52,6 +52,9 @@ async def _close_on_signal(server: uvicorn.Server, close: _Close, drain: float) 
             await asyncio.sleep(0.05)
         # For that long, uvicorn still takes requests.
         await asyncio.sleep(getattr(server.config, "timeout_lame_duck", 0))
+        # Past its own timeout, uvicorn cuts the streams that are still to get their endings.
+        if (timeout := server.config.timeout_graceful_shutdown) is not None:
+            drain = min(drain, max(timeout - _READING_SECONDS, timeout / 2))
         deadline = time.monotonic() + drain
         await close(drain)
     await asyncio.sleep(max(deadline + _READING_SECONDS - time.monotonic(), 1))

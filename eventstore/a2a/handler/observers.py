@@ -136,5 +136,5 @@ class TaskHooks:
             )
 
     async def _load(self, version: int) -> ProtoFold | None:
-        found = await visible_task(self._config.store, self._owner, self._task_id, version=version)
+        found = await visible_task(self._config.view, self._owner, self._task_id, version=version)
         return ProtoFold(found.task, version, 0) if found else None

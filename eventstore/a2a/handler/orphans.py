@@ -6,14 +6,16 @@ from contextlib import suppress
 from dataclasses import replace
 
 from a2a.types import a2a_pb2 as pb
+from cachetools import TTLCache
 
 from eventstore.a2a.background import Background
+from eventstore.a2a.callers import recorded_caller
 from eventstore.a2a.handler.active_tasks import ActiveTasks
 from eventstore.a2a.handler.admission import Admission
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.payloads import failed_update
 from eventstore.a2a.handler.recorder import Recorder
-from eventstore.a2a.origins import reaper_origin, recorded_context
+from eventstore.a2a.origins import reaper_origin
 from eventstore.a2a.to_json import frame_json
 from eventstore.a2a.to_proto import message_proto
 from eventstore.errors import ConflictError, DatabaseError
@@ -22,6 +24,7 @@ from eventstore.executions.requests import RecordedRequest, recorded_request
 from eventstore.log.log import Log
 from eventstore.log.read import read_task
 from eventstore.model.append_request import AppendRequest, TaskKey
+from eventstore.postgres.address import OUTAGES
 
 logger = logging.getLogger("eventstore")
 
@@ -36,17 +39,25 @@ class Orphans:
         self._admission = admission
         self._active = active
         self._adopting: set[TaskKey] = set()
+        self._refused: TTLCache[TaskKey, bool] = TTLCache(10_000, config.lease)
+        """Those whose ending Postgres has refused. Each is tried again once in a lease."""
         self.background = Background()
 
     async def record_losses(self, log: Log, leases: list[Lease], cause: LossCause) -> None:
-        holder = self._config.holder
-        recorded = await asyncio.gather(*(record_loss(log, one, cause, holder) for one in leases))
-        self._config.metrics.lost.inc(sum(recorded))
+        config = self._config
+
+        async def record(lease: Lease) -> bool:
+            # One that is resumed will reach the agent after all.
+            is_unreached = lease.request in config.unconfirmed and config.orphans != "resume"
+            return await record_loss(log, lease, cause, config.holder, is_unreached=is_unreached)
+
+        config.metrics.lost.inc(sum(await asyncio.gather(*map(record, leases))))
 
     async def adopt_all(self, log: Log) -> None:
         """In the background, since it calls the user's code, which may be slow."""
-        for lease in await lost_leases(log, self._config.store.agent, self._config.holder):
-            if (key := (lease.owner, lease.task_id)) not in self._adopting:
+        for lease in await lost_leases(log, self._config.agent, self._config.holder):
+            key = lease.owner, lease.task_id
+            if key not in self._adopting and key not in self._refused:
                 self._adopting.add(key)
                 self.background.start(self._adopt(log, lease))
 
@@ -62,10 +73,10 @@ class Orphans:
             ending = pb.Task(
                 id=lease.task_id, context_id=lease.context_id, status=update.status, history=history
             )
-        origin = reaper_origin(self._config.store, lease.owner)
+        origin = reaper_origin(self._config.view, lease.owner)
         origin = replace(origin, subject=recorded.subject, execution={"lease": "end"})
         recorder = Recorder(self._config, lease.owner, lease.task_id, lease.context_id)
-        context = recorded_context(lease.owner, recorded)
+        context = recorded_caller(lease.owner, recorded).context
         with suppress(ConflictError):
             if await recorder.change(
                 AppendRequest(origin, frame_json(ending)), context, owed=False
@@ -83,8 +94,11 @@ class Orphans:
                 await self.fail(log, lease, f"{_LOST} It had been resumed {MOST_RESUMES} times.")
             elif recorded := await recorded_request(log, lease.owner, lease.task_id, lease.request):
                 await self._resume(log, lease, recorded)
-        except DatabaseError as error:
+        except OUTAGES as error:
             logger.warning("Orphaned task %r waits for the database: %s", lease.task_id, error)
+        except DatabaseError as error:
+            logger.error("Orphaned task %r cannot be ended: %s", lease.task_id, error)
+            self._refused[lease.owner, lease.task_id] = True
         finally:
             self._adopting.discard((lease.owner, lease.task_id))
 

@@ -3,13 +3,14 @@
 import asyncio
 import logging
 from collections.abc import AsyncGenerator, Awaitable, Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import TypeVar
 
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.errors import DatabaseError, DatabaseUnavailableError
 from eventstore.log.log import Log
 from eventstore.log.subscribe import VersionFrame, follow_frames
+from eventstore.postgres.address import OUTAGES
 from eventstore.store import EventStore, is_closed, open_log
 
 logger = logging.getLogger("eventstore")
@@ -19,19 +20,30 @@ T = TypeVar("T")
 _PAUSE = 0.5
 
 
-async def through_outages(store: EventStore, attempt: Callable[[Log], Awaitable[T]]) -> T:
-    """`attempt` must be safe to repeat. Only closing the store makes it fail for the database."""
+async def through_outages(
+    store: EventStore,
+    attempt: Callable[[Log], Awaitable[T]],
+    passing: tuple[type[DatabaseError], ...] = OUTAGES,
+) -> T:
+    """`attempt` must be safe to repeat. It fails if Postgres refuses it, or the store is closed."""
     has_warned = False
     while True:
         try:
             return await attempt(await open_log(store))
-        except DatabaseError as error:
+        except passing as error:
             if is_closed(store):
                 raise
             if not has_warned:
                 logger.warning("The handler waits for the database: %s", error)
             has_warned = True
         await asyncio.sleep(_PAUSE)
+
+
+async def until_closed(store: EventStore, attempt: Callable[[Log], Awaitable[T]]) -> T | None:
+    """For watching, which holds nobody up. It outlasts refusals too, such as a missing schema."""
+    with suppress(DatabaseError):
+        return await through_outages(store, attempt, (DatabaseError,))
+    return None
 
 
 async def read_for_caller(config: HandlerConfig, read: Callable[[], Awaitable[T]]) -> T:
@@ -54,14 +66,13 @@ async def frames_for_caller(
     look_first: bool = True,
 ) -> AsyncGenerator[VersionFrame, None]:
     """`follow_frames`, taken up again after an outage. No read comes between a version's frames."""
-    log, agent = await open_log(config.store), config.store.agent
+    log = await open_log(config.store)
     while True:
         frames = follow_frames(
             log,
             owner,
             task_id,
             after,
-            agent=agent,
             until=until,
             with_messages=with_messages,
             look_first=look_first,

@@ -18,6 +18,7 @@ class TurnProgress:
     request: str
     arrived_at: int
     """The task's version when the request came. The response begins after it."""
+    subject: str | None = None
     arrival: asyncio.Event = field(default_factory=asyncio.Event)
     """Set once the request is on record, or has been refused."""
     was_recorded: bool = False

@@ -15,6 +15,7 @@ from eventstore.a2a.background import Background
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.outages import through_outages
 from eventstore.a2a.handler.recorder import Recorder
+from eventstore.a2a.handler.turn_lease import TurnLease
 from eventstore.a2a.origins import reaper_origin
 from eventstore.a2a.remote_task import Ask, CancelPostponedError, CancelResult, cancel_remote
 from eventstore.a2a.to_proto import fill_struct
@@ -28,6 +29,7 @@ from eventstore.model.append_request import TaskKey
 from eventstore.model.delegation import ENDS_CHILDREN, ChildOutcome, EndedParent, child_key
 from eventstore.model.document import Document
 from eventstore.model.events import Draft, EventType, Idempotency, Origin
+from eventstore.model.executions import ExecutionLostError
 from eventstore.store import EventStore, open_log
 
 # Past this, the oldest are dropped. The record then says that nobody was left to cancel theirs.
@@ -42,10 +44,11 @@ class Parent:
     origin: Origin
     task_id: str
     context_id: str
-    has_delegated: bool = False
-    """Whether this turn has sent a message whose task is to end with it."""
     recorder: Recorder | None = None
     """While it runs here."""
+    lease: TurnLease | None = None
+    has_delegated: bool = False
+    """Whether this turn has sent a message whose task is to end with it."""
 
     @property
     def key(self) -> TaskKey:
@@ -55,6 +58,27 @@ class Parent:
         """Until all that its executor has sent is on record."""
         if self.recorder is not None:
             await self.recorder.settled_version()
+
+    async def announce(self, link: Document) -> None:
+        """Record that a message is about to be sent, or raise: it must not be sent then.
+
+        Postgres refuses this event once the task has ended or the execution is lost. A check made
+        here could not see a cancel that has just been committed elsewhere.
+        """
+        assert self.recorder is not None
+        # On record, it comes after what led to it.
+        await self.flush()
+        origin, lease = self.origin, self.lease
+        if lease is not None:
+            origin = lease.execution.fenced(lease.execution.named(origin))
+        try:
+            await self.recorder.append_unversioned(
+                origin, EventType.DELEGATION_REQUESTED, {}, {"delegatedTo": link}
+            )
+        except ExecutionLostError:
+            if lease is not None:
+                lease.lose()
+            raise
 
 
 executing: ContextVar[Parent] = ContextVar("eventstore_executing")
@@ -150,7 +174,7 @@ class RemoteChildren:
     async def look(self, log: Log, *, had_break: bool) -> None:
         """After a beat: for parents that ended unseen, and children whose replica is gone."""
         config, may_judge = self._config, self.reconnect is not None or not had_break
-        for owed in await owed_cancels(log, config.store.agent, config.holder, may_judge=may_judge):
+        for owed in await owed_cancels(log, config.agent, config.holder, may_judge=may_judge):
             if (key := ((owed.owner, owed.task_id), child_key(owed.link))) not in self._settling:
                 self._settling.add(key)
                 settling = self.background.start(self._settle(log, owed))
@@ -213,7 +237,7 @@ class RemoteChildren:
             await self.unanswered(parent, call.agent)
 
     async def _settle(self, log: Log, owed: OwedCancel) -> None:
-        origin = reaper_origin(self.store, owed.owner)
+        origin = reaper_origin(self._config.view, owed.owner)
         parent = Parent(self, origin, owed.task_id, owed.context_id)
         if (head := await read_task(log.untimed, *parent.key, after=None)) is None:
             return

@@ -1,8 +1,8 @@
 """The parts of one handler, put together, and a request's way into them."""
 
-from a2a.server.context import ServerCallContext
 from a2a.types import a2a_pb2 as pb
 
+from eventstore.a2a.callers import Caller
 from eventstore.a2a.handler.active_tasks import ActiveTasks
 from eventstore.a2a.handler.admission import Admission
 from eventstore.a2a.handler.audience import Audience
@@ -11,6 +11,7 @@ from eventstore.a2a.handler.joining import join_first_run
 from eventstore.a2a.handler.orphans import Orphans
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.responses import shutting_down
+from eventstore.a2a.handler.retries import retry_terms
 from eventstore.a2a.handler.shutdown import Shutdown
 from eventstore.a2a.handler.supervisor import Supervisor
 from eventstore.model.executions import RepeatedRequestError
@@ -35,23 +36,21 @@ class Replica:
         if self.config.closing.is_set():
             raise shutting_down()
 
-    async def begin(
-        self, owner: str, params: pb.SendMessageRequest, context: ServerCallContext
-    ) -> TurnProgress:
+    async def begin(self, caller: Caller, params: pb.SendMessageRequest) -> TurnProgress:
         """Put a request on record and start its turn, or join the run that it is a retry of."""
         self.refuse_if_closing()
         self.start()
-        digest = await self._admission.digest_of(owner, params, context)
+        terms = await retry_terms(self.config, caller, params)
         admitted = None
         try:
-            admitted = await self._admission.admit(owner, params, context, digest)
+            admitted = await self._admission.admit(caller, params, terms)
             self.refuse_if_closing()
             progress = self.active.begin(admitted).progress
             await progress.arrival.wait()
             if progress.error is not None and not progress.was_recorded:
                 raise progress.error
         except RepeatedRequestError:
-            progress = await join_first_run(self.config, owner, digest or "", context)
+            progress = await join_first_run(self.config, caller, terms["digest"])
             if admitted is not None and admitted.opening.task_id != progress.task_id:
                 await self._admission.withdraw(admitted)
         return progress

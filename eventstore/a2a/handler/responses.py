@@ -80,7 +80,7 @@ async def _task_at(
     found = await read_for_caller(
         config,
         lambda: read_visible(
-            config.store, turn.owner, turn.task_id, version=version, priority=Priority.WRITE
+            config.view, turn.owner, turn.task_id, version=version, priority=Priority.WRITE
         ),
     )
     return found.task if found else None

@@ -5,7 +5,6 @@ import logging
 import math
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
 from eventstore.a2a.handler.active_tasks import ActiveTasks
 from eventstore.a2a.handler.audience import Audience
@@ -23,7 +22,6 @@ logger = logging.getLogger("eventstore")
 # For recording losses, stopping executors and the last pushes, even if the drain is used up.
 _GRACE_SECONDS = 4
 _LAST_SECONDS = 1
-_STOP_SECONDS = 5
 
 
 class Shutdown:
@@ -61,8 +59,6 @@ class Shutdown:
         await _until(lambda: not active.is_busy and not audience.waits_for_agents, self._time_left)
         try:
             if self._supervisor.has_started and is_open(self._config.store):
-                if self._config.orphans == "leave":
-                    await self._let_executors_end_their_tasks()
                 async with asyncio.timeout(max(self._time_left(), _GRACE_SECONDS)):
                     await self._give_up()
                     audience.cut(self._endings)
@@ -78,14 +74,6 @@ class Shutdown:
     def _time_left(self) -> float:
         return self._deadline - time.monotonic()
 
-    async def _let_executors_end_their_tasks(self) -> None:
-        """Nobody else will. Where tasks are failed or resumed, the loss is recorded first."""
-        turns = [turn for turn in self._active.turns() if not turn.is_stopped]
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_STOP_SECONDS):
-                await asyncio.gather(*(turn.give_up() for turn in turns))
-        self._endings = {(t.progress.owner, t.progress.task_id): t.task_version for t in turns}
-
     async def _give_up(self) -> None:
         config, turns = self._config, list(self._active.turns())
         if not turns:
@@ -98,7 +86,7 @@ class Shutdown:
         leases = await held_leases(log, config.holder)
         await self._orphans.record_losses(log, leases, "shutdown")
         for turn in turns:
-            if turn.lease.is_given_up or not turn.is_stopped:
+            if not turn.is_stopped:
                 turn.lease.lose()
         if config.orphans == "fail":
             orphans = {(lease.owner, lease.task_id): lease for lease in leases}

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 import uuid
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from datetime import timedelta
 
 from eventstore.a2a.background import Background
@@ -12,7 +12,7 @@ from eventstore.a2a.handler.active_tasks import ActiveTasks
 from eventstore.a2a.handler.audience import Audience
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.orphans import Orphans
-from eventstore.a2a.handler.outages import through_outages
+from eventstore.a2a.handler.outages import until_closed
 from eventstore.errors import DatabaseError
 from eventstore.executions.heartbeat import BEATS_PER_LEASE, Beat, Heartbeat
 from eventstore.executions.leases import expired_leases, held_leases, remove_expired
@@ -36,7 +36,7 @@ class Supervisor:
         self._audience = audience
         self._background = Background()
         self._reconciled_at = self._tidied_at = time.monotonic()
-        self.has_started = False
+        self._has_checked_name = self.has_started = False
 
     def start(self) -> None:
         """It runs until it is abandoned, or the store is closed."""
@@ -54,18 +54,17 @@ class Supervisor:
         config = self._config
         patience = config.cancel_on_disconnect or float("inf")
         pace = min(config.lease / BEATS_PER_LEASE, patience / BEATS_PER_LEASE, _SLOWEST_PACE)
-        # It fails only once the store is closed.
-        with suppress(DatabaseError):
-            log = await through_outages(config.store, lambda log: asyncio.sleep(0, log))
-            log.cascades.start_polling()
-            address, pace = log.db.pool.address, max(pace, _FASTEST_PACE)
-            beats = Heartbeat(address, config.holder, config.store.agent, pace).beats()
-            async with aclosing(beats):
-                async for beat in beats:
-                    if log.is_closed:
-                        return
-                    if beat is not None:
-                        await self._after(log, beat)
+        log = await until_closed(config.store, lambda log: asyncio.sleep(0, log))
+        if log is None:
+            return
+        log.cascades.start_polling()
+        address, pace = log.db.pool.address, max(pace, _FASTEST_PACE)
+        async with aclosing(Heartbeat(address, config.holder, config.agent, pace).beats()) as beats:
+            async for beat in beats:
+                if log.is_closed:
+                    return
+                if beat is not None:
+                    await self._after(log, beat)
 
     async def _after(self, log: Log, beat: Beat) -> None:
         try:
@@ -87,7 +86,7 @@ class Supervisor:
             self._reconciled_at = now
         has_expired = beat.next_expiry is not None and beat.next_expiry <= beat.at
         if has_expired:
-            expired = await expired_leases(log, config.store.agent, config.holder, beat)
+            expired = await expired_leases(log, config.agent, config.holder, beat)
             await self._orphans.record_losses(log, expired, "expired")
         if beat.has_absences:
             await self._audience.look_at_absences(log, beat)
@@ -99,6 +98,9 @@ class Supervisor:
             await self._orphans.adopt_all(log)
         if beat.has_canceled:
             await self._active.take_canceled()
+        if not self._has_checked_name:
+            self._has_checked_name = True
+            await config.view.warn_if_renamed(log)
         if now - self._tidied_at > _TIDY_SECONDS:
             self._tidied_at = now
             await remove_expired(log)

@@ -25,12 +25,19 @@ from eventstore.a2a.origins import reaper_origin
 from eventstore.a2a.proto_fold import PROTO
 from eventstore.a2a.tracing import tracer
 from eventstore.commands.cancel import cancel_task
-from eventstore.errors import ConflictError, TaskFinishedError, TaskNotFoundError
+from eventstore.errors import (
+    ConflictError,
+    DatabaseError,
+    DatabaseUnavailableError,
+    TaskFinishedError,
+    TaskHiddenError,
+    TaskNotFoundError,
+)
 from eventstore.log.read_folded import read_folded
 from eventstore.model.document import Document
 from eventstore.model.drafts import Cause
 from eventstore.model.events import EventType
-from eventstore.model.executions import ExecutionLostError
+from eventstore.model.executions import ExecutionLostError, unreached
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.model.times import format_duration
 
@@ -58,16 +65,19 @@ class Turn:
         admitted: Admitted,
     ) -> None:
         self._config = config
-        self._parent = Parent(
-            children, admitted.origin, recorder.task_id, recorder.context_id, recorder=recorder
-        )
         self._recorder = recorder
         self._opening = admitted.opening
         self.request = admitted.request
         self.origin = admitted.origin
         self.lease = TurnLease(admitted.execution, config.holder)
+        self._sender = admitted.sender
+        self._parent = Parent(
+            children, self.origin, recorder.task_id, recorder.context_id, recorder, self.lease
+        )
         ids = recorder.owner, recorder.task_id, recorder.context_id
-        self.progress = TurnProgress(*ids, admitted.execution.request, admitted.version)
+        self.progress = TurnProgress(
+            *ids, admitted.execution.request, admitted.version, self.origin.subject
+        )
         self.execution: asyncio.Task[None] | None = None
         self.is_stopped = False
         """Whether someone else has ended the task."""
@@ -81,10 +91,6 @@ class Turn:
     @property
     def is_executing(self) -> bool:
         return self.execution is not None and not self.execution.done()
-
-    @property
-    def task_version(self) -> int:
-        return self._recorder.version
 
     async def run(self, one_at_a_time: asyncio.Lock) -> None:
         attributes: dict[str, Any] = {
@@ -113,14 +119,6 @@ class Turn:
         if not self._task_ended.done():
             self._task_ended.set_result(None)
 
-    async def give_up(self) -> None:
-        """Stop the executor for a shutdown. What it sends as it stops is still stored."""
-        self.lease.is_given_up = True
-        if self.execution is not None:
-            self.execution.cancel()
-            await asyncio.wait([self.execution])
-        await self.flush()
-
     async def flush(self) -> None:
         await self._recorder.settled_version()
 
@@ -141,6 +139,9 @@ class Turn:
             )
         except TaskFinishedError as error:
             raise UnsupportedOperationError(str(error)) from error
+        except DatabaseUnavailableError:
+            self._config.unconfirmed[self.progress.request] = True
+            raise
         self.lease.is_held = self.progress.was_recorded = True
         self.progress.is_first = not self._recorder.version
         self.progress.arrival.set()
@@ -155,9 +156,7 @@ class Turn:
                 origin = self.lease.execution.fenced(self.lease.execution.named(self.origin))
                 await self._recorder.append_unversioned(origin, EventType.REQUEST_DEQUEUED, {})
             is_open = await self._load_task()
-            if self.lease.is_given_up:
-                await _first_of(self.lease.lost)
-            elif is_open and not (self._task_ended.done() or self.lease.lost.done()):
+            if is_open and not (self._task_ended.done() or self.lease.lost.done()):
                 await self._execute()
             else:
                 await self._drop()
@@ -176,7 +175,7 @@ class Turn:
 
     async def _drop(self) -> None:
         if not self.lease.lost.done():
-            await self._close(EventType.REQUEST_DROPPED, {})
+            await self._close(EventType.REQUEST_DROPPED, {}, is_unreached=True)
 
     async def _load_task(self) -> bool:
         """False if the task ended while the request waited, or has to end with its parent."""
@@ -202,7 +201,9 @@ class Turn:
     async def _execute(self) -> None:
         recorder, lease, interval = self._recorder, self.lease, self._config.flush_interval
         buffer = WriteBuffer(recorder, lease, self.call_context, interval) if interval else None
-        queue = ExecutorQueue(recorder, self.origin, self.request, self.progress, lease, buffer)
+        queue = ExecutorQueue(
+            recorder, self.origin, self._sender, self.request, self.progress, lease, buffer
+        )
         self._recorder.longest_write = 0
         executing.set(self._parent)
         self.execution = asyncio.create_task(self._config.executor.execute(self.request, queue))
@@ -212,8 +213,6 @@ class Turn:
             await _first_of(self.execution, self.lease.lost)
         self.lease.has_returned = True
         unstored = None if self.lease.lost.done() else await queue.flush()
-        if self.lease.is_given_up:
-            await _first_of(self.lease.lost)
         if self.lease.lost.done():
             self._hand_over_if_lost()
             await self.stop_execution()
@@ -221,7 +220,7 @@ class Turn:
                 self.execution.exception()
             await queue.flush()
             return
-        error: BaseException | None = queue.violation or unstored
+        error: BaseException | None = queue.violation or unstored or queue.refused_ending
         if not self.execution.cancelled():
             error = self.execution.exception() or error
         elif not self.is_stopped:
@@ -233,9 +232,16 @@ class Turn:
     async def _record_outcome(self, error: BaseException | None, queue: ExecutorQueue) -> None:
         recorder = self._recorder
         await recorder.settled_version()
+        if isinstance(error, TaskFinishedError | TaskHiddenError) and (
+            error.task_id == recorder.task_id
+        ):
+            # It went to delegate, and found its task over.
+            error = None
         if isinstance(error, RequestRefusedError):
             self.progress.error = error.answer
-            await self._close(EventType.EXECUTION_FAILED, error_payload(error.answer))
+            await self._close(
+                EventType.EXECUTION_FAILED, error_payload(error.answer), is_unreached=True
+            )
         elif error is not None:
             logger.error("The executor of task %r failed.", recorder.task_id, exc_info=error)
             get_current_span().set_status(StatusCode.ERROR, type(error).__name__)
@@ -262,8 +268,12 @@ class Turn:
         self.progress.error = None if is_too_late else error
         await self._close(EventType.EXECUTION_FAILED, error_payload(error))
 
-    async def _close(self, kind: EventType, payload: Document) -> None:
-        await self._recorder.append_unversioned(self.lease.releasing(self.origin), kind, payload)
+    async def _close(
+        self, kind: EventType, payload: Document, *, is_unreached: bool = False
+    ) -> None:
+        origin = self.lease.releasing(self.origin)
+        origin = unreached(origin) if is_unreached else origin
+        await self._recorder.append_unversioned(origin, kind, payload)
         self.lease.is_held = False
 
     async def _enforce_time_limit(
@@ -277,7 +287,11 @@ class Turn:
         if await _first_of(execution, self.lease.lost, seconds=_RETURN_SECONDS):
             return
         if not queue.has_replied and not self._recorder.ended_here:
-            await self._cancel_for_time(limit)
+            try:
+                await self._cancel_for_time(limit)
+            except DatabaseError as error:
+                queue.refused_ending = error
+                await self.stop_execution()
         if queue.has_replied or self._recorder.ended_here:
             logger.warning(
                 "execute() of task %r is stopped at its time limit.", self._recorder.task_id
@@ -287,7 +301,7 @@ class Turn:
 
     async def _cancel_for_time(self, limit: float) -> None:
         store, recorder = self._config.store, self._recorder
-        origin = reaper_origin(store, recorder.owner, cancelCode="timeLimit")
+        origin = reaper_origin(self._config.view, recorder.owner, cancelCode="timeLimit")
         origin = self.lease.execution.fenced(replace(origin, subject=self.origin.subject))
         cause = Cause(f"It ran past its time limit of {format_duration(timedelta(seconds=limit))}.")
         try:

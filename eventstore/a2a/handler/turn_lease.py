@@ -16,8 +16,6 @@ class TurnLease:
         """None while a write that would change it may or may not have been stored."""
         self.has_returned = False
         """Whether `execute` has. What it left running may write on, and takes no lease."""
-        self.is_given_up = False
-        """Whether a shutdown has stopped `execute`, and is about to record the loss."""
         self.lost: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
     def lose(self) -> None:

@@ -12,7 +12,7 @@ from a2a.server.context import ServerCallContext
 
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.turn_lease import TurnLease
-from eventstore.errors import InvalidInputError
+from eventstore.errors import DatabaseError, InvalidInputError
 from eventstore.log.append_codec import mint_key
 from eventstore.model.append_request import AppendRequest
 from eventstore.model.document import Document
@@ -20,6 +20,7 @@ from eventstore.model.drafts import links_of, messages_in
 from eventstore.model.events import Idempotency
 from eventstore.model.executions import ExecutionLostError
 from eventstore.model.merged_chunks import MERGED_OVER, merge_chunk
+from eventstore.postgres.address import OUTAGES
 
 # Some clients read no line of more than 64 KiB.
 FRAME_BYTES = 32 * 1024
@@ -173,8 +174,10 @@ class WriteBuffer:
             if self.error is None and len(writes) > 1:
                 requests = [write.to_store() for write in writes]
                 stored = await self._recorder.store_together(requests, self._context, owed=owed)
-        except InvalidInputError:
-            # Nothing was sent, and the events before the invalid one must be.
+        except OUTAGES as error:
+            self.error = error
+        except (InvalidInputError, DatabaseError):
+            # Nothing was stored, and the events before the one at fault must be.
             pass
         except Exception as error:
             self.error = error

@@ -7,15 +7,15 @@ import zlib
 
 import httpx
 from a2a.server.context import ServerCallContext
-from a2a.server.owner_resolver import OwnerResolver
 from a2a.server.tasks import PushNotificationConfigStore
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InternalError, InvalidParamsError
-from a2a.utils.push_url_validator import validate_push_notification_url
 from cryptography.fernet import InvalidToken
 
+from eventstore.a2a.agent_view import AgentView
 from eventstore.a2a.protocol_errors import as_protocol_errors
-from eventstore.a2a.webhooks.options import UrlValidator, Webhooks
+from eventstore.a2a.webhooks.addresses import AddressPolicy, UrlValidator
+from eventstore.a2a.webhooks.options import Webhooks
 from eventstore.model.document import Document
 from eventstore.model.limits import MAX_WEBHOOK_BYTES, MAX_WEBHOOKS, check_id, check_name
 from eventstore.store import open_log
@@ -32,12 +32,14 @@ class UnreadableWebhookError(InternalError):
 
 class WebhookConfigs(PushNotificationConfigStore):
     def __init__(
-        self, options: Webhooks, owner_of: OwnerResolver, handlers_validator: UrlValidator | None
+        self, options: Webhooks, view: AgentView, handlers_validator: UrlValidator | None
     ) -> None:
         self._store = options._store
         self._cipher = options._cipher
-        self._owner_of = owner_of
-        self.may_call = discreet(options._url_validator or handlers_validator or _is_public)
+        self._owner_of = view.owner_of
+        self.agent = view.agent
+        validator = options._url_validator or handlers_validator
+        self.policy = AddressPolicy(validator, options._private_hosts)
 
     async def prepare(
         self, task_id: str, config: pb.TaskPushNotificationConfig, context: ServerCallContext
@@ -45,7 +47,7 @@ class WebhookConfigs(PushNotificationConfigStore):
         """Check a webhook, and give it as `put_webhook` takes it."""
         config = _of_task(task_id, config)
         url = _check(config)
-        if not await self.may_call(config.url):
+        if await self.policy.addresses(config.url) is None:
             raise InvalidParamsError("This server does not send notifications to that URL.")
         with as_protocol_errors():
             check_id("webhook id", config.id)
@@ -82,9 +84,7 @@ class WebhookConfigs(PushNotificationConfigStore):
         webhook = json.dumps(await self.prepare(task_id, notification_config, context))
         with as_protocol_errors():
             db = (await open_log(self._store)).db
-            await db.write(
-                SQL["set"], [self._owner_of(context), task_id, self._store.agent, webhook]
-            )
+            await db.write(SQL["set"], [self._owner_of(context), task_id, self.agent, webhook])
         return _of_task(task_id, notification_config)
 
     async def get_info(
@@ -108,19 +108,6 @@ class WebhookConfigs(PushNotificationConfigStore):
 
 def site_of(url: httpx.URL) -> str:
     return f"{url.scheme}://{url.netloc.decode()}"
-
-
-def discreet(validator: UrlValidator) -> UrlValidator:
-    """The SDK's own logs a URL that it refuses, and looks at no more of it than its site."""
-    return _is_public if validator is validate_push_notification_url else validator
-
-
-async def _is_public(url: str) -> bool:
-    try:
-        site = site_of(httpx.URL(url))
-    except (httpx.InvalidURL, ValueError):
-        return False
-    return await validate_push_notification_url(site)
 
 
 def _of_task(task_id: str, config: pb.TaskPushNotificationConfig) -> pb.TaskPushNotificationConfig:

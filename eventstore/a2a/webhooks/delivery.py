@@ -11,7 +11,7 @@ from a2a.server.tasks import PushNotificationEvent
 
 from eventstore.a2a.conversions import to_event
 from eventstore.a2a.webhooks.configs import UnreadableWebhookError, WebhookConfigs
-from eventstore.a2a.webhooks.request import Caller, DeliveryError
+from eventstore.a2a.webhooks.request import DeliveryError, Notifier
 from eventstore.errors import BucketError, RecordDamagedError
 from eventstore.log.log import Log
 from eventstore.log.subscribe import VersionFrame, follow_frames
@@ -32,7 +32,7 @@ class _ClaimLostError(Exception):
 class Terms:
     agent: str
     configs: WebhookConfigs
-    caller: Caller
+    notifier: Notifier
     claim_seconds: float
     give_up_after: float
 
@@ -74,9 +74,7 @@ class Delivery:
         until: asyncio.Future[int] = asyncio.get_running_loop().create_future()
         until.set_result(last)
         owner, task_id = self._webhook.owner, self._webhook.task_id
-        frames = follow_frames(
-            self._log, owner, task_id, self._delivered, agent=self._terms.agent, until=until
-        )
+        frames = follow_frames(self._log, owner, task_id, self._delivered, until=until)
         async with aclosing(frames):
             async for item in frames:
                 if item.version > last:
@@ -91,7 +89,7 @@ class Delivery:
     async def _send(self, item: VersionFrame) -> None:
         config = self._terms.configs.unseal(self._owed.settings)
         event = cast(PushNotificationEvent, await to_event(self._webhook.owner, item.frame))
-        calling = asyncio.create_task(self._terms.caller.call(config, event, item.version))
+        calling = asyncio.create_task(self._terms.notifier.call(config, event, item.version))
         try:
             while not (await asyncio.wait([calling], timeout=self._terms.claim_seconds / 3))[0]:
                 await self._renew()

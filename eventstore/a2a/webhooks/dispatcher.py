@@ -12,7 +12,7 @@ from eventstore.a2a.background import Background
 from eventstore.a2a.webhooks.configs import WebhookConfigs
 from eventstore.a2a.webhooks.delivery import Delivery, Terms
 from eventstore.a2a.webhooks.options import Webhooks
-from eventstore.a2a.webhooks.request import Caller
+from eventstore.a2a.webhooks.request import Notifier
 from eventstore.errors import DatabaseError
 from eventstore.store import open_log
 from eventstore.webhooks.claims import DueWebhook, due_webhooks
@@ -32,8 +32,8 @@ class Dispatcher:
         self, options: Webhooks, configs: WebhookConfigs, plugins: PluginManager, lease: float
     ) -> None:
         self._store = options._store
-        caller = Caller(options._client, configs.may_call, plugins)
-        self._terms = Terms(self._store.agent, configs, caller, lease, options._give_up_after)
+        self.notifier = Notifier(options._client, configs.policy, plugins)
+        self._terms = Terms(configs.agent, configs, self.notifier, lease, options._give_up_after)
         self._changed: set[str] = set()
         self._wants_all = False
         self._rested_at = 0.0

@@ -1,15 +1,15 @@
 """How a handler's webhooks are kept and called."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Collection, Sequence
 
 import httpx
 from cryptography.fernet import Fernet, MultiFernet
 
+from eventstore.a2a.webhooks.addresses import UrlValidator
 from eventstore.errors import InvalidInputError
 from eventstore.model.limits import check_seconds
+from eventstore.settings import Settings
 from eventstore.store import EventStore
-
-UrlValidator = Callable[[str], Awaitable[bool]]
 
 
 class Webhooks:
@@ -17,18 +17,21 @@ class Webhooks:
 
     Args:
         store: The handler's store.
-        client: Makes the requests, with its own timeouts and limits. It is yours to close.
-        url_validator: Says which URLs may be called, when one is set and before each call. The
-            default is the handler's `push_url_validator`, or else public addresses only.
+        client: Makes the requests, in place of the handler's own. It is yours to close.
+        private_hosts: Hosts that may be called although their addresses are not public.
+        url_validator: Says which other URLs may be called, when one is set and before each call.
+            The default is the handler's `push_url_validator`, or else public addresses only.
         encryption_key: A Fernet key, for the URLs and credentials. Of several, the first encrypts.
+            The default is `EVENTSTORE_WEBHOOK_KEY`.
         give_up_after: For how many seconds a webhook that keeps failing is retried.
     """
 
     def __init__(
         self,
         store: EventStore,
-        client: httpx.AsyncClient,
+        client: httpx.AsyncClient | None = None,
         *,
+        private_hosts: Collection[str] = (),
         url_validator: UrlValidator | None = None,
         encryption_key: str | bytes | Sequence[str | bytes] | None = None,
         give_up_after: float = 86400,
@@ -36,6 +39,10 @@ class Webhooks:
         self._store = store
         self._client = client
         self._url_validator = url_validator
+        hosts = [private_hosts] if isinstance(private_hosts, str) else private_hosts
+        self._private_hosts = {host.strip().strip("[]").lower() for host in hosts}
+        if encryption_key is None and (keys := Settings().webhook_key):
+            encryption_key = [key.strip() for key in keys.split(",")]
         self._cipher = None if encryption_key is None else _cipher(encryption_key)
         self._give_up_after = check_seconds("give_up_after", give_up_after, 0)
 
@@ -45,5 +52,6 @@ def _cipher(keys: str | bytes | Sequence[str | bytes]) -> MultiFernet:
         return MultiFernet(map(Fernet, [keys] if isinstance(keys, str | bytes) else keys))
     except (ValueError, TypeError):
         raise InvalidInputError(
-            "An encryption_key is 32 bytes in URL-safe base64, as Fernet.generate_key() gives."
+            "An encryption_key, or EVENTSTORE_WEBHOOK_KEY, is 32 bytes in URL-safe base64, as "
+            "Fernet.generate_key() gives."
         ) from None

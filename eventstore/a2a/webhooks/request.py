@@ -15,12 +15,13 @@ from google.protobuf.json_format import MessageToDict
 from opentelemetry.trace import SpanKind, StatusCode
 
 from eventstore.a2a.tracing import tracer
+from eventstore.a2a.webhooks.addresses import AddressPolicy, connecting_to
 from eventstore.a2a.webhooks.configs import site_of
-from eventstore.a2a.webhooks.options import UrlValidator
 
 logger = logging.getLogger("eventstore")
 
 _LONGEST_SECONDS = 30
+_OWN_TIMEOUT = httpx.Timeout(10, connect=5)
 # So much of an answer is read, which lets its connection be used again.
 _ANSWER_BYTES = 64 * 1024
 
@@ -44,13 +45,18 @@ for _name in ("httpcore.http11", "httpcore.http2"):
     logging.getLogger(_name).addFilter(lambda _: not _is_calling.get())
 
 
-class Caller:
+class Notifier:
     def __init__(
-        self, client: httpx.AsyncClient, may_call: UrlValidator, plugins: PluginManager
+        self, client: httpx.AsyncClient | None, policy: AddressPolicy, plugins: PluginManager
     ) -> None:
         self._client = client
-        self._may_call = may_call
+        self._owns_client = client is None
+        self._policy = policy
         self._plugins = plugins
+
+    async def aclose(self) -> None:
+        if self._owns_client and self._client is not None:
+            await self._client.aclose()
 
     async def call(
         self, config: pb.TaskPushNotificationConfig, event: PushNotificationEvent, version: int
@@ -67,23 +73,24 @@ class Caller:
         ) as span:
             try:
                 async with asyncio.timeout(_LONGEST_SECONDS):
-                    if not await self._may_call(config.url):
+                    addresses = await self._policy.addresses(config.url)
+                    if addresses is None:
                         raise DeliveryError("The URL is not allowed")
                     request = PushRequest(config.task_id, config.url, _headers(config), event)
                     request.headers["Eventstore-Task-Version"] = str(version)
-                    await self._send(request, config.url)
+                    await self._send(request, httpx.URL(config.url), addresses)
             except Exception as error:
                 cause = str(error) if isinstance(error, DeliveryError) else type(error).__name__
                 span.set_status(StatusCode.ERROR, cause)
                 raise DeliveryError(cause) from None
 
-    async def _send(self, request: PushRequest, url: str) -> None:
+    async def _send(self, request: PushRequest, url: httpx.URL, addresses: list[str]) -> None:
         began, status, failure = time.monotonic(), None, None
         try:
             if self._plugins.has_push_hooks:
                 await self._plugins.before_push_send(request)
             if not request.skip:
-                status = await self._post(url, request)
+                status = await self._post_to_any(url, addresses, request)
                 if not httpx.codes.is_success(status):
                     raise DeliveryError(f"HTTP {status}")
         except BaseException as error:
@@ -97,10 +104,22 @@ class Caller:
                 with suppress(Exception):
                     await self._plugins.on_push_sent(result)
 
-    async def _post(self, url: str, request: PushRequest) -> int:
-        body = MessageToDict(to_stream_response(request.event))
+    async def _post_to_any(self, url: httpx.URL, addresses: list[str], request: PushRequest) -> int:
+        for address in addresses[:-1]:
+            with suppress(httpx.ConnectError, httpx.ConnectTimeout):
+                return await self._post(url, address, request)
+        return await self._post(url, addresses[-1] if addresses else None, request)
+
+    async def _post(self, url: httpx.URL, address: str | None, request: PushRequest) -> int:
+        # Only now, since it takes a while to make, and most agents never need it.
+        self._client = self._client or httpx.AsyncClient(timeout=_OWN_TIMEOUT)
         async with self._client.stream(
-            "POST", url, json=body, headers=request.headers, follow_redirects=False
+            "POST",
+            url,
+            json=MessageToDict(to_stream_response(request.event)),
+            headers=request.headers,
+            follow_redirects=False,
+            extensions={"trace": connecting_to(url, address)},
         ) as response:
             with suppress(httpx.HTTPError, httpx.StreamError):
                 async for _ in response.aiter_raw():

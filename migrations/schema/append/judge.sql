@@ -94,7 +94,8 @@ BEGIN
         WHEN NOT is_known AND d.type NOT IN ('task.created', 'request.received') THEN 'missing'
         WHEN version = 0 AND d.type <> 'task.created' AND eventstore.changes_task(d.type)
             THEN 'missing'
-        WHEN head.agent <> d.agent THEN 'other_agent'
+        WHEN head.agent <> d.agent AND NOT eventstore.is_same_agent(d, of_owner, head.agent)
+            THEN 'other_agent'
         WHEN head.context_id <> d.context_id THEN 'other_context'
         WHEN d.type = 'task.hidden' AND head.hidden THEN 'unchanged'
         WHEN NOT eventstore.needs_open_task(d.type)

@@ -4,6 +4,7 @@
 --   lease                      take, release, lose, resume, or end: fail or cancel an orphan
 --   holder, replica, seconds   who takes or resumes the lease, or gives up their own
 --   digest, window             a request's digest, and for how many seconds a retry may follow
+--   unreached                  the request never reached the agent, so nothing is a retry of it
 --   webhook                    a request's webhook
 --   absence                    for how many seconds a client that has left may stay away
 --   child, if_owed             a remote child's key, and whether it must still be owed its CancelTask

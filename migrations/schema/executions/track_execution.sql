@@ -32,6 +32,9 @@ BEGIN
         ON CONFLICT (digest, owner) DO UPDATE
         SET (expires_at, task_id, request) = (excluded.expires_at, excluded.task_id, excluded.request);
     END IF;
+    IF execution ? 'unreached' THEN
+        DELETE FROM eventstore.request_digests WHERE task_id = e.task_id AND owner = e.owner AND request = its_request;
+    END IF;
     IF execution ? 'webhook' THEN
         PERFORM eventstore.put_webhook(e.owner, e.task_id, e.agent, execution -> 'webhook');
     END IF;

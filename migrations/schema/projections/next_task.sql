@@ -20,6 +20,9 @@ BEGIN
         t.hidden := false;
         t.redacted := false;
     END IF;
+    IF t.agent = '' AND e.type = 'request.received' THEN
+        t.agent := e.agent;
+    END IF;
     IF e.links IS NOT NULL AND t.delegated_from IS NULL THEN
         t.delegated_from := e.links -> 'delegatedFrom' ->> 'taskId';
     END IF;

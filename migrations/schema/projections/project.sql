@@ -48,10 +48,10 @@ BEGIN
     ELSE
         UPDATE eventstore.tasks
         SET (version, state, status_at, active_at, ended_at, ended_by_kind, ended_by,
-             refused_writes, hidden, redacted, requested_at, open_requests, delegated_from)
+             refused_writes, hidden, redacted, requested_at, open_requests, delegated_from, agent)
           = (t.version, t.state, t.status_at, t.active_at, t.ended_at, t.ended_by_kind, t.ended_by,
              t.refused_writes, t.hidden, t.redacted, t.requested_at, t.open_requests,
-             t.delegated_from)
+             t.delegated_from, t.agent)
         WHERE task_id = t.task_id AND owner = t.owner;
     END IF;
     RETURN true;

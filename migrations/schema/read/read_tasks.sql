@@ -34,6 +34,9 @@ BEGIN
           AND e.version <= coalesce(up_to, 2147483647) AND e.recorded_at <= coalesce(until, 'infinity')
         ORDER BY e.version DESC LIMIT 1;
         CONTINUE WHEN NOT FOUND;
+        IF agent = '' THEN
+            agent := eventstore.card_of(of_owner, task_id);
+        END IF;
         hidden := 'task.hidden' = ANY (marks);
         redacted := 'redaction' = ANY (marks);
 

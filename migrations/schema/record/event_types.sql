@@ -28,7 +28,7 @@ RETURN type IN ('request.answered', 'request.dropped', 'execution.failed', 'exec
 CREATE FUNCTION eventstore.is_writable_unversioned(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN type IN ('task.hidden', 'context.message', 'note', 'request.retried', 'execution.lost', 'client.disconnected')
-    OR type IN ('delegation.started', 'delegation.ended')
+    OR type IN ('delegation.requested', 'delegation.started', 'delegation.ended')
     OR eventstore.opens_request(type) OR eventstore.closes_request(type);
 
 -- The events that make a context active. What is said or done about it afterwards does not.
@@ -40,4 +40,4 @@ RETURN eventstore.changes_task(type) OR eventstore.opens_request(type)
 -- The events that a finished task refuses.
 CREATE FUNCTION eventstore.needs_open_task(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
-RETURN eventstore.changes_task(type) OR type IN ('request.received', 'request.answered');
+RETURN eventstore.changes_task(type) OR type IN ('request.received', 'request.answered', 'delegation.requested');

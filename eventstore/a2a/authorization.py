@@ -1,0 +1,113 @@
+"""Asking `authorize` about a call. A task that the caller may not read is not found."""
+
+from collections.abc import Sequence
+
+from a2a.server.context import ServerCallContext
+from a2a.server.tasks import PushNotificationConfigStore
+from a2a.types import a2a_pb2 as pb
+from a2a.utils.errors import InvalidParamsError, TaskNotFoundError, UnsupportedOperationError
+
+from eventstore.a2a.agent_view import Action, AgentView
+from eventstore.a2a.callers import Caller
+from eventstore.a2a.protocol_errors import as_protocol_errors
+from eventstore.a2a.to_json import state_name
+from eventstore.a2a.visibility import visible_head
+from eventstore.log.read import locate_tasks
+from eventstore.model.chain import ERASED_PREFIX
+from eventstore.postgres.pool import Priority
+from eventstore.projections.server_lists import TaskInfo, first_in_context
+from eventstore.store import open_log
+
+_DEEDS = {"send": "send messages to", "cancel": "cancel", "webhooks": "see or set the webhooks of"}
+
+
+async def permit(
+    view: AgentView,
+    caller: Caller,
+    task_id: str,
+    state: str | None,
+    *actions: Action,
+    priority: Priority = Priority.WRITE,
+) -> str:
+    """Raise unless the caller may read the task and do these. Gives the subject of their events."""
+    task = next(iter(await _describe(view, caller.owner, {task_id: state}, priority)), None)
+    if task is None or not await view.allows(caller, "read", task):
+        raise TaskNotFoundError
+    for action in actions:
+        if not await view.allows(caller, action, task):
+            raise UnsupportedOperationError(f"You may not {_DEEDS[action]} task {task_id!r}.")
+    is_named = task.subject and not task.subject.startswith(ERASED_PREFIX)
+    return task.subject if is_named else caller.subject
+
+
+async def permit_context(view: AgentView, caller: Caller, context_id: str) -> None:
+    """An agent remembers a context's earlier tasks, so a new one there counts as a follow-up."""
+    if view.authorize is None:
+        return
+    db = (await open_log(view.store)).untimed.db
+    if (first := await first_in_context(db, caller.owner, view.agent, context_id)) and not (
+        await view.allows(caller, "read", first) and await view.allows(caller, "send", first)
+    ):
+        raise InvalidParamsError(f"You may not use context {context_id!r}. Start another.")
+
+
+async def readable(
+    view: AgentView, caller: Caller, tasks: Sequence[pb.Task], priority: Priority = Priority.READ
+) -> list[pb.Task]:
+    if view.authorize is None or not tasks:
+        return list(tasks)
+    states = {task.id: state_name(task.status.state) for task in tasks}
+    allowed = {
+        task.task_id
+        for task in await _describe(view, caller.owner, dict(states), priority)
+        if await view.allows(caller, "read", task)
+    }
+    return [task for task in tasks if task.id in allowed]
+
+
+async def _describe(
+    view: AgentView, owner: str, states: dict[str, str | None], priority: Priority
+) -> list[TaskInfo]:
+    with as_protocol_errors():
+        reader = (await open_log(view.store)).reader_for(priority)
+        places = await locate_tasks(reader, owner, list(states))
+    return [
+        TaskInfo(task_id, place.context_id, states[task_id], place.subject or "")
+        for task_id, place in places.items()
+    ]
+
+
+class AuthorizedPushConfigs(PushNotificationConfigStore):
+    """A webhook's settings have its credentials, so to read the task is not enough."""
+
+    def __init__(self, view: AgentView, configs: PushNotificationConfigStore) -> None:
+        self._view = view
+        self._configs = configs
+
+    async def set_info(
+        self,
+        task_id: str,
+        notification_config: pb.TaskPushNotificationConfig,
+        context: ServerCallContext,
+    ) -> pb.TaskPushNotificationConfig | None:
+        await self._permit(task_id, context)
+        return await self._configs.set_info(task_id, notification_config, context)
+
+    async def get_info(
+        self, task_id: str, context: ServerCallContext
+    ) -> list[pb.TaskPushNotificationConfig]:
+        await self._permit(task_id, context)
+        return await self._configs.get_info(task_id, context)
+
+    async def delete_info(
+        self, task_id: str, context: ServerCallContext, config_id: str | None = None
+    ) -> None:
+        await self._permit(task_id, context)
+        await self._configs.delete_info(task_id, context, config_id)
+
+    async def _permit(self, task_id: str, context: ServerCallContext) -> None:
+        caller = self._view.caller(context)
+        head = await visible_head(self._view, caller.owner, task_id)
+        if head is None:
+            raise TaskNotFoundError
+        await permit(self._view, caller, task_id, head.state, "webhooks")

@@ -1,0 +1,68 @@
+"""Who is calling. Owners and subjects are stable ids: a display name repeats, and it changes."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, cast
+
+from a2a.auth.user import User
+from a2a.server.context import ServerCallContext
+from a2a.server.routes.common import StarletteUser
+
+from eventstore.executions.requests import RecordedRequest
+
+Resolver = Callable[[ServerCallContext], str]
+
+
+@dataclass(frozen=True)
+class Caller:
+    """What `authorize` is told of whoever makes a call."""
+
+    owner: str
+    subject: str
+    """Empty for a caller who has not signed in."""
+    context: ServerCallContext
+
+    @property
+    def user(self) -> Any:
+        return user_of(self.context)
+
+
+def user_of(context: ServerCallContext) -> Any:
+    """The user that your authentication gave: Starlette's `request.user`, or else the SDK's."""
+    # The SDK wraps Starlette's user, and shows only its display name.
+    return context.user._user if isinstance(context.user, StarletteUser) else context.user
+
+
+def user_id(context: ServerCallContext) -> str:
+    """The user's `identity`, or their `user_name` if they have none."""
+    user, identity = context.user, None
+    # A subclass of the wrapper may have a `user_name` that tells more users apart.
+    has_own_name = getattr(type(user), "user_name", None) is not StarletteUser.user_name
+    with suppress(AttributeError, NotImplementedError):
+        identity = cast(Any, user if has_own_name else user_of(context)).identity
+    return user.user_name if identity in (None, "") else str(identity)
+
+
+class NamedUser(User):
+    """An empty name is the unauthenticated caller's."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    @property
+    def is_authenticated(self) -> bool:
+        return bool(self._name)
+
+    @property
+    def user_name(self) -> str:
+        return self._name
+
+
+def recorded_caller(owner: str, recorded: RecordedRequest, *, attempt: int | None = None) -> Caller:
+    """What stands in for a caller once the call is gone. Its headers were never kept."""
+    state = {"headers": {}, "eventstore": {"owner": owner, "attempt": attempt}}
+    sender, tenant = recorded.sender or "", recorded.more.get("tenant", "")
+    return Caller(
+        owner, sender, ServerCallContext(state=state, user=NamedUser(sender), tenant=tenant)
+    )

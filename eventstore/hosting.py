@@ -1,0 +1,49 @@
+"""Serving routes inside another program, on an address of their own."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route
+
+from eventstore.listening import listen
+from eventstore.settings import Settings
+
+
+class _GuestServer(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Ctrl-C belongs to the program that this server runs in."""
+        yield
+
+
+@asynccontextmanager
+async def hosting(listener: socket.socket, routes: list[BaseRoute]) -> AsyncIterator[None]:
+    config = uvicorn.Config(
+        Starlette(routes=routes), log_config=None, lifespan="off", timeout_graceful_shutdown=2
+    )
+    server = _GuestServer(config)
+    serving = asyncio.create_task(server.serve([listener]))
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        await serving
+
+
+@asynccontextmanager
+async def hosting_metrics(
+    settings: Settings, endpoint: Callable[[Request], Awaitable[Response]]
+) -> AsyncIterator[None]:
+    """They tell of every owner, so they never share a port with what callers reach."""
+    if settings.metrics_port is None:
+        yield
+        return
+    with listen(settings.metrics_host, settings.metrics_port) as listener:
+        async with hosting(listener, [Route("/metrics", endpoint)]):
+            yield

@@ -1,0 +1,6 @@
+-- What servers without a name left is now looked after by the servers of its task's card.
+UPDATE eventstore.leases SET agent = eventstore.card_of(owner, task_id) WHERE agent = '';
+UPDATE eventstore.absences SET agent = eventstore.card_of(owner, task_id) WHERE agent = '';
+UPDATE eventstore.parked SET agent = eventstore.card_of(owner, task_id) WHERE agent = '';
+UPDATE eventstore.remote_children SET agent = eventstore.card_of(owner, task_id) WHERE agent = '';
+UPDATE eventstore.webhooks SET agent = eventstore.card_of(owner, task_id) WHERE agent = '';
