@@ -14,9 +14,8 @@ def test_an_error_crosses_a_process_boundary_whole(kind):
     arguments = ["why"]
     if inspect.isfunction(kind.__init__):
         parameters = list(inspect.signature(kind.__init__).parameters.values())[1:]
-        arguments = [
-            "text" if p.annotation is str else 3 for p in parameters if p.default is p.empty
-        ]
+        samples = {str: "text", list[str]: ["one", "two"]}
+        arguments = [samples.get(p.annotation, 3) for p in parameters if p.default is p.empty]
     error = kind(*arguments)
     error.add_note("on its way")
     for again in (pickle.loads(pickle.dumps(error)), copy.copy(error)):

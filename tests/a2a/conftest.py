@@ -1,9 +1,12 @@
+from contextlib import AsyncExitStack
+
 import pytest
 from a2a.server.request_handlers import DefaultRequestHandler
 from a2a.server.tasks import InMemoryTaskStore
 
 from eventstore import EventStore
 from eventstore.a2a import EventSourcedRequestHandler
+from tests.support.apps import serving_app
 from tests.support.scripted import ChosenIds, ScriptedAgent, card
 
 
@@ -29,3 +32,11 @@ async def make(store):
     yield make
     for handler in made:
         await handler.aclose()
+
+
+@pytest.fixture
+async def serve(url, monkeypatch):
+    """Starts `create_app`, which finds the test's database in the environment."""
+    monkeypatch.setenv("EVENTSTORE_DATABASE_URL", url)
+    async with AsyncExitStack() as stack:
+        yield lambda *given, **options: stack.enter_async_context(serving_app(*given, **options))

@@ -5,12 +5,14 @@ import copy
 import json
 
 import pytest
+from a2a.types import a2a_pb2 as pb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eventstore import EventStore
+from tests.support.apps import runs, visitor
 from tests.support.calls import NEW, follow_up, on_record, recorded, seen_by_client, send, start
-from tests.support.frames import eventually
+from tests.support.frames import eventually, texts_of
 from tests.support.postgres import value
 from tests.support.scripted import ScriptedAgent, request
 from tests.support.sdk import caller
@@ -23,11 +25,7 @@ def agent():
 
 @pytest.fixture
 def pair(replica, make, agent):
-    return make(agent=agent, retry_window=600), make(agent=agent, retry_window=600, on=replica)
-
-
-def runs(agent):
-    return sum(notes.count("started") for notes in agent.happened.values())
+    return make(agent=agent), make(agent=agent, on=replica)
 
 
 def again(handler, mode, params, *context):
@@ -100,9 +98,9 @@ async def test_of_many_that_reach_two_replicas_at_once_one_runs(pair, agent, sto
     assert len((await store.contexts()).items) == 20
 
 
-async def test_without_the_option_or_after_the_window_it_runs_again(make, agent):
+async def test_with_no_window_or_after_it_it_runs_again(make, agent):
     params = request("reply hi")
-    for handler in (make(agent=agent), make(agent=agent, retry_window=0.05)):
+    for handler in (make(agent=agent, retry_window=window) for window in (None, 0.05)):
         for _ in range(2):
             await again(handler, "blocking", params)
             await asyncio.sleep(0.1)
@@ -117,8 +115,9 @@ async def test_another_agent_runs_the_same_message(make, pair, agent, url):
     assert runs(agent) == 2
 
 
-async def test_each_owner_id_and_content_runs_once(pair, agent):
+async def test_each_owner_id_and_content_runs_once(make, replica, agent):
     loop = asyncio.get_running_loop()
+    pair = make(agent=agent, retry_window=600), make(agent=agent, retry_window=600, on=replica)
 
     async def check(sends):
         before, scope = runs(agent), request().message.message_id
@@ -187,7 +186,7 @@ async def test_a_queued_follow_up_that_only_resends_its_task_gets_it_as_the_turn
 
 @pytest.mark.parametrize("mode", ["stream", "blocking"])
 async def test_a_retry_of_a_lost_follow_up_says_so_also_after_another_message(make, store, mode):
-    old, new = (make(retry_window=60) for _ in range(2))
+    old, new = (make(orphans="leave") for _ in range(2))
     await start(old, "task", "input-required").closed()
     params = request("hang", task_id="t")
     lost = send(old, params)
@@ -196,3 +195,59 @@ async def test_a_retry_of_a_lost_follow_up_says_so_also_after_another_message(ma
     await asyncio.gather(lost.reading, return_exceptions=True)
     await follow_up(new, "chunk later", "input-required").closed()
     assert await seen_by_client(new, mode, params) == ["InternalError"]
+
+
+ID = "0b9f4c1e-6a52-4d7c-9e31-5f08a2c7d413"
+
+
+@pytest.mark.parametrize(
+    ("message_id", "times"),
+    [(ID, 1), (ID.replace("-", "").upper(), 1), ("1", 2), (f"msg-{ID}", 2), (ID[:-1], 2)],
+)
+async def test_by_default_only_a_uuid_makes_a_retry(serve, message_id, times):
+    served, params = await serve(), request("task", "completed")
+    params.message.message_id = message_id
+    for _ in range(2):
+        assert (await visitor(served.url).send(params).closed())[-1] == "completed"
+    assert runs(served.agent) == times
+
+
+@pytest.mark.parametrize(
+    "difference",
+    [
+        {"metadata": {"amount": 2}},
+        {"configuration": {"accepted_output_modes": ["image/png"]}},
+        {"configuration": {"return_immediately": False, "history_length": 0}},
+    ],
+)
+async def test_the_whole_request_is_compared(pair, agent, difference):
+    params = request("reply hi")
+    for one in (params, pb.SendMessageRequest(message=params.message, **difference)):
+        assert await again(pair[0], "stream", one) == ["reply hi"]
+    assert runs(agent) == 2
+
+
+@pytest.mark.parametrize("mode", ["stream", "blocking", "immediately"])
+@pytest.mark.parametrize("is_follow_up", [False, True])
+async def test_a_retry_of_a_hidden_tasks_message_is_not_found(pair, store, mode, is_follow_up):
+    params = request("task", "chunk secret", "input-required", **NEW)
+    if is_follow_up:
+        await start(pair[0], "task", "input-required").closed()
+        params = request("chunk secret", "input-required", task_id="t")
+    await again(pair[0], mode, params)
+    await eventually(lambda: texts_of(store))
+    await store.hide("t")
+    assert await again(pair[1], mode, params) == ["TaskNotFoundError"]
+
+
+async def test_a_request_that_was_stored_unbeknown_to_its_replica_is_no_first_run(
+    make, distant, proxy, store, agent
+):
+    handler, params = make(agent=agent, on=distant, lease=0.5), request("task", "completed")
+    await again(handler, "blocking", request("reply warm"))
+    proxy.lose_answer_to, proxy.stays_down = b"request.received", True
+    assert await again(handler, "blocking", params) == ["InternalError"]
+    proxy.lose_answer_to, proxy.is_down = None, False
+    await eventually(lambda: store.count_tasks(state="failed"))
+    assert await again(handler, "blocking", params) == ["task completed"]
+    assert runs(agent) == 2

@@ -3,6 +3,7 @@ import json
 import psycopg
 import pytest
 
+from eventstore import EventStore
 from tests.support.release import FIXTURES, Release
 
 
@@ -27,3 +28,10 @@ def old_url(fixture, empty_url):
     with psycopg.connect(empty_url, autocommit=True) as connection:
         connection.execute((fixture / "dump.sql").read_bytes())
     return empty_url
+
+
+@pytest.fixture
+async def upgraded(old_url):
+    await EventStore(old_url).migrate()
+    async with EventStore(old_url) as store:
+        yield store

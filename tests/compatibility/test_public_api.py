@@ -3,6 +3,12 @@ from pathlib import Path
 
 from tests.compatibility.public_api import public_api
 
+# Each has its upgrade step in the changelog.
+CHANGED_DEFAULTS = re.compile(
+    r"eventstore\.a2a\.\w+\.__init__\((owner_resolver|orphans|retry_window|max_streams|max_values)\)"
+    r" default .*"
+)
+
 
 def requirements(line):
     if found := re.fullmatch(r"(.* requires .*)\[(.*)\]", line):
@@ -22,7 +28,8 @@ def test_all_that_a_release_offered_is_still_there(fixture):
         what, needed = requirements(line) or (None, None)
         return what in needs and needs[what] < needed
 
-    assert [line for line in set(released) - set(current) if not needs_less_now(line)] == []
+    gone = [line for line in set(released) - set(current) if not CHANGED_DEFAULTS.fullmatch(line)]
+    assert [line for line in gone if not needs_less_now(line)] == []
 
 
 def test_the_api_grows_only_on_purpose():

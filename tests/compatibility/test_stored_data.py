@@ -17,13 +17,6 @@ from tests.support.frames import chunk, file_chunk, record, status, task, texts_
 from tests.support.release import FIXTURES, ROOT
 
 
-@pytest.fixture
-async def upgraded(old_url):
-    await EventStore(old_url).migrate()
-    async with EventStore(old_url) as store:
-        yield store
-
-
 def without_new_fields(now, then):
     if isinstance(now, dict) and isinstance(then, dict):
         return {key: without_new_fields(now[key], then[key]) for key in then if key in now}

@@ -2,11 +2,14 @@ import asyncio
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from a2a.server.cluster import TaskVersion
+from a2a.types import a2a_pb2 as pb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from psycopg.conninfo import make_conninfo
 
 from eventstore import Actor, EventStore, errors
+from eventstore.a2a import EventSourcedTaskStore
 from eventstore.log import task_cache
 from eventstore.model.document import canonical
 from tests.support import strategies
@@ -21,6 +24,7 @@ from tests.support.frames import (
     types_of,
 )
 from tests.support.postgres import value
+from tests.support.sdk import save
 
 
 async def test_frames_fold_into_the_task(store):
@@ -342,3 +346,19 @@ async def test_late_chunks_do_not_read_the_task_again(store, replica, monkeypatc
         with pytest.raises(errors.TaskFinishedError):
             await store.append(chunk("late", append=True))
     assert (await types_of(store)).count("write.refused") == 3
+
+
+async def test_each_task_without_a_context_gets_its_own(store):
+    def bare(task_id, name="working"):
+        return {"task": {"id": task_id, "status": task(name=name)["task"]["status"]}}
+
+    await store.append(bare("one"))
+    await store.append_all([bare("two"), chunk("x", "two")])
+    await store.put_task(bare("three")["task"])
+    await store.append(bare("one", "completed"))
+    tasks, version = EventSourcedTaskStore(store), TaskVersion.MISSING
+    for state in (pb.TASK_STATE_WORKING, pb.TASK_STATE_COMPLETED):
+        version = await save(tasks, pb.Task(id="four", status={"state": state}), version)
+    for name in ("one", "two", "three", "four"):
+        assert [branch.task_id for branch in (await store.branches(name)).branches] == [name]
+        assert (await store.task(name)).task.context_id == name

@@ -27,11 +27,10 @@ def postgres():
 
 def test_commands_that_start_at_once_share_one_private_server(postgres):
     cli = Cli(EVENTSTORE_HOME=str(postgres.home))
-    runs = [
-        subprocess.Popen([*COMMAND, "contexts"], env=cli.environment, stdout=subprocess.PIPE)
-        for _ in range(3)
-    ]
-    assert {run.communicate()[0] for run in runs} == {b"No contexts.\n"}
+    command = [*COMMAND, "token", "create", "--role", "writer"]
+    runs = [subprocess.Popen(command, env=cli.environment) for _ in range(3)]
+    assert [run.wait() for run in runs] == [0, 0, 0]
+    assert cli("token", "list").stdout.count("writer-") == 3
     url = cli("local", "url").stdout.strip()
     assert stat.S_IMODE(Path(conninfo_to_dict(url)["host"]).stat().st_mode) == 0o700
     with psycopg.connect(url) as sql:

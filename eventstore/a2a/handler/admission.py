@@ -112,7 +112,7 @@ class Admission:
         request = await self._build(params, caller.context, lease.task_id, lease.context_id)
         if not request.related_tasks:
             named = links_of([(recorded.request or {})["message"]]).get("references", [])
-            allowed: list[str] = recorded.more.get("relatedTasks", [] if view.authorize else named)
+            allowed = recorded.more.get("relatedTasks", [] if view.authorize else named) or []
             request.related_tasks.extend(await visible_tasks(view, lease.owner, allowed))
         origin = agent_origin(view, caller, recorded.subject)
         if trace_id := recorded.more.get("traceId"):

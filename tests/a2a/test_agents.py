@@ -1,0 +1,96 @@
+"""Agents that share a database, and were given no name."""
+
+import asyncio
+
+import pytest
+from a2a.types import a2a_pb2 as pb
+from a2a.utils.errors import TaskNotFoundError
+
+from eventstore import EventStore, errors
+from eventstore.a2a import EventSourcedTaskStore
+from tests.support.apps import finds_nothing, named_card, runs, visitor
+from tests.support.calls import follow_up, on_record, start, subscribe
+from tests.support.frames import chunk, eventually, status, task
+from tests.support.scripted import ScriptedAgent, request
+from tests.support.sdk import ANYONE
+
+
+async def listed(handler):
+    page = await handler.on_list_tasks(pb.ListTasksRequest(), ANYONE)
+    return page.total_size, [one.id for one in page.tasks]
+
+
+async def test_an_agent_neither_sees_nor_continues_anothers_task(serve, store):
+    planner, billing = await serve("planner"), await serve("billing")
+    task_id = await visitor(planner.url).begin()
+    await finds_nothing(visitor(billing.url), task_id)
+    assert await EventSourcedTaskStore(store).get(task_id, ANYONE) is None
+    assert runs(billing.agent) == 0
+    assert [header.agent for header in (await store.tasks()).items] == ["planner"]
+
+
+async def test_one_message_to_two_agents_is_no_retry(serve):
+    served, params = [await serve("planner"), await serve("billing")], request("task", "completed")
+    for one in served:
+        await visitor(one.url).send(params).closed()
+    assert [runs(one.agent) for one in served] == [1, 1]
+
+
+async def test_an_agent_does_not_resume_anothers_request(make, store):
+    """The two even share one `EventStore`."""
+    billing, options = ScriptedAgent(), {"orphans": "resume", "lease": 0.2}
+    make(agent=billing, agent_card=named_card("billing"), **options)
+    planner = make(agent_card=named_card("planner"), **options)
+    await start(planner, "task", "hang-once", "completed").until("task")
+    await planner.aclose()
+    await on_record(store, "execution.lost")
+    await asyncio.sleep(0.5)
+    make(agent_card=named_card("planner"), **options)
+    assert (await on_record(store, "completed")).agent == "planner"
+    assert runs(billing) == 0
+
+
+async def test_a_program_without_a_name_still_writes_to_a_servers_task(make, store, url):
+    handler = make()
+    await start(handler, "task", "working").closed()
+    stream = await subscribe(handler).until("task")
+    await store.append(chunk("from an outside worker"))
+    await store.append(status("input-required"))
+    assert await listed(handler) == (1, ["t"])
+    assert await listed(make(agent_card=named_card("billing"))) == (0, [])
+    async with EventStore(url, agent="billing") as other:
+        with pytest.raises(errors.InvalidInputError, match="another agent"):
+            await other.append(chunk("no"))
+    await follow_up(handler, "completed").closed()
+    assert (await stream.closed())[1:] == [
+        "chunk from an outside worker",
+        "input-required",
+        "completed",
+    ]
+    assert (await store.verify()).ok
+
+
+async def test_a_task_that_names_no_agent_goes_to_the_first_that_takes_a_request(make, store):
+    await store.append(task(name="input-required"))
+    planner, billing = (make(agent_card=named_card(name)) for name in ("planner", "billing"))
+    assert await listed(planner) == await listed(billing) == (1, ["t"])
+    await follow_up(billing, "input-required again").closed()
+    assert (await listed(planner), await listed(billing)) == ((0, []), (1, ["t"]))
+    with pytest.raises(TaskNotFoundError):
+        await follow_up(planner, "completed").closed()
+    assert (await store.rebuild(check=True)).drifted == 0
+
+
+async def test_a_renamed_card_says_how_to_keep_its_tasks(make, url, caplog):
+    await start(make(agent_card=named_card("old")), "task", "input-required").closed()
+    assert not caplog.text
+    renamed, advice = make(agent_card=named_card("new")), "EventStore(url, agent='old')"
+    await eventually(lambda: advice in caplog.text)
+    caplog.clear()
+    with pytest.raises(TaskNotFoundError):
+        await renamed.on_get_task(pb.GetTaskRequest(id="t"), ANYONE)
+    assert advice in caplog.text
+    async with EventStore(url, agent="old") as store:
+        kept = make(agent_card=named_card("new"), on=store)
+        assert await follow_up(kept, "completed").closed() == ["completed"]
+        await kept.aclose()
