@@ -25,7 +25,7 @@ async def with_parsed_body(
         nonlocal stored
         if scan.frames > MAX_BATCH_FRAMES:
             raise InvalidInputError(f"The number of frames must be from 1 to {MAX_BATCH_FRAMES}.")
-        if (limit := service.settings.max_json) and scan.size > limit:
+        if scan.size > (limit := service.settings.max_json):
             raise TooLargeError(f"The body has over {limit:,} bytes of JSON, apart from files.")
         if scan.frame_size <= MAX_PAYLOAD_BYTES:
             return

@@ -42,7 +42,7 @@ class Settings(BaseSettings):
     idle_after: Duration = timedelta(minutes=15)
     log_reads: bool = False
     max_streams: PositiveInt = 2000
-    max_json: Annotated[ByteSize, Field(gt=0)] | None = None
+    max_json: Annotated[ByteSize, Field(gt=0)] = ByteSize(64 * 1024 * 1024)
 
     def __init__(self, **given: Any) -> None:
         try:

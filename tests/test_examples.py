@@ -1,18 +1,20 @@
 import socket
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import httpx
+import pytest
 from a2a.client import ClientConfig, create_client
 from a2a.types import a2a_pb2 as pb
 
 from eventstore import errors
+from tests.support.apps import FromHeader, finds_nothing, named_card, visitor
 from tests.support.cli import Cli
 from tests.support.docs import run_example
 from tests.support.frames import eventually, texts_of
-from tests.support.scripted import Stream
+from tests.support.scripted import ScriptedAgent, Stream
 
 ROOT = Path(__file__).parents[1]
 
@@ -51,3 +53,48 @@ def test_the_library_page_lists_every_error():
     page = (ROOT / "docs/library.md").read_text()
     kinds = [kind for kind in vars(errors).values() if hasattr(kind, "code")]
     assert [kind for kind in kinds if f"`{kind.code}`" not in page] == [errors.EventStoreError]
+
+
+@pytest.fixture
+def serve_example(stage, url, monkeypatch):
+    monkeypatch.setenv("EVENTSTORE_DATABASE_URL", url)
+
+    @asynccontextmanager
+    async def serving(page, name="a", **scope):
+        agent, its_card = ScriptedAgent(), named_card(name)
+        app = (await run_example(page, agent=agent, card=its_card, **scope))["app"]
+        async with app.router.lifespan_context(app):
+            yield (await stage.app(lambda _: app)).url
+
+    return serving
+
+
+async def test_the_readmes_server_keeps_users_and_agents_apart(serve_example):
+    async with (
+        serve_example("../README.md", "planner", backend=FromHeader()) as planner,
+        serve_example("../README.md", "billing", backend=FromHeader()) as billing,
+    ):
+        task_id = await visitor(planner, "alex@acme").begin()
+        await finds_nothing(visitor(planner, "alex@globex"), task_id)
+        await finds_nothing(visitor(billing, "alex@acme"), task_id)
+        assert (await visitor(planner).http.get("/tasks")).status_code == 401
+        assert (await visitor(planner, "alex@acme").answer(task_id, "completed"))[-1] == "completed"
+
+
+async def test_the_access_pages_manager_approves_what_a_colleague_cannot_see(serve_example):
+    async def verify(token):
+        role, company = token.split()
+        return {"sub": token, "name": "Alex", "company": company, "roles": [role]}
+
+    sign_in = (await run_example("access.md", 2, verify=verify))["sign_in"]
+    async with serve_example("access.md", sign_in=sign_in) as url:
+
+        def person(token):
+            made = visitor(url)
+            made.http.headers["authorization"] = token
+            return made
+
+        task_id = await person("clerk acme").begin()
+        await finds_nothing(person("intern acme"), task_id)
+        await finds_nothing(person("manager globex"), task_id)
+        assert (await person("manager acme").answer(task_id, "completed"))[-1] == "completed"

@@ -113,7 +113,7 @@ def app_of(
         routes=cards, middleware=[Middleware(_Ahead, probes), *middleware], lifespan=lifespan
     )
     routes = _protocol_routes(handler, context_builder, speaks_0_3=speaks_0_3)
-    protocol = BodyLimits(Router(routes), max_values=max_values)
+    protocol = BodyLimits(Router(routes, redirect_slashes=False), max_values=max_values)
     # REST takes any first segment for a tenant, and would hide routes that are added later.
     app.router.default = gate(protocol) if gate else protocol
     app.state.handler = handler

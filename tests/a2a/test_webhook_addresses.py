@@ -11,6 +11,7 @@ from eventstore.a2a.webhooks import addresses
 from tests.support.apps import visitor
 from tests.support.calls import start
 from tests.support.frames import eventually
+from tests.support.scripted import request
 
 NAME = "hook.test"
 # Nothing listens there, and it stands for a public address.
@@ -57,7 +58,7 @@ async def test_a_host_that_changes_its_address_after_a_check_is_not_followed(
 async def test_one_private_address_among_public_ones_is_refused(serve, receiver, dns):
     dns(f"{PUBLIC} 127.0.0.1")
     with pytest.raises(Exception, match="does not send notifications"):
-        await visitor((await serve()).url).begin(**hook(receiver))
+        await visitor((await serve()).url).send(request("task", **hook(receiver))).closed()
 
 
 async def test_each_address_is_tried_under_the_hosts_own_name(make, store, receiver, dns):

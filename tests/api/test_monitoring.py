@@ -7,10 +7,12 @@ import httpx
 import psycopg
 from prometheus_client.parser import text_string_to_metric_families
 
+from eventstore import EventStore
 from tests.support.api import api_server, problem, sse_events
 from tests.support.cli import COMMAND, Cli
 from tests.support.frames import chunk, eventually, status, task
 from tests.support.postgres import value
+from tests.support.programs import free_ports
 from tests.support.proxy import Proxy
 
 
@@ -26,7 +28,7 @@ async def test_metrics_count_writes_conflicts_idle_tasks_and_the_sealers_lag(url
         for frame in (task(), status("completed"), chunk("late"), task("hung")):
             await http.post("/v1/events", json=frame)
         await asyncio.sleep(0.01)
-        found = await metrics_of(await api.client(None))
+        found = await metrics_of(http)
         sql.execute("SELECT pg_advisory_unlock_all()")
     assert found["eventstore_append_seconds_count",] == 4
     assert found["eventstore_conflicts_total", "task-finished"] == 1
@@ -117,3 +119,21 @@ async def test_serve_logs_no_content_and_closes_its_streams_when_it_is_stopped(u
     ]
     assert "confidential" not in logs
     assert token not in logs
+
+
+async def test_serve_waits_for_its_database_and_has_a_port_for_metrics(empty_url):
+    [port] = free_ports(1)
+    async with Proxy(empty_url) as proxy, httpx.AsyncClient(trust_env=False, timeout=60) as http:
+        proxy.go_down()
+        with Cli(proxy.url).running("serve", "--port", 0, "--metrics-port", port) as process:
+            http.base_url = (await asyncio.to_thread(process.stdout.readline)).split()[-1]
+            assert (await http.get("/healthz")).status_code == 200
+            assert problem(await http.get("/readyz")) == (503, "database-unavailable")
+            proxy.is_down = False
+            assert problem(await http.get("/readyz")) == (503, "schema-missing")
+            await EventStore(empty_url).migrate()
+            assert (await http.get("/readyz")).status_code == 200
+            metrics = await http.get(f"http://127.0.0.1:{port}/metrics")
+            assert "eventstore_database_up 1.0" in metrics.text
+            process.terminate()
+            await asyncio.to_thread(process.wait)

@@ -50,6 +50,13 @@ async def test_on_a_signal_open_streams_get_their_tasks_endings(servers, receive
     assert "ERROR" not in servers.log()
 
 
+async def test_the_drain_ends_before_uvicorn_would_cut_the_streams(servers):
+    old = await servers.start("old", drain=600, uvicorns={"timeout_graceful_shutdown": 6})
+    sender = await start(old, "t", "task", "hang").until("task")
+    old.signal(signal.SIGTERM)
+    assert (await sender.closed())[-1] == "failed"
+
+
 async def test_a_subscriber_of_a_waiting_task_does_not_hold_up_a_deploy(servers):
     old = await servers.start("old", drain=600)
     await start(old, "t", "task", "input-required").closed()

@@ -22,6 +22,8 @@ def users(server, url, sql):
     prefix = f"test_{secrets.token_hex(4)}"
     admin = make_conninfo(server.admin_url, dbname=sql.info.dbname)
     assert "permission denied" in Cli(url)("roles", "--prefix", prefix, status=1).stderr
+    # As after a restore with --no-acl, which `roles` has to mend.
+    sql.execute("GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA eventstore TO PUBLIC")
     Cli(admin)("roles", "--prefix", prefix)
     for role in ROLES:
         server.admin.execute(f"CREATE USER {prefix}_a_{role} PASSWORD 'x' IN ROLE {prefix}_{role}")

@@ -15,7 +15,7 @@ from eventstore.proxy import http_client, relay
 from tests.support.calls import on_record, recorded
 from tests.support.frames import chunk, ending_of, eventually, message, states_of, status, texts_of
 from tests.support.proxying import cancel_outcome, failure_text, ids_of, say
-from tests.support.scripted import card
+from tests.support.scripted import Stream, card, request
 
 TASK = {"task": {"id": "t", "contextId": "c", "status": {"state": "TASK_STATE_WORKING"}}}
 
@@ -117,6 +117,16 @@ async def test_a_request_that_the_upstream_turns_down_makes_no_task(stage, store
     [context] = (await store.contexts()).items
     kinds = [event.type async for event in store.context_events(context.context_id)]
     assert kinds == ["request.received", "execution.failed"]
+
+
+@pytest.mark.parametrize("refusal", [Response(status_code=429), error(-32602)])
+async def test_a_request_that_the_upstream_turned_down_runs_when_it_is_sent_again(stage, refusal):
+    client = await answering(stage, refusal, frames(TASK, status("completed")))
+    params = request("anything")
+    with pytest.raises(errors.A2AError):
+        await Stream(client.send_message(params)).closed()
+    for _ in ("runs", "is joined"):
+        assert (await Stream(client.send_message(params)).closed())[-1] == "completed"
 
 
 async def test_a_follow_up_that_does_not_get_through_leaves_the_task_waiting(stage, store):

@@ -27,6 +27,16 @@ async def test_webhooks_and_retries_work_for_an_agent_that_has_neither(stage, re
     await receiver.until("completed", ids_of(first)[0])
 
 
+async def test_a_message_whose_id_is_no_uuid_is_relayed_each_time(stage):
+    upstream = await stage.agent()
+    client = await stage.client((await stage.proxy(upstream.url)).url)
+    params = request("task", "completed")
+    params.message.message_id = "msg-1"
+    for _ in range(2):
+        await Stream(client.send_message(params)).closed()
+    assert list(upstream.agent.happened.values()) == [["started"]] * 2
+
+
 async def test_a_reply_keeps_its_context_upstream_and_a_callers_own_id_passes(stage, store):
     upstream = await stage.agent()
     contexts, send = [], upstream.handler.on_message_send_stream

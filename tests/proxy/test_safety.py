@@ -1,5 +1,6 @@
 """Whom the proxy lets in, what it shows them, and whom it calls."""
 
+import asyncio
 import subprocess
 
 import httpx
@@ -19,6 +20,7 @@ from eventstore.proxy.card import parse_address, pinned
 from tests.support.calls import on_record, recorded
 from tests.support.cli import Cli
 from tests.support.frames import ending_of, eventually
+from tests.support.programs import free_ports
 from tests.support.proxying import cancel_outcome, ids_of, say
 from tests.support.scripted import card, request
 
@@ -424,3 +426,14 @@ async def test_the_command_says_why_it_cannot_start(stage, url):
     await gone.stop()
     said = Cli(url)("proxy", "--upstream", gone.url, "--port", 0, status=1).stderr
     assert "could not be reached" in said
+
+
+async def test_the_metrics_are_on_an_address_of_their_own(stage, url):
+    upstream, http = await stage.agent(), await stage.http()
+    public, own = (f"http://127.0.0.1:{port}" for port in free_ports(2))
+    ports = "--port", httpx.URL(public).port, "--metrics-port", httpx.URL(own).port
+    with Cli(url).running("proxy", "--upstream", upstream.url, *ports) as process:
+        await asyncio.to_thread(process.stdout.readline)
+        assert (await http.get(f"{public}/readyz")).status_code == 200
+        assert (await http.get(f"{public}/metrics")).status_code == 404
+        assert "eventstore_idle_tasks" in (await http.get(f"{own}/metrics")).text

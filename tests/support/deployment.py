@@ -49,10 +49,10 @@ class Deployment:
         self._url, self._folder, self._http = url, folder, http
         self.servers = []
 
-    async def start(self, name, *, drain=25, tls=False, **options):
-        files = self._certificate() if tls else {}
+    async def start(self, name, *, drain=25, tls=False, uvicorns=None, **options):
+        uvicorns = (uvicorns or {}) | (self._certificate() if tls else {})
         with listen("127.0.0.1", 0) as listener:
-            arguments = listener, self._url, name, self._folder, drain, files, options
+            arguments = listener, self._url, name, self._folder, drain, uvicorns, options
             process = _FORKS.Process(target=_serve, args=arguments, daemon=True)
             await asyncio.to_thread(process.start)
             url = base_url(listener).replace("http", "https" if tls else "http")
@@ -117,7 +117,7 @@ def _end_with_the_test():
     os._exit(1)
 
 
-def _serve(listener, url, name, folder, drain, tls, options):
+def _serve(listener, url, name, folder, drain, uvicorns, options):
     threading.Thread(target=_end_with_the_test, daemon=True).start()
     line = f"%(asctime)s {name} %(levelname)s %(name)s: %(message)s"
     logging.basicConfig(filename=folder / "log", format=line)
@@ -133,4 +133,5 @@ def _serve(listener, url, name, folder, drain, tls, options):
     )
     routes = [Route("/metrics", handler.metrics), *create_jsonrpc_routes(handler, "/")]
     app = Starlette(routes=routes, lifespan=partial(handler.lifespan, drain=drain))
-    uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, **tls)).run([listener])
+    config = uvicorn.Config(app, log_config=None, access_log=False, **uvicorns)
+    uvicorn.Server(config).run([listener])

@@ -25,12 +25,9 @@ ROOT = Path(__file__).parents[2]
 MY_AGENT = """
 import asyncio
 
-from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes
 from a2a.server.tasks import TaskUpdater
 from a2a.types import a2a_pb2 as pb
-from starlette.applications import Starlette
 
-from eventstore.a2a import EventSourcedRequestHandler
 from tests.support.scripted import ScriptedAgent, card
 
 
@@ -45,11 +42,8 @@ class Agent(ScriptedAgent):
         await TaskUpdater(queue, context.task_id, context.context_id).complete()
 
 
-def create_app(store, url):
-    about = card(("JSONRPC", url))
-    handler = EventSourcedRequestHandler(Agent(), store, about)
-    routes = [*create_agent_card_routes(about), *create_jsonrpc_routes(handler, "/")]
-    return Starlette(routes=routes, lifespan=handler.lifespan)
+def card_at(url):
+    return card(("JSONRPC", url))
 """
 
 RUNNERS = """
