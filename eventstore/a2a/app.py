@@ -146,11 +146,12 @@ def _protocol_routes(
         return sorted({*named, *usual}, key=len, reverse=True)
 
     [rpc] = create_jsonrpc_routes(handler, "/", contexts, enable_v0_3_compat=speaks_0_3)
-    rest = create_rest_routes(handler, contexts, enable_v0_3_compat=speaks_0_3)
+    rest_routes = create_rest_routes(handler, contexts, enable_v0_3_compat=speaks_0_3)
+    rest = Router(rest_routes, redirect_slashes=False)
     rpc_paths = [path + end for path in paths("JSONRPC", "") for end in ("/", "")]
     return [
         *(Route(path, rpc.endpoint, methods=["POST"]) for path in rpc_paths if path),
-        *(Mount(path, routes=rest) for path in paths("HTTP+JSON", REST_PATH, "")),
+        *(Mount(path, rest) for path in paths("HTTP+JSON", REST_PATH, "")),
     ]
 
 

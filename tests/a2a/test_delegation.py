@@ -64,7 +64,7 @@ async def test_a_child_on_this_store_is_linked_recorded_and_canceled(
         "scripted",
     )
     link = (await on_record(store, "request.received", "w")).links["delegatedFrom"]
-    assert link == {"contextId": "c", "taskId": "t", "cascade": True}
+    assert link == {"contextId": "c", "taskId": "t", "agent": "scripted", "cascade": True}
     await store.cancel("t")
     assert (await stream.closed())[-1] == "canceled"
     await on_record(store, "execution.stopped", "w")
@@ -316,7 +316,7 @@ async def test_a_message_that_is_passed_on_gets_the_link_of_who_passes_it(make, 
 
     assert (await start(make(agent=Forwarding()), "task", "completed").closed())[-1] == "completed"
     link = (await on_record(store, "request.received", "w")).links["delegatedFrom"]
-    assert link == {"contextId": "c", "taskId": "t", "cascade": True}
+    assert link == {"contextId": "c", "taskId": "t", "agent": "scripted", "cascade": True}
 
 
 async def test_outside_an_executor_it_changes_nothing_and_says_so_once(worker, store, caplog):

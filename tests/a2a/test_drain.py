@@ -121,21 +121,21 @@ async def test_a_second_close_cuts_a_long_drain_short(make):
     assert await seen_by_client(handler, "blocking", request("reply hi")) == ["InternalError"]
 
 
-@pytest.mark.parametrize(("orphans", "texts"), [("leave", ["saved"]), ("fail", [])])
-async def test_where_nobody_else_will_an_executor_may_end_its_task_as_it_stops(
-    make, store, orphans, texts
-):
-    agent = ScriptedAgent()
-    handler = make(agent=agent, orphans=orphans)
-    stream = await start(handler, "task", "hang-stubbornly", "chunk saved", "failed").until("task")
+@pytest.mark.parametrize(("orphans", "state"), [("leave", "SUBMITTED"), ("fail", "FAILED")])
+async def test_what_an_executor_says_as_it_is_stopped_comes_too_late(make, store, orphans, state):
+    handler = make(orphans=orphans)
+    steps = "task", "hang-stubbornly", "chunk late", "completed"
+    stream = await start(handler, *steps).until("task")
     await handler.aclose()
-    assert ((await stream.closed())[-1], await texts_of(store)) == ("failed", texts)
-    assert bool(await recorded(store, "execution.lost")) == (orphans == "fail")
+    await asyncio.gather(stream.reading, return_exceptions=True)
+    assert (await store.task("t")).task.status.state == f"TASK_STATE_{state}"
+    assert await texts_of(store) == []
+    assert (await on_record(store, "execution.lost")).more["cause"] == "shutdown"
 
 
 async def test_closing_starts_no_queued_turn_and_names_no_task_that_does_not_exist(make, store):
     agent = ScriptedAgent()
-    handler = make(agent=agent)
+    handler = make(agent=agent, orphans="leave")
     running = await start(handler, "task", "hang").until("task")
     queued, unborn = follow_up(handler, "completed"), start(handler, "hang", name="u")
     await on_record(store, "request.received", times=2)
@@ -158,9 +158,8 @@ async def test_a_caller_who_has_had_no_frame_is_told_that_its_request_will_be_re
     await on_record(store, "completed")
 
 
-@pytest.mark.parametrize("orphans", ["leave", "fail"])
-async def test_streams_that_are_behind_still_get_the_ending_that_a_shutdown_stored(make, orphans):
-    handler = make(orphans=orphans)
+async def test_streams_that_are_behind_still_get_the_ending_that_a_shutdown_stored(make):
+    handler = make()
     params = request("task", "hang-stubbornly", "chunks 3", "failed", **NEW)
     sender = handler.on_message_send_stream(params, ANYONE)
     subscriber = handler.on_subscribe_to_task(pb.SubscribeToTaskRequest(id="t"), ANYONE)

@@ -227,9 +227,9 @@ async def test_nothing_is_left_running_for_tasks_that_are_over_or_parked_too_lon
     ]
 
 
-async def test_closing_ends_streams_and_leaves_the_task_for_the_reaper(make, store):
+async def test_closing_ends_streams_and_can_leave_the_task_for_the_reaper(make, store):
     agent = ScriptedAgent()
-    handler = make(agent=agent)
+    handler = make(agent=agent, orphans="leave")
     params = request("task", "working", "hang", **NEW)
     sender = await Stream(handler.on_message_send_stream(params, ANYONE)).until("working")
     watching = handler.on_subscribe_to_task(pb.SubscribeToTaskRequest(id="t"), ANYONE)

@@ -36,8 +36,8 @@ async def orphans(store):
     return [header.task_id for header in (await store.tasks(orphaned=True)).items]
 
 
-async def test_by_default_a_loss_is_recorded_and_the_task_is_left(doomed, make, proxy, store):
-    survivor = make(lease=1)
+async def test_a_loss_is_recorded_and_the_task_can_be_left(doomed, make, proxy, store):
+    survivor = make(orphans="leave", lease=1)
     await start(doomed, "task", "working", "chunk partial", "hang").until("chunk")
     proxy.go_down()
     lost = await on_record(store, "execution.lost")
@@ -158,7 +158,7 @@ async def test_a_replica_that_comes_back_cannot_write_on_and_stops_its_executors
 async def test_another_agents_handler_takes_no_orphan(doomed, make, proxy, store, url):
     async with EventStore(url, agent="other") as other:
         stranger = make(on=other, orphans="fail", lease=1)
-        make(lease=1)
+        make(orphans="leave", lease=1)
         await start(doomed, "task", "working", "hang").until("working")
         proxy.go_down()
         await on_record(store, "execution.lost")
@@ -225,8 +225,9 @@ async def test_orphans_are_listed_counted_and_reaped_with_no_handler_running(
 
 
 async def test_idle_lists_and_the_dry_run_say_whose_replica_lives(doomed, make, proxy, store, url):
-    await start(make(), "task", "working", "hang", name="quiet").until("working")
-    await start(make(), "task", "working", name="outside").closed()
+    handler = make(orphans="leave")
+    await start(handler, "task", "working", "hang", name="quiet").until("working")
+    await start(handler, "task", "working", name="outside").closed()
     await start(doomed, "task", "working", "hang", name="dead").until("working")
     proxy.go_down()
     await eventually(lambda: orphans(store))

@@ -58,7 +58,7 @@ async def test_each_request_records_the_agent_cards_name_and_version(make, store
 
 
 async def test_the_metrics_endpoint_has_the_stores_figures_and_the_handlers(make, store):
-    old, new = make(), make(orphans="resume", retry_window=60, lease=1)
+    old, new = make(orphans="leave"), make(orphans="resume", retry_window=60, lease=1)
     await start(old, "task", "hang", name="lost").until("task")
     await old.aclose()
     await on_record(store, "execution.resumed", "lost")

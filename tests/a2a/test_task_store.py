@@ -190,8 +190,9 @@ async def test_what_cannot_be_stored_gets_a_clear_error(tasks, store):
     assert await types_of(store) == ["task.created"]
 
 
-async def test_a_task_with_nothing_but_an_id_reads_back(tasks):
+async def test_a_task_with_nothing_but_an_id_reads_back_in_a_context_of_its_own(tasks):
     bare = ParseDict({"id": "t"}, pb.Task())
     await save(tasks, bare)
+    bare.context_id = "t"
     assert (await tasks.get("t", ANYONE)).task == bare
     assert list((await tasks.list(pb.ListTasksRequest(), ANYONE)).tasks) == [bare]
