@@ -26,7 +26,7 @@ async def test_a_history_is_downloaded_by_those_who_may_and_goes_on_record(api, 
     auditor, customer = await api.client("auditor", name="firm"), await api.client(owner="globex")
     for http, query, whose in [
         (auditor, "owner=acme", ("acme", None, 5)),
-        (auditor, "subject=alice", (None, "alice", 5)),
+        (auditor, "subject=alice&allOwners=true", (None, "alice", 5)),
         (customer, "subject=alice", ("globex", "alice", 1)),
     ]:
         response = await http.get(f"/v1/history?{query}")

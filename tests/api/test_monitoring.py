@@ -16,8 +16,8 @@ from tests.support.programs import free_ports
 from tests.support.proxy import Proxy
 
 
-async def metrics_of(http):
-    families = text_string_to_metric_families((await http.get("/metrics")).text)
+async def metrics_of(http, address=""):
+    families = text_string_to_metric_families((await http.get(f"{address}/metrics")).text)
     return {(s.name, *s.labels.values()): s.value for family in families for s in family.samples}
 
 
@@ -38,7 +38,8 @@ async def test_metrics_count_writes_conflicts_idle_tasks_and_the_sealers_lag(url
 
 
 async def test_a_database_that_is_down_gives_503_until_it_is_back(proxy):
-    async with api_server(proxy.url) as api:
+    [port] = free_ports(1)
+    async with api_server(proxy.url, metrics_port=port) as api:
         http = await api.client()
         proxy.go_down()
         *refused, health, metrics = await asyncio.gather(
@@ -46,7 +47,7 @@ async def test_a_database_that_is_down_gives_503_until_it_is_back(proxy):
             http.post("/v1/events", json=task()),
             http.get("/readyz"),
             http.get("/healthz"),
-            metrics_of(http),
+            metrics_of(http, f"http://127.0.0.1:{port}"),
         )
         assert [problem(r) for r in refused] == [(503, "database-unavailable")] * 3
         assert "127.0.0.1" not in refused[0].text

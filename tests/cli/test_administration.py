@@ -24,7 +24,8 @@ def test_an_auditor_verifies_a_history_with_no_database(cli, key, tmp_path):
     acme, alice = tmp_path / "acme", tmp_path / "alice"
     done = cli("export", "--whole-owner", "--owner", "acme", *signing, acme)
     assert "owner 'acme': 5 contexts" in done.stdout
-    assert "of any owner: 5 contexts" in cli("export", "--subject", "alice", *signing, alice).stdout
+    done = cli("export", "--subject", "alice", "--all-owners", *signing, alice)
+    assert "of any owner: 5 contexts" in done.stdout
 
     offline = Cli("postgresql:///?host=/nowhere")
     trust = "--public-key", public, "--public-key", new, "--checkpoint", kept

@@ -106,8 +106,7 @@ async def test_a_mistake_gets_its_status_and_cause(cli, story, command, status, 
 
 
 def test_a_named_database_is_not_migrated_unasked(empty_url):
-    for command in (["tasks"], ["serve", "--port", "0"]):
-        assert "eventstore migrate" in Cli(empty_url)(*command, status=1).stderr
+    assert "eventstore migrate" in Cli(empty_url)("tasks", status=1).stderr
 
 
 async def test_rebuild_check_fails_on_drift_until_a_rebuild(cli, story, sql):

@@ -193,7 +193,7 @@ async def test_an_orphan_is_told_from_a_quiet_task_and_says_where_it_was_lost(pa
     async with EventStore(url, replica="pod-1") as gone:
         old, new = (
             EventSourcedRequestHandler(
-                ScriptedAgent(), on, card(), request_context_builder=ChosenIds()
+                ScriptedAgent(), on, card(), request_context_builder=ChosenIds(), orphans="leave"
             )
             for on in (gone, store)
         )
