@@ -1,7 +1,7 @@
 """A subject's name is unique only within an owner."""
 
 from eventstore.commands.sql import SQL
-from eventstore.errors import AmbiguousSubjectError, InvalidInputError
+from eventstore.errors import AmbiguousSubjectError, InvalidInputError, RecordDamagedError
 from eventstore.log.log import Log
 from eventstore.model.limits import check_name
 
@@ -18,6 +18,11 @@ async def owner_of_subject(
         return owner
     wanted = {"name": check_name("subject", subject), "owner": None, "is_subject": True}
     owners = [name for (name,) in await log.bulk.db.rows(SQL["owners_with"], wanted)]
+    if None in owners:
+        raise RecordDamagedError(
+            f"The name {subject!r} has been moved to another scope, or its owner's name is gone. "
+            "Nothing was changed. Run `eventstore verify`."
+        )
     if len(owners) > 1:
         raise AmbiguousSubjectError(subject, owners)
     # By name, so that a namesake who first writes from now on is not taken too.

@@ -28,9 +28,11 @@ async def export(store, key, tmp_path):
     await write_customers(store)
     numbers = iter(range(100))
 
-    async def export(owner="acme", subject=None, key_file=key.file):
+    async def export(owner="acme", subject=None, key_file=key.file, **options):
         folder = tmp_path / f"history-{next(numbers)}"
-        await store.export_history(owner=owner, subject=subject, key_file=key_file, output=folder)
+        await store.export_history(
+            owner=owner, subject=subject, key_file=key_file, output=folder, **options
+        )
         return folder
 
     return export
@@ -148,7 +150,7 @@ async def test_every_checkpoint_of_a_folder_that_no_watcher_kept_needs_its_proof
 async def test_a_subject_is_found_under_every_owner_and_as_their_own(store, export, key):
     await finished(store, "early", "before", "no subject yet", owner="alice")
     await finished(store, "late", "after", "hers", owner="alice", subject="alice")
-    folder = await export(None, "alice")
+    folder = await export(None, "alice", all_owners=True)
     *whose, contexts = outside.verify_history(folder, key.public)
     assert (whose, sorted(contexts)) == (
         [None, "alice"],

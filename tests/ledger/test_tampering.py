@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from eventstore import generate_key, verify_history
-from eventstore.errors import RecordDamagedError
+from eventstore.errors import AmbiguousSubjectError, RecordDamagedError
 from tests.support.customers import finished, payloads_left, write_customers
 from tests.support.forgery import backdate, rehash, remove
 from tests.support.frames import chunk, record, status, task
@@ -44,10 +44,12 @@ async def test_a_forged_context_is_not_signed_under_a_second_digest(
     for export in (
         customers.export("hers", **terms),
         customers.export_history(**terms),
-        customers.export_history(**terms | {"owner": None}, subject="alice"),
+        customers.export_history(**terms | {"owner": None}, subject="alice", all_owners=True),
     ):
         with pytest.raises(RecordDamagedError, match="was written"):
             await export
+    with pytest.raises((RecordDamagedError, AmbiguousSubjectError)):
+        await customers.export_history(**terms | {"owner": None}, subject="alice")
     assert not (tmp_path / "out").exists()
     assert "name of its owner" in messages(await customers.verify())
 

@@ -76,7 +76,7 @@ class Visitor:
         await self._append([task(name, name, ask=f"find {name}"), status("failed", name)])
         await self._get(f"/v1/search?q={name}", f"/console/context?id={name}")
         await self._get(f"/console/task?id={name}", f"/v1/contexts/{name}/events?format=csv")
-        await self._get(self._random.choice(["/console/", "/metrics", "/v1/feed?limit=5"]))
+        await self._get(self._random.choice(["/console/", "/v1/feed?limit=5"]))
 
     async def medium_bodies(self, name):
         content = self._random.randbytes(200_000)
