@@ -38,7 +38,7 @@ async def api_server(url, **settings):
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, lifespan="off"))
     server.capture_signals = nullcontext
     with listen("127.0.0.1", 0) as listener:
-        async with app.state.service.running():
+        async with app.router.lifespan_context(app):
             serving = asyncio.create_task(server.serve([listener]))
             try:
                 async with AsyncExitStack() as clients:
