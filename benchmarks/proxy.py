@@ -15,6 +15,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.figures import spread, table
 from tests.support.postgres import Server
+from tests.support.programs import free_ports
 from tests.support.scripted import request
 
 _PAIRS = 100
@@ -66,7 +67,9 @@ async def run(server: Server, rounds: int) -> None:
     async with AsyncExitStack() as stack:
         url = stack.enter_context(server.database())
         agent = await stack.enter_async_context(_process("benchmarks.upstream"))
-        command = "eventstore", "proxy", "--upstream", agent, "--port", "0"
+        [port] = free_ports(1)
+        metrics = f"http://127.0.0.1:{port}"
+        command = "eventstore", "proxy", "--upstream", agent, "--port=0", f"--metrics-port={port}"
         proxy = await stack.enter_async_context(_process(*command, EVENTSTORE_DATABASE_URL=url))
         http = await stack.enter_async_context(httpx.AsyncClient(trust_env=False, timeout=120))
         direct, through = [
@@ -79,9 +82,9 @@ async def run(server: Server, rounds: int) -> None:
             pairs = [
                 (await _first_chunk(direct), await _first_chunk(through)) for _ in range(_PAIRS)
             ]
-            before = await _cpu_seconds(http, proxy)
+            before = await _cpu_seconds(http, metrics)
             await asyncio.gather(*(_stream(through, n / _STREAMS) for n in range(_STREAMS)))
-            cpu = await _cpu_seconds(http, proxy) - before
+            cpu = await _cpu_seconds(http, metrics) - before
             found = {
                 "First chunk, from the agent itself (ms)": statistics.median(a for a, _ in pairs),
                 "First chunk, through the proxy (ms)": statistics.median(b for _, b in pairs),
