@@ -8,9 +8,10 @@ from a2a.utils.errors import TaskNotFoundError
 
 from eventstore import EventStore, errors
 from eventstore.a2a import EventSourcedTaskStore
+from tests.importing.captures import bring
 from tests.support.apps import finds_nothing, named_card, runs, visitor
 from tests.support.calls import follow_up, on_record, start, subscribe
-from tests.support.frames import chunk, eventually, status, task
+from tests.support.frames import chunk, eventually, status, task, texts_of
 from tests.support.scripted import ScriptedAgent, request
 from tests.support.sdk import ANYONE
 
@@ -68,6 +69,13 @@ async def test_a_program_without_a_name_still_writes_to_a_servers_task(make, sto
         "completed",
     ]
     assert (await store.verify()).ok
+
+
+async def test_an_import_without_a_name_goes_on_with_a_servers_task(make, store):
+    await start(make(), "task", "working").closed()
+    await bring(store, [chunk("captured"), status("completed")])
+    assert await texts_of(store) == ["captured"]
+    assert [header.agent for header in (await store.tasks()).items] == ["scripted"]
 
 
 async def test_a_task_that_names_no_agent_goes_to_the_first_that_takes_a_request(make, store):
