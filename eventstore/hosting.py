@@ -1,9 +1,10 @@
 """Serving routes inside another program, on an address of their own."""
 
 import asyncio
+import logging
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 
 import uvicorn
 from starlette.applications import Starlette
@@ -11,8 +12,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
+from eventstore.errors import InvalidInputError
 from eventstore.listening import listen
 from eventstore.settings import Settings
+
+logger = logging.getLogger("eventstore")
 
 
 class _GuestServer(uvicorn.Server):
@@ -41,9 +45,13 @@ async def hosting_metrics(
     settings: Settings, endpoint: Callable[[Request], Awaitable[Response]]
 ) -> AsyncIterator[None]:
     """They tell of every owner, so they never share a port with what callers reach."""
-    if settings.metrics_port is None:
+    async with AsyncExitStack() as stack:
+        if settings.metrics_port is not None:
+            try:
+                listener = stack.enter_context(listen(settings.metrics_host, settings.metrics_port))
+            except InvalidInputError as error:
+                # Of a server's several workers, only one can have the port.
+                logger.warning("This process serves no metrics. %s", error)
+            else:
+                await stack.enter_async_context(hosting(listener, [Route("/metrics", endpoint)]))
         yield
-        return
-    with listen(settings.metrics_host, settings.metrics_port) as listener:
-        async with hosting(listener, [Route("/metrics", endpoint)]):
-            yield

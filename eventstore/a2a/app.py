@@ -4,9 +4,10 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from a2a.server.agent_execution import AgentExecutor
+from a2a.server.owner_resolver import resolve_user_scope
 from a2a.server.routes import (
     ServerCallContextBuilder,
     create_agent_card_routes,
@@ -22,6 +23,7 @@ from starlette.routing import BaseRoute, Match, Mount, Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from eventstore.a2a.body_limits import MAX_VALUES, BodyLimits
+from eventstore.a2a.callers import user_id
 from eventstore.a2a.handler.handler import DRAIN_SECONDS, EventSourcedRequestHandler
 from eventstore.a2a.sign_in import RequireSignIn
 from eventstore.environment import VARIABLE, database_url, named_database
@@ -66,7 +68,8 @@ def create_app(
             _database_for(card), listen_url=settings.listen_url, files_url=settings.files_url
         )
     handler = EventSourcedRequestHandler(agent, store, card, **options)
-    knows_callers = context_builder is not None or "owner_resolver" in options
+    goes_by_user = options.get("owner_resolver", user_id) in (user_id, resolve_user_scope)
+    knows_callers = context_builder is not None or not goes_by_user
     needs_user = bool(card.security_requirements) and not knows_callers
     return app_of(
         handler,
@@ -122,8 +125,7 @@ def app_of(
 
 def _database_for(card: pb.AgentCard) -> str:
     """A server that other machines call, and that has lost its variable, must not start empty."""
-    hosts = {urlsplit(way.url).hostname or "localhost" for way in card.supported_interfaces}
-    remote = sorted(host for host in hosts - {"0.0.0.0"} if not is_loopback(host))
+    remote = [way.url for way in card.supported_interfaces if not _is_local(way.url)]
     if remote and not named_database():
         raise InvalidInputError(
             f"Set {VARIABLE}. The private database is only for an agent whose card has a loopback "
@@ -132,18 +134,25 @@ def _database_for(card: pb.AgentCard) -> str:
     return database_url(may_create=True)
 
 
+def _is_local(url: str) -> bool:
+    """A gRPC address has no scheme."""
+    host = urlsplit(url if "://" in url else f"//{url}").hostname or ""
+    return host == "0.0.0.0" or is_loopback(host)
+
+
 def _protocol_routes(
     handler: EventSourcedRequestHandler,
     contexts: ServerCallContextBuilder | None,
     *,
     speaks_0_3: bool,
 ) -> list[BaseRoute]:
-    """At the paths that the card names, and at the usual ones, for a gateway that strips those."""
+    """At the usual paths, and at each end of the card's: a gateway or a mount strips the rest."""
 
     def paths(binding: str, *usual: str) -> list[str]:
         ways = [w for w in handler.agent_card.supported_interfaces if w.protocol_binding == binding]
-        named = {urlsplit(way.url).path.rstrip("/") for way in ways if "://" in way.url}
-        return sorted({*named, *usual}, key=len, reverse=True)
+        named = [unquote(urlsplit(way.url).path).rstrip("/") for way in ways]
+        ends = {path[at:] for path in named for at, letter in enumerate(path) if letter == "/"}
+        return sorted({*ends, *usual}, key=len, reverse=True)
 
     [rpc] = create_jsonrpc_routes(handler, "/", contexts, enable_v0_3_compat=speaks_0_3)
     rest_routes = create_rest_routes(handler, contexts, enable_v0_3_compat=speaks_0_3)

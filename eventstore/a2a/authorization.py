@@ -12,10 +12,11 @@ from eventstore.a2a.callers import Caller
 from eventstore.a2a.protocol_errors import as_protocol_errors
 from eventstore.a2a.to_json import state_name
 from eventstore.a2a.visibility import visible_head
-from eventstore.log.read import locate_tasks
+from eventstore.log.read import TaskHead, locate_tasks, read_task
 from eventstore.model.chain import ERASED_PREFIX
+from eventstore.model.document import Document
 from eventstore.postgres.pool import Priority
-from eventstore.projections.server_lists import TaskInfo, first_in_context
+from eventstore.projections.server_lists import TaskInfo, first_in_context, has_parent
 from eventstore.store import open_log
 
 _DEEDS = {"send": "send messages to", "cancel": "cancel", "webhooks": "see or set the webhooks of"}
@@ -40,15 +41,38 @@ async def permit(
     return task.subject if is_named else caller.subject
 
 
-async def permit_context(view: AgentView, caller: Caller, context_id: str) -> None:
+async def permit_context(
+    view: AgentView, caller: Caller, context_id: str, own_task_id: str | None = None
+) -> None:
     """An agent remembers a context's earlier tasks, so a new one there counts as a follow-up."""
     if view.authorize is None:
         return
     db = (await open_log(view.store)).untimed.db
-    if (first := await first_in_context(db, caller.owner, view.agent, context_id)) and not (
-        await view.allows(caller, "read", first) and await view.allows(caller, "send", first)
-    ):
+    first = await first_in_context(db, caller.owner, view.agent, context_id)
+    if first is None or first.task_id == own_task_id:
+        return
+    if not (await view.allows(caller, "read", first) and await view.allows(caller, "send", first)):
         raise InvalidParamsError(f"You may not use context {context_id!r}. Start another.")
+
+
+async def permit_link(
+    view: AgentView, caller: Caller, link: Document, child: TaskHead | None
+) -> None:
+    """A child shows how its parent ends, and whoever can end the parent can cancel the child.
+
+    `child` is the task that the message is for, if it exists.
+    """
+    if view.authorize is None:
+        return
+    reader, parent_id = (await open_log(view.store)).untimed, link["taskId"]
+    head = await read_task(reader, caller.owner, parent_id, after=None)
+    states = {parent_id: head.state if head else None}
+    for parent in await _describe(view, caller.owner, states, Priority.WRITE):
+        if not await view.allows(caller, "read", parent):
+            raise InvalidParamsError(f"You may not name task {parent_id!r} in delegatedFrom.")
+    # Only a task's first link counts.
+    if child and "cascade" in link and not await has_parent(reader.db, caller.owner, child.task_id):
+        await permit(view, caller, child.task_id, child.state, "cancel")
 
 
 async def readable(

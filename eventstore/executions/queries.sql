@@ -62,6 +62,10 @@ WHERE task_id = %(task_id)s AND request = %(request)s AND greatest(expires_at, %
 SELECT task_id, request FROM eventstore.request_digests
 WHERE digest = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
 
+-- name: is_repeated
+-- Whether that request's window is still open.
+{first_request} AND expires_at > now()
+
 -- name: version_before
 -- Part of the next two: the task's version when the event `e` was recorded.
 coalesce((

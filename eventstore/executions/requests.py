@@ -43,6 +43,10 @@ async def first_request(log: Log, owner: str, digest: str) -> tuple[str, str] | 
     return (rows[0][0], rows[0][1]) if rows else None
 
 
+async def is_repeated(log: Log, owner: str, digest: str) -> bool:
+    return bool(await log.untimed.db.rows(SQL["is_repeated"], [bytes.fromhex(digest), owner]))
+
+
 async def recorded_request(
     log: Log, owner: str, task_id: str, request: str
 ) -> RecordedRequest | None:

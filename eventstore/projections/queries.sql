@@ -280,6 +280,11 @@ WHERE context_id = %(context_id)s AND first_sequence > 0
   AND (agent || '' = %(agent)s OR agent || '' = '' AND eventstore.card_of(owner, task_id) IN ('', %(agent)s))
 ORDER BY first_sequence LIMIT 1
 
+-- name: has_parent
+-- Whether a task was delegated from another.
+SELECT 1 FROM eventstore.tasks
+WHERE task_id = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s) AND delegated_from || '' <> ''
+
 -- name: latest_agents
 -- The agents whose servers took the latest tasks.
 SELECT DISTINCT coalesce(nullif(agent, ''), card) FROM (

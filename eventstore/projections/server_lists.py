@@ -116,5 +116,9 @@ async def first_in_context(
     return None
 
 
+async def has_parent(db: Database, owner: str, task_id: str) -> bool:
+    return bool(await db.rows(SQL["has_parent"], [task_id, owner]))
+
+
 async def latest_agents(db: Database) -> list[str]:
     return [name for (name,) in await db.rows(SQL["latest_agents"])]

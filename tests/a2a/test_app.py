@@ -4,13 +4,17 @@ import asyncio
 import signal
 import sys
 
+import httpx
 import pytest
+from a2a.server.owner_resolver import resolve_user_scope
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InternalError
 from cryptography.fernet import Fernet
+from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.responses import PlainTextResponse
+from starlette.routing import Mount
 
 from eventstore import EventStore, errors
 from eventstore.a2a import Webhooks, create_app
@@ -56,6 +60,18 @@ async def test_it_serves_at_the_cards_paths_and_leaves_room_for_other_routes(ser
     assert (await http.get("/own/page")).text == "own"
 
 
+@pytest.mark.parametrize(("path", "mount"), [("/agents/a/rpc", "/agents/a"), ("/my%20agent", "")])
+async def test_it_serves_at_the_cards_paths_when_it_is_mounted(store, path, mount):
+    url = f"http://127.0.0.1{path}"
+    app = create_app(ScriptedAgent(), named_card("a", url), store=store)
+    transport = httpx.ASGITransport(Starlette(routes=[Mount(mount, app)]))
+    http = httpx.AsyncClient(transport=transport, headers={"A2A-Version": "1.0"})
+    async with app.router.lifespan_context(app), http:
+        call = {"jsonrpc": "2.0", "id": 1, "method": "ListTasks", "params": {}}
+        assert (await http.post(url, json=call)).json()["result"]["totalSize"] == 0
+        assert (await http.get(f"{url}/rest/tasks")).json()["totalSize"] == 0
+
+
 async def test_a_caller_who_has_not_signed_in_gets_only_the_card_and_the_probes(serve):
     served = await serve(middleware=SIGN_IN)
     paths = "/.well-known/agent-card.json", "/readyz", "/tasks"
@@ -68,8 +84,9 @@ async def test_a_card_that_asks_for_credentials_which_nothing_checks_lets_nobody
     def secure(card):
         card.security_requirements.add().schemes["bearer"].SetInParent()
 
-    answer = await visitor((await serve(edit_card=secure)).url).http.get("/tasks")
-    assert (answer.status_code, "middleware" in answer.text) == (401, True)
+    for options in ({}, {"owner_resolver": resolve_user_scope}):
+        answer = await visitor((await serve(edit_card=secure, **options)).url).http.get("/tasks")
+        assert (answer.status_code, "middleware" in answer.text) == (401, True)
     behind_a_gateway = await serve(edit_card=secure, owner_resolver=lambda _: "acme")
     assert await visitor(behind_a_gateway.url).begin()
 
@@ -111,8 +128,9 @@ async def test_it_waits_for_the_schema_and_does_not_make_it(serve, empty_url, mo
 def test_it_takes_no_private_database_for_a_variable_that_was_lost(monkeypatch, tmp_path):
     monkeypatch.setenv("EVENTSTORE_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("EVENTSTORE_DATABASE_URL", raising=False)
-    with pytest.raises(errors.InvalidInputError, match="Set EVENTSTORE_DATABASE_URL"):
-        create_app(ScriptedAgent(), named_card("a", "https://agent.test"))
+    for address in ("https://agent.test", "agent.test:443", "/a2a"):
+        with pytest.raises(errors.InvalidInputError, match="Set EVENTSTORE_DATABASE_URL"):
+            create_app(ScriptedAgent(), named_card("a", address))
     monkeypatch.setenv("EVENTSTORE_DATABASE_URL", "")
     with pytest.raises(errors.InvalidInputError, match="is empty"):
         create_app(ScriptedAgent(), named_card("a"))
@@ -136,7 +154,7 @@ async def test_webhooks_take_their_key_from_the_environment(
     assert b"secret" in Fernet(key).decrypt(sealed)
 
 
-async def test_metrics_have_an_address_of_their_own(serve, monkeypatch):
+async def test_metrics_have_an_address_of_their_own(serve, monkeypatch, caplog):
     [port] = free_ports(1)
     monkeypatch.setenv("EVENTSTORE_METRICS_PORT", str(port))
     served = await serve()
@@ -144,6 +162,9 @@ async def test_metrics_have_an_address_of_their_own(serve, monkeypatch):
     own = visitor(f"http://127.0.0.1:{port}").http
     assert "eventstore_database_up 1.0" in (await own.get("/metrics")).text
     assert (await own.get("/tasks")).status_code == 404
+    second_worker = await serve()
+    assert await status_of(second_worker.url, "/readyz") == 200
+    assert "serves no metrics" in caplog.text
 
 
 async def test_a_crash_and_a_deploy_fail_their_tasks(serve, url, store):

@@ -1,9 +1,11 @@
 """Who a caller is, and what they may do."""
 
+import asyncio
 import uuid
 from types import SimpleNamespace
 
 import pytest
+from a2a.server.agent_execution import SimpleRequestContextBuilder
 from a2a.server.context import ServerCallContext
 from a2a.server.routes.common import StarletteUser
 from a2a.types import a2a_pb2 as pb
@@ -121,6 +123,56 @@ async def test_a_colleague_gets_nothing_by_a_reference_or_a_context(office, stor
     with pytest.raises(InvalidParamsError, match="may not use context"):
         await office.bob.send(request("task", context_id="hers")).closed()
     await office.ann.begin(context_id="hers")
+
+
+async def test_of_two_who_begin_one_context_at_once_only_the_first_has_it(serve):
+    async def slow_builder(**arguments):
+        await both.wait()
+        return await SimpleRequestContextBuilder().build(**arguments)
+
+    both = asyncio.Barrier(2)
+    served = await serve(**COMPANY, request_context_builder=SimpleNamespace(build=slow_builder))
+    streams = (
+        visitor(served.url, user).send(request("task", "completed", context_id="c")).closed()
+        for user in ("ann@acme", "bob@acme")
+    )
+    outcomes = await asyncio.gather(*streams, return_exceptions=True)
+    assert {type(outcome) for outcome in outcomes} == {list, InvalidParamsError}
+    assert runs(served.agent) == 1
+
+
+def child_of(task_id):
+    return {"metadata": {"delegatedFrom": {"taskId": task_id, "cascade": True}}}
+
+
+async def test_a_link_to_a_parent_is_no_way_to_watch_or_to_cancel_a_task(office):
+    hers, own = await office.ann.begin(), await office.manager.begin()
+    with pytest.raises(InvalidParamsError, match="may not name task"):
+        await office.bob.send(request("task", **child_of(hers))).closed()
+    await office.manager.cancel(own)
+    with pytest.raises(UnsupportedOperationError, match="may not cancel"):
+        await office.manager.answer(hers, "working", **child_of(own))
+    assert (await office.ann.get(hers)).status.state == pb.TASK_STATE_INPUT_REQUIRED
+    assert await office.bob.begin(**child_of("on another store"))
+
+
+async def test_a_managers_approval_can_be_passed_on_to_a_child(office, serve):
+    parent, worker = await office.ann.begin(), await serve("worker", **COMPANY)
+    child = await visitor(worker.url, "ann@acme").begin(**child_of(parent))
+    manager = visitor(worker.url, "manager@acme")
+    assert await manager.answer(child, "completed", **child_of(parent)) == ["completed"]
+
+
+async def test_a_retry_is_joined_though_its_first_run_has_changed_what_is_allowed(serve):
+    def only_when_asked(who, action, its_task):
+        return action == "read" or its_task.state == "TASK_STATE_INPUT_REQUIRED"
+
+    served = await serve(**COMPANY | {"authorize": only_when_asked})
+    ann = visitor(served.url, "ann@acme")
+    approval = request("completed", task_id=await ann.begin())
+    for _ in range(2):
+        assert (await ann.send(approval).closed())[-1].endswith("completed")
+    assert runs(served.agent) == 2
 
 
 async def test_to_read_a_task_is_not_to_read_or_set_its_webhooks(office):

@@ -34,6 +34,13 @@ async def test_a_refused_ending_fails_the_task_and_its_caller_gets_an_error(
     assert await texts_of(store) == ["1", "2", "3"]
 
 
+async def test_an_executor_that_gives_up_after_a_refusal_leaves_no_task_working(make, store, sql):
+    refuse(sql, "working")
+    params = request("task", "working", "completed", **NEW)
+    assert (await seen_by_client(make(agent=Swallowing()), "stream", params))[-1] == "InternalError"
+    assert (await kinds_of(store))[-2:] == ["failed", "execution.failed"]
+
+
 async def test_a_task_that_can_have_no_ending_gets_one_as_soon_as_it_can(make, store, sql, caplog):
     refuse(sql, "completed", "failed")
     params = request("task", "completed", **NEW)

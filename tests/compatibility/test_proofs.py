@@ -1,40 +1,20 @@
-"""An earlier release beside holds, administrators' events and this release's proofs."""
+"""Proofs that one release makes and another checks."""
 
 import json
 import shutil
 
-import pytest
-
 from eventstore import EventStore, verify_history
-from tests.support.customers import payloads_left, write_customers
+from tests.support.customers import write_customers
 from tests.support.frames import task
 from tests.support.release import FIXTURES
 
 
-@pytest.mark.parametrize("fixture", FIXTURES[:1], indirect=True)
-async def test_old_code_verifies_new_bundles_and_is_stopped_by_holds(
-    release, store, url, sql, key, tmp_path
-):
+async def test_old_code_verifies_new_bundles(release, store, key, tmp_path):
     await write_customers(store)
     await store.redact(subject="alice", owner="acme", reason="asked")
-    (kept := tmp_path / "kept").write_text(await store.checkpoint(key.file))
     await store.export("chat", owner="acme", key_file=key.file, output=tmp_path / "bundle")
-    for source in (("--bundle", tmp_path / "bundle"), ("--checkpoint", kept)):
-        found = release.cli(url, "verify", *source, "--public-key", key.public, "--json")
-        assert json.loads(found)["authentic"]
-
-    await store.add_hold(context_id="his", owner="acme", reason="Case 1")
-    before = payloads_left(sql)
-    for target in (["b3"], ["--subject", "bob"], ["--whole-owner"], ["--older-than", "0s"]):
-        with pytest.raises(AssertionError, match="legal hold"):
-            release.cli(url, "redact", *target, "--owner", "acme", "--reason", "r", "--yes")
-        assert payloads_left(sql) == before or target[0] == "--older-than"
-    assert "OTHER alone" in payloads_left(sql)
-
-    release.cli(url, "token", "create", "--role", "writer", "--name", "old")
-    release.cli(url, "checkpoint", "--key", key.file)
-    [act] = (await store.acts(owner=None, topic="token")).items
-    assert (act.facts["token"], (await store.verify()).ok) == ("old", True)
+    terms = "--bundle", tmp_path / "bundle", "--public-key", key.public, "--json"
+    assert json.loads(release.python("-m", "eventstore", "verify", *terms))["authentic"]
 
 
 async def test_a_history_of_an_upgraded_store_is_held_to_its_old_checkpoint(

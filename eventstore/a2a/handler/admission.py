@@ -16,7 +16,7 @@ from a2a.utils.input_mode_validator import validate_input_modes
 from a2a.utils.task import validate_history_length
 
 from eventstore.a2a.agent_view import Action
-from eventstore.a2a.authorization import permit, permit_context, readable
+from eventstore.a2a.authorization import permit, permit_context, permit_link, readable
 from eventstore.a2a.callers import Caller, recorded_caller
 from eventstore.a2a.conversions import from_proto
 from eventstore.a2a.handler.config import HandlerConfig
@@ -26,12 +26,12 @@ from eventstore.a2a.visibility import visible_head, visible_tasks
 from eventstore.a2a.webhooks.configs import WebhookConfigs
 from eventstore.errors import TaskFinishedError
 from eventstore.executions.leases import Lease
-from eventstore.executions.requests import RecordedRequest
+from eventstore.executions.requests import RecordedRequest, is_repeated
 from eventstore.log.read import TaskHead
 from eventstore.model.document import Document
 from eventstore.model.drafts import links_of
 from eventstore.model.events import Actor, Draft, EventType, Origin
-from eventstore.model.executions import Execution
+from eventstore.model.executions import Execution, RepeatedRequestError
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.model.limits import check_id
 from eventstore.store import open_log
@@ -48,6 +48,8 @@ class Admitted:
     """The event that records the request, or its resume."""
     version: int
     """The task's, when the request came."""
+    confirm: Callable[[], Awaitable[None]] | None = None
+    """Raises if the request, now that it has its place in the context, may not run after all."""
 
 
 @dataclass(frozen=True)
@@ -69,17 +71,22 @@ class Admission:
         riders: Document = {"replaces_lost": True} if self.config.orphans == "leave" else {}
         riders |= retry_terms
         if retry_terms:
+            # The first run may have changed what `authorize` says.
+            log = await open_log(view.store)
+            if view.authorize and await is_repeated(log, owner, retry_terms["digest"]):
+                raise RepeatedRequestError
             # Building fills in the message's ids, and a caller in this process may send it again.
             params = copy.deepcopy(params)
         sender = caller_origin(view, caller)
         more = {**sender.more, "agentCard": card_identity(self.card)}
         sender = replace(sender, more=more, execution=riders)
 
-        context_id, version = params.message.context_id, 0
+        context_id, version, head = params.message.context_id, 0, None
+        names_context = bool(context_id) and not params.message.task_id
         if params.message.task_id:
             head, sender = await self._task_to_continue(caller, sender, params)
             context_id, version = head.context_id, head.version
-        elif context_id:
+        elif names_context:
             await permit_context(view, caller, check_id("context id", context_id))
         request = await self._build(params, context, params.message.task_id, context_id)
         task_id = check_id("task id", request.task_id or "")
@@ -88,6 +95,8 @@ class Admission:
             owner, partial(request_payload, params), request.message or params.message
         )
         links = links_of([payload["request"]["message"]])
+        if link := links.get("delegatedFrom"):
+            await permit_link(view, caller, link, head)
         if not request.related_tasks and (named := links.get("references")):
             related = await readable(view, caller, await visible_tasks(view, owner, named))
             request.related_tasks.extend(related)
@@ -102,7 +111,11 @@ class Admission:
         )
         origin = agent_origin(view, caller, sender.subject)
         execution = Execution(uuid.uuid4().hex)
-        return Admitted(execution, request, origin, sender.actor, opening, version)
+        # Two callers may have found one context empty. The first on record has it.
+        confirm = (
+            partial(permit_context, view, caller, context_id, task_id) if names_context else None
+        )
+        return Admitted(execution, request, origin, sender.actor, opening, version, confirm)
 
     async def readmit(self, lease: Lease, recorded: RecordedRequest) -> Admitted:
         """A request whose execution was lost, to be run again."""

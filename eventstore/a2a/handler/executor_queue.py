@@ -18,7 +18,12 @@ from eventstore.a2a.handler.turn_lease import TurnLease
 from eventstore.a2a.handler.write_buffer import WriteBuffer
 from eventstore.a2a.to_json import frame_json, state_name
 from eventstore.capacity.budget import LARGE
-from eventstore.errors import DatabaseError, InvalidInputError, TaskFinishedError
+from eventstore.errors import (
+    DatabaseError,
+    DatabaseUnavailableError,
+    InvalidInputError,
+    TaskFinishedError,
+)
 from eventstore.model.append_request import AppendRequest
 from eventstore.model.document import Document
 from eventstore.model.events import Actor, Origin
@@ -58,8 +63,8 @@ class ExecutorQueue(EventQueue):
         self.has_task = False
         self.violation: Exception | None = None
         """Kept, because an executor may swallow what its queue raises."""
-        self.refused_ending: DatabaseError | None = None
-        """The same, for the status or the reply that was to end the turn."""
+        self.refusal: DatabaseError | None = None
+        """The same, for what the database refused. It stands until the executor ends its turn."""
 
     async def enqueue_event(self, event: Event) -> None:
         if isinstance(event, pb.TaskArtifactUpdateEvent) and self._joins_last_chunk(event):
@@ -68,10 +73,10 @@ class ExecutorQueue(EventQueue):
             try:
                 await self._accept(event)
                 if _ends_turn(event):
-                    self.refused_ending = None
+                    self.refusal = None
             except DatabaseError as error:
-                if _ends_turn(event):
-                    self.refused_ending = error
+                if _ends_turn(event) or not isinstance(error, DatabaseUnavailableError):
+                    self.refusal = error
                 raise
             except ExecutionLostError:
                 if self._lease is not None:

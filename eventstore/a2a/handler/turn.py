@@ -71,6 +71,7 @@ class Turn:
         self.origin = admitted.origin
         self.lease = TurnLease(admitted.execution, config.holder)
         self._sender = admitted.sender
+        self._confirm = admitted.confirm
         self._parent = Parent(
             children, self.origin, recorder.task_id, recorder.context_id, recorder, self.lease
         )
@@ -101,7 +102,8 @@ class Turn:
         try:
             with tracer.start_as_current_span("eventstore.turn", attributes=attributes):
                 await self._record_arrival()
-                await self._take_turn(one_at_a_time)
+                if await self._is_confirmed():
+                    await self._take_turn(one_at_a_time)
         except ExecutionLostError:
             self.lease.lose()
         except Exception as error:
@@ -145,6 +147,16 @@ class Turn:
         self.lease.is_held = self.progress.was_recorded = True
         self.progress.is_first = not self._recorder.version
         self.progress.arrival.set()
+
+    async def _is_confirmed(self) -> bool:
+        try:
+            if self._confirm is not None:
+                await self._confirm()
+        except Exception as error:
+            self.progress.error = error
+            await self._drop()
+            return False
+        return True
 
     async def _take_turn(self, one_at_a_time: asyncio.Lock) -> None:
         had_to_wait = one_at_a_time.locked()
@@ -220,7 +232,7 @@ class Turn:
                 self.execution.exception()
             await queue.flush()
             return
-        error: BaseException | None = queue.violation or unstored or queue.refused_ending
+        error: BaseException | None = queue.violation or unstored or queue.refusal
         if not self.execution.cancelled():
             error = self.execution.exception() or error
         elif not self.is_stopped:
@@ -290,7 +302,7 @@ class Turn:
             try:
                 await self._cancel_for_time(limit)
             except DatabaseError as error:
-                queue.refused_ending = error
+                queue.refusal = error
                 await self.stop_execution()
         if queue.has_replied or self._recorder.ended_here:
             logger.warning(
