@@ -249,13 +249,15 @@ WITH listed AS NOT MATERIALIZED (
       AND (%(context_id)s::text IS NULL OR context_id = %(context_id)s AND first_sequence > 0)
       AND (%(state)s::text IS NULL OR state = %(state)s)
       AND (%(since)s::timestamptz IS NULL OR coalesce(status_at, '-infinity') >= %(since)s)
+), of_other_cards AS MATERIALIZED (
+    -- From an array, they are always hashed. After a join, every task would have to be sorted.
+    SELECT unnest(ARRAY(
+        {unnamed_requests} AND (card < %(agent)s OR card > %(agent)s)
+        AND eventstore.card_of(owner, task_id) <> %(agent)s
+    ))
 ), unnamed AS NOT MATERIALIZED (
-    SELECT * FROM listed t WHERE agent = '' AND %(with_unclaimed)s AND NOT EXISTS (
-        SELECT FROM ({unnamed_requests} AND (card < %(agent)s OR card > %(agent)s)
-                     AND eventstore.card_of(owner, task_id) <> %(agent)s) others
-        WHERE others.task_id = t.task_id
-    )
-    UNION ALL
+    SELECT * FROM listed WHERE agent = '' AND %(with_unclaimed)s AND task_id NOT IN (TABLE of_other_cards)
+), of_card AS NOT MATERIALIZED (
     SELECT * FROM listed WHERE agent = '' AND NOT %(with_unclaimed)s AND task_id IN (
         {unnamed_requests} AND card = %(agent)s AND eventstore.card_of(owner, task_id) = %(agent)s
     )
@@ -264,11 +266,18 @@ WITH listed AS NOT MATERIALIZED (
 )
 SELECT total.count, page.task_id, page.status_at, page.context_id, page.state,
        (SELECT name FROM eventstore.names WHERE digest = page.subject)
-FROM (SELECT CASE WHEN %(counted)s THEN (SELECT count(*) FROM named) + (SELECT count(*) FROM unnamed) END AS count) total
+FROM (
+    SELECT CASE WHEN %(counted)s THEN
+        (SELECT count(*) FROM named) + (SELECT count(*) FROM unnamed) + (SELECT count(*) FROM of_card)
+    END AS count
+) total
 LEFT JOIN (
     SELECT * FROM (
-        (SELECT * FROM named {server_page}) UNION ALL (SELECT * FROM unnamed {server_page})
-    ) both_kinds ORDER BY position DESC, task_id DESC LIMIT %(limit)s
+        -- A page of each kind, so that each is read in the index's order.
+        (SELECT * FROM named {server_page})
+        UNION ALL (SELECT * FROM unnamed {server_page})
+        UNION ALL (SELECT * FROM of_card {server_page})
+    ) all_kinds ORDER BY position DESC, task_id DESC LIMIT %(limit)s
 ) page ON true
 ORDER BY page.position DESC, page.task_id DESC
 

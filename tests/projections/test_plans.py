@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from eventstore.postgres.database import Database
+from eventstore.projections import server_lists
 from eventstore.projections.lookup import near_matches
 from eventstore.store import open_log
 from tests.support.frames import chunk, status, task
@@ -42,6 +43,7 @@ async def test_each_read_touches_few_rows_by_its_index(store, sql, monkeypatch):
 
     second_page = (await store.tasks(owner=None)).next_cursor
     db = (await open_log(store)).db
+    unnamed = server_lists.ServerFilters("owner 1", "a card", True, None, None, None)
     reads = [
         (lambda: store.tasks(owner=None), "tasks_by_creation"),
         (lambda: store.tasks(owner=None, cursor=second_page), "tasks_by_creation"),
@@ -58,6 +60,7 @@ async def test_each_read_touches_few_rows_by_its_index(store, sql, monkeypatch):
         (lambda: near_matches(db, ["task"], "T123", "old"), "tasks_pkey"),
         (lambda: near_matches(db, ["context"], "C123", None), "contexts_pkey"),
         (lambda: store.activity(owner=None), "tasks_open"),
+        (lambda: server_lists._read(db, unnamed, 50, None, counted=False), "tasks_for_servers"),
     ]
     for read, index in reads:
         asked.clear()
