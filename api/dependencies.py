@@ -28,9 +28,12 @@ async def _token(request: Request) -> Token:
     return token
 
 
-def bearer(request: Request) -> str:
+async def authenticate(request: Request) -> Token:
+    service = await _service(request)
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
-    return secret.strip() if scheme.lower() == "bearer" else ""
+    token = await service.authenticate(secret.strip() if scheme.lower() == "bearer" else "")
+    request.state.token = token
+    return token
 
 
 CurrentService = Annotated[Service, Depends(_service)]

@@ -9,7 +9,7 @@ from fastapi.responses import PlainTextResponse
 from eventstore.errors import ConflictError, ForbiddenError
 from eventstore.metrics import MEDIA_TYPE, StoreMetrics
 
-from .dependencies import CurrentService, bearer
+from .dependencies import CurrentService, authenticate
 from .service import Service
 
 router = APIRouter(tags=["Operation"])
@@ -54,10 +54,9 @@ async def readiness(service: CurrentService) -> dict[str, str]:
 @router.get(
     "/metrics", response_class=PlainTextResponse, openapi_extra={"security": [{"token": []}]}
 )
-async def metrics(request: Request, service: CurrentService) -> Response:
+async def metrics(request: Request) -> Response:
     """For Prometheus. They tell of every owner, so they need a token that is for all."""
-    request.state.token = token = await service.authenticate(bearer(request))
-    if token.owner is not None:
+    if (await authenticate(request)).owner is not None:
         raise ForbiddenError("The metrics are of all owners, and this token is one owner's.")
     response: Response = await request.app.state.metrics.endpoint(request)
     return response

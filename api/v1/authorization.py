@@ -14,7 +14,7 @@ from eventstore.errors import DatabaseError, InvalidInputError, NotFoundError
 from eventstore.model.document import Document
 
 from ..admission import run_read, run_write
-from ..dependencies import bearer, refuse_repeated_parameters
+from ..dependencies import authenticate, refuse_repeated_parameters
 
 SMALL_BODY = 1024 * 1024
 
@@ -47,8 +47,7 @@ class _AuthorizedRoute(APIRoute):
 
         async def guard(request: Request) -> Response:
             service = request.app.state.service
-            token = await service.authenticate(bearer(request))
-            request.state.token = token
+            token = await authenticate(request)
             token.require(action)
             # A filter that is misspelled must not give an unfiltered list.
             if unknown := request.query_params.keys() - known:

@@ -11,8 +11,9 @@ from eventstore.a2a.agent_view import Action, AgentView
 from eventstore.a2a.callers import Caller
 from eventstore.a2a.protocol_errors import as_protocol_errors
 from eventstore.a2a.to_json import state_name
-from eventstore.a2a.visibility import visible_head
-from eventstore.log.read import TaskHead, locate_tasks, read_task
+from eventstore.a2a.visibility import read_head, visible_head
+from eventstore.capacity.budget import Work
+from eventstore.log.read import TaskHead, locate_tasks
 from eventstore.model.chain import ERASED_PREFIX
 from eventstore.model.document import Document
 from eventstore.postgres.pool import Priority
@@ -64,14 +65,14 @@ async def permit_link(
     """
     if view.authorize is None:
         return
-    reader, parent_id = (await open_log(view.store)).untimed, link["taskId"]
-    head = await read_task(reader, caller.owner, parent_id, after=None)
+    db, parent_id = (await open_log(view.store)).untimed.db, link["taskId"]
+    head = await read_head(view, caller.owner, parent_id)
     states = {parent_id: head.state if head else None}
     for parent in await _describe(view, caller.owner, states, Priority.WRITE):
         if not await view.allows(caller, "read", parent):
             raise InvalidParamsError(f"You may not name task {parent_id!r} in delegatedFrom.")
     # Only a task's first link counts.
-    if child and "cascade" in link and not await has_parent(reader.db, caller.owner, child.task_id):
+    if child and "cascade" in link and not await has_parent(db, caller.owner, child.task_id):
         await permit(view, caller, child.task_id, child.state, "cancel")
 
 
@@ -80,10 +81,10 @@ async def readable(
 ) -> list[pb.Task]:
     if view.authorize is None or not tasks:
         return list(tasks)
-    states = {task.id: state_name(task.status.state) for task in tasks}
+    states: dict[str, str | None] = {task.id: state_name(task.status.state) for task in tasks}
     allowed = {
         task.task_id
-        for task in await _describe(view, caller.owner, dict(states), priority)
+        for task in await _describe(view, caller.owner, states, priority)
         if await view.allows(caller, "read", task)
     }
     return [task for task in tasks if task.id in allowed]
@@ -92,7 +93,7 @@ async def readable(
 async def _describe(
     view: AgentView, owner: str, states: dict[str, str | None], priority: Priority
 ) -> list[TaskInfo]:
-    with as_protocol_errors():
+    with as_protocol_errors(), Work(owner):
         reader = (await open_log(view.store)).reader_for(priority)
         places = await locate_tasks(reader, owner, list(states))
     return [

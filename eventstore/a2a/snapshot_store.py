@@ -26,7 +26,6 @@ class SnapshotTaskStore(TaskStore):
         owner_resolver: Resolver = user_id,
         subject_resolver: Resolver = user_id,
     ) -> None:
-        self._store = store
         self._view = AgentView(store, owner_resolver, subject_resolver)
 
     async def save(self, task: pb.Task, context: ServerCallContext) -> None:
@@ -35,7 +34,7 @@ class SnapshotTaskStore(TaskStore):
         origin = saver_origin(self._view, self._view.caller(context), is_cancel=is_cancel)
         request = AppendRequest(origin, await from_proto(origin.owner, frame_json, task))
         try:
-            await (await open_log(self._store)).appender.append(request)
+            await (await open_log(self._view.store)).appender.append(request)
         except ConflictError as error:
             # Frameworks often save the finished task once more.
             if not isinstance(error, TaskFinishedError) or await self.get(task.id, context) != task:

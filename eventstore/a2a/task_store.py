@@ -54,7 +54,6 @@ class EventSourcedTaskStore(VersionedTaskStore):
         owner_resolver: Resolver = user_id,
         subject_resolver: Resolver = user_id,
     ) -> None:
-        self._store = store
         self._view = AgentView(store, owner_resolver, subject_resolver)
         self._folds: LRUCache[tuple[str, str], ProtoFold] = LRUCache(
             CACHE_BYTES, getsizeof=lambda folded: folded.size + ENTRY_BYTES
@@ -133,7 +132,7 @@ class EventSourcedTaskStore(VersionedTaskStore):
         if task.status.HasField("timestamp"):
             status["timestamp"] = timestamp_json(task.status.timestamp)
         draft = drafts.change(origin, task.id, task.context_id, payload, status, based_on)
-        outcome = await (await open_log(self._store)).commit(draft)
+        outcome = await (await open_log(self._view.store)).commit(draft)
         folded.version = outcome.version
         self._oversize.expire()
         if is_open:
@@ -154,7 +153,7 @@ class EventSourcedTaskStore(VersionedTaskStore):
         if not isinstance(update, pb.TaskStatusUpdateEvent) or update.status != task.status:
             update = pb.TaskStatusUpdateEvent(task_id=task.id, status=task.status)
         request = AppendRequest(origin, frame_json(update), is_outdated=True)
-        return await (await open_log(self._store)).appender.append(request)
+        return await (await open_log(self._view.store)).appender.append(request)
 
     async def _load(self, owner: str, task_id: str, version: int) -> ProtoFold:
         found = await visible_task(

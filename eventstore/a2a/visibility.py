@@ -23,12 +23,19 @@ from eventstore.store import open_log
 logger = logging.getLogger("eventstore")
 
 
+async def read_head(
+    view: AgentView, owner: str, task_id: str, priority: Priority = Priority.WRITE
+) -> TaskHead | None:
+    """Also of a task that is hidden, or another agent's."""
+    reader = (await open_log(view.store)).reader_for(priority)
+    with as_protocol_errors(), Work(owner):
+        return await read_task(reader, owner, task_id, after=None)
+
+
 async def visible_head(
     view: AgentView, owner: str, task_id: str, priority: Priority = Priority.WRITE
 ) -> TaskHead | None:
-    reader = (await open_log(view.store)).reader_for(priority)
-    with as_protocol_errors(), Work(owner):
-        head = await read_task(reader, owner, task_id, after=None)
+    head = await read_head(view, owner, task_id, priority)
     return head if head and is_visible(view, head) else None
 
 

@@ -12,7 +12,9 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from eventstore.a2a import Webhooks
 from eventstore.a2a.app import app_of
+from eventstore.a2a.body_limits import MAX_VALUES
 from eventstore.a2a.handler.config import RetryWindow
+from eventstore.a2a.handler.handler import DRAIN_SECONDS, MAX_STREAMS
 from eventstore.errors import InvalidInputError
 from eventstore.listening import is_loopback
 from eventstore.model.limits import MAX_ID_LENGTH
@@ -43,9 +45,9 @@ class ProxyOptions:
     retry_window: RetryWindow = "auto"
     flush_interval: float | None = 0.1
     lease: float = 5
-    drain: float = 25
-    max_streams: int = 2000
-    max_values: int = 100_000
+    drain: float = DRAIN_SECONDS
+    max_streams: int = MAX_STREAMS
+    max_values: int = MAX_VALUES
 
 
 class Proxy(NamedTuple):

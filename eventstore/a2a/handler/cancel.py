@@ -15,10 +15,10 @@ from eventstore.a2a.handler.outages import read_for_caller
 from eventstore.a2a.handler.replica import Replica
 from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.to_json import struct_json
-from eventstore.a2a.visibility import is_visible, visible_tasks
+from eventstore.a2a.visibility import is_visible, read_head, visible_tasks
 from eventstore.commands.cancel import cancel_task
 from eventstore.errors import TaskFinishedError
-from eventstore.log.read import read_request, read_task
+from eventstore.log.read import read_request
 from eventstore.model.drafts import Cause
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.postgres.pool import Priority
@@ -76,10 +76,10 @@ async def cancel_for_client(
 
 async def _check_cancelable(view: AgentView, caller: Caller, task_id: str) -> str:
     """Gives the task's subject."""
-    reader = (await open_log(view.store)).for_cancels
-    if head := await read_task(reader, caller.owner, task_id, after=None):
+    if head := await read_head(view, caller.owner, task_id, Priority.CANCEL):
         is_ours = is_visible(view, head)
     else:
+        reader = (await open_log(view.store)).for_cancels
         request = await read_request(reader, caller.owner, task_id)
         is_ours = request is not None and view.has(request.agent)
     if not is_ours:

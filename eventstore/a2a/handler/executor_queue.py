@@ -72,7 +72,7 @@ class ExecutorQueue(EventQueue):
         async with self._in_order:
             try:
                 await self._accept(event)
-                if _ends_turn(event):
+                if self.refusal is not None and _ends_turn(event):
                     self.refusal = None
             except DatabaseError as error:
                 if _ends_turn(event) or not isinstance(error, DatabaseUnavailableError):

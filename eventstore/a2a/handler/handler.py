@@ -62,6 +62,7 @@ from eventstore.settings import Settings
 from eventstore.store import EventStore, is_open, open_log
 
 DRAIN_SECONDS = 25
+MAX_STREAMS = 2000
 
 _NO_LIMIT = 2**31
 _START_SECONDS = 1
@@ -114,7 +115,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         cancel_on_disconnect: float | None = None,
         time_limit: float | None = None,
         flush_interval: float | None = None,
-        max_streams: int | None = 2000,
+        max_streams: int | None = MAX_STREAMS,
         webhooks: Webhooks | None = None,
         queue_manager: Any = None,
         push_config_store: PushNotificationConfigStore | None = None,

@@ -12,10 +12,9 @@ from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.to_proto import message_proto
-from eventstore.a2a.visibility import is_visible
+from eventstore.a2a.visibility import is_visible, read_head
 from eventstore.errors import DatabaseError
 from eventstore.executions.requests import first_request, recorded_request, request_outcome
-from eventstore.log.read import read_task
 from eventstore.model.events import Draft, EventType
 from eventstore.model.executions import Execution
 from eventstore.store import open_log
@@ -33,7 +32,7 @@ async def join_first_run(config: HandlerConfig, caller: Caller, digest: str) -> 
             "This message's first run was dropped or redacted just now. Send it again."
         )
     task_id, request = first
-    head = await read_task(log.untimed, owner, task_id, after=None)
+    head = await read_head(config.view, owner, task_id)
     if head is not None and not is_visible(config.view, head):
         raise TaskNotFoundError
     subject = await permit(config.view, caller, task_id, head.state if head else None)

@@ -68,9 +68,8 @@ class Parent:
         assert self.recorder is not None
         # On record, it comes after what led to it.
         await self.flush()
-        origin, lease = self.origin, self.lease
-        if lease is not None:
-            origin = lease.execution.fenced(lease.execution.named(origin))
+        lease = self.lease
+        origin = self.origin if lease is None else lease.fenced(self.origin)
         try:
             await self.recorder.append_unversioned(
                 origin, EventType.DELEGATION_REQUESTED, {}, {"delegatedTo": link}

@@ -165,7 +165,7 @@ class Turn:
             return
         try:
             if had_to_wait and not self._task_ended.done():
-                origin = self.lease.execution.fenced(self.lease.execution.named(self.origin))
+                origin = self.lease.fenced(self.origin)
                 await self._recorder.append_unversioned(origin, EventType.REQUEST_DEQUEUED, {})
             is_open = await self._load_task()
             if is_open and not (self._task_ended.done() or self.lease.lost.done()):

@@ -27,6 +27,10 @@ class TurnLease:
         step: LeaseStep = "resume" if self.execution.attempt > 1 else "take"
         return self.execution.leased(self.execution.named(origin), step, self._holder)
 
+    def fenced(self, origin: Origin) -> Origin:
+        """For an event that names the execution, and that a lost one must not write."""
+        return self.execution.fenced(self.execution.named(origin))
+
     def releasing(self, origin: Origin) -> Origin:
         return self.execution.fenced(self.execution.named(origin), lease="release")
 
@@ -37,7 +41,7 @@ class TurnLease:
             return self.releasing(origin)
         if state in TERMINAL:
             # An ending takes all of the task's leases with it.
-            return self.execution.fenced(self.execution.named(origin))
+            return self.fenced(origin)
         if state is not None and not self.is_held and not self.has_returned:
             self.is_held = None
             return self.execution.leased(origin, "take", self._holder)
