@@ -15,6 +15,9 @@ from eventstore.store import EventStore
 
 logger = logging.getLogger("eventstore")
 
+UNNAMED = "(unnamed)"
+"""The agent of a server that knows no name. A task store never sees the card."""
+
 Action = Literal["read", "send", "cancel", "webhooks"]
 Authorize = Callable[[Caller, Action, TaskInfo], bool | Awaitable[bool]]
 
@@ -29,13 +32,18 @@ class AgentView:
     _mentioned: set[str] = field(default_factory=set)
 
     @property
-    def agent(self) -> str:
+    def name(self) -> str:
         return self.store.agent or self.card_name
 
     @property
+    def agent(self) -> str:
+        """What its tasks are stored under."""
+        return self.name or UNNAMED
+
+    @property
     def has_unclaimed(self) -> bool:
-        """Whether it sees the tasks that name no agent and no card, such as imported ones."""
-        return not self.store.agent
+        """Whether it sees the tasks that no agent has claimed, such as imported ones."""
+        return self.store.agent in ("", UNNAMED)
 
     def has(self, agent: str) -> bool:
         return agent == self.agent or (self.has_unclaimed and not agent)
@@ -74,4 +82,4 @@ class AgentView:
 
 
 def _if_renamed(old_name: str) -> str:
-    return f"If the agent was renamed, keep its tasks with EventStore(url, agent={old_name!r})."
+    return f"If that was this agent, keep its tasks with EventStore(url, agent={old_name!r})."

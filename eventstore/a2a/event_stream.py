@@ -6,6 +6,7 @@ from contextlib import aclosing
 from a2a.server.cluster import TaskEventStream, TaskVersion, VersionedEvent
 from a2a.server.context import ServerCallContext
 
+from eventstore.a2a.agent_view import AgentView
 from eventstore.a2a.callers import Resolver, user_id
 from eventstore.a2a.conversions import to_event
 from eventstore.a2a.versions import version_number
@@ -17,8 +18,7 @@ class EventSourcedEventStream(TaskEventStream):
     """Delivers what `EventSourcedTaskStore` saved, on any replica, as soon as it is committed."""
 
     def __init__(self, store: EventStore, *, owner_resolver: Resolver = user_id) -> None:
-        self._store = store
-        self._owner_of = owner_resolver
+        self._view = AgentView(store, owner_resolver)
 
     async def publish(
         self, task_id: str, event: VersionedEvent, context: ServerCallContext | None = None
@@ -29,13 +29,13 @@ class EventSourcedEventStream(TaskEventStream):
         self, task_id: str, *, after: TaskVersion, context: ServerCallContext | None = None
     ) -> AsyncGenerator[VersionedEvent, None]:
         """The task's frames above `after`. It ends when the task does."""
-        owner = self._owner_of(context or ServerCallContext())
+        owner = self._view.owner_of(context or ServerCallContext())
         frames = follow_frames(
-            (await open_log(self._store)),
+            (await open_log(self._view.store)),
             owner,
             task_id,
             version_number(after),
-            agent=self._store.agent,
+            agent=self._view.agent,
         )
         async with aclosing(frames):
             async for version, frame, _ in frames:

@@ -19,7 +19,7 @@ _actor = lru_cache(1024)(Actor)
 
 def agent_origin(view: AgentView, caller: Caller, subject: str | None = None) -> Origin:
     """The agent writes, in answer to the caller."""
-    return _origin(view, caller, subject, _actor("agent", view.agent))
+    return _origin(view, caller, subject, _actor("agent", view.name))
 
 
 def caller_origin(view: AgentView, caller: Caller, subject: str | None = None) -> Origin:

@@ -28,7 +28,7 @@ SELECT * FROM eventstore.read_versions(%s, %s, %s, %s::integer, %s::integer, %s:
 
 -- name: last_request
 -- The last request that named a task, and whether the agent owes it an answer.
-SELECT e.context_id, coalesce(nullif(e.agent, ''), eventstore.card_of(e.owner, e.task_id)), e.more ->> 'request',
+SELECT e.context_id, coalesce(nullif(e.agent, ''), eventstore.agent_of(e.owner, e.task_id)), e.more ->> 'request',
        (SELECT body FROM eventstore.payloads p
         WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, e.owner, e.sequence)),
        eventstore.requested_at(e.owner, e.task_id) IS NOT NULL

@@ -210,7 +210,7 @@ async def read_request(reader: Reader, owner: str, task_id: str) -> Request | No
 
 
 async def is_same_agent(reader: Reader, owner: str, task_id: str, stored: str, writer: str) -> bool:
-    """A task's card has the same agent as the empty name."""
+    """The empty name stands for whichever agent has claimed the task."""
     wanted = to_text({"task_id": task_id, "agent": writer}), stored, owner
     return stored == writer or await reader.db.rows(SQL["is_same_agent"], wanted) == [(True,)]
 

@@ -253,13 +253,13 @@ WITH listed AS NOT MATERIALIZED (
     -- From an array, they are always hashed. After a join, every task would have to be sorted.
     SELECT unnest(ARRAY(
         {unnamed_requests} AND (card < %(agent)s OR card > %(agent)s)
-        AND eventstore.card_of(owner, task_id) <> %(agent)s
+        AND eventstore.agent_of(owner, task_id) <> %(agent)s
     ))
 ), unnamed AS NOT MATERIALIZED (
     SELECT * FROM listed WHERE agent = '' AND %(with_unclaimed)s AND task_id NOT IN (TABLE of_other_cards)
 ), of_card AS NOT MATERIALIZED (
     SELECT * FROM listed WHERE agent = '' AND NOT %(with_unclaimed)s AND task_id IN (
-        {unnamed_requests} AND card = %(agent)s AND eventstore.card_of(owner, task_id) = %(agent)s
+        {unnamed_requests} AND card = %(agent)s AND eventstore.agent_of(owner, task_id) = %(agent)s
     )
 ), named AS NOT MATERIALIZED (
     SELECT * FROM listed WHERE agent = %(agent)s AND %(agent)s <> ''
@@ -286,7 +286,7 @@ ORDER BY page.position DESC, page.task_id DESC
 SELECT task_id, state, (SELECT name FROM eventstore.names WHERE digest = subject) FROM eventstore.tasks
 WHERE context_id = %(context_id)s AND first_sequence > 0
   AND owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
-  AND (agent || '' = %(agent)s OR agent || '' = '' AND eventstore.card_of(owner, task_id) IN ('', %(agent)s))
+  AND (agent || '' = %(agent)s OR agent || '' = '' AND eventstore.agent_of(owner, task_id) IN ('', %(agent)s))
 ORDER BY first_sequence LIMIT 1
 
 -- name: has_parent
@@ -296,10 +296,10 @@ WHERE task_id = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name 
 
 -- name: latest_agents
 -- The agents whose servers took the latest tasks.
-SELECT DISTINCT coalesce(nullif(agent, ''), card) FROM (
+SELECT DISTINCT coalesce(nullif(agent, ''), claimed_by) FROM (
     SELECT owner, task_id, agent FROM eventstore.tasks WHERE first_sequence > 0 ORDER BY created_at DESC LIMIT 1000
-) latest, eventstore.card_of(owner, task_id) card
-WHERE card <> '' ORDER BY 1
+) latest, eventstore.agent_of(owner, task_id) claimed_by
+WHERE claimed_by <> '' ORDER BY 1
 
 -- name: count_events
 -- For the progress bar.

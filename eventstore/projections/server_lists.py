@@ -31,7 +31,7 @@ class ServerFilters:
     owner: str
     agent: str
     with_unclaimed: bool
-    """Whether to take the tasks that name no agent and no card."""
+    """Whether to take the tasks that no agent has claimed."""
     context_id: str | None
     state: str | None
     since: datetime | None

@@ -3,17 +3,33 @@
 import asyncio
 
 import pytest
+from a2a.server.cluster import TaskVersion
+from a2a.server.request_handlers import DefaultRequestHandler
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import TaskNotFoundError
 
 from eventstore import EventStore, errors
-from eventstore.a2a import EventSourcedTaskStore
+from eventstore.a2a import EventSourcedEventStream, EventSourcedTaskStore, SnapshotTaskStore
 from tests.importing.captures import bring
 from tests.support.apps import finds_nothing, named_card, runs, visitor
 from tests.support.calls import follow_up, on_record, start, subscribe
 from tests.support.frames import chunk, eventually, status, task, texts_of
-from tests.support.scripted import ScriptedAgent, request
+from tests.support.scripted import ChosenIds, ScriptedAgent, request
 from tests.support.sdk import ANYONE
+
+
+@pytest.fixture(params=["snapshots", "versions"])
+async def on_task_store(request, store):
+    """The SDK's handler, on a task store that was given no name."""
+    stores = {"task_store": SnapshotTaskStore(store)}
+    if request.param == "versions":
+        stream = EventSourcedEventStream(store)
+        stores = {"task_store": EventSourcedTaskStore(store), "event_stream": stream}
+    handler = DefaultRequestHandler(
+        ScriptedAgent(), agent_card=named_card("any"), request_context_builder=ChosenIds(), **stores
+    )
+    yield handler
+    await handler.aclose()
 
 
 async def listed(handler):
@@ -102,3 +118,63 @@ async def test_a_renamed_card_says_how_to_keep_its_tasks(make, url, caplog):
         kept = make(agent_card=named_card("new"), on=store)
         assert await follow_up(kept, "completed").closed() == ["completed"]
         await kept.aclose()
+
+
+async def test_an_agent_neither_sees_nor_continues_a_task_stores_task(on_task_store, serve, store):
+    billing = await serve("billing")
+    await start(on_task_store, "task", "input-required").until("input-required")
+    await finds_nothing(visitor(billing.url), "t")
+    await store.append(chunk("from an outside worker"))
+    await finds_nothing(visitor(billing.url), "t")
+    assert runs(billing.agent) == 0
+
+    assert await listed(on_task_store) == (1, ["t"])
+    assert (await follow_up(on_task_store, "completed").closed())[-1] == "completed"
+    assert [header.agent for header in (await store.tasks()).items] == ["(unnamed)"]
+    assert (await store.verify()).ok
+
+
+async def test_a_task_store_claims_a_task_that_it_goes_on_with(on_task_store, serve, store):
+    billing = visitor((await serve("billing")).url)
+    await store.append(task(name="input-required"))
+    assert await billing.listed() == {"t"}
+    await follow_up(on_task_store, "input-required again").closed()
+    await finds_nothing(billing, "t")
+    await store.append(chunk("from an outside worker"))
+    await finds_nothing(billing, "t")
+    assert await listed(on_task_store) == (1, ["t"])
+    assert (await store.rebuild(check=True)).drifted == 0
+
+
+async def test_a_task_store_neither_writes_to_nor_follows_a_claimed_task(make, store):
+    await store.append(task(name="input-required"))
+    tasks, stream = SnapshotTaskStore(store), EventSourcedEventStream(store)
+    stale = await tasks.get("t", ANYONE)
+    await follow_up(make(), "input-required again").closed()
+    await store.append(chunk("from an outside worker"))
+    stale.status.state = pb.TASK_STATE_COMPLETED
+    with pytest.raises(errors.InvalidInputError, match="another agent"):
+        await tasks.save(stale, ANYONE)
+    assert [event async for event in stream.subscribe("t", after=TaskVersion(0))] == []
+
+
+async def test_a_card_without_a_name_keeps_its_tasks_to_itself(make):
+    await start(nameless := make(agent_card=named_card("")), "task", "input-required").closed()
+    assert (await listed(nameless), await listed(make())) == ((1, ["t"]), (0, []))
+
+
+async def test_a_handler_takes_the_place_of_a_task_store_by_its_name(
+    on_task_store, make, store, url, caplog
+):
+    await store.append(task("earlier", name="input-required"))
+    await start(on_task_store, "task", "input-required").until("input-required")
+    other = make()
+    await eventually(lambda: "EventStore(url, agent='(unnamed)')" in caplog.text)
+    async with EventStore(url, agent="(unnamed)") as kept:
+        handler = make(on=kept)
+        assert (await listed(handler))[0] == 2
+        for name in ("t", "earlier"):
+            assert await follow_up(handler, "completed", name=name).closed() == ["completed"]
+        await handler.aclose()
+    assert await listed(other) == (0, [])
+    assert (await store.rebuild(check=True)).drifted == 0

@@ -9,6 +9,7 @@ from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import TaskNotFoundError
 
 from eventstore import EventStore
+from eventstore.a2a import SnapshotTaskStore
 from tests.compatibility import served
 from tests.support.calls import follow_up, on_record, recorded
 from tests.support.frames import chunk, eventually, texts_of
@@ -42,6 +43,18 @@ async def test_a_server_finds_its_tasks_and_those_that_name_no_card(start, upgra
     handler = start("scripted")
     assert {"talk", "open"} <= await listed(handler)
     assert await follow_up(handler, "completed", name="open").closed() == ["completed"]
+    assert (await upgraded.verify()).ok
+
+
+async def test_a_task_store_finds_the_tasks_that_name_no_card(upgraded):
+    tasks = SnapshotTaskStore(upgraded)
+    page = await tasks.list(pb.ListTasksRequest(), ANYONE)
+    assert "open" in {task.id for task in page.tasks}
+    assert page.total_size == len(page.tasks)
+    task = await tasks.get("open", ANYONE)
+    task.status.state = pb.TASK_STATE_COMPLETED
+    await tasks.save(task, ANYONE)
+    assert await tasks.get("open", ANYONE) == task
     assert (await upgraded.verify()).ok
 
 

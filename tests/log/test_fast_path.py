@@ -42,7 +42,12 @@ def any_draft(chance, owner, context_id, versions, number):
     actor = chance.choice([Actor("agent"), Actor("client", owner), Actor("client", "someone")])
     key = f"{owner}{chance.randrange(30)}".encode()
     return Draft(
-        Origin(owner, rarely("other", ""), actor, chance.choice([None, owner, "user"])),
+        Origin(
+            owner,
+            rarely(chance.choice(["other", "(unnamed)"]), ""),
+            actor,
+            chance.choice([None, owner, "user"]),
+        ),
         kind,
         context_id,
         task_id,

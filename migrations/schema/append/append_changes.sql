@@ -114,7 +114,8 @@ BEGIN
                 ended_at = CASE WHEN eventstore.is_terminal(e.state) THEN e.recorded_at END,
                 ended_by_kind = CASE WHEN eventstore.is_terminal(e.state) THEN e.actor_kind END,
                 ended_by = CASE WHEN eventstore.is_terminal(e.state) THEN e.actor END,
-                delegated_from = coalesce(t.delegated_from, e.links -> 'delegatedFrom' ->> 'taskId')
+                delegated_from = coalesce(t.delegated_from, e.links -> 'delegatedFrom' ->> 'taskId'),
+                agent = coalesce(nullif(t.agent, ''), e.agent)
             FROM unnest(stored) e
             WHERE e.version > 1
               AND t.ctid = (SELECT ctid FROM eventstore.tasks WHERE task_id = e.task_id AND owner = e.owner)

@@ -20,7 +20,7 @@ BEGIN
         t.hidden := false;
         t.redacted := false;
     END IF;
-    IF t.agent = '' AND e.type = 'request.received' THEN
+    IF t.agent = '' AND (e.version IS NOT NULL OR e.type = 'request.received') THEN
         t.agent := e.agent;
     END IF;
     IF e.links IS NOT NULL AND t.delegated_from IS NULL THEN

@@ -35,7 +35,7 @@ BEGIN
         ORDER BY e.version DESC LIMIT 1;
         CONTINUE WHEN NOT FOUND;
         IF agent = '' THEN
-            agent := eventstore.card_of(of_owner, task_id);
+            agent := eventstore.agent_of(of_owner, task_id);
         END IF;
         hidden := 'task.hidden' = ANY (marks);
         redacted := 'redaction' = ANY (marks);

@@ -1,13 +1,20 @@
--- Which agent a task is of. A server writes under its card's name, unless it was given another. A
--- program that has no card, and any server before schema 3, writes under the empty name.
+-- Which agent a task is of. A server writes under its card's name, unless it was given another. One
+-- that has neither, which is a task store, writes under "(unnamed)". The library, imports and any
+-- server before schema 3 write under the empty name.
 
--- The name on the card that first took a request for the task. It is empty if none has.
-CREATE FUNCTION eventstore.card_of(of_owner bytea, task text) RETURNS text
+-- The agent that has claimed a task, by taking a request for it or by saving it in a task store. It
+-- is empty if none has.
+CREATE FUNCTION eventstore.agent_of(of_owner bytea, task text) RETURNS text
 LANGUAGE plpgsql STABLE
 SET enable_seqscan = off
 AS $$
 BEGIN
     RETURN coalesce((
+        SELECT agent FROM eventstore.events
+        WHERE task_id = task AND owner = of_owner
+          AND agent = '(unnamed)' AND (version IS NOT NULL OR type = 'request.received')
+        LIMIT 1
+    ), (
         SELECT more -> 'agentCard' ->> 'name' FROM eventstore.events
         WHERE task_id = task AND owner = of_owner AND version IS NULL AND type = 'request.received'
           AND more -> 'agentCard' IS NOT NULL
@@ -16,22 +23,26 @@ BEGIN
 END $$;
 
 -- Whether a draft may go on a task that is stored under another name than the draft's. The empty
--- name and the card's are one agent. A task that has neither goes to the first card that takes a
--- request for it, and until then any server may note that its client left.
+-- name and that agent's are one. A task that has neither goes to the first that claims it,
+-- and until then any server may note that its client left.
 CREATE FUNCTION eventstore.is_same_agent(d eventstore.draft, of_owner bytea, stored text) RETURNS boolean
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
-    card text := eventstore.card_of(of_owner, d.task_id);
+    its_agent text := eventstore.agent_of(of_owner, d.task_id);
 BEGIN
-    IF card = '' AND d.type = 'client.disconnected' THEN
-        RETURN stored = '';
-    ELSIF card = '' THEN
-        card := coalesce(d.more::json -> 'agentCard' ->> 'name', '');
+    IF its_agent = '' THEN
+        its_agent := CASE
+            WHEN d.type = 'client.disconnected' OR d.agent = '(unnamed)' THEN d.agent
+            ELSE coalesce(d.more::json -> 'agentCard' ->> 'name', '')
+        END;
     END IF;
-    RETURN stored IN ('', card) AND d.agent IN ('', card);
+    RETURN stored IN ('', its_agent) AND d.agent IN ('', its_agent);
 END $$;
 
--- So that ListTasks need not ask `card_of` about every task that has the empty name.
+CREATE INDEX events_of_unnamed_agent ON eventstore.events (task_id, owner)
+WHERE agent = '(unnamed)' AND (version IS NOT NULL OR type = 'request.received');
+
+-- So that ListTasks need not ask `agent_of` about every task that has the empty name.
 CREATE INDEX events_unnamed_requests
 ON eventstore.events (owner, ((more -> 'agentCard' ->> 'name') COLLATE "C"))
 WHERE agent = '' AND type = 'request.received';
