@@ -98,6 +98,9 @@ async def _filters(
     context_id: Annotated[str | None, Query(alias="contextId")] = None,
     subject: str | None = None,
     agent: str | None = None,
+    seen_by: Annotated[
+        str | None, Query(alias="seenBy", description="What this agent's server may show.")
+    ] = None,
     state: Annotated[str | None, Query(examples=["canceled,failed", "TASK_STATE_WORKING"])] = None,
     created_after: Annotated[Time | None, Query(alias="createdAfter")] = None,
     created_before: Annotated[Time | None, Query(alias="createdBefore")] = None,
@@ -135,6 +138,7 @@ async def _filters(
         context_id=context_id,
         subject=subject,
         agent=agent,
+        seen_by=seen_by,
         state=state,
         created_after=created_after,
         created_before=created_before,

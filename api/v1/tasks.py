@@ -1,6 +1,7 @@
 """Reading tasks."""
 
 from typing import Annotated
+from urllib.parse import quote
 
 from fastapi import Query, Response
 
@@ -67,11 +68,17 @@ async def get_task(
     version: Annotated[int | None, Query(ge=1, description="As it was at this version.")] = None,
     at: Annotated[Time | None, Query(description="As it was at this time.")] = None,
 ) -> Response:
-    """A plain A2A 1.0 Task. Its version is the ETag."""
+    """A plain A2A 1.0 Task. Its version is the ETag.
+
+    `Task-Agent` is its agent's name, percent-encoded, and `Task-Hidden` is true or false.
+    """
     # Whoever is about to write must not be given what a standby had a moment ago.
     store = service.writes if version is None and at is None else service.audits
     found = await store.task(task_id, owner=owner, version=version, at=at)
-    return await as_json(service, found.task, found.version)
+    response = await as_json(service, found.task, found.version)
+    response.headers["Task-Agent"] = quote(found.agent, safe="")
+    response.headers["Task-Hidden"] = "true" if found.hidden else "false"
+    return response
 
 
 @router.get(

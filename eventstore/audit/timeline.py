@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from eventstore.capacity.offload import offload
@@ -30,6 +30,9 @@ from eventstore.model.times import format_timestamp, in_utc
 class VersionedTask:
     task: Task
     version: int
+    agent: str = field(default="", compare=False)
+    """Whose it is. Empty if no agent has claimed it."""
+    hidden: bool = field(default=False, compare=False)
 
     def to_json(self) -> Document:
         return {"task": self.task.to_json(), "version": self.version}
@@ -56,14 +59,15 @@ async def task_as_of(
             raise TaskNotFoundError(task_id, owner)
         submitted = {"state": TaskState.SUBMITTED}
         task = requested_task(task_id, request.context_id, request.message, submitted)
-        return VersionedTask(Task.model_validate(task), 0)
+        return VersionedTask(Task.model_validate(task), 0, request.agent)
     head, task = found
     if version not in (None, head.version):
         raise NotFoundError(
             f"Task {task_id!r} has no version {version}; its latest is {head.version}."
         )
     with reading_payloads(task_id):
-        return VersionedTask(await offload(lambda: Task.model_validate(task)), head.version)
+        valid = await offload(lambda: Task.model_validate(task))
+    return VersionedTask(valid, head.version, head.agent, head.hidden)
 
 
 async def locate_task(reader: Reader, owner: str, task_id: str) -> TaskLocation:

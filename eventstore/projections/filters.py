@@ -17,6 +17,7 @@ _FLAGS = ("include_waiting", "orphaned", "mixed", "failing_webhook")
 _OF_TASKS = (
     "subject",
     "agent",
+    "seen_by",
     "state",
     "idle",
     "canceled_by",
@@ -35,6 +36,8 @@ class Filters(TypedDict, total=False):
     context_id: str | None
     subject: str | None
     agent: str | None
+    seen_by: str | None
+    """What this agent's server may show: its own tasks and unclaimed ones, unless hidden."""
     state: str | None
     """One, or any of several: `"canceled,failed"`."""
     created_after: datetime | None

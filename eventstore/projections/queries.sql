@@ -37,6 +37,8 @@ FROM (
 -- reason matches only as a whole.
 (t.state IS NOT NULL OR t.requested_at IS NOT NULL)
   AND (%(agent)s::text IS NULL OR t.agent = %(agent)s)
+  AND (%(seen_by)s::text IS NULL OR NOT t.hidden AND (t.agent = %(seen_by)s
+       OR t.agent = '' AND eventstore.agent_of(t.owner, t.task_id) IN ('', %(seen_by)s)))
   AND (%(subject)s::text IS NULL OR t.subject = ANY (ARRAY(SELECT digest FROM eventstore.names WHERE name = %(subject)s)))
   AND (%(state)s::text[] IS NULL OR (t.state = ANY (%(state)s::text[]) OR t.state IS NULL AND 'TASK_STATE_SUBMITTED' = ANY (%(state)s::text[]))
        AND (%(may_have_ended)s OR t.ended_at IS NULL))

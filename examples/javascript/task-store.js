@@ -30,22 +30,40 @@ export class HttpTaskStore {
   #url;
   #authorization;
   #ownerOf;
+  #agent;
+  #cardName;
   // The SDK saves the very object that it loaded, so that tells which version it changed.
   #loaded = new WeakMap();
 
   /** With a token for one owner, `ownerOf` must give that owner. */
-  constructor({ url, token, ownerOf = (context) => context.user?.userName ?? '' }) {
+  constructor({ url, token, agent, ownerOf = (context) => context.user?.userName ?? '' }) {
     this.#url = url.replace(/\/+$/, '');
     this.#authorization = `Bearer ${token}`;
     this.#ownerOf = ownerOf;
+    this.#agent = agent;
   }
 
+  get agent() {
+    return this.#agent || this.#cardName || '(unnamed)';
+  }
+
+  /** Unless it was given an `agent`, the store goes by this card's name. */
+  serve({ name }) {
+    if (!this.#agent && this.#cardName && this.#cardName !== name) {
+      throw new Error(`This store has the tasks of ${this.#cardName}. Make another for ${name}.`);
+    }
+    this.#cardName = name;
+  }
+
+  /** A task that is hidden, or another agent's, is not found. */
   async load(taskId, context) {
     try {
-      const { body, etag } = await this.#call('GET', pathOf(taskId), context);
+      const { body, headers } = await this.#call('GET', pathOf(taskId), context);
+      const agent = decodeURIComponent(headers.get('Task-Agent') ?? '');
+      if (![this.agent, ''].includes(agent) || headers.get('Task-Hidden') === 'true') return undefined;
       const task = Task.fromJSON(body);
       const ended = TERMINAL.has(task.status?.state) ? structuredClone(task) : undefined;
-      this.#loaded.set(task, { etag, ended });
+      this.#loaded.set(task, { etag: headers.get('ETag'), agent, ended });
       return task;
     } catch (error) {
       if (error.code === 'task-not-found') return undefined;
@@ -57,12 +75,16 @@ export class HttpTaskStore {
   async save(task, context) {
     const { etag, ended } = this.#loaded.get(task) ?? {};
     if (ended && isEcho(task, ended)) return void Object.assign(task, structuredClone(ended));
+    // A task that was stored under no name goes on under none.
+    const stored = this.#loaded.get(task) ?? this.#loaded.get(await this.load(task.id, context));
+    const agent = stored?.agent ?? this.agent;
     try {
       const saved = await this.#call('PUT', pathOf(task.id), context, {
+        query: { agent },
         body: Task.toJSON(task),
         headers: etag && { 'If-Match': etag },
       });
-      this.#loaded.set(task, { etag: saved.etag });
+      this.#loaded.set(task, { etag: saved.headers.get('ETag'), agent });
     } catch (error) {
       if (error.code !== 'task-finished') throw error;
       // To throw would end the client's stream with an error, and not with the task's ending.
@@ -74,32 +96,25 @@ export class HttpTaskStore {
   async list(params, context) {
     const { pageSize = 50, statusTimestampAfter: after } = params;
     const filters = {
+      seenBy: this.agent,
       contextId: params.contextId || undefined,
       state: params.status ? taskStateToJSON(params.status) : undefined,
       activeAfter: after ? new Date(after).toISOString() : undefined,
     };
-    const page = async (limit, cursor) => {
-      const query = { ...filters, limit, cursor };
-      const { body } = await this.#call('GET', '/tasks', context, { query });
-      return { headers: body.items.filter((header) => !header.hidden), next: body.nextCursor };
-    };
-
-    const { headers, next } = await page(pageSize, params.pageToken || undefined);
-    const loaded = await Promise.all(headers.map(({ taskId }) => this.load(taskId, context)));
+    const query = { ...filters, limit: pageSize, cursor: params.pageToken || undefined };
+    const { body: page } = await this.#call('GET', '/tasks', context, { query });
+    const loaded = await Promise.all(page.items.map(({ taskId }) => this.load(taskId, context)));
     const tasks = loaded
       .filter((task) => task && (!after || Date.parse(task.status?.timestamp) > Date.parse(after)))
       .map((task) => (params.includeArtifacts ? task : { ...task, artifacts: [] }));
-
-    let totalSize = 0;
-    for (let cursor; cursor !== null; ) {
-      const counted = await page(1000, cursor);
-      totalSize += counted.headers.length;
-      cursor = counted.next;
-    }
-    return { tasks, nextPageToken: next ?? '', pageSize, totalSize };
+    const { body: count } = await this.#call('GET', '/reports/task-count', context, { query: filters });
+    return { tasks, nextPageToken: page.nextCursor ?? '', pageSize, totalSize: count.tasks };
   }
 
   async cancel(taskId, context, { reason, supersededBy } = {}) {
+    if (!(await this.load(taskId, context))) {
+      throw new StoreError({ status: 404, code: 'task-not-found', detail: `Task not found: ${taskId}` });
+    }
     await this.#call('POST', `${pathOf(taskId)}/cancel`, context, { body: { reason, supersededBy } });
   }
 
@@ -138,7 +153,7 @@ export class HttpTaskStore {
         const signal = AbortSignal.timeout(ANSWER_MILLISECONDS);
         const response = await fetch(url, { ...request, signal });
         if (!response.ok) throw await refusal(response);
-        return { body: await response.json(), etag: response.headers.get('ETag') };
+        return { body: await response.json(), headers: response.headers };
       } catch (error) {
         if (error.code === 'invalid-input') throw new RequestMalformedError(error.message);
         if (!isPassing(error) || attempt === ATTEMPTS) throw error;
@@ -165,6 +180,7 @@ export class StoreRequestHandler extends DefaultRequestHandler {
 
   constructor(card, store, agent, ...others) {
     super(card, store, { execute: (request, bus) => run(agent, store, request, bus) }, ...others);
+    store.serve(card);
     this.#store = store;
   }
 

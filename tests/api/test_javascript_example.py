@@ -13,6 +13,8 @@ from a2a.client import ClientConfig, create_client
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import TaskNotCancelableError, TaskNotFoundError
 
+from tests.support.apps import serving_app, visitor
+from tests.support.frames import task as task_frame
 from tests.support.programs import node_project
 from tests.support.scripted import Stream
 
@@ -67,7 +69,7 @@ async def echo(node):
     ):
         url = (await line_from(process)).removeprefix("Listening on ")
         client = await create_client(url, ClientConfig(httpx_client=http))
-        yield SimpleNamespace(client=client, process=process)
+        yield SimpleNamespace(client=client, process=process, url=url)
 
 
 async def line_from(process):
@@ -215,3 +217,38 @@ async def test_owners_are_kept_apart(node):
     print([await seenBy(ann), await seenBy(context)]);
     """
     assert await printed_by(node, script) == [[True, 1], [False, 0]]
+
+
+async def test_it_and_an_agent_in_python_find_nothing_of_each_others(echo, store):
+    async with serving_app("billing/€", store=store) as served:
+        billing, of_echo = visitor(served.url), visitor(echo.url)
+        charge = await billing.begin()
+        said, _ = await ask(echo.client, LONG)
+        for stranger, task_id in ((of_echo, charge), (billing, said)):
+            for attempt in (stranger.get, stranger.cancel, lambda one: stranger.answer(one, "ok")):  # noqa: B023
+                with pytest.raises(TaskNotFoundError):
+                    await attempt(task_id)
+        assert (await of_echo.listed(), await billing.listed()) == ({said}, {charge})
+        assert await billing.answer(charge, "completed") == ["completed"]
+
+
+async def test_it_goes_on_with_an_unclaimed_task_and_finds_no_hidden_one(echo, store):
+    for name in ("earlier", "hidden"):
+        await store.append(task_frame(name, name="input-required"))
+    await store.hide("hidden")
+    caller = visitor(echo.url)
+    assert await caller.listed() == {"earlier"}
+    with pytest.raises(TaskNotFoundError):
+        await caller.get("hidden")
+    assert (await caller.answer("earlier", "yes"))[-1] == "completed"
+    assert (await store.task("earlier")).task.status.state == "TASK_STATE_COMPLETED"
+
+
+async def test_one_store_does_not_serve_two_cards(node):
+    script = """
+    const handlerOf = (name) => new StoreRequestHandler({ name, capabilities: {} }, store, {});
+    handlerOf('one');
+    try { handlerOf('two'); } catch (error) { print([store.agent, error.message]); }
+    """
+    refusal = "This store has the tasks of one. Make another for two."
+    assert await printed_by(node, script) == ["one", refusal]

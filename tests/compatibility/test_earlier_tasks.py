@@ -64,6 +64,8 @@ async def test_each_card_gets_the_tasks_that_it_took(start, upgraded, old_url):
     planners, billings = await listed(planner), await listed(billing)
     assert planners - billings == {"resumed", "parent", "crashed"}
     assert billings - planners == {"charge"}
+    assert {one.task_id for one in (await upgraded.tasks(seen_by="billing")).items} == billings
+    assert (await upgraded.task("charge")).agent == "billing"
     with pytest.raises(TaskNotFoundError):
         await follow_up(planner, "completed", name="charge").closed()
     async with EventStore(old_url, agent="billing") as named:
