@@ -7,6 +7,7 @@ from eventstore.projections import server_lists
 from eventstore.projections.lookup import near_matches
 from eventstore.store import open_log
 from tests.support.frames import chunk, status, task
+from tests.support.postgres import value
 
 LARGE = {"events", "payloads", "ledger", "tasks", "contexts", "search"}
 
@@ -74,3 +75,18 @@ async def test_each_read_touches_few_rows_by_its_index(store, sql, monkeypatch):
                 if node.get("Relation Name") in LARGE:
                     assert seen * node["Actual Loops"] < 200, (index, node)
         assert index in used, (index, used)
+
+
+async def test_finding_a_tasks_agent_does_not_read_its_versions(store, sql):
+    ask = "SELECT eventstore.agent_of(owner, 't') FROM eventstore.tasks"
+    fetched = "SELECT idx_tup_fetch + seq_tup_read FROM pg_stat_xact_all_tables WHERE relid = %s"
+    events = value(sql, "SELECT 'eventstore.events'::regclass::oid")
+    await store.append(task())
+    # The plan is kept from when the table was tiny.
+    for _ in range(10):
+        sql.execute(ask)
+    await store.append_all([chunk("word")] * 300)
+    with sql.transaction():
+        before = value(sql, fetched, events)
+        assert value(sql, ask) == ""
+        assert value(sql, fetched, events) - before < 5
