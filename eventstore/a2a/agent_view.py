@@ -45,8 +45,12 @@ class AgentView:
         """Whether it sees the tasks that no agent has claimed, such as imported ones."""
         return self.store.agent in ("", UNNAMED)
 
+    @property
+    def seen(self) -> list[str]:
+        return [self.agent, ""] if self.has_unclaimed else [self.agent]
+
     def has(self, agent: str) -> bool:
-        return agent == self.agent or (self.has_unclaimed and not agent)
+        return agent in self.seen
 
     def caller(self, context: ServerCallContext) -> Caller:
         return Caller(self.owner_of(context), self.subject_of(context), context)
@@ -82,4 +86,6 @@ class AgentView:
 
 
 def _if_renamed(old_name: str) -> str:
+    if not old_name:
+        return "A server finds the tasks that have no agent's name if it is given no `agent`."
     return f"If that was this agent, keep its tasks with EventStore(url, agent={old_name!r})."

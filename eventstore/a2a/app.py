@@ -16,10 +16,11 @@ from a2a.server.routes import (
 )
 from a2a.types import a2a_pb2 as pb
 from starlette.applications import Starlette
+from starlette.datastructures import Headers
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import BaseRoute, Match, Mount, Route, Router
+from starlette.routing import Match, Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from eventstore.a2a.body_limits import MAX_VALUES, BodyLimits
@@ -145,7 +146,7 @@ def _protocol_routes(
     contexts: ServerCallContextBuilder | None,
     *,
     speaks_0_3: bool,
-) -> list[BaseRoute]:
+) -> list[Route]:
     """At the usual paths, and at each end of the card's: a gateway or a mount strips the rest."""
 
     def paths(binding: str, *usual: str) -> list[str]:
@@ -155,13 +156,28 @@ def _protocol_routes(
         return sorted({*ends, *usual}, key=len, reverse=True)
 
     [rpc] = create_jsonrpc_routes(handler, "/", contexts, enable_v0_3_compat=speaks_0_3)
-    rest_routes = create_rest_routes(handler, contexts, enable_v0_3_compat=speaks_0_3)
-    rest = Router(rest_routes, redirect_slashes=False)
     rpc_paths = [path + end for path in paths("JSONRPC", "") for end in ("/", "")]
-    return [
-        *(Route(path, rpc.endpoint, methods=["POST"]) for path in rpc_paths if path),
-        *(Mount(path, rest) for path in paths("HTTP+JSON", REST_PATH, "")),
-    ]
+    routes = [Route(path, rpc.endpoint, methods=["POST"]) for path in rpc_paths if path]
+
+    # Not mounts: a start such as /v1 or /tasks would hide the routes that begin like it.
+    starts = paths("HTTP+JSON", REST_PATH, "")
+    rest = create_rest_routes(handler, contexts, enable_v0_3_compat=speaks_0_3)
+    for kind, tenant in ((_Of03, ""), (Route, ""), (Route, "/{tenant}")):
+        routes += [
+            kind(start + tenant + route.path, route.endpoint, methods=route.methods)
+            for start in starts
+            for route in rest
+            if isinstance(route, Route) and route.path.startswith("/v1/") == (kind is _Of03)
+        ]
+    return routes
+
+
+class _Of03(Route):
+    """Only for calls of A2A 0.3, which is what one without a version is."""
+
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        version = Headers(raw=scope["headers"]).get("a2a-version") or "0.3"
+        return super().matches(scope) if version.startswith("0.") else (Match.NONE, {})
 
 
 async def _health(request: Request) -> Response:

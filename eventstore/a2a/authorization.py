@@ -13,6 +13,7 @@ from eventstore.a2a.protocol_errors import as_protocol_errors
 from eventstore.a2a.to_json import state_name
 from eventstore.a2a.visibility import read_head, visible_head
 from eventstore.capacity.budget import Work
+from eventstore.executions.leases import Lease
 from eventstore.log.read import TaskHead, locate_tasks
 from eventstore.model.chain import ERASED_PREFIX
 from eventstore.model.document import Document
@@ -44,16 +45,29 @@ async def permit(
 
 async def permit_context(
     view: AgentView, caller: Caller, context_id: str, own_task_id: str | None = None
-) -> None:
-    """An agent remembers a context's earlier tasks, so a new one there counts as a follow-up."""
+) -> bool:
+    """An agent remembers a context's earlier tasks, so a new one there counts as a follow-up.
+
+    True if it passed only for being the first there.
+    """
     if view.authorize is None:
-        return
+        return False
     db = (await open_log(view.store)).untimed.db
     first = await first_in_context(db, caller.owner, view.agent, context_id)
     if first is None or first.task_id == own_task_id:
-        return
+        return True
     if not (await view.allows(caller, "read", first) and await view.allows(caller, "send", first)):
         raise InvalidParamsError(f"You may not use context {context_id!r}. Start another.")
+    return False
+
+
+async def check_is_first(view: AgentView, lease: Lease) -> None:
+    """For a request that is resumed. One that has made its task had been let in."""
+    db = (await open_log(view.store)).untimed.db
+    first = await first_in_context(db, lease.owner, view.agent, lease.context_id)
+    is_first = first is None or first.task_id == lease.task_id
+    if not is_first and not await read_head(view, lease.owner, lease.task_id):
+        raise InvalidParamsError(f"Another caller began context {lease.context_id!r} first.")
 
 
 async def permit_link(

@@ -10,6 +10,7 @@ from eventstore.a2a.agent_view import AgentView
 from eventstore.a2a.callers import Resolver, user_id
 from eventstore.a2a.conversions import to_event
 from eventstore.a2a.versions import version_number
+from eventstore.a2a.visibility import read_head
 from eventstore.log.subscribe import follow_frames
 from eventstore.store import EventStore, open_log
 
@@ -29,14 +30,14 @@ class EventSourcedEventStream(TaskEventStream):
         self, task_id: str, *, after: TaskVersion, context: ServerCallContext | None = None
     ) -> AsyncGenerator[VersionedEvent, None]:
         """The task's frames above `after`. It ends when the task does."""
-        owner = self._view.owner_of(context or ServerCallContext())
-        frames = follow_frames(
-            (await open_log(self._view.store)),
-            owner,
-            task_id,
-            version_number(after),
-            agent=self._view.agent,
-        )
+        view = self._view
+        owner = view.owner_of(context or ServerCallContext())
+        # What follows stops at another agent's task, but not at one that is nobody's.
+        head = None if view.has_unclaimed else await read_head(view, owner, task_id)
+        if head and not view.has(head.agent):
+            return
+        log = await open_log(view.store)
+        frames = follow_frames(log, owner, task_id, version_number(after), agent=view.agent)
         async with aclosing(frames):
             async for version, frame, _ in frames:
                 yield VersionedEvent(await to_event(owner, frame), TaskVersion(version))

@@ -153,7 +153,7 @@ def _branch(
     messages = [Message.model_validate(message) for message in history.messages]
     return Branch(
         task_id=history.task_id,
-        agent=history.first.agent,
+        agent=history.agent,
         state=history.state,
         version=(history.latest and history.latest.version) or 0,
         created_at=history.created_at,

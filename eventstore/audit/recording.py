@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from eventstore.audit.delegation_tree import read_tree
+from eventstore.audit.task_history import claimed_by
 from eventstore.audit.timeline import events_of
 from eventstore.errors import (
     ContentRedactedError,
@@ -96,7 +97,8 @@ class Recording:
 
     def only(self, *, agent: str) -> Self:
         """One agent's part of a context that several share."""
-        if events := [event for event in self.events if event.agent == agent]:
+        agents = {e.task_id: e.agent for e in self.events if e.task_id and claimed_by(e)}
+        if events := [e for e in self.events if agents.get(e.task_id or "", e.agent) == agent]:
             return type(self)(events)
         raise NotFoundError(f"Agent {agent!r} has no part in this recording.")
 

@@ -30,6 +30,7 @@ class Replaced(NamedTuple):
 class TaskHistory:
     def __init__(self, first: Event) -> None:
         self.first = first
+        self.agent = first.agent
         self.latest: Event | None = None
         """The last event that changed the task."""
         self.fold = Fold()
@@ -120,6 +121,7 @@ class TaskHistory:
 
     def add(self, event: Event) -> None:
         self.created_at = min(self.created_at, happened_at(event))
+        self.agent = self.agent or claimed_by(event)
         self._has_damaged_event |= event.damaged
         self.references.update(dict.fromkeys(event.links.get("references", ())))
         self.delegated_from = self.delegated_from or event.links.get("delegatedFrom")
@@ -219,6 +221,12 @@ class TaskHistory:
 def happened_at(event: Event) -> datetime:
     """An imported event happened when its source says, if it says."""
     return event.source_at or event.recorded_at
+
+
+def claimed_by(event: Event) -> str:
+    """The agent that a task under the empty name has from this event on, as in `next_task`."""
+    is_claim = event.version is not None or event.type == EventType.REQUEST_RECEIVED
+    return event.agent if is_claim else ""
 
 
 def message_of(event: Event) -> Document | None:

@@ -29,6 +29,15 @@ WHERE (context_id, owner) > (%(after_context)s, %(after_owner)s)
   AND CASE WHEN %(subject)s::bytea IS NULL THEN sequence = 1 ELSE %(subject)s IN (subject, actor) END
 ORDER BY context_id, owner LIMIT 200
 
+-- name: with_agents
+-- Part of the next one: the events of context `c`, each with its task's agent, as `next_task` finds
+-- that. Some of a task's events may have the empty name.
+SELECT *, coalesce(max(agent) FILTER (
+    WHERE task_id IS NOT NULL AND (version IS NOT NULL OR type = 'request.received')
+) OVER (PARTITION BY task_id), agent) AS its_agent
+FROM eventstore.events
+WHERE context_id = c.context_id AND owner = c.owner AND (%(task_id)s::text IS NULL OR task_id = %(task_id)s)
+
 -- name: tasks
 -- For each task of these contexts, and for their events without a task: what content is left.
 -- `cutoffs` has, by agent, the time before which an event is old and what imports are dated by. By
@@ -51,13 +60,10 @@ FROM unnest(%(context_ids)s::text[], %(owners)s::bytea[], %(cutoffs)s::text[]::j
            array_agg(p.sequence ORDER BY p.sequence) FILTER (WHERE is_wanted AND p.sequence IS NOT NULL AND e.task_id IS NULL) AS sequences
     FROM (
         SELECT e.*, coalesce(CASE WHEN e.type = 'note' AND e.task_id IS NULL THEN (
-            SELECT cutoff FROM eventstore.events, coalesce(c.cutoffs -> ('=' || agent), c.cutoffs -> '*') cutoff
-            WHERE context_id = c.context_id AND owner = c.owner AND type NOT IN ('note', 'redaction')
-            ORDER BY (cutoff ->> 0)::timestamptz LIMIT 1
-        ) END, c.cutoffs -> ('=' || e.agent), c.cutoffs -> '*') AS cutoff
-        FROM eventstore.events e
-        WHERE e.context_id = c.context_id AND e.owner = c.owner
-          AND (%(task_id)s::text IS NULL OR e.task_id = %(task_id)s)
+            SELECT cutoff FROM ({with_agents}) others, coalesce(c.cutoffs -> ('=' || its_agent), c.cutoffs -> '*') cutoff
+            WHERE type NOT IN ('note', 'redaction') ORDER BY (cutoff ->> 0)::timestamptz LIMIT 1
+        ) END, c.cutoffs -> ('=' || e.its_agent), c.cutoffs -> '*') AS cutoff
+        FROM ({with_agents}) e
         OFFSET 0
     ) e
     LEFT JOIN LATERAL (

@@ -255,7 +255,7 @@ WITH listed AS NOT MATERIALIZED (
     -- From an array, they are always hashed. After a join, every task would have to be sorted.
     SELECT unnest(ARRAY(
         {unnamed_requests} AND (card < %(agent)s OR card > %(agent)s)
-        AND eventstore.agent_of(owner, task_id) <> %(agent)s
+        AND eventstore.agent_of(owner, task_id) NOT IN ('', %(agent)s)
     ))
 ), unnamed AS NOT MATERIALIZED (
     SELECT * FROM listed WHERE agent = '' AND %(with_unclaimed)s AND task_id NOT IN (TABLE of_other_cards)

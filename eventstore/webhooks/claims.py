@@ -16,6 +16,7 @@ class DueWebhook(NamedTuple):
     id: str
     site: str
     endpoint: int
+    agent: str
 
 
 class Owed(NamedTuple):
@@ -27,9 +28,11 @@ class Owed(NamedTuple):
 
 
 async def due_webhooks(
-    db: Database, agent: str, task_ids: Collection[str] | None = None
+    db: Database, agent: str, seen: list[str], task_ids: Collection[str] | None = None
 ) -> list[DueWebhook]:
-    wanted = {"agent": agent, "task_ids": None if task_ids is None else list(task_ids)}
+    """`seen` has the names whose tasks the agent's server sees."""
+    only = None if task_ids is None else list(task_ids)
+    wanted = {"agent": agent, "seen": seen, "task_ids": only}
     return [DueWebhook(*row) for row in await db.rows(SQL["due"], wanted)]
 
 

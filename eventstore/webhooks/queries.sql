@@ -7,21 +7,24 @@ SELECT eventstore.set_webhook(%s, %s, %s, %s::jsonb)
 SELECT eventstore.delete_webhooks(%s, %s, %s)
 
 -- name: settings
--- A task's, in the order in which they were set.
+-- Those of a task that an agent looks after, in the order in which they were set.
 SELECT w.id, s.settings FROM eventstore.webhooks w JOIN eventstore.webhook_secrets s USING (task_id, owner, id)
 WHERE w.task_id = %s AND w.owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
+  AND w.agent IN ('', %s)
 ORDER BY w.created_at
 
 -- name: due
 -- The webhooks that are owed something, of all an agent's tasks or of some. Receivers take turns, so
--- that one's backlog cannot hide another's.
-SELECT owner, (SELECT name FROM eventstore.names WHERE digest = owner), task_id, id, site, endpoint
+-- that one's backlog cannot hide another's. One that was set under the empty name, before schema 3,
+-- is for any server that sees its task.
+SELECT owner, (SELECT name FROM eventstore.names WHERE digest = owner), task_id, id, site, endpoint, agent
 FROM (
     SELECT *, row_number() OVER (PARTITION BY site ORDER BY at_endpoint, due_at) AS at_site FROM (
-        SELECT owner, task_id, id, site, endpoint, due_at,
+        SELECT owner, task_id, id, site, endpoint, agent, due_at,
                row_number() OVER (PARTITION BY endpoint ORDER BY due_at) AS at_endpoint
         FROM eventstore.webhook_states
-        WHERE agent = %(agent)s AND given_up_at IS NULL AND due_at <= now() AND (latest > position OR is_over)
+        WHERE (agent = %(agent)s OR agent = '' AND eventstore.agent_of(owner, task_id) = ANY (%(seen)s::text[]))
+          AND given_up_at IS NULL AND due_at <= now() AND (latest > position OR is_over)
           AND (%(task_ids)s::text[] IS NULL OR task_id = ANY (%(task_ids)s::text[]))
     ) owed
 ) ranked

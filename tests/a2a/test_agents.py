@@ -1,7 +1,9 @@
 """Agents that share a database, and were given no name."""
 
 import asyncio
+from datetime import timedelta
 
+import httpx
 import pytest
 from a2a.server.cluster import TaskVersion
 from a2a.server.request_handlers import DefaultRequestHandler
@@ -10,10 +12,12 @@ from a2a.utils.errors import TaskNotFoundError
 
 from eventstore import EventStore, errors
 from eventstore.a2a import EventSourcedEventStream, EventSourcedTaskStore, SnapshotTaskStore
+from tests.compatibility.served import WEBHOOK_URL, webhooks
 from tests.importing.captures import bring
 from tests.support.apps import finds_nothing, named_card, runs, visitor
-from tests.support.calls import follow_up, on_record, start, subscribe
+from tests.support.calls import follow_up, leave, on_record, start, subscribe
 from tests.support.frames import chunk, eventually, status, task, texts_of
+from tests.support.postgres import value
 from tests.support.scripted import ChosenIds, ScriptedAgent, request
 from tests.support.sdk import ANYONE
 
@@ -178,3 +182,61 @@ async def test_a_handler_takes_the_place_of_a_task_store_by_its_name(
         await handler.aclose()
     assert await listed(other) == (0, [])
     assert (await store.rebuild(check=True)).drifted == 0
+
+
+async def test_a_claim_ends_other_agents_streams_and_webhooks(make, store, sql):
+    calls = {"planner": [], "billing": []}
+    planner, billing = (
+        make(
+            agent_card=named_card(name),
+            lease=0.3,
+            webhooks=webhooks(store, lambda c, own=own: own.append(c) or httpx.Response(200)),
+        )
+        for name, own in calls.items()
+    )
+    await store.append(task(name="input-required"))
+    stream = await subscribe(billing).until("task")
+    for handler, name in ((billing, "one"), (billing, "two"), (planner, "two")):
+        config = pb.TaskPushNotificationConfig(task_id="t", id=name, url=WEBHOOK_URL)
+        await handler.on_create_task_push_notification_config(config, ANYONE)
+    asked = pb.ListTaskPushNotificationConfigsRequest(task_id="t")
+    known = await planner.on_list_task_push_notification_configs(asked, ANYONE)
+    assert [config.id for config in known.configs] == ["two"]
+
+    await follow_up(planner, "chunk secret", "completed").closed()
+    assert await stream.closed() == ["task input-required"]
+    await eventually(lambda: not value(sql, "SELECT count(*) FROM eventstore.webhooks"))
+    assert (len(calls["planner"]), calls["billing"]) == (2, [])
+
+
+async def test_a_client_that_left_one_agent_cancels_nothing_that_another_claimed(make, store, sql):
+    billing = make(agent_card=named_card("billing"), lease=0.3, cancel_on_disconnect=3600)
+    await store.append(task(name="working"))
+    await leave(await subscribe(billing).until("task"))
+    await on_record(store, "client.disconnected")
+    tasks = SnapshotTaskStore(store)
+    claimed = await tasks.get("t", ANYONE)
+    claimed.metadata["mine"] = True
+    await tasks.save(claimed, ANYONE)
+    sql.execute("UPDATE eventstore.absences SET allowed = '0'")
+    await eventually(lambda: not value(sql, "SELECT count(*) FROM eventstore.absences"))
+    assert await tasks.get("t", ANYONE) == claimed
+
+
+async def test_events_under_the_empty_name_count_as_their_tasks_agents(make, store):
+    handler = make()
+    await store.append(task(name="input-required"))
+    await follow_up(handler, "chunk served", "input-required again").closed()
+    await start(handler, "task", "input-required", name="u").closed()
+    for name in "tu":
+        await store.append(status("completed", name))
+    await store.note("A remark", context_id="c")
+
+    assert [one.agent for one in (await store.branches("c")).branches] == ["scripted"] * 2
+    whole = await store.recording(context_id="c")
+    assert list(whole.only(agent="scripted").events) == [e for e in whole.events if e.task_id]
+    await store.set_retention(owner=None, redact_after=timedelta(days=365))
+    await store.set_retention(owner=None, agent="scripted", redact_after=timedelta(0))
+    assert (await store.apply_retention(owner=None)).redacted.tasks == 2
+    left = [event async for event in store.context_events("c")]
+    assert {event.type for event in left if event.payload is not None} == {"redaction"}

@@ -72,6 +72,20 @@ async def test_it_serves_at_the_cards_paths_when_it_is_mounted(store, path, moun
         assert (await http.get(f"{url}/rest/tasks")).json()["totalSize"] == 0
 
 
+@pytest.mark.parametrize("path", ["/api/v1", "/agents/tasks"])
+async def test_rest_is_served_however_much_of_its_path_a_gateway_strips(serve, path):
+    def edit(card):
+        card.supported_interfaces[1].url = url = card.supported_interfaces[0].url + path
+        card.supported_interfaces.add(url=url, protocol_binding="HTTP+JSON", protocol_version="0.3")
+
+    caller = visitor((await serve(edit_card=edit)).url)
+    task_id = await caller.begin()
+    for left in (path, path[path.rindex("/") :], ""):
+        for rest, version in (("", {"A2A-Version": "1.0"}), ("/v1", {})):
+            answer = await caller.http.get(f"{left}{rest}/tasks/{task_id}", headers=version)
+            assert answer.json()["id"] == task_id
+
+
 async def test_a_caller_who_has_not_signed_in_gets_only_the_card_and_the_probes(serve):
     served = await serve(middleware=SIGN_IN)
     paths = "/.well-known/agent-card.json", "/readyz", "/tasks"

@@ -16,7 +16,7 @@ from eventstore import Actor
 from eventstore.a2a import EventSourcedTaskStore, SnapshotTaskStore, user_id, user_of
 from eventstore.projections import server_lists
 from tests.support.apps import SIGN_IN, Person, finds_nothing, runs, visitor
-from tests.support.calls import on_record, recorded, start
+from tests.support.calls import leave, on_record, recorded, start
 from tests.support.frames import events_of, eventually, task, texts_of
 from tests.support.scripted import request
 from tests.support.sdk import caller, play
@@ -139,6 +139,37 @@ async def test_of_two_who_begin_one_context_at_once_only_the_first_has_it(serve)
     outcomes = await asyncio.gather(*streams, return_exceptions=True)
     assert {type(outcome) for outcome in outcomes} == {list, InvalidParamsError}
     assert runs(served.agent) == 1
+
+
+async def test_the_second_to_begin_a_context_does_not_get_it_by_a_resume(serve, store):
+    found_empty, taken, is_asked = (asyncio.Event() for _ in range(3))
+
+    async def builder(**arguments):
+        if not found_empty.is_set():
+            found_empty.set()
+            await taken.wait()
+        return await SimpleRequestContextBuilder().build(**arguments)
+
+    async def never_answers(*asked):
+        is_asked.set()
+        await asyncio.Future()
+
+    options = {"orphans": "resume", "request_context_builder": SimpleNamespace(build=builder)}
+    first = await serve(**COMPANY | {"authorize": never_answers}, **options)
+    bob = visitor(first.url, "bob@acme").send(request("task", "completed", context_id="c"))
+    await found_empty.wait()
+    await visitor(first.url, "ann@acme").begin(context_id="c")
+    taken.set()
+    await is_asked.wait()
+    await first.app.state.handler.aclose()
+    await leave(bob)
+
+    async def is_dropped():
+        return "request.dropped" in [e.type async for e in store.context_events("c", owner="acme")]
+
+    second = await serve(**COMPANY, orphans="resume")
+    await eventually(is_dropped)
+    assert runs(second.agent) == 0
 
 
 def child_of(task_id):

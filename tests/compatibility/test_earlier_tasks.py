@@ -106,3 +106,45 @@ async def test_a_task_in_the_empty_context_stays_there(upgraded):
     await upgraded.append({"task": {**(await upgraded.task("no-context")).to_json()["task"]}})
     assert await texts_of(upgraded, "no-context") == ["more"]
     assert [branch.task_id for branch in (await upgraded.branches("")).branches] == ["no-context"]
+
+
+WITHOUT_A_CARDS_NAME = """
+import asyncio, os, sys
+import httpx
+from a2a.types import a2a_pb2 as pb
+from eventstore import EventStore
+from tests.compatibility import served
+from tests.support.calls import send
+from tests.support.frames import task
+from tests.support.sdk import ANYONE
+
+async def main():
+    store = EventStore(sys.argv[1])
+    handler = served.handler_of(store, "", webhooks=served.webhooks(store, None))
+    await store.append(task("appended", name="input-required"))
+    config = pb.TaskPushNotificationConfig(task_id="appended", url=served.WEBHOOK_URL)
+    await handler.on_create_task_push_notification_config(config, ANYONE)
+    await send(handler, served.new("lost", "task", "hang")).until("task")
+    os._exit(0)
+
+asyncio.run(main())
+"""
+
+
+@of_schema_2
+async def test_what_was_left_on_tasks_that_name_no_card_is_seen_to(release, old_url):
+    release.python("-c", WITHOUT_A_CARDS_NAME, old_url)
+    await EventStore(old_url).migrate()
+    calls = []
+    async with EventStore(old_url) as store:
+        told = served.webhooks(store, lambda call: calls.append(call) or httpx.Response(200))
+        nameless, planner = (
+            served.handler_of(store, name, **options)
+            for name, options in (("", {}), ("planner", {"webhooks": told}))
+        )
+        await on_record(store, "failed", "lost")
+        await follow_up(planner, "completed", name="appended").closed()
+        await eventually(lambda: calls)
+        assert b"appended" in calls[0].content
+        for handler in (nameless, planner):
+            await handler.aclose()

@@ -16,7 +16,13 @@ from a2a.utils.input_mode_validator import validate_input_modes
 from a2a.utils.task import validate_history_length
 
 from eventstore.a2a.agent_view import Action
-from eventstore.a2a.authorization import permit, permit_context, permit_link, readable
+from eventstore.a2a.authorization import (
+    check_is_first,
+    permit,
+    permit_context,
+    permit_link,
+    readable,
+)
 from eventstore.a2a.callers import Caller, recorded_caller
 from eventstore.a2a.conversions import from_proto
 from eventstore.a2a.handler.config import HandlerConfig
@@ -48,7 +54,7 @@ class Admitted:
     """The event that records the request, or its resume."""
     version: int
     """The task's, when the request came."""
-    confirm: Callable[[], Awaitable[None]] | None = None
+    confirm: Callable[[], Awaitable[object]] | None = None
     """Raises if the request, now that it has its place in the context, may not run after all."""
 
 
@@ -82,12 +88,12 @@ class Admission:
         sender = replace(sender, more=more, execution=riders)
 
         context_id, version, head = params.message.context_id, 0, None
-        names_context = bool(context_id) and not params.message.task_id
         if params.message.task_id:
             head, sender = await self._task_to_continue(caller, sender, params)
             context_id, version = head.context_id, head.version
-        elif names_context:
-            await permit_context(view, caller, check_id("context id", context_id))
+        elif context_id and await permit_context(view, caller, check_id("context id", context_id)):
+            more["opensContext"] = True
+            sender = replace(sender, more=more)
         request = await self._build(params, context, params.message.task_id, context_id)
         task_id = check_id("task id", request.task_id or "")
         context_id = check_id("context id", request.context_id or "")
@@ -112,9 +118,8 @@ class Admission:
         origin = agent_origin(view, caller, sender.subject)
         execution = Execution(uuid.uuid4().hex)
         # Two callers may have found one context empty. The first on record has it.
-        confirm = (
-            partial(permit_context, view, caller, context_id, task_id) if names_context else None
-        )
+        is_unsure = "opensContext" in more
+        confirm = partial(permit_context, view, caller, context_id, task_id) if is_unsure else None
         return Admitted(execution, request, origin, sender.actor, opening, version, confirm)
 
     async def readmit(self, lease: Lease, recorded: RecordedRequest) -> Admitted:
@@ -133,7 +138,10 @@ class Admission:
         resumer = replace(origin, more={**origin.more, "agentCard": card_identity(self.card)})
         opening = Draft(resumer, EventType.EXECUTION_RESUMED, lease.context_id, lease.task_id, {})
         sender = Actor("client", caller.subject)
-        return Admitted(execution, request, origin, sender, opening, recorded.version)
+        # It may have been lost before it was confirmed, and there is no caller to ask about now.
+        is_unsure = "opensContext" in recorded.more
+        confirm = partial(check_is_first, view, lease) if is_unsure else None
+        return Admitted(execution, request, origin, sender, opening, recorded.version, confirm)
 
     async def withdraw(self, admitted: Admitted) -> None:
         """A first message turned out to be a retry, so the task that it was given will never be."""

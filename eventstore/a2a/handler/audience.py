@@ -24,6 +24,7 @@ from eventstore.executions.absences import Absence, end_absence, read_absences
 from eventstore.executions.heartbeat import Beat
 from eventstore.log.append_codec import mint_key
 from eventstore.log.log import Log
+from eventstore.log.read import read_task
 from eventstore.model.append_request import TaskKey
 from eventstore.model.drafts import Cause
 from eventstore.model.events import Draft, EventType, Idempotency, Origin
@@ -132,7 +133,12 @@ class Audience:
             await through_outages(self._config.store, lambda log: log.commit(leaving))
 
     async def _cancel(self, log: Log, absence: Absence) -> None:
-        origin = reaper_origin(self._config.view, absence.owner, cancelCode="disconnect")
+        view = self._config.view
+        head = await read_task(log.untimed, absence.owner, absence.task_id, after=None)
+        if head and not view.has(head.agent):
+            # It was nobody's when the client left.
+            return
+        origin = reaper_origin(view, absence.owner, cancelCode="disconnect")
         away = format_duration(absence.allowed)
         cause = Cause(f"The client disconnected, and nobody came back within {away}.")
         with suppress(ConflictError, TaskNotFoundError):

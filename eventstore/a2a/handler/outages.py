@@ -73,6 +73,7 @@ async def frames_for_caller(
             owner,
             task_id,
             after,
+            agent=config.agent,
             until=until,
             with_messages=with_messages,
             look_first=look_first,

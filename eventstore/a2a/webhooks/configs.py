@@ -36,8 +36,7 @@ class WebhookConfigs(PushNotificationConfigStore):
     ) -> None:
         self._store = options._store
         self._cipher = options._cipher
-        self._owner_of = view.owner_of
-        self.agent = view.agent
+        self.view = view
         validator = options._url_validator or handlers_validator
         self.policy = AddressPolicy(validator, options._private_hosts)
 
@@ -84,7 +83,8 @@ class WebhookConfigs(PushNotificationConfigStore):
         webhook = json.dumps(await self.prepare(task_id, notification_config, context))
         with as_protocol_errors():
             db = (await open_log(self._store)).db
-            await db.write(SQL["set"], [self._owner_of(context), task_id, self.agent, webhook])
+            owner = self.view.owner_of(context)
+            await db.write(SQL["set"], [owner, task_id, self.view.agent, webhook])
         return _of_task(task_id, notification_config)
 
     async def get_info(
@@ -99,11 +99,13 @@ class WebhookConfigs(PushNotificationConfigStore):
         with as_protocol_errors():
             check_name("webhook id", config_id or "")
             db = (await open_log(self._store)).db
-            await db.write(SQL["delete"], [self._owner_of(context), task_id, config_id])
+            await db.write(SQL["delete"], [self.view.owner_of(context), task_id, config_id])
 
     async def _rows(self, task_id: str, context: ServerCallContext) -> list[tuple[str, str]]:
         db = (await open_log(self._store)).db
-        return await db.rows(SQL["settings"], [task_id, self._owner_of(context)])
+        return await db.rows(
+            SQL["settings"], [task_id, self.view.owner_of(context), self.view.agent]
+        )
 
 
 def site_of(url: httpx.URL) -> str:

@@ -30,7 +30,6 @@ class _ClaimLostError(Exception):
 
 @dataclass(frozen=True)
 class Terms:
-    agent: str
     configs: WebhookConfigs
     notifier: Notifier
     claim_seconds: float
@@ -74,7 +73,8 @@ class Delivery:
         until: asyncio.Future[int] = asyncio.get_running_loop().create_future()
         until.set_result(last)
         owner, task_id = self._webhook.owner, self._webhook.task_id
-        frames = follow_frames(self._log, owner, task_id, self._delivered, until=until)
+        agent = self._webhook.agent or None
+        frames = follow_frames(self._log, owner, task_id, self._delivered, agent=agent, until=until)
         async with aclosing(frames):
             async for item in frames:
                 if item.version > last:

@@ -33,7 +33,7 @@ class Dispatcher:
     ) -> None:
         self._store = options._store
         self.notifier = Notifier(options._client, configs.policy, plugins)
-        self._terms = Terms(configs.agent, configs, self.notifier, lease, options._give_up_after)
+        self._terms = Terms(configs, self.notifier, lease, options._give_up_after)
         self._changed: set[str] = set()
         self._wants_all = False
         self._rested_at = 0.0
@@ -78,7 +78,8 @@ class Dispatcher:
             began = time.monotonic()
             try:
                 db = (await open_log(self._store)).untimed.db
-                for webhook in await due_webhooks(db, self._terms.agent, task_ids):
+                view = self._terms.configs.view
+                for webhook in await due_webhooks(db, view.agent, view.seen, task_ids):
                     self._dispatch(webhook)
             except DatabaseError as error:
                 logger.debug("Webhooks are looked at again after the next beat: %s", error)

@@ -1,6 +1,6 @@
 -- A task's versions above `after`: at most `count`, and no more once they add up to `bytes`. Each
--- row also says where the task stands; with no new version, one row says just that. Without
--- `of_agent`, it may be any agent's. The unnamed agent also reads those that none has claimed.
+-- row also says where the task stands; with no new version, one row says just that. With
+-- `of_agent`, it is over once it is another agent's.
 CREATE FUNCTION eventstore.read_versions(
     owner_name text, of_task text, of_agent text, after integer, count integer, bytes integer
 ) RETURNS TABLE (latest integer, is_over boolean, version integer, state text, body text, request text)
@@ -20,7 +20,7 @@ BEGIN
         RETURN;
     END IF;
     latest := head.version;
-    is_others := head.agent <> of_agent AND (head.agent, of_agent) <> ('', '(unnamed)');
+    is_others := head.agent NOT IN ('', of_agent);
     is_over := head.hidden OR eventstore.is_terminal(head.state) OR is_others;
     IF is_others OR latest <= after THEN
         RETURN NEXT;

@@ -17,7 +17,7 @@ BEGIN
     ), (
         SELECT more -> 'agentCard' ->> 'name' FROM eventstore.events
         WHERE task_id = task AND owner = of_owner AND version IS NULL AND type = 'request.received'
-          AND more -> 'agentCard' IS NOT NULL
+          AND more -> 'agentCard' ->> 'name' <> ''
         ORDER BY sequence LIMIT 1
     ), '');
 END $$;

@@ -12,7 +12,7 @@ BEGIN
         0, of_owner, task, webhook ->> 'id', its_agent, webhook ->> 'site', NULL
     )
     ON CONFLICT (task_id, owner, id) DO UPDATE
-    SET endpoint = excluded.endpoint, site = excluded.site,
+    SET endpoint = excluded.endpoint, site = excluded.site, agent = excluded.agent,
         failing_since = NULL, given_up_at = NULL, failures = 0, last_error = NULL,
         due_at = CASE WHEN w.claim IS NULL THEN now() ELSE w.due_at END;
     INSERT INTO eventstore.webhook_secrets VALUES (of_owner, task, webhook ->> 'id', webhook ->> 'settings')

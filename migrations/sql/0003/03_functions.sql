@@ -13,7 +13,7 @@ BEGIN
     ), (
         SELECT more -> 'agentCard' ->> 'name' FROM eventstore.events
         WHERE task_id = task AND owner = of_owner AND version IS NULL AND type = 'request.received'
-          AND more -> 'agentCard' IS NOT NULL
+          AND more -> 'agentCard' ->> 'name' <> ''
         ORDER BY sequence LIMIT 1
     ), '');
 END $$;
@@ -387,7 +387,7 @@ BEGIN
         RETURN;
     END IF;
     latest := head.version;
-    is_others := head.agent <> of_agent AND (head.agent, of_agent) <> ('', '(unnamed)');
+    is_others := head.agent NOT IN ('', of_agent);
     is_over := head.hidden OR eventstore.is_terminal(head.state) OR is_others;
     IF is_others OR latest <= after THEN
         RETURN NEXT;
@@ -553,4 +553,23 @@ BEGIN
         RETURN answers;
     END IF;
     RETURN eventstore.append_remainder(changes || rest, coalesce(numbers, '{}'), answers::json);
+END $$;
+
+CREATE OR REPLACE FUNCTION eventstore.put_webhook(of_owner bytea, task text, its_agent text, webhook jsonb) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO eventstore.webhooks AS w VALUES (
+        clock_timestamp(), now(), NULL, NULL, NULL, (webhook ->> 'endpoint')::bigint,
+        coalesce((
+            SELECT version - eventstore.is_terminal(state)::integer FROM eventstore.events
+            WHERE task_id = task AND owner = of_owner AND version IS NOT NULL ORDER BY version DESC LIMIT 1
+        ), 0),
+        0, of_owner, task, webhook ->> 'id', its_agent, webhook ->> 'site', NULL
+    )
+    ON CONFLICT (task_id, owner, id) DO UPDATE
+    SET endpoint = excluded.endpoint, site = excluded.site, agent = excluded.agent,
+        failing_since = NULL, given_up_at = NULL, failures = 0, last_error = NULL,
+        due_at = CASE WHEN w.claim IS NULL THEN now() ELSE w.due_at END;
+    INSERT INTO eventstore.webhook_secrets VALUES (of_owner, task, webhook ->> 'id', webhook ->> 'settings')
+    ON CONFLICT (task_id, owner, id) DO UPDATE SET settings = excluded.settings;
 END $$;
