@@ -195,7 +195,9 @@ async def test_every_problem_is_reported_once(customers, sql, key):
     kept = await customers.checkpoint(key.file)
     sql.execute("UPDATE eventstore.payloads SET body = replace(body, 'hello', 'howdy')")
     sql.execute("UPDATE eventstore.names SET name = 'scapegoat' WHERE name = 'bob'")
-    sql.execute("UPDATE eventstore.events SET agent = 'x' WHERE (task_id, version) = ('b3', 2)")
+    sql.execute(
+        "UPDATE eventstore.events SET database_role = 'x' WHERE (task_id, version) = ('b3', 2)"
+    )
     sql.execute("DELETE FROM eventstore.files")
     sql.execute("DELETE FROM eventstore.tasks WHERE task_id = 'g1'")
     found = await customers.verify(checkpoints=kept, public_key=key.public)
