@@ -166,6 +166,7 @@ def _protocol_routes(
         routes += [
             kind(start + tenant + route.path, route.endpoint, methods=route.methods)
             for start in starts
+            if not (tenant and tenant in start)
             for route in rest
             if isinstance(route, Route) and route.path.startswith("/v1/") == (kind is _Of03)
         ]

@@ -61,12 +61,13 @@ async def permit_context(
     return False
 
 
-async def check_is_first(view: AgentView, lease: Lease) -> None:
-    """For a request that is resumed. One that has made its task had been let in."""
+async def permit_resume(view: AgentView, lease: Lease, subject: str) -> None:
+    """Of a request that had found its context empty, and may have been lost before it was
+    confirmed. There is no caller to ask about now. One that has made its task had been let in.
+    """
     db = (await open_log(view.store)).untimed.db
     first = await first_in_context(db, lease.owner, view.agent, lease.context_id)
-    is_first = first is None or first.task_id == lease.task_id
-    if not is_first and not await read_head(view, lease.owner, lease.task_id):
+    if first and first.subject != subject and not await read_head(view, lease.owner, lease.task_id):
         raise InvalidParamsError(f"Another caller began context {lease.context_id!r} first.")
 
 

@@ -31,10 +31,12 @@ ORDER BY context_id, owner LIMIT 200
 
 -- name: with_agents
 -- Part of the next one: the events of context `c`, each with its task's agent, as `next_task` finds
--- that. Some of a task's events may have the empty name.
-SELECT *, coalesce(max(agent) FILTER (
-    WHERE task_id IS NOT NULL AND (version IS NOT NULL OR type = 'request.received')
-) OVER (PARTITION BY task_id), agent) AS its_agent
+-- that. Some of a task's events may have the empty name. If all have, it is as in `Cutoffs.of_task`.
+SELECT *, coalesce(max(CASE
+    WHEN type = 'request.received' AND agent = '' AND c.cutoffs ? ('=' || eventstore.agent_of(owner, task_id))
+        THEN eventstore.agent_of(owner, task_id)
+    WHEN version IS NOT NULL OR type = 'request.received' THEN agent
+END) FILTER (WHERE task_id IS NOT NULL) OVER (PARTITION BY task_id), agent) AS its_agent
 FROM eventstore.events
 WHERE context_id = c.context_id AND owner = c.owner AND (%(task_id)s::text IS NULL OR task_id = %(task_id)s)
 
@@ -176,6 +178,7 @@ WHERE o.name = %s AND EXISTS (
 -- The next that servers still see, with when they ended by either date. Nobody can ask for those of
 -- an erased owner.
 SELECT t.task_id, t.owner, o.name AS owner_name, t.agent, t.ended_at AS recorded_at,
+       coalesce(nullif(t.agent, ''), eventstore.agent_of(t.owner, t.task_id)) AS claimed_by,
        least(t.ended_at, (
            SELECT source_at FROM eventstore.events e
            WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version = t.version AND NOT EXISTS (

@@ -33,6 +33,11 @@ class Cutoffs(dict[tuple[bytes | None, str | None], Cutoff]):
         keys = (owner, agent), (owner, None), (None, agent), (None, None)
         return next((self[key] for key in keys if key in self), Cutoff(None, "recorded"))
 
+    def of_task(self, owner: bytes, stored: str, claimed_by: str) -> Cutoff:
+        """One that a card took under the empty name goes by the card's rule, if there is one."""
+        has_rule = (owner, claimed_by) in self or (None, claimed_by) in self
+        return self.of(owner, claimed_by if has_rule else stored)
+
     def latest(self) -> datetime | None:
         """Nothing that was recorded from then on is old. None if there is no such time."""
         set_ones = [cutoff for cutoff in self.values() if cutoff.before]

@@ -123,7 +123,7 @@ async def _hide(
     while _has_any(cutoffs) and (rows := await log.bulk.db.records(SQL["ended_tasks"], wanted)):
         due = []
         for row in rows:
-            before, dates = cutoffs.of(row["owner"], row["agent"])
+            before, dates = cutoffs.of_task(row["owner"], row["agent"], row["claimed_by"])
             if before and row[f"{dates}_at"] < before:
                 if row["hold"]:
                     held.append(row["hold"])

@@ -41,6 +41,7 @@ class Claim:
 
     def __init__(self, db: Database, webhook: DueWebhook, duration: float) -> None:
         self._db = db
+        self._agent = webhook.agent
         self._key = webhook.owner_digest, webhook.task_id, webhook.id, str(uuid.uuid4())
         self._duration = timedelta(seconds=duration)
 
@@ -62,5 +63,7 @@ class Claim:
         return bool(is_given_up)
 
     async def _claim(self, delivered: int | None) -> Owed | None:
-        rows = await self._db.write(SQL["claim"], [*self._key, self._duration, delivered])
+        rows = await self._db.write(
+            SQL["claim"], [self._agent, *self._key, self._duration, delivered]
+        )
         return Owed(*rows[0]) if rows else None

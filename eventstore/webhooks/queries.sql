@@ -31,8 +31,10 @@ FROM (
 ORDER BY at_site LIMIT 2000
 
 -- name: claim
--- Take one, or renew the claim on it.
-SELECT * FROM eventstore.claim_webhook(%s, %s, %s, %s::uuid, %s, %s::integer)
+-- Take one, or renew the claim on it, unless another agent has set it since.
+SELECT owed.* FROM (
+    SELECT owner, task_id, id FROM eventstore.webhooks WHERE (agent, owner, task_id, id) = (%s, %s, %s, %s) OFFSET 0
+) w, eventstore.claim_webhook(w.owner, w.task_id, w.id, %s::uuid, %s, %s::integer) owed
 
 -- name: release
 -- With the outcome.

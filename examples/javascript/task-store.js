@@ -34,6 +34,8 @@ export class HttpTaskStore {
   #cardName;
   // The SDK saves the very object that it loaded, so that tells which version it changed.
   #loaded = new WeakMap();
+  // The ids of the tasks that each call has saved.
+  #saved = new WeakMap();
 
   /** With a token for one owner, `ownerOf` must give that owner. */
   constructor({ url, token, agent, ownerOf = (context) => context.user?.userName ?? '' }) {
@@ -60,7 +62,11 @@ export class HttpTaskStore {
     try {
       const { body, headers } = await this.#call('GET', pathOf(taskId), context);
       const agent = decodeURIComponent(headers.get('Task-Agent') ?? '');
-      if (![this.agent, ''].includes(agent) || headers.get('Task-Hidden') === 'true') return undefined;
+      if (![this.agent, ''].includes(agent) || headers.get('Task-Hidden') === 'true') {
+        // Given nothing, the SDK would pass on the agent's events without saving them.
+        if (this.#saved.get(context)?.has(taskId)) throw new TaskNotFoundError(`Task not found: ${taskId}`);
+        return undefined;
+      }
       const task = Task.fromJSON(body);
       const ended = TERMINAL.has(task.status?.state) ? structuredClone(task) : undefined;
       this.#loaded.set(task, { etag: headers.get('ETag'), agent, ended });
@@ -85,6 +91,7 @@ export class HttpTaskStore {
         headers: etag && { 'If-Match': etag },
       });
       this.#loaded.set(task, { etag: saved.headers.get('ETag'), agent });
+      this.#saved.set(context, (this.#saved.get(context) ?? new Set()).add(task.id));
     } catch (error) {
       if (error.code !== 'task-finished') throw error;
       // To throw would end the client's stream with an error, and not with the task's ending.

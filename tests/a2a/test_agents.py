@@ -12,6 +12,8 @@ from a2a.utils.errors import TaskNotFoundError
 
 from eventstore import EventStore, errors
 from eventstore.a2a import EventSourcedEventStream, EventSourcedTaskStore, SnapshotTaskStore
+from eventstore.store import open_log
+from eventstore.webhooks.claims import Claim, due_webhooks
 from tests.compatibility.served import WEBHOOK_URL, webhooks
 from tests.importing.captures import bring
 from tests.support.apps import finds_nothing, named_card, runs, visitor
@@ -207,6 +209,25 @@ async def test_a_claim_ends_other_agents_streams_and_webhooks(make, store, sql):
     assert await stream.closed() == ["task input-required"]
     await eventually(lambda: not value(sql, "SELECT count(*) FROM eventstore.webhooks"))
     assert (len(calls["planner"]), calls["billing"]) == (2, [])
+
+
+async def test_a_webhook_that_another_agent_has_set_since_is_not_taken(store, sql):
+    def set_as(agent):
+        webhook = '{"id": "w", "site": "s", "endpoint": 1, "settings": ""}'
+        sql.execute("SELECT eventstore.set_webhook('', 't', %s, %s)", [agent, webhook])
+
+    async def due(agent):
+        await store.append(chunk("owed"))
+        [webhook] = await due_webhooks(db, agent, [agent])
+        return Claim(db, webhook, 60)
+
+    db = (await open_log(store)).db
+    await store.append(task())
+    set_as("billing")
+    queued = await due("billing")
+    set_as("planner")
+    assert await queued.take() is None
+    assert (await (await due("planner")).take())[:2] == (2, 3)
 
 
 async def test_a_client_that_left_one_agent_cancels_nothing_that_another_claimed(make, store, sql):

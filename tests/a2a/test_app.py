@@ -72,7 +72,7 @@ async def test_it_serves_at_the_cards_paths_when_it_is_mounted(store, path, moun
         assert (await http.get(f"{url}/rest/tasks")).json()["totalSize"] == 0
 
 
-@pytest.mark.parametrize("path", ["/api/v1", "/agents/tasks"])
+@pytest.mark.parametrize("path", ["/api/v1", "/agents/tasks", "/{tenant}/a2a"])
 async def test_rest_is_served_however_much_of_its_path_a_gateway_strips(serve, path):
     def edit(card):
         card.supported_interfaces[1].url = url = card.supported_interfaces[0].url + path
@@ -80,9 +80,12 @@ async def test_rest_is_served_however_much_of_its_path_a_gateway_strips(serve, p
 
     caller = visitor((await serve(edit_card=edit)).url)
     task_id = await caller.begin()
+    del caller.http.headers["A2A-Version"]
     for left in (path, path[path.rindex("/") :], ""):
-        for rest, version in (("", {"A2A-Version": "1.0"}), ("/v1", {})):
-            answer = await caller.http.get(f"{left}{rest}/tasks/{task_id}", headers=version)
+        for rest, version in (("", "1.0"), ("/v1", "0.3"), ("/v1", None)):
+            headers = {"A2A-Version": version} if version else {}
+            answer = await caller.http.get(f"{left}{rest}/tasks/{task_id}", headers=headers)
+            assert answer.is_success, (answer.url, version, answer.text)
             assert answer.json()["id"] == task_id
 
 

@@ -164,12 +164,31 @@ async def test_the_second_to_begin_a_context_does_not_get_it_by_a_resume(serve, 
     await first.app.state.handler.aclose()
     await leave(bob)
 
-    async def is_dropped():
-        return "request.dropped" in [e.type async for e in store.context_events("c", owner="acme")]
-
     second = await serve(**COMPANY, orphans="resume")
-    await eventually(is_dropped)
+    await eventually(lambda: store.count_tasks(owner="acme", subject="bob", state="failed"))
     assert runs(second.agent) == 0
+
+
+async def test_requests_with_which_one_person_began_a_context_are_all_resumed(serve, store):
+    async def builder(**arguments):
+        await both.wait()
+        return await SimpleRequestContextBuilder().build(**arguments)
+
+    both, options = asyncio.Barrier(2), COMPANY | {"orphans": "resume"}
+    first = await serve(**options, request_context_builder=SimpleNamespace(build=builder))
+    ann, steps = visitor(first.url, "ann@acme"), ("hang-once", "task", "completed")
+    streams = [ann.send(request(*steps, context_id="c")) for _ in range(2)]
+    await eventually(lambda: runs(first.agent) == 2)
+    await first.app.state.handler.aclose()
+    for stream in streams:
+        await leave(stream)
+
+    async def both_completed():
+        return await store.count_tasks(owner="acme", state="completed") == 2
+
+    second = await serve(**options)
+    await eventually(both_completed)
+    assert runs(second.agent) == 2
 
 
 def child_of(task_id):

@@ -244,6 +244,15 @@ async def test_it_goes_on_with_an_unclaimed_task_and_finds_no_hidden_one(echo, s
     assert (await store.task("earlier")).task.status.state == "TASK_STATE_COMPLETED"
 
 
+async def test_hiding_a_running_task_ends_its_stream(echo, store):
+    task_id, stream = await ask(echo.client, "word " * 40)
+    await store.hide(task_id)
+    with pytest.raises(TaskNotFoundError):
+        await stream.closed()
+    [artifact] = (await store.task(task_id)).task.artifacts
+    assert sum(word.startswith("chunk") for word in stream.words) == len(artifact.parts)
+
+
 async def test_one_store_does_not_serve_two_cards(node):
     script = """
     const handlerOf = (name) => new StoreRequestHandler({ name, capabilities: {} }, store, {});

@@ -1,6 +1,7 @@
 """Servers that had no agent name find their tasks after the upgrade, and no other agent's."""
 
 from contextlib import AsyncExitStack
+from datetime import timedelta
 
 import httpx
 import pytest
@@ -106,6 +107,22 @@ async def test_a_task_in_the_empty_context_stays_there(upgraded):
     await upgraded.append({"task": {**(await upgraded.task("no-context")).to_json()["task"]}})
     assert await texts_of(upgraded, "no-context") == ["more"]
     assert [branch.task_id for branch in (await upgraded.branches("")).branches] == ["no-context"]
+
+
+@of_schema_2
+async def test_a_retention_rule_for_a_card_covers_its_earlier_tasks(upgraded):
+    async def fate():
+        await upgraded.apply_retention(owner=None)
+        [header] = (await upgraded.tasks(context_id="c-parent")).items
+        return header.redacted, header.hidden
+
+    at_once = {"redact_after": timedelta(0), "hide_after": timedelta(0)}
+    await upgraded.set_retention(owner="", **at_once)
+    await upgraded.set_retention(owner="", agent="planner", redact_after=None)
+    assert await fate() == (False, False)
+    await upgraded.set_retention(owner="", redact_after=None)
+    await upgraded.set_retention(owner="", agent="planner", **at_once)
+    assert await fate() == (True, True)
 
 
 WITHOUT_A_CARDS_NAME = """

@@ -17,10 +17,10 @@ from a2a.utils.task import validate_history_length
 
 from eventstore.a2a.agent_view import Action
 from eventstore.a2a.authorization import (
-    check_is_first,
     permit,
     permit_context,
     permit_link,
+    permit_resume,
     readable,
 )
 from eventstore.a2a.callers import Caller, recorded_caller
@@ -125,6 +125,8 @@ class Admission:
     async def readmit(self, lease: Lease, recorded: RecordedRequest) -> Admitted:
         """A request whose execution was lost, to be run again."""
         view, execution = self.config.view, Execution(lease.request, lease.attempt + 1)
+        if "opensContext" in recorded.more:
+            await permit_resume(view, lease, recorded.subject or "")
         caller = recorded_caller(lease.owner, recorded, attempt=execution.attempt)
         params = request_params(recorded.request or {})
         request = await self._build(params, caller.context, lease.task_id, lease.context_id)
@@ -138,10 +140,7 @@ class Admission:
         resumer = replace(origin, more={**origin.more, "agentCard": card_identity(self.card)})
         opening = Draft(resumer, EventType.EXECUTION_RESUMED, lease.context_id, lease.task_id, {})
         sender = Actor("client", caller.subject)
-        # It may have been lost before it was confirmed, and there is no caller to ask about now.
-        is_unsure = "opensContext" in recorded.more
-        confirm = partial(check_is_first, view, lease) if is_unsure else None
-        return Admitted(execution, request, origin, sender, opening, recorded.version, confirm)
+        return Admitted(execution, request, origin, sender, opening, recorded.version)
 
     async def withdraw(self, admitted: Admitted) -> None:
         """A first message turned out to be a retry, so the task that it was given will never be."""

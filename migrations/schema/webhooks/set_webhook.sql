@@ -1,8 +1,10 @@
 -- A new webhook is told of what happens from now on or, if the task has ended, of its ending. One
--- that is set again keeps its position.
+-- that is set again keeps its position, unless it was another agent's, on a task that was nobody's.
 CREATE FUNCTION eventstore.put_webhook(of_owner bytea, task text, its_agent text, webhook jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
+    DELETE FROM eventstore.webhooks
+    WHERE (task_id, owner, id) = (task, of_owner, webhook ->> 'id') AND agent NOT IN ('', its_agent);
     INSERT INTO eventstore.webhooks AS w VALUES (
         clock_timestamp(), now(), NULL, NULL, NULL, (webhook ->> 'endpoint')::bigint,
         coalesce((

@@ -558,6 +558,8 @@ END $$;
 CREATE OR REPLACE FUNCTION eventstore.put_webhook(of_owner bytea, task text, its_agent text, webhook jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
+    DELETE FROM eventstore.webhooks
+    WHERE (task_id, owner, id) = (task, of_owner, webhook ->> 'id') AND agent NOT IN ('', its_agent);
     INSERT INTO eventstore.webhooks AS w VALUES (
         clock_timestamp(), now(), NULL, NULL, NULL, (webhook ->> 'endpoint')::bigint,
         coalesce((
