@@ -79,10 +79,11 @@ export class HttpTaskStore {
 
   /** If the task has ended, the store records a refused write, and `task` becomes what is stored. */
   async save(task, context) {
-    const { etag, ended } = this.#loaded.get(task) ?? {};
+    const loaded = this.#loaded.get(task);
+    const { etag, ended } = loaded ?? {};
     if (ended && isEcho(task, ended)) return void Object.assign(task, structuredClone(ended));
     // A task that was stored under no name goes on under none.
-    const stored = this.#loaded.get(task) ?? this.#loaded.get(await this.load(task.id, context));
+    const stored = loaded ?? this.#loaded.get(await this.load(task.id, context));
     const agent = stored?.agent ?? this.agent;
     try {
       const saved = await this.#call('PUT', pathOf(task.id), context, {

@@ -92,7 +92,7 @@ class Admission:
             head, sender = await self._task_to_continue(caller, sender, params)
             context_id, version = head.context_id, head.version
         elif context_id and await permit_context(view, caller, check_id("context id", context_id)):
-            more["opensContext"] = True
+            more = {**more, "opensContext": True}
             sender = replace(sender, more=more)
         request = await self._build(params, context, params.message.task_id, context_id)
         task_id = check_id("task id", request.task_id or "")

@@ -34,7 +34,6 @@ class WebhookConfigs(PushNotificationConfigStore):
     def __init__(
         self, options: Webhooks, view: AgentView, handlers_validator: UrlValidator | None
     ) -> None:
-        self._store = options._store
         self._cipher = options._cipher
         self.view = view
         validator = options._url_validator or handlers_validator
@@ -82,7 +81,7 @@ class WebhookConfigs(PushNotificationConfigStore):
     ) -> pb.TaskPushNotificationConfig:
         webhook = json.dumps(await self.prepare(task_id, notification_config, context))
         with as_protocol_errors():
-            db = (await open_log(self._store)).db
+            db = (await open_log(self.view.store)).db
             owner = self.view.owner_of(context)
             await db.write(SQL["set"], [owner, task_id, self.view.agent, webhook])
         return _of_task(task_id, notification_config)
@@ -98,11 +97,11 @@ class WebhookConfigs(PushNotificationConfigStore):
     ) -> None:
         with as_protocol_errors():
             check_name("webhook id", config_id or "")
-            db = (await open_log(self._store)).db
+            db = (await open_log(self.view.store)).db
             await db.write(SQL["delete"], [self.view.owner_of(context), task_id, config_id])
 
     async def _rows(self, task_id: str, context: ServerCallContext) -> list[tuple[str, str]]:
-        db = (await open_log(self._store)).db
+        db = (await open_log(self.view.store)).db
         return await db.rows(
             SQL["settings"], [task_id, self.view.owner_of(context), self.view.agent]
         )
