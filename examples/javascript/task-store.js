@@ -94,6 +94,7 @@ export class HttpTaskStore {
       this.#loaded.set(task, { etag: saved.headers.get('ETag'), agent });
       this.#saved.set(context, (this.#saved.get(context) ?? new Set()).add(task.id));
     } catch (error) {
+      if (error.code === 'task-hidden') throw new TaskNotFoundError(`Task not found: ${task.id}`);
       if (error.code !== 'task-finished') throw error;
       // To throw would end the client's stream with an error, and not with the task's ending.
       Object.assign(task, await this.load(task.id, context));

@@ -253,6 +253,17 @@ async def test_hiding_a_running_task_ends_its_stream(echo, store):
     assert sum(word.startswith("chunk") for word in stream.words) == len(artifact.parts)
 
 
+async def test_a_task_that_is_hidden_just_before_a_save_is_not_found(node, store):
+    await store.append(task_frame(), agent="(unnamed)")
+    await store.hide("t")
+    script = """
+    const { TaskNotFoundError } = await import('@a2a-js/sdk/errors');
+    const error = await store.save(working('t'), context).catch((error) => error);
+    print(error instanceof TaskNotFoundError);
+    """
+    assert await printed_by(node, script)
+
+
 async def test_one_store_does_not_serve_two_cards(node):
     script = """
     const handlerOf = (name) => new StoreRequestHandler({ name, capabilities: {} }, store, {});
