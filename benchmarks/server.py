@@ -6,7 +6,6 @@ import subprocess
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import replace
 
 import uvicorn
 from a2a.server.routes import create_jsonrpc_routes
@@ -33,10 +32,10 @@ async def serving(which: str, url: str, **process: object) -> AsyncIterator[str]
 def _switch_leases_off() -> None:
     """No heartbeat, no lease and no fence. The handler has no option for that."""
     from eventstore.a2a.handler.supervisor import Supervisor
-    from eventstore.model.executions import Execution
+    from eventstore.log import append_codec
 
     Supervisor._run = lambda _: asyncio.Event().wait()
-    Execution.fenced = lambda _, origin, **more: replace(origin, execution=None) if more else origin
+    append_codec._terms = lambda _: None
 
 
 async def _serve(which: str, url: str) -> None:

@@ -39,6 +39,16 @@ def local_postgres() -> "LocalPostgres":
 
 
 def database_url(*, may_create: bool = False) -> str:
+    """The private database is ours to migrate. Anyone else's waits for `eventstore migrate`."""
+    url = database_to_migrate(may_create=may_create)
+    if named_database() is None:
+        # In a thread, since an app may be made while an event loop runs.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(_bring_up_to_date, Address.parse(url), may_create).result()
+    return url
+
+
+def database_to_migrate(*, may_create: bool) -> str:
     """Only what brings data of its own may create the private database.
 
     Anything else would find a new one empty, and report that all is well.
@@ -49,9 +59,6 @@ def database_url(*, may_create: bool = False) -> str:
     if not (may_create or postgres.exists()):
         raise _no_database()
     url = postgres.start()
-    # In a thread, since an app may be made while an event loop runs.
-    with ThreadPoolExecutor(1) as thread:
-        thread.submit(asyncio.run, _bring_up_to_date(Address.parse(url), may_create)).result()
     say_it_is_private()
     return url
 
@@ -65,16 +72,15 @@ def _warn_once(text: str) -> None:
     logger.warning("%s", text)
 
 
-async def _bring_up_to_date(address: Address, may_create: bool) -> None:
-    """The private database is ours to migrate. Anyone else's waits for `eventstore migrate`."""
+def _bring_up_to_date(address: Address, may_create: bool) -> None:
     try:
-        await check_schema(address)
+        asyncio.run(check_schema(address))
     except SchemaMissingError:
         if not may_create:
             raise _no_database() from None
-        await migrate(address)
+        migrate(address)
     except SchemaIncompatibleError:
-        await migrate(address)
+        migrate(address)
 
 
 def _no_database() -> InvalidInputError:

@@ -135,7 +135,7 @@ class EventStore:
     @property
     def fast_path_errors(self) -> int:
         """How many batches of appends have failed since the store opened, and were retried."""
-        return self._log.committer.group.fast_path_errors if self._log else 0
+        return self._log.committer.group.failed_batches if self._log else 0
 
     async def __aenter__(self) -> Self:
         self._closed = False
@@ -157,9 +157,12 @@ class EventStore:
             if log is not None:
                 await log.close()
 
-    async def migrate(self) -> bool:
-        """Create or upgrade the schema. False if it was up to date. Safe beside running servers."""
-        return await migrate(self._options.address)
+    async def migrate(self, *, prepare: bool = False) -> bool:
+        """Create or upgrade the schema. False if there was nothing to do.
+
+        With `prepare`, it takes only the slow steps, beside which the earlier release can run.
+        """
+        return await asyncio.to_thread(migrate, self._options.address, prepare=prepare)
 
     async def ping(self) -> None:
         """Raise a `DatabaseError` unless the database answers."""

@@ -1,1 +1,1 @@
-"""`sql/` has the migrations, a folder for each schema version. `schema/` is what they arrive at."""
+"""An Alembic project. `schema/` is the schema, and `versions/` takes older stores to it."""

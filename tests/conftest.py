@@ -46,7 +46,7 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(scope="session")
 def server():
-    with postgres_server() as running:
+    with postgres_server(is_durable=False) as running:
         yield running
 
 
@@ -57,8 +57,9 @@ def empty_url(server):
 
 
 @pytest.fixture
-def url(server):
-    with server.database() as url:
+def url(server, request):
+    is_new = request.node.get_closest_marker("new_database")
+    with server.database() if is_new else server.emptied_database() as url:
         yield url
 
 

@@ -25,7 +25,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from eventstore.a2a.body_limits import MAX_VALUES, BodyLimits
 from eventstore.a2a.callers import user_id
-from eventstore.a2a.handler.handler import DRAIN_SECONDS, EventSourcedRequestHandler
+from eventstore.a2a.handler import DRAIN_SECONDS, EventSourcedRequestHandler
 from eventstore.a2a.sign_in import RequireSignIn
 from eventstore.environment import VARIABLE, database_url, named_database
 from eventstore.errors import InvalidInputError

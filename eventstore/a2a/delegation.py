@@ -21,9 +21,8 @@ from a2a.types import a2a_pb2 as pb
 from a2a.utils.constants import TERMINAL_TASK_STATES
 
 from eventstore.a2a.failed_sends import report_failed_sends
-from eventstore.a2a.handler.outages import through_outages
-from eventstore.a2a.handler.payloads import card_identity
-from eventstore.a2a.handler.remote_children import Call, Parent, executing
+from eventstore.a2a.handler import Call, Parent, executing, through_outages
+from eventstore.a2a.payloads import card_identity
 from eventstore.a2a.remote_task import (
     AT_REST,
     TaskRequest,
@@ -76,7 +75,7 @@ class Delegation(ClientCallInterceptor):
         # To write to a task is not to own it. It may be the very one that this task works for.
         task_id = check_name("id of the task that is written to", request.message.task_id)
         is_child = not task_id or await through_outages(
-            parent.children.store,
+            parent.store,
             lambda log: may_continue(log, parent.key, parent.context_id, task_id),
         )
         call = Call(_agent_name(args.agent_card), request.message.message_id)
@@ -86,7 +85,7 @@ class Delegation(ClientCallInterceptor):
         if not is_child:
             return
         link = {"contextId": parent.context_id, "taskId": parent.task_id}
-        stamp = {"agent": parent.origin.agent, **link, "cascade": self._cascade}
+        stamp = {"agent": parent.agent, **link, "cascade": self._cascade}
         fill_struct(request.message.metadata, {"delegatedFrom": _present(stamp)})
 
         report_failed_sends(client := _calling_client(), _failed)
@@ -96,7 +95,7 @@ class Delegation(ClientCallInterceptor):
             await sent.begins(task_id, request.message.context_id, args.context)
             return
         if self._cascade:
-            parent.children.sending(parent, call)
+            parent.sending(call)
         # A blocking call tells the task's id only when there is nothing left to cancel.
         if args.method == "send_message" and not request.configuration.return_immediately:
             sent.waits_for = pb.SendMessageConfiguration()
@@ -111,14 +110,14 @@ class Delegation(ClientCallInterceptor):
         if isinstance(sent, _Sent) and not sent.call.answered.is_set():
             if task_id and not isinstance(event, pb.Message):
                 await sent.begins(task_id, event.context_id, args.context)
-            sent.parent.children.answered(sent.parent, sent.call)
+            sent.parent.answered(sent.call)
             if sent.waits_for is not None and isinstance(event, pb.Task):
                 event.CopyFrom(await sent.wait(event, sent.waits_for, args.context))
         parent = sent.parent if isinstance(sent, _Sent) else executing.get(None)
         has_status = isinstance(event, pb.Task | pb.TaskStatusUpdateEvent)
         if parent and has_status and event.status.state in TERMINAL_TASK_STATES:
             link = {"agent": _agent_name(args.agent_card), "taskId": task_id}
-            parent.children.finished(parent, _present(link), state_name(event.status.state))
+            parent.finished(_present(link), state_name(event.status.state))
 
 
 class _Context(ClientCallContext):
@@ -139,20 +138,20 @@ class _Sent:
     """Set for a blocking call that was sent as one that returns at once."""
 
     async def begins(self, task_id: str, context_id: str, call: ClientCallContext | None) -> None:
-        parent, children = self.parent, self.parent.children
+        parent = self.parent
         names = {"taskId": task_id, "contextId": context_id, "tenant": self.tenant}
         for what, name in names.items():
             check_name(f"{what} of the delegated task", name)
         link = _present({"agent": self.call.agent, **names, "cascade": self.cascade})
         is_owed = not await through_outages(
-            children.store, lambda log: cascades_here(log, parent.key, task_id, self.cascade)
+            parent.store, lambda log: cascades_here(log, parent.key, task_id, self.cascade)
         )
 
         async def through_client(request: TaskRequest) -> pb.Task:
             return await self._ask(request, call)
 
-        await children.started(parent, link, through_client if is_owed else None)
-        children.answered(parent, self.call)
+        await parent.started(link, through_client if is_owed else None)
+        parent.answered(self.call)
 
     async def wait(
         self, task: pb.Task, asked: pb.SendMessageConfiguration, call: ClientCallContext | None
@@ -190,7 +189,7 @@ class _Sent:
 def _failed(context: ClientCallContext | None, error: Exception) -> None:
     if isinstance(sent := getattr(context, "sent", None), _Sent):
         if began_nothing(error):
-            sent.parent.children.answered(sent.parent, sent.call)
+            sent.parent.answered(sent.call)
         sent.call.has_failed = True
 
 

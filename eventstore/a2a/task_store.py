@@ -31,7 +31,6 @@ from eventstore.a2a.visibility import (
 )
 from eventstore.capacity.budget import LARGE
 from eventstore.errors import ConflictError, StaleVersionError, TaskNotFoundError
-from eventstore.log.append_codec import Outcome
 from eventstore.log.task_cache import CACHE_BYTES, ENTRY_BYTES, LARGEST_ENTRY
 from eventstore.model import drafts
 from eventstore.model.append_request import AppendRequest
@@ -40,6 +39,7 @@ from eventstore.model.events import Origin
 from eventstore.model.footprint import footprint, retained
 from eventstore.model.patch import diff
 from eventstore.model.snapshots import snapshot_payload
+from eventstore.model.verdicts import Outcome, Verdict
 from eventstore.postgres.pool import Priority
 from eventstore.store import EventStore, open_log
 
@@ -91,7 +91,7 @@ class EventSourcedTaskStore(VersionedTaskStore):
             )
         except (ConflictError, TaskNotFoundError) as error:
             raise ConcurrentTaskModificationError(task.id) from error
-        if is_cancel and outcome.verdict == "unchanged":
+        if is_cancel and outcome.verdict is Verdict.UNCHANGED:
             # The conflict is how the SDK learns to stop the task's producer.
             raise ConcurrentTaskModificationError(task.id)
         return TaskVersion(outcome.version)

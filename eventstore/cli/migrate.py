@@ -1,6 +1,5 @@
 """`migrate` and `roles`."""
 
-import asyncio
 import logging
 from typing import Annotated
 
@@ -8,26 +7,31 @@ import typer
 
 from eventstore.cli.connect import with_store
 from eventstore.cli.terminal import say
-from eventstore.environment import local_postgres, named_database, say_it_is_private
+from eventstore.environment import database_to_migrate, local_postgres, named_database
 from eventstore.postgres.address import Address
+from eventstore.postgres.migrate import migrate
 from eventstore.postgres.roles import create_roles
 from eventstore.store import EventStore
 
 commands = typer.Typer()
 
 
-@commands.command()
-def migrate() -> None:
+@commands.command("migrate")
+def migrate_command(
+    prepare: Annotated[
+        bool, typer.Option("--prepare", help="Only take the slow steps, while servers still run.")
+    ] = False,
+) -> None:
     """Create or upgrade the schema. If it is interrupted, run it again."""
     # An upgrade of a large database takes a while, so it says what it is doing.
     steps = logging.getLogger("eventstore.migrate")
     steps.addHandler(logging.StreamHandler())
     steps.setLevel(logging.INFO)
-    if (url := named_database()) is None:
-        url = local_postgres().start()
-        say_it_is_private()
-    changed = asyncio.run(EventStore(url).migrate())
-    say("Migrated." if changed else "The schema is up to date.")
+    changed = migrate(Address.parse(database_to_migrate(may_create=not prepare)), prepare=prepare)
+    if prepare:
+        say("Prepared. What is left for `eventstore migrate` is quick.")
+    else:
+        say("Migrated." if changed else "The schema is up to date.")
 
 
 @commands.command()

@@ -7,13 +7,13 @@ from dataclasses import replace
 from datetime import timedelta
 
 from eventstore.errors import StaleVersionError, TaskNotFoundError
-from eventstore.log.append_codec import Outcome
 from eventstore.log.log import Log
 from eventstore.log.read import read_request, read_task
 from eventstore.model import drafts
 from eventstore.model.drafts import Cause
 from eventstore.model.events import Draft, Idempotency, Origin
 from eventstore.model.lifecycle import INTERRUPTED
+from eventstore.model.verdicts import Outcome
 
 
 async def cancel_task(

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from eventstore.errors import TaskNotFoundError
-from eventstore.log.append_codec import Outcome
 from eventstore.log.log import Log
 from eventstore.log.read import read_task
 from eventstore.model.events import Draft, EventType, Origin
+from eventstore.model.verdicts import Outcome
 
 
 async def hide_task(log: Log, origin: Origin, task_id: str) -> Outcome:

@@ -1,11 +1,11 @@
 """Saving a snapshot of a task, on the condition that the task exists, or that it does not."""
 
 from eventstore.errors import StaleVersionError
-from eventstore.log.append_codec import Outcome
 from eventstore.log.log import Log
 from eventstore.log.read import read_task
 from eventstore.model.append_request import AppendRequest
 from eventstore.model.lifecycle import TaskState
+from eventstore.model.verdicts import Outcome
 
 
 async def put_task(log: Log, request: AppendRequest, *, must_exist: bool) -> Outcome:

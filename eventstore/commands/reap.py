@@ -9,9 +9,11 @@ from eventstore.executions.witness import Witness
 from eventstore.log.log import Log
 from eventstore.model.drafts import Cause
 from eventstore.model.events import Origin
+from eventstore.model.executions import LeaseStep, Terms
 from eventstore.model.limits import check_age
 from eventstore.model.pages import every_page
 from eventstore.model.times import format_duration
+from eventstore.model.verdicts import Verdict
 from eventstore.projections.filters import Filters
 from eventstore.projections.lists import TaskHeader, list_tasks
 
@@ -35,7 +37,7 @@ async def reap(
         raise InvalidInputError("Say which tasks to reap: the idle ones, or the orphaned ones.")
     witness = Witness(log, origin.more["replica"])
     if orphaned:
-        origin = replace(origin, execution={"lease": "end"})
+        origin = origin.on(Terms(lease=LeaseStep.END))
         if not dry_run:
             await witness.watch(owner, wanted["agent"])
 
@@ -55,7 +57,7 @@ async def reap(
             )
         except (ConflictError, TaskNotFoundError):
             return False
-        return outcome.verdict != "unchanged"
+        return outcome.verdict is not Verdict.UNCHANGED
 
     reaped: list[TaskHeader] = []
     async for page in every_page(

@@ -10,7 +10,7 @@ from eventstore.executions.heartbeat import Beat
 from eventstore.executions.sql import SQL
 from eventstore.log.log import Log
 from eventstore.model.events import Actor, Draft, EventType, Origin
-from eventstore.model.executions import Execution, Holder, unreached
+from eventstore.model.executions import Execution, Holder, LeaseStep, Terms
 from eventstore.model.formatting import loss_cause
 
 logger = logging.getLogger("eventstore")
@@ -64,9 +64,8 @@ async def record_loss(
     """False if the lease has been renewed, released or recorded as lost since it was read."""
     more = {"replica": lease.replica, "request": lease.request, "attempt": lease.attempt}
     more |= {"cause": cause, "noticedBy": witness.replica}
-    origin = Origin(lease.owner, lease.agent, Actor("reaper"), more=more)
-    origin = lease.execution.leased(origin, "lose", witness)
-    origin = unreached(origin) if is_unreached else origin
+    terms = Terms(lease.execution, LeaseStep.LOSE, witness, is_unreached=is_unreached)
+    origin = Origin(lease.owner, lease.agent, Actor("reaper"), more=more, terms=terms)
     try:
         await log.commit(
             Draft(origin, EventType.EXECUTION_LOST, lease.context_id, lease.task_id, {})

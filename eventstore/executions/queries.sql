@@ -142,7 +142,7 @@ SELECT * FROM eventstore.claim_canceled(%s, %s::uuid, %s, %s)
 
 -- name: was_lost
 -- Whether an execution's loss is on record.
-SELECT eventstore.was_lost(digest, %s, %s::jsonb) FROM eventstore.owners WHERE name = %s
+SELECT eventstore.was_lost(digest, %s, %s, %s::integer) FROM eventstore.owners WHERE name = %s
 
 -- name: owed_cancels
 -- The remote children that are owed a CancelTask, by the asker or by a replica that is gone.

@@ -7,7 +7,7 @@ from eventstore.capacity.offload import offload
 from eventstore.executions.sql import SQL
 from eventstore.log.log import Log
 from eventstore.model.damage import reading_payloads
-from eventstore.model.document import Document, canonical, from_text, to_text
+from eventstore.model.document import Document, canonical, from_text
 from eventstore.model.executions import Execution
 
 
@@ -32,19 +32,19 @@ class RequestOutcome(NamedTuple):
     """The last version that its caller is to be sent, once it is not leased."""
 
 
-def request_digest(log: Log, identity: object) -> str:
+def request_digest(log: Log, identity: object) -> bytes:
     content = canonical(identity).encode(errors="surrogatepass")
-    return hashlib.blake2b(content, key=log.secret, person=b"retry", digest_size=16).hexdigest()
+    return hashlib.blake2b(content, key=log.secret, person=b"retry", digest_size=16).digest()
 
 
-async def first_request(log: Log, owner: str, digest: str) -> tuple[str, str] | None:
+async def first_request(log: Log, owner: str, digest: bytes) -> tuple[str, str] | None:
     """The task's id and the request's."""
-    rows = await log.untimed.db.rows(SQL["first_request"], [bytes.fromhex(digest), owner])
+    rows = await log.untimed.db.rows(SQL["first_request"], [digest, owner])
     return (rows[0][0], rows[0][1]) if rows else None
 
 
-async def is_repeated(log: Log, owner: str, digest: str) -> bool:
-    return bool(await log.untimed.db.rows(SQL["is_repeated"], [bytes.fromhex(digest), owner]))
+async def is_repeated(log: Log, owner: str, digest: bytes) -> bool:
+    return bool(await log.untimed.db.rows(SQL["is_repeated"], [digest, owner]))
 
 
 async def recorded_request(
@@ -74,7 +74,7 @@ async def request_outcome(log: Log, owner: str, task_id: str, request: str) -> R
 
 
 async def is_on_record_as_lost(log: Log, owner: str, task_id: str, execution: Execution) -> bool:
-    wanted = task_id, to_text(execution._asdict()), owner
+    wanted = task_id, *execution, owner
     return await log.untimed.db.rows(SQL["was_lost"], wanted) == [(True,)]
 
 

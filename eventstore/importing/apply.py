@@ -33,6 +33,7 @@ from eventstore.model.events import EventType, Idempotency, Origin
 from eventstore.model.fold import Fold, state_of
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.model.times import parse_timestamp
+from eventstore.model.verdicts import Verdict
 from eventstore.projections.rebuild import Progress
 from eventstore.store import EventStore, open_log
 
@@ -98,7 +99,7 @@ class _Importer:
         """Of each task that is to be imported."""
         self._absent: MutableMapping[str, bool] = scratch.table()
         self._ended: MutableMapping[str | None, bool] = scratch.table()
-        """Tasks of which an earlier release may have imported all but the nested frames."""
+        """Tasks of which an earlier import may have stored all but the nested frames."""
         self._ahead: MutableMapping[str, str] = scratch.table()
         """By thread: the key of its last step that is stored, until the import comes to that."""
         self._counted: MutableMapping[str, bool] = scratch.table()
@@ -150,7 +151,7 @@ class _Importer:
                 self._report.warn(Loss.LATE_CAUSE, self._cancels.place_of(head.task_id))
 
     async def find_stored(self, spool: IO[str]) -> None:
-        """An earlier release stored only the bare frames. A nested one must not follow its next."""
+        """An earlier import may have had only the bare frames. None must follow its next."""
         for window in _windows(spool):
             stored = await self._stored_keys(window)
             self._ahead.update({step.thread: step.key for step in window if step.key in stored})
@@ -276,5 +277,5 @@ class _Importer:
             self._report.assumed["A chunk for an artifact that was never begun begins it"] += 1
             first = {name: value for name, value in body.items() if name != "append"}
             outcome = await self._log.appender.append(request._replace(frame={kind: first}))
-        self._report.events += outcome.verdict == "stored"
-        self._report.already_here += outcome.verdict != "stored"
+        self._report.events += outcome.verdict is Verdict.STORED
+        self._report.already_here += outcome.verdict is not Verdict.STORED

@@ -2,8 +2,8 @@
 
 A step's key is the running hash of all that the file has said of its task so far. The same file
 again, or a longer capture, gives the same keys; two equal chunks in a row get two. Nested
-frames have a running hash of their own, so that a file's other frames have the keys that they had
-in releases which did not read those.
+frames have a running hash of their own, so that the bare frames have the same keys in a file
+with those and in one without.
 """
 
 import hashlib

@@ -20,18 +20,17 @@ def read_plan(
     scratch: Scratch,
     progress: Progress,
     *,
-    is_rest_03: tuple[bool, bool] = (False, False),
+    is_rest_03: bool = False,
 ) -> tuple[Report, Planner]:
     """Progress is in bytes. A file that is read in a moment shows none."""
     size = file.seek(0, os.SEEK_END)
     file.seek(0)
-    # Nested frames have a normalizer of their own, so that they never change the others' keys.
-    plain, nested = (Normalizer(report, is_rest_03=known) for known in is_rest_03)
+    normalizer = Normalizer(report, is_rest_03=is_rest_03)
     planner = Planner(report, scratch)
     number = 0
     for number, item in enumerate(items_in(file, report), start=1):
         try:
-            planner.add((nested if item.is_nested else plain).normalized(item))
+            planner.add(normalizer.normalized(item))
         except InvalidInputError as error:
             report.reject(item.place, error)
         except RecursionError:
@@ -41,11 +40,10 @@ def read_plan(
     if number >= _FRAMES_PER_UPDATE:
         progress(size, size)
     planner.finish()
-    if any(one.is_rest_03 and one.left_data_wrapped for one in (plain, nested)):
+    if normalizer.is_rest_03 and normalizer.left_data_wrapped:
         # The file gave its version away only after some data had gone by.
         afresh = Report(report.file, report.skip_invalid)
-        known = plain.is_rest_03, nested.is_rest_03
-        return read_plan(file, afresh, scratch, progress, is_rest_03=known)
+        return read_plan(file, afresh, scratch, progress, is_rest_03=True)
     if not planner.count:
         raise InvalidInputError(_why_empty(report))
     return report, planner

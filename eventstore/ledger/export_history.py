@@ -21,7 +21,7 @@ from eventstore.ledger.local_files import atomic_folder, sync_files
 from eventstore.ledger.proofs import ConsistencyProof
 from eventstore.ledger.report import Findings, HistoryVerification
 from eventstore.ledger.signed_notes import MAX_NOTE_BYTES, encode
-from eventstore.ledger.signer import handed_out, sign_checkpoint
+from eventstore.ledger.signer import sign_checkpoint
 from eventstore.ledger.sql import SQL
 from eventstore.ledger.write_bundle import BundleWriter
 from eventstore.log.log import Log
@@ -150,7 +150,7 @@ class _Folder:
         """That the checkpoint extends each of those that an auditor may have kept."""
         size = self._writer.checkpoint.size
         with self._file(history.CONSISTENCY) as file:
-            for (old,) in await handed_out(self._writer.log, "handed_out", size):
+            for (old,) in await self._writer.log.bulk.db.rows(SQL["handed_out"], [size]):
                 hashes = await self._writer.tree.hashes(merkle.consistency_spans(old, size))
                 proof = ConsistencyProof(old_size=old, new_size=size, hashes=[*map(encode, hashes)])
                 file.write(to_text(proof.to_json()) + "\n")

@@ -266,10 +266,6 @@ SELECT eventstore.keep_checkpoint(%s, %s::bigint, %s)
 -- Those of one key, the latest first.
 SELECT note FROM eventstore.checkpoints WHERE public_key = %s ORDER BY size DESC
 
--- name: may_read_checkpoints
--- A role that was made before that table may not.
-SELECT has_table_privilege('eventstore.checkpoints', 'SELECT')
-
 -- name: other_signers
 -- Whether another key has signed this log.
 SELECT 1 FROM eventstore.checkpoints WHERE public_key <> %s LIMIT 1

@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
 from eventstore.errors import InvalidInputError, RecordDamagedError
 from eventstore.ledger import entries, merkle, verify_chain
@@ -59,7 +58,7 @@ async def sign_checkpoint(log: Log, key_file: Path, progress: Progress | None) -
         if remembered is None:
             await _note_beginning(log, key, note, is_known=last.size > 0)
         elif key.verifier.cosigned_at(remembered) is None:
-            # It is from 0.1.0, which did not note what it handed out.
+            # It has no signed time, so it is from before the store noted what was handed out.
             await _keep(log, key, remembered)
         return note
 
@@ -67,7 +66,7 @@ async def sign_checkpoint(log: Log, key_file: Path, progress: Progress | None) -
 async def _without_memory(log: Log, key_file: Path, key: SigningKey) -> Checkpoint:
     """The key is new, on a new machine, or restored. Only whoever runs it can tell which."""
     last = Checkpoint(key.verifier.name, 0, merkle.root_of([]))
-    for (note,) in await handed_out(log, "last_handed_out", str(key.verifier)):
+    for (note,) in await log.bulk.db.rows(SQL["last_handed_out"], [str(key.verifier)]):
         with suppress(InvalidInputError):
             if (found := Checkpoint.parse(note)).is_from(key.verifier, note):
                 last = found
@@ -84,7 +83,7 @@ async def _without_memory(log: Log, key_file: Path, key: SigningKey) -> Checkpoi
 
 async def _note_beginning(log: Log, key: SigningKey, note: str, *, is_known: bool) -> None:
     """A log's first key is no change of key."""
-    if is_known or await handed_out(log, "other_signers", str(key.verifier)):
+    if is_known or await log.bulk.db.rows(SQL["other_signers"], [str(key.verifier)]):
         kind = EventType.KEY_RESTARTED if is_known else EventType.KEY_ADDED
         facts = {"publicKey": str(key.verifier), "checkpointSize": Checkpoint.parse(note).size}
         await record_if_allowed(log, kind, Actor("operator"), facts)
@@ -95,12 +94,6 @@ async def hand_out(log: Log, key_file: Path, note: str) -> str:
     """Someone may keep this checkpoint, so later exports are to prove that they extend it."""
     await _keep(log, read_key(key_file), note)
     return note
-
-
-async def handed_out(log: Log, query: str, parameter: object) -> list[tuple[Any, ...]]:
-    """A query on those checkpoints. They only help, so a role that cannot read them has none."""
-    [(may_read,)] = await log.bulk.db.rows(SQL["may_read_checkpoints"])
-    return await log.bulk.db.rows(SQL[query], [parameter]) if may_read else []
 
 
 async def _keep(log: Log, key: SigningKey, note: str) -> None:

@@ -13,7 +13,6 @@ from typing import cast
 
 from eventstore.capacity.offload import offload, size_of
 from eventstore.errors import StaleVersionError, TaskFinishedError
-from eventstore.log.append_codec import Outcome, raise_if_refused
 from eventstore.log.commit import Committer
 from eventstore.log.read import Reader
 from eventstore.log.task_cache import CachedTask, TaskCache
@@ -24,6 +23,7 @@ from eventstore.model.events import Draft
 from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.model.limits import MAX_BATCH_CONTEXTS, check_range
+from eventstore.model.verdicts import Outcome, Verdict, raise_if_refused
 
 Tasks = dict[TaskKey, CachedTask]
 
@@ -41,7 +41,7 @@ class Appender:
             # Some SDKs load the task, add a chunk and save it whole. If the copy shows the cancel,
             # its writer has been told, and the chunk is on record as refused.
             if request.is_cancel and error.state == TaskState.CANCELED:
-                return Outcome("unchanged", error.version, error.state)
+                return Outcome(Verdict.UNCHANGED, error.version, error.state)
             raise
         return outcome
 
@@ -66,9 +66,9 @@ class Appender:
                 run.append(draft := replace(task.draft(request), follows=bool(run)))
                 task.advance([draft.payload] if draft.payload else [])
             outcomes = await self._committer.commit_run(run)
-            if all(outcome.verdict == "stored" for outcome in outcomes):
+            if all(outcome.verdict is Verdict.STORED for outcome in outcomes):
                 self._cache.put(key, task)
-            return list(takewhile(lambda one: one.verdict in ("stored", "repeated"), outcomes))
+            return list(takewhile(lambda one: one.is_stored, outcomes))
 
     async def create(self, request: AppendRequest) -> Outcome:
         """Store a Task frame if the task is new, and leave the task as it is otherwise."""
@@ -78,8 +78,8 @@ class Appender:
         draft = drafts.change(origin, *ids, payload, task.get("status", {}), expected_version=0)
         draft = replace(draft, idempotency=request.idempotency)
         outcome = await self._committer.commit(draft)
-        if outcome.verdict in ("stale", "unchanged"):
-            return Outcome("unchanged", outcome.version, None)
+        if outcome.verdict in (Verdict.STALE, Verdict.UNCHANGED):
+            return Outcome(Verdict.UNCHANGED, outcome.version, None)
         raise_if_refused(draft, outcome)
         cached = CachedTask(Fold())
         cached.advance([payload])
@@ -171,7 +171,7 @@ class _Attempt:
                 earlier = [
                     n for n in order[: order.index(index)] if self._keys[n] == self._keys[index]
                 ]
-                stored_before = sum(outcomes[n].verdict == "stored" for n in earlier)
+                stored_before = sum(outcomes[n].verdict is Verdict.STORED for n in earlier)
                 with naming_frame(index if self._is_atomic else None):
                     await self._raise_unless_outdated(index, outcome, stored_before)
                 return None
@@ -187,21 +187,23 @@ class _Attempt:
         has_moved = key is not None and version != self._versions[key]
         # The log can have less than the cache: its owner was erased, or a failover lost commits.
         has_less = key is not None and version < self._versions[key]
-        is_open_again = outcome.verdict == "invalid" and isinstance(draft.error, TaskFinishedError)
+        is_open_again = outcome.verdict is Verdict.INVALID and isinstance(
+            draft.error, TaskFinishedError
+        )
         if (
             key
             and (has_less or is_open_again)
-            and outcome.verdict not in ("key_reused", "finished", "lost")
+            and outcome.verdict not in (Verdict.KEY_REUSED, Verdict.FINISHED, Verdict.LOST)
         ):
             self._tasks[key].needs_reload = True
             return
-        if outcome.verdict == "stale":
+        if outcome.verdict is Verdict.STALE:
             if request.is_stale_at(outcome.version):
                 expected = request.expected_version or 0
                 raise StaleVersionError(draft.task_id or "", expected, outcome.version)
             if has_moved:
                 return
-        if key and outcome.verdict == "finished":
+        if key and outcome.verdict is Verdict.FINISHED:
             # A late write goes on record. A rollback or a missing payload has kept this one off.
             if has_moved and (self._is_atomic or draft.payload is None):
                 self._tasks[key].needs_reload |= has_less
@@ -214,7 +216,9 @@ class _Attempt:
 
     def _update_cache(self, outcomes: list[Outcome]) -> None:
         pairs = list(zip(self._keys, outcomes, strict=True))
-        not_stored = {key: outcome for key, outcome in pairs if outcome.verdict != "stored"}
+        not_stored = {
+            key: outcome for key, outcome in pairs if outcome.verdict is not Verdict.STORED
+        }
         for key, task in self._tasks.items():
             if key not in not_stored:
                 task.needs_reload = False

@@ -2,40 +2,21 @@
 
 import os
 import time
-from typing import NamedTuple
+from datetime import timedelta
 
 from eventstore.errors import (
-    ConflictError,
-    IdempotencyKeyReusedError,
     InvalidInputError,
-    StaleVersionError,
-    TaskFinishedError,
-    TaskHiddenError,
-    TaskNotFoundError,
 )
 from eventstore.model.chain import ERASED_PREFIX
-from eventstore.model.document import check_payload, from_text, to_bytes, to_text
-from eventstore.model.events import ADMINISTRATION, FORMAT, Appended, Draft, EventType
-from eventstore.model.executions import ExecutionLostError, RepeatedRequestError
+from eventstore.model.document import Document, check_payload, from_text, to_bytes, to_text
+from eventstore.model.events import ADMINISTRATION, FORMAT, Draft, EventType
+from eventstore.model.executions import NO_TERMS, Terms
 from eventstore.model.limits import MAX_VERSION, check_id, check_name, check_range
+from eventstore.model.verdicts import Outcome, Verdict
+from eventstore.postgres.schema import SCHEMA_VERSION
 
 _AUDIT_TYPES = frozenset({EventType.NOTE, EventType.REDACTION})
-
-
-class Outcome(NamedTuple):
-    verdict: str
-    version: int
-    """The task's version afterwards, or 0 if there is no task."""
-    state: str | None
-    sequence: int | None = None
-    """The event's place in its context, if there is an event."""
-
-    @property
-    def is_accepted(self) -> bool:
-        return self.verdict in ("stored", "repeated", "unchanged")
-
-    def appended(self) -> Appended:
-        return Appended(version=self.version or None, stored=self.verdict != "unchanged")
+_PLAIN_TERMS = "lease", "replaces_lost", "is_unreached", "child", "if_owed"
 
 
 def encode(draft: Draft, body: str | None) -> bytes:
@@ -57,6 +38,7 @@ def encode(draft: Draft, body: str | None) -> bytes:
     if origin.owner == ADMINISTRATION:
         raise InvalidInputError(f"The owner {ADMINISTRATION!r} is the store's own.")
     fields: dict[str, object] = {
+        "schema": SCHEMA_VERSION,
         "owner": check_name("owner", origin.owner),
         "context_id": check_name("context id", draft.context_id),
         "agent": origin.agent,
@@ -86,7 +68,7 @@ def encode(draft: Draft, body: str | None) -> bytes:
     if origin.source_at:
         fields["source_at"] = origin.source_at.isoformat()
     if draft.idle_for is not None:
-        fields["idle_for"] = f"{draft.idle_for.total_seconds():f} seconds"
+        fields["idle_for"] = _interval(draft.idle_for)
     if draft.needs_open_request:
         fields["needs_open_request"] = True
     if draft.keeps_key:
@@ -95,8 +77,8 @@ def encode(draft: Draft, body: str | None) -> bytes:
         fields["follows"] = True
     if draft.error:
         fields["is_invalid"] = True
-    if origin.execution:
-        fields["execution"] = origin.execution
+    if origin.terms != NO_TERMS:
+        fields["terms"] = _terms(origin.terms)
     if chosen and chosen.fingerprint:
         fields["fingerprint"] = "\\x" + chosen.fingerprint.hex()
     if draft.expected_version is not None:
@@ -111,51 +93,32 @@ def json_array(encoded: list[bytes]) -> str:
 
 
 def decode(answers: str) -> list[Outcome]:
-    return [_outcome(*answer) for answer in from_text(answers)]
+    return [
+        Outcome(Verdict(verdict), version or 0, state, sequence)
+        for verdict, version, state, sequence in from_text(answers)
+    ]
 
 
-def _outcome(
-    verdict: str, version: int | None, state: str | None, sequence: int | None = None
-) -> Outcome:
-    # `eventstore.judge` answers a second cancel with the first one's place. That is no error.
-    if verdict == "finished" and sequence is not None:
-        verdict = "unchanged"
-    return Outcome(verdict, version or 0, state, sequence)
+def _terms(terms: Terms) -> Document:
+    """As the type `eventstore.terms` has them."""
+    fields: Document = {}
+    if terms.execution:
+        fields["request"], fields["attempt"] = terms.execution
+    if holder := terms.holder:
+        duration = _interval(timedelta(seconds=holder.lease))
+        fields |= {"holder": holder.id, "replica": holder.replica, "duration": duration}
+    if retry := terms.retry:
+        fields["retry_digest"] = "\\x" + retry.digest.hex()
+        fields["retry_window"] = _interval(retry.window)
+    if terms.webhook:
+        fields["webhook"] = terms.webhook._asdict()
+    if terms.absence is not None:
+        fields["absence"] = _interval(terms.absence)
+    return fields | {name: value for name in _PLAIN_TERMS if (value := getattr(terms, name))}
 
 
-def raise_if_refused(draft: Draft, outcome: Outcome) -> None:
-    if outcome.is_accepted:
-        return
-    task_id = draft.task_id or ""
-    match outcome.verdict:
-        case "stale":
-            raise StaleVersionError(task_id, draft.expected_version or 0, outcome.version)
-        case "finished":
-            raise TaskFinishedError(task_id, outcome.state or "", outcome.version)
-        case "missing":
-            raise TaskNotFoundError(task_id, draft.origin.owner)
-        case "hidden":
-            raise TaskHiddenError(task_id)
-        case "active":
-            raise ConflictError(f"Task {task_id!r} is being worked on.")
-        case "lost":
-            raise ExecutionLostError(task_id)
-        case "duplicate":
-            raise RepeatedRequestError(task_id)
-        case "invalid" if draft.error:
-            raise draft.error
-        case "key_reused":
-            raise IdempotencyKeyReusedError
-        case "other_context":
-            raise InvalidInputError(
-                f"Task {task_id!r} is not in context {draft.context_id!r}, and cannot move to it."
-            )
-        case "other_agent":
-            raise InvalidInputError(
-                f"Task {task_id!r} belongs to another agent than {draft.origin.agent!r}. "
-                "An owner's task ids must be unique across the agents that share a database."
-            )
-    raise ConflictError(f"The write to task {task_id!r} was refused: {outcome.verdict}.")
+def _interval(duration: timedelta) -> str:
+    return f"{duration.total_seconds():f} seconds"
 
 
 def mint_key() -> bytes:

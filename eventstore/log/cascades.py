@@ -20,6 +20,7 @@ from eventstore.model import drafts
 from eventstore.model.append_request import TaskKey
 from eventstore.model.delegation import ENDS_CHILDREN, EndedParent, cascade_origin
 from eventstore.model.events import Draft
+from eventstore.model.verdicts import Verdict
 
 logger = logging.getLogger("eventstore")
 
@@ -61,7 +62,7 @@ class Cascades:
         if draft.state in ENDS_CHILDREN:
             self._look_at((draft.origin.owner, draft.task_id or ""))
         # A handler looks for itself, before it starts the executor.
-        if link is not None and draft.task_id is not None and draft.origin.execution is None:
+        if link is not None and draft.task_id is not None and not draft.origin.terms.execution:
             self._look_at((draft.origin.owner, link["taskId"]))
 
     def start_polling(self) -> None:
@@ -146,7 +147,7 @@ class Cascades:
             ):
                 draft = drafts.cancel_request(origin, *ids, request.message, cause)
                 # Stale: the executor has made the task.
-                if (await self._committer.commit(draft)).verdict != "stale":
+                if (await self._committer.commit(draft)).verdict is not Verdict.STALE:
                     return
             await self._committer.commit(drafts.cancel(origin, *ids, cause))
         except EventStoreError as error:

@@ -9,7 +9,7 @@ import psycopg
 from eventstore.capacity.budget import LARGE, Work
 from eventstore.capacity.fair_semaphore import FairSemaphore
 from eventstore.capacity.offload import in_thread, size_of
-from eventstore.log.append_codec import Outcome, encode, json_array
+from eventstore.log.append_codec import encode, json_array
 from eventstore.log.files import Files
 from eventstore.log.group_commit import CONTENTION, GroupCommit, run_append
 from eventstore.log.notifications import Notifications
@@ -18,6 +18,7 @@ from eventstore.log.sql import SQL
 from eventstore.model.attachments import uploads
 from eventstore.model.document import to_text
 from eventstore.model.events import Draft
+from eventstore.model.verdicts import Outcome, Verdict
 from eventstore.postgres.connection import Connection
 from eventstore.postgres.pool import Pool, Priority
 
@@ -46,7 +47,7 @@ class Committer:
         while True:
             [outcome] = await self.group.submit([await self._encode(draft)])
             # A redaction may have removed a file that was found stored. It is then stored anew.
-            if outcome.verdict != "file_gone":
+            if outcome.verdict is not Verdict.FILE_GONE:
                 return outcome
 
     async def commit_run(self, drafts: list[Draft]) -> list[Outcome]:
@@ -57,7 +58,7 @@ class Committer:
         """The same in a transaction of their own, where one refusal undoes them all."""
         while True:
             outcomes = await self._commit_atomically([await self._encode(d) for d in drafts])
-            if all(outcome.verdict != "file_gone" for outcome in outcomes):
+            if all(outcome.verdict is not Verdict.FILE_GONE for outcome in outcomes):
                 return outcomes
 
     async def _encode(self, draft: Draft) -> tuple[Draft, bytes]:
@@ -100,8 +101,8 @@ class Committer:
 
     def _committed(self, draft: Draft, outcome: Outcome, size: int) -> None:
         # Those who wait are told first. A refused write, and a key that is kept, are sealed too.
-        if outcome.verdict in ("stored", "repeated"):
+        if outcome.is_stored:
             self._notifications.announce(draft, outcome, size)
             self._on_stored(draft)
-        if outcome.is_accepted or outcome.verdict in ("finished", "lost"):
+        if outcome.is_accepted or outcome.verdict in (Verdict.FINISHED, Verdict.LOST):
             self._sealer.poke()

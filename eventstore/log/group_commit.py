@@ -17,9 +17,10 @@ import psycopg
 from cachetools import TTLCache
 
 from eventstore.errors import DatabaseUnavailableError
-from eventstore.log.append_codec import Outcome, decode, json_array
+from eventstore.log.append_codec import decode, json_array
 from eventstore.log.sql import SQL
 from eventstore.model.events import Draft
+from eventstore.model.verdicts import Outcome, Verdict
 from eventstore.postgres.address import is_outage
 from eventstore.postgres.connection import Connection
 from eventstore.postgres.pool import Pool
@@ -55,7 +56,6 @@ class _Append:
     size: int
     deadline: float
     answer: asyncio.Future[list[Outcome]]
-    takes_fast_path: bool = False
 
     @property
     def draft(self) -> Draft:
@@ -78,7 +78,7 @@ class GroupCommit:
         self._retry_lanes = asyncio.Semaphore(_RETRY_LANES)
         self._tasks: set[asyncio.Task[None]] = set()
         self._closed = False
-        self.fast_path_errors = 0
+        self.failed_batches = 0
         self._logged: TTLCache[str | None, bool] = TTLCache(100, _LOG_EVERY_SECONDS)
 
     def submit(self, encoded: list[tuple[Draft, bytes]]) -> asyncio.Future[list[Outcome]]:
@@ -139,10 +139,6 @@ class GroupCommit:
             if not taken:
                 break
             batch[chain] = taken
-            first = taken[0].draft
-            is_change = first.state is not None and first.expected_version is not None
-            is_alone = len(taken) == len(taken[0].encoded) == 1
-            taken[0].takes_fast_path = is_change and is_alone and first.error is None
         for chain in batch:
             self._under_way.add(chain)
             # To the back of the line, so that one busy context cannot starve the others.
@@ -158,7 +154,7 @@ class GroupCommit:
             if is_outage(error):
                 self._fail_overdue(appends, self._pool.address.explain(error))
             else:
-                self._report_fast_path_error(error)
+                self._report_failed_batch(error)
         except Exception as error:
             self._fail(appends, error)
         for chain, group in batch.items():
@@ -167,15 +163,15 @@ class GroupCommit:
             else:
                 self._spawn(self._retry_alone(chain, group))
 
-    def _report_fast_path_error(self, error: psycopg.Error) -> None:
+    def _report_failed_batch(self, error: psycopg.Error) -> None:
         """The retries hide it from callers, who only see that their writes are much slower."""
-        self.fast_path_errors += 1
+        self.failed_batches += 1
         if error.sqlstate not in self._logged:
             self._logged[error.sqlstate] = True
             logger.warning(
-                "A batch of appends failed on the fast path (%d so far). Its appends are retried "
+                "A batch of appends failed (%d so far). Its appends are retried "
                 "one context at a time, which is much slower. %s",
-                self.fast_path_errors,
+                self.failed_batches,
                 self._pool.address.explain(error),
             )
 
@@ -218,21 +214,15 @@ class GroupCommit:
         appends = [append for append in appends if not append.answer.done()]
         if not appends:
             return
-        fast = [append for append in appends if append.takes_fast_path and not wait]
-        query: tuple[bytes, str, str | bool]
-        if fast:
-            rest = [append for append in appends if not append.takes_fast_path]
-            appends, query = fast + rest, (SQL["append_changes"], _array(fast), _array(rest))
-        else:
-            query = SQL["append"], _array(appends), wait
+        batch = json_array([text for append in appends for _, text in append.encoded])
         deadline = min(append.deadline for append in appends)
         outcomes = await self._pool.retrying(
-            lambda connection: run_append(connection, *query), deadline
+            lambda connection: run_append(connection, SQL["append"], batch, wait), deadline
         )
         end = 0
         for append in appends:
             own = outcomes[end : (end := end + len(append.encoded))]
-            if own[0].verdict == "busy":
+            if own[0].verdict is Verdict.BUSY:
                 continue
             for (draft, text), outcome in zip(append.encoded, own, strict=True):
                 self._on_answer(draft, outcome, len(text))
@@ -263,7 +253,3 @@ async def run_append(connection: Connection, query: bytes, *parameters: object) 
     [(answers,)] = await cursor.fetchall()
     await connection.retire_if_swollen(sum(len(p) for p in parameters if isinstance(p, str)))
     return decode(answers)
-
-
-def _array(appends: list[_Append]) -> str:
-    return json_array([text for append in appends for _, text in append.encoded])

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from eventstore.log.append import Appender
-from eventstore.log.append_codec import Outcome, raise_if_refused
 from eventstore.log.cascades import Cascades
 from eventstore.log.commit import Committer
 from eventstore.log.files import Files
@@ -15,6 +14,7 @@ from eventstore.log.read import Reader
 from eventstore.log.read_cache import ReadCache
 from eventstore.log.sealer import Sealer
 from eventstore.model.events import Draft
+from eventstore.model.verdicts import Outcome, raise_if_refused
 from eventstore.postgres.address import Address
 from eventstore.postgres.database import Database
 from eventstore.postgres.pool import Pool, Priority

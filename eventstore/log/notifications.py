@@ -15,12 +15,12 @@ from contextlib import contextmanager, suppress
 import psycopg
 
 from eventstore.errors import DatabaseError
-from eventstore.log.append_codec import Outcome
 from eventstore.log.read import Change
 from eventstore.log.sql import SQL
 from eventstore.log.topic import Topic, Watch
 from eventstore.model.events import Draft, EventType
 from eventstore.model.lifecycle import TERMINAL, TaskState
+from eventstore.model.verdicts import Outcome, Verdict
 from eventstore.postgres.address import Address
 from eventstore.postgres.connection import connect_without_timeouts
 from eventstore.postgres.database import Database
@@ -61,7 +61,7 @@ class Notifications:
         """Tell of a draft that has been committed."""
         owner, task_id = draft.origin.owner, draft.task_id or ""
         change = None
-        if draft.state is not None and outcome.verdict == "stored":
+        if draft.state is not None and outcome.verdict is Verdict.STORED:
             agent, request = draft.origin.agent, draft.origin.more.get("request")
             change = Change(outcome.version, draft.state, agent, draft.payload or {}, request)
         elif draft.state is None and draft.type != EventType.HIDDEN:

@@ -2,10 +2,6 @@
 -- One batch, in one transaction.
 SELECT eventstore.append($1::jsonb, $2)
 
--- name: append_changes
--- The same, by the fast path for those that can take it.
-SELECT eventstore.append_changes($1::jsonb, $2::jsonb)
-
 -- name: append_all
 -- All of a batch, or none of it.
 SELECT eventstore.append_all($1::jsonb)

@@ -23,7 +23,6 @@ from eventstore.model.limits import MAX_PAGE_SIZE, MAX_PAYLOAD_BYTES, check_name
 from eventstore.model.placeholders import split_at_placeholders
 from eventstore.model.times import format_timestamp
 from eventstore.postgres.database import Database
-from eventstore.postgres.schema import too_new
 
 T = TypeVar("T")
 
@@ -168,7 +167,7 @@ async def parse_task(
 ) -> TaskHead:
     *head, format_version, bodies = row
     if format_version > FORMAT:
-        raise too_new(reader.db.pool.address)
+        raise reader.db.pool.address.too_new()
     size = len(bodies or "")
     with reading_payloads(head[0]):
         payloads, count = await offload(lambda: parse_payloads(bodies or ""), size)

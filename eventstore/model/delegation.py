@@ -1,7 +1,6 @@
 """Tasks that work for other tasks, and the cancels that follow from a parent's ending."""
 
 import hashlib
-from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -52,7 +51,7 @@ def cascade_origin(owner: str, agent: str, replica: str, *, is_forced: bool) -> 
 
 def forcing(origin: Origin) -> Origin:
     """For a cancel that also takes the children whose links do not ask for it."""
-    return replace(origin, more={**origin.more, "cascade": True})
+    return origin.noting(cascade=True)
 
 
 def child_key(link: Document) -> str:

@@ -1,6 +1,6 @@
 """Events: as drafts for the log, and as they are read from it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Annotated, Literal, get_args
@@ -10,6 +10,7 @@ from pydantic.alias_generators import to_camel
 
 from eventstore.errors import EventStoreError, InvalidInputError
 from eventstore.model.document import Document, in_steps
+from eventstore.model.executions import NO_TERMS, Execution, Terms
 from eventstore.model.json_steps import dump_in_steps
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.limits import check_name
@@ -92,8 +93,18 @@ class Origin:
     more: Document = field(default_factory=dict)
     source_at: datetime | None = None
     """When it happened, if that was elsewhere and earlier."""
-    execution: Document | None = None
-    """The execution that the write is part of. It is not recorded: see `model.executions`."""
+    terms: Terms = NO_TERMS
+
+    def on(self, terms: Terms) -> "Origin":
+        return replace(self, terms=terms)
+
+    def noting(self, **more: object) -> "Origin":
+        return replace(self, more={**self.more, **more})
+
+    def naming(self, execution: Execution) -> "Origin":
+        """For an event that says in the record which request it is of."""
+        attempt = {"attempt": execution.attempt} if execution.attempt > 1 else {}
+        return self.noting(request=execution.request, **attempt)
 
 
 @dataclass(frozen=True, slots=True)

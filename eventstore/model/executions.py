@@ -1,15 +1,8 @@
-"""An execution: one run of an executor for one request.
+"""An execution, which is one run of an executor for one request, and the terms of its writes."""
 
-A draft that is part of one says so in its origin's `execution`. Postgres fences it by that, and
-changes the execution's lease in the same commit. `judge_execution.sql` lists the keys.
-"""
-
-from dataclasses import replace
-from typing import Literal, NamedTuple
-
-from eventstore.model.events import Origin
-
-LeaseStep = Literal["take", "release", "lose", "resume", "end"]
+from datetime import timedelta
+from enum import StrEnum, auto
+from typing import NamedTuple
 
 
 class ExecutionLostError(Exception):
@@ -20,6 +13,11 @@ class RepeatedRequestError(Exception):
     """The same message has come before, within the retry window."""
 
 
+class Execution(NamedTuple):
+    request: str
+    attempt: int = 1
+
+
 class Holder(NamedTuple):
     """One start of one handler."""
 
@@ -28,26 +26,53 @@ class Holder(NamedTuple):
     lease: float
 
 
-class Execution(NamedTuple):
-    request: str
-    attempt: int = 1
-
-    def fenced(self, origin: Origin, **more: object) -> Origin:
-        """For a write that is refused once this execution is lost."""
-        execution = {"request": self.request, "attempt": self.attempt, **more}
-        return replace(origin, execution={**(origin.execution or {}), **execution})
-
-    def named(self, origin: Origin) -> Origin:
-        """For an event that says in the record which request it is of."""
-        attempt = {"attempt": self.attempt} if self.attempt > 1 else {}
-        return replace(origin, more={**origin.more, "request": self.request, **attempt})
-
-    def leased(self, origin: Origin, step: LeaseStep, holder: Holder) -> Origin:
-        return self.fenced(
-            origin, lease=step, holder=holder.id, replica=holder.replica, seconds=holder.lease
-        )
+class LeaseStep(StrEnum):
+    TAKE = auto()
+    RELEASE = auto()
+    LOSE = auto()
+    """Stored only if the lease has expired, or is the holder's own."""
+    RESUME = auto()
+    """Stored only if the attempt before was lost, and no other replica works on the task."""
+    END = auto()
+    """To fail or cancel an orphan. Stored only if all of the task's executions were lost."""
 
 
-def unreached(origin: Origin) -> Origin:
-    """For the event that closes a request which never reached the agent. It may be sent anew."""
-    return replace(origin, execution={**(origin.execution or {}), "unreached": True})
+class Retry(NamedTuple):
+    digest: bytes
+    """Of the whole request and its sender. One with the same is a retry of it."""
+    window: timedelta
+
+
+class NewWebhook(NamedTuple):
+    id: str
+    site: str
+    endpoint: int
+    settings: str
+
+
+class Terms(NamedTuple):
+    """What a handler's draft means for the working state. It is not recorded.
+
+    Postgres judges the draft by its terms, and carries them out in the draft's own commit.
+    """
+
+    execution: Execution | None = None
+    """Once that is lost, the draft is refused."""
+    lease: LeaseStep | None = None
+    holder: Holder | None = None
+    """Who takes or loses the lease, or has the client of a remote child."""
+    replaces_lost: bool = False
+    """The request takes the place of the task's lost ones."""
+    retry: Retry | None = None
+    is_unreached: bool = False
+    """The request never reached the agent, so it may be sent anew."""
+    webhook: NewWebhook | None = None
+    absence: timedelta | None = None
+    """For how long a client that has left may stay away."""
+    child: str | None = None
+    """The key of a remote child that begins or ends."""
+    if_owed: bool = False
+    """Store it only if that child is still owed its CancelTask."""
+
+
+NO_TERMS = Terms()

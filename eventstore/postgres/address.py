@@ -13,6 +13,7 @@ from eventstore.errors import (
     EventStoreError,
     InvalidInputError,
     OnHoldError,
+    SchemaIncompatibleError,
     SchemaMissingError,
 )
 
@@ -83,10 +84,17 @@ class Address:
     def named(self, application_name: str) -> "Address":
         return Address(make_conninfo(self.conninfo, application_name=application_name), self.label)
 
+    def too_new(self) -> SchemaIncompatibleError:
+        return SchemaIncompatibleError(
+            f"The schema in {self.label} was made by a newer release. Upgrade a2a-eventstore."
+        )
+
     def explain(self, error: psycopg.Error) -> EventStoreError:
         cause = error.diag.message_primary or " ".join(str(error).split())
         if error.sqlstate == "ES006":
             return OnHoldError(f"Postgres refused: {cause}.")
+        if error.sqlstate == "ES007":
+            return self.too_new()
         if is_connection_failure(error):
             return DatabaseUnavailableError(f"Cannot reach {self.label}: {cause}")
         if isinstance(error, psycopg.errors.InvalidSchemaName | psycopg.errors.UndefinedTable):

@@ -142,7 +142,7 @@ class LocalPostgres:
                 admin.execute("CREATE ROLE eventstore LOGIN")
                 # Or a server's own tables would go into the schema that has its user's name.
                 admin.execute("ALTER ROLE eventstore SET search_path = public")
-            # For `eventstore.testing`. A home that the first release made has the role without it.
+            # For `eventstore.testing`. An older home may have the role without it.
             admin.execute("ALTER ROLE eventstore CREATEDB")
             with suppress(psycopg.errors.DuplicateDatabase):
                 admin.execute("CREATE DATABASE eventstore OWNER eventstore")

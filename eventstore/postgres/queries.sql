@@ -1,6 +1,6 @@
 -- name: log
 -- Who this log is, and which code may use it.
-SELECT id, hint_secret, schema_version, oldest_code FROM eventstore.log
+SELECT id, hint_secret, schema_version FROM eventstore.log
 
 -- name: read_committed
 -- An append reads after it has its lock, which a snapshot taken before the lock would defeat.
@@ -50,19 +50,20 @@ SELECT set_config(name, '0', %s) FROM pg_settings WHERE name IN (
 
 -- name: server
 -- What a migration needs to know first.
-SELECT current_setting('server_version_num')::integer, current_setting('server_encoding')
+SELECT current_setting('server_version_num')::integer, current_setting('server_encoding'),
+       to_regclass('eventstore.log') IS NOT NULL
 
--- name: lock_creation
--- One process creates the schema at a time. The first release's `migrate` takes this lock too.
-SELECT pg_advisory_xact_lock(hashtextextended('eventstore migrations', 0))
+-- name: whole_log
+-- Whatever columns it has.
+SELECT to_jsonb(log) FROM eventstore.log
+
+-- name: revision
+-- The last one that Alembic has run.
+SELECT coalesce(max(version_num), '0001') FROM eventstore.alembic_version
 
 -- name: try_lock_upgrade
--- One process upgrades at a time.
+-- One process migrates at a time.
 SELECT pg_try_advisory_xact_lock(hashtextextended('eventstore upgrades', 0))
-
--- name: has_schema
--- From the catalog's rows: a name that was looked up before the lock could be cached as absent.
-SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = 'eventstore' AND tablename = 'log')
 
 -- name: create_schema
 -- IF NOT EXISTS would ask for the right to create one even where an administrator already has.
@@ -77,49 +78,35 @@ END $$
 SELECT pg_get_userbyid(relowner), pg_has_role(relowner, 'USAGE') FROM pg_class
 WHERE oid = 'eventstore.events'::regclass
 
--- name: act_as_owner
--- For this transaction. What an administrator's upgrade creates must belong to the tables' owner.
-SELECT set_config('role', pg_get_userbyid(relowner), true) FROM pg_class
-WHERE oid = 'eventstore.events'::regclass
-
--- name: set_version
--- Once all of its steps are done.
-UPDATE eventstore.log SET schema_version = %s
-
--- name: create_progress
--- It exists only while an upgrade is under way.
-CREATE TABLE IF NOT EXISTS eventstore.migration_progress (
-    step text PRIMARY KEY, is_done boolean NOT NULL DEFAULT false, position text
+-- name: begin_migrating
+-- For each transaction of a migration. Writers queue behind a statement that waits for a table, and
+-- give up on a lock after 200 ms. If this process freezes while it holds one, Postgres frees it. What an
+-- administrator's upgrade creates must belong to the tables' owner.
+SELECT set_config('lock_timeout', '100ms', true), set_config('idle_in_transaction_session_timeout', '10s', true), (
+    SELECT set_config('role', pg_get_userbyid(relowner), true) FROM pg_class WHERE oid = to_regclass('eventstore.events')
 )
 
--- name: begin_step
--- How far an earlier run came with it.
-INSERT INTO eventstore.migration_progress (step) VALUES (%s)
-ON CONFLICT (step) DO UPDATE SET step = excluded.step RETURNING is_done, position
+-- name: lock_store
+-- A vacuum of a large table would outlast any number of short tries. The first locks make it give way
+-- after `deadlock_timeout`, and hold up no reader or writer. Nearly every statement begins with `log` or
+-- `owners`, so once those are locked, the rest come free.
+DO $$
+DECLARE
+    short text := current_setting('lock_timeout');
+    everything text := (
+        SELECT string_agg(oid::regclass::text, ', ') FROM pg_class
+        WHERE relnamespace = 'eventstore'::regnamespace AND relkind IN ('r', 'v') AND pg_has_role(relowner, 'USAGE')
+    );
+BEGIN
+    SET LOCAL lock_timeout = '5s';
+    EXECUTE format('LOCK %s IN SHARE UPDATE EXCLUSIVE MODE', everything);
+    PERFORM set_config('lock_timeout', short, true);
+    EXECUTE format('LOCK eventstore.log, eventstore.owners, %s', everything);
+END $$
 
--- name: save_step
--- In the transaction that does the work.
-UPDATE eventstore.migration_progress SET is_done = %s, position = %s WHERE step = %s
-
--- name: drop_progress
--- In the transaction that sets the version.
-DROP TABLE eventstore.migration_progress
-
--- name: set_lock_timeout
--- For this transaction.
-SELECT set_config('lock_timeout', %s, true)
-
--- name: set_idle_timeout
--- For this transaction.
-SELECT set_config('idle_in_transaction_session_timeout', %s, true)
-
--- name: existing_tables
--- A step may alter a table that it has just created.
-SELECT tablename FROM pg_tables WHERE schemaname = 'eventstore' AND tablename = ANY (%s::name[])
-
--- name: lock_out_vacuum
--- It conflicts with maintenance, and not with reads or writes.
-LOCK TABLE {} IN SHARE UPDATE EXCLUSIVE MODE
+-- name: set_version
+-- With the functions.
+UPDATE eventstore.log SET schema_version = %s
 
 -- name: index_state
 -- No row if there is no such index. A build that failed leaves an invalid one.
@@ -129,10 +116,6 @@ SELECT CASE
         THEN 'building'
     ELSE 'invalid'
 END FROM pg_index WHERE indexrelid = to_regclass('eventstore.' || %s::text)
-
--- name: drop_index
--- Before it is built again.
-DROP INDEX CONCURRENTLY {}
 
 -- name: open_transactions
 -- Those of other applications in this database. Locks can be seen whoever holds them.

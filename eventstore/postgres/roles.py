@@ -8,6 +8,7 @@ from psycopg import sql
 
 from eventstore.errors import DatabaseError, InvalidInputError
 from eventstore.postgres.address import Address
+from eventstore.postgres.schema import SCHEMA_FILES
 from eventstore.postgres.sql import SQL
 
 
@@ -27,6 +28,7 @@ def create_roles(address: Address, prefix: str) -> list[str]:
                 if not connection.execute(SQL["role"], [name]).fetchone():
                     connection.execute(sql.SQL("CREATE ROLE {}").format(sql.Identifier(name)))
             identifiers = {role: sql.Identifier(name) for role, name in names.items()}
+            connection.execute((SCHEMA_FILES / "privileges.sql").read_bytes())
             connection.execute(sql.SQL(grants).format(**identifiers))
     except psycopg.errors.InsufficientPrivilege as error:
         raise DatabaseError(

@@ -1,20 +1,9 @@
--- A restore without privileges lets everyone run the functions that write with their owner's rights.
-DO $$
-DECLARE
-    writing regprocedure;
-BEGIN
-    FOR writing IN SELECT oid FROM pg_proc WHERE pronamespace = 'eventstore'::regnamespace AND prosecdef LOOP
-        EXECUTE 'REVOKE EXECUTE ON FUNCTION ' || writing || ' FROM PUBLIC';
-    END LOOP;
-END $$;
-
 GRANT USAGE ON SCHEMA eventstore TO {writer}, {auditor}, {redactor};
 GRANT SELECT ON ALL TABLES IN SCHEMA eventstore TO {writer}, {auditor}, {redactor};
 REVOKE SELECT ON eventstore.webhook_secrets FROM {auditor}, {redactor};
 
 GRANT EXECUTE ON FUNCTION
-    eventstore.append, eventstore.put_file, eventstore.seal, eventstore.save_cursor,
-    eventstore.append_changes, eventstore.index_words,
+    eventstore.append, eventstore.put_file, eventstore.seal, eventstore.save_cursor, eventstore.index_words,
     eventstore.beat, eventstore.forget_replica, eventstore.remove_expired, eventstore.end_absence,
     eventstore.park, eventstore.claim_canceled, eventstore.set_webhook, eventstore.delete_webhooks,
     eventstore.claim_webhook, eventstore.release_webhook, eventstore.retry_webhooks

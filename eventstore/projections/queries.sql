@@ -361,7 +361,7 @@ SELECT eventstore.refold(%s::bytea[], %s::text[], %s)
 
 -- name: forget_search_progress
 -- The search index then goes over the whole ledger again. Until it has, its old rows serve.
-DELETE FROM eventstore.search_progress RETURNING position
+DELETE FROM eventstore.search_progress RETURNING indexed
 
 -- name: backlog
 -- For monitoring: the events that wait for a position, the seconds since the first of them was

@@ -6,27 +6,29 @@ from datetime import UTC, datetime, timedelta
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import A2AError
 
-from eventstore.a2a.handler.payloads import cancel_metadata
-from eventstore.a2a.handler.remote_children import Parent
+from eventstore.a2a.payloads import cancel_metadata
 from eventstore.a2a.remote_task import Ask, CancelPostponedError, TaskRequest
 from eventstore.a2a.to_proto import fill_struct
 from eventstore.errors import DatabaseError
 from eventstore.log.read import read_latest_event
+from eventstore.model.append_request import TaskKey
 from eventstore.model.events import Event
 from eventstore.proxy.callers import Callers
 from eventstore.proxy.ids import task_links
 from eventstore.proxy.upstream import Headers, Upstream, UpstreamError
-from eventstore.store import open_log
+from eventstore.store import EventStore, open_log
 
 
-def asking(upstream: Upstream, callers: Callers, parent: Parent, sent_with: Headers | None) -> Ask:
+def asking(
+    store: EventStore, upstream: Upstream, callers: Callers, key: TaskKey, sent_with: Headers | None
+) -> Ask:
     """With the owner's latest credentials, or else those of the message."""
 
     async def ask(request: TaskRequest) -> pb.Task:
-        ending, owner = None, parent.origin.owner
+        ending, owner = None, key[0]
         if isinstance(request, pb.CancelTaskRequest):
             with suppress(DatabaseError):
-                ending = await _pass_on_reason(parent, request)
+                ending = await _pass_on_reason(store, key, request)
         credentials = callers.credentials_of(owner) or sent_with or {}
         try:
             return await upstream.ask(request, credentials)
@@ -42,15 +44,16 @@ def asking(upstream: Upstream, callers: Callers, parent: Parent, sent_with: Head
     return ask
 
 
-async def _pass_on_reason(parent: Parent, request: pb.CancelTaskRequest) -> Event | None:
+async def _pass_on_reason(
+    store: EventStore, key: TaskKey, request: pb.CancelTaskRequest
+) -> Event | None:
     """Gives the event that ended the task."""
-    store = parent.children.store
-    ending = await read_latest_event((await open_log(store)).untimed, *parent.key)
+    ending = await read_latest_event((await open_log(store)).untimed, *key)
     if ending is None:
         return None
     metadata = cancel_metadata(ending.payload or {})
     successors = [ending.links["supersededBy"]] if "supersededBy" in ending.links else []
-    for link in (await task_links(store, parent.origin.owner, successors)).values():
+    for link in (await task_links(store, key[0], successors)).values():
         metadata["supersededBy"] = link["taskId"]
     fill_struct(request.metadata, metadata)
     return ending

@@ -9,7 +9,6 @@ from a2a.utils.errors import InternalError, InvalidParamsError, UnsupportedOpera
 
 from eventstore.a2a import EventSourcedRequestHandler
 from eventstore.proxy.callers import Callers
-from eventstore.proxy.cancel import asking
 from eventstore.proxy.card import served_card
 from eventstore.proxy.relay import Relay
 from eventstore.proxy.relayed_turn import NEW_CONTEXT
@@ -21,7 +20,7 @@ class ProxyHandler(EventSourcedRequestHandler):
     def __init__(
         self, store: EventStore, upstream: Upstream, callers: Callers, url: str, **options: Any
     ) -> None:
-        relay = Relay(upstream, callers)
+        relay = Relay(store, upstream, callers)
         super().__init__(
             relay,
             store,
@@ -35,7 +34,6 @@ class ProxyHandler(EventSourcedRequestHandler):
         )
         self._upstream = upstream
         self._url = url
-        self._remote_children.reconnect = lambda parent: asking(upstream, callers, parent, None)
 
     def _owner_of(self, context: ServerCallContext) -> str:
         """The upstream was asked about this caller only for the tenant that its card names."""

@@ -6,8 +6,8 @@ from a2a.types import a2a_pb2 as pb
 from a2a.utils.constants import TERMINAL_TASK_STATES
 
 from eventstore.a2a.conversions import from_proto, to_event
-from eventstore.a2a.handler.payloads import card_identity, failure
-from eventstore.a2a.handler.remote_children import Parent
+from eventstore.a2a.handler import Parent
+from eventstore.a2a.payloads import card_identity, failure
 from eventstore.a2a.remote_task import AT_REST, Ask
 from eventstore.a2a.to_json import state_name, task_json
 from eventstore.errors import InvalidInputError
@@ -55,7 +55,7 @@ class Mirror:
     async def follow(self, link: Document) -> None:
         """From here on, the upstream's task is canceled if ours is canceled or fails."""
         self.link = link
-        await self._parent.children.started(self._parent, link, self._ask)
+        await self._parent.started(link, self._ask)
 
     async def take(self, event: Event, *, may_be_stale: bool = False) -> None:
         """A Task that `may_be_stale` can still have the status which the message is to change."""
@@ -98,9 +98,7 @@ class Mirror:
 
     async def _reply(self, message: pb.Message) -> None:
         if self.link is None and message.context_id:
-            await self._parent.children.started(
-                self._parent, self._link_to("", message.context_id), None
-            )
+            await self._parent.started(self._link_to("", message.context_id), None)
         self._renaming.apply(message)
         if not self._has_task:
             message.task_id = ""
@@ -129,15 +127,15 @@ class Mirror:
         is_answer = task.status.state in AT_REST and not (is_stale or self.is_at_rest)
         frames = catching_up(known, snapshot, with_status=is_answer)
         for frame in frames:
-            await self._write(await to_event(self._parent.origin.owner, frame))
+            await self._write(await to_event(self._parent.owner, frame))
         self._known = fold([{"frame": frame} for frame in ({"task": known}, *frames)])
 
     async def _as_json(self, task: pb.Task) -> Document:
-        return await from_proto(self._parent.origin.owner, task_json, task)
+        return await from_proto(self._parent.owner, task_json, task)
 
     async def _stored(self) -> Document:
         await self._parent.flush()
-        reader = (await open_log(self._parent.children.store)).untimed
+        reader = (await open_log(self._parent.store)).untimed
         found = await read_task(reader, *self._parent.key)
         return found.task() if found else {"id": self._parent.task_id}
 
@@ -149,6 +147,6 @@ class Mirror:
         elif not isinstance(event, pb.Message):
             self.state = event.status.state
             if self.link and self.state in TERMINAL_TASK_STATES:
-                self._parent.children.finished(self._parent, self.link, state_name(self.state))
+                self._parent.finished(self.link, state_name(self.state))
         await self._queue.enqueue_event(event)
         self.changes += 1

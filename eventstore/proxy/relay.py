@@ -6,21 +6,25 @@ from a2a.server.agent_execution import AgentExecutor, RequestContext
 from a2a.server.events import EventQueue
 from a2a.types import a2a_pb2 as pb
 
-from eventstore.a2a.handler.payloads import card_identity
-from eventstore.a2a.handler.remote_children import executing
+from eventstore.a2a.handler import Reconnecting, executing
+from eventstore.a2a.payloads import card_identity
+from eventstore.a2a.remote_task import Ask
 from eventstore.model.append_request import TaskKey
 from eventstore.proxy.callers import Callers
+from eventstore.proxy.cancel import asking
 from eventstore.proxy.relayed_turn import RelayedTurn
 from eventstore.proxy.upstream import Upstream
+from eventstore.store import EventStore
 
 LISTEN_SECONDS: float = 10
 """For how long after a cancel the upstream's answer is still read, to be recorded as refused."""
 
 
-class Relay(AgentExecutor):
+class Relay(AgentExecutor, Reconnecting):
     """The handler sends the upstream its CancelTask, as it does for any remote child."""
 
-    def __init__(self, upstream: Upstream, callers: Callers) -> None:
+    def __init__(self, store: EventStore, upstream: Upstream, callers: Callers) -> None:
+        self._store = store
         self._upstream = upstream
         self._callers = callers
         self._running: dict[TaskKey, tuple[RelayedTurn, asyncio.Task[None]]] = {}
@@ -56,6 +60,9 @@ class Relay(AgentExecutor):
                 relaying.exception()
         await self._record_if_unanswered(turn)
 
+    def reconnect(self, parent: TaskKey) -> Ask:
+        return asking(self._store, self._upstream, self._callers, parent, None)
+
     def make_way(self, key: TaskKey) -> None:
         """A follow-up has come. A turn that only listens, while its task waits, is over."""
         if key in self._running:
@@ -66,4 +73,4 @@ class Relay(AgentExecutor):
     async def _record_if_unanswered(self, turn: RelayedTurn) -> None:
         mirror, parent = turn.mirror, turn.parent
         if turn.may_have_begun and mirror.link is None and not mirror.has_replied:
-            await parent.children.unanswered(parent, card_identity(self._upstream.card)["name"])
+            await parent.unanswered(card_identity(self._upstream.card)["name"])

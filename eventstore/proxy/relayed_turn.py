@@ -11,8 +11,7 @@ from a2a.server.events import EventQueue
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InternalError, InvalidAgentResponseError, TaskNotFoundError
 
-from eventstore.a2a.handler.remote_children import Parent
-from eventstore.a2a.handler.turn import RequestRefusedError
+from eventstore.a2a.handler import Parent, RequestRefusedError
 from eventstore.a2a.remote_task import AT_REST, pauses
 from eventstore.a2a.to_json import status_json
 from eventstore.a2a.to_proto import fill_struct
@@ -53,7 +52,7 @@ class RelayedTurn:
         self._asked = request.message or pb.Message()
         self._credentials: Headers | None = request.call_context.state.get("credentials")
         self._renaming = Renaming(parent.task_id, parent.context_id, self._asked, {})
-        ask = asking(upstream, callers, parent, self._credentials)
+        ask = asking(parent.store, upstream, callers, parent.key, self._credentials)
         self.mirror = Mirror(parent, request, queue, self._renaming, upstream.card, ask)
         self.is_canceled = False
         self.may_have_begun = False
@@ -78,7 +77,7 @@ class RelayedTurn:
         return f"The upstream agent made no progress for {silence}."
 
     async def _relay(self) -> None:
-        store, (owner, task_id) = self.parent.children.store, self.parent.key
+        store, (owner, task_id) = self.parent.store, self.parent.key
         stored, is_resumed = self._request.current_task, self._credentials is None
         named = [*self._asked.reference_task_ids, *[task_id] * bool(stored or is_resumed)]
         links = await task_links(store, owner, named)
@@ -183,7 +182,7 @@ class RelayedTurn:
     async def _snapshot(self) -> pb.Task:
         link, timeout = self.mirror.link or {}, self._upstream.timeout
         request = pb.GetTaskRequest(id=link["taskId"])
-        owner, began, waits = self.parent.origin.owner, time.monotonic(), pauses(SLOWEST_POLL)
+        owner, began, waits = self.parent.owner, time.monotonic(), pauses(SLOWEST_POLL)
         while True:
             credentials = self._callers.credentials_of(owner) or self._own_credentials()
             try:
@@ -205,7 +204,7 @@ class RelayedTurn:
     def _own_credentials(self) -> Headers:
         if self._credentials is not None:
             return self._credentials
-        return self._callers.credentials_of(self.parent.origin.owner) or {}
+        return self._callers.credentials_of(self.parent.owner) or {}
 
     def _still_waits(self, snapshot: pb.Task) -> bool:
         """Whether the upstream's task still has the status that this follow-up answers."""

@@ -13,8 +13,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from eventstore.a2a import Webhooks
 from eventstore.a2a.app import app_of
 from eventstore.a2a.body_limits import MAX_VALUES
-from eventstore.a2a.handler.config import RetryWindow
-from eventstore.a2a.handler.handler import DRAIN_SECONDS, MAX_STREAMS
+from eventstore.a2a.handler import DRAIN_SECONDS, MAX_STREAMS, RetryWindow
 from eventstore.errors import InvalidInputError
 from eventstore.listening import is_loopback
 from eventstore.model.limits import MAX_ID_LENGTH

@@ -1,11 +1,9 @@
 """One test run's databases: a migrated template, and a copy of it for each test."""
 
-import asyncio
 import itertools
 import secrets
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from urllib.parse import quote, urlencode
 
@@ -49,7 +47,7 @@ class ThrowawayDatabases:
     def prepare_template(self) -> None:
         if not self._has_template:
             self._drop(self.name)
-            migrate_now(self._create(self.name, "template0", "ENCODING UTF8"))
+            migrate(Address.parse(self._create(self.name, "template0", "ENCODING UTF8")))
             self._has_template = True
 
     @contextmanager
@@ -102,12 +100,6 @@ class ThrowawayDatabases:
             yield
         except psycopg.Error as error:
             raise self._address.explain(error) from error
-
-
-def migrate_now(url: str) -> bool:
-    """From code that is not async, whether or not an event loop is running."""
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, migrate(Address.parse(url))).result()
 
 
 def as_url(conninfo: str) -> str:

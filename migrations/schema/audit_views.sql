@@ -1,6 +1,6 @@
 -- For auditors who write SQL: the record with names in place of digests.
 
-CREATE VIEW eventstore.audit_events AS
+CREATE OR REPLACE VIEW eventstore.audit_events AS
 SELECT l.position, o.name AS owner, e.context_id, e.sequence, e.task_id, e.version, e.agent, e.type,
        e.state, e.recorded_at, e.source_at, e.actor_kind, a.name AS actor, s.name AS subject,
        e.database_role, e.links::jsonb, e.more::jsonb, encode(e.hash, 'hex') AS hash, p.body,
@@ -16,7 +16,7 @@ LEFT JOIN eventstore.payloads p
     ON (p.task_id, p.context_id, p.owner, p.sequence)
      = (coalesce(e.task_id, ''), e.context_id, e.owner, e.sequence);
 
-CREATE VIEW eventstore.audit_tasks AS
+CREATE OR REPLACE VIEW eventstore.audit_tasks AS
 SELECT o.name AS owner, t.context_id, t.task_id, t.agent, s.name AS subject,
        coalesce(t.state, 'TASK_STATE_SUBMITTED') AS state, t.version, t.created_at, t.active_at,
        t.ended_at, t.ended_by_kind, a.name AS ended_by, t.refused_writes, t.hidden, t.redacted,
@@ -29,7 +29,7 @@ LEFT JOIN eventstore.names a ON a.digest = t.ended_by
 LEFT JOIN eventstore.names s ON s.digest = t.subject
 WHERE t.state IS NOT NULL OR t.requested_at IS NOT NULL;
 
-CREATE VIEW eventstore.audit_contexts AS
+CREATE OR REPLACE VIEW eventstore.audit_contexts AS
 SELECT o.name AS owner, c.context_id, c.created_at, c.updated_at, c.events, c.tasks, c.completed,
        c.canceled, c.failed, c.rejected
 FROM eventstore.contexts c

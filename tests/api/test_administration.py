@@ -1,5 +1,6 @@
 """Histories, holds, retention and who did what, over HTTP and in the console."""
 
+import json
 import logging
 from datetime import timedelta
 
@@ -9,6 +10,7 @@ from eventstore import verify_history
 from eventstore.access.tokens import revoke_token
 from eventstore.errors import InvalidInputError
 from eventstore.model.events import ADMINISTRATION, EventType
+from eventstore.postgres.schema import SCHEMA_VERSION
 from tests.support.api import api_server, problem, sse_events
 from tests.support.customers import write_customers
 from tests.support.frames import task
@@ -107,7 +109,8 @@ def test_no_writer_can_append_an_act(sql):
     asked = "SELECT eventstore.is_administrative(%s) AND NOT eventstore.is_writable_unversioned(%s)"
     kinds = [str(kind) for kind in EventType if value(sql, asked, str(kind), str(kind))]
     assert kinds == list(EventType)[-11:]
-    draft = """'[{"owner": "", "context_id": "c", "type": "hold.released", "body": "{}"}]'"""
+    draft = {"owner": "", "context_id": "c", "type": "hold.released", "body": "{}"}
+    draft = f"'{json.dumps([draft | {'schema': SCHEMA_VERSION}])}'"
     act = """'{"type": "hold.released", "facts": {}}'"""
     bad = """'{"type": "export.history", "actor_kind": "operator", "facts": {"subject": "x"}}'"""
     for call in (f"append({draft}, true)", f"record_signing({act})", f"record_signing({bad})"):

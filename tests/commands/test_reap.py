@@ -6,6 +6,7 @@ import pytest
 
 from eventstore import EventStore
 from eventstore.errors import TaskFinishedError
+from eventstore.postgres.schema import SCHEMA_VERSION
 from tests.support.cli import Cli
 from tests.support.frames import chunk, events_of, eventually, record, status, task, types_of
 
@@ -65,6 +66,7 @@ async def test_a_task_that_progresses_while_the_reaper_waits_for_its_lock_surviv
     lock = "(eventstore.context_lock(owner, context_id)) FROM eventstore.contexts"
     waiters = "SELECT FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
     draft = {"owner": "", "context_id": "c", "task_id": "t", "agent": "", "type": "task.status"}
+    draft |= {"schema": SCHEMA_VERSION}
     draft |= {"format": 1, "state": "TASK_STATE_WORKING", "actor_kind": "agent"}
     draft |= {"body": json.dumps({"frame": status("working")}), "idempotency_key": "k"}
     with sql.transaction():

@@ -10,6 +10,7 @@ from eventstore import Actor, errors
 from eventstore.a2a import EventSourcedRequestHandler, EventSourcedTaskStore
 from eventstore.log.files import Files
 from eventstore.model.events import Draft, EventType, Origin
+from eventstore.postgres.schema import SCHEMA_VERSION
 from eventstore.store import open_log
 from tests.support.frames import (
     chunk,
@@ -204,6 +205,7 @@ async def test_postgres_lets_only_the_redactor_function_record_a_redaction(store
     await store.append(task("open"), subject="someone")
     await store.verify()
     draft = {"owner": "", "context_id": "c", "task_id": "t", "agent": "", "type": "redaction"}
+    draft |= {"schema": SCHEMA_VERSION}
     draft |= {"format": 1, "actor_kind": "operator", "body": "{}", "idempotency_key": "k"}
     draft["links"] = json.dumps({"redacts": {"through": 2}})
     redact = "SELECT eventstore.redact((SELECT digest FROM eventstore.owners), 'c', %s)"

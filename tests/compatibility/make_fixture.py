@@ -1,7 +1,6 @@
 """Keeps what a release really wrote, for every later one to be tested against."""
 
 import argparse
-import hashlib
 import re
 import shutil
 import subprocess
@@ -12,13 +11,6 @@ from tests.support.postgres import private_postgres
 from tests.support.release import ROOT, Release
 
 HERE = Path(__file__).parent
-
-
-def checksums(migrations):
-    return [
-        f"{hashlib.sha256(file.read_bytes()).hexdigest()}  {file.relative_to(migrations)}"
-        for file in sorted(migrations.glob("sql/*/*"))
-    ]
 
 
 def make_fixture(commit, folder):
@@ -37,8 +29,6 @@ def make_fixture(commit, folder):
                 r"^(\\(un)?restrict |SET transaction_timeout).*\n", "", dump, flags=re.M
             ),
             "public_api.txt": release.python("-m", "tests.compatibility.public_api"),
-            "migrations.sha256": "\n".join(checksums(release.folder / "eventstore_migrations"))
-            + "\n",
             "commit": subprocess.check_output(["git", "-C", ROOT, "rev-parse", commit], text=True),
         }
     for name, text in files.items():

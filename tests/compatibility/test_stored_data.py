@@ -11,10 +11,9 @@ from eventstore import EventStore, errors, verify_bundle, verify_history
 from eventstore.model.events import EventType
 from eventstore.replay import Recording
 from tests.compatibility import scenario
-from tests.compatibility.make_fixture import checksums
 from tests.support.api import api_server
 from tests.support.frames import chunk, file_chunk, record, status, task, texts_of
-from tests.support.release import FIXTURES, ROOT
+from tests.support.release import FIXTURES
 
 
 def without_new_fields(now, then):
@@ -38,15 +37,6 @@ def test_a_fixture_has_every_event_type_and_table_of_its_release(fixture):
     assert made - filled == ({"tree", "unsealed"} if fixture.name == "schema-1" else set())
 
 
-def test_a_released_migration_is_as_it_was_released(fixture):
-    released = (fixture / "migrations.sha256").read_text().splitlines()
-    folders = tuple({line.split()[1].rpartition("/")[0] for line in released})
-    assert [
-        c for c in checksums(ROOT / "migrations") if c.split()[1].startswith(folders)
-    ] == released
-
-
-@pytest.mark.parametrize("fixture", FIXTURES[:1], indirect=True)
 async def test_a_schema_that_is_behind_says_to_migrate(old_url):
     with pytest.raises(errors.SchemaIncompatibleError, match="eventstore migrate"):
         await EventStore(old_url).ping()

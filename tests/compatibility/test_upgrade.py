@@ -1,4 +1,4 @@
-"""A release's own code, running while `migrate` does, and refused afterwards."""
+"""An upgrade of a store that a release's own code has written, and may still have open."""
 
 import asyncio
 import secrets
@@ -14,11 +14,8 @@ from tests.support.calls import kinds_of, leave, send
 from tests.support.cli import COMMAND, Cli
 from tests.support.frames import eventually, task
 from tests.support.load import Load
-from tests.support.postgres import value
-from tests.support.release import FIXTURES
+from tests.support.postgres import migrate_now, value
 from tests.support.scripted import ChosenIds, ScriptedAgent, card, request
-
-first_release = pytest.mark.parametrize("fixture", FIXTURES[:1], indirect=True)
 
 WAITS = (
     "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
@@ -26,54 +23,49 @@ WAITS = (
 )
 
 
-async def start_migrate(url):
+async def start_migrate(url, *options):
     return await asyncio.create_subprocess_exec(
         *COMMAND,
-        "migrate",
+        *("migrate", *options),
         env=Cli(url).environment,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
     )
 
 
-@first_release
-async def test_writers_see_no_error_from_a_migration_that_is_blocked_killed_and_run_again(
-    release, empty_url
-):
+async def test_servers_run_through_the_slow_steps_and_are_stopped_by_the_rest(release, empty_url):
     url = empty_url
     release.cli(url, "migrate")
     load = Load(EventStore(url), url)
     with psycopg.connect(url, autocommit=True) as sql:
         try:
-            for _ in range(2):
-                await load.add_writer(release)
+            writers = [await load.add_writer(release) for _ in range(2)]
 
             # An old snapshot holds an index build up, and no writer.
             with psycopg.connect(url) as report:
                 report.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
                 report.execute("SELECT 1")
-                migrating = await start_migrate(url)
+                migrating = await start_migrate(url, "--prepare")
                 await eventually(lambda: value(sql, WAITS, "%INDEX CONCURRENTLY%"))
                 await load.goes_on()
                 migrating.kill()
                 await migrating.wait()
+            said, _ = await (await start_migrate(url, "--prepare")).communicate()
+            assert said.startswith(b"Prepared.")
+            await load.goes_on()
 
-            # A reader of the table holds the change of its key up, which gives way to the writers.
+            # Nobody has stopped the servers. A dump holds the rest up, which gives way to them.
             with psycopg.connect(url) as dump:
                 dump.execute("LOCK eventstore.files IN ACCESS SHARE MODE")
                 migrating = await start_migrate(url)
-                await eventually(lambda: value(sql, WAITS, "%ALTER TABLE eventstore.files%"))
-                await load.goes_on(200)
-                assert value(sql, "SELECT schema_version FROM eventstore.log") == 1
-                migrating.kill()
-                await migrating.wait()
-
-            said, steps = await (await start_migrate(url)).communicate()
-            assert said == b"Migrated.\n"
-            assert steps.startswith(b"Running 0002/07_swap_files_key.sql")
+                await eventually(lambda: value(sql, WAITS, "%LOCK eventstore.log%"))
+                await load.goes_on()
+            assert await migrating.communicate() == (b"Migrated.\n", b"Switching to schema 3\n")
+            for writer in writers:
+                assert b"made by a newer release" in await load.fails(writer)
             load.follow()
             await load.add_writer()
-            await load.goes_on(200)
+            await load.goes_on()
             await load.reckon()
         finally:
             await load.stop()
@@ -90,13 +82,15 @@ async def test_a_release_says_that_it_is_too_old_for_the_schema(release, old_url
 
 @pytest.fixture
 def writer_url(release, server, old_url):
-    """A user in the writer's role, as that release set it up."""
+    """A user in the writer's role, as that release set it up, after the steps of an upgrade."""
     if not server.is_superuser:
         pytest.skip("needs the right to create roles")
     prefix = f"test_{secrets.token_hex(4)}"
     admin = make_conninfo(server.admin_url, dbname=conninfo_to_dict(old_url)["dbname"])
     release.cli(admin, "roles", "--prefix", prefix)
     server.admin.execute(f"CREATE USER {prefix} PASSWORD 'x' IN ROLE {prefix}_writer")
+    migrate_now(old_url)
+    Cli(admin)("roles", "--prefix", prefix)
     yield make_conninfo(old_url, user=prefix, password="x")
     names = ", ".join(prefix + role for role in ("", "_writer", "_auditor", "_redactor"))
     with psycopg.connect(admin, autocommit=True) as connection:
@@ -104,7 +98,6 @@ def writer_url(release, server, old_url):
 
 
 async def test_old_roles_can_run_a_new_handler(old_url, writer_url, receiver):
-    await EventStore(old_url).migrate()
     async with EventStore(writer_url) as store:
         options = {"orphans": "resume", "retry_window": 60, "request_context_builder": ChosenIds()}
         one, two = (
@@ -128,12 +121,11 @@ async def test_old_roles_can_run_a_new_handler(old_url, writer_url, receiver):
         assert (await store.verify()).ok
 
 
-@first_release
-async def test_old_roles_can_still_sign_and_export(old_url, writer_url, key, tmp_path, caplog):
-    await EventStore(old_url).migrate()
+async def test_old_roles_can_still_sign_and_export(writer_url, key, tmp_path):
     async with EventStore(writer_url) as store:
         await store.append(task("new", "new"))
         await store.checkpoint(key.file)
         assert (await store.export("new", key_file=key.file, output=tmp_path / "one")).ok
         assert (await store.export_history(key_file=key.file, output=tmp_path / "all")).ok
-    assert "`eventstore roles`" in caplog.text
+        exports = (await store.acts(owner=None, topic="export")).items
+    assert [act.type for act in exports[:2]] == ["export.history", "export.context"]

@@ -162,7 +162,6 @@ async def test_thousands_of_abandoned_reads_leak_no_connection(url, sql):
 
 
 def append_directly(sql, *frames, expected_version=None):
-    """With an expected version, by the fast path."""
     origin = Origin("", "", Actor("agent"))
     batch = []
     for task_id, context_id, frame in frames:
@@ -172,10 +171,7 @@ def append_directly(sql, *frames, expected_version=None):
             origin, task_id, context_id, {"frame": frame}, working, expected_version
         )
         batch.append(encode(draft, json.dumps(draft.payload)).decode())
-    way = (
-        "append(%s::jsonb, true)" if expected_version is None else "append_changes(%s::jsonb, '[]')"
-    )
-    answers = value(sql, f"SELECT eventstore.{way}", f"[{','.join(batch)}]")
+    answers = value(sql, "SELECT eventstore.append(%s::jsonb, true)", f"[{','.join(batch)}]")
     assert {verdict for verdict, *_ in json.loads(answers)} == {"stored"}
 
 
@@ -202,9 +198,9 @@ def blocks_read(sql):
 
 @pytest.mark.parametrize("analyzed_at", [None, 0, 1, 8])
 def test_plans_cached_on_tiny_tables_stay_cheap_on_large_ones(sql, analyzed_at):
-    def live(name, *, fast_path):
+    def live(name, *, versioned):
         for version, step in enumerate(life(name)):
-            append_directly(sql, step, expected_version=version if fast_path else None)
+            append_directly(sql, step, expected_version=version if versioned else None)
         sql.execute("SELECT eventstore.read_tasks('', ARRAY[%s], 1, NULL, NULL)", [name])
 
     for table in ("events", "payloads", "tasks", "contexts", "names"):
@@ -212,15 +208,15 @@ def test_plans_cached_on_tiny_tables_stay_cheap_on_large_ones(sql, analyzed_at):
     for n in range(20):
         if n == analyzed_at:
             sql.execute("ANALYZE")
-        live(f"warm{n}", fast_path=False)
-        live(f"short{n}", fast_path=True)
+        live(f"warm{n}", versioned=False)
+        live(f"short{n}", versioned=True)
     for start in range(0, 3000, 50):
         append_directly(sql, *(step for n in range(start, start + 50) for step in life(f"t{n}")))
 
-    for fast_path in (False, True):
+    for versioned in (False, True):
         with sql.transaction():
             rows, blocks = rows_read(sql), blocks_read(sql)
-            live(f"measured {fast_path}", fast_path=fast_path)
+            live(f"measured {versioned}", versioned=versioned)
             assert 0 < rows_read(sql) - rows < 100
             assert blocks_read(sql) - blocks < 350
 

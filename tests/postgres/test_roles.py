@@ -92,7 +92,7 @@ def test_no_role_can_touch_a_table_or_run_more_than_its_functions(users):
     assert may_run == {
         "writer": {
             *SIGNING,
-            *("append", "append_changes", "put_file", "seal", "save_cursor", "index_words"),
+            *("append", "put_file", "seal", "save_cursor", "index_words"),
             *("beat", "forget_replica", "remove_expired", "end_absence", "park", "claim_canceled"),
             *(
                 "set_webhook",

@@ -28,8 +28,8 @@ async def test_a_missing_schema_says_to_migrate(empty_url):
     ("change", "advice"),
     [
         ("UPDATE eventstore.log SET schema_version = 0", "eventstore migrate"),
-        ("UPDATE eventstore.log SET schema_version = 9, oldest_code = 9", "Upgrade a2a-eventstore"),
-        ("ALTER TABLE eventstore.log DROP oldest_code", "damaged"),
+        ("UPDATE eventstore.log SET schema_version = 9", "Upgrade a2a-eventstore"),
+        ("ALTER TABLE eventstore.log DROP schema_version", "damaged"),
     ],
 )
 async def test_an_incompatible_schema_says_what_to_do(url, sql, change, advice):
@@ -38,13 +38,26 @@ async def test_an_incompatible_schema_says_what_to_do(url, sql, change, advice):
         await enter(url)
 
 
-async def test_older_code_runs_on_a_newer_schema_that_allows_it(url, sql):
+async def test_a_server_that_is_left_running_through_an_upgrade_writes_nothing(url, sql, store):
+    await store.append(task())
     sql.execute("UPDATE eventstore.log SET schema_version = schema_version + 1")
+    for attempt in (
+        lambda: store.append(task("u")),
+        lambda: store.append_all([task("u")]),
+        lambda: store.cancel("t"),
+        store.migrate,
+    ):
+        with pytest.raises(errors.SchemaIncompatibleError, match="newer release"):
+            await attempt()
+    assert value(sql, "SELECT count(*) FROM eventstore.events") == 1
+
+
+@pytest.mark.parametrize("prepare", [False, True])
+async def test_a_revision_that_is_not_known_is_of_a_newer_release(url, sql, prepare):
+    sql.execute("UPDATE eventstore.alembic_version SET version_num = '9999'")
     assert (await enter(url)).version == 1
-    assert not await EventStore(url).migrate()
-    sql.execute("UPDATE eventstore.log SET oldest_code = schema_version")
     with pytest.raises(errors.SchemaIncompatibleError, match="newer release"):
-        await EventStore(url).migrate()
+        await EventStore(url).migrate(prepare=prepare)
 
 
 def test_migrations_at_once_are_safe(empty_url):

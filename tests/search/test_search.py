@@ -186,7 +186,7 @@ async def test_words_that_were_read_before_a_redaction_are_not_written_after_it(
     owner = "\\x" + value(sql, "SELECT digest FROM eventstore.owners").hex()
     read_before = {"owner": owner, "context_id": "c", "task_id": "t", "through": 2}
     read_before |= {"began_at": "2026-01-01", "words": ["confidential"]}
-    sql.execute("SELECT eventstore.index_words(0, 2, %s)", [to_text({"rows": [read_before]})])
+    sql.execute("SELECT eventstore.index_words(0, 2, %s)", [to_text([read_before])])
     assert value(sql, "SELECT indexed FROM eventstore.search_progress") == 2
     assert "confidential" not in all_that_is_stored(sql)
 

@@ -1,7 +1,6 @@
 """Running the real command."""
 
 import json
-import multiprocessing
 import os
 import subprocess
 import sys
@@ -9,29 +8,32 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from eventstore.cli.main import main
+import alembic.config
+
+import eventstore.cli.main
+from tests.support.forks import FORKS
 
 COMMAND = [sys.executable, "-m", "eventstore"]
 DATABASE = "EVENTSTORE_DATABASE_URL"
 
-# Most of a command's time goes to its imports. So each run is a fork of a process that has them.
-_FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload([__name__, "eventstore.a2a"])
 
-
-def _become_the_command(arguments, environment, folder):
+def _become_the_command(program, arguments, environment, folder):
     os.environ.clear()
     os.environ.update(environment)
     for number, name in ((1, "stdout"), (2, "stderr")):
         with Path(folder, name).open("w") as file:
             os.dup2(file.fileno(), number)
-    sys.argv = ["eventstore", *arguments]
-    main()
+    sys.stdin = Path(folder, "stdin").open()  # noqa: SIM115
+    os.dup2(sys.stdin.fileno(), 0)
+    sys.argv = [program, *arguments]
+    {"eventstore": eventstore.cli.main.main, "alembic": alembic.config.main}[program]()
 
 
-def _forked(arguments, environment):
+def _forked(program, arguments, environment, stdin):
     with tempfile.TemporaryDirectory() as folder:
-        process = _FORKS.Process(target=_become_the_command, args=(arguments, environment, folder))
+        Path(folder, "stdin").write_text(stdin)
+        given = program, arguments, environment, folder
+        process = FORKS.Process(target=_become_the_command, args=given)
         process.start()
         try:
             process.join()
@@ -44,7 +46,8 @@ def _forked(arguments, environment):
 class Cli:
     command = COMMAND
 
-    def __init__(self, url=None, **environment):
+    def __init__(self, url=None, program="eventstore", **environment):
+        self._program = program
         self.environment = {
             **{name: value for name, value in os.environ.items() if name != DATABASE},
             **({} if url is None else {DATABASE: url}),
@@ -55,8 +58,8 @@ class Cli:
 
     def __call__(self, *arguments, status=0, stdin=""):
         arguments = list(map(str, arguments))
-        if self.command is COMMAND and not stdin:
-            done = _forked(arguments, self.environment)
+        if self.command is COMMAND:
+            done = _forked(self._program, arguments, self.environment, stdin)
         else:
             done = subprocess.run(
                 [*self.command, *arguments],

@@ -22,13 +22,10 @@ from eventstore import EventStore
 from eventstore.a2a import EventSourcedRequestHandler, Webhooks
 from eventstore.listening import base_url, listen
 from tests.support.cluster import SELF_SIGNED
+from tests.support.forks import FORKS
 from tests.support.frames import eventually
 from tests.support.receiver import on_loopback
 from tests.support.scripted import ChosenIds, ScriptedAgent, attempt_of, card
-
-# Importing takes seconds, and a test may start hundreds of servers.
-_FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload([__name__, "tests.support.delegating"])
 
 
 class Server:
@@ -53,7 +50,7 @@ class Deployment:
         uvicorns = (uvicorns or {}) | (self._certificate() if tls else {})
         with listen("127.0.0.1", 0) as listener:
             arguments = listener, self._url, name, self._folder, drain, uvicorns, options
-            process = _FORKS.Process(target=_serve, args=arguments, daemon=True)
+            process = FORKS.Process(target=_serve, args=arguments, daemon=True)
             await asyncio.to_thread(process.start)
             url = base_url(listener).replace("http", "https" if tls else "http")
         config = ClientConfig(httpx_client=self._http)

@@ -33,6 +33,7 @@ class Load:
             **(release.process if release else {"cwd": Path(__file__).parents[2]}),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.PIPE if release else None,
         )
         self.writers.append(writer)
         self._listening.append(asyncio.create_task(self._listen(writer)))
@@ -43,6 +44,14 @@ class Load:
         self._killed.append(writer)
         writer.kill()
         await writer.wait()
+
+    async def fails(self, writer):
+        """Until a release's writer has ended by itself. Gives what it said."""
+        self._killed.append(writer)
+        writer.stdin.close()
+        said = await writer.stderr.read()
+        await writer.wait()
+        return said
 
     async def goes_on(self, writes=100):
         """Until so many more have been acknowledged."""
@@ -76,7 +85,7 @@ class Load:
             writer.stdin.close()
         await asyncio.gather(*self._listening)
         for writer in self.writers:
-            assert await writer.wait() == (-9 if writer in self._killed else 0), "a writer failed"
+            assert bool(await writer.wait()) == (writer in self._killed), "a writer failed"
         for header in (await self.store.activity()).tasks:
             assert self._killed
             await self.store.cancel(header.task_id)

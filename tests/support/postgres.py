@@ -3,17 +3,47 @@
 import secrets
 import shutil
 import tempfile
-from contextlib import closing, contextmanager
+import time
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import psycopg
-from psycopg.conninfo import conninfo_to_dict
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from eventstore.postgres.address import Address
 from eventstore.postgres.local import LocalPostgres
+from eventstore.postgres.migrate import migrate
+from eventstore.postgres.schema import SCHEMA_VERSION
 from eventstore.testing.databases import ThrowawayDatabases
-from eventstore.testing.databases import migrate_now as migrate_now
 from eventstore.testing.servers import find_server
+
+# It changes with any object, right, setting or statistic, and once the tables have grown.
+_CATALOG = """
+    SELECT array_agg(mark ORDER BY mark) FROM (
+        SELECT xmin::text FROM pg_class WHERE oid >= 16384
+        UNION ALL SELECT xmin::text FROM pg_attribute WHERE attrelid >= 16384
+        UNION ALL SELECT xmin::text FROM pg_proc WHERE oid >= 16384
+        UNION ALL SELECT xmin::text FROM pg_trigger
+        UNION ALL SELECT xmin::text FROM pg_namespace
+        UNION ALL SELECT xmin::text FROM pg_constraint WHERE oid >= 16384
+        UNION ALL SELECT 'statistic' FROM pg_statistic WHERE starelid >= 16384
+        UNION ALL SELECT 'large' FROM pg_class WHERE oid >= 16384 AND pg_relation_size(oid) > 1e6
+        UNION ALL SELECT concat(datacl, datconnlimit, setconfig) FROM pg_database d
+            LEFT JOIN pg_db_role_setting ON setdatabase = d.oid WHERE datname = current_database()
+        UNION ALL SELECT version_num FROM eventstore.alembic_version
+    ) marks (mark)
+"""
+_EMPTY = f"""
+    SET session_replication_role = replica;
+    DO $$ BEGIN
+        EXECUTE (
+            SELECT string_agg('DELETE FROM ' || oid::regclass, ';') FROM pg_class
+            WHERE relnamespace = 'eventstore'::regnamespace AND relkind = 'r'
+              AND relname <> 'alembic_version' AND pg_relation_size(oid) > 0
+        );
+    END $$;
+    INSERT INTO eventstore.log (schema_version) VALUES ({SCHEMA_VERSION})
+"""
 
 
 class Server(ThrowawayDatabases):
@@ -21,12 +51,59 @@ class Server(ThrowawayDatabases):
 
     def __init__(self, admin_url):
         super().__init__(Address.parse(admin_url).conninfo)
+        self._spare, self._catalog = [], None
         self.is_superuser = self.admin.info.parameter_status("is_superuser") == "on"
         if self.is_superuser:
             self.login = {"user": self.name, "password": secrets.token_hex(8)}
             self.admin.execute(f"CREATE ROLE {self.name} LOGIN PASSWORD '{self.login['password']}'")
 
+    @contextmanager
+    def emptied_database(self):
+        """As `database`, but an earlier test's if that left the schema as it was."""
+        if not self.is_superuser:
+            with self.database() as url:
+                yield url
+            return
+        name = f"{self.name}_{next(self._numbers)}"
+        if self._spare:
+            # Under a new name, so that nothing which an earlier test left running finds it.
+            self.admin.execute(f"ALTER DATABASE {self._spare.pop()} RENAME TO {name}")
+        else:
+            self.prepare_template()
+            self._create(name, self.name, "")
+            with self._connect(name) as connection:
+                self._catalog = value(connection, _CATALOG)
+        try:
+            yield make_conninfo(self.admin_url, dbname=name, **self.login)
+        finally:
+            if self._empty(name):
+                self._spare.append(name)
+            else:
+                self._drop(name)
+
+    def _connect(self, name):
+        return psycopg.connect(self.admin_url, dbname=name, autocommit=True)
+
+    def _empty(self, name):
+        others = "SELECT pid FROM pg_stat_activity WHERE datname = %s"
+        with suppress(psycopg.Error):
+            while self.admin.execute(
+                f"SELECT pg_terminate_backend(pid) FROM ({others}) o", [name]
+            ).rowcount:
+                time.sleep(0.005)
+            with self._connect(name) as connection:
+                if value(connection, _CATALOG) != self._catalog:
+                    return False
+                connection.execute(_EMPTY)
+            # A rename waits a tenth of a second for a session that has not quite gone.
+            while self.admin.execute(others, [name]).rowcount:
+                time.sleep(0.001)
+            return True
+        return False
+
     def close(self):
+        for name in self._spare:
+            self._drop(name)
         super().close()
         if self.is_superuser:
             with psycopg.connect(self.admin_url) as admin:
@@ -56,16 +133,27 @@ def private_postgres():
 
 
 @contextmanager
-def _as_superuser_of_a_new_server():
-    with private_postgres() as postgres:
-        postgres.start()
-        yield postgres.url("postgres", "postgres")
+def postgres_server(*, is_durable=True):
+    """A server that nobody crashes and nobody times need not wait for its disk."""
 
+    @contextmanager
+    def as_superuser_of_a_new_server():
+        with private_postgres() as postgres:
+            postgres.start()
+            url = postgres.url("postgres", "postgres")
+            if not is_durable:
+                with psycopg.connect(url, autocommit=True) as admin:
+                    for setting in ("fsync", "full_page_writes"):
+                        admin.execute(f"ALTER SYSTEM SET {setting} = off")
+                    admin.execute("SELECT pg_reload_conf()")
+            yield url
 
-@contextmanager
-def postgres_server():
-    with find_server(_as_superuser_of_a_new_server) as url, closing(Server(url)) as server:
+    with find_server(as_superuser_of_a_new_server) as url, closing(Server(url)) as server:
         yield server
+
+
+def migrate_now(url):
+    return migrate(Address.parse(url))
 
 
 def value(connection, query, *parameters):

@@ -14,11 +14,12 @@ from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.executor_queue import ExecutorQueue
 from eventstore.a2a.handler.observers import status_update
 from eventstore.a2a.handler.outages import through_outages, until_closed
-from eventstore.a2a.handler.payloads import cancel_metadata
+from eventstore.a2a.handler.parent import Parent, executing
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.recorder import Recorder
-from eventstore.a2a.handler.remote_children import Parent, RemoteChildren, executing
+from eventstore.a2a.handler.remote_children import RemoteChildren
 from eventstore.a2a.handler.turn import STOP_SECONDS, Turn
+from eventstore.a2a.payloads import cancel_metadata
 from eventstore.a2a.to_proto import fill_struct, task_proto
 from eventstore.capacity.offload import offload
 from eventstore.log.log import Log
@@ -27,6 +28,7 @@ from eventstore.log.subscribe import Ending, await_ending
 from eventstore.model.append_request import TaskKey
 from eventstore.model.events import EventType, Origin
 from eventstore.model.lifecycle import TaskState
+from eventstore.model.turns import Signal
 from eventstore.store import open_log
 
 logger = logging.getLogger("eventstore")
@@ -61,7 +63,7 @@ class ActiveTask:
         self.canceler: ServerCallContext | None = None
         """Who is canceling the task by a CancelTask on this replica."""
         self._stopping: set[asyncio.Task[None]] = set()
-        self.has_ended = False
+        recorder.on_ending = self._ended_here
         self.settled = asyncio.Event()
         """Set once the executor has been told of the task's end and has stopped."""
         self._watching = asyncio.create_task(self._watch())
@@ -72,16 +74,20 @@ class ActiveTask:
         return self.recorder.owner, self.recorder.task_id
 
     @property
+    def has_ended(self) -> bool:
+        return self.recorder.has_ended
+
+    @property
     def takes_turns(self) -> bool:
         return not self._watching.done() and not self._watching.cancelling()
 
     def begin(self, admitted: Admitted) -> Turn:
         """The turn runs in the caller's context variables, and outlives the caller."""
-        turn = Turn(self._config, self.recorder, self._children, admitted)
+        turn = Turn(self._config, self.recorder, self._children, admitted, self._one_at_a_time)
         self.requests.add(admitted.execution.request)
         if self.has_ended:
-            turn.leave_queue()
-        self.turns[turn] = asyncio.create_task(turn.run(self._one_at_a_time))
+            turn.progress.signal(Signal.ENDED_ELSEWHERE)
+        self.turns[turn] = asyncio.create_task(turn.run())
         self.turns[turn].add_done_callback(lambda _: self._turn_ended(turn))
         return turn
 
@@ -98,13 +104,17 @@ class ActiveTask:
         """Stop without a word to the log."""
         tasks = [self._watching, *self.turns.values(), *self._stopping]
         tasks += [turn.execution for turn in self.turns if turn.execution]
-        self.has_ended = True
+        self.recorder.has_ended = True
         for turn in self.turns:
-            turn.lease.lose()
-            turn.progress.abandon(self.recorder.version)
+            turn.progress.signal(Signal.LOST)
+            turn.progress.signal(Signal.CUT)
         for task in tasks:
             task.cancel()
         return [*tasks, *self.recorder.abandon()]
+
+    def _ended_here(self) -> None:
+        for turn in self.turns:
+            turn.task_ended_here()
 
     def _released(self, watching: asyncio.Task[None]) -> None:
         if not watching.cancelled() and (error := watching.exception()):
@@ -114,9 +124,8 @@ class ActiveTask:
 
     def _turn_ended(self, turn: Turn) -> None:
         del self.turns[turn]
-        request = turn.progress.request
-        is_ours = turn.progress.was_recorded and not (turn.lease.lost.done() and turn.lease.is_held)
-        if is_ours:
+        request, state = turn.progress.request, turn.progress.state
+        if state.is_on_record and not state.was_taken_over:
             self._latest = Sender(turn.origin, turn.call_context)
         elif all(other.progress.request != request for other in self.turns):
             self.requests.discard(request)
@@ -140,10 +149,8 @@ class ActiveTask:
         ending = await until_closed(self._config.store, watch)
         if ending is None:
             return
-        self.has_ended = recorder.has_ended = True
+        recorder.has_ended = True
         self._canceling_children = self._children.parent_ended(self.key, ending.state)
-        for turn in self.turns:
-            turn.leave_queue()
         # A write of our own may be what ended the task; let it find that out.
         await recorder.settled_version()
         recorder.saw(ending.version)
@@ -158,9 +165,7 @@ class ActiveTask:
         """Someone else ended the task, or hid it."""
         sender, running = self._latest, None
         for turn in self.turns:
-            turn.is_stopped = True
-            if turn.execution is not None:
-                turn.finish()
+            turn.progress.signal(Signal.ENDED_ELSEWHERE)
             if sender is None or turn.is_executing:
                 sender = Sender(turn.origin, turn.call_context)
             running = turn if turn.is_executing else running
@@ -225,9 +230,7 @@ class ActiveTask:
         recorder = self.recorder
         progress = TurnProgress(*self.key, recorder.context_id, "", 0)
         # So that `Delegation` sends nothing from there either.
-        executing.set(
-            Parent(self._children, origin, recorder.task_id, recorder.context_id, recorder=recorder)
-        )
+        executing.set(Parent(self._children, origin, recorder))
         try:
             async with asyncio.timeout(STOP_SECONDS):
                 await self._config.executor.cancel(

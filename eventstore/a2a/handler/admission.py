@@ -26,18 +26,17 @@ from eventstore.a2a.authorization import (
 from eventstore.a2a.callers import Caller, recorded_caller
 from eventstore.a2a.conversions import from_proto
 from eventstore.a2a.handler.config import HandlerConfig
-from eventstore.a2a.handler.payloads import card_identity, request_params, request_payload
 from eventstore.a2a.origins import agent_origin, caller_origin
+from eventstore.a2a.payloads import card_identity, request_params, request_payload
 from eventstore.a2a.visibility import visible_head, visible_tasks
 from eventstore.a2a.webhooks.configs import WebhookConfigs
 from eventstore.errors import TaskFinishedError
 from eventstore.executions.leases import Lease
 from eventstore.executions.requests import RecordedRequest, is_repeated
 from eventstore.log.read import TaskHead
-from eventstore.model.document import Document
 from eventstore.model.drafts import links_of
 from eventstore.model.events import Actor, Draft, EventType, Origin
-from eventstore.model.executions import Execution, RepeatedRequestError
+from eventstore.model.executions import Execution, NewWebhook, RepeatedRequestError, Retry, Terms
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.model.limits import check_id
 from eventstore.store import open_log
@@ -68,32 +67,28 @@ class Admission:
     may_push_to: Callable[[str], Awaitable[bool]] | None
 
     async def admit(
-        self, caller: Caller, params: pb.SendMessageRequest, retry_terms: Document
+        self, caller: Caller, params: pb.SendMessageRequest, retry: Retry | None
     ) -> Admitted:
         view, owner, context = self.config.view, caller.owner, caller.context
         validate_history_length(params.configuration)
         if self.validates_input_modes:
             validate_input_modes(params.message, self.card)
-        riders: Document = {"replaces_lost": True} if self.config.orphans == "leave" else {}
-        riders |= retry_terms
-        if retry_terms:
+        if retry:
             # The first run may have changed what `authorize` says.
             log = await open_log(view.store)
-            if view.authorize and await is_repeated(log, owner, retry_terms["digest"]):
+            if view.authorize and await is_repeated(log, owner, retry.digest):
                 raise RepeatedRequestError
             # Building fills in the message's ids, and a caller in this process may send it again.
             params = copy.deepcopy(params)
-        sender = caller_origin(view, caller)
-        more = {**sender.more, "agentCard": card_identity(self.card)}
-        sender = replace(sender, more=more, execution=riders)
+        terms = Terms(retry=retry, replaces_lost=self.config.orphans.is_loss_final)
+        sender = caller_origin(view, caller).noting(agentCard=card_identity(self.card)).on(terms)
 
         context_id, version, head = params.message.context_id, 0, None
         if params.message.task_id:
             head, sender = await self._task_to_continue(caller, sender, params)
             context_id, version = head.context_id, head.version
         elif context_id and await permit_context(view, caller, check_id("context id", context_id)):
-            more = {**more, "opensContext": True}
-            sender = replace(sender, more=more)
+            sender = sender.noting(opensContext=True)
         request = await self._build(params, context, params.message.task_id, context_id)
         task_id = check_id("task id", request.task_id or "")
         context_id = check_id("context id", request.context_id or "")
@@ -108,9 +103,9 @@ class Admission:
             request.related_tasks.extend(related)
             if view.authorize is not None:
                 # A resume has no caller to ask about.
-                sender = replace(sender, more={**more, "relatedTasks": [t.id for t in related]})
+                sender = sender.noting(relatedTasks=[task.id for task in related])
         if webhook := await self._set_push_config(task_id, params, context):
-            sender = replace(sender, execution={**riders, "webhook": webhook})
+            sender = sender.on(terms._replace(webhook=webhook))
 
         opening = Draft(
             sender, EventType.REQUEST_RECEIVED, context_id, task_id, payload, links=links
@@ -118,7 +113,7 @@ class Admission:
         origin = agent_origin(view, caller, sender.subject)
         execution = Execution(uuid.uuid4().hex)
         # Two callers may have found one context empty. The first on record has it.
-        is_unsure = "opensContext" in more
+        is_unsure = "opensContext" in sender.more
         confirm = partial(permit_context, view, caller, context_id, task_id) if is_unsure else None
         return Admitted(execution, request, origin, sender.actor, opening, version, confirm)
 
@@ -136,8 +131,8 @@ class Admission:
             request.related_tasks.extend(await visible_tasks(view, lease.owner, allowed))
         origin = agent_origin(view, caller, recorded.subject)
         if trace_id := recorded.more.get("traceId"):
-            origin = replace(origin, more={**origin.more, "traceId": trace_id})
-        resumer = replace(origin, more={**origin.more, "agentCard": card_identity(self.card)})
+            origin = origin.noting(traceId=trace_id)
+        resumer = origin.noting(agentCard=card_identity(self.card))
         opening = Draft(resumer, EventType.EXECUTION_RESUMED, lease.context_id, lease.task_id, {})
         sender = Actor("client", caller.subject)
         return Admitted(execution, request, origin, sender, opening, recorded.version)
@@ -167,7 +162,7 @@ class Admission:
 
     async def _set_push_config(
         self, task_id: str, params: pb.SendMessageRequest, context: ServerCallContext
-    ) -> Document | None:
+    ) -> NewWebhook | None:
         """A webhook of `Webhooks` is given back, to be stored in the request's own commit."""
         configs, configuration = self.push_configs, params.configuration
         if configs is None or not configuration.HasField("task_push_notification_config"):

@@ -16,6 +16,7 @@ from eventstore.a2a.background import Background
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.lifespan import server_is_closing_streams
 from eventstore.a2a.handler.outages import through_outages
+from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.origins import reaper_origin
 from eventstore.a2a.remote_task import AT_REST
 from eventstore.commands.cancel import cancel_task
@@ -28,7 +29,9 @@ from eventstore.log.read import read_task
 from eventstore.model.append_request import TaskKey
 from eventstore.model.drafts import Cause
 from eventstore.model.events import Draft, EventType, Idempotency, Origin
+from eventstore.model.executions import Terms
 from eventstore.model.times import format_duration
+from eventstore.model.turns import Signal
 
 # A visit is reported after the next beat. It is kept far longer, in case that is late.
 _VISITS, _VISIT_SECONDS = 50_000, 60
@@ -43,6 +46,9 @@ class Follower:
         default_factory=lambda: asyncio.get_running_loop().create_future()
     )
     """Set at shutdown, to the last version that it is still to be sent."""
+
+    def cuts_short(self, turn: TurnProgress) -> None:
+        self.cut.add_done_callback(lambda cut: turn.signal(Signal.CUT, version=cut.result()))
 
     def was_sent(self, event: Event) -> None:
         if isinstance(event, pb.Message):
@@ -96,7 +102,7 @@ class Audience:
         self, client: Origin, task_id: str, context_id: str
     ) -> AbstractContextManager[Follower]:
         if (allowed := self._config.cancel_on_disconnect) is not None:
-            client = replace(client, execution={"absence": allowed})
+            client = client.on(Terms(absence=timedelta(seconds=allowed)))
         leaving = Draft(client, EventType.CLIENT_DISCONNECTED, context_id, task_id, {})
         return self.following((client.owner, task_id), leaving)
 

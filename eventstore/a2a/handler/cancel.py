@@ -21,6 +21,7 @@ from eventstore.errors import TaskFinishedError
 from eventstore.log.read import read_request
 from eventstore.model.drafts import Cause
 from eventstore.model.lifecycle import TERMINAL
+from eventstore.model.verdicts import Verdict
 from eventstore.postgres.pool import Priority
 from eventstore.store import open_log
 
@@ -60,7 +61,7 @@ async def cancel_for_client(
     [task] = found
     if config.dispatcher is not None:
         config.dispatcher.look_at(task.id)
-    if outcome.verdict != "unchanged":
+    if outcome.verdict is not Verdict.UNCHANGED:
         if active is not None and config.flush_interval:
             # Plugins hear of the ending last.
             await active.recorder.hooks.catch_up()

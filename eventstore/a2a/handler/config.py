@@ -2,7 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Literal
 
 from a2a.plugins import PluginManager
 from a2a.server.agent_execution import AgentExecutor
@@ -12,12 +12,11 @@ from cachetools import TTLCache
 from eventstore.a2a.agent_view import AgentView
 from eventstore.a2a.handler.metrics import HandlerMetrics
 from eventstore.a2a.webhooks.dispatcher import Dispatcher
-from eventstore.errors import InvalidInputError
 from eventstore.model.executions import Holder
 from eventstore.model.limits import check_seconds
+from eventstore.model.orphans import OrphanPolicy
 from eventstore.store import EventStore
 
-OrphanPolicy = Literal["leave", "fail", "resume"]
 RetryWindow = float | Literal["auto"] | None
 
 SHORTEST_LEASE = 0.1
@@ -54,10 +53,6 @@ class HandlerConfig:
         return self.view.agent
 
     def __post_init__(self) -> None:
-        if self.orphans not in get_args(OrphanPolicy):
-            raise InvalidInputError(
-                f"orphans must be 'leave', 'fail' or 'resume', not {self.orphans!r}."
-            )
         check_seconds("lease", self.lease, SHORTEST_LEASE)
         if self.retry_window not in (None, "auto"):
             check_seconds("retry_window", self.retry_window, 0.001)

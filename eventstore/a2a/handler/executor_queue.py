@@ -11,11 +11,11 @@ from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InvalidAgentResponseError, InvalidParamsError
 
 from eventstore.a2a.conversions import from_proto, wire_size
-from eventstore.a2a.handler.payloads import failed_update
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.turn_lease import TurnLease
 from eventstore.a2a.handler.write_buffer import WriteBuffer
+from eventstore.a2a.payloads import failed_update
 from eventstore.a2a.to_json import frame_json, state_name
 from eventstore.capacity.budget import LARGE
 from eventstore.errors import (
@@ -29,6 +29,7 @@ from eventstore.model.document import Document
 from eventstore.model.events import Actor, Origin
 from eventstore.model.executions import ExecutionLostError
 from eventstore.model.lifecycle import INTERRUPTED, TERMINAL
+from eventstore.model.turns import Signal, Standing
 
 logger = logging.getLogger("eventstore")
 
@@ -59,8 +60,7 @@ class ExecutorQueue(EventQueue):
         self._unsaved_message = None if _has_message(request, progress, lease) else request.message
         self._in_order = asyncio.Lock()
         self._next_mark: Document = {}
-        self.has_replied = False
-        self.has_task = False
+        self._has_task = False
         self.violation: Exception | None = None
         """Kept, because an executor may swallow what its queue raises."""
         self.refusal: DatabaseError | None = None
@@ -79,8 +79,7 @@ class ExecutorQueue(EventQueue):
                     self.refusal = error
                 raise
             except ExecutionLostError:
-                if self._lease is not None:
-                    self._lease.lose()
+                self._progress.signal(Signal.LOST)
                 # The turn stops the executor, and needs the event loop for that.
                 await asyncio.sleep(0)
             except InvalidInputError as error:
@@ -106,16 +105,16 @@ class ExecutorQueue(EventQueue):
             self._buffer = None
             if not self._recorder.version:
                 self._unsaved_message = self._request.message
-            self._origin = replace(self._origin, more={**self._origin.more, "sentAsError": True})
+            self._origin = self._origin.noting(sentAsError=True)
             await self._take_in_message(owed=True)
             ids = self._recorder.task_id, self._recorder.context_id, self._progress.request
             return await self._change(failed_update(*ids, "The agent failed."), owed=True)
 
     def _joins_last_chunk(self, chunk: pb.TaskArtifactUpdateEvent) -> bool:
         """The fast path for tokens. What was checked for that chunk holds for this one."""
-        if self._buffer is None or self._lease is None or self._in_order.locked():
+        if self._buffer is None or self._in_order.locked() or self._next_mark:
             return False
-        if self._lease.lost.done() or self._lease.has_returned or self._next_mark:
+        if (state := self._progress.state).is_elsewhere or not state.is_executing:
             return False
         if (size := wire_size(chunk)) >= LARGE:
             return False
@@ -125,14 +124,14 @@ class ExecutorQueue(EventQueue):
             return False
 
     async def _accept(self, event: Event) -> None:
-        if self._lease is not None and self._lease.lost.done():
+        if self._progress.state.is_elsewhere:
             raise ExecutionLostError
         if self._buffer is not None and self._buffer.error is not None:
             raise self._buffer.error
         kind = type(event).__name__
         if not isinstance(event, Event):
             raise InvalidAgentResponseError(f"The agent sent a {kind}, which is not an A2A event.")
-        if self.has_replied:
+        if self._progress.state.standing is Standing.REPLIED:
             raise InvalidAgentResponseError(f"The agent sent a {kind} after replying by Message.")
         if isinstance(event, pb.Message):
             await self._reply(event)
@@ -149,9 +148,9 @@ class ExecutorQueue(EventQueue):
             )
         if isinstance(event, pb.TaskStatusUpdateEvent) and not self._is_task_made:
             raise InvalidAgentResponseError(f"The agent must send a Task before a {kind}.")
-        if self.has_task and isinstance(event, pb.Task):
+        if self._has_task and isinstance(event, pb.Task):
             logger.warning("The agent sent task %r again, which changes nothing.", event.id)
-        self.has_task = True
+        self._has_task = True
         # The caller waits for such a status, and nothing else would end the turn in its place.
         owed = _ends_turn(event)
         if isinstance(event, pb.Task):
@@ -176,7 +175,7 @@ class ExecutorQueue(EventQueue):
         self._progress.resend_task(recorder.version)
 
     async def _reply(self, message: pb.Message) -> None:
-        if self.has_task:
+        if self._has_task:
             raise InvalidAgentResponseError(
                 "The agent sent a Message for a task. Send it inside a TaskStatusUpdateEvent."
             )
@@ -185,11 +184,7 @@ class ExecutorQueue(EventQueue):
             await self._recorder.reply(origin, message)
         except TaskFinishedError:
             return
-        if self._lease is not None:
-            self._lease.is_held = False
-        self.has_replied = True
-        self._progress.reply = message
-        self._progress.finish(self._recorder.version)
+        self._progress.signal(Signal.REPLIED, reply=message)
 
     async def _take_in_message(self, *, owed: bool) -> None:
         """The request's message joins the history just before the first update that it causes."""
@@ -215,24 +210,24 @@ class ExecutorQueue(EventQueue):
         frame = await from_proto(self._recorder.owner, frame_json, event)
         # The marks are all that a replay has of what the caller got, and the log did not.
         origin, mark, self._next_mark = self._origin, self._next_mark, {}
-        origin = replace(origin, more={**origin.more, **mark}) if mark else origin
+        origin = origin.noting(**mark) if mark else origin
         if isinstance(event, pb.Message):
             origin = replace(origin, actor=self._sender)
         context, lease = self._request.call_context, self._lease
         if lease is None:
             return await self._recorder.change(AppendRequest(origin, frame), context, owed=owed)
-        state, was_held = _state_set_by(event), lease.is_held
+        state = _state_set_by(event)
         request = AppendRequest(lease.changing(origin, state), frame)
 
         def on_written(is_stored: bool) -> None:
             if is_stored:
                 lease.changed(state)
-            else:
-                # The Task existed already, or else the task has ended, and its leases with it.
-                lease.is_held = was_held if "task" in frame else False
+            elif "task" not in frame:
+                # The task has ended, and its leases with it. A Task may just have existed already.
+                self._progress.signal(Signal.LEASE_GONE)
 
         # No turn is left to flush what `execute` left running, or to report its errors.
-        if self._buffer is not None and not lease.has_returned:
+        if self._buffer is not None and self._progress.state.is_executing:
             await self._buffer.add(request, event.ByteSize(), on_written, owed=owed)
             return True
         if error := await self.flush():

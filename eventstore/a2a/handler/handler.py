@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, asynccontextmanager, suppress
-from typing import Any
+from typing import Any, Literal
 
 from a2a.plugins import PluginManager, ServerRequest
 from a2a.server.agent_execution import (
@@ -33,15 +33,15 @@ from eventstore.a2a.callers import Resolver, user_id
 from eventstore.a2a.event_stream import EventSourcedEventStream
 from eventstore.a2a.handler.admission import Admission
 from eventstore.a2a.handler.cancel import cancel_for_client
-from eventstore.a2a.handler.config import HandlerConfig, OrphanPolicy, RetryWindow
+from eventstore.a2a.handler.config import HandlerConfig, RetryWindow
 from eventstore.a2a.handler.lifespan import closing_on_exit
 from eventstore.a2a.handler.metrics import HandlerMetrics
-from eventstore.a2a.handler.payloads import card_identity
 from eventstore.a2a.handler.plugin_hooks import hooked_call, hooked_stream
 from eventstore.a2a.handler.replica import Replica
 from eventstore.a2a.handler.responses import single_response, streamed_response
 from eventstore.a2a.handler.subscription import subscription
 from eventstore.a2a.origins import caller_origin
+from eventstore.a2a.payloads import card_identity
 from eventstore.a2a.protocol_errors import as_protocol_errors
 from eventstore.a2a.task_store import EventSourcedTaskStore
 from eventstore.a2a.tracing import request_span
@@ -58,6 +58,7 @@ from eventstore.errors import (
 )
 from eventstore.metrics import MEDIA_TYPE
 from eventstore.model.limits import check_range, check_seconds
+from eventstore.model.orphans import OrphanPolicy
 from eventstore.settings import Settings
 from eventstore.store import EventStore, is_open, open_log
 
@@ -109,7 +110,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         subject_resolver: Resolver = user_id,
         authorize: Authorize | None = None,
         cancel_grace: float = 1,
-        orphans: OrphanPolicy = "fail",
+        orphans: Literal["leave", "fail", "resume"] = "fail",
         lease: float = 15,
         retry_window: RetryWindow = "auto",
         cancel_on_disconnect: float | None = None,
@@ -177,7 +178,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             metrics=HandlerMetrics(store),
             cancel_grace=cancel_grace,
             parked_timeout=interrupted_task_timeout,
-            orphans=orphans,
+            orphans=OrphanPolicy(orphans),
             lease=lease,
             retry_window=retry_window,
             cancel_on_disconnect=cancel_on_disconnect,
@@ -198,7 +199,6 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         self.__view = view
         most = _NO_LIMIT if max_streams is None else max_streams
         self.__streams = StreamQuota(check_range("max_streams", most, 1, _NO_LIMIT))
-        self._remote_children = self.__replica.active.remote_children
         # A store that is not open yet may be meant for another event loop than this one, which
         # then ends soon. Without a loop, the lifespan or the first call starts the handler.
         with suppress(RuntimeError):
@@ -316,7 +316,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         with request_span("SendMessage", context) as span, use_span(span), as_protocol_errors():
             turn = await self.__replica.begin(self.__view.caller(context), params)
             with self.__replica.audience.following((turn.owner, turn.task_id)) as follower:
-                follower.cut.add_done_callback(lambda cut: turn.abandon(cut.result()))
+                follower.cuts_short(turn)
                 immediately = params.configuration.return_immediately
                 answer = await single_response(self.__config, turn, immediately=immediately)
         if isinstance(answer, pb.Task):
@@ -340,7 +340,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
                 client = caller_origin(self.__view, caller, turn.subject)
             audience = self.__replica.audience
             with audience.streaming(client, turn.task_id, turn.context_id) as follower:
-                follower.cut.add_done_callback(lambda cut: turn.abandon(cut.result()))
+                follower.cuts_short(turn)
                 async with aclosing(streamed_response(self.__config, turn)) as events:
                     async for event in events:
                         if isinstance(event, pb.Task):

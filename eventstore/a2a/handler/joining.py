@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from a2a.utils.errors import InternalError, InvalidAgentResponseError, TaskNotFoundError
 
@@ -17,12 +18,13 @@ from eventstore.errors import DatabaseError
 from eventstore.executions.requests import first_request, recorded_request, request_outcome
 from eventstore.model.events import Draft, EventType
 from eventstore.model.executions import Execution
+from eventstore.model.turns import JOINED, Signal
 from eventstore.store import open_log
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 1
 
 
-async def join_first_run(config: HandlerConfig, caller: Caller, digest: str) -> TurnProgress:
+async def join_first_run(config: HandlerConfig, caller: Caller, digest: bytes) -> TurnProgress:
     """Put a retry on record, and give the progress of the request that it repeats."""
     log, owner = await open_log(config.store), caller.owner
     first = await first_request(log, owner, digest)
@@ -36,12 +38,11 @@ async def join_first_run(config: HandlerConfig, caller: Caller, digest: str) -> 
     if head is not None and not is_visible(config.view, head):
         raise TaskNotFoundError
     subject = await permit(config.view, caller, task_id, head.state if head else None)
-    origin = Execution(request).named(caller_origin(config.view, caller, subject))
+    origin = caller_origin(config.view, caller, subject).naming(Execution(request))
     await log.commit(Draft(origin, EventType.REQUEST_RETRIED, recorded.context_id, task_id, {}))
     config.metrics.retries.inc()
     progress = TurnProgress(owner, task_id, recorded.context_id, request, recorded.version, subject)
-    progress.started_at = recorded.version
-    progress.elsewhere.set()
+    progress.state, progress.started_at = JOINED, recorded.version
     await catch_up(config, progress)
     return progress
 
@@ -51,21 +52,18 @@ def following_elsewhere(config: HandlerConfig, progress: TurnProgress) -> Iterat
     """Statuses reach the response as frames. This finds the ways to end that are no frame."""
 
     async def follow() -> None:
-        await progress.elsewhere.wait()
+        await progress.until(lambda state: state.is_elsewhere)
         pause = _FIRST_PAUSE
-        while not progress.over.done():
-            await asyncio.sleep(pause)
-            pause = min(pause * 2, _LONGEST_PAUSE)
-            with suppress(DatabaseError):
-                await catch_up(config, progress)
-
-    def ended(task: asyncio.Task[None]) -> None:
-        if not task.cancelled() and task.exception():
-            progress.error = task.exception()
-            progress.finish(0)
+        try:
+            while progress.outcome is None:
+                await asyncio.sleep(pause)
+                pause = min(pause * 2, _LONGEST_PAUSE)
+                with suppress(DatabaseError):
+                    await catch_up(config, progress)
+        except Exception as error:
+            progress.signal(Signal.FOUND_ERROR, version=0, error=error)
 
     following = asyncio.create_task(follow())
-    following.add_done_callback(ended)
     try:
         yield
     finally:
@@ -74,20 +72,22 @@ def following_elsewhere(config: HandlerConfig, progress: TurnProgress) -> Iterat
 
 async def catch_up(config: HandlerConfig, progress: TurnProgress) -> None:
     log = await open_log(config.store)
-    outcome = await request_outcome(log, progress.owner, progress.task_id, progress.request)
-    is_left = outcome.is_lost and config.orphans == "leave"
-    if progress.over.done() or (outcome.is_leased and not is_left):
+    found = await request_outcome(log, progress.owner, progress.task_id, progress.request)
+    is_left = found.is_lost and config.orphans.is_loss_final
+    if found.is_leased and not is_left:
         return
     if progress.started_at is None:
         progress.started_at = progress.arrived_at
+    settle = partial(progress.signal, version=found.version)
     if is_left and config.closing.is_set():
-        progress.was_abandoned = True
+        settle(Signal.CUT)
     elif is_left:
-        progress.error = InternalError(
-            f"The execution of this request was lost, and task {progress.task_id!r} is left open."
-        )
-    elif outcome.closed_by == EventType.REQUEST_ANSWERED and outcome.payload:
-        progress.reply = message_proto(outcome.payload["frame"]["message"])
-    elif outcome.closed_by == EventType.EXECUTION_FAILED and not outcome.version:
-        progress.error = InvalidAgentResponseError("The agent sent no Task and no Message.")
-    progress.finish(outcome.version)
+        why = f"The execution of this request was lost, and task {progress.task_id!r} is left open."
+        settle(Signal.FOUND_ERROR, error=InternalError(why))
+    elif found.closed_by == EventType.REQUEST_ANSWERED and found.payload:
+        settle(Signal.FOUND_ANSWER, reply=message_proto(found.payload["frame"]["message"]))
+    elif found.closed_by == EventType.EXECUTION_FAILED and not found.version:
+        error = InvalidAgentResponseError("The agent sent no Task and no Message.")
+        settle(Signal.FOUND_ERROR, error=error)
+    else:
+        settle(Signal.FOUND_ANSWER)

@@ -13,9 +13,9 @@ from eventstore.a2a.callers import recorded_caller
 from eventstore.a2a.handler.active_tasks import ActiveTasks
 from eventstore.a2a.handler.admission import Admission
 from eventstore.a2a.handler.config import HandlerConfig
-from eventstore.a2a.handler.payloads import failed_update
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.origins import reaper_origin
+from eventstore.a2a.payloads import failed_update
 from eventstore.a2a.to_json import frame_json
 from eventstore.a2a.to_proto import message_proto
 from eventstore.errors import ConflictError, DatabaseError
@@ -24,11 +24,11 @@ from eventstore.executions.requests import RecordedRequest, recorded_request
 from eventstore.log.log import Log
 from eventstore.log.read import read_task
 from eventstore.model.append_request import AppendRequest, TaskKey
+from eventstore.model.executions import LeaseStep, Terms
+from eventstore.model.orphans import MOST_RESUMES
 from eventstore.postgres.address import OUTAGES
 
 logger = logging.getLogger("eventstore")
-
-MOST_RESUMES = 3
 
 _LOST = "This task's execution was lost: the server that ran it stopped before it was done."
 
@@ -48,20 +48,30 @@ class Orphans:
 
         async def record(lease: Lease) -> bool:
             # One that is resumed will reach the agent after all.
-            is_unreached = lease.request in config.unconfirmed and config.orphans != "resume"
+            is_unreached = lease.request in config.unconfirmed and not config.orphans.resumes()
             return await record_loss(log, lease, cause, config.holder, is_unreached=is_unreached)
 
         config.metrics.lost.inc(sum(await asyncio.gather(*map(record, leases))))
 
     async def adopt_all(self, log: Log) -> None:
         """In the background, since it calls the user's code, which may be slow."""
+        if self._config.orphans.is_loss_final:
+            return
         for lease in await lost_leases(log, self._config.agent, self._config.holder):
             key = lease.owner, lease.task_id
             if key not in self._adopting and key not in self._refused:
                 self._adopting.add(key)
                 self.background.start(self._adopt(log, lease))
 
-    async def fail(self, log: Log, lease: Lease, why: str = _LOST) -> int | None:
+    async def end_own(self, log: Log, leases: list[Lease]) -> dict[TaskKey, int]:
+        """For a replica that stops, and has lost these. Gives the version that fails each task."""
+        if self._config.orphans.is_loss_final or self._config.orphans.resumes():
+            return {}
+        orphans = {(lease.owner, lease.task_id): lease for lease in leases}
+        versions = await asyncio.gather(*(self._fail(log, lease) for lease in orphans.values()))
+        return {key: at for key, at in zip(orphans, versions, strict=True) if at}
+
+    async def _fail(self, log: Log, lease: Lease, why: str = _LOST) -> int | None:
         """The version that fails the task. None if someone else has it in hand."""
         recorded = await recorded_request(log, lease.owner, lease.task_id, lease.request)
         if recorded is None:
@@ -74,7 +84,7 @@ class Orphans:
                 id=lease.task_id, context_id=lease.context_id, status=update.status, history=history
             )
         origin = reaper_origin(self._config.view, lease.owner)
-        origin = replace(origin, subject=recorded.subject, execution={"lease": "end"})
+        origin = replace(origin, subject=recorded.subject, terms=Terms(lease=LeaseStep.END))
         recorder = Recorder(self._config, lease.owner, lease.task_id, lease.context_id)
         context = recorded_caller(lease.owner, recorded).context
         with suppress(ConflictError):
@@ -88,10 +98,9 @@ class Orphans:
 
     async def _adopt(self, log: Log, lease: Lease) -> None:
         try:
-            if self._config.orphans == "fail":
-                await self.fail(log, lease)
-            elif lease.attempt > MOST_RESUMES:
-                await self.fail(log, lease, f"{_LOST} It had been resumed {MOST_RESUMES} times.")
+            if not self._config.orphans.resumes(lease.attempt):
+                resumed = f" It had been resumed {MOST_RESUMES} times."
+                await self._fail(log, lease, _LOST + resumed * self._config.orphans.resumes())
             elif recorded := await recorded_request(log, lease.owner, lease.task_id, lease.request):
                 await self._resume(log, lease, recorded)
         except OUTAGES as error:
@@ -109,13 +118,13 @@ class Orphans:
             if isinstance(error.__cause__ or error, DatabaseError):
                 return
             logger.exception("The request of task %r could not be built again.", lease.task_id)
-            await self.fail(log, lease, f"{_LOST} It could not be resumed.")
+            await self._fail(log, lease, f"{_LOST} It could not be resumed.")
             return
         if self._config.closing.is_set():
             return
         progress = self._active.begin(admitted).progress
-        await progress.arrival.wait()
-        if progress.was_recorded:
+        await progress.arrived()
+        if progress.state.is_on_record:
             self._config.metrics.resumed.inc()
             logger.warning(
                 "Task %r is resumed here (%d of %d).", lease.task_id, lease.attempt, MOST_RESUMES

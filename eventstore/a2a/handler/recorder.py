@@ -18,12 +18,13 @@ from eventstore.a2a.to_json import frame_json
 from eventstore.a2a.to_proto import frame_proto
 from eventstore.a2a.tracing import tracer
 from eventstore.errors import TaskFinishedError, TaskHiddenError
-from eventstore.log.append_codec import Outcome, mint_key
+from eventstore.log.append_codec import mint_key
 from eventstore.log.log import Log
 from eventstore.model.append_request import AppendRequest
 from eventstore.model.document import Document
 from eventstore.model.events import Draft, EventType, Idempotency, Origin
 from eventstore.model.lifecycle import TERMINAL
+from eventstore.model.verdicts import Outcome, Verdict
 from eventstore.store import open_log
 
 T = TypeVar("T")
@@ -34,6 +35,8 @@ class Recorder:
 
     def __init__(self, config: HandlerConfig, owner: str, task_id: str, context_id: str) -> None:
         self._config = config
+        self.on_ending: Callable[[], None] = lambda: None
+        """Called when a write of its own has ended the task."""
         self.owner = owner
         self.task_id = task_id
         self.context_id = context_id
@@ -72,7 +75,7 @@ class Recorder:
                 outcome = await self._write(next(iter(request.frame)), append, owed)
             except (TaskFinishedError, TaskHiddenError):
                 return False
-            if outcome.verdict == "unchanged":
+            if outcome.verdict is Verdict.UNCHANGED:
                 self.saw(outcome.version)
                 return False
             self._stored(request, outcome, context)
@@ -148,7 +151,9 @@ class Recorder:
 
     def _stored(self, request: AppendRequest, outcome: Outcome, context: ServerCallContext) -> None:
         self.saw(outcome.version)
-        self.ended_here = outcome.state in TERMINAL
+        if outcome.state in TERMINAL:
+            self.ended_here = True
+            self.on_ending()
         self.hooks.tell(request.frame, outcome.version, context)
         if self._config.push_sender is not None and "message" not in request.frame:
             self.pushes.send(cast(PushNotificationEvent, frame_proto(request.frame)))

@@ -3,10 +3,9 @@ owed if its parent is canceled or fails. A child on this store needs none: the c
 
 import asyncio
 import uuid
-from collections.abc import Callable
 from contextlib import suppress
-from contextvars import ContextVar
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from a2a.types import a2a_pb2 as pb
 from cachetools import LRUCache
@@ -14,74 +13,44 @@ from cachetools import LRUCache
 from eventstore.a2a.background import Background
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.outages import through_outages
-from eventstore.a2a.handler.recorder import Recorder
-from eventstore.a2a.handler.turn_lease import TurnLease
 from eventstore.a2a.origins import reaper_origin
 from eventstore.a2a.remote_task import Ask, CancelPostponedError, CancelResult, cancel_remote
 from eventstore.a2a.to_proto import fill_struct
 from eventstore.audit.delegation_tree import read_tree
 from eventstore.errors import ConflictError, TaskNotFoundError
 from eventstore.executions.remote_children import OwedCancel, owed_cancels
-from eventstore.log.append_codec import Outcome, mint_key
+from eventstore.log.append_codec import mint_key
 from eventstore.log.log import Log
 from eventstore.log.read import read_latest_event, read_request, read_task
 from eventstore.model.append_request import TaskKey
 from eventstore.model.delegation import ENDS_CHILDREN, ChildOutcome, EndedParent, child_key
 from eventstore.model.document import Document
 from eventstore.model.events import Draft, EventType, Idempotency, Origin
-from eventstore.model.executions import ExecutionLostError
+from eventstore.model.executions import NO_TERMS, Terms
+from eventstore.model.verdicts import Outcome
 from eventstore.store import EventStore, open_log
 
 # Past this, the oldest are dropped. The record then says that nobody was left to cancel theirs.
 _MOST_PARENTS = 10_000
 
 
-@dataclass
-class Parent:
-    """A task, as one that may delegate."""
+@runtime_checkable
+class Reconnecting(Protocol):
+    """An executor that can reach a child without the client that started it."""
 
-    children: "RemoteChildren"
+    def reconnect(self, parent: TaskKey) -> Ask: ...
+
+
+class Delegator(NamedTuple):
+    """A parent, whether or not it still runs here."""
+
     origin: Origin
     task_id: str
     context_id: str
-    recorder: Recorder | None = None
-    """While it runs here."""
-    lease: TurnLease | None = None
-    has_delegated: bool = False
-    """Whether this turn has sent a message whose task is to end with it."""
 
     @property
     def key(self) -> TaskKey:
         return self.origin.owner, self.task_id
-
-    async def flush(self) -> None:
-        """Until all that its executor has sent is on record."""
-        if self.recorder is not None:
-            await self.recorder.settled_version()
-
-    async def announce(self, link: Document) -> None:
-        """Record that a message is about to be sent, or raise: it must not be sent then.
-
-        Postgres refuses this event once the task has ended or the execution is lost. A check made
-        here could not see a cancel that has just been committed elsewhere.
-        """
-        assert self.recorder is not None
-        # On record, it comes after what led to it.
-        await self.flush()
-        lease = self.lease
-        origin = self.origin if lease is None else lease.fenced(self.origin)
-        try:
-            await self.recorder.append_unversioned(
-                origin, EventType.DELEGATION_REQUESTED, {}, {"delegatedTo": link}
-            )
-        except ExecutionLostError:
-            if lease is not None:
-                lease.lose()
-            raise
-
-
-executing: ContextVar[Parent] = ContextVar("eventstore_executing")
-"""Set for an executor, and so for all that it calls."""
 
 
 @dataclass(eq=False)
@@ -105,7 +74,7 @@ class _Child:
 
 @dataclass
 class _Family:
-    parent: Parent
+    parent: Delegator
     children: dict[str, _Child] = field(default_factory=dict)
     calls: set[Call] = field(default_factory=set)
 
@@ -116,24 +85,22 @@ class RemoteChildren:
         self._families: LRUCache[TaskKey, _Family] = LRUCache(_MOST_PARENTS)
         self._settling: set[tuple[TaskKey, str]] = set()
         self.background = Background()
-        self.reconnect: Callable[[Parent], Ask] | None = None
-        """For a handler that can reach a child without the client that started it."""
+        executor = config.executor
+        self._reconnect = executor.reconnect if isinstance(executor, Reconnecting) else None
 
     @property
     def store(self) -> EventStore:
         return self._config.store
 
-    def sending(self, parent: Parent, call: Call) -> None:
-        parent.has_delegated = True
+    def sending(self, parent: Delegator, call: Call) -> None:
         self._family(parent).calls.add(call)
 
-    def answered(self, parent: Parent, call: Call) -> None:
+    def answered(self, parent: Delegator, call: Call) -> None:
         call.answered.set()
         self._family(parent).calls.discard(call)
         self._tidy(parent.key)
 
-    async def started(self, parent: Parent, link: Document, ask: Ask | None) -> None:
-        """Put a child on its parent's record. With `ask`, it is this replica's to cancel."""
+    async def started(self, parent: Delegator, link: Document, ask: Ask | None) -> None:
         if ask is None:
             await self._record(parent, EventType.DELEGATION_STARTED, link)
             return
@@ -146,14 +113,14 @@ class RemoteChildren:
         children[key] = _Child(link, ask, recording)
         await asyncio.shield(recording)
 
-    def finished(self, parent: Parent, link: Document, state: str) -> None:
+    def finished(self, parent: Delegator, link: Document, state: str) -> None:
         family = self._families.get(parent.key)
         child = family.children.get(child_key(link)) if family else None
         if child is not None and child.closing is None:
             result = CancelResult(ChildOutcome.FINISHED, state)
             child.closing = self.background.start(self._close(parent, child, result))
 
-    async def unanswered(self, parent: Parent, agent: str) -> None:
+    async def unanswered(self, parent: Delegator, agent: str) -> None:
         link = {"agent": agent, "call": uuid.uuid4().hex, "cascade": True}
         await self._record_end(parent, link, CancelResult(ChildOutcome.UNANSWERED))
 
@@ -172,7 +139,7 @@ class RemoteChildren:
 
     async def look(self, log: Log, *, had_break: bool) -> None:
         """After a beat: for parents that ended unseen, and children whose replica is gone."""
-        config, may_judge = self._config, self.reconnect is not None or not had_break
+        config, may_judge = self._config, self._reconnect is not None or not had_break
         for owed in await owed_cancels(log, config.agent, config.holder, may_judge=may_judge):
             if (key := ((owed.owner, owed.task_id), child_key(owed.link))) not in self._settling:
                 self._settling.add(key)
@@ -185,21 +152,21 @@ class RemoteChildren:
             await self.look(await open_log(self.store), had_break=True)
         await self.background.finish()
 
-    def _family(self, parent: Parent) -> _Family:
+    def _family(self, parent: Delegator) -> _Family:
         return self._families.setdefault(parent.key, _Family(parent))
 
     def _tidy(self, key: TaskKey) -> None:
         if (family := self._families.get(key)) and not (family.children or family.calls):
             del self._families[key]
 
-    async def _record_start(self, parent: Parent, link: Document) -> Outcome:
-        execution = {"child": child_key(link), "holder": self._config.holder.id}
-        outcome = await self._record(parent, EventType.DELEGATION_STARTED, link, execution)
+    async def _record_start(self, parent: Delegator, link: Document) -> Outcome:
+        terms = Terms(child=child_key(link), holder=self._config.holder)
+        outcome = await self._record(parent, EventType.DELEGATION_STARTED, link, terms)
         if outcome.state in ENDS_CHILDREN:
             self.parent_ended(parent.key, outcome.state)
         return outcome
 
-    def _cancel(self, parent: Parent, child: _Child, state: str) -> asyncio.Task[None]:
+    def _cancel(self, parent: Delegator, child: _Child, state: str) -> asyncio.Task[None]:
         async def cancel() -> None:
             result = None
             if child.link.get("cascade") or await self._was_forced(parent):
@@ -211,13 +178,13 @@ class RemoteChildren:
         child.closing = child.closing or self.background.start(cancel())
         return child.closing
 
-    async def _was_forced(self, parent: Parent) -> bool:
+    async def _was_forced(self, parent: Delegator) -> bool:
         ending = await through_outages(
             self.store, lambda log: read_latest_event(log.untimed, *parent.key)
         )
         return ending is not None and "cascade" in ending.more
 
-    async def _close(self, parent: Parent, child: _Child, result: CancelResult | None) -> None:
+    async def _close(self, parent: Delegator, child: _Child, result: CancelResult | None) -> None:
         await asyncio.wait([child.recording])
         if result is not None:
             await self._record_end(parent, child.link, result)
@@ -225,7 +192,7 @@ class RemoteChildren:
             family.children.pop(child_key(child.link), None)
             self._tidy(parent.key)
 
-    async def _await_id(self, parent: Parent, call: Call, state: str) -> None:
+    async def _await_id(self, parent: Delegator, call: Call, state: str) -> None:
         if not call.has_failed:
             with suppress(TimeoutError):
                 await asyncio.wait_for(call.answered.wait(), self._config.cancel_grace)
@@ -237,7 +204,7 @@ class RemoteChildren:
 
     async def _settle(self, log: Log, owed: OwedCancel) -> None:
         origin = reaper_origin(self._config.view, owed.owner)
-        parent = Parent(self, origin, owed.task_id, owed.context_id)
+        parent = Delegator(origin, owed.task_id, owed.context_id)
         if (head := await read_task(log.untimed, *parent.key, after=None)) is None:
             return
         family, result = self._families.get(parent.key), CancelResult(ChildOutcome.UNSENT)
@@ -246,32 +213,28 @@ class RemoteChildren:
             return
         # Of several survivors, one says it.
         with suppress(ConflictError, CancelPostponedError):
-            if self.reconnect is not None:
+            if self._reconnect is not None:
                 request = _cancel_request(parent, owed.link, head.state)
-                result = await cancel_remote(self.reconnect(parent), request)
+                result = await cancel_remote(self._reconnect(parent.key), request)
             await self._record_end(parent, owed.link, result, if_owed=True)
 
     async def _record_end(
-        self, parent: Parent, link: Document, result: CancelResult, **terms: bool
+        self, parent: Delegator, link: Document, result: CancelResult, *, if_owed: bool = False
     ) -> None:
         more = {"outcome": str(result.outcome), "state": result.state, "cause": result.cause}
-        origin = replace(
-            parent.origin, more=parent.origin.more | {k: v for k, v in more.items() if v}
-        )
+        origin = parent.origin.noting(**{name: value for name, value in more.items() if value})
+        terms = Terms(child=child_key(link), if_owed=if_owed)
         with suppress(TaskNotFoundError):
             await self._record(
-                replace(parent, origin=origin),
-                EventType.DELEGATION_ENDED,
-                link,
-                {"child": child_key(link), **terms},
+                parent._replace(origin=origin), EventType.DELEGATION_ENDED, link, terms
             )
 
     async def _record(
-        self, parent: Parent, kind: EventType, link: Document, execution: Document | None = None
+        self, parent: Delegator, kind: EventType, link: Document, terms: Terms = NO_TERMS
     ) -> Outcome:
         """It is not fenced: a child that a lost execution started is a child all the same."""
         draft = Draft(
-            replace(parent.origin, execution=execution),
+            parent.origin.on(terms),
             kind,
             parent.context_id,
             parent.task_id,
@@ -282,14 +245,14 @@ class RemoteChildren:
         return await through_outages(self.store, lambda log: log.commit(draft))
 
 
-def _cancel_request(parent: Parent, link: Document, state: str) -> pb.CancelTaskRequest:
+def _cancel_request(parent: Delegator, link: Document, state: str) -> pb.CancelTaskRequest:
     cause = EndedParent(parent.task_id, parent.context_id, state, parent.task_id).cause()
     request = pb.CancelTaskRequest(id=link["taskId"], tenant=link.get("tenant", ""))
     fill_struct(request.metadata, {"reason": cause.reason, "causedBy": cause.caused_by})
     return request
 
 
-async def _came_here(log: Log, parent: Parent, call: Call) -> bool:
+async def _came_here(log: Log, parent: Delegator, call: Call) -> bool:
     """Whether the message reached an agent on this store, as a child that the cascade cancels."""
     for node in reversed((await read_tree(log.untimed.db, parent.key[0], [parent.task_id])).nodes):
         if node.depth == 1 and not node.remote:

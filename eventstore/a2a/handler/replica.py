@@ -11,7 +11,7 @@ from eventstore.a2a.handler.joining import join_first_run
 from eventstore.a2a.handler.orphans import Orphans
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.responses import shutting_down
-from eventstore.a2a.handler.retries import retry_terms
+from eventstore.a2a.handler.retries import retry_of
 from eventstore.a2a.handler.shutdown import Shutdown
 from eventstore.a2a.handler.supervisor import Supervisor
 from eventstore.model.executions import RepeatedRequestError
@@ -40,17 +40,18 @@ class Replica:
         """Put a request on record and start its turn, or join the run that it is a retry of."""
         self.refuse_if_closing()
         self.start()
-        terms = await retry_terms(self.config, caller, params)
+        retry = await retry_of(self.config, caller, params)
         admitted = None
         try:
-            admitted = await self._admission.admit(caller, params, terms)
+            admitted = await self._admission.admit(caller, params, retry)
             self.refuse_if_closing()
             progress = self.active.begin(admitted).progress
-            await progress.arrival.wait()
-            if progress.error is not None and not progress.was_recorded:
-                raise progress.error
+            await progress.arrived()
+            if not progress.state.is_on_record and (error := (await progress.settled()).error):
+                raise error
         except RepeatedRequestError:
-            progress = await join_first_run(self.config, caller, terms["digest"])
+            assert retry is not None
+            progress = await join_first_run(self.config, caller, retry.digest)
             if admitted is not None and admitted.opening.task_id != progress.task_id:
                 await self._admission.withdraw(admitted)
         return progress

@@ -1,6 +1,5 @@
 """What the caller of a request is sent. All of it is read from the log."""
 
-import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from functools import partial
@@ -20,6 +19,7 @@ from eventstore.log.subscribe import VersionFrame
 from eventstore.model.document import Document
 from eventstore.model.fold import state_of
 from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, TaskState, state_label
+from eventstore.model.turns import Result
 from eventstore.postgres.pool import Priority
 
 
@@ -30,10 +30,10 @@ def shutting_down(task_id: str | None = None) -> InternalError:
 
 def _cut_short(config: HandlerConfig, task_id: str) -> InternalError:
     """Before any frame. The caller must not take this for a refusal, and send the message anew."""
-    fate = "It was accepted, and has been stopped."
-    if config.orphans == "resume":
-        fate = f"Another replica will run it again, as task {task_id!r}, which may not exist yet."
-    return InternalError(f"The server shut down before it had answered this request. {fate}")
+    return InternalError(
+        "The server shut down before it had answered this request. "
+        + config.orphans.what_follows(task_id)
+    )
 
 
 async def streamed_response(
@@ -44,11 +44,11 @@ async def streamed_response(
         async for _, _, frame in frames:
             is_empty = False
             yield frame if isinstance(frame, pb.Task) else await to_event(turn.owner, frame)
-    if turn.reply is not None:
-        yield turn.reply
-    elif is_empty and turn.elsewhere.is_set():
+    if turn.outcome and turn.outcome.reply:
+        yield turn.outcome.reply
+    elif is_empty and turn.state.is_elsewhere:
         # The first run changed nothing. Its caller was at most sent the task again.
-        version = turn.over.result() if turn.over.done() else None
+        version = turn.outcome.version if turn.outcome else None
         if found := await _task_at(config, turn, version):
             yield found
 
@@ -66,8 +66,8 @@ async def single_response(
             if state is not None and is_ours and (immediately or state in INTERRUPTED):
                 answered_at = version
                 break
-    if turn.reply is not None:
-        return turn.reply
+    if turn.outcome and turn.outcome.reply:
+        return turn.outcome.reply
     found = await _task_at(config, turn, answered_at)
     if found is None:
         raise TaskNotFoundError
@@ -90,34 +90,28 @@ async def _frames(
     config: HandlerConfig, turn: TurnProgress
 ) -> AsyncGenerator[tuple[int, str | None, Document | pb.Task], None]:
     """Each frame with its version and any state that it sets, then whatever the executor raised."""
-    is_answered, has_ended, version = not turn.arrived_at, False, turn.arrived_at
-    frames = _with_resent_task(config, turn)
+    is_answered, version = not turn.arrived_at, turn.arrived_at
     with following_elsewhere(config, turn):
-        async with aclosing(frames):
+        async with aclosing(_with_resent_task(config, turn)) as frames:
             async for version, frame, request in frames:
                 state = _state_set_by(frame)
                 may_overtake = request not in (None, turn.request) and not is_answered
                 if may_overtake and state in TERMINAL and state != TaskState.CANCELED:
-                    await asyncio.wait([turn.over], timeout=1)
+                    await turn.settled()
                     raise _overtaken(turn.task_id, state)
                 is_answered |= request == turn.request
-                # What the handler writes to fail a task reaches the caller as the error instead.
-                is_error = turn.failing_after is not None and version > turn.failing_after
-                is_error &= state in (TaskState.SUBMITTED, TaskState.FAILED)
-                is_error &= state == TaskState.SUBMITTED or request == turn.request
-                if not is_error:
-                    yield version, state, frame
-                if state in INTERRUPTED and turn.elsewhere.is_set():
-                    await read_for_caller(config, lambda: catch_up(config, turn))
-                elif state == TaskState.FAILED and not turn.elsewhere.is_set():
-                    # An executor that reports its own failure often raises next.
-                    has_ended = not is_error
-                    await asyncio.wait([turn.over], timeout=None if is_error else 1)
-                elif state in TERMINAL:
+                yield version, state, frame
+                if turn.state.is_elsewhere:
+                    if state in INTERRUPTED:
+                        await read_for_caller(config, lambda: catch_up(config, turn))
+                elif state == TaskState.FAILED and (error := (await turn.settled()).error):
+                    raise error
+                if state in TERMINAL:
                     return
-    if turn.error is not None:
-        raise turn.error
-    if turn.was_abandoned and not has_ended:
+    # There may be none yet, if the task was hidden or has become another agent's.
+    if turn.outcome and turn.outcome.error:
+        raise turn.outcome.error
+    if turn.outcome and turn.outcome.result is Result.CUT_SHORT:
         raise shutting_down(turn.task_id) if version else _cut_short(config, turn.task_id)
 
 
@@ -135,23 +129,23 @@ async def _with_resent_task(
     after, follow = turn.arrived_at, partial(frames_for_caller, config, turn.owner, turn.task_id)
     if after:
         is_untouched = True
-        async with aclosing(follow(after, until=turn.resent)) as frames:
+        async with aclosing(follow(after, until=turn.resent_or_over)) as frames:
             async for item in frames:
-                if is_untouched and turn.has_resent and item.version > turn.resent.result():
+                if is_untouched and turn.resent_at is not None and item.version > turn.resent_at:
                     break
-                if _is_past(turn, item):
+                if await _is_past(turn, item):
                     return
                 after = item.version
                 if not _pauses_another(turn, item):
                     is_untouched = False
                     yield item
-        if is_untouched and turn.has_resent:
-            after = turn.resent.result()
+        if is_untouched and turn.resent_at is not None:
+            after = turn.resent_at
             if found := await _task_at(config, turn, after):
                 yield after, found, None
     async with aclosing(follow(after, until=turn.over, look_first=not turn.is_first)) as frames:
         async for item in frames:
-            if _is_past(turn, item):
+            if await _is_past(turn, item):
                 return
             if not _pauses_another(turn, item):
                 yield item
@@ -169,6 +163,8 @@ def _pauses_another(turn: TurnProgress, item: VersionFrame) -> bool:
     return item.request not in (None, turn.request) and _state_set_by(item.frame) in INTERRUPTED
 
 
-def _is_past(turn: TurnProgress, item: VersionFrame) -> bool:
-    """A page of the log may go on into later requests' turns."""
-    return turn.elsewhere.is_set() and turn.over.done() and item.version > turn.over.result()
+async def _is_past(turn: TurnProgress, item: VersionFrame) -> bool:
+    """A page of the log may go on beyond the turn's outcome."""
+    if turn.state.withholds_frames:
+        await turn.until(lambda state: not state.withholds_frames)
+    return turn.outcome is not None and item.version > turn.outcome.version

@@ -1,6 +1,7 @@
 """What makes a request a retry of an earlier one."""
 
 import re
+from datetime import timedelta
 
 from a2a.types import a2a_pb2 as pb
 from google.protobuf.json_format import MessageToDict
@@ -8,19 +9,19 @@ from google.protobuf.json_format import MessageToDict
 from eventstore.a2a.callers import Caller
 from eventstore.a2a.conversions import from_proto
 from eventstore.a2a.handler.config import HandlerConfig
-from eventstore.a2a.handler.payloads import request_payload
+from eventstore.a2a.payloads import request_payload
 from eventstore.executions.requests import request_digest
-from eventstore.model.document import Document
+from eventstore.model.executions import Retry
 from eventstore.store import open_log
 
 _AUTO_WINDOW = 600
 _UUID = re.compile(r"[0-9a-f]{8}(-?)(?:[0-9a-f]{4}\1){3}[0-9a-f]{12}", re.IGNORECASE)
 
 
-async def retry_terms(
+async def retry_of(
     config: HandlerConfig, caller: Caller, params: pb.SendMessageRequest
-) -> Document:
-    """The digest that a retry would share, and for how long. Nothing if it can have no retry.
+) -> Retry | None:
+    """The digest that a retry would share, and for how long. None if it can have no retry.
 
     Clients reuse ids such as "1" for new messages, so unless a window was chosen, only a UUID is
     taken at its word.
@@ -29,7 +30,7 @@ async def retry_terms(
     if window == "auto":
         window = _AUTO_WINDOW if _UUID.fullmatch(params.message.message_id) else None
     if window is None:
-        return {}
+        return None
     log, context = await open_log(config.store), caller.context
     sender = [caller.owner, config.agent, caller.subject, context.tenant]
     # Of a webhook, the record has only the site.
@@ -42,4 +43,4 @@ async def retry_terms(
         lambda message: request_digest(log, [sender, terms, request_payload(params, message)]),
         params.message,
     )
-    return {"digest": digest, "window": window}
+    return Retry(digest, timedelta(seconds=window))

@@ -15,6 +15,7 @@ from eventstore.errors import DatabaseError
 from eventstore.executions.leases import held_leases
 from eventstore.model.append_request import TaskKey
 from eventstore.model.formatting import count
+from eventstore.model.turns import Signal
 from eventstore.store import is_open, open_log
 
 logger = logging.getLogger("eventstore")
@@ -80,19 +81,14 @@ class Shutdown:
             return
         log = await open_log(config.store)
         for turn in turns:
-            await turn.progress.arrival.wait()
+            await turn.progress.arrived()
         if config.flush_interval:
             await asyncio.gather(*(turn.flush() for turn in turns))
         leases = await held_leases(log, config.holder)
         await self._orphans.record_losses(log, leases, "shutdown")
         for turn in turns:
-            if not turn.is_stopped:
-                turn.lease.lose()
-        if config.orphans == "fail":
-            orphans = {(lease.owner, lease.task_id): lease for lease in leases}
-            failing = (self._orphans.fail(log, lease) for lease in orphans.values())
-            versions = await asyncio.gather(*failing)
-            self._endings = {key: at for key, at in zip(orphans, versions, strict=True) if at}
+            turn.progress.signal(Signal.LOST)
+        self._endings = await self._orphans.end_own(log, leases)
 
     async def _send_what_is_owed(self) -> None:
         dispatcher, log = self._config.dispatcher, await open_log(self._config.store)

@@ -19,6 +19,7 @@ from eventstore.executions.leases import expired_leases, held_leases, remove_exp
 from eventstore.executions.requests import is_on_record_as_lost
 from eventstore.log.log import Log
 from eventstore.model.executions import Holder
+from eventstore.model.turns import Hold, Signal
 
 logger = logging.getLogger("eventstore")
 
@@ -94,7 +95,7 @@ class Supervisor:
             await self._active.remote_children.look(log, had_break=had_break)
         if config.closing.is_set():
             return
-        if (has_expired or beat.has_lost) and config.orphans != "leave":
+        if has_expired or beat.has_lost:
             await self._orphans.adopt_all(log)
         if beat.has_canceled:
             await self._active.take_canceled()
@@ -110,15 +111,15 @@ class Supervisor:
 
         Such a lease is of a request whose caller got an error, though the request was stored.
         """
-        leased = [turn for turn in self._active.turns() if turn.lease.is_held]
+        leased = [turn for turn in self._active.turns() if turn.progress.state.hold is Hold.HELD]
         held = {lease.execution: lease for lease in await held_leases(log, self._config.holder)}
         for turn in leased:
             execution, progress = turn.lease.execution, turn.progress
-            is_in_doubt = execution not in held and turn.lease.is_held
+            is_in_doubt = execution not in held and progress.state.hold is Hold.HELD
             if is_in_doubt and await is_on_record_as_lost(
                 log, progress.owner, progress.task_id, execution
             ):
-                turn.lease.lose()
+                progress.signal(Signal.LOST)
         for turn in self._active.turns():
             held.pop(turn.lease.execution, None)
         await self._orphans.record_losses(log, list(held.values()), "abandoned")

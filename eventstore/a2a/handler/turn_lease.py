@@ -1,54 +1,43 @@
-"""When a turn holds its lease: from its arrival until the task waits for a person or has ended,
-or `execute` returns. Each change rides in the commit of the event that causes it."""
+"""The terms of a turn's writes. Its lease is taken and released in the commits of its events."""
 
-import asyncio
+from dataclasses import replace
+from typing import NamedTuple
 
+from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.model.events import Origin
-from eventstore.model.executions import Execution, Holder, LeaseStep
+from eventstore.model.executions import Execution, Holder, LeaseStep, Terms
 from eventstore.model.lifecycle import INTERRUPTED, TERMINAL
+from eventstore.model.turns import Signal
 
 
-class TurnLease:
-    def __init__(self, execution: Execution, holder: Holder) -> None:
-        self.execution = execution
-        self._holder = holder
-        self.is_held: bool | None = False
-        """None while a write that would change it may or may not have been stored."""
-        self.has_returned = False
-        """Whether `execute` has. What it left running may write on, and takes no lease."""
-        self.lost: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-
-    def lose(self) -> None:
-        if not self.lost.done():
-            self.lost.set_result(None)
+class TurnLease(NamedTuple):
+    execution: Execution
+    holder: Holder
+    progress: TurnProgress
 
     def opening(self, origin: Origin) -> Origin:
         """For the event that records the request, or its resume."""
-        step: LeaseStep = "resume" if self.execution.attempt > 1 else "take"
-        return self.execution.leased(self.execution.named(origin), step, self._holder)
+        step = LeaseStep.RESUME if self.execution.attempt > 1 else LeaseStep.TAKE
+        terms = origin.terms._replace(execution=self.execution, lease=step, holder=self.holder)
+        return replace(origin.naming(self.execution), terms=terms)
 
     def fenced(self, origin: Origin) -> Origin:
         """For an event that names the execution, and that a lost one must not write."""
-        return self.execution.fenced(self.execution.named(origin))
+        return origin.naming(self.execution).on(Terms(self.execution))
 
-    def releasing(self, origin: Origin) -> Origin:
-        return self.execution.fenced(self.execution.named(origin), lease="release")
+    def releasing(self, origin: Origin, *, is_unreached: bool = False) -> Origin:
+        terms = Terms(self.execution, LeaseStep.RELEASE, is_unreached=is_unreached)
+        return origin.naming(self.execution).on(terms)
 
     def changing(self, origin: Origin, state: str | None) -> Origin:
         """For a change to the task, with the state that it sets, if any."""
-        if state in INTERRUPTED:
-            self.is_held = None
-            return self.releasing(origin)
-        if state in TERMINAL:
-            # An ending takes all of the task's leases with it.
-            return self.fenced(origin)
-        if state is not None and not self.is_held and not self.has_returned:
-            self.is_held = None
-            return self.execution.leased(origin, "take", self._holder)
-        return self.execution.fenced(origin)
+        if step := self.progress.state.lease_step(state):
+            self.progress.signal(Signal.LEASE_SENT)
+        if state in INTERRUPTED or state in TERMINAL:
+            origin = origin.naming(self.execution)
+        return origin.on(Terms(self.execution, step, self.holder if step else None))
 
     def changed(self, state: str | None) -> None:
-        if state in INTERRUPTED or state in TERMINAL:
-            self.is_held = False
-        elif state is not None and self.is_held is None:
-            self.is_held = True
+        if state is not None:
+            is_at_rest = state in INTERRUPTED or state in TERMINAL
+            self.progress.signal(Signal.LEASE_GONE if is_at_rest else Signal.LEASE_TAKEN)

@@ -6,12 +6,12 @@ batches exist: one that is being stored, and one that is forming.
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from a2a.server.context import ServerCallContext
 
+from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.recorder import Recorder
-from eventstore.a2a.handler.turn_lease import TurnLease
 from eventstore.errors import DatabaseError, InvalidInputError
 from eventstore.log.append_codec import mint_key
 from eventstore.model.append_request import AppendRequest
@@ -20,6 +20,7 @@ from eventstore.model.drafts import links_of, messages_in
 from eventstore.model.events import Idempotency
 from eventstore.model.executions import ExecutionLostError
 from eventstore.model.merged_chunks import MERGED_OVER, merge_chunk
+from eventstore.model.turns import Signal
 from eventstore.postgres.address import OUTAGES
 
 # Some clients read no line of more than 64 KiB.
@@ -53,10 +54,8 @@ class _Write:
     def to_store(self) -> AppendRequest:
         if self.merged_at is None:
             return self.request
-        origin, over = self.request.origin, round((self.merged_at - self.began) * 1000)
-        return self.request._replace(
-            origin=replace(origin, more={**origin.more, MERGED_OVER: over})
-        )
+        over = {MERGED_OVER: round((self.merged_at - self.began) * 1000)}
+        return self.request._replace(origin=self.request.origin.noting(**over))
 
 
 @dataclass(eq=False)
@@ -70,10 +69,14 @@ class _Batch:
 
 class WriteBuffer:
     def __init__(
-        self, recorder: Recorder, lease: TurnLease, context: ServerCallContext, interval: float
+        self,
+        recorder: Recorder,
+        progress: TurnProgress,
+        context: ServerCallContext,
+        interval: float,
     ) -> None:
         self._recorder = recorder
-        self._lease = lease
+        self._progress = progress
         self._context = context
         self._interval = interval
         self._loop = asyncio.get_running_loop()
@@ -191,7 +194,7 @@ class WriteBuffer:
         try:
             write.on_written(await self._recorder.store(write.to_store(), self._context, owed=owed))
         except ExecutionLostError:
-            self._lease.lose()
+            self._progress.signal(Signal.LOST)
         except Exception as error:
             if write.is_awaited:
                 write.error = error

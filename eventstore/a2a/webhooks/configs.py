@@ -16,7 +16,7 @@ from eventstore.a2a.agent_view import AgentView
 from eventstore.a2a.protocol_errors import as_protocol_errors
 from eventstore.a2a.webhooks.addresses import AddressPolicy, UrlValidator
 from eventstore.a2a.webhooks.options import Webhooks
-from eventstore.model.document import Document
+from eventstore.model.executions import NewWebhook
 from eventstore.model.limits import MAX_WEBHOOK_BYTES, MAX_WEBHOOKS, check_id, check_name
 from eventstore.store import open_log
 from eventstore.webhooks.sql import SQL
@@ -41,8 +41,8 @@ class WebhookConfigs(PushNotificationConfigStore):
 
     async def prepare(
         self, task_id: str, config: pb.TaskPushNotificationConfig, context: ServerCallContext
-    ) -> Document:
-        """Check a webhook, and give it as `put_webhook` takes it."""
+    ) -> NewWebhook:
+        """Check a webhook, and give it as it is to be stored."""
         config = _of_task(task_id, config)
         url = _check(config)
         if await self.policy.addresses(config.url) is None:
@@ -54,12 +54,12 @@ class WebhookConfigs(PushNotificationConfigStore):
             raise InvalidParamsError(f"A task may have {MAX_WEBHOOKS} webhooks. Delete one first.")
         plain = config.SerializeToString()
         sealed = self._cipher.encrypt(plain) if self._cipher else None
-        return {
-            "id": config.id,
-            "site": site_of(url),
-            "endpoint": zlib.crc32(site_of(url).encode() + url.raw_path) % 2**20,
-            "settings": sealed.decode() if sealed else _PLAIN + base64.b64encode(plain).decode(),
-        }
+        return NewWebhook(
+            config.id,
+            site_of(url),
+            zlib.crc32(site_of(url).encode() + url.raw_path) % 2**20,
+            sealed.decode() if sealed else _PLAIN + base64.b64encode(plain).decode(),
+        )
 
     def unseal(self, settings: str) -> pb.TaskPushNotificationConfig:
         try:
@@ -79,7 +79,7 @@ class WebhookConfigs(PushNotificationConfigStore):
         notification_config: pb.TaskPushNotificationConfig,
         context: ServerCallContext,
     ) -> pb.TaskPushNotificationConfig:
-        webhook = json.dumps(await self.prepare(task_id, notification_config, context))
+        webhook = json.dumps((await self.prepare(task_id, notification_config, context))._asdict())
         with as_protocol_errors():
             db = (await open_log(self.view.store)).db
             owner = self.view.owner_of(context)

@@ -2,7 +2,7 @@
 -- and in no customer's data. The facts are in `more`, where no redaction reaches them. They name
 -- owners and subjects by their digests.
 
-CREATE FUNCTION eventstore.is_administrative(type text) RETURNS boolean
+CREATE OR REPLACE FUNCTION eventstore.is_administrative(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN type IN (
     'token.created', 'token.revoked', 'hold.placed', 'hold.released', 'retention.set', 'retention.removed',
@@ -10,19 +10,19 @@ RETURN type IN (
 );
 
 -- Each owner's holds have a context of their own, so that a redaction reads only those.
-CREATE FUNCTION eventstore.holds_context(of_owner bytea) RETURNS text
+CREATE OR REPLACE FUNCTION eventstore.holds_context(of_owner bytea) RETURNS text
 LANGUAGE sql IMMUTABLE
 RETURN '[administration]/hold/' || encode(of_owner, 'hex');
 
 -- Writers cannot append these types, so the type alone says that an event is one of these.
-CREATE VIEW eventstore.acts AS
+CREATE OR REPLACE VIEW eventstore.acts AS
 SELECT context_id, sequence, type, recorded_at, actor_kind,
        (SELECT name FROM eventstore.names WHERE digest = e.actor) AS actor, database_role, more::jsonb AS facts
 FROM eventstore.events e
 WHERE context_id > '[administration]/' AND context_id < '[administration]0' AND eventstore.is_administrative(type);
 
 -- `act` has a draft's `type`, `actor_kind`, `actor` and `idempotency_key`, and its `facts`.
-CREATE FUNCTION eventstore.record_act(act jsonb, allowed text) RETURNS void
+CREATE OR REPLACE FUNCTION eventstore.record_act(act jsonb, allowed text) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
     topic constant text := split_part(act ->> 'type', '.', 1);
@@ -51,7 +51,7 @@ BEGIN
 END $$;
 
 -- For whoever may redact.
-CREATE FUNCTION eventstore.record_policy(act jsonb) RETURNS void
+CREATE OR REPLACE FUNCTION eventstore.record_policy(act jsonb) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off
@@ -62,7 +62,7 @@ BEGIN
 END $$;
 
 -- For whoever may sign.
-CREATE FUNCTION eventstore.record_signing(act jsonb) RETURNS void
+CREATE OR REPLACE FUNCTION eventstore.record_signing(act jsonb) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off

@@ -1,6 +1,6 @@
 -- The legal holds that are in force. They are read from the record itself, so none can be lifted
 -- without a trace. One with neither a context nor a subject is on its whole owner.
-CREATE VIEW eventstore.holds AS
+CREATE OR REPLACE VIEW eventstore.holds AS
 SELECT facts ->> 'hold' AS id, decode(facts ->> 'owner', 'hex') AS owner, facts ->> 'contextId' AS context_id,
        decode(facts ->> 'subject', 'hex') AS subject, facts ->> 'reason' AS reason,
        recorded_at, actor_kind, actor, database_role, placed.context_id AS recorded_in
@@ -12,12 +12,12 @@ WHERE type = 'hold.placed' AND NOT EXISTS (
 );
 
 -- Redactions share this advisory lock, and placing a hold takes it alone.
-CREATE FUNCTION eventstore.hold_lock(of_owner bytea) RETURNS bigint
+CREATE OR REPLACE FUNCTION eventstore.hold_lock(of_owner bytea) RETURNS bigint
 LANGUAGE sql IMMUTABLE
 RETURN hashtextextended(encode(of_owner, 'hex'), 7);
 
 -- A hold that keeps this name from being erased.
-CREATE FUNCTION eventstore.hold_on_name(of_owner bytea, erased bytea) RETURNS text
+CREATE OR REPLACE FUNCTION eventstore.hold_on_name(of_owner bytea, erased bytea) RETURNS text
 LANGUAGE sql STABLE STRICT
 RETURN (
     SELECT h.id FROM eventstore.holds h
@@ -30,13 +30,13 @@ RETURN (
     LIMIT 1
 );
 
-CREATE FUNCTION eventstore.is_anothers(e eventstore.events, person bytea) RETURNS boolean
+CREATE OR REPLACE FUNCTION eventstore.is_anothers(e eventstore.events, person bytea) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN (e.subject IS NOT NULL OR e.actor_kind = 'client') AND (person IN (e.subject, e.actor)) IS NOT TRUE;
 
 -- Whether a message that names nobody follows one of this subject's. Only its content can say that
 -- it is the agent's reply, so a hold keeps all that may be.
-CREATE FUNCTION eventstore.may_answer(e eventstore.events, person bytea) RETURNS boolean
+CREATE OR REPLACE FUNCTION eventstore.may_answer(e eventstore.events, person bytea) RETURNS boolean
 LANGUAGE sql STABLE
 RETURN e.type = 'context.message' AND e.subject IS NULL AND e.actor_kind <> 'client' AND (
     SELECT person IN (b.subject, b.actor) FROM eventstore.events b
@@ -46,7 +46,7 @@ RETURN e.type = 'context.message' AND e.subject IS NULL AND e.actor_kind <> 'cli
 );
 
 -- A hold that a redaction with this scope would touch.
-CREATE FUNCTION eventstore.hold_on(of_owner bytea, of_context text, task text, scope json) RETURNS text
+CREATE OR REPLACE FUNCTION eventstore.hold_on(of_owner bytea, of_context text, task text, scope json) RETURNS text
 LANGUAGE sql STABLE
 RETURN coalesce(eventstore.hold_on_name(of_owner, decode(scope ->> 'erases', 'hex')), (
     SELECT h.id FROM eventstore.holds h
@@ -63,7 +63,7 @@ RETURN coalesce(eventstore.hold_on_name(of_owner, decode(scope ->> 'erases', 'he
     LIMIT 1
 ));
 
-CREATE FUNCTION eventstore.refuse_if_held(hold text) RETURNS void
+CREATE OR REPLACE FUNCTION eventstore.refuse_if_held(hold text) RETURNS void
 LANGUAGE plpgsql STRICT AS $$
 BEGIN
     RAISE EXCEPTION 'this is under legal hold %, and cannot be redacted', hold USING ERRCODE = 'ES006';

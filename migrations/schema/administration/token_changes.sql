@@ -1,5 +1,5 @@
--- A trigger, so that the tokens of every release are recorded. The statement can say who it is by.
-CREATE FUNCTION eventstore.record_token_change() RETURNS trigger
+-- A trigger, so that no change goes unrecorded. The statement can say who it is by.
+CREATE OR REPLACE FUNCTION eventstore.record_token_change() RETURNS trigger
 LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP = 'INSERT' OR OLD.revoked_at IS NULL AND NEW.revoked_at IS NOT NULL THEN
@@ -17,5 +17,5 @@ BEGIN
     RETURN NULL;
 END $$;
 
-CREATE TRIGGER on_record AFTER INSERT OR UPDATE OF revoked_at ON eventstore.tokens
+CREATE OR REPLACE TRIGGER on_record AFTER INSERT OR UPDATE OF revoked_at ON eventstore.tokens
 FOR EACH ROW EXECUTE FUNCTION eventstore.record_token_change();

@@ -1,13 +1,14 @@
--- A writer's entry to the general path. The others are `append_changes`, which is the fast path, and
--- `append_all`. Plans are cached per connection, perhaps while the tables were tiny; the settings
+-- A writer's entry. Plans are cached per connection, perhaps while the tables were tiny; the settings
 -- keep them on the indexes.
-CREATE FUNCTION eventstore.append(drafts jsonb, wait boolean) RETURNS text
+CREATE OR REPLACE FUNCTION eventstore.append(drafts jsonb, wait boolean) RETURNS text
 LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off
+SET plan_cache_mode = force_generic_plan
 SET jit = off
 SET lock_timeout = '200ms'
 AS $$
 BEGIN
+    PERFORM eventstore.require_schema(drafts);
     RETURN eventstore.append_drafts(drafts, wait, false);
 END $$;

@@ -1,34 +1,47 @@
--- The general path.
---
+CREATE OR REPLACE FUNCTION eventstore.insert_events(new_events eventstore.events[], new_payloads eventstore.payloads[])
+RETURNS void
+LANGUAGE plpgsql STRICT AS $$
+BEGIN
+    WITH envelopes AS (INSERT INTO eventstore.events SELECT * FROM unnest(new_events))
+    INSERT INTO eventstore.payloads SELECT * FROM unnest(new_payloads);
+END $$;
+
 -- Takes a JSON array of drafts, those of one context next to each other, and answers each with
 -- [verdict, version, state, sequence]. A refusal is an answer, not an error, so one draft cannot
 -- fail its neighbours. Unless `wait` is set, neither can a locked context: it answers "busy".
 --
--- Each read is its own statement, so that it sees what committed before the lock.
-CREATE FUNCTION eventstore.append_drafts(drafts jsonb, wait boolean, may_redact boolean) RETURNS text
+-- Each read is its own statement, so that it sees what committed before the lock. A write costs more to
+-- start than to run, so the events wait and are inserted together, unless the next draft must see them.
+CREATE OR REPLACE FUNCTION eventstore.append_drafts(drafts jsonb, wait boolean, may_redact boolean) RETURNS text
 LANGUAGE plpgsql AS $$
 DECLARE
     d eventstore.draft;
     before eventstore.draft;
     e eventstore.events;
-    run eventstore.events[];
+    waiting eventstore.events[];
+    waiting_payloads eventstore.payloads[];
+    waiting_tasks text[];
+    stored eventstore.events[];
+    known boolean[];
     judged record;
     answers json[] := '{}';
     locked boolean;
-    task_is_known boolean;
-    projected boolean;
     salt bytea;
-    execution jsonb;
+    verdict eventstore.verdict;
+    -- The type of the event that the draft leaves, if it leaves one.
+    recorded text;
+    earlier eventstore.verdict;
 BEGIN
     FOR i IN 0 .. jsonb_array_length(drafts) - 1 LOOP
         before := d;
+        earlier := verdict;
         d := jsonb_populate_record(NULL::eventstore.draft, drafts -> i);
 
-        IF run IS NOT NULL AND (d.owner <> before.owner OR d.context_id <> before.context_id
-            OR d.task_id IS DISTINCT FROM before.task_id)
-        THEN
-            projected := eventstore.finish_run(run, task_is_known);
-            run := NULL;
+        IF waiting IS NOT NULL AND (d.context_id = before.context_id OR d.task_id = ANY (waiting_tasks)) THEN
+            PERFORM eventstore.insert_events(waiting, waiting_payloads);
+            waiting := NULL;
+            waiting_payloads := NULL;
+            waiting_tasks := NULL;
         END IF;
 
         IF i = 0 OR d.owner <> before.owner THEN
@@ -43,8 +56,9 @@ BEGIN
                 PERFORM pg_advisory_xact_lock(eventstore.context_lock(e.owner, d.context_id));
                 locked := true;
             END IF;
-            -- From here on, these three fields of `e` are the head of the context's chain.
-            SELECT h.sequence, h.recorded_at, h.hash INTO e.sequence, e.recorded_at, e.hash
+            -- From here on, `e` is the context's last event, as far as the judge and the chain need it.
+            SELECT h.sequence, h.recorded_at, h.hash, h.context_id, h.task_id, h.version, h.state, h.agent
+            INTO e.sequence, e.recorded_at, e.hash, e.context_id, e.task_id, e.version, e.state, e.agent
             FROM eventstore.events h WHERE h.context_id = d.context_id AND h.owner = e.owner
             ORDER BY h.sequence DESC LIMIT 1;
             IF NOT FOUND THEN
@@ -53,59 +67,56 @@ BEGIN
             END IF;
         END IF;
         IF NOT locked THEN
-            answers := answers || json_build_array('busy', NULL, NULL);
+            answers := answers || json_build_array('busy'::eventstore.verdict, NULL, NULL, NULL);
             CONTINUE;
         END IF;
 
-        judged := eventstore.judge(d, e.owner);
-        execution := drafts -> i -> 'execution';
-        IF execution IS NOT NULL AND judged.sequence IS NULL THEN
-            judged.verdict := eventstore.judge_execution(d, e.owner, execution, judged.verdict, wait);
-        END IF;
-        -- Its writer found it invalid, and sent it only for the checks that come first.
-        IF drafts -> i ? 'is_invalid' AND judged.verdict IN ('store', 'unchanged') AND judged.sequence IS NULL THEN
-            judged.verdict := 'invalid';
-        END IF;
-        -- It builds on the draft before it. Another writer's event may have the version of that one.
-        IF drafts -> i ? 'follows' AND judged.verdict = 'store' AND answers[i] ->> 0 NOT IN ('stored', 'repeated') THEN
-            judged.verdict := 'stale';
-        END IF;
-        IF d.files IS NOT NULL AND judged.verdict IN ('store', 'refuse') THEN
-            IF NOT eventstore.hold_files(d.files, e.owner) THEN
-                judged.verdict := 'file_gone';
+        judged := eventstore.judge_draft(d, e);
+        verdict := judged.verdict;
+        recorded := NULL;
+        IF judged.sequence IS NULL THEN
+            IF NOT d.terms IS NULL THEN
+                verdict := coalesce(eventstore.judge_terms(d, e.owner, verdict, wait), verdict);
+            END IF;
+            IF d.is_invalid AND verdict IN ('stored', 'unchanged') THEN
+                verdict := 'invalid';
+            ELSIF d.follows AND verdict = 'stored' AND earlier NOT IN ('stored', 'repeated') THEN
+                verdict := 'stale';
+            ELSIF verdict = 'stored' THEN
+                recorded := d.type;
+            ELSIF verdict = 'unchanged' AND d.keeps_key AND d.body IS NULL THEN
+                recorded := 'write.unchanged';
+            ELSIF verdict IN ('finished', 'lost') AND eventstore.has_room_for_refusal(d, e.owner) THEN
+                recorded := 'write.refused';
             END IF;
         END IF;
-        IF judged.verdict = 'store' AND eventstore.changes_task(d.type) THEN
+        IF recorded IS NOT NULL AND d.files IS NOT NULL AND NOT eventstore.hold_files(d.files, e.owner) THEN
+            verdict := 'file_gone';
+            recorded := NULL;
+        END IF;
+
+        IF verdict <> 'stored' THEN
+            answers := answers || json_build_array(verdict, judged.version, judged.state, judged.sequence);
+            CONTINUE WHEN recorded IS NULL;
+            e.version := NULL;
+            d.more := (coalesce(d.more, '{}')::jsonb || CASE
+                WHEN verdict = 'unchanged' THEN jsonb_build_object('basedOn', judged.version)
+                ELSE jsonb_strip_nulls(jsonb_build_object(
+                    'attempted', d.type, 'attemptedState', eventstore.state_asked(d), 'basedOn', d.expected_version
+                ))
+            END)::text;
+            d.body := coalesce(d.body, '{}');
+            d.links := CASE WHEN verdict = 'unchanged' THEN d.links END;
+        ELSIF eventstore.changes_task(d.type) THEN
             e.version := judged.version + 1;
-            answers := answers || json_build_array('stored', e.version, d.state, e.sequence + 1);
-        ELSIF judged.verdict = 'store'
-            AND (eventstore.is_writable_unversioned(d.type) OR may_redact AND (d.type = 'redaction' OR eventstore.is_administrative(d.type)))
+            answers := answers || json_build_array(verdict, e.version, d.state, e.sequence + 1);
+        ELSIF eventstore.is_writable_unversioned(d.type)
+            OR may_redact AND (d.type = 'redaction' OR eventstore.is_administrative(d.type))
         THEN
             e.version := NULL;
-            answers := answers || json_build_array('stored', judged.version, judged.state, e.sequence + 1);
-        ELSIF judged.verdict = 'store' THEN
-            RAISE EXCEPTION 'events of type % cannot be appended', d.type USING ERRCODE = 'ES004';
-        ELSIF judged.verdict = 'keep_key' THEN
-            e.version := NULL;
-            d.more := (coalesce(d.more, '{}')::jsonb || jsonb_build_object('basedOn', judged.version))::text;
-            d.type := 'write.unchanged';
-            d.body := '{}';
-            answers := answers || json_build_array('unchanged', judged.version, judged.state);
-        ELSIF judged.verdict = 'refuse' THEN
-            e.version := NULL;
-            d.more := (coalesce(d.more, '{}')::jsonb || jsonb_strip_nulls(jsonb_build_object(
-                'attempted', d.type, 'attemptedState', eventstore.state_asked(d),
-                'basedOn', d.expected_version
-            )))::text;
-            d.type := 'write.refused';
-            d.links := NULL;
-            answers := answers || json_build_array(
-                CASE WHEN eventstore.is_terminal(judged.state) THEN 'finished' ELSE 'lost' END,
-                judged.version, judged.state
-            );
+            answers := answers || json_build_array(verdict, judged.version, judged.state, e.sequence + 1);
         ELSE
-            answers := answers || json_build_array(judged.verdict, judged.version, judged.state, judged.sequence);
-            CONTINUE;
+            RAISE EXCEPTION 'events of type % cannot be appended', d.type USING ERRCODE = 'ES004';
         END IF;
 
         e.actor := eventstore.enter_actor(d.actor_kind, d.actor, d.owner, e.owner);
@@ -115,7 +126,7 @@ BEGIN
         e.sequence := e.sequence + 1;
         e.task_id := d.task_id;
         e.agent := d.agent;
-        e.type := d.type;
+        e.type := recorded;
         e.format := d.format;
         e.state := CASE WHEN e.version IS NOT NULL THEN d.state END;
         e.status_at := CASE WHEN e.version IS NOT NULL THEN d.status_at END;
@@ -133,25 +144,25 @@ BEGIN
         e.more := d.more::json;
         e.hash := eventstore.event_hash(e.hash, e);
 
-        INSERT INTO eventstore.events VALUES (e.*);
-        INSERT INTO eventstore.payloads VALUES (
+        waiting := waiting || e;
+        waiting_tasks := waiting_tasks || e.task_id;
+        waiting_payloads := waiting_payloads || ROW(
             e.sequence, e.version, e.owner, e.context_id, coalesce(e.task_id, ''),
             salt, d.idempotency_key, d.fingerprint, d.files, d.body
-        );
+        )::eventstore.payloads;
+        stored := stored || e;
+        known := known || judged.is_known;
         IF eventstore.is_terminal(e.state) OR e.type = 'task.hidden' THEN
             PERFORM eventstore.track_ending(e);
         END IF;
-        IF execution IS NOT NULL AND judged.verdict = 'store' THEN
-            PERFORM eventstore.track_execution(e, execution);
+        IF verdict = 'stored' AND NOT d.terms IS NULL THEN
+            PERFORM eventstore.track_terms(e, d.terms);
         END IF;
-        IF run IS NULL THEN
-            task_is_known := judged.is_known;
-        END IF;
-        run := run || e;
     END LOOP;
 
-    IF run IS NOT NULL THEN
-        projected := eventstore.finish_run(run, task_is_known);
+    IF stored IS NOT NULL THEN
+        PERFORM eventstore.insert_events(waiting, waiting_payloads);
+        PERFORM eventstore.project(stored, known);
     END IF;
     RETURN array_to_json(answers)::text;
 END $$;

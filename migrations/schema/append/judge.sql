@@ -1,8 +1,10 @@
--- A task keeps its first 100 refused writes.
-CREATE FUNCTION eventstore.has_room_for_refusal(d eventstore.draft, of_owner bytea) RETURNS boolean
+-- A task keeps its first 100 refused writes, each once.
+CREATE OR REPLACE FUNCTION eventstore.has_room_for_refusal(d eventstore.draft, of_owner bytea) RETURNS boolean
 LANGUAGE plpgsql AS $$
 BEGIN
     RETURN d.body IS NOT NULL AND NOT EXISTS (
+        SELECT FROM eventstore.payloads WHERE idempotency_key = d.idempotency_key AND owner = of_owner
+    ) AND NOT EXISTS (
         SELECT FROM eventstore.events
         WHERE task_id = d.task_id AND owner = of_owner AND version IS NULL AND type = 'write.refused'
         OFFSET 99
@@ -12,20 +14,26 @@ END $$;
 -- Decides what becomes of a draft: this is where a cancel wins or loses. It also gives the task's
 -- version and state, whether the log has heard of the task at all, and the sequence number of the
 -- earlier event that the draft repeats, if it repeats one. It reads events and never the
--- projections, which may be empty. The caller holds the context's lock.
-CREATE FUNCTION eventstore.judge(
-    d eventstore.draft, of_owner bytea,
-    OUT verdict text, OUT version integer, OUT state text, OUT is_known boolean,
+-- projections, which may be empty. The caller holds the context's lock, and gives its `last` event.
+CREATE OR REPLACE FUNCTION eventstore.judge_draft(
+    d eventstore.draft, last eventstore.events,
+    OUT verdict eventstore.verdict, OUT version integer, OUT state text, OUT is_known boolean,
     OUT sequence bigint
 )
 LANGUAGE plpgsql AS $$
 DECLARE
+    of_owner constant bytea := last.owner;
+    -- Then it is no retry, and nothing has hidden the task since, so neither need be looked up.
+    follows_last constant boolean := d.fingerprint IS NULL AND (d.task_id, d.expected_version) = (last.task_id, last.version);
     earlier record;
-    head record;
+    head eventstore.events := last;
+    is_hidden boolean := false;
     requested timestamptz;
 BEGIN
-    SELECT p.version, p.sequence, p.context_id, p.fingerprint INTO earlier
-    FROM eventstore.payloads p WHERE p.idempotency_key = d.idempotency_key AND p.owner = of_owner;
+    IF follows_last IS NOT TRUE THEN
+        SELECT p.version, p.sequence, p.context_id, p.fingerprint INTO earlier
+        FROM eventstore.payloads p WHERE p.idempotency_key = d.idempotency_key AND p.owner = of_owner;
+    END IF;
     IF FOUND THEN
         IF earlier.fingerprint IS DISTINCT FROM d.fingerprint THEN
             verdict := 'key_reused';
@@ -50,18 +58,20 @@ BEGIN
         END IF;
     END IF;
     IF d.task_id IS NULL THEN
-        verdict := 'store';
+        verdict := 'stored';
         RETURN;
     END IF;
 
-    SELECT e.version, e.state, e.context_id, e.agent, e.recorded_at, e.sequence, EXISTS (
-        SELECT FROM eventstore.events h
-        WHERE h.task_id = d.task_id AND h.owner = of_owner AND h.version IS NULL
-          AND h.type = 'task.hidden'
-    ) AS hidden INTO head
-    FROM eventstore.events e
-    WHERE e.task_id = d.task_id AND e.owner = of_owner AND e.version IS NOT NULL
-    ORDER BY e.version DESC LIMIT 1;
+    IF follows_last IS NOT TRUE THEN
+        SELECT e.version, e.state, e.context_id, e.agent, e.recorded_at, e.sequence, EXISTS (
+            SELECT FROM eventstore.events h
+            WHERE h.task_id = d.task_id AND h.owner = of_owner AND h.version IS NULL
+              AND h.type = 'task.hidden'
+        ) INTO head.version, head.state, head.context_id, head.agent, head.recorded_at, head.sequence, is_hidden
+        FROM eventstore.events e
+        WHERE e.task_id = d.task_id AND e.owner = of_owner AND e.version IS NOT NULL
+        ORDER BY e.version DESC LIMIT 1;
+    END IF;
     version := coalesce(head.version, 0);
     state := head.state;
 
@@ -72,7 +82,7 @@ BEGIN
         LIMIT 1;
         IF FOUND THEN
             -- A task that was made under a redacted request's id would read as redacted.
-            head.hidden := EXISTS (
+            is_hidden := EXISTS (
                 SELECT FROM eventstore.events e
                 WHERE e.task_id = d.task_id AND e.owner = of_owner AND e.version IS NULL
                   AND e.type = 'redaction'
@@ -97,25 +107,20 @@ BEGIN
         WHEN head.agent <> d.agent AND NOT eventstore.is_same_agent(d, of_owner, head.agent)
             THEN 'other_agent'
         WHEN head.context_id <> d.context_id THEN 'other_context'
-        WHEN d.type = 'task.hidden' AND head.hidden THEN 'unchanged'
+        WHEN d.type = 'task.hidden' AND is_hidden THEN 'unchanged'
         WHEN NOT eventstore.needs_open_task(d.type)
-            THEN CASE WHEN d.expected_version <> version THEN 'stale' ELSE 'store' END
+            THEN CASE WHEN d.expected_version <> version THEN 'stale' ELSE 'stored' END
         WHEN eventstore.is_terminal(state) THEN 'finished'
-        WHEN head.hidden THEN 'hidden'
+        WHEN is_hidden THEN 'hidden'
         WHEN d.type = 'task.created' AND version > 0 THEN 'stale'
         WHEN d.expected_version <> version THEN 'stale'
-        WHEN d.body IS NULL THEN CASE WHEN d.keeps_key THEN 'keep_key' ELSE 'unchanged' END
-        ELSE 'store'
-    END);
+        WHEN d.body IS NULL THEN 'unchanged'
+        ELSE 'stored'
+    END::eventstore.verdict);
 
     -- To cancel twice is no error and no event: the answer has the first cancel's sequence number.
-    -- The verdict stays 'finished', which is what the first release's code goes by.
     IF verdict = 'finished' AND state = 'TASK_STATE_CANCELED' AND eventstore.state_asked(d) = state THEN
+        verdict := 'unchanged';
         sequence := head.sequence;
-    -- Any other late write is put on record.
-    ELSIF verdict = 'finished' AND earlier.sequence IS NULL THEN
-        IF eventstore.has_room_for_refusal(d, of_owner) THEN
-            verdict := 'refuse';
-        END IF;
     END IF;
 END $$;

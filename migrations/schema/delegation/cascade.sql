@@ -1,12 +1,12 @@
 -- A cascade keeps no state. What is left to do follows from the record: an open task whose link asks
 -- for it, and whose parent was canceled or failed.
 
-CREATE FUNCTION eventstore.ends_children(state text) RETURNS boolean
+CREATE OR REPLACE FUNCTION eventstore.ends_children(state text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN state IN ('TASK_STATE_CANCELED', 'TASK_STATE_FAILED');
 
 -- The event that names a task's parent. The first such link counts, as in `next_task`.
-CREATE FUNCTION eventstore.link_event(t eventstore.tasks) RETURNS SETOF eventstore.events
+CREATE OR REPLACE FUNCTION eventstore.link_event(t eventstore.tasks) RETURNS SETOF eventstore.events
 LANGUAGE sql STABLE
 BEGIN ATOMIC
     SELECT * FROM eventstore.events e
@@ -17,7 +17,7 @@ END;
 
 -- The children that are to be canceled now: of these parents or, given NULL, of all that ended half a
 -- second ago or more. Until then, the process that ended a parent is left to it.
-CREATE FUNCTION eventstore.due_children(owner_names text[], parents text[], most integer)
+CREATE OR REPLACE FUNCTION eventstore.due_children(owner_names text[], parents text[], most integer)
 RETURNS TABLE (
     owner text, task_id text, context_id text, agent text, version integer,
     parent_id text, parent_context_id text, parent_state text, root_id text, is_forced boolean

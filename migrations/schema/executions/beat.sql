@@ -1,5 +1,5 @@
 -- Renew a replica's heartbeat, and say whether its agent has anything for it to look at.
-CREATE FUNCTION eventstore.beat(its_id uuid, its_agent text, its_lease interval, its_pace interval)
+CREATE OR REPLACE FUNCTION eventstore.beat(its_id uuid, its_agent text, its_lease interval, its_pace interval)
 RETURNS TABLE (
     at timestamptz, shortest_lease interval, pace interval, next_expiry timestamptz,
     has_lost boolean, has_absences boolean, has_canceled boolean, has_remote_children boolean
@@ -22,14 +22,14 @@ BEGIN
     RETURN NEXT;
 END $$;
 
-CREATE FUNCTION eventstore.forget_replica(its_id uuid) RETURNS void
+CREATE OR REPLACE FUNCTION eventstore.forget_replica(its_id uuid) RETURNS void
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 BEGIN ATOMIC
     DELETE FROM eventstore.replicas WHERE id = its_id;
 END;
 
 -- Remove working state that has outlived its use. True if there may be more.
-CREATE FUNCTION eventstore.remove_expired() RETURNS boolean
+CREATE OR REPLACE FUNCTION eventstore.remove_expired() RETURNS boolean
 LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp
 SET jit = off

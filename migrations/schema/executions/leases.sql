@@ -1,42 +1,9 @@
--- Who is working on what. Like all of this folder, it is working state: it is no part of the record,
--- and cannot be rebuilt from it.
-
--- One row for each running handler, which its heartbeat renews.
-CREATE TABLE eventstore.replicas (
-    beat_at timestamptz NOT NULL,
-    lease   interval    NOT NULL,
-    -- How often it wants every replica of its agent to beat.
-    pace    interval    NOT NULL,
-    -- Random for each start.
-    id      uuid PRIMARY KEY,
-    agent   text COLLATE "C" NOT NULL
-) WITH (fillfactor = 50);
-
--- One row for each request that is queued or executing, or whose execution was lost. It is written
--- in the commits of that request's events, by `track_execution`.
-CREATE TABLE eventstore.leases (
-    queued_at  timestamptz NOT NULL,
-    taken_at   timestamptz NOT NULL,
-    lost_at    timestamptz,
-    duration   interval    NOT NULL,
-    holder     uuid        NOT NULL,
-    -- 1, and one more for each resume.
-    attempt    integer     NOT NULL,
-    owner      bytea       NOT NULL,
-    task_id    text COLLATE "C" NOT NULL,
-    request    text COLLATE "C" NOT NULL,
-    context_id text COLLATE "C" NOT NULL,
-    agent      text COLLATE "C" NOT NULL,
-    replica    text COLLATE "C" NOT NULL,
-    PRIMARY KEY (task_id, owner, request)
-);
-
-CREATE VIEW eventstore.lease_states AS
+CREATE OR REPLACE VIEW eventstore.lease_states AS
 SELECT l.*, greatest(l.taken_at, r.beat_at) + l.duration AS expires_at,
        -- For lists. After a restart of Postgres, everyone has a whole lease to come back.
        l.lost_at IS NULL
            AND greatest(l.taken_at, r.beat_at, pg_postmaster_start_time()) + l.duration > now() AS is_alive
 FROM eventstore.leases l LEFT JOIN eventstore.replicas r ON r.id = l.holder;
 
-CREATE VIEW eventstore.orphans AS
+CREATE OR REPLACE VIEW eventstore.orphans AS
 SELECT task_id, owner FROM eventstore.lease_states GROUP BY task_id, owner HAVING NOT bool_or(is_alive);

@@ -1,19 +1,5 @@
--- The open tasks that a handler has dropped from its memory. If one is canceled, an executor's
--- `cancel()` is still owed.
-CREATE TABLE eventstore.parked (
-    holder      uuid    NOT NULL,
-    is_canceled boolean NOT NULL,
-    owner       bytea   NOT NULL,
-    task_id     text COLLATE "C" NOT NULL,
-    request     text COLLATE "C" NOT NULL,
-    agent       text COLLATE "C" NOT NULL,
-    PRIMARY KEY (task_id, owner)
-);
-
-CREATE INDEX parked_canceled ON eventstore.parked (agent) WHERE is_canceled;
-
 -- Does nothing unless one of `requests` is the task's last: whoever had a later one holds the task.
-CREATE FUNCTION eventstore.park(owner_name text, context text, task text, requests text[], its_holder uuid)
+CREATE OR REPLACE FUNCTION eventstore.park(owner_name text, context text, task text, requests text[], its_holder uuid)
 RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp
@@ -39,7 +25,7 @@ END $$;
 
 -- Take canceled tasks, or the one that is named. A holder that lives keeps its own, since its
 -- executor may have something to clean up.
-CREATE FUNCTION eventstore.claim_canceled(its_agent text, claimant uuid, owner_name text, task text)
+CREATE OR REPLACE FUNCTION eventstore.claim_canceled(its_agent text, claimant uuid, owner_name text, task text)
 RETURNS TABLE (owner text, task_id text, request text)
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 BEGIN ATOMIC

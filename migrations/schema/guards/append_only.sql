@@ -1,29 +1,29 @@
 -- These hold for every role, the tables' owner too, and rest on `events` alone.
 
-CREATE FUNCTION eventstore.refuse_change() RETURNS trigger
+CREATE OR REPLACE FUNCTION eventstore.refuse_change() RETURNS trigger
 LANGUAGE plpgsql AS $$
 BEGIN
     RAISE EXCEPTION 'eventstore.% is append-only: % is refused', TG_TABLE_NAME, TG_OP
     USING ERRCODE = 'ES001', HINT = 'Record a correction as a later event.';
 END $$;
 
-CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON eventstore.events
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON eventstore.events
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 
-CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON eventstore.ledger
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON eventstore.ledger
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 
-CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON eventstore.tree
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON eventstore.tree
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 
-CREATE TRIGGER append_only BEFORE UPDATE OR TRUNCATE ON eventstore.payloads
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR TRUNCATE ON eventstore.payloads
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 
-CREATE TRIGGER append_only BEFORE DELETE OR TRUNCATE ON eventstore.names
+CREATE OR REPLACE TRIGGER append_only BEFORE DELETE OR TRUNCATE ON eventstore.names
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 
-CREATE TRIGGER append_only BEFORE UPDATE OF id, owner, bucket, bytes OR TRUNCATE ON eventstore.files
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OF id, owner, bucket, bytes OR TRUNCATE ON eventstore.files
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 
-CREATE TRIGGER append_only BEFORE UPDATE OF id OR DELETE OR TRUNCATE ON eventstore.log
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OF id OR DELETE OR TRUNCATE ON eventstore.log
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();

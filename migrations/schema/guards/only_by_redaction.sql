@@ -1,5 +1,5 @@
 -- A payload, a name or a file can go, but only once a redaction says so.
-CREATE FUNCTION eventstore.require_redaction() RETURNS trigger
+CREATE OR REPLACE FUNCTION eventstore.require_redaction() RETURNS trigger
 LANGUAGE plpgsql AS $$
 DECLARE
     is_allowed boolean;
@@ -29,11 +29,11 @@ BEGIN
     RETURN coalesce(NEW, OLD);
 END $$;
 
-CREATE TRIGGER only_by_redaction BEFORE DELETE ON eventstore.payloads
+CREATE OR REPLACE TRIGGER only_by_redaction BEFORE DELETE ON eventstore.payloads
 FOR EACH ROW EXECUTE FUNCTION eventstore.require_redaction();
 
-CREATE TRIGGER only_by_redaction BEFORE UPDATE ON eventstore.names
+CREATE OR REPLACE TRIGGER only_by_redaction BEFORE UPDATE ON eventstore.names
 FOR EACH ROW EXECUTE FUNCTION eventstore.require_redaction();
 
-CREATE TRIGGER only_by_redaction BEFORE UPDATE OR DELETE ON eventstore.files
+CREATE OR REPLACE TRIGGER only_by_redaction BEFORE UPDATE OR DELETE ON eventstore.files
 FOR EACH ROW EXECUTE FUNCTION eventstore.require_redaction();

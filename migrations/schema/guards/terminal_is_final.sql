@@ -1,6 +1,6 @@
 -- A version must follow the one before it, and that one must not be terminal. With the unique
 -- index on versions, the first terminal event is the task's last, whoever writes.
-CREATE FUNCTION eventstore.require_open_task() RETURNS trigger
+CREATE OR REPLACE FUNCTION eventstore.require_open_task() RETURNS trigger
 LANGUAGE plpgsql AS $$
 DECLARE
     latest record;
@@ -23,5 +23,5 @@ BEGIN
     RETURN NEW;
 END $$;
 
-CREATE TRIGGER terminal_is_final BEFORE INSERT ON eventstore.events
+CREATE OR REPLACE TRIGGER terminal_is_final BEFORE INSERT ON eventstore.events
 FOR EACH ROW EXECUTE FUNCTION eventstore.require_open_task();

@@ -1,13 +1,4 @@
--- The latest checkpoints that were handed out. An export proves that it extends each, and a signer
--- that has lost its own memory looks here. Nothing rests on these rows: the notes are signed.
-CREATE TABLE eventstore.checkpoints (
-    size       bigint NOT NULL,
-    public_key text COLLATE "C" NOT NULL,
-    note       text NOT NULL,
-    PRIMARY KEY (public_key, size)
-);
-
-CREATE FUNCTION eventstore.keep_checkpoint(its_key text, its_size bigint, its_note text) RETURNS void
+CREATE OR REPLACE FUNCTION eventstore.keep_checkpoint(its_key text, its_size bigint, its_note text) RETURNS void
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 BEGIN ATOMIC
     INSERT INTO eventstore.checkpoints SELECT its_size, its_key, its_note

@@ -1,13 +1,6 @@
--- Where each named reader of the feed has got to.
-CREATE TABLE eventstore.consumers (
-    name     text COLLATE "C" PRIMARY KEY,
-    position bigint NOT NULL,
-    cursor   text   NOT NULL
-);
-
 -- Never backwards, or a reader that is being replaced could make its successor repeat events.
 -- A NULL cursor forgets the consumer.
-CREATE FUNCTION eventstore.save_cursor(consumer text, at_position bigint, its_cursor text)
+CREATE OR REPLACE FUNCTION eventstore.save_cursor(consumer text, at_position bigint, its_cursor text)
 RETURNS void
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 BEGIN ATOMIC

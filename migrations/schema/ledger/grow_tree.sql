@@ -1,5 +1,5 @@
 -- Store the subtree of one full tile of 256 leaves, and those above it that it completes.
-CREATE FUNCTION eventstore.grow_tree(tile bigint) RETURNS void
+CREATE OR REPLACE FUNCTION eventstore.grow_tree(tile bigint) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
     hashes bytea[] := ARRAY(

@@ -1,6 +1,6 @@
 -- Give positions to the oldest committed runs, `most` of them at most, and answer with how many
 -- there were. Unless `wait` is set, the answer is NULL while another sealer is at work.
-CREATE FUNCTION eventstore.seal(most integer, wait boolean) RETURNS integer
+CREATE OR REPLACE FUNCTION eventstore.seal(most integer, wait boolean) RETURNS integer
 LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off

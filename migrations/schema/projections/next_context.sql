@@ -1,5 +1,5 @@
--- The header after one more event. `append_changes` has its own copy, as for `next_task`.
-CREATE FUNCTION eventstore.next_context(c eventstore.contexts, e eventstore.events)
+-- The header after one more event.
+CREATE OR REPLACE FUNCTION eventstore.next_context(c eventstore.contexts, e eventstore.events)
 RETURNS eventstore.contexts
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
@@ -21,6 +21,6 @@ BEGIN
     RETURN c;
 END $$;
 
-CREATE AGGREGATE eventstore.fold_context(eventstore.events) (
+CREATE OR REPLACE AGGREGATE eventstore.fold_context(eventstore.events) (
     SFUNC = eventstore.next_context, STYPE = eventstore.contexts
 );

@@ -1,7 +1,6 @@
--- The header after one more event, and the one rule for whether a request is still open. Rebuilds,
--- the audit and `append_drafts` use it. For speed, `append_changes` updates the header of an
--- existing task itself; tests/log/test_fast_path.py holds it to this.
-CREATE FUNCTION eventstore.next_task(t eventstore.tasks, e eventstore.events)
+-- The header after one more event, and the one rule for whether a request is still open. Appends,
+-- rebuilds and the audit all use it.
+CREATE OR REPLACE FUNCTION eventstore.next_task(t eventstore.tasks, e eventstore.events)
 RETURNS eventstore.tasks
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
@@ -58,6 +57,6 @@ BEGIN
     RETURN t;
 END $$;
 
-CREATE AGGREGATE eventstore.fold_task(eventstore.events) (
+CREATE OR REPLACE AGGREGATE eventstore.fold_task(eventstore.events) (
     SFUNC = eventstore.next_task, STYPE = eventstore.tasks
 );

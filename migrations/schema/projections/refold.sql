@@ -1,5 +1,5 @@
 -- Replace one context's headers with the fold of its events. The caller holds the context's lock.
-CREATE FUNCTION eventstore.refold_context(of_owner bytea, of_context text) RETURNS boolean
+CREATE OR REPLACE FUNCTION eventstore.refold_context(of_owner bytea, of_context text) RETURNS boolean
 LANGUAGE plpgsql AS $$
 DECLARE
     header eventstore.tasks;
@@ -29,7 +29,7 @@ END $$;
 
 -- Refold the given contexts whose locks are free, or all of them if `wait` is set, and answer with
 -- the positions in the arrays of those that were locked.
-CREATE FUNCTION eventstore.refold(owners bytea[], context_ids text[], wait boolean) RETURNS integer[]
+CREATE OR REPLACE FUNCTION eventstore.refold(owners bytea[], context_ids text[], wait boolean) RETURNS integer[]
 LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off

@@ -1,7 +1,7 @@
 -- What the header would say of the task's requests, from the events alone: when the last one came
 -- that the agent has not answered, or NULL.
 -- It folds from the task's last status on, since a status answers every request before it.
-CREATE FUNCTION eventstore.requested_at(of_owner bytea, task text) RETURNS timestamptz
+CREATE OR REPLACE FUNCTION eventstore.requested_at(of_owner bytea, task text) RETURNS timestamptz
 LANGUAGE sql STABLE
 RETURN (
     WITH last_status AS (

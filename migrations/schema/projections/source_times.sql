@@ -1,6 +1,6 @@
 -- When a task, or given none a context, began and was last active by the times that its source gave.
 -- No row unless its first event was imported.
-CREATE FUNCTION eventstore.source_times(of_owner bytea, of_context text, task text, first bigint)
+CREATE OR REPLACE FUNCTION eventstore.source_times(of_owner bytea, of_context text, task text, first bigint)
 RETURNS TABLE (created_at timestamptz, active_at timestamptz)
 LANGUAGE sql STABLE ROWS 1
 BEGIN ATOMIC

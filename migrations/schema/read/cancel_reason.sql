@@ -1,12 +1,12 @@
 -- A payload, if it is the one that was recorded. jsonb cannot hold NUL, so NUL becomes U+0001 U+0002,
 -- and U+0001 becomes U+0001 U+0003. Escaped backslashes are set aside first.
-CREATE FUNCTION eventstore.payload_json(body text, salt bytea, digest bytea) RETURNS jsonb
+CREATE OR REPLACE FUNCTION eventstore.payload_json(body text, salt bytea, digest bytea) RETURNS jsonb
 LANGUAGE sql STABLE
 RETURN CASE WHEN eventstore.digest('payload', salt, eventstore.bytes(body)) = digest THEN
     replace(replace(replace(body, E'\\\\', E'\\u005c'), E'\\u0001', E'\\u0001\\u0003'), E'\\u0000', E'\\u0001\\u0002')::jsonb
 END;
 
-CREATE FUNCTION eventstore.status_message(payload jsonb) RETURNS jsonb
+CREATE OR REPLACE FUNCTION eventstore.status_message(payload jsonb) RETURNS jsonb
 LANGUAGE sql IMMUTABLE
 RETURN coalesce(
     jsonb_path_query_first(payload, '$.patch[*] ? (@.path.size() == 1 && @.path[0] == "status").set'),
@@ -15,7 +15,7 @@ RETURN coalesce(
 
 -- Why a task was canceled, or NULL if it was not. Lists filter by it and the report groups by it, so
 -- the two agree. tests/audit/test_task_list.py holds it to what a branch says.
-CREATE FUNCTION eventstore.cancel_reason(of_owner bytea, task text) RETURNS text
+CREATE OR REPLACE FUNCTION eventstore.cancel_reason(of_owner bytea, task text) RETURNS text
 LANGUAGE plpgsql STABLE STRICT
 SET enable_seqscan = off
 AS $$

@@ -3,7 +3,7 @@
 
 -- Tasks as of a version or a time (NULL for now): the head, and the payloads above version `after`
 -- with the character U+0001 between them. A NULL `after` asks for the head alone.
-CREATE FUNCTION eventstore.read_tasks(
+CREATE OR REPLACE FUNCTION eventstore.read_tasks(
     owner_name text, task_ids text[], after integer, up_to integer, until timestamptz
 ) RETURNS TABLE (
     task_id text, context_id text, agent text, version integer, state text, status_at timestamptz,

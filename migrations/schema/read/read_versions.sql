@@ -1,7 +1,7 @@
 -- A task's versions above `after`: at most `count`, and no more once they add up to `bytes`. Each
 -- row also says where the task stands; with no new version, one row says just that. With
 -- `of_agent`, it is over once it is another agent's.
-CREATE FUNCTION eventstore.read_versions(
+CREATE OR REPLACE FUNCTION eventstore.read_versions(
     owner_name text, of_task text, of_agent text, after integer, count integer, bytes integer
 ) RETURNS TABLE (latest integer, is_over boolean, version integer, state text, body text, request text)
 LANGUAGE plpgsql STABLE

@@ -1,6 +1,6 @@
 -- The original of a task that `rerun` made, or of the rerun that it works for. The link comes with the
 -- task's request, or with the first version that has the user's message.
-CREATE FUNCTION eventstore.rerun_of(of_owner bytea, task text) RETURNS json
+CREATE OR REPLACE FUNCTION eventstore.rerun_of(of_owner bytea, task text) RETURNS json
 LANGUAGE plpgsql STABLE STRICT
 SET enable_seqscan = off
 AS $$

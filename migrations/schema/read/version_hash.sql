@@ -1,5 +1,5 @@
 -- The hash of the event that made a version. It stands for all that the task was by then.
-CREATE FUNCTION eventstore.version_hash(owner_name text, of_task text, of_version integer) RETURNS bytea
+CREATE OR REPLACE FUNCTION eventstore.version_hash(owner_name text, of_task text, of_version integer) RETURNS bytea
 LANGUAGE plpgsql STABLE
 SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off

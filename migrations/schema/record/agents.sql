@@ -1,10 +1,10 @@
 -- Which agent a task is of. A server writes under its card's name, unless it was given another. One
--- that has neither, which is a task store, writes under "(unnamed)". The library, imports and any
--- server before schema 3 write under the empty name.
+-- that has neither, which is a task store, writes under "(unnamed)". The library and imports write
+-- under the empty name, as servers did before schema 3.
 
 -- The agent that has claimed a task, by taking a request for it or by saving it in a task store. It
 -- is empty if none has.
-CREATE FUNCTION eventstore.agent_of(of_owner bytea, task text) RETURNS text
+CREATE OR REPLACE FUNCTION eventstore.agent_of(of_owner bytea, task text) RETURNS text
 LANGUAGE plpgsql STABLE
 SET enable_seqscan = off
 AS $$
@@ -25,7 +25,7 @@ END $$;
 -- Whether a draft may go on a task that is stored under another name than the draft's. The empty
 -- name and that agent's are one. A task that has neither goes to the first that claims it,
 -- and until then any server may note that its client left.
-CREATE FUNCTION eventstore.is_same_agent(d eventstore.draft, of_owner bytea, stored text) RETURNS boolean
+CREATE OR REPLACE FUNCTION eventstore.is_same_agent(d eventstore.draft, of_owner bytea, stored text) RETURNS boolean
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
     its_agent text := eventstore.agent_of(of_owner, d.task_id);
@@ -38,11 +38,3 @@ BEGIN
     END IF;
     RETURN stored IN ('', its_agent) AND d.agent IN ('', its_agent);
 END $$;
-
-CREATE INDEX events_of_unnamed_agent ON eventstore.events (task_id, owner)
-WHERE agent = '(unnamed)' AND (version IS NOT NULL OR type = 'request.received');
-
--- So that ListTasks need not ask `agent_of` about every task that has the empty name.
-CREATE INDEX events_unnamed_requests
-ON eventstore.events (owner, ((more -> 'agentCard' ->> 'name') COLLATE "C"))
-WHERE agent = '' AND type = 'request.received';

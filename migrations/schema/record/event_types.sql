@@ -1,43 +1,43 @@
 -- Kinds of states and of events. Where Python knows one too, a test holds the two together.
 
-CREATE FUNCTION eventstore.is_terminal(state text) RETURNS boolean
+CREATE OR REPLACE FUNCTION eventstore.is_terminal(state text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN state IN (
     'TASK_STATE_COMPLETED', 'TASK_STATE_CANCELED', 'TASK_STATE_FAILED', 'TASK_STATE_REJECTED'
 );
 
-CREATE FUNCTION eventstore.changes_task(type text) RETURNS boolean
+CREATE OR REPLACE FUNCTION eventstore.changes_task(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN type IN ('task.created', 'task.status', 'task.artifact', 'task.message', 'task.snapshot');
 
 -- A chunk or a message only carries the status along.
-CREATE FUNCTION eventstore.sets_status(type text) RETURNS boolean
+CREATE OR REPLACE FUNCTION eventstore.sets_status(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN type IN ('task.created', 'task.status', 'task.snapshot');
 
-CREATE FUNCTION eventstore.opens_request(type text) RETURNS boolean
+CREATE OR REPLACE FUNCTION eventstore.opens_request(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN type IN ('request.received', 'request.dequeued', 'execution.resumed');
 
-CREATE FUNCTION eventstore.closes_request(type text) RETURNS boolean
+CREATE OR REPLACE FUNCTION eventstore.closes_request(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN type IN ('request.answered', 'request.dropped', 'execution.failed', 'execution.stopped');
 
 -- The events without a version that a writer may append. `append` itself writes that a write was
 -- refused or changed nothing, and a redaction is written by `redact`.
-CREATE FUNCTION eventstore.is_writable_unversioned(type text) RETURNS boolean
+CREATE OR REPLACE FUNCTION eventstore.is_writable_unversioned(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN type IN ('task.hidden', 'context.message', 'note', 'request.retried', 'execution.lost', 'client.disconnected')
     OR type IN ('delegation.requested', 'delegation.started', 'delegation.ended')
     OR eventstore.opens_request(type) OR eventstore.closes_request(type);
 
 -- The events that make a context active. What is said or done about it afterwards does not.
-CREATE FUNCTION eventstore.is_progress(type text) RETURNS boolean
+CREATE OR REPLACE FUNCTION eventstore.is_progress(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN eventstore.changes_task(type) OR eventstore.opens_request(type)
     OR type IN ('request.answered', 'context.message');
 
 -- The events that a finished task refuses.
-CREATE FUNCTION eventstore.needs_open_task(type text) RETURNS boolean
+CREATE OR REPLACE FUNCTION eventstore.needs_open_task(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN eventstore.changes_task(type) OR type IN ('request.received', 'request.answered', 'delegation.requested');

@@ -1,25 +1,7 @@
--- Large file parts, once per owner. Events name a file by its random id, and only payloads and this
--- table have its hash, so that nothing of a redacted file is left to test a guess against.
-CREATE TABLE eventstore.files (
-    id         bytea NOT NULL,
-    created_at timestamptz NOT NULL DEFAULT now(),
-    owner      bytea NOT NULL,
-    -- NULL while an upload to a bucket is under way, and once the file is being removed.
-    sha256     bytea,
-    -- The object is at `bucket`/`id`. With no bucket, the bytes are here.
-    bucket     text,
-    bytes      bytea,
-    PRIMARY KEY (id, owner),
-    UNIQUE (sha256, owner)
-);
-
--- Files are mostly compressed already.
-ALTER TABLE eventstore.files ALTER bytes SET STORAGE EXTERNAL;
-
 -- Store a file, and answer with the id under which the owner has it. For a bucket it is called
 -- twice: without the hash before the upload, so that no object is ever unaccounted for, and with it
 -- afterwards.
-CREATE FUNCTION eventstore.put_file(
+CREATE OR REPLACE FUNCTION eventstore.put_file(
     new_id bytea, owner_name text, hash bytea, in_bucket text, content bytea
 ) RETURNS bytea
 LANGUAGE plpgsql SECURITY DEFINER
@@ -48,7 +30,7 @@ BEGIN
 END $$;
 
 -- Whether all these files are the owner's. If so, none can be removed before this transaction ends.
-CREATE FUNCTION eventstore.hold_files(ids bytea[], of_owner bytea) RETURNS boolean
+CREATE OR REPLACE FUNCTION eventstore.hold_files(ids bytea[], of_owner bytea) RETURNS boolean
 LANGUAGE plpgsql AS $$
 BEGIN
     RETURN cardinality(ids) = (

@@ -3,18 +3,18 @@
 
 -- SHA-256 of the fields, each behind its length in four bytes, with -1 for NULL. That is what
 -- follows the 20-byte header in an array's binary form.
-CREATE FUNCTION eventstore.digest(VARIADIC fields bytea[]) RETURNS bytea
+CREATE OR REPLACE FUNCTION eventstore.digest(VARIADIC fields bytea[]) RETURNS bytea
 LANGUAGE sql STABLE
 RETURN sha256(substring(array_send(fields) FROM 21));
 
-CREATE FUNCTION eventstore.bytes(value text) RETURNS bytea
+CREATE OR REPLACE FUNCTION eventstore.bytes(value text) RETURNS bytea
 LANGUAGE sql STABLE
 RETURN convert_to(value, 'UTF8');
 
-CREATE FUNCTION eventstore.bytes(value bigint) RETURNS bytea
+CREATE OR REPLACE FUNCTION eventstore.bytes(value bigint) RETURNS bytea
 LANGUAGE sql IMMUTABLE
 RETURN int8send(value);
 
-CREATE FUNCTION eventstore.bytes(value timestamptz) RETURNS bytea
+CREATE OR REPLACE FUNCTION eventstore.bytes(value timestamptz) RETURNS bytea
 LANGUAGE sql STABLE
 RETURN int8send((extract(epoch FROM value) * 1000000)::bigint);

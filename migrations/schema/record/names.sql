@@ -1,25 +1,12 @@
--- Owners, subjects and actors enter events as salted digests, so that a name can be erased here
--- without breaking a hash.
-CREATE TABLE eventstore.names (
-    digest bytea PRIMARY KEY,
-    -- NULL once erased.
-    salt   bytea,
-    -- Empty for an owner. For a subject or a client it is their owner's digest: two owners' users
-    -- may have one name, and must be erased apart. For any other actor it is one zero byte.
-    scope  bytea NOT NULL,
-    name   text COLLATE "C" NOT NULL,
-    UNIQUE (name, scope)
-);
-
-CREATE VIEW eventstore.owners AS SELECT digest, name FROM eventstore.names WHERE scope = '';
+CREATE OR REPLACE VIEW eventstore.owners AS SELECT digest, name FROM eventstore.names WHERE scope = '';
 
 -- What stands in for a name that was erased.
-CREATE FUNCTION eventstore.erased_name(digest bytea) RETURNS text
+CREATE OR REPLACE FUNCTION eventstore.erased_name(digest bytea) RETURNS text
 LANGUAGE sql IMMUTABLE
 RETURN '[erased ' || encode(digest, 'hex') || ']';
 
 -- The digest of a name, made on first use.
-CREATE FUNCTION eventstore.enter_name(given text, within bytea) RETURNS bytea
+CREATE OR REPLACE FUNCTION eventstore.enter_name(given text, within bytea) RETURNS bytea
 LANGUAGE plpgsql STRICT AS $$
 DECLARE
     known bytea;
@@ -41,7 +28,7 @@ BEGIN
 END $$;
 
 -- A caller who is their own owner has one name, and is erased as one.
-CREATE FUNCTION eventstore.enter_actor(kind text, actor text, owner text, of_owner bytea) RETURNS bytea
+CREATE OR REPLACE FUNCTION eventstore.enter_actor(kind text, actor text, owner text, of_owner bytea) RETURNS bytea
 LANGUAGE sql
 RETURN CASE
     WHEN kind <> 'client' THEN eventstore.enter_name(actor, '\x00')
@@ -49,12 +36,12 @@ RETURN CASE
     ELSE eventstore.enter_name(actor, of_owner)
 END;
 
-CREATE FUNCTION eventstore.enter_subject(subject text, owner text, of_owner bytea) RETURNS bytea
+CREATE OR REPLACE FUNCTION eventstore.enter_subject(subject text, owner text, of_owner bytea) RETURNS bytea
 LANGUAGE sql
 RETURN CASE WHEN subject = owner THEN of_owner ELSE eventstore.enter_name(subject, of_owner) END;
 
 -- Appends share this advisory lock, and erasing a name takes it alone. So nothing can be written
 -- under a name between the check that all of it is redacted, and its erasure.
-CREATE FUNCTION eventstore.owner_lock(name text) RETURNS bigint
+CREATE OR REPLACE FUNCTION eventstore.owner_lock(name text) RETURNS bigint
 LANGUAGE sql IMMUTABLE
 RETURN hashtextextended(name COLLATE "C", 2);

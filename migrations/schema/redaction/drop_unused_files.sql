@@ -1,6 +1,6 @@
 -- Remove the files, of one owner or of all, that no payload uses. Those in a bucket keep a row, with
 -- no hash, until `forget_file` is told that the object is gone.
-CREATE FUNCTION eventstore.drop_unused_files(of_owner bytea) RETURNS TABLE (id bytea, bucket text)
+CREATE OR REPLACE FUNCTION eventstore.drop_unused_files(of_owner bytea) RETURNS TABLE (id bytea, bucket text)
 LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off
@@ -28,7 +28,7 @@ BEGIN
     END LOOP;
 END $$;
 
-CREATE FUNCTION eventstore.forget_file(gone bytea) RETURNS void
+CREATE OR REPLACE FUNCTION eventstore.forget_file(gone bytea) RETURNS void
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 BEGIN ATOMIC
     DELETE FROM eventstore.files WHERE id = gone AND created_at = '-infinity';

@@ -1,6 +1,6 @@
 -- Erase a name whose erasure is on record, unless something was written under it that the ledger did
 -- not have before position `since`. With an owner go the names of its subjects and clients.
-CREATE FUNCTION eventstore.erase_name(erased bytea, of_owner bytea, since bigint) RETURNS boolean
+CREATE OR REPLACE FUNCTION eventstore.erase_name(erased bytea, of_owner bytea, since bigint) RETURNS boolean
 LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp
 AS $$

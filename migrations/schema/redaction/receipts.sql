@@ -1,11 +1,4 @@
--- What a redaction with an idempotency key answered. Nothing here is derived from content or names.
-CREATE TABLE eventstore.receipts (
-    key         bytea PRIMARY KEY,
-    fingerprint bytea NOT NULL,
-    report      text  NOT NULL
-);
-
-CREATE FUNCTION eventstore.keep_receipt(its_key bytea, its_fingerprint bytea, its_report text)
+CREATE OR REPLACE FUNCTION eventstore.keep_receipt(its_key bytea, its_fingerprint bytea, its_report text)
 RETURNS void
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 BEGIN ATOMIC

@@ -2,7 +2,7 @@
 -- redaction event, whose `redacts` link says what it covers. One that would remove nothing is left
 -- out, unless it says that a name is erased and the context's last event does not. Answers with the number of
 -- payloads removed.
-CREATE FUNCTION eventstore.redact(of_owner bytea, of_context text, drafts jsonb) RETURNS bigint
+CREATE OR REPLACE FUNCTION eventstore.redact(of_owner bytea, of_context text, drafts jsonb) RETURNS bigint
 LANGUAGE plpgsql SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off
@@ -16,6 +16,7 @@ DECLARE
     answer text;
     removed bigint := 0;
 BEGIN
+    PERFORM eventstore.require_schema(drafts);
     PERFORM pg_advisory_xact_lock_shared(eventstore.hold_lock(of_owner));
     PERFORM pg_advisory_xact_lock(eventstore.context_lock(of_owner, of_context));
     FOR d IN SELECT jsonb_array_elements(drafts) LOOP
@@ -69,7 +70,7 @@ END $$;
 
 -- Whether a task can change no more: it has ended or is hidden, or it is a request that is over and
 -- made no task.
-CREATE FUNCTION eventstore.is_over(of_owner bytea, task text) RETURNS boolean
+CREATE OR REPLACE FUNCTION eventstore.is_over(of_owner bytea, task text) RETURNS boolean
 LANGUAGE sql STABLE
 RETURN EXISTS (
     SELECT FROM eventstore.events

@@ -1,6 +1,6 @@
 -- Take a webhook that is due, or renew one's own claim, and save how far delivery has come. It gives
 -- no row if someone else has the webhook, or if it is gone.
-CREATE FUNCTION eventstore.claim_webhook(
+CREATE OR REPLACE FUNCTION eventstore.claim_webhook(
     of_owner bytea, task text, its_id text, its_claim uuid, duration interval, delivered integer
 ) RETURNS TABLE (after integer, latest integer, is_over boolean, failures integer, settings text)
 LANGUAGE plpgsql SECURITY DEFINER
@@ -28,7 +28,7 @@ END $$;
 
 -- Give up a claim. With an error, the next try is after `pause`, unless the webhook has been failing
 -- for longer than `patience`: then it answers true.
-CREATE FUNCTION eventstore.release_webhook(
+CREATE OR REPLACE FUNCTION eventstore.release_webhook(
     of_owner bytea, task text, its_id text, its_claim uuid, delivered integer,
     error text, pause interval, patience interval
 ) RETURNS boolean
@@ -57,7 +57,7 @@ BEGIN
 END $$;
 
 -- Make failing webhooks due at once, also those that were given up. NULL stands for any.
-CREATE FUNCTION eventstore.retry_webhooks(owner_name text, its_agent text, task text) RETURNS bigint
+CREATE OR REPLACE FUNCTION eventstore.retry_webhooks(owner_name text, its_agent text, task text) RETURNS bigint
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 BEGIN ATOMIC
     WITH retried AS (

@@ -1,6 +1,6 @@
 -- A new webhook is told of what happens from now on or, if the task has ended, of its ending. One
 -- that is set again keeps its position, unless it was another agent's, on a task that was nobody's.
-CREATE FUNCTION eventstore.put_webhook(of_owner bytea, task text, its_agent text, webhook jsonb) RETURNS void
+CREATE OR REPLACE FUNCTION eventstore.put_webhook(of_owner bytea, task text, its_agent text, webhook jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM eventstore.webhooks
@@ -21,14 +21,14 @@ BEGIN
     ON CONFLICT (task_id, owner, id) DO UPDATE SET settings = excluded.settings;
 END $$;
 
-CREATE FUNCTION eventstore.set_webhook(owner_name text, task text, its_agent text, webhook jsonb) RETURNS void
+CREATE OR REPLACE FUNCTION eventstore.set_webhook(owner_name text, task text, its_agent text, webhook jsonb) RETURNS void
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 BEGIN ATOMIC
     SELECT eventstore.put_webhook(digest, task, its_agent, webhook) FROM eventstore.owners WHERE name = owner_name;
 END;
 
 -- Without an id, all of the task's.
-CREATE FUNCTION eventstore.delete_webhooks(owner_name text, task text, its_id text) RETURNS void
+CREATE OR REPLACE FUNCTION eventstore.delete_webhooks(owner_name text, task text, its_id text) RETURNS void
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 BEGIN ATOMIC
     DELETE FROM eventstore.webhooks

@@ -1,0 +1,82 @@
+"""The task that an executor runs, as one that may hand work to other agents.
+
+This is all of a turn that `Delegation` and the proxy see.
+"""
+
+from contextvars import ContextVar
+
+from eventstore.a2a.handler.recorder import Recorder
+from eventstore.a2a.handler.remote_children import Call, Delegator, RemoteChildren
+from eventstore.a2a.handler.turn_lease import TurnLease
+from eventstore.a2a.remote_task import Ask
+from eventstore.model.document import Document
+from eventstore.model.events import EventType, Origin
+from eventstore.model.executions import ExecutionLostError
+from eventstore.model.turns import Signal
+
+
+class Parent:
+    def __init__(
+        self,
+        children: RemoteChildren,
+        origin: Origin,
+        recorder: Recorder,
+        lease: TurnLease | None = None,
+    ) -> None:
+        self._children = children
+        self._recorder = recorder
+        self._lease = lease
+        self._delegator = Delegator(origin, recorder.task_id, recorder.context_id)
+        self.store = children.store
+        self.owner, self.agent = origin.owner, origin.agent
+        self.task_id, self.context_id = recorder.task_id, recorder.context_id
+        self.key = self._delegator.key
+        self.has_delegated = False
+        """Whether this turn has sent a message whose task is to end with it."""
+
+    async def flush(self) -> None:
+        """Until all that its executor has sent is on record."""
+        await self._recorder.settled_version()
+
+    async def announce(self, link: Document) -> None:
+        """Record that a message is about to be sent, or raise: it must not be sent then.
+
+        Postgres refuses this event once the task has ended or the execution is lost. A check made
+        here could not see a cancel that has just been committed elsewhere.
+        """
+        # On record, it comes after what led to it.
+        await self.flush()
+        lease, origin = self._lease, self._delegator.origin
+        try:
+            await self._recorder.append_unversioned(
+                origin if lease is None else lease.fenced(origin),
+                EventType.DELEGATION_REQUESTED,
+                {},
+                {"delegatedTo": link},
+            )
+        except ExecutionLostError:
+            if lease is not None:
+                lease.progress.signal(Signal.LOST)
+            raise
+
+    def sending(self, call: Call) -> None:
+        self.has_delegated = True
+        self._children.sending(self._delegator, call)
+
+    def answered(self, call: Call) -> None:
+        self._children.answered(self._delegator, call)
+
+    async def started(self, link: Document, ask: Ask | None) -> None:
+        """Put a child on the record. With `ask`, it is this replica's to cancel."""
+        await self._children.started(self._delegator, link, ask)
+
+    def finished(self, link: Document, state: str) -> None:
+        self._children.finished(self._delegator, link, state)
+
+    async def unanswered(self, agent: str) -> None:
+        """Record that a message may have begun a task there, whose id nobody has."""
+        await self._children.unanswered(self._delegator, agent)
+
+
+executing: ContextVar[Parent] = ContextVar("eventstore_executing")
+"""Set for an executor, and so for all that it calls. No argument of the SDK could carry it."""

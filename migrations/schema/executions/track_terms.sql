@@ -1,0 +1,61 @@
+-- Bring the working state up to date with an event that was just stored, in the same commit.
+CREATE OR REPLACE FUNCTION eventstore.track_terms(e eventstore.events, t eventstore.terms) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    IF t.lease IN ('take', 'resume') THEN
+        INSERT INTO eventstore.leases VALUES (
+            e.recorded_at, e.recorded_at, NULL, t.duration, t.holder, t.attempt, e.owner, e.task_id,
+            t.request, e.context_id, e.agent, t.replica
+        )
+        ON CONFLICT (task_id, owner, request) DO UPDATE
+        SET (taken_at, lost_at, duration, holder, attempt, replica)
+          = (excluded.taken_at, NULL, excluded.duration, excluded.holder, excluded.attempt, excluded.replica);
+    ELSIF t.lease = 'release' THEN
+        DELETE FROM eventstore.leases WHERE task_id = e.task_id AND owner = e.owner AND request = t.request;
+    ELSIF t.lease = 'lose' THEN
+        UPDATE eventstore.leases SET lost_at = e.recorded_at
+        WHERE task_id = e.task_id AND owner = e.owner AND request = t.request;
+    END IF;
+    IF t.replaces_lost THEN
+        DELETE FROM eventstore.leases WHERE task_id = e.task_id AND owner = e.owner AND lost_at IS NOT NULL;
+    END IF;
+    IF t.retry_digest IS NOT NULL THEN
+        INSERT INTO eventstore.request_digests
+        VALUES (e.recorded_at + t.retry_window, t.retry_digest, e.owner, e.task_id, t.request)
+        ON CONFLICT (digest, owner) DO UPDATE
+        SET (expires_at, task_id, request) = (excluded.expires_at, excluded.task_id, excluded.request);
+    END IF;
+    IF t.is_unreached THEN
+        DELETE FROM eventstore.request_digests WHERE task_id = e.task_id AND owner = e.owner AND request = t.request;
+    END IF;
+    IF t.webhook IS NOT NULL THEN
+        PERFORM eventstore.put_webhook(e.owner, e.task_id, e.agent, t.webhook);
+    END IF;
+    IF t.child IS NOT NULL THEN
+        PERFORM eventstore.track_remote_child(e, t);
+    END IF;
+    IF t.absence IS NOT NULL THEN
+        INSERT INTO eventstore.absences VALUES (e.recorded_at, t.absence, e.owner, e.task_id, e.agent)
+        ON CONFLICT (task_id, owner) DO UPDATE SET (left_at, allowed) = (excluded.left_at, excluded.allowed);
+    END IF;
+END $$;
+
+-- The same for the event that ends or hides a task, whoever writes it.
+CREATE OR REPLACE FUNCTION eventstore.track_ending(e eventstore.events) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM eventstore.leases WHERE task_id = e.task_id AND owner = e.owner;
+    IF e.state = 'TASK_STATE_CANCELED' THEN
+        UPDATE eventstore.parked SET is_canceled = true WHERE task_id = e.task_id AND owner = e.owner;
+    ELSE
+        DELETE FROM eventstore.parked WHERE task_id = e.task_id AND owner = e.owner;
+    END IF;
+    DELETE FROM eventstore.remote_children
+    WHERE task_id = e.task_id AND owner = e.owner AND NOT eventstore.owes_cancel(e.state, e.more, link);
+    IF eventstore.ends_children(e.state) THEN
+        UPDATE eventstore.remote_children SET is_due = true WHERE task_id = e.task_id AND owner = e.owner;
+    END IF;
+    IF e.type = 'task.hidden' THEN
+        DELETE FROM eventstore.webhooks WHERE task_id = e.task_id AND owner = e.owner;
+    END IF;
+END $$;

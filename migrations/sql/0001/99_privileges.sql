@@ -1,8 +1,0 @@
--- Postgres lets everyone run a new function. These write with their owner's rights, and are granted
--- role by role.
-REVOKE EXECUTE ON FUNCTION
-    eventstore.append, eventstore.append_changes,
-    eventstore.put_file, eventstore.seal, eventstore.save_cursor,
-    eventstore.redact, eventstore.erase_name, eventstore.drop_unused_files, eventstore.forget_file,
-    eventstore.keep_receipt, eventstore.index_words, eventstore.refold
-FROM PUBLIC;

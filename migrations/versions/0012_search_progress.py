@@ -1,0 +1,17 @@
+"""Have the log of schema 1 indexed again, since words are folded by other rules now."""
+
+from alembic import op
+
+from eventstore.postgres.revisions import downgrade as downgrade
+from eventstore.postgres.revisions import lock_store
+
+revision = "0012"
+down_revision = "0011"
+
+
+def upgrade() -> None:
+    lock_store()
+    op.execute("""
+        ALTER TABLE eventstore.search_progress
+            ADD IF NOT EXISTS indexed bigint NOT NULL DEFAULT 0, DROP IF EXISTS position
+    """)
