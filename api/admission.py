@@ -12,6 +12,7 @@ from eventstore.capacity.budget import Work
 from eventstore.errors import OverloadedError, QueryTimeoutError
 
 from .bodies import with_parsed_body
+from .read_log import ReadLog
 from .service import Service
 from .spool import Download, FileGoneError
 
@@ -21,7 +22,7 @@ Handle = Callable[[Request], Awaitable[Response]]
 _CLIENT_LEFT = 499
 
 
-def turn_taker(request: Request) -> Hashable:
+def _turn_taker(request: Request) -> Hashable:
     """The owner that a request is for, or else its token."""
     token = request.state.token
     owner = token.owner if token.owner is not None else request.query_params.get("owner")
@@ -30,7 +31,9 @@ def turn_taker(request: Request) -> Hashable:
 
 async def run_read(request: Request, handle: Handle, *, is_query: bool, timed: bool) -> Response:
     service: Service = request.app.state.service
-    owner = turn_taker(request)
+    owner = _turn_taker(request)
+    work, read_log = Work(owner), ReadLog(request) if service.settings.log_reads else None
+    request.state.service = service.admitting(work, read_log=read_log)
     try:
         async with _until_client_leaves(request), AsyncExitStack() as stack:
             if is_query:
@@ -38,10 +41,10 @@ async def run_read(request: Request, handle: Handle, *, is_query: bool, timed: b
             await stack.enter_async_context(service.reads.turn(owner))
             seconds = service.settings.query_timeout.total_seconds() if timed else None
             try:
-                response = await _work(request, handle, seconds)
+                response = await _run(work, request, handle, seconds)
             except FileGoneError:
                 # If that was a redaction, the answer now has no such file.
-                response = await _work(request, handle, seconds)
+                response = await _run(work, request, handle, seconds)
             if isinstance(response, Download):
                 response.held = AsyncExitStack()
                 await response.held.enter_async_context(service.downloads.turn(owner))
@@ -54,18 +57,20 @@ async def run_write(request: Request, handle: Handle, action: Action, most: int)
     """A write is seen through, even if its client leaves. A cancel waits in no line."""
     service: Service = request.app.state.service
     check_length(request, most)
-    taker, owner = turn_taker(request), request.query_params.get("owner")
+    taker, owner = _turn_taker(request), request.query_params.get("owner")
     async with AsyncExitStack() as stack:
         if action != Action.CANCEL:
             line = service.uploads if may_be_large(request) else service.small_writes
             await stack.enter_async_context(line.turn(taker))
-        stack.enter_context(Work(taker))
-        body = with_parsed_body(request, service, request.state.token.one_owner(owner), most)
-        return await handle(await stack.enter_async_context(body))
+        work, owner = stack.enter_context(Work(taker)), request.state.token.one_owner(owner)
+        body = with_parsed_body(request, service.admitting(work), owner, most)
+        parsed, uploads = await stack.enter_async_context(body)
+        request.state.service = service.admitting(work, uploads=uploads)
+        return await handle(parsed)
 
 
-async def _work(request: Request, handle: Handle, seconds: float | None) -> Response:
-    with Work(turn_taker(request)) as work:
+async def _run(work: Work, request: Request, handle: Handle, seconds: float | None) -> Response:
+    with work:
         try:
             async with asyncio.timeout(seconds):
                 return await handle(request)

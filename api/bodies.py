@@ -6,9 +6,10 @@ from typing import Any
 
 from fastapi import Request
 
+from eventstore.access.serving import ServerReads
 from eventstore.capacity.bodies import receiving
 from eventstore.errors import InvalidInputError, TooLargeError
-from eventstore.model.attachments import uploads
+from eventstore.model.attachments import Uploads
 from eventstore.model.body_scan import BodyScan
 from eventstore.model.limits import MAX_BATCH_FRAMES, MAX_PAYLOAD_BYTES
 
@@ -18,7 +19,7 @@ from .service import Service
 @asynccontextmanager
 async def with_parsed_body(
     request: Request, service: Service, owner: str, most: int
-) -> AsyncIterator[Request]:
+) -> AsyncIterator[tuple[Request, Uploads]]:
     stored: int | None = None
 
     async def check(scan: BodyScan) -> None:
@@ -32,7 +33,7 @@ async def with_parsed_body(
         # Of a snapshot, only the difference is an event.
         is_snapshot = scan.may_be_snapshot or request.method == "PUT"
         if is_snapshot and stored is None:
-            stored = await service.writes.largest_task(owner)
+            stored = await ServerReads(service.writes).largest_task(owner)
         if not is_snapshot or scan.frame_size > MAX_PAYLOAD_BYTES + (stored or 0):
             raise InvalidInputError(
                 f"The event is too large as JSON; the limit is {MAX_PAYLOAD_BYTES:,} bytes, apart "
@@ -41,12 +42,10 @@ async def with_parsed_body(
 
     async with receiving(request, most, check) as body:
         parsed = _Parsed(request, is_empty=not body.size)
-        parsed.value, files = await body.parse(owner) if body.size else (None, {})
-        before = uploads.set(files)
+        parsed.value, files = await body.parse(service.work, owner) if body.size else (None, {})
         try:
-            yield parsed
+            yield parsed, files
         finally:
-            uploads.reset(before)
             parsed.value = None
 
 

@@ -18,9 +18,14 @@ from eventstore.types import Filters, Reruns
 from .service import Service
 
 
-async def _service(request: Request) -> Service:
-    service: Service = request.app.state.service
+def service_of(request: Request) -> Service:
+    """The request's own, once it has been admitted."""
+    service: Service = getattr(request.state, "service", request.app.state.service)
     return service
+
+
+async def _service(request: Request) -> Service:
+    return service_of(request)
 
 
 async def _token(request: Request) -> Token:

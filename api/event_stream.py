@@ -1,6 +1,6 @@
 """Server-sent events."""
 
-from collections.abc import AsyncGenerator, Callable, Hashable
+from collections.abc import AsyncGenerator, Callable
 from contextlib import ExitStack, aclosing
 from itertools import chain
 from typing import Generic, TypeVar
@@ -9,12 +9,10 @@ from fastapi import Request
 from sse_starlette import EventSourceResponse
 from starlette.types import Message, Receive, Scope, Send
 
-from eventstore.capacity.budget import Work
 from eventstore.errors import BucketError, DatabaseError, RecordDamagedError
-from eventstore.model.document import Document
+from eventstore.model.events import Record
 from eventstore.types import Event, FeedItem
 
-from .admission import turn_taker
 from .responses import json_pieces, short_json
 from .service import Service
 from .spool import SEND_SECONDS, Spool
@@ -31,19 +29,16 @@ class EventStream(EventSourceResponse, Generic[T]):
 
     def __init__(
         self,
+        service: Service,
         request: Request,
         items: AsyncGenerator[T, None],
         id_of: Callable[[T], object],
-        data_of: Callable[[T], Document],
     ) -> None:
-        service: Service = request.app.state.service
-        self._store = service.live
-        self._owner: Hashable = turn_taker(request)
+        self._service = service
         self._id_of: Callable[[T], object] = id_of
-        self._data_of: Callable[[T], Document] = data_of
         self._place = ExitStack()
         self._stream = self._place.enter_context(
-            service.streams.open(request.state.token, self._owner)
+            service.streams.open(request.state.token, service.work.owner)
         )
         super().__init__(
             self._events(self._stream.until_ended(items)),
@@ -80,7 +75,7 @@ class EventStream(EventSourceResponse, Generic[T]):
                     if isinstance(event, bytes):
                         yield event
                         continue
-                    async with aclosing(event.pieces(self._store)) as pieces:
+                    async with aclosing(event.pieces(self._service.live)) as pieces:
                         async for piece in pieces:
                             yield piece
                     yield b"\n\n"
@@ -89,13 +84,17 @@ class EventStream(EventSourceResponse, Generic[T]):
             return
 
     async def _next(self, items: AsyncGenerator[T, None]) -> bytes | Spool | None:
-        with Work(self._owner):
+        with self._service.work as work:
             if (item := await anext(items, None)) is None:
                 return None
-            opening = f"id: {self._id_of(item)}\ndata: "
-            if (text := short_json(lambda: self._data_of(item))) is not None:
+            self._service.sending(item)
+            opening, data = (
+                f"id: {self._id_of(item)}\ndata: ",
+                Record() if isinstance(item, str) else item,
+            )
+            if (text := short_json(work, data)) is not None:
                 return f"{opening}{text}\n\n".encode()
-            spool = await Spool.of_text(chain([opening], json_pieces(lambda: self._data_of(item))))
+            spool = await Spool.of_text(work, chain([opening], json_pieces(data)))
             # The generators keep the item until the client has read it, which may take long.
             event = item.event if isinstance(item, FeedItem) else item
             if isinstance(event, Event) and event.payload:

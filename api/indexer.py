@@ -2,7 +2,8 @@
 
 import asyncio
 
-from eventstore.access.served_store import ServedStore
+from eventstore import EventStore
+from eventstore.access.serving import ServerReads, doing
 from eventstore.capacity.budget import Work
 
 _RUN_SECONDS = 2
@@ -11,7 +12,7 @@ _USUAL_WAIT, _BRIEF_WAIT = 5, 0.3
 
 
 class Indexer:
-    def __init__(self, store: ServedStore) -> None:
+    def __init__(self, store: EventStore) -> None:
         self._store = store
         self.is_wanted = asyncio.Event()
         self._next_run_is_over = asyncio.Event()
@@ -20,14 +21,14 @@ class Indexer:
         is_over, self._next_run_is_over = self._next_run_is_over, asyncio.Event()
         self.is_wanted.clear()
         try:
-            with Work(self):
-                await self._store.update_search_index(seconds=_RUN_SECONDS)
+            with Work(self) as work:
+                await doing(self._store, work).update_search_index(seconds=_RUN_SECONDS)
         finally:
             is_over.set()
 
-    async def wait_for(self, owner: str | None) -> None:
+    async def wait_for(self, store: EventStore, owner: str | None) -> None:
         """So that the owner's latest words are found. Others' large content is not awaited."""
-        own, others = await self._store.unindexed_bytes(owner)
+        own, others = await ServerReads(store).unindexed_bytes(owner)
         if not own:
             return
         self.is_wanted.set()

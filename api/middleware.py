@@ -6,8 +6,6 @@ from urllib.parse import quote, unquote_to_bytes
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from .read_log import begin_request
-
 logger = logging.getLogger("eventstore.http")
 
 _HEADERS = {b"x-content-type-options": b"nosniff", b"cache-control": b"no-store"}
@@ -24,7 +22,6 @@ class RequestMiddleware:
         # The server has decoded %2F, after which the id `a/events` would be a's events.
         segments = scope["raw_path"].split(b"/")
         scope["path"] = "/".join(quote(unquote_to_bytes(segment), safe="") for segment in segments)
-        begin_request(scope)
         started, status = time.perf_counter(), 500
 
         async def sending(message: Message) -> None:

@@ -1,136 +1,79 @@
-"""Logging who reads which context. It is off by default, since ids and owners' names are in it."""
+"""Logging who reads which context. It is off by default, since ids and owners' names are in it.
 
+Every answer is shown to this on its way out. Whatever in it names a context counts as that
+context's content, unless it is known to be a header. So a new kind of read is logged too.
+"""
+
+import dataclasses
 import logging
-from collections.abc import AsyncGenerator, Iterable
-from contextlib import aclosing
-from contextvars import ContextVar
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 from cachetools import LRUCache
-from starlette.types import Scope
+from fastapi import Request
+from pydantic import BaseModel
 
-from eventstore import types
-from eventstore.access.console_store import ConsoleStore, OwnedNote
+from eventstore.types import ContextHeader, Hold, TaskHeader, TreeNode
+
+from .console.task_rows import TaskRow
 
 logger = logging.getLogger("eventstore.reads")
 
-Context = tuple[str, str | None]
-
 # A stream of the feed may pass any number of contexts.
 _REMEMBERED = 1000
-_request: ContextVar[tuple[Scope, LRUCache[Context, bool]]] = ContextVar("request")
 
 
-def begin_request(scope: Scope) -> None:
-    _request.set((scope, LRUCache(_REMEMBERED)))
+class Read(NamedTuple):
+    """For an answer that does not say itself whose it is, such as a file."""
+
+    owner: str | None
+    context_id: str | None
+    """None for a whole history."""
+    subject: str | None = None
 
 
-def _note(contexts: Iterable[Context], **more: str | None) -> None:
-    """Once for each request."""
-    scope, noted = _request.get()
-    for owner, context_id in contexts:
-        if (owner, context_id) not in noted:
-            noted[owner, context_id] = True
-            fields = {"tokenName": scope["state"]["token"].name, "route": scope["route"].path}
-            fields |= {"owner": owner, "contextId": context_id, **more}
-            logger.info("read", extra={"fields": fields})
+class ReadLog:
+    """One request's. It logs each context once."""
+
+    def __init__(self, request: Request) -> None:
+        self._token, self._route = request.state.token, request.scope["route"].path
+        self._owner = self._token.owner or request.query_params.get("owner", "")
+        self._noted: LRUCache[Read, bool] = LRUCache(_REMEMBERED)
+
+    def note(self, answer: object) -> None:
+        for read in _reads_in(answer, self._owner):
+            if read not in self._noted:
+                self._noted[read] = True
+                fields = {"tokenName": self._token.name, "route": self._route}
+                fields |= {"owner": read.owner, "contextId": read.context_id}
+                fields |= {"subject": read.subject} if read.context_id is None else {}
+                logger.info("read", extra={"fields": fields})
 
 
-def _of(items: Iterable[types.Event | types.Hit | types.TaskHeader | OwnedNote]) -> list[Context]:
-    return [(item.owner, item.context_id) for item in items]
+def _reads_in(value: Any, owner: str) -> Iterator[Read]:
+    if isinstance(value, Read):
+        yield value
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _reads_in(item, owner)
+    elif (
+        isinstance(value, BaseModel | Mapping) or dataclasses.is_dataclass(value)
+    ) and not _is_header(value):
+        fields = _fields(value)
+        if (context_id := fields.get("context_id")) is None:
+            yield from _reads_in(list(fields.values()), owner)
+        else:
+            yield Read(fields.get("owner", owner), context_id)
 
 
-class ReadLoggingStore(ConsoleStore):
-    """Every method through which a request can get content, before that is sent."""
+def _fields(value: Any) -> Mapping[str, Any]:
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    return dict(value)
 
-    async def task(self, *given: Any, **options: Any) -> types.VersionedTask:
-        found = await super().task(*given, **options)
-        _note([(options["owner"], found.task.context_id)])
-        return found
 
-    async def event_page(self, **options: Any) -> types.Page[types.Event]:
-        _note(_of((page := await super().event_page(**options)).items))
-        return page
-
-    async def first_events(self, *given: Any, **options: Any) -> list[types.Event]:
-        _note(_of(events := await super().first_events(*given, **options)))
-        return events
-
-    async def time_travel(self, **options: Any) -> types.TimeTravel:
-        _note(_of([(found := await super().time_travel(**options)).event]))
-        return found
-
-    async def task_at(self, *given: Any, **options: Any) -> types.TimeTravel:
-        _note(_of([(found := await super().task_at(*given, **options)).event]))
-        return found
-
-    async def context_at(self, *given: Any, **options: Any) -> types.TimeTravel:
-        _note(_of([(found := await super().context_at(*given, **options)).event]))
-        return found
-
-    async def tasks(self, **options: Any) -> types.TaskPage:
-        page = await super().tasks(**options)
-        _note(_of(header for header in page.items if header.reason))
-        return page
-
-    async def latest_notes(self, *given: Any, **options: Any) -> types.Page[OwnedNote]:
-        _note(_of((page := await super().latest_notes(*given, **options)).items))
-        return page
-
-    async def branches(self, *given: Any, **options: Any) -> types.ContextBranches:
-        found = await super().branches(*given, **options)
-        _note([(found.owner, found.context_id)])
-        return found
-
-    async def compare(self, *given: Any, **options: Any) -> types.Comparison:
-        found = await super().compare(*given, **options)
-        _note((options["owner"], side.context_id) for side in (found.left, found.right))
-        return found
-
-    async def search(self, *given: Any, **options: Any) -> types.SearchPage:
-        _note(_of((page := await super().search(*given, **options)).items))
-        return page
-
-    async def files(self, context_id: str, *, owner: str = "") -> types.Files:
-        found = await super().files(context_id, owner=owner)
-        _note([(owner, context_id)])
-        return found
-
-    async def open_file(
-        self, context_id: str, sha256: str, owner: str
-    ) -> tuple[types.FilePart, AsyncGenerator[bytes, None]]:
-        found = await super().open_file(context_id, sha256, owner)
-        _note([(owner, context_id)])
-        return found
-
-    async def export(self, context_id: str, **options: Any) -> types.Verification:
-        found = await super().export(context_id, **options)
-        _note([(options["owner"], context_id)])
-        return found
-
-    async def export_history(self, **options: Any) -> types.HistoryVerification:
-        found = await super().export_history(**options)
-        _note([(options["owner"], None)], subject=found.subject)
-        return found
-
-    async def feed_page(self, *given: Any, **options: Any) -> types.FeedPage:
-        page = await super().feed_page(*given, **options)
-        _note(_of(item.event for item in page.items))
-        return page
-
-    async def feed(self, *given: Any, **options: Any) -> AsyncGenerator[types.FeedItem, None]:
-        async with aclosing(super().feed(*given, **options)) as items:
-            async for item in items:
-                _note(_of([item.event]))
-                yield item
-
-    async def follow_task(self, *given: Any, **options: Any) -> types.TaskSubscription:
-        found = await super().follow_task(*given, **options)
-
-        async def noting() -> AsyncGenerator[types.Event, None]:
-            async with aclosing(found):
-                async for event in found:
-                    _note(_of([event]))
-                    yield event
-
-        return found if found.has_ended else types.TaskSubscription(noting())
+def _is_header(value: object) -> bool:
+    """A cancel's reason is content."""
+    if isinstance(value, TaskHeader | TaskRow):
+        return not (value.reason if isinstance(value, TaskHeader) else value.why)
+    return isinstance(value, ContextHeader | Hold | TreeNode)

@@ -9,21 +9,24 @@ from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
 from contextlib import aclosing
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 from urllib.parse import quote
 
 from fastapi import Response
 
 from eventstore.access.rules import Token
-from eventstore.audit.csv_export import csv_text
-from eventstore.capacity.budget import Work, current_owner, current_work
+from eventstore.access.serving import csv_text
+from eventstore.capacity.budget import Work
 from eventstore.capacity.offload import in_thread
 from eventstore.model.document import Document, text_pieces, to_text
 from eventstore.model.events import Record
+from eventstore.model.json_steps import dump_in_steps
 from eventstore.model.limits import MAX_PAGE_SIZE
 from eventstore.model.pages import Page
 from eventstore.model.placeholders import MARK
+from eventstore.types import Task
 
+from .read_log import Read
 from .service import Service
 from .spool import Download, Spool
 
@@ -35,25 +38,24 @@ _JSON = "application/json"
 
 
 async def as_json(
-    service: Service, found: Any, version: int | None = None, status: int = 200
+    service: Service, found: Record | Task, version: int | None = None, status: int = 200
 ) -> Response:
-    """`found` has `to_json`. With a task's version, that is the ETag."""
+    """With a task's version, that is the ETag."""
+    service.sending(found)
     headers = {} if version is None else {"ETag": f'"{version}"'}
-    if (text := short_json(found.to_json)) is not None:
+    if (text := short_json(service.work, found)) is not None:
         return Response(text, status, headers, _JSON)
-    spool = await Spool.of_text(json_pieces(found.to_json))
+    spool = await Spool.of_text(service.work, json_pieces(found))
     return await spool.response(service.live, _JSON, status, headers)
 
 
-def short_json(to_json: Callable[[], Document]) -> str | None:
+def short_json(work: Work, found: Record | Task) -> str | None:
     """None if the request has read anything large, or the text has a large file."""
-    if (work := current_work()) and work.is_large:
-        return None
-    return None if MARK in (text := to_text(to_json())) else text
+    return None if work.is_large or MARK in (text := to_text(found.to_json())) else text
 
 
-def json_pieces(to_json: Callable[[], Document]) -> Iterator[str]:
-    yield from text_pieces(to_json())
+def json_pieces(found: Record | Task) -> Iterator[str]:
+    yield from text_pieces(dump_in_steps(found))
 
 
 def attachment(filename: str) -> dict[str, str]:
@@ -64,7 +66,10 @@ def attachment(filename: str) -> dict[str, str]:
     return {"Content-Disposition": f"attachment; {both}", "Content-Security-Policy": "sandbox"}
 
 
-async def as_download(service: Service, name: str, media_type: str, spool: Spool) -> Response:
+async def as_download(
+    service: Service, name: str, media_type: str, spool: Spool, *, made_of: object
+) -> Response:
+    service.sending(made_of)
     return await spool.response(service.live, media_type, 200, attachment(name))
 
 
@@ -80,13 +85,11 @@ async def as_list(
 ) -> Response:
     if not as_csv:
         return await as_json(service, await read(limit, cursor))
-    owner = current_owner()
 
     async def spooled(at: str | None, *, is_first: bool) -> tuple[Spool, str | None]:
-        with Work(owner):
-            page = await read(MAX_PAGE_SIZE, at)
-            text = csv_text(kind, page.items, with_heading=is_first)
-            return await Spool.of_text(text), page.next_cursor
+        service.sending(page := await read(MAX_PAGE_SIZE, at))
+        text = csv_text(kind, page.items, with_heading=is_first)
+        return await Spool.of_text(service.work, text), page.next_cursor
 
     async def pages(spool: Spool, at: str | None) -> AsyncGenerator[bytes, None]:
         while True:
@@ -95,7 +98,8 @@ async def as_list(
                     yield piece
             if at is None:
                 return
-            spool, at = await spooled(at, is_first=False)
+            with service.work:
+                spool, at = await spooled(at, is_first=False)
 
     # Before the status is sent, so that a refusal is still a problem document.
     first = await spooled(cursor, is_first=True)
@@ -109,7 +113,8 @@ async def as_bundle(service: Service, token: Token, owner: str, context_id: str)
             context_id, owner=owner, key_file=service.key_file, output=file, actor=token.actor
         )
         spool = Spool(file.open("rb"))  # noqa: ASYNC230
-    return await as_download(service, f"{context_id}.bundle.json", _JSON, spool)
+    name = f"{context_id}.bundle.json"
+    return await as_download(service, name, _JSON, spool, made_of=Read(owner, context_id))
 
 
 async def as_history(
@@ -131,12 +136,14 @@ async def as_history(
             output=folder,
             actor=token.actor,
         )
-        await in_thread(partial(_zip, folder, archive))
+        await in_thread(service.work, partial(_zip, folder, archive))
         spool = Spool(archive.open("rb"))
     finally:
         await asyncio.to_thread(shutil.rmtree, scratch, ignore_errors=True)
     name = f"{subject or owner or 'owner'}.history.zip"
-    return await as_download(service, name, "application/zip", spool)
+    return await as_download(
+        service, name, "application/zip", spool, made_of=Read(owner, None, subject)
+    )
 
 
 def _zip(folder: Path, archive: Path) -> None:

@@ -4,21 +4,24 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from copy import copy
 from pathlib import Path
 from typing import Any
 
+from eventstore import EventStore
 from eventstore.access import tokens
-from eventstore.access.console_store import ConsoleStore
 from eventstore.access.rules import Token
-from eventstore.capacity.budget import WAIT_SECONDS
+from eventstore.access.serving import ServerReads, doing, with_placeholders
+from eventstore.capacity.budget import NOBODY, WAIT_SECONDS, Work
 from eventstore.capacity.line import Line
 from eventstore.errors import EventStoreError, NotFoundError
+from eventstore.model.attachments import Uploads
 from eventstore.settings import Settings
 from eventstore.types import SearchPage
 
 from .indexer import Indexer, wait_at_most
 from .rate_limits import RateLimits
-from .read_log import ReadLoggingStore
+from .read_log import ReadLog
 from .stream_limits import Streams
 
 logger = logging.getLogger("eventstore")
@@ -35,8 +38,8 @@ class Service:
         self.settings = settings
         url, timeout = settings.database_url or "", settings.query_timeout.total_seconds()
 
-        def store(at: str, size: int, query_timeout: float | None) -> ConsoleStore:
-            return (ReadLoggingStore if settings.log_reads else ConsoleStore)(
+        def store(at: str, size: int, query_timeout: float | None) -> EventStore:
+            made = EventStore(
                 at,
                 pool_size=size,
                 outage_timeout=_OUTAGE_SECONDS,
@@ -44,6 +47,8 @@ class Service:
                 files_url=settings.files_url,
                 query_timeout=query_timeout,
             )
+            # A server must never hold a large file whole.
+            return with_placeholders(made)
 
         self.writes = store(url, 8, None)
         """Tokens, writes, and the reads of one task that go with them."""
@@ -58,6 +63,27 @@ class Service:
         self.uploads = Line("large bodies", 32, 8, WAIT_SECONDS)
         self._indexer = Indexer(self.live)
         self._rates = RateLimits()
+        self.work = NOBODY
+        self._read_log: ReadLog | None = None
+
+    def admitting(
+        self, work: Work, *, uploads: Uploads | None = None, read_log: ReadLog | None = None
+    ) -> "Service":
+        """The service as one request is given it: its stores take that request's turns."""
+        view = copy(self)
+        view.work, view._read_log = work, read_log
+        view.writes, view.live, view.audits = (
+            doing(store, work, uploads) for store in (self.writes, self.live, self.audits)
+        )
+        return view
+
+    @property
+    def lookups(self) -> ServerReads:
+        return ServerReads(self.audits)
+
+    def sending(self, answer: object) -> None:
+        if self._read_log is not None:
+            self._read_log.note(answer)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -91,7 +117,7 @@ class Service:
 
     async def search(self, text: str, *, owner: str | None, **options: Any) -> SearchPage:
         """It waits a moment for the index, so that what was just written is found."""
-        await self._indexer.wait_for(owner)
+        await self._indexer.wait_for(self.live, owner)
         return await self.audits.search(text, owner=owner, update_index=False, **options)
 
     async def _end_revoked(self) -> None:
@@ -100,7 +126,7 @@ class Service:
             self.streams.end(names - valid)
 
     async def _sign(self) -> None:
-        await self.live.sign(self.key_file)
+        await ServerReads(self.live).sign(self.key_file)
 
 
 async def _repeat(

@@ -11,8 +11,9 @@ from fastapi import Response
 from fastapi.responses import StreamingResponse
 from starlette.types import Message, Receive, Scope, Send
 
-from eventstore.access.served_store import ServedStore
-from eventstore.capacity.budget import LARGE
+from eventstore import EventStore
+from eventstore.access.serving import ServerReads
+from eventstore.capacity.budget import LARGE, Work
 from eventstore.capacity.offload import stepwise
 from eventstore.errors import RecordDamagedError
 from eventstore.model.placeholders import Placeholder, split_at_placeholders
@@ -35,11 +36,11 @@ class Spool:
         self._files: list[tuple[int, Placeholder]] = []
 
     @classmethod
-    async def of_text(cls, pieces: Iterator[str]) -> Self:
+    async def of_text(cls, work: Work, pieces: Iterator[str]) -> Self:
         """The pieces are made in a thread."""
         spool = cls()
         try:
-            async for parts in stepwise(_encoded(pieces)):
+            async for parts in stepwise(work, _encoded(pieces)):
                 for part in parts:
                     if isinstance(part, bytes):
                         spool._file.write(part)
@@ -64,7 +65,7 @@ class Spool:
             raise
         return spool
 
-    async def pieces(self, store: ServedStore) -> AsyncGenerator[bytes, None]:
+    async def pieces(self, store: EventStore) -> AsyncGenerator[bytes, None]:
         """Once only."""
         with self._file:
             size = self._file.seek(0, io.SEEK_END)
@@ -74,12 +75,12 @@ class Spool:
                     yield piece
                     await asyncio.sleep(0)
                 if file is not None:
-                    async with aclosing(await store.file_text(file)) as texts:
+                    async with aclosing(await ServerReads(store).file_text(file)) as texts:
                         async for text in texts:
                             yield text.encode()
 
     async def response(
-        self, store: ServedStore, media_type: str, status: int, headers: Mapping[str, str]
+        self, store: EventStore, media_type: str, status: int, headers: Mapping[str, str]
     ) -> Response:
         """Its files are checked before the status is sent."""
         whole = await Spool.of_bytes(self.pieces(store)) if self._files else self

@@ -23,7 +23,7 @@ from eventstore.errors import (
 )
 
 from ..admission import run_read
-from ..dependencies import refuse_repeated_parameters
+from ..dependencies import refuse_repeated_parameters, service_of
 from ..problems import headers_of, problem_of
 from .rendering import link, page
 
@@ -43,7 +43,7 @@ def console_router(*, needs_token: bool = True, timed: bool = True) -> APIRouter
                         # Only a page that was served to the holder of this cookie can know it.
                         request.state.csrf = hmac.digest(secret.encode(), b"form", "sha256").hex()
                     if needs_token:
-                        token = await request.app.state.service.authenticate(secret)
+                        token = await service_of(request).authenticate(secret)
                         token.require(Action.AUDIT)
                         request.state.token = token
                     if request.method == "POST":
@@ -93,7 +93,7 @@ async def _refusal(request: Request, error: Exception) -> Response:
     elif isinstance(error, NotFoundError) and (error.task_id or error.context_id):
         missing = error
         with suppress(DatabaseError):
-            near = (await request.app.state.service.audits.near_what_is_missing(error)).found
+            near = (await service_of(request).lookups.near_what_is_missing(error)).found
     response = page(request, "problem", problem.status, problem=problem, missing=missing, near=near)
     response.headers.update(headers_of(error))
     return response

@@ -9,8 +9,6 @@ from functools import partial
 from itertools import groupby
 from typing import Literal
 
-from eventstore.access.served_store import ServedStore
-from eventstore.capacity.budget import Work
 from eventstore.capacity.offload import offload
 from eventstore.errors import NotFoundError
 from eventstore.model.drafts import messages_in
@@ -18,6 +16,8 @@ from eventstore.model.formatting import event_summary, parts_text
 from eventstore.model.placeholders import digest_and_size, split_at_placeholders
 from eventstore.model.text_parts import SHORTEST_RUN, are_streamed_tokens
 from eventstore.types import Branch, ContextHeader, Message, Part, Role
+
+from ..service import Service
 
 _MOST_BLOCKS = 200
 _END_CHARACTERS = 300
@@ -88,19 +88,22 @@ def blocks(parts: list[Part], separator: str | None, characters: int) -> Blocks:
     return Blocks(shown, False)
 
 
-async def first_message_text(store: ServedStore, context: ContextHeader) -> str:
+async def first_message_text(service: Service, context: ContextHeader) -> str:
     """The first message in the context's first few events."""
     # Its owner's name may have been erased since it was listed.
-    with suppress(NotFoundError), Work():
-        events = await store.first_events(context.context_id, context.owner, 3, _PREVIEWED_BYTES)
+    with suppress(NotFoundError):
+        events = await service.lookups.first_events(
+            context.context_id, context.owner, 3, _PREVIEWED_BYTES
+        )
         for event in events:
             if event.payload_size > _PREVIEWED_BYTES:
                 return f"(an event of {event.payload_size:,} bytes)"
             if event.payload is None:
                 return event_summary(event)
             for message in messages_in(event.payload):
+                parts = Message.model_validate(message).parts
                 return await offload(
-                    partial(parts_text, Message.model_validate(message).parts, " · ")
+                    service.work, partial(parts_text, parts, " · "), event.payload_size
                 )
     return ""
 

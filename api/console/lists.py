@@ -7,13 +7,13 @@ from typing import Any
 
 from fastapi import Request, Response
 
-from eventstore.access.console_store import ConsoleStore
 from eventstore.errors import InvalidInputError
 from eventstore.model.limits import check_id
 from eventstore.model.times import Dates, format_duration
 from eventstore.types import Filters, Page
 
-from ..dependencies import CurrentService, Cursor
+from ..dependencies import CurrentService, Cursor, service_of
+from ..read_log import Read
 from ..service import Service
 from . import report
 from .authorization import console_router
@@ -45,7 +45,8 @@ async def contexts(
         found = await store.contexts(owner=form.owner, limit=_ITEMS, cursor=cursor, **form.filters)
         return {
             "found": found,
-            "rows": [(c, await first_message_text(store, c)) for c in found.items],
+            "rows": [(c, await first_message_text(service, c)) for c in found.items],
+            "previewed": [Read(c.owner, c.context_id) for c in found.items],
             "why_empty": "" if found.items else await _why_empty(request, store.contexts, form),
         }
 
@@ -101,7 +102,7 @@ async def search(
         is_empty = found is not None and not found.items
         return {
             "found": found,
-            "by_id": [] if cursor else await _ids_like(service.audits, q, form.owner),
+            "by_id": [] if cursor else await _ids_like(service, q, form.owner),
             "why_empty": await _why_empty(request, hits, form) if is_empty else problem,
         }
 
@@ -143,7 +144,7 @@ async def notes(
     request: Request, service: CurrentService, form: Form, cursor: Cursor = None
 ) -> Response:
     async def read() -> Values:
-        return {"found": await service.audits.latest_notes(form.owner, _ITEMS, cursor)}
+        return {"found": await service.lookups.latest_notes(form.owner, _ITEMS, cursor)}
 
     return await _list_page(request, "notes", form.only("owner"), read)
 
@@ -177,9 +178,9 @@ async def _list_page(
 
 
 async def _choices(request: Request, owner: str | None) -> Values:
-    store: ConsoleStore = request.app.state.service.audits
-    owners = await store.owner_choices() if request.state.token.owner is None else []
-    return {"choices": {"owner": owners, "agent": await store.agent_choices(owner)}}
+    lookups = service_of(request).lookups
+    owners = await lookups.owner_choices() if request.state.token.owner is None else []
+    return {"choices": {"owner": owners, "agent": await lookups.agent_choices(owner)}}
 
 
 async def _why_empty(
@@ -188,10 +189,10 @@ async def _why_empty(
     form: ListForm,
     filters: Filters | None = None,
 ) -> str:
-    store: ConsoleStore = request.app.state.service.audits
+    lookups = service_of(request).lookups
     sealed = request.state.token.owner is not None
     filters = filters or form.filters
-    why = await store.explain_empty_list(read, form.owner, filters, form.label, sealed=sealed)
+    why = await lookups.explain_empty_list(read, form.owner, filters, form.label, sealed=sealed)
     if any(form.period):
         dates, choice = _OTHER_DATES[form.dates]
         if (await read(owner=form.owner, limit=1, **(filters | {"dates": dates}))).items:
@@ -220,22 +221,20 @@ async def _warnings(service: Service, form: ListForm) -> list[Values]:
     return warnings
 
 
-async def _ids_like(
-    store: ConsoleStore, text: str, owner: str | None
-) -> list[tuple[str, str, str]]:
+async def _ids_like(service: Service, text: str, owner: str | None) -> list[tuple[str, str, str]]:
     """The kind, id and owner of what has that id, or else of what begins with it."""
 
     async def located(kind: str, name: str) -> list[tuple[str, str, str]]:
-        owners = await store.owners_of(**{f"{kind}_id": name}, owner=owner)
+        owners = await service.audits.owners_of(**{f"{kind}_id": name}, owner=owner)
         # A request that was answered without a task has an id, and no page.
         return [
             (kind, name, of)
             for of in owners
-            if kind == "context" or await store.begun_tasks([name], of)
+            if kind == "context" or await service.lookups.begun_tasks([name], of)
         ]
 
     with suppress(InvalidInputError):
         if exact := await located("task", check_id("id", text)) + await located("context", text):
             return exact
-    near = await store.near_matches(["task", "context"], text, owner)
+    near = await service.lookups.near_matches(["task", "context"], text, owner)
     return [found for kind, name in near.found for found in await located(kind, name)]

@@ -32,11 +32,11 @@ async def news(
     async def states() -> AsyncGenerator[str, None]:
         told, rest = after, _SHORTEST_REST
         while True:
-            state = await service.audits.context_state(owner, context_id=context, task_id=task_id)
+            state = await service.lookups.context_state(owner, context_id=context, task_id=task_id)
             if state != told:
                 told, rest = state, _SHORTEST_REST
                 yield state
             await asyncio.sleep(rest)
             rest = min(rest * 1.2, _LONGEST_REST)
 
-    return EventStream(request, states(), str, lambda _: {})
+    return EventStream(service, request, states(), str)

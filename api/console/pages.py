@@ -13,7 +13,7 @@ from typing import Annotated
 
 from fastapi import Query, Request, Response
 
-from eventstore.access.console_store import ConsoleStore
+from eventstore.access.serving import ServerReads
 from eventstore.capacity.offload import in_thread
 from eventstore.errors import NotFoundError
 from eventstore.model.document import to_text
@@ -49,11 +49,11 @@ async def context(
     report: bool = False,
     pin: str = "",
 ) -> Response:
-    store = service.audits
+    store, lookups = service.audits, service.lookups
     # Read first, so that whatever comes while the page is made counts as news.
-    state = await store.context_state(owner, context_id=context_id)
+    state = await lookups.context_state(owner, context_id=context_id)
     if time:
-        then = await store.context_at(context_id, owner, time)
+        then = await lookups.context_at(context_id, owner, time)
     else:
         then = await store.time_travel(
             context_id=context_id, sequence=at, owner=owner, keep_events=True
@@ -76,12 +76,12 @@ async def context(
         context_id=context_id,
         selection=selection,
         numbers={b.task_id: selection.numbers[b.task_id] for b in then.context.branches},
-        known=await _known_tasks(store, owner, selection.shown, moment),
+        known=await _known_tasks(lookups, owner, selection.shown, moment),
         report=report,
         is_editable=not (moment or report),
         news=None if report else link("news", context=context_id, owner=owner, after=state),
         graph=await in_thread(
-            lambda: graph.draw(then, [*selection.places], whole_tree, moment, most)
+            service.work, lambda: graph.draw(then, [*selection.places], whole_tree, moment, most)
         ),
         can_sign=service.settings.key_file is not None,
         now=datetime.now(UTC),
@@ -103,9 +103,9 @@ async def task(
     pin: str = "",
 ) -> Response:
     """`first` and `last` unfold the events between two sequence numbers."""
-    store = service.audits
-    state = await store.context_state(owner, task_id=task_id)
-    then = await store.task_at(task_id, owner, time)
+    lookups = service.lookups
+    state = await lookups.context_state(owner, task_id=task_id)
+    then = await lookups.task_at(task_id, owner, time)
     so_far = [event for event in then.events if event.sequence <= then.event.sequence]
     events = (
         event
@@ -114,7 +114,9 @@ async def task(
         and (first or 0) <= event.sequence <= (last or event.sequence)
         and (not q or q.casefold() in f"{event_summary(event)} {to_text(event.payload)}".casefold())
     )
-    rows = await in_thread(lambda: list(rows_of(events, _numbers(pin), folded=not (first or q))))
+    rows = await in_thread(
+        service.work, lambda: list(rows_of(events, _numbers(pin), folded=not (first or q)))
+    )
     skipped = min((start or 1) - 1, max(len(rows) - 1, 0))
     return await long_page(
         request,
@@ -125,10 +127,14 @@ async def task(
         owner=owner,
         moment=time,
         numbers={},
-        known=await _known_tasks(store, owner, then.context.branches, time),
+        known=await _known_tasks(lookups, owner, then.context.branches, time),
         is_editable=not time,
         now_link=await _now_link(
-            store, owner, then.context.context_id, [task_id], link("task", id=task_id, owner=owner)
+            lookups,
+            owner,
+            then.context.context_id,
+            [task_id],
+            link("task", id=task_id, owner=owner),
         )
         if time
         else None,
@@ -152,20 +158,20 @@ async def event(
     owner: Owner,
     time: Time | None = None,
 ) -> Response:
-    store = service.audits
+    store, lookups = service.audits, service.lookups
     found = await store.event_page(
         context_id=context, owner=owner, limit=1, cursor=str(sequence - 1), with_files=False
     )
     if not found.items:
         raise NotFoundError(f"Context {context!r} has no event {sequence} for owner {owner!r}.")
-    [event], notes = found.items, await store.notes_around(context, owner, sequence)
+    [event], notes = found.items, await lookups.notes_around(context, owner, sequence)
     return await long_page(
         request,
         "event",
         event=event,
         owner=owner,
         context_id=context,
-        known=await store.begun_tasks([event.task_id or ""], owner),
+        known=await lookups.begun_tasks([event.task_id or ""], owner),
         notes=[note for note in notes if time is None or note.at <= time],
         moment=time,
         is_editable=not time,
@@ -183,7 +189,7 @@ async def compare(
 ) -> Response:
     found = await service.audits.compare(left, right, owner=owner, at=time)
     now = link("compare", left=left, right=right, owner=owner)
-    now = await _now_link(service.audits, owner, found.left.context_id, [left, right], now)
+    now = await _now_link(service.lookups, owner, found.left.context_id, [left, right], now)
     return await long_page(request, "compare", found=found, owner=owner, moment=time, now_link=now)
 
 
@@ -192,19 +198,19 @@ def _numbers(listed: str) -> set[int]:
 
 
 async def _now_link(
-    store: ConsoleStore, owner: str, context_id: str, task_ids: list[str], same_page: str
+    lookups: ServerReads, owner: str, context_id: str, task_ids: list[str], same_page: str
 ) -> str:
     """A request that was answered without a task has a page only in the past."""
-    begun = await store.begun_tasks(task_ids, owner)
+    begun = await lookups.begun_tasks(task_ids, owner)
     return same_page if begun.keys() >= {*task_ids} else link("context", id=context_id, owner=owner)
 
 
 async def _known_tasks(
-    store: ConsoleStore, owner: str, branches: list[Branch], moment: datetime | None
+    lookups: ServerReads, owner: str, branches: list[Branch], moment: datetime | None
 ) -> set[str]:
     """Those that the branches name, and that had a page to link to by then."""
     named = {task_id for branch in branches for task_id in _named_by(branch) if task_id}
-    begun = await store.begun_tasks(named, owner) if named else {}
+    begun = await lookups.begun_tasks(named, owner) if named else {}
     return {task_id for task_id, began in begun.items() if moment is None or began <= moment}
 
 

@@ -12,10 +12,12 @@ from markupsafe import Markup
 
 from eventstore.access.rules import Action
 from eventstore.model import formatting
+from eventstore.model.json_steps import dump_in_steps
 from eventstore.model.lifecycle import TERMINAL, parse_state, state_label
 from eventstore.model.text_parts import run_on
 from eventstore.model.times import in_utc
 
+from ..dependencies import service_of
 from ..spool import Spool
 from .content import blocks, indented, naming_files, shortened, thread
 from .markdown import rendered
@@ -48,8 +50,10 @@ def page(request: Request, name: str, status: int = 200, /, **values: Any) -> HT
 
 async def long_page(request: Request, name: str, /, **values: Any) -> Response:
     """For one that shows content. It is rendered off the event loop."""
-    spool = await Spool.of_text(_pieces(request, name, values))
-    return await spool.response(request.app.state.service.live, "text/html", 200, _HEADERS)
+    service = service_of(request)
+    service.sending(values)
+    spool = await Spool.of_text(service.work, _pieces(request, name, values))
+    return await spool.response(service.live, "text/html", 200, _HEADERS)
 
 
 def _pieces(request: Request, name: str, values: dict[str, Any]) -> Iterator[str]:
@@ -93,6 +97,7 @@ _TEMPLATES.filters |= {
     "actor": formatting.actor_text,
     "age": formatting.age_text,
     "counted": formatting.count,
+    "dumped": dump_in_steps,
     "json": indented,
     "label": state_label,
     "loss_cause": formatting.loss_cause,

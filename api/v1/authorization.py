@@ -14,7 +14,7 @@ from eventstore.errors import DatabaseError, InvalidInputError, NotFoundError
 from eventstore.model.document import Document
 
 from ..admission import run_read, run_write
-from ..dependencies import authenticate, refuse_repeated_parameters
+from ..dependencies import authenticate, refuse_repeated_parameters, service_of
 
 SMALL_BODY = 1024 * 1024
 
@@ -46,7 +46,6 @@ class _AuthorizedRoute(APIRoute):
         }
 
         async def guard(request: Request) -> Response:
-            service = request.app.state.service
             token = await authenticate(request)
             token.require(action)
             # A filter that is misspelled must not give an unfiltered list.
@@ -64,7 +63,7 @@ class _AuthorizedRoute(APIRoute):
             except NotFoundError as error:
                 # A program may be asking whether that very id exists, so none is taken for it.
                 with suppress(DatabaseError):
-                    near = await service.audits.near_what_is_missing(error)
+                    near = await service_of(request).lookups.near_what_is_missing(error)
                     error.args = (f"{error}{near.question}",)
                 raise
 

@@ -19,6 +19,7 @@ from ..dependencies import (
     Time,
     WantsCsv,
 )
+from ..read_log import Read
 from ..responses import OR_CSV, as_download, as_json, as_list
 from ..spool import Spool
 from .authorization import authorized_router, needs
@@ -82,7 +83,9 @@ async def list_context_events(
 @router.get("/contexts/{context_id}/files", response_model=Files, openapi_extra=_READ)
 async def list_files(context_id: Id, service: CurrentService, owner: Owner) -> Response:
     """The file parts whose bytes are in the record."""
-    return await as_json(service, await service.audits.files(context_id, owner=owner))
+    files = await service.audits.files(context_id, owner=owner)
+    service.sending(Read(owner, context_id))
+    return await as_json(service, files)
 
 
 @router.get(
@@ -95,6 +98,8 @@ async def download_file(
     context_id: Id, sha256: Annotated[str, Path()], service: CurrentService, owner: Owner
 ) -> Response:
     """A file's bytes, always as a download."""
-    file, pieces = await service.audits.open_file(context_id, sha256, owner)
+    file, pieces = await service.lookups.open_file(context_id, sha256, owner)
     name, spool = file.filename or file.sha256, await Spool.of_bytes(pieces)
-    return await as_download(service, name, "application/octet-stream", spool)
+    return await as_download(
+        service, name, "application/octet-stream", spool, made_of=Read(owner, context_id)
+    )

@@ -6,7 +6,7 @@ from fastapi import Path, Query, Response
 from fastapi.responses import PlainTextResponse
 
 from eventstore.access.rules import Action
-from eventstore.ledger.bundle import Bundle
+from eventstore.access.serving import Bundle
 from eventstore.types import ConsistencyProof
 
 from ..dependencies import Caller, CurrentService, Id, Owner, Owners

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Query, Response
 
 from eventstore.access.rules import Action
-from eventstore.audit.csv_export import report_csv
+from eventstore.access.serving import report_csv
 from eventstore.model.periods import check_order
 from eventstore.types import CancellationReport, Comparison, Hit, SearchPage
 
@@ -88,7 +88,6 @@ async def report_cancellations(
         owner=owner, agent=agent, after=after, before=before, dates=dates, reruns=reruns
     )
     if as_csv:
-        return await as_download(
-            service, "cancellations.csv", "text/csv", await Spool.of_text(report_csv(report))
-        )
+        spool = await Spool.of_text(service.work, report_csv(report))
+        return await as_download(service, "cancellations.csv", "text/csv", spool, made_of=report)
     return await as_json(service, report)

@@ -6,7 +6,7 @@ from fastapi import Header, Query, Request, Response
 
 from eventstore.access.rules import Action
 from eventstore.model.events import EventType
-from eventstore.types import Activity, Event, FeedItem, FeedPage
+from eventstore.types import Activity, FeedPage
 
 from ..dependencies import CurrentService, Id, Limit, Owner, Owners
 from ..event_stream import EventStream
@@ -41,7 +41,7 @@ async def stream_task(
     events = await service.live.follow_task(task_id, owner=owner, cursor=last_event_id or cursor)
     if events.has_ended:
         return Response(status_code=204)
-    return EventStream(request, aiter(events), lambda event: event.sequence, Event.to_json)
+    return EventStream(service, request, aiter(events), lambda event: event.sequence)
 
 
 @router.get("/feed", response_model=FeedPage, openapi_extra=_AUDIT)
@@ -71,7 +71,7 @@ async def stream_feed(
     if cursor := last_event_id or cursor:
         await service.live.check_cursor(cursor)
     items = service.live.feed(cursor, owner=owner, types=types)
-    return EventStream(request, items, lambda item: item.cursor, FeedItem.to_json)
+    return EventStream(service, request, items, lambda item: item.cursor)
 
 
 @router.get("/activity", response_model=Activity, openapi_extra=_AUDIT)

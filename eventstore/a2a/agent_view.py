@@ -9,9 +9,10 @@ from typing import Literal
 from a2a.server.context import ServerCallContext
 
 from eventstore.a2a.callers import Caller, Resolver, user_id
+from eventstore.log.lazy_log import LazyLog
 from eventstore.log.log import Log
 from eventstore.projections.server_lists import TaskInfo, latest_agents
-from eventstore.store import EventStore
+from eventstore.store import EventStore, log_of
 
 logger = logging.getLogger("eventstore")
 
@@ -30,6 +31,10 @@ class AgentView:
     card_name: str = ""
     authorize: Authorize | None = None
     _mentioned: set[str] = field(default_factory=set)
+
+    @property
+    def log(self) -> LazyLog:
+        return log_of(self.store)
 
     @property
     def name(self) -> str:

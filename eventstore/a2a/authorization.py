@@ -19,7 +19,6 @@ from eventstore.model.chain import ERASED_PREFIX
 from eventstore.model.document import Document
 from eventstore.postgres.pool import Priority
 from eventstore.projections.server_lists import TaskInfo, first_in_context, has_parent
-from eventstore.store import open_log
 
 _DEEDS = {"send": "send messages to", "cancel": "cancel", "webhooks": "see or set the webhooks of"}
 
@@ -52,7 +51,7 @@ async def permit_context(
     """
     if view.authorize is None:
         return False
-    db = (await open_log(view.store)).untimed.db
+    db = (await view.log.open()).untimed.db
     first = await first_in_context(db, caller.owner, view.agent, context_id)
     if first is None or first.task_id == own_task_id:
         return True
@@ -65,7 +64,7 @@ async def permit_resume(view: AgentView, lease: Lease, subject: str) -> None:
     """Of a request that had found its context empty, and may have been lost before it was
     confirmed. There is no caller to ask about now. One that has made its task had been let in.
     """
-    db = (await open_log(view.store)).untimed.db
+    db = (await view.log.open()).untimed.db
     first = await first_in_context(db, lease.owner, view.agent, lease.context_id)
     if first and first.subject != subject and not await read_head(view, lease.owner, lease.task_id):
         raise InvalidParamsError(f"Another caller began context {lease.context_id!r} first.")
@@ -80,7 +79,7 @@ async def permit_link(
     """
     if view.authorize is None:
         return
-    db, parent_id = (await open_log(view.store)).untimed.db, link["taskId"]
+    db, parent_id = (await view.log.open()).untimed.db, link["taskId"]
     head = await read_head(view, caller.owner, parent_id)
     states = {parent_id: head.state if head else None}
     for parent in await _describe(view, caller.owner, states, Priority.WRITE):
@@ -108,8 +107,8 @@ async def readable(
 async def _describe(
     view: AgentView, owner: str, states: dict[str, str | None], priority: Priority
 ) -> list[TaskInfo]:
-    with as_protocol_errors(), Work(owner):
-        reader = (await open_log(view.store)).reader_for(priority)
+    with as_protocol_errors():
+        reader = (await view.log.open()).reader_for(priority).doing(Work(owner))
         places = await locate_tasks(reader, owner, list(states))
     return [
         TaskInfo(task_id, place.context_id, states[task_id], place.subject or "")

@@ -1,8 +1,6 @@
 """Limits on requests to an A2A server, which hold before the SDK parses them."""
 
 import asyncio
-import codecs
-import json
 from collections.abc import Hashable
 from typing import Any
 
@@ -11,7 +9,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from eventstore.capacity.bodies import LARGEST_BODY, Body, check_length, may_be_large, receiving
-from eventstore.capacity.budget import WAIT_SECONDS, Work, reserve
+from eventstore.capacity.budget import WAIT_SECONDS, Work
 from eventstore.capacity.line import Line
 from eventstore.errors import InvalidInputError, OverloadedError, TooLargeError
 from eventstore.model.body_scan import BodyScan
@@ -75,23 +73,25 @@ class BodyLimits:
     ) -> None:
         """In a task of its own, so that the turn can end before the request does."""
         check_length(request, LARGEST_BODY)
-        with Work(owner):
+        with Work(owner) as work:
             async with (
                 self._uploads.turn(owner),
                 receiving(request, LARGEST_BODY) as body,
             ):
                 await self._measure(body)
-                await reserve(body.size)
+                await work.reserve(body.size)
                 arrived.set_result([body.read()])
             await asyncio.sleep(body.size / _BYTES_A_SECOND)
 
     async def _measure(self, body: Body) -> None:
         """It may be for another of the app's routes, and no JSON, so its bytes stay as they are."""
-        encoding = json.detect_encoding(body.read(range(min(body.size, 4))))
-        decode, scan = codecs.getincrementaldecoder(encoding)("ignore").decode, BodyScan()
+        scan = BodyScan()
+        # JSON in UTF-8 has no NUL. The SDK would parse such a body all the same, as UTF-16, so
+        # nothing in it is taken to be inside a string.
+        quote = b" " if b"\0" in body.read(range(min(body.size, 4))) else b'"'
         for start in range(0, body.size, _SCANNED_AT_ONCE):
             piece = body.read(range(start, min(start + _SCANNED_AT_ONCE, body.size)))
-            scan.add(decode(piece).encode())
+            scan.add(piece.replace(b'"', quote))
             self._check(scan)
             await asyncio.sleep(0)
 

@@ -9,6 +9,7 @@ from a2a.auth.user import User
 from a2a.server.context import ServerCallContext
 from a2a.server.routes.common import StarletteUser
 
+from eventstore.a2a.sdk_internals import wrapped_user
 from eventstore.executions.requests import RecordedRequest
 
 Resolver = Callable[[ServerCallContext], str]
@@ -30,8 +31,7 @@ class Caller:
 
 def user_of(context: ServerCallContext) -> Any:
     """The user that your authentication gave: Starlette's `request.user`, or else the SDK's."""
-    # The SDK wraps Starlette's user, and shows only its display name.
-    return context.user._user if isinstance(context.user, StarletteUser) else context.user
+    return wrapped_user(context.user) if isinstance(context.user, StarletteUser) else context.user
 
 
 def user_id(context: ServerCallContext) -> str:

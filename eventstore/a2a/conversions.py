@@ -28,13 +28,11 @@ def wire_size(message: Message) -> int:
 async def from_proto(owner: str, convert: Callable[[M], T], message: M) -> T:
     if wire_size(message) < LARGE:
         return convert(message)
-    with Work(owner):
-        # Its sender may change it meanwhile.
-        return await in_thread(partial(convert, copy.deepcopy(message)))
+    # Its sender may change it meanwhile.
+    return await in_thread(Work(owner), partial(convert, copy.deepcopy(message)))
 
 
 async def to_event(owner: str, frame: Document) -> Event:
     if size_of(frame) < LARGE:
         return frame_proto(frame)
-    with Work(owner):
-        return await in_thread(partial(frame_proto, frame))
+    return await in_thread(Work(owner), partial(frame_proto, frame))

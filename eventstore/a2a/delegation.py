@@ -1,7 +1,6 @@
 """An interceptor that makes the tasks which an executor starts its children."""
 
 import asyncio
-import inspect
 import logging
 import time
 from dataclasses import dataclass
@@ -20,7 +19,6 @@ from a2a.client.interceptors import AfterArgs, BeforeArgs
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.constants import TERMINAL_TASK_STATES
 
-from eventstore.a2a.failed_sends import report_failed_sends
 from eventstore.a2a.handler import Call, Parent, executing, through_outages
 from eventstore.a2a.payloads import card_identity
 from eventstore.a2a.remote_task import (
@@ -31,6 +29,7 @@ from eventstore.a2a.remote_task import (
     is_transient,
     pauses,
 )
+from eventstore.a2a.sdk_internals import calling_client, is_closed, report_failed_sends
 from eventstore.a2a.to_json import state_name
 from eventstore.a2a.to_proto import fill_struct
 from eventstore.executions.remote_children import cascades_here, may_continue
@@ -75,7 +74,7 @@ class Delegation(ClientCallInterceptor):
         # To write to a task is not to own it. It may be the very one that this task works for.
         task_id = check_name("id of the task that is written to", request.message.task_id)
         is_child = not task_id or await through_outages(
-            parent.store,
+            parent.log,
             lambda log: may_continue(log, parent.key, parent.context_id, task_id),
         )
         call = Call(_agent_name(args.agent_card), request.message.message_id)
@@ -88,7 +87,7 @@ class Delegation(ClientCallInterceptor):
         stamp = {"agent": parent.agent, **link, "cascade": self._cascade}
         fill_struct(request.message.metadata, {"delegatedFrom": _present(stamp)})
 
-        report_failed_sends(client := _calling_client(), _failed)
+        report_failed_sends(client := calling_client(), _failed)
         sent = _Sent(parent, call, client, args.agent_card, request.tenant, self._cascade)
         args.context = _Context.model_construct(**dict(args.context or ()), sent=sent)
         if task_id:
@@ -144,7 +143,7 @@ class _Sent:
             check_name(f"{what} of the delegated task", name)
         link = _present({"agent": self.call.agent, **names, "cascade": self.cascade})
         is_owed = not await through_outages(
-            parent.store, lambda log: cascades_here(log, parent.key, task_id, self.cascade)
+            parent.log, lambda log: cascades_here(log, parent.key, task_id, self.cascade)
         )
 
         async def through_client(request: TaskRequest) -> pb.Task:
@@ -177,8 +176,8 @@ class _Sent:
     async def _ask(self, request: TaskRequest, call: ClientCallContext | None) -> pb.Task:
         try:
             return await ask(self.client, request, call)
-        except A2AClientError as error:
-            if "client is closed" not in str(error):
+        except A2AClientError:
+            if not is_closed(self.client):
                 raise
         # An executor that raises has left its `async with`. The call's own headers are still here.
         config = ClientConfig(supported_protocol_bindings=["JSONRPC", "HTTP+JSON"])
@@ -191,16 +190,6 @@ def _failed(context: ClientCallContext | None, error: Exception) -> None:
         if began_nothing(error):
             sent.parent.answered(sent.call)
         sent.call.has_failed = True
-
-
-def _calling_client() -> Client:
-    """The SDK does not tell an interceptor which client it serves, but that one is awaiting it."""
-    frame = inspect.currentframe()
-    while frame is not None:
-        if isinstance(client := frame.f_locals.get("self"), Client):
-            return client
-        frame = frame.f_back
-    raise TypeError("Delegation must be given to a client of the A2A SDK, as an interceptor.")
 
 
 def _agent_name(card: pb.AgentCard) -> str:

@@ -12,7 +12,7 @@ from eventstore.a2a.conversions import to_event
 from eventstore.a2a.versions import version_number
 from eventstore.a2a.visibility import read_head
 from eventstore.log.subscribe import follow_frames
-from eventstore.store import EventStore, open_log
+from eventstore.store import EventStore
 
 
 class EventSourcedEventStream(TaskEventStream):
@@ -36,7 +36,7 @@ class EventSourcedEventStream(TaskEventStream):
         head = None if view.has_unclaimed else await read_head(view, owner, task_id)
         if head and not view.has(head.agent):
             return
-        log = await open_log(view.store)
+        log = await view.log.open()
         frames = follow_frames(log, owner, task_id, version_number(after), agent=view.agent)
         async with aclosing(frames):
             async for version, frame, _ in frames:

@@ -13,7 +13,7 @@ from eventstore.a2a.store_calls import get_task, hide_for_caller, list_page
 from eventstore.a2a.to_json import frame_json
 from eventstore.errors import ConflictError, TaskFinishedError
 from eventstore.model.append_request import AppendRequest
-from eventstore.store import EventStore, open_log
+from eventstore.store import EventStore
 
 
 class SnapshotTaskStore(TaskStore):
@@ -34,7 +34,7 @@ class SnapshotTaskStore(TaskStore):
         origin = saver_origin(self._view, self._view.caller(context), is_cancel=is_cancel)
         request = AppendRequest(origin, await from_proto(origin.owner, frame_json, task))
         try:
-            await (await open_log(self._view.store)).appender.append(request)
+            await (await self._view.log.open()).appender.append(request)
         except ConflictError as error:
             # Frameworks often save the finished task once more.
             if not isinstance(error, TaskFinishedError) or await self.get(task.id, context) != task:

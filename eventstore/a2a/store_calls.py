@@ -1,5 +1,6 @@
 """What the SDK's two kinds of task store have in common: get, list and delete."""
 
+from dataclasses import replace
 from datetime import UTC
 from functools import partial
 
@@ -18,7 +19,6 @@ from eventstore.capacity.budget import Work
 from eventstore.commands.hide import hide_task
 from eventstore.log.read_folded import Folded
 from eventstore.projections.server_lists import ServerFilters, list_for_server
-from eventstore.store import open_log
 
 
 async def get_task(
@@ -39,12 +39,12 @@ async def list_page(
     except ValueError as error:
         raise InvalidParamsError(f"statusTimestampAfter: {error}") from error
     keeps = partial(view.allows, caller, "read") if view.authorize else None
-    with as_protocol_errors(), Work(caller.owner):
+    with as_protocol_errors():
         state = state_name(params.status) if params.status else None
         filters = ServerFilters(
             caller.owner, view.agent, view.has_unclaimed, params.context_id or None, state, since
         )
-        db = (await open_log(view.store)).db
+        db = replace((await view.log.open()).db, work=Work(caller.owner))
         page = await list_for_server(db, filters, page_size, params.page_token, keeps)
         tasks = await visible_tasks(view, caller.owner, page.task_ids)
     return pb.ListTasksResponse(
@@ -58,4 +58,4 @@ async def list_page(
 async def hide_for_caller(view: AgentView, task_id: str, context: ServerCallContext) -> None:
     caller = view.caller(context)
     if await visible_head(view, caller.owner, task_id):
-        await hide_task(await open_log(view.store), caller_origin(view, caller), task_id)
+        await hide_task(await view.log.open(), caller_origin(view, caller), task_id)

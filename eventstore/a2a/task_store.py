@@ -41,7 +41,7 @@ from eventstore.model.patch import diff
 from eventstore.model.snapshots import snapshot_payload
 from eventstore.model.verdicts import Outcome, Verdict
 from eventstore.postgres.pool import Priority
-from eventstore.store import EventStore, open_log
+from eventstore.store import EventStore
 
 
 class EventSourcedTaskStore(VersionedTaskStore):
@@ -132,7 +132,7 @@ class EventSourcedTaskStore(VersionedTaskStore):
         if task.status.HasField("timestamp"):
             status["timestamp"] = timestamp_json(task.status.timestamp)
         draft = drafts.change(origin, task.id, task.context_id, payload, status, based_on)
-        outcome = await (await open_log(self._view.store)).commit(draft)
+        outcome = await (await self._view.log.open()).commit(draft)
         folded.version = outcome.version
         self._oversize.expire()
         if is_open:
@@ -153,7 +153,7 @@ class EventSourcedTaskStore(VersionedTaskStore):
         if not isinstance(update, pb.TaskStatusUpdateEvent) or update.status != task.status:
             update = pb.TaskStatusUpdateEvent(task_id=task.id, status=task.status)
         request = AppendRequest(origin, frame_json(update), is_outdated=True)
-        return await (await open_log(self._view.store)).appender.append(request)
+        return await (await self._view.log.open()).appender.append(request)
 
     async def _load(self, owner: str, task_id: str, version: int) -> ProtoFold:
         found = await visible_task(

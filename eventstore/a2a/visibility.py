@@ -11,14 +11,12 @@ from eventstore.a2a.agent_view import AgentView
 from eventstore.a2a.proto_fold import PROTO
 from eventstore.a2a.protocol_errors import as_protocol_errors
 from eventstore.a2a.to_proto import task_proto
-from eventstore.capacity.budget import Work
 from eventstore.capacity.offload import offload
 from eventstore.errors import RecordDamagedError
 from eventstore.log.read import TaskHead, parse_task, read_task, task_rows
 from eventstore.log.read_folded import Folded, read_folded
 from eventstore.model.damage import DAMAGED, reading_payloads
 from eventstore.postgres.pool import Priority
-from eventstore.store import open_log
 
 logger = logging.getLogger("eventstore")
 
@@ -27,8 +25,8 @@ async def read_head(
     view: AgentView, owner: str, task_id: str, priority: Priority = Priority.WRITE
 ) -> TaskHead | None:
     """Also of a task that is hidden, or another agent's."""
-    reader = (await open_log(view.store)).reader_for(priority)
-    with as_protocol_errors(), Work(owner):
+    reader = (await view.log.open()).reader_for(priority)
+    with as_protocol_errors(), reader.step(owner) as reader:
         return await read_task(reader, owner, task_id, after=None)
 
 
@@ -56,8 +54,8 @@ async def read_visible(
     view: AgentView, owner: str, task_id: str, *, version: int | None, priority: Priority
 ) -> Folded[pb.Task] | None:
     """None too for a task that is hidden, or another agent's."""
-    reader = (await open_log(view.store)).reader_for(priority)
-    with Work(owner):
+    reader = (await view.log.open()).reader_for(priority)
+    with reader.step(owner) as reader:
         found = await read_folded(reader, owner, task_id, PROTO, version=version)
     return found if found and is_visible(view, found.head) else None
 
@@ -80,8 +78,8 @@ async def visible_tasks(
     """One that is damaged has its state, a mark in its metadata, and no content."""
     if not task_ids:
         return []
-    reader, tasks = (await open_log(view.store)).reader_for(priority), []
-    with Work(owner):
+    reader, tasks = (await view.log.open()).reader_for(priority), []
+    with reader.step(owner) as reader:
         for row in await task_rows(reader, owner, task_ids, after=0):
             head = await parse_task(reader, owner, (*row[:-1], None), None)
             if head.hidden or not view.has(head.agent):
@@ -89,7 +87,7 @@ async def visible_tasks(
             try:
                 whole = await parse_task(reader, owner, row, 0)
                 with reading_payloads(head.task_id):
-                    tasks.append(await offload(partial(_proto_of, whole), whole.size))
+                    tasks.append(await offload(reader.work, partial(_proto_of, whole), whole.size))
             except RecordDamagedError as error:
                 logger.error("%s", error)
                 tasks.append(task_proto(head.without_content(DAMAGED)))

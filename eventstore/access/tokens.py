@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from collections.abc import Collection
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from eventstore.access.rates import Rate
@@ -90,9 +91,7 @@ async def authenticate(store: EventStore, secret: str | None) -> Token:
         )
     # A cancel's token must not wait behind reads either.
     db, digest = (await open_log(store)).for_cancels.db, _hash(secret)
-    with Work(digest):
-        rows = await db.records(SQL["find"], [digest])
-    for row in rows:
+    for row in await replace(db, work=Work(digest)).records(SQL["find"], [digest]):
         if row["is_valid"]:
             return Token.model_validate(row)
         if row["has_expired"]:

@@ -62,7 +62,9 @@ async def build_branches(
         if event.task_id is not None:
             if event.task_id not in by_task:
                 by_task[event.task_id] = TaskHistory(event)
-            await offload(partial(by_task[event.task_id].add, event), event.payload_size)
+            await offload(
+                reader.work, partial(by_task[event.task_id].add, event), event.payload_size
+            )
         elif event.type in (EventType.CONTEXT_MESSAGE, EventType.NOTE, EventType.REDACTION):
             taskless.append(event)
     context_id = event.context_id
@@ -98,7 +100,7 @@ async def build_branches(
     return ContextBranches(
         context_id=context_id,
         owner=owner,
-        branches=await collect(branches, size),
+        branches=await collect(reader.work, branches, size),
         messages=[
             LooseMessage(
                 sequence=event.sequence,

@@ -54,10 +54,11 @@ async def compare(
     if left.what_is_gone or right.what_is_gone:
         return Comparison(left=left, right=right, artifacts=[], answer=None)
     artifacts, answers = await in_thread(
+        reader.work,
         lambda: (
             artifact_differences(_artifacts(old), _artifacts(new)),
             artifact_differences(_answer(old), _answer(new)),
-        )
+        ),
     )
     return Comparison(left=left, right=right, artifacts=artifacts, answer=next(iter(answers), None))
 

@@ -8,6 +8,7 @@ from typing import Any
 from eventstore.audit.cancellations import CancellationReport
 from eventstore.model.document import to_text
 from eventstore.model.events import Event, Record
+from eventstore.model.json_steps import dump_in_steps
 
 # Without it, Excel takes UTF-8 for the machine's own encoding.
 _BOM = "\ufeff"
@@ -34,7 +35,7 @@ def csv_text(kind: type[Record], records: Iterable[Record], *, with_heading: boo
     if with_heading:
         yield _BOM + _line(columns)
     for record in records:
-        row = record.to_json()
+        row = dump_in_steps(record)
         if row.get("damaged"):
             row["payload"] = "(damaged)"
         yield _line([_cell(row[key]) for key in columns])

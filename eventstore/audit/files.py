@@ -76,7 +76,7 @@ async def _files(
     async for event in context_events(reader._replace(with_files=False), owner, context_id):
         payload = event.payload or {}
         large = {tuple(entry["path"]): entry for entry in payload.get("files", ())}
-        for path, part, text in await collect(_raw_parts(payload), event.payload_size):
+        for path, part, text in await collect(reader.work, _raw_parts(payload), event.payload_size):
             source: bytes | Document
             if entry := large.get(tuple(path)):
                 source, digest, size = entry, entry["sha256"], entry["size"]

@@ -125,7 +125,9 @@ async def _kept_events(
         # After a redaction, names may be erased with no further event.
         if len(events) >= _MANY_EVENTS and not is_redacted:
             added = [event.payload for event in events[len(kept) :]]
-            size += _EVENT_BYTES * len(added) + await offload(lambda: footprint(added, CACHE_BYTES))
+            size += _EVENT_BYTES * len(added) + await offload(
+                reader.work, lambda: footprint(added, CACHE_BYTES)
+            )
             reader.cache.put(key, (list(events), size), size)
         return events
 

@@ -50,7 +50,7 @@ async def task_as_of(
         found = await read_folded(reader, owner, task_id, JSON, version=version)
     else:
         head = await read.read_task(reader, owner, task_id, at=at)
-        found = Folded(head, await offload(head.task)) if head else None
+        found = Folded(head, await offload(reader.work, head.task)) if head else None
     if found is None:
         if at and await read.read_task(reader, owner, task_id, after=None):
             raise NotFoundError(f"Task {task_id!r} did not exist at {format_timestamp(at)}.")
@@ -66,7 +66,7 @@ async def task_as_of(
             f"Task {task_id!r} has no version {version}; its latest is {head.version}."
         )
     with reading_payloads(task_id):
-        valid = await offload(lambda: Task.model_validate(task))
+        valid = await offload(reader.work, lambda: Task.model_validate(task))
     return VersionedTask(valid, head.version, head.agent, head.hidden)
 
 

@@ -1,7 +1,6 @@
 """Taking in a request's body. A large one goes to a temporary file, and is measured on the way."""
 
 import asyncio
-import codecs
 import json
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
@@ -12,7 +11,7 @@ from typing import IO, Any
 
 from starlette.requests import ClientDisconnect, Request
 
-from eventstore.capacity.budget import LARGE, reserve
+from eventstore.capacity.budget import LARGE, Work
 from eventstore.capacity.offload import in_thread, offload
 from eventstore.errors import InvalidInputError, TooLargeError
 from eventstore.model.attachments import Upload, as_upload
@@ -28,8 +27,6 @@ _LONGEST_ESCAPE = 6
 
 
 class Body:
-    """In UTF-8, if it is large."""
-
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
         self.scan = BodyScan()
@@ -43,13 +40,13 @@ class Body:
         self._file.seek(span.start)
         return self._file.read(len(span))
 
-    async def parse(self, owner: str) -> tuple[Any, dict[str, Upload]]:
+    async def parse(self, work: Work, owner: str) -> tuple[Any, dict[str, Upload]]:
         """Its JSON, with a placeholder for each large file, which stays on disk."""
         uploads: dict[str, Upload] = {}
         pieces: list[range | bytes] = []
         end = 0
         for span in self.scan.files:
-            if upload := await in_thread(partial(as_upload, partial(self._string, span))):
+            if upload := await in_thread(work, partial(as_upload, partial(self._string, span))):
                 uploads[text := placeholder(owner, upload.entry).text] = upload
                 pieces += range(end, span.start), text.encode()
                 end = span.stop
@@ -60,8 +57,8 @@ class Body:
                 b"".join([self.read(p) if isinstance(p, range) else p for p in pieces])
             )
 
-        await reserve(size := sum(map(len, pieces)))
-        return await offload(parsed, size), uploads
+        await work.reserve(size := sum(map(len, pieces)))
+        return await offload(work, parsed, size), uploads
 
     def _string(self, span: range) -> Iterator[str]:
         """Some encoders escape the signs of base64."""
@@ -81,8 +78,7 @@ async def receiving(
     """`check` is called as a large JSON body arrives, and raises to refuse it."""
     with SpooledTemporaryFile(LARGE) as file:
         body, unscanned = Body(file), b""
-        chunks = _chunks(request, most)
-        async for chunk in _as_utf8(chunks) if check else chunks:
+        async for chunk in _chunks(request, most):
             body.size += file.write(chunk)
             unscanned += chunk if check else b""
             if check and body.size > LARGE:
@@ -120,19 +116,3 @@ async def _chunks(request: Request, most: int) -> AsyncIterator[bytes]:
             return
         check_length(request, most, size := size + len(chunk))
         yield chunk
-
-
-async def _as_utf8(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-    """JSON has had other encodings, and a scan knows only this one."""
-    start = b""
-    while len(start) < 4 and (more := await anext(chunks, None)) is not None:
-        start += more
-    encoding = json.detect_encoding(start)
-    decode = codecs.getincrementaldecoder(encoding)().decode
-    try:
-        yield start if encoding == "utf-8" else decode(start).encode()
-        async for chunk in chunks:
-            yield chunk if encoding == "utf-8" else decode(chunk).encode()
-        decode(b"", True)
-    except UnicodeError as error:
-        raise InvalidInputError(f"The body is not JSON: {error}.") from None

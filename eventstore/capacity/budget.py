@@ -7,7 +7,6 @@ request, which then takes whatever it needs. That one never waits for memory, so
 import asyncio
 from collections import Counter
 from collections.abc import Hashable
-from contextvars import ContextVar
 from weakref import WeakKeyDictionary
 
 from eventstore.capacity.fair_semaphore import FairSemaphore
@@ -27,20 +26,19 @@ class _Budget:
 
 
 _budgets: WeakKeyDictionary[asyncio.AbstractEventLoop, _Budget] = WeakKeyDictionary()
-_current: ContextVar["Work | None"] = ContextVar("work", default=None)
 
 
 class Work:
-    """`with Work(owner):` says whose turns are taken inside it, and frees what was reserved there.
+    """Whose turns are taken at connections and threads, and the memory that they have reserved.
 
-    Inside another, it is a step of that one's work.
+    It reserves only inside `with`, whose end frees it all. With `outer`, it is a step of that one.
     """
 
-    def __init__(self, owner: Hashable = None) -> None:
-        self._outer = current_work()
-        self.owner: Hashable = self._outer.owner if self._outer else owner
-        self.is_large: bool = bool(self._outer and self._outer.is_large)
-        self.is_over = False
+    def __init__(self, owner: Hashable = None, outer: "Work | None" = None) -> None:
+        self.owner: Hashable = owner if outer is None or outer.owner is None else outer.owner
+        self._outer = None if outer is None or outer.is_over else outer
+        self.is_large = False
+        self.is_over: bool = True
         self.was_kept_waiting = False
         """Whether it was still waiting for memory when it was stopped."""
         self._shared = 0
@@ -48,15 +46,13 @@ class Work:
         self._waiting = asyncio.Lock()
 
     def __enter__(self) -> "Work":
-        self._token = _current.set(self)
+        self.is_over, self.is_large = False, bool(self._outer and self._outer.is_large)
         return self
 
     def __exit__(self, *_: object) -> None:
-        _current.reset(self._token)
-        self.is_over = True
+        self.is_over, self.is_large = True, False
         self._free_shared()
-        if self._is_oversize:
-            _budget().oversize.release(self.owner)
+        self._end_oversize()
 
     def try_reserve(self, size: int) -> bool:
         if size < LARGE or self.is_over:
@@ -75,6 +71,9 @@ class Work:
         return self._is_oversize
 
     async def reserve(self, size: int) -> None:
+        """Wait for room for this much more content."""
+        if size < LARGE or self.is_over:
+            return
         async with self._waiting:
             if self.try_reserve(size):
                 return
@@ -101,6 +100,11 @@ class Work:
         self._free_shared()
         # A task that the work had started may have waited on after it.
         if self.is_over:
+            self._end_oversize()
+
+    def _end_oversize(self) -> None:
+        if self._is_oversize:
+            self._is_oversize = False
             _budget().oversize.release(self.owner)
 
     def _free_shared(self) -> None:
@@ -109,21 +113,8 @@ class Work:
             self._shared = 0
 
 
-def current_work() -> Work | None:
-    """None also in a task that outlives the work which started it."""
-    work = _current.get()
-    return None if work is None or work.is_over else work
-
-
-def current_owner() -> Hashable:
-    work = current_work()
-    return work and work.owner
-
-
-async def reserve(size: int) -> None:
-    """Wait for room for this much more content. Outside any `Work`, nothing is counted."""
-    if work := current_work():
-        await work.reserve(size)
+NOBODY = Work()
+"""That of callers who are not told apart, and whose memory is not counted."""
 
 
 def _budget() -> _Budget:

@@ -1,7 +1,6 @@
 """Working on large content in a thread, so that the event loop stays free for everyone else."""
 
 import asyncio
-import contextvars
 import sys
 import time
 from collections.abc import AsyncGenerator, Callable, Iterator
@@ -9,9 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-from eventstore.capacity.budget import LARGE, current_owner, current_work
+from eventstore.capacity.budget import LARGE, Work
 from eventstore.capacity.fair_semaphore import FairSemaphore
-from eventstore.model.document import in_steps
 
 T = TypeVar("T")
 
@@ -25,10 +23,10 @@ _executor = ThreadPoolExecutor(_THREADS, "eventstore")
 _turns: WeakKeyDictionary[asyncio.AbstractEventLoop, FairSemaphore] = WeakKeyDictionary()
 
 
-async def offload(compute: Callable[[], T], size: int | None = None) -> T:
-    """In a thread if `size` is large. Without one, if the current work has read anything large."""
-    is_large = (work := current_work()) and work.is_large if size is None else size >= LARGE
-    return await in_thread(compute) if is_large else compute()
+async def offload(work: Work, compute: Callable[[], T], size: int | None = None) -> T:
+    """In a thread if `size` is large. Without one, if the work has read anything large."""
+    is_large = work.is_large if size is None else size >= LARGE
+    return await in_thread(work, compute) if is_large else compute()
 
 
 def favor_the_event_loop() -> None:
@@ -48,11 +46,9 @@ def size_of(value: object) -> int:
     return size
 
 
-async def in_thread(compute: Callable[[], T]) -> T:
-    loop, owner = asyncio.get_running_loop(), current_owner()
+async def in_thread(work: Work, compute: Callable[[], T]) -> T:
+    loop, owner = asyncio.get_running_loop(), work.owner
     turns = _turns.get(loop) or _turns.setdefault(loop, FairSemaphore(_THREADS, _EACH))
-    context = contextvars.copy_context()
-    context.run(in_steps.set, True)
 
     def finished(done: asyncio.Future[T]) -> None:
         turns.release(owner)
@@ -60,18 +56,18 @@ async def in_thread(compute: Callable[[], T]) -> T:
 
     await turns.acquire(owner)
     # A thread cannot be stopped, so the turn lasts until it ends, even if the caller has left.
-    running = loop.run_in_executor(_executor, context.run, compute)
+    running = loop.run_in_executor(_executor, compute)
     running.add_done_callback(finished)
     return await asyncio.shield(running)
 
 
-async def collect(items: Iterator[T], size: int) -> list[T]:
+async def collect(work: Work, items: Iterator[T], size: int) -> list[T]:
     if size < LARGE:
         return list(items)
-    return [item async for some in stepwise(items) for item in some]
+    return [item async for some in stepwise(work, items) for item in some]
 
 
-async def stepwise(items: Iterator[T]) -> AsyncGenerator[list[T], None]:
+async def stepwise(work: Work, items: Iterator[T]) -> AsyncGenerator[list[T], None]:
     """The items, made in a thread a few at a time. No more are made once the caller has left."""
 
     def step() -> tuple[list[T], bool]:
@@ -84,5 +80,5 @@ async def stepwise(items: Iterator[T]) -> AsyncGenerator[list[T], None]:
 
     has_more = True
     while has_more:
-        made, has_more = await in_thread(step)
+        made, has_more = await in_thread(work, step)
         yield made

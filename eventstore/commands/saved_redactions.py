@@ -24,6 +24,7 @@ from eventstore.model.document import from_text, to_text
 from eventstore.model.drafts import Cause
 from eventstore.model.events import Instant, Origin, Record
 from eventstore.model.limits import check_name
+from eventstore.model.saved_text import open_saved
 
 _KIND = "a2a-eventstore/redactions/v1"
 _CANCELED = Cause("It had ended, and was redacted, after the backup that was restored")
@@ -102,7 +103,7 @@ async def _on_record(log: Log) -> AsyncIterator[_Saved]:
 def _read(file: Path, log: Log) -> Iterator[_Saved]:
     number = 0
     try:
-        with disk_errors(file), file.open(encoding="utf-8-sig") as opened:
+        with disk_errors(file), open_saved(file.open("rb")) as opened:
             lines = ((n, line) for n, line in enumerate(opened, start=1) if line.strip())
             number, first = next(lines, (1, ""))
             if _Heading.model_validate_json(first).log_id != log.id.hex():
@@ -115,7 +116,7 @@ def _read(file: Path, log: Log) -> Iterator[_Saved]:
     except (ValidationError, UnicodeError):
         raise InvalidInputError(
             f"{file}, line {max(number, 1)}: that is not what `eventstore redactions save` writes, "
-            "which is lines of JSON in UTF-8."
+            "which is lines of JSON."
         ) from None
 
 

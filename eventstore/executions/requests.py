@@ -3,6 +3,7 @@
 import hashlib
 from typing import NamedTuple
 
+from eventstore.capacity.budget import Work
 from eventstore.capacity.offload import offload
 from eventstore.executions.sql import SQL
 from eventstore.log.log import Log
@@ -82,4 +83,6 @@ async def _payload(log: Log, owner: str, task_id: str, body: str | None) -> Docu
     if not body:
         return None
     with reading_payloads(task_id):
-        return await log.untimed.attach(owner, await offload(lambda: from_text(body), len(body)))
+        return await log.untimed.attach(
+            owner, await offload(Work(owner), lambda: from_text(body), len(body))
+        )

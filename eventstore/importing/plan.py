@@ -251,7 +251,7 @@ def _checked(given: Document) -> Document:
     payload = {"frame": frame}
     drafts.change(Origin("", "", IMPORTER), "", "", payload, body.get("status", {}), None)
     if len(text := to_text(payload)) >= SMALLEST_TEXT:
-        text = to_text(without_files(payload, [entry for entry, _ in large_files(payload)]))
+        text = to_text(without_files(payload, [entry for entry, _ in large_files(payload, {})]))
     try:
         check_payload(text)
     except InvalidInputError as error:

@@ -12,11 +12,12 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import BinaryIO, NamedTuple, TextIO
+from typing import BinaryIO, NamedTuple, TextIO, cast
 
 from eventstore.errors import InvalidInputError
 from eventstore.importing.notations import may_hold_traffic
 from eventstore.model.document import Document
+from eventstore.model.saved_text import open_saved
 
 MAX_FRAME_CHARACTERS = 256 * 1024 * 1024
 
@@ -80,11 +81,8 @@ def _as_text(file: BinaryIO) -> io.TextIOWrapper:
     is_gzip = file.read(2) == b"\x1f\x8b"
     file.seek(0)
     source = gzip.GzipFile(fileobj=file, mode="rb") if is_gzip else file
-    encoding = json.detect_encoding(source.read(4))
-    source.seek(0)
     # A stray byte in a log line around the frames is no reason to refuse the file.
-    errors = "surrogateescape" if encoding.startswith("utf-8") else "strict"
-    return io.TextIOWrapper(source, encoding, errors)
+    return open_saved(cast(BinaryIO, source), "surrogateescape")
 
 
 class _Scanner:

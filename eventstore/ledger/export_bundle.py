@@ -8,7 +8,6 @@ from copy import copy
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from eventstore.capacity.budget import Work
 from eventstore.errors import (
     ContextNotFoundError,
     InvalidInputError,
@@ -26,7 +25,6 @@ from eventstore.ledger.signed_notes import Checkpoint
 from eventstore.ledger.signer import extend, sign_checkpoint
 from eventstore.ledger.sql import SQL
 from eventstore.ledger.write_bundle import BundleWriter, Head, SpoiledError
-from eventstore.log.files import Files
 from eventstore.log.log import Log
 from eventstore.model.events import Actor, EventType
 from eventstore.model.limits import check_name
@@ -88,9 +86,7 @@ async def despite_redactions(
         await asyncio.sleep(number * _PAUSE)
         try:
             async with _as_of_signing(log) if number or is_long else nullcontext(log) as source:
-                # Its memory is given back before it waits for a snapshot, whose holder may want it.
-                with Work():
-                    found = await attempt(source)
+                found = await attempt(source)
             if found is not None:
                 return found
         except SpoiledError as error:
@@ -108,7 +104,7 @@ async def _as_of_signing(log: Log) -> AsyncIterator[Log]:
     """The snapshot is taken by its first read, which is the signer's of the ledger's size."""
     async with snapshot_of(log.db) as db:
         frozen = copy(log)
-        frozen.db, frozen.files = db, Files(db, None)
+        frozen.db, frozen.files = db, log.files.on(db)
         yield frozen
 
 

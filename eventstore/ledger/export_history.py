@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TextIO
 
-from eventstore.capacity.budget import Work
 from eventstore.errors import AmbiguousSubjectError, InvalidInputError, NotFoundError
 from eventstore.ledger import history, merkle
 from eventstore.ledger.administration import record_if_allowed
@@ -134,7 +133,7 @@ class _Folder:
         for number, head in enumerate(self._scan.heads(), start=1):
             name, entry = bundle_name(number, count, head.context_id), ContextEntry()
             person = self._scan.digests[head.owner]
-            with self._file(name) as file, Work():
+            with self._file(name) as file:
                 subject = None if person == head.owner else person
                 found = await self._writer.write(file, head, subject, entry.add)
             place = head.owner.hex(), head.context_id, head.sequence, head.hash.hex()

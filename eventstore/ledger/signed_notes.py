@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import json
 import re
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -11,6 +10,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from eventstore.errors import InvalidInputError
+from eventstore.model.saved_text import saved_text
 
 MAX_NOTE_BYTES = 1024 * 1024
 
@@ -199,12 +199,9 @@ def normalize_saved(saved: bytes) -> str:
     """A key or a checkpoint, freed of what editors, shells and mail add to a text file."""
     if len(saved) > MAX_NOTE_BYTES:
         raise InvalidInputError(f"it has more than {MAX_NOTE_BYTES:,} bytes")
-    try:
-        text = saved.decode(json.detect_encoding(saved))
-    except UnicodeDecodeError:
-        # The dash before a signature is all that Windows' own encoding spells differently.
-        text = saved.decode("cp1252", errors="replace")
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    lines = [line.strip() for line in saved_text(saved, "replace").splitlines() if line.strip()]
+    # The dash before a signature is all that is not ASCII, and so all that Windows can misspell.
+    lines = [re.sub(r"^[^\x00-\x7f]{1,3} (?=\S+ \S+$)", "— ", line) for line in lines]
     body = "".join(f"{line}\n" for line in lines if not line.startswith("— "))
     return body + "\n" + "".join(f"{line}\n" for line in lines if line.startswith("— "))
 

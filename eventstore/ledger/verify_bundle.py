@@ -30,6 +30,7 @@ from eventstore.ledger.subjects import Share, names_them
 from eventstore.ledger.trust import KeyRing, PublicKeys
 from eventstore.model.chain import Envelope
 from eventstore.model.events import EventType
+from eventstore.model.saved_text import saved_text
 
 
 def verify_bundle(file: str | os.PathLike[str], *, public_key: PublicKeys = None) -> Verification:
@@ -107,7 +108,9 @@ def read_verified(
 
 
 def _read(file: Readable) -> Bundle:
-    found = json.loads(read_whole(file, MAX_BUNDLE_BYTES), object_pairs_hook=_each_key_once)
+    found = json.loads(
+        saved_text(read_whole(file, MAX_BUNDLE_BYTES)), object_pairs_hook=_each_key_once
+    )
     is_excerpt = isinstance(found, dict) and found.get("kind") == EXCERPT_KIND
     return (Excerpt if is_excerpt else Bundle).model_validate(found)
 

@@ -187,7 +187,9 @@ class ContentVerifier:
 
     async def _file_problem(self, entry: Entry) -> str | None:
         event = entry.envelope
-        for file in await offload(lambda: checks.files_in(event, entry.body), event.payload_size):
+        for file in await offload(
+            self._db.work, lambda: checks.files_in(event, entry.body), event.payload_size
+        ):
             if (file["id"], file["sha256"]) in self.files:
                 continue
             try:

@@ -32,6 +32,7 @@ from eventstore.ledger.trust import (
 )
 from eventstore.ledger.verify_bundle import read_verified
 from eventstore.model.formatting import when
+from eventstore.model.saved_text import saved_text
 from eventstore.model.times import parse_timestamp
 from eventstore.projections.rebuild import Progress
 
@@ -207,7 +208,7 @@ class _Verifier:
         file, found = self._root / history.CONSISTENCY, {}
         try:
             saved = read_whole(file, _MOST_PROOF_BYTES) if file.is_file() else b""
-            text, at = saved.decode("utf-8-sig"), 0
+            text, at = saved_text(saved), 0
             while start := _NOT_SPACE.search(text, at):
                 value, at = json.JSONDecoder().raw_decode(text, start.start())
                 proof = ConsistencyProof.model_validate(value)

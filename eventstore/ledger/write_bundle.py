@@ -7,7 +7,7 @@ from typing import NamedTuple, TextIO
 
 from pydantic.alias_generators import to_camel
 
-from eventstore.capacity.budget import reserve
+from eventstore.capacity.budget import Work
 from eventstore.capacity.offload import collect, offload
 from eventstore.errors import InvalidInputError, RecordDamagedError
 from eventstore.ledger import checks, entries, merkle
@@ -56,6 +56,8 @@ class BundleWriter:
     def __post_init__(self) -> None:
         self.checkpoint = Checkpoint.parse(self.note)
         self.tree = StoredTree(self.log.db)
+        self._step = Work(outer=self.log.db.work)
+        """Each bundle gives its memory back, so none is held while a snapshot is waited for."""
 
     async def write(
         self,
@@ -76,8 +78,9 @@ class BundleWriter:
             "head": self.key.sign(head_statement(self.checkpoint, head.sequence, head.hash)),
         }
         file.write(to_text(header)[:-1] + ',\n"events":[')
-        owner_name, files = await self._write_events(file, head, subject, look_at)
-        verification = await self._verify_without_files(file, files)
+        with self._step:
+            owner_name, files = await self._write_events(file, head, subject, look_at)
+            verification = await self._verify_without_files(file, files)
         if verification.problem is not None:
             raise SpoiledError(verification.problem.message)
         try:
@@ -111,10 +114,12 @@ class BundleWriter:
                         look_at(withheld)
                     yield _line(withheld)
 
-        separator, db = "\n", replace(self.log.db, is_budgeted=True)
+        separator, db = "\n", replace(self.log.db, is_budgeted=True, work=self._step)
         place = head.owner, head.context_id, self.checkpoint.size
         async for page in entries.pages_of_context(db, *place):
-            for line in await collect(lines(page), sum(len(entry.body or "") for entry in page)):
+            for line in await collect(
+                self._step, lines(page), sum(len(entry.body or "") for entry in page)
+            ):
                 file.writelines((separator, line))
                 separator = ",\n"
             _check_size(file)
@@ -136,12 +141,12 @@ class BundleWriter:
         size = file.tell()
         file.write("}}")
         file.flush()
-        await reserve(size)
+        await self._step.reserve(size)
 
         def verify() -> Verification:
             return read_verified(file.name, KeyRing([self.key.verifier], []), files)[1]
 
-        verification = await offload(verify, size)
+        verification = await offload(self._step, verify, size)
         file.truncate(file.seek(size))
         return verification
 

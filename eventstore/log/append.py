@@ -11,6 +11,7 @@ from functools import partial
 from itertools import takewhile
 from typing import cast
 
+from eventstore.capacity.budget import Work
 from eventstore.capacity.offload import offload, size_of
 from eventstore.errors import StaleVersionError, TaskFinishedError
 from eventstore.log.commit import Committer
@@ -97,14 +98,13 @@ class Appender:
                 stack.callback(lambda key: self._cache.put(key, tasks[key]), key)
             expected = requests[0].expected_version or 0
             behind = [key for key, task in tasks.items() if task.version < max(expected, 1)]
+            size = size_of([r.frame for r in requests]) if compared or atomic else 0
             while True:
                 for key in behind:
                     await self._cache.catch_up(key, tasks[key], needs_content=key in compared)
                 draft = partial(_Attempt, self._committer, tasks, requests, keys, atomic=atomic)
                 try:
-                    attempt = await offload(
-                        draft, size_of([r.frame for r in requests]) if compared else None
-                    )
+                    attempt = await offload(Work(requests[0].origin.owner), draft, size)
                 except asyncio.CancelledError:
                     # The thread goes on with these copies.
                     for key in tasks:

@@ -10,12 +10,11 @@ from eventstore.capacity.budget import LARGE, Work
 from eventstore.capacity.fair_semaphore import FairSemaphore
 from eventstore.capacity.offload import in_thread, size_of
 from eventstore.log.append_codec import encode, json_array
-from eventstore.log.files import Files
 from eventstore.log.group_commit import CONTENTION, GroupCommit, run_append
 from eventstore.log.notifications import Notifications
+from eventstore.log.read import Reader
 from eventstore.log.sealer import Sealer
 from eventstore.log.sql import SQL
-from eventstore.model.attachments import uploads
 from eventstore.model.document import to_text
 from eventstore.model.events import Draft
 from eventstore.model.verdicts import Outcome, Verdict
@@ -28,7 +27,7 @@ class Committer:
         self,
         group_pool: Pool,
         batch_pool: Pool,
-        files: Files,
+        reader: Reader,
         sealer: Sealer,
         notifications: Notifications,
         on_stored: Callable[[Draft], None],
@@ -37,7 +36,7 @@ class Committer:
         self._batch_pool = batch_pool
         # Batches that wait for a lock must not take all of that pool's connections.
         self._batch_slots = FairSemaphore(max(batch_pool.size // 2, 1))
-        self._files = files
+        self._reader = reader
         self._sealer = sealer
         self._notifications = notifications
         self._on_stored = on_stored
@@ -65,11 +64,12 @@ class Committer:
         """Store the draft's large files, and give it without them, also as text."""
         if (payload := draft.payload) is None:
             return draft, encode(draft, None)
-        if size_of(payload) < LARGE and not uploads.get():
+        owner, uploads = draft.origin.owner, draft.origin.uploads
+        if size_of(payload) < LARGE and not uploads:
             return draft, encode(draft, to_text(payload))
-        with Work(draft.origin.owner):
-            draft = replace(draft, payload=await self._files.detach(draft.origin.owner, payload))
-            return draft, await in_thread(lambda: encode(draft, to_text(draft.payload)))
+        reader = self._reader.doing(Work(owner))
+        draft = replace(draft, payload=await reader.files.detach(owner, payload, uploads))
+        return draft, await in_thread(reader.work, lambda: encode(draft, to_text(draft.payload)))
 
     async def _commit_atomically(self, encoded: list[tuple[Draft, bytes]]) -> list[Outcome]:
         batch = json_array([text for _, text in encoded])
@@ -93,9 +93,9 @@ class Committer:
         while True:
             await self._batch_slots.acquire(owner)
             try:
-                with Work(owner):
-                    if outcomes := await self._batch_pool.run(attempt, priority=Priority.WRITE):
-                        return outcomes
+                run = self._batch_pool.run(attempt, owner=owner, priority=Priority.WRITE)
+                if outcomes := await run:
+                    return outcomes
             finally:
                 self._batch_slots.release(owner)
 

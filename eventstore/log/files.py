@@ -4,8 +4,8 @@ import hashlib
 import os
 from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
+from copy import copy
 
-from eventstore.capacity.budget import reserve
 from eventstore.capacity.offload import in_thread
 from eventstore.errors import RecordDamagedError
 from eventstore.log.bucket import Bucket
@@ -13,6 +13,7 @@ from eventstore.log.sql import SQL
 from eventstore.model.attachments import (
     PIECE_BYTES,
     Upload,
+    Uploads,
     is_raw,
     large_files,
     spell,
@@ -33,10 +34,16 @@ class Files:
         # Each file says where it is, so a reader needs no setting, and the setting may change.
         self._buckets: dict[str, Bucket] = {}
 
-    async def detach(self, owner: str, payload: Document) -> Document:
+    def on(self, db: Database) -> "Files":
+        """The same files, reached by other means."""
+        other = copy(self)
+        other._db = db
+        return other
+
+    async def detach(self, owner: str, payload: Document, uploads: Uploads) -> Document:
         """Store the payload's large files, and give it with references in their place."""
         entries = []
-        for entry, upload in await in_thread(lambda: large_files(payload)):
+        for entry, upload in await in_thread(self._db.work, lambda: large_files(payload, uploads)):
             digest = entry.pop("sha256")
             file_id = await self._put(check_name("owner", owner), bytes.fromhex(digest), upload)
             entries.append({**entry, "id": file_id.hex(), "sha256": digest})
@@ -60,12 +67,12 @@ class Files:
                     raise
                 return None
         if any(isinstance(content, bytes) for content in contents):
-            return await in_thread(lambda: with_files(payload, contents))
+            return await in_thread(self._db.work, lambda: with_files(payload, contents))
         return with_files(payload, contents)
 
     async def read(self, owner: str, entry: Document) -> bytes:
         if self._db.is_budgeted:
-            await reserve(entry["size"])
+            await self._db.work.reserve(entry["size"])
         return b"".join([piece async for piece in self.pieces(owner, entry)])
 
     async def pieces(self, owner: str, entry: Document) -> AsyncGenerator[bytes, None]:
@@ -136,6 +143,7 @@ class Files:
         if self._new_files_go_to is None:
             return await self._db.pool.run(
                 lambda connection: _send(connection, upload.pieces(), new_id, owner, digest),
+                owner=self._db.work.owner,
                 priority=self._db.priority,
             )
         bucket = self._new_files_go_to

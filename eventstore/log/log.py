@@ -1,8 +1,10 @@
 """An open log: its connections, and what works on them."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, replace
 
+from eventstore.capacity.budget import Work
 from eventstore.log.append import Appender
 from eventstore.log.cascades import Cascades
 from eventstore.log.commit import Committer
@@ -79,7 +81,7 @@ class Log:
         self.committer = Committer(
             appends,
             reads,
-            self.untimed.files,
+            self.untimed,
             self.sealer,
             self.notifications,
             lambda draft: self.cascades.notice(draft),
@@ -88,6 +90,15 @@ class Log:
             self.for_cancels, self.committer, replica, options.poll_interval
         )
         self.appender = Appender(self.untimed, self.committer)
+
+    def doing(self, work: Work) -> "Log":
+        """The same log, whose reads take this work's turns and memory."""
+        view = copy(self)
+        view.db = replace(self.db, work=work)
+        view.reader, view.bulk = self.reader.doing(work), self.bulk.doing(work)
+        view.untimed, view.for_cancels = self.untimed.doing(work), self.for_cancels.doing(work)
+        view.files = view.reader.files
+        return view
 
     def reader_for(self, priority: Priority) -> Reader:
         return (self.reader, self.untimed, self.for_cancels)[priority]

@@ -1,8 +1,8 @@
 """Reading tasks and events. All of it comes from the log, none from the projections."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Sequence
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, Callable, Iterator, Sequence
+from contextlib import aclosing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -52,6 +52,20 @@ class Reader(NamedTuple):
     """An event with a larger one comes without it."""
     only: Literal["outline", "notes"] | None = None
     """An outline leaves out what a task did between its first version and its ending."""
+
+    @property
+    def work(self) -> Work:
+        return self.db.work
+
+    def doing(self, work: Work) -> "Reader":
+        db = replace(self.db, work=work)
+        return self._replace(db=db, files=self.files.on(db))
+
+    @contextmanager
+    def step(self, owner: str | None = None) -> Iterator["Reader"]:
+        """One whose memory is freed at the end. It takes this owner's turns, if it has none yet."""
+        with Work(owner, self.work) as work:
+            yield self.doing(work)
 
     async def attach(self, owner: str, payload: Document) -> Document | None:
         return await self.files.attach(owner, payload, placeholders=self.placeholders)
@@ -170,7 +184,7 @@ async def parse_task(
         raise reader.db.pool.address.too_new()
     size = len(bodies or "")
     with reading_payloads(head[0]):
-        payloads, count = await offload(lambda: parse_payloads(bodies or ""), size)
+        payloads, count = await offload(reader.work, lambda: parse_payloads(bodies or ""), size)
         recorded = TaskHead(*head, payloads, size)  # type: ignore[call-arg]
         with_files = [index for index, payload in enumerate(payloads) if payload.get("files")]
     if after is not None and not recorded.redacted and count != max(recorded.version - after, 0):
@@ -201,7 +215,9 @@ async def read_request(reader: Reader, owner: str, task_id: str) -> Request | No
     rows = await reader.db.rows(SQL["last_request"], {"owner": owner, "task_id": task_id})
     for context_id, agent, request_id, body, is_open in rows:
         with reading_payloads(task_id):
-            stored = await offload(partial(from_text, body), len(body)) if body else None
+            stored = (
+                await offload(reader.work, partial(from_text, body), len(body)) if body else None
+            )
         payload = stored and await reader.attach(owner, stored)
         message = payload["request"]["message"] if payload else None
         return Request(context_id, agent, request_id, message, is_open)
@@ -219,7 +235,7 @@ async def read_changes(
 ) -> Changes:
     """The next page of a task's versions. With `agent`, another agent's task has none."""
     wanted = (check_name("owner", owner), check_name("task id", task_id), agent)
-    with Work(owner):
+    with reader.step(owner) as reader:
         rows = await reader.db.rows(
             SQL["changes"], (*wanted, after, PAGE_EVENTS, STREAM_PAGE_BYTES), prepare=True
         )
@@ -234,7 +250,7 @@ async def read_changes(
             ]
 
         with reading_payloads(task_id):
-            changes = await offload(parse, sum(len(row[4] or "") for row in rows))
+            changes = await offload(reader.work, parse, sum(len(row[4] or "") for row in rows))
     latest, is_over, *_ = rows[0]
     return Changes(changes, bool(is_over), has_more=bool(changes) and changes[-1].version < latest)
 
@@ -306,7 +322,7 @@ async def event_from(reader: Reader, row: dict[str, Any]) -> Event:
     """It takes the payload's text out of the row, which may be kept for long."""
     body, payload = row.pop("body"), None
     if body:
-        payload = await offload(lambda: from_text(body), len(body))
+        payload = await offload(reader.work, lambda: from_text(body), len(body))
     if payload and reader.with_files:
         payload = await reader.attach(row["owner"], payload)
     return Event.model_validate(

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
-from eventstore.capacity.budget import reserve
 from eventstore.capacity.offload import offload
 from eventstore.log.read import Reader, TaskHead, parse_task
 from eventstore.log.sql import SQL
@@ -71,10 +70,12 @@ async def read_folded(
             head, base_hash, head_hash = await read(snapshot.version)
             if head and not head.redacted and base_hash == snapshot.event_hash:
                 if reader.db.is_budgeted:
-                    await reserve(len(snapshot.data))
+                    await reader.work.reserve(len(snapshot.data))
                 size += len(snapshot.data) + head.size
                 with reading_payloads(task_id):
-                    task = await offload(partial(form.resume, snapshot.data, head.payloads), size)
+                    task = await offload(
+                        reader.work, partial(form.resume, snapshot.data, head.payloads), size
+                    )
         if task is None:
             snapshot = None
             head, _, head_hash = await read(0)
@@ -85,13 +86,13 @@ async def read_folded(
         if task is None:
             size, whole = head.size, head
             with reading_payloads(task_id):
-                task = await offload(lambda: form.build(whole.task()), size)
+                task = await offload(reader.work, lambda: form.build(whole.task()), size)
         if head_hash and not head.redacted and not is_earlier:
             is_same = snapshot and not head.payloads
             data = (
                 snapshot.data
                 if snapshot and is_same
-                else await offload(partial(form.dump, task), size)
+                else await offload(reader.work, partial(form.dump, task), size)
             )
             if data is not None:
                 reader.cache.put(key, _Snapshot(head.version, head_hash, data), len(data))

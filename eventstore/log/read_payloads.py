@@ -42,12 +42,12 @@ async def map_payloads(
     The result is None for one that is damaged.
     """
     sizes = await db.rows(SQL["payload_sizes"], _columns(refs)) if refs else []
-    db = replace(db, is_budgeted=True)
+    db = replace(db, is_budgeted=True, work=Work(outer=db.work))
     results: list[T | None] = []
     for batch in _batches([size for (size,) in sizes]):
-        with Work():
+        with db.work:
             rows = await db.rows(SQL["payloads_of"], _columns(refs[batch.start : batch.stop]))
-            results += await offload(partial(_use_each, use, batch, rows))
+            results += await offload(db.work, partial(_use_each, use, batch, rows))
             del rows
     return results
 

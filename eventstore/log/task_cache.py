@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from eventstore.capacity.budget import LARGE
+from eventstore.capacity.budget import LARGE, Work
 from eventstore.capacity.fair_semaphore import FairSemaphore
 from eventstore.capacity.offload import offload
 from eventstore.errors import (
@@ -75,7 +75,7 @@ class CachedTask:
             self.fold = Fold({**self._ids, "status": status, "artifacts": named})
             self.size, self.is_outline = footprint(self.fold.task, CACHE_BYTES), True
 
-    async def take_in(self, head: TaskHead, *, lacks_files: bool) -> None:
+    async def take_in(self, work: Work, head: TaskHead, *, lacks_files: bool) -> None:
         """The payloads after its version."""
         self.needs_reload = True
         if head.redacted:
@@ -83,7 +83,7 @@ class CachedTask:
         else:
             version = max(self.version, head.version)
             with reading_payloads(head.task_id):
-                await offload(partial(self.advance, head.payloads), head.size)
+                await offload(work, partial(self.advance, head.payloads), head.size)
             self.version = version
             self.is_outline |= lacks_files and head.has_files
         self.needs_reload = False
@@ -149,7 +149,8 @@ class TaskCache:
         task.needs_reload = False
         owner, task_id = key
         lacks_files = not (needs_content or self._reader.placeholders)
-        reader = self._reader._replace(placeholders=True) if lacks_files else self._reader
+        reader = self._reader.doing(Work(owner))
+        reader = reader._replace(placeholders=True) if lacks_files else reader
         read = partial(task_rows, reader, owner, [task_id], after=task.version)
         rows = await read()
         is_large = bool(rows) and len(rows[0][-1] or "") >= LARGE
@@ -162,7 +163,7 @@ class TaskCache:
                 head = await parse_task(reader, owner, row, task.version)
                 task.needs_reload = task.is_outline and any("patch" in p for p in head.payloads)
                 if not task.needs_reload:
-                    await task.take_in(head, lacks_files=lacks_files)
+                    await task.take_in(reader.work, head, lacks_files=lacks_files)
             if not needs_content:
                 task.shrink()
         finally:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from eventstore.errors import ConflictError, InvalidInputError, NotFoundError
-from eventstore.model.attachments import with_uploads
+from eventstore.model.attachments import Uploads, with_uploads
 from eventstore.model.document import Document, canonical
 from eventstore.model.drafts import Cause
 from eventstore.model.events import Idempotency, Origin
@@ -64,7 +64,9 @@ def single_request(
     origin: Origin, frame: Any, expected_version: int | None, key: str | None
 ) -> AppendRequest:
     document = frame_document(frame)
-    idempotency = idempotency_of(origin.owner, key, [origin.agent, origin.subject, document])
+    idempotency = idempotency_of(
+        origin.owner, key, [origin.agent, origin.subject, document], origin.uploads
+    )
     return AppendRequest(origin, document, _check_version(expected_version), idempotency)
 
 
@@ -78,7 +80,9 @@ def batch_requests(
     for index, frame in enumerate(frames):
         with naming_frame(index):
             documents.append(frame_document(frame))
-    of_batch = idempotency_of(origin.owner, key, [origin.agent, origin.subject, documents])
+    of_batch = idempotency_of(
+        origin.owner, key, [origin.agent, origin.subject, documents], origin.uploads
+    )
     requests = [
         AppendRequest(
             origin,
@@ -94,14 +98,16 @@ def batch_requests(
     return requests
 
 
-def idempotency_of(owner: str, key: str | None, request: object) -> Idempotency | None:
+def idempotency_of(
+    owner: str, key: str | None, request: object, uploads: Uploads | None = None
+) -> Idempotency | None:
     """Keys are per owner. Both hashes are stored with the payload, and go when it goes."""
     if key is None:
         return None
     scoped = canonical([owner, check_id("idempotency key", key)])
     fingerprint = hashlib.sha256(scoped.encode())
     of_key = fingerprint.digest()[:16]
-    for piece in with_uploads(canonical(request)):
+    for piece in with_uploads(canonical(request), uploads or {}):
         fingerprint.update(piece.encode())
     return Idempotency(of_key, fingerprint.digest()[:16])
 

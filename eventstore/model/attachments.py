@@ -6,9 +6,7 @@ The payload keeps an empty string in each file's place, and lists the places und
 import base64
 import hashlib
 from collections.abc import Callable, Iterator, Mapping
-from contextvars import ContextVar
 from functools import partial
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from eventstore.errors import InvalidInputError
@@ -37,8 +35,8 @@ class Upload(NamedTuple):
         return filter(None, decode_slices(self.slices()))
 
 
-uploads: ContextVar[Mapping[str, Upload]] = ContextVar("uploads", default=MappingProxyType({}))
-"""By placeholder, the files of the request that is being served, which are not in memory."""
+Uploads = Mapping[str, Upload]
+"""By placeholder, the files of a request, which are not in memory."""
 
 
 def as_upload(slices: Callable[[], Iterator[str]]) -> Upload | None:
@@ -73,9 +71,8 @@ def as_upload(slices: Callable[[], Iterator[str]]) -> Upload | None:
     return Upload(entry, slices) if is_exact and not is_mixed and length >= SMALLEST_TEXT else None
 
 
-def large_files(payload: Document) -> list[tuple[Document, Upload]]:
+def large_files(payload: Document, known: Uploads) -> list[tuple[Document, Upload]]:
     """Each with the entry that says where it is."""
-    known = uploads.get()
     found = (
         (
             path,
@@ -86,9 +83,8 @@ def large_files(payload: Document) -> list[tuple[Document, Upload]]:
     return [({"path": path, **upload.entry}, upload) for path, upload in found if upload]
 
 
-def with_uploads(text: str) -> Iterator[str]:
+def with_uploads(text: str, known: Uploads) -> Iterator[str]:
     """JSON as it would be with the uploads in place of their placeholders, in slices."""
-    known = uploads.get()
     for part in split_at_placeholders(text) if known else [text]:
         if isinstance(part, str):
             yield from slices_of(part)
@@ -129,7 +125,7 @@ def spell(entry: Document, content: bytes) -> str:
     return "".join(texts)
 
 
-def _file_texts(value: Any, path: Path, known: Mapping[str, Upload]) -> Iterator[tuple[Path, str]]:
+def _file_texts(value: Any, path: Path, known: Uploads) -> Iterator[tuple[Path, str]]:
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         if isinstance(item, dict | list):
             yield from _file_texts(item, [*path, key], known)

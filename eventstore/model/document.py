@@ -1,9 +1,12 @@
-"""JSON documents, written and read without changing a value."""
+"""JSON documents, written and read without changing a value.
 
+Large ones go in steps: one long call into C would hold up the event loop, even from a thread.
+"""
+
+import codecs
 import json
 import sys
 from collections.abc import Iterator
-from contextvars import ContextVar
 from typing import Any, NoReturn
 
 import pydantic_core
@@ -14,9 +17,6 @@ from eventstore.model.limits import MAX_DEPTH, MAX_PAYLOAD_BYTES
 
 Document = dict[str, Any]
 
-in_steps = ContextVar("in_steps", default=False)
-"""Set in a worker thread. One long call into C would hold up the event loop from there too."""
-
 _TEXT = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
 _CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"))
 _ONE_STEP_BYTES = 1024 * 1024
@@ -26,7 +26,7 @@ to_bytes = pydantic_core.to_json
 
 
 def to_text(value: Any) -> str:
-    return "".join(text_pieces(value)) if in_steps.get() else _TEXT.encode(value)
+    return "".join(text_pieces(value))
 
 
 def text_pieces(value: Any) -> Iterator[str]:
@@ -35,29 +35,27 @@ def text_pieces(value: Any) -> Iterator[str]:
 
 
 def canonical(value: Any) -> str:
-    if in_steps.get():
-        return "".join(encode_in_steps(value, _CANONICAL))
-    return _CANONICAL.encode(value)
+    return "".join(encode_in_steps(value, _CANONICAL))
 
 
 def from_text(text: str | bytes) -> Any:
-    if len(text) > _ONE_STEP_BYTES and in_steps.get():
+    if len(text) > _ONE_STEP_BYTES:
         return parse_in_steps(text)
     return pydantic_core.from_json(text, cache_strings="keys")
 
 
 def parse_sent(sent: bytes) -> Any:
-    """JSON from outside, in any of the encodings that JSON has had."""
+    """An HTTP body."""
+    sent = sent.removeprefix(codecs.BOM_UTF8)
     try:
-        if len(sent) > _ONE_STEP_BYTES and in_steps.get():
+        if len(sent) > _ONE_STEP_BYTES:
             return parse_in_steps(sent)
-        encoding = json.detect_encoding(sent)
-        text = sent if encoding == "utf-8" else sent.decode(encoding)
-        return pydantic_core.from_json(text, allow_inf_nan=False, cache_strings="keys")
+        return pydantic_core.from_json(sent, allow_inf_nan=False, cache_strings="keys")
     except ValueError as error:
+        # pydantic has one type for all that is wrong. A test holds it to these words.
         if "recursion limit" in str(error):
             refuse_nesting()
-        raise InvalidInputError(f"The body is not JSON: {error}.") from None
+        raise InvalidInputError(f"The body is not JSON in UTF-8: {error}.") from None
 
 
 def check_payload(text: str) -> str:

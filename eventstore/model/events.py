@@ -9,9 +9,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from eventstore.errors import EventStoreError, InvalidInputError
-from eventstore.model.document import Document, in_steps
+from eventstore.model.attachments import Uploads
+from eventstore.model.document import Document
 from eventstore.model.executions import NO_TERMS, Execution, Terms
-from eventstore.model.json_steps import dump_in_steps
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.limits import check_name
 from eventstore.model.times import in_utc
@@ -94,6 +94,8 @@ class Origin:
     source_at: datetime | None = None
     """When it happened, if that was elsewhere and earlier."""
     terms: Terms = NO_TERMS
+    uploads: Uploads = field(default_factory=dict)
+    """The files for which the content has placeholders."""
 
     def on(self, terms: Terms) -> "Origin":
         return replace(self, terms=terms)
@@ -158,8 +160,6 @@ class Record(BaseModel):
     )
 
     def to_json(self) -> Document:
-        if in_steps.get():
-            return dump_in_steps(self)
         return self.model_dump(mode="json", exclude_unset=True)
 
 

@@ -25,7 +25,7 @@ _DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
 
 
 def parse_in_steps(sent: str | bytes) -> Any:
-    text = sent if isinstance(sent, str) else sent.decode(json.detect_encoding(sent))
+    text = sent if isinstance(sent, str) else sent.decode()
     try:
         value, end = _value(text, _after_space(text, 0))
     except RecursionError:
@@ -98,7 +98,7 @@ def _after_space(text: str, at: int) -> int:
 
 def encode_in_steps(value: Any, encoder: json.JSONEncoder) -> Iterator[str]:
     """Pieces that join to `encoder.encode(value)`. The encoder must put no spaces in."""
-    if type(value) not in _CONTAINERS or _is_one_step(value):
+    if is_one_step(value):
         yield encoder.encode(value)
         return
     is_object = isinstance(value, dict)
@@ -106,7 +106,7 @@ def encode_in_steps(value: Any, encoder: json.JSONEncoder) -> Iterator[str]:
     separator = "{" if is_object else "["
     while some := list(islice(items, _SLICE_ITEMS)):
         group = {key: value[key] for key in some} if is_object else some
-        if _is_one_step(group):
+        if is_one_step(group):
             yield separator + encoder.encode(group)[1:-1]
             separator = ","
             continue
@@ -133,8 +133,8 @@ def _dump(value: Any) -> Any:
     return value if is_json else to_jsonable_python(value)
 
 
-def _is_one_step(value: Any) -> bool:
-    level, count = [value], 0
+def is_one_step(value: Any) -> bool:
+    level, count = [value] if type(value) in _CONTAINERS else [], 0
     while level and (count := count + sum(map(len, level))) <= _STEP_VALUES:
         level = [
             item

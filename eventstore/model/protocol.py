@@ -23,8 +23,8 @@ from pydantic import (
 from pydantic.alias_generators import to_camel
 
 from eventstore.errors import InvalidInputError
-from eventstore.model.document import Document, check_json, in_steps
-from eventstore.model.json_steps import dump_in_steps
+from eventstore.model.document import Document, check_json
+from eventstore.model.json_steps import dump_in_steps, is_one_step
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.times import format_timestamp, split_timestamp
 
@@ -59,7 +59,7 @@ class _ProtocolType(BaseModel):
 
     def to_json(self) -> Document:
         """The A2A JSON form, with just the fields that were given."""
-        return dump_in_steps(self) if in_steps.get() else self.model_dump(exclude_unset=True)
+        return self.model_dump(exclude_unset=True)
 
 
 class Part(_ProtocolType):
@@ -205,7 +205,7 @@ def frame_document(frame: Frame | Mapping[str, Any]) -> Document:
     elif not model.artifact.artifact_id:
         raise InvalidInputError("Invalid artifactUpdate: artifact.artifactId is missing.")
     try:
-        document = model.to_json()
+        document = model.to_json() if is_one_step(frame) else dump_in_steps(model)
     except ValueError as error:
         raise InvalidInputError(f"Invalid {kind}: it cannot be written as JSON: {error}") from None
     check_json(document)

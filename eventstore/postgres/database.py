@@ -6,7 +6,7 @@ from typing import Any
 
 from psycopg.rows import RowFactory, dict_row, tuple_row
 
-from eventstore.capacity.budget import current_work
+from eventstore.capacity.budget import NOBODY, Work
 from eventstore.postgres.connection import Connection
 from eventstore.postgres.pool import Pool, Priority
 from eventstore.postgres.sql import SQL
@@ -22,6 +22,7 @@ class Database:
     priority: Priority = Priority.READ
     is_budgeted: bool = False
     """Whether large answers wait for room in the memory budget."""
+    work: Work = NOBODY
 
     async def rows(
         self, query: bytes, parameters: Parameters = None, *, prepare: bool = False
@@ -37,7 +38,7 @@ class Database:
             cursor = await connection.execute(query, parameters, binary=True, prepare=False)
             return await cursor.fetchall()
 
-        return await self.pool.run(work, priority=self.priority)
+        return await self.pool.run(work, owner=self.work.owner, priority=self.priority)
 
     async def may_run(self, function: str) -> bool:
         """Whether a function that writes can run now. An auditor's role and a standby cannot."""
@@ -56,16 +57,19 @@ class Database:
 
         async def read() -> tuple[list[Any], int]:
             return await self.pool.run(
-                fetch, self.query_timeout, priority=self.priority, is_read=True
+                fetch,
+                self.query_timeout,
+                owner=self.work.owner,
+                priority=self.priority,
+                is_read=True,
             )
 
         rows, size = await read()
-        work = current_work() if self.is_budgeted else None
-        if work is None or work.try_reserve(size):
+        if not self.is_budgeted or self.work.try_reserve(size):
             return rows
         # Those who wait for room hold nothing meanwhile.
         del rows
-        await work.reserve(size)
+        await self.work.reserve(size)
         return (await read())[0]
 
 

@@ -11,7 +11,6 @@ from psycopg.errors import IdleSessionTimeout, ReadOnlySqlTransaction, Serializa
 from psycopg.pq import TransactionStatus
 from psycopg_pool import AsyncConnectionPool, PoolClosed
 
-from eventstore.capacity.budget import current_owner
 from eventstore.capacity.fair_semaphore import FairSemaphore
 from eventstore.errors import DatabaseUnavailableError, OverloadedError, QueryTimeoutError
 from eventstore.postgres.address import Address, is_connection_failure, is_outage
@@ -149,12 +148,14 @@ class Pool:
         work: Callable[[Connection], Awaitable[T]],
         query_timeout: float | None = None,
         *,
+        owner: Hashable,
         priority: Priority = Priority.READ,
         is_read: bool = False,
     ) -> T:
-        """Run `work`, which must be safe to repeat, and raise the store's own errors.
+        """Run `work`, which must be safe to repeat, in this owner's turn.
 
-        If the caller leaves, a read is stopped in Postgres. Other work is seen through.
+        It raises the store's own errors. If the caller leaves, a read is stopped in Postgres, and
+        other work is seen through.
         """
         # A cancellation that lands while a connection is changing hands loses it for good, and web
         # servers cancel a client's task at every await once it has left. So the work runs in a
@@ -175,7 +176,7 @@ class Pool:
             finally:
                 running = None
 
-        owner, deadline = current_owner(), time.monotonic() + self.outage_timeout
+        deadline = time.monotonic() + self.outage_timeout
         turn = await self._take_turn(owner, priority, deadline)
         if self._outage is None:
             deadline = time.monotonic() + self.outage_timeout

@@ -30,7 +30,7 @@ async def snapshot_of(db: Database) -> AsyncIterator[Database]:
             connection = await connect_without_timeouts(address)
             try:
                 await connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-                yield _Snapshot(db.pool, db.query_timeout, connection=connection)
+                yield _Snapshot(db.pool, db.query_timeout, work=db.work, connection=connection)
             finally:
                 await connection.close()
     except psycopg.Error as error:

@@ -16,7 +16,6 @@ from eventstore.model.document import Document
 from eventstore.model.fold import fold
 from eventstore.model.limits import check_id, check_name
 from eventstore.proxy.translation import Renaming, catching_up
-from eventstore.store import open_log
 
 
 class Mirror:
@@ -135,7 +134,7 @@ class Mirror:
 
     async def _stored(self) -> Document:
         await self._parent.flush()
-        reader = (await open_log(self._parent.store)).untimed
+        reader = (await self._parent.log.open()).untimed
         found = await read_task(reader, *self._parent.key)
         return found.task() if found else {"id": self._parent.task_id}
 

@@ -31,7 +31,7 @@ class Relay(AgentExecutor, Reconnecting):
 
     async def execute(self, context: RequestContext, event_queue: EventQueue) -> None:
         parent = executing.get()
-        turn = RelayedTurn(self._upstream, self._callers, parent, context, event_queue)
+        turn = RelayedTurn(self._store, self._upstream, self._callers, parent, context, event_queue)
         relaying = asyncio.create_task(turn.run())
         self._running[parent.key] = turn, relaying
         try:

@@ -23,6 +23,7 @@ from eventstore.proxy.ids import task_links, upstream_context
 from eventstore.proxy.mirror import Mirror
 from eventstore.proxy.translation import Renaming, is_same_status
 from eventstore.proxy.upstream import SLOWEST_POLL, Headers, Upstream, UpstreamError
+from eventstore.store import EventStore
 
 NEW_CONTEXT = "eventstore.new_context"
 """In a call's state: whether the caller named no context, so that the upstream is to choose one."""
@@ -39,12 +40,14 @@ class _EndedError(Exception):
 class RelayedTurn:
     def __init__(
         self,
+        store: EventStore,
         upstream: Upstream,
         callers: Callers,
         parent: Parent,
         request: RequestContext,
         queue: EventQueue,
     ) -> None:
+        self._store = store
         self._upstream = upstream
         self._callers = callers
         self.parent = parent
@@ -52,7 +55,7 @@ class RelayedTurn:
         self._asked = request.message or pb.Message()
         self._credentials: Headers | None = request.call_context.state.get("credentials")
         self._renaming = Renaming(parent.task_id, parent.context_id, self._asked, {})
-        ask = asking(parent.store, upstream, callers, parent.key, self._credentials)
+        ask = asking(store, upstream, callers, parent.key, self._credentials)
         self.mirror = Mirror(parent, request, queue, self._renaming, upstream.card, ask)
         self.is_canceled = False
         self.may_have_begun = False
@@ -77,7 +80,7 @@ class RelayedTurn:
         return f"The upstream agent made no progress for {silence}."
 
     async def _relay(self) -> None:
-        store, (owner, task_id) = self.parent.store, self.parent.key
+        store, (owner, task_id) = self._store, self.parent.key
         stored, is_resumed = self._request.current_task, self._credentials is None
         named = [*self._asked.reference_task_ids, *[task_id] * bool(stored or is_resumed)]
         links = await task_links(store, owner, named)

@@ -88,7 +88,7 @@ async def _index(db: Database, start: int, end: int) -> None:
     rows = []
     for at in range(0, len(touched), TASKS_AT_ONCE):
         rows += await _rows(db, touched[at : at + TASKS_AT_ONCE])
-    words = await offload(lambda: to_text(rows), size_of(rows))
+    words = await offload(db.work, lambda: to_text(rows), size_of(rows))
     await db.write(SQL["index_words"], (start, end, words))
 
 

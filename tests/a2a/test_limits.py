@@ -161,8 +161,17 @@ async def test_a_body_passes_unchanged_and_its_turn_ends_before_a_slow_answer():
     async with httpx.AsyncClient(transport=httpx.ASGITransport(app)) as http:
         posts = asyncio.gather(*(http.post("http://127.0.0.1/", content=body) for body in sent))
         await eventually(lambda: len(arrived) == len(sent))
-        with budget.Work("another"):
-            await budget.reserve(2 * budget.SHARED_BYTES)
+        with budget.Work("another") as work:
+            await work.reserve(2 * budget.SHARED_BYTES)
         may_answer.set()
         assert [response.status_code for response in await posts] == [200] * 3
     assert set(arrived) == set(sent)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32"])
+async def test_another_encoding_hides_no_values_from_the_limit(encoding):
+    """The first character has the byte of a quotation mark, so the rest looks like one string."""
+    body = json.dumps(["\u2200", *[0] * 200_000], ensure_ascii=False).encode(encoding)
+    app = BodyLimits(Starlette(routes=[Route("/", lambda _: Response(), methods=["POST"])]))
+    async with httpx.AsyncClient(transport=httpx.ASGITransport(app)) as http:
+        assert (await http.post("http://127.0.0.1/", content=body)).status_code == 413

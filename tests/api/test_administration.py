@@ -7,10 +7,15 @@ from datetime import timedelta
 import pytest
 
 from eventstore import verify_history
+from eventstore.access.rules import Action
 from eventstore.access.tokens import revoke_token
 from eventstore.errors import InvalidInputError
-from eventstore.model.events import ADMINISTRATION, EventType
+from eventstore.model.events import ADMINISTRATION, EventType, Record
 from eventstore.postgres.schema import SCHEMA_VERSION
+from eventstore.types import Page
+from eventstore_api.dependencies import CurrentService
+from eventstore_api.responses import as_json
+from eventstore_api.v1.authorization import authorized_router, needs
 from tests.support.api import api_server, problem, sse_events
 from tests.support.customers import write_customers
 from tests.support.frames import task
@@ -165,3 +170,24 @@ async def test_reads_are_not_logged_unless_asked(url, store, caplog):
     async with api_server(url) as api:
         await (await api.client()).get("/v1/tasks/t")
     assert {record.message for record in caplog.records} == {"request"}
+
+
+async def test_a_read_that_is_added_later_is_logged_without_a_word(url, store, caplog):
+    class Novel(Record):
+        context_id: str
+        said: str
+
+    router = authorized_router("New")
+
+    @router.get("/novel", openapi_extra=needs(Action.READ))
+    async def novel(service: CurrentService):
+        return await as_json(
+            service, Page(items=[Novel(context_id="c", said="so")], next_cursor=None)
+        )
+
+    caplog.set_level(logging.INFO, "eventstore")
+    async with api_server(url, log_reads=True) as api:
+        api.app.include_router(router)
+        assert (await (await api.client(owner="acme")).get("/v1/novel")).is_success
+    [line] = [record.fields for record in caplog.records if record.message == "read"]
+    assert (line["route"], line["owner"], line["contextId"]) == ("/v1/novel", "acme", "c")

@@ -7,15 +7,15 @@ from hashlib import sha256
 
 import pytest
 
-from eventstore import verify_bundle
-from eventstore.access.served_store import ServedStore
+from eventstore import EventStore, verify_bundle
 from eventstore.capacity import bodies, budget
-from eventstore.capacity.budget import SHARED_BYTES, Work, reserve
+from eventstore.capacity.budget import SHARED_BYTES, Work
 from eventstore.capacity.line import Line
 from eventstore.log.files import Files
-from eventstore.model import document, json_steps
+from eventstore.model import document
 from eventstore.model.limits import MAX_PAYLOAD_BYTES
 from eventstore.model.placeholders import MARK
+from eventstore_api import responses
 from tests.support.api import api_server, problem, sse_events
 from tests.support.frames import (
     chunk,
@@ -70,7 +70,7 @@ async def test_an_event_of_160_mib_is_refused_before_it_is_parsed_or_all_read(
 
 async def test_what_is_large_only_as_it_is_sent_is_still_stored(light, store, monkeypatch):
     # Indexing this much takes longer than all the rest.
-    monkeypatch.setattr(ServedStore, "update_search_index", lambda *_, **__: asyncio.sleep(0))
+    monkeypatch.setattr(EventStore, "update_search_index", lambda *_, **__: asyncio.sleep(0))
     text = "é" * (6 * MIB)
     await store.append(task())
     assert len(body := encode(chunk(text))) > MAX_PAYLOAD_BYTES
@@ -122,7 +122,7 @@ async def test_a_file_is_not_read_where_only_its_name_is_shown(light, store, mon
     assert reads == []
 
 
-@pytest.mark.parametrize("spelling", ["plain", "escaped", "url-safe", "utf-16", "no file"])
+@pytest.mark.parametrize("spelling", ["plain", "escaped", "url-safe", "utf-8-sig", "no file"])
 async def test_an_upload_is_stored_as_the_library_would_store_it(http, store, spelling):
     frame = file_chunk(FILE[: MIB + 1])
     part = frame["artifactUpdate"]["artifact"]["parts"][0]
@@ -132,7 +132,7 @@ async def test_an_upload_is_stored_as_the_library_would_store_it(http, store, sp
         part["data"] = {"raw": part.pop("raw")}
     text = json.dumps(frame).replace("/", "\\/") if spelling == "escaped" else json.dumps(frame)
     await store.append(task())
-    sent = text.encode("utf-16" if spelling == "utf-16" else "utf-8")
+    sent = text.encode("utf-8-sig" if spelling == "utf-8-sig" else "utf-8")
     first = await http.post("/v1/events", content=sent, headers={"Idempotency-Key": "k"})
     assert first.json()["version"] == 2
     assert (await store.append(frame, idempotency_key="k")).version == 2
@@ -145,7 +145,7 @@ async def test_an_upload_is_stored_as_the_library_would_store_it(http, store, sp
 async def test_large_json_is_parsed_and_written_off_the_event_loop(http, store, monkeypatch):
     await store.append(task())
     parses = calls_of(monkeypatch, document, "parse_in_steps")
-    dumps = calls_of(monkeypatch, json_steps, "_is_one_step")
+    dumps = calls_of(monkeypatch, responses, "dump_in_steps")
     assert (await http.post("/v1/events", content=with_rows(2 * MIB))).is_success
     for path in ("tasks/t", "contexts/c/branches", "tasks/t/events", "search?q=row"):
         before = len(parses)
@@ -176,8 +176,8 @@ async def test_a_large_body_waits_for_room_while_small_requests_and_files_pass(a
     is_full, may_end = asyncio.Event(), asyncio.Event()
 
     async def fill():
-        with Work("other"):
-            await reserve(2 * SHARED_BYTES)
+        with Work("other") as work:
+            await work.reserve(2 * SHARED_BYTES)
             is_full.set()
             await may_end.wait()
 

@@ -208,11 +208,17 @@ async def test_bad_bodies_are_refused_with_their_cause(http, sql):
     assert stored(sql) == 0
 
 
-async def test_a_body_is_json_whatever_curl_or_powershell_made_of_it(http):
-    for n, encoding in enumerate(("utf-8", "utf-8-sig", "utf-16")):
-        body = json.dumps(task(str(n), ask="é"), ensure_ascii=False).encode(encoding)
+async def test_a_body_is_json_in_utf8_whatever_its_content_type(http):
+    async def post(name, encoding):
+        body = json.dumps(task(name, ask="é"), ensure_ascii=False).encode(encoding)
         form = {"Content-Type": "application/x-www-form-urlencoded"}
-        assert (await http.post("/v1/events", content=body, headers=form)).status_code == 200
+        return await http.post("/v1/events", content=body, headers=form)
+
+    for encoding in ("utf-8", "utf-8-sig"):
+        assert (await post(encoding, encoding)).status_code == 200
+    for encoding in ("utf-16", "utf-16-le", "cp1252"):
+        assert problem(refused := await post(encoding, encoding)) == (400, "invalid-input")
+        assert "UTF-8" in refused.json()["detail"]
 
 
 async def test_a_body_past_the_limit_is_refused_before_it_is_sent_or_as_it_comes(api, http):

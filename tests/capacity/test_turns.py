@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from eventstore import errors
 from eventstore.capacity import budget
-from eventstore.capacity.budget import LARGE, OWNER_BYTES, SHARED_BYTES, Work, reserve
+from eventstore.capacity.budget import LARGE, OWNER_BYTES, SHARED_BYTES, Work
 from eventstore.capacity.fair_semaphore import FairSemaphore
 
 
@@ -68,8 +68,8 @@ class Holder:
         self.running = asyncio.create_task(self._hold(owner, size))
 
     async def _hold(self, owner, size):
-        with Work(owner):
-            await reserve(size)
+        with Work(owner) as work:
+            await work.reserve(size)
             self.has_room = True
             await self.end.wait()
 
@@ -89,11 +89,11 @@ async def test_large_content_waits_its_turn_and_leaves_room_for_other_owners():
 
 async def test_requests_that_each_need_more_and_more_all_finish():
     async def grow(owner):
-        with Work(owner):
+        with Work(owner) as work:
             for _ in range(10):
-                with Work():
-                    await reserve(OWNER_BYTES)
-                await reserve(OWNER_BYTES // 3)
+                with Work(outer=work) as step:
+                    await step.reserve(OWNER_BYTES)
+                await work.reserve(OWNER_BYTES // 3)
                 await asyncio.sleep(0)
         return owner
 

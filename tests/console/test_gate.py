@@ -37,7 +37,7 @@ async def test_every_page_needs_the_cookie_and_keeps_to_its_owner(api, store):
     async with stranger.stream("GET", "/console/news?context=c&after=") as stream:
         state, _ = await anext(events := sse_events(stream))
         await events.aclose()
-    assert state == await api.service.audits.context_state("rival", context_id="no such")
+    assert state == await api.service.lookups.context_state("rival", context_id="no such")
     assert (await stranger.get("/v1/tasks")).status_code == 401
 
 

@@ -12,7 +12,7 @@ from eventstore.ledger import export_bundle, verify_contents
 from eventstore.ledger.sql import SQL as LEDGER
 from eventstore.ledger.write_bundle import BundleWriter
 from eventstore.log.sql import SQL as LOG
-from eventstore.store import open_log
+from eventstore.store import doing, open_log
 from tests.support.api import api_server
 from tests.support.frames import child, file_chunk, record, status, task
 from tests.support.interleaving import before_each_read, interrupt
@@ -245,7 +245,7 @@ async def test_a_verification_that_cannot_finish_says_so(url, replica, monkeypat
 
 
 async def test_an_export_holds_no_memory_while_it_waits_for_a_snapshot(
-    store, replica, export, monkeypatch
+    store, replica, key, tmp_path, monkeypatch
 ):
     await finished_task(replica)
     monkeypatch.setattr(budget, "OWNER_BYTES", 0)
@@ -263,6 +263,6 @@ async def test_an_export_holds_no_memory_while_it_waits_for_a_snapshot(
 
     monkeypatch.setattr(BundleWriter, "_write_files", spoiled)
     monkeypatch.setattr(export_bundle, "snapshot_of", looking)
-    with budget.Work("a request"):
-        await export()
+    with budget.Work("a request") as work:
+        await doing(store, work).export("c", key_file=key.file, output=tmp_path / "bundle")
     assert was_free == [True]

@@ -100,6 +100,7 @@ def test_other_signatures_are_passed_over_and_a_bad_one_of_ours_is_not():
         NOTE.replace("\n", "\r\n").encode("utf-16"),
         NOTE.encode("utf-8-sig"),
         NOTE.encode("cp1252"),
+        NOTE.encode().decode("cp437").encode("utf-16"),
         NOTE.rstrip().encode(),
         ("\n" + NOTE.replace("\n", "  \n\n")).encode(),
     ],

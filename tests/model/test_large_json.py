@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from eventstore.model import json_steps
 from eventstore.model.attachments import SMALLEST_TEXT, as_upload, spell
 from eventstore.model.body_scan import BodyScan
-from eventstore.model.document import canonical, from_text, in_steps, to_text
+from eventstore.model.document import canonical, from_text, to_text
 from eventstore.model.placeholders import placeholder, split_at_placeholders
 from eventstore.model.protocol import Task, decode_raw, decode_slices
 from tests.support import strategies
@@ -28,14 +28,10 @@ def cut(whole, lengths):
 
 
 def stepped(compute):
-    before = in_steps.set(True)
-    try:
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(json_steps, "_STEP_VALUES", 2)
-            patch.setattr(json_steps, "_SLICE_ITEMS", 2)
-            return compute()
-    finally:
-        in_steps.reset(before)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(json_steps, "_STEP_VALUES", 2)
+        patch.setattr(json_steps, "_SLICE_ITEMS", 2)
+        return compute()
 
 
 def scan_of(pieces):
@@ -89,7 +85,7 @@ def test_rows_of_any_shape_are_parsed_in_short_steps_and_not_one_by_one(row, mon
 @given(strategies.tasks)
 def test_a_task_is_dumped_the_same_in_steps(body):
     task = Task.model_validate({"id": "t", "unknown": [1], **body})
-    assert to_text(stepped(task.to_json)) == to_text(task.to_json())
+    assert to_text(json_steps.dump_in_steps(task)) == to_text(task.to_json())
 
 
 @given(documents, cuts, st.booleans(), st.sampled_from([None, 4]))

@@ -2,18 +2,10 @@
 
 from datetime import UTC, datetime
 
-import pytest
-
-from eventstore.access.console_store import ConsoleStore
+from eventstore.access.serving import ServerReads
 from eventstore.errors import NotFoundError
 from eventstore.projections import lookup
 from tests.support.frames import record, status, task
-
-
-@pytest.fixture
-async def store(url):
-    async with ConsoleStore(url) as store:
-        yield store
 
 
 async def test_a_read_may_take_an_id_only_if_no_other_can_be_meant(store):
@@ -38,23 +30,31 @@ async def test_a_read_may_take_an_id_only_if_no_other_can_be_meant(store):
         ("shared-2", None),
         *((junk, None) for junk in ("", " ", "…", "a\0", "\ud800", "x" * 300)),
     ]:
-        assert (await store.near_matches(["task"], typed, "")).only_one == meant, typed
-    assert (await store.near_matches(["task"], "3F2B", "")).names == ["3f2b-11", "3f2b-12"]
-    assert (await store.near_matches(["task"], "shared", None)).names == ["shared-1", "shared-2"]
-    assert (await store.near_matches(["task", "context"], "C", "acme")).found == [("context", "c")]
+        assert (await ServerReads(store).near_matches(["task"], typed, "")).only_one == meant, typed
+    assert (await ServerReads(store).near_matches(["task"], "3F2B", "")).names == [
+        "3f2b-11",
+        "3f2b-12",
+    ]
+    assert (await ServerReads(store).near_matches(["task"], "shared", None)).names == [
+        "shared-1",
+        "shared-2",
+    ]
+    assert (await ServerReads(store).near_matches(["task", "context"], "C", "acme")).found == [
+        ("context", "c")
+    ]
 
 
 async def test_a_prefix_is_not_taken_if_other_owners_ids_may_hide_a_rival(store, monkeypatch):
     monkeypatch.setattr(lookup, "_MOST_READ", 3)
     await record(store, task("task-0"), task("task-9"))
     await record(store, task("task-1"), task("task-2"), owner="acme")
-    near = await store.near_matches(["task"], "task-", "")
+    near = await ServerReads(store).near_matches(["task"], "task-", "")
     assert (near.names, near.only_one) == (["task-0"], None)
 
 
 async def test_an_error_that_names_no_owner_has_no_near_matches(store):
     await store.append(task(context_id="context"))
-    near = await store.near_what_is_missing(NotFoundError("Gone.", context_id="con"))
+    near = await ServerReads(store).near_what_is_missing(NotFoundError("Gone.", context_id="con"))
     assert near.names == []
 
 
@@ -64,15 +64,17 @@ async def test_owners_and_agents_are_offered_as_choices(store):
         await record(store, task(agent or "t"), owner=owner, agent=agent)
     await store.append(task(name="completed"), owner="erased")
     await store.redact(owner="erased", whole_owner=True, reason="asked")
-    assert await store.owner_choices() == ["acme", "x", "zeta"]
-    assert await store.agent_choices(None) == ["billing", "local", "search"]
-    assert await store.agent_choices("zeta") == ["billing"]
-    assert await store.agent_choices("nobody") == []
+    assert await ServerReads(store).owner_choices() == ["acme", "x", "zeta"]
+    assert await ServerReads(store).agent_choices(None) == ["billing", "local", "search"]
+    assert await ServerReads(store).agent_choices("zeta") == ["billing"]
+    assert await ServerReads(store).agent_choices("nobody") == []
 
 
 async def test_an_empty_list_names_the_filter_that_emptied_it(store):
     async def why(owner, *, sealed=False, read=store.tasks, **filters):
-        return await store.explain_empty_list(read, owner, filters, str.upper, sealed=sealed)
+        return await ServerReads(store).explain_empty_list(
+            read, owner, filters, str.upper, sealed=sealed
+        )
 
     assert await why(None, state="failed") == ""
     acme = {"owner": "acme", "subject": "Ann Lee"}

@@ -16,8 +16,8 @@ from eventstore_api.app import create_app
 
 
 class Api:
-    def __init__(self, url, service, stack):
-        self.url, self.service, self._stack = url, service, stack
+    def __init__(self, url, app, stack):
+        self.url, self.app, self.service, self._stack = url, app, app.state.service, stack
 
     async def token(self, role="operator", owner=None, name=None, **limits):
         return await create_token(self.service.writes, Role(role), name, owner, **limits)
@@ -42,7 +42,7 @@ async def api_server(url, **settings):
             serving = asyncio.create_task(server.serve([listener]))
             try:
                 async with AsyncExitStack() as clients:
-                    yield Api(base_url(listener), app.state.service, clients)
+                    yield Api(base_url(listener), app, clients)
             finally:
                 app.state.service.streams.end_all()
                 server.should_exit = True

@@ -21,6 +21,7 @@ from eventstore.a2a.handler.remote_children import RemoteChildren
 from eventstore.a2a.handler.turn import STOP_SECONDS, Turn
 from eventstore.a2a.payloads import cancel_metadata
 from eventstore.a2a.to_proto import fill_struct, task_proto
+from eventstore.capacity.budget import Work
 from eventstore.capacity.offload import offload
 from eventstore.log.log import Log
 from eventstore.log.read import read_latest_event, read_request
@@ -29,7 +30,6 @@ from eventstore.model.append_request import TaskKey
 from eventstore.model.events import EventType, Origin
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.turns import Signal
-from eventstore.store import open_log
 
 logger = logging.getLogger("eventstore")
 
@@ -146,7 +146,7 @@ class ActiveTask:
             waiting, look_first = await_ending(log, *self.key, look_first=look_first), True
             return waiting
 
-        ending = await until_closed(self._config.store, watch)
+        ending = await until_closed(self._config.log, watch)
         if ending is None:
             return
         recorder.has_ended = True
@@ -187,17 +187,19 @@ class ActiveTask:
     async def _had_last_request(self) -> bool:
         """Every replica that ran a turn holds the task. The last of them sends its push."""
         request = await through_outages(
-            self._config.store, lambda log: read_request(log.untimed, *self.key)
+            self._config.log, lambda log: read_request(log.untimed, *self.key)
         )
         return request is not None and request.id in self.requests
 
     async def _notify_of_cancel(self, sender: Sender, *, push: bool) -> None:
         found = await through_outages(
-            self._config.store, lambda log: log.group_read.read_task(*self.key, after=0)
+            self._config.log, lambda log: log.group_read.read_task(*self.key, after=0)
         )
         if found is None:
             return
-        task = await offload(lambda: task_proto(found.task()), found.size)
+        task = await offload(
+            Work(self.recorder.owner), lambda: task_proto(found.task()), found.size
+        )
         if push:
             self.recorder.pushes.send(status_update(task))
             self._stopping.add(asyncio.create_task(self._notify_plugins(task, sender)))
@@ -217,7 +219,7 @@ class ActiveTask:
     async def _notify_plugins(self, task: pb.Task, sender: Sender) -> None:
         """Only for a cancel from outside the servers. A handler notifies its own plugins."""
         if self._config.plugins.has_task_hooks:
-            reader = (await open_log(self._config.store)).untimed
+            reader = (await self._config.log.open()).untimed
             event = await read_latest_event(reader, *self.key)
             if event is not None and event.actor.kind not in ("client", "agent"):
                 await self.recorder.hooks.catch_up()

@@ -22,7 +22,6 @@ from eventstore.a2a.origins import agent_origin
 from eventstore.executions.parked import claim_canceled, park
 from eventstore.executions.requests import recorded_request
 from eventstore.model.append_request import TaskKey
-from eventstore.store import open_log
 
 MOST_IDLE = 100
 
@@ -60,7 +59,7 @@ class ActiveTasks:
     ) -> list[ActiveTask]:
         """Bring parked tasks that were canceled back into memory, where `cancel()` is called."""
         config = self._config
-        log, taken = await open_log(config.store), []
+        log, taken = await config.log.open(), []
         for owner, task_id, request in await claim_canceled(log, config.agent, config.holder, only):
             if recorded := await recorded_request(log, owner, task_id, request):
                 caller = recorded_caller(owner, recorded)
@@ -110,7 +109,7 @@ class ActiveTasks:
             config, context_id = self._config, active.recorder.context_id
             self._background.start(
                 through_outages(
-                    config.store,
+                    config.log,
                     lambda log: park(log, config.holder, active.key, context_id, active.requests),
                 )
             )

@@ -39,7 +39,6 @@ from eventstore.model.events import Actor, Draft, EventType, Origin
 from eventstore.model.executions import Execution, NewWebhook, RepeatedRequestError, Retry, Terms
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.model.limits import check_id
-from eventstore.store import open_log
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,7 @@ class Admission:
             validate_input_modes(params.message, self.card)
         if retry:
             # The first run may have changed what `authorize` says.
-            log = await open_log(view.store)
+            log = await view.log.open()
             if view.authorize and await is_repeated(log, owner, retry.digest):
                 raise RepeatedRequestError
             # Building fills in the message's ids, and a caller in this process may send it again.
@@ -198,7 +197,7 @@ class Admission:
             payload = await from_proto(caller.owner, partial(request_payload, params), message)
             late = Draft(sender, EventType.REQUEST_RECEIVED, head.context_id, head.task_id, payload)
             with suppress(TaskFinishedError):
-                await (await open_log(view.store)).commit(late)
+                await (await view.log.open()).commit(late)
             raise UnsupportedOperationError(
                 str(TaskFinishedError(head.task_id, head.state, head.version))
             )

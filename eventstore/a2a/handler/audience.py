@@ -136,7 +136,7 @@ class Audience:
     async def _record_leaving(self, leaving: Draft) -> None:
         leaving = replace(leaving, idempotency=Idempotency(mint_key(), None))
         with suppress(TaskNotFoundError):
-            await through_outages(self._config.store, lambda log: log.commit(leaving))
+            await through_outages(self._config.log, lambda log: log.commit(leaving))
 
     async def _cancel(self, log: Log, absence: Absence) -> None:
         view = self._config.view

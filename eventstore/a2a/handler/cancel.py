@@ -23,7 +23,6 @@ from eventstore.model.drafts import Cause
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.model.verdicts import Verdict
 from eventstore.postgres.pool import Priority
-from eventstore.store import open_log
 
 _FLUSH_SECONDS = 1
 
@@ -32,7 +31,7 @@ async def cancel_for_client(
     replica: Replica, caller: Caller, params: pb.CancelTaskRequest
 ) -> pb.Task:
     config, owner, context = replica.config, caller.owner, caller.context
-    store, key = config.store, (owner, params.id)
+    key = owner, params.id
     replica.start()
     if config.flush_interval and (active := replica.active.get(key)):
         # What the executor has sent by now goes into the task, unless the database is slow.
@@ -47,7 +46,7 @@ async def cancel_for_client(
         active.canceler = context
     outcome = None
     try:
-        outcome = await cancel_task(await open_log(store), origin, params.id, cause)
+        outcome = await cancel_task(await config.log.open(), origin, params.id, cause)
     except TaskFinishedError as error:
         raise TaskNotCancelableError(str(error)) from error
     finally:
@@ -80,7 +79,7 @@ async def _check_cancelable(view: AgentView, caller: Caller, task_id: str) -> st
     if head := await read_head(view, caller.owner, task_id, Priority.CANCEL):
         is_ours = is_visible(view, head)
     else:
-        reader = (await open_log(view.store)).for_cancels
+        reader = (await view.log.open()).for_cancels
         request = await read_request(reader, caller.owner, task_id)
         is_ours = request is not None and view.has(request.agent)
     if not is_ours:

@@ -12,10 +12,10 @@ from cachetools import TTLCache
 from eventstore.a2a.agent_view import AgentView
 from eventstore.a2a.handler.metrics import HandlerMetrics
 from eventstore.a2a.webhooks.dispatcher import Dispatcher
+from eventstore.log.lazy_log import LazyLog
 from eventstore.model.executions import Holder
 from eventstore.model.limits import check_seconds
 from eventstore.model.orphans import OrphanPolicy
-from eventstore.store import EventStore
 
 RetryWindow = float | Literal["auto"] | None
 
@@ -45,8 +45,8 @@ class HandlerConfig:
     """The requests that were never run, since no answer came to say that they were stored."""
 
     @property
-    def store(self) -> EventStore:
-        return self.view.store
+    def log(self) -> LazyLog:
+        return self.view.log
 
     @property
     def agent(self) -> str:

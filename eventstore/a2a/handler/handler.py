@@ -60,7 +60,7 @@ from eventstore.metrics import MEDIA_TYPE
 from eventstore.model.limits import check_range, check_seconds
 from eventstore.model.orphans import OrphanPolicy
 from eventstore.settings import Settings
-from eventstore.store import EventStore, is_open, open_log
+from eventstore.store import EventStore
 
 DRAIN_SECONDS = 25
 MAX_STREAMS = 2000
@@ -203,7 +203,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         # then ends soon. Without a loop, the lifespan or the first call starts the handler.
         with suppress(RuntimeError):
             loop = asyncio.get_running_loop()
-            if is_open(store):
+            if view.log.opened:
                 self.__replica.start()
             else:
                 loop.call_later(_START_SECONDS, self.__replica.start)
@@ -225,8 +225,8 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
                 yield
         finally:
             # uvicorn raises the signal again afterwards, so no `finally` of the program's runs.
-            if is_open(store := self.__config.store):
-                await (await open_log(store)).flush()
+            if log := self.__config.log.opened:
+                await log.flush()
 
     async def aclose(self, drain: float = 0) -> None:
         """Refuse new work, give running turns `drain` seconds, and then give up the rest.
@@ -244,7 +244,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             return _not_ready("The server is shutting down.")
         self.__replica.start()
         try:
-            await asyncio.wait_for(self.__config.store.ping(), _READY_SECONDS)
+            await asyncio.wait_for(self.__view.store.ping(), _READY_SECONDS)
         except (SchemaMissingError, SchemaIncompatibleError):
             return _not_ready("The database does not have this release's schema.")
         except (DatabaseError, TimeoutError):
@@ -253,8 +253,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
 
     async def metrics(self, request: Request) -> Response:
         """An endpoint for Prometheus: the whole store's figures, for an address of their own."""
-        config = self.__config
-        text = await config.metrics.scrape(config.store, Settings().idle_after)
+        text = await self.__config.metrics.scrape(self.__view.store, Settings().idle_after)
         return Response(text, media_type=MEDIA_TYPE)
 
     async def on_get_task(

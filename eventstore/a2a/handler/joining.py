@@ -19,14 +19,13 @@ from eventstore.executions.requests import first_request, recorded_request, requ
 from eventstore.model.events import Draft, EventType
 from eventstore.model.executions import Execution
 from eventstore.model.turns import JOINED, Signal
-from eventstore.store import open_log
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 1
 
 
 async def join_first_run(config: HandlerConfig, caller: Caller, digest: bytes) -> TurnProgress:
     """Put a retry on record, and give the progress of the request that it repeats."""
-    log, owner = await open_log(config.store), caller.owner
+    log, owner = await config.log.open(), caller.owner
     first = await first_request(log, owner, digest)
     recorded = await recorded_request(log, owner, *first) if first else None
     if first is None or recorded is None:
@@ -71,7 +70,7 @@ def following_elsewhere(config: HandlerConfig, progress: TurnProgress) -> Iterat
 
 
 async def catch_up(config: HandlerConfig, progress: TurnProgress) -> None:
-    log = await open_log(config.store)
+    log = await config.log.open()
     found = await request_outcome(log, progress.owner, progress.task_id, progress.request)
     is_left = found.is_lost and config.orphans.is_loss_final
     if found.is_leased and not is_left:

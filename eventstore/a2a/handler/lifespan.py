@@ -1,7 +1,8 @@
 """Starting the drain when uvicorn is told to stop.
 
 The lifespan's own end comes too late for that: uvicorn first waits for its connections to close,
-and sse-starlette closes every stream as soon as it sees the signal.
+and sse-starlette closes every stream as soon as it sees the signal. Neither tells an app, so this
+file, and no other, uses their insides. `tests/a2a/test_dependencies.py` fails if those change.
 """
 
 import asyncio

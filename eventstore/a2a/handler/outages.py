@@ -8,10 +8,10 @@ from typing import TypeVar
 
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.errors import DatabaseError, DatabaseUnavailableError
+from eventstore.log.lazy_log import LazyLog
 from eventstore.log.log import Log
 from eventstore.log.subscribe import VersionFrame, follow_frames
 from eventstore.postgres.address import OUTAGES
-from eventstore.store import EventStore, is_closed, open_log
 
 logger = logging.getLogger("eventstore")
 
@@ -21,7 +21,7 @@ _PAUSE = 0.5
 
 
 async def through_outages(
-    store: EventStore,
+    log: LazyLog,
     attempt: Callable[[Log], Awaitable[T]],
     passing: tuple[type[DatabaseError], ...] = OUTAGES,
 ) -> T:
@@ -29,9 +29,9 @@ async def through_outages(
     has_warned = False
     while True:
         try:
-            return await attempt(await open_log(store))
+            return await attempt(await log.open())
         except passing as error:
-            if is_closed(store):
+            if log.is_closed:
                 raise
             if not has_warned:
                 logger.warning("The handler waits for the database: %s", error)
@@ -39,10 +39,10 @@ async def through_outages(
         await asyncio.sleep(_PAUSE)
 
 
-async def until_closed(store: EventStore, attempt: Callable[[Log], Awaitable[T]]) -> T | None:
+async def until_closed(log: LazyLog, attempt: Callable[[Log], Awaitable[T]]) -> T | None:
     """For watching, which holds nobody up. It outlasts refusals too, such as a missing schema."""
     with suppress(DatabaseError):
-        return await through_outages(store, attempt, (DatabaseError,))
+        return await through_outages(log, attempt, (DatabaseError,))
     return None
 
 
@@ -66,7 +66,7 @@ async def frames_for_caller(
     look_first: bool = True,
 ) -> AsyncGenerator[VersionFrame, None]:
     """`follow_frames`, taken up again after an outage. No read comes between a version's frames."""
-    log = await open_log(config.store)
+    log = await config.log.open()
     while True:
         frames = follow_frames(
             log,
@@ -90,6 +90,6 @@ async def frames_for_caller(
 
 
 async def _pause_unless_closing(config: HandlerConfig, error: DatabaseUnavailableError) -> None:
-    if config.closing.is_set() or is_closed(config.store):
+    if config.closing.is_set() or config.log.is_closed:
         raise error
     await asyncio.sleep(_PAUSE)

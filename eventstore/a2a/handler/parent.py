@@ -27,7 +27,7 @@ class Parent:
         self._recorder = recorder
         self._lease = lease
         self._delegator = Delegator(origin, recorder.task_id, recorder.context_id)
-        self.store = children.store
+        self.log = children.log
         self.owner, self.agent = origin.owner, origin.agent
         self.task_id, self.context_id = recorder.task_id, recorder.context_id
         self.key = self._delegator.key

@@ -25,7 +25,6 @@ from eventstore.model.document import Document
 from eventstore.model.events import Draft, EventType, Idempotency, Origin
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.model.verdicts import Outcome, Verdict
-from eventstore.store import open_log
 
 T = TypeVar("T")
 
@@ -167,9 +166,9 @@ class Recorder:
         ):
             try:
                 if owed:
-                    outcome = await through_outages(config.store, write)
+                    outcome = await through_outages(config.log, write)
                 else:
-                    outcome = await write(await open_log(config.store))
+                    outcome = await write(await config.log.open())
             except TaskFinishedError as error:
                 self.saw(error.version)
                 raise

@@ -28,7 +28,6 @@ from eventstore.model.document import Document
 from eventstore.model.events import Draft, EventType, Idempotency, Origin
 from eventstore.model.executions import NO_TERMS, Terms
 from eventstore.model.verdicts import Outcome
-from eventstore.store import EventStore, open_log
 
 # Past this, the oldest are dropped. The record then says that nobody was left to cancel theirs.
 _MOST_PARENTS = 10_000
@@ -82,15 +81,12 @@ class _Family:
 class RemoteChildren:
     def __init__(self, config: HandlerConfig) -> None:
         self._config = config
+        self.log = config.log
         self._families: LRUCache[TaskKey, _Family] = LRUCache(_MOST_PARENTS)
         self._settling: set[tuple[TaskKey, str]] = set()
         self.background = Background()
         executor = config.executor
         self._reconnect = executor.reconnect if isinstance(executor, Reconnecting) else None
-
-    @property
-    def store(self) -> EventStore:
-        return self._config.store
 
     def sending(self, parent: Delegator, call: Call) -> None:
         self._family(parent).calls.add(call)
@@ -149,7 +145,7 @@ class RemoteChildren:
     async def finish(self) -> None:
         """At shutdown: the clients go with this process, so what is owed by now is sent."""
         if self._families:
-            await self.look(await open_log(self.store), had_break=True)
+            await self.look(await self.log.open(), had_break=True)
         await self.background.finish()
 
     def _family(self, parent: Delegator) -> _Family:
@@ -180,7 +176,7 @@ class RemoteChildren:
 
     async def _was_forced(self, parent: Delegator) -> bool:
         ending = await through_outages(
-            self.store, lambda log: read_latest_event(log.untimed, *parent.key)
+            self.log, lambda log: read_latest_event(log.untimed, *parent.key)
         )
         return ending is not None and "cascade" in ending.more
 
@@ -199,7 +195,7 @@ class RemoteChildren:
         if call.answered.is_set():
             if canceling := self.parent_ended(parent.key, state):
                 await asyncio.wait(canceling)
-        elif not await through_outages(self.store, lambda log: _came_here(log, parent, call)):
+        elif not await through_outages(self.log, lambda log: _came_here(log, parent, call)):
             await self.unanswered(parent, call.agent)
 
     async def _settle(self, log: Log, owed: OwedCancel) -> None:
@@ -242,7 +238,7 @@ class RemoteChildren:
             links={"delegatedTo": link},
             idempotency=Idempotency(mint_key(), None),
         )
-        return await through_outages(self.store, lambda log: log.commit(draft))
+        return await through_outages(self.log, lambda log: log.commit(draft))
 
 
 def _cancel_request(parent: Delegator, link: Document, state: str) -> pb.CancelTaskRequest:

@@ -12,7 +12,6 @@ from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.payloads import request_payload
 from eventstore.executions.requests import request_digest
 from eventstore.model.executions import Retry
-from eventstore.store import open_log
 
 _AUTO_WINDOW = 600
 _UUID = re.compile(r"[0-9a-f]{8}(-?)(?:[0-9a-f]{4}\1){3}[0-9a-f]{12}", re.IGNORECASE)
@@ -31,7 +30,7 @@ async def retry_of(
         window = _AUTO_WINDOW if _UUID.fullmatch(params.message.message_id) else None
     if window is None:
         return None
-    log, context = await open_log(config.store), caller.context
+    log, context = await config.log.open(), caller.context
     sender = [caller.owner, config.agent, caller.subject, context.tenant]
     # Of a webhook, the record has only the site.
     terms = [

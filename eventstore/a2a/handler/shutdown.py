@@ -16,7 +16,6 @@ from eventstore.executions.leases import held_leases
 from eventstore.model.append_request import TaskKey
 from eventstore.model.formatting import count
 from eventstore.model.turns import Signal
-from eventstore.store import is_open, open_log
 
 logger = logging.getLogger("eventstore")
 
@@ -59,7 +58,7 @@ class Shutdown:
             logger.warning("Draining %s, for up to %g s.", count(running, "request"), drain)
         await _until(lambda: not active.is_busy and not audience.waits_for_agents, self._time_left)
         try:
-            if self._supervisor.has_started and is_open(self._config.store):
+            if self._supervisor.has_started and self._config.log.opened:
                 async with asyncio.timeout(max(self._time_left(), _GRACE_SECONDS)):
                     await self._give_up()
                     audience.cut(self._endings)
@@ -79,7 +78,7 @@ class Shutdown:
         config, turns = self._config, list(self._active.turns())
         if not turns:
             return
-        log = await open_log(config.store)
+        log = await config.log.open()
         for turn in turns:
             await turn.progress.arrived()
         if config.flush_interval:
@@ -91,7 +90,7 @@ class Shutdown:
         self._endings = await self._orphans.end_own(log, leases)
 
     async def _send_what_is_owed(self) -> None:
-        dispatcher, log = self._config.dispatcher, await open_log(self._config.store)
+        dispatcher, log = self._config.dispatcher, await self._config.log.open()
         await asyncio.gather(
             self._active.wind_down(),
             self._orphans.background.finish(),

@@ -43,7 +43,7 @@ class Supervisor:
         """It runs until it is abandoned, or the store is closed."""
         config = self._config
         if not self._background.tasks and not (self.has_started and config.closing.is_set()):
-            config.holder = Holder(str(uuid.uuid4()), config.store.replica, config.lease)
+            config.holder = Holder(str(uuid.uuid4()), config.log.replica, config.lease)
             self.has_started = True
             if not config.closing.is_set():
                 self._background.start(self._run())
@@ -55,7 +55,7 @@ class Supervisor:
         config = self._config
         patience = config.cancel_on_disconnect or float("inf")
         pace = min(config.lease / BEATS_PER_LEASE, patience / BEATS_PER_LEASE, _SLOWEST_PACE)
-        log = await until_closed(config.store, lambda log: asyncio.sleep(0, log))
+        log = await until_closed(config.log, lambda log: asyncio.sleep(0, log))
         if log is None:
             return
         log.cascades.start_polling()

@@ -187,12 +187,12 @@ class Turn:
         recorder, link = self._recorder, self._admitted.opening.links.get("delegatedFrom")
         if link is not None:
             ids = recorder.owner, recorder.task_id, link["taskId"]
-            await through_outages(self._config.store, lambda log: log.cascades.cancel_if_due(*ids))
+            await through_outages(self._config.log, lambda log: log.cascades.cancel_if_due(*ids))
         elif not recorder.version:
             self.progress.started_at = 0
             return True
         found = await through_outages(
-            self._config.store,
+            self._config.log,
             lambda log: read_folded(log.untimed, recorder.owner, recorder.task_id, PROTO),
         )
         if found is None:
@@ -243,13 +243,13 @@ class Turn:
         return Signal.DONE
 
     async def _cancel_for_time(self, limit: float) -> None:
-        store, recorder = self._config.store, self._recorder
+        recorder = self._recorder
         origin = reaper_origin(self._config.view, recorder.owner, cancelCode="timeLimit")
         origin = replace(origin, subject=self.origin.subject, terms=Terms(self.lease.execution))
         cause = Cause(f"It ran past its time limit of {format_duration(timedelta(seconds=limit))}.")
         with suppress(ConflictError, TaskNotFoundError):
             await through_outages(
-                store, lambda log: cancel_task(log, origin, recorder.task_id, cause)
+                self._config.log, lambda log: cancel_task(log, origin, recorder.task_id, cause)
             )
 
     async def _wind_up(self) -> Signal:

@@ -18,7 +18,6 @@ from eventstore.a2a.webhooks.addresses import AddressPolicy, UrlValidator
 from eventstore.a2a.webhooks.options import Webhooks
 from eventstore.model.executions import NewWebhook
 from eventstore.model.limits import MAX_WEBHOOK_BYTES, MAX_WEBHOOKS, check_id, check_name
-from eventstore.store import open_log
 from eventstore.webhooks.sql import SQL
 
 _PLAIN = "plain:"
@@ -81,7 +80,7 @@ class WebhookConfigs(PushNotificationConfigStore):
     ) -> pb.TaskPushNotificationConfig:
         webhook = json.dumps((await self.prepare(task_id, notification_config, context))._asdict())
         with as_protocol_errors():
-            db = (await open_log(self.view.store)).db
+            db = (await self.view.log.open()).db
             owner = self.view.owner_of(context)
             await db.write(SQL["set"], [owner, task_id, self.view.agent, webhook])
         return _of_task(task_id, notification_config)
@@ -97,11 +96,11 @@ class WebhookConfigs(PushNotificationConfigStore):
     ) -> None:
         with as_protocol_errors():
             check_name("webhook id", config_id or "")
-            db = (await open_log(self.view.store)).db
+            db = (await self.view.log.open()).db
             await db.write(SQL["delete"], [self.view.owner_of(context), task_id, config_id])
 
     async def _rows(self, task_id: str, context: ServerCallContext) -> list[tuple[str, str]]:
-        db = (await open_log(self.view.store)).db
+        db = (await self.view.log.open()).db
         return await db.rows(
             SQL["settings"], [task_id, self.view.owner_of(context), self.view.agent]
         )

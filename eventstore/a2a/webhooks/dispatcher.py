@@ -14,7 +14,6 @@ from eventstore.a2a.webhooks.delivery import Delivery, Terms
 from eventstore.a2a.webhooks.options import Webhooks
 from eventstore.a2a.webhooks.request import Notifier
 from eventstore.errors import DatabaseError
-from eventstore.store import open_log
 from eventstore.webhooks.claims import DueWebhook, due_webhooks
 
 logger = logging.getLogger("eventstore")
@@ -31,7 +30,7 @@ class Dispatcher:
     def __init__(
         self, options: Webhooks, configs: WebhookConfigs, plugins: PluginManager, lease: float
     ) -> None:
-        self._store = options._store
+        self._log = configs.view.log
         self.notifier = Notifier(options._client, configs.policy, plugins)
         self._terms = Terms(configs, self.notifier, lease, options._give_up_after)
         self._changed: set[str] = set()
@@ -77,7 +76,7 @@ class Dispatcher:
             self._changed, self._wants_all = set(), False
             began = time.monotonic()
             try:
-                db = (await open_log(self._store)).untimed.db
+                db = (await self._log.open()).untimed.db
                 view = self._terms.configs.view
                 for webhook in await due_webhooks(db, view.agent, view.seen, task_ids):
                     self._dispatch(webhook)
@@ -102,7 +101,7 @@ class Dispatcher:
         site = self._slots.setdefault(webhook.site, asyncio.Semaphore(_PER_SITE))
         try:
             async with endpoint, site:
-                if await Delivery(await open_log(self._store), self._terms, webhook).run():
+                if await Delivery(await self._log.open(), self._terms, webhook).run():
                     self.look_at(webhook.task_id)
         except DatabaseError as error:
             logger.debug("A delivery goes on once its claim has lapsed: %s", error)

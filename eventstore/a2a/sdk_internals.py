@@ -1,18 +1,44 @@
-"""Telling an interceptor of a send that failed, which the SDK's client does not."""
+"""All that this package takes from the SDK although the SDK does not offer it.
 
+`tests/a2a/test_dependencies.py` fails if a release of the SDK changes any of it.
+"""
+
+import inspect
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from typing import Any
 
 from a2a.client import Client, ClientCallContext
 from a2a.client.transports import ClientTransport
+from a2a.server.routes.common import StarletteUser
 from a2a.types import a2a_pb2 as pb
 
 OnFailure = Callable[[ClientCallContext | None, Exception], None]
 
 
+def wrapped_user(user: StarletteUser) -> Any:
+    """The SDK wraps Starlette's user, and shows only its display name."""
+    return user._user
+
+
+def calling_client() -> Client:
+    """The SDK does not tell an interceptor which client it serves, but that one is awaiting it."""
+    frame = inspect.currentframe()
+    while frame is not None:
+        if isinstance(client := frame.f_locals.get("self"), Client):
+            return client
+        frame = frame.f_back
+    raise TypeError("Delegation must be given to a client of the A2A SDK, as an interceptor.")
+
+
+def is_closed(client: Client) -> bool:
+    """Whether its HTTP client is. The error that it then raises has no type of its own."""
+    http = getattr(getattr(client, "_transport", None), "httpx_client", None)
+    return http is not None and bool(http.is_closed)
+
+
 def report_failed_sends(client: Client, on_failure: OnFailure) -> None:
-    """The transport is not exported. A client without one reports nothing, and works as before."""
+    """An interceptor is not told of those. A client without a transport reports nothing."""
     if isinstance(transport := getattr(client, "_transport", None), ClientTransport):
         vars(client)["_transport"] = _Reporting(transport, on_failure)
 

@@ -1,0 +1,124 @@
+"""All that the HTTP server needs of a store beyond the library's public methods."""
+
+from collections.abc import AsyncGenerator, Callable, Collection, Sequence
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from eventstore.access.sql import SQL
+from eventstore.audit.csv_export import csv_text, report_csv
+from eventstore.audit.files import FilePart, find_file
+from eventstore.audit.notes import OwnedNote, latest_notes, notes_around
+from eventstore.audit.sql import SQL as AUDIT_SQL
+from eventstore.audit.time_travel import TimeTravel, context_at, task_at
+from eventstore.audit.timeline import event_page
+from eventstore.errors import NotFoundError
+from eventstore.ledger.bundle import Bundle
+from eventstore.ledger.signer import sign_checkpoint
+from eventstore.model.events import Event
+from eventstore.model.limits import check_name
+from eventstore.model.notes import Note
+from eventstore.model.pages import Page
+from eventstore.model.placeholders import Placeholder
+from eventstore.projections import lookup
+from eventstore.projections.empty_list import ReadList, explain_empty_list
+from eventstore.projections.filters import Filters
+from eventstore.projections.lookup import NearMatches, near_what_is_missing
+from eventstore.search.index import unindexed_bytes
+from eventstore.store import EventStore, doing, open_log, with_placeholders
+
+__all__ = ["Bundle", "ServerReads", "csv_text", "doing", "report_csv", "with_placeholders"]
+
+
+class ServerReads:
+    def __init__(self, store: EventStore) -> None:
+        self._open = partial(open_log, store)
+
+    async def file_text(self, file: Placeholder) -> AsyncGenerator[str, None]:
+        """The base64 that a placeholder stands for."""
+        return (await self._open()).files.base64(file.owner, file.entry)
+
+    async def open_file(
+        self, context_id: str, sha256: str, owner: str
+    ) -> tuple[FilePart, AsyncGenerator[bytes, None]]:
+        """`read_file`, with the bytes in pieces."""
+        log = await self._open()
+        file, source = await find_file(log.reader, owner, context_id, sha256)
+
+        async def small(content: bytes) -> AsyncGenerator[bytes, None]:
+            yield content
+
+        return file, small(source) if isinstance(source, bytes) else log.files.pieces(owner, source)
+
+    async def first_events(
+        self, context_id: str, owner: str, count: int, largest: int
+    ) -> list[Event]:
+        """Those over `largest` bytes come without their payloads, so the rest need no budget."""
+        with (await self._open()).reader._replace(largest_payload=largest).step() as reader:
+            return (await event_page(reader, owner, None, context_id, count, None)).items
+
+    async def near_what_is_missing(self, error: NotFoundError) -> NearMatches:
+        return await near_what_is_missing((await self._open()).db, error)
+
+    async def sign(self, key_file: Path) -> None:
+        """`checkpoint`, for one that nobody is given yet."""
+        await sign_checkpoint(await self._open(), key_file, None)
+
+    async def largest_task(self, owner: str) -> int:
+        """The stored bytes of the owner's largest task that is open, or ended within a day."""
+        [(size,)] = await (await self._open()).db.rows(SQL["largest_task"], [owner])
+        return int(size)
+
+    async def unindexed_bytes(self, owner: str | None) -> tuple[int, int]:
+        return await unindexed_bytes((await self._open()).db, owner)
+
+    async def task_at(self, task_id: str, owner: str, at: datetime | None) -> TimeTravel:
+        return await task_at((await self._open()).reader, owner, task_id, at)
+
+    async def context_at(self, context_id: str, owner: str, at: datetime) -> TimeTravel:
+        return await context_at((await self._open()).reader, owner, context_id, at)
+
+    async def begun_tasks(self, task_ids: Collection[str], owner: str) -> dict[str, datetime]:
+        rows = await (await self._open()).db.rows(AUDIT_SQL["begun_tasks"], [list(task_ids), owner])
+        return dict(rows)
+
+    async def context_state(
+        self, owner: str, *, context_id: str | None = None, task_id: str | None = None
+    ) -> str:
+        """It changes whenever the page of this context, or of this task's context, would."""
+        for name in (context_id, task_id):
+            check_name("id", name or "")
+        wanted = {"context_id": context_id, "task_id": task_id, "owner": owner}
+        [(state,)] = await (await self._open()).db.rows(AUDIT_SQL["context_state"], wanted)
+        return str(state)
+
+    async def latest_notes(
+        self, owner: str | None, limit: int, cursor: str | None
+    ) -> Page[OwnedNote]:
+        return await latest_notes((await self._open()).reader, owner, limit, cursor)
+
+    async def notes_around(self, context_id: str, owner: str, sequence: int) -> list[Note]:
+        return await notes_around((await self._open()).reader, owner, context_id, sequence)
+
+    async def near_matches(
+        self, kinds: Sequence[lookup.Kind], text: str, owner: str | None
+    ) -> lookup.NearMatches:
+        return await lookup.near_matches((await self._open()).db, kinds, text, owner)
+
+    async def owner_choices(self) -> list[str]:
+        return await lookup.list_owners((await self._open()).db)
+
+    async def agent_choices(self, owner: str | None) -> list[str]:
+        return await lookup.list_agents((await self._open()).db, owner)
+
+    async def explain_empty_list(
+        self,
+        read: ReadList,
+        owner: str | None,
+        filters: Filters,
+        label: Callable[[str], str],
+        *,
+        sealed: bool,
+    ) -> str:
+        db = (await self._open()).db
+        return await explain_empty_list(db, read, owner, filters, label, sealed=sealed)

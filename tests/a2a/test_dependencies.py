@@ -1,0 +1,82 @@
+"""What the package takes from its dependencies although they do not offer it.
+
+Each of these fails if a new release of one changes that, and names the file to mend.
+"""
+
+import asyncio
+import sys
+
+import httpx
+import pytest
+from a2a.client import A2AClientError, ClientCallInterceptor, ClientConfig, ClientFactory
+from a2a.server.routes.common import StarletteUser
+
+from eventstore.a2a import sdk_internals
+from eventstore.errors import InvalidInputError
+from eventstore.model.document import parse_sent
+from tests.support.apps import Person, named_card
+from tests.support.programs import free_ports
+from tests.support.scripted import request
+
+UVICORN = """
+import asyncio, socket, uvicorn
+from sse_starlette.sse import AppStatus
+from eventstore.a2a.handler.lifespan import _uvicorn_server
+
+async def app(scope, receive, send):
+    found = _uvicorn_server()
+    [connection] = found.server_state.connections
+    print(found is server, connection.transport.get_write_buffer_size(), found.config.timeout_lame_duck,
+          found.config.timeout_graceful_shutdown, AppStatus.enable_automatic_graceful_drain, AppStatus.should_exit)
+    await send({"type": "http.response.start", "status": 204})
+    await send({"type": "http.response.body"})
+    found.should_exit = True
+
+listener = socket.create_server(("127.0.0.1", 0))
+client = socket.create_connection(listener.getsockname())
+client.sendall(b"GET / HTTP/1.1\\r\\nHost: x\\r\\n\\r\\n")
+server = uvicorn.Server(uvicorn.Config(app, lifespan="off", log_level="error"))
+server.run([listener])
+"""  # noqa: E501
+
+
+async def test_lifespan_py_finds_uvicorn_and_its_connections():
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", UVICORN, stdout=asyncio.subprocess.PIPE
+    )
+    async with asyncio.timeout(60):
+        assert (await process.communicate())[0].split() == b"True 0 0 None True False".split()
+
+
+def test_sdk_internals_py_finds_starlettes_user():
+    person = Person("ann@acme")
+    assert sdk_internals.wrapped_user(StarletteUser(person)) is person
+
+
+@pytest.mark.parametrize("streaming", [True, False])
+@pytest.mark.parametrize("binding", ["JSONRPC", "HTTP+JSON"])
+async def test_sdk_internals_py_finds_the_client_its_failures_and_its_closing(binding, streaming):
+    found, failures = [], []
+
+    class Looking(ClientCallInterceptor):
+        async def before(self, args):
+            found.append(sdk_internals.calling_client())
+            sdk_internals.report_failed_sends(found[-1], lambda _, error: failures.append(error))
+
+        async def after(self, args):
+            raise AssertionError("The SDK now tells an interceptor of a failure.")
+
+    http, [unused] = httpx.AsyncClient(trust_env=False, verify=False), free_ports(1)
+    config = ClientConfig(streaming, httpx_client=http, supported_protocol_bindings=[binding])
+    card = named_card("nobody", f"http://127.0.0.1:{unused}")
+    async with http, ClientFactory(config).create(card, [Looking()]) as client:
+        with pytest.raises(A2AClientError) as raised:
+            await anext(client.send_message(request("task")))
+        assert (found, failures) == ([client], [raised.value])
+        assert not sdk_internals.is_closed(client)
+    assert sdk_internals.is_closed(client)
+
+
+def test_document_py_knows_pydantics_words_for_deep_nesting():
+    with pytest.raises(InvalidInputError, match="nested more than"):
+        parse_sent(b"[" * 5000 + b"]" * 5000)
