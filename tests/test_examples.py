@@ -45,12 +45,12 @@ async def test_the_example_server_streams_and_is_canceled_from_outside(url, stor
 
 
 async def test_the_library_pages_example_runs(url):
-    scope = await run_example("library.md", url=url)
+    scope = await run_example("reference/library.md", url=url)
     assert scope["branch"].cancellation.actor == "on-call"
 
 
 def test_the_library_page_lists_every_error():
-    page = (ROOT / "docs/library.md").read_text()
+    page = (ROOT / "docs/reference/library.md").read_text()
     kinds = [kind for kind in vars(errors).values() if hasattr(kind, "code")]
     assert [kind for kind in kinds if f"`{kind.code}`" not in page] == [errors.EventStoreError]
 
@@ -86,8 +86,8 @@ async def test_the_access_pages_manager_approves_what_a_colleague_cannot_see(ser
         role, company = token.split()
         return {"sub": token, "name": "Alex", "company": company, "roles": [role]}
 
-    sign_in = (await run_example("access.md", 2, verify=verify))["sign_in"]
-    async with serve_example("access.md", sign_in=sign_in) as url:
+    sign_in = (await run_example("how-to/access.md", 2, verify=verify))["sign_in"]
+    async with serve_example("how-to/access.md", sign_in=sign_in) as url:
 
         def person(token):
             made = visitor(url)

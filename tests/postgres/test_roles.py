@@ -123,7 +123,7 @@ async def test_the_auditors_views_work_with_nul_in_the_content(users, store):
         store, task(metadata={"k\0": 1}), chunk(awkward), task("u"), status("completed", "u")
     )
     await store.cancel("t", reason="why", actor=Actor("client", "someone"))
-    page = (Path(__file__).parents[2] / "docs/roles.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/how-to/roles.md").read_text()
     with psycopg.connect(users["auditor"]) as auditor:
         texts = "SELECT payload #>> '{frame,artifactUpdate,artifact,parts,0,text}'"
         found = value(auditor, f"{texts} FROM eventstore.audit_events WHERE sequence = 2")

@@ -265,7 +265,7 @@ async def test_what_cannot_be_played_gets_a_clear_error(store, key, tmp_path):
 async def test_the_pages_example_runs(store, key, tmp_path):
     await record(store, task(), chunk("one"), status("completed"))
     await store.export("c", key_file=key.file, output=tmp_path / "bundle")
-    scope = await run_example("replay.md", bundle_file=tmp_path / "bundle")
+    scope = await run_example("how-to/replay.md", bundle_file=tmp_path / "bundle")
     assert scope["report"].tasks == {"t": "t"}
 
 

@@ -1,4 +1,4 @@
-"""A verifier of whole histories that follows docs/formats.md and docs/record.md, and nothing else.
+"""A verifier of whole histories that follows only formats.md and record.md in docs/reference.
 
 It imports nothing of the product. Whatever it refuses raises `Refused`.
 """

@@ -96,8 +96,8 @@ def test_the_environment(eventstore_url):
 
 @pytest.fixture
 def project(tmp_path):
-    """A user's project with the files that docs/testing.md shows."""
-    page = (ROOT / "docs/testing.md").read_text()
+    """A user's project with the files that docs/how-to/testing.md shows."""
+    page = (ROOT / "docs/how-to/testing.md").read_text()
     for name, source in re.findall(r"```python\n# (\w+\.py)(?:.*?)\n(.*?)```", page, re.DOTALL):
         (tmp_path / name).write_text(source)
     (tmp_path / "pytest.ini").write_text("[pytest]\n")
