@@ -31,7 +31,7 @@ class _FastPathErrors(Collector):
     def collect(self) -> Iterator[CounterMetricFamily]:
         yield CounterMetricFamily(
             "eventstore_fast_path_errors",
-            "Batches of appends that failed, and were retried the slow way",
+            "Batches of appends that failed, and were retried one context at a time",
             self._count(),
         )
 

@@ -5,6 +5,7 @@ import random
 from pathlib import Path
 
 import pytest
+import pytest_asyncio
 from playwright.async_api import expect
 
 from eventstore import EventStore
@@ -36,7 +37,7 @@ def caddy():
     return conda_program("caddy=2.11.2", "caddy")
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def https(caddy, api, tmp_path):
     [port] = free_ports(1)
     config, log = tmp_path / "Caddyfile", tmp_path / "caddy.log"
@@ -62,9 +63,9 @@ def bucket(tmp_path, monkeypatch):
         yield client
 
 
-async def test_behind_tls_the_cookie_is_secure_and_news_and_forms_pass(https, api, store):
+async def test_behind_tls_the_cookie_is_secure_and_news_and_forms_pass(browser, https, api, store):
     await store.append(task())
-    async with browser_page(https, ignore_https_errors=True) as page:
+    async with browser_page(browser, https, ignore_https_errors=True) as page:
         await sign_in(page, await api.token(name="on-call"))
         assert [cookie["secure"] for cookie in await page.context.cookies()] == [True]
         await page.goto("/console/context?id=c")
@@ -80,12 +81,12 @@ async def test_behind_tls_the_cookie_is_secure_and_news_and_forms_pass(https, ap
         assert await page.context.cookies() == []
 
 
-async def test_a_file_in_a_bucket_is_downloaded_and_verified(bucket, url):
+async def test_a_file_in_a_bucket_is_downloaded_and_verified(browser, bucket, url):
     content, files = random.Random(1).randbytes(300_000), {"files_url": "s3://store/console/"}
     async with EventStore(url, **files) as store:
         await record(store, task(), file_chunk(content))
     [stored] = bucket.list_objects_v2(Bucket="store", Prefix="console/")["Contents"]
-    async with api_server(url, **files) as api, browser_page(api.url) as page:
+    async with api_server(url, **files) as api, browser_page(browser, api.url) as page:
         await sign_in(page, await api.token())
         await page.goto("/console/task?id=t")
         await expect(page.locator("#verification .good")).to_contain_text("and 1 file are sound")

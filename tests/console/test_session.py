@@ -20,9 +20,9 @@ async def test_a_link_signs_in_over_someone_else_and_an_older_tab_signs_out(page
     assert await page.context.cookies() == []
 
 
-async def test_with_the_database_away_errors_are_plain_and_sign_out_works(proxy, store):
+async def test_with_the_database_away_errors_are_plain_and_sign_out_works(browser, proxy, store):
     await store.append(task())
-    async with api_server(proxy.url) as api, browser_page(api.url) as page:
+    async with api_server(proxy.url) as api, browser_page(browser, api.url) as page:
         await sign_in(page, await api.token())
         await page.goto("/console/task?id=t")
         await page.get_by_text("Add a note").click()

@@ -12,13 +12,21 @@ expect.set_options(timeout=30_000)
 
 
 @asynccontextmanager
-async def browser_page(base_url, **options):
+async def running_browser():
+    flags = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
+    flags += ["--disable-gpu", "--in-process-gpu"]
+    async with (
+        async_playwright() as playwright,
+        await playwright.chromium.launch(executable_path=chromium(), args=flags) as browser,
+    ):
+        yield browser
+
+
+@asynccontextmanager
+async def browser_page(browser, base_url, **options):
     """It may ask nothing of any other server, and raise nothing."""
     faults = []
-    flags = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=chromium(), args=flags)
-        context = await browser.new_context(base_url=base_url, **options)
+    async with await browser.new_context(base_url=base_url, **options) as context:
         context.on("weberror", lambda fault: faults.append(fault.error))
         context.on("dialog", faults.append)
         context.on(
@@ -26,7 +34,6 @@ async def browser_page(base_url, **options):
         )
         context.on("request", lambda sent: sent.url.startswith(base_url) or faults.append(sent.url))
         yield await context.new_page()
-        await browser.close()
     assert faults == []
 
 
