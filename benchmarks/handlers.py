@@ -1,4 +1,4 @@
-"""The handlers that are compared, each with the same agent. It also runs on the first release."""
+"""The handlers that are compared, each with the same agent."""
 
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager

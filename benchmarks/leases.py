@@ -1,20 +1,17 @@
-"""What leases cost a request: this handler with and without them, and the first release's."""
+"""What leases cost a request: this handler with and without them."""
 
 import asyncio
 import statistics
-import tempfile
 from contextlib import AsyncExitStack
 from functools import partial
-from pathlib import Path
 
 from benchmarks.figures import Figures, milliseconds, spread, table
 from benchmarks.handlers import OURS
 from benchmarks.requests import ask, clients_of, requests_a_second
 from benchmarks.server import UNLEASED
 from tests.support.postgres import Server, value
-from tests.support.release import FIXTURES, Release
 
-_FIRST, _WITH = "The first release", "With leases"
+_WITH = "With leases"
 _REQUESTS = 20
 # The machine's speed drifts by more than what is measured, so the servers take many short turns.
 _TURNS = 30
@@ -24,14 +21,9 @@ _NEXT_TRANSACTION = "SELECT pg_snapshot_xmax(pg_current_snapshot())::text::bigin
 async def run(server: Server, rounds: int) -> None:
     figures = Figures()
     async with AsyncExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        release = Release((FIXTURES[0] / "commit").read_text().strip(), folder)
-        old = stack.enter_context(server.database(migrated=False))
-        release.cli(old, "migrate")
         servers = {
             _WITH: clients_of(OURS, stack.enter_context(server.database())),
             UNLEASED: clients_of(UNLEASED, stack.enter_context(server.database())),
-            _FIRST: clients_of(OURS, old, **release.process),
         }
         clients = {name: await stack.enter_async_context(one) for name, one in servers.items()}
         asks = [(name, partial(ask, all_of[0], 2)) for name, all_of in clients.items()]
@@ -55,10 +47,9 @@ async def run(server: Server, rounds: int) -> None:
                     each = 1000 / await requests_a_second(clients[which], 2)
                     figures.add(which, {"The same, 16 clients (ms each)": each})
     rows = [
-        [work, spread(by[_WITH]), *(_beside(by[_WITH], by[other]) for other in (UNLEASED, _FIRST))]
-        for work, by in figures.items()
+        [work, spread(by[_WITH]), _beside(by[_WITH], by[UNLEASED])] for work, by in figures.items()
     ]
-    table(["Work", _WITH, f"More than {UNLEASED.lower()}", f"More than {_FIRST.lower()}"], rows)
+    table(["Work", _WITH, f"More than {UNLEASED.lower()}"], rows)
 
 
 def _beside(ours: list[float], theirs: list[float]) -> str:

@@ -1,4 +1,4 @@
-"""The A2A server that requests are sent to. It also runs on the first release's code."""
+"""The A2A server that requests are sent to."""
 
 import asyncio
 import gc

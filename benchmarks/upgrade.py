@@ -1,4 +1,4 @@
-"""`migrate` on a large log of the first release, while that release's code writes to it."""
+"""An upgrade of a large log of schema 1: prepared while that release writes, and then finished."""
 
 import asyncio
 import tempfile
@@ -43,9 +43,10 @@ async def run(server: Server, rounds: int, events: int) -> None:
                 rows.append(await _round(release, url, events))
     headings = (
         "Events",
-        "Upgrade (s)",
+        "--prepare (s)",
         "Longest pause before (ms)",
         "During (ms)",
+        "The rest, with no server (s)",
         "New index (bytes/event)",
     )
     table(headings, rows)
@@ -61,7 +62,7 @@ async def _round(release: Release, url: str, events: int) -> list[str]:
                 await load.add_writer(release)
             before = await _longest_pause(load, asyncio.ensure_future(asyncio.sleep(5)))
             began = time.perf_counter()
-            migrating = asyncio.ensure_future(load.store.migrate())
+            migrating = asyncio.ensure_future(load.store.migrate(prepare=True))
             during = await _longest_pause(load, migrating)
             seconds = time.perf_counter() - began
             assert migrating.result()
@@ -69,5 +70,8 @@ async def _round(release: Release, url: str, events: int) -> list[str]:
             await load.goes_on()
         finally:
             await load.stop()
+        began = time.perf_counter()
+        assert await load.store.migrate()
+        stopped = time.perf_counter() - began
         size = value(sql, "SELECT pg_relation_size('eventstore.payloads_idempotency_key')")
-    return list(map(short, (events, seconds, before * 1000, during * 1000, size / events)))
+    return list(map(short, (events, seconds, before * 1000, during * 1000, stopped, size / events)))

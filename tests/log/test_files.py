@@ -133,8 +133,8 @@ async def test_a_file_that_is_redacted_under_a_writer_is_stored_again(writer, re
     await record(writer, task(), file_chunk(FILE), status("completed"), task("u"))
     detach, dropped = Files.detach, []
 
-    async def then_redact(self, owner, payload):
-        detached = await detach(self, owner, payload)
+    async def then_redact(*given):
+        detached = await detach(*given)
         if not dropped:
             dropped.append((await replica.redact(task_id="t", reason="why")).files)
         return detached
