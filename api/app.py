@@ -11,7 +11,7 @@ from fastapi.staticfiles import StaticFiles
 from eventstore.hosting import hosting_metrics
 from eventstore.settings import Settings
 
-from . import monitoring, openapi, problems
+from . import monitoring, problems
 from .console import actions, downloads, lists, news, pages, session
 from .middleware import RequestMiddleware
 from .service import Service
@@ -47,5 +47,4 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         app.include_router(module.router)
     app.mount("/console/static", StaticFiles(packages=[(f"{__package__}.console", "static")]))
     app.add_route("/", lambda _: RedirectResponse("/console/"), include_in_schema=False)
-    openapi.complete(app)
     return app

@@ -2,19 +2,21 @@
 
 import re
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, cast
 from urllib.parse import unquote
 
 from fastapi import Depends, Header, Path, Query, Request
 from pydantic import AfterValidator, BeforeValidator
+from pydantic.alias_generators import to_camel
 
 from eventstore.access.rules import Token
 from eventstore.errors import InvalidInputError
 from eventstore.model.limits import MAX_ID_LENGTH, MAX_PAGE_SIZE
-from eventstore.model.periods import check_order, parse_time
+from eventstore.model.periods import check_ranges, parse_time
 from eventstore.model.times import Dates, parse_duration
 from eventstore.types import Filters, Reruns
 
+from .responses import Paging
 from .service import Service
 
 
@@ -34,9 +36,10 @@ async def _token(request: Request) -> Token:
 
 
 async def authenticate(request: Request) -> Token:
-    service = await _service(request)
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
-    token = await service.authenticate(secret.strip() if scheme.lower() == "bearer" else "")
+    token = await service_of(request).authenticate(
+        secret.strip() if scheme.lower() == "bearer" else ""
+    )
     request.state.token = token
     return token
 
@@ -99,6 +102,18 @@ async def _wants_csv(
 WantsCsv = Annotated[bool, Depends(_wants_csv)]
 
 
+def _paging(usual: int) -> Any:
+    async def paging(as_csv: WantsCsv, limit: Limit = usual, cursor: Cursor = None) -> Paging:
+        return Paging(as_csv, limit, cursor)
+
+    return Depends(paging)
+
+
+Paged = Annotated[Paging, _paging(50)]
+PagedEvents = Annotated[Paging, _paging(200)]
+AtTime = Annotated[Time | None, Query(description="As it was at this time.")]
+
+
 async def _filters(
     context_id: Annotated[str | None, Query(alias="contextId")] = None,
     subject: str | None = None,
@@ -136,32 +151,9 @@ async def _filters(
     reruns: WithReruns = "include",
     dates: DatedBy = "recorded",
 ) -> Filters:
-    check_order(created_after, created_before, ("createdAfter", "createdBefore"))
-    check_order(active_after, active_before, ("activeAfter", "activeBefore"))
-    check_order(ended_after, ended_before, ("endedAfter", "endedBefore"))
-    return Filters(
-        context_id=context_id,
-        subject=subject,
-        agent=agent,
-        seen_by=seen_by,
-        state=state,
-        created_after=created_after,
-        created_before=created_before,
-        active_after=active_after,
-        active_before=active_before,
-        idle=None if idle is None else parse_duration(idle),
-        include_waiting=include_waiting,
-        canceled_by=canceled_by,
-        orphaned=orphaned,
-        mixed=mixed,
-        ended_after=ended_after,
-        ended_before=ended_before,
-        reason=reason,
-        group=group,
-        failing_webhook=failing_webhook,
-        reruns=reruns,
-        dates=dates,
-    )
+    given = locals() | {"idle": None if idle is None else parse_duration(idle)}
+    check_ranges(given, to_camel)
+    return cast(Filters, given)
 
 
 QueryFilters = Annotated[Filters, Depends(_filters)]

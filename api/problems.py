@@ -1,6 +1,7 @@
 """Errors as RFC 9457 problem documents."""
 
 from http import HTTPStatus
+from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -73,8 +74,32 @@ def headers_of(error: Exception) -> dict[str, str]:
 def install(app: FastAPI) -> None:
     for kind in (errors.EventStoreError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _respond)
+    _complete_openapi(app)
 
 
 async def _respond(_: Request, error: Exception) -> Response:
     problem = problem_of(error)
     return JSONResponse(problem.model_dump(), problem.status, headers_of(error), MEDIA_TYPE)
+
+
+def _complete_openapi(app: FastAPI) -> None:
+    """With what FastAPI cannot know: tokens and errors."""
+    generate = app.openapi
+
+    def document() -> dict[str, Any]:
+        found = generate()
+        components = found["components"]
+        components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        components["schemas"]["Problem"] = Problem.model_json_schema()
+        for name in ("HTTPValidationError", "ValidationError"):
+            components["schemas"].pop(name, None)
+        problem = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+        for path in found["paths"].values():
+            for operation in path.values():
+                responses = operation["responses"]
+                responses.pop("422", None)
+                responses["4XX"] = {"description": "Refused", "content": problem}
+                responses["503"] = {"description": "Not available now", "content": problem}
+        return found
+
+    app.openapi = document  # type: ignore[method-assign]

@@ -9,7 +9,7 @@ from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
 from contextlib import aclosing
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 from urllib.parse import quote
 
 from fastapi import Response
@@ -19,10 +19,9 @@ from eventstore.access.serving import csv_text
 from eventstore.capacity.budget import Work
 from eventstore.capacity.offload import in_thread
 from eventstore.model.document import Document, text_pieces, to_text
-from eventstore.model.events import Record
+from eventstore.model.events import Page, Record
 from eventstore.model.json_steps import dump_in_steps
 from eventstore.model.limits import MAX_PAGE_SIZE
-from eventstore.model.pages import Page
 from eventstore.model.placeholders import MARK
 from eventstore.types import Task
 
@@ -73,21 +72,24 @@ async def as_download(
     return await spool.response(service.live, media_type, 200, attachment(name))
 
 
+class Paging(NamedTuple):
+    as_csv: bool
+    limit: int = MAX_PAGE_SIZE
+    cursor: str | None = None
+
+
 async def as_list(
     service: Service,
     name: str,
     kind: type[R],
-    read: Callable[[int, str | None], Awaitable[Page[R]]],
-    limit: int,
-    cursor: str | None,
-    *,
-    as_csv: bool,
+    read: Callable[..., Awaitable[Page[R]]],
+    paging: Paging,
 ) -> Response:
-    if not as_csv:
-        return await as_json(service, await read(limit, cursor))
+    if not paging.as_csv:
+        return await as_json(service, await read(limit=paging.limit, cursor=paging.cursor))
 
     async def spooled(at: str | None, *, is_first: bool) -> tuple[Spool, str | None]:
-        service.sending(page := await read(MAX_PAGE_SIZE, at))
+        service.sending(page := await read(limit=MAX_PAGE_SIZE, cursor=at))
         text = csv_text(kind, page.items, with_heading=is_first)
         return await Spool.of_text(service.work, text), page.next_cursor
 
@@ -102,7 +104,7 @@ async def as_list(
                 spool, at = await spooled(at, is_first=False)
 
     # Before the status is sent, so that a refusal is still a problem document.
-    first = await spooled(cursor, is_first=True)
+    first = await spooled(paging.cursor, is_first=True)
     return Download(pages(*first), 200, attachment(f"{name}.csv"), "text/csv")
 
 

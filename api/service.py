@@ -1,7 +1,6 @@
 """What a running server holds: three stores, its open streams and its background jobs."""
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from copy import copy
@@ -12,19 +11,17 @@ from eventstore import EventStore
 from eventstore.access import tokens
 from eventstore.access.rules import Token
 from eventstore.access.serving import ServerReads, doing, with_placeholders
+from eventstore.capacity.background import wait_at_most
 from eventstore.capacity.budget import NOBODY, WAIT_SECONDS, Work
-from eventstore.capacity.line import Line
+from eventstore.capacity.fair_semaphore import Line
 from eventstore.errors import EventStoreError, NotFoundError
+from eventstore.logs import logger
 from eventstore.model.attachments import Uploads
 from eventstore.settings import Settings
 from eventstore.types import SearchPage
 
-from .indexer import Indexer, wait_at_most
-from .rate_limits import RateLimits
+from .limits import RateLimits, Streams
 from .read_log import ReadLog
-from .stream_limits import Streams
-
-logger = logging.getLogger("eventstore")
 
 # A client would rather hear 503 soon than wait out an outage.
 _OUTAGE_SECONDS = 2
@@ -144,3 +141,33 @@ async def _repeat(
         except Exception:
             logger.exception("A job failed, and will be tried again")
         await wait_at_most(is_due or asyncio.Event(), seconds)
+
+
+_RUN_SECONDS = 2
+_BYTES_A_SECOND = 512 * 1024
+_USUAL_WAIT, _BRIEF_WAIT = 5, 0.3
+
+
+class Indexer:
+    def __init__(self, store: EventStore) -> None:
+        self._store = store
+        self.is_wanted = asyncio.Event()
+        self._next_run_is_over = asyncio.Event()
+
+    async def run(self) -> None:
+        is_over, self._next_run_is_over = self._next_run_is_over, asyncio.Event()
+        self.is_wanted.clear()
+        try:
+            with Work(self) as work:
+                await doing(self._store, work).update_search_index(seconds=_RUN_SECONDS)
+        finally:
+            is_over.set()
+
+    async def wait_for(self, store: EventStore, owner: str | None) -> None:
+        """So that the owner's latest words are found. Others' large content is not awaited."""
+        own, others = await ServerReads(store).unindexed_bytes(owner)
+        if not own:
+            return
+        self.is_wanted.set()
+        seconds = _BRIEF_WAIT if others > _BYTES_A_SECOND else _USUAL_WAIT
+        await wait_at_most(self._next_run_is_over, seconds + own / _BYTES_A_SECOND)

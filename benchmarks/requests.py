@@ -21,10 +21,10 @@ SHORT_FROM_MANY = "The same, from 16 clients (requests/s)"
 
 
 @asynccontextmanager
-async def clients_of(which: str, url: str, **process: object) -> AsyncIterator[list[Client]]:
+async def clients_of(which: str, url: str) -> AsyncIterator[list[Client]]:
     """Sixteen, each with a connection of its own."""
     async with AsyncExitStack() as stack:
-        served = card(("JSONRPC", await stack.enter_async_context(serving(which, url, **process))))
+        served = card(("JSONRPC", await stack.enter_async_context(serving(which, url))))
         clients = []
         for _ in range(16):
             http = httpx.AsyncClient(trust_env=False, verify=False, timeout=120)

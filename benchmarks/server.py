@@ -18,10 +18,10 @@ UNLEASED = "Without leases"
 
 
 @asynccontextmanager
-async def serving(which: str, url: str, **process: object) -> AsyncIterator[str]:
+async def serving(which: str, url: str) -> AsyncIterator[str]:
     """Run it in a process of its own, and give its address."""
     command = sys.executable, "-m", "benchmarks.server", which, url
-    server = await asyncio.create_subprocess_exec(*command, stdout=subprocess.PIPE, **process)
+    server = await asyncio.create_subprocess_exec(*command, stdout=subprocess.PIPE)
     try:
         yield (await server.stdout.readline()).decode().strip()
     finally:

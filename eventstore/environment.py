@@ -1,13 +1,13 @@
 """Which database a command or a server uses: the one that is named, or else the private one."""
 
 import asyncio
-import logging
 import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TYPE_CHECKING
 
 from eventstore.errors import InvalidInputError, SchemaIncompatibleError, SchemaMissingError
+from eventstore.logs import logger
 from eventstore.postgres.address import Address
 from eventstore.postgres.migrate import migrate
 from eventstore.postgres.schema import check_schema
@@ -16,7 +16,6 @@ from eventstore.settings import Settings
 if TYPE_CHECKING:
     from eventstore.postgres.local import LocalPostgres
 
-logger = logging.getLogger("eventstore")
 
 VARIABLE = "EVENTSTORE_DATABASE_URL"
 

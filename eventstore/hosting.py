@@ -1,7 +1,6 @@
 """Serving routes inside another program, on an address of their own."""
 
 import asyncio
-import logging
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
@@ -14,9 +13,8 @@ from starlette.routing import BaseRoute, Route
 
 from eventstore.errors import InvalidInputError
 from eventstore.listening import listen
+from eventstore.logs import logger
 from eventstore.settings import Settings
-
-logger = logging.getLogger("eventstore")
 
 
 class _GuestServer(uvicorn.Server):

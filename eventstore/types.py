@@ -1,27 +1,16 @@
 """The types that the store takes and gives."""
 
-from eventstore.audit.backlog import Backlog
 from eventstore.audit.branch import Branch, ContextBranches
 from eventstore.audit.cancellations import CancellationReport
 from eventstore.audit.compare import Comparison
 from eventstore.audit.delegation_tree import DelegationTree, TreeNode
 from eventstore.audit.files import FilePart, Files
-from eventstore.audit.follow import TaskSubscription
 from eventstore.audit.time_travel import TimeTravel
-from eventstore.audit.timeline import VersionedTask
-from eventstore.commands.holds import Hold
 from eventstore.commands.redact import RedactionReport
-from eventstore.commands.retention import RetentionReport, RetentionRule
-from eventstore.commands.saved_redactions import ReappliedRedactions
-from eventstore.ledger.administration import Act
-from eventstore.ledger.feed import Activity, FeedItem, FeedPage
-from eventstore.ledger.proofs import ConsistencyProof
-from eventstore.ledger.report import HistoryVerification, Verification
+from eventstore.ledger.report import ConsistencyProof, HistoryVerification, Verification
 from eventstore.ledger.verify_context import ContextVerification
-from eventstore.model.events import Appended, Event
+from eventstore.model.events import Appended, Event, Note, Page
 from eventstore.model.lifecycle import TaskState
-from eventstore.model.notes import Note
-from eventstore.model.pages import Page
 from eventstore.model.protocol import (
     Artifact,
     Message,
@@ -35,8 +24,14 @@ from eventstore.model.protocol import (
 from eventstore.projections.filters import Filters, Reruns
 from eventstore.projections.lists import ContextHeader, Order, TaskHeader, TaskPage
 from eventstore.projections.rebuild import RebuildReport
-from eventstore.search.query import Hit, SearchPage
-from eventstore.webhooks.failing import FailingWebhook
+from eventstore.store.acts import Act
+from eventstore.store.feed import Activity, FeedItem, FeedPage, TaskSubscription
+from eventstore.store.holds import Hold
+from eventstore.store.monitoring import Backlog, FailingWebhook
+from eventstore.store.reads import VersionedTask
+from eventstore.store.retention import RetentionReport, RetentionRule
+from eventstore.store.saved_redactions import ReappliedRedactions
+from eventstore.store.search import Hit, SearchPage
 
 __all__ = [
     "Act",

@@ -57,9 +57,8 @@ def empty_url(server):
 
 
 @pytest.fixture
-def url(server, request):
-    is_new = request.node.get_closest_marker("new_database")
-    with server.database() if is_new else server.emptied_database() as url:
+def url(server):
+    with server.emptied_database() as url:
         yield url
 
 

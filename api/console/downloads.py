@@ -1,6 +1,7 @@
 """What pages fetch or link to. These are the API's own answers, for the holder of a cookie."""
 
 from datetime import UTC, datetime
+from typing import Any
 
 from fastapi import Request, Response
 
@@ -8,7 +9,7 @@ from eventstore.errors import NotFoundError
 from eventstore.types import Page
 
 from ..dependencies import Caller, CurrentService, Owner, Time
-from ..responses import as_bundle, as_history, as_json, as_list
+from ..responses import Paging, as_bundle, as_history, as_json, as_list
 from ..v1 import contexts, queries
 from .authorization import console_router
 from .filters import Form, IdParameter, Owners
@@ -16,6 +17,7 @@ from .rendering import page
 from .task_rows import TaskRow, task_rows
 
 router = console_router(timed=False)
+_EVERY_PAGE = Paging(as_csv=True)
 
 
 @router.get("/verification")
@@ -46,23 +48,23 @@ async def history(
 
 @router.get("/contexts.csv")
 async def contexts_csv(service: CurrentService, form: Form) -> Response:
-    return await contexts.list_contexts(service, form.owner, form.filters, as_csv=True)
+    return await contexts.list_contexts(service, form.owner, form.filters, _EVERY_PAGE)
 
 
 @router.get("/tasks.csv")
 async def tasks_csv(service: CurrentService, form: Form) -> Response:
-    async def read(size: int, at: str | None) -> Page[TaskRow]:
+    async def read(**paging: Any) -> Page[TaskRow]:
         found = await service.audits.tasks(
-            owner=form.owner, limit=size, cursor=at, order=form.order, **form.filters
+            owner=form.owner, order=form.order, **paging, **form.filters
         )
         return Page(items=task_rows(found.items), next_cursor=found.next_cursor)
 
-    return await as_list(service, "tasks", TaskRow, read, 0, None, as_csv=True)
+    return await as_list(service, "tasks", TaskRow, read, _EVERY_PAGE)
 
 
 @router.get("/events.csv")
 async def events_csv(context_id: IdParameter, service: CurrentService, owner: Owner) -> Response:
-    return await contexts.list_context_events(context_id, service, owner, as_csv=True)
+    return await contexts.list_context_events(context_id, service, owner, _EVERY_PAGE)
 
 
 @router.get("/cancellations.csv")

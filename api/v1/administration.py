@@ -1,5 +1,6 @@
 """Legal holds, retention, and the record of what administrators did."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import Query, Response
@@ -9,7 +10,7 @@ from eventstore.errors import ForbiddenError
 from eventstore.model.times import parse_duration
 from eventstore.types import Act, Hold, Page, RetentionReport, RetentionRule
 
-from ..dependencies import Caller, CurrentService, Cursor, Id, Limit, Owners, Time, WantsCsv
+from ..dependencies import Caller, CurrentService, Id, Owners, Paged, Time
 from ..responses import OR_CSV, as_json, as_list
 from .authorization import SMALL_BODY, authorized_router, needs
 from .schemas import ApplyRetention, Holds, NewHold, NewRule, ReleaseHold, Rules
@@ -25,20 +26,13 @@ Agent = Annotated[str | None, Query(description="The default is every agent.")]
 async def list_acts(
     service: CurrentService,
     owner: Owners,
-    as_csv: WantsCsv,
+    paging: Paged,
     topic: Literal["token", "hold", "retention", "key", "export"] | None = None,
     after: Time | None = None,
-    limit: Limit = 50,
-    cursor: Cursor = None,
 ) -> Response:
     """Who made or revoked tokens, placed holds, set rules, changed keys and took copies."""
-
-    async def read(size: int, at: str | None) -> Page[Act]:
-        return await service.audits.acts(
-            owner=owner, topic=topic, after=after, limit=size, cursor=at
-        )
-
-    return await as_list(service, "acts", Act, read, limit, cursor, as_csv=as_csv)
+    read = partial(service.audits.acts, owner=owner, topic=topic, after=after)
+    return await as_list(service, "acts", Act, read, paging)
 
 
 @router.get("/holds", response_model=Holds, openapi_extra=_AUDIT)

@@ -1,23 +1,23 @@
 """Reading contexts."""
 
+from functools import partial
 from typing import Annotated
 
-from fastapi import Path, Query, Response
+from fastapi import Path, Response
 
 from eventstore.access.rules import Action
 from eventstore.model.events import Event
 from eventstore.types import ContextBranches, ContextHeader, Files, Page
 
 from ..dependencies import (
+    AtTime,
     CurrentService,
-    Cursor,
     Id,
-    Limit,
     Owner,
     Owners,
+    Paged,
+    PagedEvents,
     QueryFilters,
-    Time,
-    WantsCsv,
 )
 from ..read_log import Read
 from ..responses import OR_CSV, as_download, as_json, as_list
@@ -30,27 +30,16 @@ _READ = needs(Action.READ)
 
 @router.get("/contexts", response_model=Page[ContextHeader], responses=OR_CSV, openapi_extra=_READ)
 async def list_contexts(
-    service: CurrentService,
-    owner: Owners,
-    filters: QueryFilters,
-    as_csv: WantsCsv,
-    limit: Limit = 50,
-    cursor: Cursor = None,
+    service: CurrentService, owner: Owners, filters: QueryFilters, paging: Paged
 ) -> Response:
     """Contexts, newest first. One matches if a task of it does; the times are its own."""
-
-    async def read(size: int, at: str | None) -> Page[ContextHeader]:
-        return await service.audits.contexts(owner=owner, limit=size, cursor=at, **filters)
-
-    return await as_list(service, "contexts", ContextHeader, read, limit, cursor, as_csv=as_csv)
+    read = partial(service.audits.contexts, owner=owner, **filters)
+    return await as_list(service, "contexts", ContextHeader, read, paging)
 
 
 @router.get("/contexts/{context_id}/branches", response_model=ContextBranches, openapi_extra=_READ)
 async def get_branches(
-    context_id: Id,
-    service: CurrentService,
-    owner: Owner,
-    at: Annotated[Time | None, Query(description="As they were at this time.")] = None,
+    context_id: Id, service: CurrentService, owner: Owner, at: AtTime = None
 ) -> Response:
     """A context's tasks in order of creation, with how each ended and what took over."""
     return await as_json(service, await service.audits.branches(context_id, owner=owner, at=at))
@@ -63,21 +52,11 @@ async def get_branches(
     openapi_extra=_READ,
 )
 async def list_context_events(
-    context_id: Id,
-    service: CurrentService,
-    owner: Owner,
-    as_csv: WantsCsv,
-    limit: Limit = 200,
-    cursor: Cursor = None,
+    context_id: Id, service: CurrentService, owner: Owner, paging: PagedEvents
 ) -> Response:
     """All that happened in a context, as one timeline."""
-
-    async def read(size: int, at: str | None) -> Page[Event]:
-        return await service.audits.event_page(
-            context_id=context_id, owner=owner, limit=size, cursor=at
-        )
-
-    return await as_list(service, f"{context_id}.events", Event, read, limit, cursor, as_csv=as_csv)
+    read = partial(service.audits.event_page, context_id=context_id, owner=owner)
+    return await as_list(service, f"{context_id}.events", Event, read, paging)
 
 
 @router.get("/contexts/{context_id}/files", response_model=Files, openapi_extra=_READ)

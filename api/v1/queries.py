@@ -1,5 +1,6 @@
 """Questions across tasks."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import Query, Response
@@ -10,12 +11,12 @@ from eventstore.model.periods import check_order
 from eventstore.types import CancellationReport, Comparison, Hit, SearchPage
 
 from ..dependencies import (
+    AtTime,
     CurrentService,
-    Cursor,
     DatedBy,
-    Limit,
     Owner,
     Owners,
+    Paged,
     QueryFilters,
     Time,
     WantsCsv,
@@ -31,11 +32,7 @@ _AUDIT = needs(Action.AUDIT, is_query=True)
 
 @router.get("/compare", response_model=Comparison, openapi_extra=_AUDIT)
 async def compare_tasks(
-    left: str,
-    right: str,
-    service: CurrentService,
-    owner: Owner,
-    at: Annotated[Time | None, Query(description="As they were at this time.")] = None,
+    left: str, right: str, service: CurrentService, owner: Owner, at: AtTime = None
 ) -> Response:
     """Two tasks: what each was asked, how it ended, and how their answers and artifacts differ."""
     return await as_json(service, await service.audits.compare(left, right, owner=owner, at=at))
@@ -47,23 +44,12 @@ async def search(
     service: CurrentService,
     owner: Owners,
     filters: QueryFilters,
-    as_csv: WantsCsv,
+    paging: Paged,
     metadata: Annotated[bool, Query(description="Look in metadata too.")] = False,
-    limit: Limit = 50,
-    cursor: Cursor = None,
 ) -> Response:
     """The tasks whose messages and artifacts have all the words, newest first."""
-    return await as_list(
-        service,
-        "search",
-        Hit,
-        lambda n, at: service.search(
-            q, owner=owner, limit=n, cursor=at, metadata=metadata, **filters
-        ),
-        limit,
-        cursor,
-        as_csv=as_csv,
-    )
+    read = partial(service.search, q, owner=owner, metadata=metadata, **filters)
+    return await as_list(service, "search", Hit, read, paging)
 
 
 @router.get(

@@ -1,5 +1,6 @@
 """Reading tasks."""
 
+from functools import partial
 from typing import Annotated
 from urllib.parse import quote
 
@@ -10,15 +11,14 @@ from eventstore.model.events import Record
 from eventstore.types import DelegationTree, Event, Order, Page, Task, TaskHeader, TaskPage
 
 from ..dependencies import (
+    AtTime,
     CurrentService,
-    Cursor,
     Id,
-    Limit,
     Owner,
     Owners,
+    Paged,
+    PagedEvents,
     QueryFilters,
-    Time,
-    WantsCsv,
 )
 from ..responses import OR_CSV, as_json, as_list
 from .authorization import authorized_router, needs
@@ -36,19 +36,12 @@ async def list_tasks(
     service: CurrentService,
     owner: Owners,
     filters: QueryFilters,
-    as_csv: WantsCsv,
-    limit: Limit = 50,
-    cursor: Cursor = None,
+    paging: Paged,
     order: Order = "newest",
 ) -> Response:
     """Task headers, with who canceled each and why."""
-
-    async def read(size: int, at: str | None) -> Page[TaskHeader]:
-        return await service.audits.tasks(
-            owner=owner, limit=size, cursor=at, order=order, **filters
-        )
-
-    return await as_list(service, "tasks", TaskHeader, read, limit, cursor, as_csv=as_csv)
+    read = partial(service.audits.tasks, owner=owner, order=order, **filters)
+    return await as_list(service, "tasks", TaskHeader, read, paging)
 
 
 @router.get(
@@ -66,7 +59,7 @@ async def get_task(
     service: CurrentService,
     owner: Owner,
     version: Annotated[int | None, Query(ge=1, description="As it was at this version.")] = None,
-    at: Annotated[Time | None, Query(description="As it was at this time.")] = None,
+    at: AtTime = None,
 ) -> Response:
     """A plain A2A 1.0 Task. Its version is the ETag.
 
@@ -85,27 +78,16 @@ async def get_task(
     "/tasks/{task_id}/events", response_model=Page[Event], responses=OR_CSV, openapi_extra=_READ
 )
 async def list_task_events(
-    task_id: Id,
-    service: CurrentService,
-    owner: Owner,
-    as_csv: WantsCsv,
-    limit: Limit = 200,
-    cursor: Cursor = None,
+    task_id: Id, service: CurrentService, owner: Owner, paging: PagedEvents
 ) -> Response:
     """A task's events, with the unversioned ones, such as refused writes and notes."""
-
-    async def read(size: int, at: str | None) -> Page[Event]:
-        return await service.audits.event_page(task_id=task_id, owner=owner, limit=size, cursor=at)
-
-    return await as_list(service, f"{task_id}.events", Event, read, limit, cursor, as_csv=as_csv)
+    read = partial(service.audits.event_page, task_id=task_id, owner=owner)
+    return await as_list(service, f"{task_id}.events", Event, read, paging)
 
 
 @router.get("/tasks/{task_id}/tree", response_model=DelegationTree, openapi_extra=_READ)
 async def get_delegation_tree(
-    task_id: Id,
-    service: CurrentService,
-    owner: Owner,
-    at: Annotated[Time | None, Query(description="As it was at this time.")] = None,
+    task_id: Id, service: CurrentService, owner: Owner, at: AtTime = None
 ) -> Response:
     """A task and all that works for it, each with its outcome."""
     return await as_json(

@@ -169,20 +169,9 @@ async def redact(
 ) -> Response:
     """Remove content for good. Without `owner`, an age reaches all the token's owners."""
     age = None if asked.older_than is None else parse_duration(asked.older_than)
+    given: dict[str, Any] = {"older_than": age, "all_owners": asked.all_owners and owner is None}
+    given |= {"owner": owner, "actor": token.actor}
     report = await service.live.redact(
-        reason=asked.reason,
-        task_id=asked.task_id,
-        context_id=asked.context_id,
-        subject=asked.subject,
-        older_than=age,
-        dates=asked.dates,
-        whole_owner=asked.whole_owner,
-        all_owners=asked.all_owners and owner is None,
-        owner=owner,
-        actor=token.actor,
-        dry_run=asked.dry_run,
-        with_delegated=asked.with_delegated,
-        expected_version=expected,
-        idempotency_key=key,
+        **vars(asked) | given, expected_version=expected, idempotency_key=key
     )
     return await as_json(service, report)

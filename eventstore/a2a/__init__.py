@@ -4,10 +4,9 @@ from eventstore.a2a.app import create_app
 from eventstore.a2a.body_limits import BodyLimits
 from eventstore.a2a.callers import Caller, user_id, user_of
 from eventstore.a2a.delegation import Delegation
-from eventstore.a2a.event_stream import EventSourcedEventStream
 from eventstore.a2a.handler import EventSourcedRequestHandler
 from eventstore.a2a.snapshot_store import SnapshotTaskStore
-from eventstore.a2a.task_store import EventSourcedTaskStore
+from eventstore.a2a.task_store import EventSourcedEventStream, EventSourcedTaskStore
 from eventstore.a2a.webhooks.options import Webhooks
 from eventstore.projections.server_lists import TaskInfo
 

@@ -1,7 +1,6 @@
 """The store as one agent's server sees it: whose tasks it has, and who its callers are."""
 
 import inspect
-import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Literal
@@ -11,10 +10,9 @@ from a2a.server.context import ServerCallContext
 from eventstore.a2a.callers import Caller, Resolver, user_id
 from eventstore.log.lazy_log import LazyLog
 from eventstore.log.log import Log
+from eventstore.logs import logger
 from eventstore.projections.server_lists import TaskInfo, latest_agents
 from eventstore.store import EventStore, log_of
-
-logger = logging.getLogger("eventstore")
 
 UNNAMED = "(unnamed)"
 """The agent of a server that knows no name. A task store never sees the card."""

@@ -24,9 +24,8 @@ from starlette.routing import Match, Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from eventstore.a2a.body_limits import MAX_VALUES, BodyLimits
-from eventstore.a2a.callers import user_id
+from eventstore.a2a.callers import RequireSignIn, user_id
 from eventstore.a2a.handler import DRAIN_SECONDS, EventSourcedRequestHandler
-from eventstore.a2a.sign_in import RequireSignIn
 from eventstore.environment import VARIABLE, database_url, named_database
 from eventstore.errors import InvalidInputError
 from eventstore.hosting import hosting_metrics

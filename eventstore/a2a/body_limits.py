@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from eventstore.capacity.bodies import LARGEST_BODY, Body, check_length, may_be_large, receiving
 from eventstore.capacity.budget import WAIT_SECONDS, Work
-from eventstore.capacity.line import Line
+from eventstore.capacity.fair_semaphore import Line
 from eventstore.errors import InvalidInputError, OverloadedError, TooLargeError
 from eventstore.model.body_scan import BodyScan
 from eventstore.model.limits import MAX_PAYLOAD_BYTES, check_range

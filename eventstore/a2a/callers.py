@@ -8,6 +8,8 @@ from typing import Any, cast
 from a2a.auth.user import User
 from a2a.server.context import ServerCallContext
 from a2a.server.routes.common import StarletteUser
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from eventstore.a2a.sdk_internals import wrapped_user
 from eventstore.executions.requests import RecordedRequest
@@ -66,3 +68,35 @@ def recorded_caller(owner: str, recorded: RecordedRequest, *, attempt: int | Non
     return Caller(
         owner, sender, ServerCallContext(state=state, user=NamedUser(sender), tenant=tenant)
     )
+
+
+class RequireSignIn:
+    """Starlette's authentication lets a request through even if it names nobody.
+
+    With `needs_user`, the card asks for credentials, so it is no excuse that nothing checks them.
+    """
+
+    def __init__(self, app: ASGIApp, *, needs_user: bool) -> None:
+        self._app = app
+        self._needs_user = needs_user
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        why = self._objection(scope) if scope["type"] == "http" else None
+        if why is None:
+            await self._app(scope, receive, send)
+            return
+        body = {"error": {"code": 401, "status": "UNAUTHENTICATED", "message": why}}
+        await JSONResponse(body, 401, {"WWW-Authenticate": "Bearer"})(scope, receive, send)
+
+    def _objection(self, scope: Scope) -> str | None:
+        if "user" in scope:
+            is_known = scope["user"] is not None and getattr(
+                scope["user"], "is_authenticated", True
+            )
+            return None if is_known else "This agent needs valid credentials."
+        if self._needs_user:
+            return (
+                "This agent's card asks for credentials, and its server has neither "
+                "authentication middleware nor an owner_resolver to tell callers apart."
+            )
+        return None

@@ -1,7 +1,6 @@
 """An interceptor that makes the tasks which an executor starts its children."""
 
 import asyncio
-import logging
 import time
 from dataclasses import dataclass
 from typing import Any
@@ -33,10 +32,9 @@ from eventstore.a2a.sdk_internals import calling_client, is_closed, report_faile
 from eventstore.a2a.to_json import state_name
 from eventstore.a2a.to_proto import fill_struct
 from eventstore.executions.remote_children import cascades_here, may_continue
-from eventstore.model.document import Document
+from eventstore.logs import logger
+from eventstore.model.document import present
 from eventstore.model.limits import MAX_ID_LENGTH, check_name
-
-logger = logging.getLogger("eventstore")
 
 _SLOWEST_POLL = 0.5
 _AWAY_SECONDS = 30
@@ -80,12 +78,12 @@ class Delegation(ClientCallInterceptor):
         call = Call(_agent_name(args.agent_card), request.message.message_id)
         intent = {"agent": call.agent, "taskId": task_id, "cascade": is_child and self._cascade}
         intent["messageId"] = call.message_id[:MAX_ID_LENGTH].replace("\0", "")
-        await parent.announce(_present(intent))
+        await parent.announce(present(**intent))
         if not is_child:
             return
         link = {"contextId": parent.context_id, "taskId": parent.task_id}
         stamp = {"agent": parent.agent, **link, "cascade": self._cascade}
-        fill_struct(request.message.metadata, {"delegatedFrom": _present(stamp)})
+        fill_struct(request.message.metadata, {"delegatedFrom": present(**stamp)})
 
         report_failed_sends(client := calling_client(), _failed)
         sent = _Sent(parent, call, client, args.agent_card, request.tenant, self._cascade)
@@ -116,7 +114,7 @@ class Delegation(ClientCallInterceptor):
         has_status = isinstance(event, pb.Task | pb.TaskStatusUpdateEvent)
         if parent and has_status and event.status.state in TERMINAL_TASK_STATES:
             link = {"agent": _agent_name(args.agent_card), "taskId": task_id}
-            parent.finished(_present(link), state_name(event.status.state))
+            parent.finished(present(**link), state_name(event.status.state))
 
 
 class _Context(ClientCallContext):
@@ -141,7 +139,7 @@ class _Sent:
         names = {"taskId": task_id, "contextId": context_id, "tenant": self.tenant}
         for what, name in names.items():
             check_name(f"{what} of the delegated task", name)
-        link = _present({"agent": self.call.agent, **names, "cascade": self.cascade})
+        link = present(agent=self.call.agent, **names, cascade=self.cascade)
         is_owed = not await through_outages(
             parent.log, lambda log: cascades_here(log, parent.key, task_id, self.cascade)
         )
@@ -195,7 +193,3 @@ def _failed(context: ClientCallContext | None, error: Exception) -> None:
 def _agent_name(card: pb.AgentCard) -> str:
     name: str = card_identity(card)["name"]
     return name
-
-
-def _present(link: Document) -> Document:
-    return {key: value for key, value in link.items() if value}

@@ -1,14 +1,12 @@
 """The store's errors, as an A2A client is to see them."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from a2a.utils.errors import InternalError, InvalidParamsError, TaskNotFoundError
 
 from eventstore import errors
-
-logger = logging.getLogger("eventstore")
+from eventstore.logs import logger
 
 
 @contextmanager

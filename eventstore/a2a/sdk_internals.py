@@ -10,8 +10,11 @@ from typing import Any
 
 from a2a.client import Client, ClientCallContext
 from a2a.client.transports import ClientTransport
+from a2a.server.cluster import TaskVersion
 from a2a.server.routes.common import StarletteUser
 from a2a.types import a2a_pb2 as pb
+
+from eventstore.errors import InvalidInputError
 
 OnFailure = Callable[[ClientCallContext | None, Exception], None]
 
@@ -71,3 +74,11 @@ class _Reporting:
         except Exception as error:
             self._on_failure(context, error)
             raise
+
+
+def version_number(version: TaskVersion) -> int:
+    # The marker has no accessor, but it hashes as its value does, and a small integer is its hash.
+    number = hash(version)
+    if version != TaskVersion(number):
+        raise InvalidInputError(f"{version!r} is not a version that this store gave out.")
+    return number

@@ -1,24 +1,34 @@
-"""The SDK's plain `TaskStore`, on the log."""
+"""The SDK's plain `TaskStore` on the log, and what its two kinds of task store have in common."""
+
+from dataclasses import replace
+from datetime import UTC
+from functools import partial
 
 from a2a.server.cluster import ConcurrentTaskModificationError
 from a2a.server.context import ServerCallContext
 from a2a.server.tasks import TaskStore
 from a2a.types import a2a_pb2 as pb
+from a2a.utils.constants import DEFAULT_LIST_TASKS_PAGE_SIZE
+from a2a.utils.errors import InvalidParamsError
 
 from eventstore.a2a.agent_view import AgentView
+from eventstore.a2a.authorization import readable
 from eventstore.a2a.callers import Resolver, user_id
 from eventstore.a2a.conversions import from_proto
-from eventstore.a2a.origins import saver_origin
-from eventstore.a2a.store_calls import get_task, hide_for_caller, list_page
-from eventstore.a2a.to_json import frame_json
+from eventstore.a2a.origins import caller_origin, saver_origin
+from eventstore.a2a.protocol_errors import as_protocol_errors
+from eventstore.a2a.to_json import frame_json, state_name
+from eventstore.a2a.visibility import priority_of, visible_head, visible_task, visible_tasks
+from eventstore.capacity.budget import Work
+from eventstore.commands.cancel import hide_task
 from eventstore.errors import ConflictError, TaskFinishedError
+from eventstore.log.read_folded import Folded
 from eventstore.model.append_request import AppendRequest
+from eventstore.projections.server_lists import ServerFilters, list_for_server
 from eventstore.store import EventStore
 
 
-class SnapshotTaskStore(TaskStore):
-    """For frameworks that save whole tasks. Each snapshot is stored as its difference."""
-
+class StoreCalls:
     def __init__(
         self,
         store: EventStore,
@@ -27,6 +37,52 @@ class SnapshotTaskStore(TaskStore):
         subject_resolver: Resolver = user_id,
     ) -> None:
         self._view = AgentView(store, owner_resolver, subject_resolver)
+
+    async def list(
+        self, params: pb.ListTasksRequest, context: ServerCallContext
+    ) -> pb.ListTasksResponse:
+        view = self._view
+        caller, page_size = view.caller(context), params.page_size or DEFAULT_LIST_TASKS_PAGE_SIZE
+        has_since = params.HasField("status_timestamp_after")
+        try:
+            since = params.status_timestamp_after.ToDatetime(UTC) if has_since else None
+        except ValueError as error:
+            raise InvalidParamsError(f"statusTimestampAfter: {error}") from error
+        keeps = partial(view.allows, caller, "read") if view.authorize else None
+        with as_protocol_errors():
+            state = state_name(params.status) if params.status else None
+            filters = ServerFilters(
+                caller.owner,
+                view.agent,
+                view.has_unclaimed,
+                params.context_id or None,
+                state,
+                since,
+            )
+            db = replace((await view.log.open()).db, work=Work(caller.owner))
+            page = await list_for_server(db, filters, page_size, params.page_token, keeps)
+            tasks = await visible_tasks(view, caller.owner, page.task_ids)
+        return pb.ListTasksResponse(
+            tasks=tasks,
+            total_size=page.total,
+            page_size=page_size,
+            next_page_token=page.next_cursor,
+        )
+
+    async def delete(self, task_id: str, context: ServerCallContext) -> None:
+        """Hide the task from servers. Its events stay, and auditors still see it."""
+        view, caller = self._view, self._view.caller(context)
+        if await visible_head(view, caller.owner, task_id):
+            await hide_task(await view.log.open(), caller_origin(view, caller), task_id)
+
+    async def _get(self, task_id: str, context: ServerCallContext) -> Folded[pb.Task] | None:
+        view, caller, priority = self._view, self._view.caller(context), priority_of(context)
+        found = await visible_task(view, caller.owner, task_id, priority=priority)
+        return found if found and await readable(view, caller, [found.task], priority) else None
+
+
+class SnapshotTaskStore(StoreCalls, TaskStore):
+    """For frameworks that save whole tasks. Each snapshot is stored as its difference."""
 
     async def save(self, task: pb.Task, context: ServerCallContext) -> None:
         """A change to a finished task is recorded as refused, and raises the SDK's conflict."""
@@ -41,14 +97,5 @@ class SnapshotTaskStore(TaskStore):
                 raise ConcurrentTaskModificationError(task.id) from error
 
     async def get(self, task_id: str, context: ServerCallContext) -> pb.Task | None:
-        found = await get_task(self._view, task_id, context)
+        found = await self._get(task_id, context)
         return found.task if found else None
-
-    async def list(
-        self, params: pb.ListTasksRequest, context: ServerCallContext
-    ) -> pb.ListTasksResponse:
-        return await list_page(self._view, params, context)
-
-    async def delete(self, task_id: str, context: ServerCallContext) -> None:
-        """Hide the task from servers. Its events stay, and auditors still see it."""
-        await hide_for_caller(self._view, task_id, context)

@@ -1,6 +1,8 @@
-"""The SDK's `VersionedTaskStore`, on the log."""
+"""The SDK's `VersionedTaskStore` and its `TaskEventStream`, on the log."""
 
 import copy
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from dataclasses import replace
 from functools import partial
 from typing import Self
@@ -8,7 +10,9 @@ from typing import Self
 from a2a.server.cluster import (
     ConcurrentTaskModificationError,
     StoredTask,
+    TaskEventStream,
     TaskVersion,
+    VersionedEvent,
     VersionedTaskStore,
 )
 from a2a.server.context import ServerCallContext
@@ -19,18 +23,16 @@ from cachetools import LRUCache, TTLCache
 
 from eventstore.a2a.agent_view import AgentView
 from eventstore.a2a.callers import Resolver, user_id
-from eventstore.a2a.conversions import from_proto, wire_size
+from eventstore.a2a.conversions import from_proto, to_event, wire_size
 from eventstore.a2a.origins import saver_origin
 from eventstore.a2a.proto_fold import ProtoFold, Update
-from eventstore.a2a.store_calls import get_task, hide_for_caller, list_page
+from eventstore.a2a.sdk_internals import version_number
+from eventstore.a2a.snapshot_store import StoreCalls
 from eventstore.a2a.to_json import frame_json, state_name, task_json, timestamp_json
-from eventstore.a2a.versions import version_number
-from eventstore.a2a.visibility import (
-    visible_head,
-    visible_task,
-)
+from eventstore.a2a.visibility import read_head, visible_head, visible_task
 from eventstore.capacity.budget import LARGE
 from eventstore.errors import ConflictError, StaleVersionError, TaskNotFoundError
+from eventstore.log.subscribe import follow_frames
 from eventstore.log.task_cache import CACHE_BYTES, ENTRY_BYTES, LARGEST_ENTRY
 from eventstore.model import drafts
 from eventstore.model.append_request import AppendRequest
@@ -44,7 +46,7 @@ from eventstore.postgres.pool import Priority
 from eventstore.store import EventStore
 
 
-class EventSourcedTaskStore(VersionedTaskStore):
+class EventSourcedTaskStore(StoreCalls, VersionedTaskStore):
     """Stores each `save` as one event that holds only what changed."""
 
     def __init__(
@@ -54,7 +56,7 @@ class EventSourcedTaskStore(VersionedTaskStore):
         owner_resolver: Resolver = user_id,
         subject_resolver: Resolver = user_id,
     ) -> None:
-        self._view = AgentView(store, owner_resolver, subject_resolver)
+        super().__init__(store, owner_resolver=owner_resolver, subject_resolver=subject_resolver)
         self._folds: LRUCache[tuple[str, str], ProtoFold] = LRUCache(
             CACHE_BYTES, getsizeof=lambda folded: folded.size + ENTRY_BYTES
         )
@@ -97,17 +99,8 @@ class EventSourcedTaskStore(VersionedTaskStore):
         return TaskVersion(outcome.version)
 
     async def get(self, task_id: str, context: ServerCallContext) -> StoredTask | None:
-        found = await get_task(self._view, task_id, context)
+        found = await self._get(task_id, context)
         return StoredTask(found.task, TaskVersion(found.head.version)) if found else None
-
-    async def list(
-        self, params: pb.ListTasksRequest, context: ServerCallContext
-    ) -> pb.ListTasksResponse:
-        return await list_page(self._view, params, context)
-
-    async def delete(self, task_id: str, context: ServerCallContext) -> None:
-        """Hide the task from servers. Its events stay, and auditors still see it."""
-        await hide_for_caller(self._view, task_id, context)
 
     async def _save(
         self, origin: Origin, task: pb.Task, update: Update | None, based_on: int
@@ -198,3 +191,34 @@ def _fold_of(task: pb.Task, as_json: Document) -> ProtoFold:
 def _memory(as_json: object) -> int:
     """Protobuf takes up to half as much again as Python does."""
     return footprint(as_json, LARGEST_ENTRY) * 3 // 2
+
+
+class EventSourcedEventStream(TaskEventStream):
+    """Delivers what `EventSourcedTaskStore` saved, on any replica, as soon as it is committed."""
+
+    def __init__(self, store: EventStore, *, owner_resolver: Resolver = user_id) -> None:
+        self._view = AgentView(store, owner_resolver)
+
+    async def publish(
+        self, task_id: str, event: VersionedEvent, context: ServerCallContext | None = None
+    ) -> None:
+        """Nothing is left to do: to save an event is to publish it."""
+
+    async def subscribe(
+        self, task_id: str, *, after: TaskVersion, context: ServerCallContext | None = None
+    ) -> AsyncGenerator[VersionedEvent, None]:
+        """The task's frames above `after`. It ends when the task does."""
+        view = self._view
+        owner = view.owner_of(context or ServerCallContext())
+        # What follows stops at another agent's task, but not at one that is nobody's.
+        head = None if view.has_unclaimed else await read_head(view, owner, task_id)
+        if head and not view.has(head.agent):
+            return
+        log = await view.log.open()
+        frames = follow_frames(log, owner, task_id, version_number(after), agent=view.agent)
+        async with aclosing(frames):
+            async for version, frame, _ in frames:
+                yield VersionedEvent(await to_event(owner, frame), TaskVersion(version))
+
+    async def destroy(self, task_id: str, context: ServerCallContext | None = None) -> None:
+        """Nothing is held for a task but its open subscriptions, which end by themselves."""

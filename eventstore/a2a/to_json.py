@@ -12,7 +12,7 @@ from google.protobuf.struct_pb2 import Struct, Value
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from eventstore.errors import InvalidInputError
-from eventstore.model.document import Document, refuse_nesting, refuse_number
+from eventstore.model.document import Document, present, refuse_nesting, refuse_number
 from eventstore.model.limits import MAX_DEPTH
 
 _STATES = {number: name for name, number in pb.TaskState.items()}
@@ -27,13 +27,13 @@ def frame_json(event: Event) -> Document:
         return {"task": task_json(event)}
     if isinstance(event, pb.Message):
         return {"message": message_json(event)}
-    body = _present(taskId=event.task_id, contextId=event.context_id)
+    body = present(taskId=event.task_id, contextId=event.context_id)
     body["status"] = status_json(event.status)
     return {"statusUpdate": _with_metadata(body, event)}
 
 
 def task_json(task: pb.Task) -> Document:
-    body = _present(id=task.id, contextId=task.context_id)
+    body = present(id=task.id, contextId=task.context_id)
     if task.HasField("status"):
         body["status"] = status_json(task.status)
     if task.artifacts:
@@ -70,7 +70,7 @@ def state_name(state: int) -> str:
 
 
 def message_json(message: pb.Message) -> Document:
-    body = _present(
+    body = present(
         messageId=message.message_id,
         contextId=message.context_id,
         taskId=message.task_id,
@@ -89,7 +89,7 @@ def struct_json(struct: Struct, depth: int = 0) -> Document:
     return {key: _value(struct.fields[key], depth + 1) for key in sorted(struct.fields)}
 
 
-# Every token comes through these two, and `_present` would double their time.
+# Every token comes through these two, and `present` would double their time.
 def _artifact_update(update: pb.TaskArtifactUpdateEvent) -> Document:
     body: Document = {}
     if task_id := update.task_id:
@@ -159,10 +159,6 @@ def _number(number: float) -> float | int:
         refuse_number()
     is_whole = number.is_integer() and abs(number) <= 2**53 and repr(number) != "-0.0"
     return int(number) if is_whole else number
-
-
-def _present(**fields: Any) -> Document:
-    return {key: value for key, value in fields.items() if value}
 
 
 def _with_metadata(body: Document, holder: Any) -> Document:

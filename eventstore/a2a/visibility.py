@@ -1,6 +1,5 @@
 """Tasks as one agent's server may see them."""
 
-import logging
 from collections.abc import Sequence
 from functools import partial
 
@@ -15,10 +14,9 @@ from eventstore.capacity.offload import offload
 from eventstore.errors import RecordDamagedError
 from eventstore.log.read import TaskHead, parse_task, read_task, task_rows
 from eventstore.log.read_folded import Folded, read_folded
+from eventstore.logs import logger
 from eventstore.model.damage import DAMAGED, reading_payloads
 from eventstore.postgres.pool import Priority
-
-logger = logging.getLogger("eventstore")
 
 
 async def read_head(

@@ -8,19 +8,18 @@ from pathlib import Path
 from eventstore.access.sql import SQL
 from eventstore.audit.csv_export import csv_text, report_csv
 from eventstore.audit.files import FilePart, find_file
-from eventstore.audit.notes import OwnedNote, latest_notes, notes_around
 from eventstore.audit.sql import SQL as AUDIT_SQL
-from eventstore.audit.time_travel import TimeTravel, context_at, task_at
-from eventstore.audit.timeline import event_page
+from eventstore.audit.time_travel import TimeTravel, task_at, travel
+from eventstore.audit.timeline import event_at, event_page
 from eventstore.errors import NotFoundError
 from eventstore.ledger.bundle import Bundle
 from eventstore.ledger.signer import sign_checkpoint
-from eventstore.model.events import Event
+from eventstore.log.read import read_events
+from eventstore.model.events import Event, Note, Page
 from eventstore.model.limits import check_name
-from eventstore.model.notes import Note
-from eventstore.model.pages import Page
 from eventstore.model.placeholders import Placeholder
 from eventstore.projections import lookup
+from eventstore.projections.cursor import Position, cursor_parameters
 from eventstore.projections.empty_list import ReadList, explain_empty_list
 from eventstore.projections.filters import Filters
 from eventstore.projections.lookup import NearMatches, near_what_is_missing
@@ -28,6 +27,10 @@ from eventstore.search.index import unindexed_bytes
 from eventstore.store import EventStore, doing, open_log, with_placeholders
 
 __all__ = ["Bundle", "ServerReads", "csv_text", "doing", "report_csv", "with_placeholders"]
+
+
+class OwnedNote(Note):
+    owner: str
 
 
 class ServerReads:
@@ -76,7 +79,7 @@ class ServerReads:
         return await task_at((await self._open()).reader, owner, task_id, at)
 
     async def context_at(self, context_id: str, owner: str, at: datetime) -> TimeTravel:
-        return await context_at((await self._open()).reader, owner, context_id, at)
+        return await travel((await self._open()).reader, owner, None, context_id, at)
 
     async def begun_tasks(self, task_ids: Collection[str], owner: str) -> dict[str, datetime]:
         rows = await (await self._open()).db.rows(AUDIT_SQL["begun_tasks"], [list(task_ids), owner])
@@ -95,10 +98,29 @@ class ServerReads:
     async def latest_notes(
         self, owner: str | None, limit: int, cursor: str | None
     ) -> Page[OwnedNote]:
-        return await latest_notes((await self._open()).reader, owner, limit, cursor)
+        reader = (await self._open()).reader
+        wanted = {"owner": owner and check_name("owner", owner), "limit": limit + 1}
+        rows = await reader.db.rows(
+            AUDIT_SQL["latest_notes"], wanted | cursor_parameters("notes", cursor)
+        )
+        notes, last = [], None
+        for name, context_id, sequence, recorded_at, key in rows[:limit]:
+            last = Position(recorded_at, "", key)
+            if event := await event_at(reader, name, context_id, sequence):
+                notes.append(OwnedNote(**vars(Note.of(event)), owner=name))
+        return Page(
+            items=notes, next_cursor=last.cursor("notes") if last and rows[limit:] else None
+        )
 
     async def notes_around(self, context_id: str, owner: str, sequence: int) -> list[Note]:
-        return await notes_around((await self._open()).reader, owner, context_id, sequence)
+        """The notes on an event, the event itself if it is one, and all replies to those."""
+        reader = (await self._open()).reader
+        found: dict[int | None, Note] = {}
+        async for event in read_events(reader._replace(only="notes"), owner, context_id):
+            note = Note.of(event)
+            if sequence in (note.sequence, note.about) or note.reply_to in found:
+                found[note.sequence] = note
+        return list(found.values())
 
     async def near_matches(
         self, kinds: Sequence[lookup.Kind], text: str, owner: str | None

@@ -14,7 +14,7 @@ from eventstore.errors import ConflictError, InvalidInputError, NotFoundError, U
 from eventstore.ledger.administration import actor_json
 from eventstore.model.chain import ERASED_PREFIX
 from eventstore.model.document import to_text
-from eventstore.model.events import Actor
+from eventstore.model.events import OPERATOR, Actor
 from eventstore.model.formatting import when
 from eventstore.model.limits import MAX_AGE, check_age, check_id, check_name
 from eventstore.model.times import in_utc
@@ -107,7 +107,7 @@ async def still_valid(store: EventStore, names: Collection[str]) -> set[str]:
 
 
 def _by(actor: Actor | None) -> str:
-    return to_text(actor_json(actor or Actor("operator")))
+    return to_text(actor_json(actor or OPERATOR))
 
 
 def _hash(secret: str) -> bytes:

@@ -6,10 +6,9 @@ from pydantic import Field
 
 from eventstore.audit.delegation_tree import TreeNode
 from eventstore.audit.succession import Successor
-from eventstore.model.events import Actor, ActorKind, Instant, Record
+from eventstore.model.events import Actor, ActorKind, Instant, Note, Record
 from eventstore.model.formatting import canceler_text
 from eventstore.model.lifecycle import TaskState
-from eventstore.model.notes import Note
 from eventstore.model.protocol import Message, Task
 
 

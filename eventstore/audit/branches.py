@@ -26,20 +26,14 @@ from eventstore.audit.delegation_tree import read_tree
 from eventstore.audit.sql import SQL
 from eventstore.audit.succession import Succession
 from eventstore.audit.task_history import Replaced, TaskHistory, happened_at, message_of
-from eventstore.audit.timeline import context_events
 from eventstore.capacity.offload import collect, offload
 from eventstore.log.read import Reader, TaskLocation, locate_tasks, read_events
 from eventstore.model.document import Document
-from eventstore.model.events import Event, EventType
+from eventstore.model.events import Event, EventType, Note
 from eventstore.model.formatting import parts_text
 from eventstore.model.lifecycle import TaskState
-from eventstore.model.notes import Note
 from eventstore.model.protocol import Artifact, Message, Role, Task, joined_text
 from eventstore.model.text_parts import run_on
-
-
-async def read_branches(reader: Reader, owner: str, context_id: str) -> ContextBranches:
-    return await build_branches(reader, owner, context_events(reader, owner, context_id))
 
 
 async def build_branches(
@@ -193,10 +187,7 @@ def _branch(
         ],
         refused_writes=[
             RefusedWrite(
-                sequence=event.sequence,
-                at=event.recorded_at,
-                actor=_actor_of(event),
-                database_role=event.operators_role,
+                **_who_and_when(event),
                 attempted=event.more["attempted"],
                 attempted_state=event.more.get("attemptedState"),
             )
@@ -266,11 +257,9 @@ def _cancellation(history: TaskHistory, task: Task) -> Cancellation | None:
     if reason is None and task.status.message and history.status_said_at == event.sequence:
         reason = _unless_blank(joined_text(task.status.message.parts, "\n"))
     return Cancellation(
-        actor=_actor_of(event),
-        database_role=event.operators_role,
+        **_who_and_when(event) | {"at": happened_at(event)},
         actor_kind=event.actor.kind,
         reason=reason,
-        at=happened_at(event),
         replica=event.more.get("replica"),
         worker_stopped_at=history.stop.recorded_at if history.stop else None,
         caused_by=event.links.get("causedBy", {}).get("taskId"),
@@ -287,13 +276,7 @@ def _notes(events: list[Event]) -> list[Note]:
 
 def _redactions(events: list[Event]) -> list[Redaction]:
     return [
-        Redaction(
-            sequence=event.sequence,
-            at=event.recorded_at,
-            actor=_actor_of(event),
-            database_role=event.operators_role,
-            reason=(event.payload or {}).get("reason"),
-        )
+        Redaction(**_who_and_when(event), reason=(event.payload or {}).get("reason"))
         for event in events
         if event.type == EventType.REDACTION
     ]
@@ -314,5 +297,6 @@ def _delegator(link: Document, places: dict[str, TaskLocation]) -> Delegator:
     )
 
 
-def _actor_of(event: Event) -> str:
-    return event.actor.id or event.actor.kind
+def _who_and_when(event: Event) -> Document:
+    who = {"actor": event.actor.id or event.actor.kind, "database_role": event.operators_role}
+    return {"sequence": event.sequence, "at": event.recorded_at, **who}

@@ -89,16 +89,7 @@ def _by_line(parts: list[Part]) -> list[Part]:
 
 
 def _side(context_id: str, branch: Branch) -> Side:
-    return Side(
-        task_id=branch.task_id,
-        context_id=context_id,
-        asked=branch.asked,
-        state=branch.state,
-        created_at=branch.created_at,
-        duration_seconds=branch.duration_seconds,
-        cancellation=branch.cancellation,
-        failure=branch.failure,
-        partial_artifacts=[a.name or a.artifact_id for a in branch.artifacts if a.partial],
-        redacted=branch.redacted,
-        damaged=branch.damaged,
+    partial = [a.name or a.artifact_id for a in branch.artifacts if a.partial]
+    return Side.model_validate(
+        {**vars(branch), "context_id": context_id, "partial_artifacts": partial}
     )

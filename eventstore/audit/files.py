@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
 from typing import Any
 
-from eventstore.audit.timeline import context_events
+from eventstore.audit.timeline import events_of
 from eventstore.capacity.offload import collect
 from eventstore.errors import NotFoundError
 from eventstore.log.read import Reader
@@ -33,29 +33,15 @@ class Files(Record):
     items: list[FilePart]
 
 
-async def list_files(reader: Reader, owner: str, context_id: str) -> Files:
-    found: dict[object, FilePart] = {}
-    async for file, _ in _files(reader, owner, context_id):
-        found.setdefault((file.sha256, file.task_id, file.filename), file)
-    return Files(items=list(found.values()))
-
-
 async def find_file(
     reader: Reader, owner: str, context_id: str, sha256: str
 ) -> tuple[FilePart, bytes | Document]:
     """With its bytes or, if it is large, with the entry that says where they are."""
-    async with aclosing(_files(reader, owner, context_id)) as files:
+    async with aclosing(file_parts(reader, owner, context_id)) as files:
         async for file, source in files:
             if file.sha256 == sha256.lower():
                 return file, source
     raise NotFoundError(f"Context {context_id!r} has no file with the SHA-256 {sha256[:64]!r}.")
-
-
-async def read_file(
-    reader: Reader, owner: str, context_id: str, sha256: str
-) -> tuple[FilePart, bytes]:
-    file, source = await find_file(reader, owner, context_id, sha256)
-    return file, source if isinstance(source, bytes) else await reader.files.read(owner, source)
 
 
 async def with_file_placeholders(reader: Reader, event: Event) -> Event:
@@ -70,10 +56,10 @@ async def with_file_placeholders(reader: Reader, event: Event) -> Event:
     return event.model_copy(update={"payload": payload})
 
 
-async def _files(
+async def file_parts(
     reader: Reader, owner: str, context_id: str
 ) -> AsyncGenerator[tuple[FilePart, bytes | Document], None]:
-    async for event in context_events(reader._replace(with_files=False), owner, context_id):
+    async for event in events_of(reader._replace(with_files=False), owner, None, context_id):
         payload = event.payload or {}
         large = {tuple(entry["path"]): entry for entry in payload.get("files", ())}
         for path, part, text in await collect(reader.work, _raw_parts(payload), event.payload_size):

@@ -6,18 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from eventstore.audit.delegation_tree import read_tree
 from eventstore.audit.task_history import claimed_by
-from eventstore.audit.timeline import events_of
-from eventstore.errors import (
-    ContentRedactedError,
-    NotFoundError,
-    RecordDamagedError,
-)
+from eventstore.errors import ContentRedactedError, NotFoundError, RecordDamagedError
 from eventstore.ledger.bundle import Bundle, BundledEvent, Excerpt
 from eventstore.ledger.trust import KeyRing
 from eventstore.ledger.verify_bundle import read_verified
-from eventstore.log.read import Reader
 from eventstore.model.attachments import with_files
 from eventstore.model.document import Document, from_text
 from eventstore.model.events import Event
@@ -125,19 +118,6 @@ class Recording:
                 folded.apply(event.payload or {})
                 tasks[event.task_id] = folded.snapshot()
             yield Step(event, before, tasks.get(event.task_id, {}))
-
-
-async def read_recording(
-    reader: Reader, owner: str, task_id: str | None, context_id: str | None, *, with_delegated: bool
-) -> Recording:
-    events = [event async for event in events_of(reader, owner, task_id, context_id)]
-    if with_delegated:
-        own = {event.task_id for event in events if event.task_id}
-        for node in (await read_tree(reader.db, owner, own)).nodes:
-            if not node.remote and node.task_id not in own:
-                events += [event async for event in events_of(reader, owner, node.task_id, None)]
-        events.sort(key=lambda event: (event.recorded_at, event.sequence))
-    return Recording(events)
 
 
 def _event(bundle: Bundle, given: BundledEvent) -> Event:

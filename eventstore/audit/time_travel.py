@@ -38,62 +38,53 @@ class TimeTravel:
         return {"events": events, "event": self.event.to_json(), "context": self.context.to_json()}
 
 
-async def time_travel(
+async def travel(
     reader: Reader,
     owner: str,
     task_id: str | None,
     context_id: str | None,
-    sequence: int | None,
+    to: int | datetime | None,
     *,
-    keep_events: bool,
+    keep_events: bool = True,
 ) -> TimeTravel:
+    """To just after an event, by its sequence number, or to a time."""
     events = await (_kept_events if keep_events else _events)(reader, owner, task_id, context_id)
-    sequences = [event.sequence for event in events]
-    if sequence is not None and sequence not in sequences:
-        raise NotFoundError(
-            f"{'Task' if task_id else 'Context'} {task_id or context_id!r} has no event "
-            f"{sequence}. Its events are from {sequences[0]:,} to {sequences[-1]:,}."
-        )
-    count = len(events) if sequence is None else sequences.index(sequence) + 1
-    at = events[count - 1].recorded_at if count < len(events) else None
-    context = await build_branches(
-        reader, owner, _by_then(events, count), at, is_one_task=task_id is not None
-    )
-    return TimeTravel(events, events[count - 1], context)
+    return await up_to(reader, owner, task_id, events, to)
 
 
 async def task_at(
     reader: Reader, owner: str, task_id: str, at: datetime | None, *, keep_events: bool = True
 ) -> TimeTravel:
     """One task as it was at a time, or as it is. Its `context` has that one branch."""
-    events = await (_kept_events if keep_events else _events)(reader, owner, task_id, None)
-    count = _count_by(events, at, f"Task {task_id!r}") if at else len(events)
-    context = await build_branches(reader, owner, _by_then(events, count), at, is_one_task=True)
-    if not context.branches:
+    then = await travel(reader, owner, task_id, None, at, keep_events=keep_events)
+    if not then.context.branches:
         raise TaskNotFoundError(task_id, owner)
+    return then
+
+
+async def up_to(
+    reader: Reader, owner: str, task_id: str | None, events: list[Event], to: int | datetime | None
+) -> TimeTravel:
+    name = f"Task {task_id!r}" if task_id else f"Context {events[0].context_id!r}"
+    count, at, sequences = len(events), None, [event.sequence for event in events]
+    if isinstance(to, datetime):
+        count, at = bisect(events, in_utc(to), key=lambda event: event.recorded_at), to
+        if not count:
+            raise NotFoundError(
+                f"{name} had not begun by then. Its first event was recorded at "
+                f"{events[0].recorded_at.isoformat()}."
+            )
+    elif to is not None:
+        if to not in sequences:
+            raise NotFoundError(
+                f"{name} has no event {to}. "
+                f"Its events are from {sequences[0]:,} to {sequences[-1]:,}."
+            )
+        count = sequences.index(to) + 1
+        at = events[count - 1].recorded_at if count < len(events) else None
+    so_far = _by_then(events, count)
+    context = await build_branches(reader, owner, so_far, at, is_one_task=task_id is not None)
     return TimeTravel(events, events[count - 1], context)
-
-
-async def context_at(reader: Reader, owner: str, context_id: str, at: datetime) -> TimeTravel:
-    events = await _kept_events(reader, owner, None, context_id)
-    count = _count_by(events, at, f"Context {context_id!r}")
-    context = await build_branches(reader, owner, _by_then(events, count), at)
-    return TimeTravel(events, events[count - 1], context)
-
-
-async def branches_at(reader: Reader, owner: str, context_id: str, at: datetime) -> ContextBranches:
-    events = [event async for event in events_of(reader, owner, None, context_id)]
-    count = _count_by(events, at, f"Context {context_id!r}")
-    return await build_branches(reader, owner, _by_then(events, count), at)
-
-
-def _count_by(events: list[Event], at: datetime, name: str) -> int:
-    if count := bisect(events, in_utc(at), key=lambda event: event.recorded_at):
-        return count
-    raise NotFoundError(
-        f"{name} had not begun by then. Its first event was recorded at "
-        f"{events[0].recorded_at.isoformat()}."
-    )
 
 
 async def _events(

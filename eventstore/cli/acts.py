@@ -1,17 +1,18 @@
 """`acts`."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from functools import partial
+from typing import Annotated
 
 import typer
 
 from eventstore.cli import options
-from eventstore.cli.tables import Table
-from eventstore.ledger.administration import Act
+from eventstore.cli.tables import PageOptions, Table, with_paging
+from eventstore.model.events import Page
 from eventstore.model.formatting import actor_text, when
-from eventstore.model.pages import Page
 from eventstore.projections.lookup import misspelled
 from eventstore.store import EventStore, open_log
+from eventstore.store.acts import Act, ActTopic
 
 commands = typer.Typer()
 
@@ -25,17 +26,12 @@ _ACTS = Table(Act, "acts", ("WHEN", "WHAT", "BY", "OWNER", "DETAILS"), _row)
 
 
 @commands.command()
+@with_paging
 def acts(
-    topic: Annotated[
-        Literal["token", "hold", "retention", "key", "export"] | None,
-        typer.Option(help="Only these."),
-    ] = None,
+    paging: PageOptions,
+    topic: Annotated[ActTopic | None, typer.Option(help="Only these.")] = None,
     owner: Annotated[str | None, typer.Option(help="Only those that concern this owner.")] = None,
     after: Annotated[datetime | None, options.time(help="Done then or later.")] = None,
-    limit: options.Limit = 50,
-    cursor: options.Cursor = None,
-    as_json: options.Json = False,
-    as_csv: options.Csv = False,
 ) -> None:
     """List who made tokens, placed holds, set rules, changed keys and took copies."""
 
@@ -43,13 +39,4 @@ def acts(
         db = (await open_log(store)).db
         return "" if page.items else " ".join(await misspelled(db, owner, None))
 
-    _ACTS.show(
-        lambda store, size, at: store.acts(
-            owner=owner, topic=topic, after=after, limit=size, cursor=at
-        ),
-        limit,
-        cursor,
-        as_json=as_json,
-        as_csv=as_csv,
-        remark=remark,
-    )
+    _ACTS.show(partial(EventStore.acts, owner=owner, topic=topic, after=after), paging, remark)

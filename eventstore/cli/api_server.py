@@ -24,7 +24,7 @@ def api_server(settings: Settings, *, log_level: str = "INFO") -> uvicorn.Server
     logs: dict[str, Any] = {
         "version": 1,
         "disable_existing_loggers": False,
-        "formatters": {"json": {"()": "eventstore_api.logs.JsonLines"}},
+        "formatters": {"json": {"()": "eventstore_api.middleware.JsonLines"}},
         "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
         "root": {"handlers": ["stderr"], "level": "WARNING"},
         "loggers": {"eventstore": {"level": log_level}},

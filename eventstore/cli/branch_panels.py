@@ -1,6 +1,6 @@
 """A context's branches in a terminal: siblings side by side."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 from rich.console import Group, RenderableType
@@ -9,8 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from eventstore.audit.branch import Branch, ContextBranches, Reference
+from eventstore.audit.delegation_tree import TreeNode
 from eventstore.audit.succession import Successor
-from eventstore.cli.delegation_tree import show_tree
 from eventstore.cli.terminal import console, excerpt, one_line, say, show, state_colour, state_text
 from eventstore.model.formatting import (
     count,
@@ -18,6 +18,7 @@ from eventstore.model.formatting import (
     parts_text,
     role_of,
     span,
+    state_sign,
     when,
     with_role,
 )
@@ -188,3 +189,29 @@ class _Drawing:
 
 def _elsewhere(reference: Reference) -> str:
     return one_line(f"{reference.task_id} ({_WHERE[reference.found].format(reference.context_id)})")
+
+
+_DEEPEST = 12
+
+
+def show_tree(nodes: Sequence[TreeNode], limit: int | None = None) -> None:
+    for node in nodes[:limit]:
+        indent = "  " * min(node.depth, _DEEPEST) + (f"{node.depth} " * (node.depth > _DEEPEST))
+        facts = [
+            node.agent and f"run by {node.agent}",
+            "elsewhere" if node.remote else f"in context {node.context_id}",
+            "plain link" if node.depth and not node.cascade else "",
+        ]
+        say(
+            Text.assemble(
+                indent + ("└ " if node.depth else ""),
+                one_line(node.task_id or "(no id)"),
+                (
+                    f"  {state_sign(node.state or '')} {node.summary}",
+                    f"bold {state_colour(node.state)}" if node.state else "bold",
+                ),
+                (one_line(f"  {', '.join(filter(None, facts))}"), "dim"),
+            )
+        )
+    if limit is not None and len(nodes) > limit:
+        say(Text(f"({count(len(nodes) - limit, 'more task')}: use --full)", "dim"))

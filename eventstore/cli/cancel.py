@@ -7,8 +7,8 @@ import typer
 
 from eventstore.audit.delegation_tree import DelegationTree
 from eventstore.cli import options
+from eventstore.cli.branch_panels import show_tree
 from eventstore.cli.connect import checking_names, operator, repeat, with_store
-from eventstore.cli.delegation_tree import show_tree
 from eventstore.cli.lists import TASKS
 from eventstore.cli.terminal import one_line, say, show_json, show_rows
 from eventstore.model.events import Appended
@@ -88,9 +88,7 @@ def reap(
         timedelta | None, options.duration(help="Those without progress for this long: 40m.")
     ] = None,
     orphaned: options.Orphaned = False,
-    every: Annotated[
-        timedelta | None, options.duration(help="Keep running, and reap this often.")
-    ] = None,
+    every: options.Every = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list them.")] = False,
     include_waiting: options.IncludeWaiting = False,
     reason: Annotated[str | None, typer.Option(help="Why, for the record.")] = None,
@@ -123,4 +121,4 @@ def reap(
         tasks = count(len(reaped), "orphaned task" if orphaned else "idle task")
         say(f"{'Would cancel' if dry_run else 'Canceled'} {tasks}.")
 
-    with_store(checking_names(once if every is None else repeat(once, every), owner, agent))
+    with_store(checking_names(repeat(once, every), owner, agent))

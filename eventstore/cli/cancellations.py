@@ -13,14 +13,9 @@ from eventstore.cli import options
 from eventstore.cli.connect import with_store
 from eventstore.cli.filters import flag, why_empty
 from eventstore.cli.tables import check_one_form, show_csv
-from eventstore.cli.terminal import (
-    one_line,
-    say,
-    say_dates,
-    show_json,
-    show_rows,
-)
+from eventstore.cli.terminal import one_line, say, say_dates, show_json, show_rows
 from eventstore.model.formatting import count, span
+from eventstore.model.periods import check_order
 from eventstore.model.times import format_timestamp
 from eventstore.projections.filters import Filters, narrowing
 from eventstore.store import EventStore
@@ -41,7 +36,8 @@ def cancellations(
 ) -> None:
     """Count canceled tasks by reason, actor and day, with the time and output that they took."""
     check_one_form(as_json, as_csv)
-    options.check_range(after, before)
+    with options.as_usage_error():
+        check_order(after, before, ("--after", "--before"))
     filters = Filters(agent=agent, ended_after=after, ended_before=before)
     filters |= {"dates": dates, "reruns": reruns}
 

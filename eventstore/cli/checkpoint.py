@@ -1,6 +1,6 @@
 """`keygen`, `checkpoint`, and the proofs against a checkpoint: `proof` and `consistency`."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -8,12 +8,7 @@ import typer
 
 from eventstore.cli import options
 from eventstore.cli.connect import operator, repeat, with_store
-from eventstore.cli.terminal import (
-    one_line,
-    say,
-    show_json,
-    show_utf8,
-)
+from eventstore.cli.terminal import one_line, say, show_json, show_utf8
 from eventstore.ledger.keys import generate_key
 from eventstore.ledger.local_files import atomic_write, disk_errors
 from eventstore.ledger.signed_notes import Checkpoint
@@ -46,9 +41,7 @@ def rotate_key(
 @commands.command()
 def checkpoint(
     key: options.KeyFile,
-    every: Annotated[
-        timedelta | None, options.duration(help="Keep running, and sign this often.")
-    ] = None,
+    every: options.Every = None,
     to: Annotated[
         str | None,
         typer.Option(
@@ -73,7 +66,7 @@ def checkpoint(
             _write(Path(to), name, note)
         say(one_line(f"{to.rstrip('/')}/{name}"))
 
-    with_store(once if every is None else repeat(once, every))
+    with_store(repeat(once, every))
 
 
 @commands.command()

@@ -19,7 +19,7 @@ from eventstore.errors import (
     TaskNotFoundError,
 )
 from eventstore.listening import listen
-from eventstore.model.events import Actor
+from eventstore.model.events import OPERATOR, Actor
 from eventstore.postgres.address import OUTAGES, Address
 from eventstore.postgres.schema import check_schema
 from eventstore.projections.lookup import misspelled, near_what_is_missing
@@ -34,7 +34,7 @@ def operator() -> Actor:
         return Actor("operator", getpass.getuser())
     except (KeyError, OSError):
         # A container may run under a user id that has no name.
-        return Actor("operator")
+        return OPERATOR
 
 
 def with_store(
@@ -125,9 +125,11 @@ def checking_names(
 
 
 def repeat(
-    work: Callable[[EventStore], Awaitable[None]], every: timedelta
+    work: Callable[[EventStore], Awaitable[None]], every: timedelta | None
 ) -> Callable[[EventStore], Awaitable[None]]:
-    """Do `work` until the process is stopped. A database that is down only costs a round."""
+    """Do `work` once, or until the process is stopped. An outage only costs a round."""
+    if every is None:
+        return work
     if not every:
         raise typer.BadParameter("It must be more than zero.", param_hint="--every")
 

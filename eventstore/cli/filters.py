@@ -1,21 +1,22 @@
 """The options that narrow `tasks`, `contexts` and `search`."""
 
-import inspect
 from collections.abc import Callable
 from datetime import datetime, timedelta
-from functools import wraps
-from typing import Annotated, Any
+from typing import Annotated, cast
 
 import typer
 
 from eventstore.cli import options
+from eventstore.model.periods import check_ranges
 from eventstore.projections.empty_list import ReadList, explain_empty_list
 from eventstore.projections.filters import Filters
 from eventstore.store import EventStore, open_log
 
 
 def _filters(
-    context: Annotated[str | None, typer.Option(help="Only in this context.")] = None,
+    context_id: Annotated[
+        str | None, typer.Option("--context", help="Only in this context.")
+    ] = None,
     subject: Annotated[str | None, typer.Option(help="Only on this subject's behalf.")] = None,
     agent: options.AgentFilter = None,
     state: options.StateFilter = None,
@@ -48,45 +49,10 @@ def _filters(
     reruns: options.Reruns = "include",
     dates: options.DatedBy = "recorded",
 ) -> Filters:
-    options.check_range(created_after, created_before, "created-")
-    options.check_range(active_after, active_before, "active-")
-    options.check_range(ended_after, ended_before, "ended-")
-    return Filters(
-        context_id=context,
-        subject=subject,
-        agent=agent,
-        state=",".join(dict.fromkeys(state)) if state else None,
-        created_after=created_after,
-        created_before=created_before,
-        active_after=active_after,
-        active_before=active_before,
-        ended_after=ended_after,
-        ended_before=ended_before,
-        idle=idle,
-        include_waiting=include_waiting,
-        orphaned=orphaned,
-        failing_webhook=failing_webhook,
-        canceled_by=canceled_by,
-        reason=reason,
-        group=group,
-        mixed=mixed,
-        reruns=reruns,
-        dates=dates,
-    )
-
-
-def with_filters(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command those options in the place of its parameter `filters`."""
-    shared, own = (dict(inspect.signature(f).parameters) for f in (_filters, command))
-    del own["filters"]
-
-    @wraps(command)
-    def filtered(**given: Any) -> None:
-        command(filters=_filters(**{name: given.pop(name) for name in shared}), **given)
-
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (own | shared).values()]
-    filtered.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    return filtered
+    given = locals() | {"state": ",".join(dict.fromkeys(state)) if state else None}
+    with options.as_usage_error():
+        check_ranges(given, flag)
+    return cast(Filters, given)
 
 
 def flag(name: str) -> str:
@@ -101,3 +67,6 @@ async def why_empty(
     label: Callable[[str], str] = flag,
 ) -> str:
     return await explain_empty_list((await open_log(store)).db, read, owner, filters, label)
+
+
+with_filters = options.shared("filters", _filters)

@@ -6,9 +6,9 @@ import typer
 
 from eventstore.cli import options
 from eventstore.cli.connect import checking_names, operator, with_store
-from eventstore.cli.terminal import one_line, say, show_json, show_rows
-from eventstore.commands.holds import Hold
+from eventstore.cli.terminal import answer, show_rows
 from eventstore.model.formatting import actor_text, when
+from eventstore.store.holds import Hold
 
 commands = typer.Typer(help="Legal holds, which stop redactions.", no_args_is_help=True)
 
@@ -39,11 +39,7 @@ def add(
             actor=operator(),
         )
     )
-    if as_json:
-        show_json([hold.to_json() for hold in placed])
-        return
-    for hold in placed:
-        say(one_line(f"Placed hold {hold.id} on {_target(hold)}."))
+    answer(placed, (f"Placed hold {h.id} on {_target(h)}." for h in placed), as_json=as_json)
 
 
 @commands.command("list")
@@ -54,12 +50,10 @@ def list_them(owner: options.OwnerFilter = None, as_json: options.Json = False) 
         (h.id, _target(h), when(h.placed_at), actor_text(h.placed_by, h.database_role), h.reason)
         for h in holds
     ]
-    if as_json:
-        show_json([hold.to_json() for hold in holds])
-    elif rows:
+    if holds and not as_json:
         show_rows(("HOLD", "ON", "PLACED", "BY", "REASON"), rows)
     else:
-        say("No holds.")
+        answer(holds, ["No holds."], as_json=as_json)
 
 
 @commands.command()
@@ -70,10 +64,7 @@ def release(
 ) -> None:
     """End a hold."""
     hold = with_store(lambda store: store.release_hold(hold_id, reason=reason, actor=operator()))
-    if as_json:
-        show_json(hold.to_json())
-    else:
-        say(one_line(f"Released hold {hold.id} on {_target(hold)}."))
+    answer(hold, [f"Released hold {hold.id} on {_target(hold)}."], as_json=as_json)
 
 
 def _target(hold: Hold) -> str:

@@ -1,5 +1,6 @@
 """`contexts` and `tasks`."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -7,10 +8,10 @@ from rich.text import Text
 
 from eventstore.cli import options
 from eventstore.cli.filters import why_empty, with_filters
-from eventstore.cli.tables import Table
+from eventstore.cli.tables import PageOptions, Table, with_paging
 from eventstore.cli.terminal import one_line, say_dates, state_text
+from eventstore.model.events import Page
 from eventstore.model.formatting import count, when
-from eventstore.model.pages import Page
 from eventstore.projections.filters import Filters, narrowing
 from eventstore.projections.lists import ContextHeader, Order, TaskHeader
 from eventstore.store import EventStore
@@ -80,59 +81,44 @@ TASKS = Table(
 
 
 @commands.command()
+@with_paging
 @with_filters
 def contexts(
     filters: Filters,
+    paging: PageOptions,
     owner: options.OwnerFilter = None,
-    limit: options.Limit = 50,
-    cursor: options.Cursor = None,
-    as_json: options.Json = False,
-    as_csv: options.Csv = False,
 ) -> None:
     """List contexts, newest first, by their times or their tasks."""
 
     async def remark(store: EventStore, page: Page[ContextHeader]) -> str:
-        return (
-            "" if page.items or cursor else await why_empty(store, store.contexts, owner, filters)
-        )
+        return "" if page.items else await why_empty(store, store.contexts, owner, filters)
 
-    shown = CONTEXTS.show(
-        lambda store, size, at: store.contexts(owner=owner, limit=size, cursor=at, **filters),
-        limit,
-        cursor,
-        as_json=as_json,
-        as_csv=as_csv,
-        remark=remark,
+    _say_dates(
+        CONTEXTS.show(partial(EventStore.contexts, owner=owner, **filters), paging, remark), filters
     )
-    _say_dates(shown, filters)
 
 
 @commands.command()
+@with_paging
 @with_filters
 def tasks(
     filters: Filters,
+    paging: PageOptions,
     owner: options.OwnerFilter = None,
     order: Annotated[Order, typer.Option(help="Which come first.")] = "newest",
-    limit: options.Limit = 50,
-    cursor: options.Cursor = None,
-    as_json: options.Json = False,
-    as_csv: options.Csv = False,
 ) -> None:
     """List tasks, with who canceled each and why."""
 
     async def remark(store: EventStore, page: Page[TaskHeader]) -> str:
         if not page.items:
-            return "" if cursor else await why_empty(store, store.tasks, owner, filters)
-        if not (page.next_cursor or cursor):
+            return await why_empty(store, store.tasks, owner, filters)
+        if not (page.next_cursor or paging.cursor):
             return ""
         total = await store.count_tasks(owner=owner, **filters)
         return f"{len(page.items):,} of {count(total, 'task')}."
 
-    async def read(store: EventStore, size: int, at: str | None) -> Page[TaskHeader]:
-        return await store.tasks(owner=owner, limit=size, cursor=at, order=order, **filters)
-
-    shown = TASKS.show(read, limit, cursor, as_json=as_json, as_csv=as_csv, remark=remark)
-    _say_dates(shown, filters)
+    read = partial(EventStore.tasks, owner=owner, order=order, **filters)
+    _say_dates(TASKS.show(read, paging, remark), filters)
 
 
 def _say_dates(shown: list[ContextHeader] | list[TaskHeader] | None, filters: Filters) -> None:

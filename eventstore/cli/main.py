@@ -15,11 +15,8 @@ from eventstore.cli import (
     cancel,
     cancellations,
     checkpoint,
-    compare,
     demo,
     export,
-    feed,
-    files,
     holds,
     imports,
     lists,
@@ -27,7 +24,6 @@ from eventstore.cli import (
     migrate,
     note,
     proxy,
-    rebuild,
     redact,
     redactions,
     replay,
@@ -46,8 +42,8 @@ from eventstore.cli.terminal import Complaints, complain
 from eventstore.errors import EventStoreError
 
 _PANELS = {
-    "Run the store": (demo, migrate, serve, proxy, rebuild),
-    "Read": (lists, task, branches, feed, compare, search, cancellations, files),
+    "Run the store": (demo, migrate, serve, proxy),
+    "Read": (lists, task, branches, search, cancellations),
     "Act": (cancel, note, redact),
     "Prove": (checkpoint, export, verify, watch, acts),
     "Import": (imports,),

@@ -1,16 +1,19 @@
-"""`migrate` and `roles`."""
+"""`migrate`, `roles` and `rebuild`."""
 
 import logging
 from typing import Annotated
 
 import typer
 
+from eventstore.cli import options
 from eventstore.cli.connect import with_store
-from eventstore.cli.terminal import say
+from eventstore.cli.terminal import one_line, progress_bar, say, show_json, show_rows
 from eventstore.environment import database_to_migrate, local_postgres, named_database
+from eventstore.model.formatting import count
 from eventstore.postgres.address import Address
 from eventstore.postgres.migrate import migrate
 from eventstore.postgres.roles import create_roles
+from eventstore.projections.rebuild import RebuildReport
 from eventstore.store import EventStore
 
 commands = typer.Typer()
@@ -42,3 +45,31 @@ def roles(
     with_store(EventStore.ping)
     url = named_database() or local_postgres().url(user="postgres")
     say(f"Ready to be granted: {', '.join(create_roles(Address.parse(url), prefix))}")
+
+
+@commands.command()
+def rebuild(
+    check: Annotated[
+        bool, typer.Option("--check", help="Change nothing; exit 1 if they have drifted.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Rebuild the task and context projections from the events, while writers write."""
+
+    async def work(store: EventStore) -> RebuildReport:
+        with progress_bar("Checking" if check else "Rebuilding") as progress:
+            return await store.rebuild(check=check, progress=progress)
+
+    report = with_store(work, outage_timeout=30)
+    if as_json:
+        show_json(report.to_json())
+    elif not report.drifted:
+        say(f"The projections agree with all {count(report.events, 'event')}.")
+    else:
+        rows = [(d.context_id, d.task_id or "", d.owner or "", d.problem) for d in report.examples]
+        show_rows(("CONTEXT", "TASK", "OWNER", "PROBLEM"), rows)
+        outcome = "Run `eventstore rebuild` to repair." if check else "Repaired."
+        found = f"{count(report.drifted, 'row')} of the projections differed from the"
+        say(one_line(f"{found} {count(report.events, 'event')}. {outcome}"))
+    if check and report.drifted:
+        raise typer.Exit(1)

@@ -7,7 +7,7 @@ import typer
 
 from eventstore.cli import options
 from eventstore.cli.connect import on_task_or_context, operator, with_store
-from eventstore.cli.terminal import one_line, say, show_json
+from eventstore.cli.terminal import answer
 
 commands = typer.Typer()
 
@@ -32,7 +32,6 @@ def note(
             task_or_context, owner, partial(store.note, text, actor=operator(), **details)
         )
     )
-    if as_json:
-        show_json(added.to_json())
-    else:
-        say(f"Added as note {added.sequence} of context {one_line(added.context_id)}.")
+    answer(
+        added, [f"Added as note {added.sequence} of context {added.context_id}."], as_json=as_json
+    )

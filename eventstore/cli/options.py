@@ -1,7 +1,10 @@
 """Arguments and options that several commands share."""
 
-from collections.abc import Callable
-from datetime import datetime
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -12,29 +15,46 @@ from eventstore.errors import InvalidInputError
 from eventstore.model.formatting import when
 from eventstore.model.lifecycle import parse_states
 from eventstore.model.limits import MAX_PAGE_SIZE
-from eventstore.model.periods import check_order, is_iso, parse_time
-from eventstore.model.times import Dates, parse_duration, parse_short_duration
+from eventstore.model.periods import is_iso, parse_time
+from eventstore.model.times import Dates, parse_duration
 from eventstore.projections import filters
 
 T = TypeVar("T")
+Command = Callable[..., None]
+
+
+@contextmanager
+def as_usage_error(option: str | None = None) -> Iterator[None]:
+    try:
+        yield
+    except InvalidInputError as error:
+        raise typer.BadParameter(str(error), param_hint=option) from None
 
 
 def as_parser(parse: Callable[[str], T]) -> Callable[[str], T]:
-    def parser(text: str) -> T:
-        try:
-            return parse(text)
-        except InvalidInputError as error:
-            raise typer.BadParameter(str(error)) from None
-
-    return parser
+    return as_usage_error()(parse)
 
 
-def duration(*names: str, help: str) -> Any:  # noqa: A002
-    return typer.Option(*names, parser=as_parser(parse_duration), metavar="DURATION", help=help)
+def shared(name: str, make: Callable[..., object]) -> Callable[[Command], Command]:
+    """Give a command the options of `make`, whose result takes the place of one parameter."""
+
+    def decorate(command: Command) -> Command:
+        common, own = (dict(inspect.signature(f).parameters) for f in (make, command))
+        del own[name]
+
+        @wraps(command)
+        def decorated(**given: Any) -> None:
+            command(**{name: make(**{key: given.pop(key) for key in common})}, **given)
+
+        parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (own | common).values()]
+        decorated.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        return decorated
+
+    return decorate
 
 
-def short_duration(help: str) -> Any:  # noqa: A002
-    return typer.Option(parser=as_parser(parse_short_duration), metavar="DURATION", help=help)
+def duration(*names: str, help: str, parse: Callable[[str], timedelta] = parse_duration) -> Any:  # noqa: A002
+    return typer.Option(*names, parser=as_parser(parse), metavar="DURATION", help=help)
 
 
 def time(*names: str, help: str) -> Any:  # noqa: A002
@@ -46,13 +66,6 @@ def echoed_time(text: str) -> datetime:
     if not is_iso(text):
         complain(f"{text.strip()!r} is read as {when(instant)}.")
     return instant
-
-
-def check_range(after: datetime | None, before: datetime | None, prefix: str = "") -> None:
-    try:
-        check_order(after, before, (f"--{prefix}after", f"--{prefix}before"))
-    except InvalidInputError as error:
-        raise typer.BadParameter(str(error)) from None
 
 
 def check_all_owners(all_owners: bool, subject: str | None, *, has_owner: bool) -> None:
@@ -110,3 +123,6 @@ MetricsHost = Annotated[str | None, typer.Option(help="Its address. The default 
 AllOwners = Annotated[
     bool, typer.Option("--all-owners", help="Take the subject under every owner who has that name.")
 ]
+At = Annotated[datetime | None, time(help="As it was then, in UTC unless it has a zone.")]
+Every = Annotated[timedelta | None, duration(help="Keep running, and do it this often.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]

@@ -7,15 +7,21 @@ import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
 
-class Group(TyperGroup):
+class _PlainFlags:
     def get_params(self, ctx: Any) -> list[Any]:
-        return _hide_flag_types(super().get_params(ctx))
+        """A flag takes no value, so the help must not show `<bool>` after it."""
+        params: list[Any] = super().get_params(ctx)  # type: ignore[misc]
+        for param in params:
+            if isinstance(param, TyperOption) and param.is_flag:
+                param.metavar = ""
+        return params
 
 
-class Command(TyperCommand):
-    def get_params(self, ctx: Any) -> list[Any]:
-        return _hide_flag_types(super().get_params(ctx))
+class Group(_PlainFlags, TyperGroup):
+    pass
 
+
+class Command(_PlainFlags, TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Refuse two values for an option that takes one. Typer would silently keep the last."""
         repeatable = copy(self)
@@ -32,11 +38,3 @@ class Command(TyperCommand):
             if len(set(given.get(option.name or "", ()))) > 1:
                 raise typer.BadParameter("It takes one value, and was given several.", ctx, option)
         return super().parse_args(ctx, args)
-
-
-def _hide_flag_types(params: list[Any]) -> list[Any]:
-    """A flag takes no value, so the help must not show `<bool>` after it."""
-    for param in params:
-        if isinstance(param, TyperOption) and param.is_flag:
-            param.metavar = ""
-    return params

@@ -4,15 +4,17 @@ import asyncio
 import gc
 import logging
 from datetime import timedelta
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from eventstore.capacity.offload import favor_the_event_loop
 from eventstore.cli import options
 from eventstore.cli.connect import server_settings
+from eventstore.cli.filters import flag
 from eventstore.cli.terminal import one_line, say
 from eventstore.listening import allow_open_files, base_url, listen
+from eventstore.model.times import parse_short_duration
 
 commands = typer.Typer()
 
@@ -63,7 +65,10 @@ def proxy(
     ] = None,
     flush_interval: Annotated[
         Duration,
-        options.short_duration(help="A chunk may wait this long for more (100ms). 0s for never."),
+        options.duration(
+            parse=parse_short_duration,
+            help="A chunk may wait this long for more (100ms). 0s for never.",
+        ),
     ] = None,
     lease: Annotated[
         Duration, options.duration(help="Take over a dead proxy's tasks after this long (5s).")
@@ -84,47 +89,42 @@ def proxy(
     # The SDK takes long to import.
     import uvicorn
 
-    from eventstore.proxy.server import ProxyOptions, open_proxy
+    from eventstore.proxy.server import open_proxy
 
-    positive = {
-        "--timeout": timeout,
-        "--lease": lease,
-        "--cancel-on-disconnect": cancel_on_disconnect,
-    }
-    for name, given in positive.items():
+    times = {"timeout": timeout, "lease": lease, "cancel_on_disconnect": cancel_on_disconnect}
+    for name, given in times.items():
         if given == timedelta(0):
-            raise typer.BadParameter("It must be more than zero.", param_hint=name)
-    listener = listen(host, port)
-    settings = server_settings(metrics_port=metrics_port, metrics_host=metrics_host)
-    times = {
-        "timeout": timeout,
+            raise typer.BadParameter("It must be more than zero.", param_hint=flag(name))
+    times |= {
         "time_limit": time_limit,
-        "cancel_on_disconnect": cancel_on_disconnect,
         "retry_window": retry_window,
         "flush_interval": flush_interval,
-        "lease": lease,
     }
-    seconds = {name: t.total_seconds() or None for name, t in times.items() if t is not None}
-    chosen = ProxyOptions(
+    seconds: dict[str, Any] = {
+        k: t.total_seconds() or None for k, t in times.items() if t is not None
+    }
+    seconds |= {} if drain is None else {"drain": drain.total_seconds()}
+    listener = listen(host, port)
+    opening = open_proxy(
         upstream,
-        base_url(listener),
-        url,
-        agent,
-        credential_header or (),
-        owner_header,
-        trust_network,
-        webhook_host or (),
+        server_settings(metrics_port=metrics_port, metrics_host=metrics_host),
+        listening_at=base_url(listener),
+        url=url,
+        agent=agent,
+        credential_headers=credential_header or (),
+        owner_header=owner_header,
+        trust_network=trust_network,
+        webhook_hosts=webhook_host or (),
         max_streams=max_streams,
         max_values=max_values,
-        **seconds,  # type: ignore[arg-type]
-        **({} if drain is None else {"drain": drain.total_seconds()}),
+        **seconds,
     )
     allow_open_files(_OPEN_FILES)
     favor_the_event_loop()
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
 
     async def serve() -> None:
-        async with open_proxy(chosen, settings) as opened:
+        async with opening as opened:
             # Again, now that the SDK is imported: a full collection holds up every stream.
             gc.freeze()
             say(one_line(f"Point clients at {opened.url} (agent {opened.agent} in the record)"))

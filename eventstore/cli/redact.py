@@ -37,7 +37,7 @@ def redact(
     with_delegated: options.WithDelegated = False,
     dates: options.DatedBy = "recorded",
     dry_run: options.DryRun = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    yes: options.Yes = False,
     as_json: options.Json = False,
 ) -> None:
     """Remove content for good. States, times and branches remain."""

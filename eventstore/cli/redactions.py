@@ -1,6 +1,5 @@
 """`redactions save` and `redactions apply`."""
 
-from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -11,9 +10,9 @@ from eventstore.cli import options
 from eventstore.cli.connect import operator, repeat, with_store
 from eventstore.cli.redact import confirm, extent, show_tasks
 from eventstore.cli.terminal import complain, one_line, say, show_json
-from eventstore.commands.saved_redactions import ReappliedRedactions
 from eventstore.model.formatting import count
 from eventstore.store import EventStore
+from eventstore.store.saved_redactions import ReappliedRedactions
 
 commands = typer.Typer(help="Making redactions again after a restore.", no_args_is_help=True)
 
@@ -23,9 +22,7 @@ File = Annotated[Path, typer.Argument(help="Keep it apart from the database and 
 @commands.command()
 def save(
     file: File,
-    every: Annotated[
-        timedelta | None, options.duration(help="Keep running, and add the new ones this often.")
-    ] = None,
+    every: options.Every = None,
 ) -> None:
     """Add every redaction to a file that has no content and no names."""
 
@@ -33,14 +30,14 @@ def save(
         if (added := await store.save_redactions(file)) or every is None:
             say(one_line(f"Added {count(added, 'redaction')} to {file}."))
 
-    with_store(once if every is None else repeat(once, every), outage_timeout=30)
+    with_store(repeat(once, every), outage_timeout=30)
 
 
 @commands.command()
 def apply(
     file: File,
     dry_run: options.DryRun = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    yes: options.Yes = False,
     as_json: options.Json = False,
 ) -> None:
     """Remove again what the saved redactions had removed, and a restore has brought back."""

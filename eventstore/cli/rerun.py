@@ -14,7 +14,7 @@ from eventstore.cli import options
 from eventstore.cli.differences import show_difference
 from eventstore.cli.replay import BundleFile, Id, Until, load_recording, narrow
 from eventstore.cli.terminal import one_line, say, show_json
-from eventstore.errors import AgentUnreachableError, InvalidInputError
+from eventstore.errors import AgentUnreachableError
 from eventstore.ledger.local_files import atomic_write
 from eventstore.model.formatting import count, span
 from eventstore.model.lifecycle import state_label
@@ -59,14 +59,12 @@ def rerun(
     # The SDK takes long to import.
     from eventstore.replay import rerunning
     from eventstore.replay.expectations import expected_states, parse_expect
-    from eventstore.replay.incidents import went_wrong
     from eventstore.replay.junit import junit_xml
+    from eventstore.replay.report import went_wrong
 
     sent = _parse_headers(headers or [])
-    try:
+    with options.as_usage_error("--expect"):
         parse_expect(expect or ())
-    except InvalidInputError as error:
-        raise typer.BadParameter(str(error), param_hint="--expect") from None
     if junit and bundle and junit.resolve() == bundle.resolve():
         raise typer.BadParameter("That would overwrite the bundle.", param_hint="--junit")
     # The agent acts on what it is sent, so a near match is only named.

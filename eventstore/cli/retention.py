@@ -8,10 +8,10 @@ import typer
 from eventstore.cli import options
 from eventstore.cli.connect import checking_names, operator, repeat, with_store
 from eventstore.cli.redact import extent, say_what_is_held, show_tasks
-from eventstore.cli.terminal import one_line, say, show_json, show_rows
-from eventstore.commands.retention import RetentionReport, RetentionRule
+from eventstore.cli.terminal import answer, say, show_json, show_rows
 from eventstore.model.formatting import actor_text, age_text, count, dates_text, when
 from eventstore.store import EventStore
+from eventstore.store.retention import RetentionReport, RetentionRule
 
 commands = typer.Typer(help="Rules for how long content is kept.", no_args_is_help=True)
 
@@ -59,12 +59,10 @@ def set_rule(
 def list_them(owner: options.OwnerFilter = None, as_json: options.Json = False) -> None:
     """List the rules. Of those that fit a task, the most specific applies."""
     rules = with_store(checking_names(lambda store: store.retention_rules(owner=owner), owner))
-    if as_json:
-        show_json([rule.to_json() for rule in rules])
-    elif rules:
+    if rules and not as_json:
         _show_rules(rules)
     else:
-        say("No rules.")
+        answer(rules, ["No rules."], as_json=as_json)
 
 
 @commands.command()
@@ -73,17 +71,13 @@ def remove(owner: Owner = None, agent: Agent = None, as_json: options.Json = Fal
     rule = with_store(
         lambda store: store.remove_retention(owner=owner, agent=agent, actor=operator())
     )
-    if as_json:
-        show_json(rule.to_json())
-    else:
-        say(one_line(f"Removed the rule for owner {_any(owner)} and agent {_any(agent)}."))
+    said = f"Removed the rule for owner {_any(owner)} and agent {_any(agent)}."
+    answer(rule, [said], as_json=as_json)
 
 
 @commands.command()
 def apply(
-    every: Annotated[
-        timedelta | None, options.duration(help="Keep running, and apply them this often.")
-    ] = None,
+    every: options.Every = None,
     owner: options.OwnerFilter = None,
     dry_run: options.DryRun = False,
     as_json: options.Json = False,
@@ -97,8 +91,7 @@ def apply(
         else:
             _show_report(report, dry_run=dry_run)
 
-    work = once if every is None else repeat(once, every)
-    with_store(checking_names(work, owner), outage_timeout=30)
+    with_store(checking_names(repeat(once, every), owner), outage_timeout=30)
 
 
 def _show_report(report: RetentionReport, *, dry_run: bool) -> None:

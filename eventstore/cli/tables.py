@@ -4,22 +4,32 @@ import sys
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import typer
 from rich.text import Text
 
 from eventstore.audit.csv_export import csv_text
+from eventstore.cli import options
 from eventstore.cli.connect import with_store
 from eventstore.cli.terminal import one_line, say, show_json, show_rows
-from eventstore.model.events import Record
+from eventstore.model.events import Page, Record, every_page
 from eventstore.model.formatting import safe
 from eventstore.model.limits import MAX_PAGE_SIZE
-from eventstore.model.pages import Page, every_page
 from eventstore.projections.lists import TaskPage
 from eventstore.store import EventStore
 
 R = TypeVar("R", bound=Record)
+
+
+class PageOptions(NamedTuple):
+    limit: options.Limit = 50
+    cursor: options.Cursor = None
+    as_json: options.Json = False
+    as_csv: options.Csv = False
+
+
+with_paging = options.shared("paging", PageOptions)
 
 
 @dataclass(frozen=True)
@@ -31,25 +41,29 @@ class Table(Generic[R]):
 
     def show(
         self,
-        read: Callable[[EventStore, int, str | None], Awaitable[Page[R]]],
-        limit: int,
-        cursor: str | None,
-        *,
-        as_json: bool,
-        as_csv: bool,
-        remark: Callable[[EventStore, Page[R]], Awaitable[str]] | None = None,
+        read: Callable[..., Awaitable[Page[R]]],
+        paging: PageOptions,
+        remark: Callable[[EventStore, Page[R]], Awaitable[str]],
     ) -> list[R] | None:
         """Gives the rows, if they were shown for a person to read. Only they get the `remark`."""
+        limit, cursor, as_json, as_csv = paging
         check_one_form(as_json, as_csv)
+
+        async def show_every_page(store: EventStore) -> None:
+            is_first = True
+            async for records in every_page(partial(read, store, limit=MAX_PAGE_SIZE), cursor):
+                show_csv(csv_text(self.kind, records, with_heading=is_first))
+                is_first = False
+
         if as_csv:
-            with_store(
-                lambda store: self._show_every_page(partial(read, store, MAX_PAGE_SIZE), cursor)
-            )
+            with_store(show_every_page)
             return None
 
         async def work(store: EventStore) -> tuple[Page[R], str]:
-            page = await read(store, limit, cursor)
-            return page, await remark(store, page) if remark and not as_json else ""
+            page = await read(store, limit=limit, cursor=cursor)
+            return page, await remark(store, page) if not as_json and (
+                page.items or not cursor
+            ) else ""
 
         page, remarked = with_store(work)
         if as_json:
@@ -66,14 +80,6 @@ class Table(Generic[R]):
         if page.next_cursor:
             say(f"More: --cursor {page.next_cursor}")
         return page.items
-
-    async def _show_every_page(
-        self, read: Callable[[str | None], Awaitable[Page[R]]], cursor: str | None
-    ) -> None:
-        is_first = True
-        async for records in every_page(read, cursor):
-            show_csv(csv_text(self.kind, records, with_heading=is_first))
-            is_first = False
 
 
 def check_one_form(as_json: bool, as_csv: bool) -> None:

@@ -1,6 +1,6 @@
-"""`task` and `log`."""
+"""`task`, `log` and `feed`."""
 
-from datetime import datetime
+from contextlib import aclosing
 from functools import partial
 from typing import Annotated
 
@@ -9,17 +9,17 @@ from rich.text import Text
 
 from eventstore.audit.csv_export import csv_text
 from eventstore.audit.task_history import TaskHistory
-from eventstore.audit.timeline import VersionedTask
 from eventstore.cli import options
-from eventstore.cli.connect import on_task_or_context, read_by_id
+from eventstore.cli.connect import checking_names, on_task_or_context, read_by_id, with_store
 from eventstore.cli.tables import check_one_form, show_csv
 from eventstore.cli.terminal import excerpt, one_line, say, show, show_json, show_rows, state_text
 from eventstore.log.read import REDACTED
-from eventstore.model.events import Event
+from eventstore.model.events import Event, EventType
 from eventstore.model.formatting import actor_text, event_summary, parts_text, role_of
 from eventstore.model.text_parts import run_on
 from eventstore.model.times import format_timestamp
 from eventstore.store import EventStore
+from eventstore.store.reads import VersionedTask
 
 commands = typer.Typer()
 
@@ -28,9 +28,7 @@ commands = typer.Typer()
 def task(
     task_id: options.TaskId,
     version: Annotated[int | None, typer.Option(min=1, help="As it was at this version.")] = None,
-    at: Annotated[
-        datetime | None, options.time(help="As it was then, in UTC unless it has a zone.")
-    ] = None,
+    at: options.At = None,
     owner: options.Owner = "",
     as_json: options.Json = False,
 ) -> None:
@@ -61,13 +59,9 @@ def log(
     """Show the events of a task, or the timeline of a context."""
     check_one_form(as_json, as_csv)
 
-    async def collect(
-        store: EventStore, task_id: str | None = None, context_id: str = ""
-    ) -> list[Event]:
-        events = store.context_events if task_id is None else store.task_events
-        return [
-            event async for event in events(context_id if task_id is None else task_id, owner=owner)
-        ]
+    async def collect(store: EventStore, **which: str) -> list[Event]:
+        events = store.task_events if "task_id" in which else store.context_events
+        return [event async for event in events(*which.values(), owner=owner)]
 
     async def read(store: EventStore, name: str) -> tuple[str, list[Event]]:
         return name, await on_task_or_context(name, owner, partial(collect, store))
@@ -122,3 +116,34 @@ def _show_task(found: VersionedTask, breaks: list[list[int]]) -> None:
     for artifact, its_breaks in zip(task.artifacts, breaks, strict=True):
         say(Text(f"\n▤ {one_line(artifact.name or artifact.artifact_id)}", "bold"))
         say(excerpt(parts_text(run_on(artifact.parts, its_breaks)), None))
+
+
+@commands.command()
+def feed(
+    cursor: Annotated[str | None, typer.Option(help="Go on after this event's cursor.")] = None,
+    consumer: Annotated[
+        str | None, typer.Option(help="Go on from this name's place, and keep it up to date.")
+    ] = None,
+    types: Annotated[
+        list[EventType] | None, typer.Option("--type", metavar="TYPE", help="Such as task.status.")
+    ] = None,
+    follow: Annotated[bool, typer.Option("--follow", help="Wait for more.")] = False,
+    owner: options.OwnerFilter = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each.")] = False,
+) -> None:
+    """Print all events in their global order."""
+
+    async def work(store: EventStore) -> None:
+        items = store.feed(cursor, consumer=consumer, owner=owner, types=types, follow=follow)
+        async with aclosing(items):
+            async for item in items:
+                event = item.event
+                if as_json:
+                    show_json(item.to_json(), indent=None)
+                else:
+                    place = f"{item.cursor}  {event.context_id}  {event.sequence}  {event.type}"
+                    print(one_line(place), one_line(event_summary(event), 80), sep="  ", flush=True)
+                if consumer is not None:
+                    await store.save_cursor(consumer, item.cursor)
+
+    with_store(checking_names(work, owner), outage_timeout=30)

@@ -3,7 +3,7 @@
 import json
 import logging
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from rich.cells import cell_len
@@ -11,6 +11,7 @@ from rich.console import Console, RenderableType
 from rich.progress import MofNCompleteColumn, Progress
 from rich.text import Text
 
+from eventstore.model.events import Record
 from eventstore.model.formatting import dates_text, safe, state_sign
 from eventstore.model.lifecycle import TaskState, state_label
 from eventstore.model.times import Dates
@@ -76,6 +77,16 @@ def show_json(value: object, *, indent: int | None = 2) -> None:
     is_utf8 = (sys.stdout.encoding or "").lower().startswith("utf")
     # Inside a JSON string, `safe` writes valid escapes.
     print(safe(json.dumps(value, indent=indent, ensure_ascii=not is_utf8)), flush=True)
+
+
+def answer(found: Record | Sequence[Record], lines: Iterable[str], *, as_json: bool) -> None:
+    """What was found for a program, or else these lines for a person."""
+    if as_json:
+        show_json(
+            found.to_json() if isinstance(found, Record) else [one.to_json() for one in found]
+        )
+    for line in () if as_json else lines:
+        say(one_line(line))
 
 
 def show_utf8(text: str) -> None:

@@ -10,7 +10,7 @@ from eventstore.access.rules import Role
 from eventstore.access.tokens import create_token, expiry_time, list_tokens, revoke_token
 from eventstore.cli import options
 from eventstore.cli.connect import operator, with_store
-from eventstore.cli.terminal import complain, one_line, say, show_json, show_rows
+from eventstore.cli.terminal import answer, complain, one_line, say, show_rows
 from eventstore.errors import InvalidInputError
 from eventstore.model.formatting import when
 from eventstore.model.periods import parse_time
@@ -89,12 +89,10 @@ def list_them(as_json: options.Json = False) -> None:
         )
         for t in tokens
     ]
-    if as_json:
-        show_json([token.to_json() for token in tokens])
-    elif rows:
+    if tokens and not as_json:
         show_rows(("NAME", "ROLE", "OWNER", "RATE", "CREATED", "EXPIRES", "REVOKED"), rows)
     else:
-        say("No tokens.")
+        answer(tokens, ["No tokens."], as_json=as_json)
 
 
 @commands.command()

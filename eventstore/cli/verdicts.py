@@ -2,17 +2,17 @@
 
 from eventstore.cli.terminal import complain, one_line, say, show_rows
 from eventstore.ledger.history import whose
-from eventstore.ledger.report import HistoryVerification, Verdict, Verification
+from eventstore.ledger.report import Conclusion, HistoryVerification, Verification
 from eventstore.model.formatting import count, when, with_role
 
 _UNSIGNED = "Nothing shows who made it: anyone can make a consistent {}. Pass --public-key."
 
 
-def extent(found: Verdict) -> str:
+def extent(found: Conclusion) -> str:
     return f"{count(found.events, 'event')} and {count(found.files, 'file')}"
 
 
-def show_problems(found: Verdict, where: str = "") -> None:
+def show_problems(found: Conclusion, where: str = "") -> None:
     for problem in found.problems:
         owner = f" Its owner is {problem.owner!r}." if problem.owner else ""
         complain(f"VERIFICATION FAILED{where}. {problem.message}{owner}")
@@ -60,7 +60,7 @@ def show_history(found: HistoryVerification) -> None:
         say(f"That log extends your checkpoint of {count(found.extends, 'event')}.")
 
 
-def _covered(found: Verdict) -> str:
+def _covered(found: Conclusion) -> str:
     return count(found.checkpoint_size or 0, "event")
 
 

@@ -11,14 +11,14 @@ from eventstore.cli import options, verdicts
 from eventstore.cli.connect import with_store
 from eventstore.cli.terminal import complain, one_line, progress_bar, say, show_json
 from eventstore.errors import InvalidInputError
-from eventstore.ledger.report import Verdict
+from eventstore.ledger.report import Conclusion
 from eventstore.ledger.trust import TOLERANCE, KeyRing
 from eventstore.ledger.verify_bundle import verify_bundle
 from eventstore.ledger.verify_history import is_history, verify_history
 from eventstore.model.document import Document
 from eventstore.model.formatting import count
 
-V = TypeVar("V", bound=Verdict)
+V = TypeVar("V", bound=Conclusion)
 
 commands = typer.Typer()
 
@@ -66,7 +66,7 @@ def verify(
     trust: dict[str, Any] = {"public_key": public_keys, "checkpoints": checkpoints or ()}
     trust["tolerance"] = TOLERANCE if tolerance is None else tolerance
 
-    def check(path: Path) -> tuple[Verdict, Callable[[Any], None]]:
+    def check(path: Path) -> tuple[Conclusion, Callable[[Any], None]]:
         if not (is_claim or is_history(path)):
             return verify_bundle(path, public_key=public_keys), verdicts.show_bundle
         with progress_bar("Verifying") as progress:
@@ -105,7 +105,7 @@ def _show(found: V, show_success: Callable[[V], None], *, as_json: bool) -> bool
 
 def _verify_several(
     paths: list[Path],
-    check: Callable[[Path], tuple[Verdict, Callable[[Any], None]]],
+    check: Callable[[Path], tuple[Conclusion, Callable[[Any], None]]],
     *,
     as_json: bool,
 ) -> bool:

@@ -10,7 +10,7 @@ from eventstore.cli.connect import checking_names, with_store
 from eventstore.cli.terminal import say, show_json, show_rows
 from eventstore.model.formatting import count, when
 from eventstore.store import EventStore
-from eventstore.webhooks.failing import FailingWebhook
+from eventstore.store.monitoring import FailingWebhook
 
 commands = typer.Typer(help="See and retry webhook deliveries that fail.", no_args_is_help=True)
 

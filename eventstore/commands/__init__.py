@@ -1,1 +1,1 @@
-"""What operators do to the record: cancel, reap, hide, add a note, redact."""
+"""What operators do to the record: cancel, hide, redact."""

@@ -1,17 +1,21 @@
-"""Canceling a task. It needs none of the task's content: the cancel goes on top of what is stored.
+"""Canceling a task or a tree, and hiding a task. None of that needs their content.
 
-Whether it is stored is decided by `eventstore.judge`, in Postgres, where the first ending wins.
+Whether a cancel is stored is decided in Postgres, where the first ending wins.
 """
 
+import asyncio
 from dataclasses import replace
 from datetime import timedelta
 
-from eventstore.errors import StaleVersionError, TaskNotFoundError
+from eventstore.audit.delegation_tree import read_tree
+from eventstore.errors import ConflictError, StaleVersionError, TaskNotFoundError
+from eventstore.log.cascades import DueChild
 from eventstore.log.log import Log
 from eventstore.log.read import read_request, read_task
 from eventstore.model import drafts
+from eventstore.model.delegation import ENDS_CHILDREN, EndedParent
 from eventstore.model.drafts import Cause
-from eventstore.model.events import Draft, Idempotency, Origin
+from eventstore.model.events import Draft, EventType, Idempotency, Origin
 from eventstore.model.lifecycle import INTERRUPTED
 from eventstore.model.verdicts import Outcome
 
@@ -57,3 +61,45 @@ async def cancel_task(
     return await commit(
         replace(draft, expected_version=expected_version, needs_open_request=needs_open_request)
     )
+
+
+async def cancel_descendants(log: Log, owner: str, root_id: str) -> None:
+    """The root has been canceled. The cascade stops at a task that had ended, and this goes on."""
+    before: list[DueChild] = []
+    while True:
+        await log.cascades.settle(1)
+        due = await _topmost_open(log, owner, root_id)
+        if not due:
+            return
+        if due == before:
+            raise ConflictError(
+                f"Task {root_id!r} is canceled, but task {due[0].task_id!r} below it could not be. "
+                "Run this again."
+            )
+        await asyncio.wait([log.cascades.cancel(child) for child in due])
+        before = due
+
+
+async def _topmost_open(log: Log, owner: str, root_id: str) -> list[DueChild]:
+    due: list[DueChild] = []
+    # For each task that has ended, the nearest at or above it that was canceled or failed.
+    causes: dict[str | None, EndedParent] = {}
+    for node in (await read_tree(log.for_cancels.db, owner, [root_id])).nodes:
+        above, context_id = causes.get(node.parent_id), node.context_id or ""
+        if node.remote or (node.depth and above is None):
+            continue
+        if node.state in ENDS_CHILDREN:
+            causes[node.task_id] = EndedParent(node.task_id, context_id, node.state, root_id)
+        elif above and node.is_open:
+            due.append(DueChild(owner, node.task_id, context_id, node.agent, None, above, True))
+        elif above:
+            causes[node.task_id] = above
+    return due
+
+
+async def hide_task(log: Log, origin: Origin, task_id: str) -> Outcome:
+    head = await read_task(log.untimed, origin.owner, task_id, after=None)
+    if head is None:
+        raise TaskNotFoundError(task_id, origin.owner)
+    origin = replace(origin, agent=head.agent)
+    return await log.commit(Draft(origin, EventType.HIDDEN, head.context_id, task_id, {}))

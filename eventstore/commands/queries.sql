@@ -11,10 +11,6 @@ WHERE name = %(name)s AND scope <> '\x00'
 -- The names of those owners.
 SELECT (SELECT name FROM eventstore.names WHERE digest = found.owner) FROM ({erasable}) found
 
--- name: owner
--- An owner's digest.
-SELECT digest FROM eventstore.owners WHERE name = %s
-
 -- name: has_context
 -- Whether an owner has this context.
 SELECT 1 FROM eventstore.events WHERE context_id = %s AND owner = %s::bytea AND sequence = 1
@@ -241,3 +237,7 @@ WHERE EXISTS (
         WHERE owner = %(owner)s AND n.digest IN (owner, e.subject, e.actor) AND e.recorded_at <= %(at)s
     )
 )
+
+-- name: retry_webhooks
+-- Answers with their number.
+SELECT eventstore.retry_webhooks(%(owner)s, %(agent)s, %(task_id)s)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from eventstore.commands.sql import SQL
 from eventstore.errors import (
+    AmbiguousSubjectError,
     ContextNotFoundError,
     InvalidInputError,
     NotFoundError,
@@ -13,7 +14,7 @@ from eventstore.errors import (
     TaskNotFoundError,
 )
 from eventstore.log.log import Log
-from eventstore.log.read import locate_tasks
+from eventstore.log.read import locate_tasks, owner_digest
 from eventstore.model.events import ADMINISTRATION
 from eventstore.model.limits import check_age, check_name
 from eventstore.model.times import Dates, check_dates, in_utc
@@ -57,28 +58,28 @@ class Scope:
     erases: bytes | None = None
 
 
-async def scopes_of(
-    log: Log,
-    *,
-    owner: str | None,
-    task_id: str | None = None,
-    context_id: str | None = None,
-    whole_owner: bool = False,
-    subject: str | None = None,
-    older_than: timedelta | datetime | None = None,
-    dates: Dates = "recorded",
-) -> list[Scope]:
-    if (
-        sum(given is not None for given in (task_id, context_id, subject, older_than)) + whole_owner
-        != 1
-    ):
+class Target(NamedTuple):
+    """What a person names."""
+
+    owner: str | None
+    task_id: str | None = None
+    context_id: str | None = None
+    subject: str | None = None
+    older_than: timedelta | datetime | None = None
+    whole_owner: bool = False
+    dates: Dates = "recorded"
+
+
+async def scopes_of(log: Log, target: Target) -> list[Scope]:
+    owner, task_id, context_id, subject, older_than, whole_owner, dates = target
+    named = sum(given is not None for given in (task_id, context_id, subject, older_than))
+    if named + whole_owner != 1:
         raise InvalidInputError("Name one thing: a task, a context, an owner, a subject or an age.")
     if check_dates(dates) != "recorded" and older_than is None:
         raise InvalidInputError("Only a redaction by age goes by dates.")
     if owner == ADMINISTRATION:
         raise InvalidInputError("What administrators did has no content, and is kept for good.")
-    rows = await log.bulk.db.rows(SQL["owner"], [check_name("owner", owner or "")])
-    digest = rows[0][0] if rows else None
+    digest = await owner_digest(log.bulk.db, owner or "")
     if task_id is not None:
         if place := (await locate_tasks(log.bulk, owner or "", [task_id])).get(task_id):
             return [Scope("task", digest, place.context_id, task_id)]
@@ -120,3 +121,26 @@ async def scopes_of(
         else Scope("subject", of, subject=person, erases=person)
         for person, of in found
     ]
+
+
+async def owner_of_subject(
+    log: Log, subject: str | None, owner: str | None, *, all_owners: bool
+) -> str | None:
+    """The owner to go by. For a subject, that is None only if all owners were asked for."""
+    if all_owners and (owner or subject is None):
+        raise InvalidInputError("All owners can be asked for only with a subject, and no owner.")
+    if all_owners:
+        return None
+    if subject is None or owner is not None:
+        return owner
+    wanted = {"name": check_name("subject", subject), "owner": None, "is_subject": True}
+    owners = [name for (name,) in await log.bulk.db.rows(SQL["owners_with"], wanted)]
+    if None in owners:
+        raise RecordDamagedError(
+            f"The name {subject!r} has been moved to another scope, or its owner's name is gone. "
+            "Nothing was changed. Run `eventstore verify`."
+        )
+    if len(owners) > 1:
+        raise AmbiguousSubjectError(subject, owners)
+    # By name, so that a namesake who first writes from now on is not taken too.
+    return owners[0] if owners else None

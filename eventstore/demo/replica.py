@@ -17,7 +17,7 @@ from eventstore.store import EventStore
 
 
 @dataclass(frozen=True)
-class Replica:
+class DemoProcess:
     name: str
     process: asyncio.subprocess.Process
 
@@ -30,7 +30,7 @@ class Replica:
 
 
 @asynccontextmanager
-async def replica(database_url: str, agent_name: str, name: str) -> AsyncIterator[Replica]:
+async def replica(database_url: str, agent_name: str, name: str) -> AsyncIterator[DemoProcess]:
     process = await asyncio.create_subprocess_exec(
         *[sys.executable, "-m", __name__, agent_name, name],
         env={**os.environ, "EVENTSTORE_DATABASE_URL": database_url, "EVENTSTORE_METRICS_PORT": ""},
@@ -39,7 +39,7 @@ async def replica(database_url: str, agent_name: str, name: str) -> AsyncIterato
         stderr=asyncio.subprocess.DEVNULL,
     )
     try:
-        yield Replica(name, process)
+        yield DemoProcess(name, process)
     finally:
         with suppress(ProcessLookupError):
             process.kill()

@@ -14,7 +14,7 @@ from a2a.client import A2AClientError, Client, ClientConfig, create_client
 from a2a.types import a2a_pb2 as pb
 
 from eventstore.demo import agent as script
-from eventstore.demo.replica import Replica, replica
+from eventstore.demo.replica import DemoProcess, replica
 from eventstore.demo.server import CALLER_HEADER
 from eventstore.errors import EventStoreError
 from eventstore.model.lifecycle import TaskState, state_label
@@ -65,8 +65,8 @@ class _Stage:
     agent_name: str
     database_url: str
     say: Say
-    deployed: Replica
-    crashing: Replica
+    deployed: DemoProcess
+    crashing: DemoProcess
 
 
 async def run_stories(

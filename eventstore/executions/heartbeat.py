@@ -5,7 +5,6 @@ and queues behind no other statement.
 """
 
 import asyncio
-import logging
 import threading
 from collections.abc import AsyncGenerator, Callable
 from contextlib import suppress
@@ -16,11 +15,10 @@ from typing import Any
 import psycopg
 
 from eventstore.executions.sql import SQL
+from eventstore.logs import logger
 from eventstore.model.executions import Holder
 from eventstore.postgres.address import Address
 from eventstore.postgres.connection import Connection, configure, connect, fetch
-
-logger = logging.getLogger("eventstore")
 
 BEATS_PER_LEASE = 5
 _RETRY_PAUSE = 0.1

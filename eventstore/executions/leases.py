@@ -1,19 +1,19 @@
-"""Finding leases, and recording that one was lost."""
+"""Finding leases, and recording that one was lost, in a handler or from outside."""
 
-import logging
+import asyncio
+import uuid
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, Literal
 
 from eventstore.errors import ConflictError
-from eventstore.executions.heartbeat import Beat
+from eventstore.executions.heartbeat import BEATS_PER_LEASE, Beat, beat_parameters
 from eventstore.executions.sql import SQL
 from eventstore.log.log import Log
+from eventstore.logs import logger
 from eventstore.model.events import Actor, Draft, EventType, Origin
 from eventstore.model.executions import Execution, Holder, LeaseStep, Terms
 from eventstore.model.formatting import loss_cause
-
-logger = logging.getLogger("eventstore")
 
 LossCause = Literal["expired", "shutdown", "abandoned"]
 
@@ -88,3 +88,39 @@ async def remove_expired(log: Log) -> None:
 
 async def _leases(log: Log, query: str, parameters: Any) -> list[Lease]:
     return [Lease(**row) for row in await log.untimed.db.records(SQL[query], parameters)]
+
+
+class Witness:
+    """Watches for a whole lease before it judges: the database may have just been away for all."""
+
+    def __init__(self, log: Log, replica: str) -> None:
+        self._log = log
+        self._holder = Holder(str(uuid.uuid4()), replica, 0)
+        self._beat: Beat | None = None
+
+    async def watch(self, owner: str | None, agent: str | None) -> None:
+        """It takes no time if every loss is on record already."""
+        db, wanted = self._log.untimed.db, {"owner": owner, "agent": agent}
+        [(shortest, longest)] = await db.rows(SQL["unrecorded_losses"], wanted)
+        if shortest is None:
+            return
+        logger.warning("Giving silent replicas %g s to come back.", longest.total_seconds())
+        holder = self._holder._replace(lease=shortest.total_seconds())
+        pace = holder.lease / BEATS_PER_LEASE
+        # A beat, since only a write shows that others could write. It is of no real agent.
+        parameters = beat_parameters(holder, holder.id, pace)
+        while True:
+            [row] = await db.write(SQL["beat"], parameters)
+            self._beat = Beat.after(self._beat, row)
+            if self._beat.at - self._beat.steady_since >= longest:
+                break
+            await asyncio.sleep(pace)
+        await db.write(SQL["forget_replica"], [holder.id])
+
+    async def lost_lease(self, owner: str, task_id: str) -> Lease | None:
+        """Record the task's losses. Gives the first of its leases, if it has one."""
+        leases = await task_leases(self._log, owner, task_id)
+        for lease in leases:
+            if not lease.is_lost and self._beat and await has_expired(self._log, lease, self._beat):
+                await record_loss(self._log, lease, "expired", self._holder)
+        return next(iter(leases), None)

@@ -13,7 +13,7 @@ from cachetools import LRUCache
 from eventstore.errors import ConflictError, InvalidInputError, TaskFinishedError
 from eventstore.importing.merge import completed, says_the_same
 from eventstore.importing.pairing import Cancels
-from eventstore.importing.plan import IMPORTER, PlannedTask, Step
+from eventstore.importing.plan import IMPORTER, PlannedTask, PlannedWrite
 from eventstore.importing.read import read_plan
 from eventstore.importing.report import Loss, Report
 from eventstore.importing.scratch import Scratch, scratch_for
@@ -21,9 +21,10 @@ from eventstore.log.log import Log
 from eventstore.log.read import (
     TaskHead,
     is_same_agent,
+    parse_task,
     read_events,
     read_task,
-    read_tasks,
+    task_rows,
     used_idempotency_keys,
 )
 from eventstore.model.append_request import AppendRequest, idempotency_of
@@ -68,11 +69,11 @@ async def import_file(
     return report
 
 
-def _windows(spool: IO[str]) -> Iterator[list[Step]]:
-    window: list[Step] = []
+def _windows(spool: IO[str]) -> Iterator[list[PlannedWrite]]:
+    window: list[PlannedWrite] = []
     size = 0
     for line in spool:
-        window.append(Step.parse(line))
+        window.append(PlannedWrite.parse(line))
         size += len(line)
         if len(window) == _WINDOW or size >= _WINDOW_CHARACTERS:
             yield window
@@ -110,8 +111,9 @@ class _Importer:
         """Settle each task's context, and find what the database would refuse, before any write."""
         task_ids = iter(tasks)
         while batch := list(islice(task_ids, _WINDOW)):
-            found = await read_tasks(self._log.bulk, self._origin.owner, batch, after=None)
-            heads = {head.task_id: head for head in found}
+            reader, owner = self._log.bulk, self._origin.owner
+            rows = await task_rows(reader, owner, batch, after=None)
+            heads = {row[0]: await parse_task(reader, owner, row, None) for row in rows}
             for task_id in batch:
                 await self._place(task_id, tasks[task_id], heads.get(task_id))
             for head in heads.values():
@@ -157,14 +159,14 @@ class _Importer:
             self._ahead.update({step.thread: step.key for step in window if step.key in stored})
         spool.seek(0)
 
-    async def _stored_keys(self, window: list[Step]) -> set[str]:
+    async def _stored_keys(self, window: list[PlannedWrite]) -> set[str]:
         keys = {self._idempotency(step).key: step.key for step in window}
         used = await used_idempotency_keys(self._log.bulk, self._origin.owner, list(keys))
         return {keys[key] for key in used}
 
-    async def store(self, window: list[Step]) -> None:
+    async def store(self, window: list[PlannedWrite]) -> None:
         stored = await self._stored_keys(window)
-        by_context: dict[str, list[Step]] = defaultdict(list)
+        by_context: dict[str, list[PlannedWrite]] = defaultdict(list)
         for step in window:
             if context_id := self._context_of(step):
                 if context_id not in by_context and context_id not in self._counted:
@@ -179,7 +181,7 @@ class _Importer:
                 else:
                     by_context[context_id].append(step)
 
-        async def in_order(context_id: str, steps: list[Step]) -> None:
+        async def in_order(context_id: str, steps: list[PlannedWrite]) -> None:
             for step in steps:
                 try:
                     await self._store(step, context_id, self._idempotency(step))
@@ -197,18 +199,18 @@ class _Importer:
         for failure in filter(None, await asyncio.gather(*work, return_exceptions=True)):
             raise failure
 
-    def _idempotency(self, step: Step) -> Idempotency:
+    def _idempotency(self, step: PlannedWrite) -> Idempotency:
         chosen = idempotency_of(self._origin.owner, f"import {step.key}", None)
         assert chosen is not None
         return chosen
 
-    def _context_of(self, step: Step) -> str | None:
+    def _context_of(self, step: PlannedWrite) -> str | None:
         """None for a task that is skipped."""
         if step.task_id is None:
             return str(step.frame["message"]["contextId"])
         return self._contexts.get(step.task_id)
 
-    async def _store(self, step: Step, context_id: str, key: Idempotency) -> None:
+    async def _store(self, step: PlannedWrite, context_id: str, key: Idempotency) -> None:
         [(kind, body)] = step.frame.items()
         origin = self._origin
         if timestamp := body.get("status", {}).get("timestamp"):
@@ -249,7 +251,7 @@ class _Importer:
         self._polled[task_id] = _Polled(folded.task, found.version, weight)
         return folded.task
 
-    async def _store_message(self, context_id: str, step: Step, key: Idempotency) -> None:
+    async def _store_message(self, context_id: str, step: PlannedWrite, key: Idempotency) -> None:
         # Redaction takes the keys too, so the redacted messages cannot be told from new ones.
         if context_id not in self._redacted:
             self._redacted[context_id] = await self._has_redacted_message(context_id)

@@ -47,7 +47,7 @@ _LAST = 2
 _PATH_CHARACTERS = 60
 
 
-class Position(NamedTuple):
+class Whereabouts(NamedTuple):
     """Where a value is, and what surrounds it."""
 
     place: str
@@ -62,9 +62,9 @@ class Position(NamedTuple):
     def __str__(self) -> str:
         return f"{self.place} ({self.path.lstrip('.')})" if self.path else self.place
 
-    def inside(self, step: str) -> "Position":
+    def inside(self, step: str) -> "Whereabouts":
         path = (self.path + step)[:_PATH_CHARACTERS]
-        return Position(self.place, path, self.depth + 1, self.call, self.in_rpc, True, True)
+        return Whereabouts(self.place, path, self.depth + 1, self.call, self.in_rpc, True, True)
 
     def item(self, kind: str, body: Any = None) -> Item:
         return Item(kind, body, str(self), self.call, self.is_nested)
@@ -88,12 +88,12 @@ class Finder:
     def in_text(
         self,
         scanned: Scanned,
-        at: Position,
-        in_object: Callable[[Document, Position], Iterator[Item]],
+        at: Whereabouts,
+        in_object: Callable[[Document, Whereabouts], Iterator[Item]],
     ) -> Iterator[Item]:
         """Lines are numbered, unless the text is a string in a record."""
 
-        def on(line: int) -> Position:
+        def on(line: int) -> Whereabouts:
             place = f"{at.place}, line {line}" if at.place else f"line {line}"
             return at if at.path else at._replace(place=place)
 
@@ -126,7 +126,7 @@ class Finder:
                     yield on(line).item(kind)
         self._warn(printout.notation(), on(printout.line))
 
-    def in_record(self, record: Document, at: Position) -> Iterator[Item]:
+    def in_record(self, record: Document, at: Whereabouts) -> Iterator[Item]:
         self.record_count += 1
         skipped, is_other = self._report.skipped.total(), True
         for item in self._in_object(record, at):
@@ -147,7 +147,7 @@ class Finder:
             self.cancel_url_id = task_id
             yield "request line"
 
-    def _in_value(self, value: Any, at: Position) -> Iterator[Item]:
+    def _in_value(self, value: Any, at: Whereabouts) -> Iterator[Item]:
         if at.depth > MAX_NESTING:
             self._warn(Loss.TOO_DEEP, at)
         elif isinstance(value, dict):
@@ -168,7 +168,7 @@ class Finder:
                 yield from self._in_value(decoded, at.inside(""))
 
     def _in_members(
-        self, found: Document, at: Position, without: Collection[str] = ()
+        self, found: Document, at: Whereabouts, without: Collection[str] = ()
     ) -> Iterator[Item]:
         keys = [key for key in found if key not in without and _is_promising(found[key])]
         for key in sorted(keys, key=_order_in_an_exchange):
@@ -179,7 +179,7 @@ class Finder:
             if any(type(status) is int and status >= 400 for status in statuses):
                 yield at.item("refusal")
 
-    def _in_object(self, value: Document, at: Position) -> Iterator[Item]:
+    def _in_object(self, value: Document, at: Whereabouts) -> Iterator[Item]:
         found = fields(value)
         is_rpc = "jsonrpc" in found
         if is_rpc or "result" in found or "method" in found:
@@ -208,7 +208,7 @@ class Finder:
         else:
             yield from self._unlabelled(found, at)
 
-    def _error(self, found: Document, at: Position) -> Iterator[Item]:
+    def _error(self, found: Document, at: Whereabouts) -> Iterator[Item]:
         code = fields(found["error"]).get("code")
         is_rpc, is_number = "jsonrpc" in found, type(code) is int
         if is_rpc or (is_number and not at.is_foreign):
@@ -221,7 +221,7 @@ class Finder:
             yield at.item("refusal")
         yield from self._in_members(found, at, without=["error"] if is_rpc or is_number else [])
 
-    def _call(self, found: Document, at: Position) -> Iterator[Item]:
+    def _call(self, found: Document, at: Whereabouts) -> Iterator[Item]:
         params, method = fields(found.get("params")), str(found["method"])
         is_a2a = bool(METHOD.fullmatch(method))
         message = params.get("message", params.get("request"))
@@ -244,7 +244,7 @@ class Finder:
             return
         yield from self._in_members(found, at, without=["params"])
 
-    def _frame(self, kind: str, body: Any, at: Position) -> Iterator[Item]:
+    def _frame(self, kind: str, body: Any, at: Whereabouts) -> Iterator[Item]:
         self.cancel_url_id = None
         found, further = fields(body), []
         if not shapes.has_substance(kind, found):
@@ -253,7 +253,7 @@ class Finder:
             further = [item for item in self._in_object(rest, at.inside("")) if item.body]
         yield from further or [at.item(kind, body)]
 
-    def _unlabelled(self, found: Document, at: Position) -> Iterator[Item]:
+    def _unlabelled(self, found: Document, at: Whereabouts) -> Iterator[Item]:
         wrapper = next((key for key in WRAPPERS if isinstance(found.get(key), dict)), "")
         kind, inner = WRAPPERS.get(wrapper), fields(found.get(wrapper))
         is_wrapped = kind != "message" or shapes.is_message(inner)
@@ -266,7 +266,7 @@ class Finder:
         return self._with_siblings(items, found, [wrapper, "configuration", "metadata"], at)
 
     def _with_siblings(
-        self, items: Iterator[Item], found: Document, own: list[str], at: Position
+        self, items: Iterator[Item], found: Document, own: list[str], at: Whereabouts
     ) -> Iterator[Item]:
         """A record that has an answer under one key may have its request under another."""
         if found.keys() <= set(own):
@@ -277,7 +277,7 @@ class Finder:
         yield from items
         yield from self._in_members({key: found[key] for key in later}, at, own)
 
-    def _other(self, found: Document, at: Position) -> Iterator[Item]:
+    def _other(self, found: Document, at: Whereabouts) -> Iterator[Item]:
         """An object that is no frame."""
         if shapes.is_cancel_body(found, follows_url=bool(self.cancel_url_id)):
             cancel = shapes.cancel_of(found)
@@ -298,12 +298,12 @@ class Finder:
         else:
             yield from self._in_members(found, at)
 
-    def _warn(self, loss: Loss | None, at: Position) -> None:
+    def _warn(self, loss: Loss | None, at: Whereabouts) -> None:
         if loss:
             self._report.warn(loss, str(at))
 
 
-def _is_credible(kind: str, found: Document, at: Position) -> bool:
+def _is_credible(kind: str, found: Document, at: Whereabouts) -> bool:
     return not at.is_foreign or shapes.is_unmistakable(kind, found, in_rpc=at.in_rpc)
 
 

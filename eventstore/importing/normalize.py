@@ -18,6 +18,9 @@ MADE_UP = "imported-"
 _STATES = (
     "unknown submitted working completed failed canceled input-required rejected auth-required"
 )
+_FILE_KEYS = {"bytes": "raw", "fileWithBytes": "raw", "uri": "url", "fileWithUri": "url"}
+_FILE_KEYS |= {"name": "filename", "mimeType": "mediaType"}
+
 _TIME = re.compile(
     r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:[.,](\d+))? ?(?:(Z)|([+-]\d\d):?(\d\d)?)?",
     re.A | re.I,
@@ -153,15 +156,7 @@ class Normalizer:
         if "file" in part:
             file = fields(_object(part.pop("file"), "file"))
             self.is_rest_03 |= bool(file.keys() & {"fileWithBytes", "fileWithUri"})
-            for old, new in (
-                *(
-                    ("bytes", "raw"),
-                    ("fileWithBytes", "raw"),
-                    ("uri", "url"),
-                    ("fileWithUri", "url"),
-                ),
-                *(("name", "filename"), ("mimeType", "mediaType")),
-            ):
+            for old, new in _FILE_KEYS.items():
                 _rename(file, old, new)
             part |= file
         return part

@@ -12,7 +12,7 @@ from eventstore.model.document import Document, canonical
 _CANCELS_PER_TASK = 20
 
 
-class Request(NamedTuple):
+class SentMessage(NamedTuple):
     message: Document
     is_nested: bool
     has_rival: bool
@@ -24,7 +24,7 @@ class Requests:
 
     def __init__(self, report: Report, scratch: Scratch) -> None:
         self._report = report
-        self._waiting: MutableMapping[str | None, Request] = scratch.table()
+        self._waiting: MutableMapping[str | None, SentMessage] = scratch.table()
         """By call: the latest."""
         self._untied: MutableMapping[str, str] = scratch.table()
         """The place of each message that no task has yet, by its content."""
@@ -34,7 +34,7 @@ class Requests:
         earlier = self._waiting.get(item.call)
         has_rival = earlier is not None and earlier.message != message
         is_nested = item.is_nested and (earlier is None or has_rival or earlier.is_nested)
-        self._waiting[item.call] = Request(message, is_nested, has_rival)
+        self._waiting[item.call] = SentMessage(message, is_nested, has_rival)
         if (key := _content(message)) not in self._untied:
             self._untied[key] = item.place
             self._untied_count += 1
@@ -47,7 +47,7 @@ class Requests:
 
     def answered_by(
         self, item: Item, answer: Document, *, only_nested: bool = False
-    ) -> Request | None:
+    ) -> SentMessage | None:
         """REST has no ids and people reuse theirs, so what the answer says counts first."""
         request = self._waiting.get(item.call)
         if request is None or (only_nested and not request.is_nested):

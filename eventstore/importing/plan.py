@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from eventstore.errors import InvalidInputError
 from eventstore.importing.normalize import MADE_UP
-from eventstore.importing.pairing import Cancels, Request, Requests
+from eventstore.importing.pairing import Cancels, Requests, SentMessage
 from eventstore.importing.report import Report
 from eventstore.importing.scratch import Scratch
 from eventstore.importing.shapes import Item
@@ -31,7 +31,7 @@ from eventstore.model.protocol import frame_document
 IMPORTER = Actor("import")
 
 
-class Step(NamedTuple):
+class PlannedWrite(NamedTuple):
     place: str
     task_id: str | None
     """None for a message without a task."""
@@ -42,7 +42,7 @@ class Step(NamedTuple):
     is_nested: bool = False
 
     @classmethod
-    def parse(cls, line: str) -> "Step":
+    def parse(cls, line: str) -> "PlannedWrite":
         return cls(*json.loads(line))
 
     @property
@@ -153,7 +153,7 @@ class Planner:
                 turns = [asked]
             else:
                 is_nested = item.is_nested or request.is_nested
-                self._push(planned, Step(item.place, task_id, "", sent, [], is_nested))
+                self._push(planned, PlannedWrite(item.place, task_id, "", sent, [], is_nested))
         if planned.request_key and not item.is_nested and kind.endswith("Update"):
             planned.chains.setdefault(False, planned.request_key)
         self._requests.see(body)
@@ -167,11 +167,11 @@ class Planner:
             return
         planned.identities[item.is_nested] = identity
         planned.is_held |= item.is_final is False and state_of(body) in TERMINAL
-        self._push(planned, Step(item.place, task_id, "", frame, turns, item.is_nested))
+        self._push(planned, PlannedWrite(item.place, task_id, "", frame, turns, item.is_nested))
         self.tasks[task_id] = planned
         self.is_mixed |= planned.is_mixed
 
-    def _push(self, planned: PlannedTask, step: Step) -> None:
+    def _push(self, planned: PlannedTask, step: PlannedWrite) -> None:
         before = planned.chains.get(step.is_nested, step.task_id or "")
         key = planned.chains[step.is_nested] = _hash(before, step.frame)
         is_held = planned.is_held and "artifactUpdate" not in step.frame
@@ -181,11 +181,11 @@ class Planner:
         """A log may have a frame twice: as it came, and inside a record."""
         plain: MutableMapping[str, int] = self._scratch.table()
         steps, self.steps, self.count = self.steps, self._scratch.file(), 0
-        for step in map(Step.parse, steps):
+        for step in map(PlannedWrite.parse, steps):
             if not step.is_nested:
                 plain[step.content] = plain.get(step.content, 0) + 1
         steps.seek(0)
-        for step in map(Step.parse, steps):
+        for step in map(PlannedWrite.parse, steps):
             if step.is_nested and not step.turns and plain.get(step.content):
                 plain[step.content] -= 1
                 self._report.assumed["A frame that is both bare and nested was sent once"] += 1
@@ -193,7 +193,9 @@ class Planner:
                 self._emit(step)
         self.steps.seek(0)
 
-    def _request_for(self, planned: PlannedTask, item: Item, answer: Document) -> Request | None:
+    def _request_for(
+        self, planned: PlannedTask, item: Item, answer: Document
+    ) -> SentMessage | None:
         """A task that is under way gets a request only if the recording itself pairs the two."""
         is_first = item.is_nested not in planned.chains and item.kind != "message"
         if item.kind == "request" or not (is_first or item.is_paired):
@@ -219,12 +221,12 @@ class Planner:
             frame = {"message": {**message, "contextId": chosen}}
             chain = f"{is_nested} {chosen}"
             key = self._loose[chain] = _hash(self._loose.get(chain, ""), frame)
-            self._emit(Step(item.place, None, key, frame, [], is_nested))
+            self._emit(PlannedWrite(item.place, None, key, frame, [], is_nested))
             self.is_mixed |= f"{not is_nested} {chosen}" in self._loose
         if not context_id:
             self._report.assumed["An exchange without a context id is a context of its own"] += 1
 
-    def _emit(self, step: Step, *, hold: bool = False) -> None:
+    def _emit(self, step: PlannedWrite, *, hold: bool = False) -> None:
         print(json.dumps(step), file=self._held if hold else self.steps)
         self.count += 1
 

@@ -8,7 +8,7 @@ from itertools import count
 from typing import BinaryIO, TextIO
 
 from eventstore.errors import InvalidInputError
-from eventstore.importing.envelopes import Finder, Position, canceled_by_url
+from eventstore.importing.envelopes import Finder, Whereabouts, canceled_by_url
 from eventstore.importing.recordings import Body, Exchange, Output, recorded_in
 from eventstore.importing.report import Loss, Report
 from eventstore.importing.scan import MAX_FRAME_CHARACTERS, open_text, scan
@@ -53,11 +53,11 @@ def items_in(file: BinaryIO, report: Report) -> Iterator[Item]:
         text.seek(0)
         finder = Finder(report)
 
-        def in_object(found: Document, at: Position) -> Iterator[Item]:
+        def in_object(found: Document, at: Whereabouts) -> Iterator[Item]:
             recorded = recorded_in(found)
             return finder.in_record(found, at) if recorded is None else recordings.items(recorded)
 
-        yield from finder.in_text(scan(text, report.file), Position(""), in_object)
+        yield from finder.in_text(scan(text, report.file), Whereabouts(""), in_object)
 
 
 def _rewind_within(limit: int, text: TextIO, what: str) -> None:
@@ -85,7 +85,7 @@ class _Recordings:
             if isinstance(one, Exchange):
                 yield from self._exchange(one)
             else:
-                at = Position(one.place, is_nested=True, is_foreign=True)
+                at = Whereabouts(one.place, is_nested=True, is_foreign=True)
                 yield from self._body(Finder(self._report), one.text, at)
 
     def _exchange(self, exchange: Exchange) -> Iterator[Item]:
@@ -110,7 +110,7 @@ class _Recordings:
         is_poll = exchange.method == "GET" and bool(_TASKS_PATH.search(exchange.url))
         is_due = is_a2a or (is_poll and origin in self._agents)
         has_failed = exchange.status >= 300
-        at = Position(
+        at = Whereabouts(
             f"{exchange.place}, response", is_nested=True, is_foreign=has_failed or not is_a2a
         )
         finder = Finder(self._report)
@@ -122,7 +122,7 @@ class _Recordings:
             yield from (paired(at.item("error")._replace(call=call)) for call in calls)
 
     def _sent(self, exchange: Exchange, *, is_rest: bool) -> list[Item]:
-        at = Position(f"{exchange.place}, request", is_nested=True, is_foreign=not is_rest)
+        at = Whereabouts(f"{exchange.place}, request", is_nested=True, is_foreign=not is_rest)
         finder = Finder(self._report)
         task_id = finder.cancel_url_id = canceled_by_url(exchange.url) if is_rest else None
         is_due = is_rest and exchange.request not in ("", b"")
@@ -133,7 +133,7 @@ class _Recordings:
         return [at.item("cancel", {"id": task_id, "metadata": given[0] if given else {}})]
 
     def _body(
-        self, finder: Finder, body: Body, at: Position, *, is_due: bool = False
+        self, finder: Finder, body: Body, at: Whereabouts, *, is_due: bool = False
     ) -> Iterator[Item]:
         """`is_due` says that it should be A2A's JSON."""
         is_damaged = body is None

@@ -1,4 +1,4 @@
-"""Reading the ledger: its events as they are stored, and the tree over them."""
+"""Reading the ledger, and walking it while trusting nothing that Postgres computed."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -9,6 +9,7 @@ from cachetools import LRUCache
 
 from eventstore.errors import RecordDamagedError
 from eventstore.ledger import merkle
+from eventstore.ledger.checks import BadEventError, envelope_problem
 from eventstore.ledger.sql import SQL
 from eventstore.model.chain import Envelope
 from eventstore.postgres.database import Database
@@ -86,10 +87,6 @@ async def frontier_at(db: Database, size: int) -> merkle.Frontier:
     return merkle.Frontier(size, [await _subtree(db, *s) for s in merkle.complete_spans(0, size)])
 
 
-async def hashes_of(db: Database, spans: list[merkle.Span]) -> list[bytes]:
-    return await StoredTree(db).hashes(spans)
-
-
 class StoredTree:
     """It remembers the subtrees that it has read, since many proofs have the upper ones."""
 
@@ -136,3 +133,31 @@ async def _read(db: Database, **given: Any) -> list[Entry]:
     defaults = {**_PAGE, "owner": None, "context_id": None, "payloads": True, "rest": False}
     rows = await db.rows(SQL["entries"], {**defaults, **given})
     return [Entry(*row[:10], Envelope._make(row[10:])) for row in rows]  # type: ignore[call-arg]
+
+
+def link_problem(entry: Entry, log_id: bytes) -> str | None:
+    """Unless the event is whole, and follows the one before it in its context and in the ledger."""
+    event = entry.envelope
+    is_first = event.sequence == 1
+    problem = envelope_problem(event, log_id if is_first else entry.previous_hash, entry.hash)
+    if not problem and not is_first and entry.position is not None:
+        before = entry.previous_position
+        if before is None or before >= entry.position:
+            return "the event before it in its context is not before it in the ledger"
+    return problem
+
+
+def check_link(entry: Entry, log_id: bytes) -> None:
+    if problem := link_problem(entry, log_id):
+        raise BadEventError(entry.envelope, entry.position, problem)
+
+
+def add_leaf(frontier: merkle.Frontier, entry: Entry, log_id: bytes) -> list[bytes]:
+    if entry.position != frontier.size:
+        raise missing_position(frontier.size)
+    check_link(entry, log_id)
+    return frontier.add(merkle.leaf_hash(entry.hash or b""))
+
+
+def missing_position(position: int) -> RecordDamagedError:
+    return RecordDamagedError(f"The event at position {position:,} is missing from the ledger.")

@@ -26,6 +26,7 @@ from eventstore.ledger.signer import extend, sign_checkpoint
 from eventstore.ledger.sql import SQL
 from eventstore.ledger.write_bundle import BundleWriter, Head, SpoiledError
 from eventstore.log.log import Log
+from eventstore.log.read import owner_digest
 from eventstore.model.events import Actor, EventType
 from eventstore.model.limits import check_name
 from eventstore.postgres.snapshot import snapshot_of
@@ -50,19 +51,15 @@ class Export(NamedTuple):
     progress: Progress | None
 
 
-async def export(log: Log, owner: str, context_id: str, terms: Export) -> Verification:
-    """Write the bundle, and give its verification. One that would not pass is not written."""
-    return await export_context(log, await find_owner(log, owner, context_id), context_id, terms)
-
-
 async def find_owner(log: Log, owner: str, context_id: str) -> Owner:
     check_name("context id", context_id)
-    for (digest,) in await log.db.rows(SQL["owner"], [check_name("owner", owner)]):
+    if digest := await owner_digest(log.db, owner):
         return Owner(owner, digest)
     raise ContextNotFoundError(context_id, owner)
 
 
 async def export_context(log: Log, owner: Owner, context_id: str, terms: Export) -> Verification:
+    """Write the bundle, and give its verification. One that would not pass is not written."""
     if terms.output.resolve() in (terms.key_file.resolve(), memory_of(terms.key_file).resolve()):
         raise InvalidInputError(
             f"The bundle would take the place of {terms.output}, which signs it."

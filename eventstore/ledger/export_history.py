@@ -17,8 +17,7 @@ from eventstore.ledger.history_index import ContextEntry, heading
 from eventstore.ledger.history_scan import HistoryScan
 from eventstore.ledger.keys import read_key
 from eventstore.ledger.local_files import atomic_folder, sync_files
-from eventstore.ledger.proofs import ConsistencyProof
-from eventstore.ledger.report import Findings, HistoryVerification
+from eventstore.ledger.report import ConsistencyProof, Findings, HistoryVerification
 from eventstore.ledger.signed_notes import MAX_NOTE_BYTES, encode
 from eventstore.ledger.signer import sign_checkpoint
 from eventstore.ledger.sql import SQL

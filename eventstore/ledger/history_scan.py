@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from cachetools import LRUCache
 
 from eventstore.errors import RecordDamagedError
-from eventstore.ledger import entries, merkle, verify_chain
+from eventstore.ledger import entries, merkle
 from eventstore.ledger.checks import Name, is_true_name, scope_in
 from eventstore.ledger.entries import Entry
 from eventstore.ledger.signed_notes import Checkpoint
@@ -67,7 +67,7 @@ class HistoryScan:
         pages = entries.pages_by_position(self._log.db, 0, checkpoint.size, payloads=False)
         async for page in pages:
             for entry in page:
-                verify_chain.add_leaf(tree, entry, self._log.id)
+                entries.add_leaf(tree, entry, self._log.id)
             await self._take_in(page)
             progress(tree.size, checkpoint.size)
         if (tree.size, tree.root()) != (checkpoint.size, checkpoint.root):

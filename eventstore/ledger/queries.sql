@@ -162,10 +162,6 @@ SELECT EXISTS (
       ))
 )
 
--- name: owner
--- An owner's digest.
-SELECT digest FROM eventstore.owners WHERE name = %s
-
 -- name: context_extent
 -- An owner's digest, and the most events that any table says this context has.
 SELECT o.digest, greatest(

@@ -12,6 +12,15 @@ from eventstore.model.events import Instant, Record
 _MOST_PROBLEMS = 1000
 
 
+class ConsistencyProof(Record):
+    """That the tree of `new_size` events begins with the tree of `old_size`, as RFC 6962 has it."""
+
+    old_size: int
+    new_size: int
+    hashes: list[str]
+    """In base64."""
+
+
 class Problem(Record):
     message: str
     owner: str | None
@@ -36,7 +45,7 @@ class RedactionSeen(Record):
     """Whether it came after the auditor's latest checkpoint. None if they gave none."""
 
 
-class Verdict(Record):
+class Conclusion(Record):
     ok: bool
     problem: Problem | None
     """The first that was found."""
@@ -53,7 +62,7 @@ class Verdict(Record):
     """Its signed time, if it has one. It covers every event that was recorded before."""
 
 
-class Verification(Verdict):
+class Verification(Conclusion):
     redactions: list[RedactionSeen]
     leftovers: list[Problem] = Field(default_factory=list)
     """The first few names and files that a redaction covers, and that are still in the database."""
@@ -61,7 +70,7 @@ class Verification(Verdict):
     """For an excerpt: whose content it has. The rest of its context's is withheld."""
 
 
-class HistoryVerification(Verdict):
+class HistoryVerification(Conclusion):
     owner: str | None
     """Whose history it is. None for a subject of any owner."""
     subject: str | None
@@ -83,7 +92,7 @@ class Findings:
         if len(self._problems) < _MOST_PROBLEMS:
             self._problems.append(problem_of(error, owner))
 
-    def add_all(self, found: Verdict, prefix: str) -> None:
+    def add_all(self, found: Conclusion, prefix: str) -> None:
         self.count += found.problem_count
         self._problems += [
             problem.model_copy(update={"message": prefix + problem.message})

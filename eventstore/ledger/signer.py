@@ -1,25 +1,23 @@
 """Signing checkpoints, with a key and a memory that are outside the database."""
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from eventstore.errors import InvalidInputError, RecordDamagedError
-from eventstore.ledger import entries, merkle, verify_chain
-from eventstore.ledger.administration import record_if_allowed, record_signing
+from eventstore.ledger import entries, merkle
+from eventstore.ledger.administration import record_act, record_if_allowed
 from eventstore.ledger.entries import Entry
 from eventstore.ledger.keys import generate_key, last_checkpoint, memory_of, read_key, remember
 from eventstore.ledger.local_files import read_note_file
 from eventstore.ledger.signed_notes import Checkpoint, SigningKey, normalize_saved
 from eventstore.ledger.sql import SQL
 from eventstore.log.log import Log
-from eventstore.model.events import Actor, EventType
+from eventstore.logs import logger
+from eventstore.model.events import OPERATOR, Actor, EventType
 from eventstore.projections.rebuild import Progress
-
-logger = logging.getLogger("eventstore")
 
 
 async def sign_checkpoint(log: Log, key_file: Path, progress: Progress | None) -> str:
@@ -50,7 +48,9 @@ async def sign_checkpoint(log: Log, key_file: Path, progress: Progress | None) -
         checkpoint = Checkpoint(key.verifier.name, size, frontier.root())
         # Others will be shown proofs that are made from the stored tree, so it must agree.
         if 0 < last.size < size:
-            proof = await entries.hashes_of(log.db, merkle.consistency_spans(last.size, size))
+            proof = await entries.StoredTree(log.db).hashes(
+                merkle.consistency_spans(last.size, size)
+            )
             if not merkle.is_consistent(last.size, size, last.root, checkpoint.root, proof):
                 raise refusal
         note = key.sign_checkpoint(checkpoint, min(began, incomplete_from or began))
@@ -86,7 +86,7 @@ async def _note_beginning(log: Log, key: SigningKey, note: str, *, is_known: boo
     if is_known or await log.bulk.db.rows(SQL["other_signers"], [str(key.verifier)]):
         kind = EventType.KEY_RESTARTED if is_known else EventType.KEY_ADDED
         facts = {"publicKey": str(key.verifier), "checkpointSize": Checkpoint.parse(note).size}
-        await record_if_allowed(log, kind, Actor("operator"), facts)
+        await record_if_allowed(log, kind, OPERATOR, facts)
     await _keep(log, key, note)
 
 
@@ -119,7 +119,7 @@ async def rotate_key(log: Log, key_file: Path, new_file: Path, actor: Actor) -> 
     try:
         remember(new_file, read_key(new_file).sign_checkpoint(checkpoint, signed_at))
         facts = {"publicKey": public, "replaces": str(old), "checkpointSize": checkpoint.size}
-        await record_signing(log, EventType.KEY_ROTATED, actor, facts)
+        await record_act(log, EventType.KEY_ROTATED, actor, facts)
         await hand_out(log, new_file, await sign_checkpoint(log, new_file, None))
     except BaseException:
         for file in (new_file, memory_of(new_file)):
@@ -139,12 +139,12 @@ async def extend(
     start = frontier.size
     async for page in entries.pages_by_position(log.db, start, size, payloads=False):
         for entry in page:
-            verify_chain.add_leaf(frontier, entry, log.id)
+            entries.add_leaf(frontier, entry, log.id)
             look_at(entry)
         if progress:
             progress(frontier.size - start, size - start)
     if frontier.size != size:
-        raise verify_chain.missing_position(frontier.size)
+        raise entries.missing_position(frontier.size)
 
 
 @asynccontextmanager

@@ -1,57 +1,22 @@
 """Verifying a whole database, a page at a time. Every hash is computed here, not by Postgres."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Sequence
 from datetime import timedelta
 
-from eventstore.errors import InvalidInputError, RecordDamagedError
-from eventstore.ledger import entries, merkle, verify_chain
+from eventstore.errors import RecordDamagedError
+from eventstore.ledger import entries, merkle
 from eventstore.ledger.checks import BadEventError
 from eventstore.ledger.entries import TILE_LEVEL, Entry
-from eventstore.ledger.report import Findings, Verification
+from eventstore.ledger.report import Findings
 from eventstore.ledger.sql import SQL
-from eventstore.ledger.trust import Kept, KeyRing, PublicKeys, Saved, SignedTimes, read_kept
+from eventstore.ledger.trust import Kept, SignedTimes
 from eventstore.ledger.verify_contents import ContentVerifier
 from eventstore.log.log import Log
 from eventstore.model.chain import Envelope
-from eventstore.projections.rebuild import Progress, RebuildReport
+from eventstore.projections.rebuild import Progress
+from eventstore.search.check import rebuild_views
 
 
-async def verify(
-    log: Log,
-    checkpoints: Saved | Sequence[Saved],
-    public_key: PublicKeys,
-    tolerance: timedelta,
-    check_views: Callable[[], Awaitable[RebuildReport]],
-    progress: Progress | None,
-) -> Verification:
-    keys = KeyRing.of(public_key)
-    kept = await asyncio.to_thread(read_kept, checkpoints, keys)
-    if any(keys) and not kept:
-        raise InvalidInputError("A public key verifies a checkpoint. Give one with it.")
-    verifier = _Verifier(log, kept, tolerance)
-    # Postgres checks the tables while we hash the events. A bad event is reported first.
-    table_checks = asyncio.create_task(_table_problems(log, check_views))
-    try:
-        await verifier.run(progress or (lambda *_: None))
-        for error in await table_checks:
-            verifier.report(error)
-    finally:
-        table_checks.cancel()
-        await asyncio.gather(table_checks, return_exceptions=True)
-    found, contents = verifier.findings, verifier.contents
-    return Verification(
-        **found.verdict(is_signed=bool(kept) and all(one.is_authentic for one in kept)),
-        events=verifier.events,
-        files=len(contents.files),
-        checkpoint_size=kept[-1].checkpoint.size if kept else None,
-        checkpoint_at=verifier.times.latest,
-        redactions=list(contents.redactions.values()),
-        leftovers=[] if found.count else await contents.leftovers(),
-    )
-
-
-class _Verifier:
+class Verifier:
     def __init__(self, log: Log, kept: list[Kept], tolerance: timedelta) -> None:
         self._log = log
         self._db = log.db
@@ -129,8 +94,8 @@ class _Verifier:
         if entry.position is not None and entry.position != self._position:
             self._tree = None
             if entry.position > self._position:
-                self.report(verify_chain.missing_position(self._position))
-        problem = verify_chain.link_problem(entry, self._log_id)
+                self.report(entries.missing_position(self._position))
+        problem = entries.link_problem(entry, self._log_id)
         if problem:
             self.report(BadEventError(entry.envelope, entry.position, problem))
         if entry.position is None:
@@ -172,15 +137,13 @@ class _Verifier:
             self._due = [one for one in self._due if one.folder != failed.folder]
 
 
-async def _table_problems(
-    log: Log, check_views: Callable[[], Awaitable[RebuildReport]]
-) -> list[RecordDamagedError]:
+async def table_problems(log: Log) -> list[RecordDamagedError]:
     found: list[RecordDamagedError] = []
     for problem, owner, context_id, sequence, task_id in await log.db.rows(SQL["strays"]):
         place = {"owner": owner, "context_id": context_id, "sequence": sequence}
         event = Envelope._make([None] * len(Envelope._fields))._replace(task_id=task_id, **place)
         found.append(BadEventError(event, None, problem))
-    report = await check_views()
+    report = await rebuild_views(log.db, check=True, progress=None)
     rows = [
         (f"task {drift.task_id!r}" if drift.task_id else f"context {drift.context_id!r}")
         + f" is {drift.problem}"

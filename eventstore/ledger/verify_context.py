@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 
 from eventstore.errors import ContextNotFoundError, RecordDamagedError
-from eventstore.ledger import entries, merkle, verify_chain
+from eventstore.ledger import entries, merkle
 from eventstore.ledger.checks import BadEventError
 from eventstore.ledger.entries import Entry
 from eventstore.ledger.report import Problem, problem_of
@@ -86,7 +86,7 @@ class _Chain:
 
     def add(self, entry: Entry) -> None:
         event = entry.envelope
-        verify_chain.check_link(entry, self._log.id)
+        entries.check_link(entry, self._log.id)
         if event.sequence != self._last + 1:
             problem = f"the ledger has it right after event {self._last}"
             raise BadEventError(event, entry.position, problem)
@@ -109,7 +109,9 @@ class _Chain:
 async def _check_inclusion(log: Log, last: Entry, checkpoint: Checkpoint) -> None:
     """Its hash covers all the context's events before it."""
     position, leaf = last.position or 0, merkle.leaf_hash(last.hash or b"")
-    path = await entries.hashes_of(log.db, merkle.inclusion_spans(position, checkpoint.size))
+    path = await entries.StoredTree(log.db).hashes(
+        merkle.inclusion_spans(position, checkpoint.size)
+    )
     if not merkle.is_included(leaf, position, checkpoint.size, path, checkpoint.root):
         raise BadEventError(
             last.envelope,

@@ -18,8 +18,7 @@ from eventstore.ledger import history, merkle
 from eventstore.ledger.bundle import Bundle, Excerpt
 from eventstore.ledger.history import Listed, Statement, text_hash, whose
 from eventstore.ledger.local_files import Readable, disk_errors, read_note_file, read_whole
-from eventstore.ledger.proofs import ConsistencyProof
-from eventstore.ledger.report import Findings, HistoryVerification
+from eventstore.ledger.report import ConsistencyProof, Findings, HistoryVerification
 from eventstore.ledger.signed_notes import Checkpoint, Proof, normalize_saved
 from eventstore.ledger.trust import (
     TOLERANCE,

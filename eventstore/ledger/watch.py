@@ -1,7 +1,6 @@
 """A standing auditor: it follows a log's checkpoints from another machine, and keeps them."""
 
 import base64
-import logging
 import os
 import time
 from collections.abc import Callable
@@ -19,16 +18,16 @@ from eventstore.errors import (
 from eventstore.ledger import merkle
 from eventstore.ledger.keys import generate_key, read_checkpoint, read_key
 from eventstore.ledger.local_files import atomic_write, disk_errors
-from eventstore.ledger.proofs import ConsistencyProof
+from eventstore.ledger.report import ConsistencyProof
 from eventstore.ledger.signed_notes import MAX_NOTE_BYTES, Checkpoint, normalize_saved
 from eventstore.ledger.trust import KEYS_FILE, KeyRing, PublicKeys
+from eventstore.logs import logger
 from eventstore.model.formatting import span, when
 from eventstore.model.limits import check_age
 
 if TYPE_CHECKING:
     import httpx
 
-logger = logging.getLogger("eventstore")
 
 EVERY = timedelta(minutes=5)
 SILENCE = timedelta(hours=1)

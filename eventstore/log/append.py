@@ -6,7 +6,7 @@ version. If it has moved on, the cache catches up and the frame is drafted again
 
 import asyncio
 from contextlib import AsyncExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
 from typing import cast
@@ -102,7 +102,7 @@ class Appender:
             while True:
                 for key in behind:
                     await self._cache.catch_up(key, tasks[key], needs_content=key in compared)
-                draft = partial(_Attempt, self._committer, tasks, requests, keys, atomic=atomic)
+                draft = partial(_Attempt, self._committer, tasks, requests, keys, atomic)
                 try:
                     attempt = await offload(Work(requests[0].origin.owner), draft, size)
                 except asyncio.CancelledError:
@@ -115,29 +115,23 @@ class Appender:
                 behind = list(tasks)
 
 
+@dataclass(eq=False)
 class _Attempt:
     """The requests, drafted against the cached tasks as they are now."""
 
-    def __init__(
-        self,
-        committer: Committer,
-        tasks: Tasks,
-        requests: list[AppendRequest],
-        keys: list[TaskKey | None],
-        *,
-        atomic: bool,
-    ) -> None:
-        self._committer = committer
-        self._tasks = tasks
-        self._requests = requests
-        self._keys = keys
-        self._is_atomic = atomic
-        self._versions = {key: task.version for key, task in tasks.items()}
+    _committer: Committer
+    _tasks: Tasks
+    _requests: list[AppendRequest]
+    _keys: list[TaskKey | None]
+    _is_atomic: bool
+
+    def __post_init__(self) -> None:
+        self._versions = {key: task.version for key, task in self._tasks.items()}
         self._unapplied: dict[TaskKey, Document] = {}
         """Each task's last payload, which its cached copy has not taken in."""
         self._drafts: list[Draft] = []
-        for index, (key, request) in enumerate(zip(keys, requests, strict=True)):
-            with naming_frame(index if atomic else None):
+        for index, (key, request) in enumerate(zip(self._keys, self._requests, strict=True)):
+            with naming_frame(index if self._is_atomic else None):
                 self._drafts.append(self._draft(key, request))
 
     def _draft(self, key: TaskKey | None, request: AppendRequest) -> Draft:

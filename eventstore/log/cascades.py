@@ -6,23 +6,22 @@ cancel sets off the next level. In case it dies first, every process that writes
 
 import asyncio
 import contextvars
-import logging
 import time
-from collections.abc import Callable, Collection, Coroutine
+from collections.abc import Callable, Collection
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from eventstore.capacity.background import Background
 from eventstore.errors import DatabaseError, EventStoreError
 from eventstore.log.commit import Committer
 from eventstore.log.read import Reader, read_request
 from eventstore.log.sql import SQL
+from eventstore.logs import logger
 from eventstore.model import drafts
 from eventstore.model.append_request import TaskKey
 from eventstore.model.delegation import ENDS_CHILDREN, EndedParent, cascade_origin
 from eventstore.model.events import Draft
 from eventstore.model.verdicts import Verdict
-
-logger = logging.getLogger("eventstore")
 
 _PAGE = 5000
 # The poll reads every parent that has an open child, so it slows down where there are very many.
@@ -51,7 +50,7 @@ class Cascades:
         self._poll_interval = poll_interval
         self._parents: set[TaskKey] = set()
         self._canceling: dict[TaskKey, asyncio.Task[None]] = {}
-        self._work: set[asyncio.Task[None]] = set()
+        self._work = Background()
         self._polling: asyncio.Task[None] | None = None
         self._is_closed = False
 
@@ -78,7 +77,7 @@ class Cascades:
     def cancel(self, child: DueChild) -> asyncio.Task[None]:
         key = child.owner, child.task_id
         if key not in self._canceling:
-            self._canceling[key] = self._start(self._cancel(child))
+            self._canceling[key] = self._work.start(self._cancel(child))
             self._canceling[key].add_done_callback(lambda _: self._canceling.pop(key))
         return self._canceling[key]
 
@@ -87,7 +86,7 @@ class Cascades:
         patience = min(_STALLED_SECONDS, self._reader.db.pool.outage_timeout + 1)
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                while work := set(self._work):
+                while work := set(self._work.tasks):
                     _, unfinished = await asyncio.wait(work, timeout=patience)
                     if unfinished == work:
                         return
@@ -99,20 +98,12 @@ class Cascades:
         self._polling.cancel()
         await self.settle()
         self._is_closed = True
-        for task in self._work:
-            task.cancel()
-        await asyncio.wait([self._polling, *self._work])
-
-    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(work, context=contextvars.Context())
-        self._work.add(task)
-        task.add_done_callback(self._work.discard)
-        return task
+        await asyncio.wait([self._polling, *self._work.abandon()])
 
     def _look_at(self, parent: TaskKey) -> None:
         """Those that are noticed in one turn of the event loop share a query."""
         if not self._parents and not self._is_closed:
-            self._start(self._look())
+            self._work.start(self._look())
         self._parents.add(parent)
 
     async def _look(self) -> None:

@@ -27,14 +27,14 @@ from eventstore.postgres.connection import Connection, fetch
 from eventstore.postgres.database import Database
 
 
-class Files:
+class FileStore:
     def __init__(self, db: Database, bucket_url: str | None) -> None:
         self._db = db
         self._new_files_go_to = Bucket(bucket_url) if bucket_url else None
         # Each file says where it is, so a reader needs no setting, and the setting may change.
         self._buckets: dict[str, Bucket] = {}
 
-    def on(self, db: Database) -> "Files":
+    def on(self, db: Database) -> "FileStore":
         """The same files, reached by other means."""
         other = copy(self)
         other._db = db

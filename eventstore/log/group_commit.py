@@ -6,26 +6,24 @@ was in a batch which failed, is retried alone, so it cannot hold up its neighbou
 """
 
 import asyncio
-import logging
 import time
 from collections import deque
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import psycopg
 from cachetools import TTLCache
 
+from eventstore.capacity.background import Background
 from eventstore.errors import DatabaseUnavailableError
 from eventstore.log.append_codec import decode, json_array
 from eventstore.log.sql import SQL
+from eventstore.logs import logger
 from eventstore.model.events import Draft
 from eventstore.model.verdicts import Outcome, Verdict
 from eventstore.postgres.address import is_outage
 from eventstore.postgres.connection import Connection
 from eventstore.postgres.pool import Pool
-
-logger = logging.getLogger("eventstore")
 
 _LANES = 2
 _RETRY_LANES = 2
@@ -76,7 +74,7 @@ class GroupCommit:
         self._bytes = 0
         self._lanes = 0
         self._retry_lanes = asyncio.Semaphore(_RETRY_LANES)
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._sending = Background()
         self._closed = False
         self.failed_batches = 0
         self._logged: TTLCache[str | None, bool] = TTLCache(100, _LOG_EVERY_SECONDS)
@@ -102,18 +100,12 @@ class GroupCommit:
     async def close(self) -> None:
         """Refuse new appends, and finish those that were accepted."""
         self._closed = True
-        while self._tasks:
-            await asyncio.wait(self._tasks)
-
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        await self._sending.finish()
 
     def _open_lane(self) -> None:
         if self._lanes < _LANES and self._waiting:
             self._lanes += 1
-            self._spawn(self._run_lane())
+            self._sending.start(self._run_lane())
 
     async def _run_lane(self) -> None:
         try:
@@ -161,7 +153,7 @@ class GroupCommit:
             if all(append.answer.done() for append in group):
                 self._release(chain, group)
             else:
-                self._spawn(self._retry_alone(chain, group))
+                self._sending.start(self._retry_alone(chain, group))
 
     def _report_failed_batch(self, error: psycopg.Error) -> None:
         """The retries hide it from callers, who only see that their writes are much slower."""

@@ -8,7 +8,7 @@ from eventstore.capacity.budget import Work
 from eventstore.log.append import Appender
 from eventstore.log.cascades import Cascades
 from eventstore.log.commit import Committer
-from eventstore.log.files import Files
+from eventstore.log.files import FileStore
 from eventstore.log.group_commit import CONNECTIONS
 from eventstore.log.group_read import GroupRead
 from eventstore.log.notifications import Notifications
@@ -62,7 +62,7 @@ class Log:
         cache = ReadCache()
 
         def reader(db: Database) -> Reader:
-            files = Files(db, options.files_url)
+            files = FileStore(db, options.files_url)
             return Reader(db, files, cache, placeholders=options.file_placeholders)
 
         self.db = Database(reads, options.query_timeout)

@@ -7,25 +7,24 @@ poll covers notifications that never arrive. However many wait, this takes one c
 
 import asyncio
 import hashlib
-import logging
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import psycopg
 
+from eventstore.capacity.background import wait_at_most
 from eventstore.errors import DatabaseError
 from eventstore.log.read import Change
 from eventstore.log.sql import SQL
 from eventstore.log.topic import Topic, Watch
+from eventstore.logs import logger
 from eventstore.model.events import Draft, EventType
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.model.verdicts import Outcome, Verdict
 from eventstore.postgres.address import Address
 from eventstore.postgres.connection import connect_without_timeouts
 from eventstore.postgres.database import Database
-
-logger = logging.getLogger("eventstore")
 
 FEED = ("", "")
 """The owner and task to watch for new positions in the ledger. No task has an empty id."""
@@ -133,9 +132,7 @@ class Notifications:
             except DatabaseError as error:
                 logger.warning("Other processes will learn of some events by polling: %s", error)
             await asyncio.sleep(_URGENT_PACE)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_PACE):
-                    await self._is_urgent.wait()
+            await wait_at_most(self._is_urgent, _PACE)
 
     async def _listen(self) -> None:
         warned = False

@@ -197,3 +197,7 @@ SELECT eventstore.forget_file(%s)
 -- name: due_children
 -- Those that a cascade is to cancel.
 SELECT * FROM eventstore.due_children(%s::text[], %s::text[], %s::integer)
+
+-- name: owner
+-- An owner's digest.
+SELECT digest FROM eventstore.owners WHERE name = %s

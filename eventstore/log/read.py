@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from eventstore.capacity.budget import LARGE, Work
 from eventstore.capacity.offload import offload
 from eventstore.errors import RecordDamagedError
-from eventstore.log.files import Files
+from eventstore.log.files import FileStore
 from eventstore.log.read_cache import ReadCache
 from eventstore.log.sql import SQL
 from eventstore.model.chunk_runs import parse_payloads
@@ -41,7 +41,7 @@ class Reader(NamedTuple):
     """What reading an event takes: its rows, and its large files."""
 
     db: Database
-    files: Files
+    files: FileStore
     cache: ReadCache
     with_files: bool = True
     """Off, events come as they are stored: large files are named in them, and not read."""
@@ -136,7 +136,7 @@ class TaskLocation(NamedTuple):
     subject: str | None
 
 
-class Request(NamedTuple):
+class LastRequest(NamedTuple):
     """The last request that named a task."""
 
     context_id: str
@@ -145,20 +145,6 @@ class Request(NamedTuple):
     message: Document | None
     is_open: bool
     """Whether the agent still owes a request its status or its reply."""
-
-
-async def read_tasks(
-    reader: Reader,
-    owner: str,
-    task_ids: Sequence[str],
-    *,
-    after: int | None = 0,
-    version: int | None = None,
-    at: datetime | None = None,
-) -> list[TaskHead]:
-    """Those of the tasks that exist, with the payloads above version `after` (None for none)."""
-    rows = await task_rows(reader, owner, task_ids, after=after, version=version, at=at)
-    return [await parse_task(reader, owner, row, after) for row in rows]
 
 
 async def task_rows(
@@ -207,11 +193,12 @@ async def read_task(
     version: int | None = None,
     at: datetime | None = None,
 ) -> TaskHead | None:
-    found = await read_tasks(reader, owner, [task_id], after=after, version=version, at=at)
-    return found[0] if found else None
+    """With its payloads above version `after`, or with none for None."""
+    rows = await task_rows(reader, owner, [task_id], after=after, version=version, at=at)
+    return await parse_task(reader, owner, rows[0], after) if rows else None
 
 
-async def read_request(reader: Reader, owner: str, task_id: str) -> Request | None:
+async def read_request(reader: Reader, owner: str, task_id: str) -> LastRequest | None:
     rows = await reader.db.rows(SQL["last_request"], {"owner": owner, "task_id": task_id})
     for context_id, agent, request_id, body, is_open in rows:
         with reading_payloads(task_id):
@@ -220,7 +207,7 @@ async def read_request(reader: Reader, owner: str, task_id: str) -> Request | No
             )
         payload = stored and await reader.attach(owner, stored)
         message = payload["request"]["message"] if payload else None
-        return Request(context_id, agent, request_id, message, is_open)
+        return LastRequest(context_id, agent, request_id, message, is_open)
     return None
 
 
@@ -364,3 +351,8 @@ async def owners_of(
 ) -> list[str]:
     wanted = {"task_id": task_id, "context_id": context_id, "only": only}
     return [name for (name,) in await reader.db.rows(SQL["owners_of"], wanted)]
+
+
+async def owner_digest(db: Database, owner: str) -> bytes | None:
+    rows = await db.rows(SQL["owner"], [check_name("owner", owner)])
+    return bytes(rows[0][0]) if rows else None

@@ -7,10 +7,12 @@ hash of its last event, so a redaction or a restore from a backup is seen at onc
 import asyncio
 import contextvars
 from collections.abc import AsyncIterator, Hashable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import Any
 
 from cachetools import TTLCache
+
+from eventstore.capacity.background import wait_at_most
 
 CACHE_BYTES = 128 * 1024 * 1024
 _ENTRY_BYTES = 2048
@@ -32,8 +34,7 @@ class ReadCache:
         """The entry, or None. Those who come while one reader makes it wait for that."""
         if loading := self._loading.get(key):
             # Not for long: in an outage, each has its own wait still to come.
-            with suppress(TimeoutError):
-                await asyncio.wait_for(loading.wait(), _WAIT_SECONDS)
+            await wait_at_most(loading, _WAIT_SECONDS)
         entry = self._entries.get(key)
         if entry is not None or loading:
             yield entry and entry[0]

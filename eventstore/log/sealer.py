@@ -1,16 +1,15 @@
 """Giving committed events their positions. Any process that writes does it, for all of them."""
 
 import asyncio
-import logging
 import time
 from contextlib import suppress
 
+from eventstore.capacity.background import wait_at_most
 from eventstore.errors import DatabaseError
 from eventstore.log.notifications import Notifications
 from eventstore.log.sql import SQL
+from eventstore.logs import logger
 from eventstore.postgres.database import Database
-
-logger = logging.getLogger("eventstore")
 
 _PACE = 0.1
 # For what a process left behind when it died.
@@ -71,9 +70,7 @@ class Sealer:
 
     async def _run(self) -> None:
         while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_POLL):
-                    await self._poked.wait()
+            await wait_at_most(self._poked, _POLL)
             self._poked.clear()
             try:
                 while (sealed := await self._seal(wait=False)) == _RUNS:

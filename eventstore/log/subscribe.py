@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from eventstore.log.log import Log
 from eventstore.log.read import Change, read_changes, read_task
@@ -106,15 +106,7 @@ class VersionFrame(NamedTuple):
 
 
 async def follow_frames(
-    log: Log,
-    owner: str,
-    task_id: str,
-    after: int,
-    *,
-    agent: str | None = None,
-    until: asyncio.Future[int] | None = None,
-    with_messages: bool = False,
-    look_first: bool = True,
+    log: Log, owner: str, task_id: str, after: int, *, with_messages: bool = False, **options: Any
 ) -> AsyncGenerator[VersionFrame, None]:
     """What a client is to be sent for each version: the task if it is new, then only updates.
 
@@ -124,9 +116,7 @@ async def follow_frames(
     # Only a patch needs the whole task to become frames, so it is not loaded before one comes.
     folded: Fold | None = None
     messages: list[Document] = []
-    changes = follow_changes(
-        log, owner, task_id, after, agent=agent, until=until, look_first=look_first
-    )
+    changes = follow_changes(log, owner, task_id, after, **options)
     async with aclosing(changes):
         async for version, _, _, stored, request in changes:
             # One event's files at a time, however many a page names.

@@ -104,3 +104,7 @@ def refuse_number() -> NoReturn:
 
 def refuse_nesting() -> NoReturn:
     raise InvalidInputError(f"The content is nested more than {MAX_DEPTH} levels deep.")
+
+
+def present(**fields: Any) -> Document:
+    return {key: value for key, value in fields.items() if value}

@@ -1,9 +1,10 @@
 """Events: as drafts for the log, and as they are read from it."""
 
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Generic, Literal, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
@@ -80,6 +81,9 @@ class Actor:
             kinds = ", ".join(get_args(ActorKind))
             raise InvalidInputError(f"Unknown actor kind {self.kind!r}. The kinds are: {kinds}.")
         check_name("actor", self.id)
+
+
+OPERATOR = Actor("operator")
 
 
 @dataclass(frozen=True, slots=True)
@@ -203,3 +207,54 @@ class Event(Record):
     def operators_role(self) -> str | None:
         """The database role, where the actor is an operator, whose name nobody has checked."""
         return self.database_role if self.actor.kind == "operator" else None
+
+
+class Note(Record):
+    context_id: str
+    sequence: int
+    """Its place in the context, by which a reply names it."""
+    task_id: str | None
+    about: int | None
+    """The sequence number of the event that it speaks of."""
+    reply_to: int | None
+    author: str
+    at: Instant
+    text: str | None
+    """None once it has been redacted, or if it is damaged."""
+    damaged: bool = False
+    database_role: str | None = None
+    """Who was logged in to Postgres, if the author is an operator."""
+
+    @classmethod
+    def of(cls, event: Event) -> "Note":
+        return cls(
+            context_id=event.context_id,
+            sequence=event.sequence,
+            task_id=event.task_id,
+            about=event.links.get("about"),
+            reply_to=event.links.get("replyTo"),
+            author=event.actor.id or event.actor.kind,
+            at=event.recorded_at,
+            text=(event.payload or {}).get("text"),
+            damaged=event.damaged,
+            database_role=event.operators_role,
+        )
+
+
+T = TypeVar("T")
+
+
+class Page(Record, Generic[T]):
+    items: list[T]
+    next_cursor: str | None
+    """Pass it as `cursor` for the next page. None on the last."""
+
+
+async def every_page(
+    read: Callable[..., Awaitable[Page[T]]], cursor: str | None = None
+) -> AsyncGenerator[list[T], None]:
+    while True:
+        page = await read(cursor=cursor)
+        yield page.items
+        if (cursor := page.next_cursor) is None:
+            return

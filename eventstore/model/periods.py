@@ -1,20 +1,16 @@
 """Times as people type them. The command line, the routes and the console all read them here."""
 
 import re
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
 from eventstore.errors import InvalidInputError
-from eventstore.model.times import (
-    AmbiguousDurationError,
-    format_timestamp,
-    in_utc,
-    parse_duration,
-)
+from eventstore.model.times import AmbiguousDurationError, format_timestamp, in_utc, parse_duration
 
 _DAY = timedelta(days=1)
 _NAMED_DAYS = {"yesterday": -_DAY, "today": timedelta(0), "tomorrow": _DAY}
@@ -76,6 +72,13 @@ def check_order(after: datetime | None, before: datetime | None, names: tuple[st
             f"The range is empty: {names[0]} and {names[1]} are both the start of {after.date()}. "
             f"For that whole day, give {names[1]} the day after it."
         )
+
+
+def check_ranges(given: Mapping[str, Any], label: Callable[[str], str]) -> None:
+    """Each pair of names that end in `after` and `before`."""
+    for after in (name for name in given if name.endswith("after")):
+        before = after.removesuffix("after") + "before"
+        check_order(given[after], given[before], (label(after), label(before)))
 
 
 def _iso(text: str) -> Period | None:

@@ -4,7 +4,7 @@ A turn's state has four parts:
 
     phase       the step that it is taking. Only the end of that step moves it on
     standing    what has become of its request. That can change at any moment
-    hold        whether it has its lease
+    lease       whether it has its lease
     result      what its caller is told. The first result stays
 """
 
@@ -52,7 +52,7 @@ class Standing(Enum):
     """No turn here runs the request, or does any longer. Only the log can tell the rest."""
 
 
-class Hold(Enum):
+class LeaseState(Enum):
     FREE = auto()
     HELD = auto()
     IN_DOUBT = auto()
@@ -110,14 +110,14 @@ _STARTED = *_EXECUTING, Phase.RETURNED, Phase.FAILING, Phase.REPORTING, Phase.RE
 class TurnState(NamedTuple):
     phase: Phase = Phase.ARRIVING
     standing: Standing = Standing.OPEN
-    hold: Hold = Hold.FREE
+    lease: LeaseState = LeaseState.FREE
     result: Result | None = None
 
     def after(self, signal: Signal) -> "TurnState":
         phase = self._phase_after(signal) if signal in _STEP_ENDS else self.phase
         standing = _STANDINGS.get((self.standing, signal), self.standing)
         result = self.result or self._result_after(signal, phase, standing)
-        return TurnState(phase, standing, self._hold_after(signal), result)
+        return TurnState(phase, standing, self._lease_after(signal), result)
 
     @property
     def is_open(self) -> bool:
@@ -139,7 +139,7 @@ class TurnState(NamedTuple):
     @property
     def was_taken_over(self) -> bool:
         """Whether the request was lost with its lease, and so is now another's to see to."""
-        return self.is_elsewhere and self.hold is Hold.HELD
+        return self.is_elsewhere and self.lease is LeaseState.HELD
 
     @property
     def withholds_frames(self) -> bool:
@@ -153,7 +153,7 @@ class TurnState(NamedTuple):
             return LeaseStep.RELEASE
         # An ending takes all of the task's leases with it.
         is_working = task_state is not None and task_state not in TERMINAL
-        needs_lease = is_working and self.is_executing and self.hold is not Hold.HELD
+        needs_lease = is_working and self.is_executing and self.lease is not LeaseState.HELD
         return LeaseStep.TAKE if needs_lease else None
 
     def _phase_after(self, signal: Signal) -> Phase:
@@ -179,25 +179,25 @@ class TurnState(NamedTuple):
             case (Phase.RETURNED, Signal.RAISED | Signal.DECLINED) | (Phase.FAILING, Signal.DONE):
                 return Phase.REPORTING
             case Phase.RETURNED, Signal.DONE:
-                is_leased = self.is_open and self.hold is not Hold.FREE
+                is_leased = self.is_open and self.lease is not LeaseState.FREE
                 return Phase.RELEASING if is_leased else Phase.CLOSED
             case phase, Signal.DONE if phase in _LAST_WRITES:
                 return Phase.CLOSED
         raise AssertionError(f"A turn that is {self.phase.name} cannot take {signal.name}.")
 
-    def _hold_after(self, signal: Signal) -> Hold:
+    def _lease_after(self, signal: Signal) -> LeaseState:
         match signal:
             case Signal.DONE if self.phase is Phase.ARRIVING:
-                return Hold.HELD
+                return LeaseState.HELD
             case Signal.DONE if self.phase in _LAST_WRITES:
-                return Hold.FREE
+                return LeaseState.FREE
             case Signal.LEASE_SENT:
-                return Hold.IN_DOUBT
-            case Signal.LEASE_TAKEN if self.hold is Hold.IN_DOUBT:
-                return Hold.HELD
+                return LeaseState.IN_DOUBT
+            case Signal.LEASE_TAKEN if self.lease is LeaseState.IN_DOUBT:
+                return LeaseState.HELD
             case Signal.LEASE_GONE | Signal.REPLIED | Signal.ENDED_HERE:
-                return Hold.FREE
-        return self.hold
+                return LeaseState.FREE
+        return self.lease
 
     def _result_after(self, signal: Signal, phase: Phase, standing: Standing) -> Result | None:
         if signal is Signal.CUT:

@@ -16,7 +16,7 @@ from eventstore.errors import DatabaseUnavailableError, OverloadedError, QueryTi
 from eventstore.postgres.address import Address, is_connection_failure, is_outage
 from eventstore.postgres.connection import OPTIONS, Connection, Server, configure, connect, fetch
 from eventstore.postgres.sql import SQL
-from eventstore.postgres.watchdog import Activity, Watchdog
+from eventstore.postgres.watchdog import Sighting, Watchdog
 
 T = TypeVar("T")
 
@@ -101,9 +101,9 @@ class Pool:
         is_wanted = self._borrowers or self._pool.closed
         return is_sound and not is_wanted and len(self._warm) < _WARM
 
-    async def _activity(self, pids: list[int]) -> Activity:
+    async def _activity(self, pids: list[int]) -> Sighting:
         [(active, log_id, *server)] = await self._probe(SQL["activity"], pids)
-        return Activity(Server(*server), set(active), log_id == self._log_id)
+        return Sighting(Server(*server), set(active), log_id == self._log_id)
 
     async def new_sessions_can_write(self) -> bool:
         """A session that began while the database was read-only stays so, and cannot tell."""

@@ -17,13 +17,13 @@ from eventstore.postgres.connection import Connection, Server
 _PERIOD = 1.0
 
 
-class Activity(NamedTuple):
+class Sighting(NamedTuple):
     server: Server
     active_pids: set[int]
     has_our_log: bool
 
 
-Probe = Callable[[list[int]], Awaitable[Activity]]
+Probe = Callable[[list[int]], Awaitable[Sighting]]
 """Which of these server processes are running a statement."""
 
 

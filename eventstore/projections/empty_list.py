@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from eventstore.model.pages import Page
+from eventstore.model.events import Page
 from eventstore.postgres.database import Database
 from eventstore.projections.filters import Filters, narrowing
 from eventstore.projections.lookup import did_you_mean, near_names

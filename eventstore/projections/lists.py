@@ -3,11 +3,10 @@
 from typing import Any, Literal
 
 from eventstore.errors import InvalidInputError
-from eventstore.model.events import Actor, Instant, Record
+from eventstore.model.events import Actor, Instant, Page, Record
 from eventstore.model.formatting import canceler_text
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.limits import MAX_PAGE_SIZE, MAX_REASON_LENGTH, check_range
-from eventstore.model.pages import Page
 from eventstore.postgres.database import Database
 from eventstore.projections.cursor import Position, cursor_parameters, is_cursor_of
 from eventstore.projections.filters import Filters, filter_parameters
@@ -93,7 +92,7 @@ async def list_tasks(
     onward, back = _CURSOR_NAMES[order], f"earlier {_CURSOR_NAMES[order]}"
     goes_back = is_cursor_of(back, cursor)
     parameters = filter_parameters(owner, wanted)
-    parameters |= _paging(back if goes_back else onward, limit, cursor)
+    parameters |= paging(back if goes_back else onward, limit, cursor)
     parameters |= {"by_silence": order != "newest", "reason_length": REASON_LENGTH}
     query = "tasks_ascending" if goes_back == (order == "newest") else "tasks_descending"
     rows = await db.records(SQL[query], parameters)
@@ -110,11 +109,6 @@ async def list_tasks(
     )
 
 
-async def count_tasks(db: Database, owner: str | None, wanted: Filters) -> int:
-    [(count,)] = await db.rows(SQL["count_tasks"], filter_parameters(owner, wanted))
-    return int(count)
-
-
 def reason_text(stored: str) -> str:
     """Undo the escapes of `eventstore.cancel_reason`."""
     text = stored.replace("\x01\x02", "\0").replace("\x01\x03", "\x01")
@@ -129,21 +123,7 @@ def task_header(row: dict[str, Any]) -> TaskHeader:
     return TaskHeader.model_validate({**row, **lease, "ended_by": ended_by, "reason": reason})
 
 
-async def list_contexts(
-    db: Database, owner: str | None, wanted: Filters, limit: int, cursor: str | None
-) -> Page[ContextHeader]:
-    parameters = filter_parameters(owner, wanted) | _paging("contexts", limit, cursor)
-    rows = await db.records(SQL["contexts"], parameters)
-    page = [
-        Position(row["created_at"], row["context_id"], row["owner_key"]) for row in rows[:limit]
-    ]
-    return Page(
-        items=[ContextHeader.model_validate(row) for row in rows[:limit]],
-        next_cursor=page[-1].cursor("contexts") if len(rows) > limit else None,
-    )
-
-
-def _paging(name: str, limit: int, cursor: str | None) -> dict[str, Any]:
+def paging(name: str, limit: int, cursor: str | None) -> dict[str, Any]:
     check_range("page size", limit, 1, MAX_PAGE_SIZE)
     # One row more than the page, to learn whether another follows.
     return {**cursor_parameters(name, cursor), "limit": limit + 1}

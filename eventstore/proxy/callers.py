@@ -43,14 +43,14 @@ _LET_IN = (TaskNotFoundError, MethodNotFoundError, UnsupportedOperationError)
 
 
 @dataclass(frozen=True)
-class Caller:
+class Credentialed:
     owner: str
     credentials: Headers
 
 
 @dataclass
 class _Admitted:
-    caller: Caller
+    caller: Credentialed
     at: float
     asked_at: float
 
@@ -68,7 +68,7 @@ class Callers:
         self._owner_header = owner_header
         self._headers = sorted({*headers, *filter(None, [owner_header])})
         self._admitted: LRUCache[str, _Admitted] = LRUCache(_MOST_CALLERS)
-        self._asking: dict[str, asyncio.Task[Caller]] = {}
+        self._asking: dict[str, asyncio.Task[Credentialed]] = {}
         self._latest: TTLCache[str, Headers] = TTLCache(_MOST_CALLERS, _REMEMBERED_SECONDS)
 
     def credentials_of(self, owner: str) -> Headers | None:
@@ -86,7 +86,7 @@ class Callers:
             )
         return bool(self._owner_header) and error.refuses_caller
 
-    async def admit(self, request: Request) -> Caller:
+    async def admit(self, request: Request) -> Credentialed:
         given = {name: ", ".join(request.headers.getlist(name)) for name in self._headers}
         credentials = {name: value for name, value in given.items() if value}
         if not all(value.isascii() for value in credentials.values()):
@@ -130,7 +130,7 @@ class Callers:
             ):
                 raise
 
-    async def _ask(self, key: str, credentials: Headers) -> Caller:
+    async def _ask(self, key: str, credentials: Headers) -> Credentialed:
         known, now = self._admitted.get(key), time.monotonic()
         try:
             await self._knock(credentials)
@@ -147,7 +147,9 @@ class Callers:
             unknown = f"{error} That was to a GetTask for a task that does not exist, so the "
             unknown += "proxy cannot tell who may call it."
             raise HTTPException(503 if error.is_transient else 502, unknown) from error
-        caller = known.caller if known else Caller(await self._owner(credentials), credentials)
+        caller = (
+            known.caller if known else Credentialed(await self._owner(credentials), credentials)
+        )
         self._admitted[key] = _Admitted(caller, now, now)
         return caller
 

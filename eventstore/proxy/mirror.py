@@ -12,7 +12,7 @@ from eventstore.a2a.remote_task import AT_REST, Ask
 from eventstore.a2a.to_json import state_name, task_json
 from eventstore.errors import InvalidInputError
 from eventstore.log.read import read_task
-from eventstore.model.document import Document
+from eventstore.model.document import Document, present
 from eventstore.model.fold import fold
 from eventstore.model.limits import check_id, check_name
 from eventstore.proxy.translation import Renaming, catching_up
@@ -92,8 +92,7 @@ class Mirror:
 
     def _link_to(self, task_id: str, context_id: str) -> Document:
         ids = {"taskId": task_id, "contextId": check_name("context id", context_id)}
-        link = {**self._named, **ids, "cascade": bool(task_id)}
-        return {key: value for key, value in link.items() if value}
+        return present(**self._named, **ids, cascade=bool(task_id))
 
     async def _reply(self, message: pb.Message) -> None:
         if self.link is None and message.context_id:

@@ -11,9 +11,9 @@ from eventstore.a2a.payloads import card_identity
 from eventstore.a2a.remote_task import Ask
 from eventstore.model.append_request import TaskKey
 from eventstore.proxy.callers import Callers
-from eventstore.proxy.cancel import asking
 from eventstore.proxy.relayed_turn import RelayedTurn
 from eventstore.proxy.upstream import Upstream
+from eventstore.proxy.upstream_tasks import asking
 from eventstore.store import EventStore
 
 LISTEN_SECONDS: float = 10

@@ -18,11 +18,10 @@ from eventstore.a2a.to_proto import fill_struct
 from eventstore.errors import InvalidInputError
 from eventstore.model.times import format_duration
 from eventstore.proxy.callers import Callers, passed_headers
-from eventstore.proxy.cancel import asking
-from eventstore.proxy.ids import task_links, upstream_context
 from eventstore.proxy.mirror import Mirror
 from eventstore.proxy.translation import Renaming, is_same_status
 from eventstore.proxy.upstream import SLOWEST_POLL, Headers, Upstream, UpstreamError
+from eventstore.proxy.upstream_tasks import asking, task_links, upstream_context
 from eventstore.store import EventStore
 
 NEW_CONTEXT = "eventstore.new_context"

@@ -2,8 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import httpx
 from starlette.applications import Starlette
@@ -13,7 +12,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from eventstore.a2a import Webhooks
 from eventstore.a2a.app import app_of
 from eventstore.a2a.body_limits import MAX_VALUES
-from eventstore.a2a.handler import DRAIN_SECONDS, MAX_STREAMS, RetryWindow
+from eventstore.a2a.handler import DRAIN_SECONDS
 from eventstore.errors import InvalidInputError
 from eventstore.listening import is_loopback
 from eventstore.model.limits import MAX_ID_LENGTH
@@ -25,28 +24,7 @@ from eventstore.proxy.upstream import Upstream
 from eventstore.settings import Settings
 from eventstore.store import EventStore
 
-
-@dataclass(frozen=True)
-class ProxyOptions:
-    """Times are in seconds."""
-
-    upstream: str
-    listening_at: str
-    url: str | None = None
-    agent: str | None = None
-    credential_headers: Sequence[str] = ()
-    owner_header: str | None = None
-    trust_network: bool = False
-    webhook_hosts: Sequence[str] = ()
-    timeout: float = 900
-    time_limit: float | None = 3600
-    cancel_on_disconnect: float | None = None
-    retry_window: RetryWindow = "auto"
-    flush_interval: float | None = 0.1
-    lease: float = 5
-    drain: float = DRAIN_SECONDS
-    max_streams: int = MAX_STREAMS
-    max_values: int = MAX_VALUES
+_HANDLER_DEFAULTS = {"time_limit": 3600, "flush_interval": 0.1, "lease": 5}
 
 
 class Proxy(NamedTuple):
@@ -56,13 +34,29 @@ class Proxy(NamedTuple):
 
 
 @asynccontextmanager
-async def open_proxy(options: ProxyOptions, settings: Settings) -> AsyncIterator[Proxy]:
-    address = cards.parse_address("--upstream", options.upstream)
-    url, is_exposed = _own_address(options)
-    owner_header = None if options.owner_header is None else check_header_name(options.owner_header)
-    if options.agent is not None and not options.agent.strip():
+async def open_proxy(
+    upstream_url: str,
+    settings: Settings,
+    *,
+    listening_at: str,
+    url: str | None = None,
+    agent: str | None = None,
+    credential_headers: Sequence[str] = (),
+    owner_header: str | None = None,
+    trust_network: bool = False,
+    webhook_hosts: Sequence[str] = (),
+    timeout: float = 900,  # noqa: ASYNC109
+    drain: float = DRAIN_SECONDS,
+    max_values: int = MAX_VALUES,
+    **options: Any,
+) -> AsyncIterator[Proxy]:
+    """The other options are the handler's."""
+    address = cards.parse_address("--upstream", upstream_url)
+    url, is_exposed = _own_address(listening_at, url)
+    owner_header = None if owner_header is None else check_header_name(owner_header)
+    if agent is not None and not agent.strip():
         raise InvalidInputError("--agent is empty. Give a name, or leave the option out.")
-    if is_exposed and owner_header and not options.trust_network:
+    if is_exposed and owner_header and not trust_network:
         raise InvalidInputError(
             f"Anyone who can reach {url} could claim any owner in {owner_header}. If only a "
             "gateway that sets this header can reach it, pass --trust-network."
@@ -70,8 +64,8 @@ async def open_proxy(options: ProxyOptions, settings: Settings) -> AsyncIterator
     async with AsyncExitStack() as stack:
         http = await stack.enter_async_context(http_client())
         card = cards.pinned(await cards.fetch_card(http, address), address)
-        upstream = Upstream(http, card, options.timeout)
-        agent = _default_agent(card.name, address) if options.agent is None else options.agent
+        upstream = Upstream(http, card, timeout)
+        agent = _default_agent(card.name, address) if agent is None else agent
         store = EventStore(
             settings.database_url or "",
             agent=agent,
@@ -79,7 +73,7 @@ async def open_proxy(options: ProxyOptions, settings: Settings) -> AsyncIterator
             files_url=settings.files_url,
         )
         stack.push_async_callback(store.close)
-        named = {*cards.credential_headers(card), *options.credential_headers}
+        named = {*cards.credential_headers(card), *credential_headers}
         secrets = set(map(check_header_name, named))
         if owner_header in {*secrets, "cookie", "proxy-authorization"}:
             raise InvalidInputError(
@@ -87,26 +81,15 @@ async def open_proxy(options: ProxyOptions, settings: Settings) -> AsyncIterator
                 "--owner-header one that holds an id, or leave it out to tell owners by credential."
             )
         callers = Callers(store, upstream, secrets, owner_header)
-        if await callers.lets_in_anyone() and is_exposed and not options.trust_network:
+        if await callers.lets_in_anyone() and is_exposed and not trust_network:
             raise InvalidInputError(
                 f"The upstream lets in callers without credentials, so anyone who can reach {url} "
                 "could use it, and read its tasks. Keep the proxy on loopback or, if all who can "
                 "reach it may do that, pass --trust-network."
             )
-        hosts = [cards.parse_address("--webhook-host", host).host for host in options.webhook_hosts]
-        handler = ProxyHandler(
-            store,
-            upstream,
-            callers,
-            url,
-            lease=options.lease,
-            retry_window=options.retry_window,
-            time_limit=options.time_limit,
-            cancel_on_disconnect=options.cancel_on_disconnect,
-            flush_interval=options.flush_interval,
-            max_streams=options.max_streams,
-            webhooks=Webhooks(store, private_hosts=hosts),
-        )
+        hosts = [cards.parse_address("--webhook-host", host).host for host in webhook_hosts]
+        options = _HANDLER_DEFAULTS | options | {"webhooks": Webhooks(store, private_hosts=hosts)}
+        handler = ProxyHandler(store, upstream, callers, url, **options)
         stack.push_async_callback(handler.aclose)
         app = app_of(
             handler,
@@ -115,16 +98,16 @@ async def open_proxy(options: ProxyOptions, settings: Settings) -> AsyncIterator
             middleware=_host_guard(httpx.URL(url).host),
             gate=lambda protocol: Gate(protocol, callers),
             context_builder=CallerContext(),
-            drain=options.drain,
-            max_values=options.max_values,
+            drain=drain,
+            max_values=max_values,
         )
         yield Proxy(app, url, agent)
 
 
-def _own_address(options: ProxyOptions) -> tuple[str, bool]:
+def _own_address(listening_at: str, given: str | None) -> tuple[str, bool]:
     """The URL for the card, and whether other machines can reach the proxy."""
-    bound = httpx.URL(options.listening_at)
-    url = bound if options.url is None else cards.parse_address("--url", options.url)
+    bound = httpx.URL(listening_at)
+    url = bound if given is None else cards.parse_address("--url", given)
     if url.host in ("0.0.0.0", "::"):
         raise InvalidInputError(
             f"No client can call {url.host}. Pass --url with the address for the proxy's card."

@@ -7,7 +7,7 @@ from a2a.utils.errors import InternalError
 
 from eventstore.model.events import EventType
 from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, TaskState, state_label
-from eventstore.replay.conversation import RecordedTask, Turn
+from eventstore.replay.conversation import RecordedTask, RecordedTurn
 from eventstore.replay.live_task import LiveTask
 from eventstore.replay.trace import (
     Compare,
@@ -24,7 +24,7 @@ from eventstore.replay.trace import (
 
 @dataclass
 class TaskComparison:
-    first: Turn
+    first: RecordedTurn
     live: LiveTask
     compare: Compare
     new_stop: TaskState | None

@@ -42,7 +42,7 @@ class RecordedChange:
 
 
 @dataclass(eq=False)
-class Turn:
+class RecordedTurn:
     context_id: str
     sequence: int
     at: datetime
@@ -73,7 +73,7 @@ class RecordedTask:
     history: TaskHistory
     fold: Fold = field(default_factory=Fold)
     changes: list[RecordedChange] = field(default_factory=list)
-    turns: list[Turn] = field(default_factory=list)
+    turns: list[RecordedTurn] = field(default_factory=list)
 
     @property
     def is_task(self) -> bool:
@@ -99,21 +99,21 @@ class RecordedTask:
     def has_paused(self) -> bool:
         return any(change.event.state in INTERRUPTED for change in self.changes)
 
-    def turn_of(self, event: Event) -> Turn:
+    def turn_of(self, event: Event) -> RecordedTurn:
         request = event.more.get("request")
         return next((t for t in reversed(self.turns) if t.request_id == request), self.turns[-1])
 
-    def dequeue(self, turn: Turn) -> None:
+    def dequeue(self, turn: RecordedTurn) -> None:
         """The changes so far answered earlier turns, though this one had arrived."""
         for waiting in self.turns[self.turns.index(turn) :]:
             waiting.first_change = len(self.changes)
 
-    def end_of(self, turn: Turn) -> int:
+    def end_of(self, turn: RecordedTurn) -> int:
         """The number of changes that there were when the next turn came."""
         later = self.turns[self.turns.index(turn) + 1 :]
         return later[0].first_change if later else len(self.changes)
 
-    def pause_in(self, turn: Turn) -> int:
+    def pause_in(self, turn: RecordedTurn) -> int:
         """Where its caller's stream closed. That is before a cancel that found the task waiting."""
         end = self.end_of(turn)
         if end - turn.first_change >= 2:
@@ -128,7 +128,7 @@ class Conversation:
         """`is_paced` makes a change of each part of a merged event."""
         self._is_paced = is_paced
         self.parts: dict[str, RecordedTask] = {}
-        self.turns: list[Turn] = []
+        self.turns: list[RecordedTurn] = []
         self._latest: datetime | None = None
         for event in recording.events:
             if event.task_id is not None:
@@ -147,14 +147,14 @@ class Conversation:
     def _add_context_message(self, event: Event, message: Document) -> None:
         where = event.context_id, event.sequence
         if message.get("role") != Role.AGENT:
-            self.turns.append(Turn(*where, self._time(event), None, {"message": message}))
+            self.turns.append(RecordedTurn(*where, self._time(event), None, {"message": message}))
             return
         if not self.turns or self.turns[-1].part or self.turns[-1].reply:
-            self.turns.append(Turn(*where, self._time(event), None, None))
+            self.turns.append(RecordedTurn(*where, self._time(event), None, None))
         self.turns[-1].reply = message
 
     def _begin(self, part: RecordedTask, event: Event, request: Document | None) -> None:
-        turn = Turn(
+        turn = RecordedTurn(
             event.context_id, event.sequence, self._time(event), part, request, len(part.changes)
         )
         part.turns.append(turn)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from eventstore.errors import InvalidInputError
 from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, TaskState, parse_state, state_label
 from eventstore.replay.conversation import Conversation, RecordedTask
-from eventstore.replay.incidents import went_wrong
+from eventstore.replay.report import went_wrong
 
 Expect = str | Iterable[str] | Mapping[str, str]
 """`STATE` or `TASK=STATE`, several of those, or a state for each task's id."""

@@ -13,7 +13,7 @@ from a2a.utils.task import apply_history_length
 
 from eventstore.a2a.to_proto import frame_proto, message_proto, task_proto
 from eventstore.model.lifecycle import INTERRUPTED
-from eventstore.replay.conversation import Conversation, Turn
+from eventstore.replay.conversation import Conversation, RecordedTurn
 from eventstore.replay.playback import Playback
 
 
@@ -22,7 +22,7 @@ class ReplayHandler(RequestHandler):
         self._conversation = conversation
         self._speed = speed
         self._playing: dict[str, Playback] = {}
-        self._unplayed: list[Turn] = []
+        self._unplayed: list[RecordedTurn] = []
 
     async def on_message_send_stream(
         self, params: pb.SendMessageRequest, context: ServerCallContext
@@ -106,7 +106,7 @@ class ReplayHandler(RequestHandler):
             raise errors.TaskNotFoundError(f"The replay has not come to a task {task_id!r}.")
         return self._playing[task_id]
 
-    def _turn_for(self, message: pb.Message) -> tuple[Turn, Playback | None]:
+    def _turn_for(self, message: pb.Message) -> tuple[RecordedTurn, Playback | None]:
         if message.task_id:
             playback = self._playback(message.task_id)
             if (turn := playback.next_turn()) is None:
@@ -133,7 +133,9 @@ class ReplayHandler(RequestHandler):
             playback.begin(turn := later)
         return turn, playback
 
-    async def _answer(self, turn: Turn, playback: Playback | None) -> AsyncGenerator[Event, None]:
+    async def _answer(
+        self, turn: RecordedTurn, playback: Playback | None
+    ) -> AsyncGenerator[Event, None]:
         if playback is not None:
             before = playback.task
             async for change in playback.changes(turn.first_change, playback.part.pause_in(turn)):

@@ -10,7 +10,7 @@ from eventstore.errors import AgentUnreachableError
 from eventstore.model.differences import ArtifactDifference
 from eventstore.model.document import to_text
 from eventstore.model.formatting import safe
-from eventstore.replay.conversation import Conversation, Turn
+from eventstore.replay.conversation import Conversation, RecordedTurn
 from eventstore.replay.report import RerunReport
 
 _SIGNS = {"same": " ", "removed": "-", "added": "+"}
@@ -33,7 +33,7 @@ def junit_xml(conversation: Conversation, outcome: RerunReport | AgentUnreachabl
 
 
 def _results(
-    turn: Turn, outcome: RerunReport | AgentUnreachableError
+    turn: RecordedTurn, outcome: RerunReport | AgentUnreachableError
 ) -> Iterator[Error | Failure | Skipped]:
     if isinstance(outcome, AgentUnreachableError):
         yield Error(_text(str(outcome)), outcome.code)

@@ -15,7 +15,7 @@ from eventstore.model.document import Document
 from eventstore.model.fold import state_of
 from eventstore.model.lifecycle import INTERRUPTED, TaskState
 from eventstore.model.snapshots import updates_between
-from eventstore.replay.conversation import Turn
+from eventstore.replay.conversation import RecordedTurn
 from eventstore.replay.trace import Point, Trace
 
 _POLL_SECONDS = 0.1
@@ -40,7 +40,7 @@ class LiveTask:
     def is_running(self) -> bool:
         return not all(call.done() for call in self._calls)
 
-    def send(self, turn: Turn, context_id: str | None, ids: dict[str, str]) -> None:
+    def send(self, turn: RecordedTurn, context_id: str | None, ids: dict[str, str]) -> None:
         """`ids` gives the live task for each recorded one."""
         request = turn.request or {}
         given = request["message"]

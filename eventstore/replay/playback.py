@@ -3,12 +3,12 @@
 import asyncio
 import time
 from collections.abc import AsyncGenerator
-from contextlib import suppress
 
+from eventstore.capacity.background import wait_at_most
 from eventstore.model.document import Document
 from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import TERMINAL, TaskState
-from eventstore.replay.conversation import RecordedChange, RecordedTask, Turn
+from eventstore.replay.conversation import RecordedChange, RecordedTask, RecordedTurn
 
 
 class Playback:
@@ -19,7 +19,7 @@ class Playback:
         self.played = 0
         """The number of changes that have happened."""
         self._allowed = 0
-        self._turn: Turn | None = None
+        self._turn: RecordedTurn | None = None
         self._began = 0.0
         self._moved = asyncio.Event()
         self.was_canceled_here = False
@@ -36,11 +36,11 @@ class Playback:
     def ends_canceled(self) -> bool:
         return self.part.history.state == TaskState.CANCELED
 
-    def next_turn(self) -> Turn | None:
+    def next_turn(self) -> RecordedTurn | None:
         done = self.part.turns.index(self._turn) + 1 if self._turn else 0
         return next(iter(self.part.turns[done:]), None)
 
-    def begin(self, turn: Turn) -> None:
+    def begin(self, turn: RecordedTurn) -> None:
         self._turn, self._began = turn, time.monotonic()
         self._allowed = self.part.pause_in(turn)
         self._play_to(turn.first_change)
@@ -78,8 +78,7 @@ class Playback:
                 if seconds is not None and seconds <= 0:
                     self._play_to(number + 1)
                     break
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._moved.wait(), seconds)
+                await wait_at_most(self._moved, seconds)
             yield change
 
     def _wait_for(self, change: RecordedChange) -> float:

@@ -11,15 +11,15 @@ from a2a.client import A2ACardResolver, Client, ClientConfig, create_client
 from a2a.client.errors import A2AClientError
 from a2a.utils.constants import AGENT_CARD_WELL_KNOWN_PATH
 
+from eventstore.a2a.payloads import cancel_metadata
 from eventstore.audit.recording import Recording
 from eventstore.errors import AgentUnreachableError, InvalidInputError
 from eventstore.model.lifecycle import TaskState
 from eventstore.replay.comparison import TaskComparison
-from eventstore.replay.conversation import Conversation, RecordedChange, RecordedTask, Turn
+from eventstore.replay.conversation import Conversation, RecordedChange, RecordedTask, RecordedTurn
 from eventstore.replay.expectations import Expect, expected_states
-from eventstore.replay.incidents import inconclusive
 from eventstore.replay.live_task import LiveTask
-from eventstore.replay.report import RerunReport
+from eventstore.replay.report import RerunReport, inconclusive
 from eventstore.replay.trace import Compare
 
 _CLEAN_UP_SECONDS = 5
@@ -98,14 +98,16 @@ class _Rerun:
         self._streams = streams
         self._expected = expected
         self._compare = compare
-        self._pairs: dict[RecordedTask | Turn, TaskComparison] = {}
+        self._pairs: dict[RecordedTask | RecordedTurn, TaskComparison] = {}
         changes = [
             (part, change) for part in conversation.parts.values() for change in part.changes
         ]
         # A turn comes before the change of its own event.
-        self._steps: list[Turn | tuple[RecordedTask, RecordedChange]] = sorted(
+        self._steps: list[RecordedTurn | tuple[RecordedTask, RecordedChange]] = sorted(
             [*conversation.turns, *changes],
-            key=lambda s: (s.sequence, 0) if isinstance(s, Turn) else (s[1].event.sequence, 1),
+            key=lambda s: (
+                (s.sequence, 0) if isinstance(s, RecordedTurn) else (s[1].event.sequence, 1)
+            ),
         )
         self._context_id = next(
             (p.history.first.context_id for p in conversation.parts.values()), ""
@@ -137,8 +139,8 @@ class _Rerun:
         finally:
             await asyncio.gather(*(_clean_up(pair.live) for pair in self._pairs.values()))
 
-    async def _act(self, step: Turn | tuple[RecordedTask, RecordedChange]) -> None:
-        if isinstance(step, Turn):
+    async def _act(self, step: RecordedTurn | tuple[RecordedTask, RecordedChange]) -> None:
+        if isinstance(step, RecordedTurn):
             await self._catch_up()
             pair = self._pairs[step.part or step]
             live = pair.live
@@ -151,15 +153,13 @@ class _Rerun:
         elif step[1].is_cut and not self._pairs[step[0]].new_stop:
             await self._catch_up()
             event = step[1].event
-            payload = event.payload or {}
-            metadata = dict(payload.get("metadata", {}))
-            metadata |= {"reason": payload["reason"]} if "reason" in payload else {}
+            metadata = cancel_metadata(event.payload or {})
             if successor := event.links.get("supersededBy"):
                 metadata["supersededBy"] = self._ids().get(successor, successor)
             await self._pairs[step[0]].live.cancel(metadata)
 
-    def _advance(self, step: Turn | tuple[RecordedTask, RecordedChange]) -> None:
-        if not isinstance(step, Turn):
+    def _advance(self, step: RecordedTurn | tuple[RecordedTask, RecordedChange]) -> None:
+        if not isinstance(step, RecordedTurn):
             for frame in step[1].frames:
                 self._pairs[step[0]].recorded.add(
                     frame, step[1].event.sequence, is_cut=step[1].is_cut

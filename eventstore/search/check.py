@@ -1,10 +1,10 @@
-"""Checking that the search index has every word of the content that it has seen."""
+"""Checking all that is derived from the events: the headers, and the words in the search index."""
 
 from collections.abc import AsyncIterator
 
 from eventstore.log.read_payloads import TaskRef, map_payloads
 from eventstore.postgres.database import Database
-from eventstore.projections.rebuild import Drift
+from eventstore.projections.rebuild import EXAMPLES, Drift, Progress, RebuildReport, rebuild
 from eventstore.search.index import TASKS_AT_ONCE, TOO_MANY, words_of
 from eventstore.search.sql import SQL
 
@@ -40,3 +40,14 @@ def _problem(indexed: list[str] | None, words: list[str] | None) -> str | None:
         return "missing from the search index"
     is_whole = TOO_MANY in (*words, *indexed) or set(words) <= set(indexed)
     return None if is_whole else "in the search index without some of its words"
+
+
+async def rebuild_views(db: Database, *, check: bool, progress: Progress | None) -> RebuildReport:
+    """A rebuild has the whole index made again, so only a check looks into it."""
+    report = await rebuild(db, check=check, progress=progress)
+    drifted, examples = report.drifted, list(report.examples)
+    if check:
+        async for drift in index_drift(db):
+            drifted += 1
+            examples += [drift][: EXAMPLES - len(examples)]
+    return report.model_copy(update={"drifted": drifted, "examples": examples})

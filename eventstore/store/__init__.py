@@ -1,17 +1,42 @@
 """The store, as programs use it. Each module here has the methods of one job."""
 
+from eventstore.store.acts import Auditing
+from eventstore.store.cancels import Canceling
 from eventstore.store.connection import doing, log_of, open_log, with_placeholders
 from eventstore.store.erasure import Erasing
+from eventstore.store.exports import Exporting
 from eventstore.store.feed import Following
+from eventstore.store.holds import Holding
 from eventstore.store.lists import Listing
+from eventstore.store.monitoring import Monitoring
+from eventstore.store.notes import Noting
 from eventstore.store.proof import Proving
 from eventstore.store.reads import Reading
+from eventstore.store.retention import Retaining
+from eventstore.store.saved_redactions import Restoring
+from eventstore.store.search import Searching
 from eventstore.store.writes import Writing
 
 __all__ = ["EventStore", "doing", "log_of", "open_log", "with_placeholders"]
 
 
-class EventStore(Writing, Reading, Listing, Erasing, Following, Proving):
+class EventStore(
+    Writing,
+    Canceling,
+    Noting,
+    Reading,
+    Listing,
+    Searching,
+    Following,
+    Erasing,
+    Restoring,
+    Holding,
+    Retaining,
+    Proving,
+    Exporting,
+    Auditing,
+    Monitoring,
+):
     """An event-sourced store of A2A tasks in one Postgres database.
 
     Use it as `async with EventStore(url) as store`. Without that, it opens on first use, and

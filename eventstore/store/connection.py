@@ -13,6 +13,7 @@ from eventstore.log.bucket import Bucket
 from eventstore.log.lazy_log import LazyLog
 from eventstore.log.log import Log, Options
 from eventstore.model.attachments import Uploads
+from eventstore.model.events import OPERATOR, Actor, Origin
 from eventstore.model.limits import check_name, check_range
 from eventstore.postgres.address import Address
 from eventstore.postgres.migrate import migrate
@@ -90,6 +91,9 @@ class Connected:
     async def ping(self) -> None:
         """Raise a `DatabaseError` unless the database answers."""
         await ledger_size((await self._open()).db)
+
+    def _operator(self, actor: Actor | None, owner: str = "") -> Origin:
+        return Origin(owner, self._agent, actor or OPERATOR)
 
     async def _open(self) -> Log:
         log = await self._log.open()

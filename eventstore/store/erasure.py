@@ -1,19 +1,22 @@
-"""Redaction, holds and retention, and the record of what administrators did."""
+"""A request to redact, and making it safe to send twice."""
 
-import os
+from contextlib import suppress
 from datetime import datetime, timedelta
-from pathlib import Path
 
-from eventstore.commands import holds, retention, saved_redactions
-from eventstore.commands.holds import Hold
-from eventstore.commands.namesakes import owner_of_subject
-from eventstore.commands.redact import RedactionReport
-from eventstore.commands.redact_request import RedactionTarget, redact_once
-from eventstore.commands.retention import RetentionReport, RetentionRule
-from eventstore.commands.saved_redactions import ReappliedRedactions
-from eventstore.ledger.administration import Act, list_acts
+from eventstore.commands.redact import RedactionReport, redact
+from eventstore.commands.redaction_plan import delegated_scopes, tasks_with_content
+from eventstore.commands.redaction_scopes import Target, owner_of_subject, scopes_of
+from eventstore.commands.sql import SQL
+from eventstore.errors import (
+    IdempotencyKeyReusedError,
+    InvalidInputError,
+    NotFoundError,
+    StaleVersionError,
+)
+from eventstore.log.log import Log
+from eventstore.log.read import owner_digest, read_task
+from eventstore.model.append_request import idempotency_of
 from eventstore.model.events import Actor, Origin
-from eventstore.model.pages import Page
 from eventstore.model.times import Dates
 from eventstore.store.connection import Connected
 
@@ -43,117 +46,73 @@ class Erasing(Connected):
         subject it finds the owner, and refuses if there are several, unless `all_owners` is set.
         `with_delegated` also takes the tasks that worked for a task, a context or a subject.
         """
-        origin = Origin("", self._agent, actor or Actor("operator"))
-        log = await self._open()
+        log, origin = await self._open(), self._operator(actor)
         owner = await owner_of_subject(log, subject, owner, all_owners=all_owners)
-        target = RedactionTarget(
-            owner, task_id, context_id, subject, older_than, whole_owner, dates
-        )
-        return await redact_once(
-            log,
-            origin,
-            target,
-            reason,
-            dry_run=dry_run,
-            with_delegated=with_delegated,
-            expected_version=expected_version,
-            idempotency_key=idempotency_key,
-        )
+        target = Target(owner, task_id, context_id, subject, older_than, whole_owner, dates)
+        receipt = None
+        if idempotency_key is not None and not dry_run:
+            asked = await _without_names(log, target) + ["delegated"] * with_delegated
+            asked += ["source"] * (dates == "source")
+            receipt = idempotency_of(origin.actor.id, idempotency_key, [reason, *asked])
+        # A retry with the same key gets the first one's counts.
+        for fingerprint, kept in (
+            await log.bulk.db.rows(SQL["receipt"], [receipt.key]) if receipt else ()
+        ):
+            if (
+                receipt
+                and fingerprint == receipt.fingerprint
+                and await _is_done(log, origin, target)
+            ):
+                return RedactionReport.model_validate_json(kept)
+            raise IdempotencyKeyReusedError
+        scopes = await scopes_of(log, target)
+        if expected_version is not None:
+            await _check_version(log, target, expected_version)
+        delegated, elsewhere = await delegated_scopes(log, scopes)
+        left = [] if with_delegated else await tasks_with_content(log, delegated)
+        # They go first: once a subject's name is erased, nothing leads to them.
+        scopes = delegated + scopes if with_delegated else scopes
+        report = await redact(log, origin, scopes, reason, dry_run=dry_run)
+        if cutoffs := scopes[0].cutoffs:
+            report = report.model_copy(
+                update={"cutoff": cutoffs[None, None].before, "dates": dates}
+            )
+        if left or elsewhere:
+            beyond = {"delegated_left": left, "delegated_elsewhere": elsewhere}
+            report = report.model_copy(update=beyond)
+        if receipt:
+            counts = report.model_copy(update={"examples": []}).model_dump_json(exclude_unset=True)
+            await log.bulk.db.write(SQL["keep_receipt"], (receipt.key, receipt.fingerprint, counts))
+        return report
 
-    async def save_redactions(self, file: str | os.PathLike[str]) -> int:
-        """Add all redactions to a file that has no content and no names. Gives how many are new."""
-        return await saved_redactions.save_redactions(await self._open(), Path(file))
 
-    async def reapply_redactions(
-        self, file: str | os.PathLike[str], *, actor: Actor | None = None, dry_run: bool = False
-    ) -> ReappliedRedactions:
-        """After a restore, remove again what the redactions in that file had removed."""
-        log, origin = await self._open(), Origin("", self._agent, actor or Actor("operator"))
-        return await saved_redactions.reapply_redactions(log, origin, Path(file), dry_run=dry_run)
+async def _without_names(log: Log, target: Target) -> list[object]:
+    """The request without its names: their hash must not outlive them."""
+    if _erases_a_name(target):
+        return [target.whole_owner]
+    digest = None if target.owner is None else await owner_digest(log.bulk.db, target.owner)
+    digests = [digest.hex()] if digest else []
+    return [target.task_id, target.context_id, str(target.older_than), digests]
 
-    async def add_hold(
-        self,
-        *,
-        reason: str,
-        context_id: str | None = None,
-        subject: str | None = None,
-        whole_owner: bool = False,
-        owner: str | None = "",
-        actor: Actor | None = None,
-    ) -> list[Hold]:
-        """Stop every redaction of a context, a subject or an owner, until the hold is released.
 
-        For a subject, `owner=None` places one for each owner who has such a subject.
-        """
-        return await holds.add_hold(
-            await self._open(),
-            actor or Actor("operator"),
-            reason,
-            owner=owner,
-            context_id=context_id,
-            subject=subject,
-            whole_owner=whole_owner,
-        )
+def _erases_a_name(target: Target) -> bool:
+    return target.whole_owner or target.subject is not None
 
-    async def holds(self, *, owner: str | None = "") -> list[Hold]:
-        """The legal holds that are in force. `owner=None` lists every owner's."""
-        return await holds.list_holds(await self._open(), owner)
 
-    async def release_hold(
-        self,
-        hold_id: str,
-        *,
-        owner: str | None = None,
-        reason: str | None = None,
-        actor: Actor | None = None,
-    ) -> Hold:
-        """End a hold. With `owner`, it must be that owner's."""
-        log = await self._open()
-        return await holds.release_hold(log, actor or Actor("operator"), hold_id, owner, reason)
+async def _is_done(log: Log, origin: Origin, target: Target) -> bool:
+    """If there is more to remove, the key was first used with another name."""
+    with suppress(NotFoundError):
+        if _erases_a_name(target):
+            scopes = await scopes_of(log, target)
+            left = await redact(log, origin, scopes, "A dry run", dry_run=True)
+            return not left.payloads
+    return True
 
-    async def set_retention(
-        self,
-        *,
-        owner: str | None,
-        redact_after: timedelta | None,
-        agent: str | None = None,
-        hide_after: timedelta | None = None,
-        dates: Dates = "recorded",
-        actor: Actor | None = None,
-    ) -> RetentionRule:
-        """Store the rule for an owner and an agent, where None is any. An age of None is never."""
-        log, by = await self._open(), actor or Actor("operator")
-        return await retention.set_rule(log, by, owner, agent, redact_after, hide_after, dates)
 
-    async def remove_retention(
-        self, *, owner: str | None, agent: str | None = None, actor: Actor | None = None
-    ) -> RetentionRule:
-        """Remove that rule. The next less specific one then applies."""
-        log = await self._open()
-        return await retention.remove_rule(log, actor or Actor("operator"), owner, agent)
-
-    async def retention_rules(self, *, owner: str | None = "") -> list[RetentionRule]:
-        """The rules that may apply to an owner, or with `owner=None` all of them."""
-        return await retention.list_rules(await self._open(), owner)
-
-    async def apply_retention(
-        self, *, owner: str | None, actor: Actor | None = None, dry_run: bool = False
-    ) -> RetentionReport:
-        """Hide and redact what the rules say is due, of one owner or all. Holds are passed over."""
-        origin = Origin("", self._agent, actor or Actor("operator"))
-        return await retention.apply_rules(await self._open(), origin, owner, dry_run=dry_run)
-
-    async def acts(
-        self,
-        *,
-        owner: str | None = "",
-        topic: str | None = None,
-        after: datetime | None = None,
-        limit: int = 50,
-        cursor: str | None = None,
-    ) -> Page[Act]:
-        """What administrators did about an owner, newest first. `owner=None` gives all they did.
-
-        The topics are token, hold, retention, key and export.
-        """
-        return await list_acts(await self._open(), owner, topic, after, limit, cursor)
+async def _check_version(log: Log, target: Target, expected: int) -> None:
+    # A task that can be redacted has ended, so its version cannot move after this.
+    if target.task_id is None:
+        raise InvalidInputError("Only a task has a version to expect.")
+    head = await read_task(log.bulk, target.owner or "", target.task_id, after=None)
+    if (version := head.version if head else 0) != expected:
+        raise StaleVersionError(target.task_id, expected, version)

@@ -1,21 +1,19 @@
-"""Lists, search and reports across tasks, and the views that they rest on."""
+"""Lists and reports across tasks, and the views that they rest on."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Unpack
 
-from eventstore.audit.backlog import Backlog, read_backlog
 from eventstore.audit.cancellations import CancellationReport, report_cancellations
-from eventstore.commands.rebuild_views import rebuild_views
-from eventstore.model.pages import Page
+from eventstore.model.events import Page
 from eventstore.model.times import Dates, check_dates
 from eventstore.projections import lists
-from eventstore.projections.filters import Filters, Reruns
-from eventstore.projections.lists import ContextHeader, Order, TaskPage
+from eventstore.projections.cursor import Position
+from eventstore.projections.filters import Filters, Reruns, filter_parameters
+from eventstore.projections.lists import ContextHeader, Order, TaskPage, paging
 from eventstore.projections.rebuild import Progress, RebuildReport
-from eventstore.search import index as search_index
-from eventstore.search.query import SearchPage, search
+from eventstore.projections.sql import SQL
+from eventstore.search.check import rebuild_views
 from eventstore.store.connection import Connected
-from eventstore.webhooks.failing import FailingWebhook, failing_webhooks, retry_webhooks
 
 
 class Listing(Connected):
@@ -34,7 +32,9 @@ class Listing(Connected):
 
     async def count_tasks(self, *, owner: str | None = "", **filters: Unpack[Filters]) -> int:
         """How many tasks `tasks` lists, on all its pages."""
-        return await lists.count_tasks((await self._open()).db, owner, filters)
+        db = (await self._open()).db
+        [(count,)] = await db.rows(SQL["count_tasks"], filter_parameters(owner, filters))
+        return int(count)
 
     async def contexts(
         self,
@@ -45,55 +45,15 @@ class Listing(Connected):
         **filters: Unpack[Filters],
     ) -> Page[ContextHeader]:
         """Context headers, newest first. `owner=None` lists every owner's."""
-        db = (await self._open()).db
-        return await lists.list_contexts(db, owner, filters, limit, cursor)
-
-    async def search(
-        self,
-        text: str,
-        *,
-        owner: str | None = "",
-        limit: int = 50,
-        cursor: str | None = None,
-        update_index: bool = True,
-        metadata: bool = False,
-        **filters: Unpack[Filters],
-    ) -> SearchPage:
-        """The tasks that have all these words, newest first. `owner=None` searches all.
-
-        With `metadata`, the keys and values of metadata count too.
-        """
-        log = await self._open()
-        if update_index:
-            await self.update_search_index()
-        return await search(log, text, owner, filters, limit, cursor, metadata=metadata)
-
-    async def update_search_index(
-        self, *, seconds: float | None = None, progress: Progress | None = None
-    ) -> bool:
-        """Index what is new, if this database role may. False if `seconds` were not enough."""
-        return await search_index.catch_up(await self._open(), seconds=seconds, progress=progress)
-
-    async def backlog(self, idle: timedelta) -> Backlog:
-        """For monitoring: unsealed and unindexed events, stuck tasks and failing webhooks."""
-        return await read_backlog((await self._open()).db, idle)
-
-    async def failing_webhooks(
-        self,
-        *,
-        task_id: str | None = None,
-        owner: str | None = "",
-        agent: str | None = None,
-        limit: int = 50,
-    ) -> list[FailingWebhook]:
-        """The webhooks whose last delivery failed. `owner=None` lists every owner's."""
-        return await failing_webhooks((await self._open()).db, owner, agent, task_id, limit)
-
-    async def retry_webhooks(
-        self, *, task_id: str | None = None, owner: str | None = "", agent: str | None = None
-    ) -> int:
-        """Make failing webhooks due now, also those that were given up. Gives their number."""
-        return await retry_webhooks((await self._open()).db, owner, agent, task_id)
+        parameters = filter_parameters(owner, filters) | paging("contexts", limit, cursor)
+        rows = await (await self._open()).db.records(SQL["contexts"], parameters)
+        page = [
+            Position(row["created_at"], row["context_id"], row["owner_key"]) for row in rows[:limit]
+        ]
+        return Page(
+            items=[ContextHeader.model_validate(row) for row in rows[:limit]],
+            next_cursor=page[-1].cursor("contexts") if len(rows) > limit else None,
+        )
 
     async def cancellations(
         self,

@@ -1,23 +1,21 @@
-"""Checkpoints, proofs, exports and verification."""
+"""Checkpoints, proofs and verification."""
 
+import asyncio
 import os
 from collections.abc import Sequence
 from datetime import timedelta
-from functools import partial
 from pathlib import Path
 
-from eventstore.commands.export_tree import export_tree
-from eventstore.commands.namesakes import owner_of_subject
-from eventstore.commands.rebuild_views import rebuild_views
-from eventstore.ledger import proofs, signer
-from eventstore.ledger.export_bundle import Export, export
-from eventstore.ledger.export_history import export_history
-from eventstore.ledger.proofs import ConsistencyProof
-from eventstore.ledger.report import HistoryVerification, Verification
-from eventstore.ledger.trust import TOLERANCE, PublicKeys, Saved
-from eventstore.ledger.verify import verify
+from eventstore.errors import InvalidInputError, NotFoundError
+from eventstore.ledger import entries, merkle, signer
+from eventstore.ledger.report import ConsistencyProof, Verification
+from eventstore.ledger.signed_notes import Checkpoint, Proof, encode
+from eventstore.ledger.sql import SQL
+from eventstore.ledger.trust import TOLERANCE, KeyRing, PublicKeys, Saved, read_kept
+from eventstore.ledger.verify import Verifier, table_problems
 from eventstore.ledger.verify_context import ContextVerification, verify_context
-from eventstore.model.events import Actor
+from eventstore.model.events import OPERATOR, Actor
+from eventstore.model.limits import check_name, check_range
 from eventstore.projections.rebuild import Progress
 from eventstore.store.connection import Connected
 
@@ -43,68 +41,44 @@ class Proving(Connected):
         actor: Actor | None = None,
     ) -> str:
         """Write a new key that goes on from this one, and give its public half."""
-        log, by = await self._open(), actor or Actor("operator")
+        log, by = await self._open(), actor or OPERATOR
         return await signer.rotate_key(log, Path(key_file), Path(new_key_file), by)
 
     async def prove_event(
         self, context_id: str, sequence: int, *, key_file: str | os.PathLike[str], owner: str = ""
     ) -> str:
         """A C2SP tlog-proof that one event is in a signed checkpoint."""
-        log = await self._open()
-        return await proofs.prove_event(log, Path(key_file), owner, context_id, sequence)
+        log, key = await self._open(), Path(key_file)
+        check_range("event's sequence number", sequence, 1, 2**62)
+        wanted = check_name("context id", context_id), sequence, check_name("owner", owner)
+        await log.sealer.drain()
+        for (position,) in await log.db.rows(SQL["position"], wanted):
+            note = await signer.latest_checkpoint(log, key)
+            if Checkpoint.parse(note).size <= position:
+                note = await signer.sign_checkpoint(log, key, None)
+            spans = merkle.inclusion_spans(position, Checkpoint.parse(note).size)
+            return Proof(position, await entries.StoredTree(log.db).hashes(spans), note).text()
+        raise NotFoundError(
+            f"Owner {owner!r} has no event {sequence} in context {context_id!r}.",
+            context_id=context_id,
+            owner=owner,
+        )
 
     async def prove_consistency(self, old_size: int, new_size: int) -> ConsistencyProof:
         """The proof that a later checkpoint's log begins with an earlier one's."""
-        return await proofs.prove_consistency(await self._open(), old_size, new_size)
-
-    async def export(
-        self,
-        context_id: str,
-        *,
-        key_file: str | os.PathLike[str],
-        output: str | os.PathLike[str],
-        owner: str = "",
-        progress: Progress | None = None,
-        actor: Actor | None = None,
-    ) -> Verification:
-        """Write one context's record as a bundle that can be verified with no database."""
         log = await self._open()
-        return await export(log, owner, context_id, _export(key_file, output, actor, progress))
-
-    async def export_tree(
-        self,
-        context_id: str,
-        *,
-        key_file: str | os.PathLike[str],
-        output: str | os.PathLike[str],
-        owner: str = "",
-        progress: Progress | None = None,
-        actor: Actor | None = None,
-    ) -> dict[str, Verification]:
-        """Write a new folder, with the bundles of a context and of those that it delegated to."""
-        log = await self._open()
-        return await export_tree(log, owner, context_id, _export(key_file, output, actor, progress))
-
-    async def export_history(
-        self,
-        *,
-        key_file: str | os.PathLike[str],
-        output: str | os.PathLike[str],
-        owner: str | None = "",
-        subject: str | None = None,
-        progress: Progress | None = None,
-        actor: Actor | None = None,
-        all_owners: bool = False,
-    ) -> HistoryVerification:
-        """Write a new folder with all of an owner's record, or a subject's, signed as complete.
-
-        For a subject, `owner=None` and `all_owners` are as in `redact`.
-        """
-        log, terms = await self._open(), _export(key_file, output, actor, progress)
-        # The pass over the log has the last word, but a refusal need not wait for it.
-        await owner_of_subject(log, subject, owner, all_owners=all_owners)
-        whose = None if all_owners else owner
-        return await export_history(log, whose, subject, terms, all_owners=all_owners)
+        size = await entries.ledger_size(log.db)
+        if not 0 < old_size <= new_size <= size:
+            raise InvalidInputError(
+                f"The sizes must be in order, from 1 to the log's {size:,} events: "
+                f"{old_size} and {new_size} are not."
+            )
+        hashes = await entries.StoredTree(log.db).hashes(
+            merkle.consistency_spans(old_size, new_size)
+        )
+        return ConsistencyProof(
+            old_size=old_size, new_size=new_size, hashes=list(map(encode, hashes))
+        )
 
     async def verify(
         self,
@@ -119,8 +93,30 @@ class Proving(Connected):
         A checkpoint is its text, or the `Path` of its file or of a folder of them.
         """
         log = await self._open()
-        views = partial(rebuild_views, log.db, check=True, progress=None)
-        return await verify(log, checkpoints, public_key, tolerance, views, progress)
+        keys = KeyRing.of(public_key)
+        kept = await asyncio.to_thread(read_kept, checkpoints, keys)
+        if any(keys) and not kept:
+            raise InvalidInputError("A public key verifies a checkpoint. Give one with it.")
+        verifier = Verifier(log, kept, tolerance)
+        # Postgres checks the tables while we hash the events. A bad event is reported first.
+        table_checks = asyncio.create_task(table_problems(log))
+        try:
+            await verifier.run(progress or (lambda *_: None))
+            for error in await table_checks:
+                verifier.report(error)
+        finally:
+            table_checks.cancel()
+            await asyncio.gather(table_checks, return_exceptions=True)
+        found, contents = verifier.findings, verifier.contents
+        return Verification(
+            **found.verdict(is_signed=bool(kept) and all(one.is_authentic for one in kept)),
+            events=verifier.events,
+            files=len(contents.files),
+            checkpoint_size=kept[-1].checkpoint.size if kept else None,
+            checkpoint_at=verifier.times.latest,
+            redactions=list(contents.redactions.values()),
+            leftovers=[] if found.count else await contents.leftovers(),
+        )
 
     async def verify_context(
         self, context_id: str, *, owner: str = "", key_file: str | os.PathLike[str] | None = None
@@ -128,12 +124,3 @@ class Proving(Connected):
         """Check one context and, given a key, that it is in that key's latest checkpoint."""
         key = None if key_file is None else Path(key_file)
         return await verify_context(await self._open(), owner, context_id, key)
-
-
-def _export(
-    key_file: str | os.PathLike[str],
-    output: str | os.PathLike[str],
-    actor: Actor | None,
-    progress: Progress | None,
-) -> Export:
-    return Export(Path(key_file), Path(output), actor or Actor("operator"), progress)

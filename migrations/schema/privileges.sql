@@ -1,10 +1,11 @@
 -- Postgres lets everyone run a new function, and so does a restore without privileges. Those that
--- write with their owner's rights are granted role by role.
+-- write with their owner's rights are granted role by role, and never follow their caller's search path.
 DO $$
 DECLARE
     writing regprocedure;
 BEGIN
     FOR writing IN SELECT oid FROM pg_proc WHERE pronamespace = 'eventstore'::regnamespace AND prosecdef LOOP
         EXECUTE 'REVOKE EXECUTE ON FUNCTION ' || writing || ' FROM PUBLIC';
+        EXECUTE 'ALTER FUNCTION ' || writing || ' SET search_path = pg_catalog, pg_temp SET jit = off';
     END LOOP;
 END $$;

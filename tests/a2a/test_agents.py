@@ -12,8 +12,8 @@ from a2a.utils.errors import TaskNotFoundError
 
 from eventstore import EventStore, errors
 from eventstore.a2a import EventSourcedEventStream, EventSourcedTaskStore, SnapshotTaskStore
+from eventstore.a2a.webhooks.claims import Claim, due_webhooks
 from eventstore.store import open_log
-from eventstore.webhooks.claims import Claim, due_webhooks
 from tests.compatibility.served import WEBHOOK_URL, webhooks
 from tests.importing.captures import bring
 from tests.support.apps import finds_nothing, named_card, runs, visitor

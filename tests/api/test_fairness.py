@@ -8,11 +8,11 @@ from collections import Counter
 import jinja2
 import pytest
 
-from eventstore.capacity.line import Line
+from eventstore.capacity.fair_semaphore import Line
 from eventstore.listening import allow_open_files
 from eventstore.log.sql import SQL
 from eventstore.postgres import pool
-from eventstore.search import query
+from eventstore.store import search as query
 from eventstore_api.console import graph, rendering
 from tests.support.api import api_server, problem
 from tests.support.frames import chunk, eventually, record, status, task

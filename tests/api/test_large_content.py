@@ -10,8 +10,8 @@ import pytest
 from eventstore import EventStore, verify_bundle
 from eventstore.capacity import bodies, budget
 from eventstore.capacity.budget import SHARED_BYTES, Work
-from eventstore.capacity.line import Line
-from eventstore.log.files import Files
+from eventstore.capacity.fair_semaphore import Line
+from eventstore.log.files import FileStore
 from eventstore.model import document
 from eventstore.model.limits import MAX_PAYLOAD_BYTES
 from eventstore.model.placeholders import MARK
@@ -113,7 +113,7 @@ async def test_a_file_is_never_in_memory_on_its_way_in_or_out(light, store, key,
 
 async def test_a_file_is_not_read_where_only_its_name_is_shown(light, store, monkeypatch):
     await record(store, task(ask="find me"), file_chunk(FILE[:MIB]), task("u"))
-    reads = calls_of(monkeypatch, Files, "pieces")
+    reads = calls_of(monkeypatch, FileStore, "pieces")
     pages = ["", "context?id=c", "context?id=c&report=1", "task?id=t", "compare?left=t&right=u"]
     paths = ["/v1/search?q=find", "/v1/contexts/c/files", "/v1/tasks", "/v1/reports/cancellations"]
     assert (await light.request("POST", "/v1/tasks/t/cancel")).status == 200

@@ -12,7 +12,7 @@ from eventstore.access.rules import Role
 from eventstore.access.tokens import authenticate, create_token, list_tokens
 from eventstore.cli.token import _parse_expiry
 from eventstore.errors import InvalidInputError, RateLimitedError
-from eventstore_api.rate_limits import RateLimits
+from eventstore_api.limits import RateLimits
 from tests.support.api import problem, sse_events
 from tests.support.cli import Cli
 from tests.support.frames import task

@@ -8,7 +8,7 @@ from a2a.types import a2a_pb2 as pb
 
 from eventstore import Actor, errors
 from eventstore.a2a import EventSourcedRequestHandler, EventSourcedTaskStore
-from eventstore.log.files import Files
+from eventstore.log.files import FileStore
 from eventstore.model.events import Draft, EventType, Origin
 from eventstore.postgres.schema import SCHEMA_VERSION
 from eventstore.store import open_log
@@ -243,14 +243,14 @@ async def test_a_vague_or_wrong_target_is_a_clear_error(store):
 @pytest.fixture
 def before_the_name_goes(monkeypatch):
     def install(interruption):
-        drop_unused, pending = Files.drop_unused, [interruption]
+        drop_unused, pending = FileStore.drop_unused, [interruption]
 
         async def interrupted(self, owner):
             if pending:
                 await pending.pop()()
             return await drop_unused(self, owner)
 
-        monkeypatch.setattr(Files, "drop_unused", interrupted)
+        monkeypatch.setattr(FileStore, "drop_unused", interrupted)
 
     return install
 

@@ -1,6 +1,13 @@
 import pytest
 
 from tests.support.cluster import node
+from tests.support.postgres import postgres_server
+
+
+@pytest.fixture(scope="session")
+def server():
+    with postgres_server(is_durable=True) as running:
+        yield running
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import json
 from contextlib import nullcontext
 
 from eventstore.importing import apply
-from eventstore.importing.plan import Step
+from eventstore.importing.plan import PlannedWrite
 from eventstore.importing.read import read_plan
 from eventstore.importing.report import Report
 from eventstore.importing.scratch import scratch_for
@@ -49,7 +49,7 @@ def planned(content, *, skip_invalid=False):
     file = io.BytesIO(content.encode() if isinstance(content, str) else content)
     with scratch_for("capture") as scratch:
         report, plan = read_plan(file, Report("capture", skip_invalid), scratch, lambda *_: None)
-        return report, list(map(Step.parse, plan.steps))
+        return report, list(map(PlannedWrite.parse, plan.steps))
 
 
 def events(frames):

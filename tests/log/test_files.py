@@ -9,7 +9,7 @@ from a2a.types import a2a_pb2 as pb
 
 from eventstore import EventStore, errors
 from eventstore.a2a import EventSourcedEventStream, EventSourcedTaskStore
-from eventstore.log.files import Files
+from eventstore.log.files import FileStore
 from eventstore.log.sql import SQL
 from tests.support.cli import Cli
 from tests.support.frames import events_of, file_chunk, record, status, task, types_of
@@ -131,7 +131,7 @@ async def test_redaction_removes_a_file_wherever_it_is(writer, replica, sql):
 
 async def test_a_file_that_is_redacted_under_a_writer_is_stored_again(writer, replica, monkeypatch):
     await record(writer, task(), file_chunk(FILE), status("completed"), task("u"))
-    detach, dropped = Files.detach, []
+    detach, dropped = FileStore.detach, []
 
     async def then_redact(*given):
         detached = await detach(*given)
@@ -139,7 +139,7 @@ async def test_a_file_that_is_redacted_under_a_writer_is_stored_again(writer, re
             dropped.append((await replica.redact(task_id="t", reason="why")).files)
         return detached
 
-    monkeypatch.setattr(Files, "detach", then_redact)
+    monkeypatch.setattr(FileStore, "detach", then_redact)
     await writer.append(file_chunk(FILE, "u"))
     assert dropped == [1]
     assert base64.b64decode((await replica.task("u")).task.artifacts[0].parts[0].raw) == FILE

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from eventstore.model.executions import LeaseStep
 from eventstore.model.lifecycle import TaskState
-from eventstore.model.turns import JOINED, Hold, Phase, Result, Signal, Standing, TurnState
+from eventstore.model.turns import JOINED, LeaseState, Phase, Result, Signal, Standing, TurnState
 
 AT_ANY_MOMENT = [
     Signal.ENDED_ELSEWHERE,
@@ -47,7 +47,7 @@ def check(before, signal, after):
         assert not (before.is_elsewhere and after.phase in writes) or before.phase is Phase.FAILING
         # A lease that it may have is given back, or its task has ended, or the supervisor finds it.
         if after.phase is Phase.CLOSED and signal is not Signal.WRITE_FAILED and after.is_open:
-            assert after.hold is Hold.FREE
+            assert after.lease is LeaseState.FREE
     assert before.is_open or not after.is_open
     assert not before.is_elsewhere or after.is_elsewhere
     if before.standing is Standing.STOPPED:
@@ -115,7 +115,7 @@ def test_a_step_that_a_phase_does_not_have_is_a_fault():
 def test_a_lease_is_held_while_the_agent_owes_work():
     running = TurnState().after(Signal.DONE).after(Signal.DONE)
     steps = [running.lease_step(state) for state in (None, TaskState.WORKING, TaskState.FAILED)]
-    assert (running.hold, steps) == (Hold.HELD, [None] * 3)
+    assert (running.lease, steps) == (LeaseState.HELD, [None] * 3)
     assert running.lease_step(TaskState.AUTH_REQUIRED) is LeaseStep.RELEASE
     waiting = running.after(Signal.LEASE_SENT).after(Signal.LEASE_GONE)
     assert waiting.lease_step(TaskState.WORKING) is LeaseStep.TAKE

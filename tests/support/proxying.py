@@ -13,7 +13,7 @@ from a2a.server.tasks import InMemoryTaskStore
 from starlette.applications import Starlette
 
 from eventstore.listening import base_url, listen
-from eventstore.proxy.server import ProxyOptions, open_proxy
+from eventstore.proxy.server import open_proxy
 from eventstore.settings import Settings
 from tests.support.calls import on_record
 from tests.support.scripted import ScriptedAgent, Stream, card, request
@@ -73,11 +73,9 @@ class Stage:
         """Gives `url`, `agent` and `stop`, which is a deploy with no time to drain."""
         own = await self._stack.enter_async_context(AsyncExitStack())
         listener = own.enter_context(listen("127.0.0.1", 0))
-        chosen = ProxyOptions(
-            upstream, **{"listening_at": base_url(listener), "drain": 0, **options}
-        )
+        options = {"listening_at": base_url(listener), "drain": 0, **options}
         settings = Settings(database_url=self._database_url)
-        opened = await own.enter_async_context(open_proxy(chosen, settings))
+        opened = await own.enter_async_context(open_proxy(upstream, settings, **options))
         await own.enter_async_context(running(opened.app, listener))
         await own.enter_async_context(opened.app.router.lifespan_context(opened.app))
         return SimpleNamespace(url=base_url(listener), agent=opened.agent, stop=own.aclose)

@@ -1,8 +1,8 @@
 """A task that this replica has run, and what the replica does when someone else ends it."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from a2a.server.agent_execution import RequestContext
@@ -26,12 +26,11 @@ from eventstore.capacity.offload import offload
 from eventstore.log.log import Log
 from eventstore.log.read import read_latest_event, read_request
 from eventstore.log.subscribe import Ending, await_ending
+from eventstore.logs import logger
 from eventstore.model.append_request import TaskKey
 from eventstore.model.events import EventType, Origin
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.turns import Signal
-
-logger = logging.getLogger("eventstore")
 
 
 class Sender(NamedTuple):
@@ -41,21 +40,16 @@ class Sender(NamedTuple):
     call_context: ServerCallContext
 
 
+@dataclass(eq=False)
 class ActiveTask:
-    def __init__(
-        self,
-        config: HandlerConfig,
-        recorder: Recorder,
-        children: RemoteChildren,
-        on_idle: Callable[["ActiveTask"], None],
-        on_release: Callable[["ActiveTask"], None],
-    ) -> None:
-        self._config = config
-        self.recorder = recorder
-        self._children = children
+    _config: HandlerConfig
+    recorder: Recorder
+    _children: RemoteChildren
+    _on_idle: Callable[["ActiveTask"], None]
+    _on_release: Callable[["ActiveTask"], None]
+
+    def __post_init__(self) -> None:
         self._canceling_children: list[asyncio.Task[None]] = []
-        self._on_idle = on_idle
-        self._on_release = on_release
         self._one_at_a_time = asyncio.Lock()
         self.turns: dict[Turn, asyncio.Task[None]] = {}
         self.requests: set[str] = set()
@@ -63,7 +57,7 @@ class ActiveTask:
         self.canceler: ServerCallContext | None = None
         """Who is canceling the task by a CancelTask on this replica."""
         self._stopping: set[asyncio.Task[None]] = set()
-        recorder.on_ending = self._ended_here
+        self.recorder.on_ending = self._ended_here
         self.settled = asyncio.Event()
         """Set once the executor has been told of the task's end and has stopped."""
         self._watching = asyncio.create_task(self._watch())

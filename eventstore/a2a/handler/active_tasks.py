@@ -9,7 +9,6 @@ from collections.abc import Iterator
 
 from a2a.server.context import ServerCallContext
 
-from eventstore.a2a.background import Background
 from eventstore.a2a.callers import recorded_caller
 from eventstore.a2a.handler.active_task import ActiveTask, Sender
 from eventstore.a2a.handler.admission import Admitted
@@ -19,8 +18,9 @@ from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.remote_children import RemoteChildren
 from eventstore.a2a.handler.turn import Turn
 from eventstore.a2a.origins import agent_origin
-from eventstore.executions.parked import claim_canceled, park
+from eventstore.capacity.background import Background
 from eventstore.executions.requests import recorded_request
+from eventstore.executions.sql import SQL
 from eventstore.model.append_request import TaskKey
 
 MOST_IDLE = 100
@@ -60,7 +60,9 @@ class ActiveTasks:
         """Bring parked tasks that were canceled back into memory, where `cancel()` is called."""
         config = self._config
         log, taken = await config.log.open(), []
-        for owner, task_id, request in await claim_canceled(log, config.agent, config.holder, only):
+        # No two replicas get the same.
+        wanted = [config.agent, config.holder.id, *(only or (None, None))]
+        for owner, task_id, request in await log.untimed.db.write(SQL["claim_canceled"], wanted):
             if recorded := await recorded_request(log, owner, task_id, request):
                 caller = recorded_caller(owner, recorded)
                 origin = agent_origin(config.view, caller, recorded.subject)
@@ -106,12 +108,10 @@ class ActiveTasks:
         self._forget_idle(active)
         if not active.has_ended and not active.recorder.ended_here:
             active.release()
-            config, context_id = self._config, active.recorder.context_id
+            (owner, task_id), config = active.key, self._config
+            row = [owner, active.recorder.context_id, task_id, [*active.requests], config.holder.id]
             self._background.start(
-                through_outages(
-                    config.log,
-                    lambda log: park(log, config.holder, active.key, context_id, active.requests),
-                )
+                through_outages(config.log, lambda log: log.untimed.db.write(SQL["park"], row))
             )
 
     def _released(self, active: ActiveTask) -> None:

@@ -6,23 +6,24 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from a2a.server.events import Event
 from a2a.types import a2a_pb2 as pb
 from cachetools import TTLCache
 
-from eventstore.a2a.background import Background
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.lifespan import server_is_closing_streams
 from eventstore.a2a.handler.outages import through_outages
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.origins import reaper_origin
 from eventstore.a2a.remote_task import AT_REST
+from eventstore.capacity.background import Background
 from eventstore.commands.cancel import cancel_task
 from eventstore.errors import ConflictError, TaskNotFoundError
-from eventstore.executions.absences import Absence, end_absence, read_absences
 from eventstore.executions.heartbeat import Beat
+from eventstore.executions.sql import SQL
 from eventstore.log.append_codec import mint_key
 from eventstore.log.log import Log
 from eventstore.log.read import read_task
@@ -32,6 +33,36 @@ from eventstore.model.events import Draft, EventType, Idempotency, Origin
 from eventstore.model.executions import Terms
 from eventstore.model.times import format_duration
 from eventstore.model.turns import Signal
+
+
+class Absence(NamedTuple):
+    owner: str
+    task_id: str
+    left_at: datetime
+    allowed: timedelta
+    began: float
+    """By this process's monotonic clock, and if anything too early."""
+
+    def is_overdue(self, beat: Beat) -> bool:
+        """Nobody can come back during an outage. Each replica has a beat to say who came to it."""
+        return max(self.left_at, beat.steady_since) + self.allowed + beat.pace * 1.5 <= beat.at
+
+
+async def read_absences(log: Log, agent: str) -> list[Absence]:
+    asked_at = time.monotonic()
+    return [
+        Absence(owner, task_id, left_at, allowed, asked_at - age)
+        for owner, task_id, left_at, allowed, age in await log.untimed.db.rows(
+            SQL["absences"], [agent]
+        )
+    ]
+
+
+async def end_absence(log: Log, absence: Absence) -> None:
+    await log.untimed.db.write(
+        SQL["end_absence"], [absence.owner, absence.task_id, absence.left_at]
+    )
+
 
 # A visit is reported after the next beat. It is kept far longer, in case that is late.
 _VISITS, _VISIT_SECONDS = 50_000, 60

@@ -16,6 +16,7 @@ from eventstore.a2a.handler.replica import Replica
 from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.to_json import struct_json
 from eventstore.a2a.visibility import is_visible, read_head, visible_tasks
+from eventstore.capacity.background import wait_at_most
 from eventstore.commands.cancel import cancel_task
 from eventstore.errors import TaskFinishedError
 from eventstore.log.read import read_request
@@ -69,8 +70,7 @@ async def cancel_for_client(
         active = next(iter(await replica.active.take_canceled(key, context)), None)
     if active is not None:
         # As with the SDK, a cancel on the task's own replica answers once the executor knows.
-        with suppress(TimeoutError):
-            await asyncio.wait_for(active.settled.wait(), config.cancel_grace + 1)
+        await wait_at_most(active.settled, config.cancel_grace + 1)
     return task
 
 

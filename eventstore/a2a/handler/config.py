@@ -10,12 +10,23 @@ from a2a.server.tasks import PushNotificationSender
 from cachetools import TTLCache
 
 from eventstore.a2a.agent_view import AgentView
-from eventstore.a2a.handler.metrics import HandlerMetrics
 from eventstore.a2a.webhooks.dispatcher import Dispatcher
 from eventstore.log.lazy_log import LazyLog
-from eventstore.model.executions import Holder
+from eventstore.metrics import StoreMetrics
+from eventstore.model.executions import Holder, OrphanPolicy
 from eventstore.model.limits import check_seconds
-from eventstore.model.orphans import OrphanPolicy
+from eventstore.store import EventStore
+
+
+class HandlerMetrics(StoreMetrics):
+    def __init__(self, store: EventStore) -> None:
+        super().__init__(lambda: store.fast_path_errors)
+        self.turns = self.gauge("running_turns", "Requests that are queued or executing here")
+        self.streams = self.gauge("subscribers", "Callers and streams that follow a task here")
+        self.lost = self.counter("executions_lost", "Losses that this handler recorded")
+        self.resumed = self.counter("executions_resumed", "Requests that this handler ran again")
+        self.retries = self.counter("requests_retried", "Messages that joined an earlier run")
+
 
 RetryWindow = float | Literal["auto"] | None
 

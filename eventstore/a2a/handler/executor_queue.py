@@ -2,7 +2,6 @@
 
 import asyncio
 import copy
-import logging
 from dataclasses import replace
 
 from a2a.server.agent_execution import RequestContext
@@ -24,14 +23,13 @@ from eventstore.errors import (
     InvalidInputError,
     TaskFinishedError,
 )
+from eventstore.logs import logger
 from eventstore.model.append_request import AppendRequest
 from eventstore.model.document import Document
 from eventstore.model.events import Actor, Origin
 from eventstore.model.executions import ExecutionLostError
 from eventstore.model.lifecycle import INTERRUPTED, TERMINAL
 from eventstore.model.turns import Signal, Standing
-
-logger = logging.getLogger("eventstore")
 
 _ENDS_TURN = TERMINAL | INTERRUPTED
 

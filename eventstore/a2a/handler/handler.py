@@ -30,12 +30,10 @@ from starlette.responses import JSONResponse, Response
 from eventstore.a2a.agent_view import AgentView, Authorize
 from eventstore.a2a.authorization import AuthorizedPushConfigs
 from eventstore.a2a.callers import Resolver, user_id
-from eventstore.a2a.event_stream import EventSourcedEventStream
 from eventstore.a2a.handler.admission import Admission
 from eventstore.a2a.handler.cancel import cancel_for_client
-from eventstore.a2a.handler.config import HandlerConfig, RetryWindow
+from eventstore.a2a.handler.config import HandlerConfig, HandlerMetrics, RetryWindow
 from eventstore.a2a.handler.lifespan import closing_on_exit
-from eventstore.a2a.handler.metrics import HandlerMetrics
 from eventstore.a2a.handler.plugin_hooks import hooked_call, hooked_stream
 from eventstore.a2a.handler.replica import Replica
 from eventstore.a2a.handler.responses import single_response, streamed_response
@@ -43,7 +41,7 @@ from eventstore.a2a.handler.subscription import subscription
 from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.payloads import card_identity
 from eventstore.a2a.protocol_errors import as_protocol_errors
-from eventstore.a2a.task_store import EventSourcedTaskStore
+from eventstore.a2a.task_store import EventSourcedEventStream, EventSourcedTaskStore
 from eventstore.a2a.tracing import request_span
 from eventstore.a2a.webhooks.addresses import is_the_sdks
 from eventstore.a2a.webhooks.configs import WebhookConfigs
@@ -57,8 +55,8 @@ from eventstore.errors import (
     SchemaMissingError,
 )
 from eventstore.metrics import MEDIA_TYPE
+from eventstore.model.executions import OrphanPolicy
 from eventstore.model.limits import check_range, check_seconds
-from eventstore.model.orphans import OrphanPolicy
 from eventstore.settings import Settings
 from eventstore.store import EventStore
 

@@ -1,24 +1,67 @@
-"""Following a request that no turn here runs: a retry's first attempt, or one that was lost."""
+"""Telling a retry, and following a request that no turn here runs: its first run, or a lost one."""
 
 import asyncio
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 from functools import partial
 
+from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InternalError, InvalidAgentResponseError, TaskNotFoundError
+from google.protobuf.json_format import MessageToDict
 
 from eventstore.a2a.authorization import permit
 from eventstore.a2a.callers import Caller
+from eventstore.a2a.conversions import from_proto
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.origins import caller_origin
+from eventstore.a2a.payloads import request_payload
 from eventstore.a2a.to_proto import message_proto
 from eventstore.a2a.visibility import is_visible, read_head
 from eventstore.errors import DatabaseError
-from eventstore.executions.requests import first_request, recorded_request, request_outcome
+from eventstore.executions.requests import (
+    first_request,
+    recorded_request,
+    request_digest,
+    request_outcome,
+)
 from eventstore.model.events import Draft, EventType
-from eventstore.model.executions import Execution
+from eventstore.model.executions import Execution, Retry
 from eventstore.model.turns import JOINED, Signal
+
+_AUTO_WINDOW = 600
+_UUID = re.compile(r"[0-9a-f]{8}(-?)(?:[0-9a-f]{4}\1){3}[0-9a-f]{12}", re.IGNORECASE)
+
+
+async def retry_of(
+    config: HandlerConfig, caller: Caller, params: pb.SendMessageRequest
+) -> Retry | None:
+    """The digest that a retry would share, and for how long. None if it can have no retry.
+
+    Clients reuse ids such as "1" for new messages, so unless a window was chosen, only a UUID is
+    taken at its word.
+    """
+    window = config.retry_window
+    if window == "auto":
+        window = _AUTO_WINDOW if _UUID.fullmatch(params.message.message_id) else None
+    if window is None:
+        return None
+    log, context = await config.log.open(), caller.context
+    sender = [caller.owner, config.agent, caller.subject, context.tenant]
+    # Of a webhook, the record has only the site.
+    terms = [
+        sorted(context.requested_extensions),
+        MessageToDict(params.configuration.task_push_notification_config),
+    ]
+    digest = await from_proto(
+        caller.owner,
+        lambda message: request_digest(log, [sender, terms, request_payload(params, message)]),
+        params.message,
+    )
+    return Retry(digest, timedelta(seconds=window))
+
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 1
 

@@ -1,7 +1,6 @@
 """Telling the SDK's push sender and its plugins of a task's changes."""
 
 import asyncio
-import logging
 
 from a2a.plugins import TaskEventInfo
 from a2a.server.context import ServerCallContext
@@ -12,9 +11,8 @@ from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.proto_fold import ProtoFold, Update
 from eventstore.a2a.to_proto import frame_proto
 from eventstore.a2a.visibility import visible_task
+from eventstore.logs import logger
 from eventstore.model.document import Document
-
-logger = logging.getLogger("eventstore")
 
 _HOOK_SECONDS = 3
 _PUSH_BACKLOG = 1024

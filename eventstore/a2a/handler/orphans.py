@@ -1,14 +1,12 @@
 """Failing or resuming the tasks whose execution was lost."""
 
 import asyncio
-import logging
 from contextlib import suppress
 from dataclasses import replace
 
 from a2a.types import a2a_pb2 as pb
 from cachetools import TTLCache
 
-from eventstore.a2a.background import Background
 from eventstore.a2a.callers import recorded_caller
 from eventstore.a2a.handler.active_tasks import ActiveTasks
 from eventstore.a2a.handler.admission import Admission
@@ -18,17 +16,16 @@ from eventstore.a2a.origins import reaper_origin
 from eventstore.a2a.payloads import failed_update
 from eventstore.a2a.to_json import frame_json
 from eventstore.a2a.to_proto import message_proto
+from eventstore.capacity.background import Background
 from eventstore.errors import ConflictError, DatabaseError
 from eventstore.executions.leases import Lease, LossCause, lost_leases, record_loss
 from eventstore.executions.requests import RecordedRequest, recorded_request
 from eventstore.log.log import Log
 from eventstore.log.read import read_task
+from eventstore.logs import logger
 from eventstore.model.append_request import AppendRequest, TaskKey
-from eventstore.model.executions import LeaseStep, Terms
-from eventstore.model.orphans import MOST_RESUMES
+from eventstore.model.executions import MOST_RESUMES, LeaseStep, Terms
 from eventstore.postgres.address import OUTAGES
-
-logger = logging.getLogger("eventstore")
 
 _LOST = "This task's execution was lost: the server that ran it stopped before it was done."
 

@@ -1,19 +1,17 @@
 """Waiting out an outage, however long, with work that a task's ending or a caller depends on."""
 
 import asyncio
-import logging
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing, suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.errors import DatabaseError, DatabaseUnavailableError
 from eventstore.log.lazy_log import LazyLog
 from eventstore.log.log import Log
 from eventstore.log.subscribe import VersionFrame, follow_frames
+from eventstore.logs import logger
 from eventstore.postgres.address import OUTAGES
-
-logger = logging.getLogger("eventstore")
 
 T = TypeVar("T")
 
@@ -56,28 +54,12 @@ async def read_for_caller(config: HandlerConfig, read: Callable[[], Awaitable[T]
 
 
 async def frames_for_caller(
-    config: HandlerConfig,
-    owner: str,
-    task_id: str,
-    after: int,
-    *,
-    until: asyncio.Future[int],
-    with_messages: bool = False,
-    look_first: bool = True,
+    config: HandlerConfig, owner: str, task_id: str, after: int, **options: Any
 ) -> AsyncGenerator[VersionFrame, None]:
     """`follow_frames`, taken up again after an outage. No read comes between a version's frames."""
     log = await config.log.open()
     while True:
-        frames = follow_frames(
-            log,
-            owner,
-            task_id,
-            after,
-            agent=config.agent,
-            until=until,
-            with_messages=with_messages,
-            look_first=look_first,
-        )
+        frames = follow_frames(log, owner, task_id, after, agent=config.agent, **options)
         try:
             async with aclosing(frames):
                 async for item in frames:
@@ -85,7 +67,7 @@ async def frames_for_caller(
                     yield item
             return
         except DatabaseUnavailableError as error:
-            look_first = True
+            options["look_first"] = True
             await _pause_unless_closing(config, error)
 
 

@@ -6,7 +6,7 @@ This is all of a turn that `Delegation` and the proxy see.
 from contextvars import ContextVar
 
 from eventstore.a2a.handler.recorder import Recorder
-from eventstore.a2a.handler.remote_children import Call, Delegator, RemoteChildren
+from eventstore.a2a.handler.remote_children import Call, ParentRef, RemoteChildren
 from eventstore.a2a.handler.turn_lease import TurnLease
 from eventstore.a2a.remote_task import Ask
 from eventstore.model.document import Document
@@ -26,11 +26,11 @@ class Parent:
         self._children = children
         self._recorder = recorder
         self._lease = lease
-        self._delegator = Delegator(origin, recorder.task_id, recorder.context_id)
+        self._ref = ParentRef(origin, recorder.task_id, recorder.context_id)
         self.log = children.log
         self.owner, self.agent = origin.owner, origin.agent
         self.task_id, self.context_id = recorder.task_id, recorder.context_id
-        self.key = self._delegator.key
+        self.key = self._ref.key
         self.has_delegated = False
         """Whether this turn has sent a message whose task is to end with it."""
 
@@ -46,7 +46,7 @@ class Parent:
         """
         # On record, it comes after what led to it.
         await self.flush()
-        lease, origin = self._lease, self._delegator.origin
+        lease, origin = self._lease, self._ref.origin
         try:
             await self._recorder.append_unversioned(
                 origin if lease is None else lease.fenced(origin),
@@ -61,21 +61,21 @@ class Parent:
 
     def sending(self, call: Call) -> None:
         self.has_delegated = True
-        self._children.sending(self._delegator, call)
+        self._children.sending(self._ref, call)
 
     def answered(self, call: Call) -> None:
-        self._children.answered(self._delegator, call)
+        self._children.answered(self._ref, call)
 
     async def started(self, link: Document, ask: Ask | None) -> None:
         """Put a child on the record. With `ask`, it is this replica's to cancel."""
-        await self._children.started(self._delegator, link, ask)
+        await self._children.started(self._ref, link, ask)
 
     def finished(self, link: Document, state: str) -> None:
-        self._children.finished(self._delegator, link, state)
+        self._children.finished(self._ref, link, state)
 
     async def unanswered(self, agent: str) -> None:
         """Record that a message may have begun a task there, whose id nobody has."""
-        await self._children.unanswered(self._delegator, agent)
+        await self._children.unanswered(self._ref, agent)
 
 
 executing: ContextVar[Parent] = ContextVar("eventstore_executing")

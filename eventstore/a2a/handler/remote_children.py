@@ -10,13 +10,13 @@ from typing import NamedTuple, Protocol, runtime_checkable
 from a2a.types import a2a_pb2 as pb
 from cachetools import LRUCache
 
-from eventstore.a2a.background import Background
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.outages import through_outages
 from eventstore.a2a.origins import reaper_origin
 from eventstore.a2a.remote_task import Ask, CancelPostponedError, CancelResult, cancel_remote
 from eventstore.a2a.to_proto import fill_struct
 from eventstore.audit.delegation_tree import read_tree
+from eventstore.capacity.background import Background, wait_at_most
 from eventstore.errors import ConflictError, TaskNotFoundError
 from eventstore.executions.remote_children import OwedCancel, owed_cancels
 from eventstore.log.append_codec import mint_key
@@ -24,7 +24,7 @@ from eventstore.log.log import Log
 from eventstore.log.read import read_latest_event, read_request, read_task
 from eventstore.model.append_request import TaskKey
 from eventstore.model.delegation import ENDS_CHILDREN, ChildOutcome, EndedParent, child_key
-from eventstore.model.document import Document
+from eventstore.model.document import Document, present
 from eventstore.model.events import Draft, EventType, Idempotency, Origin
 from eventstore.model.executions import NO_TERMS, Terms
 from eventstore.model.verdicts import Outcome
@@ -40,7 +40,7 @@ class Reconnecting(Protocol):
     def reconnect(self, parent: TaskKey) -> Ask: ...
 
 
-class Delegator(NamedTuple):
+class ParentRef(NamedTuple):
     """A parent, whether or not it still runs here."""
 
     origin: Origin
@@ -73,7 +73,7 @@ class _Child:
 
 @dataclass
 class _Family:
-    parent: Delegator
+    parent: ParentRef
     children: dict[str, _Child] = field(default_factory=dict)
     calls: set[Call] = field(default_factory=set)
 
@@ -88,15 +88,15 @@ class RemoteChildren:
         executor = config.executor
         self._reconnect = executor.reconnect if isinstance(executor, Reconnecting) else None
 
-    def sending(self, parent: Delegator, call: Call) -> None:
+    def sending(self, parent: ParentRef, call: Call) -> None:
         self._family(parent).calls.add(call)
 
-    def answered(self, parent: Delegator, call: Call) -> None:
+    def answered(self, parent: ParentRef, call: Call) -> None:
         call.answered.set()
         self._family(parent).calls.discard(call)
         self._tidy(parent.key)
 
-    async def started(self, parent: Delegator, link: Document, ask: Ask | None) -> None:
+    async def started(self, parent: ParentRef, link: Document, ask: Ask | None) -> None:
         if ask is None:
             await self._record(parent, EventType.DELEGATION_STARTED, link)
             return
@@ -109,14 +109,14 @@ class RemoteChildren:
         children[key] = _Child(link, ask, recording)
         await asyncio.shield(recording)
 
-    def finished(self, parent: Delegator, link: Document, state: str) -> None:
+    def finished(self, parent: ParentRef, link: Document, state: str) -> None:
         family = self._families.get(parent.key)
         child = family.children.get(child_key(link)) if family else None
         if child is not None and child.closing is None:
             result = CancelResult(ChildOutcome.FINISHED, state)
             child.closing = self.background.start(self._close(parent, child, result))
 
-    async def unanswered(self, parent: Delegator, agent: str) -> None:
+    async def unanswered(self, parent: ParentRef, agent: str) -> None:
         link = {"agent": agent, "call": uuid.uuid4().hex, "cascade": True}
         await self._record_end(parent, link, CancelResult(ChildOutcome.UNANSWERED))
 
@@ -148,21 +148,21 @@ class RemoteChildren:
             await self.look(await self.log.open(), had_break=True)
         await self.background.finish()
 
-    def _family(self, parent: Delegator) -> _Family:
+    def _family(self, parent: ParentRef) -> _Family:
         return self._families.setdefault(parent.key, _Family(parent))
 
     def _tidy(self, key: TaskKey) -> None:
         if (family := self._families.get(key)) and not (family.children or family.calls):
             del self._families[key]
 
-    async def _record_start(self, parent: Delegator, link: Document) -> Outcome:
+    async def _record_start(self, parent: ParentRef, link: Document) -> Outcome:
         terms = Terms(child=child_key(link), holder=self._config.holder)
         outcome = await self._record(parent, EventType.DELEGATION_STARTED, link, terms)
         if outcome.state in ENDS_CHILDREN:
             self.parent_ended(parent.key, outcome.state)
         return outcome
 
-    def _cancel(self, parent: Delegator, child: _Child, state: str) -> asyncio.Task[None]:
+    def _cancel(self, parent: ParentRef, child: _Child, state: str) -> asyncio.Task[None]:
         async def cancel() -> None:
             result = None
             if child.link.get("cascade") or await self._was_forced(parent):
@@ -174,13 +174,13 @@ class RemoteChildren:
         child.closing = child.closing or self.background.start(cancel())
         return child.closing
 
-    async def _was_forced(self, parent: Delegator) -> bool:
+    async def _was_forced(self, parent: ParentRef) -> bool:
         ending = await through_outages(
             self.log, lambda log: read_latest_event(log.untimed, *parent.key)
         )
         return ending is not None and "cascade" in ending.more
 
-    async def _close(self, parent: Delegator, child: _Child, result: CancelResult | None) -> None:
+    async def _close(self, parent: ParentRef, child: _Child, result: CancelResult | None) -> None:
         await asyncio.wait([child.recording])
         if result is not None:
             await self._record_end(parent, child.link, result)
@@ -188,10 +188,9 @@ class RemoteChildren:
             family.children.pop(child_key(child.link), None)
             self._tidy(parent.key)
 
-    async def _await_id(self, parent: Delegator, call: Call, state: str) -> None:
+    async def _await_id(self, parent: ParentRef, call: Call, state: str) -> None:
         if not call.has_failed:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(call.answered.wait(), self._config.cancel_grace)
+            await wait_at_most(call.answered, self._config.cancel_grace)
         if call.answered.is_set():
             if canceling := self.parent_ended(parent.key, state):
                 await asyncio.wait(canceling)
@@ -200,7 +199,7 @@ class RemoteChildren:
 
     async def _settle(self, log: Log, owed: OwedCancel) -> None:
         origin = reaper_origin(self._config.view, owed.owner)
-        parent = Delegator(origin, owed.task_id, owed.context_id)
+        parent = ParentRef(origin, owed.task_id, owed.context_id)
         if (head := await read_task(log.untimed, *parent.key, after=None)) is None:
             return
         family, result = self._families.get(parent.key), CancelResult(ChildOutcome.UNSENT)
@@ -215,10 +214,10 @@ class RemoteChildren:
             await self._record_end(parent, owed.link, result, if_owed=True)
 
     async def _record_end(
-        self, parent: Delegator, link: Document, result: CancelResult, *, if_owed: bool = False
+        self, parent: ParentRef, link: Document, result: CancelResult, *, if_owed: bool = False
     ) -> None:
-        more = {"outcome": str(result.outcome), "state": result.state, "cause": result.cause}
-        origin = parent.origin.noting(**{name: value for name, value in more.items() if value})
+        more = present(outcome=str(result.outcome), state=result.state, cause=result.cause)
+        origin = parent.origin.noting(**more)
         terms = Terms(child=child_key(link), if_owed=if_owed)
         with suppress(TaskNotFoundError):
             await self._record(
@@ -226,7 +225,7 @@ class RemoteChildren:
             )
 
     async def _record(
-        self, parent: Delegator, kind: EventType, link: Document, terms: Terms = NO_TERMS
+        self, parent: ParentRef, kind: EventType, link: Document, terms: Terms = NO_TERMS
     ) -> Outcome:
         """It is not fenced: a child that a lost execution started is a child all the same."""
         draft = Draft(
@@ -241,14 +240,14 @@ class RemoteChildren:
         return await through_outages(self.log, lambda log: log.commit(draft))
 
 
-def _cancel_request(parent: Delegator, link: Document, state: str) -> pb.CancelTaskRequest:
+def _cancel_request(parent: ParentRef, link: Document, state: str) -> pb.CancelTaskRequest:
     cause = EndedParent(parent.task_id, parent.context_id, state, parent.task_id).cause()
     request = pb.CancelTaskRequest(id=link["taskId"], tenant=link.get("tenant", ""))
     fill_struct(request.metadata, {"reason": cause.reason, "causedBy": cause.caused_by})
     return request
 
 
-async def _came_here(log: Log, parent: Delegator, call: Call) -> bool:
+async def _came_here(log: Log, parent: ParentRef, call: Call) -> bool:
     """Whether the message reached an agent on this store, as a child that the cascade cancels."""
     for node in reversed((await read_tree(log.untimed.db, parent.key[0], [parent.task_id])).nodes):
         if node.depth == 1 and not node.remote:

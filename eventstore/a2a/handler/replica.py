@@ -7,11 +7,10 @@ from eventstore.a2a.handler.active_tasks import ActiveTasks
 from eventstore.a2a.handler.admission import Admission
 from eventstore.a2a.handler.audience import Audience
 from eventstore.a2a.handler.config import HandlerConfig
-from eventstore.a2a.handler.joining import join_first_run
+from eventstore.a2a.handler.joining import join_first_run, retry_of
 from eventstore.a2a.handler.orphans import Orphans
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.responses import shutting_down
-from eventstore.a2a.handler.retries import retry_of
 from eventstore.a2a.handler.shutdown import Shutdown
 from eventstore.a2a.handler.supervisor import Supervisor
 from eventstore.model.executions import RepeatedRequestError

@@ -1,10 +1,10 @@
 """The drain: let running turns finish, send what is owed, and give up the rest."""
 
 import asyncio
-import logging
 import math
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from eventstore.a2a.handler.active_tasks import ActiveTasks
 from eventstore.a2a.handler.audience import Audience
@@ -13,31 +13,25 @@ from eventstore.a2a.handler.orphans import Orphans
 from eventstore.a2a.handler.supervisor import Supervisor
 from eventstore.errors import DatabaseError
 from eventstore.executions.leases import held_leases
+from eventstore.logs import logger
 from eventstore.model.append_request import TaskKey
 from eventstore.model.formatting import count
 from eventstore.model.turns import Signal
-
-logger = logging.getLogger("eventstore")
 
 # For recording losses, stopping executors and the last pushes, even if the drain is used up.
 _GRACE_SECONDS = 4
 _LAST_SECONDS = 1
 
 
+@dataclass(eq=False)
 class Shutdown:
-    def __init__(
-        self,
-        config: HandlerConfig,
-        supervisor: Supervisor,
-        active: ActiveTasks,
-        orphans: Orphans,
-        audience: Audience,
-    ) -> None:
-        self._config = config
-        self._supervisor = supervisor
-        self._active = active
-        self._orphans = orphans
-        self._audience = audience
+    _config: HandlerConfig
+    _supervisor: Supervisor
+    _active: ActiveTasks
+    _orphans: Orphans
+    _audience: Audience
+
+    def __post_init__(self) -> None:
         self._deadline = math.inf
         self._closing: asyncio.Task[None] | None = None
         self._endings: dict[TaskKey, int] = {}

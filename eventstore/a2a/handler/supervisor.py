@@ -1,27 +1,25 @@
 """A handler's heartbeat, and what it looks at after each beat."""
 
 import asyncio
-import logging
 import time
 import uuid
 from contextlib import aclosing
 from datetime import timedelta
 
-from eventstore.a2a.background import Background
 from eventstore.a2a.handler.active_tasks import ActiveTasks
 from eventstore.a2a.handler.audience import Audience
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.orphans import Orphans
 from eventstore.a2a.handler.outages import until_closed
+from eventstore.capacity.background import Background
 from eventstore.errors import DatabaseError
 from eventstore.executions.heartbeat import BEATS_PER_LEASE, Beat, Heartbeat
 from eventstore.executions.leases import expired_leases, held_leases, remove_expired
 from eventstore.executions.requests import is_on_record_as_lost
 from eventstore.log.log import Log
+from eventstore.logs import logger
 from eventstore.model.executions import Holder
-from eventstore.model.turns import Hold, Signal
-
-logger = logging.getLogger("eventstore")
+from eventstore.model.turns import LeaseState, Signal
 
 _SLOWEST_PACE, _FASTEST_PACE = 1, 0.02
 _TIDY_SECONDS = 60
@@ -64,17 +62,14 @@ class Supervisor:
             async for beat in beats:
                 if log.is_closed:
                     return
-                if beat is not None:
-                    await self._after(log, beat)
-
-    async def _after(self, log: Log, beat: Beat) -> None:
-        try:
-            await self._look(log, beat)
-        except DatabaseError as error:
-            logger.debug("It is looked at again after the next beat: %s", error)
-        except Exception:
-            # Whatever went wrong, the heartbeat must go on.
-            logger.exception("The handler could not look after its agent's tasks.")
+                try:
+                    if beat is not None:
+                        await self._look(log, beat)
+                except DatabaseError as error:
+                    logger.debug("It is looked at again after the next beat: %s", error)
+                except Exception:
+                    # Whatever went wrong, the heartbeat must go on.
+                    logger.exception("The handler could not look after its agent's tasks.")
 
     async def _look(self, log: Log, beat: Beat) -> None:
         config, now = self._config, time.monotonic()
@@ -111,11 +106,13 @@ class Supervisor:
 
         Such a lease is of a request whose caller got an error, though the request was stored.
         """
-        leased = [turn for turn in self._active.turns() if turn.progress.state.hold is Hold.HELD]
+        leased = [
+            turn for turn in self._active.turns() if turn.progress.state.lease is LeaseState.HELD
+        ]
         held = {lease.execution: lease for lease in await held_leases(log, self._config.holder)}
         for turn in leased:
             execution, progress = turn.lease.execution, turn.progress
-            is_in_doubt = execution not in held and progress.state.hold is Hold.HELD
+            is_in_doubt = execution not in held and progress.state.lease is LeaseState.HELD
             if is_in_doubt and await is_on_record_as_lost(
                 log, progress.owner, progress.task_id, execution
             ):

@@ -4,7 +4,6 @@ It takes the step of each phase, and `model.turns` says which comes next.
 """
 
 import asyncio
-import logging
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -38,6 +37,7 @@ from eventstore.errors import (
     TaskNotFoundError,
 )
 from eventstore.log.read_folded import read_folded
+from eventstore.logs import logger
 from eventstore.model.document import Document
 from eventstore.model.drafts import Cause
 from eventstore.model.events import EventType
@@ -45,8 +45,6 @@ from eventstore.model.executions import ExecutionLostError, Terms
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.model.times import format_duration
 from eventstore.model.turns import Phase, Signal, Standing
-
-logger = logging.getLogger("eventstore")
 
 STOP_SECONDS = 30
 """For `cancel()` to finish, and for an `execute()` that swallows its cancellation to give up."""

@@ -16,9 +16,9 @@ from eventstore.a2a.agent_view import AgentView
 from eventstore.a2a.protocol_errors import as_protocol_errors
 from eventstore.a2a.webhooks.addresses import AddressPolicy, UrlValidator
 from eventstore.a2a.webhooks.options import Webhooks
+from eventstore.a2a.webhooks.sql import SQL
 from eventstore.model.executions import NewWebhook
 from eventstore.model.limits import MAX_WEBHOOK_BYTES, MAX_WEBHOOKS, check_id, check_name
-from eventstore.webhooks.sql import SQL
 
 _PLAIN = "plain:"
 _HEADER_VALUE = re.compile(r"([!-~]([ -~]*[!-~])?)?")

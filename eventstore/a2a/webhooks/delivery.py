@@ -1,7 +1,6 @@
 """Telling one webhook what it is owed, in order, while this replica has the claim on it."""
 
 import asyncio
-import logging
 import random
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
@@ -10,14 +9,13 @@ from typing import cast
 from a2a.server.tasks import PushNotificationEvent
 
 from eventstore.a2a.conversions import to_event
+from eventstore.a2a.webhooks.claims import Claim, DueWebhook, Owed
 from eventstore.a2a.webhooks.configs import UnreadableWebhookError, WebhookConfigs
 from eventstore.a2a.webhooks.request import DeliveryError, Notifier
 from eventstore.errors import BucketError, RecordDamagedError
 from eventstore.log.log import Log
 from eventstore.log.subscribe import VersionFrame, follow_frames
-from eventstore.webhooks.claims import Claim, DueWebhook, Owed
-
-logger = logging.getLogger("eventstore")
+from eventstore.logs import logger
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 1, 60
 # After so many versions it makes way for the receiver's other tasks.
@@ -29,7 +27,7 @@ class _ClaimLostError(Exception):
 
 
 @dataclass(frozen=True)
-class Terms:
+class DeliverySettings:
     configs: WebhookConfigs
     notifier: Notifier
     claim_seconds: float
@@ -37,11 +35,11 @@ class Terms:
 
 
 class Delivery:
-    def __init__(self, log: Log, terms: Terms, webhook: DueWebhook) -> None:
+    def __init__(self, log: Log, settings: DeliverySettings, webhook: DueWebhook) -> None:
         self._log = log
-        self._terms = terms
+        self._settings = settings
         self._webhook = webhook
-        self._claim = Claim(log.untimed.db, webhook, terms.claim_seconds)
+        self._claim = Claim(log.untimed.db, webhook, settings.claim_seconds)
         self._delivered = 0
         self._owed: Owed
 
@@ -87,11 +85,11 @@ class Delivery:
         self._delivered = max(self._delivered, last)
 
     async def _send(self, item: VersionFrame) -> None:
-        config = self._terms.configs.unseal(self._owed.settings)
+        config = self._settings.configs.unseal(self._owed.settings)
         event = cast(PushNotificationEvent, await to_event(self._webhook.owner, item.frame))
-        calling = asyncio.create_task(self._terms.notifier.call(config, event, item.version))
+        calling = asyncio.create_task(self._settings.notifier.call(config, event, item.version))
         try:
-            while not (await asyncio.wait([calling], timeout=self._terms.claim_seconds / 3))[0]:
+            while not (await asyncio.wait([calling], timeout=self._settings.claim_seconds / 3))[0]:
                 await self._renew()
             calling.result()
         finally:
@@ -108,7 +106,7 @@ class Delivery:
         webhook, failures = self._webhook, self._owed.failures
         pause = min(_FIRST_PAUSE * 2 ** min(failures, 10), _LONGEST_PAUSE) * random.uniform(0.5, 1)
         about = f"The webhook of task {webhook.task_id!r} at {webhook.site}"
-        if await self._claim.release(self._delivered, cause, pause, self._terms.give_up_after):
+        if await self._claim.release(self._delivered, cause, pause, self._settings.give_up_after):
             logger.error("%s is given up: %s. See `eventstore webhooks retry`.", about, cause)
         elif not failures:
             logger.warning("%s failed, and will be called again: %s.", about, cause)

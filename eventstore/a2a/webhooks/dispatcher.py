@@ -1,22 +1,20 @@
 """Finding the webhooks that are owed something, and sharing the connections among receivers."""
 
 import asyncio
-import logging
 import time
 from collections import Counter
 from weakref import WeakValueDictionary
 
 from a2a.plugins import PluginManager
 
-from eventstore.a2a.background import Background
+from eventstore.a2a.webhooks.claims import DueWebhook, due_webhooks
 from eventstore.a2a.webhooks.configs import WebhookConfigs
-from eventstore.a2a.webhooks.delivery import Delivery, Terms
+from eventstore.a2a.webhooks.delivery import Delivery, DeliverySettings
 from eventstore.a2a.webhooks.options import Webhooks
 from eventstore.a2a.webhooks.request import Notifier
+from eventstore.capacity.background import Background
 from eventstore.errors import DatabaseError
-from eventstore.webhooks.claims import DueWebhook, due_webhooks
-
-logger = logging.getLogger("eventstore")
+from eventstore.logs import logger
 
 # Requests under way at once. httpx has 100 connections by default.
 _PER_ENDPOINT, _PER_SITE = 8, 24
@@ -32,7 +30,7 @@ class Dispatcher:
     ) -> None:
         self._log = configs.view.log
         self.notifier = Notifier(options._client, configs.policy, plugins)
-        self._terms = Terms(configs, self.notifier, lease, options._give_up_after)
+        self._settings = DeliverySettings(configs, self.notifier, lease, options._give_up_after)
         self._changed: set[str] = set()
         self._wants_all = False
         self._rested_at = 0.0
@@ -77,7 +75,7 @@ class Dispatcher:
             began = time.monotonic()
             try:
                 db = (await self._log.open()).untimed.db
-                view = self._terms.configs.view
+                view = self._settings.configs.view
                 for webhook in await due_webhooks(db, view.agent, view.seen, task_ids):
                     self._dispatch(webhook)
             except DatabaseError as error:
@@ -101,7 +99,7 @@ class Dispatcher:
         site = self._slots.setdefault(webhook.site, asyncio.Semaphore(_PER_SITE))
         try:
             async with endpoint, site:
-                if await Delivery(await self._log.open(), self._terms, webhook).run():
+                if await Delivery(await self._log.open(), self._settings, webhook).run():
                     self.look_at(webhook.task_id)
         except DatabaseError as error:
             logger.debug("A delivery goes on once its claim has lapsed: %s", error)

@@ -18,8 +18,6 @@ from eventstore.a2a.tracing import tracer
 from eventstore.a2a.webhooks.addresses import AddressPolicy, connecting_to
 from eventstore.a2a.webhooks.configs import site_of
 
-logger = logging.getLogger("eventstore")
-
 _LONGEST_SECONDS = 30
 _OWN_TIMEOUT = httpx.Timeout(10, connect=5)
 # So much of an answer is read, which lets its connection be used again.

@@ -53,9 +53,7 @@ END $$;
 -- For whoever may redact.
 CREATE OR REPLACE FUNCTION eventstore.record_policy(act jsonb) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off
-SET jit = off
 AS $$
 BEGIN
     PERFORM eventstore.record_act(act, '^(hold|retention)$');
@@ -64,9 +62,7 @@ END $$;
 -- For whoever may sign.
 CREATE OR REPLACE FUNCTION eventstore.record_signing(act jsonb) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off
-SET jit = off
 AS $$
 BEGIN
     PERFORM eventstore.record_act(act, '^(key|export)$');

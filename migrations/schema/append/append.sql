@@ -2,10 +2,8 @@
 -- keep them on the indexes.
 CREATE OR REPLACE FUNCTION eventstore.append(drafts jsonb, wait boolean) RETURNS text
 LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off
 SET plan_cache_mode = force_generic_plan
-SET jit = off
 SET lock_timeout = '200ms'
 AS $$
 BEGIN

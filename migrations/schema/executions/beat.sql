@@ -5,8 +5,6 @@ RETURNS TABLE (
     has_lost boolean, has_absences boolean, has_canceled boolean, has_remote_children boolean
 )
 LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp
-SET jit = off
 AS $$
 BEGIN
     at := clock_timestamp();
@@ -23,7 +21,7 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE FUNCTION eventstore.forget_replica(its_id uuid) RETURNS void
-LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE sql SECURITY DEFINER
 BEGIN ATOMIC
     DELETE FROM eventstore.replicas WHERE id = its_id;
 END;
@@ -31,8 +29,6 @@ END;
 -- Remove working state that has outlived its use. True if there may be more.
 CREATE OR REPLACE FUNCTION eventstore.remove_expired() RETURNS boolean
 LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp
-SET jit = off
 AS $$
 BEGIN
     IF NOT pg_try_advisory_xact_lock(hashtextextended('remove_expired', 3)) THEN

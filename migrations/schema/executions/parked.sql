@@ -2,9 +2,7 @@
 CREATE OR REPLACE FUNCTION eventstore.park(owner_name text, context text, task text, requests text[], its_holder uuid)
 RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off
-SET jit = off
 AS $$
 DECLARE
     of_owner bytea := (SELECT digest FROM eventstore.owners WHERE name = owner_name);
@@ -27,7 +25,7 @@ END $$;
 -- executor may have something to clean up.
 CREATE OR REPLACE FUNCTION eventstore.claim_canceled(its_agent text, claimant uuid, owner_name text, task text)
 RETURNS TABLE (owner text, task_id text, request text)
-LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE sql SECURITY DEFINER
 BEGIN ATOMIC
     DELETE FROM eventstore.parked p WHERE (p.task_id, p.owner) IN (
         SELECT c.task_id, c.owner FROM eventstore.parked c

@@ -1,5 +1,5 @@
 CREATE OR REPLACE FUNCTION eventstore.keep_checkpoint(its_key text, its_size bigint, its_note text) RETURNS void
-LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE sql SECURITY DEFINER
 BEGIN ATOMIC
     INSERT INTO eventstore.checkpoints SELECT its_size, its_key, its_note
     WHERE its_size <= (SELECT coalesce(max(position) + 1, 0) FROM eventstore.ledger) AND length(its_note) < 20000

@@ -2,7 +2,7 @@
 -- A NULL cursor forgets the consumer.
 CREATE OR REPLACE FUNCTION eventstore.save_cursor(consumer text, at_position bigint, its_cursor text)
 RETURNS void
-LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE sql SECURITY DEFINER
 BEGIN ATOMIC
     DELETE FROM eventstore.consumers WHERE name = consumer AND its_cursor IS NULL;
     INSERT INTO eventstore.consumers AS c

@@ -2,10 +2,8 @@
 -- there were. Unless `wait` is set, the answer is NULL while another sealer is at work.
 CREATE OR REPLACE FUNCTION eventstore.seal(most integer, wait boolean) RETURNS integer
 LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off
 SET enable_bitmapscan = off
-SET jit = off
 AS $$
 DECLARE
     sealing constant bigint := hashtextextended('eventstore sealer', 0);

@@ -8,9 +8,7 @@ RETURN hashtextextended('eventstore search', 0);
 -- has only the latest words of a long task.
 CREATE OR REPLACE FUNCTION eventstore.index_words(start bigint, finish bigint, threads json) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off
-SET jit = off
 AS $$
 DECLARE
     r record;

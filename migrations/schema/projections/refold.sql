@@ -31,9 +31,7 @@ END $$;
 -- the positions in the arrays of those that were locked.
 CREATE OR REPLACE FUNCTION eventstore.refold(owners bytea[], context_ids text[], wait boolean) RETURNS integer[]
 LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off
-SET jit = off
 AS $$
 DECLARE
     busy integer[] := '{}';

@@ -5,7 +5,6 @@ CREATE OR REPLACE FUNCTION eventstore.put_file(
     new_id bytea, owner_name text, hash bytea, in_bucket text, content bytea
 ) RETURNS bytea
 LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off
 AS $$
 DECLARE

@@ -2,9 +2,7 @@
 -- no hash, until `forget_file` is told that the object is gone.
 CREATE OR REPLACE FUNCTION eventstore.drop_unused_files(of_owner bytea) RETURNS TABLE (id bytea, bucket text)
 LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off
-SET jit = off
 AS $$
 DECLARE
     its_owner bytea;
@@ -29,7 +27,7 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE FUNCTION eventstore.forget_file(gone bytea) RETURNS void
-LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE sql SECURITY DEFINER
 BEGIN ATOMIC
     DELETE FROM eventstore.files WHERE id = gone AND created_at = '-infinity';
 END;

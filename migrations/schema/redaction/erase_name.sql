@@ -2,7 +2,6 @@
 -- not have before position `since`. With an owner go the names of its subjects and clients.
 CREATE OR REPLACE FUNCTION eventstore.erase_name(erased bytea, of_owner bytea, since bigint) RETURNS boolean
 LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp
 AS $$
 BEGIN
     PERFORM pg_advisory_xact_lock_shared(eventstore.hold_lock(of_owner));

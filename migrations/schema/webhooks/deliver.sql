@@ -4,9 +4,7 @@ CREATE OR REPLACE FUNCTION eventstore.claim_webhook(
     of_owner bytea, task text, its_id text, its_claim uuid, duration interval, delivered integer
 ) RETURNS TABLE (after integer, latest integer, is_over boolean, failures integer, settings text)
 LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off
-SET jit = off
 AS $$
 BEGIN
     PERFORM FROM eventstore.webhooks w
@@ -33,9 +31,7 @@ CREATE OR REPLACE FUNCTION eventstore.release_webhook(
     error text, pause interval, patience interval
 ) RETURNS boolean
 LANGUAGE plpgsql SECURITY DEFINER
-SET search_path = pg_catalog, pg_temp
 SET enable_seqscan = off
-SET jit = off
 AS $$
 DECLARE
     is_given_up boolean;
@@ -58,7 +54,7 @@ END $$;
 
 -- Make failing webhooks due at once, also those that were given up. NULL stands for any.
 CREATE OR REPLACE FUNCTION eventstore.retry_webhooks(owner_name text, its_agent text, task text) RETURNS bigint
-LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE sql SECURITY DEFINER
 BEGIN ATOMIC
     WITH retried AS (
         UPDATE eventstore.webhooks

@@ -22,14 +22,14 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE FUNCTION eventstore.set_webhook(owner_name text, task text, its_agent text, webhook jsonb) RETURNS void
-LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE sql SECURITY DEFINER
 BEGIN ATOMIC
     SELECT eventstore.put_webhook(digest, task, its_agent, webhook) FROM eventstore.owners WHERE name = owner_name;
 END;
 
 -- Without an id, all of the task's.
 CREATE OR REPLACE FUNCTION eventstore.delete_webhooks(owner_name text, task text, its_id text) RETURNS void
-LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+LANGUAGE sql SECURITY DEFINER
 BEGIN ATOMIC
     DELETE FROM eventstore.webhooks
     WHERE task_id = task AND id = coalesce(its_id, id)

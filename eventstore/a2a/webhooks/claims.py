@@ -5,8 +5,8 @@ from collections.abc import Collection
 from datetime import timedelta
 from typing import NamedTuple
 
+from eventstore.a2a.webhooks.sql import SQL
 from eventstore.postgres.database import Database
-from eventstore.webhooks.sql import SQL
 
 
 class DueWebhook(NamedTuple):

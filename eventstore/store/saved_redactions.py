@@ -1,5 +1,6 @@
 """A file of all redactions, with no content and no names, from which a restore gets them again."""
 
+import os
 from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -8,8 +9,7 @@ from typing import Literal
 
 from pydantic import Field, StrictInt, ValidationError
 
-from eventstore.commands.cancel import cancel_task
-from eventstore.commands.hide import hide_task
+from eventstore.commands.cancel import cancel_task, hide_task
 from eventstore.commands.redact import RedactionReport, Tally, redact_scope, remove, sweep
 from eventstore.commands.redaction_plan import Removal, contexts_in
 from eventstore.commands.redaction_scopes import Scope
@@ -22,9 +22,10 @@ from eventstore.log.log import Log
 from eventstore.model.damage import SHAPE_ERRORS
 from eventstore.model.document import from_text, to_text
 from eventstore.model.drafts import Cause
-from eventstore.model.events import Instant, Origin, Record
+from eventstore.model.events import Actor, Instant, Origin, Record
 from eventstore.model.limits import check_name
 from eventstore.model.saved_text import open_saved
+from eventstore.store.connection import Connected
 
 _KIND = "a2a-eventstore/redactions/v1"
 _CANCELED = Cause("It had ended, and was redacted, after the backup that was restored")
@@ -64,21 +65,50 @@ class ReappliedRedactions(Record):
     """Why some could not be made again."""
 
 
-async def save_redactions(log: Log, file: Path) -> int:
-    """How many it added. It drops none that a restore has lost."""
-    earlier = _read(file, log) if file.exists() else iter(())  # noqa: ASYNC240
-    known: set[str] = set()
-    with atomic_write(file) as opened:
-        opened.write(to_text(_Heading(kind=_KIND, log_id=log.id.hex()).to_json()) + "\n")
-        for saved in earlier:
-            known.add(saved.hash)
-            opened.write(to_text(saved.to_json()) + "\n")
-        before = len(known)
-        async for saved in _on_record(log):
-            if saved.hash not in known:
+class Restoring(Connected):
+    async def save_redactions(self, file: str | os.PathLike[str]) -> int:
+        """Add all redactions to a file that has no content and no names. Gives how many are new."""
+        log, file = await self._open(), Path(file)
+        # It drops none that a restore has lost.
+        earlier = _read(file, log) if file.exists() else iter(())
+        known: set[str] = set()
+        with atomic_write(file) as opened:
+            opened.write(to_text(_Heading(kind=_KIND, log_id=log.id.hex()).to_json()) + "\n")
+            for saved in earlier:
                 known.add(saved.hash)
                 opened.write(to_text(saved.to_json()) + "\n")
-    return len(known) - before
+            before = len(known)
+            async for saved in _on_record(log):
+                if saved.hash not in known:
+                    known.add(saved.hash)
+                    opened.write(to_text(saved.to_json()) + "\n")
+        return len(known) - before
+
+    async def reapply_redactions(
+        self, file: str | os.PathLike[str], *, actor: Actor | None = None, dry_run: bool = False
+    ) -> ReappliedRedactions:
+        """After a restore, remove again what the redactions in that file had removed."""
+        log, origin, file = await self._open(), self._operator(actor), Path(file)
+        # To its end first, so that a bad line stops it before anything has gone.
+        count = sum(1 for _ in _read(file, log))
+        again = _Reapplier(log, origin, dry_run=dry_run)
+        erasures: dict[tuple[str, str], _Saved] = {}
+        for saved in _read(file, log):
+            await again.remove_content(saved)
+            if saved.redacts.erases:
+                key = saved.owner, saved.redacts.erases
+                erasures[key] = max(erasures.get(key, saved), saved, key=lambda one: one.at)
+        for saved in erasures.values():
+            await again.erase_name(saved)
+        if not dry_run:
+            again.tally.files += await log.bulk.files.drop_unused(None)
+            await log.sealer.drain()
+        return ReappliedRedactions(
+            saved=count,
+            redacted=again.tally.report(dry_run=dry_run),
+            hidden=again.hidden,
+            left=again.left[:_MOST_LEFT],
+        )
 
 
 async def _on_record(log: Log) -> AsyncIterator[_Saved]:
@@ -118,31 +148,6 @@ def _read(file: Path, log: Log) -> Iterator[_Saved]:
             f"{file}, line {max(number, 1)}: that is not what `eventstore redactions save` writes, "
             "which is lines of JSON."
         ) from None
-
-
-async def reapply_redactions(
-    log: Log, origin: Origin, file: Path, *, dry_run: bool
-) -> ReappliedRedactions:
-    # To its end first, so that a bad line stops it before anything has gone.
-    count = sum(1 for _ in _read(file, log))
-    again = _Reapplier(log, origin, dry_run=dry_run)
-    erasures: dict[tuple[str, str], _Saved] = {}
-    for saved in _read(file, log):
-        await again.remove_content(saved)
-        if saved.redacts.erases:
-            key = saved.owner, saved.redacts.erases
-            erasures[key] = max(erasures.get(key, saved), saved, key=lambda one: one.at)
-    for saved in erasures.values():
-        await again.erase_name(saved)
-    if not dry_run:
-        again.tally.files += await log.bulk.files.drop_unused(None)
-        await log.sealer.drain()
-    return ReappliedRedactions(
-        saved=count,
-        redacted=again.tally.report(dry_run=dry_run),
-        hidden=again.hidden,
-        left=again.left[:_MOST_LEFT],
-    )
 
 
 class _Reapplier:

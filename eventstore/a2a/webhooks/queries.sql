@@ -39,17 +39,3 @@ SELECT owed.* FROM (
 -- name: release
 -- With the outcome.
 SELECT eventstore.release_webhook(%s, %s, %s, %s::uuid, %s::integer, %s, %s, %s)
-
--- name: failing
--- A page of those whose last delivery failed, the oldest first.
-SELECT (SELECT name FROM eventstore.names WHERE digest = w.owner) AS owner, agent, task_id, id, site,
-       position AS delivered_version, latest AS task_version, failures, failing_since, last_error,
-       CASE WHEN given_up_at IS NULL THEN due_at END AS next_attempt_at, given_up_at
-FROM eventstore.webhook_states w
-WHERE failing_since IS NOT NULL AND agent = coalesce(%(agent)s, agent) AND task_id = coalesce(%(task_id)s, task_id)
-  AND (%(owner)s::text IS NULL OR w.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
-ORDER BY failing_since, task_id, id LIMIT %(limit)s
-
--- name: retry
--- Answers with their number.
-SELECT eventstore.retry_webhooks(%(owner)s, %(agent)s, %(task_id)s)

@@ -1,12 +1,12 @@
-"""Work that no caller waits for."""
+"""Work that no caller waits for, and waiting only so long."""
 
 import asyncio
 import contextvars
-import logging
 from collections.abc import Coroutine
+from contextlib import suppress
 from typing import Any
 
-logger = logging.getLogger("eventstore")
+from eventstore.logs import logger
 
 
 class Background:
@@ -33,3 +33,11 @@ class Background:
         self.tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
             logger.error("Work in the background failed.", exc_info=error)
+
+
+async def wait_at_most(event: asyncio.Event, seconds: float | None) -> bool:
+    """Whether it came in time."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            return await event.wait()
+    return False

@@ -1,5 +1,6 @@
-"""How the proxy reaches an upstream task that is to be canceled."""
+"""The upstream's tasks: their ids, read from the record, and reaching one to cancel it."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
@@ -12,11 +13,28 @@ from eventstore.a2a.to_proto import fill_struct
 from eventstore.errors import DatabaseError
 from eventstore.log.read import read_latest_event
 from eventstore.model.append_request import TaskKey
+from eventstore.model.document import Document, from_text
 from eventstore.model.events import Event
+from eventstore.postgres.queries import load_queries
 from eventstore.proxy.callers import Callers
-from eventstore.proxy.ids import task_links
 from eventstore.proxy.upstream import Headers, Upstream, UpstreamError
 from eventstore.store import EventStore, open_log
+
+SQL = load_queries(__package__)
+
+
+async def task_links(store: EventStore, owner: str, task_ids: Sequence[str]) -> dict[str, Document]:
+    if not task_ids:
+        return {}
+    wanted = {"owner": owner, "agent": store.agent, "task_ids": list(task_ids)}
+    rows = await (await open_log(store)).untimed.db.rows(SQL["task_links"], wanted)
+    return {task_id: from_text(link) for task_id, link in rows}
+
+
+async def upstream_context(store: EventStore, owner: str, context_id: str) -> str | None:
+    wanted = {"owner": owner, "agent": store.agent, "context_id": context_id}
+    rows = await (await open_log(store)).untimed.db.rows(SQL["context_link"], wanted)
+    return rows[0][0] if rows else None
 
 
 def asking(

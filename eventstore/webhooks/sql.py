@@ -1,3 +1,0 @@
-from eventstore.postgres.queries import load_queries
-
-SQL = load_queries(__package__)
