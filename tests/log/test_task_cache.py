@@ -80,8 +80,8 @@ async def test_small_writes_load_one_owners_large_tasks_one_at_a_time(store, sma
         most.append(len(loading))
         return await parse(reader, owner, row, after)
 
-    async def taking_in(cached, head, *given, **options):
-        await take_in(cached, head, *given, **options)
+    async def taking_in(cached, work, head, **options):
+        await take_in(cached, work, head, **options)
         loading.remove(head.task_id)
 
     monkeypatch.setattr(task_cache, "parse_task", parsing)
