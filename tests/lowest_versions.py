@@ -6,8 +6,6 @@
 import json
 import re
 import shutil
-import subprocess
-import sys
 import tomllib
 
 import httpx
@@ -16,6 +14,7 @@ from packaging.requirements import Requirement
 
 from tests.support.cli import Cli
 from tests.support.frames import chunk, file_chunk, status, task
+from tests.support.programs import python_with
 from tests.support.release import ROOT
 
 
@@ -30,15 +29,12 @@ def lowest_versions():
 @pytest.fixture
 def python(tmp_path):
     """It gets the wheel, as a user does, built from a copy so that nothing is left in the clone."""
-    source, python = tmp_path / "source", tmp_path / "venv/bin/python"
+    source = tmp_path / "source"
     for folder in ("eventstore", "api", "migrations"):
         shutil.copytree(ROOT / folder, source / folder)
     for file in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / file, source)
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", python.parents[1]], check=True)
-    pip = [sys.executable, "-m", "pip", "--python", python, "install", "--quiet", "--no-compile"]
-    subprocess.run([*pip, f"{source}[s3]", *lowest_versions()], check=True)
-    return python
+    return python_with(tmp_path / "venv", f"{source}[s3]", *lowest_versions())
 
 
 @pytest.mark.timeout(900)

@@ -3,7 +3,6 @@
 import asyncio
 import re
 import secrets
-import subprocess
 
 import psycopg
 import pytest
@@ -12,7 +11,7 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from eventstore import EventStore
 from eventstore.a2a import EventSourcedRequestHandler
 from tests.support.calls import kinds_of, leave, send
-from tests.support.cli import COMMAND, Cli
+from tests.support.cli import Cli
 from tests.support.frames import eventually, task
 from tests.support.load import Load
 from tests.support.postgres import migrate_now, value
@@ -24,18 +23,8 @@ WAITS = (
 )
 
 
-async def start_migrate(url, *options):
-    return await asyncio.create_subprocess_exec(
-        *COMMAND,
-        *("migrate", *options),
-        env=Cli(url).environment,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-    )
-
-
 async def test_servers_run_through_the_slow_steps_and_are_stopped_by_the_rest(release, empty_url):
-    url = empty_url
+    url, cli = empty_url, Cli(empty_url)
     release.cli(url, "migrate")
     load = Load(EventStore(url), url)
     with psycopg.connect(url, autocommit=True) as sql:
@@ -46,22 +35,23 @@ async def test_servers_run_through_the_slow_steps_and_are_stopped_by_the_rest(re
             with psycopg.connect(url) as report:
                 report.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
                 report.execute("SELECT 1")
-                migrating = await start_migrate(url, "--prepare")
+                migrating = cli.start("migrate", "--prepare")
                 await eventually(lambda: value(sql, WAITS, "%INDEX CONCURRENTLY%"))
                 await load.goes_on()
                 migrating.kill()
-                await migrating.wait()
-            said, _ = await (await start_migrate(url, "--prepare")).communicate()
-            assert said.startswith(b"Prepared.")
+                migrating.wait()
+            prepared = await asyncio.to_thread(cli, "migrate", "--prepare")
+            assert prepared.stdout.startswith("Prepared.")
             await load.goes_on()
 
             # Nobody has stopped the servers. A dump holds the rest up, which gives way to them.
             with psycopg.connect(url) as dump:
                 dump.execute("LOCK eventstore.files IN ACCESS SHARE MODE")
-                migrating = await start_migrate(url)
+                migrating = asyncio.create_task(asyncio.to_thread(cli, "migrate"))
                 await eventually(lambda: value(sql, WAITS, "%LOCK eventstore.log%"))
                 await load.goes_on()
-            assert await migrating.communicate() == (b"Migrated.\n", b"Switching to schema 3\n")
+            migrated = await migrating
+            assert (migrated.stdout, migrated.stderr) == ("Migrated.\n", "Switching to schema 3\n")
             for writer in writers:
                 # A write that waited for the switch may find that its types have been replaced.
                 said = await load.fails(writer)

@@ -1,10 +1,9 @@
 import asyncio
 import json
-import subprocess
 
 import psycopg
 
-from tests.support.cli import COMMAND, Cli
+from tests.support.cli import Cli
 from tests.support.frames import chunk, eventually, record, status, task, texts_of
 from tests.support.load import under_load
 from tests.support.postgres import value
@@ -16,14 +15,12 @@ WAITING = (
 
 
 async def killed_once(check, url, *arguments):
-    command = await asyncio.create_subprocess_exec(
-        *COMMAND, *arguments, env=Cli(url).environment, stderr=subprocess.DEVNULL
-    )
+    command = await asyncio.to_thread(Cli(url).start, *arguments)
     try:
         await eventually(check)
     finally:
         command.kill()
-    assert await command.wait() == -9
+    assert await asyncio.to_thread(command.wait) == -9
 
 
 async def test_writers_are_killed_at_any_moment_and_in_the_middle_of_sealing(url, sql, rounds):

@@ -1,7 +1,6 @@
 import os
 import signal
 import stat
-import subprocess
 from pathlib import Path
 
 import psycopg
@@ -12,7 +11,7 @@ from eventstore import EventStore
 from eventstore.errors import DatabaseUnavailableError
 from eventstore.postgres import local
 from eventstore.postgres.binaries import installations
-from tests.support.cli import COMMAND, Cli
+from tests.support.cli import Cli
 from tests.support.frames import task
 from tests.support.postgres import private_postgres, value
 
@@ -27,8 +26,7 @@ def postgres():
 
 def test_commands_that_start_at_once_share_one_private_server(postgres):
     cli = Cli(EVENTSTORE_HOME=str(postgres.home))
-    command = [*COMMAND, "token", "create", "--role", "writer"]
-    runs = [subprocess.Popen(command, env=cli.environment) for _ in range(3)]
+    runs = [cli.start("token", "create", "--role", "writer") for _ in range(3)]
     assert [run.wait() for run in runs] == [0, 0, 0]
     assert cli("token", "list").stdout.count("writer-") == 3
     url = cli("local", "url").stdout.strip()

@@ -3,7 +3,6 @@
 import asyncio
 import re
 import shutil
-import sys
 from functools import partial
 
 import psycopg
@@ -19,7 +18,6 @@ from tests.support.load import under_load
 from tests.support.postgres import value
 from tests.support.release import FIXTURES, ROOT
 
-ALEMBIC = sys.executable, "-m", "alembic"
 BUILDING = (
     "SELECT pid FROM pg_stat_activity WHERE datname = current_database() "
     "AND wait_event = 'virtualxid' AND query LIKE '%INDEX CONCURRENTLY%'"
@@ -131,22 +129,19 @@ async def test_a_backfill_commits_each_batch_and_goes_on_after_the_last(url, sql
         "WHEN (OLD.id = 550) EXECUTE FUNCTION stall()"
     )
     done = "SELECT count(*) FROM eventstore.counted WHERE times = 1"
-    upgrade = partial(
-        asyncio.create_subprocess_exec, *ALEMBIC, "upgrade", "head", cwd=tmp_path,
-        env=Cli(url).environment,
-    )  # fmt: skip
+    upgrade = partial(Cli(url, "alembic").start, "upgrade", "head", cwd=tmp_path)
     async with under_load(url, writers=1) as load:
         sql.execute("SELECT pg_advisory_lock(7)")
-        migrating = await upgrade()
+        migrating = upgrade()
         await eventually(lambda: value(sql, done) == 500)
         await load.goes_on()
         migrating.kill()
-        await migrating.wait()
+        migrating.wait()
         sql.execute(
             "SELECT pg_terminate_backend(pid) FROM pg_locks WHERE NOT granted AND objid = 7"
         )
         sql.execute("SELECT pg_advisory_unlock(7)")
-        assert await (await upgrade()).wait() == 0
+        assert await asyncio.to_thread(upgrade().wait) == 0
     assert value(sql, done) == 1000
     assert value(sql, "SELECT version_num FROM eventstore.alembic_version") == "next"
 

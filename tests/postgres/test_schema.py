@@ -7,7 +7,7 @@ import pytest
 from psycopg.conninfo import make_conninfo
 
 from eventstore import EventStore, errors
-from tests.support.cli import COMMAND, Cli
+from tests.support.cli import Cli
 from tests.support.frames import task
 from tests.support.postgres import value
 
@@ -61,12 +61,9 @@ async def test_a_revision_that_is_not_known_is_of_a_newer_release(url, sql, prep
 
 
 def test_migrations_at_once_are_safe(empty_url):
-    environment = Cli(empty_url).environment
-    runs = [
-        subprocess.Popen([*COMMAND, "migrate"], env=environment, stdout=subprocess.PIPE, text=True)
-        for _ in range(4)
-    ]
-    said = sorted(run.communicate()[0].strip() for run in runs)
+    runs = [Cli(empty_url).start("migrate", stdout=subprocess.PIPE) for _ in range(4)]
+    assert [run.wait() for run in runs] == [0] * 4
+    said = sorted(run.stdout.read().strip() for run in runs)
     assert said == ["Migrated.", *["The schema is up to date."] * 3]
 
 

@@ -33,9 +33,9 @@ def agent_process(*command, **options):
 
 
 @pytest.fixture(scope="module")
-def python_0_3():
-    constraints = UPSTREAMS / "constraints-0.3.txt"
-    return python_with("a2a-sdk-0.3", constraints, "a2a-sdk[http-server]", "uvicorn")
+def python_0_3(tmp_path_factory):
+    folder, pinned = tmp_path_factory.mktemp("a2a-sdk-0.3"), UPSTREAMS / "constraints-0.3.txt"
+    return python_with(folder, "--constraint", pinned, "a2a-sdk[http-server]", "uvicorn")
 
 
 @pytest.fixture(scope="module")

@@ -11,43 +11,18 @@ from pathlib import Path
 import alembic.config
 
 import eventstore.cli.main
-from tests.support.forks import FORKS
+from tests.support.forks import Forked
 
 COMMAND = [sys.executable, "-m", "eventstore"]
 DATABASE = "EVENTSTORE_DATABASE_URL"
-
-
-def _become_the_command(program, arguments, environment, folder):
-    os.environ.clear()
-    os.environ.update(environment)
-    for number, name in ((1, "stdout"), (2, "stderr")):
-        with Path(folder, name).open("w") as file:
-            os.dup2(file.fileno(), number)
-    sys.stdin = Path(folder, "stdin").open()  # noqa: SIM115
-    os.dup2(sys.stdin.fileno(), 0)
-    sys.argv = [program, *arguments]
-    {"eventstore": eventstore.cli.main.main, "alembic": alembic.config.main}[program]()
-
-
-def _forked(program, arguments, environment, stdin):
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "stdin").write_text(stdin)
-        given = program, arguments, environment, folder
-        process = FORKS.Process(target=_become_the_command, args=given)
-        process.start()
-        try:
-            process.join()
-        finally:
-            process.kill()
-        said = [Path(folder, name).read_text() for name in ("stdout", "stderr")]
-    return subprocess.CompletedProcess(arguments, process.exitcode, *said)
+_PROGRAMS = {"eventstore": eventstore.cli.main.main, "alembic": alembic.config.main}
 
 
 class Cli:
     command = COMMAND
 
     def __init__(self, url=None, program="eventstore", **environment):
-        self._program = program
+        self._main = _PROGRAMS[program]
         self.environment = {
             **{name: value for name, value in os.environ.items() if name != DATABASE},
             **({} if url is None else {DATABASE: url}),
@@ -56,18 +31,24 @@ class Cli:
             **environment,
         }
 
-    def __call__(self, *arguments, status=0, stdin=""):
-        arguments = list(map(str, arguments))
+    def start(self, *arguments, **options):
+        """A process, with `subprocess.Popen`'s options."""
         if self.command is COMMAND:
-            done = _forked(self._program, arguments, self.environment, stdin)
-        else:
-            done = subprocess.run(
-                [*self.command, *arguments],
-                env=self.environment,
-                input=stdin,
-                capture_output=True,
-                text=True,
-            )
+            return Forked(self._main, *arguments, env=self.environment, **options)
+        command = [*self.command, *map(str, arguments)]
+        return subprocess.Popen(command, env=self.environment, text=True, **options)
+
+    def __call__(self, *arguments, status=0, stdin=""):
+        with tempfile.TemporaryDirectory() as folder:
+            given, out, err = (Path(folder, name) for name in ("stdin", "stdout", "stderr"))
+            given.write_text(stdin)
+            with given.open() as reading, out.open("w") as stdout, err.open("w") as stderr:
+                process = self.start(*arguments, stdin=reading, stdout=stdout, stderr=stderr)
+            try:
+                code = process.wait()
+            finally:
+                process.kill()
+            done = subprocess.CompletedProcess(arguments, code, out.read_text(), err.read_text())
         assert done.returncode == status, done.stdout + done.stderr
         assert "Traceback" not in done.stderr
         return done
@@ -77,10 +58,7 @@ class Cli:
 
     @contextmanager
     def running(self, *arguments):
-        command = [*self.command, *map(str, arguments)]
-        with subprocess.Popen(
-            command, env=self.environment, stdout=subprocess.PIPE, text=True
-        ) as process:
+        with self.start(*arguments, stdout=subprocess.PIPE) as process:
             try:
                 yield process
             finally:

@@ -4,12 +4,14 @@ import asyncio
 import sys
 from collections import defaultdict
 from contextlib import aclosing, asynccontextmanager
-from pathlib import Path
+from subprocess import PIPE, Popen
 
 from eventstore import EventStore
 from eventstore.log.subscribe import follow_changes
 from eventstore.store import open_log
+from tests.support.forks import Forked
 from tests.support.frames import eventually
+from tests.support.writer import main as write
 
 
 class Load:
@@ -27,14 +29,14 @@ class Load:
     async def add_writer(self, release=None):
         """With a release, it runs that release's code, and writes large files too."""
         name = f"w{len(self.writers)}"
-        writer = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "tests.support.writer", self._url, name),
-            *(["files"] if release else []),
-            **(release.process if release else {"cwd": Path(__file__).parents[2]}),
-            stdin=asyncio.subprocess.PIPE,
-            stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.PIPE if release else None,
-        )
+        pipes = {"stdin": PIPE, "stdout": PIPE}
+        if release:
+            command = sys.executable, "-m", "tests.support.writer", self._url, name, "files"
+            writer = await asyncio.to_thread(
+                Popen, command, stderr=PIPE, **pipes, **release.process
+            )
+        else:
+            writer = await asyncio.to_thread(Forked, write, self._url, name, **pipes)
         self.writers.append(writer)
         self._listening.append(asyncio.create_task(self._listen(writer)))
         await eventually(lambda: f"{name}-0-0" in self.acknowledged)
@@ -43,14 +45,14 @@ class Load:
     async def kill(self, writer):
         self._killed.append(writer)
         writer.kill()
-        await writer.wait()
+        await asyncio.to_thread(writer.wait)
 
     async def fails(self, writer):
         """Until a release's writer has ended by itself. Gives what it said."""
         self._killed.append(writer)
         writer.stdin.close()
-        said = await writer.stderr.read()
-        await writer.wait()
+        said = await asyncio.to_thread(writer.stderr.read)
+        await asyncio.to_thread(writer.wait)
         return said
 
     async def goes_on(self, writes=100):
@@ -58,11 +60,15 @@ class Load:
         enough = self.count + writes
         async with asyncio.timeout(90):
             while self.count < enough:
-                assert all(w.returncode is None or w in self._killed for w in self.writers)
+                assert all(w.poll() is None or w in self._killed for w in self.writers)
                 await asyncio.sleep(0.02)
 
     async def _listen(self, writer):
-        async for line in writer.stdout:
+        lines = asyncio.StreamReader()
+        await asyncio.get_running_loop().connect_read_pipe(
+            lambda: asyncio.StreamReaderProtocol(lines), writer.stdout
+        )
+        async for line in lines:
             if line.endswith(b"\n"):
                 task_id, version = line.decode().split()
                 self.acknowledged[task_id].append(int(version))
@@ -85,7 +91,8 @@ class Load:
             writer.stdin.close()
         await asyncio.gather(*self._listening)
         for writer in self.writers:
-            assert bool(await writer.wait()) == (writer in self._killed), "a writer failed"
+            has_failed = bool(await asyncio.to_thread(writer.wait))
+            assert has_failed == (writer in self._killed)
         for header in (await self.store.activity()).tasks:
             assert self._killed
             await self.store.cancel(header.task_id)
@@ -116,9 +123,9 @@ class Load:
 
     async def stop(self):
         for writer in self.writers:
-            if writer.returncode is None:
-                writer.kill()
-            await writer.wait()
+            writer.kill()
+            writer.stdin.close()
+            await asyncio.to_thread(writer.wait)
         waiting = [
             *filter(None, [self._following]),
             *self._listening,

@@ -14,6 +14,7 @@ import boto3
 import botocore.config
 import botocore.exceptions
 import pytest
+from uv import find_uv_bin
 
 S3_ENVIRONMENT = {
     "AWS_ACCESS_KEY_ID": "test-key",
@@ -122,24 +123,9 @@ def node_project(source, folder):
     return environment
 
 
-def python_with(name, constraints, *packages):
-    """The Python of a virtual environment of its own, which is kept inside this one."""
-    prefix = Path(sys.prefix, "tools", name)
-    python, stamp = prefix / "bin/python", prefix / "installed"
-    if not stamp.exists() or stamp.read_text() != constraints.read_text():
-        subprocess.run(
-            [sys.executable, "-m", "venv", "--clear", "--without-pip", prefix], check=True
-        )
-        pip = [
-            sys.executable,
-            "-m",
-            "pip",
-            "--python",
-            python,
-            "install",
-            "--quiet",
-            "--no-compile",
-        ]
-        subprocess.run([*pip, "--constraint", constraints, *packages], check=True, timeout=170)
-        stamp.write_text(constraints.read_text())
+def python_with(folder, *requirements):
+    """The Python of a new virtual environment. The arguments are those of `uv pip install`."""
+    python, uv = folder / "bin/python", [find_uv_bin(), "--quiet"]
+    subprocess.run([*uv, "venv", "--python", sys.executable, folder], check=True)
+    subprocess.run([*uv, "pip", "install", "--python", python, *requirements], check=True)
     return python

@@ -6,7 +6,6 @@ import socket
 import subprocess
 import sys
 from contextlib import asynccontextmanager, contextmanager
-from pathlib import Path
 
 import grpc
 import httpx
@@ -25,6 +24,7 @@ from starlette.routing import Route
 
 from eventstore import EventStore
 from eventstore.a2a import EventSourcedRequestHandler
+from tests.support.forks import Forked
 from tests.support.scripted import ChosenIds, ScriptedAgent, card
 from tests.support.sdk import UserFromHeader, sdk_engine
 
@@ -69,9 +69,7 @@ class Replica:
 
 @contextmanager
 def replica(url, name):
-    command = [sys.executable, "-m", "tests.support.replica", url, name]
-    root = Path(__file__).parents[2]
-    with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, text=True) as process:
+    with Forked(main, url, name, stdout=subprocess.PIPE) as process:
         try:
             yield Replica(process)
         finally:
@@ -124,5 +122,5 @@ async def serve(url, name):
         await uvicorn.Server(config).serve([listener])
 
 
-if __name__ == "__main__":
+def main():
     asyncio.run(serve(*sys.argv[1:]))

@@ -38,5 +38,9 @@ async def write(url, name, files=None):
         await asyncio.gather(*(stream(store, lane) for lane in range(STREAMS)))
 
 
-if __name__ == "__main__":
+def main():
     asyncio.run(write(*sys.argv[1:]))
+
+
+if __name__ == "__main__":
+    main()
