@@ -217,7 +217,9 @@ class TurnState(NamedTuple):
         if phase is not Phase.CLOSED:
             return None
         has_error = self.phase in (Phase.REPORTING, Phase.TURNING_AWAY)
-        return Result.ERROR if has_error or signal is Signal.WRITE_FAILED else Result.ANSWER
+        # Once someone else has ended the task, that is the answer, whatever could not be written.
+        has_failed = signal is Signal.WRITE_FAILED and standing is not Standing.STOPPED
+        return Result.ERROR if has_error or has_failed else Result.ANSWER
 
 
 JOINED = TurnState(Phase.CLOSED, Standing.ELSEWHERE)

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eventstore import EventStore, errors
-from eventstore.a2a.handler import write_buffer
+from eventstore.a2a.handler import observers, write_buffer
 from eventstore.a2a.to_json import frame_json, task_json
 from eventstore.model.document import to_text
 from eventstore.model.fold import fold
@@ -383,6 +383,27 @@ async def test_a_drain_lets_plugins_hear_all_that_was_stored(make):
     await start(handler, "task", "working", "chunk 1", "working more").until("chunk 1")
     await handler.aclose(drain=30)
     assert observer.heard == ["submitted", *["working"] * 3]
+
+
+@pytest.mark.parametrize(
+    ("steps", "outcome"), [(["raise why"], "failed"), ([], "execution.stopped")]
+)
+async def test_no_plugin_holds_up_a_turns_outcome(make, store, monkeypatch, steps, outcome):
+    monkeypatch.setattr(observers, "_HOOK_SECONDS", 3600)
+    released = asyncio.Event()
+
+    class Stuck(TaskObserverPlugin):
+        async def on_task_event(self, info):
+            if info.to_state == pb.TASK_STATE_WORKING:
+                await released.wait()
+
+    handler = make(plugins=sequential(Stuck()), **NEVER)
+    stream = start(handler, "task", "working", "chunk 1", *steps)
+    await on_record(store, outcome)
+    released.set()
+    await handler.aclose()
+    await asyncio.wait([stream.reading])
+    assert not await recorded(store, "execution.lost")
 
 
 async def test_a_batch_whose_answer_was_lost_is_stored_once(make, distant, proxy, store, unhurried):

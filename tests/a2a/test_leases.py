@@ -66,6 +66,26 @@ async def test_a_survivor_fails_an_orphan_and_every_stream_gets_that_ending(
     assert (await sender.closed())[-1] == "failed"
 
 
+async def test_requests_in_line_on_a_replica_that_comes_back_get_the_ending(
+    doomed, make, proxy, store
+):
+    make(orphans="fail")
+    await start(doomed, "task", "working", "hang").until("working")
+    in_line = [
+        asyncio.create_task(seen_by_client(doomed, mode, request("completed", task_id="t")))
+        for mode in ("send", "stream")
+    ]
+
+    async def all_have_arrived():
+        return len(await recorded(store, "request.received")) == 3
+
+    await eventually(all_have_arrived)
+    proxy.go_down()
+    await on_record(store, "failed")
+    proxy.is_down = False
+    assert await asyncio.gather(*in_line) == [["task failed"], ["failed"]]
+
+
 async def test_a_request_that_was_lost_before_it_made_a_task_fails_as_one(
     doomed, make, proxy, store
 ):
@@ -299,6 +319,11 @@ async def test_a_request_that_was_stored_though_its_caller_got_an_error_is_not_l
 async def test_a_bad_option_is_refused_by_name(make, option):
     with pytest.raises(InvalidInputError, match=next(iter(option))):
         make(**option)
+
+
+async def test_an_executor_that_is_interrupted_after_its_ending_is_on_record(make, store):
+    assert (await start(make(), "task", "completed", "cancel-itself").closed())[-1] == "completed"
+    assert "was interrupted" in str((await on_record(store, "execution.failed")).payload)
 
 
 async def test_work_that_goes_on_after_execute_has_returned_has_no_lease_to_lose(make, store, sql):

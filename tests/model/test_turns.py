@@ -56,6 +56,8 @@ def check(before, signal, after):
         assert after.result is not None, "a cancel is answered while the executor still runs"
     if after.result is Result.ERROR and not before.result and signal is not Signal.WRITE_FAILED:
         assert before.phase in (Phase.REPORTING, Phase.TURNING_AWAY)
+    if before.standing is Standing.STOPPED and before.is_on_record and not before.result:
+        assert after.result is not Result.ERROR or before.phase is Phase.TURNING_AWAY
     assert not (after.withholds_frames and (after.result or after.phase in OVER))
 
 

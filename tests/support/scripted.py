@@ -111,6 +111,8 @@ class ScriptedAgent(AgentExecutor):
                     await run_step(notes, **json.loads(rest))
                 elif verb == "raise":
                     raise RuntimeError(rest)
+                elif verb == "cancel-itself":
+                    raise asyncio.CancelledError
                 elif verb == "on-cancel":
                     self._on_cancel[context.task_id] = rest
                 else:

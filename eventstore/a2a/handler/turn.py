@@ -110,6 +110,8 @@ class Turn:
             with span, self._at_the_end:
                 while step := _STEPS.get(progress.state.phase):
                     progress.signal(await step(self), error=self._error)
+                if self._config.flush_interval and not progress.state.is_elsewhere:
+                    await self._recorder.hooks.catch_up()
         except asyncio.CancelledError:
             progress.signal(Signal.CUT)
             raise
@@ -258,8 +260,6 @@ class Turn:
         raised = None if execution.cancelled() else execution.exception()
         unstored = await queue.flush()
         await recorder.settled_version()
-        if self._config.flush_interval:
-            await recorder.hooks.catch_up()
         state = self.progress.state
         if state.is_elsewhere:
             return Signal.DONE
@@ -269,7 +269,8 @@ class Turn:
         ):
             # It went to delegate, and found its task over.
             error = None
-        if error is None and state.is_open and execution.cancelled():
+        was_stopped = self._stopping or state.standing is Standing.STOPPED
+        if error is None and execution.cancelled() and not was_stopped:
             error = InvalidAgentResponseError("The executor was interrupted.")
         elif error is None and state.is_open and not recorder.version:
             error = queue.violation = InvalidAgentResponseError(
