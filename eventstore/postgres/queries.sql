@@ -83,7 +83,8 @@ WHERE oid = 'eventstore.events'::regclass
 -- give up on a lock after 200 ms. If this process freezes while it holds one, Postgres frees it. What an
 -- administrator's upgrade creates must belong to the tables' owner.
 SELECT set_config('lock_timeout', '100ms', true), set_config('idle_in_transaction_session_timeout', '10s', true), (
-    SELECT set_config('role', pg_get_userbyid(relowner), true) FROM pg_class WHERE oid = to_regclass('eventstore.events')
+    SELECT set_config('role', pg_get_userbyid(relowner), true) FROM pg_class
+    WHERE oid = to_regclass('eventstore.events') AND pg_has_role(relowner, 'USAGE')
 )
 
 -- name: lock_store

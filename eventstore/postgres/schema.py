@@ -7,12 +7,14 @@ import psycopg
 
 from eventstore.errors import SchemaIncompatibleError
 from eventstore.postgres.address import Address
-from eventstore.postgres.connection import connect
+from eventstore.postgres.connection import connect, fetch
 from eventstore.postgres.sql import SQL
 
 SCHEMA_VERSION = 3
 """It rises with each release that has a migration. Code runs on its own version only."""
 SCHEMA_FILES = files("eventstore_migrations") / "schema"
+_REVISIONS = (files("eventstore_migrations") / "versions").iterdir()
+_HEAD = max(file.name[:4] for file in _REVISIONS if file.name[:4].isdigit())
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ async def check_schema(address: Address) -> LogIdentity:
     try:
         async with await connect(address) as connection:
             row = await (await connection.execute(SQL["log"])).fetchone()
+            if row and row[-1] == SCHEMA_VERSION:
+                [(revision,)] = await fetch(connection, SQL["revision"])
     except psycopg.errors.UndefinedColumn:
         row = None
     except psycopg.Error as error:
@@ -36,10 +40,10 @@ async def check_schema(address: Address) -> LogIdentity:
     log_id, secret, schema_version = row
     if schema_version > SCHEMA_VERSION:
         raise address.too_new()
-    if schema_version < SCHEMA_VERSION:
+    # Between releases, revisions come and the version stays.
+    if schema_version < SCHEMA_VERSION or revision < _HEAD:
         raise SchemaIncompatibleError(
-            f"The schema in {address.label} is version {schema_version}, and this code needs "
-            f"{SCHEMA_VERSION}. Run `eventstore migrate`."
+            f"The schema in {address.label} is older than this code's. Run `eventstore migrate`."
         )
     return LogIdentity(log_id, secret)
 

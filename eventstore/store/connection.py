@@ -41,7 +41,7 @@ class Connected:
         options = Options(
             Address.parse(url),
             Address.parse(listen_url or url),
-            check_range("db size", pool_size, 1, 10_000),
+            check_range("pool size", pool_size, 1, 10_000),
             outage_timeout,
             poll_interval,
             files_url and Bucket(files_url).url,

@@ -68,6 +68,15 @@ async def test_each_role_does_its_job_and_no_other(users, key, tmp_path):
     assert await is_denied(EventStore(users["stranger"]).task("t"))
 
 
+@pytest.mark.parametrize("prepare", [False, True])
+async def test_a_role_hears_that_there_is_nothing_to_migrate_or_who_may(users, sql, prepare):
+    for role in ROLES:
+        assert not await EventStore(users[role]).migrate(prepare=prepare)
+    sql.execute("UPDATE eventstore.alembic_version SET version_num = '0006'")
+    with pytest.raises(errors.DatabaseError, match=f"Only '{sql.info.user}', who owns the tables"):
+        await EventStore(users["writer"]).migrate(prepare=prepare)
+
+
 def test_no_role_can_touch_a_table_or_run_more_than_its_functions(users):
     may_run = {}
     for role in ROLES:

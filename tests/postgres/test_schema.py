@@ -28,6 +28,7 @@ async def test_a_missing_schema_says_to_migrate(empty_url):
     ("change", "advice"),
     [
         ("UPDATE eventstore.log SET schema_version = 0", "eventstore migrate"),
+        ("UPDATE eventstore.alembic_version SET version_num = '0012'", "eventstore migrate"),
         ("UPDATE eventstore.log SET schema_version = 9", "Upgrade a2a-eventstore"),
         ("ALTER TABLE eventstore.log DROP schema_version", "damaged"),
     ],
