@@ -17,6 +17,9 @@ from .middleware import RequestMiddleware
 from .service import Service
 from .v1 import administration, contexts, proof, queries, streams, tasks, writes
 
+_API = contexts, tasks, queries, streams, writes, proof, administration, monitoring
+_CONSOLE = session, lists, pages, actions, news, downloads
+
 
 def create_app(settings: Settings | None = None) -> FastAPI:
     service = Service(settings or Settings())
@@ -35,16 +38,13 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
-        generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service
     app.state.metrics = metrics
     app.add_middleware(RequestMiddleware)
     problems.install(app)
-    for module in (contexts, tasks, queries, streams, writes, proof, administration, monitoring):
-        app.include_router(module.router)
-    for module in (session, lists, pages, actions, news, downloads):
-        app.include_router(module.router)
+    # `include_router` would build every route a second time.
+    app.router.routes += [route for module in (*_API, *_CONSOLE) for route in module.router.routes]
     app.mount("/console/static", StaticFiles(packages=[(f"{__package__}.console", "static")]))
     app.add_route("/", lambda _: RedirectResponse("/console/"), include_in_schema=False)
     return app

@@ -12,7 +12,7 @@ from eventstore.metrics import MEDIA_TYPE, StoreMetrics
 from .dependencies import CurrentService, authenticate
 from .service import Service
 
-router = APIRouter(tags=["Operation"])
+router = APIRouter(tags=["Operation"], generate_unique_id_function=lambda route: route.name)
 
 
 class Metrics:

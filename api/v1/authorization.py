@@ -33,7 +33,12 @@ def needs(
 
 
 def authorized_router(tag: str) -> APIRouter:
-    return APIRouter(prefix="/v1", tags=[tag], route_class=_AuthorizedRoute)
+    return APIRouter(
+        prefix="/v1",
+        tags=[tag],
+        route_class=_AuthorizedRoute,
+        generate_unique_id_function=lambda route: route.name,
+    )
 
 
 class _AuthorizedRoute(APIRoute):
