@@ -2,7 +2,7 @@
 
 import asyncio
 import signal
-import sys
+import subprocess
 
 import httpx
 import pytest
@@ -18,9 +18,11 @@ from starlette.routing import Mount
 
 from eventstore import EventStore, errors
 from eventstore.a2a import Webhooks, create_app
+from tests.support import apps
 from tests.support.apps import SIGN_IN, named_card, runs, visitor
 from tests.support.calls import on_record
 from tests.support.cli import Cli
+from tests.support.forks import Forked
 from tests.support.frames import eventually
 from tests.support.postgres import value
 from tests.support.programs import free_ports
@@ -189,21 +191,17 @@ async def test_a_crash_and_a_deploy_fail_their_tasks(serve, url, store):
     survivor = await serve(middleware=SIGN_IN)
 
     async def stopped_by(its_signal):
-        command = sys.executable, "-m", "tests.support.apps", "scripted"
-        process = await asyncio.create_subprocess_exec(
-            *command, env=Cli(url).environment, stdout=asyncio.subprocess.PIPE
-        )
+        process = Forked(apps.main, "scripted", env=Cli(url).environment, stdout=subprocess.PIPE)
         try:
-            client = visitor((await process.stdout.readline()).decode().strip(), "ann")
+            client = visitor((await asyncio.to_thread(process.stdout.readline)).strip(), "ann")
             stream = await client.send(request("task", "chunk so far", "hang")).until("chunk")
             task_id = stream.frames[0].task.id
             watching = await visitor(survivor.url, "ann").subscribe(task_id).until("task")
             process.send_signal(its_signal)
             await asyncio.wait_for(watching.reading, 90)
-            await process.wait()
+            await asyncio.to_thread(process.wait)
         finally:
-            if process.returncode is None:
-                process.kill()
+            process.kill()
         ending = watching.frames[-1].status_update.status
         assert ending.state == pb.TASK_STATE_FAILED
         assert "the server that ran it stopped" in ending.message.parts[0].text

@@ -20,8 +20,9 @@ def commands(group=None, path=()):
         yield from commands(command, (*path, name))
 
 
-def test_no_option_of_any_command_drops_a_repeat():
-    tried = 0
+def test_no_option_of_any_command_drops_a_repeat(monkeypatch):
+    tried, built = 0, typer.main.get_command(app)
+    monkeypatch.setattr(typer.testing, "_get_command", lambda _: built)
     for path, command in commands():
         for option in command.params:
             if option.param_type_name == "option" and not (option.is_flag or option.multiple):

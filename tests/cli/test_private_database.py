@@ -1,13 +1,14 @@
 """A command whose EVENTSTORE_DATABASE_URL was lost must not report that all is well."""
 
 import subprocess
-import sys
 
 import pytest
 
 from eventstore.postgres.binaries import installations
+from tests.support import apps
 from tests.support.apps import visitor
 from tests.support.cli import Cli
+from tests.support.forks import Forked
 from tests.support.postgres import private_postgres
 
 pytestmark = pytest.mark.skipif(not any(installations()), reason="needs Postgres programs")
@@ -66,9 +67,8 @@ def test_an_empty_variable_is_an_error(postgres, empty):
 
 
 async def test_an_app_on_loopback_uses_it_and_says_so(cli):
-    command = sys.executable, "-m", "tests.support.apps", "scripted"
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, env=cli.environment, **pipes) as server:  # noqa: ASYNC220
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with Forked(apps.main, "scripted", env=cli.environment, **pipes) as server:
         try:
             task_id = await visitor(server.stdout.readline().strip(), "ann").begin()
         finally:

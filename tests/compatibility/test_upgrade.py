@@ -1,7 +1,6 @@
 """An upgrade of a store that a release's own code has written, and may still have open."""
 
 import asyncio
-import re
 import secrets
 
 import psycopg
@@ -53,9 +52,7 @@ async def test_servers_run_through_the_slow_steps_and_are_stopped_by_the_rest(re
             migrated = await migrating
             assert (migrated.stdout, migrated.stderr) == ("Migrated.\n", "Switching to schema 3\n")
             for writer in writers:
-                # A write that waited for the switch may find that its types have been replaced.
-                said = await load.fails(writer)
-                assert re.search(rb"made by a newer release|cache lookup failed for type", said)
+                assert b"made by a newer release" in (await load.fails(writer)).splitlines()[-1]
             load.follow()
             await load.add_writer()
             await load.goes_on()

@@ -1,4 +1,4 @@
-"""Servers from `create_app`, with people who sign in. Run this module for one in a process."""
+"""Servers from `create_app`, with people who sign in. `main` runs one in a process."""
 
 import sys
 from contextlib import asynccontextmanager
@@ -125,7 +125,7 @@ def runs(agent):
     return sum(notes.count("started") for notes in agent.happened.values())
 
 
-if __name__ == "__main__":
+def main():
     own = listen("127.0.0.1", 0)
     made = create_app(ScriptedAgent(), named_card(sys.argv[1], base_url(own)), middleware=SIGN_IN)
     print(base_url(own), flush=True)

@@ -70,6 +70,6 @@ def _become(main, arguments, environment, folder, ends):
         if name in ends:
             with ends[name]:
                 os.dup2(ends[name].fileno(), number)
-    sys.stdin = open(0, closefd=False)  # noqa: SIM115
+    sys.stdin, sys.stdout = os.fdopen(0, closefd=False), os.fdopen(1, "w", closefd=False)
     sys.argv[1:] = arguments
     main()

@@ -59,12 +59,14 @@ async def texts_of(store, task_id="t", **options):
 
 async def eventually(check):
     """Wait for something that is bound to happen. The limit only turns a hang into a failure."""
+    pause = 0.01
     async with asyncio.timeout(30):
         while True:
             result = check()
             if result := await result if inspect.isawaitable(result) else result:
                 return result
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(pause)
+            pause = min(pause * 1.3, 0.1)
 
 
 def file_chunk(content, task_id="t", **options):

@@ -10,6 +10,7 @@ import os
 import sys
 
 from eventstore import EventStore
+from eventstore.errors import DatabaseError
 from tests.support.frames import chunk, status, task
 
 STREAMS = 4
@@ -35,7 +36,13 @@ async def write(url, name, files=None):
                 return
 
     async with EventStore(url) as store:
-        await asyncio.gather(*(stream(store, lane) for lane in range(STREAMS)))
+        try:
+            await asyncio.gather(*(stream(store, lane) for lane in range(STREAMS)))
+        except DatabaseError:
+            # A write that an upgrade overtook may fail in any way. The next must say why.
+            if files:
+                await store.append(task(f"{name}-late"))
+            raise
 
 
 def main():
