@@ -14,11 +14,15 @@ export const problemOn = (page, response) =>
 // It differs for each token, and tells nothing of it.
 export const userOf = (page) => page.getElementById("sign-out")?.elements.csrf.value;
 
+let isSigningOut = false;
+byId("sign-out")?.addEventListener("submit", () => (isSigningOut = true));
+
 export async function fetchPage(url) {
   const response = await fetch(url).catch(() => Promise.reject(new Error("The server did not answer.")));
   const page = await parse(response);
   // Someone signed out, or signed in as another, in another tab.
-  if (response.redirected || (response.ok && userOf(page) !== userOf(document))) location.reload();
+  const isAnothers = response.redirected || (response.ok && userOf(page) !== userOf(document));
+  if (isAnothers && !isSigningOut) location.reload();
   if (!response.ok || response.redirected) throw new Error(problemOn(page, response));
   return page;
 }
