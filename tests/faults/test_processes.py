@@ -1,5 +1,6 @@
 import asyncio
 import json
+import subprocess
 
 import psycopg
 
@@ -15,7 +16,7 @@ WAITING = (
 
 
 async def killed_once(check, url, *arguments):
-    command = await asyncio.to_thread(Cli(url).start, *arguments)
+    command = await asyncio.to_thread(Cli(url).start, *arguments, stderr=subprocess.PIPE)
     try:
         await eventually(check)
     finally:

@@ -18,15 +18,22 @@ from starlette.routing import Route
 from eventstore import EventStore
 from eventstore.listening import base_url, listen
 from eventstore.log import task_cache
-from tests.support.forks import Forked
 from tests.support.watching import resident_kilobytes
 
 
 @contextmanager
 def counted_server(which, url, log):
     """`which` is "serve" or "a2a", and names its connections. Gives a function for its URL."""
+    command = [sys.executable, "-m", "tests.support.census", which]
     named = {"EVENTSTORE_DATABASE_URL": make_conninfo(url, application_name=which)}
-    with Forked(main, which, env=os.environ | named, stdout=subprocess.PIPE, stderr=log) as process:
+    with subprocess.Popen(
+        command,
+        cwd=Path(__file__).parents[2],
+        env=os.environ | named,
+        stdout=subprocess.PIPE,
+        stderr=log,
+        text=True,
+    ) as process:
         try:
             yield lambda: re.search(r"http\S+", process.stdout.readline())[0]
         finally:
@@ -50,7 +57,7 @@ async def _census(_):
 
 
 def _serve():
-    from eventstore.cli import main
+    from eventstore.cli.main import main
     from eventstore_api import app
 
     def create_app(*arguments, create=app.create_app, **options):
@@ -60,7 +67,7 @@ def _serve():
 
     app.create_app = create_app
     sys.argv[1:] = "serve", "--port", "0"
-    main.main()
+    main()
 
 
 def _a2a():
@@ -84,7 +91,7 @@ def _a2a():
     uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False)).run([listener])
 
 
-def main():
+if __name__ == "__main__":
     # It remembers the versions of 32,768 finished tasks. Filling it would look like a leak.
     assert task_cache.CACHE_BYTES
     task_cache.CACHE_BYTES = 128 * 1024

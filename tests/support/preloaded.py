@@ -13,7 +13,7 @@ import eventstore.cli.main
 import eventstore.postgres.revisions
 import eventstore.proxy.server
 import eventstore_api.app
-from tests.support import apps, census, cli, delegating, deployment, replica, writer
+from tests.support import apps, cli, delegating, deployment, replica, writer
 
 # Or each run of the command would read all of its functions' signatures again.
 typer.main.get_command = cache(typer.main.get_command)
