@@ -61,9 +61,9 @@ class Table(Generic[R]):
 
         async def work(store: EventStore) -> tuple[Page[R], str]:
             page = await read(store, limit=limit, cursor=cursor)
-            return page, await remark(store, page) if not as_json and (
-                page.items or not cursor
-            ) else ""
+            if as_json or (cursor and not page.items):
+                return page, ""
+            return page, await remark(store, page)
 
         page, remarked = with_store(work)
         if as_json:
