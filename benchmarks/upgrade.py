@@ -10,7 +10,6 @@ import psycopg
 
 from benchmarks.figures import short, table
 from eventstore import EventStore
-from tests.support.frames import eventually
 from tests.support.load import Load
 from tests.support.postgres import Server, value
 from tests.support.release import FIXTURES, Release
@@ -29,7 +28,7 @@ async def _longest_pause(load: Load, until: asyncio.Future[object]) -> float:
     """The most seconds in which no writer had a write acknowledged."""
     times = [time.perf_counter()]
     while not until.done():
-        await eventually(lambda before=load.count: load.count > before)
+        await load.goes_on(1, poll=0.01)
         times.append(time.perf_counter())
     return max(later - earlier for earlier, later in pairwise(times))
 

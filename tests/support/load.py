@@ -55,13 +55,13 @@ class Load:
         await asyncio.to_thread(writer.wait)
         return said
 
-    async def goes_on(self, writes=100):
+    async def goes_on(self, writes=100, poll=0.02):
         """Until so many more have been acknowledged."""
         enough = self.count + writes
         async with asyncio.timeout(90):
             while self.count < enough:
                 assert all(w.poll() is None or w in self._killed for w in self.writers)
-                await asyncio.sleep(0.02)
+                await asyncio.sleep(poll)
 
     async def _listen(self, writer):
         lines = asyncio.StreamReader()
