@@ -12,7 +12,8 @@ from pydantic_core import to_jsonable_python
 
 _STEP_VALUES = 20_000
 _SLICE_ITEMS = 500
-_STEP_CHARACTERS = 256 * 1024
+# The event loop waits for a whole step after each of its system calls, and a search makes many.
+_STEP_CHARACTERS = 32 * 1024
 _CONTAINERS = (dict, list)
 _SPACE = re.compile(r"[ \t\r\n]+")
 
@@ -39,7 +40,7 @@ def _value(text: str, at: int) -> tuple[Any, int]:
     """With the place where it ends."""
     if not text.startswith(("[", "{"), at):
         return _DECODER.raw_decode(text, at)
-    for width in (_STEP_CHARACTERS // 512, _STEP_CHARACTERS // 16, _STEP_CHARACTERS):
+    for width in (_STEP_CHARACTERS // 64, _STEP_CHARACTERS // 8, _STEP_CHARACTERS):
         with suppress(ValueError):
             value, length = _DECODER.raw_decode(text[at : at + width])
             return value, at + length
