@@ -104,7 +104,7 @@ BEGIN
         WHEN NOT is_known AND d.type NOT IN ('task.created', 'request.received') THEN 'missing'
         WHEN version = 0 AND d.type <> 'task.created' AND eventstore.changes_task(d.type)
             THEN 'missing'
-        WHEN head.agent <> d.agent AND NOT eventstore.is_same_agent(d, of_owner, head.agent)
+        WHEN is_known AND head.agent <> d.agent AND NOT eventstore.is_same_agent(d, of_owner, head.agent)
             THEN 'other_agent'
         WHEN head.context_id <> d.context_id THEN 'other_context'
         WHEN d.type = 'task.hidden' AND is_hidden THEN 'unchanged'
