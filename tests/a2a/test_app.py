@@ -121,7 +121,7 @@ async def test_a_request_of_too_many_values_is_refused_unparsed(serve):
     assert (answer.status_code, runs(served.agent)) == (413, 0)
 
 
-async def test_it_waits_for_a_database_that_is_not_up(serve, proxy, monkeypatch):
+async def test_it_waits_for_a_database_that_is_not_up(proxy, serve, monkeypatch):
     monkeypatch.setenv("EVENTSTORE_DATABASE_URL", proxy.url)
     proxy.go_down()
     url = (await serve()).url
@@ -135,7 +135,7 @@ async def test_it_waits_for_a_database_that_is_not_up(serve, proxy, monkeypatch)
     assert await visitor(url).begin()
 
 
-async def test_it_waits_for_the_schema_and_does_not_make_it(serve, empty_url, monkeypatch, caplog):
+async def test_it_waits_for_the_schema_and_does_not_make_it(empty_url, serve, monkeypatch, caplog):
     monkeypatch.setenv("EVENTSTORE_DATABASE_URL", empty_url)
     url = (await serve()).url
     await eventually(lambda: "eventstore migrate" in caplog.text)

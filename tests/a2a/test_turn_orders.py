@@ -36,7 +36,8 @@ async def test_in_any_order_the_task_ends_once_and_its_stream_and_executor_stop(
 ):
     sql.execute(REFUSE)
     log, chance = await open_log(store), random.Random(1)
-    await start(make(), "task", "completed", name="a survivor is up").closed()
+    # An ending that Postgres has refused is tried again after a lease.
+    await start(make(lease=1), "task", "completed", name="a survivor is up").closed()
 
     async def happen(what, name, handler):
         if what == "cancel":
