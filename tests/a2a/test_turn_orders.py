@@ -28,6 +28,8 @@ REFUSE = """
 """
 HAPPENINGS = "cancel", "loss", "drain", "time limit", "failed write"
 LIMIT = 0.5
+# A task whose ending Postgres refused stays open until its lease runs out.
+LEASE = 3
 
 
 @pytest.mark.parametrize("flush_interval", [None, 0.01])
@@ -36,8 +38,7 @@ async def test_in_any_order_the_task_ends_once_and_its_stream_and_executor_stop(
 ):
     sql.execute(REFUSE)
     log, chance = await open_log(store), random.Random(1)
-    # An ending that Postgres has refused is tried again after a lease.
-    await start(make(lease=1), "task", "completed", name="a survivor is up").closed()
+    await start(make(lease=LEASE), "task", "completed", name="a survivor is up").closed()
 
     async def happen(what, name, handler):
         if what == "cancel":
@@ -59,7 +60,8 @@ async def test_in_any_order_the_task_ends_once_and_its_stream_and_executor_stop(
 
     async def live(name, order, pauses):
         agent = ScriptedAgent()
-        handler = make(agent=agent, time_limit=LIMIT, flush_interval=flush_interval, cancel_grace=0)
+        options = {"time_limit": LIMIT, "lease": LEASE, "cancel_grace": 0}
+        handler = make(agent=agent, flush_interval=flush_interval, **options)
         stream = await start(handler, "task", "working", "tick", name=name).until("task")
         for what, pause in zip(order, pauses, strict=True):
             await happen(what, name, handler)
