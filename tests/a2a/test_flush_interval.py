@@ -165,7 +165,7 @@ async def test_the_task_and_the_streamed_parts_are_those_of_a_run_without_it(mak
 
     async def check(steps, ending, is_careless):
         # Whether a cancel or the executor's own error comes first is a race in any case.
-        script = [step for run in steps for step in run], ending, is_careless or "be" in ending
+        script = list(itertools.chain(*steps)), ending, is_careless or "be" in ending
         plain, *buffered = await asyncio.gather(*(run(handler, script) for handler in handlers))
         assert buffered == [plain, plain]
 
