@@ -1,6 +1,7 @@
 """What a running server holds: three stores, its open streams and its background jobs."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from copy import copy
@@ -165,9 +166,15 @@ class Indexer:
 
     async def wait_for(self, store: EventStore, owner: str | None) -> None:
         """So that the owner's latest words are found. Others' large content is not awaited."""
-        own, others = await ServerReads(store).unindexed_bytes(owner)
+        own, _ = await ServerReads(store).unindexed_bytes(owner)
         if not own:
             return
         self.is_wanted.set()
-        seconds = _BRIEF_WAIT if others > _BYTES_A_SECOND else _USUAL_WAIT
-        await wait_at_most(self._next_run_is_over, seconds + own / _BYTES_A_SECOND)
+        is_over, seconds = self._next_run_is_over, _BRIEF_WAIT + own / _BYTES_A_SECOND
+        until = time.monotonic() + seconds + _USUAL_WAIT
+        while not await wait_at_most(is_over, seconds) and time.monotonic() < until:
+            # Asked again and again, since large content that comes late can still be in that run.
+            _, others = await ServerReads(store).unindexed_bytes(owner)
+            if others > _BYTES_A_SECOND:
+                return
+            seconds = _BRIEF_WAIT

@@ -169,7 +169,7 @@ async def test_the_task_and_the_streamed_parts_are_those_of_a_run_without_it(mak
         plain, *buffered = await asyncio.gather(*(run(handler, script) for handler in handlers))
         assert buffered == [plain, plain]
 
-    @settings(max_examples=100)
+    @settings(max_examples=160)
     @given(_steps, _endings, st.booleans())
     def holds(steps, ending, is_careless):
         asyncio.run_coroutine_threadsafe(check(steps, ending, is_careless), loop).result()

@@ -8,11 +8,14 @@ from collections import Counter
 import jinja2
 import pytest
 
+from eventstore import EventStore
+from eventstore.access.serving import ServerReads
 from eventstore.capacity.fair_semaphore import Line
 from eventstore.listening import allow_open_files
 from eventstore.log.sql import SQL
 from eventstore.postgres import pool
 from eventstore.store import search as query
+from eventstore_api import service
 from eventstore_api.console import graph, rendering
 from tests.support.api import api_server, problem
 from tests.support.frames import chunk, eventually, record, status, task
@@ -53,6 +56,43 @@ async def test_a_search_goes_before_another_owners_forty(api, read_by_searches):
     assert {found.status for found in await asyncio.gather(*forty)} == {200}
     greedy.close()
     modest.close()
+
+
+@pytest.mark.parametrize("large_content_comes", ["before", "meanwhile", "never"])
+async def test_a_search_waits_for_the_index_but_not_for_anothers_large_content(
+    url, store, monkeypatch, large_content_comes
+):
+    may_index, looks = asyncio.Event(), []
+    index, look = EventStore.update_search_index, ServerReads.unindexed_bytes
+
+    async def held_up(*given, **options):
+        await may_index.wait()
+        return await index(*given, **options)
+
+    async def noted(*given):
+        looks.append(await look(*given))
+        return looks[-1]
+
+    monkeypatch.setattr(EventStore, "update_search_index", held_up)
+    monkeypatch.setattr(ServerReads, "unindexed_bytes", noted)
+    monkeypatch.setattr(service, "_USUAL_WAIT", 3600)
+    large = task(ask="word " * 200_000)
+    await store.append(task(ask="night shift"), owner="modest")
+    if large_content_comes == "before":
+        await store.append(large, owner="greedy")
+    async with api_server(url) as api:
+        modest = await light_client(api, "modest")
+        searching = asyncio.create_task(modest.request("GET", PHRASE))
+        await eventually(lambda: looks)
+        if large_content_comes == "meanwhile":
+            await store.append(large, owner="greedy")
+        elif large_content_comes == "never":
+            await eventually(lambda: len(looks) > 2)
+            may_index.set()
+        found = (await asyncio.wait_for(searching, 30)).json()
+        modest.close()
+    expected = (1, 0) if large_content_comes == "never" else (0, 1)
+    assert (len(found["items"]), found["unindexed"]) == expected
 
 
 async def test_searches_stop_when_their_clients_leave(api, url, sql, read_by_searches):
