@@ -31,7 +31,7 @@ def parse_in_steps(sent: str | bytes) -> Any:
         value, end = _value(text, _after_space(text, 0))
     except RecursionError:
         raise ValueError("recursion limit exceeded") from None
-    if _after_space(text, end) < len(text):
+    if (end := _after_space(text, end)) < len(text):
         raise json.JSONDecodeError("Extra data", text, end)
     return value
 

@@ -67,6 +67,11 @@ def test_json_is_parsed_or_refused_in_steps_as_it_is_whole(value, indent, step, 
         assert outcome(json_steps.parse_in_steps) == outcome(json.loads)
 
 
+def test_what_follows_the_json_is_named_by_its_place():
+    with pytest.raises(ValueError, match="Extra data: line 2 column 1"):
+        json_steps.parse_in_steps("[1]\n[2]")
+
+
 @pytest.mark.parametrize("row", [["ab", "cd"], [], {"a": [{"a": 1}, {"a": 2}]}, "a,b", None])
 def test_rows_of_any_shape_are_parsed_in_short_steps_and_not_one_by_one(row, monkeypatch):
     rows, lengths, decode = {"rows": [row] * 200_000}, [], json_steps._DECODER.raw_decode
