@@ -79,7 +79,10 @@ def install(app: FastAPI) -> None:
 
 async def _respond(_: Request, error: Exception) -> Response:
     problem = problem_of(error)
-    return JSONResponse(problem.model_dump(), problem.status, headers_of(error), MEDIA_TYPE)
+    document = problem.model_dump()
+    if isinstance(error, errors.ErasureIncompleteError):
+        document["report"] = error.report.to_json()
+    return JSONResponse(document, problem.status, headers_of(error), MEDIA_TYPE)
 
 
 def _complete_openapi(app: FastAPI) -> None:

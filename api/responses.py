@@ -126,6 +126,7 @@ async def as_history(
     subject: str | None,
     *,
     all_owners: bool = False,
+    with_delegated: bool = True,
 ) -> Response:
     scratch = Path(tempfile.mkdtemp())
     try:
@@ -134,6 +135,8 @@ async def as_history(
             owner=owner,
             subject=subject,
             all_owners=all_owners and owner is None,
+            with_delegated=with_delegated,
+            other_owners=token.owner is None,
             key_file=service.key_file,
             output=folder,
             actor=token.actor,

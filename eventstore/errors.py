@@ -146,10 +146,12 @@ class TaskFinishedError(ConflictError):
 class TaskHiddenError(ConflictError):
     code = "task-hidden"
 
-    def __init__(self, task_id: str) -> None:
-        super().__init__(
-            f"Task {task_id!r} was hidden or redacted: it cannot change, and its id stays taken."
-        )
+    def __init__(
+        self,
+        task_id: str,
+        why: str = "was hidden or redacted: it cannot change, and its id stays taken",
+    ) -> None:
+        super().__init__(f"Task {task_id!r} {why}.")
         self.task_id = task_id
 
 
@@ -164,6 +166,21 @@ class OnHoldError(ConflictError):
     """A legal hold keeps it from being redacted."""
 
     code = "on-hold"
+
+    def __init__(self, message: str, *, holds: list[str] | None = None) -> None:
+        super().__init__(message)
+        self.holds = holds or []
+
+
+class ErasureIncompleteError(ConflictError):
+    """All that was in reach has gone, and delegated work on this store still has a copy."""
+
+    code = "erasure-incomplete"
+
+    def __init__(self, message: str, report: Any) -> None:
+        super().__init__(message)
+        self.report = report
+        """The `RedactionReport`."""
 
 
 class LogSilentError(EventStoreError):

@@ -6,7 +6,7 @@ from eventstore.audit.compare import Comparison
 from eventstore.audit.delegation_tree import DelegationTree, TreeNode
 from eventstore.audit.files import FilePart, Files
 from eventstore.audit.time_travel import TimeTravel
-from eventstore.commands.redact import RedactionReport
+from eventstore.commands.receipt import RedactionReport
 from eventstore.ledger.report import ConsistencyProof, HistoryVerification, Verification
 from eventstore.ledger.verify_context import ContextVerification
 from eventstore.model.events import Appended, Event, Note, Page

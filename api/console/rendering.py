@@ -95,7 +95,6 @@ _TEMPLATES.globals |= {
 }
 _TEMPLATES.filters |= {
     "actor": formatting.actor_text,
-    "age": formatting.age_text,
     "counted": formatting.count,
     "dumped": dump_in_steps,
     "json": indented,

@@ -7,7 +7,7 @@ from fastapi import Query, Response
 
 from eventstore.access.rules import Action
 from eventstore.errors import ForbiddenError
-from eventstore.model.times import parse_duration
+from eventstore.model.ages import parse_age
 from eventstore.types import Act, Hold, Page, RetentionReport, RetentionRule
 
 from ..dependencies import Caller, CurrentService, Id, Owners, Paged, Time
@@ -27,10 +27,10 @@ async def list_acts(
     service: CurrentService,
     owner: Owners,
     paging: Paged,
-    topic: Literal["token", "hold", "retention", "key", "export"] | None = None,
+    topic: Literal["token", "hold", "retention", "key", "export", "erasure"] | None = None,
     after: Time | None = None,
 ) -> Response:
-    """Who made or revoked tokens, placed holds, set rules, changed keys and took copies."""
+    """Who made or revoked tokens, placed holds, set rules, changed keys, took copies and erased."""
     read = partial(service.audits.acts, owner=owner, topic=topic, after=after)
     return await as_list(service, "acts", Act, read, paging)
 
@@ -84,8 +84,8 @@ async def set_retention_rule(
     rule = await service.live.set_retention(
         owner=owner,
         agent=agent,
-        redact_after=None if asked.redact_after is None else parse_duration(asked.redact_after),
-        hide_after=None if asked.hide_after is None else parse_duration(asked.hide_after),
+        redact_after=None if asked.redact_after is None else parse_age(asked.redact_after),
+        hide_after=None if asked.hide_after is None else parse_age(asked.hide_after),
         dates=asked.dates,
         actor=token.actor,
     )

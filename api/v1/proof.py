@@ -74,6 +74,11 @@ async def download_history(
     all_owners: Annotated[
         bool, Query(alias="allOwners", description="Under every owner who has such a subject.")
     ] = False,
+    with_delegated: Annotated[
+        bool, Query(alias="withDelegated", description="False leaves out the delegated work.")
+    ] = True,
 ) -> Response:
     """A zip of an owner's or a subject's whole history, signed as complete."""
-    return await as_history(service, token, owner, subject, all_owners=all_owners)
+    return await as_history(
+        service, token, owner, subject, all_owners=all_owners, with_delegated=with_delegated
+    )

@@ -61,7 +61,8 @@ class Redact(Record):
     whole_owner: StrictBool = False
     all_owners: StrictBool = False
     """Take the subject under every owner that the token may see."""
-    with_delegated: StrictBool = False
+    with_delegated: StrictBool = True
+    """False leaves the tasks that worked for these."""
     dry_run: StrictBool = False
     actor: object = Field(None, exclude=True, description="Ignored: the actor is the token.")
 

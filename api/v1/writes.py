@@ -9,7 +9,7 @@ from pydantic import SkipValidation
 from eventstore.access.rules import Action
 from eventstore.capacity.bodies import LARGEST_BODY
 from eventstore.errors import InvalidInputError
-from eventstore.model.times import parse_duration
+from eventstore.model.ages import parse_age
 from eventstore.types import Appended, Note, RedactionReport, Task
 
 from ..dependencies import (
@@ -168,9 +168,9 @@ async def redact(
     key: IdempotencyKey,
 ) -> Response:
     """Remove content for good. Without `owner`, an age reaches all the token's owners."""
-    age = None if asked.older_than is None else parse_duration(asked.older_than)
+    age = None if asked.older_than is None else parse_age(asked.older_than)
     given: dict[str, Any] = {"older_than": age, "all_owners": asked.all_owners and owner is None}
-    given |= {"owner": owner, "actor": token.actor}
+    given |= {"owner": owner, "actor": token.actor, "other_owners": token.owner is None}
     report = await service.live.redact(
         **vars(asked) | given, expected_version=expected, idempotency_key=key
     )

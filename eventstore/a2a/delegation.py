@@ -83,6 +83,8 @@ class Delegation(ClientCallInterceptor):
             return
         link = {"contextId": parent.context_id, "taskId": parent.task_id}
         stamp = {"agent": parent.agent, **link, "cascade": self._cascade}
+        # By this the two records name each other, even if no task id ever comes back.
+        stamp["messageId"] = intent["messageId"]
         fill_struct(request.message.metadata, {"delegatedFrom": present(**stamp)})
 
         report_failed_sends(client := calling_client(), _failed)

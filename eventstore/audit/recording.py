@@ -8,7 +8,7 @@ from typing import Self
 
 from eventstore.audit.task_history import claimed_by
 from eventstore.errors import ContentRedactedError, NotFoundError, RecordDamagedError
-from eventstore.ledger.bundle import Bundle, BundledEvent, Excerpt
+from eventstore.ledger.bundle import Bundle, BundledEvent
 from eventstore.ledger.trust import KeyRing
 from eventstore.ledger.verify_bundle import read_verified
 from eventstore.model.attachments import with_files
@@ -77,8 +77,8 @@ class Recording:
     ) -> Self:
         """The bundle's context, or one task of it. The bundle is verified first."""
         bundle, verification = read_verified(file, KeyRing.of(public_key))
-        if isinstance(bundle, Excerpt):
-            raise ContentRedactedError(f"{file} is an excerpt: it has only one subject's content.")
+        if bundle.selection() is not None:
+            raise ContentRedactedError(f"{file} is an excerpt: it has only a part of its context.")
         if verification.problem is not None:
             raise RecordDamagedError(f"{file} fails verification. {verification.problem.message}")
         chosen = [given for given in bundle.events if task_id in (None, given.task_id)]

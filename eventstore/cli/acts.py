@@ -33,7 +33,7 @@ def acts(
     owner: Annotated[str | None, typer.Option(help="Only those that concern this owner.")] = None,
     after: Annotated[datetime | None, options.time(help="Done then or later.")] = None,
 ) -> None:
-    """List who made tokens, placed holds, set rules, changed keys and took copies."""
+    """List who made tokens, placed holds, set rules, changed keys, took copies and erased."""
 
     async def remark(store: EventStore, page: Page[Act]) -> str:
         db = (await open_log(store)).db

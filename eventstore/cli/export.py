@@ -5,14 +5,16 @@ from typing import Annotated, Any
 
 import typer
 
-from eventstore.audit.delegation_tree import DelegationTree
 from eventstore.cli import options
 from eventstore.cli.connect import operator, with_store
 from eventstore.cli.terminal import one_line, progress_bar, say
 from eventstore.cli.verdicts import extent
+from eventstore.commands.delegated_work import DelegatedWork
+from eventstore.ledger.export_bundle import find_owner
 from eventstore.ledger.history import INDEX, whose
 from eventstore.model.formatting import count
-from eventstore.store import EventStore
+from eventstore.store import EventStore, open_log
+from eventstore.store.exports import delegated_from
 
 commands = typer.Typer()
 
@@ -34,14 +36,20 @@ def export(
     subject: Annotated[
         str | None, typer.Option(help="All that erasing them would remove, signed as complete.")
     ] = None,
-    with_delegated: options.WithDelegated = False,
+    with_delegated: Annotated[
+        bool, typer.Option("--with-delegated", help="Write a folder even if nothing was delegated.")
+    ] = False,
+    without_delegated: options.WithoutDelegated = False,
     owner: Annotated[
         str,
         typer.Option(help="Whose. A subject that one owner has needs none.", show_default=False),
     ] = "",
     all_owners: options.AllOwners = False,
+    unrecorded: Annotated[
+        bool, typer.Option("--unrecorded", help="Go ahead even if it cannot be put on record.")
+    ] = False,
 ) -> None:
-    """Write a context, or a whole history, so that it can be verified with no database."""
+    """Write a context or a whole history, with delegated work, to verify with no database."""
     if (context_id is not None) + (subject is not None) + whole_owner != 1:
         raise typer.BadParameter("Give one of CONTEXT, --whole-owner, --subject.")
     source = context.get_parameter_source("owner")
@@ -49,13 +57,16 @@ def export(
     if whole_owner and not has_owner:
         raise typer.BadParameter("--whole-owner needs --owner.")
     options.check_all_owners(all_owners, subject, has_owner=has_owner)
-    if with_delegated and context_id is None:
-        raise typer.BadParameter("--with-delegated is for one context.")
-    terms = {"key_file": key, "output": output, "actor": operator()}
+    options.check_delegated(with_delegated, without_delegated)
+    terms = {"key_file": key, "output": output, "actor": operator(), "unrecorded": unrecorded}
     if context_id is None:
-        _export_history(owner if has_owner else None, subject, terms | {"all_owners": all_owners})
+        terms |= {"all_owners": all_owners, "with_delegated": not without_delegated}
+        _export_history(owner if has_owner else None, subject, terms)
     else:
-        _export_context(context_id, owner, terms, with_delegated=with_delegated)
+        is_told = with_delegated or without_delegated
+        _export_context(
+            context_id, owner, terms, with_delegated=with_delegated if is_told else None
+        )
 
 
 def _export_history(owner: str | None, subject: str | None, terms: dict[str, Any]) -> None:
@@ -74,25 +85,25 @@ def _export_history(owner: str | None, subject: str | None, terms: dict[str, Any
 
 
 def _export_context(
-    context_id: str, owner: str, terms: dict[str, Any], *, with_delegated: bool
+    context_id: str, owner: str, terms: dict[str, Any], *, with_delegated: bool | None
 ) -> None:
-    async def work(store: EventStore) -> tuple[str, DelegationTree]:
-        # Afterwards, the owner's name may have been erased.
-        tree = await store.delegation_tree(context_id=context_id, owner=owner)
-        if with_delegated:
+    """Unless told which, it writes a folder if there is delegated work, and else one file."""
+
+    async def work(store: EventStore) -> tuple[str, DelegatedWork]:
+        log = await open_log(store)
+        found = await delegated_from(log, await find_owner(log, owner, context_id), context_id)
+        if bool(found.reached) if with_delegated is None else with_delegated:
             bundles = await store.export_tree(context_id, owner=owner, progress=progress, **terms)
-            events = sum(found.events for found in bundles.values())
-            return f"{count(len(bundles), 'bundle')} with {count(events, 'event')}", tree
-        return extent(await store.export(context_id, owner=owner, progress=progress, **terms)), tree
+            events = sum(one.events for one in bundles.values())
+            return f"{count(len(bundles), 'bundle')} with {count(events, 'event')}", found
+        return extent(
+            await store.export(context_id, owner=owner, progress=progress, **terms)
+        ), found
 
     with progress_bar("Proving") as progress:
-        written, tree = with_store(work)
+        written, delegated = with_store(work)
     say(one_line(f"Wrote {written} to {terms['output']}."))
-    if with_delegated:
-        say("Each is a whole context, with any tasks in it that worked for others.")
-    elif left := len(tree.contexts_beside(context_id)):
-        say(
-            f"It leaves out {count(left, 'delegated context')}. --with-delegated takes those along."
-        )
-    if elsewhere := sum(node.remote for node in tree.nodes):
+    if with_delegated is False and delegated.reached:
+        say(f"It leaves out {count(len(delegated.reached), 'delegated task')}.")
+    if elsewhere := len(delegated.elsewhere) + len(delegated.unreached):
         say(f"It has only the ids and outcomes of {count(elsewhere, 'delegated task')} elsewhere.")

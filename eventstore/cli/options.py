@@ -12,6 +12,7 @@ import typer
 
 from eventstore.cli.terminal import complain
 from eventstore.errors import InvalidInputError
+from eventstore.model.ages import parse_age
 from eventstore.model.formatting import when
 from eventstore.model.lifecycle import parse_states
 from eventstore.model.limits import MAX_PAGE_SIZE
@@ -57,6 +58,10 @@ def duration(*names: str, help: str, parse: Callable[[str], timedelta] = parse_d
     return typer.Option(*names, parser=as_parser(parse), metavar="DURATION", help=help)
 
 
+def age(*, help: str) -> Any:  # noqa: A002
+    return typer.Option(parser=as_parser(parse_age), metavar="DURATION", help=help)
+
+
 def time(*names: str, help: str) -> Any:  # noqa: A002
     return typer.Option(*names, parser=as_parser(echoed_time), metavar="TIME", help=help)
 
@@ -71,6 +76,11 @@ def echoed_time(text: str) -> datetime:
 def check_all_owners(all_owners: bool, subject: str | None, *, has_owner: bool) -> None:
     if all_owners and (has_owner or subject is None):
         raise typer.BadParameter("--all-owners goes with --subject, and in place of --owner.")
+
+
+def check_delegated(with_delegated: bool, without_delegated: bool) -> None:
+    if with_delegated and without_delegated:
+        raise typer.BadParameter("Give --with-delegated or --without-delegated, and not both.")
 
 
 TaskId = Annotated[str, typer.Argument(metavar="ID", help="The task's id.")]
@@ -101,6 +111,9 @@ Orphaned = Annotated[bool, typer.Option("--orphaned", help="Those whose executio
 KeyFile = Annotated[Path, typer.Option(metavar="FILE", help="The private key from `keygen`.")]
 WithDelegated = Annotated[
     bool, typer.Option("--with-delegated", help="Also what worked for it, at any depth.")
+]
+WithoutDelegated = Annotated[
+    bool, typer.Option("--without-delegated", help="Leave out the tasks that worked for it.")
 ]
 DatedBy = Annotated[
     Dates,

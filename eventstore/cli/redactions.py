@@ -8,7 +8,8 @@ import typer
 
 from eventstore.cli import options
 from eventstore.cli.connect import operator, repeat, with_store
-from eventstore.cli.redact import confirm, extent, show_tasks
+from eventstore.cli.receipt import extent, show_tasks
+from eventstore.cli.redact import confirm
 from eventstore.cli.terminal import complain, one_line, say, show_json
 from eventstore.model.formatting import count
 from eventstore.store import EventStore

@@ -1,15 +1,14 @@
 """`retention set`, `list`, `remove` and `apply`."""
 
-from datetime import timedelta
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from eventstore.cli import options
 from eventstore.cli.connect import checking_names, operator, repeat, with_store
-from eventstore.cli.redact import extent, say_what_is_held, show_tasks
+from eventstore.cli.receipt import extent, say_what_is_held, show_tasks
 from eventstore.cli.terminal import answer, say, show_json, show_rows
-from eventstore.model.formatting import actor_text, age_text, count, dates_text, when
+from eventstore.model.formatting import actor_text, count, dates_text, when
 from eventstore.store import EventStore
 from eventstore.store.retention import RetentionReport, RetentionRule
 
@@ -22,10 +21,10 @@ Agent = Annotated[str | None, typer.Option(help="Which agent's. The default is e
 @commands.command("set")
 def set_rule(
     redact_after: Annotated[
-        timedelta | None, options.duration(help="Remove a task's content this long after its end.")
+        Any, options.age(help="Remove a task's content this long after its end.")
     ] = None,
     hide_after: Annotated[
-        timedelta | None, options.duration(help="Hide a task from servers this long after its end.")
+        Any, options.age(help="Hide a task from servers this long after its end.")
     ] = None,
     keep: Annotated[
         bool, typer.Option("--keep", help="Do neither, whatever a more general rule says.")
@@ -115,7 +114,7 @@ def _show_rules(rules: list[RetentionRule]) -> None:
     rows = [
         (
             *(_any(rule.owner), _any(rule.agent)),
-            *(age_text(rule.redact_after_seconds), age_text(rule.hide_after_seconds), rule.dates),
+            *(rule.redact_after or "never", rule.hide_after or "never", rule.dates),
             *(when(rule.set_at), actor_text(rule.set_by, rule.database_role)),
         )
         for rule in rules

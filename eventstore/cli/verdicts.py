@@ -26,6 +26,10 @@ def show_bundle(found: Verification) -> None:
     _show_consistent(found)
     if found.subject is not None:
         say(one_line(f"It is an excerpt: only the content of subject {found.subject!r} is shown."))
+    if found.delegated:
+        also = "also" if found.subject is not None else "only"
+        tasks = count(len(found.delegated), "delegated task")
+        say(f"As an excerpt, it {also} shows the content of {tasks}.")
     if found.authentic:
         say(f"Signed by that key as the whole context, when the log had {_covered(found)}.")
     else:
@@ -76,6 +80,4 @@ def _show_consistent(found: Verification) -> None:
             for r in found.redactions
         ]
         show_rows(("REDACTED", "", "SCOPE", "OWNER", "CONTEXT", "TASK", "BY", "REASON"), rows)
-    for leftover in found.leftovers:
-        complain(f"NOT GONE. {leftover.message}")
     say(f"Consistent: {extent(found)}, {count(len(found.redactions), 'redaction')}.")

@@ -1,9 +1,13 @@
 -- name: erasable
--- The digests of a subject's name, or of an owner's, with the owner of each.
+-- The digests of a subject's name, or of an owner's, with the owner of each. An owner with nothing but a
+-- name counts as either.
 SELECT digest, CASE WHEN scope = '' THEN digest ELSE scope END AS owner FROM eventstore.names n
 WHERE name = %(name)s AND scope <> '\x00'
   AND CASE WHEN NOT %(is_subject)s THEN scope = '' ELSE scope <> '' OR EXISTS (
       SELECT FROM eventstore.events e WHERE e.owner = n.digest AND n.digest IN (e.subject, e.actor)
+  ) OR NOT EXISTS (
+      SELECT FROM eventstore.tokens WHERE owner = n.digest UNION ALL
+      SELECT FROM eventstore.events e WHERE n.digest IN (e.owner, e.subject, e.actor)
   ) END
   AND (%(owner)s::text IS NULL OR (SELECT digest FROM eventstore.owners WHERE name = %(owner)s) IN (digest, scope))
 
@@ -34,18 +38,19 @@ SELECT *, coalesce(max(CASE
     WHEN version IS NOT NULL OR type = 'request.received' THEN agent
 END) FILTER (WHERE task_id IS NOT NULL) OVER (PARTITION BY task_id), agent) AS its_agent
 FROM eventstore.events
-WHERE context_id = c.context_id AND owner = c.owner AND (%(task_id)s::text IS NULL OR task_id = %(task_id)s)
+WHERE context_id = c.context_id AND owner = c.owner
+  AND (%(task_ids)s::text[] IS NULL OR task_id = ANY (%(task_ids)s) OR %(takes_loose)s AND task_id IS NULL)
 
 -- name: tasks
 -- For each task of these contexts, and for their events without a task: what content is left.
 -- `cutoffs` has, by agent, the time before which an event is old and what imports are dated by. By
--- its source, an imported task is as old as its ending. `only` lists the old events without a task,
--- if younger ones lie between them. A note on the context goes by the longest of its agents' rules.
+-- its source, an imported task is as old as its ending. `sequences` lists the old events without a task.
+-- A note on the context goes by the longest of its agents' rules. `sites` are those of webhooks.
 SELECT c.context_id, c.owner, (SELECT name FROM eventstore.names WHERE digest = c.owner) AS owner_name,
-       EXISTS (SELECT FROM eventstore.events WHERE context_id = eventstore.holds_context(c.owner)) AS has_holds,
-       t.task_id, t.agent, t.through, t.is_theirs, t.payloads, t.bytes,
+       t.task_id, t.agent, t.through, t.is_theirs, t.payloads, t.bytes, t.files, t.sequences,
+       t.sites || ARRAY(SELECT site FROM eventstore.webhooks WHERE task_id = t.task_id AND owner = c.owner) AS sites,
        t.task_id IS NULL OR t.has_old_versions AND coalesce(t.first_young > t.through, true) AS has_aged,
-       CASE WHEN t.first_young < t.through THEN t.sequences END AS only,
+       coalesce(t.first_young < t.through, false) AS has_younger_between,
        t.task_id IS NULL OR eventstore.is_over(c.owner, t.task_id) AS is_over
 FROM unnest(%(context_ids)s::text[], %(owners)s::bytea[], %(cutoffs)s::text[]::jsonb[]) c (context_id, owner, cutoffs), LATERAL (
     SELECT e.task_id, min(e.agent) AS agent,
@@ -55,6 +60,8 @@ FROM unnest(%(context_ids)s::text[], %(owners)s::bytea[], %(cutoffs)s::text[]::j
            coalesce(bool_or(%(subject)s::bytea IN (e.subject, e.actor)), false) AS is_theirs,
            count(p.sequence) FILTER (WHERE is_wanted) AS payloads,
            coalesce(sum(e.payload_size) FILTER (WHERE is_wanted AND p.sequence IS NOT NULL), 0)::bigint AS bytes,
+           json_agg(e.files) FILTER (WHERE is_wanted AND p.sequence IS NOT NULL AND e.files IS NOT NULL) AS files,
+           array_agg(DISTINCT p.site) FILTER (WHERE p.site IS NOT NULL) AS sites,
            array_agg(p.sequence ORDER BY p.sequence) FILTER (WHERE is_wanted AND p.sequence IS NOT NULL AND e.task_id IS NULL) AS sequences
     FROM (
         SELECT e.*, coalesce(CASE WHEN e.type = 'note' AND e.task_id IS NULL THEN (
@@ -65,7 +72,10 @@ FROM unnest(%(context_ids)s::text[], %(owners)s::bytea[], %(cutoffs)s::text[]::j
         OFFSET 0
     ) e
     LEFT JOIN LATERAL (
-        SELECT sequence FROM eventstore.payloads
+        SELECT sequence, CASE WHEN %(names_sites)s AND e.type = 'request.received' AND strpos(body, '"taskPushNotificationConfig"') > 0
+            THEN eventstore.payload_json(body, salt, e.payload_digest) #>> '{request,configuration,taskPushNotificationConfig,url}'
+        END AS site
+        FROM eventstore.payloads
         WHERE (task_id, context_id, owner, sequence) = (coalesce(e.task_id, ''), e.context_id, e.owner, e.sequence)
         LIMIT 1
     ) p ON true,
@@ -77,7 +87,7 @@ FROM unnest(%(context_ids)s::text[], %(owners)s::bytea[], %(cutoffs)s::text[]::j
         OFFSET 0
     ) age,
     LATERAL (
-        SELECT is_old AND e.type <> 'redaction'
+        SELECT is_old AND eventstore.may_have_content(e.type, e.payload_size, e.more)
            AND (e.task_id IS NOT NULL OR %(subject)s::bytea IS NULL OR %(subject)s IN (e.subject, e.actor))
            AS is_wanted
     ) wanted
@@ -85,9 +95,40 @@ FROM unnest(%(context_ids)s::text[], %(owners)s::bytea[], %(cutoffs)s::text[]::j
 ) t
 ORDER BY c.context_id, c.owner, t.task_id IS NULL, t.through
 
--- name: cutoff
+-- name: now
 -- By the database's clock, which is the one that dated the events.
-SELECT now() - %s::interval
+SELECT now()
+
+-- name: has_names
+-- Whether this name is yet to be erased or, for an owner, any under it.
+SELECT 1 FROM eventstore.names WHERE (digest = %(name)s OR scope = %(name)s) AND salt IS NOT NULL AND name <> '' LIMIT 1
+
+-- name: file_uses
+-- How many payloads use each of these files.
+SELECT id, (SELECT count(*) FROM eventstore.payloads WHERE files IS NOT NULL AND files @> ARRAY[id]) FROM unnest(%s::bytea[]) id
+
+-- name: exports
+-- Those that have any of these contexts of an owner, or that are of one of its subjects there.
+WITH touched AS (
+    SELECT context_id, subject, actor, min(recorded_at) AS since FROM eventstore.events
+    WHERE context_id = ANY (%(context_ids)s::text[]) AND owner = %(owner)s GROUP BY 1, 2, 3
+)
+SELECT recorded_at, facts ->> 'contextId', actor_kind, actor FROM eventstore.acts a
+WHERE context_id = '[administration]/export' AND facts ->> 'owner' = encode(%(owner)s, 'hex') AND EXISTS (
+    SELECT FROM touched t WHERE t.since <= a.recorded_at AND t.context_id = coalesce(facts ->> 'contextId', t.context_id)
+      AND (facts ->> 'subject' IS NULL OR decode(facts ->> 'subject', 'hex') IN (t.subject, t.actor)
+           AND decode(facts ->> 'subject', 'hex') = coalesce(%(subject)s::bytea, decode(facts ->> 'subject', 'hex')))
+)
+ORDER BY recorded_at
+
+-- name: consumers
+-- The named readers of the feed that have got as far as one of these contexts of an owner.
+SELECT name FROM eventstore.consumers
+WHERE position > (
+    SELECT min(position) FROM eventstore.ledger
+    WHERE context_id = ANY (%(context_ids)s::text[]) AND owner = %(owner)s AND sequence = 1
+)
+ORDER BY name
 
 -- name: redact
 -- Remove content from one context, and put that on record.
@@ -98,7 +139,7 @@ SELECT eventstore.redact(%s, %s, %s::jsonb)
 SELECT eventstore.erase_name(%s, %s, %s::bigint)
 
 -- name: receipt
--- What a redaction with this key answered.
+-- The counts that a redaction with this key answered.
 SELECT fingerprint, report FROM eventstore.receipts WHERE key = %s
 
 -- name: keep_receipt
@@ -119,7 +160,7 @@ LIMIT 1
 -- name: context_messages
 -- A context's next messages without a task, with the content of those that name nobody. Between
 -- them are the events of others than this subject.
-SELECT sequence, payload_size, type, actor_kind, actor, subject, CASE WHEN subject IS NULL AND actor_kind <> 'client' THEN (
+SELECT sequence, payload_size, files, type, actor_kind, actor, subject, CASE WHEN subject IS NULL AND actor_kind <> 'client' THEN (
     SELECT body FROM eventstore.payloads p
     WHERE (p.task_id, p.context_id, p.owner, p.sequence) = ('', e.context_id, e.owner, e.sequence)
 ) END
@@ -153,9 +194,7 @@ ORDER BY recorded_at, id
 -- The latest word on each owner and agent, unless that removed the rule.
 SELECT decode(facts ->> 'owner', 'hex') AS owner_digest, facts ->> 'agent' AS agent,
        (SELECT name FROM eventstore.names WHERE digest = decode(facts ->> 'owner', 'hex')) AS owner,
-       (facts ->> 'redactAfterSeconds')::float AS redact_after_seconds,
-       (facts ->> 'hideAfterSeconds')::float AS hide_after_seconds,
-       facts ->> 'dates' AS dates, recorded_at AS set_at, actor_kind, actor, database_role, now()
+       facts, facts ->> 'dates' AS dates, recorded_at AS set_at, actor_kind, actor, database_role, now()
 FROM (
     SELECT DISTINCT ON (facts ->> 'owner', facts ->> 'agent') * FROM eventstore.acts
     WHERE context_id = '[administration]/retention'
@@ -183,8 +222,7 @@ SELECT t.task_id, t.owner, o.name AS owner_name, t.agent, t.ended_at AS recorded
                  AND live.actor_kind <> 'import'
            ) LIMIT 1
        )) AS source_at,
-       CASE WHEN EXISTS (SELECT FROM eventstore.events WHERE context_id = eventstore.holds_context(t.owner))
-            THEN eventstore.hold_on(t.owner, t.context_id, t.task_id, '{}') END AS hold
+       eventstore.hold_on(t.owner, t.context_id, t.task_id, '{}') AS hold
 FROM (
     SELECT * FROM eventstore.tasks t
     WHERE (task_id, owner) > (%(after_task)s, %(after_owner)s) AND NOT hidden
@@ -217,7 +255,7 @@ WITH found AS (
     SELECT max(sequence) AS through FROM found WHERE is_covered OR version IS NOT NULL HAVING bool_or(is_covered)
 )
 SELECT %(owner)s::bytea AS owner, %(context_id)s::text AS context_id, through, min(agent) AS agent,
-       (SELECT name FROM eventstore.names WHERE digest = %(owner)s) AS owner_name, true AS has_holds,
+       (SELECT name FROM eventstore.names WHERE digest = %(owner)s) AS owner_name,
        bool_or(NOT is_covered) AS has_changed, count(*) AS payloads, sum(payload_size)::bigint AS bytes, array_agg(sequence ORDER BY sequence) AS sequences,
        %(task_id)s IS NULL OR eventstore.is_over(%(owner)s, %(task_id)s) AS is_over
 FROM found, extent WHERE sequence <= through AND (is_covered OR %(task_id)s IS NOT NULL)
@@ -227,7 +265,7 @@ GROUP BY through
 -- No row if the name, and for an owner those under it, are erased or unknown. Otherwise, whether content has been written under it since.
 SELECT EXISTS (
     SELECT FROM eventstore.events e JOIN eventstore.payloads p USING (context_id, owner, sequence)
-    WHERE owner = %(owner)s AND %(name)s::bytea IN (owner, e.subject, e.actor) AND e.type <> 'redaction'
+    WHERE owner = %(owner)s AND %(name)s::bytea IN (owner, e.subject, e.actor) AND eventstore.may_have_content(e.type, e.payload_size, e.more)
       AND e.recorded_at > %(at)s AND p.task_id = coalesce(e.task_id, '')
 )
 WHERE EXISTS (
@@ -241,3 +279,76 @@ WHERE EXISTS (
 -- name: retry_webhooks
 -- Answers with their number.
 SELECT eventstore.retry_webhooks(%(owner)s, %(agent)s, %(task_id)s)
+
+-- name: tasks_in_scope
+-- An owner's tasks: some, a context's or a subject's. Of a whole owner, only those that may have delegated.
+SELECT task_id, %(subject)s::bytea IS NOT NULL AND (
+    SELECT eventstore.is_anothers(e, %(subject)s) FROM eventstore.events e
+    WHERE (e.context_id, e.owner, e.sequence) = (t.context_id, t.owner, t.first_sequence)
+) IS TRUE AS is_anothers
+FROM (
+    SELECT DISTINCT task_id FROM eventstore.events
+    WHERE owner = %(owner)s AND task_id IS NOT NULL AND (%(context_id)s::text IS NULL OR context_id = %(context_id)s)
+      AND (%(task_ids)s::text[] IS NULL OR task_id = ANY (%(task_ids)s))
+      AND (%(subject)s::bytea IS NULL OR %(subject)s IN (subject, actor))
+) named
+LEFT JOIN LATERAL (
+    SELECT context_id, owner, first_sequence FROM eventstore.tasks WHERE task_id = named.task_id AND owner = %(owner)s LIMIT 1
+) t ON true
+WHERE NOT %(is_whole_owner)s OR EXISTS (SELECT FROM eventstore.tasks WHERE delegated_from = named.task_id OFFSET 0) OR EXISTS (
+    SELECT FROM eventstore.events WHERE task_id = named.task_id AND owner = %(owner)s AND version IS NULL
+      AND type IN ('delegation.requested', 'delegation.started', 'delegation.ended') OFFSET 0
+)
+
+-- name: children
+-- For each of these tasks, by its number: the tasks of any owner that name it as their parent, or that it
+-- names as its children.
+SELECT p.number, c.owner, (SELECT name FROM eventstore.names WHERE digest = c.owner), c.context_id, c.task_id, c.agent,
+       EXISTS (
+           SELECT FROM eventstore.payloads x, LATERAL (
+               SELECT FROM eventstore.events e WHERE (e.context_id, e.owner, e.sequence) = (x.context_id, x.owner, x.sequence)
+                 AND eventstore.may_have_content(e.type, e.payload_size, e.more) LIMIT 1
+           ) e
+           WHERE x.task_id = c.task_id AND x.context_id = c.context_id AND x.owner = c.owner
+       ),
+       above.parents, ARRAY(SELECT link ->> 'messageId' FROM eventstore.parent_links(c.owner, c.task_id) link),
+       coalesce(above.is_confirmed, false)
+FROM unnest(%s::bytea[], %s::text[]) WITH ORDINALITY p (owner, task_id, number), LATERAL (
+    SELECT owner, context_id, task_id, agent, min(first_sequence) AS first_sequence, bool_or(is_named) AS is_named FROM (
+        SELECT owner, context_id, task_id, agent, first_sequence, false AS is_named FROM eventstore.tasks WHERE delegated_from = p.task_id
+        UNION ALL
+        SELECT t.* FROM eventstore.events e, LATERAL (
+            SELECT owner, context_id, task_id, agent, first_sequence, context_id = coalesce(e.links -> 'delegatedTo' ->> 'contextId', context_id)
+            FROM eventstore.tasks WHERE task_id = e.links -> 'delegatedTo' ->> 'taskId' OFFSET 0
+        ) t
+        WHERE e.task_id = p.task_id AND e.owner = p.owner AND e.version IS NULL AND e.type = 'delegation.started'
+    ) candidates
+    WHERE (owner, task_id) <> (p.owner, p.task_id) GROUP BY 1, 2, 3, 4
+) c, LATERAL (
+    SELECT bool_or(is_confirmed) FILTER (WHERE (owner, task_id) = (p.owner, p.task_id)) AS is_confirmed,
+           count(DISTINCT (owner, task_id)) FILTER (WHERE is_confirmed) AS parents
+    FROM eventstore.parents_of(c.owner, c.task_id)
+) above
+WHERE c.is_named OR above.is_confirmed IS NOT NULL
+ORDER BY p.number, c.context_id, c.first_sequence
+
+-- name: delegations
+-- For each of these tasks, by its number: what it sent to other agents, and the tasks that this began.
+SELECT p.number, e.type, e.link FROM unnest(%s::bytea[], %s::text[]) WITH ORDINALITY p (owner, task_id, number), LATERAL (
+    SELECT type, links -> 'delegatedTo' AS link, sequence FROM eventstore.events
+    WHERE task_id = p.task_id AND owner = p.owner AND version IS NULL
+      AND type IN ('delegation.requested', 'delegation.started', 'delegation.ended') OFFSET 0
+) e
+ORDER BY p.number, e.sequence
+
+-- name: unshared_contexts
+-- The numbers of those of these contexts that have no more than so many tasks, and no event without a
+-- task that is from anyone whom those tasks do not name.
+SELECT c.number FROM unnest(%s::bytea[], %s::text[], %s::integer[]) WITH ORDINALITY c (owner, context_id, tasks, number), LATERAL (
+    SELECT count(DISTINCT task_id) AS tasks,
+           array_agg(DISTINCT person) FILTER (WHERE task_id IS NOT NULL AND person IS NOT NULL) AS of_tasks,
+           array_agg(DISTINCT person) FILTER (WHERE task_id IS NULL AND person IS NOT NULL) AS of_others
+    FROM eventstore.events, unnest(ARRAY[subject, CASE actor_kind WHEN 'client' THEN actor END]) person
+    WHERE context_id = c.context_id AND owner = c.owner
+) found
+WHERE found.tasks = c.tasks AND coalesce(of_others, '{}') <@ coalesce(of_tasks, '{}')

@@ -1,184 +1,133 @@
-"""Removing content for good, and putting that on record.
+"""Removing a scope's content, its files and its name.
 
-It works a context at a time, each in its own transaction. If it is interrupted, run it again.
+It works in short transactions, each within one context. If it is interrupted, run it again.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pydantic import Field
-
+from eventstore.commands.erasure_record import ErasureRecord
+from eventstore.commands.receipt import Tally
 from eventstore.commands.redaction_plan import Removal, contexts_in, removals_of
 from eventstore.commands.redaction_scopes import Scope
 from eventstore.commands.sql import SQL
-from eventstore.errors import ConflictError, OnHoldError
+from eventstore.errors import OnHoldError
 from eventstore.ledger.entries import ledger_size
 from eventstore.log.append_codec import encode, json_array
 from eventstore.log.log import Log
 from eventstore.model.document import to_text
-from eventstore.model.events import Draft, EventType, Instant, Origin, Record
-from eventstore.model.limits import check_not_blank
-from eventstore.model.times import Dates
+from eventstore.model.events import Draft, EventType, Origin
 
-_EXAMPLES = 20
-_ATTEMPTS = 5
+# A transaction holds its context's lock, and at its end one that every owner's search needs.
+_REMOVALS_AT_ONCE = 50
 
 
-class RedactedTask(Record):
-    owner: str
-    context_id: str
-    task_id: str
+@dataclass
+class Redactor:
+    log: Log
+    origin: Origin
+    record: ErasureRecord | None = None
+    """Without it, this only counts, and meets the same open tasks and holds."""
+    tally: Tally = field(default_factory=Tally)
 
+    async def sweep(self, scope: Scope, reason: str) -> None:
+        """Its content."""
+        if not await self._has_names(scope):
+            scope = replace(scope, erases=None)
+        async for tasks in contexts_in(self.log, scope):
+            removals = await removals_of(self.log, scope, tasks)
+            await self.remove(tasks[0], removals, reason, by_age=bool(scope.cutoffs))
 
-class RedactionReport(Record):
-    dry_run: bool
-    contexts: int
-    tasks: int
-    payloads: int
-    bytes: int
-    files: int
-    """Removed, because nothing uses them any more. A dry run does not count them."""
-    names: int
-    """Owners and subjects whose name is erased."""
-    examples: list[RedactedTask]
-    cutoff: Instant | None = None
-    """For an age: what ended before this time goes."""
-    delegated_left: list[str] = Field(default_factory=list)
-    """The tasks that worked for these, have content, and were not taken along."""
-    delegated_elsewhere: int = 0
-    """Those that are on another store or have another owner, and so are out of reach."""
-    dates: Dates | None = None
-    """For an age: what imported history was dated by."""
-    held: int = 0
-    """For an age: the tasks, and contexts' events without a task, that legal holds kept."""
-    holds: list[str] = Field(default_factory=list)
-    """The ids of those holds."""
+    async def remove(
+        self, place: dict[str, Any], removals: list[Removal], reason: str, *, by_age: bool
+    ) -> None:
+        """From one context. What goes `by_age` passes over holds, and anything else is refused."""
+        for start in range(0, len(removals), _REMOVALS_AT_ONCE):
+            some = removals[start : start + _REMOVALS_AT_ONCE]
+            while some := await self._not_held(place, some, by_age=by_age):
+                try:
+                    await self._write(place, some, reason)
+                except OnHoldError:
+                    # It was placed just now.
+                    if by_age:
+                        continue
+                    raise
+                self.tally.add(place, some)
+                break
 
-
-class Tally:
-    def __init__(self) -> None:
-        self.contexts = self.tasks = self.payloads = self.bytes = self.files = self.names = 0
-        self.examples: list[RedactedTask] = []
-        self.held = 0
-        self.holds: set[str] = set()
-
-    def add(self, place: dict[str, Any], removals: list[Removal]) -> None:
-        self.contexts += any(removal.payloads for removal in removals)
-        for removal in removals:
-            self.payloads += removal.payloads
-            self.bytes += removal.bytes
-            self.tasks += removal.task_id is not None
-            if removal.task_id is not None and len(self.examples) < _EXAMPLES:
-                where = {"owner": place["owner_name"], "context_id": place["context_id"]}
-                self.examples.append(RedactedTask(**where, task_id=removal.task_id))
-
-    def report(self, *, dry_run: bool) -> RedactionReport:
-        counts = vars(self) | {"holds": sorted(self.holds)}
-        if not self.held:
-            del counts["held"], counts["holds"]
-        return RedactionReport(dry_run=dry_run, **counts)
-
-
-async def redact(
-    log: Log, origin: Origin, scopes: list[Scope], reason: str, *, dry_run: bool
-) -> RedactionReport:
-    check_not_blank("reason", reason)
-    # Looked through first, so that an open task or a hold stops it before anything has gone.
-    tally = Tally()
-    for scope in scopes:
-        if dry_run or scope.cutoffs is None:
-            tally.names += await sweep(log, scope, tally, None, reason) and bool(scope.erases)
-    if dry_run:
-        return tally.report(dry_run=True)
-
-    tally = Tally()
-    for scope in scopes:
-        await redact_scope(log, scope, tally, origin, reason)
-    await log.sealer.drain()
-    return tally.report(dry_run=False)
-
-
-async def redact_scope(log: Log, scope: Scope, tally: Tally, origin: Origin, reason: str) -> None:
-    """The name goes last: until then, a run that was interrupted can be asked for again."""
-    for _ in range(_ATTEMPTS):
-        await log.sealer.drain()
-        since = await ledger_size(log.bulk.db)
-        found = await sweep(log, scope, tally, origin, reason)
-        tally.files += await log.bulk.files.drop_unused(scope.owner)
-        if not (found and scope.erases):
+    async def drop_files(self, owner: bytes | None) -> None:
+        """Those that nothing uses, also if an earlier run has left them."""
+        files = self.log.bulk.files
+        if not (unused := await files.unused(owner)):
             return
-        if (await log.bulk.db.write(SQL["erase_name"], (scope.erases, scope.owner, since)))[0][0]:
-            tally.names += 1
+        if self.record is not None:
+            await self.record.begin(owner)
+        self.tally.by_owner[owner]["files"] += (
+            await files.drop(unused) if self.record else len(unused)
+        )
+
+    async def mark(self) -> int:
+        """Before a sweep, for `erase_name`."""
+        await self.log.sealer.drain()
+        return await ledger_size(self.log.bulk.db)
+
+    async def erase_name(self, scope: Scope, mark: int) -> bool:
+        """False if more has been written under it since the mark."""
+        if not await self._has_names(scope):
+            return True
+        if self.record is not None:
+            await self.record.begin(scope.owner)
+            wanted = scope.erases, scope.owner, mark
+            if not (await self.log.bulk.db.write(SQL["erase_name"], wanted))[0][0]:
+                return False
+        self.tally.by_owner[scope.owner]["names"] += 1
+        return True
+
+    async def _has_names(self, scope: Scope) -> bool:
+        wanted = {"name": scope.erases}
+        return bool(scope.erases and await self.log.bulk.db.rows(SQL["has_names"], wanted))
+
+    async def _write(self, place: dict[str, Any], removals: list[Removal], reason: str) -> None:
+        if self.record is None:
             return
-    raise ConflictError(
-        "More keeps being written under that name. Stop its writers, and run this again."
-    )
-
-
-async def sweep(log: Log, scope: Scope, tally: Tally, origin: Origin | None, reason: str) -> bool:
-    """Count what is in scope and, given an origin, remove it. False if it has no context at all."""
-    found = False
-    async for tasks in contexts_in(log, scope):
-        found = True
-        removals = await removals_of(log, scope, tasks)
-        await remove(log, tasks[0], removals, tally, origin, reason, by_age=bool(scope.cutoffs))
-    return found
-
-
-async def remove(
-    log: Log,
-    place: dict[str, Any],
-    removals: list[Removal],
-    tally: Tally,
-    origin: Origin | None,
-    reason: str,
-    *,
-    by_age: bool,
-) -> None:
-    """From one context. What goes `by_age` passes over holds, and anything else is refused."""
-    if place["has_holds"] and removals:
-        removals = await _not_held(log, place, removals, tally, by_age=by_age)
-    if origin is not None and removals:
-        origin = replace(origin, owner=place["owner_name"])
+        await self.record.begin(place["owner"])
+        origin = replace(self.origin, owner=place["owner_name"])
         drafts = [
             Draft(
-                replace(origin, agent=removal.agent),
+                replace(origin, agent=piece.agent),
                 EventType.REDACTION,
                 place["context_id"],
-                removal.task_id,
+                piece.task_id,
                 {"reason": reason},
-                links={"redacts": removal.link},
+                links={"redacts": piece.link},
             )
             for removal in removals
+            for piece in removal.in_pieces()
         ]
-        batch = json_array([encode(draft, to_text(draft.payload)) for draft in drafts])
-        try:
-            await log.bulk.db.write(SQL["redact"], (place["owner"], place["context_id"], batch))
-        except OnHoldError:
-            # It was placed just now.
+        for start in range(0, len(drafts), _REMOVALS_AT_ONCE):
+            some = drafts[start : start + _REMOVALS_AT_ONCE]
+            batch = json_array([encode(draft, to_text(draft.payload)) for draft in some])
+            await self.log.bulk.db.write(
+                SQL["redact"], (place["owner"], place["context_id"], batch)
+            )
+        self.log.reader.cache.clear()
+
+    async def _not_held(
+        self, place: dict[str, Any], removals: list[Removal], *, by_age: bool
+    ) -> list[Removal]:
+        pieces = [(n, piece) for n, one in enumerate(removals) for piece in one.in_pieces()]
+        asked = [one.task_id for _, one in pieces], [to_text(one.link) for _, one in pieces]
+        where = place["owner"], place["context_id"]
+        rows = await self.log.bulk.db.rows(SQL["holds_on"], (*where, *asked))
+        held = {n: hold for (n, _), (hold,) in zip(pieces, rows, strict=True) if hold}
+        for hold in held.values():
             if not by_age:
-                raise
-            await remove(
-                log, {**place, "has_holds": True}, removals, tally, origin, reason, by_age=True
-            )
-            return
-        log.reader.cache.clear()
-    tally.add(place, removals)
-
-
-async def _not_held(
-    log: Log, place: dict[str, Any], removals: list[Removal], tally: Tally, *, by_age: bool
-) -> list[Removal]:
-    asked = [one.task_id for one in removals], [to_text(one.link) for one in removals]
-    rows = await log.bulk.db.rows(SQL["holds_on"], (place["owner"], place["context_id"], *asked))
-    for (hold,) in rows:
-        if hold and not by_age:
-            raise OnHoldError(
-                f"Legal hold {hold} keeps this from being redacted, in context "
-                f"{place['context_id']!r} of owner {place['owner_name']!r}. "
-                "`eventstore hold list` says why."
-            )
-        if hold:
-            tally.held += 1
-            tally.holds.add(hold)
-    return [removal for removal, (hold,) in zip(removals, rows, strict=True) if not hold]
+                raise OnHoldError(
+                    f"Legal hold {hold} keeps this from being redacted, in context "
+                    f"{place['context_id']!r} of owner {place['owner_name']!r}. "
+                    "`eventstore hold list` says why.",
+                    holds=[hold],
+                )
+            self.tally.held += 1
+            self.tally.holds.add(hold)
+        return [removal for n, removal in enumerate(removals) if n not in held]

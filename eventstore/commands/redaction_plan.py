@@ -1,11 +1,9 @@
-"""What a redaction is to remove from each context in its scope, and from delegated tasks."""
+"""What a redaction is to remove from each context in its scope."""
 
-from collections import defaultdict
 from collections.abc import AsyncIterator
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any, NamedTuple
 
-from eventstore.audit.delegation_tree import TreeNode, read_tree
 from eventstore.commands.redaction_scopes import Cutoffs, Scope
 from eventstore.commands.sql import SQL
 from eventstore.errors import ConflictError
@@ -13,6 +11,8 @@ from eventstore.ledger.subjects import Replies
 from eventstore.log.log import Log
 from eventstore.model.document import Document, to_text
 from eventstore.model.times import format_timestamp
+
+_MOST_LISTED = 50
 
 
 class Removal(NamedTuple):
@@ -23,11 +23,27 @@ class Removal(NamedTuple):
     link: Document
     payloads: int = 0
     bytes: int = 0
+    files: tuple[str, ...] = ()
+    """The id of each file, once for each payload that uses it."""
+    sites: tuple[str, ...] = ()
+    """Those of its webhooks."""
+
+    def in_pieces(self) -> list["Removal"]:
+        """With no long list of events, which is read again for each of them.
+
+        The latest come first. An earlier reply whose content is gone would hide those after it
+        from a run that takes up an interrupted one.
+        """
+        listed = self.link.get("only", ())
+        pieces = [listed[at : at + _MOST_LISTED] for at in range(0, len(listed), _MOST_LISTED)]
+        links = [self.link | {"only": piece, "through": piece[-1]} for piece in reversed(pieces)]
+        return [self._replace(link=link) for link in links] or [self]
 
 
 class _Message(NamedTuple):
     sequence: int
     size: int
+    files: list[str] | None
     type: str
     actor_kind: str
     actor: bytes | None
@@ -53,7 +69,9 @@ async def contexts_in(log: Log, scope: Scope) -> AsyncIterator[list[dict[str, An
             "owners": [owner for _, owner in page],
             "cutoffs": [_by_agent(scope.cutoffs, owner) for _, owner in page],
             "subject": scope.subject,
-            "task_id": scope.task_id,
+            "task_ids": scope.task_ids and list(scope.task_ids),
+            "takes_loose": scope.name == "context",
+            "names_sites": scope.cutoffs is None,
         }
         rows = await log.bulk.db.records(SQL["tasks"], wanted)
         for _, tasks in groupby(rows, key=lambda row: (row["context_id"], row["owner"])):
@@ -80,16 +98,13 @@ def _by_agent(cutoffs: Cutoffs | None, owner: bytes) -> str:
 
 async def removals_of(log: Log, scope: Scope, tasks: list[dict[str, Any]]) -> list[Removal]:
     chosen = [task for task in tasks if _is_chosen(scope, task)]
-    removals = [
-        Removal(t["task_id"], t["agent"], _link(scope, t), t["payloads"], t["bytes"])
-        for t in chosen
-    ]
+    removals = [_removal(scope, task) for task in chosen]
     last = tasks[-1]
     if scope.subject and last["task_id"] is None and last["is_theirs"]:
         removals = await _replies(log, scope, scope.subject, last) + removals
     if scope.erases and all(task["task_id"] is not None for task in chosen):
         # Each context says for itself that the name is gone, so that its bundle can show it.
-        nothing = {"task_id": None, "through": 0, "only": None}
+        nothing = {"task_id": None, "through": 0, "has_younger_between": False}
         removals.append(Removal(None, last["agent"], _link(scope, nothing)))
     return removals
 
@@ -107,10 +122,16 @@ def _is_chosen(scope: Scope, task: dict[str, Any]) -> bool:
     return True
 
 
+def _removal(scope: Scope, task: dict[str, Any]) -> Removal:
+    files, sites = tuple(chain(*task["files"] or ())), tuple(task["sites"] or ())
+    extent = task["payloads"], task["bytes"], files, sites
+    return Removal(task["task_id"], task["agent"], _link(scope, task), *extent)
+
+
 def _link(scope: Scope, task: dict[str, Any]) -> Document:
     link: Document = {"scope": scope.name, "through": task["through"]}
-    if task["task_id"] is None and task["only"]:
-        link["only"] = task["only"]
+    if task["task_id"] is None and task["has_younger_between"]:
+        link["only"] = task["sequences"]
     if task["task_id"] is None and scope.subject:
         link["subject"] = scope.subject.hex()
     if task["task_id"] is None and scope.erases:
@@ -119,66 +140,14 @@ def _link(scope: Scope, task: dict[str, Any]) -> Document:
 
 
 async def _replies(log: Log, scope: Scope, subject: bytes, place: dict[str, Any]) -> list[Removal]:
-    replies, sizes, after = Replies(subject), dict[int, int](), 0
+    replies, sizes, files, after = Replies(subject), dict[int, int](), list[str](), 0
     where = {"context_id": place["context_id"], "owner": place["owner"], "subject": subject}
     while rows := await log.bulk.db.rows(SQL["context_messages"], {**where, "after": after}):
         for message in map(_Message._make, rows):
             if replies.includes(message, message.body):
                 sizes[message.sequence] = message.size
+                files += message.files or ()
             after = message.sequence
     link = {"scope": scope.name, "through": max(sizes, default=0), "only": list(sizes)}
-    return [Removal(None, place["agent"], link, len(sizes), sum(sizes.values()))] if sizes else []
-
-
-async def delegated_scopes(log: Log, scopes: list[Scope]) -> tuple[list[Scope], int]:
-    """With the number of children elsewhere.
-
-    An owner's scope has its children already, and in an age's they go when their own time comes.
-    """
-    found: list[Scope] = []
-    elsewhere = 0
-    for scope in scopes:
-        if scope.name in ("task", "context", "subject"):
-            nodes = await _nodes_below(log, scope)
-            found += await _scopes_of(log, scope.owner, [n for n in nodes if not n.remote])
-            elsewhere += sum(node.remote for node in nodes)
-    return found, elsewhere
-
-
-async def tasks_with_content(log: Log, scopes: list[Scope]) -> list[str]:
-    return [
-        task["task_id"]
-        for scope in scopes
-        async for tasks in contexts_in(log, scope)
-        for task in tasks
-        if task["task_id"] and task["payloads"]
-    ]
-
-
-async def _nodes_below(log: Log, scope: Scope) -> list[TreeNode]:
-    roots = {
-        task["task_id"]: task["owner_name"]
-        async for tasks in contexts_in(log, scope)
-        for task in tasks
-        if task["task_id"] and (task["is_theirs"] or not scope.subject)
-    }
-    if not roots:
-        return []
-    tree = await read_tree(log.bulk.db, next(iter(roots.values())), roots)
-    return [node for node in tree.nodes if node.remote or node.task_id not in roots]
-
-
-async def _scopes_of(log: Log, owner: bytes | None, nodes: list[TreeNode]) -> list[Scope]:
-    by_context: dict[str | None, set[str]] = defaultdict(set)
-    for node in nodes:
-        by_context[node.context_id].add(node.task_id)
-    found = []
-    for context_id, delegated in by_context.items():
-        whole = Scope("context", owner, context_id)
-        held = {task["task_id"] async for tasks in contexts_in(log, whole) for task in tasks}
-        # A worker may keep one context for many callers. Then the others' tasks stay.
-        if held - {None} == delegated:
-            found.append(whole)
-        else:
-            found += [Scope("task", owner, context_id, name) for name in sorted(delegated)]
-    return found
+    extent = len(sizes), sum(sizes.values()), tuple(files)
+    return [Removal(None, place["agent"], link, *extent)] if sizes else []

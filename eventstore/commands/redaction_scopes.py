@@ -1,7 +1,7 @@
 """From what a person names to what a redaction, or a hold, applies to."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import NamedTuple
 
 from eventstore.commands.sql import SQL
@@ -15,9 +15,11 @@ from eventstore.errors import (
 )
 from eventstore.log.log import Log
 from eventstore.log.read import locate_tasks, owner_digest
+from eventstore.model.ages import Age, cutoff
 from eventstore.model.events import ADMINISTRATION
-from eventstore.model.limits import check_age, check_name
+from eventstore.model.limits import check_name
 from eventstore.model.times import Dates, check_dates, in_utc
+from eventstore.postgres.database import Database
 
 
 class Cutoff(NamedTuple):
@@ -52,7 +54,8 @@ class Scope:
     name: str
     owner: bytes | None = None
     context_id: str | None = None
-    task_id: str | None = None
+    task_ids: tuple[str, ...] | None = None
+    """Of that context. With the name "context", its events without a task go too."""
     subject: bytes | None = None
     cutoffs: Cutoffs | None = None
     erases: bytes | None = None
@@ -65,7 +68,7 @@ class Target(NamedTuple):
     task_id: str | None = None
     context_id: str | None = None
     subject: str | None = None
-    older_than: timedelta | datetime | None = None
+    older_than: Age | datetime | None = None
     whole_owner: bool = False
     dates: Dates = "recorded"
 
@@ -82,7 +85,7 @@ async def scopes_of(log: Log, target: Target) -> list[Scope]:
     digest = await owner_digest(log.bulk.db, owner or "")
     if task_id is not None:
         if place := (await locate_tasks(log.bulk, owner or "", [task_id])).get(task_id):
-            return [Scope("task", digest, place.context_id, task_id)]
+            return [Scope("task", digest, place.context_id, (task_id,))]
         raise TaskNotFoundError(task_id, owner or "")
     if context_id is not None:
         if await log.bulk.db.rows(
@@ -96,8 +99,8 @@ async def scopes_of(log: Log, target: Target) -> list[Scope]:
         if isinstance(older_than, datetime):
             before = in_utc(older_than)
         else:
-            [(before,)] = await log.bulk.db.rows(SQL["cutoff"], [check_age("age", older_than)])
-        cutoffs = Cutoffs({(None, None): Cutoff(in_utc(before), dates)})
+            before = cutoff((await log.bulk.db.rows(SQL["now"]))[0][0], older_than)
+        cutoffs = Cutoffs({(None, None): Cutoff(before, dates)})
         return [Scope("retention", None if owner is None else digest, cutoffs=cutoffs)]
 
     if owner is None and whole_owner:
@@ -110,16 +113,21 @@ async def scopes_of(log: Log, target: Target) -> list[Scope]:
             f"The name {name!r}, or a name under it, has been moved to another scope, where it "
             "would be missed. Nothing was changed. Run `eventstore verify`."
         )
+    if found := await named_scopes(log.bulk.db, owner, subject):
+        return found
+    raise NotFoundError(f"No {'owner' if whole_owner else 'subject'} is named {name!r}.")
+
+
+async def named_scopes(db: Database, owner: str | None, subject: str | None) -> list[Scope]:
+    """A subject's or, given none, an owner's."""
+    name = owner if subject is None else subject
     wanted = {"name": name, "owner": owner, "is_subject": subject is not None}
-    found = await log.bulk.db.rows(SQL["erasable"], wanted)
-    if not found:
-        raise NotFoundError(f"No {'owner' if whole_owner else 'subject'} is named {name!r}.")
     # A subject who is their own owner has one name for both, and goes as an owner.
     return [
         Scope("owner", of, erases=of)
         if person == of
         else Scope("subject", of, subject=person, erases=person)
-        for person, of in found
+        for person, of in await db.rows(SQL["erasable"], wanted)
     ]
 
 

@@ -1,4 +1,4 @@
-"""What administrators did: tokens, holds, retention rules, keys and exports, as events."""
+"""What administrators did: tokens, holds, retention rules, keys, exports and erasures."""
 
 from eventstore.ledger.sql import SQL
 from eventstore.log.append_codec import mint_key
@@ -7,17 +7,22 @@ from eventstore.logs import logger
 from eventstore.model.document import Document, to_text
 from eventstore.model.events import Actor, EventType
 
+CANNOT_RECORD = (
+    "the database is read-only, or `eventstore roles` has not been run since the upgrade"
+)
+
+
+async def can_record(log: Log) -> bool:
+    """A change of key or an export."""
+    return await log.bulk.db.may_run("eventstore.record_signing")
+
 
 async def record_if_allowed(log: Log, kind: EventType, actor: Actor, facts: Document) -> None:
-    """Signing and exporting also work where nothing can be written."""
-    if await log.bulk.db.may_run("eventstore.record_signing"):
+    if await can_record(log):
         await record_act(log, kind, actor, facts)
     else:
-        logger.warning(
-            "This %s is not on the ledger: the database is read-only, or `eventstore roles` has "
-            "not been run since the upgrade.",
-            "export" if kind.startswith("export.") else "change of key",
-        )
+        what = "export" if kind.startswith("export.") else "change of key"
+        logger.warning("This %s is not on the ledger: %s.", what, CANNOT_RECORD)
 
 
 def actor_json(actor: Actor) -> Document:

@@ -2,22 +2,38 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import ConfigDict, Field, StrictInt, StrictStr
 
 from eventstore.ledger.checks import names_in
 from eventstore.ledger.signed_notes import Checkpoint, encode
 from eventstore.model.chain import Envelope
+from eventstore.model.document import Document
 from eventstore.model.events import Record
 from eventstore.model.times import format_timestamp, parse_timestamp
 
 KIND = "a2a-eventstore/bundle/v1"
 EXCERPT_KIND = "a2a-eventstore/excerpt/v1"
+DELEGATED_KIND = "a2a-eventstore/delegated-excerpt/v1"
 MAX_BUNDLE_BYTES = 2 * 1024**3
 
 Hex = Annotated[StrictStr, Field(pattern="^([0-9a-f]{2})+$")]
 Number = Annotated[StrictInt, Field(ge=0, lt=2**63)]
+
+
+class Selection(NamedTuple):
+    """What an excerpt shows of its context."""
+
+    subject: bytes | None = None
+    delegated: tuple[str, ...] = ()
+    """Tasks that worked for what is exported."""
+
+    def header(self) -> Document:
+        subject = {"subject": self.subject and self.subject.hex()}
+        if self.delegated:
+            return {"kind": DELEGATED_KIND, **subject, "tasks": sorted(self.delegated)}
+        return {"kind": EXCERPT_KIND, **subject}
 
 
 class _Part(Record):
@@ -76,6 +92,9 @@ class Bundle(_Part):
     names: dict[Hex, BundledName]
     files: dict[Hex, StrictStr]
 
+    def selection(self) -> Selection | None:
+        return None
+
 
 class Excerpt(Bundle):
     """It has every envelope, and only one subject's content."""
@@ -83,12 +102,26 @@ class Excerpt(Bundle):
     kind: Literal["a2a-eventstore/excerpt/v1"]  # type: ignore[assignment]
     subject: Hex
 
+    def selection(self) -> Selection:
+        return Selection(bytes.fromhex(self.subject))
 
-def names_shown(event: Envelope, subject: bytes | None) -> Iterator[tuple[str, bytes]]:
+
+class DelegatedExcerpt(Bundle):
+    """It has every envelope, and only the content of some tasks, and of any subject."""
+
+    kind: Literal["a2a-eventstore/delegated-excerpt/v1"]  # type: ignore[assignment]
+    subject: Hex | None
+    tasks: list[StrictStr] = Field(min_length=1)
+
+    def selection(self) -> Selection:
+        return Selection(bytes.fromhex(self.subject) if self.subject else None, tuple(self.tasks))
+
+
+def names_shown(event: Envelope, selection: Selection | None) -> Iterator[tuple[str, bytes]]:
     """An excerpt names no other subject or client, not even in the subject's own tasks."""
     for what, digest in names_in(event):
         is_staff = what == "actor" and event.actor_kind != "client"
-        if subject is None or is_staff or digest in (subject, event.owner):
+        if selection is None or is_staff or digest in (selection.subject, event.owner):
             yield what, digest
 
 

@@ -44,18 +44,28 @@ class Coverage:
 
     def __init__(self, claims: Iterable[RedactionClaim]) -> None:
         self._by_task: dict[str | None, list[tuple[RedactionClaim, Document]]] = defaultdict(list)
+        self._listing: dict[int, list[tuple[RedactionClaim, Document]]] = defaultdict(list)
+        """Those that list their events, by each of these. A long chat has many."""
+        self._erasing: list[tuple[RedactionClaim, Document]] = []
         for claim in sorted(claims, key=lambda claim: claim.sequence):
-            self._by_task[claim.task_id].append((claim, scope_in(claim.links)))
+            found = claim, (scope := scope_in(claim.links))
+            if claim.task_id is None and "erases" in scope:
+                self._erasing.append(found)
+            if isinstance(only := scope.get("only"), list):
+                for sequence in (one for one in only if isinstance(one, int)):
+                    self._listing[sequence].append(found)
+            else:
+                self._by_task[claim.task_id].append(found)
 
     def of_payload(self, event: Envelope) -> RedactionClaim | None:
         theirs = [None, *(digest.hex() for digest in (event.subject, event.actor) if digest)]
-        for claim, scope in self._by_task.get(event.task_id, ()):
+        found = self._by_task.get(event.task_id, []) + self._listing.get(event.sequence, [])
+        for claim, scope in sorted(found, key=lambda one: one[0].sequence):
             through = scope.get("through")
             is_in_range = isinstance(through, int) and event.sequence <= min(
                 through, claim.sequence
             )
-            only = scope.get("only")
-            is_in_range &= not isinstance(only, list) or event.sequence in only
+            is_in_range &= claim.task_id == event.task_id
             if is_in_range and event.type != EventType.REDACTION and scope.get("subject") in theirs:
                 return claim
         return None
@@ -64,7 +74,7 @@ class Coverage:
         # With an owner go its subjects and clients, but not operators, agents or tokens.
         goes_with_owner = digest != event.actor or event.actor_kind == "client"
         wanted = (digest.hex(), event.owner.hex() if goes_with_owner else digest.hex())
-        for claim, scope in self._by_task.get(None, ()):
+        for claim, scope in self._erasing:
             # Notes can still be added under an erased owner.
             is_in_range = event.sequence <= claim.sequence or digest == event.owner
             if is_in_range and scope.get("erases") in wanted:

@@ -10,12 +10,19 @@ from typing import NamedTuple, TypeVar
 
 from eventstore.errors import (
     ContextNotFoundError,
+    DatabaseError,
     InvalidInputError,
     RecordBusyError,
     RecordDamagedError,
 )
 from eventstore.ledger import entries
-from eventstore.ledger.administration import record_if_allowed
+from eventstore.ledger.administration import (
+    CANNOT_RECORD,
+    can_record,
+    record_act,
+    record_if_allowed,
+)
+from eventstore.ledger.bundle import Selection
 from eventstore.ledger.checks import Name, is_true_name
 from eventstore.ledger.entries import Entry
 from eventstore.ledger.keys import memory_of, read_key
@@ -27,6 +34,7 @@ from eventstore.ledger.sql import SQL
 from eventstore.ledger.write_bundle import BundleWriter, Head, SpoiledError
 from eventstore.log.log import Log
 from eventstore.log.read import owner_digest
+from eventstore.model.document import Document
 from eventstore.model.events import Actor, EventType
 from eventstore.model.limits import check_name
 from eventstore.postgres.snapshot import snapshot_of
@@ -49,6 +57,21 @@ class Export(NamedTuple):
     output: Path
     actor: Actor
     progress: Progress | None
+    may_go_unrecorded: bool
+
+    async def check(self, log: Log) -> None:
+        """Before the work, which may take long."""
+        if not (self.may_go_unrecorded or await can_record(log)):
+            raise DatabaseError(
+                f"Nothing was exported, since it could not be put on record: {CANNOT_RECORD}. "
+                "Export from the primary, or pass --unrecorded (in Python, `unrecorded=True`)."
+            )
+
+    async def record(self, log: Log, kind: EventType, facts: Document) -> None:
+        """Before the export appears, so that there is no copy without a record."""
+        await (record_if_allowed if self.may_go_unrecorded else record_act)(
+            log, kind, self.actor, facts
+        )
 
 
 async def find_owner(log: Log, owner: str, context_id: str) -> Owner:
@@ -58,15 +81,20 @@ async def find_owner(log: Log, owner: str, context_id: str) -> Owner:
     raise ContextNotFoundError(context_id, owner)
 
 
-async def export_context(log: Log, owner: Owner, context_id: str, terms: Export) -> Verification:
+async def export_context(
+    log: Log, owner: Owner, context_id: str, terms: Export, selection: Selection | None = None
+) -> Verification:
     """Write the bundle, and give its verification. One that would not pass is not written."""
     if terms.output.resolve() in (terms.key_file.resolve(), memory_of(terms.key_file).resolve()):
         raise InvalidInputError(
             f"The bundle would take the place of {terms.output}, which signs it."
         )
+    await terms.check(log)
     await _refuse_namesakes(log, owner, context_id)
     return await despite_redactions(
-        log, f"context {context_id!r}", lambda source: _attempt(source, owner, context_id, terms)
+        log,
+        f"context {context_id!r}",
+        lambda source: _attempt(source, owner, context_id, terms, selection),
     )
 
 
@@ -117,7 +145,9 @@ async def _refuse_namesakes(log: Log, owner: Owner, context_id: str) -> None:
             )
 
 
-async def _attempt(log: Log, owner: Owner, context_id: str, terms: Export) -> Verification | None:
+async def _attempt(
+    log: Log, owner: Owner, context_id: str, terms: Export, selection: Selection | None
+) -> Verification | None:
     """None if the context has a redaction that the checkpoint does not."""
     note = await sign_checkpoint(log, terms.key_file, terms.progress)
     writer = BundleWriter(log, read_key(terms.key_file), note)
@@ -132,12 +162,12 @@ async def _attempt(log: Log, owner: Owner, context_id: str, terms: Export) -> Ve
     if (await log.db.rows(SQL["is_redacted_after"], place))[0][0]:
         return None
     with atomic_write(terms.output) as file:
-        verification = await writer.write(file, Head(*context, sequence, position, head_hash))
+        head = Head(*context, sequence, position, head_hash)
+        verification = await writer.write(file, head, selection)
         # So that little is left to wait for on the event loop.
         await asyncio.to_thread(os.fsync, file.fileno())
-        # Before the file appears, so that there is no copy without a record.
         facts = {"owner": owner.digest, "contextId": context_id, "checkpointSize": size}
-        await record_if_allowed(log, EventType.EXPORT_CONTEXT, terms.actor, facts)
+        await terms.record(log, EventType.EXPORT_CONTEXT, facts)
     return verification
 
 

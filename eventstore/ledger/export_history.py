@@ -2,7 +2,7 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,11 +10,10 @@ from typing import TextIO
 
 from eventstore.errors import AmbiguousSubjectError, InvalidInputError, NotFoundError
 from eventstore.ledger import history, merkle
-from eventstore.ledger.administration import record_if_allowed
 from eventstore.ledger.export_bundle import Export, despite_redactions
 from eventstore.ledger.history import Listed, Statement, bundle_name, text_hash, whose
 from eventstore.ledger.history_index import ContextEntry, heading
-from eventstore.ledger.history_scan import HistoryScan
+from eventstore.ledger.history_scan import Delegated, HistoryScan
 from eventstore.ledger.keys import read_key
 from eventstore.ledger.local_files import atomic_folder, sync_files
 from eventstore.ledger.report import ConsistencyProof, Findings, HistoryVerification
@@ -26,10 +25,17 @@ from eventstore.log.log import Log
 from eventstore.model.document import to_text
 from eventstore.model.events import EventType
 from eventstore.model.limits import check_id, check_name
+from eventstore.postgres.database import Database
 
 
 async def export_history(
-    log: Log, owner: str | None, subject: str | None, terms: Export, *, all_owners: bool
+    log: Log,
+    owner: str | None,
+    subject: str | None,
+    terms: Export,
+    find_delegated: Callable[[Database], Awaitable[Delegated]],
+    *,
+    all_owners: bool,
 ) -> HistoryVerification:
     """The folder appears whole, or not at all."""
     if owner is None and subject is None:
@@ -40,14 +46,18 @@ async def export_history(
     for name in names:
         if not await log.db.rows(SQL["has_name"], [name]):
             raise _nothing(owner, subject)
+    await terms.check(log)
 
     async def attempt(source: Log) -> HistoryVerification | None:
         note = await sign_checkpoint(source, terms.key_file, terms.progress)
-        if await source.db.rows(SQL["unsealed_redactions"], {"owner": owner}):
+        delegated = await find_delegated(source.db)
+        if await source.db.rows(
+            SQL["unsealed_redactions"], {"owner": None if delegated else owner}
+        ):
             return None
         writer = BundleWriter(source, read_key(terms.key_file), note)
         with atomic_folder(terms.output) as folder, _scratch() as scratch:
-            scan = HistoryScan(source, owner, subject, scratch)
+            scan = HistoryScan(source, owner, subject, delegated, scratch)
             await scan.run(writer.checkpoint, terms.progress or (lambda *_: None))
             if not scan.count():
                 raise _nothing(owner, subject)
@@ -55,11 +65,15 @@ async def export_history(
                 raise AmbiguousSubjectError(subject, list(scan.owners))
             found = await _Folder(folder, writer, scan, owner, subject).write(terms)
             await asyncio.to_thread(sync_files, folder)
-            # Before the folder appears, so that there is no copy without a record.
             for of, person in scan.digests.items():
                 theirs = None if person == of else person
                 facts = {"owner": of, "subject": theirs, "checkpointSize": found.checkpoint_size}
-                await record_if_allowed(log, EventType.EXPORT_HISTORY, terms.actor, facts)
+                await terms.record(log, EventType.EXPORT_HISTORY, facts)
+            for head, selection in scan.heads():
+                if selection and selection.subject is None:
+                    place = {"owner": head.owner, "contextId": head.context_id}
+                    size = {"checkpointSize": found.checkpoint_size}
+                    await terms.record(log, EventType.EXPORT_CONTEXT, place | size)
         return found
 
     return await despite_redactions(log, "that history", attempt, is_long=True)
@@ -128,13 +142,11 @@ class _Folder:
 
     async def _write_bundles(self, index: TextIO, listing: TextIO, terms: Export) -> None:
         count = self._totals["contexts"]
-        owners = {digest: name for name, digest in self._scan.owners.items()}
-        for number, head in enumerate(self._scan.heads(), start=1):
+        owners = self._scan.owner_names
+        for number, (head, selection) in enumerate(self._scan.heads(), start=1):
             name, entry = bundle_name(number, count, head.context_id), ContextEntry()
-            person = self._scan.digests[head.owner]
             with self._file(name) as file:
-                subject = None if person == head.owner else person
-                found = await self._writer.write(file, head, subject, entry.add)
+                found = await self._writer.write(file, head, selection, entry.add)
             place = head.owner.hex(), head.context_id, head.sequence, head.hash.hex()
             listing.write(Listed(*place, entry.payloads, name).line())
             index.write(entry.text(head.context_id, owners[head.owner], name))

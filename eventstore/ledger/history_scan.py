@@ -6,12 +6,14 @@ hashed, so it is not used.
 """
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterator
 
 from cachetools import LRUCache
 
 from eventstore.errors import RecordDamagedError
 from eventstore.ledger import entries, merkle
+from eventstore.ledger.bundle import Selection
 from eventstore.ledger.checks import Name, is_true_name, scope_in
 from eventstore.ledger.entries import Entry
 from eventstore.ledger.signed_notes import Checkpoint
@@ -26,13 +28,14 @@ _CACHED_NAMES = 50_000
 _TABLES = """
     PRAGMA journal_mode = OFF;
     CREATE TABLE heads (
-        owner, context_id, sequence, position, hash, is_theirs, PRIMARY KEY (owner, context_id)
+        owner, context_id, sequence, position, hash, is_theirs, is_delegated,
+        PRIMARY KEY (owner, context_id)
     ) WITHOUT ROWID;
     CREATE TABLE erased (owner, digest, PRIMARY KEY (owner, digest)) WITHOUT ROWID;
     CREATE TABLE erasures (owner, digest, PRIMARY KEY (owner, digest)) WITHOUT ROWID;
 """
 _MOVE_HEAD = """
-    INSERT INTO heads VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+    INSERT INTO heads VALUES (?, ?, ?, ?, ?, ?, 0) ON CONFLICT DO UPDATE
     SET sequence = excluded.sequence, position = excluded.position, hash = excluded.hash,
         is_theirs = is_theirs OR excluded.is_theirs
 """
@@ -42,20 +45,33 @@ _UNACCOUNTED = """
         WHERE e.owner = erased.owner AND e.digest IN (erased.digest, e.owner)
     ) LIMIT 1
 """
-_HEADS = (
-    "SELECT owner, context_id, sequence, position, hash FROM heads WHERE is_theirs ORDER BY 1, 2"
-)
+_CHOSEN = "FROM heads WHERE is_theirs OR is_delegated"
+_MARK_DELEGATED = "UPDATE heads SET is_delegated = 1 WHERE owner = ? AND context_id = ?"
+
+Delegated = dict[tuple[bytes, str], tuple[str, ...]]
+"""By owner and context, the tasks that worked for those of a history."""
 
 
 class HistoryScan:
     def __init__(
-        self, log: Log, owner: str | None, subject: str | None, scratch: sqlite3.Connection
+        self,
+        log: Log,
+        owner: str | None,
+        subject: str | None,
+        delegated: Delegated,
+        scratch: sqlite3.Connection,
     ) -> None:
         """What grows with the log is kept in `scratch`."""
         self._log = log
         self._owner = owner
         self._subject = subject
         self._scratch = scratch
+        self._wanted = {(*at, task_id) for at, tasks in delegated.items() for task_id in tasks}
+        self._wanted_contexts = set(delegated)
+        self._delegated: dict[tuple[bytes, str], set[str]] = defaultdict(set)
+        """Those whose link to a parent is in the signed tree."""
+        self.owner_names: dict[bytes, str] = {}
+        """Of all whose contexts are in the history, also for delegated work alone."""
         self._names: LRUCache[bytes, Name] = LRUCache(_CACHED_NAMES)
         self.owners: dict[str, bytes] = {}
         self.digests: dict[bytes, bytes] = {}
@@ -77,15 +93,19 @@ class HistoryScan:
         # A subject who is their own owner goes as that owner, with contexts that came earlier too.
         whole = [(owner,) for owner, person in self.digests.items() if owner == person]
         self._scratch.executemany("UPDATE heads SET is_theirs = 1 WHERE owner = ?", whole)
+        self._scratch.executemany(_MARK_DELEGATED, self._delegated)
 
     def count(self) -> int:
-        return int(
-            self._scratch.execute("SELECT count(*) FROM heads WHERE is_theirs").fetchone()[0]
-        )
+        return int(self._scratch.execute(f"SELECT count(*) {_CHOSEN}").fetchone()[0])
 
-    def heads(self) -> Iterator[Head]:
-        """By the bytes of their owners and ids."""
-        return map(Head._make, self._scratch.execute(_HEADS))
+    def heads(self) -> Iterator[tuple[Head, Selection | None]]:
+        """By the bytes of their owners and ids, each with what is shown of it."""
+        fields = "owner, context_id, sequence, position, hash, is_theirs"
+        for *place, is_theirs in self._scratch.execute(f"SELECT {fields} {_CHOSEN} ORDER BY 1, 2"):
+            head = Head._make(place)
+            person = self.digests[head.owner] if is_theirs else None
+            delegated = tuple(self._delegated.get((head.owner, head.context_id), ()))
+            yield head, None if person == head.owner else Selection(person, delegated)
 
     async def _take_in(self, page: list[Entry]) -> None:
         owners = await self._resolve({(e.envelope.owner, e.envelope.owner) for e in page})
@@ -100,9 +120,15 @@ class HistoryScan:
                 if self.digests.setdefault(owner, person) != person:
                     raise _refusal(f"the name {self._subject!r} has two digests under one owner")
         heads: dict[tuple[bytes, str], tuple[object, ...]] = {}
-        for entry in ours:
+        for entry in page:
             event = entry.envelope
             key = event.owner, event.context_id
+            if key in self._wanted_contexts:
+                self.owner_names[event.owner] = owners[event.owner]
+                if (*key, event.task_id) in self._wanted and "delegatedFrom" in (event.links or ""):
+                    self._delegated[key].add(event.task_id or "")
+            elif self._owner not in (None, owners[event.owner]):
+                continue
             is_theirs = self.digests.get(event.owner) in self._people(event)
             is_theirs = is_theirs or (key in heads and bool(heads[key][-1]))
             heads[key] = *key, event.sequence, entry.position, entry.hash, is_theirs
@@ -119,6 +145,7 @@ class HistoryScan:
     def _choose_owner(self, digest: bytes, name: str) -> None:
         if self.owners.setdefault(name, digest) != digest:
             raise _refusal(f"the owner {name!r} has two digests")
+        self.owner_names[digest] = name
 
     async def _resolve(self, used: set[tuple[bytes, bytes]]) -> dict[bytes, str]:
         """The names behind digests, each given with the owner that it was used under."""

@@ -93,12 +93,24 @@ FROM unnest(%s::bytea[], %s::text[]) c (owner, context_id), LATERAL (
 ) r
 
 -- name: leftovers
--- Those of these names that are not erased, and those of these files that nothing uses.
-SELECT 'name', digest FROM eventstore.names WHERE digest = ANY (%s::bytea[]) AND salt IS NOT NULL
-UNION ALL
-SELECT 'file', id FROM unnest(%s::bytea[], %s::bytea[]) wanted (owner, id)
-JOIN eventstore.files USING (id, owner) WHERE NOT eventstore.is_file_used(id)
-LIMIT %s
+-- Those of these names that are not erased, and those of these files that nothing uses. While an erasure
+-- of the last day has not ended, each comes with a number that changes as that goes on.
+SELECT found.*, (
+    SELECT (SELECT count(*) FROM eventstore.events WHERE type = 'redaction')
+         - (SELECT count(*) FROM eventstore.files WHERE created_at = '-infinity')
+    WHERE EXISTS (
+        SELECT FROM eventstore.acts
+        WHERE context_id = '[administration]/erasure' AND recorded_at > now() - interval '1 day' AND type <> 'erasure.refused'
+        GROUP BY facts ->> 'erasure', facts ->> 'owner' HAVING bool_and(type = 'erasure.begun')
+    )
+)
+FROM (
+    SELECT 'name', digest FROM eventstore.names WHERE digest = ANY (%s::bytea[]) AND salt IS NOT NULL
+    UNION ALL
+    SELECT 'file', id FROM unnest(%s::bytea[], %s::bytea[]) wanted (owner, id)
+    JOIN eventstore.files USING (id, owner) WHERE NOT eventstore.is_file_used(id)
+    LIMIT %s
+) found
 
 -- name: has_payload
 -- Whether an event's payload is still there.

@@ -65,9 +65,11 @@ class Conclusion(Record):
 class Verification(Conclusion):
     redactions: list[RedactionSeen]
     leftovers: list[Problem] = Field(default_factory=list)
-    """The first few names and files that a redaction covers, and that are still in the database."""
+    """Those of the problems that are erased names and files which are in the database."""
     subject: str | None = None
     """For an excerpt: whose content it has. The rest of its context's is withheld."""
+    delegated: list[str] = Field(default_factory=list)
+    """For an excerpt: the tasks that it has because they worked for what was exported."""
 
 
 class HistoryVerification(Conclusion):

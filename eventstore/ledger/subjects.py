@@ -23,11 +23,11 @@ class Attributed(Protocol):
     def subject(self) -> bytes | None: ...
 
 
-def names_them(event: Attributed, subject: bytes) -> bool:
-    return subject in (event.subject, event.actor)
+def names_them(event: Attributed, subject: bytes | None) -> bool:
+    return subject is not None and subject in (event.subject, event.actor)
 
 
-def is_anothers(event: Attributed, subject: bytes) -> bool:
+def is_anothers(event: Attributed, subject: bytes | None) -> bool:
     is_attributed = event.subject is not None or event.actor_kind == "client"
     return is_attributed and not names_them(event, subject)
 
@@ -35,7 +35,7 @@ def is_anothers(event: Attributed, subject: bytes) -> bool:
 class Replies:
     """Finds the agent's replies that have no task, and do not say whom they are for."""
 
-    def __init__(self, subject: bytes) -> None:
+    def __init__(self, subject: bytes | None) -> None:
         self._subject = subject
         self._spoke_last = False
 
@@ -53,13 +53,16 @@ class Replies:
 
 
 class Share:
-    """What a subject is shown of one context: all that erasing them removes, but for others'.
+    """What an excerpt shows of one context: all that erasing its subject removes, but for others'.
 
     A task goes whole when they are erased, even one of another's in which they only took part.
     """
 
-    def __init__(self, subject: bytes, task_ids: Iterable[str]) -> None:
+    def __init__(
+        self, subject: bytes | None, task_ids: Iterable[str], delegated: Iterable[str] = ()
+    ) -> None:
         self._subject = subject
+        self._delegated = set(delegated)
         self.task_ids = set(task_ids)
         """Those in which they are a subject or an actor."""
         self._began_as_anothers: dict[str, bool] = {}
@@ -68,6 +71,8 @@ class Share:
     def includes(self, task_id: str | None, event: Attributed, body: str | None) -> bool:
         """Ask of each event in turn."""
         is_reply, is_others = self._replies.includes(event, body), is_anothers(event, self._subject)
+        if task_id in self._delegated:
+            return True
         if task_id is None or task_id not in self.task_ids:
             return is_reply or names_them(event, self._subject)
         if self._began_as_anothers.setdefault(task_id, is_others):

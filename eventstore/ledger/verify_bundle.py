@@ -14,11 +14,14 @@ from pydantic import ValidationError
 from eventstore.errors import InvalidInputError, RecordDamagedError
 from eventstore.ledger import checks, merkle
 from eventstore.ledger.bundle import (
+    DELEGATED_KIND,
     EXCERPT_KIND,
     MAX_BUNDLE_BYTES,
     Bundle,
     BundledEvent,
+    DelegatedExcerpt,
     Excerpt,
+    Selection,
     head_statement,
     names_shown,
 )
@@ -31,6 +34,8 @@ from eventstore.ledger.trust import KeyRing, PublicKeys
 from eventstore.model.chain import Envelope
 from eventstore.model.events import EventType
 from eventstore.model.saved_text import saved_text
+
+_EXCERPTS: dict[str, type[Bundle]] = {EXCERPT_KIND: Excerpt, DELEGATED_KIND: DelegatedExcerpt}
 
 
 def verify_bundle(file: str | os.PathLike[str], *, public_key: PublicKeys = None) -> Verification:
@@ -67,9 +72,11 @@ def read_verified(
     owner_name = names[owner].name if owner in names else None
     hashes = {file_id: _sha256(content) for file_id, content in bundle.files.items()}
     hashes |= file_hashes or {}
-    subject = bytes.fromhex(bundle.subject) if isinstance(bundle, Excerpt) else None
+    subject, delegated = (selection := bundle.selection()) or Selection()
+    shown: dict[str, Any] = {"subject": names[subject].name} if subject in names else {}
+    shown |= {"delegated": list(delegated)} if delegated else {}
     found = Findings()
-    for problem in _event_problems(bundle, events, names, hashes, subject):
+    for problem in _event_problems(bundle, events, names, hashes, selection):
         found.add(problem, owner_name)
     head = bytes.fromhex(bundle.events[-1].hash)
     leaf, signer = merkle.leaf_hash(head), keys.signer_of(proof.checkpoint)
@@ -89,7 +96,7 @@ def read_verified(
     return bundle, Verification(
         **found.verdict(is_signed=signer is not None),
         checkpoint_at=keys.signed_at(proof.checkpoint),
-        **({"subject": names[subject].name} if subject in names else {}),
+        **shown,
         events=len(events),
         files=len(hashes),
         checkpoint_size=checkpoint.size,
@@ -111,8 +118,8 @@ def _read(file: Readable) -> Bundle:
     found = json.loads(
         saved_text(read_whole(file, MAX_BUNDLE_BYTES)), object_pairs_hook=_each_key_once
     )
-    is_excerpt = isinstance(found, dict) and found.get("kind") == EXCERPT_KIND
-    return (Excerpt if is_excerpt else Bundle).model_validate(found)
+    kind = str(found.get("kind")) if isinstance(found, dict) else ""
+    return _EXCERPTS.get(kind, Bundle).model_validate(found)
 
 
 def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -127,7 +134,7 @@ def _event_problems(
     events: list[Envelope],
     names: dict[bytes, Name],
     hashes: dict[str, str | None],
-    subject: bytes | None,
+    selection: Selection | None,
 ) -> Iterator[RecordDamagedError]:
     """An event is reported once, with the first thing that is wrong with it."""
     broken = {error.envelope: error for error in _chain_problems(bundle, events)}
@@ -137,15 +144,15 @@ def _event_problems(
         for event in events
         if event.type == EventType.REDACTION and event not in broken
     )
-    share = subject and Share(
-        subject, (e.task_id for e in events if e.task_id and names_them(e, subject))
-    )
+    subject, delegated = selection or Selection()
+    theirs = (e.task_id for e in events if e.task_id and names_them(e, subject))
+    share = selection and Share(subject, theirs, delegated)
     unused, is_sound = {*names, *hashes} - {events[0].owner}, not broken
     for event, given in zip(events, bundle.events, strict=True):
         if event in broken:
             continue
         if not share or share.includes(event.task_id, event, given.body):
-            shown = list(names_shown(event, subject))
+            shown = list(names_shown(event, selection))
             problem = _guarded(_content_problem, event, given, shown, names, hashes, coverage)
             if not problem:
                 unused -= {digest for _, digest in shown}
@@ -157,7 +164,10 @@ def _event_problems(
         if problem:
             is_sound = False
             yield BadEventError(event, None, problem)
-    if share and subject not in names:
+    linked = {e.task_id for e in events if "delegatedFrom" in (e.links or "")}
+    if not linked.issuperset(delegated):
+        yield RecordDamagedError("The excerpt lists a task that names no parent.")
+    elif subject and subject not in names:
         yield RecordDamagedError("None of the excerpt's events is its subject's.")
     elif unused and is_sound:
         yield RecordDamagedError("The bundle has a name or a file that none of its events uses.")

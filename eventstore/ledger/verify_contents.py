@@ -1,6 +1,5 @@
 """Checking what an event's envelope points to in a database: its names, payload and files."""
 
-import asyncio
 import json
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
@@ -10,7 +9,8 @@ from eventstore.errors import RecordBusyError, RecordDamagedError
 from eventstore.ledger import checks
 from eventstore.ledger.checks import BadEventError, Coverage, Name, RedactionClaim
 from eventstore.ledger.entries import Entry
-from eventstore.ledger.report import Problem, RedactionSeen, problem_of, redaction_seen
+from eventstore.ledger.leftovers import how_to_finish, leftovers_among
+from eventstore.ledger.report import RedactionSeen, redaction_seen
 from eventstore.ledger.sql import SQL
 from eventstore.log.log import Log
 from eventstore.model.chain import Envelope
@@ -19,8 +19,6 @@ from eventstore.model.events import EventType
 ContextKey = tuple[bytes, str]
 RedactionKey = tuple[bytes, str, RedactionClaim]
 
-_LEFTOVERS = 20
-_LEFTOVER_PAUSES = 0, 0.05, 0.15, 0.3, 0.5, 1
 _ROUNDS = 10
 
 
@@ -90,30 +88,15 @@ class ContentVerifier:
                 except BadEventError as error:
                     report(error)
 
-    async def leftovers(self) -> list[Problem]:
-        """After the last page: names and files that were redacted, and are in the database.
-
-        They go just after their redaction is recorded, so this alone is no sign of tampering.
-        """
+    async def leftovers(self) -> list[BadEventError]:
+        """After the last page: names and files that were redacted, and are in the database."""
         names, files = self._unerased_names, self._redacted_files
-        wanted = list(names), [event.owner for event in files.values()], list(files), _LEFTOVERS
-        # A redaction that is under way gets a moment to finish.
-        for pause in _LEFTOVER_PAUSES:
-            await asyncio.sleep(pause)
-            if not (rows := await self._db.rows(SQL["leftovers"], wanted)):
-                return []
-        events = [(names if kind == "name" else files)[key] for kind, key in rows]
-        await self._load_names(events)
-        errors = [
-            BadEventError(
-                event,
-                None,
-                f"a {kind} that it used was redacted, and is still stored. It was put back, or "
-                "the redaction has not finished: run that redaction again",
-            )
-            for (kind, _), event in zip(rows, events, strict=True)
+        found = await leftovers_among(self._db, names, files)
+        await self._load_names([event for _, _, event in found])
+        return [
+            BadEventError(event, None, how_to_finish(kind, key, event, self._name_of))
+            for kind, key, event in found
         ]
-        return [problem_of(error, self.owner_in(error)) for error in errors]
 
     async def load(self, page: list[Entry]) -> None:
         """Names first: a redaction that has erased one of them is then sure to be seen."""

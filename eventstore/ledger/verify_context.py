@@ -60,6 +60,8 @@ async def verify_context(
         if checkpoint and signed:
             await _check_inclusion(log, signed, checkpoint)
         await contents.check_late_redactions(chain.read_on, _stop_at)
+        for leftover in await contents.leftovers():
+            raise leftover
     except RecordDamagedError as error:
         problem = problem_of(error, owner)
     return ContextVerification(

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter
 
 from eventstore.errors import InvalidInputError, RecordDamagedError
 from eventstore.ledger import history, merkle
-from eventstore.ledger.bundle import Bundle, Excerpt
+from eventstore.ledger.bundle import Bundle
 from eventstore.ledger.history import Listed, Statement, text_hash, whose
 from eventstore.ledger.local_files import Readable, disk_errors, read_note_file, read_whole
 from eventstore.ledger.report import ConsistencyProof, Findings, HistoryVerification
@@ -272,15 +272,25 @@ class _Verifier:
         checkpoint = Checkpoint.parse(Proof.parse(bundle.proof).checkpoint)
         if (last.sequence, last.hash, checkpoint) != (*listed[2:4], statement.checkpoint):
             return "it is from an older export, or from another one"
-        person = bundle.subject if isinstance(bundle, Excerpt) else bundle.owner
-        if statement.digests.get(bytes.fromhex(bundle.owner)) != bytes.fromhex(person):
+        selection, wanted = bundle.selection(), statement.digests.get(bytes.fromhex(bundle.owner))
+        person = bundle.owner if selection is None else (selection.subject or b"").hex()
+        if not person and wanted and _is_in(bundle, wanted.hex()):
+            return "it leaves out content of the statement's owner or subject"
+        if person and wanted != bytes.fromhex(person):
             return "it is for another owner or subject"
         if sum(event.body is not None for event in bundle.events) != listed.payloads:
             return "it does not show all the content that was exported"
+        if not person:
+            # It is here for delegated work alone, which may be another owner's.
+            return None
         named = (bundle.owner, statement.owner), (person, statement.subject)
         if any(name not in (None, bundle.names[digest].name) for digest, name in named):
             return "its names are not those of the statement"
         return None
+
+
+def _is_in(bundle: Bundle, person: str) -> bool:
+    return any(person in (bundle.owner, event.subject, event.actor) for event in bundle.events)
 
 
 def _misdated(bundle: Bundle, times: SignedTimes) -> str | None:

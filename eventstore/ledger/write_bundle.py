@@ -12,9 +12,9 @@ from eventstore.capacity.offload import collect, offload
 from eventstore.errors import InvalidInputError, RecordDamagedError
 from eventstore.ledger import checks, entries, merkle
 from eventstore.ledger.bundle import (
-    EXCERPT_KIND,
     KIND,
     MAX_BUNDLE_BYTES,
+    Selection,
     as_bundled,
     head_statement,
     names_shown,
@@ -63,14 +63,13 @@ class BundleWriter:
         self,
         file: TextIO,
         head: Head,
-        subject: bytes | None = None,
+        selection: Selection | None = None,
         look_at: Callable[[Entry], None] = lambda _: None,
     ) -> Verification:
-        """With a subject, it is an excerpt. `look_at` gets the events of what is shown."""
+        """With a selection, it is an excerpt. `look_at` gets the events of what is shown."""
         path = await self.tree.hashes(merkle.inclusion_spans(head.position, self.checkpoint.size))
         header = {
-            "kind": KIND if subject is None else EXCERPT_KIND,
-            **({} if subject is None else {"subject": subject.hex()}),
+            **({"kind": KIND} if selection is None else selection.header()),
             "logId": self.log.id.hex(),
             "owner": head.owner.hex(),
             "contextId": head.context_id,
@@ -79,7 +78,7 @@ class BundleWriter:
         }
         file.write(to_text(header)[:-1] + ',\n"events":[')
         with self._step:
-            owner_name, files = await self._write_events(file, head, subject, look_at)
+            owner_name, files = await self._write_events(file, head, selection, look_at)
             verification = await self._verify_without_files(file, files)
         if verification.problem is not None:
             raise SpoiledError(verification.problem.message)
@@ -90,18 +89,22 @@ class BundleWriter:
         return verification
 
     async def _write_events(
-        self, file: TextIO, head: Head, subject: bytes | None, look_at: Callable[[Entry], None]
+        self,
+        file: TextIO,
+        head: Head,
+        selection: Selection | None,
+        look_at: Callable[[Entry], None],
     ) -> tuple[str, dict[str, str]]:
         """One to a line. It gives the owner's name, and the hash of each of their files."""
         digests = {head.owner}
         files: dict[str, str] = {}
-        share = None if subject is None else await self._share_of(head, subject)
+        share = None if selection is None else await self._share_of(head, selection)
 
         def lines(page: list[Entry]) -> Iterator[str]:
             for entry in page:
                 event = entry.envelope
                 if share is None or share.includes(event.task_id, event, entry.body):
-                    digests.update(digest for _, digest in names_shown(event, subject))
+                    digests.update(digest for _, digest in names_shown(event, selection))
                     # The verification says what is wrong with such a payload.
                     with suppress(*SHAPE_ERRORS):
                         used = checks.files_in(event, entry.body)
@@ -130,11 +133,11 @@ class BundleWriter:
         file.write(f'\n],\n"names":{to_text(names)},\n"files":{{')
         return names.get(head.owner.hex(), {}).get("name", ""), files
 
-    async def _share_of(self, head: Head, subject: bytes) -> Share:
+    async def _share_of(self, head: Head, selection: Selection) -> Share:
         """The verification works it out again, from the envelopes that it has hashed."""
-        wanted = head.context_id, head.owner, head.sequence, subject
+        wanted = head.context_id, head.owner, head.sequence, selection.subject
         rows = await self.log.db.rows(SQL["tasks_of_subject"], wanted)
-        return Share(subject, (task_id for (task_id,) in rows))
+        return Share(selection.subject, (task_id for (task_id,) in rows), selection.delegated)
 
     async def _verify_without_files(self, file: TextIO, files: dict[str, str]) -> Verification:
         """The files are checked as they are written, so that none is ever in memory."""

@@ -49,7 +49,18 @@ class Bucket:
                     yield piece
 
     async def delete(self, name: str) -> None:
-        await self._call(lambda: self._client.delete_object(**self._place(name)))
+        """With its old versions, in a bucket that keeps them."""
+
+        def remove() -> None:
+            place = self._place(name)
+            if not self._client.delete_object(**place).get("DeleteMarker"):
+                return
+            found = self._client.list_object_versions(Bucket=self._name, Prefix=place["Key"])
+            for old in (*found.get("Versions", ()), *found.get("DeleteMarkers", ())):
+                if old["Key"] == place["Key"]:
+                    self._client.delete_object(**place, VersionId=old["VersionId"])
+
+        await self._call(remove)
 
     def _place(self, name: str) -> dict[str, str]:
         return {"Bucket": self._name, "Key": self._prefix + name}

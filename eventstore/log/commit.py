@@ -1,4 +1,8 @@
-"""Committing drafts: their large files first, then the events, then the notifications."""
+"""Committing drafts, and then sending the notifications.
+
+A large file is stored only once Postgres has said that its draft would be. So a write that is
+refused leaves neither a file nor its owner's name behind.
+"""
 
 import time
 from collections.abc import Callable
@@ -10,11 +14,13 @@ from eventstore.capacity.budget import LARGE, Work
 from eventstore.capacity.fair_semaphore import FairSemaphore
 from eventstore.capacity.offload import in_thread, size_of
 from eventstore.log.append_codec import encode, json_array
+from eventstore.log.files import Attachment
 from eventstore.log.group_commit import CONTENTION, GroupCommit, run_append
 from eventstore.log.notifications import Notifications
 from eventstore.log.read import Reader
 from eventstore.log.sealer import Sealer
 from eventstore.log.sql import SQL
+from eventstore.model.attachments import without_files
 from eventstore.model.document import to_text
 from eventstore.model.events import Draft
 from eventstore.model.verdicts import Outcome, Verdict
@@ -43,48 +49,88 @@ class Committer:
 
     async def commit(self, draft: Draft) -> Outcome:
         """Answer once the event is durable. It shares its commit with whatever else is waiting."""
+        files = await self._detach(draft)
         while True:
-            [outcome] = await self.group.submit([await self._encode(draft)])
-            # A redaction may have removed a file that was found stored. It is then stored anew.
-            if outcome.verdict is not Verdict.FILE_GONE:
+            [outcome] = await self.group.submit([await self._encode(draft, files)])
+            if outcome.verdict is not Verdict.NEEDS_FILE:
+                await self._discard_if_refused(draft, files, [outcome])
                 return outcome
+            await self._store(draft, files or [])
 
     async def commit_run(self, drafts: list[Draft]) -> list[Outcome]:
-        """The same for drafts of one context, which go to Postgres together."""
-        return await self.group.submit([await self._encode(draft) for draft in drafts])
+        """The same for drafts of one context, which go to Postgres together. It stores no file."""
+        encoded = [await self._encode(draft, await self._detach(draft)) for draft in drafts]
+        return await self.group.submit(encoded)
 
     async def commit_all(self, drafts: list[Draft]) -> list[Outcome]:
         """The same in a transaction of their own, where one refusal undoes them all."""
+        detached = [(draft, await self._detach(draft)) for draft in drafts]
+        files = [file for _, its_files in detached for file in its_files or ()]
         while True:
-            outcomes = await self._commit_atomically([await self._encode(d) for d in drafts])
-            if all(outcome.verdict is not Verdict.FILE_GONE for outcome in outcomes):
-                return outcomes
+            encoded = [await self._encode(*pair) for pair in detached]
+            outcomes = await self._commit_atomically(encoded, is_trial=False)
+            if any(outcome.verdict is Verdict.NEEDS_FILE for outcome in outcomes):
+                # That answer hides whether the drafts after it would be refused.
+                bare = [await self._encode(*pair, names_files=False) for pair in detached]
+                outcomes = await self._commit_atomically(bare, is_trial=True)
+                if all(outcome.is_accepted for outcome in outcomes):
+                    await self._store(drafts[0], files)
+                    continue
+            await self._discard_if_refused(drafts[0], files, outcomes)
+            return outcomes
 
-    async def _encode(self, draft: Draft) -> tuple[Draft, bytes]:
-        """Store the draft's large files, and give it without them, also as text."""
-        if (payload := draft.payload) is None:
-            return draft, encode(draft, None)
-        owner, uploads = draft.origin.owner, draft.origin.uploads
-        if size_of(payload) < LARGE and not uploads:
-            return draft, encode(draft, to_text(payload))
-        reader = self._reader.doing(Work(owner))
-        draft = replace(draft, payload=await reader.files.detach(owner, payload, uploads))
-        return draft, await in_thread(reader.work, lambda: encode(draft, to_text(draft.payload)))
+    def _reader_for(self, draft: Draft) -> Reader:
+        return self._reader.doing(Work(draft.origin.owner))
 
-    async def _commit_atomically(self, encoded: list[tuple[Draft, bytes]]) -> list[Outcome]:
+    async def _detach(self, draft: Draft) -> list[Attachment] | None:
+        """The draft's large files. None if it is small."""
+        payload, origin = draft.payload, draft.origin
+        if payload is None or (size_of(payload) < LARGE and not origin.uploads):
+            return None
+        return await self._reader_for(draft).files.detach(origin.owner, payload, origin.uploads)
+
+    async def _store(self, draft: Draft, files: list[Attachment]) -> None:
+        for file in files:
+            await self._reader_for(draft).files.store(file)
+
+    async def _discard_if_refused(
+        self, draft: Draft, files: list[Attachment] | None, outcomes: list[Outcome]
+    ) -> None:
+        """The task may have been redacted during the upload. What is stale is drafted again."""
+        if files and (refusal := next((o for o in outcomes if not o.is_accepted), None)):
+            stored = [file.id for file in files if file.is_stored]
+            if refusal.verdict is not Verdict.STALE:
+                await self._reader_for(draft).files.drop(stored)
+
+    async def _encode(
+        self, draft: Draft, files: list[Attachment] | None, *, names_files: bool = True
+    ) -> tuple[Draft, bytes]:
+        """The draft with references in place of its files, also as text."""
+        if draft.payload is None or files is None:
+            return draft, encode(draft, None if draft.payload is None else to_text(draft.payload))
+        payload = without_files(draft.payload, [file.reference() for file in files])
+        draft = replace(draft, payload=payload)
+        sent = draft if names_files else replace(draft, payload=None)
+        return draft, await in_thread(
+            Work(draft.origin.owner), lambda: encode(sent, to_text(payload))
+        )
+
+    async def _commit_atomically(
+        self, encoded: list[tuple[Draft, bytes]], *, is_trial: bool
+    ) -> list[Outcome]:
         batch = json_array([text for _, text in encoded])
         deadline = time.monotonic() + self._batch_pool.outage_timeout
 
         async def attempt(connection: Connection) -> list[Outcome] | None:
             try:
-                outcomes = await run_append(connection, SQL["append_all"], batch)
+                outcomes = await run_append(connection, SQL["append_all"], batch, is_trial)
             # A task id or key that was just taken gets a proper refusal next time.
             except (*CONTENTION, psycopg.errors.UniqueViolation):
                 if time.monotonic() >= deadline:
                     raise
                 return None
             # Here, because the pool sees this through even if the caller has left.
-            if all(outcome.is_accepted for outcome in outcomes):
+            if not is_trial and all(outcome.is_accepted for outcome in outcomes):
                 for (draft, text), outcome in zip(encoded, outcomes, strict=True):
                     self._committed(draft, outcome, len(text))
             return outcomes

@@ -5,6 +5,7 @@ import os
 from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
 from copy import copy
+from dataclasses import dataclass
 
 from eventstore.capacity.offload import in_thread
 from eventstore.errors import RecordDamagedError
@@ -18,13 +19,35 @@ from eventstore.model.attachments import (
     large_files,
     spell,
     with_files,
-    without_files,
 )
 from eventstore.model.document import Document
 from eventstore.model.limits import check_name
 from eventstore.model.placeholders import Placeholder, placeholder
 from eventstore.postgres.connection import Connection, fetch
 from eventstore.postgres.database import Database
+
+
+@dataclass
+class Attachment:
+    """A large file of a draft."""
+
+    owner: str
+    entry: Document
+    upload: Upload
+    id: bytes = b""
+    """One that no file has, unless it `is_stored`."""
+    is_stored: bool = False
+    known_as: bytes | None = None
+    """The owner's digest, if they had one."""
+
+    @property
+    def sha256(self) -> bytes:
+        return bytes.fromhex(self.entry["sha256"])
+
+    def reference(self) -> Document:
+        """What stands for it in the payload."""
+        rest = {key: value for key, value in self.entry.items() if key != "sha256"}
+        return {**rest, "id": self.id.hex(), "sha256": self.entry["sha256"]}
 
 
 class FileStore:
@@ -40,14 +63,19 @@ class FileStore:
         other._db = db
         return other
 
-    async def detach(self, owner: str, payload: Document, uploads: Uploads) -> Document:
-        """Store the payload's large files, and give it with references in their place."""
-        entries = []
-        for entry, upload in await in_thread(self._db.work, lambda: large_files(payload, uploads)):
-            digest = entry.pop("sha256")
-            file_id = await self._put(check_name("owner", owner), bytes.fromhex(digest), upload)
-            entries.append({**entry, "id": file_id.hex(), "sha256": digest})
-        return without_files(payload, entries)
+    async def detach(self, owner: str, payload: Document, uploads: Uploads) -> list[Attachment]:
+        """The payload's large files. None is stored by this."""
+        found = await in_thread(self._db.work, lambda: large_files(payload, uploads))
+        attachments = [Attachment(check_name("owner", owner), *file) for file in found]
+        for attachment in attachments:
+            await self._look_for(attachment)
+        return attachments
+
+    async def store(self, attachment: Attachment) -> None:
+        """Unless it is there already."""
+        await self._look_for(attachment)
+        if not attachment.is_stored:
+            attachment.id, attachment.is_stored = await self._put(attachment), True
 
     async def attach(
         self, owner: str, payload: Document, *, placeholders: bool = False
@@ -103,8 +131,12 @@ class FileStore:
                 rest = rest[whole:]
         yield spell(entry, rest)
 
-    async def drop_unused(self, owner: bytes | None) -> int:
-        dropped = await self._db.write(SQL["drop_unused_files"], [owner])
+    async def unused(self, owner: bytes | None) -> list[bytes]:
+        return [file_id for (file_id,) in await self._db.rows(SQL["unused_files"], [owner])]
+
+    async def drop(self, ids: list[bytes]) -> int:
+        """Those of them that nothing uses."""
+        dropped = await self._db.write(SQL["drop_unused_files"], [ids]) if ids else []
         for file_id, bucket in dropped:
             if bucket:
                 await self._bucket(bucket).delete(file_id.hex())
@@ -114,7 +146,7 @@ class FileStore:
     async def _stored_pieces(self, owner: str, entry: Document) -> AsyncGenerator[bytes, None]:
         if "id" in entry:
             file_id = bytes.fromhex(entry["id"])
-        elif (file_id := await self._find(owner, bytes.fromhex(entry["sha256"])) or b"") == b"":
+        elif not (file_id := (await self._find(owner, bytes.fromhex(entry["sha256"])))[1] or b""):
             return
         start = 0
         while rows := await self._db.rows(SQL["file"], (start + 1, PIECE_BYTES, file_id, owner)):
@@ -128,28 +160,33 @@ class FileStore:
             if bucket or (start := start + PIECE_BYTES) >= (size or 0):
                 return
 
-    async def _find(self, owner: str, digest: bytes) -> bytes | None:
+    async def _find(self, owner: str, digest: bytes) -> tuple[bytes | None, bytes | None]:
+        """The owner's digest, and the file's id."""
         rows = await self._db.rows(SQL["find_file"], (digest, owner))
-        return bytes(rows[0][0]) if rows else None
+        return (rows[0][0], rows[0][1]) if rows else (None, None)
 
-    async def _put(self, owner: str, digest: bytes, upload: Upload) -> bytes:
+    async def _look_for(self, attachment: Attachment) -> None:
+        known_as, file_id = await self._find(attachment.owner, attachment.sha256)
+        attachment.known_as = known_as or attachment.known_as
+        attachment.id, attachment.is_stored = file_id or os.urandom(16), file_id is not None
+
+    async def _put(self, attachment: Attachment) -> bytes:
+        new_id, pieces = attachment.id, attachment.upload.pieces
+        whose = new_id, attachment.owner, attachment.known_as
+
         async def insert(with_digest: bytes | None, url: str) -> bytes:
-            rows = await self._db.write(SQL["put_file"], (new_id, owner, with_digest, url))
-            return bytes(rows[0][0])
+            return bytes((await self._db.write(SQL["put_file"], (*whose, with_digest, url)))[0][0])
 
-        if stored_id := await self._find(owner, digest):
-            return stored_id
-        new_id = os.urandom(16)
         if self._new_files_go_to is None:
             return await self._db.pool.run(
-                lambda connection: _send(connection, upload.pieces(), new_id, owner, digest),
+                lambda connection: _send(connection, pieces(), *whose, attachment.sha256),
                 owner=self._db.work.owner,
                 priority=self._db.priority,
             )
         bucket = self._new_files_go_to
         await insert(None, bucket.url)
-        await bucket.put(new_id.hex(), upload.pieces())
-        file_id = await insert(digest, bucket.url)
+        await bucket.put(new_id.hex(), pieces())
+        file_id = await insert(attachment.sha256, bucket.url)
         if file_id != new_id:
             # Another writer stored the same file meanwhile.
             await bucket.delete(new_id.hex())

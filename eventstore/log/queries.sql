@@ -4,7 +4,7 @@ SELECT eventstore.append($1::jsonb, $2)
 
 -- name: append_all
 -- All of a batch, or none of it.
-SELECT eventstore.append_all($1::jsonb)
+SELECT eventstore.append_all($1::jsonb, $2)
 
 -- name: read_tasks
 -- Heads and payloads of tasks, now or earlier.
@@ -39,10 +39,11 @@ SELECT eventstore.is_same_agent(jsonb_populate_record(NULL::eventstore.draft, %s
 FROM eventstore.owners WHERE name = %s
 
 -- name: heads
--- Where each of these tasks stands, for those that wait on them.
+-- Where each of these tasks stands, for those that wait on them. One that is not there has no version.
 SELECT wanted.n, head.version, eventstore.is_terminal(head.state) OR head.hidden
-FROM unnest(%s::text[], %s::text[]) WITH ORDINALITY wanted (owner, task_id, n),
-     eventstore.read_tasks(wanted.owner, ARRAY[wanted.task_id], NULL, NULL, NULL) head
+FROM unnest(%s::text[], %s::text[]) WITH ORDINALITY wanted (owner, task_id, n)
+LEFT JOIN eventstore.read_tasks(wanted.owner, ARRAY[wanted.task_id], NULL, NULL, NULL) head ON true
+WHERE wanted.task_id <> ''
 
 -- name: notify
 -- Sent after the commit: inside it, NOTIFY would make every commit take one global lock.
@@ -157,13 +158,13 @@ FROM unnest(%s::bytea[], %s::text[], %s::text[], %s::bigint[], %s::bigint[])
 ORDER BY n
 
 -- name: find_file
--- The id under which an owner has these bytes.
-SELECT id FROM eventstore.files
-WHERE sha256 = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
+-- An owner's digest, and the id under which they have these bytes, if they do.
+SELECT o.digest, (SELECT id FROM eventstore.files WHERE sha256 = %s AND owner = o.digest)
+FROM eventstore.owners o WHERE o.name = %s
 
 -- name: put_file
 -- The row of a file whose bytes go to a bucket.
-SELECT eventstore.put_file(%s, %s, %s::bytea, %s::text, NULL)
+SELECT eventstore.put_file(%s, %s, %s::bytea, %s::bytea, %s::text, NULL)
 
 -- name: hold_piece
 -- Keep a piece of a file until the transaction ends. A setting needs no table and no privilege.
@@ -171,7 +172,7 @@ SELECT set_config('eventstore.piece_' || %s::integer, encode(%b::bytea, 'hex'), 
 
 -- name: put_pieces
 -- Store the file that those pieces make.
-SELECT eventstore.put_file(%s, %s, %s::bytea, NULL, (
+SELECT eventstore.put_file(%s, %s, %s::bytea, %s::bytea, NULL, (
     SELECT string_agg(decode(current_setting('eventstore.piece_' || n), 'hex'), '')
     FROM generate_series(1, %s::integer) n
 ))
@@ -186,9 +187,14 @@ WHERE id = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
 -- Whether any payload still names it.
 SELECT eventstore.is_file_used(%s)
 
+-- name: unused_files
+-- Those of one owner, or of all, that nothing uses, and those whose removal has begun.
+SELECT id FROM eventstore.files
+WHERE (owner = coalesce(%s::bytea, owner) OR created_at = '-infinity') AND eventstore.is_file_abandoned(id, sha256, created_at)
+
 -- name: drop_unused_files
--- After a redaction.
-SELECT * FROM eventstore.drop_unused_files(%s::bytea)
+-- Those of these that nothing uses.
+SELECT * FROM eventstore.drop_unused_files(%s::bytea[])
 
 -- name: forget_file
 -- Once its object is gone from the bucket.

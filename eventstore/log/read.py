@@ -227,7 +227,8 @@ async def read_changes(
             SQL["changes"], (*wanted, after, PAGE_EVENTS, STREAM_PAGE_BYTES), prepare=True
         )
         if not rows:
-            return Changes([], is_over=False, has_more=False)
+            # A task that has had a version is missed only once its owner is erased.
+            return Changes([], is_over=after > 0, has_more=False)
 
         def parse() -> list[Change]:
             return [

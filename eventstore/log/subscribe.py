@@ -1,7 +1,7 @@
 """Following a task."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from functools import partial
 from typing import Any, NamedTuple
@@ -80,10 +80,14 @@ class Ending(NamedTuple):
     state: str
 
 
-async def await_ending(log: Log, owner: str, task_id: str, *, look_first: bool) -> Ending:
+async def await_ending(
+    log: Log, owner: str, task_id: str, *, look_first: bool, seen: Callable[[], int]
+) -> Ending:
     """Wait until the task has ended or been hidden. Chunks do not wake this.
 
-    Without `look_first`, it may take a poll to notice an ending that came before the call.
+    Without `look_first`, it may take a poll to notice an ending that came before the call. `seen`
+    gives a version that the task is known to have reached. If it is missed after that, it has ended
+    and its owner has been erased, so the ending has no state.
     """
     with log.notifications.watch(owner, task_id, None) as watch:
         if look_first:
@@ -93,7 +97,10 @@ async def await_ending(log: Log, owner: str, task_id: str, *, look_first: bool) 
             watch.woken.clear()
             for change, _ in watch.inbox:
                 return Ending(change.version, change.state)
+            version = seen()
             head = await log.group_read.read_task(owner, task_id, after=None)
+            if head is None and version:
+                return Ending(version, "")
             if head is not None and (head.hidden or head.state in TERMINAL):
                 return Ending(head.version, head.state)
 

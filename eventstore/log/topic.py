@@ -53,9 +53,14 @@ class Topic:
         for watch in self.watches:
             watch.wake(change, size)
 
-    def wake_those_behind(self, version: int, *, is_over: bool) -> None:
+    def wake_those_behind(self, version: int | None, *, is_over: bool) -> None:
+        """A task without a version has yet to be made, or has been erased with its owner."""
         for watch in self.watches:
-            if is_over or (watch.version is not None and version > watch.version):
+            if version is None:
+                is_behind = watch.version != 0
+            else:
+                is_behind = is_over or (watch.version is not None and version > watch.version)
+            if is_behind:
                 self._pages.clear()
                 watch.wake()
 

@@ -60,6 +60,9 @@ class EventType(StrEnum):
     KEY_RESTARTED = "key.restarted"
     EXPORT_CONTEXT = "export.context"
     EXPORT_HISTORY = "export.history"
+    ERASURE_BEGUN = "erasure.begun"
+    ERASURE_ENDED = "erasure.ended"
+    ERASURE_REFUSED = "erasure.refused"
 
 
 ADMINISTRATION = "[administration]"

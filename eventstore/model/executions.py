@@ -75,6 +75,8 @@ class Terms(NamedTuple):
     """The key of a remote child that begins or ends."""
     if_owed: bool = False
     """Store it only if that child is still owed its CancelTask."""
+    was_requested: bool = False
+    """The task's request is on record. If the log lacks it, the owner has been erased since."""
 
 
 NO_TERMS = Terms()

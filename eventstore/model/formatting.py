@@ -11,7 +11,7 @@ from eventstore.model.merged_chunks import MERGED_OVER
 from eventstore.model.placeholders import digest_and_size
 from eventstore.model.protocol import Message, Part
 from eventstore.model.text_parts import breaks_among, run_on
-from eventstore.model.times import Dates, format_duration
+from eventstore.model.times import Dates
 
 # Control characters, and those that reorder the text around them.
 _UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -49,10 +49,6 @@ def span(duration: timedelta) -> str:
     if seconds >= 10:
         return f"{seconds:.0f} s"
     return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms"
-
-
-def age_text(seconds: float | None) -> str:
-    return "never" if seconds is None else format_duration(timedelta(seconds=seconds))
 
 
 def count(number: int, noun: str) -> str:
@@ -125,6 +121,8 @@ def event_summary(event: Event) -> str:
     elif child := event.links.get("delegatedTo"):
         name = f"task {child.get('taskId', '(no id)')} of {child.get('agent', 'an agent')}"
         words[:0] = [name, event.more.get("outcome", ""), state_label(event.more.get("state", ""))]
+    if event.more.get("withheld"):
+        words.append("not kept, since the task was redacted")
     if event.type == EventType.REFUSED:
         words.insert(0, "too late")
     elif event.type == EventType.EXECUTION_LOST:

@@ -91,7 +91,7 @@ def parse_duration(text: str) -> timedelta:
             if (duration := _ISO_DURATION.validate_python(text.strip().upper())) <= MAX_AGE:
                 return duration
     elif parts and not _DURATION_PART.sub("", text):
-        units = ["mo" if unit.lower().startswith("mo") else unit[0].lower() for _, unit in parts]
+        units = [_unit(spelling) for _, spelling in parts]
         for index, (number, spelling) in enumerate(parts):
             if _could_be_months(spelling, units[:index], units[index + 1 :]):
                 raise AmbiguousDurationError(
@@ -104,6 +104,19 @@ def parse_duration(text: str) -> timedelta:
     raise InvalidInputError(
         f"{text[:40]!r} is not a duration such as 90s, 40m, 1h30m, 7d or 6mo, of 100 years at most."
     )
+
+
+def years_and_months(text: str) -> tuple[float, float]:
+    """How many of each a duration names."""
+    typed = text.strip().lower()
+    if typed.startswith("p"):
+        typed = typed.partition("t")[0].replace("m", "mo").replace(",", ".")
+    parts = [(float(number), _unit(spelling)) for number, spelling in _DURATION_PART.findall(typed)]
+    return sum(n for n, unit in parts if unit == "y"), sum(n for n, unit in parts if unit == "mo")
+
+
+def _unit(spelling: str) -> str:
+    return "mo" if spelling.lower().startswith("mo") else spelling[0].lower()
 
 
 def parse_short_duration(text: str) -> timedelta:

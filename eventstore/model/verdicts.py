@@ -35,8 +35,10 @@ class Verdict(StrEnum):
     KEY_REUSED = auto()
     OTHER_CONTEXT = auto()
     OTHER_AGENT = auto()
-    FILE_GONE = auto()
-    """A redaction took one of its files. The committer stores that anew, and tries again."""
+    ERASED = auto()
+    """It would begin a task with a copy of what has been redacted."""
+    NEEDS_FILE = auto()
+    """It would be recorded, but lacks a file. The committer stores that, and tries again."""
     BUSY = auto()
     """Its context is locked. The committer tries again, and waits."""
 
@@ -75,6 +77,10 @@ def raise_if_refused(draft: Draft, outcome: Outcome) -> None:
             raise TaskNotFoundError(task_id, draft.origin.owner)
         case Verdict.HIDDEN:
             raise TaskHiddenError(task_id)
+        case Verdict.ERASED:
+            raise TaskHiddenError(
+                task_id, "was erased, or works for a task that was redacted, so it is not stored"
+            )
         case Verdict.ACTIVE:
             raise ConflictError(f"Task {task_id!r} is being worked on.")
         case Verdict.LOST:

@@ -6,7 +6,8 @@ GRANT EXECUTE ON FUNCTION
     eventstore.append, eventstore.put_file, eventstore.seal, eventstore.save_cursor, eventstore.index_words,
     eventstore.beat, eventstore.forget_replica, eventstore.remove_expired, eventstore.end_absence,
     eventstore.park, eventstore.claim_canceled, eventstore.set_webhook, eventstore.delete_webhooks,
-    eventstore.claim_webhook, eventstore.release_webhook, eventstore.retry_webhooks
+    eventstore.claim_webhook, eventstore.release_webhook, eventstore.retry_webhooks,
+    eventstore.drop_unused_files, eventstore.forget_file
 TO {writer};
 
 GRANT EXECUTE ON FUNCTION

@@ -1,20 +1,19 @@
 """The record of what administrators did."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal, get_args
 
 from eventstore.errors import InvalidInputError
 from eventstore.ledger.sql import SQL
 from eventstore.model.document import Document, to_text
 from eventstore.model.events import Actor, Instant, Page, Record
-from eventstore.model.formatting import age_text
 from eventstore.model.limits import check_name
-from eventstore.model.times import in_utc
+from eventstore.model.times import format_duration, in_utc
 from eventstore.projections.cursor import Position
 from eventstore.projections.lists import paging
 from eventstore.store.connection import Connected
 
-ActTopic = Literal["token", "hold", "retention", "key", "export"]
+ActTopic = Literal["token", "hold", "retention", "key", "export", "erasure"]
 
 
 class Act(Record):
@@ -33,7 +32,7 @@ class Act(Record):
         """For display."""
         facts = {"subject": self.subject} if self.subject else {}
         return ", ".join(
-            f"{name.removesuffix('Seconds')} {age_text(value)}"
+            f"{name.removesuffix('Seconds')} {format_duration(timedelta(seconds=value))}"
             if name.endswith("Seconds") and isinstance(value, int | float)
             else f"{name} {to_text(value)}"
             for name, value in (facts | self.facts).items()
@@ -52,7 +51,7 @@ class Auditing(Connected):
     ) -> Page[Act]:
         """What administrators did about an owner, newest first. `owner=None` gives all they did.
 
-        The topics are token, hold, retention, key and export.
+        The topics are token, hold, retention, key, export and erasure.
         """
         if topic not in (None, *get_args(ActTopic)):
             raise InvalidInputError(f"The topic must be one of {', '.join(get_args(ActTopic))}.")

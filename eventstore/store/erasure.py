@@ -1,10 +1,11 @@
 """A request to redact, and making it safe to send twice."""
 
+import re
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from eventstore.commands.redact import RedactionReport, redact
-from eventstore.commands.redaction_plan import delegated_scopes, tasks_with_content
+from eventstore.commands.erasure import Erasure, erase
+from eventstore.commands.receipt import RedactionReport, only_counts
 from eventstore.commands.redaction_scopes import Target, owner_of_subject, scopes_of
 from eventstore.commands.sql import SQL
 from eventstore.errors import (
@@ -15,10 +16,14 @@ from eventstore.errors import (
 )
 from eventstore.log.log import Log
 from eventstore.log.read import owner_digest, read_task
+from eventstore.model.ages import Age
 from eventstore.model.append_request import idempotency_of
-from eventstore.model.events import Actor, Origin
+from eventstore.model.events import Actor, Idempotency, Origin
+from eventstore.model.limits import check_not_blank
 from eventstore.model.times import Dates
 from eventstore.store.connection import Connected
+
+_SHORTEST_NAME = 3
 
 
 class Erasing(Connected):
@@ -29,61 +34,71 @@ class Erasing(Connected):
         task_id: str | None = None,
         context_id: str | None = None,
         subject: str | None = None,
-        older_than: timedelta | datetime | None = None,
+        older_than: Age | datetime | None = None,
         whole_owner: bool = False,
         owner: str | None = "",
         actor: Actor | None = None,
         dry_run: bool = False,
         expected_version: int | None = None,
         idempotency_key: str | None = None,
-        with_delegated: bool = False,
+        with_delegated: bool = True,
         dates: Dates = "recorded",
         all_owners: bool = False,
+        other_owners: bool = True,
+        is_attempt: bool = False,
     ) -> RedactionReport:
         """Remove for good the content of one task, context, subject or owner, or all that is old.
 
         `older_than` is an age or a time. For that, `owner=None` reaches every owner's. For a
         subject it finds the owner, and refuses if there are several, unless `all_owners` is set.
-        `with_delegated` also takes the tasks that worked for a task, a context or a subject.
+
+        The tasks that worked for these go too, unless `with_delegated` is false. Set `other_owners`
+        to false for a caller who may act for only this owner. If such a task has to stay,
+        `ErasureIncompleteError` has the report.
+
+        A dry run that `is_attempt` goes on record, as a real one does, if a hold stops it.
         """
         log, origin = await self._open(), self._operator(actor)
         owner = await owner_of_subject(log, subject, owner, all_owners=all_owners)
         target = Target(owner, task_id, context_id, subject, older_than, whole_owner, dates)
-        receipt = None
+        reason = _without_the_name(check_not_blank("reason", reason), target)
+        terms = Erasure(reason, dry_run, is_attempt or not dry_run, with_delegated, other_owners)
+        keys: list[Idempotency] = []
         if idempotency_key is not None and not dry_run:
-            asked = await _without_names(log, target) + ["delegated"] * with_delegated
-            asked += ["source"] * (dates == "source")
-            receipt = idempotency_of(origin.actor.id, idempotency_key, [reason, *asked])
-        # A retry with the same key gets the first one's counts.
-        for fingerprint, kept in (
-            await log.bulk.db.rows(SQL["receipt"], [receipt.key]) if receipt else ()
-        ):
-            if (
-                receipt
-                and fingerprint == receipt.fingerprint
-                and await _is_done(log, origin, target)
-            ):
-                return RedactionReport.model_validate_json(kept)
-            raise IdempotencyKeyReusedError
+            asked, by = (
+                [reason, *await _without_names(log, target)],
+                ["source"] * (dates == "source"),
+            )
+            # Schemas 1 and 2 stored a request to take delegated work under the second form.
+            forms = [[], ["delegated"]] if with_delegated else [["without delegated"]]
+            made = (idempotency_of(origin.actor.id, idempotency_key, asked + f + by) for f in forms)
+            keys = list(filter(None, made))
+            # A retry with the same key gets the first one's counts.
+            for fingerprint, kept in await log.bulk.db.rows(SQL["receipt"], [keys[0].key]):
+                is_same = any(fingerprint == key.fingerprint for key in keys)
+                if is_same and await _is_done(log, origin, target):
+                    return RedactionReport.model_validate_json(kept)
+                raise IdempotencyKeyReusedError
         scopes = await scopes_of(log, target)
         if expected_version is not None:
             await _check_version(log, target, expected_version)
-        delegated, elsewhere = await delegated_scopes(log, scopes)
-        left = [] if with_delegated else await tasks_with_content(log, delegated)
-        # They go first: once a subject's name is erased, nothing leads to them.
-        scopes = delegated + scopes if with_delegated else scopes
-        report = await redact(log, origin, scopes, reason, dry_run=dry_run)
+        report = await erase(log, origin, scopes, terms)
         if cutoffs := scopes[0].cutoffs:
             report = report.model_copy(
                 update={"cutoff": cutoffs[None, None].before, "dates": dates}
             )
-        if left or elsewhere:
-            beyond = {"delegated_left": left, "delegated_elsewhere": elsewhere}
-            report = report.model_copy(update=beyond)
-        if receipt:
-            counts = report.model_copy(update={"examples": []}).model_dump_json(exclude_unset=True)
-            await log.bulk.db.write(SQL["keep_receipt"], (receipt.key, receipt.fingerprint, counts))
+        for key in keys[:1]:
+            counts = only_counts(report)
+            await log.bulk.db.write(SQL["keep_receipt"], (key.key, key.fingerprint, counts))
         return report
+
+
+def _without_the_name(reason: str, target: Target) -> str:
+    """A reason is kept for good. A very short name is more likely some other word or number."""
+    name = target.owner if target.whole_owner else target.subject
+    if not isinstance(name, str) or len(name) < _SHORTEST_NAME:
+        return reason
+    return re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "[erased]", reason, flags=re.IGNORECASE)
 
 
 async def _without_names(log: Log, target: Target) -> list[object]:
@@ -104,8 +119,8 @@ async def _is_done(log: Log, origin: Origin, target: Target) -> bool:
     with suppress(NotFoundError):
         if _erases_a_name(target):
             scopes = await scopes_of(log, target)
-            left = await redact(log, origin, scopes, "A dry run", dry_run=True)
-            return not left.payloads
+            terms = Erasure("A dry run", dry_run=True, is_attempt=False, with_delegated=False)
+            return not (await erase(log, origin, scopes, terms)).payloads
     return True
 
 

@@ -3,18 +3,18 @@
 import os
 from pathlib import Path
 
-from eventstore.audit.delegation_tree import DelegationTree, delegation_tree
-from eventstore.commands.redaction_scopes import owner_of_subject
-from eventstore.errors import ContextNotFoundError
+from eventstore.commands.delegated_work import DelegatedWork, delegated_work
+from eventstore.commands.redaction_scopes import Scope, named_scopes, owner_of_subject
+from eventstore.ledger.bundle import Selection
 from eventstore.ledger.export_bundle import Export, Owner, export_context, find_owner
 from eventstore.ledger.export_history import export_history
 from eventstore.ledger.history import bundle_name
+from eventstore.ledger.history_scan import Delegated
 from eventstore.ledger.local_files import atomic_folder
 from eventstore.ledger.report import HistoryVerification, Verification
 from eventstore.log.log import Log
-from eventstore.log.read import owner_digest
-from eventstore.model.chain import erased_name
 from eventstore.model.events import OPERATOR, Actor
+from eventstore.postgres.database import Database
 from eventstore.projections.rebuild import Progress
 from eventstore.store.connection import Connected
 
@@ -29,9 +29,13 @@ class Exporting(Connected):
         owner: str = "",
         progress: Progress | None = None,
         actor: Actor | None = None,
+        unrecorded: bool = False,
     ) -> Verification:
-        """Write one context's record as a bundle that can be verified with no database."""
-        log, terms = await self._open(), _export(key_file, output, actor, progress)
+        """Write one context's record as a bundle that can be verified with no database.
+
+        An export that cannot be put on record, as on a standby, is refused unless `unrecorded`.
+        """
+        log, terms = await self._open(), _export(key_file, output, actor, progress, unrecorded)
         return await export_context(
             log, await find_owner(log, owner, context_id), context_id, terms
         )
@@ -45,17 +49,28 @@ class Exporting(Connected):
         owner: str = "",
         progress: Progress | None = None,
         actor: Actor | None = None,
+        other_owners: bool = True,
+        unrecorded: bool = False,
     ) -> dict[str, Verification]:
-        """Write a new folder, with the bundles of a context and of those that it delegated to."""
-        log, terms = await self._open(), _export(key_file, output, actor, progress)
+        """Write a new folder, with the bundles of a context and of those that it delegated to.
+
+        Of a context that has others' work too, it has an excerpt. The result is by context id, or
+        for another owner's context by `OWNER/CONTEXT`. `other_owners` is as in `redact`.
+        """
+        log, terms = await self._open(), _export(key_file, output, actor, progress, unrecorded)
         found = await find_owner(log, owner, context_id)
-        tree = await _tree_of(log, found, context_id)
-        contexts, written = [context_id, *tree.contexts_beside(context_id)], {}
+        work = await delegated_from(log, found, context_id, other_owners=other_owners)
+        contexts: list[tuple[Owner, str, Selection | None]] = [(found, context_id, None)]
+        for one in await work.contexts(log.db):
+            selection = None if one.is_whole else Selection(delegated=one.task_ids)
+            contexts.append((Owner(one.owner_name, one.owner), one.context_id, selection))
+        written = {}
         with atomic_folder(terms.output) as folder:
-            for number, name in enumerate(contexts, start=1):
+            for number, (whose, name, selection) in enumerate(contexts, start=1):
                 file = folder / bundle_name(number, len(contexts), name)
-                one = terms._replace(output=file, progress=None)
-                written[name] = await export_context(log, found, name, one)
+                its_terms = terms._replace(output=file, progress=None)
+                key = name if whose.digest == found.digest else f"{whose.name}/{name}"
+                written[key] = await export_context(log, whose, name, its_terms, selection)
                 if terms.progress is not None:
                     terms.progress(number, len(contexts))
         return written
@@ -70,16 +85,27 @@ class Exporting(Connected):
         progress: Progress | None = None,
         actor: Actor | None = None,
         all_owners: bool = False,
+        with_delegated: bool = True,
+        other_owners: bool = True,
+        unrecorded: bool = False,
     ) -> HistoryVerification:
         """Write a new folder with all of an owner's record, or a subject's, signed as complete.
 
-        For a subject, `owner=None` and `all_owners` are as in `redact`.
+        `owner=None`, `all_owners`, `with_delegated` and `other_owners` are as in `redact`.
         """
-        log, terms = await self._open(), _export(key_file, output, actor, progress)
+        log, terms = await self._open(), _export(key_file, output, actor, progress, unrecorded)
         # The pass over the log has the last word, but a refusal need not wait for it.
         await owner_of_subject(log, subject, owner, all_owners=all_owners)
         whose = None if all_owners else owner
-        return await export_history(log, whose, subject, terms, all_owners=all_owners)
+
+        async def find_delegated(db: Database) -> Delegated:
+            scopes = await named_scopes(db, whose, subject) if with_delegated else []
+            work = await delegated_work(db, scopes, other_owners=other_owners, only_theirs=True)
+            return {(one.owner, one.context_id): one.task_ids for one in await work.contexts(db)}
+
+        return await export_history(
+            log, whose, subject, terms, find_delegated, all_owners=all_owners
+        )
 
 
 def _export(
@@ -87,18 +113,13 @@ def _export(
     output: str | os.PathLike[str],
     actor: Actor | None,
     progress: Progress | None,
+    unrecorded: bool,
 ) -> Export:
-    return Export(Path(key_file), Path(output), actor or OPERATOR, progress)
+    return Export(Path(key_file), Path(output), actor or OPERATOR, progress, unrecorded)
 
 
-async def _tree_of(log: Log, owner: Owner, context_id: str) -> DelegationTree:
-    """It is read by the owner's name, so it comes out short if that is erased meanwhile."""
-    try:
-        tree = await delegation_tree(log.reader, owner.name, None, context_id, None)
-    except ContextNotFoundError:
-        if await owner_digest(log.db, owner.name) == owner.digest:
-            raise
-    else:
-        if await owner_digest(log.db, owner.name) == owner.digest:
-            return tree
-    return await delegation_tree(log.reader, erased_name(owner.digest), None, context_id, None)
+async def delegated_from(
+    log: Log, owner: Owner, context_id: str, *, other_owners: bool = True
+) -> DelegatedWork:
+    scope = Scope("context", owner.digest, context_id)
+    return await delegated_work(log.db, [scope], other_owners=other_owners)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from eventstore.errors import InvalidInputError, NotFoundError
 from eventstore.ledger import entries, merkle, signer
-from eventstore.ledger.report import ConsistencyProof, Verification
+from eventstore.ledger.report import ConsistencyProof, Verification, problem_of
 from eventstore.ledger.signed_notes import Checkpoint, Proof, encode
 from eventstore.ledger.sql import SQL
 from eventstore.ledger.trust import TOLERANCE, KeyRing, PublicKeys, Saved, read_kept
@@ -108,6 +108,8 @@ class Proving(Connected):
             table_checks.cancel()
             await asyncio.gather(table_checks, return_exceptions=True)
         found, contents = verifier.findings, verifier.contents
+        for error in (leftovers := await contents.leftovers()):
+            verifier.report(error)
         return Verification(
             **found.verdict(is_signed=bool(kept) and all(one.is_authentic for one in kept)),
             events=verifier.events,
@@ -115,7 +117,7 @@ class Proving(Connected):
             checkpoint_size=kept[-1].checkpoint.size if kept else None,
             checkpoint_at=verifier.times.latest,
             redactions=list(contents.redactions.values()),
-            leftovers=[] if found.count else await contents.leftovers(),
+            leftovers=[problem_of(error, contents.owner_in(error)) for error in leftovers],
         )
 
     async def verify_context(

@@ -7,15 +7,18 @@ from typing import Any
 from pydantic import Field
 
 from eventstore.commands.cancel import hide_task
-from eventstore.commands.redact import RedactionReport, redact
+from eventstore.commands.erasure import Erasure, erase
+from eventstore.commands.receipt import RedactionReport
 from eventstore.commands.redaction_scopes import Cutoff, Cutoffs, Scope
 from eventstore.commands.sql import SQL
 from eventstore.errors import NotFoundError
 from eventstore.ledger.administration import record_act
 from eventstore.log.log import Log
 from eventstore.log.read import owner_digest
+from eventstore.model.ages import Age, cutoff, format_age, months_and_rest, parse_age
+from eventstore.model.document import Document
 from eventstore.model.events import OPERATOR, Actor, EventType, Instant, Origin, Record
-from eventstore.model.limits import check_age, check_name
+from eventstore.model.limits import check_name
 from eventstore.model.times import Dates, check_dates
 from eventstore.store.connection import Connected
 
@@ -26,8 +29,11 @@ class RetentionRule(Record):
     owner: str | None
     """None for every owner."""
     agent: str | None
+    redact_after: str | None
+    """From a task's end, such as `7y` or `30d`. None keeps its content."""
+    hide_after: str | None
     redact_after_seconds: float | None
-    """From a task's end. None keeps its content."""
+    """Years and months are as long as those that have just passed."""
     hide_after_seconds: float | None
     dates: Dates
     set_at: Instant
@@ -51,21 +57,16 @@ class Retaining(Connected):
         self,
         *,
         owner: str | None,
-        redact_after: timedelta | None,
+        redact_after: Age | None,
         agent: str | None = None,
-        hide_after: timedelta | None = None,
+        hide_after: Age | None = None,
         dates: Dates = "recorded",
         actor: Actor | None = None,
     ) -> RetentionRule:
         """Store the rule for an owner and an agent, where None is any. An age of None is never."""
         log = await self._open()
-        ages = {"redactAfterSeconds": redact_after, "hideAfterSeconds": hide_after}
-        seconds = {
-            name: check_age("age", age).total_seconds()
-            for name, age in ages.items()
-            if age is not None
-        }
-        facts = await _key(log, owner, agent) | seconds | {"dates": check_dates(dates)}
+        ages = _stated("redact", redact_after) | _stated("hide", hide_after)
+        facts = await _key(log, owner, agent) | ages | {"dates": check_dates(dates)}
         await record_act(log, EventType.RETENTION_SET, actor or OPERATOR, facts)
         return await self._rule_for(owner, agent)
 
@@ -101,7 +102,7 @@ class Retaining(Connected):
         hidden, held = await _hide(log, origin, only, _cutoffs(rows, "hide"), dry_run=dry_run)
         cutoffs = _cutoffs(rows, "redact")
         scopes = [Scope("retention", only, cutoffs=cutoffs)] if _has_any(cutoffs) else []
-        redacted = await redact(log, origin, scopes, _REASON, dry_run=dry_run)
+        redacted = await erase(log, origin, scopes, Erasure(_REASON, dry_run, is_attempt=False))
         return RetentionReport(
             rules=len(rows),
             redacted=redacted,
@@ -117,10 +118,27 @@ class Retaining(Connected):
         raise NotFoundError("There is no such rule. `eventstore retention list` shows them.")
 
 
+def _stated(action: str, age: Age | None) -> Document:
+    """A rule's facts have an age in seconds or, if it has months, as text."""
+    if age is None:
+        return {}
+    months, rest = months_and_rest(age)
+    if months:
+        return {f"{action}After": format_age(age)}
+    return {f"{action}AfterSeconds": rest.total_seconds()}
+
+
+def _age(row: dict[str, Any], action: str) -> Age | None:
+    if text := row["facts"].get(f"{action}After"):
+        return parse_age(text)
+    seconds = row["facts"].get(f"{action}AfterSeconds")
+    return None if seconds is None else timedelta(seconds=seconds)
+
+
 def _cutoffs(rows: list[dict[str, Any]], action: str) -> Cutoffs:
     def before(row: dict[str, Any]) -> datetime | None:
-        seconds = row[f"{action}_after_seconds"]
-        return None if seconds is None else row["now"] - timedelta(seconds=seconds)
+        age = _age(row, action)
+        return None if age is None else cutoff(row["now"], age)
 
     return Cutoffs({(r["owner_digest"], r["agent"]): Cutoff(before(r), r["dates"]) for r in rows})
 
@@ -170,5 +188,10 @@ async def _digest_of(log: Log, owner: str) -> bytes:
 
 
 def _rule(row: dict[str, Any]) -> RetentionRule:
-    actor = Actor(row["actor_kind"], row["actor"] or "")
-    return RetentionRule.model_validate(row | {"set_by": actor})
+    fields = row | {"set_by": Actor(row["actor_kind"], row["actor"] or "")}
+    for action in ("redact", "hide"):
+        text = seconds = None
+        if (age := _age(row, action)) is not None:
+            text, seconds = format_age(age), (row["now"] - cutoff(row["now"], age)).total_seconds()
+        fields |= {f"{action}_after": text, f"{action}_after_seconds": seconds}
+    return RetentionRule.model_validate(fields)

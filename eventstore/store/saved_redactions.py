@@ -10,7 +10,11 @@ from typing import Literal
 from pydantic import Field, StrictInt, ValidationError
 
 from eventstore.commands.cancel import cancel_task, hide_task
-from eventstore.commands.redact import RedactionReport, Tally, redact_scope, remove, sweep
+from eventstore.commands.delegated_work import DelegatedWork
+from eventstore.commands.erasure import Erasure, remove_all
+from eventstore.commands.erasure_record import ErasureRecord
+from eventstore.commands.receipt import RedactionReport
+from eventstore.commands.redact import Redactor
 from eventstore.commands.redaction_plan import Removal, contexts_in
 from eventstore.commands.redaction_scopes import Scope
 from eventstore.commands.sql import SQL
@@ -22,13 +26,14 @@ from eventstore.log.log import Log
 from eventstore.model.damage import SHAPE_ERRORS
 from eventstore.model.document import from_text, to_text
 from eventstore.model.drafts import Cause
-from eventstore.model.events import Actor, Instant, Origin, Record
+from eventstore.model.events import Actor, Instant, Record
 from eventstore.model.limits import check_name
 from eventstore.model.saved_text import open_saved
 from eventstore.store.connection import Connected
 
 _KIND = "a2a-eventstore/redactions/v1"
 _CANCELED = Cause("It had ended, and was redacted, after the backup that was restored")
+_RESTORED = "Saved redactions were made again after a restore"
 _MOST_LEFT = 1000
 
 
@@ -91,21 +96,23 @@ class Restoring(Connected):
         log, origin, file = await self._open(), self._operator(actor), Path(file)
         # To its end first, so that a bad line stops it before anything has gone.
         count = sum(1 for _ in _read(file, log))
-        again = _Reapplier(log, origin, dry_run=dry_run)
+        record = ErasureRecord(log, origin.actor, _RESTORED, [Scope("restore")])
+        redactor = Redactor(log, origin, None if dry_run else record)
+        again = _Reapplier(redactor)
         erasures: dict[tuple[str, str], _Saved] = {}
-        for saved in _read(file, log):
-            await again.remove_content(saved)
-            if saved.redacts.erases:
-                key = saved.owner, saved.redacts.erases
-                erasures[key] = max(erasures.get(key, saved), saved, key=lambda one: one.at)
-        for saved in erasures.values():
-            await again.erase_name(saved)
-        if not dry_run:
-            again.tally.files += await log.bulk.files.drop_unused(None)
-            await log.sealer.drain()
+        async with record.ending(redactor.tally):
+            for saved in _read(file, log):
+                await again.remove_content(saved)
+                if saved.redacts.erases:
+                    key = saved.owner, saved.redacts.erases
+                    erasures[key] = max(erasures.get(key, saved), saved, key=lambda one: one.at)
+            for saved in erasures.values():
+                await again.erase_name(saved)
+            await redactor.drop_files(None)
+            record.is_complete = not again.left
         return ReappliedRedactions(
             saved=count,
-            redacted=again.tally.report(dry_run=dry_run),
+            redacted=redactor.tally.report(dry_run=dry_run),
             hidden=again.hidden,
             left=again.left[:_MOST_LEFT],
         )
@@ -153,11 +160,9 @@ def _read(file: Path, log: Log) -> Iterator[_Saved]:
 class _Reapplier:
     """What was written after a redaction stays, even under a sequence number that it covered."""
 
-    def __init__(self, log: Log, origin: Origin, *, dry_run: bool) -> None:
-        self._log = log
-        self._origin = origin
-        self._writer = None if dry_run else origin
-        self.tally = Tally()
+    def __init__(self, redactor: Redactor) -> None:
+        self._redactor = redactor
+        self._log, self._origin = redactor.log, redactor.origin
         self.hidden = 0
         self.left: list[str] = []
 
@@ -181,18 +186,16 @@ class _Reapplier:
         try:
             if not place["is_over"]:
                 # Refused if it is held, before it is hidden.
-                await remove(self._log, place, [removal], Tally(), None, "", by_age=False)
+                await Redactor(self._log, self._origin).remove(place, [removal], "", by_age=False)
                 removal = await self._hide(saved, place["owner_name"], removal)
-            await remove(
-                self._log, place, [removal], self.tally, self._writer, saved.reason, by_age=False
-            )
+            await self._redactor.remove(place, [removal], saved.reason, by_age=False)
         except ConflictError as error:
             self.left.append(str(error))
 
     async def _hide(self, saved: _Saved, owner: str, removal: Removal) -> Removal:
         """How it had ended is lost, and a cancel would reach its children."""
         self.hidden += 1
-        if self._writer is None:
+        if self._redactor.record is None:
             return removal
         origin, task_id = replace(self._origin, owner=owner), saved.task_id or ""
         try:
@@ -200,7 +203,7 @@ class _Reapplier:
         except TaskNotFoundError:
             # It is only a request so far.
             await cancel_task(self._log, origin, task_id, _CANCELED)
-        scope = Scope("task", bytes.fromhex(saved.owner), saved.context_id, saved.task_id)
+        scope = Scope("task", bytes.fromhex(saved.owner), saved.context_id, (task_id,))
         [[task]] = [tasks async for tasks in contexts_in(self._log, scope)]
         link = removal.link | {"through": task["through"]}
         return removal._replace(link=link, payloads=task["payloads"], bytes=task["bytes"])
@@ -214,13 +217,16 @@ class _Reapplier:
                     f"The name with the digest {name.hex()} has been written under since it was "
                     "erased, so it stays. Erase it again with `eventstore redact`."
                 )
-            elif self._writer is None:
-                self.tally.names += 1
+            elif self._redactor.record is None:
+                self._redactor.tally.by_owner[owner]["names"] += 1
             else:
                 subject = None if name == owner else name
                 scope = Scope(saved.redacts.scope, owner, subject=subject, erases=name)
+                # Delegated work that went with it has saved redactions of its own.
+                terms = Erasure(saved.reason, dry_run=False, is_attempt=False, with_delegated=False)
+                no_work = DelegatedWork([], [], [], is_spared=True)
                 try:
-                    await sweep(self._log, scope, Tally(), None, saved.reason)
-                    await redact_scope(self._log, scope, self.tally, self._origin, saved.reason)
+                    await Redactor(self._log, self._origin).sweep(scope, saved.reason)
+                    await remove_all(self._redactor, [scope], terms, no_work)
                 except ConflictError as error:
                     self.left.append(str(error))

@@ -63,8 +63,10 @@ async def test_a_child_on_this_store_is_linked_recorded_and_canceled(
         "w",
         "scripted",
     )
-    link = (await on_record(store, "request.received", "w")).links["delegatedFrom"]
-    assert link == {"contextId": "c", "taskId": "t", "agent": "scripted", "cascade": True}
+    received = await on_record(store, "request.received", "w")
+    sent = {"messageId": received.payload["request"]["message"]["messageId"], "cascade": True}
+    link = received.links["delegatedFrom"]
+    assert link == {"contextId": "c", "taskId": "t", "agent": "scripted", **sent}
     await store.cancel("t")
     assert (await stream.closed())[-1] == "canceled"
     await on_record(store, "execution.stopped", "w")
@@ -315,8 +317,10 @@ async def test_a_message_that_is_passed_on_gets_the_link_of_who_passes_it(make, 
             await super().execute(context, event_queue)
 
     assert (await start(make(agent=Forwarding()), "task", "completed").closed())[-1] == "completed"
-    link = (await on_record(store, "request.received", "w")).links["delegatedFrom"]
-    assert link == {"contextId": "c", "taskId": "t", "agent": "scripted", "cascade": True}
+    received = await on_record(store, "request.received", "w")
+    sent = {"messageId": received.payload["request"]["message"]["messageId"], "cascade": True}
+    link = received.links["delegatedFrom"]
+    assert link == {"contextId": "c", "taskId": "t", "agent": "scripted", **sent}
 
 
 async def test_outside_an_executor_it_changes_nothing_and_says_so_once(worker, store, caplog):
@@ -407,7 +411,7 @@ async def test_a_forced_cascade_reaches_a_plain_child_elsewhere(make, worker, st
     cli = Cli(url)
     assert "only the ids of 2 delegated tasks" in cli("replay", "t", "--with-delegated").stderr
     said = cli("redact", "t", "--reason", "r", "--yes", "--with-delegated").stdout
-    assert "does not reach 2 delegated tasks" in said
+    assert said.partition("Out of reach:")[2].count("of agent 'scripted'") == 2
 
 
 @pytest.mark.parametrize("kind", ["ours", "sdk"])

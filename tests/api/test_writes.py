@@ -131,7 +131,8 @@ async def test_a_redaction_is_retried_with_its_key_and_the_key_cannot_spare_anot
 
     first = (await erase("one")).json()
     assert (first["payloads"], first["names"]) == (2, 1)
-    assert (await erase("one")).json() == {**first, "examples": []}
+    counts = {key: first[key] for key in first.keys() - {"kept", "outOfReach"}}
+    assert (await erase("one")).json() == counts | {"examples": []}
     assert problem(await erase("two")) == (409, "idempotency-key-reused")
     misspelled = {"taskId": "two", "reason": "why", "dryrun": True}
     assert problem(await http.post("/v1/redactions", json=misspelled)) == (400, "invalid-input")

@@ -77,19 +77,20 @@ async def test_the_report_tells_causes_from_their_consequences(store, tree, url)
     by_cause = [(work.key, work.tasks, work.output_bytes) for work in report.by_cause]
     assert by_cause == [("Wrong market", 2, 4), ("(a task failed)", 1, 0)]
     assert '"cause","Wrong market","2"' in Cli(url)("cancellations", "--csv").stdout
-    await store.redact(task_id="t", reason="ticket")
+    await store.redact(task_id="t", reason="ticket", with_delegated=False)
     assert "Wrong market" not in json.dumps((await store.cancellations()).to_json())
 
 
 async def test_redaction_says_what_it_leaves_or_takes_it_along(store, tree):
     await cancel(store)
     with pytest.raises(errors.ConflictError, match=r"'p'.*has not ended"):
-        await store.redact(task_id="t", reason="ticket", with_delegated=True)
-    assert (await store.redact(context_id="c", reason="ticket")).delegated_left == [*"abp"]
+        await store.redact(task_id="t", reason="ticket")
+    spared = await store.redact(context_id="c", reason="ticket", with_delegated=False)
+    assert (spared.complete, sorted(spared.delegated_left)) == (False, [*"abp"])
     await store.cancel("p")
     await store.note("about a", context_id="of-a")
     await store.note("about the stranger", context_id="shared")
-    report = await store.redact(task_id="t", reason="ticket", with_delegated=True)
+    report = await store.redact(task_id="t", reason="ticket")
     assert (report.tasks, report.delegated_left) == (3, [])
     own, shared = await store.branches("of-a"), await store.branches("shared")
     assert (own.notes[0].text, shared.notes[0].text) == (None, "about the stranger")
@@ -99,20 +100,21 @@ async def test_redaction_says_what_it_leaves_or_takes_it_along(store, tree):
     assert (await store.verify()).ok
 
 
-async def test_erasing_a_subject_can_take_what_was_delegated_for_them(store):
+async def test_erasing_a_subject_takes_what_was_delegated_for_them(store):
     await store.append(task(name="completed"), subject="ann")
     await record(store, task("bobs", name="completed"), child("b", "bobs", name="completed"))
     await store.append(child("a", "t", name="completed"), subject="service")
-    assert (await store.redact(subject="ann", reason="r", dry_run=True)).delegated_left == ["a"]
-    report = await store.redact(subject="ann", reason="r", with_delegated=True)
+    report = await store.redact(subject="ann", reason="r")
     assert ({found.task_id for found in report.examples}, report.names) == ({"t", "a"}, 1)
 
 
 async def test_what_an_erased_name_led_to_is_listed_by_id(store, url):
     await store.append(task(name="completed"), subject="ann")
     await store.append(child("left-behind", "t", name="completed"), subject="service")
-    said = Cli(url)("redact", "--subject", "ann", "--reason", "ticket", "--yes").stdout
-    assert said.endswith("redact each by its id:\n  left-behind\n")
+    redact = "redact", "--subject", "ann", "--reason", "ticket", "--yes", "--without-delegated"
+    said = Cli(url)(*redact).stdout
+    assert "and 1 name.\nNOT COMPLETE" in said
+    assert "  Task 'left-behind' in context 'of-left-behind' of owner ''. Delegated" in said
 
 
 async def test_a_hidden_child_is_marked(store, tree):
@@ -142,15 +144,20 @@ async def test_the_commands_follow_the_tree(store, tree, url, key, tmp_path):
     assert ("".join(order), played.stderr) == ("tapbbtabp", "")
 
     export = "export", "c", "--key", key.file, "-o"
-    assert "leaves out 3 delegated contexts" in cli(*export, tmp_path / "one.json").stdout
-    assert "Wrote 4 bundles" in cli(*export, tmp_path / "all", "--with-delegated").stdout
+    alone = cli(*export, tmp_path / "one.json", "--without-delegated").stdout
+    assert ("leaves out 3 delegated tasks" in alone, (tmp_path / "one.json").is_file()) == (
+        True,
+        True,
+    )
+    assert "Wrote 4 bundles" in cli(*export, tmp_path / "all").stdout
     assert "4 of 4 bundles passed" in cli("verify", "--bundle", tmp_path / "all").stdout
     assert verify_bundle(tmp_path / "all/1-c.bundle.json", public_key=key.public).authentic
     assert "exists already" in cli(*export, tmp_path / "all", "--with-delegated", status=1).stderr
 
     redact = "redact", "t", "--reason", "ticket", "--yes"
-    assert "leaves the content of 3 delegated tasks" in cli(*redact).stdout
-    assert cli.json(*redact, "--with-delegated")["tasks"] == 3
+    assert "leaves the content of 3 delegated tasks" in cli(*redact, "--without-delegated").stdout
+    assert cli.json(*redact, "--with-delegated", "--dry-run")["tasks"] == 3
+    assert cli.json(*redact)["tasks"] == 3
 
 
 async def test_the_routes_follow_the_tree(store, tree, url):
@@ -165,5 +172,5 @@ async def test_the_routes_follow_the_tree(store, tree, url):
         ]
         branches = (await http.get("/v1/contexts/c/branches", params=before)).json()
         assert branches["delegations"] == then["nodes"]
-        asked = {"taskId": "t", "reason": "ticket", "withDelegated": True}
+        asked = {"taskId": "t", "reason": "ticket"}
         assert (await http.post("/v1/redactions", json=asked)).json()["tasks"] == 4

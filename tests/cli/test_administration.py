@@ -64,7 +64,9 @@ def test_a_privacy_officer_holds_and_applies_rules(cli):
     cli("hold", "release", hold["id"])
     cli("retention", "remove", "--owner", "globex")
     cli(*erase)
-    kinds = ["retention.removed", "hold.released", *["retention.set"] * 2, "hold.placed"]
+    erasure = "erasure.ended", "erasure.begun"
+    kinds = [*erasure, "retention.removed", "hold.released", *erasure, *["retention.set"] * 2]
+    kinds += ["erasure.refused", "hold.placed"]
     assert [act["type"] for act in cli.json("acts")["items"]] == kinds
     assert len(cli("acts", "--topic", "hold", "--csv").stdout.splitlines()) == 3
 
@@ -100,7 +102,7 @@ async def test_the_database_role_stands_beside_the_name_that_anyone_can_set(cli,
         "export --key k -o f",
         "export --whole-owner --key k -o f",
         "export c --subject s --key k -o f",
-        "export --subject s --with-delegated --key k -o f",
+        "export --subject s --with-delegated --without-delegated --key k -o f",
         "verify --owner acme",
         "hold add --reason r",
         "hold add --whole-owner --reason r",

@@ -74,7 +74,7 @@ async def test_the_cutoff_is_shown_as_a_date(cli, store):
         shown = datetime.fromisoformat(re.search(r"from before (\S+Z)", text)[1])
         return (datetime.now(UTC) - shown).days
 
-    assert age_in(cli(*redact, "6mo", "--dry-run").stdout) == 180
+    assert 181 <= age_in(cli(*redact, "6mo", "--dry-run").stdout) <= 184
     assert age_in(cli(*redact, "0s", "--dry-run").stdout) == 0
     assert age_in(cli(*redact, "0s", stdin="n\n", status=1).stderr) == 0
     cutoff = datetime.fromisoformat(cli.json(*redact, "1d", "--dry-run")["cutoff"])

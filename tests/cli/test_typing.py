@@ -4,6 +4,7 @@ import shlex
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from dateutil.relativedelta import relativedelta
 
 from eventstore import Actor
 from tests.support.frames import record, states_of, status, task
@@ -26,10 +27,10 @@ async def test_an_age_that_could_be_minutes_or_months_erases_nothing(cli, store,
     refused = cli("redact", "--older-than", "6M", "--reason", "x", "--yes", status=2)
     assert "write 6mo for months, or 6m for minutes" in words(refused.stderr)
     assert not any(header.redacted for header in (await store.tasks(owner=None)).items)
-    for typed, days in [("1y", 365), ("6mo", 180), ("90 days", 90), ("P30D", 30)]:
+    for typed, months, days in [("7y", 84, 0), ("6mo", 6, 0), ("90 days", 0, 90), ("P30D", 0, 30)]:
         cutoff = cli.json("redact", "--older-than", typed, "--reason", "x", "--dry-run")["cutoff"]
-        age = datetime.now(UTC) - datetime.fromisoformat(cutoff)
-        assert round(age / timedelta(days=1)) == days
+        by_calendar = datetime.now(UTC) - relativedelta(months=months, days=days)
+        assert round((by_calendar - datetime.fromisoformat(cutoff)) / timedelta(days=1)) == 0
 
 
 def test_a_time_is_echoed_and_a_doubtful_one_is_refused(cli, tasks):

@@ -6,7 +6,7 @@ import psycopg
 import pytest
 
 from eventstore import Actor
-from eventstore.commands import redact
+from eventstore.commands.redact import Redactor
 from eventstore.errors import InvalidInputError, NotFoundError, OnHoldError
 from tests.support.customers import finished, payloads_left, write_customers
 from tests.support.frames import eventually
@@ -45,11 +45,11 @@ async def customers(store):
 async def test_a_hold_stops_exactly_the_redactions_that_would_touch_it(
     customers, sql, monkeypatch, hold, enforcer
 ):
-    async def none_held(log, place, removals, tally, *, by_age):
+    async def none_held(self, place, removals, *, by_age):
         return removals
 
     if enforcer == "Postgres alone":
-        monkeypatch.setattr(redact, "_not_held", none_held)
+        monkeypatch.setattr(Redactor, "_not_held", none_held)
     [placed] = await customers.add_hold(owner="acme", reason="Case 1", **HOLDS[hold])
     allowed = set()
     for name, target in REDACTIONS.items():

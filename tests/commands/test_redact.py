@@ -8,7 +8,7 @@ from a2a.types import a2a_pb2 as pb
 
 from eventstore import Actor, errors
 from eventstore.a2a import EventSourcedRequestHandler, EventSourcedTaskStore
-from eventstore.log.files import FileStore
+from eventstore.commands.redact import Redactor
 from eventstore.model.events import Draft, EventType, Origin
 from eventstore.postgres.schema import SCHEMA_VERSION
 from eventstore.store import open_log
@@ -84,19 +84,18 @@ async def test_a_dry_run_and_a_second_run_change_nothing(store, sql):
     plan = await store.redact(task_id="t", reason="why", dry_run=True)
     assert all_that_is_stored(sql) == before
     done = await store.redact(task_id="t", reason="why")
-    assert done.to_json() == {**plan.to_json(), "dryRun": False}
+    its_own = {"dryRun": False, "erasure": done.erasure, "at": done.to_json()["at"]}
+    assert done.to_json() == plan.to_json() | its_own
     after = all_that_is_stored(sql)
     assert (await store.redact(task_id="t", reason="why")).payloads == 0
     assert all_that_is_stored(sql) == after
 
 
-async def test_what_is_written_after_a_redaction_can_be_redacted_too(store, replica, sql):
+async def test_a_note_that_is_added_after_a_redaction_can_be_redacted_too(store, replica, sql):
     await finished(store, "t")
     await store.redact(task_id="t", reason="first reason")
-    for late in (chunk("secret again"), task(ask="secret again")):
-        with pytest.raises(errors.TaskFinishedError):
-            await replica.append(late)
-    assert (await store.redact(task_id="t", reason="second")).payloads == 2
+    assert (await replica.note("secret again", task_id="t")).text == "secret again"
+    assert (await store.redact(task_id="t", reason="second")).payloads == 1
     found = await assert_sound(store, sql, "secret")
     assert [redaction.reason for redaction in found.redactions] == ["first reason", "second"]
 
@@ -243,14 +242,14 @@ async def test_a_vague_or_wrong_target_is_a_clear_error(store):
 @pytest.fixture
 def before_the_name_goes(monkeypatch):
     def install(interruption):
-        drop_unused, pending = FileStore.drop_unused, [interruption]
+        drop_files, pending = Redactor.drop_files, [interruption]
 
         async def interrupted(self, owner):
-            if pending:
+            if pending and self.record:
                 await pending.pop()()
-            return await drop_unused(self, owner)
+            return await drop_files(self, owner)
 
-        monkeypatch.setattr(FileStore, "drop_unused", interrupted)
+        monkeypatch.setattr(Redactor, "drop_files", interrupted)
 
     return install
 
@@ -262,7 +261,9 @@ async def test_what_is_written_during_an_erasure_goes_too(
     before_the_name_goes(lambda: replica.append(task("u", "new"), owner="secret"))
     with pytest.raises(errors.ConflictError, match="Cancel it first"):
         await store.redact(whole_owner=True, owner="secret", reason="left")
-    await assert_sound(store, sql)
+    found = await store.verify()
+    assert found.problems == found.leftovers
+    assert "--owner=secret '--reason=Finishing an erasure' --whole-owner" in found.problem.message
     await store.cancel("u", owner="secret")
     before_the_name_goes(lambda: finished(replica, "v", "newer", owner="secret"))
     assert (await store.redact(whole_owner=True, owner="secret", reason="left")).names == 1

@@ -33,7 +33,7 @@ async def restore(store, url, empty_url, tmp_path):
     await store.append(said("SECRET too", context_id="aside"), owner="acme")
     await finished(store, "newer", "newer", "ALICE later", owner="acme", subject="alice")
     for target in ({"task_id": "open"}, {"context_id": "aside"}, {"subject": "alice"}):
-        await store.redact(owner="acme", reason="Ticket 1", **target)
+        await store.redact(owner="acme", reason="Ticket 1", with_delegated=False, **target)
     await store.redact(whole_owner=True, reason="Ticket 1")
     await store.save_redactions(file := tmp_path / "redactions.jsonl")
 

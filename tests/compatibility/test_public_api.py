@@ -7,6 +7,7 @@ from tests.compatibility.public_api import public_api
 CHANGED_DEFAULTS = re.compile(
     r"eventstore\.a2a\.\w+\.__init__\((owner_resolver|orphans|retry_window|max_streams|max_values)\)"
     r" default .*|setting EVENTSTORE_MAX_JSON default None"
+    r"|eventstore\.EventStore\.redact\(with_delegated\) default False"
 )
 
 

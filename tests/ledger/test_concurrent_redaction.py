@@ -1,6 +1,7 @@
 """A redaction at any moment of an export or a verification is no damage, and hides none."""
 
 import os
+from contextlib import nullcontext
 from functools import partial
 from itertools import count
 
@@ -8,7 +9,9 @@ import pytest
 
 from eventstore import Actor, errors, verify_bundle
 from eventstore.capacity import budget
-from eventstore.ledger import export_bundle, verify_contents
+from eventstore.commands.erasure_record import ErasureRecord
+from eventstore.commands.redact import Redactor
+from eventstore.ledger import export_bundle, leftovers, verify_contents
 from eventstore.ledger.sql import SQL as LEDGER
 from eventstore.ledger.write_bundle import BundleWriter
 from eventstore.log.sql import SQL as LOG
@@ -32,13 +35,17 @@ async def finished_task(store, task_id="t", context_id="c", content=None, **opti
 
 
 async def begin_redaction(store, **target):
-    """It is on record, and has removed neither files nor names."""
+    """It is on record, has removed neither files nor names, and has not said that it ended."""
+    drop_files = Redactor.drop_files
 
-    async def crash(_):
-        raise InterruptedError
+    async def crash(self, owner):
+        if self.record:
+            raise InterruptedError
+        await drop_files(self, owner)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr((await open_log(store)).bulk.files, "drop_unused", crash)
+        patch.setattr(Redactor, "drop_files", crash)
+        patch.setattr(ErasureRecord, "ending", lambda *_: nullcontext())
         with pytest.raises(InterruptedError):
             await store.redact(reason="why", **target)
 
@@ -134,7 +141,7 @@ async def test_a_store_that_cannot_seal_sees_no_damage_in_an_unsealed_redaction(
     async def as_an_auditor():
         pass
 
-    await finished_task(replica)
+    await record(replica, task(), status("working"), status("completed"))
     await (await open_log(replica)).sealer.close()
     monkeypatch.setattr((await open_log(store)).sealer, "drain", as_an_auditor)
     await begin_redaction(store, task_id="t")
@@ -216,7 +223,16 @@ async def test_a_redaction_that_is_under_way_leaves_no_leftovers(store, replica)
             await replica.redact(subject="patient", reason="why")
 
     async with before_each_read(store, finish):
-        assert (await store.verify()).leftovers == []
+        assert (await store.verify()).problems == []
+
+
+async def test_an_erasure_that_was_killed_fails_verification(store, monkeypatch):
+    monkeypatch.setattr(leftovers, "STALLED_SECONDS", 0.3)
+    await finished_task(store, subject="patient")
+    await begin_redaction(store, subject="patient")
+    assert [act.type for act in (await store.acts()).items] == ["erasure.begun"]
+    found = await store.verify()
+    assert (found.ok, len(found.leftovers)) == (False, 2)
 
 
 async def test_a_verification_that_cannot_finish_says_so(url, replica, monkeypatch):

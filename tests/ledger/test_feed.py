@@ -214,10 +214,10 @@ async def test_an_owners_reader_learns_of_the_owners_erasure(store):
         (await store.activity(owner="acme")).cursor,
     )
     for owner in ("acme", "other"):
-        await store.redact(whole_owner=True, owner=owner, reason=owner)
+        await store.redact(whole_owner=True, owner=owner, reason=owner[:2])
     for cursor in cursors:
         assert [i.event.payload for i in await read(store, cursor, owner="acme")] == [
-            {"reason": "acme"}
+            {"reason": "ac"}
         ] * 2
 
 

@@ -1,6 +1,8 @@
 """What a redaction removed, put back from a backup."""
 
 import json
+import re
+import shlex
 
 import pytest
 
@@ -9,7 +11,7 @@ from eventstore.errors import RecordDamagedError
 from eventstore.ledger.verify_contents import ContentVerifier
 from tests.support.cli import Cli
 from tests.support.frames import file_chunk, message, record, status, task
-from tests.support.postgres import switch_guards_off
+from tests.support.postgres import all_that_is_stored, switch_guards_off
 
 
 @pytest.fixture
@@ -64,18 +66,36 @@ async def test_a_redaction_after_a_page_was_read_is_no_alarm(backed_up, replica,
     assert (found.problem, found.leftovers, len(found.redactions)) == (None, [], 2)
 
 
-async def test_a_name_and_a_file_that_were_put_back_are_not_reported_as_gone(backed_up, sql, url):
-    await backed_up.redact(subject="patient", reason="why")
-    assert (await backed_up.verify()).leftovers == []
+@pytest.mark.parametrize("target", [{"subject": "patient"}, {"whole_owner": True}])
+async def test_a_name_and_a_file_that_were_put_back_fail_until_the_erasure_is_finished(
+    store, sql, url, target
+):
+    whose = {"owner": "-it's", "subject": "patient"}
+    await record(
+        store, task("-t"), file_chunk(b"x" * 70_000, "-t"), status("failed", "-t"), **whose
+    )
+    attached = message("hello", contextId="c", parts=[{"raw": "eHl6" * 30_000}])
+    await store.append({"message": attached}, **whose)
+    for table in ("files", "names"):
+        sql.execute(f"CREATE TEMP TABLE {table} AS TABLE eventstore.{table}")
+    await store.redact(owner="-it's", reason="why", **target)
     switch_guards_off(sql)
-    sql.execute("INSERT INTO eventstore.files TABLE pg_temp.files")
-    sql.execute(
+    cli = Cli(url)
+    files = "INSERT INTO eventstore.files TABLE pg_temp.files"
+    names = (
         "UPDATE eventstore.names n SET salt = old.salt, name = old.name "
         "FROM pg_temp.names old WHERE old.digest = n.digest"
     )
-    name, file = Cli(url)("verify").stderr.split("NOT GONE")[1:]
-    assert "a name that it used" in name
-    assert "a file that it used" in file
-
-    await backed_up.redact(subject="patient", reason="again")
-    assert (await backed_up.verify()).leftovers == []
+    for kind, put_back, which in (("file", files, 0), ("file", files, 1), ("name", names, 0)):
+        assert (await store.verify()).ok
+        sql.execute(put_back)
+        said = cli("verify", status=1).stderr
+        assert f"a {kind} that it used was erased, and is in the database" in said
+        owner = (await store.tasks(owner=None)).items[0].owner
+        assert kind in (await store.verify_context("c", owner=owner)).problem.message
+        # Owners first, since that takes the names under them.
+        command = sorted(re.findall("`eventstore (.*)`", said), reverse=True)[which]
+        verb, *arguments = shlex.split(command)
+        cli(verb, "--yes", *arguments)
+    assert (await store.verify()).ok
+    assert "patient" not in all_that_is_stored(sql)

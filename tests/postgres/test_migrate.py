@@ -149,7 +149,8 @@ async def test_a_backfill_commits_each_batch_and_goes_on_after_the_last(url, sql
 def test_the_slow_steps_come_first_and_only_they_build_indexes_on_filled_tables():
     revisions = [file.read_text() for file in sorted(ROOT.glob("migrations/versions/*.py"))[1:]]
     is_online = ["is_online = True" in text for text in revisions]
-    assert is_online == sorted(is_online, reverse=True) == ["build_index" in t for t in revisions]
+    is_slow = ["build_index" in text or "autocommit_block" in text for text in revisions]
+    assert is_online == sorted(is_online, reverse=True) == is_slow
     for text in revisions:
         for table in re.findall(r"CREATE (?:UNIQUE )?INDEX[^;]*?ON (\S+)", text):
             assert f"CREATE TABLE IF NOT EXISTS {table} " in text

@@ -44,5 +44,5 @@ async def write_customers(store):
 
 
 def payloads_left(sql):
-    rows = sql.execute("SELECT body FROM eventstore.payloads")
+    rows = sql.execute("SELECT body FROM eventstore.payloads WHERE body <> '{}' ORDER BY body")
     return " ".join(body for (body,) in rows)

@@ -135,7 +135,7 @@ def check_chain(bundle):
 
 def events_of_subject(bundle):
     def names_them(event):
-        return bundle["subject"] in (event["subject"], event["actor"])
+        return bundle["subject"] in {event["subject"], event["actor"]} - {None}
 
     tasks = {event["taskId"] for event in bundle["events"] if names_them(event)} - {None}
     spoke_last, first = False, {}
@@ -151,7 +151,7 @@ def events_of_subject(bundle):
             is_reply = bool(spoke_last and said and said.get("role") != "ROLE_USER")
             spoke_last = is_named or is_reply
         in_their_task = event["taskId"] in tasks and not (is_anothers or began_as_anothers)
-        if is_named or is_reply or in_their_task:
+        if is_named or is_reply or in_their_task or event["taskId"] in bundle.get("tasks", ()):
             yield event
 
 
@@ -167,7 +167,10 @@ def covers(redaction, link, event):
 
 def check_content(bundle):
     owner, subject = bundle["owner"], bundle.get("subject")
-    shown = list(events_of_subject(bundle)) if subject else bundle["events"]
+    is_excerpt = "subject" in bundle
+    shown = list(events_of_subject(bundle)) if is_excerpt else bundle["events"]
+    linked = {e["taskId"] for e in shown if "delegatedFrom" in json.loads(e["links"] or "{}")}
+    need(linked >= set(bundle.get("tasks", ())), "tasks")
     need(all(e["body"] is None for e in bundle["events"] if e not in shown), "another's content")
     redactions = [
         (e, json.loads(e["links"])["redacts"]) for e in bundle["events"] if e["type"] == "redaction"
@@ -184,7 +187,7 @@ def check_content(bundle):
                 files.add(file["id"])
         staff = None if event["actorKind"] == "client" else event["actor"]
         for used in {owner, event["subject"], event["actor"]} - {None}:
-            if subject and used not in (owner, subject, staff):
+            if is_excerpt and used not in (owner, subject, staff):
                 continue
             names.add(used)
             need(name := bundle["names"].get(used), "name")
@@ -238,6 +241,13 @@ def verify_history(folder, public_key, kept=None):
         last, bodies = bundle["events"][-1], sum(e["body"] is not None for e in bundle["events"])
         found = [bundle["owner"], bundle["contextId"], last["sequence"], last["hash"], bodies]
         person = bundle.get("subject", bundle["owner"])
+        if person is None:
+            named = {
+                bundle["owner"],
+                *(e[k] for e in bundle["events"] for k in ("subject", "actor")),
+            }
+            need(found == facts and digests.get(bundle["owner"], "") not in named, "swapped")
+            continue
         need(found == facts and digests.get(bundle["owner"]) == person, "swapped")
         need(owner in (None, bundle["names"][bundle["owner"]]["name"]), "name")
         need(subject in (None, bundle["names"][person]["name"]), "name")

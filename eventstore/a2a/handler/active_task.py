@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from eventstore.a2a.payloads import cancel_metadata
 from eventstore.a2a.to_proto import fill_struct, task_proto
 from eventstore.capacity.budget import Work
 from eventstore.capacity.offload import offload
+from eventstore.errors import TaskHiddenError
 from eventstore.log.log import Log
 from eventstore.log.read import read_latest_event, read_request
 from eventstore.log.subscribe import Ending, await_ending
@@ -137,7 +139,10 @@ class ActiveTask:
 
         def watch(log: Log) -> Awaitable[Ending]:
             nonlocal look_first
-            waiting, look_first = await_ending(log, *self.key, look_first=look_first), True
+            waiting = await_ending(
+                log, *self.key, look_first=look_first, seen=lambda: recorder.version
+            )
+            look_first = True
             return waiting
 
         ending = await until_closed(self._config.log, watch)
@@ -176,7 +181,9 @@ class ActiveTask:
             if running:
                 await running.stop_execution()
         if is_ours or running:
-            await self.recorder.append_unversioned(sender.origin, EventType.EXECUTION_STOPPED, {})
+            with suppress(TaskHiddenError):
+                stopped = EventType.EXECUTION_STOPPED
+                await self.recorder.append_unversioned(sender.origin, stopped, {})
 
     async def _had_last_request(self) -> bool:
         """Every replica that ran a turn holds the task. The last of them sends its push."""

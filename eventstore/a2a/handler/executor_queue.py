@@ -22,6 +22,7 @@ from eventstore.errors import (
     DatabaseUnavailableError,
     InvalidInputError,
     TaskFinishedError,
+    TaskHiddenError,
 )
 from eventstore.logs import logger
 from eventstore.model.append_request import AppendRequest
@@ -180,7 +181,7 @@ class ExecutorQueue(EventQueue):
         origin = self._lease.releasing(self._origin) if self._lease else self._origin
         try:
             await self._recorder.reply(origin, message)
-        except TaskFinishedError:
+        except (TaskFinishedError, TaskHiddenError):
             return
         self._progress.signal(Signal.REPLIED, reply=message)
 

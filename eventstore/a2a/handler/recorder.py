@@ -17,7 +17,7 @@ from eventstore.a2a.handler.outages import through_outages
 from eventstore.a2a.to_json import frame_json
 from eventstore.a2a.to_proto import frame_proto
 from eventstore.a2a.tracing import tracer
-from eventstore.errors import TaskFinishedError, TaskHiddenError
+from eventstore.errors import TaskFinishedError, TaskHiddenError, TaskNotFoundError
 from eventstore.log.append_codec import mint_key
 from eventstore.log.log import Log
 from eventstore.model.append_request import AppendRequest
@@ -63,7 +63,7 @@ class Recorder:
         self, request: AppendRequest, context: ServerCallContext, *, owed: bool
     ) -> bool:
         """False if the task was over, and the change is on record as refused."""
-        request = request._replace(idempotency=request.idempotency or _own_key(owed))
+        request = _requested(request._replace(idempotency=request.idempotency or _own_key(owed)))
 
         def append(log: Log) -> Awaitable[Outcome]:
             is_new = "task" in request.frame
@@ -84,6 +84,7 @@ class Recorder:
         self, requests: list[AppendRequest], context: ServerCallContext, *, owed: bool
     ) -> int:
         """In one commit. It gives the number that were stored: the rest are for `store`."""
+        requests = list(map(_requested, requests))
         async with self._writing:
             outcomes = await self._write(
                 "batch", lambda log: log.appender.append_run(requests, self.version), owed
@@ -172,10 +173,20 @@ class Recorder:
             except TaskFinishedError as error:
                 self.saw(error.version)
                 raise
+            except TaskNotFoundError:
+                # Its request was on record, so it has ended, and its owner has been erased since.
+                raise TaskHiddenError(self.task_id, "has been erased") from None
         self.longest_write = max(self.longest_write, time.monotonic() - began)
         if config.dispatcher is not None:
             config.dispatcher.look_at(self.task_id)
         return outcome
+
+
+def _requested(request: AppendRequest) -> AppendRequest:
+    if "task" not in request.frame:
+        return request
+    origin = request.origin
+    return request._replace(origin=origin.on(origin.terms._replace(was_requested=True)))
 
 
 def _own_key(owed: bool) -> Idempotency | None:

@@ -281,7 +281,11 @@ class Turn:
         self._error = error
         if isinstance(error, RequestRefusedError):
             return Signal.DECLINED
-        logger.error("The executor of task %r failed.", recorder.task_id, exc_info=error)
+        logger.error(
+            "The executor of task %r failed. `eventstore log` has the exception's message.",
+            recorder.task_id,
+            exc_info=error,
+        )
         get_current_span().set_status(StatusCode.ERROR, type(error).__name__)
         # An agent that broke the protocol before it made a task leaves none, as in the SDK,
         # unless it has children: they end when their parent fails.

@@ -82,7 +82,9 @@ class WebhookConfigs(PushNotificationConfigStore):
         with as_protocol_errors():
             db = (await self.view.log.open()).db
             owner = self.view.owner_of(context)
-            await db.write(SQL["set"], [owner, task_id, self.view.agent, webhook])
+            [(is_set,)] = await db.write(SQL["set"], [owner, task_id, self.view.agent, webhook])
+        if not is_set:
+            raise InvalidParamsError(f"Task {task_id!r} was redacted, and takes no webhook.")
         return _of_task(task_id, notification_config)
 
     async def get_info(

@@ -6,7 +6,8 @@ CREATE OR REPLACE FUNCTION eventstore.is_administrative(type text) RETURNS boole
 LANGUAGE sql IMMUTABLE
 RETURN type IN (
     'token.created', 'token.revoked', 'hold.placed', 'hold.released', 'retention.set', 'retention.removed',
-    'key.added', 'key.rotated', 'key.restarted', 'export.context', 'export.history'
+    'key.added', 'key.rotated', 'key.restarted', 'export.context', 'export.history',
+    'erasure.begun', 'erasure.ended', 'erasure.refused'
 );
 
 -- Each owner's holds have a context of their own, so that a redaction reads only those.
@@ -56,7 +57,7 @@ LANGUAGE plpgsql SECURITY DEFINER
 SET enable_seqscan = off
 AS $$
 BEGIN
-    PERFORM eventstore.record_act(act, '^(hold|retention)$');
+    PERFORM eventstore.record_act(act, '^(hold|retention|erasure)$');
 END $$;
 
 -- For whoever may sign.

@@ -45,23 +45,78 @@ RETURN e.type = 'context.message' AND e.subject IS NULL AND e.actor_kind <> 'cli
     ORDER BY b.sequence DESC LIMIT 1
 );
 
+-- A hold of its own owner's that is on a task.
+CREATE OR REPLACE FUNCTION eventstore.hold_on_task(of_owner bytea, of_context text, task text) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT h.id FROM eventstore.holds h
+        WHERE h.recorded_in = eventstore.holds_context(of_owner) AND CASE
+            WHEN h.subject IS NULL THEN coalesce(h.context_id = of_context, true)
+            ELSE EXISTS (
+                SELECT FROM eventstore.events e
+                WHERE e.task_id = task AND e.owner = of_owner AND e.version IS NULL AND h.subject IN (e.subject, e.actor)
+                UNION ALL
+                SELECT FROM eventstore.events e
+                WHERE e.task_id = task AND e.owner = of_owner AND e.version IS NOT NULL AND h.subject IN (e.subject, e.actor)
+            )
+        END
+        LIMIT 1
+    );
+END $$;
+
+-- A hold on anything that a task works for.
+CREATE OR REPLACE FUNCTION eventstore.hold_above(of_owner bytea, task text) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT hold FROM eventstore.ancestors_of(of_owner, task) a, eventstore.hold_on_task(a.owner, a.context_id, a.task_id) hold
+        WHERE hold IS NOT NULL LIMIT 1
+    );
+END $$;
+
 -- A hold that a redaction with this scope would touch.
 CREATE OR REPLACE FUNCTION eventstore.hold_on(of_owner bytea, of_context text, task text, scope json) RETURNS text
-LANGUAGE sql STABLE
-RETURN coalesce(eventstore.hold_on_name(of_owner, decode(scope ->> 'erases', 'hex')), (
-    SELECT h.id FROM eventstore.holds h
-    WHERE h.recorded_in = eventstore.holds_context(of_owner) AND CASE
-        WHEN h.subject IS NULL THEN coalesce(h.context_id = of_context, true)
-        ELSE EXISTS (
-            SELECT FROM eventstore.events e
-            WHERE e.context_id = of_context AND e.owner = of_owner AND e.task_id IS NOT DISTINCT FROM task
-              AND CASE WHEN task IS NOT NULL THEN h.subject IN (e.subject, e.actor)
-                  ELSE eventstore.covers(scope, e) AND (h.subject IN (e.subject, e.actor) OR eventstore.may_answer(e, h.subject))
-              END
-        )
-    END
-    LIMIT 1
-));
+LANGUAGE plpgsql STABLE
+SET enable_seqscan = off
+SET plan_cache_mode = force_generic_plan
+SET jit = off
+AS $$
+DECLARE
+    hold text;
+BEGIN
+    PERFORM FROM eventstore.events WHERE context_id > '[administration]/hold/' AND context_id < '[administration]/hold0' LIMIT 1;
+    IF NOT FOUND THEN
+        RETURN NULL;
+    ELSIF task IS NOT NULL THEN
+        RETURN coalesce(eventstore.hold_on_task(of_owner, of_context, task), eventstore.hold_above(of_owner, task));
+    END IF;
+
+    hold := coalesce(eventstore.hold_on_name(of_owner, decode(scope ->> 'erases', 'hex')), (
+        SELECT h.id FROM eventstore.holds h
+        WHERE h.recorded_in = eventstore.holds_context(of_owner) AND CASE
+            WHEN h.subject IS NULL THEN coalesce(h.context_id = of_context, true)
+            ELSE EXISTS (
+                SELECT FROM eventstore.events e
+                WHERE e.context_id = of_context AND e.owner = of_owner AND e.task_id IS NULL
+                  AND e.sequence BETWEEN (SELECT eventstore.covers_from(scope)) AND (scope ->> 'through')::bigint
+                  AND CASE WHEN h.subject IN (e.subject, e.actor) OR eventstore.may_answer(e, h.subject)
+                           THEN eventstore.covers(scope, e) END
+            )
+        END
+        LIMIT 1
+    ));
+    IF hold IS NULL AND (scope ->> 'through')::bigint > 0 THEN
+        -- A context whose tasks all do held work is kept whole, as an erasure would take it whole.
+        FOR task IN
+            SELECT task_id FROM eventstore.tasks WHERE context_id = of_context AND owner = of_owner AND first_sequence > 0
+        LOOP
+            hold := eventstore.hold_above(of_owner, task);
+            EXIT WHEN hold IS NULL;
+        END LOOP;
+    END IF;
+    RETURN hold;
+END $$;
 
 CREATE OR REPLACE FUNCTION eventstore.refuse_if_held(hold text) RETURNS void
 LANGUAGE plpgsql STRICT AS $$

@@ -8,7 +8,7 @@ END $$;
 
 -- Takes a JSON array of drafts, those of one context next to each other, and answers each with
 -- [verdict, version, state, sequence]. A refusal is an answer, not an error, so one draft cannot
--- fail its neighbours. Unless `wait` is set, neither can a locked context: it answers "busy".
+-- fail its neighbours. Unless `wait` is set, neither can a locked context or owner: it answers "busy".
 --
 -- Each read is its own statement, so that it sees what committed before the lock. A write costs more to
 -- start than to run, so the events wait and are inserted together, unless the next draft must see them.
@@ -25,17 +25,22 @@ DECLARE
     known boolean[];
     judged record;
     answers json[] := '{}';
+    i integer := 0;
+    has_owner_lock boolean;
+    is_new_owner boolean;
     locked boolean;
+    is_withheld boolean;
     salt bytea;
     verdict eventstore.verdict;
     -- The type of the event that the draft leaves, if it leaves one.
     recorded text;
     earlier eventstore.verdict;
 BEGIN
-    FOR i IN 0 .. jsonb_array_length(drafts) - 1 LOOP
+    WHILE i < jsonb_array_length(drafts) LOOP
         before := d;
         earlier := verdict;
         d := jsonb_populate_record(NULL::eventstore.draft, drafts -> i);
+        i := i + 1;
 
         IF waiting IS NOT NULL AND (d.context_id = before.context_id OR d.task_id = ANY (waiting_tasks)) THEN
             PERFORM eventstore.insert_events(waiting, waiting_payloads);
@@ -44,14 +49,21 @@ BEGIN
             waiting_tasks := NULL;
         END IF;
 
-        IF i = 0 OR d.owner <> before.owner THEN
-            IF NOT pg_try_advisory_xact_lock_shared(eventstore.owner_lock(d.owner)) THEN
+        IF d.owner IS DISTINCT FROM before.owner THEN
+            has_owner_lock := pg_try_advisory_xact_lock_shared(eventstore.owner_lock(d.owner));
+            IF wait AND NOT has_owner_lock THEN
                 PERFORM pg_advisory_xact_lock_shared(eventstore.owner_lock(d.owner));
+                has_owner_lock := true;
             END IF;
-            e.owner := eventstore.enter_name(d.owner, '');
+            SELECT digest INTO e.owner FROM eventstore.owners WHERE name = d.owner;
+            is_new_owner := NOT FOUND;
+            IF is_new_owner THEN
+                -- A digest that has nothing. The name is entered only once there is an event for it.
+                e.owner := uuid_send(gen_random_uuid());
+            END IF;
         END IF;
-        IF i = 0 OR d.owner <> before.owner OR d.context_id <> before.context_id THEN
-            locked := pg_try_advisory_xact_lock(eventstore.context_lock(e.owner, d.context_id));
+        IF d.owner IS DISTINCT FROM before.owner OR d.context_id <> before.context_id THEN
+            locked := has_owner_lock AND pg_try_advisory_xact_lock(eventstore.context_lock(e.owner, d.context_id));
             IF wait AND NOT locked THEN
                 PERFORM pg_advisory_xact_lock(eventstore.context_lock(e.owner, d.context_id));
                 locked := true;
@@ -75,6 +87,9 @@ BEGIN
         verdict := judged.verdict;
         recorded := NULL;
         IF judged.sequence IS NULL THEN
+            IF verdict = 'stored' AND NOT judged.is_known THEN
+                verdict := eventstore.judge_beginning(d, wait);
+            END IF;
             IF NOT d.terms IS NULL THEN
                 verdict := coalesce(eventstore.judge_terms(d, e.owner, verdict, wait), verdict);
             END IF;
@@ -90,9 +105,26 @@ BEGIN
                 recorded := 'write.refused';
             END IF;
         END IF;
+
+        -- A redacted task is over, so only what a finished task takes can come to it.
+        is_withheld := judged.is_known AND NOT eventstore.needs_open_task(recorded) AND recorded NOT IN ('note', 'redaction');
+        IF is_withheld THEN
+            is_withheld := eventstore.redacted_at(e.owner, d.task_id) > 0;
+        END IF;
+        IF is_withheld THEN
+            d := eventstore.without_content(d);
+        END IF;
         IF recorded IS NOT NULL AND d.files IS NOT NULL AND NOT eventstore.hold_files(d.files, e.owner) THEN
-            verdict := 'file_gone';
+            verdict := 'needs_file';
             recorded := NULL;
+        END IF;
+        IF recorded IS NOT NULL AND is_new_owner THEN
+            -- The draft is judged again, since another writer may have entered the name first.
+            PERFORM eventstore.enter_name(d.owner, '');
+            i := i - 1;
+            d.owner := NULL;
+            verdict := earlier;
+            CONTINUE;
         END IF;
 
         IF verdict <> 'stored' THEN

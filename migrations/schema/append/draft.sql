@@ -5,7 +5,7 @@ DROP TYPE IF EXISTS eventstore.draft, eventstore.terms, eventstore.lease_step, e
 CREATE TYPE eventstore.verdict AS ENUM (
     'stored', 'repeated', 'unchanged',
     'stale', 'finished', 'lost', 'missing', 'hidden', 'active', 'duplicate', 'invalid', 'key_reused',
-    'other_context', 'other_agent', 'file_gone', 'busy'
+    'other_context', 'other_agent', 'erased', 'needs_file', 'busy'
 );
 
 CREATE TYPE eventstore.lease_step AS ENUM ('take', 'release', 'lose', 'resume', 'end');
@@ -15,7 +15,7 @@ CREATE TYPE eventstore.terms AS (
     request text, attempt integer,
     lease eventstore.lease_step, holder uuid, replica text, duration interval, replaces_lost boolean,
     retry_digest bytea, retry_window interval, is_unreached boolean,
-    webhook jsonb, absence interval, child text, if_owed boolean
+    webhook jsonb, absence interval, child text, if_owed boolean, was_requested boolean
 );
 
 -- An event as a writer sends it, before it has a place in the log.

@@ -82,11 +82,7 @@ BEGIN
         LIMIT 1;
         IF FOUND THEN
             -- A task that was made under a redacted request's id would read as redacted.
-            is_hidden := EXISTS (
-                SELECT FROM eventstore.events e
-                WHERE e.task_id = d.task_id AND e.owner = of_owner AND e.version IS NULL
-                  AND e.type = 'redaction'
-            );
+            is_hidden := eventstore.redacted_at(of_owner, d.task_id) > 0;
         END IF;
     END IF;
     IF d.idle_for IS NOT NULL OR d.needs_open_request THEN
@@ -102,6 +98,7 @@ BEGIN
 
     verdict := coalesce(verdict, CASE
         WHEN NOT is_known AND d.type NOT IN ('task.created', 'request.received') THEN 'missing'
+        WHEN NOT is_known AND (d.terms).was_requested THEN 'missing'
         WHEN version = 0 AND d.type <> 'task.created' AND eventstore.changes_task(d.type)
             THEN 'missing'
         WHEN is_known AND head.agent <> d.agent AND NOT eventstore.is_same_agent(d, of_owner, head.agent)

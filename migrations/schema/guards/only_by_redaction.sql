@@ -5,20 +5,28 @@ DECLARE
     is_allowed boolean;
 BEGIN
     IF TG_TABLE_NAME = 'payloads' THEN
+        -- The redaction is the context's last event: it is recorded under the context's lock, just before.
         is_allowed := EXISTS (
-            SELECT FROM eventstore.events r, eventstore.events e
-            WHERE r.owner = OLD.owner AND r.context_id = OLD.context_id AND r.type = 'redaction'
-              AND coalesce(r.task_id, '') = OLD.task_id AND r.sequence > OLD.sequence
-              AND (e.context_id, e.owner, e.sequence) = (OLD.context_id, OLD.owner, OLD.sequence)
+            SELECT FROM eventstore.events e, (
+                SELECT type, task_id, links FROM eventstore.events
+                WHERE context_id = OLD.context_id AND owner = OLD.owner ORDER BY sequence DESC LIMIT 1
+            ) r
+            WHERE (e.context_id, e.owner, e.sequence) = (OLD.context_id, OLD.owner, OLD.sequence)
+              AND r.type = 'redaction' AND coalesce(r.task_id, '') = OLD.task_id
               AND eventstore.covers(r.links -> 'redacts', e)
         );
     ELSIF TG_TABLE_NAME = 'names' THEN
         is_allowed := (NEW.digest, NEW.scope, NEW.name) = (OLD.digest, OLD.scope, eventstore.erased_name(OLD.digest))
-            AND NEW.salt IS NULL AND EXISTS (
-                SELECT FROM eventstore.events r
-                WHERE r.owner IN (OLD.digest, OLD.scope) AND r.type = 'redaction'
-                  AND decode(r.links -> 'redacts' ->> 'erases', 'hex') IN (OLD.digest, OLD.scope)
-            );
+            AND NEW.salt IS NULL AND CASE
+                WHEN (SELECT salt IS NULL FROM eventstore.names WHERE digest = OLD.scope) THEN true
+                WHEN EXISTS (
+                    SELECT FROM eventstore.events r
+                    WHERE r.owner IN (OLD.digest, OLD.scope) AND r.type = 'redaction' AND r.task_id IS NULL
+                      AND decode(r.links -> 'redacts' ->> 'erases', 'hex') IN (OLD.digest, OLD.scope)
+                ) THEN true
+                -- An owner without events has no context in which to say so.
+                ELSE OLD.scope = '' AND NOT EXISTS (SELECT FROM eventstore.events WHERE owner = OLD.digest)
+            END;
     ELSE
         is_allowed := NOT eventstore.is_file_used(OLD.id);
     END IF;

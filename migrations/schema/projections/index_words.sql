@@ -21,11 +21,11 @@ BEGIN
         owner bytea, context_id text, task_id text, began_at timestamptz, through bigint, words text[],
         adds boolean
     ) LOOP
-        IF (cardinality(r.words) = 0 AND NOT r.adds) OR EXISTS (
+        IF (cardinality(r.words) = 0 AND NOT r.adds) OR (CASE WHEN r.task_id = '' THEN EXISTS (
             SELECT FROM eventstore.events e
-            WHERE e.owner = r.owner AND e.context_id = r.context_id AND e.type = 'redaction'
-              AND e.sequence + 0 > r.through AND coalesce(e.task_id, '') = r.task_id
-        ) THEN
+            WHERE e.owner = r.owner AND e.context_id = r.context_id AND e.sequence > r.through
+              AND e.type || '' = 'redaction' AND e.task_id IS NULL
+        ) ELSE eventstore.redacted_at(r.owner, r.task_id) > r.through END) THEN
             DELETE FROM eventstore.search
             WHERE task_id = r.task_id AND context_id = r.context_id AND owner = r.owner;
         ELSIF r.adds THEN

@@ -1,9 +1,30 @@
+-- A redaction with this scope covers no event before this one.
+CREATE OR REPLACE FUNCTION eventstore.covers_from(scope json) RETURNS bigint
+LANGUAGE sql IMMUTABLE
+RETURN coalesce((SELECT min(listed::bigint) FROM json_array_elements_text(scope -> 'only') listed), 1);
+
 -- Whether a redaction's scope takes in an event of the same context and task.
 CREATE OR REPLACE FUNCTION eventstore.covers(scope json, e eventstore.events) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN e.type <> 'redaction' AND e.sequence <= (scope ->> 'through')::bigint
    AND (scope ->> 'subject' IS NULL OR (decode(scope ->> 'subject', 'hex') IN (e.subject, e.actor)) IS TRUE)
    AND (scope -> 'only' IS NULL OR (scope -> 'only')::jsonb @> e.sequence::text::jsonb);
+
+-- The sequence number of a task's last redaction, or 0. The type is given as a range, so that no plan
+-- goes through all of the owner's redactions, by their own index.
+CREATE OR REPLACE FUNCTION eventstore.redacted_at(of_owner bytea, task text) RETURNS bigint
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT coalesce(max(sequence + 0), 0) FROM eventstore.events
+        WHERE task_id = task AND owner = of_owner AND version IS NULL AND type BETWEEN 'redaction' AND 'redaction'
+    );
+END $$;
+
+-- A redaction leaves its own reason, and what a redacted task took without content needs none.
+CREATE OR REPLACE FUNCTION eventstore.may_have_content(type text, payload_size integer, more json) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN type <> 'redaction' AND (payload_size > 2 OR more ->> 'withheld' IS NULL);
 
 CREATE OR REPLACE FUNCTION eventstore.event_hash(previous bytea, e eventstore.events) RETURNS bytea
 LANGUAGE sql STABLE

@@ -1,14 +1,14 @@
 -- Store a file, and answer with the id under which the owner has it. For a bucket it is called
 -- twice: without the hash before the upload, so that no object is ever unaccounted for, and with it
--- afterwards.
+-- afterwards. An owner who is `known_as` a digest stays that one, even if the name is erased meanwhile.
 CREATE OR REPLACE FUNCTION eventstore.put_file(
-    new_id bytea, owner_name text, hash bytea, in_bucket text, content bytea
+    new_id bytea, owner_name text, known_as bytea, hash bytea, in_bucket text, content bytea
 ) RETURNS bytea
 LANGUAGE plpgsql SECURITY DEFINER
 SET enable_seqscan = off
 AS $$
 DECLARE
-    of_owner bytea := eventstore.enter_name(owner_name, '');
+    of_owner bytea := coalesce(known_as, eventstore.enter_name(owner_name, ''));
     known bytea;
 BEGIN
     IF hash IS NOT NULL THEN

@@ -1,6 +1,6 @@
--- Remove the files, of one owner or of all, that no payload uses. Those in a bucket keep a row, with
--- no hash, until `forget_file` is told that the object is gone.
-CREATE OR REPLACE FUNCTION eventstore.drop_unused_files(of_owner bytea) RETURNS TABLE (id bytea, bucket text)
+-- Remove those of these files that no payload uses. Those in a bucket keep a row, with no hash, until
+-- `forget_file` is told that the object is gone.
+CREATE OR REPLACE FUNCTION eventstore.drop_unused_files(ids bytea[], OUT id bytea, OUT bucket text) RETURNS SETOF record
 LANGUAGE plpgsql SECURITY DEFINER
 SET enable_seqscan = off
 AS $$
@@ -9,9 +9,7 @@ DECLARE
 BEGIN
     FOR id, its_owner, bucket IN
         SELECT f.id, f.owner, f.bucket FROM eventstore.files f
-        WHERE f.owner = coalesce(of_owner, f.owner) AND NOT eventstore.is_file_used(f.id)
-          -- An upload that is still under way after a day has died.
-          AND (f.sha256 IS NOT NULL OR f.created_at < now() - interval '1 day')
+        WHERE f.id = ANY (ids) AND eventstore.is_file_abandoned(f.id, f.sha256, f.created_at)
         ORDER BY f.id FOR UPDATE
     LOOP
         -- An append that held the file may have committed while we waited for it.

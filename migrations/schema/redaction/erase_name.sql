@@ -12,13 +12,15 @@ BEGIN
         UNION ALL
         SELECT context_id, owner, generate_series(first_sequence, last_sequence) FROM eventstore.unsealed
     ) recent JOIN eventstore.events e USING (context_id, owner, sequence)
-    WHERE owner = of_owner AND erased IN (owner, e.subject, e.actor) AND e.type <> 'redaction'
+    WHERE owner = of_owner AND erased IN (owner, e.subject, e.actor) AND eventstore.may_have_content(e.type, e.payload_size, e.more)
     LIMIT 1;
     IF FOUND THEN
         RETURN false;
     END IF;
     -- The owner "" is nobody's name, and stays.
     UPDATE eventstore.names SET salt = NULL, name = eventstore.erased_name(digest)
-    WHERE (digest = erased OR erased = of_owner AND scope = of_owner) AND salt IS NOT NULL AND name <> '';
+    WHERE digest = erased AND salt IS NOT NULL AND name <> '';
+    UPDATE eventstore.names SET salt = NULL, name = eventstore.erased_name(digest)
+    WHERE erased = of_owner AND scope = of_owner AND salt IS NOT NULL;
     RETURN true;
 END $$;

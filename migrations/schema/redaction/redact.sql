@@ -5,6 +5,7 @@
 CREATE OR REPLACE FUNCTION eventstore.redact(of_owner bytea, of_context text, drafts jsonb) RETURNS bigint
 LANGUAGE plpgsql SECURITY DEFINER
 SET enable_seqscan = off
+SET plan_cache_mode = force_generic_plan
 AS $$
 DECLARE
     d jsonb;
@@ -13,10 +14,15 @@ DECLARE
     doomed bigint[];
     answer text;
     removed bigint := 0;
+    touched text[];
 BEGIN
     PERFORM eventstore.require_schema(drafts);
     PERFORM pg_advisory_xact_lock_shared(eventstore.hold_lock(of_owner));
+    PERFORM pg_advisory_xact_lock_shared(eventstore.hold_lock(owner)) FROM (
+        SELECT DISTINCT above.owner FROM jsonb_array_elements(drafts) one, eventstore.ancestors_of(of_owner, one ->> 'task_id') above
+    ) whose_holds_count;
     PERFORM pg_advisory_xact_lock(eventstore.context_lock(of_owner, of_context));
+    PERFORM pg_advisory_xact_lock(eventstore.delegation_lock(of_context));
     FOR d IN SELECT jsonb_array_elements(drafts) LOOP
         task := d ->> 'task_id';
         scope := (d ->> 'links')::json -> 'redacts';
@@ -26,7 +32,7 @@ BEGIN
         -- A task goes whole: what is left of a fold would be nonsense.
         IF task IS NOT NULL AND (scope -> 'subject' IS NOT NULL OR scope -> 'only' IS NOT NULL OR EXISTS (
             SELECT FROM eventstore.events WHERE task_id = task AND owner = of_owner
-              AND version IS NOT NULL AND sequence > (scope ->> 'through')::bigint
+              AND version IS NOT NULL AND sequence + 0 > (scope ->> 'through')::bigint
         )) THEN
             RAISE EXCEPTION 'task % cannot be redacted in part', task USING ERRCODE = 'ES005';
         END IF;
@@ -34,6 +40,7 @@ BEGIN
         doomed := ARRAY(
             SELECT p.sequence FROM eventstore.payloads p
             WHERE p.task_id = coalesce(task, '') AND p.context_id = of_context AND p.owner = of_owner
+              AND p.sequence BETWEEN (SELECT eventstore.covers_from(scope)) AND (scope ->> 'through')::bigint
               AND (SELECT eventstore.covers(scope, e) FROM eventstore.events e
                    WHERE (e.context_id, e.owner, e.sequence) = (of_context, of_owner, p.sequence))
         );
@@ -53,16 +60,18 @@ BEGIN
         DELETE FROM eventstore.payloads
         WHERE task_id = coalesce(task, '') AND context_id = of_context AND owner = of_owner
           AND sequence = ANY (doomed);
-        PERFORM pg_advisory_xact_lock(eventstore.search_lock());
-        DELETE FROM eventstore.search
-        WHERE task_id = coalesce(task, '') AND context_id = of_context AND owner = of_owner;
-        DELETE FROM eventstore.request_digests WHERE task_id = task AND owner = of_owner;
-        DELETE FROM eventstore.webhooks WHERE task_id = task AND owner = of_owner;
-        DELETE FROM eventstore.parked WHERE task_id = task AND owner = of_owner;
-        DELETE FROM eventstore.absences WHERE task_id = task AND owner = of_owner;
-        DELETE FROM eventstore.remote_children WHERE task_id = task AND owner = of_owner;
+        touched := touched || coalesce(task, '');
         removed := removed + cardinality(doomed);
     END LOOP;
+
+    DELETE FROM eventstore.request_digests WHERE task_id = ANY (touched) AND owner = of_owner;
+    DELETE FROM eventstore.webhooks WHERE task_id = ANY (touched) AND owner = of_owner;
+    DELETE FROM eventstore.parked WHERE task_id = ANY (touched) AND owner = of_owner;
+    DELETE FROM eventstore.absences WHERE task_id = ANY (touched) AND owner = of_owner;
+    DELETE FROM eventstore.remote_children WHERE task_id = ANY (touched) AND owner = of_owner;
+    -- Last, since every owner's search needs this lock.
+    PERFORM pg_advisory_xact_lock(eventstore.search_lock());
+    DELETE FROM eventstore.search WHERE task_id = ANY (touched) AND context_id = of_context AND owner = of_owner;
     RETURN removed;
 END $$;
 

@@ -21,11 +21,22 @@ BEGIN
     ON CONFLICT (task_id, owner, id) DO UPDATE SET settings = excluded.settings;
 END $$;
 
-CREATE OR REPLACE FUNCTION eventstore.set_webhook(owner_name text, task text, its_agent text, webhook jsonb) RETURNS void
-LANGUAGE sql SECURITY DEFINER
-BEGIN ATOMIC
-    SELECT eventstore.put_webhook(digest, task, its_agent, webhook) FROM eventstore.owners WHERE name = owner_name;
-END;
+-- False for a redacted task, which takes no address and no credentials.
+CREATE OR REPLACE FUNCTION eventstore.set_webhook(owner_name text, task text, its_agent text, webhook jsonb) RETURNS boolean
+LANGUAGE plpgsql SECURITY DEFINER
+SET enable_seqscan = off
+AS $$
+DECLARE
+    of_owner constant bytea := (SELECT digest FROM eventstore.owners WHERE name = owner_name);
+BEGIN
+    PERFORM pg_advisory_xact_lock(eventstore.context_lock(owner, context_id))
+    FROM eventstore.tasks_with_id(task) WHERE owner = of_owner;
+    IF eventstore.redacted_at(of_owner, task) > 0 THEN
+        RETURN false;
+    END IF;
+    PERFORM eventstore.put_webhook(of_owner, task, its_agent, webhook) WHERE of_owner IS NOT NULL;
+    RETURN true;
+END $$;
 
 -- Without an id, all of the task's.
 CREATE OR REPLACE FUNCTION eventstore.delete_webhooks(owner_name text, task text, its_id text) RETURNS void

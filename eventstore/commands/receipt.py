@@ -1,0 +1,226 @@
+"""What an erasure took, what it kept and why, and what lies out of its reach."""
+
+from collections import Counter, defaultdict
+from typing import Any, Literal
+
+from pydantic import Field
+
+from eventstore.commands.delegated_work import Child, ChildElsewhere, DelegatedWork
+from eventstore.commands.redaction_plan import Removal
+from eventstore.commands.redaction_scopes import Scope
+from eventstore.commands.sql import SQL
+from eventstore.model.events import Actor, Instant, Record
+from eventstore.model.formatting import actor_text, count, when
+from eventstore.model.times import Dates
+from eventstore.postgres.database import Database
+
+_EXAMPLES = 20
+_MOST_OF_A_KIND = 1000
+_COUNTS = "contexts", "tasks", "payloads", "bytes", "files", "names"
+
+
+class RedactedTask(Record):
+    owner: str
+    context_id: str
+    task_id: str
+
+
+class Kept(Record):
+    """Something that stays in the store."""
+
+    kind: Literal["task", "name", "held", "files", "envelopes"]
+    what: str
+    why: str
+    task_id: str | None = None
+    context_id: str | None = None
+    owner: str | None = None
+
+
+class OutOfReach(Record):
+    """Something outside the store that may have a copy."""
+
+    kind: Literal["task", "webhook", "export", "consumer", "backups"]
+    what: str
+    task_id: str | None = None
+    context_id: str | None = None
+    agent: str | None = None
+
+
+class RedactionReport(Record):
+    dry_run: bool
+    contexts: int
+    tasks: int
+    payloads: int
+    bytes: int
+    files: int
+    """Removed, because nothing uses them any more."""
+    names: int
+    """Owners and subjects whose name is erased."""
+    examples: list[RedactedTask]
+    complete: bool = True
+    """False if delegated work on this store still has a copy."""
+    kept: list[Kept] = Field(default_factory=list)
+    out_of_reach: list[OutOfReach] = Field(default_factory=list)
+    erasure: str | None = None
+    """Its id among the administrators' acts. None if it removed nothing."""
+    at: Instant | None = None
+    cutoff: Instant | None = None
+    """For an age: what ended before this time goes."""
+    delegated_left: list[str] = Field(default_factory=list)
+    """The tasks on this store that worked for these, have content, and were not taken along."""
+    delegated_elsewhere: int = 0
+    """Those that are not known to be on this store, and so are out of reach."""
+    dates: Dates | None = None
+    """For an age: what imported history was dated by."""
+    held: int = 0
+    """For an age: the tasks, and contexts' events without a task, that legal holds kept."""
+    holds: list[str] = Field(default_factory=list)
+    """The ids of those holds."""
+
+
+def only_counts(report: RedactionReport) -> str:
+    """As JSON, without any name or address."""
+    without_examples = report.model_copy(update={"examples": []})
+    return without_examples.model_dump_json(exclude_unset=True, exclude={"kept", "out_of_reach"})
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.by_owner: dict[bytes | None, Counter[str]] = defaultdict(Counter)
+        self.contexts: dict[bytes, set[str]] = defaultdict(set)
+        self.examples: list[RedactedTask] = []
+        self.file_uses: Counter[str] = Counter()
+        self.sites: set[str] = set()
+        self.held = 0
+        self.holds: set[str] = set()
+
+    def add(self, place: dict[str, Any], removals: list[Removal]) -> None:
+        counts, contexts = self.by_owner[place["owner"]], self.contexts[place["owner"]]
+        if place["context_id"] not in contexts and any(one.payloads for one in removals):
+            contexts.add(place["context_id"])
+            counts["contexts"] += 1
+        for removal in removals:
+            is_task = removal.task_id is not None
+            counts.update(tasks=int(is_task), payloads=removal.payloads, bytes=removal.bytes)
+            self.file_uses.update(removal.files)
+            self.sites.update(filter(None, removal.sites))
+            if removal.task_id is not None and len(self.examples) < _EXAMPLES:
+                where = {"owner": place["owner_name"], "context_id": place["context_id"]}
+                self.examples.append(RedactedTask(**where, task_id=removal.task_id))
+
+    def totals(self, *owners: bytes) -> dict[str, Any]:
+        """Of these owners, or else of all."""
+        chosen = owners or list(self.by_owner)
+        return {name: sum(self.by_owner[owner][name] for owner in chosen) for name in _COUNTS}
+
+    def report(self, *, dry_run: bool) -> RedactionReport:
+        held: dict[str, Any] = {"held": self.held, "holds": sorted(self.holds)} if self.held else {}
+        return RedactionReport(dry_run=dry_run, examples=self.examples, **self.totals(), **held)
+
+
+async def receipt(
+    db: Database,
+    scopes: list[Scope],
+    tally: Tally,
+    work: DelegatedWork,
+    *,
+    dry_run: bool,
+    other_owners: bool,
+) -> RedactionReport:
+    report, owners = tally.report(dry_run=dry_run), {scope.owner for scope in scopes}
+    uses = await db.rows(SQL["file_uses"], [list(map(bytes.fromhex, tally.file_uses))])
+    shared = sum(users > dry_run * tally.file_uses[file.hex()] for file, users in uses)
+
+    spared = [child for child in work.reached if child.has_content and work.is_spared]
+    kept = [_kept_task(child, "Delegated work was to be left out.") for child in spared]
+    for child in work.unreached:
+        if other_owners or child.owner in owners:
+            kept.append(_kept_task(child, _UNCONFIRMED))
+        else:
+            kept.append(_kept_task(child, _ANOTHERS, names_owner=False))
+    kept = kept[:_MOST_OF_A_KIND]
+    if work.is_in_the_way and any(scope.erases for scope in scopes):
+        why = "It leads to what is left, so that this erasure can be run again."
+        kept.append(Kept(kind="name", what="The name", why=why))
+    if tally.held:
+        runs = "task, or run of messages" if tally.held == 1 else "tasks, or runs of messages"
+        why = f"They are under legal hold ({', '.join(report.holds)})."
+        kept.append(Kept(kind="held", what=f"{tally.held:,} {runs}", why=why))
+    if shared:
+        why = "Content that stays has the very same bytes."
+        kept.append(Kept(kind="files", what=count(shared, "file"), why=why))
+    kept.append(_ENVELOPES)
+
+    outside = [_task_elsewhere(child) for child in work.elsewhere[:_MOST_OF_A_KIND]]
+    if all(scope.cutoffs is None for scope in scopes):
+        outside += await _copies(db, scopes, tally, with_consumers=other_owners)
+    more: dict[str, Any] = {"kept": kept, "out_of_reach": [*outside, _BACKUPS]}
+    more["complete"] = not (spared or work.unreached)
+    if dry_run:
+        more["files"] = report.files + len(uses) - shared
+    if spared or work.unreached or work.elsewhere:
+        more["delegated_left"] = [child.task_id for child in (*spared, *work.unreached)]
+        more["delegated_elsewhere"] = len(work.elsewhere)
+    return report.model_copy(update=more)
+
+
+_UNCONFIRMED = (
+    "It may have worked for these tasks, but the two records do not name each other. If it did, "
+    "redact it by its id."
+)
+_ANOTHERS = "It has another owner, so only a caller who may act for both can take it."
+_ENVELOPES = Kept(
+    kind="envelopes",
+    what="Each event's ids, state, time, agent and tenant, and the reasons for erasures and holds",
+    why="They prove that nothing else was changed.",
+)
+_BACKUPS = OutOfReach(
+    kind="backups",
+    what="Backups, WAL and deleted rows' bytes on disk, and what clients and agents have kept",
+)
+
+
+def _kept_task(child: Child, why: str, *, names_owner: bool = True) -> Kept:
+    what = f"Task {child.task_id!r} in context {child.context_id!r}"
+    what += f" of owner {child.owner_name!r}" if names_owner else ""
+    whose = {"owner": child.owner_name} if names_owner else {}
+    return Kept(
+        kind="task", what=what, why=why, task_id=child.task_id, context_id=child.context_id, **whose
+    )
+
+
+def _task_elsewhere(child: ChildElsewhere) -> OutOfReach:
+    what = f"Task {child.task_id!r} of" if child.task_id else "A message that was sent to"
+    what += f" agent {child.agent!r}" + f", in context {child.context_id!r}" * bool(
+        child.context_id
+    )
+    ids = {name: value for name, value in child._asdict().items() if value}
+    return OutOfReach(kind="task", what=what, **ids)
+
+
+async def _copies(
+    db: Database, scopes: list[Scope], tally: Tally, *, with_consumers: bool
+) -> list[OutOfReach]:
+    """Those who are known to have been given some of it. Consumers are the whole store's."""
+    subjects = {scope.owner: scope.subject for scope in scopes}
+    exports: list[OutOfReach] = []
+    consumers: set[str] = set()
+    for owner, contexts in tally.contexts.items():
+        wanted = {"owner": owner, "context_ids": list(contexts), "subject": subjects.get(owner)}
+        for at, context_id, kind, actor in await db.rows(SQL["exports"], wanted):
+            what = "a whole history" if context_id is None else f"context {context_id!r}"
+            by = actor_text(Actor(kind, actor or ""), None)
+            exports.append(
+                OutOfReach(kind="export", what=f"The export of {what} at {when(at)}, by {by}")
+            )
+        if with_consumers:
+            consumers.update(name for (name,) in await db.rows(SQL["consumers"], wanted))
+    sites = sorted(tally.sites)[:_MOST_OF_A_KIND]
+    return [
+        *(OutOfReach(kind="webhook", what=f"The webhook at {site}") for site in sites),
+        *exports[-_MOST_OF_A_KIND:],
+        *(
+            OutOfReach(kind="consumer", what=f"The feed's consumer {n!r}")
+            for n in sorted(consumers)
+        ),
+    ]

@@ -1,0 +1,18 @@
+"""Drop the functions whose arguments or results have changed."""
+
+from alembic import op
+
+from eventstore.postgres.revisions import downgrade as downgrade
+from eventstore.postgres.revisions import lock_store
+
+revision = "0015"
+down_revision = "0014"
+
+
+def upgrade() -> None:
+    lock_store()
+    op.execute("""
+        DROP FUNCTION IF EXISTS
+            eventstore.append_all(jsonb), eventstore.drop_unused_files(bytea),
+            eventstore.put_file(bytea, text, bytea, text, bytea), eventstore.set_webhook
+    """)
