@@ -5,7 +5,7 @@ import logging
 logger = logging.getLogger("eventstore")
 
 
-def _without_exception_text(record: logging.LogRecord) -> bool:
+def without_exception_text(record: logging.LogRecord) -> bool:
     """An exception's message may quote anything that its code had. Its type and stack stay."""
     if record.exc_info and (error := record.exc_info[1]):
         blank = type(type(error).__qualname__, (Exception,), {"__module__": type(error).__module__})
@@ -13,4 +13,4 @@ def _without_exception_text(record: logging.LogRecord) -> bool:
     return True
 
 
-logger.addFilter(_without_exception_text)
+logger.addFilter(without_exception_text)

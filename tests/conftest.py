@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 from eventstore import EventStore, generate_key
 from tests.support.history import write_history
 from tests.support.postgres import postgres_server
+from tests.support.programs import s3_server
 from tests.support.proxy import Proxy
 from tests.support.proxying import Stage
 from tests.support.receiver import Receiver
@@ -95,6 +96,12 @@ async def proxy(url):
 @pytest.fixture
 async def receiver():
     async with Receiver().serving() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def running_s3(tmp_path_factory):
+    with s3_server(tmp_path_factory.mktemp("s3")) as running:
         yield running
 
 

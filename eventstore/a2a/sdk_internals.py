@@ -4,6 +4,7 @@
 """
 
 import inspect
+import logging
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from typing import Any
@@ -15,8 +16,28 @@ from a2a.server.routes.common import StarletteUser
 from a2a.types import a2a_pb2 as pb
 
 from eventstore.errors import InvalidInputError
+from eventstore.logs import without_exception_text
 
 OnFailure = Callable[[ClientCallContext | None, Exception], None]
+
+_ROUTE_LOGGERS = (
+    "a2a.server.routes.jsonrpc_dispatcher",
+    "a2a.server.routes.rest_dispatcher",
+    "a2a.utils.error_handlers",
+    "a2a.compat.v0_3.jsonrpc_adapter",
+)
+
+
+def keep_content_out_of_route_logs() -> None:
+    """The SDK's routes log the text of each error that a caller is sent, an executor's too."""
+    for name in _ROUTE_LOGGERS:
+        logging.getLogger(name).addFilter(_without_text)
+
+
+def _without_text(record: logging.LogRecord) -> bool:
+    if record.levelno > logging.DEBUG and isinstance(record.args, tuple):
+        record.args = tuple("…" if isinstance(one, str) and one else one for one in record.args)
+    return without_exception_text(record)
 
 
 def wrapped_user(user: StarletteUser) -> Any:

@@ -129,7 +129,9 @@ def _removal(scope: Scope, task: dict[str, Any]) -> Removal:
 
 
 def _link(scope: Scope, task: dict[str, Any]) -> Document:
-    link: Document = {"scope": scope.name, "through": task["through"]}
+    link: Document = {"scope": scope.name}
+    if task["task_id"] is None or scope.cutoffs is not None:
+        link["through"] = task["through"]
     if task["task_id"] is None and task["has_younger_between"]:
         link["only"] = task["sequences"]
     if task["task_id"] is None and scope.subject:

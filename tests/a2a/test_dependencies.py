@@ -10,13 +10,16 @@ import httpx
 import pytest
 from a2a.client import A2AClientError, ClientCallInterceptor, ClientConfig, ClientFactory
 from a2a.server.routes.common import StarletteUser
+from a2a.utils.errors import A2AError
 
-from eventstore.a2a import sdk_internals
+from eventstore.a2a import create_app, sdk_internals
 from eventstore.errors import InvalidInputError
 from eventstore.model.document import parse_sent
 from tests.support.apps import Person, named_card
+from tests.support.calls import on_record
 from tests.support.programs import free_ports
-from tests.support.scripted import request
+from tests.support.proxying import say
+from tests.support.scripted import ScriptedAgent, card, request
 
 UVICORN = """
 import asyncio, socket, uvicorn
@@ -80,3 +83,20 @@ async def test_sdk_internals_py_finds_the_client_its_failures_and_its_closing(bi
 def test_document_py_knows_pydantics_words_for_deep_nesting():
     with pytest.raises(InvalidInputError, match="nested more than"):
         parse_sent(b"[" * 5000 + b"]" * 5000)
+
+
+@pytest.mark.parametrize("streaming", [True, False])
+@pytest.mark.parametrize("binding", ["JSONRPC", "HTTP+JSON"])
+async def test_the_sdks_routes_do_not_log_what_an_executor_raised(
+    store, stage, caplog, binding, streaming
+):
+    served = await stage.app(
+        lambda url: create_app(ScriptedAgent(), card((binding, url)), store=store)
+    )
+    client = await stage.client(served.url, binding=binding, streaming=streaming)
+    with pytest.raises(A2AError):
+        await say(client, "task", "raise what the person said").closed()
+    assert {record.name[:4] for record in caplog.records} >= {"a2a.", "even"}
+    assert ("RuntimeError" in caplog.text, "the person said" in caplog.text) == (True, False)
+    failed = await on_record(store, "execution.failed", (await store.tasks()).items[0].task_id)
+    assert failed.payload["error"]["message"] == "what the person said"

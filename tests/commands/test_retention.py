@@ -2,8 +2,13 @@ import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from dateutil.relativedelta import relativedelta
 
+from eventstore import Actor
 from eventstore.errors import InvalidInputError, NotFoundError
+from eventstore.model.append_request import AppendRequest
+from eventstore.model.events import Origin
+from eventstore.store import open_log
 from tests.support.cli import Cli
 from tests.support.customers import finished, payloads_left, said
 from tests.support.frames import chunk, record, status, task
@@ -143,3 +148,19 @@ async def test_lists_and_the_report_go_by_the_dates_that_are_chosen(imported, ur
         (["redact", "--older-than", "1y", "--reason", "old"], "the time of its import"),
     ]:
         assert says in cli(*arguments).stdout, arguments
+
+
+async def test_a_rule_in_years_goes_by_the_calendar_and_one_in_days_stays_as_it_is(store, url):
+    due = datetime.now(UTC) - relativedelta(years=7)
+    log = await open_log(store)
+    for name, ended in (("due", due - timedelta(hours=1)), ("not yet", due + timedelta(hours=12))):
+        origin = Origin("", "", Actor("import"), source_at=ended)
+        await log.appender.append(AppendRequest(origin, task(name, name, "completed")))
+    rule = Cli(url).json("retention", "set", "--redact-after", "7y", "--dates", "source")
+    assert (rule["redactAfter"], rule["redactAfterSeconds"] > 2555 * 86400) == ("7y", True)
+    await store.apply_retention(owner=None)
+    assert await marked(store, "redacted") == {"due"}
+    # As an earlier release stored 7y.
+    rule = await store.set_retention(owner=None, redact_after=7 * YEAR, dates="source")
+    await store.apply_retention(owner=None)
+    assert (rule.redact_after, await marked(store, "redacted")) == ("2555d", {"due", "not yet"})

@@ -5,6 +5,7 @@ import re
 import shutil
 
 import httpx
+import psycopg
 import pytest
 
 from eventstore import EventStore, errors, verify_bundle, verify_history
@@ -118,3 +119,15 @@ async def test_its_tokens_and_idempotency_keys_hold(upgraded, old_url, kept):
     expected = {"operator": 404, "acme": 200, "revoked": 401, "limited": 404}
     assert statuses == {name: expected[name] for name in kept["tokens"]}
     assert again == kept["keyedAnswers"]
+
+
+async def test_the_names_that_refused_writes_left_behind_are_removed(old_url, fixture):
+    with psycopg.connect(old_url, autocommit=True) as sql:
+        names = sql.execute("TABLE eventstore.names ORDER BY digest").fetchall()
+        sql.execute("SELECT eventstore.enter_name('left ' || n, '') FROM generate_series(1, 60) n")
+        sql.execute("SELECT eventstore.put_file('id', 'left 1', sha256('left'), NULL, 'left')")
+        await EventStore(old_url).migrate()
+        assert sql.execute("TABLE eventstore.names ORDER BY digest").fetchall() == names
+        assert not sql.execute("SELECT FROM eventstore.files WHERE id = 'id'").fetchall()
+        with pytest.raises(psycopg.Error, match="append-only"):
+            sql.execute("DELETE FROM eventstore.names")

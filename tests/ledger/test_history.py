@@ -11,12 +11,14 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from psycopg.conninfo import make_conninfo
 
 from eventstore import Actor, generate_key, verify_bundle, verify_history
 from eventstore.errors import InvalidInputError, NotFoundError
 from eventstore.ledger import entries
 from eventstore.ledger.sql import SQL
 from tests.support import outside_verifier as outside
+from tests.support.cli import Cli
 from tests.support.customers import OF_ALICE, finished, payloads_left, said, write_customers
 from tests.support.forgery import rehash, remove
 from tests.support.frames import chunk, task
@@ -383,3 +385,17 @@ async def test_what_cannot_be_exported_leaves_nothing(store, export, key, tmp_pa
         await store.export_history(owner="acme", key_file=key.file, output=tmp_path)
     assert {file.name for file in tmp_path.iterdir()} == {"signing.key", "signing.key.checkpoint"}
     assert (await store.acts(owner=None)).items == []
+
+
+@pytest.mark.parametrize("what", [["c"], ["--whole-owner", "--owner", ""]])
+async def test_an_export_that_cannot_be_recorded_is_refused_unless_asked_for(
+    store, url, key, tmp_path, what
+):
+    await store.append(task())
+    await store.checkpoint(key.file)
+    cli = Cli(make_conninfo(url, options="-c default_transaction_read_only=on"))
+    export = "export", *what, "--key", key.file, "-o", (output := tmp_path / "export")
+    assert "Export from the primary, or pass --unrecorded" in cli(*export, status=1).stderr
+    assert not output.exists()
+    assert "is not on the ledger" in cli(*export, "--unrecorded").stderr
+    assert (output.exists(), (await store.acts()).items) == (True, [])

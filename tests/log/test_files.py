@@ -15,17 +15,10 @@ from tests.support.cli import Cli
 from tests.support.frames import events_of, file_chunk, record, status, task, types_of
 from tests.support.interleaving import before_each_read
 from tests.support.postgres import switch_guards_off, value
-from tests.support.programs import s3_server
 from tests.support.sdk import ANYONE, play, proto
 
 FILE = random.Random(1).randbytes(200_001)
 COUNT = "SELECT count(*) FROM eventstore.files WHERE sha256 IS NOT NULL"
-
-
-@pytest.fixture(scope="module")
-def running_s3(tmp_path_factory):
-    with s3_server(tmp_path_factory.mktemp("s3")) as running:
-        yield running
 
 
 @pytest.fixture
@@ -127,6 +120,17 @@ async def test_redaction_removes_a_file_wherever_it_is(writer, replica, sql):
     assert (await replica.redact(task_id="t", reason="why")).files == 1
     assert value(sql, "SELECT count(*) FROM eventstore.files") == 0
     assert not (writer.folder and writer.folder.objects())
+
+
+async def test_redaction_removes_the_old_versions_that_a_bucket_keeps(url, s3, running_s3):
+    _, client = running_s3
+    client.create_bucket(Bucket="versioned")
+    client.put_bucket_versioning(Bucket="versioned", VersioningConfiguration={"Status": "Enabled"})
+    async with EventStore(url, files_url="s3://versioned") as store:
+        await record(store, task(), file_chunk(FILE), status("completed"))
+        assert len(client.list_object_versions(Bucket="versioned")["Versions"]) == 1
+        await store.redact(task_id="t", reason="why")
+    assert not {"Versions", "DeleteMarkers"} & set(client.list_object_versions(Bucket="versioned"))
 
 
 async def test_a_file_that_is_redacted_under_a_writer_is_stored_again(writer, replica, monkeypatch):

@@ -1,6 +1,8 @@
 """Owners whose subjects' content lies in every place that it can."""
 
 from eventstore import Actor
+from eventstore.model.events import Draft, EventType, Origin
+from eventstore.store import open_log
 from tests.support.frames import chunk, file_chunk, message, record, status, task
 
 OF_ALICE = ["canceled-by-her", "chat", "hers", "shared"]
@@ -46,3 +48,39 @@ async def write_customers(store):
 def payloads_left(sql):
     rows = sql.execute("SELECT body FROM eventstore.payloads WHERE body <> '{}' ORDER BY body")
     return " ".join(body for (body,) in rows)
+
+
+async def names_child(store, parent, context_id, *, owner, kind="delegation.started", **link):
+    """What a handler records of a child in the parent's task."""
+    origin, links = Origin(owner, "", Actor("agent")), {"delegatedTo": {"agent": "worker", **link}}
+    draft = Draft(origin, EventType(kind), context_id, parent, {}, links=links)
+    await (await open_log(store)).commit(draft)
+
+
+def copy_for(task_id, parent, text, context_id=None, name="completed", **link):
+    """A worker's task, with what its parent asked of it."""
+    frame = task(task_id, context_id or f"of-{task_id}", name, ask=text)
+    frame["task"]["history"][0]["metadata"] = {"delegatedFrom": {"taskId": parent, **link}}
+    return frame
+
+
+async def write_delegations(store):
+    """alice's plan has work at any depth, under three owners. Each copy says ALICE.
+
+    The gateway keeps one context for her and for bob.
+    """
+    alice, bob = ({"owner": "acme", "subject": name} for name in ("alice", "bob"))
+    await finished(store, "plan", "hers", "ALICE asks", **alice)
+    await finished(store, "his-plan", "his", "OTHER asks", **bob)
+    await store.append(copy_for("research", "plan", "ALICE copy"), owner="acme", subject="service")
+    await store.note("ALICE remark", context_id="of-research", owner="acme")
+    for child, parent, context_id, text in [
+        ("relayed", "research", "of-research", "ALICE relayed"),
+        ("his-relayed", "his-plan", "his", "OTHER relayed"),
+    ]:
+        await store.append(copy_for(child, parent, text, "shared"), owner="gateway")
+        await names_child(store, parent, context_id, owner="acme", taskId=child)
+    await store.append(copy_for("crawl", "relayed", "ALICE deepest"), owner="crawler")
+    await names_child(store, "relayed", "shared", owner="gateway", taskId="crawl")
+    await names_child(store, "crawl", "of-crawl", owner="crawler", taskId="abroad")
+    return store

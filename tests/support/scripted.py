@@ -5,6 +5,7 @@ import json
 import time
 import uuid
 from collections import defaultdict
+from contextlib import suppress
 
 from a2a.server.agent_execution import AgentExecutor, SimpleRequestContextBuilder
 from a2a.server.tasks import TaskUpdater
@@ -97,6 +98,13 @@ class ScriptedAgent(AgentExecutor):
                     while True:
                         await chunk("tick")
                         await asyncio.sleep(0.02)
+                elif verb == "tick-stubbornly":
+                    for _ in range(100):
+                        with suppress(asyncio.CancelledError):
+                            await asyncio.sleep(0.02)
+                            await chunk(rest)
+                        if self.gates["enough"].is_set():
+                            break
                 elif verb == "block":
                     time.sleep(float(rest))  # noqa: ASYNC251
                 elif verb == "hang-stubbornly":

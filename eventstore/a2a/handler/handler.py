@@ -41,6 +41,7 @@ from eventstore.a2a.handler.subscription import subscription
 from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.payloads import card_identity
 from eventstore.a2a.protocol_errors import as_protocol_errors
+from eventstore.a2a.sdk_internals import keep_content_out_of_route_logs
 from eventstore.a2a.task_store import EventSourcedEventStream, EventSourcedTaskStore
 from eventstore.a2a.tracing import request_span
 from eventstore.a2a.webhooks.addresses import is_the_sdks
@@ -129,6 +130,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         plugins: PluginManager | None = None,
         validate_required_extensions: bool = False,
     ) -> None:
+        keep_content_out_of_route_logs()
         card_name = card_identity(agent_card)["name"]
         view = AgentView(store, owner_resolver, subject_resolver, card_name, authorize)
         configs = None

@@ -1,7 +1,8 @@
 -- Remove content, and put that on record, in one transaction and one context. Each draft is a
 -- redaction event, whose `redacts` link says what it covers. One that would remove nothing is left
--- out, unless it says that a name is erased and the context's last event does not. Answers with the number of
--- payloads removed.
+-- out, unless it says that a name is erased and the context's last event does not. A task's link without
+-- `through` is given the task's last event, which late writes move until the lock is held. Answers with the
+-- number of payloads removed.
 CREATE OR REPLACE FUNCTION eventstore.redact(of_owner bytea, of_context text, drafts jsonb) RETURNS bigint
 LANGUAGE plpgsql SECURITY DEFINER
 SET enable_seqscan = off
@@ -26,6 +27,12 @@ BEGIN
     FOR d IN SELECT jsonb_array_elements(drafts) LOOP
         task := d ->> 'task_id';
         scope := (d ->> 'links')::json -> 'redacts';
+        IF task IS NOT NULL AND scope ->> 'through' IS NULL THEN
+            scope := jsonb_set(scope::jsonb, '{through}', to_jsonb(coalesce((
+                SELECT max(sequence) FROM eventstore.payloads WHERE task_id = task AND context_id = of_context AND owner = of_owner
+            ), 0)));
+            d := d || jsonb_build_object('links', jsonb_build_object('redacts', scope)::text);
+        END IF;
         IF task IS NOT NULL AND NOT eventstore.is_over(of_owner, task) THEN
             RAISE EXCEPTION 'task % has not ended', task USING ERRCODE = 'ES005';
         END IF;
@@ -43,6 +50,7 @@ BEGIN
               AND p.sequence BETWEEN (SELECT eventstore.covers_from(scope)) AND (scope ->> 'through')::bigint
               AND (SELECT eventstore.covers(scope, e) FROM eventstore.events e
                    WHERE (e.context_id, e.owner, e.sequence) = (of_context, of_owner, p.sequence))
+            ORDER BY p.sequence
         );
         CONTINUE WHEN cardinality(doomed) = 0 AND (scope -> 'erases' IS NULL OR (
             SELECT links -> 'redacts' ->> 'erases' FROM eventstore.events
@@ -59,7 +67,7 @@ BEGIN
         END IF;
         DELETE FROM eventstore.payloads
         WHERE task_id = coalesce(task, '') AND context_id = of_context AND owner = of_owner
-          AND sequence = ANY (doomed);
+          AND sequence BETWEEN doomed[1] AND doomed[cardinality(doomed)] AND sequence + 0 = ANY (doomed);
         touched := touched || coalesce(task, '');
         removed := removed + cardinality(doomed);
     END LOOP;

@@ -1,0 +1,299 @@
+"""Erasures, holds and exports follow delegation, also across owners."""
+
+import asyncio
+import json
+import zipfile
+from datetime import timedelta
+from io import BytesIO
+
+import psycopg
+import pytest
+
+from eventstore import Actor, errors, verify_bundle, verify_history
+from eventstore.commands.redact import Redactor
+from eventstore.model.drafts import links_of
+from eventstore.model.events import Draft, EventType, Origin
+from eventstore.store import open_log
+from tests.support import outside_verifier
+from tests.support.api import api_server, problem
+from tests.support.cli import Cli
+from tests.support.customers import (
+    copy_for,
+    finished,
+    names_child,
+    payloads_left,
+    said,
+    write_delegations,
+)
+from tests.support.frames import eventually, message, status, task
+from tests.support.postgres import all_that_is_stored
+from tests.support.watching import blocked_queries
+
+HER = {"subject": "alice", "owner": "acme", "reason": "Request 7"}
+TARGETS = {
+    "task": {"task_id": "plan"},
+    "context": {"context_id": "hers"},
+    "subject": {"subject": "alice"},
+}
+
+
+@pytest.fixture
+async def delegated(store):
+    return await write_delegations(store)
+
+
+def tasks_among(entries):
+    return [entry.task_id for entry in entries if entry.kind == "task"]
+
+
+@pytest.mark.parametrize("target", TARGETS)
+async def test_an_erasure_takes_every_copy_and_nobody_elses(delegated, sql, target):
+    terms = {"owner": "acme", "reason": "Request 7", **TARGETS[target]}
+    others = payloads_left(sql).count("OTHER")
+    plan = await delegated.redact(**terms, dry_run=True)
+    done = await delegated.redact(**terms)
+    assert (done.tasks, done.complete, tasks_among(done.out_of_reach)) == (4, True, ["abroad"])
+    assert done.model_copy(update={"dry_run": True, "erasure": None, "at": None}) == plan
+    assert ("ALICE" in payloads_left(sql), payloads_left(sql).count("OTHER")) == (False, others)
+    assert (await delegated.search("alice", owner=None)).items == []
+    assert (await delegated.verify()).ok
+
+
+async def test_an_owner_goes_with_what_other_owners_did_for_it(delegated, sql):
+    await finished(delegated, "own", "own", "the gateway's own", owner="gateway")
+    await delegated.redact(whole_owner=True, owner="acme", reason="Ended")
+    left = payloads_left(sql)
+    assert ("ALICE" in left, "OTHER" in left, "gateway's own" in left) == (False, False, True)
+
+
+async def test_a_child_is_found_by_its_message_when_no_task_id_came_back(store, sql):
+    await store.append(task("plan", "hers"), owner="acme")
+    for sent in ("arrived", "lost"):
+        terms = {"kind": "delegation.requested", "messageId": sent}
+        await names_child(store, "plan", "hers", owner="acme", **terms)
+    await store.append(copy_for("w", "plan", "ALICE", messageId="arrived"), owner="gateway")
+    await store.cancel("plan", owner="acme")
+    done = await store.redact(task_id="plan", owner="acme", reason="why")
+    assert ("ALICE" in payloads_left(sql), done.delegated_elsewhere) == (False, 1)
+    assert done.out_of_reach[0].what == "A message that was sent to agent 'worker'"
+
+
+async def test_a_child_that_a_second_parent_went_on_with_goes_with_either(
+    store, sql, key, tmp_path
+):
+    for name in ("alice", "bob"):
+        await finished(store, name, "c", name, subject=name)
+    await store.append(copy_for("w", "bob", "BOB began", name="input-required"))
+    follow_up = message("ALICE went on", metadata={"delegatedFrom": {"taskId": "alice"}})
+    await (await open_log(store)).commit(request_draft("w", "of-w", follow_up))
+    await names_child(store, "alice", "c", owner="", taskId="w")
+    await store.append(status("completed", "w"))
+
+    await store.export_history(subject="alice", key_file=key.file, output=tmp_path / "hers")
+    assert "BOB" not in text_in(tmp_path / "hers")
+    await store.redact(subject="alice", reason="why")
+    assert "ALICE" not in payloads_left(sql)
+
+
+def request_draft(task_id, context_id, asked):
+    origin, payload = Origin("", "", Actor("client")), {"request": {"message": asked}}
+    kind = EventType.REQUEST_RECEIVED
+    return Draft(origin, kind, context_id, task_id, payload, links=links_of([asked]))
+
+
+async def test_a_strangers_message_keeps_the_rest_of_a_workers_context(delegated, sql):
+    await delegated.append(
+        said("OTHER aside", context_id="of-research"), owner="acme", subject="eve"
+    )
+    await delegated.redact(**HER)
+    assert ("ALICE copy" in payloads_left(sql), "OTHER aside" in payloads_left(sql)) == (
+        False,
+        True,
+    )
+
+
+async def test_another_owners_tasks_with_the_same_ids_are_left_alone(delegated, sql):
+    await finished(delegated, "plan", "hers", "OTHER twin", owner="globex")
+    await delegated.append(copy_for("research", "plan", "OTHER twin's"), owner="globex")
+    assert (await delegated.redact(**HER)).complete
+    assert payloads_left(sql).count("OTHER twin") == 5
+
+
+@pytest.mark.parametrize("who_says_so", ["the child", "the parent"])
+async def test_what_only_one_record_names_is_left_and_named(delegated, sql, url, who_says_so):
+    if who_says_so == "the child":
+        await delegated.append(copy_for("doubt", "plan", "MAYBE hers"), owner="globex")
+    else:
+        await finished(delegated, "doubt", "of-doubt", "MAYBE hers", owner="globex")
+        await names_child(delegated, "plan", "hers", owner="acme", taskId="doubt")
+    erase = "redact", "--subject", "alice", "--reason", "Request 7"
+    cli = Cli(url)
+    planned, done = cli(*erase, "--dry-run").stdout, cli(*erase, "--yes", status=1).stdout
+    for receipt in (planned, done):
+        assert "NOT COMPLETE" in receipt
+        assert "Task 'doubt' in context 'of-doubt' of owner 'globex'. It may have" in receipt
+        assert ("1 name" in receipt, "The name. It leads" in receipt) == (False, True)
+    assert ("ALICE" in payloads_left(sql), "MAYBE" in payloads_left(sql)) == (False, True)
+    assert (await delegated.acts(owner="acme")).items[0].facts["complete"] is False
+    assert (await delegated.verify()).ok
+
+    cli("redact", "doubt", "--owner", "globex", "--reason", "Request 7", "--yes")
+    assert cli.json(*erase, "--yes")["names"] == 1
+    assert "alice" not in all_that_is_stored(sql)
+
+
+async def test_a_token_for_one_owner_touches_and_learns_nothing_of_the_others(delegated, sql, url):
+    await delegated.append(copy_for("claimant", "plan", "OTHER claim"), owner="globex")
+    async with api_server(url) as api:
+        http, asked = await api.client(owner="acme"), {"subject": "alice", "reason": "Request 7"}
+        for _ in range(2):
+            answer = await http.post("/v1/redactions", json=asked, headers={"Idempotency-Key": "k"})
+            assert problem(answer) == (409, "erasure-incomplete")
+        report = answer.json()["report"]
+        assert (report["delegatedLeft"], report["names"]) == (["relayed"], 0)
+        hidden = "gateway", "crawl", "abroad", "globex", "claimant"
+        assert [word for word in hidden if word in answer.text] == []
+        assert ("ALICE copy" in payloads_left(sql), "ALICE relayed" in payloads_left(sql)) == (
+            False,
+            True,
+        )
+        await delegated.redact(task_id="claimant", owner="globex", reason="why")
+        done = (await (await api.client()).post("/v1/redactions", json=asked)).json()
+    assert (done["complete"], done["names"], "ALICE" in payloads_left(sql)) == (True, 1, False)
+
+
+async def test_a_child_that_begins_during_an_erasure_goes_too(delegated, replica, sql, monkeypatch):
+    drop_files, pending = Redactor.drop_files, [copy_for("late", "plan", "ALICE late")]
+
+    async def interrupted(self, owner):
+        if self.record and pending:
+            await replica.append(pending.pop(), owner="acme")
+        await drop_files(self, owner)
+
+    monkeypatch.setattr(Redactor, "drop_files", interrupted)
+    assert (await delegated.redact(**HER)).tasks == 5
+    assert "ALICE" not in payloads_left(sql)
+
+
+@pytest.mark.parametrize("enforcer", ["the library", "Postgres alone"])
+@pytest.mark.parametrize("hold", [{"context_id": "hers"}, {"subject": "alice"}])
+async def test_a_hold_keeps_the_work_that_was_delegated(
+    delegated, sql, monkeypatch, hold, enforcer
+):
+    [placed] = await delegated.add_hold(owner="acme", reason="Case 1", **hold)
+    before = payloads_left(sql).count("ALICE")
+    await delegated.set_retention(owner=None, redact_after=timedelta(0), hide_after=timedelta(0))
+    report = await delegated.apply_retention(owner=None)
+    assert (report.redacted.tasks, report.not_hidden, report.holds) == (2, 4, [placed.id])
+
+    async def none_held(self, place, removals, *, by_age):
+        return removals
+
+    if enforcer == "Postgres alone":
+        monkeypatch.setattr(Redactor, "_not_held", none_held)
+    for target in ({"task_id": "crawl"}, {"whole_owner": True}):
+        with pytest.raises(errors.OnHoldError, match=placed.id):
+            await delegated.redact(owner="crawler", reason="why", **target)
+    assert (payloads_left(sql).count("ALICE"), "OTHER" in payloads_left(sql)) == (before, False)
+    await delegated.release_hold(placed.id)
+    await delegated.apply_retention(owner=None)
+    assert "ALICE" not in payloads_left(sql)
+
+
+async def test_nobody_gets_under_anothers_hold_by_naming_its_task(delegated, sql):
+    await delegated.add_hold(owner="acme", whole_owner=True, reason="Case 1")
+    await delegated.append(copy_for("claimant", "plan", "CLAIM"), owner="globex")
+    assert (await delegated.redact(task_id="claimant", owner="globex", reason="why")).tasks == 1
+
+
+async def test_a_hold_on_delegated_work_stops_the_erasure_whole(delegated, sql):
+    await delegated.add_hold(owner="crawler", whole_owner=True, reason="Case 1")
+    before = payloads_left(sql)
+    with pytest.raises(errors.OnHoldError):
+        await delegated.redact(**HER)
+    assert payloads_left(sql) == before
+
+
+async def test_a_workers_redaction_waits_for_a_hold_that_is_being_placed_above(delegated, url, sql):
+    [(owner,)] = sql.execute("SELECT digest FROM eventstore.owners WHERE name = 'acme'")
+    facts = {"hold": "h", "owner": owner.hex(), "reason": "Case 1"}
+    act = {"type": "hold.placed", "actor_kind": "operator", "facts": facts}
+    with psycopg.connect(url) as placing:
+        placing.execute("SELECT pg_advisory_xact_lock(eventstore.hold_lock(%s))", [owner])
+        redacting = asyncio.create_task(
+            delegated.redact(task_id="crawl", owner="crawler", reason="r")
+        )
+        await eventually(lambda: blocked_queries(sql))
+        placing.execute("SELECT eventstore.record_policy(%s)", [json.dumps(act)])
+    with pytest.raises(errors.OnHoldError):
+        await redacting
+    assert (await delegated.acts(owner="crawler")).items[0].type == "erasure.refused"
+
+
+def text_in(folder):
+    return " ".join(file.read_text() for file in folder.iterdir())
+
+
+COPIES = "ALICE copy", "ALICE relayed", "ALICE deepest"
+
+
+async def test_a_subjects_export_has_the_copies_and_nobody_elses(delegated, url, key, tmp_path):
+    export = "export", "--subject", "alice", "--key", key.file, "-o"
+    Cli(url)(*export, whole := tmp_path / "whole")
+    assert [copy for copy in COPIES if copy not in text_in(whole)] == []
+    assert [word for word in ("OTHER", "bob", '"service"') if word in text_in(whole)] == []
+    found = verify_history(whole, public_key=key.public, subject="alice")
+    assert (found.problems, found.authentic, found.contexts, found.owners) == ([], True, 4, 1)
+    assert len(outside_verifier.verify_history(whole, key.public)[2]) == 4
+    [act] = (await delegated.acts(owner="gateway")).items
+    assert (act.type, act.facts["contextId"]) == ("export.context", "shared")
+
+    Cli(url)(*export, tmp_path / "alone", "--without-delegated")
+    assert [copy for copy in COPIES if copy in text_in(tmp_path / "alone")] == []
+
+
+async def test_a_delegated_excerpt_cannot_be_cut_or_added_to(delegated, key, tmp_path):
+    terms = {"subject": "alice", "owner": "acme", "key_file": key.file}
+    await delegated.export_history(**terms, output=(folder := tmp_path / "history"))
+    [file] = folder.glob("*-shared.bundle.json")
+    sound = json.loads(file.read_text())
+    emptied = [{**event, "body": None, "salt": None} for event in sound["events"]]
+    for change in (
+        {"tasks": ["relayed", "his-relayed"]},
+        {"tasks": ["other"], "events": emptied},
+        {"events": emptied},
+    ):
+        file.write_text(json.dumps(sound | change))
+        assert not verify_history(folder, public_key=key.public).ok
+        with pytest.raises(outside_verifier.Refused):
+            outside_verifier.verify_history(folder, key.public)
+
+
+async def test_what_worked_for_a_task_that_a_subject_only_canceled_is_not_shown(
+    store, key, tmp_path
+):
+    await store.append(task("his"), subject="bob")
+    await store.append(copy_for("w", "his", "BOB copy"))
+    await store.cancel("his", actor=Actor("client", "alice"))
+    await store.export_history(subject="alice", key_file=key.file, output=tmp_path / "hers")
+    assert "BOB" not in text_in(tmp_path / "hers")
+
+
+async def test_a_contexts_export_has_an_excerpt_of_a_shared_context(delegated, url, key, tmp_path):
+    cli, folder = Cli(url), tmp_path / "hers"
+    cli("export", "hers", "--owner", "acme", "--key", key.file, "-o", folder)
+    assert [copy for copy in (*COPIES, "ALICE remark") if copy not in text_in(folder)] == []
+    assert "OTHER" not in text_in(folder)
+    assert "4 of 4 bundles passed" in cli("verify", "--bundle", folder).stdout
+    assert verify_bundle(folder / "3-shared.bundle.json").delegated == ["relayed"]
+
+
+async def test_a_token_for_one_owner_exports_nothing_of_the_others(delegated, url, key):
+    async with api_server(url, key_file=key.file) as api:
+        found = {}
+        for owner in ("acme", None):
+            answer = await (await api.client(owner=owner)).get("/v1/history?subject=alice")
+            with zipfile.ZipFile(BytesIO(answer.content)) as archive:
+                text = b"".join(map(archive.read, archive.namelist())).decode()
+            found[owner] = [copy for copy in COPIES if copy in text]
+    assert found == {"acme": ["ALICE copy"], None: list(COPIES)}
