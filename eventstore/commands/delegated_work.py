@@ -97,16 +97,22 @@ async def delegated_work(
         inside = Counter(key for parent in (*graph.roots, *reached) for key in graph.works[parent])
         own = {key for key, child in reached.items() if child.parents <= inside[key]}
         reached = graph.below(graph.roots, lambda child: child.key in own)
-    others = [child for key, child in graph.children.items() if key not in reached]
-    if other_owners:
-        unreached, known = [child for child in others if child.has_content], list(graph.elsewhere)
-    else:
-        known = [*graph.roots, *reached]
-        named = {key for parent in known for key in graph.works[parent]}
-        unreached = [
-            child for child in others if child.key in named and graph.leads_to_content(child)
-        ]
-    elsewhere = dict.fromkeys(one for parent in known for one in graph.elsewhere[parent])
+    known = list(graph.elsewhere) if other_owners else [*graph.roots, *reached]
+    next_to_known = {key for parent in known for key in graph.works[parent]}
+
+    def is_left(child: Child) -> bool:
+        if other_owners or child.owner in owners:
+            return child.has_content
+        return child.key in next_to_known and graph.leads_to_content(child)
+
+    unreached = [one for key, one in graph.children.items() if key not in reached and is_left(one)]
+    elsewhere = {
+        one: None
+        for parent in known
+        for one in graph.elsewhere[parent]
+        # A task may write to another one that is here, such as the one that it works for.
+        if one.context_id or not graph.has((parent[0], one.task_id))
+    }
     return DelegatedWork(list(reached.values()), unreached, list(elsewhere))
 
 
@@ -124,13 +130,10 @@ class _Graph:
         self.elsewhere: dict[_Key, list[ChildElsewhere]] = defaultdict(list)
 
     async def add_roots(self, scope: Scope, *, only_theirs: bool) -> None:
-        owner, is_whole_owner = scope.owner or b"", scope.name == "owner"
-        wanted = {"owner": owner, "context_id": scope.context_id, "subject": scope.subject}
-        wanted |= {"task_ids": scope.task_ids and list(scope.task_ids)}  # type: ignore[dict-item]
-        rows = await self._db.rows(
-            SQL["tasks_in_scope"], {**wanted, "is_whole_owner": is_whole_owner}
-        )
-        self._whole_owners |= {owner} if is_whole_owner else set()
+        owner = scope.owner or b""
+        wanted = vars(scope) | {"task_ids": scope.task_ids and list(scope.task_ids)}
+        rows = await self._db.rows(SQL["tasks_in_scope"], wanted)
+        self._whole_owners |= {owner} if scope.name == "owner" else set()
         self._in_scope |= {(owner, task_id) for task_id, _ in rows}
         self.roots += [(owner, task) for task, is_others in rows if not (only_theirs and is_others)]
 
@@ -138,6 +141,9 @@ class _Graph:
         waiting = list(self.roots)
         while parents := waiting[:_AT_ONCE]:
             waiting = waiting[_AT_ONCE:] + await self._add_children(parents)
+
+    def has(self, key: _Key) -> bool:
+        return key in self._in_scope or key in self.children
 
     def below(self, tops: Iterable[_Key], admits: Callable[[Child], bool]) -> dict[_Key, Child]:
         found: dict[_Key, Child] = {}
@@ -184,12 +190,17 @@ class _Graph:
 def _elsewhere(links: list[tuple[str, Document]]) -> list[ChildElsewhere]:
     """A message may have arrived though no task is known to have come of it."""
     named: dict[ChildElsewhere, None] = {}
+    written_to: dict[ChildElsewhere, None] = {}
     sent: Counter[str] = Counter()
     for kind, link in links:
         child = ChildElsewhere(*(link.get(key, "") for key in ("agent", "contextId", "taskId")))
         if kind != EventType.DELEGATION_REQUESTED:
             named[child] = None
-        elif not child.task_id:
+        elif child.task_id:
+            written_to[child] = None
+        else:
             sent[child.agent] += 1
     unanswered = sent - Counter(child.agent for child in named)
-    return [*named, *(ChildElsewhere(agent, "", "") for agent in unanswered)]
+    children = {child._replace(context_id="") for child in named}
+    others = [task for task in written_to if task not in children]
+    return [*named, *others, *(ChildElsewhere(agent, "", "") for agent in unanswered)]

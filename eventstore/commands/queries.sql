@@ -295,7 +295,7 @@ FROM (
 LEFT JOIN LATERAL (
     SELECT context_id, owner, first_sequence FROM eventstore.tasks WHERE task_id = named.task_id AND owner = %(owner)s LIMIT 1
 ) t ON true
-WHERE NOT %(is_whole_owner)s OR EXISTS (SELECT FROM eventstore.tasks WHERE delegated_from = named.task_id OFFSET 0) OR EXISTS (
+WHERE %(name)s <> 'owner' OR EXISTS (SELECT FROM eventstore.tasks WHERE delegated_from = named.task_id OFFSET 0) OR EXISTS (
     SELECT FROM eventstore.events WHERE task_id = named.task_id AND owner = %(owner)s AND version IS NULL
       AND type IN ('delegation.requested', 'delegation.started', 'delegation.ended') OFFSET 0
 )

@@ -188,9 +188,10 @@ WHERE id = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
 SELECT eventstore.is_file_used(%s)
 
 -- name: unused_files
--- Those of one owner, or of all, that nothing uses, and those whose removal has begun.
-SELECT id FROM eventstore.files
-WHERE (owner = coalesce(%s::bytea, owner) OR created_at = '-infinity') AND eventstore.is_file_abandoned(id, sha256, created_at)
+-- Those of one owner, or of all, that nothing uses. An upgrade leaves some whose owner it has removed.
+SELECT id FROM eventstore.files f
+WHERE (owner = coalesce(%s::bytea, owner) OR created_at = '-infinity' AND NOT EXISTS (SELECT FROM eventstore.names WHERE digest = f.owner))
+  AND eventstore.is_file_abandoned(id, sha256, created_at)
 
 -- name: drop_unused_files
 -- Those of these that nothing uses.

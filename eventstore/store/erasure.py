@@ -63,16 +63,8 @@ class Erasing(Connected):
         target = Target(owner, task_id, context_id, subject, older_than, whole_owner, dates)
         reason = _without_the_name(check_not_blank("reason", reason), target)
         terms = Erasure(reason, dry_run, is_attempt or not dry_run, with_delegated, other_owners)
-        keys: list[Idempotency] = []
-        if idempotency_key is not None and not dry_run:
-            asked, by = (
-                [reason, *await _without_names(log, target)],
-                ["source"] * (dates == "source"),
-            )
-            # Schemas 1 and 2 stored a request to take delegated work under the second form.
-            forms = [[], ["delegated"]] if with_delegated else [["without delegated"]]
-            made = (idempotency_of(origin.actor.id, idempotency_key, asked + f + by) for f in forms)
-            keys = list(filter(None, made))
+        keys = [] if dry_run else await _keys(log, origin, idempotency_key, target, terms)
+        if keys:
             # A retry with the same key gets the first one's counts.
             for fingerprint, kept in await log.bulk.db.rows(SQL["receipt"], [keys[0].key]):
                 is_same = any(fingerprint == key.fingerprint for key in keys)
@@ -87,9 +79,9 @@ class Erasing(Connected):
             report = report.model_copy(
                 update={"cutoff": cutoffs[None, None].before, "dates": dates}
             )
-        for key in keys[:1]:
-            counts = only_counts(report)
-            await log.bulk.db.write(SQL["keep_receipt"], (key.key, key.fingerprint, counts))
+        if keys:
+            kept = keys[0].key, keys[0].fingerprint, only_counts(report)
+            await log.bulk.db.write(SQL["keep_receipt"], kept)
         return report
 
 
@@ -99,6 +91,19 @@ def _without_the_name(reason: str, target: Target) -> str:
     if not isinstance(name, str) or len(name) < _SHORTEST_NAME:
         return reason
     return re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "[erased]", reason, flags=re.IGNORECASE)
+
+
+async def _keys(
+    log: Log, origin: Origin, key: str | None, target: Target, terms: Erasure
+) -> list[Idempotency]:
+    """The request's key with its fingerprint, and then as schemas 1 and 2 may have stored that."""
+    if key is None:
+        return []
+    asked = [terms.reason, *await _without_names(log, target)]
+    dates = ["source"] * (target.dates == "source")
+    forms = [[], ["delegated"]] if terms.with_delegated else [["without delegated"]]
+    made = (idempotency_of(origin.actor.id, key, [*asked, *form, *dates]) for form in forms)
+    return list(filter(None, made))
 
 
 async def _without_names(log: Log, target: Target) -> list[object]:

@@ -25,7 +25,7 @@ from tests.support.customers import (
     said,
     write_delegations,
 )
-from tests.support.frames import eventually, message, status, task
+from tests.support.frames import eventually, message, record, status, task
 from tests.support.postgres import all_that_is_stored
 from tests.support.watching import blocked_queries
 
@@ -140,6 +140,22 @@ async def test_what_only_one_record_names_is_left_and_named(delegated, sql, url,
     cli("redact", "doubt", "--owner", "globex", "--reason", "Request 7", "--yes")
     assert cli.json(*erase, "--yes")["names"] == 1
     assert "alice" not in all_that_is_stored(sql)
+
+
+async def test_a_caller_for_one_owner_is_told_of_its_own_task_that_is_left(delegated):
+    await finished(delegated, "doubt", "of-doubt", "MAYBE hers", owner="acme")
+    await names_child(delegated, "plan", "hers", owner="acme", taskId="doubt")
+    plan = await delegated.redact(**HER, other_owners=False, dry_run=True)
+    assert sorted(plan.delegated_left) == ["doubt", "relayed"]
+
+
+async def test_a_task_that_was_only_written_to_is_named_unless_it_goes_too(store):
+    await record(store, task("plan"), copy_for("w", "plan", "copy", name="working"))
+    for to in ("plan", "not ours"):
+        await names_child(store, "w", "of-w", owner="", kind="delegation.requested", taskId=to)
+    await record(store, status("completed", "w"), status("completed", "plan"))
+    report = await store.redact(task_id="plan", reason="why")
+    assert tasks_among(report.out_of_reach) == ["not ours"]
 
 
 async def test_a_token_for_one_owner_touches_and_learns_nothing_of_the_others(delegated, sql, url):

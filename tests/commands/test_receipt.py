@@ -21,11 +21,9 @@ DPO = Actor("operator", "dpo")
 async def test_the_receipt_names_what_went_what_stays_and_who_has_a_copy(
     store, url, key, tmp_path, receiver
 ):
-    await store.export_history(
-        **(terms := {"owner": "acme", "key_file": key.file, "actor": DPO}),
-        output=tmp_path / "bobs",
-        subject=(await write_delegations(store)) and "bob",
-    )
+    await write_delegations(store)
+    terms = {"owner": "acme", "key_file": key.file, "actor": DPO}
+    await store.export_history(subject="bob", output=tmp_path / "bobs", **terms)
     await store.export("hers", output=tmp_path / "hers", **terms)
     for name, subject, own in (("a", "alice", b"a"), ("b", "bob", b"b")):
         files = (file_chunk(one * 70_000, name, artifact=one.hex()) for one in (b"both", own))
@@ -38,7 +36,7 @@ async def test_the_receipt_names_what_went_what_stays_and_who_has_a_copy(
     await start(handler, "task", "completed", context=caller("alice"), **receiver.hook()).closed()
     await receiver.until("completed")
     await handler.aclose()
-    await store.save_cursor("billing", (await store.feed_page(owner=None)).cursor)
+    await store.save_cursor("billing", (await store.feed_page(owner=None)).items[-1].cursor)
 
     cli, erase = Cli(url), ("redact", "--subject", "alice", "--reason", "Request 7")
     planned = cli(*erase, "--dry-run").stdout
