@@ -108,16 +108,19 @@ SELECT 1 FROM eventstore.names WHERE (digest = %(name)s OR scope = %(name)s) AND
 SELECT id, (SELECT count(*) FROM eventstore.payloads WHERE files IS NOT NULL AND files @> ARRAY[id]) FROM unnest(%s::bytea[]) id
 
 -- name: exports
--- Those that have any of these contexts of an owner, or that are of one of its subjects there.
+-- Those that may have some of these tasks of an owner. The empty id stands for a context's other events.
 WITH touched AS (
-    SELECT context_id, subject, actor, min(recorded_at) AS since FROM eventstore.events
-    WHERE context_id = ANY (%(context_ids)s::text[]) AND owner = %(owner)s GROUP BY 1, 2, 3
+    SELECT context_id, task_id, subject, actor, min(recorded_at) AS since FROM eventstore.events
+    WHERE context_id = ANY (%(context_ids)s::text[]) AND owner = %(owner)s
+      AND (context_id, coalesce(task_id, '')) IN (SELECT * FROM unnest(%(of_contexts)s::text[], %(task_ids)s::text[]))
+      AND (task_id IS NOT NULL OR %(subject)s::bytea IS NULL OR %(subject)s IN (subject, actor))
+    GROUP BY 1, 2, 3, 4
 )
 SELECT recorded_at, facts ->> 'contextId', actor_kind, actor FROM eventstore.acts a
 WHERE context_id = '[administration]/export' AND facts ->> 'owner' = encode(%(owner)s, 'hex') AND EXISTS (
     SELECT FROM touched t WHERE t.since <= a.recorded_at AND t.context_id = coalesce(facts ->> 'contextId', t.context_id)
-      AND (facts ->> 'subject' IS NULL OR decode(facts ->> 'subject', 'hex') IN (t.subject, t.actor)
-           AND decode(facts ->> 'subject', 'hex') = coalesce(%(subject)s::bytea, decode(facts ->> 'subject', 'hex')))
+      AND (facts -> 'tasks' IS NULL OR facts -> 'tasks' ? t.task_id)
+      AND (facts ->> 'subject' IS NULL OR decode(facts ->> 'subject', 'hex') IN (t.subject, t.actor))
 )
 ORDER BY recorded_at
 

@@ -1,6 +1,7 @@
 """What an erasure took, what it kept and why, and what lies out of its reach."""
 
 from collections import Counter, defaultdict
+from itertools import chain
 from typing import Any, Literal
 
 from pydantic import Field
@@ -87,19 +88,22 @@ def only_counts(report: RedactionReport) -> str:
 class Tally:
     def __init__(self) -> None:
         self.by_owner: dict[bytes | None, Counter[str]] = defaultdict(Counter)
-        self.contexts: dict[bytes, set[str]] = defaultdict(set)
+        self.contexts: dict[bytes, dict[str, list[str]]] = defaultdict(dict)
+        """By owner, each with the tasks that went from it, unless that was by age."""
         self.examples: list[RedactedTask] = []
         self.file_uses: Counter[str] = Counter()
         self.sites: set[str] = set()
         self.held = 0
         self.holds: set[str] = set()
 
-    def add(self, place: dict[str, Any], removals: list[Removal]) -> None:
+    def add(self, place: dict[str, Any], removals: list[Removal], *, by_age: bool) -> None:
         counts, contexts = self.by_owner[place["owner"]], self.contexts[place["owner"]]
         if place["context_id"] not in contexts and any(one.payloads for one in removals):
-            contexts.add(place["context_id"])
+            contexts[place["context_id"]] = []
             counts["contexts"] += 1
         for removal in removals:
+            if removal.payloads and not by_age:
+                contexts[place["context_id"]].append(removal.task_id or "")
             is_task = removal.task_id is not None
             counts.update(tasks=int(is_task), payloads=removal.payloads, bytes=removal.bytes)
             self.file_uses.update(removal.files)
@@ -207,6 +211,8 @@ async def _copies(
     consumers: set[str] = set()
     for owner, contexts in tally.contexts.items():
         wanted = {"owner": owner, "context_ids": list(contexts), "subject": subjects.get(owner)}
+        wanted["of_contexts"] = [name for name, tasks in contexts.items() for _ in tasks]
+        wanted["task_ids"] = list(chain(*contexts.values()))
         for at, context_id, kind, actor in await db.rows(SQL["exports"], wanted):
             what = "a whole history" if context_id is None else f"context {context_id!r}"
             by = actor_text(Actor(kind, actor or ""), None)

@@ -52,7 +52,7 @@ class Redactor:
                     if by_age:
                         continue
                     raise
-                self.tally.add(place, some)
+                self.tally.add(place, some, by_age=by_age)
                 break
 
     async def drop_files(self, owner: bytes | None) -> None:

@@ -17,6 +17,7 @@ KIND = "a2a-eventstore/bundle/v1"
 EXCERPT_KIND = "a2a-eventstore/excerpt/v1"
 DELEGATED_KIND = "a2a-eventstore/delegated-excerpt/v1"
 MAX_BUNDLE_BYTES = 2 * 1024**3
+_MOST_RECORDED = 10
 
 Hex = Annotated[StrictStr, Field(pattern="^([0-9a-f]{2})+$")]
 Number = Annotated[StrictInt, Field(ge=0, lt=2**63)]
@@ -28,6 +29,10 @@ class Selection(NamedTuple):
     subject: bytes | None = None
     delegated: tuple[str, ...] = ()
     """Tasks that worked for what is exported."""
+
+    def facts(self) -> Document:
+        """For the record of its export, which has room for only so many ids."""
+        return {"tasks": sorted(self.delegated)} if len(self.delegated) <= _MOST_RECORDED else {}
 
     def header(self) -> Document:
         subject = {"subject": self.subject and self.subject.hex()}

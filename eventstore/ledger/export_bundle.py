@@ -167,7 +167,9 @@ async def _attempt(
         # So that little is left to wait for on the event loop.
         await asyncio.to_thread(os.fsync, file.fileno())
         facts = {"owner": owner.digest, "contextId": context_id, "checkpointSize": size}
-        await terms.record(log, EventType.EXPORT_CONTEXT, facts)
+        await terms.record(
+            log, EventType.EXPORT_CONTEXT, facts | (selection.facts() if selection else {})
+        )
     return verification
 
 

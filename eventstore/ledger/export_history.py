@@ -73,7 +73,9 @@ async def export_history(
                 if selection and selection.subject is None:
                     place = {"owner": head.owner, "contextId": head.context_id}
                     size = {"checkpointSize": found.checkpoint_size}
-                    await terms.record(log, EventType.EXPORT_CONTEXT, place | size)
+                    await terms.record(
+                        log, EventType.EXPORT_CONTEXT, place | size | selection.facts()
+                    )
         return found
 
     return await despite_redactions(log, "that history", attempt, is_long=True)

@@ -114,7 +114,9 @@ class Orphans:
         except Exception as error:
             if isinstance(error.__cause__ or error, DatabaseError):
                 return
-            logger.exception("The request of task %r could not be built again.", lease.task_id)
+            # Unless it was canceled and redacted just now.
+            if recorded.request is not None:
+                logger.exception("The request of task %r could not be built again.", lease.task_id)
             await self._fail(log, lease, f"{_LOST} It could not be resumed.")
             return
         if self._config.closing.is_set():
