@@ -42,10 +42,18 @@ async def _delegating(store: EventStore, tasks: int) -> None:
         await names_child(store, name, name, owner="acme", taskId=child)
 
 
+async def _children(store: EventStore, children: int) -> None:
+    await _task(store, "t", "c")
+    for number in range(children):
+        await store.append(copy_for(child := f"w{number}", "t", _TEXT), owner="gateway")
+        await names_child(store, "t", "c", owner="acme", taskId=child)
+
+
 _WORK: list[tuple[str, Callable[[EventStore, int], Awaitable[None]], int]] = [
     ("A chat of {:,} exchanges", _chat, 400),
     ("A context of {:,} tasks", _context, 300),
     ("{:,} contexts, each with a task that another owner's worked for", _delegating, 100),
+    ("A task with {:,} children of another owner", _children, 100),
 ]
 
 

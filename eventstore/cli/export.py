@@ -105,5 +105,8 @@ def _export_context(
     say(one_line(f"Wrote {written} to {terms['output']}."))
     if with_delegated is False and delegated.reached:
         say(f"It leaves out {count(len(delegated.reached), 'delegated task')}.")
-    if elsewhere := len(delegated.elsewhere) + len(delegated.unreached):
+    if delegated.unreached:
+        tasks = count(len(delegated.unreached), "delegation")
+        say(f"It leaves out {tasks} that may be others' too, or that made no task.")
+    if elsewhere := len(delegated.elsewhere):
         say(f"It has only the ids and outcomes of {count(elsewhere, 'delegated task')} elsewhere.")

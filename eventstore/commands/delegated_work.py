@@ -12,25 +12,25 @@ from eventstore.model.events import EventType
 from eventstore.postgres.database import Database
 
 _Key = tuple[bytes, str]
-"""An owner's digest, and a task's id."""
+"""An owner's digest, and a task's id. A message without a task has an id that no task can."""
 
 _AT_ONCE = 500
 
 
 class Child(NamedTuple):
-    """A task on this store."""
+    """A task on this store, or a message without one."""
 
     owner: bytes
     owner_name: str
     context_id: str
     task_id: str
-    agent: str
+    message: int | None
+    """Its sequence number."""
     has_content: bool
-    parents: int
 
     @property
     def key(self) -> _Key:
-        return self.owner, self.task_id
+        return self.owner, self.task_id or f"{self.context_id}\0{self.message}"
 
 
 class ChildElsewhere(NamedTuple):
@@ -46,8 +46,9 @@ class DelegatedContext(NamedTuple):
     owner_name: str
     context_id: str
     task_ids: tuple[str, ...]
+    messages: tuple[int, ...]
     is_whole: bool
-    """Whether it has nothing else. A worker may keep one context for many callers."""
+    """Whether it has nothing else but notes. A worker may keep one context for many callers."""
 
 
 @dataclass
@@ -66,37 +67,44 @@ class DelegatedWork:
 
     async def contexts(self, db: Database) -> list[DelegatedContext]:
         """Those of the tasks that are reached."""
-        tasks: dict[tuple[bytes, str, str], list[str]] = defaultdict(list)
+        children: dict[tuple[bytes, str, str], list[Child]] = defaultdict(list)
         for child in self.reached:
-            tasks[child[:3]].append(child.task_id)
-        wanted = [at[0] for at in tasks], [at[2] for at in tasks], list(map(len, tasks.values()))
-        whole = {n for (n,) in await db.rows(SQL["unshared_contexts"], wanted)} if tasks else set()
+            children[child[:3]].append(child)
+        places = list(children)
+        wanted = [at[0] for at in places], [at[2] for at in places], [*map(len, children.values())]
+        whole = {n for (n,) in await db.rows(SQL["unshared_contexts"], wanted)} if places else set()
         return [
-            DelegatedContext(*place, tuple(task_ids), number in whole)
-            for number, (place, task_ids) in enumerate(tasks.items(), start=1)
+            DelegatedContext(
+                *place,
+                task_ids=tuple(child.task_id for child in found if child.task_id),
+                messages=tuple(child.message for child in found if child.message),
+                is_whole=number in whole,
+            )
+            for number, (place, found) in enumerate(children.items(), start=1)
         ]
 
 
 async def delegated_work(
-    db: Database, scopes: list[Scope], *, other_owners: bool, only_theirs: bool = False
+    db: Database, scopes: list[Scope], *, other_owners: bool, is_export: bool = False
 ) -> DelegatedWork:
     """In an age's scope there is none: children go when their own time comes.
 
     Without `other_owners`, nothing shows of another owner but the children that work for these
-    tasks by both records. `only_theirs` is for what a subject is shown: it leaves out what also
-    worked for somebody else.
+    tasks by both records. An export reaches no message without a task. If it is a subject's, or
+    the task is another owner's, it reaches none in which anybody else took part.
     """
     graph = _Graph(db, other_owners=other_owners)
     for scope in scopes:
         if scope.cutoffs is None:
-            await graph.add_roots(scope, only_theirs=only_theirs)
+            await graph.add_roots(scope, only_theirs=is_export)
     await graph.grow()
     owners = {scope.owner for scope in scopes}
     reached = graph.below(graph.roots, lambda child: other_owners or child.owner in owners)
-    if only_theirs:
-        inside = Counter(key for parent in (*graph.roots, *reached) for key in graph.works[parent])
-        own = {key for key, child in reached.items() if child.parents <= inside[key]}
-        reached = graph.below(graph.roots, lambda child: child.key in own)
+    if is_export:
+        open_to_all = {scope.owner for scope in scopes if scope.subject is None}
+        shared = await graph.shared([key for key in reached if key[0] not in open_to_all], reached)
+        shown = {key for key, child in reached.items() if child.task_id and key not in shared}
+        reached = graph.below(graph.roots, lambda child: child.key in shown)
     known = list(graph.elsewhere) if other_owners else [*graph.roots, *reached]
     next_to_known = {key for parent in known for key in graph.works[parent]}
 
@@ -121,6 +129,7 @@ class _Graph:
         self._db = db
         self._other_owners = other_owners
         self._whole_owners: set[bytes] = set()
+        self._whole_contexts: set[tuple[bytes, str | None]] = set()
         self._in_scope: set[_Key] = set()
         self.roots: list[_Key] = []
         self.children: dict[_Key, Child] = {}
@@ -134,6 +143,7 @@ class _Graph:
         wanted = vars(scope) | {"task_ids": scope.task_ids and list(scope.task_ids)}
         rows = await self._db.rows(SQL["tasks_in_scope"], wanted)
         self._whole_owners |= {owner} if scope.name == "owner" else set()
+        self._whole_contexts |= {(owner, scope.context_id)} if scope.name == "context" else set()
         self._in_scope |= {(owner, task_id) for task_id, _ in rows}
         self.roots += [(owner, task) for task, is_others in rows if not (only_theirs and is_others)]
 
@@ -155,6 +165,17 @@ class _Graph:
                     waiting.append(key)
         return found
 
+    async def shared(self, keys: list[_Key], reached: Iterable[_Key]) -> set[_Key]:
+        """Those that also worked for anything but the roots and what is reached."""
+        inside = Counter(key for parent in (*self.roots, *reached) for key in self.works[parent])
+        wanted = [owner for owner, _ in keys], [self.children[key].task_id for key in keys]
+        rows = await self._db.rows(SQL["who_took_part"], wanted) if keys else []
+        return {
+            key
+            for key, (parents, has_others) in zip(keys, rows, strict=True)
+            if has_others or parents > inside[key]
+        }
+
     def leads_to_content(self, top: Child) -> bool:
         below = self.below([top.key], lambda _: True).values()
         return any(child.has_content for child in (top, *below))
@@ -170,12 +191,14 @@ class _Graph:
             child, parent = Child._make(fields), parents[number - 1]
             if not (is_confirmed or self._other_owners or child.owner == parent[0]):
                 continue
-            here[number] |= {child.task_id, *filter(None, message_ids)}
+            here[number] |= set(filter(None, (child.task_id, *message_ids)))
             if child.key in self._in_scope or child.owner in self._whole_owners:
+                continue
+            if child.message and (child.owner, child.context_id) in self._whole_contexts:
                 continue
             if child.key not in self.children:
                 self.children[child.key] = child
-                new.append(child.key)
+                new += [child.key] * bool(child.task_id)
             if is_confirmed:
                 self.works[parent].append(child.key)
         links: dict[int, list[tuple[str, Document]]] = defaultdict(list)

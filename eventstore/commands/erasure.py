@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from eventstore.commands.delegated_work import DelegatedWork, delegated_work
-from eventstore.commands.erasure_record import ErasureRecord
+from eventstore.commands.erasure_record import OTHERS_REASON, ErasureRecord
 from eventstore.commands.receipt import RedactionReport, receipt
 from eventstore.commands.redact import Redactor
 from eventstore.commands.redaction_scopes import Scope
@@ -32,6 +32,8 @@ class Erasure(NamedTuple):
 async def erase(log: Log, origin: Origin, scopes: list[Scope], terms: Erasure) -> RedactionReport:
     record = ErasureRecord(log, origin.actor, terms.reason, scopes)
     redactor, work = Redactor(log, origin), await _delegated(log, scopes, terms)
+    # While the names are still there to be compared.
+    namesakes = await _namesakes(log, scopes, work)
     # Looked through first, so that an open task or a hold stops it before anything has gone.
     if terms.dry_run or all(scope.cutoffs is None for scope in scopes):
         try:
@@ -51,7 +53,13 @@ async def erase(log: Log, origin: Origin, scopes: list[Scope], terms: Erasure) -
         await record.refused(sorted(tally.holds)[:_NAMED_IN_ERROR])
 
     report = await receipt(
-        log.bulk.db, scopes, tally, work, dry_run=terms.dry_run, other_owners=terms.other_owners
+        log.bulk.db,
+        scopes,
+        tally,
+        work,
+        namesakes,
+        dry_run=terms.dry_run,
+        other_owners=terms.other_owners,
     )
     if record.id is not None:
         [(now,)] = await log.bulk.db.rows(SQL["now"])
@@ -80,7 +88,8 @@ async def remove_all(
         swept = [] if work.is_spared else await _scopes_of(log, work)
         swept += [replace(one, erases=None) if work.is_in_the_way else one for one in scopes]
         for scope in swept:
-            await redactor.sweep(scope, terms.reason)
+            is_asked_for = any(scope.owner == one.owner for one in scopes)
+            await redactor.sweep(scope, terms.reason if is_asked_for else OTHERS_REASON)
         for owner in dict.fromkeys(scope.owner for scope in swept):
             await redactor.drop_files(owner)
         if redactor.record:
@@ -96,6 +105,14 @@ async def remove_all(
     )
 
 
+async def _namesakes(log: Log, scopes: list[Scope], work: DelegatedWork) -> list[str]:
+    """The workers' owners who know the person by the same name."""
+    names = [scope.erases for scope in scopes if scope.erases]
+    wanted = {"names": names, "owners": list({child.owner for child in work.reached})}
+    rows = await log.bulk.db.rows(SQL["namesakes"], wanted) if all(wanted.values()) else []
+    return [owner for (owner,) in rows]
+
+
 def _has_content(work: DelegatedWork) -> bool:
     return any(child.has_content for child in work.reached)
 
@@ -107,6 +124,12 @@ async def _delegated(log: Log, scopes: list[Scope], terms: Erasure) -> Delegated
 
 async def _scopes_of(log: Log, work: DelegatedWork) -> list[Scope]:
     return [
-        Scope("context" if one.is_whole else "task", one.owner, one.context_id, one.task_ids)
+        Scope(
+            "context" if one.is_whole else "task",
+            one.owner,
+            one.context_id,
+            one.task_ids,
+            messages=one.messages,
+        )
         for one in await work.contexts(log.bulk.db)
     ]

@@ -18,6 +18,9 @@ from eventstore.model.formatting import safe
 from eventstore.model.limits import MAX_REASON_LENGTH
 from eventstore.model.times import format_timestamp
 
+OTHERS_REASON = "It worked for another owner's task, which was erased"
+"""The real one is that owner's to read."""
+
 
 class ErasureRecord:
     """Each owner gets acts of its own, unless the scope is the whole store."""
@@ -43,8 +46,10 @@ class ErasureRecord:
             self._begun[owner] = None
 
     async def refused(self, holds: list[str]) -> None:
+        """Of several owners, none is told of what may be another's hold."""
         for owner in self._scopes:
-            await self._record(EventType.ERASURE_REFUSED, owner, {"holds": holds})
+            facts = {"holds": holds} if len(self._scopes) == 1 else {}
+            await self._record(EventType.ERASURE_REFUSED, owner, facts)
 
     @asynccontextmanager
     async def ending(self, tally: Tally) -> AsyncIterator[None]:
@@ -79,6 +84,6 @@ class ErasureRecord:
             "contextId": scope.context_id,
             "taskId": scope.task_ids and scope.task_ids[0],
             "before": before and format_timestamp(before),
-            "reason": self._reason,
+            "reason": self._reason if owner in self._scopes else OTHERS_REASON,
         }
         await record_act(self._log, kind, self._actor, what | facts)

@@ -112,7 +112,7 @@ SELECT id, (SELECT count(*) FROM eventstore.payloads WHERE files IS NOT NULL AND
 WITH touched AS (
     SELECT context_id, task_id, subject, actor, min(recorded_at) AS since FROM eventstore.events
     WHERE context_id = ANY (%(context_ids)s::text[]) AND owner = %(owner)s
-      AND (context_id, coalesce(task_id, '')) IN (SELECT * FROM unnest(%(of_contexts)s::text[], %(task_ids)s::text[]))
+      AND (context_id, coalesce(task_id, '')) IN (SELECT * FROM unnest(%(context_ids)s::text[], %(task_ids)s::text[]))
       AND (task_id IS NOT NULL OR %(subject)s::bytea IS NULL OR %(subject)s IN (subject, actor))
     GROUP BY 1, 2, 3, 4
 )
@@ -298,42 +298,75 @@ FROM (
 LEFT JOIN LATERAL (
     SELECT context_id, owner, first_sequence FROM eventstore.tasks WHERE task_id = named.task_id AND owner = %(owner)s LIMIT 1
 ) t ON true
-WHERE %(name)s <> 'owner' OR EXISTS (SELECT FROM eventstore.tasks WHERE delegated_from = named.task_id OFFSET 0) OR EXISTS (
+WHERE %(name)s <> 'owner' OR EXISTS (
+    SELECT FROM eventstore.events WHERE links IS NOT NULL AND eventstore.linked_id(links) COLLATE "C" = named.task_id OFFSET 0
+) OR EXISTS (
     SELECT FROM eventstore.events WHERE task_id = named.task_id AND owner = %(owner)s AND version IS NULL
       AND type IN ('delegation.requested', 'delegation.started', 'delegation.ended') OFFSET 0
 )
 
+-- name: naming_parent
+-- Part of `children`: the tasks, and the messages without one, whose links name task `p`. A link that a task
+-- only carries in a later message, as one that it quotes, needs the parent's word too.
+SELECT e.owner, e.context_id, e.task_id, e.sequence, e.link ->> 'messageId' AS message_id, named.is_confirmed AND (
+    e.version IS NULL OR e.version = 1 OR eventstore.names_child(p.owner, e.task_id, e.link)
+    OR (SELECT delegated_from FROM eventstore.tasks WHERE task_id = e.task_id AND owner = e.owner) = p.task_id
+) IS TRUE AS is_confirmed
+FROM (
+    SELECT *, links -> 'delegatedFrom' AS link FROM eventstore.events
+    WHERE links IS NOT NULL AND eventstore.linked_id(links) COLLATE "C" = p.task_id OFFSET 0
+) e, eventstore.parents_by(e.owner, e.task_id, e.link) named
+WHERE named.owner = p.owner AND e.type <> 'write.unchanged'
+
+-- name: named_by_parent
+-- Part of `children`: the tasks that task `p` began, and those that have a message of its. It may write to the
+-- tasks that it works for.
+SELECT t.owner, t.context_id, e.link ->> 'taskId', 0, NULL, false
+FROM (
+    SELECT type, links -> 'delegatedTo' AS link FROM eventstore.events
+    WHERE task_id = p.task_id AND owner = p.owner AND version IS NULL AND type IN ('delegation.requested', 'delegation.started')
+    OFFSET 0
+) e, eventstore.tasks_with_id(e.link ->> 'taskId') t
+WHERE CASE e.type WHEN 'delegation.started' THEN t.context_id = coalesce(e.link ->> 'contextId', t.context_id) ELSE EXISTS (
+    SELECT FROM eventstore.payloads x WHERE x.task_id = e.link ->> 'taskId' AND x.context_id = t.context_id AND x.owner = t.owner
+      AND strpos(x.body, '"messageId":' || (e.link -> 'messageId')::text) > 0
+) AND (t.owner, e.link ->> 'taskId') NOT IN (SELECT owner, task_id FROM eventstore.ancestors_of(p.owner, p.task_id)) END
+
 -- name: children
--- For each of these tasks, by its number: the tasks of any owner that name it as their parent, or that it
--- names as its children.
-SELECT p.number, c.owner, (SELECT name FROM eventstore.names WHERE digest = c.owner), c.context_id, c.task_id, c.agent,
+-- For each of these tasks, by its number: what may have worked for it, of any owner.
+SELECT p.number, c.owner, (SELECT name FROM eventstore.names WHERE digest = c.owner), c.context_id, coalesce(c.task_id, ''), c.message,
        EXISTS (
            SELECT FROM eventstore.payloads x, LATERAL (
                SELECT FROM eventstore.events e WHERE (e.context_id, e.owner, e.sequence) = (x.context_id, x.owner, x.sequence)
                  AND eventstore.may_have_content(e.type, e.payload_size, e.more) LIMIT 1
            ) e
-           WHERE x.task_id = c.task_id AND x.context_id = c.context_id AND x.owner = c.owner
+           WHERE x.task_id = coalesce(c.task_id, '') AND x.context_id = c.context_id AND x.owner = c.owner
+             AND x.sequence BETWEEN coalesce(c.message, 1) AND coalesce(c.message, 9223372036854775807)
+           OFFSET 0
        ),
-       above.parents, ARRAY(SELECT link ->> 'messageId' FROM eventstore.parent_links(c.owner, c.task_id) link),
-       coalesce(above.is_confirmed, false)
+       c.message_ids, c.is_confirmed
 FROM unnest(%s::bytea[], %s::text[]) WITH ORDINALITY p (owner, task_id, number), LATERAL (
-    SELECT owner, context_id, task_id, agent, min(first_sequence) AS first_sequence, bool_or(is_named) AS is_named FROM (
-        SELECT owner, context_id, task_id, agent, first_sequence, false AS is_named FROM eventstore.tasks WHERE delegated_from = p.task_id
-        UNION ALL
-        SELECT t.* FROM eventstore.events e, LATERAL (
-            SELECT owner, context_id, task_id, agent, first_sequence, context_id = coalesce(e.links -> 'delegatedTo' ->> 'contextId', context_id)
-            FROM eventstore.tasks WHERE task_id = e.links -> 'delegatedTo' ->> 'taskId' OFFSET 0
-        ) t
-        WHERE e.task_id = p.task_id AND e.owner = p.owner AND e.version IS NULL AND e.type = 'delegation.started'
-    ) candidates
-    WHERE (owner, task_id) <> (p.owner, p.task_id) GROUP BY 1, 2, 3, 4
-) c, LATERAL (
-    SELECT bool_or(is_confirmed) FILTER (WHERE (owner, task_id) = (p.owner, p.task_id)) AS is_confirmed,
-           count(DISTINCT (owner, task_id)) FILTER (WHERE is_confirmed) AS parents
-    FROM eventstore.parents_of(c.owner, c.task_id)
-) above
-WHERE c.is_named OR above.is_confirmed IS NOT NULL
-ORDER BY p.number, c.context_id, c.first_sequence
+    SELECT owner, context_id, task_id, CASE WHEN task_id IS NULL THEN sequence END AS message, max(sequence) AS sequence,
+           array_agg(message_id) AS message_ids, bool_or(is_confirmed) AS is_confirmed
+    FROM ({naming_parent} UNION ALL {named_by_parent}) candidates
+    WHERE (owner, task_id) IS DISTINCT FROM (p.owner, p.task_id) GROUP BY 1, 2, 3, 4
+) c
+ORDER BY p.number, c.context_id, c.sequence
+
+-- name: who_took_part
+-- For each of these tasks: how many it works for, and whether anything but its delegations has come to it.
+SELECT (SELECT count(*) FROM eventstore.parents_of(t.owner, t.task_id)), (
+    SELECT count(DISTINCT person) > count(DISTINCT person) FILTER (WHERE is_first)
+        OR bool_or((is_first OR type = 'request.received') AND links -> 'delegatedFrom' IS NULL)
+    FROM (
+        SELECT *, sequence = min(sequence) OVER () AS is_first FROM (
+            SELECT * FROM eventstore.events WHERE task_id = t.task_id AND owner = t.owner AND version IS NULL
+            UNION ALL
+            SELECT * FROM eventstore.events WHERE task_id = t.task_id AND owner = t.owner AND version IS NOT NULL
+        ) its_events
+    ) e, unnest(ARRAY[subject, CASE actor_kind WHEN 'client' THEN actor END]) person
+)
+FROM unnest(%s::bytea[], %s::text[]) WITH ORDINALITY t (owner, task_id, number) ORDER BY t.number
 
 -- name: delegations
 -- For each of these tasks, by its number: what it sent to other agents, and the tasks that this began.
@@ -345,13 +378,37 @@ SELECT p.number, e.type, e.link FROM unnest(%s::bytea[], %s::text[]) WITH ORDINA
 ORDER BY p.number, e.sequence
 
 -- name: unshared_contexts
--- The numbers of those of these contexts that have no more than so many tasks, and no event without a
--- task that is from anyone whom those tasks do not name.
-SELECT c.number FROM unnest(%s::bytea[], %s::text[], %s::integer[]) WITH ORDINALITY c (owner, context_id, tasks, number), LATERAL (
-    SELECT count(DISTINCT task_id) AS tasks,
-           array_agg(DISTINCT person) FILTER (WHERE task_id IS NOT NULL AND person IS NOT NULL) AS of_tasks,
-           array_agg(DISTINCT person) FILTER (WHERE task_id IS NULL AND person IS NOT NULL) AS of_others
-    FROM eventstore.events, unnest(ARRAY[subject, CASE actor_kind WHEN 'client' THEN actor END]) person
-    WHERE context_id = c.context_id AND owner = c.owner
-) found
-WHERE found.tasks = c.tasks AND coalesce(of_others, '{}') <@ coalesce(of_tasks, '{}')
+-- The numbers of those of these contexts that have no more than so many tasks, and no message without one.
+SELECT c.number FROM unnest(%s::bytea[], %s::text[], %s::integer[]) WITH ORDINALITY c (owner, context_id, tasks, number)
+WHERE (
+    SELECT count(DISTINCT task_id) = c.tasks AND NOT bool_or(type = 'context.message')
+    FROM eventstore.events WHERE context_id = c.context_id AND owner = c.owner
+)
+
+-- name: exchanges
+-- These messages without a task, and the agent's that follow each, as far as they have content.
+WITH RECURSIVE exchange AS (
+    SELECT unnest(%(messages)s::bigint[]) AS sequence
+    UNION
+    SELECT next.sequence FROM exchange, LATERAL (
+        SELECT sequence, payload_digest FROM eventstore.events
+        WHERE context_id = %(context_id)s AND owner = %(owner)s AND sequence > exchange.sequence AND type = 'context.message'
+        ORDER BY sequence LIMIT 1
+    ) next
+    WHERE (
+        SELECT eventstore.payload_json(body, salt, next.payload_digest) #>> '{frame,message,role}' FROM eventstore.payloads
+        WHERE (task_id, context_id, owner, sequence) = ('', %(context_id)s, %(owner)s, next.sequence)
+    ) = 'ROLE_AGENT'
+)
+SELECT e.* FROM exchange, LATERAL (
+    SELECT sequence, payload_size, e.files, agent FROM eventstore.events e JOIN eventstore.payloads p USING (context_id, owner, sequence)
+    WHERE p.task_id = '' AND context_id = %(context_id)s AND owner = %(owner)s AND sequence = exchange.sequence LIMIT 1
+) e
+ORDER BY e.sequence
+
+-- name: namesakes
+-- Those of these owners who have one of these names too, as their own or a subject's.
+SELECT DISTINCT o.name FROM eventstore.names erased, eventstore.names n, eventstore.names o
+WHERE erased.digest = ANY (%(names)s::bytea[]) AND n.name = erased.name AND n.digest <> ALL (%(names)s) AND erased.name <> ''
+  AND o.digest = ANY (%(owners)s::bytea[]) AND o.digest IN (n.digest, n.scope)
+ORDER BY 1

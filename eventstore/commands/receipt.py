@@ -1,7 +1,6 @@
 """What an erasure took, what it kept and why, and what lies out of its reach."""
 
 from collections import Counter, defaultdict
-from itertools import chain
 from typing import Any, Literal
 
 from pydantic import Field
@@ -68,7 +67,10 @@ class RedactionReport(Record):
     cutoff: Instant | None = None
     """For an age: what ended before this time goes."""
     delegated_left: list[str] = Field(default_factory=list)
-    """The tasks on this store that worked for these, have content, and were not taken along."""
+    """The tasks on this store that worked for these, have content, and were not taken along.
+
+    For a message without a task, it has the context's id.
+    """
     delegated_elsewhere: int = 0
     """Those that are not known to be on this store, and so are out of reach."""
     dates: Dates | None = None
@@ -88,22 +90,24 @@ def only_counts(report: RedactionReport) -> str:
 class Tally:
     def __init__(self) -> None:
         self.by_owner: dict[bytes | None, Counter[str]] = defaultdict(Counter)
-        self.contexts: dict[bytes, dict[str, list[str]]] = defaultdict(dict)
-        """By owner, each with the tasks that went from it, unless that was by age."""
+        self._contexts: set[tuple[bytes, str]] = set()
+        self.covered: dict[bytes, set[tuple[str, str]]] = defaultdict(set)
+        """By owner, the contexts and tasks in scope, also those whose content went earlier."""
         self.examples: list[RedactedTask] = []
         self.file_uses: Counter[str] = Counter()
         self.sites: set[str] = set()
         self.held = 0
         self.holds: set[str] = set()
 
-    def add(self, place: dict[str, Any], removals: list[Removal], *, by_age: bool) -> None:
-        counts, contexts = self.by_owner[place["owner"]], self.contexts[place["owner"]]
-        if place["context_id"] not in contexts and any(one.payloads for one in removals):
-            contexts[place["context_id"]] = []
+    def cover(self, place: dict[str, Any], tasks: list[dict[str, Any]]) -> None:
+        self.covered[place["owner"]] |= {(t["context_id"], t["task_id"] or "") for t in tasks}
+
+    def add(self, place: dict[str, Any], removals: list[Removal]) -> None:
+        counts, context = self.by_owner[place["owner"]], (place["owner"], place["context_id"])
+        if context not in self._contexts and any(one.payloads for one in removals):
+            self._contexts.add(context)
             counts["contexts"] += 1
         for removal in removals:
-            if removal.payloads and not by_age:
-                contexts[place["context_id"]].append(removal.task_id or "")
             is_task = removal.task_id is not None
             counts.update(tasks=int(is_task), payloads=removal.payloads, bytes=removal.bytes)
             self.file_uses.update(removal.files)
@@ -127,6 +131,7 @@ async def receipt(
     scopes: list[Scope],
     tally: Tally,
     work: DelegatedWork,
+    namesakes: list[str],
     *,
     dry_run: bool,
     other_owners: bool,
@@ -146,6 +151,10 @@ async def receipt(
     if work.is_in_the_way and any(scope.erases for scope in scopes):
         why = "It leads to what is left, so that this erasure can be run again."
         kept.append(Kept(kind="name", what="The name", why=why))
+    for owner in namesakes:
+        why = "That may be another person. If not, erase the name there too."
+        what = f"The same name at owner {owner!r}, who did some of the work"
+        kept.append(Kept(kind="name", what=what, why=why, owner=owner))
     if tally.held:
         runs = "task, or run of messages" if tally.held == 1 else "tasks, or runs of messages"
         why = f"They are under legal hold ({', '.join(report.holds)})."
@@ -163,14 +172,16 @@ async def receipt(
     if dry_run:
         more["files"] = report.files + len(uses) - shared
     if spared or work.unreached or work.elsewhere:
-        more["delegated_left"] = [child.task_id for child in (*spared, *work.unreached)]
+        more["delegated_left"] = [
+            child.task_id or child.context_id for child in (*spared, *work.unreached)
+        ]
         more["delegated_elsewhere"] = len(work.elsewhere)
     return report.model_copy(update=more)
 
 
 _UNCONFIRMED = (
-    "It may have worked for these tasks, but the two records do not name each other. If it did, "
-    "redact it by its id."
+    "It may have a copy, but the two records do not name each other. If it has, redact it by its "
+    "id."
 )
 _ANOTHERS = "It has another owner, so only a caller who may act for both can take it."
 _ENVELOPES = Kept(
@@ -180,16 +191,22 @@ _ENVELOPES = Kept(
 )
 _BACKUPS = OutOfReach(
     kind="backups",
-    what="Backups, WAL and deleted rows' bytes on disk, and what clients and agents have kept",
+    what="Backups, WAL and deleted rows' bytes on disk, and what clients, agents and webhooks kept",
 )
 
 
 def _kept_task(child: Child, why: str, *, names_owner: bool = True) -> Kept:
-    what = f"Task {child.task_id!r} in context {child.context_id!r}"
+    what = f"Task {child.task_id!r}" if child.task_id else f"Message {child.message}"
+    what += f" in context {child.context_id!r}"
     what += f" of owner {child.owner_name!r}" if names_owner else ""
     whose = {"owner": child.owner_name} if names_owner else {}
     return Kept(
-        kind="task", what=what, why=why, task_id=child.task_id, context_id=child.context_id, **whose
+        kind="task",
+        what=what,
+        why=why,
+        task_id=child.task_id or None,
+        context_id=child.context_id,
+        **whose,
     )
 
 
@@ -209,10 +226,9 @@ async def _copies(
     subjects = {scope.owner: scope.subject for scope in scopes}
     exports: list[OutOfReach] = []
     consumers: set[str] = set()
-    for owner, contexts in tally.contexts.items():
-        wanted = {"owner": owner, "context_ids": list(contexts), "subject": subjects.get(owner)}
-        wanted["of_contexts"] = [name for name, tasks in contexts.items() for _ in tasks]
-        wanted["task_ids"] = list(chain(*contexts.values()))
+    for owner, covered in tally.covered.items():
+        ids = {"context_ids": [c for c, _ in covered], "task_ids": [task for _, task in covered]}
+        wanted = {"owner": owner, "subject": subjects.get(owner), **ids}
         for at, context_id, kind, actor in await db.rows(SQL["exports"], wanted):
             what = "a whole history" if context_id is None else f"context {context_id!r}"
             by = actor_text(Actor(kind, actor or ""), None)

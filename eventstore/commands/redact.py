@@ -36,6 +36,10 @@ class Redactor:
             scope = replace(scope, erases=None)
         async for tasks in contexts_in(self.log, scope):
             removals = await removals_of(self.log, scope, tasks)
+            if scope.cutoffs is None:
+                self.tally.cover(
+                    tasks[0], [t for t in tasks if t["is_theirs"] or not scope.subject]
+                )
             await self.remove(tasks[0], removals, reason, by_age=bool(scope.cutoffs))
 
     async def remove(
@@ -52,7 +56,7 @@ class Redactor:
                     if by_age:
                         continue
                     raise
-                self.tally.add(place, some, by_age=by_age)
+                self.tally.add(place, some)
                 break
 
     async def drop_files(self, owner: bytes | None) -> None:
@@ -125,7 +129,7 @@ class Redactor:
                 raise OnHoldError(
                     f"Legal hold {hold} keeps this from being redacted, in context "
                     f"{place['context_id']!r} of owner {place['owner_name']!r}. "
-                    "`eventstore hold list` says why.",
+                    "It may be on a task that this worked for. `eventstore hold list` says why.",
                     holds=[hold],
                 )
             self.tally.held += 1

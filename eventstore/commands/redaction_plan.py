@@ -69,8 +69,8 @@ async def contexts_in(log: Log, scope: Scope) -> AsyncIterator[list[dict[str, An
             "owners": [owner for _, owner in page],
             "cutoffs": [_by_agent(scope.cutoffs, owner) for _, owner in page],
             "subject": scope.subject,
-            "task_ids": scope.task_ids and list(scope.task_ids),
-            "takes_loose": scope.name == "context",
+            "task_ids": None if scope.task_ids is None else list(scope.task_ids),
+            "takes_loose": scope.name == "context" or bool(scope.messages),
             "names_sites": scope.cutoffs is None,
         }
         rows = await log.bulk.db.records(SQL["tasks"], wanted)
@@ -97,8 +97,9 @@ def _by_agent(cutoffs: Cutoffs | None, owner: bytes) -> str:
 
 
 async def removals_of(log: Log, scope: Scope, tasks: list[dict[str, Any]]) -> list[Removal]:
-    chosen = [task for task in tasks if _is_chosen(scope, task)]
-    removals = [_removal(scope, task) for task in chosen]
+    named = [task for task in tasks if task["task_id"] is not None or not scope.messages]
+    chosen = [task for task in named if _is_chosen(scope, task)]
+    removals = [_removal(scope, task) for task in chosen] + await _exchanges(log, scope)
     last = tasks[-1]
     if scope.subject and last["task_id"] is None and last["is_theirs"]:
         removals = await _replies(log, scope, scope.subject, last) + removals
@@ -139,6 +140,17 @@ def _link(scope: Scope, task: dict[str, Any]) -> Document:
     if task["task_id"] is None and scope.erases:
         link["erases"] = scope.erases.hex()
     return link
+
+
+async def _exchanges(log: Log, scope: Scope) -> list[Removal]:
+    wanted = {"owner": scope.owner, "context_id": scope.context_id, "messages": [*scope.messages]}
+    rows = await log.bulk.db.rows(SQL["exchanges"], wanted) if scope.messages else []
+    if not rows:
+        return []
+    sequences, sizes, files, agents = zip(*rows, strict=True)
+    link = {"scope": scope.name, "through": sequences[-1], "only": list(sequences)}
+    extent = len(rows), sum(sizes), tuple(chain(*filter(None, files)))
+    return [Removal(None, agents[0], link, *extent)]
 
 
 async def _replies(log: Log, scope: Scope, subject: bytes, place: dict[str, Any]) -> list[Removal]:

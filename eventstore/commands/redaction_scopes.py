@@ -59,6 +59,8 @@ class Scope:
     subject: bytes | None = None
     cutoffs: Cutoffs | None = None
     erases: bytes | None = None
+    messages: tuple[int, ...] = ()
+    """Of that context's without a task, by their sequence numbers. Each goes with its replies."""
 
 
 class Target(NamedTuple):

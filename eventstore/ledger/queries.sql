@@ -93,8 +93,9 @@ FROM unnest(%s::bytea[], %s::text[]) c (owner, context_id), LATERAL (
 ) r
 
 -- name: leftovers
--- Those of these names that are not erased, and those of these files that nothing uses. While an erasure
--- of the last day has not ended, each comes with a number that changes as that goes on.
+-- Those of these names that are not erased, and those of these files that nothing uses. A name that a hold
+-- has kept from ever being erased does not count. While an erasure of the last day has not ended, each
+-- comes with a number that changes as that goes on.
 SELECT found.*, (
     SELECT (SELECT count(*) FROM eventstore.events WHERE type = 'redaction')
          - (SELECT count(*) FROM eventstore.files WHERE created_at = '-infinity')
@@ -105,7 +106,11 @@ SELECT found.*, (
     )
 )
 FROM (
-    SELECT 'name', digest FROM eventstore.names WHERE digest = ANY (%s::bytea[]) AND salt IS NOT NULL
+    SELECT 'name', digest FROM eventstore.names n WHERE digest = ANY (%s::bytea[]) AND salt IS NOT NULL AND (
+        SELECT bool_or(facts ->> 'stoppedBy' = 'on-hold') AND NOT bool_or((facts ->> 'names')::integer > 0) FROM eventstore.acts
+        WHERE context_id = '[administration]/erasure' AND type = 'erasure.ended' AND facts ->> 'scope' IN ('subject', 'owner')
+          AND decode(coalesce(facts ->> 'subject', facts ->> 'owner'), 'hex') IN (n.digest, n.scope)
+    ) IS NOT TRUE
     UNION ALL
     SELECT 'file', id FROM unnest(%s::bytea[], %s::bytea[]) wanted (owner, id)
     JOIN eventstore.files USING (id, owner) WHERE NOT eventstore.is_file_used(id)

@@ -95,7 +95,7 @@ class Mirror:
         return present(**self._named, **ids, cascade=bool(task_id))
 
     async def _reply(self, message: pb.Message) -> None:
-        if self.link is None and message.context_id:
+        if self.link is None:
             await self._parent.started(self._link_to("", message.context_id), None)
         self._renaming.apply(message)
         if not self._has_task:

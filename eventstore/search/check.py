@@ -1,6 +1,7 @@
 """Checking all that is derived from the events: the headers, and the words in the search index."""
 
 from collections.abc import AsyncIterator
+from typing import Any
 
 from eventstore.log.read_payloads import TaskRef, map_payloads
 from eventstore.postgres.database import Database
@@ -24,13 +25,23 @@ async def index_drift(db: Database) -> AsyncIterator[Drift]:
             rows = await db.rows(SQL["indexed_words"], list(columns))
             refs = [TaskRef(*row[:3])._replace(last=row[3]) for row in rows]
             content = await map_payloads(db, refs, lambda _, stored: words_of(stored))
-            for (_, context_id, task_id, _, owner, indexed), words in zip(
-                rows, content, strict=True
-            ):
-                if problem := _problem(indexed, words):
+            for row, words in zip(rows, content, strict=True):
+                _, context_id, task_id, _, owner, indexed, is_redacted, _ = row
+                problem = _problem(indexed, words)
+                if is_redacted and await _has_erased_words(db, row, words):
+                    problem = "in the search index with words that were erased"
+                if problem:
                     yield Drift(
                         owner=owner, context_id=context_id, task_id=task_id or None, problem=problem
                     )
+
+
+async def _has_erased_words(db: Database, row: tuple[Any, ...], words: list[str] | None) -> bool:
+    """It is asked for again, since a redaction may have come between the index and the content."""
+    *key, _, indexed, _, position = row
+    if words is None or TOO_MANY in words or set(indexed or ()) <= {*words, TOO_MANY}:
+        return False
+    return bool(await db.rows(SQL["indexed_words"], [[one] for one in (*key, position)]))
 
 
 def _problem(indexed: list[str] | None, words: list[str] | None) -> str | None:

@@ -98,12 +98,14 @@ WHERE l.position >= %s AND l.position < %s AND l.sequence = (
 
 -- name: indexed_words
 -- For those of these last events that still are the last, and that the index has seen: the words
--- that a search would find there.
+-- that a search would find there, and whether it has had a redaction.
 SELECT t.owner, t.context_id, t.task_id, t.sequence, (SELECT name FROM eventstore.names WHERE digest = t.owner), (
     SELECT tsvector_to_array(words) FROM eventstore.search s
     WHERE s.task_id = t.task_id AND s.context_id = t.context_id AND s.owner = t.owner AND s.began_at + '0' > '-infinity'
     LIMIT 1
-)
+), CASE WHEN t.task_id <> '' THEN eventstore.redacted_at(t.owner, t.task_id) > 0 ELSE EXISTS (
+    SELECT FROM eventstore.events WHERE owner = t.owner AND context_id = t.context_id AND type = 'redaction' AND task_id IS NULL
+) END, t.position
 FROM unnest(%s::bytea[], %s::text[], %s::text[], %s::bigint[], %s::bigint[]) t (owner, context_id, task_id, sequence, position)
 WHERE t.position < (SELECT indexed FROM eventstore.search_progress) AND t.sequence = (
     SELECT max(sequence) FROM eventstore.payloads p

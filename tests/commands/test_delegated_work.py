@@ -27,9 +27,11 @@ from tests.support.customers import (
 )
 from tests.support.frames import eventually, message, record, status, task
 from tests.support.postgres import all_that_is_stored
+from tests.support.proxying import say
 from tests.support.watching import blocked_queries
 
 HER = {"subject": "alice", "owner": "acme", "reason": "Request 7"}
+REQUESTED = "delegation.requested"
 TARGETS = {
     "task": {"task_id": "plan"},
     "context": {"context_id": "hers"},
@@ -95,21 +97,101 @@ async def test_a_child_that_a_second_parent_went_on_with_goes_with_either(
     assert "ALICE" not in payloads_left(sql)
 
 
-def request_draft(task_id, context_id, asked):
-    origin, payload = Origin("", "", Actor("client")), {"request": {"message": asked}}
+def request_draft(task_id, context_id, asked, owner=""):
+    origin, payload = Origin(owner, "", Actor("client")), {"request": {"message": asked}}
     kind = EventType.REQUEST_RECEIVED
     return Draft(origin, kind, context_id, task_id, payload, links=links_of([asked]))
 
 
-async def test_a_strangers_message_keeps_the_rest_of_a_workers_context(delegated, sql):
-    await delegated.append(
-        said("OTHER aside", context_id="of-research"), owner="acme", subject="eve"
-    )
+@pytest.mark.parametrize("subject", [None, "service", "eve"])
+async def test_others_messages_in_a_workers_context_are_neither_shown_nor_erased(
+    delegated, sql, key, tmp_path, subject
+):
+    aside = said("OTHER aside", context_id="of-research")
+    await delegated.append(aside, owner="acme", subject=subject)
+    await delegated.export_tree("hers", owner="acme", key_file=key.file, output=tmp_path / "hers")
     await delegated.redact(**HER)
-    assert ("ALICE copy" in payloads_left(sql), "OTHER aside" in payloads_left(sql)) == (
-        False,
-        True,
-    )
+    left = payloads_left(sql)
+    assert ("ALICE copy" in left, "OTHER aside" in left) == (False, True)
+    assert "OTHER" not in text_in(tmp_path / "hers")
+
+
+async def test_a_link_to_the_same_id_in_another_context_is_none(delegated, sql):
+    await delegated.append(copy_for("his", "plan", "OTHER far", contextId="far"), owner="acme")
+    assert (await delegated.redact(**HER)).complete
+    assert "OTHER far" in payloads_left(sql)
+
+
+@pytest.mark.parametrize("worker", ["acme", "gateway"])
+async def test_a_delegated_message_without_a_task_is_held_and_erased_with_its_reply(
+    delegated, sql, worker
+):
+    await delegated.append(task("open", "hers"), owner="acme", subject="alice")
+    await names_child(delegated, "open", "hers", owner="acme", kind=REQUESTED, messageId="m")
+    await delegated.cancel("open", owner="acme")
+    asked = said("ALICE loose")
+    asked["message"]["metadata"] = {"delegatedFrom": {"taskId": "open", "messageId": "m"}}
+    replies = [said(f"ALICE reply {n}", "agent") for n in (1, 2)]
+    others = [said("OTHER question"), said("OTHER answer", "agent")]
+    await delegated.append_all([*others, asked, *replies, *others], owner=worker)
+    await delegated.append(copy_for("beside", "open", "ALICE beside", "chat"), owner="acme")
+
+    [hold] = await delegated.add_hold(context_id="hers", owner="acme", reason="Case 1")
+    with pytest.raises(errors.OnHoldError):
+        await delegated.redact(context_id="chat", owner=worker, reason="why")
+    await delegated.release_hold(hold.id)
+    before = payloads_left(sql).count("OTHER")
+    report = await delegated.redact(**HER)
+    assert (report.complete, report.delegated_elsewhere) == (True, 1)
+    assert ("ALICE" in payloads_left(sql), payloads_left(sql).count("OTHER")) == (False, before)
+    assert (await delegated.verify()).ok
+
+
+async def test_anothers_task_that_has_a_message_of_theirs_is_left_and_named(delegated):
+    await delegated.append(task("open", "hers"), owner="acme", subject="alice")
+    for owner, text in (("workers", "hers"), ("globex", "unrelated")):
+        await delegated.append(task("approval", "c", ask=text), owner=owner)
+    sent = {"kind": REQUESTED, "taskId": "approval", "messageId": "m-hers"}
+    await names_child(delegated, "open", "hers", owner="acme", **sent)
+    await delegated.cancel("open", owner="acme")
+    with pytest.raises(
+        errors.ErasureIncompleteError, match=r"'approval'.* of owner 'workers'"
+    ) as left:
+        await delegated.redact(**HER)
+    assert left.value.report.delegated_left == ["approval"]
+
+
+@pytest.mark.parametrize("how", ["began it", "wrote to it", "delegated to it"])
+async def test_a_task_in_which_another_took_part_is_in_no_export(store, key, tmp_path, how):
+    await finished(store, "hers", "hers", "ALICE asks", owner="acme", subject="alice")
+    await finished(store, "his", "his", "BOB asks", owner="globex")
+    hers, his = (copy_for("w", n, f"{n} copy", name="working") for n in ("hers", "his"))
+    bobs = task("w", "of-w", ask="BOB himself")
+    first, second = {"began it": (bobs, hers), "wrote to it": (hers, bobs)}.get(how, (hers, his))
+    await store.append(first, owner="gateway")
+    draft = request_draft("w", "of-w", second["task"]["history"][0], "gateway")
+    await (await open_log(store)).commit(draft)
+    for owner, parent in (("acme", "hers"), ("globex", "his")):
+        await names_child(store, parent, parent, owner=owner, taskId="w")
+    terms = {"owner": "acme", "key_file": key.file}
+    await store.export_history(subject="alice", output=tmp_path / "history", **terms)
+    assert list(await store.export_tree("hers", output=tmp_path / "tree", **terms)) == ["hers"]
+    assert "of-w" not in (tmp_path / "history/contexts.jsonl").read_text()
+
+
+async def test_the_same_name_at_a_workers_owner_is_named_as_kept(store):
+    await finished(store, "plan", "hers", "words", owner="acme", subject="alice")
+    await store.append(copy_for("w", "plan", "copy"), owner="workers", subject="alice")
+    await names_child(store, "plan", "hers", owner="acme", taskId="w")
+    [kept, _] = (await store.redact(**HER)).kept
+    assert (kept.kind, kept.owner) == ("name", "workers")
+
+
+async def test_a_proxys_upstream_is_named_also_if_it_only_replied(stage, store):
+    client = await stage.client((await stage.proxy((await stage.agent()).url)).url)
+    await say(client, "reply hello", context_id="c").closed()
+    report = await store.redact(context_id="c", reason="why")
+    assert report.out_of_reach[0].what == "A message that was sent to agent 'scripted'"
 
 
 async def test_another_owners_tasks_with_the_same_ids_are_left_alone(delegated, sql):
@@ -152,7 +234,7 @@ async def test_a_caller_for_one_owner_is_told_of_its_own_task_that_is_left(deleg
 async def test_a_task_that_was_only_written_to_is_named_unless_it_goes_too(store):
     await record(store, task("plan"), copy_for("w", "plan", "copy", name="working"))
     for to in ("plan", "not ours"):
-        await names_child(store, "w", "of-w", owner="", kind="delegation.requested", taskId=to)
+        await names_child(store, "w", "of-w", owner="", kind=REQUESTED, taskId=to)
     await record(store, status("completed", "w"), status("completed", "plan"))
     report = await store.redact(task_id="plan", reason="why")
     assert tasks_among(report.out_of_reach) == ["not ours"]

@@ -9,7 +9,7 @@ import pytest
 from eventstore import EventStore
 from eventstore.postgres.database import Database
 from eventstore.postgres.schema import SCHEMA_VERSION
-from tests.support.customers import finished, payloads_left, said
+from tests.support.customers import copy_for, finished, names_child, payloads_left, said
 from tests.support.frames import eventually, task
 from tests.support.postgres import value
 from tests.support.watching import blocked_queries
@@ -32,7 +32,14 @@ async def write_tasks(store, tasks, subject="alice"):
     await store.append_all(frames, subject=subject)
 
 
-@pytest.mark.parametrize("write", [write_chat, write_tasks])
+async def write_children(store, children, subject="alice"):
+    await finished(store, subject, subject, "ALICE", subject=subject)
+    names = [f"{subject} {n}" for n in range(children // 2)]
+    await store.append_all([copy_for(n, subject, "ALICE", subject) for n in names], owner="gateway")
+    await asyncio.gather(*(names_child(store, subject, subject, owner="", taskId=n) for n in names))
+
+
+@pytest.mark.parametrize("write", [write_chat, write_tasks, write_children])
 async def test_four_times_as_much_takes_about_four_times_as_many_reads(url, sql, write):
     async def rows_read():
         # A session reports its counts as it ends.

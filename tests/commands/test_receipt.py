@@ -6,11 +6,12 @@ import pytest
 
 from eventstore import Actor, errors
 from eventstore.a2a import EventSourcedRequestHandler
+from eventstore.commands.redact import Redactor
 from tests.support.api import api_server
 from tests.support.calls import start
 from tests.support.cli import Cli
 from tests.support.customers import finished, write_customers, write_delegations
-from tests.support.frames import file_chunk, record, status, task
+from tests.support.frames import events_of, file_chunk, record, status, task
 from tests.support.postgres import all_that_is_stored
 from tests.support.scripted import ChosenIds, ScriptedAgent, card
 from tests.support.sdk import caller
@@ -98,7 +99,32 @@ async def test_each_owner_has_its_own_part_of_an_erasure_on_record(store):
         "gateway": ("delegated", 1),
         "crawler": ("delegated", 1),
     }
+    redaction = (await events_of(store, "relayed", owner="gateway"))[-1]
     assert ended["gateway"].subject is None
+    assert "Request 7" not in (ended["gateway"].facts["reason"], redaction.payload["reason"])
+
+
+async def test_an_export_is_named_also_once_the_content_has_gone(store, key, tmp_path):
+    await finished(store, "t", "c", "words", subject="alice")
+    await store.export_history(subject="alice", key_file=key.file, output=tmp_path / "hers")
+    await store.redact(older_than=timedelta(0), reason="Old")
+    report = await store.redact(subject="alice", reason="Request 7")
+    assert [copy.kind for copy in report.out_of_reach] == ["export", "backups"]
+
+
+async def test_a_hold_that_stops_an_erasure_halfway_does_not_fail_verification(store, monkeypatch):
+    await finished(store, "t", "c", "words", subject="alice")
+    drop_files = Redactor.drop_files
+
+    async def after_a_hold(self, owner):
+        if self.record:
+            await store.add_hold(subject="alice", reason="Case 1")
+        await drop_files(self, owner)
+
+    monkeypatch.setattr(Redactor, "drop_files", after_a_hold)
+    with pytest.raises(errors.OnHoldError):
+        await store.redact(subject="alice", reason="Request 7")
+    assert (await store.verify()).ok
 
 
 async def test_retention_is_on_record_only_when_it_removes_something(store):

@@ -99,3 +99,20 @@ async def test_a_name_and_a_file_that_were_put_back_fail_until_the_erasure_is_fi
         cli(verb, "--yes", *arguments)
     assert (await store.verify()).ok
     assert "patient" not in all_that_is_stored(sql)
+
+
+@pytest.mark.parametrize("task_id", ["t", ""])
+async def test_words_that_were_put_back_into_the_search_index_fail(backed_up, sql, task_id):
+    await backed_up.update_search_index()
+    sql.execute("CREATE TEMP TABLE search AS TABLE eventstore.search")
+    await backed_up.redact(context_id="c", reason="why")
+    await backed_up.update_search_index()
+    sql.execute(
+        "INSERT INTO eventstore.search AS s SELECT * FROM pg_temp.search WHERE task_id = %s "
+        "ON CONFLICT (task_id, context_id, owner) DO UPDATE SET words = s.words || excluded.words",
+        [task_id],
+    )
+    assert "with words that were erased" in (await backed_up.verify()).problem.message
+    await backed_up.rebuild()
+    await backed_up.update_search_index()
+    assert (await backed_up.verify()).ok

@@ -54,8 +54,13 @@ BEGIN
         WHERE h.recorded_in = eventstore.holds_context(of_owner) AND CASE
             WHEN h.subject IS NULL THEN coalesce(h.context_id = of_context, true)
             ELSE EXISTS (
-                SELECT FROM eventstore.events e
-                WHERE e.task_id = task AND e.owner = of_owner AND e.version IS NULL AND h.subject IN (e.subject, e.actor)
+                -- Past its delegations, which may be many, and name nobody whom its requests do not.
+                SELECT FROM (VALUES ('', 'delegation.'), ('delegation/', '~')) types (first, last), LATERAL (
+                    SELECT FROM eventstore.events e
+                    WHERE e.task_id = task AND e.owner = of_owner AND e.version IS NULL AND e.type BETWEEN first AND last
+                      AND h.subject IN (e.subject, e.actor)
+                    LIMIT 1
+                ) unversioned
                 UNION ALL
                 SELECT FROM eventstore.events e
                 WHERE e.task_id = task AND e.owner = of_owner AND e.version IS NOT NULL AND h.subject IN (e.subject, e.actor)
@@ -104,6 +109,14 @@ BEGIN
                            THEN eventstore.covers(scope, e) END
             )
         END
+        LIMIT 1
+    ), (
+        SELECT held FROM eventstore.events e, eventstore.parents_by(of_owner, NULL, e.links -> 'delegatedFrom') p,
+            coalesce(eventstore.hold_on_task(p.owner, p.context_id, p.task_id), eventstore.hold_above(p.owner, p.task_id)) held
+        WHERE e.context_id = of_context AND e.owner = of_owner AND e.type = 'context.message'
+          AND e.sequence BETWEEN (SELECT eventstore.covers_from(scope)) AND (scope ->> 'through')::bigint
+          AND CASE WHEN e.links -> 'delegatedFrom' IS NOT NULL THEN eventstore.covers(scope, e) END
+          AND p.is_confirmed AND held IS NOT NULL
         LIMIT 1
     ));
     IF hold IS NULL AND (scope ->> 'through')::bigint > 0 THEN

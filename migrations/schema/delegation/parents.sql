@@ -15,52 +15,77 @@ BEGIN
     ) named WHERE links -> 'delegatedFrom' IS NOT NULL;
 END $$;
 
+-- The other end of an event's delegation: the parent's id, the child's, or that of the message to a new child.
+CREATE OR REPLACE FUNCTION eventstore.linked_id(links json) RETURNS text
+LANGUAGE sql IMMUTABLE
+RETURN coalesce(
+    links -> 'delegatedFrom' ->> 'taskId', links -> 'delegatedTo' ->> 'taskId', links -> 'delegatedTo' ->> 'messageId'
+);
+
 -- Whether this owner has the parent that a child's link names, and that parent names the child: by its
 -- id, or by the id of the message that it was sent.
 CREATE OR REPLACE FUNCTION eventstore.names_child(of_owner bytea, child text, link json) RETURNS boolean
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
     RETURN EXISTS (
-        SELECT FROM eventstore.events e
-        WHERE e.task_id = link ->> 'taskId' AND e.owner = of_owner AND e.version IS NULL
-          AND e.type IN ('delegation.requested', 'delegation.started')
-          AND CASE e.type WHEN 'delegation.started' THEN e.links -> 'delegatedTo' ->> 'taskId' = child
-              ELSE e.links -> 'delegatedTo' ->> 'messageId' = link ->> 'messageId' END
-          AND e.context_id || '' = coalesce(link ->> 'contextId', e.context_id)
+        SELECT FROM unnest(ARRAY[child, link ->> 'messageId']) named, LATERAL (
+            SELECT FROM eventstore.events e
+            WHERE e.links IS NOT NULL AND eventstore.linked_id(e.links) COLLATE "C" = named AND e.task_id = link ->> 'taskId'
+              AND e.owner || ''::bytea = of_owner AND e.type IN ('delegation.requested', 'delegation.started')
+              AND e.context_id || '' = coalesce(link ->> 'contextId', e.context_id)
+            LIMIT 1
+        ) found
     );
 END $$;
 
--- The tasks with this id, of any owner.
+-- The tasks with this id, of any owner. It steps from owner to owner, and reads none of their other events.
 CREATE OR REPLACE FUNCTION eventstore.tasks_with_id(task text) RETURNS TABLE (owner bytea, context_id text)
-LANGUAGE plpgsql STABLE AS $$
+LANGUAGE plpgsql STABLE STRICT ROWS 1 AS $$
+DECLARE
+    latest bytea := '';
 BEGIN
-    RETURN QUERY
-    SELECT e.owner, e.context_id::text FROM eventstore.events e WHERE e.task_id = task AND e.version = 1
-    UNION
-    SELECT e.owner, e.context_id::text FROM eventstore.events e
-    WHERE e.task_id = task AND e.version IS NULL AND e.type = 'request.received';
+    LOOP
+        SELECT next.owner, next.context_id INTO owner, context_id FROM (
+            (SELECT e.owner, e.context_id FROM eventstore.events e
+             WHERE e.task_id = task AND e.owner > latest AND e.version IS NOT NULL ORDER BY e.owner LIMIT 1)
+            UNION ALL
+            (SELECT e.owner, e.context_id FROM eventstore.events e
+             WHERE e.task_id = task AND e.owner > latest AND e.version IS NULL ORDER BY e.owner LIMIT 1)
+        ) next ORDER BY next.owner LIMIT 1;
+        EXIT WHEN NOT FOUND;
+        latest := owner;
+        RETURN NEXT;
+    END LOOP;
 END $$;
 
--- The tasks that a task names as its parents. Within one owner, the child's word is enough. Anyone can
--- name another owner's task, so that counts only if it names the child too.
-CREATE OR REPLACE FUNCTION eventstore.parents_of(of_owner bytea, task text)
+-- The task that a link names. The child is NULL for a message without a task. Within one owner, the
+-- child's word is enough. Anyone can name another owner's task, so that counts only if it names the child too.
+CREATE OR REPLACE FUNCTION eventstore.parents_by(of_owner bytea, child text, link json)
 RETURNS TABLE (owner bytea, task_id text, context_id text, is_confirmed boolean)
-LANGUAGE plpgsql STABLE
+LANGUAGE plpgsql STABLE ROWS 1
 SET enable_seqscan = off
 SET plan_cache_mode = force_generic_plan
 SET jit = off
 AS $$
-DECLARE
-    link jsonb;
 BEGIN
-    FOR link IN SELECT eventstore.parent_links(of_owner, task) LOOP
-        RETURN QUERY
-        WITH named AS (SELECT * FROM eventstore.tasks_with_id(link ->> 'taskId'))
-        SELECT p.owner, link ->> 'taskId', p.context_id, p.owner = of_owner OR eventstore.names_child(p.owner, task, link::json)
-        FROM named p
-        WHERE p.owner = of_owner OR p.context_id = coalesce(link ->> 'contextId', p.context_id)
-          AND NOT EXISTS (SELECT FROM named own WHERE own.owner = of_owner AND own.context_id = coalesce(link ->> 'contextId', own.context_id));
-    END LOOP;
+    RETURN QUERY WITH named AS (
+        SELECT * FROM eventstore.tasks_with_id(link ->> 'taskId') t WHERE t.context_id = coalesce(link ->> 'contextId', t.context_id)
+    )
+    SELECT p.owner, link ->> 'taskId', p.context_id, p.owner = of_owner OR eventstore.names_child(p.owner, child, link)
+    FROM named p WHERE p.owner = of_owner OR NOT EXISTS (SELECT FROM named own WHERE own.owner = of_owner);
+END $$;
+
+-- The tasks that a task surely works for.
+CREATE OR REPLACE FUNCTION eventstore.parents_of(of_owner bytea, task text)
+RETURNS TABLE (owner bytea, task_id text, context_id text)
+LANGUAGE plpgsql STABLE ROWS 1
+SET enable_seqscan = off
+SET plan_cache_mode = force_generic_plan
+SET jit = off
+AS $$
+BEGIN
+    RETURN QUERY SELECT DISTINCT p.owner, p.task_id, p.context_id
+    FROM eventstore.parent_links(of_owner, task) link, eventstore.parents_by(of_owner, task, link::json) p WHERE p.is_confirmed;
 END $$;
 
 -- All that a task works for, at any height. UNION is what ends a loop of links.
@@ -69,9 +94,9 @@ RETURNS TABLE (owner bytea, task_id text, context_id text)
 LANGUAGE plpgsql STABLE STRICT AS $$
 BEGIN
     RETURN QUERY WITH RECURSIVE above AS (
-        SELECT p.owner, p.task_id, p.context_id FROM eventstore.parents_of(of_owner, task) p WHERE p.is_confirmed
+        SELECT p.owner, p.task_id, p.context_id FROM eventstore.parents_of(of_owner, task) p
         UNION
-        SELECT p.owner, p.task_id, p.context_id FROM above a, eventstore.parents_of(a.owner, a.task_id) p WHERE p.is_confirmed
+        SELECT p.owner, p.task_id, p.context_id FROM above a, eventstore.parents_of(a.owner, a.task_id) p
     )
     SELECT * FROM above;
 END $$;

@@ -45,3 +45,11 @@ WHERE agent = '(unnamed)' AND (version IS NOT NULL OR type = 'request.received')
 CREATE INDEX events_unnamed_requests
 ON eventstore.events (owner, ((more -> 'agentCard' ->> 'name') COLLATE "C"))
 WHERE agent = '' AND type = 'request.received';
+
+-- By `linked_id`.
+CREATE INDEX events_by_linked_id ON eventstore.events (
+    coalesce(
+        links -> 'delegatedFrom' ->> 'taskId', links -> 'delegatedTo' ->> 'taskId', links -> 'delegatedTo' ->> 'messageId'
+    ) COLLATE "C",
+    task_id
+) WHERE links IS NOT NULL;

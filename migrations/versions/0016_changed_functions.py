@@ -5,8 +5,8 @@ from alembic import op
 from eventstore.postgres.revisions import downgrade as downgrade
 from eventstore.postgres.revisions import lock_store
 
-revision = "0015"
-down_revision = "0014"
+revision = "0016"
+down_revision = "0015"
 
 
 def upgrade() -> None:

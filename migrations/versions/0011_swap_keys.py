@@ -5,8 +5,8 @@ from alembic import op
 from eventstore.postgres.revisions import downgrade as downgrade
 from eventstore.postgres.revisions import lock_store
 
-revision = "0010"
-down_revision = "0009"
+revision = "0011"
+down_revision = "0010"
 
 
 def upgrade() -> None:

@@ -5,8 +5,8 @@ from alembic import op
 from eventstore.postgres.revisions import downgrade as downgrade
 from eventstore.postgres.revisions import lock_store
 
-revision = "0012"
-down_revision = "0011"
+revision = "0013"
+down_revision = "0012"
 
 
 def upgrade() -> None:
