@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from eventstore.commands.delegated_replies import replies_to
 from eventstore.commands.redaction_scopes import Scope
 from eventstore.commands.sql import SQL
 from eventstore.model.document import Document
@@ -121,7 +122,21 @@ async def delegated_work(
         # A task may write to another one that is here, such as the one that it works for.
         if one.context_id or not graph.has((parent[0], one.task_id))
     }
-    return DelegatedWork(list(reached.values()), unreached, list(elsewhere))
+    sure, doubtful = await _replies(db, reached.values())
+    return DelegatedWork([*reached.values(), *sure], unreached + doubtful, list(elsewhere))
+
+
+async def _replies(db: Database, children: Iterable[Child]) -> tuple[list[Child], list[Child]]:
+    asked: dict[tuple[bytes, str, str], set[int]] = defaultdict(set)
+    for child in children:
+        if child.message:
+            asked[child[:3]].add(child.message)
+    found: tuple[list[Child], list[Child]] = [], []
+    for place, messages in asked.items():
+        replies = await replies_to(db, place[0], place[2], messages)
+        for kind, sequences in zip(found, replies, strict=True):
+            kind += [Child(*place, "", sequence, has_content=True) for sequence in sequences]
+    return found
 
 
 class _Graph:
@@ -129,7 +144,8 @@ class _Graph:
         self._db = db
         self._other_owners = other_owners
         self._whole_owners: set[bytes] = set()
-        self._whole_contexts: set[tuple[bytes, str | None]] = set()
+        self._with_messages: set[tuple[bytes, str | bytes | None]] = set()
+        """The contexts and the subjects whose messages without a task are in scope themselves."""
         self._in_scope: set[_Key] = set()
         self.roots: list[_Key] = []
         self.children: dict[_Key, Child] = {}
@@ -143,7 +159,9 @@ class _Graph:
         wanted = vars(scope) | {"task_ids": scope.task_ids and list(scope.task_ids)}
         rows = await self._db.rows(SQL["tasks_in_scope"], wanted)
         self._whole_owners |= {owner} if scope.name == "owner" else set()
-        self._whole_contexts |= {(owner, scope.context_id)} if scope.name == "context" else set()
+        self._with_messages.add(
+            (owner, scope.context_id if scope.name == "context" else scope.subject)
+        )
         self._in_scope |= {(owner, task_id) for task_id, _ in rows}
         self.roots += [(owner, task) for task, is_others in rows if not (only_theirs and is_others)]
 
@@ -185,7 +203,7 @@ class _Graph:
         wanted = [owner for owner, _ in parents], [task_id for _, task_id in parents]
         here: dict[int, set[str]] = defaultdict(set)
         new: list[_Key] = []
-        for number, *fields, message_ids, is_confirmed in await self._db.rows(
+        for number, *fields, message_ids, people, is_confirmed in await self._db.rows(
             SQL["children"], wanted
         ):
             child, parent = Child._make(fields), parents[number - 1]
@@ -194,7 +212,8 @@ class _Graph:
             here[number] |= set(filter(None, (child.task_id, *message_ids)))
             if child.key in self._in_scope or child.owner in self._whole_owners:
                 continue
-            if child.message and (child.owner, child.context_id) in self._whole_contexts:
+            places = {(child.owner, one) for one in (child.context_id, *filter(None, people))}
+            if child.message and not places.isdisjoint(self._with_messages):
                 continue
             if child.key not in self.children:
                 self.children[child.key] = child

@@ -308,7 +308,7 @@ WHERE %(name)s <> 'owner' OR EXISTS (
 -- name: naming_parent
 -- Part of `children`: the tasks, and the messages without one, whose links name task `p`. A link that a task
 -- only carries in a later message, as one that it quotes, needs the parent's word too.
-SELECT e.owner, e.context_id, e.task_id, e.sequence, e.link ->> 'messageId' AS message_id, named.is_confirmed AND (
+SELECT e.owner, e.context_id, e.task_id, e.sequence, e.link ->> 'messageId' AS message_id, e.subject, e.actor, named.is_confirmed AND (
     e.version IS NULL OR e.version = 1 OR eventstore.names_child(p.owner, e.task_id, e.link)
     OR (SELECT delegated_from FROM eventstore.tasks WHERE task_id = e.task_id AND owner = e.owner) = p.task_id
 ) IS TRUE AS is_confirmed
@@ -321,7 +321,7 @@ WHERE named.owner = p.owner AND e.type <> 'write.unchanged'
 -- name: named_by_parent
 -- Part of `children`: the tasks that task `p` began, and those that have a message of its. It may write to the
 -- tasks that it works for.
-SELECT t.owner, t.context_id, e.link ->> 'taskId', 0, NULL, false
+SELECT t.owner, t.context_id, e.link ->> 'taskId', 0, NULL, NULL, NULL, false
 FROM (
     SELECT type, links -> 'delegatedTo' AS link FROM eventstore.events
     WHERE task_id = p.task_id AND owner = p.owner AND version IS NULL AND type IN ('delegation.requested', 'delegation.started')
@@ -344,10 +344,11 @@ SELECT p.number, c.owner, (SELECT name FROM eventstore.names WHERE digest = c.ow
              AND x.sequence BETWEEN coalesce(c.message, 1) AND coalesce(c.message, 9223372036854775807)
            OFFSET 0
        ),
-       c.message_ids, c.is_confirmed
+       c.message_ids, c.people, c.is_confirmed
 FROM unnest(%s::bytea[], %s::text[]) WITH ORDINALITY p (owner, task_id, number), LATERAL (
     SELECT owner, context_id, task_id, CASE WHEN task_id IS NULL THEN sequence END AS message, max(sequence) AS sequence,
-           array_agg(message_id) AS message_ids, bool_or(is_confirmed) AS is_confirmed
+           array_agg(message_id) AS message_ids, array_agg(subject) || array_agg(actor) AS people,
+           bool_or(is_confirmed) AS is_confirmed
     FROM ({naming_parent} UNION ALL {named_by_parent}) candidates
     WHERE (owner, task_id) IS DISTINCT FROM (p.owner, p.task_id) GROUP BY 1, 2, 3, 4
 ) c
@@ -385,24 +386,22 @@ WHERE (
     FROM eventstore.events WHERE context_id = c.context_id AND owner = c.owner
 )
 
--- name: exchanges
--- These messages without a task, and the agent's that follow each, as far as they have content.
-WITH RECURSIVE exchange AS (
-    SELECT unnest(%(messages)s::bigint[]) AS sequence
-    UNION
-    SELECT next.sequence FROM exchange, LATERAL (
-        SELECT sequence, payload_digest FROM eventstore.events
-        WHERE context_id = %(context_id)s AND owner = %(owner)s AND sequence > exchange.sequence AND type = 'context.message'
-        ORDER BY sequence LIMIT 1
-    ) next
-    WHERE (
-        SELECT eventstore.payload_json(body, salt, next.payload_digest) #>> '{frame,message,role}' FROM eventstore.payloads
-        WHERE (task_id, context_id, owner, sequence) = ('', %(context_id)s, %(owner)s, next.sequence)
-    ) = 'ROLE_AGENT'
-)
-SELECT e.* FROM exchange, LATERAL (
+-- name: roles
+-- A context's messages without a task, from the one before this one on.
+SELECT sequence, subject, eventstore.role_of(owner, context_id, sequence, payload_digest),
+       links -> 'delegatedFrom' IS NOT NULL OR actor_kind = 'client'
+FROM eventstore.events
+WHERE context_id = %(context_id)s AND owner = %(owner)s AND type = 'context.message' AND sequence >= coalesce((
+    SELECT max(sequence) FROM eventstore.events
+    WHERE context_id = %(context_id)s AND owner = %(owner)s AND type = 'context.message' AND sequence < %(first)s
+), 1)
+ORDER BY sequence
+
+-- name: messages
+-- Those of these messages without a task that have content.
+SELECT e.* FROM unnest(%(messages)s::bigint[]) wanted, LATERAL (
     SELECT sequence, payload_size, e.files, agent FROM eventstore.events e JOIN eventstore.payloads p USING (context_id, owner, sequence)
-    WHERE p.task_id = '' AND context_id = %(context_id)s AND owner = %(owner)s AND sequence = exchange.sequence LIMIT 1
+    WHERE p.task_id = '' AND context_id = %(context_id)s AND owner = %(owner)s AND sequence = wanted LIMIT 1
 ) e
 ORDER BY e.sequence
 

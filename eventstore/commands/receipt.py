@@ -144,7 +144,7 @@ async def receipt(
     kept = [_kept_task(child, "Delegated work was to be left out.") for child in spared]
     for child in work.unreached:
         if other_owners or child.owner in owners:
-            kept.append(_kept_task(child, _UNCONFIRMED))
+            kept.append(_kept_task(child, _UNCONFIRMED if child.task_id else _UNSURE))
         else:
             kept.append(_kept_task(child, _ANOTHERS, names_owner=False))
     kept = kept[:_MOST_OF_A_KIND]
@@ -183,6 +183,7 @@ _UNCONFIRMED = (
     "It may have a copy, but the two records do not name each other. If it has, redact it by its "
     "id."
 )
+_UNSURE = "It may be a copy or a reply, or somebody else's. It can go only with its context."
 _ANOTHERS = "It has another owner, so only a caller who may act for both can take it."
 _ENVELOPES = Kept(
     kind="envelopes",

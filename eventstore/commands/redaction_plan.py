@@ -99,7 +99,7 @@ def _by_agent(cutoffs: Cutoffs | None, owner: bytes) -> str:
 async def removals_of(log: Log, scope: Scope, tasks: list[dict[str, Any]]) -> list[Removal]:
     named = [task for task in tasks if task["task_id"] is not None or not scope.messages]
     chosen = [task for task in named if _is_chosen(scope, task)]
-    removals = [_removal(scope, task) for task in chosen] + await _exchanges(log, scope)
+    removals = [_removal(scope, task) for task in chosen] + await _listed_messages(log, scope)
     last = tasks[-1]
     if scope.subject and last["task_id"] is None and last["is_theirs"]:
         removals = await _replies(log, scope, scope.subject, last) + removals
@@ -142,9 +142,9 @@ def _link(scope: Scope, task: dict[str, Any]) -> Document:
     return link
 
 
-async def _exchanges(log: Log, scope: Scope) -> list[Removal]:
+async def _listed_messages(log: Log, scope: Scope) -> list[Removal]:
     wanted = {"owner": scope.owner, "context_id": scope.context_id, "messages": [*scope.messages]}
-    rows = await log.bulk.db.rows(SQL["exchanges"], wanted) if scope.messages else []
+    rows = await log.bulk.db.rows(SQL["messages"], wanted) if scope.messages else []
     if not rows:
         return []
     sequences, sizes, files, agents = zip(*rows, strict=True)

@@ -60,7 +60,7 @@ class Scope:
     cutoffs: Cutoffs | None = None
     erases: bytes | None = None
     messages: tuple[int, ...] = ()
-    """Of that context's without a task, by their sequence numbers. Each goes with its replies."""
+    """Of that context's without a task, by their sequence numbers."""
 
 
 class Target(NamedTuple):

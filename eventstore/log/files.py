@@ -73,8 +73,13 @@ class FileStore:
 
     async def store(self, attachment: Attachment) -> None:
         """Unless it is there already."""
+        earlier = [attachment.id] * attachment.is_stored
+        if earlier:
+            # If its owner has been erased, then the draft is that of a new one of the same name.
+            attachment.known_as = None
         await self._look_for(attachment)
         if not attachment.is_stored:
+            await self.drop(earlier)
             attachment.id, attachment.is_stored = await self._put(attachment), True
 
     async def attach(

@@ -36,7 +36,7 @@ class Verdict(StrEnum):
     OTHER_CONTEXT = auto()
     OTHER_AGENT = auto()
     ERASED = auto()
-    """It would begin a task with a copy of what has been redacted."""
+    """It is a late copy of what has been redacted."""
     NEEDS_FILE = auto()
     """It would be recorded, but lacks a file. The committer stores that, and tries again."""
     BUSY = auto()
@@ -79,7 +79,8 @@ def raise_if_refused(draft: Draft, outcome: Outcome) -> None:
             raise TaskHiddenError(task_id)
         case Verdict.ERASED:
             raise TaskHiddenError(
-                task_id, "was erased, or works for a task that was redacted, so it is not stored"
+                task_id or draft.links["delegatedFrom"]["taskId"],
+                "was erased, or works for a task that was redacted, so this is not stored",
             )
         case Verdict.ACTIVE:
             raise ConflictError(f"Task {task_id!r} is being worked on.")

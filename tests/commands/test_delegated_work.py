@@ -26,7 +26,7 @@ from tests.support.customers import (
     write_delegations,
 )
 from tests.support.frames import eventually, message, record, status, task
-from tests.support.postgres import all_that_is_stored
+from tests.support.postgres import all_that_is_stored, value
 from tests.support.proxying import say
 from tests.support.watching import blocked_queries
 
@@ -145,6 +145,48 @@ async def test_a_delegated_message_without_a_task_is_held_and_erased_with_its_re
     assert (report.complete, report.delegated_elsewhere) == (True, 1)
     assert ("ALICE" in payloads_left(sql), payloads_left(sql).count("OTHER")) == (False, before)
     assert (await delegated.verify()).ok
+
+
+def asking_for(parent, text):
+    frame = said(text)
+    frame["message"]["metadata"] = {"delegatedFrom": {"taskId": parent}}
+    return frame
+
+
+async def test_a_reply_that_may_be_anothers_is_left_and_named(store, sql):
+    for name in ("alice", "bob"):
+        await finished(store, name, name, "asks", subject=name)
+    questions = asking_for("alice", "ALICE asks"), asking_for("bob", "BOB asks")
+    await store.append_all([*questions, said("first answer", "agent"), said("second", "agent")])
+    await store.append(said("for carol", "agent"), subject="carol")
+    with pytest.raises(errors.ErasureIncompleteError) as left:
+        await store.redact(subject="bob", reason="why")
+    assert [kept.what[:9] for kept in left.value.report.kept[:3]] == [
+        *("Message 3", "Message 4", "The name")
+    ]
+    left = payloads_left(sql)
+    assert [word in left for word in ("BOB", "ALICE", "first answer")] == [False, True, True]
+
+
+async def test_replies_are_held_and_counted_once_and_a_late_one_goes_next_time(store, sql):
+    await finished(store, "t", "c", "asks", subject="alice")
+    await store.append(asking_for("t", "ALICE copy"), subject="service")
+    await store.append(said("ALICE reply", "agent"), subject="service")
+    await store.append(said("OTHER news", "agent"), subject="bob")
+    await store.append(asking_for("t", "ALICE herself"), subject="alice")
+    await store.append(said("ALICE answered", "agent"))
+    [hold] = await store.add_hold(context_id="c", reason="Case 1")
+    keeping = (
+        "SELECT eventstore.hold_on(digest, 'chat', NULL, %s) FROM eventstore.owners WHERE name = ''"
+    )
+    assert value(sql, keeping, json.dumps({"through": 2, "only": [2]})) == hold.id
+    await store.release_hold(hold.id)
+
+    plan = await store.redact(subject="alice", reason="why", dry_run=True)
+    assert plan.payloads == (await store.redact(task_id="t", reason="why")).payloads == 7
+    await store.append(said("ALICE late", "agent"))
+    assert (await store.redact(task_id="t", reason="why")).payloads == 1
+    assert ("ALICE" in payloads_left(sql), "OTHER" in payloads_left(sql)) == (False, True)
 
 
 async def test_anothers_task_that_has_a_message_of_theirs_is_left_and_named(delegated):

@@ -128,6 +128,26 @@ async def test_a_file_whose_task_is_erased_during_its_upload_goes(
     assert_no_secret(sql)
 
 
+@pytest.mark.parametrize("is_batch", [True, False])
+async def test_a_new_task_whose_owner_is_erased_during_its_upload_starts_afresh(
+    store, replica, sql, monkeypatch, is_batch
+):
+    await finished(store, "old", "old", "words", owner="ann")
+    put, uploads = FileStore._put, []
+
+    async def after_an_erasure(self, attachment):
+        uploads.append(attachment)
+        assert len(uploads) <= 2
+        if len(uploads) == 1:
+            await replica.redact(whole_owner=True, owner="ann", reason="why")
+        return await put(self, attachment)
+
+    monkeypatch.setattr(FileStore, "_put", after_an_erasure)
+    frame = task(artifacts=[file_chunk(FILE)["artifactUpdate"]["artifact"]])
+    await (store.append_all([frame], owner="ann") if is_batch else store.append(frame, owner="ann"))
+    assert value(sql, "SELECT count(*) FROM eventstore.files") == (await store.verify()).files == 1
+
+
 @pytest.mark.parametrize("target", [{"subject": "secret", "owner": None}, {"whole_owner": True}])
 async def test_a_name_without_any_event_can_be_erased(store, sql, target):
     sql.execute("SELECT eventstore.enter_name('secret', '')")
@@ -159,8 +179,10 @@ async def test_a_delegated_message_that_arrives_afterwards_is_refused(
     store, sql, on_its_way, worker
 ):
     await store.redact(task_id="t", owner="acme", reason="why")
-    with pytest.raises(errors.TaskHiddenError, match="works for a task that was redacted"):
-        await store.append(on_its_way, owner=worker)
+    without_task = {"message": on_its_way["task"]["history"][0] | {"contextId": "chat"}}
+    for late in (on_its_way, without_task):
+        with pytest.raises(errors.TaskHiddenError, match="works for a task that was redacted"):
+            await store.append(late, owner=worker)
     assert_no_secret(sql)
     await store.append(copy_for("new", "t", "later work", contextId="c"), owner=worker)
 

@@ -80,6 +80,24 @@ BEGIN
     );
 END $$;
 
+-- Whether a redaction takes a message without a task, or any of the agent's that follow it.
+CREATE OR REPLACE FUNCTION eventstore.covers_exchange(scope json, of_owner bytea, of_context text, asked_at bigint) RETURNS boolean
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    e eventstore.events;
+BEGIN
+    FOR e IN
+        SELECT * FROM eventstore.events
+        WHERE context_id = of_context AND owner = of_owner AND sequence >= asked_at AND type = 'context.message' ORDER BY sequence
+    LOOP
+        EXIT WHEN e.sequence > asked_at AND eventstore.role_of(of_owner, of_context, e.sequence, e.payload_digest) = 'ROLE_USER';
+        IF eventstore.covers(scope, e) THEN
+            RETURN true;
+        END IF;
+    END LOOP;
+    RETURN false;
+END $$;
+
 -- A hold that a redaction with this scope would touch.
 CREATE OR REPLACE FUNCTION eventstore.hold_on(of_owner bytea, of_context text, task text, scope json) RETURNS text
 LANGUAGE plpgsql STABLE
@@ -114,9 +132,10 @@ BEGIN
         SELECT held FROM eventstore.events e, eventstore.parents_by(of_owner, NULL, e.links -> 'delegatedFrom') p,
             coalesce(eventstore.hold_on_task(p.owner, p.context_id, p.task_id), eventstore.hold_above(p.owner, p.task_id)) held
         WHERE e.context_id = of_context AND e.owner = of_owner AND e.type = 'context.message'
-          AND e.sequence BETWEEN (SELECT eventstore.covers_from(scope)) AND (scope ->> 'through')::bigint
-          AND CASE WHEN e.links -> 'delegatedFrom' IS NOT NULL THEN eventstore.covers(scope, e) END
-          AND p.is_confirmed AND held IS NOT NULL
+          -- The redaction may begin among the replies.
+          AND e.sequence BETWEEN (SELECT eventstore.covers_from(scope) - 100) AND (scope ->> 'through')::bigint
+          AND e.links -> 'delegatedFrom' IS NOT NULL AND p.is_confirmed
+          AND CASE WHEN held IS NOT NULL THEN eventstore.covers_exchange(scope, of_owner, of_context, e.sequence) END
         LIMIT 1
     ));
     IF hold IS NULL AND (scope ->> 'through')::bigint > 0 THEN

@@ -23,7 +23,8 @@ CREATE OR REPLACE FUNCTION eventstore.delegation_lock(context_id text) RETURNS b
 LANGUAGE sql IMMUTABLE
 RETURN hashtextextended(context_id COLLATE "C", 8);
 
--- For the first event of a task: 'erased' if it is a copy of redacted work that was still on its way.
+-- For the first event of a task, or a message without one: 'erased' if it is a copy of redacted work that
+-- was still on its way.
 CREATE OR REPLACE FUNCTION eventstore.judge_beginning(d eventstore.draft, wait boolean) RETURNS eventstore.verdict
 LANGUAGE plpgsql AS $$
 DECLARE

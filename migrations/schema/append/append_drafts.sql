@@ -87,7 +87,7 @@ BEGIN
         verdict := judged.verdict;
         recorded := NULL;
         IF judged.sequence IS NULL THEN
-            IF verdict = 'stored' AND NOT judged.is_known THEN
+            IF verdict = 'stored' AND (NOT judged.is_known OR d.type = 'context.message') THEN
                 verdict := eventstore.judge_beginning(d, wait);
             END IF;
             IF NOT d.terms IS NULL THEN

@@ -100,3 +100,11 @@ BEGIN
     )
     SELECT * FROM above;
 END $$;
+
+-- That of a message without a task. NULL once its content has gone.
+CREATE OR REPLACE FUNCTION eventstore.role_of(of_owner bytea, of_context text, at_sequence bigint, digest bytea) RETURNS text
+LANGUAGE sql STABLE
+RETURN (
+    SELECT coalesce(eventstore.payload_json(body, salt, digest) #>> '{frame,message,role}', '') FROM eventstore.payloads
+    WHERE (task_id, context_id, owner, sequence) = ('', of_context, of_owner, at_sequence)
+);
