@@ -96,9 +96,8 @@ def _export_context(
             bundles = await store.export_tree(context_id, owner=owner, progress=progress, **terms)
             events = sum(one.events for one in bundles.values())
             return f"{count(len(bundles), 'bundle')} with {count(events, 'event')}", found
-        return extent(
-            await store.export(context_id, owner=owner, progress=progress, **terms)
-        ), found
+        bundle = await store.export(context_id, owner=owner, progress=progress, **terms)
+        return extent(bundle), found
 
     with progress_bar("Proving") as progress:
         written, delegated = with_store(work)

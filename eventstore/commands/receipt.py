@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from eventstore.commands.delegated_work import Child, ChildElsewhere, DelegatedWork
+from eventstore.commands.delegated_work import DelegatedWork
+from eventstore.commands.delegation_graph import Child, ChildElsewhere
 from eventstore.commands.redaction_plan import Removal
 from eventstore.commands.redaction_scopes import Scope
 from eventstore.commands.sql import SQL
