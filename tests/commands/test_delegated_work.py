@@ -25,7 +25,7 @@ from tests.support.customers import (
     said,
     write_delegations,
 )
-from tests.support.frames import eventually, message, record, status, task
+from tests.support.frames import chunk, eventually, message, record, status, task
 from tests.support.postgres import all_that_is_stored, value
 from tests.support.proxying import say
 from tests.support.watching import blocked_queries
@@ -187,6 +187,20 @@ async def test_replies_are_held_and_counted_once_and_a_late_one_goes_next_time(s
     await store.append(said("ALICE late", "agent"))
     assert (await store.redact(task_id="t", reason="why")).payloads == 1
     assert ("ALICE" in payloads_left(sql), "OTHER" in payloads_left(sql)) == (False, True)
+
+
+async def test_a_reply_is_held_however_long_after_its_question_it_came(store, sql):
+    await finished(store, "t", "c", "asks", subject="alice")
+    await store.append(asking_for("t", "ALICE copy"), subject="service")
+    await record(store, task("busy", "chat"), *(chunk("OTHER", "busy") for _ in range(150)))
+    await store.append(said("ALICE reply", "agent"), subject="responder")
+    await store.append_all([said("OTHER question"), said("OTHER answer", "agent")], subject="bob")
+    [hold] = await store.add_hold(context_id="c", reason="Case 1")
+    keeping = (
+        "SELECT eventstore.hold_on(digest, 'chat', NULL, %s) FROM eventstore.owners WHERE name = ''"
+    )
+    reply, answer = (json.dumps({"through": n, "only": [n]}) for n in (153, 155))
+    assert (value(sql, keeping, reply), value(sql, keeping, answer)) == (hold.id, None)
 
 
 async def test_anothers_task_that_has_a_message_of_theirs_is_left_and_named(delegated):

@@ -132,8 +132,16 @@ BEGIN
         SELECT held FROM eventstore.events e, eventstore.parents_by(of_owner, NULL, e.links -> 'delegatedFrom') p,
             coalesce(eventstore.hold_on_task(p.owner, p.context_id, p.task_id), eventstore.hold_above(p.owner, p.task_id)) held
         WHERE e.context_id = of_context AND e.owner = of_owner AND e.type = 'context.message'
-          -- The redaction may begin among the replies.
-          AND e.sequence BETWEEN (SELECT eventstore.covers_from(scope) - 100) AND (scope ->> 'through')::bigint
+          -- The redaction may begin among the replies, so from the question before it.
+          AND e.sequence BETWEEN coalesce((
+              SELECT q.sequence FROM eventstore.events q
+              WHERE q.context_id = of_context AND q.owner = of_owner AND q.type = 'context.message'
+                AND q.sequence <= (SELECT eventstore.covers_from(scope)) AND (
+                    q.links -> 'delegatedFrom' IS NOT NULL OR q.actor_kind = 'client'
+                    OR eventstore.role_of(of_owner, of_context, q.sequence, q.payload_digest) = 'ROLE_USER'
+                )
+              ORDER BY q.sequence DESC LIMIT 1
+          ), 1) AND (scope ->> 'through')::bigint
           AND e.links -> 'delegatedFrom' IS NOT NULL AND p.is_confirmed
           AND CASE WHEN held IS NOT NULL THEN eventstore.covers_exchange(scope, of_owner, of_context, e.sequence) END
         LIMIT 1
