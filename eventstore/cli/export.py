@@ -9,7 +9,7 @@ from eventstore.cli import options
 from eventstore.cli.connect import operator, with_store
 from eventstore.cli.terminal import one_line, progress_bar, say
 from eventstore.cli.verdicts import extent
-from eventstore.commands.delegated_work import DelegatedWork
+from eventstore.commands.delegation.work import DelegatedWork
 from eventstore.ledger.export_bundle import find_owner
 from eventstore.ledger.history import INDEX, whose
 from eventstore.model.formatting import count

@@ -12,7 +12,7 @@ import typer
 
 from eventstore.cli.terminal import complain
 from eventstore.errors import InvalidInputError
-from eventstore.model.ages import parse_age
+from eventstore.model.ages import Age, parse_age
 from eventstore.model.formatting import when
 from eventstore.model.lifecycle import parse_states
 from eventstore.model.limits import MAX_PAGE_SIZE
@@ -54,12 +54,12 @@ def shared(name: str, make: Callable[..., object]) -> Callable[[Command], Comman
     return decorate
 
 
-def duration(*names: str, help: str, parse: Callable[[str], timedelta] = parse_duration) -> Any:  # noqa: A002
+def duration(*names: str, help: str, parse: Callable[[str], Age] = parse_duration) -> Any:  # noqa: A002
     return typer.Option(*names, parser=as_parser(parse), metavar="DURATION", help=help)
 
 
 def age(*, help: str) -> Any:  # noqa: A002
-    return typer.Option(parser=as_parser(parse_age), metavar="DURATION", help=help)
+    return duration(help=help, parse=parse_age)
 
 
 def time(*names: str, help: str) -> Any:  # noqa: A002

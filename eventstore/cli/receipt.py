@@ -1,7 +1,7 @@
 """An erasure's receipt, as text that can be given to the person."""
 
 from eventstore.cli.terminal import one_line, say, say_dates, show_rows
-from eventstore.commands.receipt import RedactionReport
+from eventstore.commands.receipt import RedactionReport, held_text
 from eventstore.model.formatting import count, when
 
 
@@ -35,8 +35,7 @@ def _say_how_many_more(tasks: int, shown: list[str]) -> None:
 
 def say_what_is_held(report: RedactionReport) -> None:
     if report.held:
-        what = "task, or run of messages," if report.held == 1 else "tasks, or runs of messages,"
-        say(f"Passed over {report.held:,} {what} under legal hold ({', '.join(report.holds)}).")
+        say(f"Passed over {held_text(report.held)}, under legal hold ({', '.join(report.holds)}).")
 
 
 def show_tasks(report: RedactionReport) -> None:

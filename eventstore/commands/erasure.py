@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from eventstore.commands.delegated_work import DelegatedWork, delegated_work
+from eventstore.commands.delegation.work import DelegatedWork, delegated_work
 from eventstore.commands.erasure_record import OTHERS_REASON, ErasureRecord
 from eventstore.commands.receipt import RedactionReport, receipt
 from eventstore.commands.redact import Redactor

@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from eventstore.commands.delegated_work import DelegatedWork
-from eventstore.commands.delegation_graph import Child, ChildElsewhere
+from eventstore.commands.delegation.graph import Child, ChildElsewhere
+from eventstore.commands.delegation.work import DelegatedWork
 from eventstore.commands.redaction_plan import Removal
 from eventstore.commands.redaction_scopes import Scope
 from eventstore.commands.sql import SQL
@@ -88,6 +88,10 @@ def only_counts(report: RedactionReport) -> str:
     return without_examples.model_dump_json(exclude_unset=True, exclude={"kept", "out_of_reach"})
 
 
+def held_text(held: int) -> str:
+    return "1 task, or run of messages" if held == 1 else f"{held:,} tasks, or runs of messages"
+
+
 class Tally:
     def __init__(self) -> None:
         self.by_owner: dict[bytes | None, Counter[str]] = defaultdict(Counter)
@@ -157,9 +161,8 @@ async def receipt(
         what = f"The same name at owner {owner!r}, who did some of the work"
         kept.append(Kept(kind="name", what=what, why=why, owner=owner))
     if tally.held:
-        runs = "task, or run of messages" if tally.held == 1 else "tasks, or runs of messages"
         why = f"They are under legal hold ({', '.join(report.holds)})."
-        kept.append(Kept(kind="held", what=f"{tally.held:,} {runs}", why=why))
+        kept.append(Kept(kind="held", what=held_text(tally.held), why=why))
     if shared:
         why = "Content that stays has the very same bytes."
         kept.append(Kept(kind="files", what=count(shared, "file"), why=why))
@@ -214,9 +217,9 @@ def _kept_task(child: Child, why: str, *, names_owner: bool = True) -> Kept:
 
 def _task_elsewhere(child: ChildElsewhere) -> OutOfReach:
     what = f"Task {child.task_id!r} of" if child.task_id else "A message that was sent to"
-    what += f" agent {child.agent!r}" + f", in context {child.context_id!r}" * bool(
-        child.context_id
-    )
+    what += f" agent {child.agent!r}"
+    if child.context_id:
+        what += f", in context {child.context_id!r}"
     ids = {name: value for name, value in child._asdict().items() if value}
     return OutOfReach(kind="task", what=what, **ids)
 

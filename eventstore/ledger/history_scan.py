@@ -66,8 +66,7 @@ class HistoryScan:
         self._owner = owner
         self._subject = subject
         self._scratch = scratch
-        self._wanted = {(*at, task_id) for at, tasks in delegated.items() for task_id in tasks}
-        self._wanted_contexts = set(delegated)
+        self._wanted = {place: set(tasks) for place, tasks in delegated.items()}
         self._delegated: dict[tuple[bytes, str], set[str]] = defaultdict(set)
         """Those whose link to a parent is in the signed tree."""
         self.owner_names: dict[bytes, str] = {}
@@ -123,9 +122,9 @@ class HistoryScan:
         for entry in page:
             event = entry.envelope
             key = event.owner, event.context_id
-            if key in self._wanted_contexts:
+            if key in self._wanted:
                 self.owner_names[event.owner] = owners[event.owner]
-                if (*key, event.task_id) in self._wanted and "delegatedFrom" in (event.links or ""):
+                if event.task_id in self._wanted[key] and "delegatedFrom" in (event.links or ""):
                     self._delegated[key].add(event.task_id or "")
             elif self._owner not in (None, owners[event.owner]):
                 continue

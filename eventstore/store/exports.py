@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from eventstore.commands.delegated_work import DelegatedWork, delegated_work
+from eventstore.commands.delegation.work import DelegatedWork, delegated_work
 from eventstore.commands.redaction_scopes import Scope, named_scopes, owner_of_subject
 from eventstore.ledger.bundle import Selection
 from eventstore.ledger.export_bundle import Export, Owner, export_context, find_owner

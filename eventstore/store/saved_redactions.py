@@ -10,7 +10,7 @@ from typing import Literal
 from pydantic import Field, StrictInt, ValidationError
 
 from eventstore.commands.cancel import cancel_task, hide_task
-from eventstore.commands.delegated_work import DelegatedWork
+from eventstore.commands.delegation.work import DelegatedWork
 from eventstore.commands.erasure import Erasure, remove_all
 from eventstore.commands.erasure_record import ErasureRecord
 from eventstore.commands.receipt import RedactionReport

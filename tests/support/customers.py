@@ -50,6 +50,10 @@ def payloads_left(sql):
     return " ".join(body for (body,) in rows)
 
 
+def text_in(folder):
+    return " ".join(file.read_text() for file in folder.iterdir())
+
+
 async def names_child(store, parent, context_id, *, owner, kind="delegation.started", **link):
     """What a handler records of a child in the parent's task."""
     origin, links = Origin(owner, "", Actor("agent")), {"delegatedTo": {"agent": "worker", **link}}

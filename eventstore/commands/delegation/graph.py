@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from eventstore.commands.delegation.sql import SQL
 from eventstore.commands.redaction_scopes import Scope
-from eventstore.commands.sql import SQL
 from eventstore.model.document import Document
 from eventstore.model.events import EventType
 from eventstore.postgres.database import Database
@@ -118,7 +118,8 @@ class DelegationGraph:
                 continue
             if child.key not in self.children:
                 self.children[child.key] = child
-                new += [child.key] * bool(child.task_id)
+                if child.task_id:
+                    new.append(child.key)
             if is_confirmed:
                 self.works[parent].append(child.key)
         links: dict[int, list[tuple[str, Document]]] = defaultdict(list)

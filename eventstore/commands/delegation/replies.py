@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from eventstore.commands.sql import SQL
+from eventstore.commands.delegation.sql import SQL
 from eventstore.model.protocol import Role
 from eventstore.postgres.database import Database
 

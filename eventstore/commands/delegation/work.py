@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from eventstore.commands.delegated_replies import replies_to
-from eventstore.commands.delegation_graph import Child, ChildElsewhere, DelegationGraph
+from eventstore.commands.delegation.graph import Child, ChildElsewhere, DelegationGraph
+from eventstore.commands.delegation.replies import replies_to
+from eventstore.commands.delegation.sql import SQL
 from eventstore.commands.redaction_scopes import Scope
-from eventstore.commands.sql import SQL
 from eventstore.postgres.database import Database
 
 
@@ -101,9 +101,10 @@ async def _replies(db: Database, children: Iterable[Child]) -> tuple[list[Child]
     for child in children:
         if child.message:
             asked[child[:3]].add(child.message)
-    found: tuple[list[Child], list[Child]] = [], []
+    sure: list[Child] = []
+    doubtful: list[Child] = []
     for place, messages in asked.items():
-        replies = await replies_to(db, place[0], place[2], messages)
-        for kind, sequences in zip(found, replies, strict=True):
-            kind += [Child(*place, "", sequence, has_content=True) for sequence in sequences]
-    return found
+        surely, maybe = await replies_to(db, place[0], place[2], messages)
+        sure += [Child(*place, "", sequence, has_content=True) for sequence in surely]
+        doubtful += [Child(*place, "", sequence, has_content=True) for sequence in maybe]
+    return sure, doubtful

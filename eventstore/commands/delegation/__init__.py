@@ -1,0 +1,1 @@
+"""Finding the delegated work that an erasure or an export takes along."""
