@@ -33,8 +33,9 @@ from eventstore.a2a.to_json import state_name
 from eventstore.a2a.to_proto import fill_struct
 from eventstore.executions.remote_children import cascades_here, may_continue
 from eventstore.logs import logger
+from eventstore.model.delegation import linked_message_id
 from eventstore.model.document import present
-from eventstore.model.limits import MAX_ID_LENGTH, check_name
+from eventstore.model.limits import check_name
 
 _SLOWEST_POLL = 0.5
 _AWAY_SECONDS = 30
@@ -77,7 +78,7 @@ class Delegation(ClientCallInterceptor):
         )
         call = Call(_agent_name(args.agent_card), request.message.message_id)
         intent = {"agent": call.agent, "taskId": task_id, "cascade": is_child and self._cascade}
-        intent["messageId"] = call.message_id[:MAX_ID_LENGTH].replace("\0", "")
+        intent["messageId"] = linked_message_id(call.message_id)
         await parent.announce(present(**intent))
         if not is_child:
             return

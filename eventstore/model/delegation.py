@@ -8,6 +8,7 @@ from eventstore.model.document import Document, canonical
 from eventstore.model.drafts import Cause
 from eventstore.model.events import Actor, Origin
 from eventstore.model.lifecycle import TaskState
+from eventstore.model.limits import MAX_ID_LENGTH
 
 ENDS_CHILDREN = frozenset({TaskState.CANCELED, TaskState.FAILED})
 
@@ -52,6 +53,11 @@ def cascade_origin(owner: str, agent: str, replica: str, *, is_forced: bool) -> 
 def forcing(origin: Origin) -> Origin:
     """For a cancel that also takes the children whose links do not ask for it."""
     return origin.noting(cascade=True)
+
+
+def linked_message_id(message_id: str) -> str:
+    """As a link can hold it."""
+    return message_id[:MAX_ID_LENGTH].replace("\0", "")
 
 
 def child_key(link: Document) -> str:

@@ -12,6 +12,7 @@ from eventstore.a2a.remote_task import AT_REST, Ask
 from eventstore.a2a.to_json import state_name, task_json
 from eventstore.errors import InvalidInputError
 from eventstore.log.read import read_task
+from eventstore.model.delegation import linked_message_id
 from eventstore.model.document import Document, present
 from eventstore.model.fold import fold
 from eventstore.model.limits import check_id, check_name
@@ -96,7 +97,9 @@ class Mirror:
 
     async def _reply(self, message: pb.Message) -> None:
         if self.link is None:
-            await self._parent.started(self._link_to("", message.context_id), None)
+            # By this an erasure finds the request, if the upstream is on the same store.
+            sent = {"messageId": linked_message_id(self._renaming.asked.message_id)}
+            await self._parent.started(self._link_to("", message.context_id) | sent, None)
         self._renaming.apply(message)
         if not self._has_task:
             message.task_id = ""

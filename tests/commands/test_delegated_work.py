@@ -22,6 +22,7 @@ from tests.support.customers import (
     said,
     text_in,
 )
+from tests.support.estate import estate
 from tests.support.frames import chunk, eventually, message, record, status, task
 from tests.support.postgres import all_that_is_stored, value
 from tests.support.proxying import say
@@ -240,6 +241,32 @@ async def test_a_proxys_upstream_is_named_also_if_it_only_replied(stage, store):
     await say(client, "reply hello", context_id="c").closed()
     report = await store.redact(context_id="c", reason="why")
     assert report.out_of_reach[0].what == "A message that was sent to agent 'scripted'"
+
+
+@pytest.mark.parametrize("context_id", ["c", None])
+async def test_a_proxys_upstream_in_this_store_is_not_out_of_reach(
+    stage, store, url, sql, tmp_path, context_id
+):
+    with estate(url, tmp_path, {}) as made:
+        await made.agent("worker")
+        proxy = await stage.proxy(made.urls["worker"], credential_headers=["user"])
+        client = await stage.client(proxy.url, user="workers")
+        await say(client, "reply ALICE", context_id=context_id).closed()
+        await say(client, "reply OTHER", context_id=context_id).closed()
+        await made.stop()
+    requests = """
+        SELECT task_id, (SELECT name FROM eventstore.names WHERE digest = owner)
+        FROM eventstore.events WHERE type = 'request.received' ORDER BY recorded_at
+    """
+    (relayed, owner), (copy, its_owner), *_ = sql.execute(requests)
+    assert its_owner == "workers" != owner
+    with pytest.raises(errors.ErasureIncompleteError) as left:
+        await store.redact(task_id=relayed, owner=owner, reason="why")
+    assert left.value.report.delegated_left == [copy]
+    assert tasks_among(left.value.report.out_of_reach) == []
+    await store.redact(task_id=copy, owner=its_owner, reason="why")
+    assert (await store.redact(task_id=relayed, owner=owner, reason="why")).complete
+    assert ("ALICE" in payloads_left(sql), "OTHER" in payloads_left(sql)) == (False, True)
 
 
 async def test_another_owners_tasks_with_the_same_ids_are_left_alone(delegated, sql):

@@ -33,19 +33,33 @@ FROM (
 ) e, eventstore.parents_by(e.owner, e.task_id, e.link) named
 WHERE named.owner = p.owner AND e.type <> 'write.unchanged'
 
+-- name: has_message
+-- Part of `named_by_parent`: whether task `t` has the message that link `e` names.
+EXISTS (
+    SELECT FROM eventstore.payloads x WHERE x.task_id = t.task_id AND x.context_id = t.context_id AND x.owner = t.owner
+      AND strpos(x.body, '"messageId":' || (e.link -> 'messageId')::text) > 0
+)
+
 -- name: named_by_parent
 -- Part of `children`: the tasks that task `p` began, and those that have a message of its. It may write to the
--- tasks that it works for.
-SELECT t.owner, t.context_id, e.link ->> 'taskId', 0, NULL, NULL, NULL, false
+-- tasks that it works for. A request that got only a reply has no id to name, and came while `p` waited.
+SELECT t.owner, t.context_id, t.task_id, 0, t.message_id, NULL, NULL, false
 FROM (
-    SELECT type, links -> 'delegatedTo' AS link FROM eventstore.events
+    SELECT type, agent, recorded_at, links -> 'delegatedTo' AS link FROM eventstore.events
     WHERE task_id = p.task_id AND owner = p.owner AND version IS NULL AND type IN ('delegation.requested', 'delegation.started')
     OFFSET 0
-) e, eventstore.tasks_with_id(e.link ->> 'taskId') t
-WHERE CASE e.type WHEN 'delegation.started' THEN t.context_id = coalesce(e.link ->> 'contextId', t.context_id) ELSE EXISTS (
-    SELECT FROM eventstore.payloads x WHERE x.task_id = e.link ->> 'taskId' AND x.context_id = t.context_id AND x.owner = t.owner
-      AND strpos(x.body, '"messageId":' || (e.link -> 'messageId')::text) > 0
-) AND (t.owner, e.link ->> 'taskId') NOT IN (SELECT owner, task_id FROM eventstore.ancestors_of(p.owner, p.task_id)) END
+) e, LATERAL (
+    SELECT owner, context_id, e.link ->> 'taskId' AS task_id, NULL AS message_id FROM eventstore.tasks_with_id(e.link ->> 'taskId')
+    UNION ALL
+    SELECT owner, context_id, task_id, e.link ->> 'messageId' FROM eventstore.tasks
+    WHERE e.type = 'delegation.started' AND e.link -> 'taskId' IS NULL AND e.link -> 'messageId' IS NOT NULL
+      AND first_sequence > 0 AND state IS NULL AND agent <> e.agent AND created_at BETWEEN (
+          SELECT created_at FROM eventstore.tasks WHERE task_id = p.task_id AND owner = p.owner
+      ) AND e.recorded_at
+    OFFSET 0
+) t
+WHERE CASE WHEN e.type = 'delegation.started' AND t.message_id IS NULL THEN t.context_id = coalesce(e.link ->> 'contextId', t.context_id)
+    ELSE {has_message} AND (t.owner, t.task_id) NOT IN (SELECT owner, task_id FROM eventstore.ancestors_of(p.owner, p.task_id)) END
 
 -- name: children
 -- For each of these tasks, by its number: what may have worked for it, of any owner.
