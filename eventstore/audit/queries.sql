@@ -52,7 +52,7 @@ FROM tree, LATERAL (
 ) t
 LEFT JOIN LATERAL (
     SELECT t.delegated_from AS parent_id, l.links -> 'delegatedFrom' ->> 'cascade' IS NOT NULL AS cascade
-    FROM eventstore.link_event(t.t) l WHERE t.delegated_from IS NOT NULL AND l.recorded_at <= %(at)s::timestamptz
+    FROM eventstore.link_event(t.t) l WHERE l.recorded_at <= %(at)s::timestamptz
 ) link ON true
 LEFT JOIN LATERAL (
     SELECT state, links, coalesce(source_at, recorded_at) AS at FROM eventstore.events e

@@ -157,7 +157,7 @@ LIMIT 1000
 -- A row if the task's link names this parent, and came in a request that a handler recorded.
 SELECT FROM eventstore.tasks t, eventstore.link_event(t) l
 WHERE t.task_id = %(task_id)s AND t.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
-  AND t.delegated_from || '' = %(parent_id)s AND l.type = 'request.received'
+  AND l.links -> 'delegatedFrom' ->> 'taskId' = %(parent_id)s AND l.type = 'request.received'
   AND (NOT %(cascade)s OR l.links -> 'delegatedFrom' ->> 'cascade' IS NOT NULL)
 
 -- name: may_continue

@@ -294,7 +294,7 @@ ORDER BY first_sequence LIMIT 1
 -- name: has_parent
 -- Whether a task was delegated from another.
 SELECT 1 FROM eventstore.tasks
-WHERE task_id = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s) AND delegated_from || '' <> ''
+WHERE task_id = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s) AND coalesce(delegated_from, '') <> ''
 
 -- name: latest_agents
 -- The agents whose servers took the latest tasks.

@@ -1,4 +1,4 @@
-"""Drop the functions whose arguments or results have changed."""
+"""Drop the functions that are gone, or that cannot be replaced in place."""
 
 from alembic import op
 
@@ -14,5 +14,6 @@ def upgrade() -> None:
     op.execute("""
         DROP FUNCTION IF EXISTS
             eventstore.append_all(jsonb), eventstore.drop_unused_files(bytea),
-            eventstore.put_file(bytea, text, bytea, text, bytea), eventstore.set_webhook
+            eventstore.put_file(bytea, text, bytea, text, bytea), eventstore.set_webhook,
+            eventstore.hold_on, eventstore.may_answer
     """)

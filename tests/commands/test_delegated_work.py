@@ -15,6 +15,7 @@ from eventstore.store import open_log
 from tests.support.api import api_server, problem
 from tests.support.cli import Cli
 from tests.support.customers import (
+    asking_for,
     copy_for,
     finished,
     names_child,
@@ -138,12 +139,6 @@ async def test_a_delegated_message_without_a_task_is_held_and_erased_with_its_re
     assert (report.complete, report.delegated_elsewhere) == (True, 1)
     assert ("ALICE" in payloads_left(sql), payloads_left(sql).count("OTHER")) == (False, before)
     assert (await delegated.verify()).ok
-
-
-def asking_for(parent, text):
-    frame = said(text)
-    frame["message"]["metadata"] = {"delegatedFrom": {"taskId": parent}}
-    return frame
 
 
 async def test_a_reply_that_may_be_anothers_is_left_and_named(store, sql):

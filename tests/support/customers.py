@@ -12,6 +12,12 @@ def said(text, role="user", context_id="chat"):
     return {"message": message(text, role, contextId=context_id)}
 
 
+def asking_for(parent, text, context_id="chat"):
+    frame = said(text, context_id=context_id)
+    frame["message"]["metadata"] = {"delegatedFrom": {"taskId": parent}}
+    return frame
+
+
 async def finished(store, task_id, context_id, text, **whose):
     frames = task(task_id, context_id, ask=text), chunk(f"{text} answered", task_id)
     await record(store, *frames, status("completed", task_id), **whose)

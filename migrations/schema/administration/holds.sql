@@ -34,16 +34,35 @@ CREATE OR REPLACE FUNCTION eventstore.is_anothers(e eventstore.events, person by
 LANGUAGE sql IMMUTABLE
 RETURN (e.subject IS NOT NULL OR e.actor_kind = 'client') AND (person IN (e.subject, e.actor)) IS NOT TRUE;
 
--- Whether a message that names nobody follows one of this subject's. Only its content can say that
--- it is the agent's reply, so a hold keeps all that may be.
-CREATE OR REPLACE FUNCTION eventstore.may_answer(e eventstore.events, person bytea) RETURNS boolean
-LANGUAGE sql STABLE
-RETURN e.type = 'context.message' AND e.subject IS NULL AND e.actor_kind <> 'client' AND (
-    SELECT person IN (b.subject, b.actor) FROM eventstore.events b
-    WHERE b.context_id = e.context_id AND b.owner = e.owner AND b.sequence < e.sequence
-      AND (b.type = 'context.message' AND person IN (b.subject, b.actor) OR eventstore.is_anothers(b, person))
-    ORDER BY b.sequence DESC LIMIT 1
-);
+-- Whether a redaction without a task takes an event of this subject's, or a message that names nobody and
+-- follows one of theirs. Only its content can say that it is the agent's reply, so a hold keeps all that may be.
+CREATE OR REPLACE FUNCTION eventstore.covers_subject(scope json, of_owner bytea, of_context text, person bytea) RETURNS boolean
+LANGUAGE plpgsql STABLE
+SET enable_sort = off
+AS $$
+DECLARE
+    first bigint := eventstore.covers_from(scope);
+BEGIN
+    -- From the last event that says who spoke.
+    first := coalesce((
+        SELECT e.sequence FROM eventstore.events e
+        WHERE e.context_id = of_context AND e.owner = of_owner AND e.sequence <= first
+          AND (e.type = 'context.message' AND person IN (e.subject, e.actor) OR eventstore.is_anothers(e, person))
+        ORDER BY e.sequence DESC LIMIT 1
+    ), first);
+    RETURN EXISTS (
+        SELECT FROM (
+            SELECT e, e.*, max(sequence) FILTER (WHERE type = 'context.message' AND person IN (subject, actor)) OVER so_far
+                > coalesce(max(sequence) FILTER (WHERE eventstore.is_anothers(e, person)) OVER so_far, 0) AS spoke_last
+            FROM eventstore.events e
+            WHERE context_id = of_context AND owner = of_owner AND sequence BETWEEN first AND (scope ->> 'through')::bigint
+            WINDOW so_far AS (ORDER BY sequence ROWS UNBOUNDED PRECEDING)
+        ) said
+        WHERE task_id IS NULL AND CASE
+            WHEN person IN (subject, actor) OR type = 'context.message' AND spoke_last THEN eventstore.covers(scope, said.e)
+        END
+    );
+END $$;
 
 -- A hold of its own owner's that is on a task.
 CREATE OR REPLACE FUNCTION eventstore.hold_on_task(of_owner bytea, of_context text, task text) RETURNS text
@@ -119,13 +138,7 @@ BEGIN
         SELECT h.id FROM eventstore.holds h
         WHERE h.recorded_in = eventstore.holds_context(of_owner) AND CASE
             WHEN h.subject IS NULL THEN coalesce(h.context_id = of_context, true)
-            ELSE EXISTS (
-                SELECT FROM eventstore.events e
-                WHERE e.context_id = of_context AND e.owner = of_owner AND e.task_id IS NULL
-                  AND e.sequence BETWEEN (SELECT eventstore.covers_from(scope)) AND (scope ->> 'through')::bigint
-                  AND CASE WHEN h.subject IN (e.subject, e.actor) OR eventstore.may_answer(e, h.subject)
-                           THEN eventstore.covers(scope, e) END
-            )
+            ELSE eventstore.covers_subject(scope, of_owner, of_context, h.subject)
         END
         LIMIT 1
     ), (

@@ -5,15 +5,22 @@ CREATE OR REPLACE FUNCTION eventstore.ends_children(state text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN state IN ('TASK_STATE_CANCELED', 'TASK_STATE_FAILED');
 
--- The event that names a task's parent. The first such link counts, as in `next_task`.
+-- The event that names a task's parent, if it has one. The first such link counts, as in `next_task`.
+-- It is nearly always the task's first event. A plan with a sort would read the rest of the context too.
 CREATE OR REPLACE FUNCTION eventstore.link_event(t eventstore.tasks) RETURNS SETOF eventstore.events
-LANGUAGE sql STABLE
-BEGIN ATOMIC
-    SELECT * FROM eventstore.events e
-    WHERE e.context_id = (t).context_id AND e.owner = (t).owner AND e.sequence >= (t).first_sequence
-      AND e.task_id = (t).task_id AND e.links -> 'delegatedFrom' IS NOT NULL
-    ORDER BY e.sequence LIMIT 1;
-END;
+LANGUAGE plpgsql STABLE ROWS 1
+SET enable_sort = off
+SET plan_cache_mode = force_generic_plan
+SET jit = off
+AS $$
+BEGIN
+    IF t.delegated_from IS NOT NULL THEN
+        RETURN QUERY SELECT * FROM eventstore.events e
+        WHERE e.context_id = t.context_id AND e.owner = t.owner AND e.sequence >= t.first_sequence
+          AND e.task_id = t.task_id AND e.links -> 'delegatedFrom' IS NOT NULL
+        ORDER BY e.sequence LIMIT 1;
+    END IF;
+END $$;
 
 -- The children that are to be canceled now: of these parents or, given NULL, of all that ended half a
 -- second ago or more. Until then, the process that ended a parent is left to it.

@@ -11,7 +11,7 @@ BEGIN
         SELECT links FROM eventstore.events WHERE task_id = task AND owner = of_owner AND version = 1
         UNION ALL
         SELECT l.links FROM eventstore.tasks t, eventstore.link_event(t) l
-        WHERE t.task_id = task AND t.owner = of_owner AND t.delegated_from || '' <> ''
+        WHERE t.task_id = task AND t.owner = of_owner
     ) named WHERE links -> 'delegatedFrom' IS NOT NULL;
 END $$;
 

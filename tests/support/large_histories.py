@@ -1,0 +1,44 @@
+"""Histories of any size, in each shape that an erasure walks in a way of its own.
+
+Each gives the arguments with which `redact` erases it.
+"""
+
+import asyncio
+
+from tests.support.customers import asking_for, copy_for, finished, names_child, said
+from tests.support.frames import task
+
+
+async def write_chat(store, exchanges, name="alice"):
+    for number in range(exchanges):
+        await store.append(said(f"ALICE {number}", context_id=name), subject=name)
+        await store.append_all([said("ALICE reply", "agent", name)] * 2)
+    return {"subject": name}
+
+
+async def write_anonymous_chat(store, exchanges, name="alice"):
+    await store.append_all([said("ALICE", role, name) for role in ("user", "agent")] * exchanges)
+    return {"context_id": name}
+
+
+async def write_tasks(store, tasks, name="alice"):
+    frames = [task(f"{name} {n}", name, "completed", ask="ALICE") for n in range(tasks)]
+    await store.append_all(frames, subject=name)
+    return {"subject": name}
+
+
+async def write_children(store, children, name="alice"):
+    await finished(store, name, name, "ALICE", subject=name)
+    ids = [f"{name} {n}" for n in range(children // 2)]
+    await store.append_all([copy_for(n, name, "ALICE", name) for n in ids], owner="gateway")
+    await asyncio.gather(*(names_child(store, name, name, owner="", taskId=n) for n in ids))
+    return {"subject": name}
+
+
+async def write_questions(store, questions, name="alice"):
+    """Her task asks a worker, who makes no task of it."""
+    await finished(store, name, name, "ALICE", subject=name)
+    chat = f"worker for {name}"
+    exchange = [asking_for(name, "ALICE", chat), said("ALICE reply", "agent", chat)]
+    await store.append_all(exchange * questions, subject="service")
+    return {"subject": name}
