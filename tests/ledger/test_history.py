@@ -19,7 +19,14 @@ from eventstore.ledger import entries
 from eventstore.ledger.sql import SQL
 from tests.support import outside_verifier as outside
 from tests.support.cli import Cli
-from tests.support.customers import OF_ALICE, finished, payloads_left, said, write_customers
+from tests.support.customers import (
+    OF_ALICE,
+    finished,
+    payloads_left,
+    said,
+    text_in,
+    write_customers,
+)
 from tests.support.forgery import rehash, remove
 from tests.support.frames import chunk, task
 from tests.support.interleaving import before_each_read
@@ -85,7 +92,7 @@ async def test_an_owners_history_has_all_its_contexts_and_no_others(store, expor
     assert (found.files, found.redactions > 4) == (1, True)
     expected = "acme", None, sorted([*OF_ALICE, "his"])
     assert outside.verify_history(folder, key.public) == expected
-    assert "namesake" not in "".join(file.read_text() for file in folder.iterdir())
+    assert "namesake" not in text_in(folder)
     assert verify_bundle(file_of(folder, "hers"), public_key=key.public).authentic
     assert not verify_history(folder).authentic
     index = (folder / "index.txt").read_text()
@@ -98,7 +105,7 @@ async def test_a_subjects_history_is_what_erasing_them_removes(store, export, ke
     assert outside.verify_history(folder, key.public) == ("acme", "alice", OF_ALICE)
     assert verify_history(folder, public_key=key.public, subject="alice").authentic
     assert verify_bundle(file_of(folder, "shared"), public_key=key.public).subject == "alice"
-    everything = "".join(file.read_text() for file in folder.iterdir())
+    everything = text_in(folder)
     assert ("OTHER" in everything, "bob" in everything, "ALICE reply 3" in everything) == (0, 0, 1)
     before = stored(sql)
     await store.redact(subject="alice", owner="acme", reason="asked")
@@ -370,7 +377,7 @@ async def test_an_erased_owners_history_is_exported_by_what_stands_for_it(store,
     [erased] = {c.owner for c in (await store.contexts(owner=None)).items} - {"globex"}
     folder = await export(erased)
     assert len(outside.verify_history(folder, key.public)[2]) == 5
-    assert "ALICE" not in "".join(file.read_text() for file in folder.iterdir())
+    assert "ALICE" not in text_in(folder)
 
 
 async def test_what_cannot_be_exported_leaves_nothing(store, export, key, tmp_path):

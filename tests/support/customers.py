@@ -1,5 +1,7 @@
 """Owners whose subjects' content lies in every place that it can."""
 
+import re
+
 from eventstore import Actor
 from eventstore.model.events import Draft, EventType, Origin
 from eventstore.store import open_log
@@ -57,7 +59,8 @@ def payloads_left(sql):
 
 
 def text_in(folder):
-    return " ".join(file.read_text() for file in folder.iterdir())
+    """Without hashes and signatures, which spell a short word now and then."""
+    return re.sub(r"[A-Za-z0-9+/]{43,}", "", " ".join(f.read_text() for f in folder.iterdir()))
 
 
 async def names_child(store, parent, context_id, *, owner, kind="delegation.started", **link):
