@@ -11,6 +11,7 @@ from tests.support.large_histories import (
     write_anonymous_chat,
     write_chat,
     write_children,
+    write_long_task,
     write_questions,
     write_tasks,
 )
@@ -85,3 +86,16 @@ async def test_statistics_lead_to_no_plan_that_reads_all_for_each(url, sql, writ
     reads = await reads_to_erase(url, sql, target)
     assert events < reads < 100 * events
     assert "ALICE" not in payloads_left(sql)
+
+
+@pytest.mark.parametrize("write", [write_chat, write_long_task])
+async def test_events_are_not_read_again_for_each_hold(url, sql, write):
+    reads = []
+    for name in ("alice", "bob"):
+        async with EventStore(url) as store:
+            target = await write(store, 300, name)
+        reads.append(await reads_to_erase(url, sql, target))
+        async with EventStore(url) as store:
+            for number in range(30):
+                await store.add_hold(subject="held", reason=f"Case {number} of {name}")
+    assert reads[0] < reads[1] < 2 * reads[0]

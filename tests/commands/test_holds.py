@@ -1,15 +1,18 @@
 import asyncio
+import itertools
 import json
 from datetime import timedelta
 
 import psycopg
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from eventstore import Actor
 from eventstore.commands.redact import Redactor
 from eventstore.errors import InvalidInputError, NotFoundError, OnHoldError
-from tests.support.customers import finished, payloads_left, write_customers
-from tests.support.frames import eventually
+from tests.support.customers import finished, payloads_left, said, write_customers
+from tests.support.frames import eventually, task
 from tests.support.postgres import all_that_is_stored, value
 from tests.support.watching import blocked_queries
 
@@ -89,6 +92,48 @@ async def test_a_hold_keeps_the_replies_to_its_subject(customers, sql):
     held = [n for n in range(1, 11) if value(sql, asked, json.dumps({"through": n, "only": [n]}))]
     # Postgres does not read roles, so it also keeps the stranger's words that follow hers.
     assert held == [2, 3, 6, 7, 8, 9, 10]
+
+
+def kept_for_alice(turns):
+    """The sequence numbers of the messages that name her, and of those that may answer hers."""
+    spoke_last = False
+    for sequence, (is_message, (subject, client)) in enumerate(turns, start=1):
+        if "alice" in (subject, client):
+            spoke_last |= is_message
+        elif subject or client:
+            spoke_last = False
+        if is_message and spoke_last:
+            yield sequence
+
+
+async def test_a_subjects_hold_keeps_the_same_messages_wherever_a_redaction_begins(store, sql):
+    await finished(store, "t", "c", "asks", subject="alice")
+    await store.add_hold(subject="alice", reason="Case 1")
+    asked = "SELECT eventstore.hold_on(digest, %s, NULL, %s) FROM eventstore.owners WHERE name = ''"
+    # As a subject and a client. Nobody and she come most often.
+    whose = (
+        [(None, None)] * 4
+        + [("alice", None)] * 2
+        + [*itertools.permutations((None, "alice", "bob"), 2)]
+    )
+    turn, loop = st.tuples(st.booleans(), st.sampled_from(whose)), asyncio.get_running_loop()
+    chats = (f"chat {number}" for number in itertools.count())
+
+    async def write(chat, turns):
+        for number, (is_message, (subject, client)) in enumerate(turns):
+            frame = said("hi", context_id=chat) if is_message else task(f"{chat} {number}", chat)
+            await store.append(frame, subject=subject, actor=client and Actor("client", client))
+
+    @settings(max_examples=100)
+    @given(st.lists(turn, min_size=4, max_size=10))
+    def holds(turns):
+        asyncio.run_coroutine_threadsafe(write(chat := next(chats), turns), loop).result()
+        kept = set(kept_for_alice(turns))
+        for first, last in itertools.combinations_with_replacement(range(1, len(turns) + 1), 2):
+            hold = value(sql, asked, chat, json.dumps({"through": last, "only": [first, last]}))
+            assert bool(hold) == bool(kept & {first, last}), (first, last)
+
+    await asyncio.to_thread(holds)
 
 
 async def test_a_name_whose_erasure_was_under_way_is_held_too(customers, sql):

@@ -6,7 +6,7 @@ Each gives the arguments with which `redact` erases it.
 import asyncio
 
 from tests.support.customers import asking_for, copy_for, finished, names_child, said
-from tests.support.frames import task
+from tests.support.frames import chunk, status, task
 
 
 async def write_chat(store, exchanges, name="alice"):
@@ -23,6 +23,12 @@ async def write_anonymous_chat(store, exchanges, name="alice"):
 
 async def write_tasks(store, tasks, name="alice"):
     frames = [task(f"{name} {n}", name, "completed", ask="ALICE") for n in range(tasks)]
+    await store.append_all(frames, subject=name)
+    return {"subject": name}
+
+
+async def write_long_task(store, chunks, name="alice"):
+    frames = task(name, name), *[chunk("ALICE", name)] * chunks, status("completed", name)
     await store.append_all(frames, subject=name)
     return {"subject": name}
 

@@ -34,37 +34,43 @@ CREATE OR REPLACE FUNCTION eventstore.is_anothers(e eventstore.events, person by
 LANGUAGE sql IMMUTABLE
 RETURN (e.subject IS NOT NULL OR e.actor_kind = 'client') AND (person IN (e.subject, e.actor)) IS NOT TRUE;
 
--- Whether a redaction without a task takes an event of this subject's, or a message that names nobody and
--- follows one of theirs. Only its content can say that it is the agent's reply, so a hold keeps all that may be.
-CREATE OR REPLACE FUNCTION eventstore.covers_subject(scope json, of_owner bytea, of_context text, person bytea) RETURNS boolean
+-- A hold of its own owner's that is on what a redaction takes of a context's events without a task. A
+-- subject's is on the messages that name nobody and follow one of theirs, too. Only its content can say
+-- that such a message is the agent's reply, so a hold keeps all that may be.
+CREATE OR REPLACE FUNCTION eventstore.hold_on_messages(of_owner bytea, of_context text, scope json) RETURNS text
 LANGUAGE plpgsql STABLE
 SET enable_sort = off
 AS $$
-DECLARE
-    first bigint := eventstore.covers_from(scope);
 BEGIN
-    -- From the last event that says who spoke.
-    first := coalesce((
-        SELECT e.sequence FROM eventstore.events e
-        WHERE e.context_id = of_context AND e.owner = of_owner AND e.sequence <= first
-          AND (e.type = 'context.message' AND person IN (e.subject, e.actor) OR eventstore.is_anothers(e, person))
-        ORDER BY e.sequence DESC LIMIT 1
-    ), first);
-    RETURN EXISTS (
-        SELECT FROM (
-            SELECT e, e.*, max(sequence) FILTER (WHERE type = 'context.message' AND person IN (subject, actor)) OVER so_far
-                > coalesce(max(sequence) FILTER (WHERE eventstore.is_anothers(e, person)) OVER so_far, 0) AS spoke_last
-            FROM eventstore.events e
-            WHERE context_id = of_context AND owner = of_owner AND sequence BETWEEN first AND (scope ->> 'through')::bigint
-            WINDOW so_far AS (ORDER BY sequence ROWS UNBOUNDED PRECEDING)
-        ) said
-        WHERE task_id IS NULL AND CASE
-            WHEN person IN (subject, actor) OR type = 'context.message' AND spoke_last THEN eventstore.covers(scope, said.e)
+    RETURN (
+        WITH since_somebody_spoke AS NOT MATERIALIZED (
+            SELECT e, e.* FROM eventstore.events e
+            WHERE context_id = of_context AND owner = of_owner AND sequence BETWEEN coalesce((
+                SELECT sequence FROM eventstore.events
+                WHERE context_id = of_context AND owner = of_owner AND sequence <= (SELECT eventstore.covers_from(scope))
+                  AND type = 'context.message' AND (subject IS NOT NULL OR actor_kind = 'client')
+                ORDER BY sequence DESC LIMIT 1
+            ), 1) AND (scope ->> 'through')::bigint
+        )
+        SELECT h.id FROM eventstore.holds h
+        WHERE h.recorded_in = eventstore.holds_context(of_owner) AND CASE
+            WHEN h.subject IS NULL THEN coalesce(h.context_id = of_context, true)
+            WHEN h.subject = ANY (ARRAY(SELECT DISTINCT unnest(ARRAY[subject, actor]) FROM since_somebody_spoke)) THEN EXISTS (
+                SELECT FROM (
+                    SELECT *, max(sequence) FILTER (WHERE type = 'context.message' AND h.subject IN (subject, actor)) OVER so_far
+                        > coalesce(max(sequence) FILTER (WHERE eventstore.is_anothers(e, h.subject)) OVER so_far, 0) AS spoke_last
+                    FROM since_somebody_spoke WINDOW so_far AS (ORDER BY sequence)
+                ) said
+                WHERE task_id IS NULL AND CASE
+                    WHEN h.subject IN (subject, actor) OR type = 'context.message' AND spoke_last THEN eventstore.covers(scope, e)
+                END
+            )
         END
+        LIMIT 1
     );
 END $$;
 
--- A hold of its own owner's that is on a task.
+-- A hold of its own owner's that is on a task. Its events are read once, however many holds there are.
 CREATE OR REPLACE FUNCTION eventstore.hold_on_task(of_owner bytea, of_context text, task text) RETURNS text
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
@@ -72,18 +78,17 @@ BEGIN
         SELECT h.id FROM eventstore.holds h
         WHERE h.recorded_in = eventstore.holds_context(of_owner) AND CASE
             WHEN h.subject IS NULL THEN coalesce(h.context_id = of_context, true)
-            ELSE EXISTS (
-                -- Past its delegations, which may be many, and name nobody whom its requests do not.
-                SELECT FROM (VALUES ('', 'delegation.'), ('delegation/', '~')) types (first, last), LATERAL (
-                    SELECT FROM eventstore.events e
-                    WHERE e.task_id = task AND e.owner = of_owner AND e.version IS NULL AND e.type BETWEEN first AND last
-                      AND h.subject IN (e.subject, e.actor)
-                    LIMIT 1
-                ) unversioned
-                UNION ALL
-                SELECT FROM eventstore.events e
-                WHERE e.task_id = task AND e.owner = of_owner AND e.version IS NOT NULL AND h.subject IN (e.subject, e.actor)
-            )
+            ELSE h.subject = ANY (ARRAY(
+                SELECT unnest(ARRAY[subject, actor]) FROM (
+                    -- Past its delegations, which may be many, and name nobody whom its requests do not.
+                    SELECT subject, actor FROM (VALUES ('', 'delegation.'), ('delegation/', '~')) types (first, last), LATERAL (
+                        SELECT subject, actor FROM eventstore.events
+                        WHERE task_id = task AND owner = of_owner AND version IS NULL AND type BETWEEN first AND last OFFSET 0
+                    ) unversioned
+                    UNION
+                    SELECT subject, actor FROM eventstore.events WHERE task_id = task AND owner = of_owner AND version IS NOT NULL
+                ) people
+            ))
         END
         LIMIT 1
     );
@@ -134,14 +139,8 @@ BEGIN
         RETURN coalesce(eventstore.hold_on_task(of_owner, of_context, task), eventstore.hold_above(of_owner, task));
     END IF;
 
-    hold := coalesce(eventstore.hold_on_name(of_owner, decode(scope ->> 'erases', 'hex')), (
-        SELECT h.id FROM eventstore.holds h
-        WHERE h.recorded_in = eventstore.holds_context(of_owner) AND CASE
-            WHEN h.subject IS NULL THEN coalesce(h.context_id = of_context, true)
-            ELSE eventstore.covers_subject(scope, of_owner, of_context, h.subject)
-        END
-        LIMIT 1
-    ), (
+    hold := eventstore.hold_on_name(of_owner, decode(scope ->> 'erases', 'hex'));
+    hold := coalesce(hold, eventstore.hold_on_messages(of_owner, of_context, scope), (
         SELECT held FROM eventstore.events e, eventstore.parents_by(of_owner, NULL, e.links -> 'delegatedFrom') p,
             coalesce(eventstore.hold_on_task(p.owner, p.context_id, p.task_id), eventstore.hold_above(p.owner, p.task_id)) held
         WHERE e.context_id = of_context AND e.owner = of_owner AND e.type = 'context.message'
