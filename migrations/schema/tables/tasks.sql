@@ -27,7 +27,8 @@ CREATE TABLE eventstore.tasks (
 ) WITH (fillfactor = 80);
 
 -- No index has a column that changes with each chunk, so those updates stay on their page. All are
--- partial, so that no cached plan can choose one for a lookup by key.
+-- partial, so that no cached plan can choose one for a lookup by key. Such a lookup must then imply no
+-- index's condition, as even `delegated_from || '' <> ''` does.
 CREATE INDEX tasks_for_servers
 ON eventstore.tasks (owner, agent, coalesce(status_at, '-infinity'), task_id)
 WHERE state IS NOT NULL AND NOT hidden;
