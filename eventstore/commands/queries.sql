@@ -179,8 +179,7 @@ WHERE bytes_before < 4194304 ORDER BY sequence
 
 -- name: holds_on
 -- For each of these redactions of one context, a hold that it would touch.
-SELECT eventstore.hold_on(%s::bytea, %s::text, task_id, scope::json)
-FROM unnest(%s::text[], %s::text[]) WITH ORDINALITY asked (task_id, scope, number) ORDER BY number
+SELECT eventstore.holds_on(%s::bytea, %s::text, %s::text[], %s::text[]::json[])
 
 -- name: holds
 -- Those in force, oldest first.
@@ -225,7 +224,7 @@ SELECT t.task_id, t.owner, o.name AS owner_name, t.agent, t.ended_at AS recorded
                  AND live.actor_kind <> 'import'
            ) LIMIT 1
        )) AS source_at,
-       eventstore.hold_on(t.owner, t.context_id, t.task_id, '{}') AS hold
+       (eventstore.holds_on(t.owner, t.context_id, ARRAY[t.task_id], NULL))[1] AS hold
 FROM (
     SELECT * FROM eventstore.tasks t
     WHERE (task_id, owner) > (%(after_task)s, %(after_owner)s) AND NOT hidden

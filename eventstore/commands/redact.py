@@ -122,8 +122,8 @@ class Redactor:
         pieces = [(n, piece) for n, one in enumerate(removals) for piece in one.in_pieces()]
         asked = [one.task_id for _, one in pieces], [to_text(one.link) for _, one in pieces]
         where = place["owner"], place["context_id"]
-        rows = await self.log.bulk.db.rows(SQL["holds_on"], (*where, *asked))
-        held = {n: hold for (n, _), (hold,) in zip(pieces, rows, strict=True) if hold}
+        [(holds,)] = await self.log.bulk.db.rows(SQL["holds_on"], (*where, *asked))
+        held = {n: hold for (n, _), hold in zip(pieces, holds, strict=True) if hold}
         for hold in held.values():
             if not by_age:
                 raise OnHoldError(

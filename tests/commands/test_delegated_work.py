@@ -18,6 +18,7 @@ from tests.support.customers import (
     asking_for,
     copy_for,
     finished,
+    holds_on,
     names_child,
     payloads_left,
     said,
@@ -25,7 +26,7 @@ from tests.support.customers import (
 )
 from tests.support.estate import estate
 from tests.support.frames import chunk, eventually, message, record, status, task
-from tests.support.postgres import all_that_is_stored, value
+from tests.support.postgres import all_that_is_stored
 from tests.support.proxying import say
 from tests.support.watching import blocked_queries
 
@@ -164,10 +165,7 @@ async def test_replies_are_held_and_counted_once_and_a_late_one_goes_next_time(s
     await store.append(asking_for("t", "ALICE herself"), subject="alice")
     await store.append(said("ALICE answered", "agent"))
     [hold] = await store.add_hold(context_id="c", reason="Case 1")
-    keeping = (
-        "SELECT eventstore.hold_on(digest, 'chat', NULL, %s) FROM eventstore.owners WHERE name = ''"
-    )
-    assert value(sql, keeping, json.dumps({"through": 2, "only": [2]})) == hold.id
+    assert holds_on(sql, "chat", [2]) == [hold.id]
     await store.release_hold(hold.id)
 
     plan = await store.redact(subject="alice", reason="why", dry_run=True)
@@ -184,11 +182,7 @@ async def test_a_reply_is_held_however_long_after_its_question_it_came(store, sq
     await store.append(said("ALICE reply", "agent"), subject="responder")
     await store.append_all([said("OTHER question"), said("OTHER answer", "agent")], subject="bob")
     [hold] = await store.add_hold(context_id="c", reason="Case 1")
-    keeping = (
-        "SELECT eventstore.hold_on(digest, 'chat', NULL, %s) FROM eventstore.owners WHERE name = ''"
-    )
-    reply, answer = (json.dumps({"through": n, "only": [n]}) for n in (153, 155))
-    assert (value(sql, keeping, reply), value(sql, keeping, answer)) == (hold.id, None)
+    assert (holds_on(sql, "chat", [153]), holds_on(sql, "chat", [155])) == ([hold.id], [None])
 
 
 async def test_anothers_task_that_has_a_message_of_theirs_is_left_and_named(delegated):

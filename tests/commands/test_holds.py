@@ -11,7 +11,15 @@ from hypothesis import strategies as st
 from eventstore import Actor
 from eventstore.commands.redact import Redactor
 from eventstore.errors import InvalidInputError, NotFoundError, OnHoldError
-from tests.support.customers import finished, payloads_left, said, write_customers
+from tests.support.customers import (
+    asking_for,
+    copy_for,
+    finished,
+    holds_on,
+    payloads_left,
+    said,
+    write_customers,
+)
 from tests.support.frames import eventually, task
 from tests.support.postgres import all_that_is_stored, value
 from tests.support.watching import blocked_queries
@@ -88,52 +96,78 @@ async def test_an_age_passes_over_what_is_held_and_says_so(customers, sql):
 
 async def test_a_hold_keeps_the_replies_to_its_subject(customers, sql):
     await customers.add_hold(subject="alice", owner="acme", reason="Case 1")
-    asked = "SELECT eventstore.hold_on(digest, 'chat', NULL, %s) FROM eventstore.owners WHERE name = 'acme'"  # noqa: E501
-    held = [n for n in range(1, 11) if value(sql, asked, json.dumps({"through": n, "only": [n]}))]
+    held = [n for n in range(1, 11) if holds_on(sql, "chat", [n], owner="acme")[0]]
     # Postgres does not read roles, so it also keeps the stranger's words that follow hers.
     assert held == [2, 3, 6, 7, 8, 9, 10]
 
 
 def kept_for_alice(turns):
-    """The sequence numbers of the messages that name her, and of those that may answer hers."""
-    spoke_last = False
-    for sequence, (is_message, (subject, client)) in enumerate(turns, start=1):
+    """The sequence numbers of the messages that are hers or her task's, or may answer those."""
+    spoke_last = was_asked = False
+    for sequence, (kind, (subject, client)) in enumerate(turns, start=1):
         if "alice" in (subject, client):
-            spoke_last |= is_message
+            spoke_last |= kind != "task"
         elif subject or client:
             spoke_last = False
-        if is_message and spoke_last:
+        was_asked = {"for alice": True, "for bob": False, "user": False}.get(kind, was_asked)
+        if kind != "task" and (spoke_last or was_asked):
             yield sequence
 
 
-async def test_a_subjects_hold_keeps_the_same_messages_wherever_a_redaction_begins(store, sql):
-    await finished(store, "t", "c", "asks", subject="alice")
+async def test_a_hold_keeps_the_same_messages_wherever_a_redaction_begins(store, sql):
+    for name in ("alice", "bob"):
+        await finished(store, f"for {name}", name, "asks", subject=name)
     await store.add_hold(subject="alice", reason="Case 1")
-    asked = "SELECT eventstore.hold_on(digest, %s, NULL, %s) FROM eventstore.owners WHERE name = ''"
+    kinds = ["task"] * 3 + ["agent"] * 3 + ["user", "for alice", "for bob"]
     # As a subject and a client. Nobody and she come most often.
-    whose = (
-        [(None, None)] * 4
-        + [("alice", None)] * 2
-        + [*itertools.permutations((None, "alice", "bob"), 2)]
-    )
-    turn, loop = st.tuples(st.booleans(), st.sampled_from(whose)), asyncio.get_running_loop()
-    chats = (f"chat {number}" for number in itertools.count())
+    whose = [(None, None)] * 6 + [("alice", None)] * 2
+    whose += itertools.permutations((None, "alice", "bob"), 2)
+    chats, loop = (f"chat {number}" for number in itertools.count()), asyncio.get_running_loop()
 
     async def write(chat, turns):
-        for number, (is_message, (subject, client)) in enumerate(turns):
-            frame = said("hi", context_id=chat) if is_message else task(f"{chat} {number}", chat)
+        for number, (kind, (subject, client)) in enumerate(turns):
+            if kind == "task":
+                frame = task(f"{chat} {number}", chat)
+            else:
+                frame = asking_for(kind, "hi", chat) if "for" in kind else said("hi", kind, chat)
             await store.append(frame, subject=subject, actor=client and Actor("client", client))
 
-    @settings(max_examples=100)
-    @given(st.lists(turn, min_size=4, max_size=10))
+    @settings(max_examples=120)
+    @given(st.lists(st.tuples(*map(st.sampled_from, (kinds, whose))), min_size=4, max_size=10))
     def holds(turns):
         asyncio.run_coroutine_threadsafe(write(chat := next(chats), turns), loop).result()
-        kept = set(kept_for_alice(turns))
-        for first, last in itertools.combinations_with_replacement(range(1, len(turns) + 1), 2):
-            hold = value(sql, asked, chat, json.dumps({"through": last, "only": [first, last]}))
-            assert bool(hold) == bool(kept & {first, last}), (first, last)
+        kept, sequences = set(kept_for_alice(turns)), range(1, len(turns) + 1)
+        pieces = [[one] for one in sequences] + [
+            [*two] for two in itertools.combinations(sequences, 2)
+        ]
+        expected = [not kept.isdisjoint(piece) for piece in pieces]
+        assert [bool(holds_on(sql, chat, piece)[0]) for piece in pieces] == expected
+        assert [bool(hold) for hold in holds_on(sql, chat, *pieces)] == expected
 
     await asyncio.to_thread(holds)
+
+
+async def test_held_work_keeps_its_contexts_notes_but_not_anothers_messages(store, sql):
+    await finished(store, "plan", "hers", "ALICE asks", subject="alice")
+    for context_id in ("alone", "shared"):
+        await store.append(copy_for(f"in {context_id}", "plan", "ALICE copy", context_id))
+    await store.note("ALICE remark", context_id="alone")
+    await store.append(said("BOB hello", context_id="shared"), subject="bob")
+    await store.add_hold(subject="alice", reason="Case 1")
+    before = payloads_left(sql).count("ALICE")
+    assert (await store.redact(subject="bob", reason="why")).payloads == 1
+    await store.redact(older_than=timedelta(0), reason="old")
+    assert (payloads_left(sql).count("ALICE"), "BOB" in payloads_left(sql)) == (before, False)
+
+
+async def test_a_held_context_that_only_has_their_name_stops_the_erasure_whole(store, sql):
+    await finished(store, "t", "a first one", "ALICE asks", subject="alice")
+    await finished(store, "gone", "held", "ALICE again", subject="alice")
+    await store.redact(task_id="gone", reason="why")
+    await store.add_hold(context_id="held", reason="Case 1")
+    with pytest.raises(OnHoldError):
+        await store.redact(subject="alice", reason="why")
+    assert "ALICE asks" in payloads_left(sql)
 
 
 async def test_a_name_whose_erasure_was_under_way_is_held_too(customers, sql):

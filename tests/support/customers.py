@@ -1,11 +1,13 @@
 """Owners whose subjects' content lies in every place that it can."""
 
+import json
 import re
 
 from eventstore import Actor
 from eventstore.model.events import Draft, EventType, Origin
 from eventstore.store import open_log
 from tests.support.frames import chunk, file_chunk, message, record, status, task
+from tests.support.postgres import value
 
 OF_ALICE = ["canceled-by-her", "chat", "hers", "shared"]
 
@@ -56,6 +58,16 @@ async def write_customers(store):
 def payloads_left(sql):
     rows = sql.execute("SELECT body FROM eventstore.payloads WHERE body <> '{}' ORDER BY body")
     return " ".join(body for (body,) in rows)
+
+
+def holds_on(sql, context_id, *pieces, owner=""):
+    """What Postgres says of redactions that each take these of a context's messages."""
+    scopes = [json.dumps({"through": max(piece), "only": piece}) for piece in pieces]
+    query = """
+        SELECT eventstore.holds_on(digest, %s, %s::text[], %s::text[]::json[])
+        FROM eventstore.owners WHERE name = %s
+    """
+    return value(sql, query, context_id, [None] * len(scopes), scopes, owner)
 
 
 def text_in(folder):

@@ -6,7 +6,7 @@ Each gives the arguments with which `redact` erases it.
 import asyncio
 
 from tests.support.customers import asking_for, copy_for, finished, names_child, said
-from tests.support.frames import chunk, status, task
+from tests.support.frames import chunk, message, status, task
 
 
 async def write_chat(store, exchanges, name="alice"):
@@ -47,4 +47,31 @@ async def write_questions(store, questions, name="alice"):
     chat = f"worker for {name}"
     exchange = [asking_for(name, "ALICE", chat), said("ALICE reply", "agent", chat)]
     await store.append_all(exchange * questions, subject="service")
+    return {"subject": name}
+
+
+async def write_notifications(store, size, name="alice"):
+    await store.append(said("ALICE subscribes", context_id=name), subject=name)
+    for _ in range(2):
+        await store.append_all([said("ALICE news", "agent", name)] * 2 * size)
+    return {"subject": name}
+
+
+async def write_follow_ups(store, messages, name="alice"):
+    """Her task writes to one child again and again."""
+    child, ids = f"{name}'s child", [f"{name} {n}" for n in range(messages)]
+    await store.append(task(name, name), subject=name)
+    await store.append(copy_for(child, name, "ALICE", child, "working"))
+    link = {"owner": "", "kind": "delegation.requested", "taskId": child}
+    await asyncio.gather(*(names_child(store, name, name, **link, messageId=n) for n in ids))
+    asked = [{"message": message("ALICE", taskId=child, messageId=n)} for n in ids]
+    await store.append_all([*asked, status("completed", child), status("completed", name)])
+    return {"subject": name}
+
+
+async def write_contexts_beside_a_held_one(store, size, name="alice"):
+    await store.append_all([said("OTHER", context_id=f"held {name}")] * 2 * size, subject="bob")
+    await store.add_hold(context_id=f"held {name}", reason="Case 2")
+    frames = [task(f"{name} {n}", f"{name} {n}", "completed") for n in range(size // 10)]
+    await store.append_all(frames, subject=name)
     return {"subject": name}

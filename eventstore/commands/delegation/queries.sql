@@ -33,33 +33,42 @@ FROM (
 ) e, eventstore.parents_by(e.owner, e.task_id, e.link) named
 WHERE named.owner = p.owner AND e.type <> 'write.unchanged'
 
--- name: has_message
--- Part of `named_by_parent`: whether task `t` has the message that link `e` names.
-EXISTS (
-    SELECT FROM eventstore.payloads x WHERE x.task_id = t.task_id AND x.context_id = t.context_id AND x.owner = t.owner
-      AND strpos(x.body, '"messageId":' || (e.link -> 'messageId')::text) > 0
-)
-
 -- name: named_by_parent
 -- Part of `children`: the tasks that task `p` began, and those that have a message of its. It may write to the
 -- tasks that it works for. A request that got only a reply has no id to name, and came while `p` waited.
-SELECT t.owner, t.context_id, t.task_id, 0, t.message_id, NULL, NULL, false
+-- `sent` has a row for each task, however many messages went to it, with the time of each by its id as JSON.
+SELECT t.owner, t.context_id, t.task_id, 0, found.message_id, NULL, NULL, false
 FROM (
-    SELECT type, agent, recorded_at, links -> 'delegatedTo' AS link FROM eventstore.events
-    WHERE task_id = p.task_id AND owner = p.owner AND version IS NULL AND type IN ('delegation.requested', 'delegation.started')
-    OFFSET 0
-) e, LATERAL (
-    SELECT owner, context_id, e.link ->> 'taskId' AS task_id, NULL AS message_id FROM eventstore.tasks_with_id(e.link ->> 'taskId')
+    SELECT type = 'delegation.started' AS is_started, agent, link ->> 'taskId' AS task_id,
+           CASE WHEN link -> 'taskId' IS NOT NULL THEN link ->> 'contextId' END AS context_id,
+           jsonb_object_agg((link -> 'messageId')::text, recorded_at ORDER BY sequence) FILTER (WHERE link -> 'messageId' IS NOT NULL) AS messages,
+           max(recorded_at) AS last_at
+    FROM (
+        SELECT *, links -> 'delegatedTo' AS link FROM eventstore.events
+        WHERE task_id = p.task_id AND owner = p.owner AND version IS NULL AND type IN ('delegation.requested', 'delegation.started')
+        OFFSET 0
+    ) e
+    GROUP BY 1, 2, 3, 4
+) sent, LATERAL (
+    SELECT owner, context_id, sent.task_id, NULL::timestamptz AS created_at FROM eventstore.tasks_with_id(sent.task_id)
     UNION ALL
-    SELECT owner, context_id, task_id, e.link ->> 'messageId' FROM eventstore.tasks
-    WHERE e.type = 'delegation.started' AND e.link -> 'taskId' IS NULL AND e.link -> 'messageId' IS NOT NULL
-      AND first_sequence > 0 AND state IS NULL AND agent <> e.agent AND created_at BETWEEN (
+    SELECT owner, context_id, task_id, created_at FROM eventstore.tasks
+    WHERE sent.is_started AND sent.task_id IS NULL AND sent.messages IS NOT NULL
+      AND first_sequence > 0 AND state IS NULL AND agent <> sent.agent AND created_at BETWEEN (
           SELECT created_at FROM eventstore.tasks WHERE task_id = p.task_id AND owner = p.owner
-      ) AND e.recorded_at
+      ) AND sent.last_at
     OFFSET 0
-) t
-WHERE CASE WHEN e.type = 'delegation.started' AND t.message_id IS NULL THEN t.context_id = coalesce(e.link ->> 'contextId', t.context_id)
-    ELSE {has_message} AND (t.owner, t.task_id) NOT IN (SELECT owner, task_id FROM eventstore.ancestors_of(p.owner, p.task_id)) END
+) t, LATERAL (
+    SELECT NULL AS message_id WHERE sent.is_started AND sent.task_id IS NOT NULL AND t.context_id = coalesce(sent.context_id, t.context_id)
+    UNION ALL
+    SELECT DISTINCT id[1]::json #>> '{}' FROM (
+        SELECT body FROM eventstore.payloads
+        WHERE task_id = t.task_id AND context_id = t.context_id AND owner = t.owner AND strpos(body, '"messageId":') > 0 OFFSET 0
+    ) x, regexp_matches(x.body, '"messageId":("(?:[^"\\]|\\.)*")', 'g') id
+    WHERE NOT (sent.is_started AND sent.task_id IS NOT NULL)
+      AND (sent.messages ->> id[1])::timestamptz >= coalesce(t.created_at, '-infinity')
+      AND (t.owner, t.task_id) NOT IN (SELECT owner, task_id FROM eventstore.ancestors_of(p.owner, p.task_id))
+) found
 
 -- name: children
 -- For each of these tasks, by its number: what may have worked for it, of any owner.
@@ -117,9 +126,8 @@ WHERE (
 
 -- name: roles
 -- A context's messages without a task, from the one before this one on.
-SELECT sequence, subject, eventstore.role_of(owner, context_id, sequence, payload_digest),
-       links -> 'delegatedFrom' IS NOT NULL OR actor_kind = 'client'
-FROM eventstore.events
+SELECT sequence, subject, eventstore.is_question(e), eventstore.role_of(e) IS NOT NULL AS has_content
+FROM eventstore.events e
 WHERE context_id = %(context_id)s AND owner = %(owner)s AND type = 'context.message' AND sequence >= coalesce((
     SELECT max(sequence) FROM eventstore.events
     WHERE context_id = %(context_id)s AND owner = %(owner)s AND type = 'context.message' AND sequence < %(first)s

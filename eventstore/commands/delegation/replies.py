@@ -3,7 +3,6 @@
 from collections.abc import Collection
 
 from eventstore.commands.delegation.sql import SQL
-from eventstore.model.protocol import Role
 from eventstore.postgres.database import Database
 
 
@@ -20,14 +19,14 @@ async def replies_to(
     subjects: set[bytes | None] = set()
     has_others = is_answered = False
     wanted = {"owner": owner, "context_id": context_id, "first": min(asked)}
-    for sequence, subject, role, is_a_clients in await db.rows(SQL["roles"], wanted):
-        if sequence in asked or role == Role.USER or (role is None and is_a_clients):
+    for sequence, subject, is_question, has_content in await db.rows(SQL["roles"], wanted):
+        if sequence in asked or is_question:
             if is_answered:
                 subjects, has_others, is_answered = set(), False, False
             subjects |= {subject, None} if sequence in asked else set()
             has_others |= sequence not in asked
             continue
         is_answered = True
-        if role is not None and subject in subjects:
+        if has_content and subject in subjects:
             (doubtful if has_others else sure).append(sequence)
     return sure, doubtful

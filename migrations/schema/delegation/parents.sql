@@ -102,9 +102,14 @@ BEGIN
 END $$;
 
 -- That of a message without a task. NULL once its content has gone.
-CREATE OR REPLACE FUNCTION eventstore.role_of(of_owner bytea, of_context text, at_sequence bigint, digest bytea) RETURNS text
+CREATE OR REPLACE FUNCTION eventstore.role_of(e eventstore.events) RETURNS text
 LANGUAGE sql STABLE
 RETURN (
-    SELECT coalesce(eventstore.payload_json(body, salt, digest) #>> '{frame,message,role}', '') FROM eventstore.payloads
-    WHERE (task_id, context_id, owner, sequence) = ('', of_context, of_owner, at_sequence)
+    SELECT coalesce(eventstore.payload_json(body, salt, e.payload_digest) #>> '{frame,message,role}', '') FROM eventstore.payloads
+    WHERE (task_id, context_id, owner, sequence) = ('', e.context_id, e.owner, e.sequence)
 );
+
+-- Whether such a message ends the replies to the one before. Without its content, that goes by who sent it.
+CREATE OR REPLACE FUNCTION eventstore.is_question(e eventstore.events) RETURNS boolean
+LANGUAGE sql STABLE
+RETURN coalesce(eventstore.role_of(e) = 'ROLE_USER', e.links -> 'delegatedFrom' IS NOT NULL OR e.actor_kind = 'client');

@@ -5,7 +5,14 @@ LANGUAGE plpgsql SECURITY DEFINER
 AS $$
 BEGIN
     PERFORM pg_advisory_xact_lock_shared(eventstore.hold_lock(of_owner));
-    PERFORM eventstore.refuse_if_held(eventstore.hold_on_name(of_owner, erased));
+    PERFORM eventstore.refuse_if_held(coalesce(eventstore.hold_on_name(of_owner, erased), (
+        -- A context's hold keeps the names that it uses.
+        SELECT h.id FROM eventstore.holds h WHERE h.recorded_in = eventstore.holds_context(of_owner) AND EXISTS (
+            SELECT FROM eventstore.events e WHERE e.context_id = h.context_id AND e.owner = of_owner AND erased IN (e.subject, e.actor)
+            OFFSET 0
+        )
+        LIMIT 1
+    )));
     PERFORM pg_advisory_xact_lock(eventstore.owner_lock(name)) FROM eventstore.owners WHERE digest = of_owner;
     PERFORM FROM (
         SELECT context_id, owner, sequence FROM eventstore.ledger WHERE position >= since

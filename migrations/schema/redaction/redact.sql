@@ -10,6 +10,8 @@ SET plan_cache_mode = force_generic_plan
 AS $$
 DECLARE
     d jsonb;
+    number integer;
+    holds text[];
     task text;
     scope json;
     doomed bigint[];
@@ -24,7 +26,10 @@ BEGIN
     ) whose_holds_count;
     PERFORM pg_advisory_xact_lock(eventstore.context_lock(of_owner, of_context));
     PERFORM pg_advisory_xact_lock(eventstore.delegation_lock(of_context));
-    FOR d IN SELECT jsonb_array_elements(drafts) LOOP
+    SELECT eventstore.holds_on(
+        of_owner, of_context, array_agg(one ->> 'task_id' ORDER BY n), array_agg((one ->> 'links')::json -> 'redacts' ORDER BY n)
+    ) INTO holds FROM jsonb_array_elements(drafts) WITH ORDINALITY asked (one, n);
+    FOR d, number IN SELECT * FROM jsonb_array_elements(drafts) WITH ORDINALITY LOOP
         task := d ->> 'task_id';
         scope := (d ->> 'links')::json -> 'redacts';
         IF task IS NOT NULL AND scope ->> 'through' IS NULL THEN
@@ -56,7 +61,7 @@ BEGIN
             SELECT links -> 'redacts' ->> 'erases' FROM eventstore.events
             WHERE context_id = of_context AND owner = of_owner ORDER BY sequence DESC LIMIT 1
         ) = scope ->> 'erases');
-        PERFORM eventstore.refuse_if_held(eventstore.hold_on(of_owner, of_context, task, scope));
+        PERFORM eventstore.refuse_if_held(holds[number]);
 
         answer := eventstore.append_drafts(jsonb_build_array(d || jsonb_build_object(
             'type', 'redaction', 'context_id', of_context,

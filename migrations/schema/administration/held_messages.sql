@@ -1,0 +1,86 @@
+-- What holds keep of a context's events without a task, other than a hold on that context or its owner.
+-- Two of these look back for where an exchange began. With a sort, they would read all that came before.
+
+CREATE OR REPLACE FUNCTION eventstore.is_anothers(e eventstore.events, person bytea) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN (e.subject IS NOT NULL OR e.actor_kind = 'client') AND (person IN (e.subject, e.actor)) IS NOT TRUE;
+
+-- Between two sequence numbers: the events that name a held subject, and the messages that name nobody and
+-- follow one of theirs. Only its content can say that one is the agent's reply, so a hold keeps all that may be.
+CREATE OR REPLACE FUNCTION eventstore.held_for_subjects(of_owner bytea, of_context text, first bigint, last bigint)
+RETURNS TABLE (at_sequence bigint, hold text)
+LANGUAGE plpgsql STABLE
+SET enable_sort = off
+AS $$
+BEGIN
+    RETURN QUERY WITH since_somebody_spoke AS NOT MATERIALIZED (
+        SELECT e, e.* FROM eventstore.events e
+        WHERE context_id = of_context AND owner = of_owner AND sequence BETWEEN coalesce((
+            SELECT sequence FROM eventstore.events
+            WHERE context_id = of_context AND owner = of_owner AND sequence <= first
+              AND type = 'context.message' AND (subject IS NOT NULL OR actor_kind = 'client')
+            ORDER BY sequence DESC LIMIT 1
+        ), 1) AND last
+    )
+    SELECT said.sequence, h.id FROM (
+        SELECT subject AS person, min(id) AS id FROM eventstore.holds
+        WHERE recorded_in = eventstore.holds_context(of_owner) AND CASE WHEN subject IS NOT NULL THEN
+            subject = ANY (ARRAY(SELECT DISTINCT unnest(ARRAY[subject, actor]) FROM since_somebody_spoke))
+        END
+        GROUP BY subject
+    ) h, LATERAL (
+        SELECT *, max(sequence) FILTER (WHERE type = 'context.message' AND person IN (subject, actor)) OVER so_far
+            > coalesce(max(sequence) FILTER (WHERE eventstore.is_anothers(e, person)) OVER so_far, 0) AS spoke_last
+        FROM since_somebody_spoke WINDOW so_far AS (ORDER BY sequence)
+    ) said
+    WHERE task_id IS NULL AND (person IN (subject, actor) OR type = 'context.message' AND spoke_last);
+END $$;
+
+-- Between two sequence numbers: the messages that held work delegated, and what follows up to the next question.
+CREATE OR REPLACE FUNCTION eventstore.held_for_parents(of_owner bytea, of_context text, first bigint, last bigint)
+RETURNS TABLE (at_sequence bigint, hold text)
+LANGUAGE plpgsql STABLE
+SET enable_sort = off
+AS $$
+DECLARE
+    said eventstore.events;
+BEGIN
+    FOR said IN
+        SELECT * FROM eventstore.events
+        WHERE context_id = of_context AND owner = of_owner AND type = 'context.message' AND sequence BETWEEN coalesce((
+            SELECT sequence FROM eventstore.events e
+            WHERE context_id = of_context AND owner = of_owner AND sequence <= first AND type = 'context.message'
+              AND CASE WHEN links IS NOT NULL OR subject IS NOT NULL OR actor_kind = 'client' THEN eventstore.is_question(e) END
+            ORDER BY sequence DESC LIMIT 1
+        ), 1) AND last
+        ORDER BY sequence
+    LOOP
+        IF hold IS NOT NULL THEN
+            hold := CASE WHEN NOT eventstore.is_question(said) THEN hold END;
+        END IF;
+        IF hold IS NULL AND said.links -> 'delegatedFrom' IS NOT NULL THEN
+            SELECT held INTO hold FROM eventstore.parents_by(of_owner, NULL, said.links -> 'delegatedFrom') p,
+                coalesce(eventstore.hold_on_task(p.owner, p.context_id, p.task_id), eventstore.hold_above(p.owner, p.task_id)) held
+            WHERE p.is_confirmed AND held IS NOT NULL;
+        END IF;
+        CONTINUE WHEN hold IS NULL;
+        at_sequence := said.sequence;
+        RETURN NEXT;
+    END LOOP;
+END $$;
+
+-- A context with nothing but held work and notes is kept whole, as an erasure would take it whole.
+CREATE OR REPLACE FUNCTION eventstore.hold_above_context(of_owner bytea, of_context text) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    task text;
+    hold text;
+BEGIN
+    FOR task IN SELECT task_id FROM eventstore.tasks WHERE context_id = of_context AND owner = of_owner AND first_sequence > 0 LOOP
+        hold := eventstore.hold_above(of_owner, task);
+        EXIT WHEN hold IS NULL;
+    END LOOP;
+    RETURN CASE WHEN hold IS NULL THEN NULL WHEN NOT EXISTS (
+        SELECT FROM eventstore.events WHERE context_id = of_context AND owner = of_owner AND type = 'context.message'
+    ) THEN hold END;
+END $$;
