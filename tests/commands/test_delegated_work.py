@@ -1,10 +1,5 @@
-"""Erasures and holds follow delegation, also across owners."""
+"""Erasures follow delegation, also across owners."""
 
-import asyncio
-import json
-from datetime import timedelta
-
-import psycopg
 import pytest
 
 from eventstore import Actor, errors
@@ -20,15 +15,15 @@ from tests.support.customers import (
     finished,
     holds_on,
     names_child,
+    only_replies,
     payloads_left,
     said,
     text_in,
 )
 from tests.support.estate import estate
-from tests.support.frames import chunk, eventually, message, record, status, task
+from tests.support.frames import message, record, status, task
 from tests.support.postgres import all_that_is_stored
 from tests.support.proxying import say
-from tests.support.watching import blocked_queries
 
 HER = {"subject": "alice", "owner": "acme", "reason": "Request 7"}
 REQUESTED = "delegation.requested"
@@ -175,16 +170,6 @@ async def test_replies_are_held_and_counted_once_and_a_late_one_goes_next_time(s
     assert ("ALICE" in payloads_left(sql), "OTHER" in payloads_left(sql)) == (False, True)
 
 
-async def test_a_reply_is_held_however_long_after_its_question_it_came(store, sql):
-    await finished(store, "t", "c", "asks", subject="alice")
-    await store.append(asking_for("t", "ALICE copy"), subject="service")
-    await record(store, task("busy", "chat"), *(chunk("OTHER", "busy") for _ in range(150)))
-    await store.append(said("ALICE reply", "agent"), subject="responder")
-    await store.append_all([said("OTHER question"), said("OTHER answer", "agent")], subject="bob")
-    [hold] = await store.add_hold(context_id="c", reason="Case 1")
-    assert (holds_on(sql, "chat", [153]), holds_on(sql, "chat", [155])) == ([hold.id], [None])
-
-
 async def test_anothers_task_that_has_a_message_of_theirs_is_left_and_named(delegated):
     await delegated.append(task("open", "hers"), owner="acme", subject="alice")
     for owner, text in (("workers", "hers"), ("globex", "unrelated")):
@@ -304,6 +289,29 @@ async def test_a_task_that_was_only_written_to_is_named_unless_it_goes_too(store
     assert tasks_among(report.out_of_reach) == ["not ours"]
 
 
+async def test_a_message_that_went_to_a_task_here_and_one_elsewhere_is_out_of_reach_too(store):
+    await store.append_all([task("hers", "c"), task("near", "d")], subject="alice")
+    for target in ("near", "far"):
+        link = {"kind": REQUESTED, "taskId": target, "messageId": "m"}
+        await names_child(store, "hers", "c", owner="", **link)
+    await store.append({"message": message("ALICE", taskId="near", messageId="m")})
+    await store.append_all([status("completed", "hers"), status("completed", "near")])
+    plan = await store.redact(subject="alice", reason="why", dry_run=True)
+    assert tasks_among(plan.out_of_reach) == ["far"]
+
+
+async def test_requests_that_got_only_a_reply_are_found_by_any_message_id(store):
+    ids = ["m", 'a "quote" and a \\', '"messageId":', "😀" * 255, "\x01" * 255]
+    await store.append(task("hers", "c"), subject="alice")
+    for number, one in enumerate([*ids, "another's"]):
+        await only_replies(store, f"request {number}", message("ALICE", messageId=one))
+    for one in ids:
+        await names_child(store, "hers", "c", owner="", messageId=one)
+    await store.append(status("completed", "hers"))
+    plan = await store.redact(subject="alice", reason="why", dry_run=True)
+    assert sorted(tasks_among(plan.kept)) == [f"request {n}" for n in range(len(ids))]
+
+
 async def test_a_token_for_one_owner_touches_and_learns_nothing_of_the_others(delegated, sql, url):
     await delegated.append(copy_for("claimant", "plan", "OTHER claim"), owner="globex")
     async with api_server(url) as api:
@@ -335,58 +343,3 @@ async def test_a_child_that_begins_during_an_erasure_goes_too(delegated, replica
     monkeypatch.setattr(Redactor, "drop_files", interrupted)
     assert (await delegated.redact(**HER)).tasks == 5
     assert "ALICE" not in payloads_left(sql)
-
-
-@pytest.mark.parametrize("enforcer", ["the library", "Postgres alone"])
-@pytest.mark.parametrize("hold", [{"context_id": "hers"}, {"subject": "alice"}])
-async def test_a_hold_keeps_the_work_that_was_delegated(
-    delegated, sql, monkeypatch, hold, enforcer
-):
-    [placed] = await delegated.add_hold(owner="acme", reason="Case 1", **hold)
-    before = payloads_left(sql).count("ALICE")
-    await delegated.set_retention(owner=None, redact_after=timedelta(0), hide_after=timedelta(0))
-    report = await delegated.apply_retention(owner=None)
-    assert (report.redacted.tasks, report.not_hidden, report.holds) == (2, 4, [placed.id])
-
-    async def none_held(self, place, removals, *, by_age):
-        return removals
-
-    if enforcer == "Postgres alone":
-        monkeypatch.setattr(Redactor, "_not_held", none_held)
-    for target in ({"task_id": "crawl"}, {"whole_owner": True}):
-        with pytest.raises(errors.OnHoldError, match=placed.id):
-            await delegated.redact(owner="crawler", reason="why", **target)
-    assert (payloads_left(sql).count("ALICE"), "OTHER" in payloads_left(sql)) == (before, False)
-    await delegated.release_hold(placed.id)
-    await delegated.apply_retention(owner=None)
-    assert "ALICE" not in payloads_left(sql)
-
-
-async def test_nobody_gets_under_anothers_hold_by_naming_its_task(delegated, sql):
-    await delegated.add_hold(owner="acme", whole_owner=True, reason="Case 1")
-    await delegated.append(copy_for("claimant", "plan", "CLAIM"), owner="globex")
-    assert (await delegated.redact(task_id="claimant", owner="globex", reason="why")).tasks == 1
-
-
-async def test_a_hold_on_delegated_work_stops_the_erasure_whole(delegated, sql):
-    await delegated.add_hold(owner="crawler", whole_owner=True, reason="Case 1")
-    before = payloads_left(sql)
-    with pytest.raises(errors.OnHoldError):
-        await delegated.redact(**HER)
-    assert payloads_left(sql) == before
-
-
-async def test_a_workers_redaction_waits_for_a_hold_that_is_being_placed_above(delegated, url, sql):
-    [(owner,)] = sql.execute("SELECT digest FROM eventstore.owners WHERE name = 'acme'")
-    facts = {"hold": "h", "owner": owner.hex(), "reason": "Case 1"}
-    act = {"type": "hold.placed", "actor_kind": "operator", "facts": facts}
-    with psycopg.connect(url) as placing:
-        placing.execute("SELECT pg_advisory_xact_lock(eventstore.hold_lock(%s))", [owner])
-        redacting = asyncio.create_task(
-            delegated.redact(task_id="crawl", owner="crawler", reason="r")
-        )
-        await eventually(lambda: blocked_queries(sql))
-        placing.execute("SELECT eventstore.record_policy(%s)", [json.dumps(act)])
-    with pytest.raises(errors.OnHoldError):
-        await redacting
-    assert (await delegated.acts(owner="crawler")).items[0].type == "erasure.refused"

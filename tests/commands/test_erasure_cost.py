@@ -26,6 +26,7 @@ RARER = [
     large.write_anonymous_chat,
     large.write_notifications,
     large.write_follow_ups,
+    large.write_requests,
     large.write_contexts_beside_a_held_one,
 ]
 

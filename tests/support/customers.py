@@ -82,6 +82,13 @@ async def names_child(store, parent, context_id, *, owner, kind="delegation.star
     await (await open_log(store)).commit(draft)
 
 
+async def only_replies(store, request_id, asked, **whose):
+    """What a worker's handler records of a request that it answers with no task."""
+    origin, log = Origin("", "worker", Actor("agent"), **whose), await open_log(store)
+    for kind in (EventType.REQUEST_RECEIVED, EventType.REQUEST_ANSWERED):
+        await log.commit(Draft(origin, kind, "w", request_id, {"request": {"message": asked}}))
+
+
 def copy_for(task_id, parent, text, context_id=None, name="completed", **link):
     """A worker's task, with what its parent asked of it."""
     frame = task(task_id, context_id or f"of-{task_id}", name, ask=text)

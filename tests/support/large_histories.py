@@ -5,7 +5,7 @@ Each gives the arguments with which `redact` erases it.
 
 import asyncio
 
-from tests.support.customers import asking_for, copy_for, finished, names_child, said
+from tests.support.customers import asking_for, copy_for, finished, names_child, only_replies, said
 from tests.support.frames import chunk, message, status, task
 
 
@@ -66,6 +66,18 @@ async def write_follow_ups(store, messages, name="alice"):
     await asyncio.gather(*(names_child(store, name, name, **link, messageId=n) for n in ids))
     asked = [{"message": message("ALICE", taskId=child, messageId=n)} for n in ids]
     await store.append_all([*asked, status("completed", child), status("completed", name)])
+    return {"subject": name}
+
+
+async def write_requests(store, size, name="alice"):
+    """Her task's worker only replies."""
+    ids = [f"{name} {n}" for n in range(size // 2)]
+    await store.append(task(name, name), subject=name)
+    await asyncio.gather(
+        *(only_replies(store, n, message("ALICE", messageId=n), subject=name) for n in ids)
+    )
+    await asyncio.gather(*(names_child(store, name, name, owner="", messageId=n) for n in ids))
+    await store.append(status("completed", name))
     return {"subject": name}
 
 

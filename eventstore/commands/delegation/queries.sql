@@ -33,42 +33,48 @@ FROM (
 ) e, eventstore.parents_by(e.owner, e.task_id, e.link) named
 WHERE named.owner = p.owner AND e.type <> 'write.unchanged'
 
+-- name: sent
+-- Part of the next two: the events in which task `p` names what it delegated.
+SELECT type, agent, recorded_at, sequence, links -> 'delegatedTo' AS link FROM eventstore.events
+WHERE task_id = p.task_id AND owner = p.owner AND version IS NULL AND type IN ('delegation.requested', 'delegation.started')
+OFFSET 0
+
 -- name: named_by_parent
--- Part of `children`: the tasks that task `p` began, and those that have a message of its. It may write to the
--- tasks that it works for. A request that got only a reply has no id to name, and came while `p` waited.
--- `sent` has a row for each task, however many messages went to it, with the time of each by its id as JSON.
-SELECT t.owner, t.context_id, t.task_id, 0, found.message_id, NULL, NULL, false
+-- Part of `children`: the tasks that task `p` began, and those that have any message of its. It may write to the
+-- tasks that it works for.
+SELECT t.owner, t.context_id, named.task_id, 0, NULL, NULL, NULL, false
 FROM (
-    SELECT type = 'delegation.started' AS is_started, agent, link ->> 'taskId' AS task_id,
-           CASE WHEN link -> 'taskId' IS NOT NULL THEN link ->> 'contextId' END AS context_id,
-           jsonb_object_agg((link -> 'messageId')::text, recorded_at ORDER BY sequence) FILTER (WHERE link -> 'messageId' IS NOT NULL) AS messages,
-           max(recorded_at) AS last_at
-    FROM (
-        SELECT *, links -> 'delegatedTo' AS link FROM eventstore.events
-        WHERE task_id = p.task_id AND owner = p.owner AND version IS NULL AND type IN ('delegation.requested', 'delegation.started')
-        OFFSET 0
-    ) e
-    GROUP BY 1, 2, 3, 4
-) sent, LATERAL (
-    SELECT owner, context_id, sent.task_id, NULL::timestamptz AS created_at FROM eventstore.tasks_with_id(sent.task_id)
-    UNION ALL
+    SELECT type, link ->> 'taskId' AS task_id, link ->> 'contextId' AS context_id, array_agg((link -> 'messageId')::text) AS message_ids
+    FROM ({sent}) e GROUP BY 1, 2, 3
+) named, eventstore.tasks_with_id(named.task_id) t
+WHERE CASE WHEN type = 'delegation.started' THEN t.context_id = coalesce(named.context_id, t.context_id) ELSE EXISTS (
+    SELECT FROM unnest(message_ids) id, LATERAL (
+        SELECT FROM eventstore.payloads x WHERE x.task_id = named.task_id AND x.context_id = t.context_id AND x.owner = t.owner
+          AND strpos(x.body, '"messageId":' || id) > 0
+        LIMIT 1
+    ) arrived
+) AND (t.owner, named.task_id) NOT IN (SELECT owner, task_id FROM eventstore.ancestors_of(p.owner, p.task_id)) END
+
+-- name: only_replied
+-- Part of `children`: a request that got only a reply has no id to name. It came while task `p` waited, and has
+-- one of its messages. Each request is read once for all of those. An id takes at most 1,532 characters as JSON.
+SELECT t.owner, t.context_id, t.task_id, 0, found.id::json #>> '{}', NULL, NULL, false
+FROM (
+    SELECT agent, max(recorded_at) AS last_at, jsonb_object_agg((link -> 'messageId')::text, recorded_at ORDER BY sequence) AS answered_at
+    FROM ({sent}) e WHERE type = 'delegation.started' AND link -> 'taskId' IS NULL AND link -> 'messageId' IS NOT NULL GROUP BY agent
+) asked, LATERAL (
     SELECT owner, context_id, task_id, created_at FROM eventstore.tasks
-    WHERE sent.is_started AND sent.task_id IS NULL AND sent.messages IS NOT NULL
-      AND first_sequence > 0 AND state IS NULL AND agent <> sent.agent AND created_at BETWEEN (
-          SELECT created_at FROM eventstore.tasks WHERE task_id = p.task_id AND owner = p.owner
-      ) AND sent.last_at
+    WHERE first_sequence > 0 AND state IS NULL AND agent <> asked.agent AND created_at BETWEEN (
+        SELECT created_at FROM eventstore.tasks WHERE task_id = p.task_id AND owner = p.owner
+    ) AND asked.last_at
     OFFSET 0
 ) t, LATERAL (
-    SELECT NULL AS message_id WHERE sent.is_started AND sent.task_id IS NOT NULL AND t.context_id = coalesce(sent.context_id, t.context_id)
-    UNION ALL
-    SELECT DISTINCT id[1]::json #>> '{}' FROM (
-        SELECT body FROM eventstore.payloads
-        WHERE task_id = t.task_id AND context_id = t.context_id AND owner = t.owner AND strpos(body, '"messageId":') > 0 OFFSET 0
-    ) x, regexp_matches(x.body, '"messageId":("(?:[^"\\]|\\.)*")', 'g') id
-    WHERE NOT (sent.is_started AND sent.task_id IS NOT NULL)
-      AND (sent.messages ->> id[1])::timestamptz >= coalesce(t.created_at, '-infinity')
-      AND (t.owner, t.task_id) NOT IN (SELECT owner, task_id FROM eventstore.ancestors_of(p.owner, p.task_id))
+    SELECT DISTINCT substring(left(rest, 1532) FROM '^"(?:[^"\\]|\\.)*"') AS id
+    FROM eventstore.payloads x, string_to_table(x.body, '"messageId":') rest
+    WHERE x.task_id = t.task_id AND x.context_id = t.context_id AND x.owner = t.owner
 ) found
+WHERE (asked.answered_at ->> found.id)::timestamptz >= t.created_at
+  AND (t.owner, t.task_id) NOT IN (SELECT owner, task_id FROM eventstore.ancestors_of(p.owner, p.task_id))
 
 -- name: children
 -- For each of these tasks, by its number: what may have worked for it, of any owner.
@@ -87,7 +93,7 @@ FROM unnest(%s::bytea[], %s::text[]) WITH ORDINALITY p (owner, task_id, number),
     SELECT owner, context_id, task_id, CASE WHEN task_id IS NULL THEN sequence END AS message, max(sequence) AS sequence,
            array_agg(message_id) AS message_ids, array_agg(subject) || array_agg(actor) AS people,
            bool_or(is_confirmed) AS is_confirmed
-    FROM ({naming_parent} UNION ALL {named_by_parent}) candidates
+    FROM ({naming_parent} UNION ALL {named_by_parent} UNION ALL {only_replied}) candidates
     WHERE (owner, task_id) IS DISTINCT FROM (p.owner, p.task_id) GROUP BY 1, 2, 3, 4
 ) c
 ORDER BY p.number, c.context_id, c.sequence
@@ -126,7 +132,9 @@ WHERE (
 
 -- name: roles
 -- A context's messages without a task, from the one before this one on.
-SELECT sequence, subject, eventstore.is_question(e), eventstore.role_of(e) IS NOT NULL AS has_content
+SELECT sequence, subject, eventstore.is_question(e), EXISTS (
+    SELECT FROM eventstore.payloads WHERE (task_id, context_id, owner, sequence) = ('', e.context_id, e.owner, e.sequence) OFFSET 0
+) AS has_content
 FROM eventstore.events e
 WHERE context_id = %(context_id)s AND owner = %(owner)s AND type = 'context.message' AND sequence >= coalesce((
     SELECT max(sequence) FROM eventstore.events

@@ -1,5 +1,4 @@
 -- What holds keep of a context's events without a task, other than a hold on that context or its owner.
--- Two of these look back for where an exchange began. With a sort, they would read all that came before.
 
 CREATE OR REPLACE FUNCTION eventstore.is_anothers(e eventstore.events, person bytea) RETURNS boolean
 LANGUAGE sql IMMUTABLE
@@ -7,6 +6,7 @@ RETURN (e.subject IS NOT NULL OR e.actor_kind = 'client') AND (person IN (e.subj
 
 -- Between two sequence numbers: the events that name a held subject, and the messages that name nobody and
 -- follow one of theirs. Only its content can say that one is the agent's reply, so a hold keeps all that may be.
+-- With a sort, looking back for who spoke would read all that came before.
 CREATE OR REPLACE FUNCTION eventstore.held_for_subjects(of_owner bytea, of_context text, first bigint, last bigint)
 RETURNS TABLE (at_sequence bigint, hold text)
 LANGUAGE plpgsql STABLE
@@ -39,22 +39,11 @@ END $$;
 -- Between two sequence numbers: the messages that held work delegated, and what follows up to the next question.
 CREATE OR REPLACE FUNCTION eventstore.held_for_parents(of_owner bytea, of_context text, first bigint, last bigint)
 RETURNS TABLE (at_sequence bigint, hold text)
-LANGUAGE plpgsql STABLE
-SET enable_sort = off
-AS $$
+LANGUAGE plpgsql STABLE AS $$
 DECLARE
     said eventstore.events;
 BEGIN
-    FOR said IN
-        SELECT * FROM eventstore.events
-        WHERE context_id = of_context AND owner = of_owner AND type = 'context.message' AND sequence BETWEEN coalesce((
-            SELECT sequence FROM eventstore.events e
-            WHERE context_id = of_context AND owner = of_owner AND sequence <= first AND type = 'context.message'
-              AND CASE WHEN links IS NOT NULL OR subject IS NOT NULL OR actor_kind = 'client' THEN eventstore.is_question(e) END
-            ORDER BY sequence DESC LIMIT 1
-        ), 1) AND last
-        ORDER BY sequence
-    LOOP
+    FOR said IN SELECT * FROM eventstore.exchanges(of_owner, of_context, first, last) LOOP
         IF hold IS NOT NULL THEN
             hold := CASE WHEN NOT eventstore.is_question(said) THEN hold END;
         END IF;
@@ -76,11 +65,9 @@ DECLARE
     task text;
     hold text;
 BEGIN
-    FOR task IN SELECT task_id FROM eventstore.tasks WHERE context_id = of_context AND owner = of_owner AND first_sequence > 0 LOOP
+    FOR task IN SELECT * FROM eventstore.tasks_if_all_delegated(of_owner, of_context) LOOP
         hold := eventstore.hold_above(of_owner, task);
         EXIT WHEN hold IS NULL;
     END LOOP;
-    RETURN CASE WHEN hold IS NULL THEN NULL WHEN NOT EXISTS (
-        SELECT FROM eventstore.events WHERE context_id = of_context AND owner = of_owner AND type = 'context.message'
-    ) THEN hold END;
+    RETURN hold;
 END $$;

@@ -60,6 +60,33 @@ BEGIN
     );
 END $$;
 
+-- The sequence numbers that those of these redactions span that have no task.
+CREATE OR REPLACE FUNCTION eventstore.span_without_tasks(tasks text[], scopes json[], OUT first bigint, OUT last bigint)
+LANGUAGE sql IMMUTABLE
+BEGIN ATOMIC
+    SELECT min(eventstore.covers_from(scope)), max((scope ->> 'through')::bigint) FROM unnest(tasks, scopes) asked (task, scope)
+    WHERE task IS NULL;
+END;
+
+-- Keep every owner whose holds `holds_on` would read from placing one, until this transaction ends.
+CREATE OR REPLACE FUNCTION eventstore.lock_holds(of_owner bytea, of_context text, tasks text[], scopes json[]) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM pg_advisory_xact_lock_shared(eventstore.hold_lock(of_owner));
+    PERFORM pg_advisory_xact_lock_shared(eventstore.hold_lock(owner)) FROM (
+        WITH span AS (SELECT * FROM eventstore.span_without_tasks(tasks, scopes) WHERE last > 0), work (owner, task_id) AS (
+            SELECT of_owner, unnest(tasks)
+            UNION
+            SELECT of_owner, eventstore.tasks_if_all_delegated(of_owner, of_context) FROM span
+            UNION
+            SELECT parent.owner, named FROM (
+                SELECT DISTINCT links -> 'delegatedFrom' ->> 'taskId' FROM span, eventstore.exchanges(of_owner, of_context, first, last)
+            ) asked (named), eventstore.tasks_with_id(named) parent
+        )
+        SELECT owner FROM work UNION SELECT above.owner FROM work, eventstore.ancestors_of(work.owner, work.task_id) above
+    ) whose_holds_count;
+END $$;
+
 -- For each of these redactions of one context, a hold that it would touch, or NULL. The task is NULL for
 -- one of the events without a task. A long chat is redacted in many pieces, and is read once for them all.
 CREATE OR REPLACE FUNCTION eventstore.holds_on(of_owner bytea, of_context text, tasks text[], scopes json[]) RETURNS text[]
@@ -81,8 +108,7 @@ BEGIN
         RETURN holds;
     END IF;
 
-    SELECT min(eventstore.covers_from(scope)), max((scope ->> 'through')::bigint) INTO first, last
-    FROM unnest(tasks, scopes) asked (task, scope) WHERE task IS NULL;
+    SELECT * INTO first, last FROM eventstore.span_without_tasks(tasks, scopes);
     IF last IS NOT NULL THEN
         SELECT h.id INTO on_context FROM eventstore.holds h
         WHERE h.recorded_in = eventstore.holds_context(of_owner) AND h.subject IS NULL AND coalesce(h.context_id = of_context, true);

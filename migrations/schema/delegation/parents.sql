@@ -101,15 +101,40 @@ BEGIN
     SELECT * FROM above;
 END $$;
 
--- That of a message without a task. NULL once its content has gone.
-CREATE OR REPLACE FUNCTION eventstore.role_of(e eventstore.events) RETURNS text
-LANGUAGE sql STABLE
-RETURN (
-    SELECT coalesce(eventstore.payload_json(body, salt, e.payload_digest) #>> '{frame,message,role}', '') FROM eventstore.payloads
-    WHERE (task_id, context_id, owner, sequence) = ('', e.context_id, e.owner, e.sequence)
-);
-
--- Whether such a message ends the replies to the one before. Without its content, that goes by who sent it.
+-- Whether a message without a task ends the replies to the one before. Once its content has gone, that
+-- goes by who sent it.
 CREATE OR REPLACE FUNCTION eventstore.is_question(e eventstore.events) RETURNS boolean
 LANGUAGE sql STABLE
-RETURN coalesce(eventstore.role_of(e) = 'ROLE_USER', e.links -> 'delegatedFrom' IS NOT NULL OR e.actor_kind = 'client');
+RETURN coalesce((
+    SELECT eventstore.payload_json(body, salt, e.payload_digest) #>> '{frame,message,role}' IS NOT DISTINCT FROM 'ROLE_USER'
+    FROM eventstore.payloads WHERE (task_id, context_id, owner, sequence) = ('', e.context_id, e.owner, e.sequence)
+), e.links -> 'delegatedFrom' IS NOT NULL OR e.actor_kind = 'client');
+
+-- The messages without a task that can say for whom those between two sequence numbers were written. They
+-- begin at a question. With a sort, looking back for that would read all that came before.
+CREATE OR REPLACE FUNCTION eventstore.exchanges(of_owner bytea, of_context text, first bigint, last bigint)
+RETURNS SETOF eventstore.events
+LANGUAGE plpgsql STABLE
+SET enable_sort = off
+AS $$
+BEGIN
+    RETURN QUERY SELECT * FROM eventstore.events
+    WHERE context_id = of_context AND owner = of_owner AND type = 'context.message' AND sequence BETWEEN coalesce((
+        SELECT sequence FROM eventstore.events e
+        WHERE context_id = of_context AND owner = of_owner AND sequence <= first AND type = 'context.message'
+          AND CASE WHEN links IS NOT NULL OR subject IS NOT NULL OR actor_kind = 'client' THEN eventstore.is_question(e) END
+        ORDER BY sequence DESC LIMIT 1
+    ), 1) AND last
+    ORDER BY sequence;
+END $$;
+
+-- A context's tasks, if it has nothing but notes and tasks that name a parent.
+CREATE OR REPLACE FUNCTION eventstore.tasks_if_all_delegated(of_owner bytea, of_context text) RETURNS SETOF text
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN QUERY SELECT unnest(array_agg(task_id::text)) FROM eventstore.tasks
+    WHERE context_id = of_context AND owner = of_owner AND first_sequence > 0
+    HAVING CASE WHEN bool_and(delegated_from IS NOT NULL) THEN NOT EXISTS (
+        SELECT FROM eventstore.events WHERE context_id = of_context AND owner = of_owner AND type = 'context.message'
+    ) END;
+END $$;

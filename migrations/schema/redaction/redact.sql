@@ -9,9 +9,10 @@ SET enable_seqscan = off
 SET plan_cache_mode = force_generic_plan
 AS $$
 DECLARE
-    d jsonb;
-    number integer;
+    tasks constant text[] := ARRAY(SELECT jsonb_array_elements(drafts) ->> 'task_id');
+    scopes constant json[] := ARRAY(SELECT (jsonb_array_elements(drafts) ->> 'links')::json -> 'redacts');
     holds text[];
+    d jsonb;
     task text;
     scope json;
     doomed bigint[];
@@ -20,18 +21,14 @@ DECLARE
     touched text[];
 BEGIN
     PERFORM eventstore.require_schema(drafts);
-    PERFORM pg_advisory_xact_lock_shared(eventstore.hold_lock(of_owner));
-    PERFORM pg_advisory_xact_lock_shared(eventstore.hold_lock(owner)) FROM (
-        SELECT DISTINCT above.owner FROM jsonb_array_elements(drafts) one, eventstore.ancestors_of(of_owner, one ->> 'task_id') above
-    ) whose_holds_count;
+    PERFORM eventstore.lock_holds(of_owner, of_context, tasks, scopes);
     PERFORM pg_advisory_xact_lock(eventstore.context_lock(of_owner, of_context));
     PERFORM pg_advisory_xact_lock(eventstore.delegation_lock(of_context));
-    SELECT eventstore.holds_on(
-        of_owner, of_context, array_agg(one ->> 'task_id' ORDER BY n), array_agg((one ->> 'links')::json -> 'redacts' ORDER BY n)
-    ) INTO holds FROM jsonb_array_elements(drafts) WITH ORDINALITY asked (one, n);
-    FOR d, number IN SELECT * FROM jsonb_array_elements(drafts) WITH ORDINALITY LOOP
-        task := d ->> 'task_id';
-        scope := (d ->> 'links')::json -> 'redacts';
+    holds := eventstore.holds_on(of_owner, of_context, tasks, scopes);
+    FOR i IN 1 .. cardinality(tasks) LOOP
+        d := drafts -> (i - 1);
+        task := tasks[i];
+        scope := scopes[i];
         IF task IS NOT NULL AND scope ->> 'through' IS NULL THEN
             scope := jsonb_set(scope::jsonb, '{through}', to_jsonb(coalesce((
                 SELECT max(sequence) FROM eventstore.payloads WHERE task_id = task AND context_id = of_context AND owner = of_owner
@@ -61,7 +58,7 @@ BEGIN
             SELECT links -> 'redacts' ->> 'erases' FROM eventstore.events
             WHERE context_id = of_context AND owner = of_owner ORDER BY sequence DESC LIMIT 1
         ) = scope ->> 'erases');
-        PERFORM eventstore.refuse_if_held(holds[number]);
+        PERFORM eventstore.refuse_if_held(holds[i]);
 
         answer := eventstore.append_drafts(jsonb_build_array(d || jsonb_build_object(
             'type', 'redaction', 'context_id', of_context,
