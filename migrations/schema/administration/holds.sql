@@ -60,7 +60,7 @@ BEGIN
     );
 END $$;
 
--- The sequence numbers that those of these redactions span that have no task.
+-- The first and the last sequence number that these redactions may take of the events without a task.
 CREATE OR REPLACE FUNCTION eventstore.span_without_tasks(tasks text[], scopes json[], OUT first bigint, OUT last bigint)
 LANGUAGE sql IMMUTABLE
 BEGIN ATOMIC
@@ -68,7 +68,7 @@ BEGIN ATOMIC
     WHERE task IS NULL;
 END;
 
--- Keep every owner whose holds `holds_on` would read from placing one, until this transaction ends.
+-- Until this transaction ends, no hold can be placed that `holds_on` would have had to find.
 CREATE OR REPLACE FUNCTION eventstore.lock_holds(of_owner bytea, of_context text, tasks text[], scopes json[]) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
