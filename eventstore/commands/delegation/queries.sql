@@ -34,9 +34,10 @@ FROM (
 WHERE named.owner = p.owner AND e.type <> 'write.unchanged'
 
 -- name: sent
--- Part of the next two: the events in which task `p` names what it delegated.
+-- Part of other queries: the events in which task `p` names what it delegated.
 SELECT type, agent, recorded_at, sequence, links -> 'delegatedTo' AS link FROM eventstore.events
-WHERE task_id = p.task_id AND owner = p.owner AND version IS NULL AND type IN ('delegation.requested', 'delegation.started')
+WHERE task_id = p.task_id AND owner = p.owner AND version IS NULL
+  AND type IN ('delegation.requested', 'delegation.started', 'delegation.ended')
 OFFSET 0
 
 -- name: named_by_parent
@@ -45,7 +46,7 @@ OFFSET 0
 SELECT t.owner, t.context_id, named.task_id, 0, NULL, NULL, NULL, false
 FROM (
     SELECT type, link ->> 'taskId' AS task_id, link ->> 'contextId' AS context_id, array_agg((link -> 'messageId')::text) AS message_ids
-    FROM ({sent}) e GROUP BY 1, 2, 3
+    FROM ({sent}) e WHERE type <> 'delegation.ended' GROUP BY 1, 2, 3
 ) named, eventstore.tasks_with_id(named.task_id) t
 WHERE CASE WHEN type = 'delegation.started' THEN t.context_id = coalesce(named.context_id, t.context_id) ELSE EXISTS (
     SELECT FROM unnest(message_ids) id, LATERAL (
@@ -115,11 +116,7 @@ FROM unnest(%s::bytea[], %s::text[]) WITH ORDINALITY t (owner, task_id, number) 
 
 -- name: delegations
 -- For each of these tasks, by its number: what it sent to other agents, and the tasks that this began.
-SELECT p.number, e.type, e.link FROM unnest(%s::bytea[], %s::text[]) WITH ORDINALITY p (owner, task_id, number), LATERAL (
-    SELECT type, links -> 'delegatedTo' AS link, sequence FROM eventstore.events
-    WHERE task_id = p.task_id AND owner = p.owner AND version IS NULL
-      AND type IN ('delegation.requested', 'delegation.started', 'delegation.ended') OFFSET 0
-) e
+SELECT p.number, e.type, e.link FROM unnest(%s::bytea[], %s::text[]) WITH ORDINALITY p (owner, task_id, number), LATERAL ({sent}) e
 ORDER BY p.number, e.sequence
 
 -- name: unshared_contexts
@@ -130,7 +127,7 @@ WHERE (
     FROM eventstore.events WHERE context_id = c.context_id AND owner = c.owner
 )
 
--- name: roles
+-- name: messages_from
 -- A context's messages without a task, from the one before this one on.
 SELECT sequence, subject, eventstore.is_question(e), EXISTS (
     SELECT FROM eventstore.payloads WHERE (task_id, context_id, owner, sequence) = ('', e.context_id, e.owner, e.sequence) OFFSET 0

@@ -19,7 +19,7 @@ async def replies_to(
     subjects: set[bytes | None] = set()
     has_others = is_answered = False
     wanted = {"owner": owner, "context_id": context_id, "first": min(asked)}
-    for sequence, subject, is_question, has_content in await db.rows(SQL["roles"], wanted):
+    for sequence, subject, is_question, has_content in await db.rows(SQL["messages_from"], wanted):
         if sequence in asked or is_question:
             if is_answered:
                 subjects, has_others, is_answered = set(), False, False

@@ -49,7 +49,7 @@ BEGIN
         END IF;
         IF hold IS NULL AND said.links -> 'delegatedFrom' IS NOT NULL THEN
             SELECT held INTO hold FROM eventstore.parents_by(of_owner, NULL, said.links -> 'delegatedFrom') p,
-                coalesce(eventstore.hold_on_task(p.owner, p.context_id, p.task_id), eventstore.hold_above(p.owner, p.task_id)) held
+                eventstore.hold_on_or_above(p.owner, p.context_id, p.task_id) held
             WHERE p.is_confirmed AND held IS NOT NULL;
         END IF;
         CONTINUE WHEN hold IS NULL;

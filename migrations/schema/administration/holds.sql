@@ -60,6 +60,10 @@ BEGIN
     );
 END $$;
 
+CREATE OR REPLACE FUNCTION eventstore.hold_on_or_above(of_owner bytea, of_context text, task text) RETURNS text
+LANGUAGE sql STABLE
+RETURN coalesce(eventstore.hold_on_task(of_owner, of_context, task), eventstore.hold_above(of_owner, task));
+
 -- The first and the last sequence number that these redactions may take of the events without a task.
 CREATE OR REPLACE FUNCTION eventstore.span_without_tasks(tasks text[], scopes json[], OUT first bigint, OUT last bigint)
 LANGUAGE sql IMMUTABLE
@@ -72,7 +76,6 @@ END;
 CREATE OR REPLACE FUNCTION eventstore.lock_holds(of_owner bytea, of_context text, tasks text[], scopes json[]) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM pg_advisory_xact_lock_shared(eventstore.hold_lock(of_owner));
     PERFORM pg_advisory_xact_lock_shared(eventstore.hold_lock(owner)) FROM (
         WITH span AS (SELECT * FROM eventstore.span_without_tasks(tasks, scopes) WHERE last > 0), work (owner, task_id) AS (
             SELECT of_owner, unnest(tasks)
@@ -124,7 +127,7 @@ BEGIN
 
     FOR i IN 1 .. cardinality(tasks) LOOP
         IF tasks[i] IS NOT NULL THEN
-            holds[i] := coalesce(eventstore.hold_on_task(of_owner, of_context, tasks[i]), eventstore.hold_above(of_owner, tasks[i]));
+            holds[i] := eventstore.hold_on_or_above(of_owner, of_context, tasks[i]);
             CONTINUE;
         END IF;
         first := eventstore.covers_from(scopes[i]);
