@@ -6,10 +6,9 @@ from itertools import groupby
 from typing import Any
 
 from eventstore.model.events import Event, EventType
-from eventstore.model.formatting import chunk_parts
+from eventstore.model.formatting import chunk_parts, status_messages, statuses_text
 from eventstore.model.protocol import joined_text
-from eventstore.model.text_parts import are_streamed_tokens
-from eventstore.types import Message, TaskState
+from eventstore.types import TaskState
 
 _SHORTEST_RUN = 3
 
@@ -25,19 +24,17 @@ class Row:
     @property
     def artifacts(self) -> str:
         names: dict[str, str] = {}
-        for chunk in map(_content, self.events):
+        for chunk in map(_artifact, self.events):
             artifact_id = chunk.get("artifactId", "")
             names.setdefault(artifact_id, chunk.get("name") or artifact_id)
         return ", ".join(names.values())
 
     @property
     def text(self) -> str:
-        shown = [(event, _content(event)) for event in self.events[:100]]
+        shown = self.events[:100]
         if self.is_chunks:
-            return "".join(joined_text(chunk_parts(*chunk), " · ") for chunk in shown)
-        said = [Message.model_validate({"parts": c["parts"]}) for _, c in shown if c.get("parts")]
-        separator = "" if are_streamed_tokens(said) else " · "
-        return separator.join(part.text or "" for one in said for part in one.parts)
+            return "".join(joined_text(chunk_parts(event), " · ") for event in shown)
+        return statuses_text([message for event in shown for message in status_messages(event)])
 
 
 def rows_of(events: Iterable[Event], pinned: set[int], *, folded: bool) -> Iterator[Row]:
@@ -54,8 +51,6 @@ def _kind_of_run(event: Event) -> str | None:
     return event.type if is_progress or event.type == EventType.ARTIFACT else None
 
 
-def _content(event: Event) -> dict[str, Any]:
-    """A chunk's artifact, or a status's message."""
+def _artifact(event: Event) -> dict[str, Any]:
     frame = (event.payload or {}).get("frame", {})
-    status = frame.get("statusUpdate", {}).get("status", {})
-    return dict(frame.get("artifactUpdate", {}).get("artifact") or status.get("message", {}))
+    return dict(frame.get("artifactUpdate", {}).get("artifact", {}))

@@ -25,6 +25,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from eventstore.a2a.body_limits import MAX_VALUES, BodyLimits
 from eventstore.a2a.callers import RequireSignIn, user_id
+from eventstore.a2a.event_streams import StreamContexts, streaming
 from eventstore.a2a.handler import DRAIN_SECONDS, EventSourcedRequestHandler
 from eventstore.environment import VARIABLE, database_url, named_database
 from eventstore.errors import InvalidInputError
@@ -154,20 +155,26 @@ def _protocol_routes(
         ends = {path[at:] for path in named for at, letter in enumerate(path) if letter == "/"}
         return sorted({*ends, *usual}, key=len, reverse=True)
 
+    contexts = StreamContexts(contexts)
     [rpc] = create_jsonrpc_routes(handler, "/", contexts, enable_v0_3_compat=speaks_0_3)
     rpc_paths = [path + end for path in paths("JSONRPC", "") for end in ("/", "")]
-    routes = [Route(path, rpc.endpoint, methods=["POST"]) for path in rpc_paths if path]
+    endpoint = streaming(rpc.endpoint, is_rpc=True)
+    routes = [Route(path, endpoint, methods=["POST"]) for path in rpc_paths if path]
 
     # Not mounts: a start such as /v1 or /tasks would hide the routes that begin like it.
     starts = paths("HTTP+JSON", REST_PATH, "")
-    rest = create_rest_routes(handler, contexts, enable_v0_3_compat=speaks_0_3)
+    rest = [
+        (route.path, streaming(route.endpoint, is_rpc=False), route.methods)
+        for route in create_rest_routes(handler, contexts, enable_v0_3_compat=speaks_0_3)
+        if isinstance(route, Route)
+    ]
     for kind, tenant in ((_Of03, ""), (Route, ""), (Route, "/{tenant}")):
         routes += [
-            kind(start + tenant + route.path, route.endpoint, methods=route.methods)
+            kind(start + tenant + path, endpoint, methods=methods)
             for start in starts
             if not (tenant and tenant in start)
-            for route in rest
-            if isinstance(route, Route) and route.path.startswith("/v1/") == (kind is _Of03)
+            for path, endpoint, methods in rest
+            if path.startswith("/v1/") == (kind is _Of03)
         ]
     return routes
 

@@ -15,6 +15,7 @@ from eventstore.errors import InvalidInputError
 from eventstore.log.read_folded import Form
 from eventstore.model.document import Document
 from eventstore.model.fold import missing_artifact
+from eventstore.model.merging import as_sent, is_patched
 
 Update = pb.TaskStatusUpdateEvent | pb.TaskArtifactUpdateEvent
 
@@ -77,8 +78,9 @@ def _dump(task: pb.Task) -> bytes | None:
 
 
 def _resume(snapshot: bytes, payloads: list[Document]) -> pb.Task | None:
-    if any("patch" in payload for payload in payloads):
+    if any(map(is_patched, payloads)):
         return None
+    payloads = [one for p in payloads for one in (as_sent(p) if "patch" in p else [p])]
     try:
         folded = ProtoFold(pb.Task.FromString(snapshot), 0)
         for event in (frame_proto(payload["frame"]) for payload in payloads if "frame" in payload):

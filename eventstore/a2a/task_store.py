@@ -217,8 +217,9 @@ class EventSourcedEventStream(TaskEventStream):
         log = await view.log.open()
         frames = follow_frames(log, owner, task_id, version_number(after), agent=view.agent)
         async with aclosing(frames):
-            async for version, frame, _ in frames:
-                yield VersionedEvent(await to_event(owner, frame), TaskVersion(version))
+            async for version in frames:
+                for frame in version.frames:
+                    yield VersionedEvent(await to_event(owner, frame), TaskVersion(version.number))
 
     async def destroy(self, task_id: str, context: ServerCallContext | None = None) -> None:
         """Nothing is held for a task but its open subscriptions, which end by themselves."""

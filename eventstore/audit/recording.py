@@ -39,7 +39,7 @@ class Step:
         update = frame.get("artifactUpdate", {})
         chunk = update.get("artifact", {})
         # A plain chunk is its own change, and comparing a long task for each would take long.
-        is_plain = self.event.payload == {"frame": frame} and "metadata" not in chunk
+        is_plain = "patch" not in (self.event.payload or ()) and "metadata" not in chunk
         if self.event.version and is_plain and update.get("append") and chunk.get("parts"):
             for number, artifact in enumerate(self._before["artifacts"]):
                 if artifact.get("artifactId") == chunk.get("artifactId") and "parts" in artifact:

@@ -11,7 +11,7 @@ from eventstore.model.drafts import requested_task
 from eventstore.model.events import Event, EventType
 from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import TERMINAL, TaskState
-from eventstore.model.merged_chunks import MERGED_OVER
+from eventstore.model.merging import event_as_sent
 from eventstore.model.protocol import Artifact, Role
 from eventstore.model.text_parts import breaks_among
 
@@ -132,10 +132,11 @@ class TaskHistory:
             self.latest = event
             self._lacks_content |= event.payload is None
             if event.payload is not None and not self._lacks_content:
-                self._apply(event, event.payload)
-            said = self.fold.task.get("status", {}).get("message")
-            if said is not None and said != self._status_message:
-                self._status_message, self.status_said_at = said, event.sequence
+                for payload in event_as_sent(event.payload, event.more):
+                    self._apply(event, payload)
+                    said = self.fold.task.get("status", {}).get("message")
+                    if said is not None and said != self._status_message:
+                        self._status_message, self.status_said_at = said, event.sequence
         elif event.type == EventType.REFUSED:
             self.refused.append(event)
         elif event.type == EventType.HIDDEN:
@@ -176,9 +177,8 @@ class TaskHistory:
                 old, new = self.fold.artifact(artifact_id), update.get("artifact", {})
                 if not update.get("append"):
                     self._keep_if_replaced(old, new, event)
-                if MERGED_OVER not in event.more:
-                    held = len(old.get("parts", ())) if update.get("append") else 0
-                    self._find_breaks(artifact_id, held, new.get("parts", []))
+                held = len(old.get("parts", ())) if update.get("append") else 0
+                self._find_breaks(artifact_id, held, new.get("parts", []))
 
         if "patch" in payload or "task" in frame:
             before = Counter(map(canonical, _held_messages(self.fold.task)))

@@ -42,7 +42,6 @@ def demo_app(store: EventStore, url: str, agent: AgentExecutor | None = None) ->
         lease=2,
         cancel_on_disconnect=30,
         time_limit=3600,
-        flush_interval=0.1,
     )
 
 

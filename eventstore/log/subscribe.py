@@ -6,12 +6,16 @@ from contextlib import aclosing
 from functools import partial
 from typing import Any, NamedTuple
 
+from eventstore.capacity.budget import LARGE
+from eventstore.capacity.offload import size_of
 from eventstore.log.log import Log
 from eventstore.log.read import Change, read_changes, read_task
 from eventstore.log.topic import Watch
+from eventstore.model.damage import reading_payloads
 from eventstore.model.document import Document
 from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import TERMINAL
+from eventstore.model.merging import is_patched
 from eventstore.model.snapshots import apply_as_frames, carrying_messages, plain_frames
 
 
@@ -105,17 +109,19 @@ async def await_ending(
                 return Ending(head.version, head.state)
 
 
-class VersionFrame(NamedTuple):
-    version: int
-    frame: Document
+class Version(NamedTuple):
+    number: int
+    frames: list[Document]
+    """What a client is to be sent for it, as the agent sent it. There is one at least."""
     request: str | None
     """As in `Change`."""
+    is_large: bool
 
 
 async def follow_frames(
     log: Log, owner: str, task_id: str, after: int, *, with_messages: bool = False, **options: Any
-) -> AsyncGenerator[VersionFrame, None]:
-    """What a client is to be sent for each version: the task if it is new, then only updates.
+) -> AsyncGenerator[Version, None]:
+    """The task if it is new, and then only updates.
 
     A follow-up message is no frame: a Message or a waiting Task would end the client's stream.
     `with_messages` puts it into the metadata of the next update.
@@ -125,15 +131,19 @@ async def follow_frames(
     messages: list[Document] = []
     changes = follow_changes(log, owner, task_id, after, **options)
     async with aclosing(changes):
-        async for version, _, _, stored, request in changes:
-            # One event's files at a time, however many a page names.
-            payload = await log.untimed.attach(owner, stored) or {}
-            if "patch" in payload and folded is None:
+        async for version, _, _, payload, request in changes:
+            if "files" in payload:
+                # One event's files at a time, however many a page names.
+                payload = await log.untimed.attach(owner, payload) or {}
+            if is_patched(payload) and folded is None:
                 earlier = await read_task(log.untimed, owner, task_id, version=version - 1)
                 folded = Fold(earlier.task() if earlier else None)
             if with_messages and "message" in payload.get("frame", ()):
                 messages.append(payload["frame"]["message"])
-            for update in apply_as_frames(folded, payload) if folded else plain_frames(payload):
-                if messages:
-                    update, messages = carrying_messages(update, messages), []
-                yield VersionFrame(version, update, request)
+            with reading_payloads(task_id):
+                frames = apply_as_frames(folded, payload) if folded else plain_frames(payload)
+            is_large = size_of(frames if folded else payload) >= LARGE
+            if frames and messages:
+                frames[0], messages = carrying_messages(frames[0], messages), []
+            if frames:
+                yield Version(version, frames, request, is_large)

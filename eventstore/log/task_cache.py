@@ -26,6 +26,7 @@ from eventstore.model.events import Draft
 from eventstore.model.fold import Fold, state_of
 from eventstore.model.footprint import footprint, retained
 from eventstore.model.lifecycle import TERMINAL
+from eventstore.model.merging import is_patched, merged_payload
 
 CACHE_BYTES = 64 * 1024 * 1024
 ENTRY_BYTES = 2048
@@ -72,7 +73,12 @@ class CachedTask:
         if self.size >= _LARGEST_MEASURED:
             status = {key: v for key, v in task["status"].items() if key in ("state", "timestamp")}
             named = [{"artifactId": a.get("artifactId", "")} for a in task.get("artifacts", ())]
-            self.fold = Fold({**self._ids, "status": status, "artifacts": named})
+            status |= {"message": {}} if "message" in task["status"] else {}
+            # Merged statuses say where in the history their messages go.
+            history: list[Document] = [{}] * len(task.get("history", ()))
+            self.fold = Fold(
+                {**self._ids, "status": status, "artifacts": named, "history": history}
+            )
             self.size, self.is_outline = footprint(self.fold.task, CACHE_BYTES), True
 
     async def take_in(self, work: Work, head: TaskHead, *, lacks_files: bool) -> None:
@@ -107,6 +113,9 @@ class CachedTask:
         try:
             up_to_date = request.has_seen(self.version)
             payload, status = payload_for(self.fold, frame, up_to_date=up_to_date)
+            if request.merged:
+                payload = merged_payload(self.fold.task, [frame, *request.merged])
+                status = request.merged[-1][kind].get("status", status)
         except InvalidInputError as invalid:
             error, payload, status = invalid, None, {}
         draft = drafts.change(request.origin, task_id, context_id, payload, status, self.version)
@@ -161,7 +170,7 @@ class TaskCache:
         try:
             for row in await read() if must_wait else rows:
                 head = await parse_task(reader, owner, row, task.version)
-                task.needs_reload = task.is_outline and any("patch" in p for p in head.payloads)
+                task.needs_reload = task.is_outline and any(map(is_patched, head.payloads))
                 if not task.needs_reload:
                     await task.take_in(reader.work, head, lacks_files=lacks_files)
             if not needs_content:

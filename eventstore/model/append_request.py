@@ -29,6 +29,8 @@ class AppendRequest(NamedTuple):
     """Whether the caller knows that its copy of the task is behind, but not by how much."""
     cause: Cause | None = None
     """For a frame that cancels its task."""
+    merged: Sequence[Document] = ()
+    """The frames that run on from this one, and are stored in its event."""
 
     @property
     def task_key(self) -> TaskKey | None:

@@ -57,7 +57,7 @@ def change(
 ) -> Draft:
     """The draft of a change to a task. `status` is the task's status after it."""
     kind = next(iter((payload or {}).get("frame", ())), None)
-    is_chunk = kind == "artifactUpdate" and len(payload or ()) == 1
+    is_chunk = kind == "artifactUpdate" and "patch" not in (payload or ())
     timestamp = status.get("timestamp")
     draft = Draft(
         origin,

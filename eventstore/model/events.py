@@ -15,6 +15,7 @@ from eventstore.model.document import Document
 from eventstore.model.executions import NO_TERMS, Execution, Terms
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.limits import check_name
+from eventstore.model.merging import event_as_sent
 from eventstore.model.times import in_utc
 
 FORMAT = 1
@@ -205,6 +206,12 @@ class Event(Record):
     """None once the content has been redacted, or if it is damaged."""
     damaged: bool = False
     """Whether the stored payload is not the one that was recorded."""
+
+    @property
+    def frames(self) -> list[Document]:
+        """Those that it holds, as they were sent. Merged tokens are several."""
+        payloads = event_as_sent(self.payload or {}, self.more)
+        return [payload["frame"] for payload in payloads if "frame" in payload]
 
     @property
     def operators_role(self) -> str | None:

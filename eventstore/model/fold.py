@@ -31,7 +31,7 @@ class Fold:
                 self.task.setdefault("history", []).append(frame["message"])
             else:
                 self._adopt(frame["task"])
-        if patch := payload.get("patch"):
+        if (patch := payload.get("patch")) and not self._add_to_history(patch):
             self._adopt(apply_patch(self.task, patch))
 
     def snapshot(self) -> Document:
@@ -59,6 +59,15 @@ class Fold:
         self._artifacts = {}
         for index, artifact in enumerate(task.get("artifacts", ())):
             self._artifacts.setdefault(_id_of(artifact), index)
+
+    def _add_to_history(self, patch: list[Document]) -> bool:
+        """In place, if that is all that the patch does. Merged tokens must not copy the task."""
+        step, history = patch[0], self.task.get("history")
+        if len(patch) > 1 or history is None or step["path"] != ["history"]:
+            return False
+        if is_at_end := step.get("splice") == [len(history), 0]:
+            history += step["add"]
+        return bool(is_at_end)
 
     def _retire_status_message(self) -> None:
         if "message" in self.task.get("status", ()):

@@ -7,10 +7,10 @@ from eventstore.model.document import Document, to_text
 from eventstore.model.events import Actor, Event, EventType
 from eventstore.model.fold import state_of
 from eventstore.model.lifecycle import TaskState, state_label
-from eventstore.model.merged_chunks import MERGED_OVER
+from eventstore.model.merging import is_patched
 from eventstore.model.placeholders import digest_and_size
 from eventstore.model.protocol import Message, Part
-from eventstore.model.text_parts import breaks_among, run_on
+from eventstore.model.text_parts import are_streamed_tokens, breaks_among, run_on
 from eventstore.model.times import Dates
 
 # Control characters, and those that reorder the text around them.
@@ -65,10 +65,29 @@ def parts_text(parts: list[Part], separator: str = "\n") -> str:
     return "".join(pieces)
 
 
-def chunk_parts(event: Event, artifact: Document) -> list[Part]:
-    """Those of an artifact update, as they are read."""
-    parts = [Part.model_validate(part) for part in artifact.get("parts", ())]
-    return run_on(parts, () if MERGED_OVER in event.more else breaks_among([p.text for p in parts]))
+def chunk_parts(event: Event) -> list[Part]:
+    """Those of an event's artifact updates, as they are read."""
+    parts: list[Part] = []
+    breaks: list[int] = []
+    for frame in event.frames:
+        artifact = frame["artifactUpdate"]["artifact"]
+        added = [Part.model_validate(part) for part in artifact.get("parts", ())]
+        breaks += (len(parts) + number for number in breaks_among([part.text for part in added]))
+        parts += added
+    return run_on(parts, breaks)
+
+
+def status_messages(event: Event) -> list[Message]:
+    """Those of an event's status updates."""
+    statuses = [frame.get("statusUpdate", {}).get("status", {}) for frame in event.frames]
+    return [Message.model_validate(status["message"]) for status in statuses if "message" in status]
+
+
+def statuses_text(messages: list[Message]) -> str:
+    """Tokens run on, and reports of progress stand apart."""
+    said = [message for message in messages if message.parts]
+    separator = "" if are_streamed_tokens(said) else " · "
+    return separator.join(parts_text(message.parts, " · ") for message in said)
 
 
 def role_of(message: Message) -> str:
@@ -138,10 +157,12 @@ def _payload_words(event: Event, payload: Document) -> list[str]:
         if kind == "artifactUpdate":
             artifact = body["artifact"]
             name = artifact.get("name") or artifact.get("artifactId", "")
-            text = parts_text(chunk_parts(event, artifact))
+            text = parts_text(chunk_parts(event))
             words += [f"{name} {'+=' if body.get('append') else '='} {text}"]
         elif kind == "message":
             words += [_said(body)]
+        elif len(said := status_messages(event)) > 1:
+            words += [state_label(state_of(body)), f"{role_of(said[0])}: {statuses_text(said)}"]
         else:
             last = body.get("status", {}).get("message") or [None, *body.get("history", ())][-1]
             words += [state_label(state_of(body)), _said(last) if last else ""]
@@ -149,8 +170,9 @@ def _payload_words(event: Event, payload: Document) -> list[str]:
         words.append(_said(request["message"]))
     if error := payload.get("error"):
         words.append(f"{error['type']}: {error['message']}")
-    if patch := payload.get("patch"):
-        words.append("changes " + ", ".join(dict.fromkeys(step["path"][0] for step in patch)))
+    if is_patched(payload):
+        changed = dict.fromkeys(step["path"][0] for step in payload["patch"])
+        words.append("changes " + ", ".join(changed))
     return [*words, payload.get("reason", ""), payload.get("text", "")]
 
 

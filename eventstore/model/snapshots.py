@@ -7,6 +7,7 @@ from eventstore.errors import InvalidInputError
 from eventstore.model.document import Document, check_json, same, to_text
 from eventstore.model.fold import Fold
 from eventstore.model.limits import MAX_DEPTH
+from eventstore.model.merging import as_sent, is_patched
 from eventstore.model.patch import common_prefix, diff
 
 _CARRIED_CHARACTERS = 64 * 1024
@@ -35,7 +36,7 @@ def updates_between(before: Document, after: Document) -> list[Document]:
 def plain_frames(payload: Document) -> list[Document]:
     """What a client is sent of a payload's frame. A Message would end its stream."""
     frame = payload.get("frame")
-    return [frame] if frame and "message" not in frame else []
+    return [one["frame"] for one in as_sent(payload)] if frame and "message" not in frame else []
 
 
 def carrying_messages(frame: Document, messages: list[Document]) -> Document:
@@ -56,7 +57,7 @@ def _to_carry(message: Document) -> Document:
 
 def apply_as_frames(folded: Fold, payload: Document) -> list[Document]:
     """Apply a payload, and give what a client is sent of it."""
-    if "patch" not in payload:
+    if not is_patched(payload):
         folded.apply(payload)
         return plain_frames(payload)
     folded.apply({"frame": payload.get("frame")})

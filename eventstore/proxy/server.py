@@ -24,7 +24,7 @@ from eventstore.proxy.upstream import Upstream
 from eventstore.settings import Settings
 from eventstore.store import EventStore
 
-_HANDLER_DEFAULTS = {"time_limit": 3600, "flush_interval": 0.1, "lease": 5}
+_HANDLER_DEFAULTS = {"time_limit": 3600, "lease": 5}
 
 
 class Proxy(NamedTuple):

@@ -1,7 +1,7 @@
 """A recording as a conversation: what was asked, and what the asker was sent."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from eventstore.audit.recording import Recording
 from eventstore.audit.task_history import TaskHistory, happened_at, message_of
@@ -9,7 +9,7 @@ from eventstore.model.document import Document
 from eventstore.model.events import Event, EventType
 from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import INTERRUPTED, TaskState
-from eventstore.model.merged_chunks import MERGED_OVER, spread_out
+from eventstore.model.merging import MERGED_OVER, event_as_sent
 from eventstore.model.protocol import Role
 from eventstore.model.snapshots import apply_as_frames
 
@@ -124,9 +124,7 @@ class RecordedTask:
 
 
 class Conversation:
-    def __init__(self, recording: Recording, *, is_paced: bool = False) -> None:
-        """`is_paced` makes a change of each part of a merged event."""
-        self._is_paced = is_paced
+    def __init__(self, recording: Recording) -> None:
         self.parts: dict[str, RecordedTask] = {}
         self.turns: list[RecordedTurn] = []
         self._latest: datetime | None = None
@@ -193,10 +191,12 @@ class Conversation:
             self._add_changes(part, event, payload)
 
     def _add_changes(self, part: RecordedTask, event: Event, whole: Document) -> None:
-        pieces = [(self._time(event), whole)]
-        if self._is_paced and MERGED_OVER in event.more:
-            pieces = spread_out(whole, pieces[0][0], event.more[MERGED_OVER])
-        for number, (at, payload) in enumerate(pieces):
+        """Merged frames come at even times, the last of which is the event's."""
+        payloads = event_as_sent(whole, event.more)
+        last = len(payloads) - 1
+        step = timedelta(milliseconds=event.more.get(MERGED_OVER, 0)) / max(last, 1)
+        for number, payload in enumerate(payloads):
+            at = self._time(event) - step * (last - number)
             frames = apply_as_frames(part.fold, payload)
             is_after_task = number == 0 and "afterResentTask" in event.more
             part.changes.append(RecordedChange(event, payload, frames, at, is_after_task))

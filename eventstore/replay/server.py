@@ -27,7 +27,7 @@ async def replay_server(
     """
     if speed is not None and not speed > 0:
         raise InvalidInputError("The speed must be above 0.")
-    conversation = Conversation(recording, is_paced=speed is not None)
+    conversation = Conversation(recording)
     if not conversation.turns:
         raise InvalidInputError("The recording has no task and no message to play.")
     player = ReplayHandler(conversation, speed)

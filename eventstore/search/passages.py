@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from eventstore.model.document import Document
 from eventstore.model.drafts import messages_in
 from eventstore.model.fold import fold
+from eventstore.model.merging import as_sent, is_patched
 from eventstore.search.words import has_word_break
 
 Kind = Literal["message", "artifact", "reason", "note", "metadata"]
@@ -29,7 +30,7 @@ def passages(
     found: dict[Passage, None] = {}
     in_metadata: dict[Passage, None] = {}
     changes = []
-    for _, version, payload in stored:
+    for version, payload in ((v, one) for _, v, whole in stored for one in as_sent(whole)):
         for message in messages_in(payload):
             role = message.get("role", "").removeprefix("ROLE_").lower()
             found[Passage("message", role, _text_of(message, "\n"))] = None
@@ -52,11 +53,13 @@ def has_all_new_words(earlier: list[Document], new: list[Document]) -> bool:
 
     They are not if one is a patch, or if a chunk goes on with a word that began before them.
     """
-    if any("patch" in payload for payload in (*earlier, *new)):
+    if any(map(is_patched, (*earlier, *new))):
         return False
     known = {
         artifact.get("artifactId", "")
-        for artifact in fold(earlier).get("artifacts", ())
+        for artifact in fold(one for whole in earlier for one in as_sent(whole)).get(
+            "artifacts", ()
+        )
         if has_word_break(_text_of(artifact, ""))
     }
     for payload in new:

@@ -7,7 +7,7 @@ from a2a.types import a2a_pb2 as pb
 
 from eventstore.model.lifecycle import state_label
 from tests.support.frames import events_of, eventually
-from tests.support.scripted import Stream, each_word, request, words
+from tests.support.scripted import Stream, request, words
 from tests.support.sdk import ANYONE
 
 NEW = {"metadata": {"id": "t"}, "context_id": "c"}
@@ -18,7 +18,7 @@ async def seen_by_client(handler, mode, params, context=ANYONE):
     try:
         if mode == "stream":
             async for event in handler.on_message_send_stream(params, context):
-                seen += each_word(event)
+                seen.append(words(event))
         else:
             params.configuration.return_immediately = mode == "immediately"
             seen.append(words(await handler.on_message_send(params, context)))

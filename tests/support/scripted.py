@@ -173,13 +173,6 @@ def words(event):
     return f"task {name}" if isinstance(event, pb.Task) else name
 
 
-def each_word(event):
-    """`words`, for each part of a chunk: `flush_interval` decides how many it has."""
-    update = event.artifact_update if isinstance(event, pb.StreamResponse) else event
-    parts = update.artifact.parts if isinstance(update, pb.TaskArtifactUpdateEvent) else ()
-    return [f"chunk {part.text}" for part in parts] or [words(event)]
-
-
 class Stream:
     """Reads a stream in the background."""
 
@@ -201,7 +194,7 @@ class Stream:
 
     @property
     def words(self):
-        return [word for frame in self.frames for word in each_word(frame)]
+        return list(map(words, self.frames))
 
     async def until(self, word):
         async with asyncio.timeout(30):

@@ -6,14 +6,16 @@ from it, so they cannot disagree.
 
 A chunk goes one way, and nothing on that way calls back:
 
-    executor -> executor_queue -> recorder -> the log -> responses -> the client
+    executor -> executor_queue -> recorder -> the log -> responses -> outlet -> the client
 
 Other packages use only the names that are exported here.
 """
 
 from eventstore.a2a.handler.config import RetryWindow
+from eventstore.a2a.handler.frames import Frames
 from eventstore.a2a.handler.handler import DRAIN_SECONDS, MAX_STREAMS, EventSourcedRequestHandler
 from eventstore.a2a.handler.outages import through_outages
+from eventstore.a2a.handler.outlet import FrameStream, Outlet
 from eventstore.a2a.handler.parent import Parent, executing
 from eventstore.a2a.handler.remote_children import Call, Reconnecting
 from eventstore.a2a.handler.turn import RequestRefusedError
@@ -23,6 +25,9 @@ __all__ = [
     "MAX_STREAMS",
     "Call",
     "EventSourcedRequestHandler",
+    "FrameStream",
+    "Frames",
+    "Outlet",
     "Parent",
     "Reconnecting",
     "RequestRefusedError",

@@ -9,16 +9,15 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from a2a.server.events import Event
 from a2a.types import a2a_pb2 as pb
 from cachetools import TTLCache
 
 from eventstore.a2a.handler.config import HandlerConfig
+from eventstore.a2a.handler.frames import Frames
 from eventstore.a2a.handler.lifespan import server_is_closing_streams
 from eventstore.a2a.handler.outages import through_outages
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.origins import reaper_origin
-from eventstore.a2a.remote_task import AT_REST
 from eventstore.capacity.background import Background
 from eventstore.commands.cancel import cancel_task
 from eventstore.errors import ConflictError, TaskNotFoundError
@@ -31,6 +30,7 @@ from eventstore.model.append_request import TaskKey
 from eventstore.model.drafts import Cause
 from eventstore.model.events import Draft, EventType, Idempotency, Origin
 from eventstore.model.executions import Terms
+from eventstore.model.lifecycle import INTERRUPTED, TERMINAL
 from eventstore.model.times import format_duration
 from eventstore.model.turns import Signal
 
@@ -81,11 +81,11 @@ class Follower:
     def cuts_short(self, turn: TurnProgress) -> None:
         self.cut.add_done_callback(lambda cut: turn.signal(Signal.CUT, version=cut.result()))
 
-    def was_sent(self, event: Event) -> None:
-        if isinstance(event, pb.Message):
+    def was_sent(self, some: Frames) -> None:
+        if isinstance(some.frames[0], pb.Message):
             self.waits_for_agent = False
-        elif not isinstance(event, pb.TaskArtifactUpdateEvent):
-            self.waits_for_agent = event.status.state not in AT_REST
+        elif state := some.state:
+            self.waits_for_agent = state not in TERMINAL and state not in INTERRUPTED
 
 
 class Audience:

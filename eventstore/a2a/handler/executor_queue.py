@@ -1,4 +1,4 @@
-"""The queue that an executor is given. Without `flush_interval`, what it accepts is durable."""
+"""The queue that an executor is given."""
 
 import asyncio
 import copy
@@ -15,6 +15,7 @@ from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.turn_lease import TurnLease
 from eventstore.a2a.handler.write_buffer import WriteBuffer
 from eventstore.a2a.payloads import failed_update
+from eventstore.a2a.proto_fold import Update
 from eventstore.a2a.to_json import frame_json, state_name
 from eventstore.capacity.budget import LARGE
 from eventstore.errors import (
@@ -66,7 +67,7 @@ class ExecutorQueue(EventQueue):
         """The same, for what the database refused. It stands until the executor ends its turn."""
 
     async def enqueue_event(self, event: Event) -> None:
-        if isinstance(event, pb.TaskArtifactUpdateEvent) and self._joins_last_chunk(event):
+        if isinstance(event, Update) and self._joins_last_token(event):
             return
         async with self._in_order:
             try:
@@ -109,16 +110,21 @@ class ExecutorQueue(EventQueue):
             ids = self._recorder.task_id, self._recorder.context_id, self._progress.request
             return await self._change(failed_update(*ids, "The agent failed."), owed=True)
 
-    def _joins_last_chunk(self, chunk: pb.TaskArtifactUpdateEvent) -> bool:
-        """The fast path for tokens. What was checked for that chunk holds for this one."""
-        if self._buffer is None or self._in_order.locked() or self._next_mark:
+    def _joins_last_token(self, update: Update) -> bool:
+        """The fast path. What was checked for that token holds for this one."""
+        if (
+            self._buffer is None
+            or not self._buffer.has_token
+            or self._in_order.locked()
+            or self._next_mark
+        ):
             return False
         if (state := self._progress.state).is_elsewhere or not state.is_executing:
             return False
-        if (size := wire_size(chunk)) >= LARGE:
+        if (size := wire_size(update)) >= LARGE:
             return False
         try:
-            return self._buffer.join(frame_json(chunk)["artifactUpdate"], size)
+            return self._buffer.join(frame_json(update), size)
         except InvalidInputError:
             return False
 

@@ -34,7 +34,8 @@ from eventstore.a2a.handler.admission import Admission
 from eventstore.a2a.handler.cancel import cancel_for_client
 from eventstore.a2a.handler.config import HandlerConfig, HandlerMetrics, RetryWindow
 from eventstore.a2a.handler.lifespan import closing_on_exit
-from eventstore.a2a.handler.plugin_hooks import hooked_call, hooked_stream
+from eventstore.a2a.handler.outlet import FrameStream, let_out
+from eventstore.a2a.handler.plugin_hooks import hooked_call
 from eventstore.a2a.handler.replica import Replica
 from eventstore.a2a.handler.responses import single_response, streamed_response
 from eventstore.a2a.handler.subscription import subscription
@@ -63,6 +64,7 @@ from eventstore.store import EventStore
 
 DRAIN_SECONDS = 25
 MAX_STREAMS = 2000
+FLUSH_SECONDS = 0.1
 
 _NO_LIMIT = 2**31
 _START_SECONDS = 1
@@ -92,8 +94,8 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         cancel_on_disconnect: Seconds that a streaming client may stay away before its task is
             canceled.
         time_limit: Seconds that one turn may run before its task is canceled.
-        flush_interval: Seconds that a chunk may wait for the next ones, to be stored with them.
-            `enqueue_event` may then return before the commit.
+        flush_interval: Seconds that a token may wait for the next ones, to be stored with them.
+            With None, each event is a commit of its own, and `enqueue_event` waits for it.
         max_streams: How many streams may be open. Some more are kept for owners who have few.
         webhooks: Push notifications from the log, in place of `push_config_store` and
             `push_sender`. They are the default if the card offers push notifications.
@@ -114,7 +116,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         retry_window: RetryWindow = "auto",
         cancel_on_disconnect: float | None = None,
         time_limit: float | None = None,
-        flush_interval: float | None = None,
+        flush_interval: float | None = FLUSH_SECONDS,
         max_streams: int | None = MAX_STREAMS,
         webhooks: Webhooks | None = None,
         queue_manager: Any = None,
@@ -284,8 +286,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         self, params: pb.SendMessageRequest, context: ServerCallContext
     ) -> AsyncGenerator[Event, None]:
         call = ServerRequest("send_message_streaming", params, context, self.agent_card)
-        events = hooked_stream(self.plugins, call, self.__stream(params, context))
-        async with aclosing(events):
+        async with aclosing(let_out(self.plugins, call, self.__stream)) as events:
             async for event in events:
                 yield event
 
@@ -293,8 +294,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         self, params: pb.SubscribeToTaskRequest, context: ServerCallContext
     ) -> AsyncGenerator[Event, None]:
         call = ServerRequest("subscribe", params, context, self.agent_card)
-        events = hooked_stream(self.plugins, call, self.__subscribe(params, context))
-        async with aclosing(events):
+        async with aclosing(let_out(self.plugins, call, self.__subscribe)) as events:
             async for event in events:
                 yield event
 
@@ -326,8 +326,8 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     @_needs_streaming
     @check_required_extensions
     async def __stream(
-        self, params: pb.SendMessageRequest, context: ServerCallContext
-    ) -> AsyncGenerator[Event, None]:
+        self, params: pb.SendMessageRequest, context: ServerCallContext, last_event_id: str
+    ) -> FrameStream:
         caller = self.__view.caller(context)
         with (
             request_span("SendStreamingMessage", context) as span,
@@ -340,31 +340,30 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             audience = self.__replica.audience
             with audience.streaming(client, turn.task_id, turn.context_id) as follower:
                 follower.cuts_short(turn)
-                async with aclosing(streamed_response(self.__config, turn)) as events:
-                    async for event in events:
-                        if isinstance(event, pb.Task):
-                            event = apply_history_length(event, params.configuration)
+                stream = streamed_response(self.__config, turn, params.configuration, last_event_id)
+                async with aclosing(stream):
+                    async for some in stream:
                         # A follow-up's stream may open with the task as it had been waiting.
-                        if not (turn.arrived_at and isinstance(event, pb.Task)):
-                            follower.was_sent(event)
-                        yield event
+                        if not (turn.arrived_at and some.opens_with_task):
+                            follower.was_sent(some)
+                        yield some
 
     @validate_request_params
     @_needs_streaming
     @check_required_extensions
     async def __subscribe(
-        self, params: pb.SubscribeToTaskRequest, context: ServerCallContext
-    ) -> AsyncGenerator[Event, None]:
+        self, params: pb.SubscribeToTaskRequest, context: ServerCallContext, last_event_id: str
+    ) -> FrameStream:
         caller = self.__view.caller(context)
         with (
             request_span("SubscribeToTask", context),
             as_protocol_errors(),
             self.__streams.place(caller.owner),
         ):
-            events = subscription(self.__replica, caller, params.id)
-            async with aclosing(events):
-                async for event in events:
-                    yield event
+            stream = subscription(self.__replica, caller, params.id, last_event_id)
+            async with aclosing(stream):
+                async for some in stream:
+                    yield some
 
     @validate_request_params
     @check_required_extensions

@@ -1,6 +1,7 @@
 """Telling the SDK's push sender and its plugins of a task's changes."""
 
 import asyncio
+from collections.abc import Sequence
 
 from a2a.plugins import TaskEventInfo
 from a2a.server.context import ServerCallContext
@@ -79,14 +80,15 @@ class TaskHooks:
         self._folded: ProtoFold | None = None
         self._telling: list[asyncio.Task[None]] = []
 
-    def tell(self, frame: Document, version: int, context: ServerCallContext) -> None:
+    def tell(self, frames: Sequence[Document], version: int, context: ServerCallContext) -> None:
         """In order, and apart from the writes, which a cancel may have to wait for."""
 
         async def tell(before: list[asyncio.Task[None]]) -> None:
             if before:
                 await asyncio.wait(before)
-            event = frame_proto(frame)
-            await self.changed(None if isinstance(event, pb.Message) else event, version, context)
+            for number, event in enumerate(map(frame_proto, frames)):
+                told = None if isinstance(event, pb.Message) else event
+                await self.changed(told, version, context, is_merged=number > 0)
 
         if self._config.plugins.has_task_hooks:
             self._telling.append(asyncio.create_task(tell(self._telling[-1:])))
@@ -113,12 +115,18 @@ class TaskHooks:
         return stopping
 
     async def changed(
-        self, event: pb.Task | Update | None, version: int, context: ServerCallContext
+        self,
+        event: pb.Task | Update | None,
+        version: int,
+        context: ServerCallContext,
+        *,
+        is_merged: bool = False,
     ) -> None:
+        """`is_merged` says that the event shares its version with the one before."""
         if not self._config.plugins.has_task_hooks:
             return
         folded = self._folded
-        if folded is None or folded.version != version - 1:
+        if not is_merged and (folded is None or folded.version != version - 1):
             folded = await self._load(version - 1)
         before = folded.task.status.state if folded else None
         if folded and isinstance(event, Update):

@@ -9,7 +9,7 @@ from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.errors import DatabaseError, DatabaseUnavailableError
 from eventstore.log.lazy_log import LazyLog
 from eventstore.log.log import Log
-from eventstore.log.subscribe import VersionFrame, follow_frames
+from eventstore.log.subscribe import Version, follow_frames
 from eventstore.logs import logger
 from eventstore.postgres.address import OUTAGES
 
@@ -55,15 +55,15 @@ async def read_for_caller(config: HandlerConfig, read: Callable[[], Awaitable[T]
 
 async def frames_for_caller(
     config: HandlerConfig, owner: str, task_id: str, after: int, **options: Any
-) -> AsyncGenerator[VersionFrame, None]:
-    """`follow_frames`, taken up again after an outage. No read comes between a version's frames."""
+) -> AsyncGenerator[Version, None]:
+    """`follow_frames`, taken up again after an outage."""
     log = await config.log.open()
     while True:
         frames = follow_frames(log, owner, task_id, after, agent=config.agent, **options)
         try:
             async with aclosing(frames):
                 async for item in frames:
-                    after = item.version
+                    after = item.number
                     yield item
             return
         except DatabaseUnavailableError as error:

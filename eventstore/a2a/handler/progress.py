@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from a2a.types import a2a_pb2 as pb
 
+from eventstore.model.append_request import TaskKey
 from eventstore.model.turns import Phase, Result, Signal, TurnState
 
 Condition = Callable[[TurnState], bool]
@@ -48,6 +49,10 @@ class TurnProgress:
     resent_or_over: asyncio.Future[int] = field(default_factory=_future)
     _failing_at: int | None = None
     _waiting: list[tuple[Condition, asyncio.Future[None]]] = field(default_factory=list)
+
+    @property
+    def key(self) -> TaskKey:
+        return self.owner, self.task_id
 
     def signal(
         self,

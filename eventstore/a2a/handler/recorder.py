@@ -154,9 +154,11 @@ class Recorder:
         if outcome.state in TERMINAL:
             self.ended_here = True
             self.on_ending()
-        self.hooks.tell(request.frame, outcome.version, context)
+        frames = request.frame, *request.merged
+        self.hooks.tell(frames, outcome.version, context)
         if self._config.push_sender is not None and "message" not in request.frame:
-            self.pushes.send(cast(PushNotificationEvent, frame_proto(request.frame)))
+            for frame in frames:
+                self.pushes.send(cast(PushNotificationEvent, frame_proto(frame)))
 
     async def _write(self, what: str, write: Callable[[Log], Awaitable[T]], owed: bool) -> T:
         config, began = self._config, time.monotonic()

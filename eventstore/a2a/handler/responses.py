@@ -1,23 +1,29 @@
 """What the caller of a request is sent. All of it is read from the log."""
 
 from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from functools import partial
+from typing import cast
 
-from a2a.server.events import Event
 from a2a.types import a2a_pb2 as pb
-from a2a.utils.errors import InternalError, TaskNotFoundError, UnsupportedOperationError
+from a2a.utils.errors import (
+    InternalError,
+    InvalidParamsError,
+    TaskNotFoundError,
+    UnsupportedOperationError,
+)
+from a2a.utils.task import apply_history_length
 
 from eventstore.a2a.conversions import to_event
 from eventstore.a2a.handler.config import HandlerConfig
+from eventstore.a2a.handler.frames import Frames, Position
 from eventstore.a2a.handler.joining import catch_up, following_elsewhere
 from eventstore.a2a.handler.outages import frames_for_caller, read_for_caller
+from eventstore.a2a.handler.outlet import FrameStream
 from eventstore.a2a.handler.progress import TurnProgress
-from eventstore.a2a.to_json import state_name
 from eventstore.a2a.visibility import read_visible
-from eventstore.log.subscribe import VersionFrame
-from eventstore.model.document import Document
-from eventstore.model.fold import state_of
+from eventstore.log.read_folded import Folded
+from eventstore.log.subscribe import Version
 from eventstore.model.lifecycle import INTERRUPTED, TERMINAL, TaskState, state_label
 from eventstore.model.turns import Result
 from eventstore.postgres.pool import Priority
@@ -37,20 +43,43 @@ def _cut_short(config: HandlerConfig, task_id: str) -> InternalError:
 
 
 async def streamed_response(
-    config: HandlerConfig, turn: TurnProgress
-) -> AsyncGenerator[Event, None]:
+    config: HandlerConfig,
+    turn: TurnProgress,
+    wanted: pb.SendMessageConfiguration,
+    last_event_id: str,
+) -> FrameStream:
+    """A message that joins its first run goes on after `last_event_id`, if that is of its task."""
+    had = None
+    if last_event_id and turn.state.is_elsewhere:
+        with suppress(InvalidParamsError):
+            had = Position.named_by(last_event_id, turn.task_id)
+    async with aclosing(_whole_response(config, turn)) as stream:
+        async for whole in stream:
+            is_reply = isinstance(whole.frames[0], pb.Message)
+            some = whole if had is None or is_reply else whole.after(had)
+            if some.frames and some.opens_with_task and wanted.HasField("history_length"):
+                task, *rest = some.frames
+                task = await to_event(some.owner, task) if isinstance(task, dict) else task
+                some = some._replace(
+                    frames=[apply_history_length(cast(pb.Task, task), wanted), *rest]
+                )
+            if some.frames:
+                yield some
+
+
+async def _whole_response(config: HandlerConfig, turn: TurnProgress) -> FrameStream:
     is_empty = True
-    async with aclosing(_frames(config, turn)) as frames:
-        async for _, _, frame in frames:
+    async with aclosing(_frames(config, turn)) as stream:
+        async for some in stream:
             is_empty = False
-            yield frame if isinstance(frame, pb.Task) else await to_event(turn.owner, frame)
+            yield some
     if turn.outcome and turn.outcome.reply:
-        yield turn.outcome.reply
+        yield Frames.of(turn.key, turn.outcome.version, turn.outcome.reply)
     elif is_empty and turn.state.is_elsewhere:
         # The first run changed nothing. Its caller was at most sent the task again.
         version = turn.outcome.version if turn.outcome else None
         if found := await _task_at(config, turn, version):
-            yield found
+            yield Frames.of(turn.key, found.head.version, found.task)
 
 
 async def single_response(
@@ -58,49 +87,44 @@ async def single_response(
 ) -> pb.Task | pb.Message:
     """The task as of the status that the caller waited for, or as the executor left it."""
     answered_at = None
-    async with aclosing(_frames(config, turn)) as frames:
-        async for version, state, frame in frames:
+    async with aclosing(_frames(config, turn)) as stream:
+        async for some in stream:
             # The request may be in line behind another, whose statuses are no answer to it.
-            is_ours = turn.started_at is not None and version > turn.started_at
-            is_ours |= immediately and (isinstance(frame, pb.Task) or "task" in frame)
-            if state is not None and is_ours and (immediately or state in INTERRUPTED):
-                answered_at = version
+            is_ours = turn.started_at is not None and some.version > turn.started_at
+            is_ours |= immediately and some.opens_with_task
+            if some.state is not None and is_ours and (immediately or some.state in INTERRUPTED):
+                answered_at = some.version
                 break
     if turn.outcome and turn.outcome.reply:
         return turn.outcome.reply
     found = await _task_at(config, turn, answered_at)
     if found is None:
         raise TaskNotFoundError
-    return found
+    return found.task
 
 
 async def _task_at(
     config: HandlerConfig, turn: TurnProgress, version: int | None
-) -> pb.Task | None:
-    found = await read_for_caller(
+) -> Folded[pb.Task] | None:
+    return await read_for_caller(
         config,
-        lambda: read_visible(
-            config.view, turn.owner, turn.task_id, version=version, priority=Priority.WRITE
-        ),
+        lambda: read_visible(config.view, *turn.key, version=version, priority=Priority.WRITE),
     )
-    return found.task if found else None
 
 
-async def _frames(
-    config: HandlerConfig, turn: TurnProgress
-) -> AsyncGenerator[tuple[int, str | None, Document | pb.Task], None]:
-    """Each frame with its version and any state that it sets, then whatever the executor raised."""
+async def _frames(config: HandlerConfig, turn: TurnProgress) -> FrameStream:
+    """Each version's frames, and then whatever the executor raised."""
     is_answered, version = not turn.arrived_at, turn.arrived_at
     with following_elsewhere(config, turn):
-        async with aclosing(_with_resent_task(config, turn)) as frames:
-            async for version, frame, request in frames:
-                state = _state_set_by(frame)
+        async with aclosing(_with_resent_task(config, turn)) as stream:
+            async for some, request in stream:
+                version, state = some.version, some.state
                 may_overtake = request not in (None, turn.request) and not is_answered
                 if may_overtake and state in TERMINAL and state != TaskState.CANCELED:
                     await turn.settled()
                     raise _overtaken(turn.task_id, state)
                 is_answered |= request == turn.request
-                yield version, state, frame
+                yield some
                 if turn.state.is_elsewhere:
                     if state in INTERRUPTED:
                         await read_for_caller(config, lambda: catch_up(config, turn))
@@ -124,47 +148,44 @@ def _overtaken(task_id: str, state: str) -> UnsupportedOperationError:
 
 async def _with_resent_task(
     config: HandlerConfig, turn: TurnProgress
-) -> AsyncGenerator[tuple[int, Document | pb.Task, str | None], None]:
-    """A follow-up's stream opens with the Task if the executor sends it again, as in the SDK."""
-    after, follow = turn.arrived_at, partial(frames_for_caller, config, turn.owner, turn.task_id)
+) -> AsyncGenerator[tuple[Frames, str | None], None]:
+    """A follow-up's stream opens with the Task if the executor sends it again, as in the SDK.
+
+    With each version's frames comes the request that they answer, if they end its turn.
+    """
+    after, follow = turn.arrived_at, partial(frames_for_caller, config, *turn.key)
     if after:
         is_untouched = True
-        async with aclosing(follow(after, until=turn.resent_or_over)) as frames:
-            async for item in frames:
-                if is_untouched and turn.resent_at is not None and item.version > turn.resent_at:
+        async with aclosing(follow(after, until=turn.resent_or_over)) as versions:
+            async for version in versions:
+                if is_untouched and turn.resent_at is not None and version.number > turn.resent_at:
                     break
-                if await _is_past(turn, item):
+                if await _is_past(turn, version):
                     return
-                after = item.version
-                if not _pauses_another(turn, item):
+                after, some = version.number, Frames.stored(turn.key, version)
+                if not _pauses_another(turn, some, version.request):
                     is_untouched = False
-                    yield item
+                    yield some, version.request
         if is_untouched and turn.resent_at is not None:
             after = turn.resent_at
             if found := await _task_at(config, turn, after):
-                yield after, found, None
-    async with aclosing(follow(after, until=turn.over, look_first=not turn.is_first)) as frames:
-        async for item in frames:
-            if await _is_past(turn, item):
+                yield Frames.of(turn.key, after, found.task), None
+    async with aclosing(follow(after, until=turn.over, look_first=not turn.is_first)) as versions:
+        async for version in versions:
+            if await _is_past(turn, version):
                 return
-            if not _pauses_another(turn, item):
-                yield item
+            some = Frames.stored(turn.key, version)
+            if not _pauses_another(turn, some, version.request):
+                yield some, version.request
 
 
-def _state_set_by(frame: Document | pb.Task) -> str | None:
-    if isinstance(frame, pb.Task):
-        return state_name(frame.status.state)
-    [(kind, body)] = frame.items()
-    return None if kind == "artifactUpdate" else state_of(body)
-
-
-def _pauses_another(turn: TurnProgress, item: VersionFrame) -> bool:
+def _pauses_another(turn: TurnProgress, some: Frames, request: str | None) -> bool:
     """Such a status ends another request's stream, and would end this one's too soon."""
-    return item.request not in (None, turn.request) and _state_set_by(item.frame) in INTERRUPTED
+    return request not in (None, turn.request) and some.state in INTERRUPTED
 
 
-async def _is_past(turn: TurnProgress, item: VersionFrame) -> bool:
+async def _is_past(turn: TurnProgress, version: Version) -> bool:
     """A page of the log may go on beyond the turn's outcome."""
     if turn.state.withholds_frames:
         await turn.until(lambda state: not state.withholds_frames)
-    return turn.outcome is not None and item.version > turn.outcome.version
+    return turn.outcome is not None and version.number > turn.outcome.version

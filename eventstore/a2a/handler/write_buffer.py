@@ -1,6 +1,6 @@
-"""With `flush_interval`: an executor's events that wait for their commit.
+"""An executor's events that wait for their commit.
 
-Those that wait together share it, and chunks that follow one another become one event. At most two
+Those that wait together share it, and tokens that follow one another become one event. At most two
 batches exist: one that is being stored, and one that is forming.
 """
 
@@ -19,12 +19,12 @@ from eventstore.model.document import Document
 from eventstore.model.drafts import links_of, messages_in
 from eventstore.model.events import Idempotency
 from eventstore.model.executions import ExecutionLostError
-from eventstore.model.merged_chunks import MERGED_OVER, merge_chunk
+from eventstore.model.merging import FRAMES, MERGED_OVER, is_token, runs_on
 from eventstore.model.turns import Signal
 from eventstore.postgres.address import OUTAGES
 
-# Some clients read no line of more than 64 KiB.
-FRAME_BYTES = 32 * 1024
+# A merged event stays small enough to be worked on in the event loop, and has no large file.
+EVENT_BYTES = 32 * 1024
 BATCH_BYTES = 256 * 1024
 # Two batches fit among the 100 refused writes that a task keeps.
 BATCH_EVENTS = 32
@@ -39,23 +39,26 @@ class _Write:
     size: int
     began: float
     is_awaited: bool
-    merged_at: float | None = None
+    stays_alone: bool
+    merged: list[Document] = field(default_factory=list)
+    merged_at: float = 0
     error: Exception | None = None
 
-    def merge(self, chunk: Document, size: int, now: float) -> bool:
-        held = self.request.frame.get("artifactUpdate")
-        if not held or self.is_awaited or self.size + size > FRAME_BYTES:
+    def merge(self, frame: Document, size: int, now: float) -> bool:
+        if self.stays_alone or self.size + size > EVENT_BYTES:
             return False
-        if not merge_chunk(held, chunk):
+        if not runs_on(self.merged[-1] if self.merged else self.request.frame, frame):
             return False
+        self.merged.append(frame)
         self.size, self.merged_at = self.size + size, now
         return True
 
     def to_store(self) -> AppendRequest:
-        if self.merged_at is None:
+        if not self.merged:
             return self.request
-        over = {MERGED_OVER: round((self.merged_at - self.began) * 1000)}
-        return self.request._replace(origin=self.request.origin.noting(**over))
+        over = round((self.merged_at - self.began) * 1000)
+        origin = self.request.origin.noting(**{MERGED_OVER: over, FRAMES: len(self.merged) + 1})
+        return self.request._replace(origin=origin, merged=self.merged)
 
 
 @dataclass(eq=False)
@@ -84,7 +87,7 @@ class WriteBuffer:
         self._storing: asyncio.Task[None] | None = None
         """That of the latest batch."""
         self._artifacts: set[str] = set()
-        self._last_chunk_at = -interval
+        self._last_token_at = -interval
         self.error: Exception | None = None
         """Of a write that its executor took for done. Nothing is stored after such a gap."""
 
@@ -92,50 +95,57 @@ class WriteBuffer:
     def is_busy(self) -> bool:
         return self._storing is not None and not self._storing.done()
 
-    def join(self, chunk: Document, size: int) -> bool:
-        """`add`, for a chunk that merges with the last event and need not wait or be hurried."""
+    @property
+    def has_token(self) -> bool:
+        """Whether the last event that waits is one."""
+        return self._forming is not None and is_token(self._forming.writes[-1].request.frame)
+
+    def join(self, frame: Document, size: int) -> bool:
+        """`add`, for a token that merges with the last event and need not wait or be hurried."""
         batch, now = self._forming, self._loop.time()
         if (
             batch is None
             or self.error is not None
-            or "lastChunk" in chunk
+            or not is_token(frame)
+            or _has_links(frame)
             or batch.size + size >= BATCH_BYTES
             or now > batch.due_at + _LATE_SECONDS
-            or not batch.writes[-1].merge(chunk, size, now)
+            or not batch.writes[-1].merge(frame, size, now)
         ):
             return False
         batch.size += size
-        self._last_chunk_at = now
+        self._last_token_at = now
         return True
 
     async def add(
         self, request: AppendRequest, size: int, on_written: Callable[[bool], None], *, owed: bool
     ) -> None:
         """It waits for the commit of an event that ends the turn, or that may prove invalid."""
-        if size > FRAME_BYTES:
+        if size > EVENT_BYTES:
             # If it fails, as an upload may, it takes no other event with it.
             await self.flush()
         if self._forming is None:
             await self._recorder.keep_pace()
         if self.error is not None:
             raise self.error
-        now, chunk = self._loop.time(), request.frame.get("artifactUpdate")
-        is_awaited, may_wait = owed or size > FRAME_BYTES, False
-        if chunk is None:
-            links_of(messages_in({"frame": request.frame}))
-        else:
+        now, frame = self._loop.time(), request.frame
+        is_awaited, may_wait = owed or size > EVENT_BYTES, False
+        if chunk := frame.get("artifactUpdate"):
             artifact_id = chunk["artifact"].get("artifactId", "")
             is_awaited |= "append" in chunk and artifact_id not in self._artifacts
-            # A chunk after a pause has no next one to expect.
-            may_wait = now - self._last_chunk_at < self._interval and "lastChunk" not in chunk
-            self._last_chunk_at = now
+        stays_alone = _has_links(frame) or is_awaited
+        if is_token(frame):
+            # A token after a pause has no next one to expect.
+            may_wait = now - self._last_token_at < self._interval
+            self._last_token_at = now
 
         batch = self._forming or self._begin_batch(now)
         write = None
-        if is_awaited or not (chunk and batch.writes and batch.writes[-1].merge(chunk, size, now)):
+        if stays_alone or not (batch.writes and batch.writes[-1].merge(frame, size, now)):
             # With its own key, it is stored or refused once, however often it is sent.
             request = request._replace(idempotency=Idempotency(mint_key(), None))
-            batch.writes.append(write := _Write(request, on_written, size, now, is_awaited))
+            write = _Write(request, on_written, size, now, is_awaited, stays_alone)
+            batch.writes.append(write)
         batch.size += size
         batch.is_owed |= owed
         if not may_wait and not batch.due.is_set():
@@ -200,3 +210,8 @@ class WriteBuffer:
                 write.error = error
             else:
                 self.error = error
+
+
+def _has_links(frame: Document) -> bool:
+    """An event's links are to say which message has them. It raises for one that is not valid."""
+    return "artifactUpdate" not in frame and bool(links_of(messages_in({"frame": frame})))

@@ -14,8 +14,9 @@ from eventstore.a2a.webhooks.configs import UnreadableWebhookError, WebhookConfi
 from eventstore.a2a.webhooks.request import DeliveryError, Notifier
 from eventstore.errors import BucketError, RecordDamagedError
 from eventstore.log.log import Log
-from eventstore.log.subscribe import VersionFrame, follow_frames
+from eventstore.log.subscribe import follow_frames
 from eventstore.logs import logger
+from eventstore.model.document import Document
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 1, 60
 # After so many versions it makes way for the receiver's other tasks.
@@ -75,19 +76,20 @@ class Delivery:
         frames = follow_frames(self._log, owner, task_id, self._delivered, agent=agent, until=until)
         async with aclosing(frames):
             async for item in frames:
-                if item.version > last:
+                if item.number > last:
                     break
                 # A version may be several frames, so it counts only once the next one begins.
-                if item.version - 1 > self._delivered:
-                    self._delivered = item.version - 1
+                if item.number - 1 > self._delivered:
+                    self._delivered = item.number - 1
                     await self._renew()
-                await self._send(item)
+                for frame in item.frames:
+                    await self._send(frame, item.number)
         self._delivered = max(self._delivered, last)
 
-    async def _send(self, item: VersionFrame) -> None:
+    async def _send(self, frame: Document, version: int) -> None:
         config = self._settings.configs.unseal(self._owed.settings)
-        event = cast(PushNotificationEvent, await to_event(self._webhook.owner, item.frame))
-        calling = asyncio.create_task(self._settings.notifier.call(config, event, item.version))
+        event = cast(PushNotificationEvent, await to_event(self._webhook.owner, frame))
+        calling = asyncio.create_task(self._settings.notifier.call(config, event, version))
         try:
             while not (await asyncio.wait([calling], timeout=self._settings.claim_seconds / 3))[0]:
                 await self._renew()

@@ -1,0 +1,175 @@
+"""Streams over HTTP: each frame with an id, written as it is stored, many to a write.
+
+The SDK's routes still parse each call, and answer an error that comes before the first frame. Where
+a frame has to pass through protobuf, for A2A 0.3 or for a plugin, they write it too.
+"""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import aclosing
+from functools import partial
+from typing import Any
+
+from a2a.server.context import ServerCallContext
+from a2a.server.request_handlers import build_error_response
+from a2a.server.routes import DefaultServerCallContextBuilder, ServerCallContextBuilder
+from a2a.utils.error_handlers import build_rest_error_payload
+from a2a.utils.errors import A2AError, InternalError
+from sse_starlette import EventSourceResponse, ServerSentEvent
+from starlette.datastructures import Headers
+from starlette.requests import Request
+from starlette.responses import Response
+
+from eventstore.a2a.conversions import from_proto
+from eventstore.a2a.handler import Frames, FrameStream, Outlet
+from eventstore.a2a.to_json import frame_json
+from eventstore.capacity.budget import LARGE, Work
+from eventstore.capacity.offload import in_thread
+from eventstore.logs import logger
+from eventstore.model.document import Document, to_bytes, to_text
+
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+_KEY = "eventstore.stream"
+_HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+
+
+class StreamContexts(ServerCallContextBuilder):
+    """Puts the stream's outlet into the context that another builder makes."""
+
+    def __init__(self, builder: ServerCallContextBuilder | None) -> None:
+        self._builder = builder or DefaultServerCallContextBuilder()
+
+    def build(self, request: Request) -> ServerCallContext:
+        context = self._builder.build(request)
+        stream: _EventStream = request.scope[_KEY]
+        stream.open_for(context, request.headers)
+        return context
+
+
+def streaming(endpoint: Endpoint, *, is_rpc: bool) -> Endpoint:
+    """An endpoint of the SDK's, whose contexts are built by `StreamContexts`."""
+
+    async def route(request: Request) -> Response:
+        stream = request.scope[_KEY] = _EventStream(is_rpc)
+        try:
+            response = await endpoint(request)
+        except BaseException:
+            await stream.aclose()
+            raise
+        finally:
+            del request.scope[_KEY]
+        return stream.in_place_of(response)
+
+    return route
+
+
+class _EventStream:
+    """A task reads the frames and gathers their bytes. A write has all that came since the last."""
+
+    def __init__(self, is_rpc: bool) -> None:
+        self._is_rpc = is_rpc
+        self._outlet = Outlet()
+        self._call_id: Any = None
+        self._gathering: asyncio.Task[None] | None = None
+        self._unwritten = bytearray()
+        self._has_news = asyncio.Event()
+        self._has_room = asyncio.Event()
+        self._has_begun = False
+
+    def open_for(self, context: ServerCallContext, headers: Headers) -> None:
+        self._outlet.last_event_id = headers.get("last-event-id", "")
+        if headers.get("a2a-version", "").startswith("1"):
+            self._outlet.take_over = partial(self._take_over, context)
+        self._outlet.put_into(context)
+
+    def in_place_of(self, response: Response) -> Response:
+        if not isinstance(response, EventSourceResponse):
+            return response
+        if self._gathering is None:
+            response.body_iterator = self._with_ids(response.body_iterator)
+        elif self._gathering.done():
+            return Response(self._take(), headers=_HEADERS, media_type=response.media_type)
+        else:
+            response.body_iterator = self
+        return response
+
+    def __aiter__(self) -> "_EventStream":
+        return self
+
+    async def __anext__(self) -> bytes:
+        assert self._gathering is not None
+        while not self._unwritten:
+            if self._gathering.done():
+                raise StopAsyncIteration
+            self._has_news.clear()
+            await self._has_news.wait()
+        return self._take()
+
+    async def aclose(self) -> None:
+        if self._gathering is not None:
+            self._gathering.cancel()
+
+    def _take(self) -> bytes:
+        taken, self._unwritten = bytes(self._unwritten), bytearray()
+        self._has_room.set()
+        return taken
+
+    async def _with_ids(self, events: Any) -> AsyncIterator[Any]:
+        """The SDK asks the handler for one frame, gives it here, and then asks for the next."""
+        async with aclosing(aiter(events)) as events:
+            async for given in events:
+                event = given if isinstance(given, ServerSentEvent) else _as_event(given)
+                event.id, self._outlet.latest_id = self._outlet.latest_id, None
+                yield event
+
+    async def _take_over(self, context: ServerCallContext, stream: FrameStream) -> None:
+        self._call_id = context.state.get("request_id")
+        self._gathering = asyncio.create_task(self._gather(stream))
+        await self._has_news.wait()
+        if not self._has_begun:
+            await self._gathering
+
+    async def _gather(self, stream: FrameStream) -> None:
+        form = b"id: %b\r\ndata: %b\r\n\r\n"
+        if self._is_rpc:
+            call_id = json.dumps(self._call_id).encode().replace(b"%", b"%%")
+            form = b'id: %b\r\ndata: {"result":%b,"id":' + call_id + b',"jsonrpc":"2.0"}\r\n\r\n'
+        try:
+            async with aclosing(stream):
+                async for some in stream:
+                    for frame_id, text in zip(some.ids(), await _texts(some), strict=True):
+                        self._unwritten += form % (frame_id.encode(), text)
+                    self._has_begun = True
+                    self._has_news.set()
+                    if len(self._unwritten) >= LARGE:
+                        self._has_room.clear()
+                        await self._has_room.wait()
+        except Exception as error:
+            if not self._has_begun:
+                raise
+            self._unwritten += ServerSentEvent(to_text(self._told(error)), event="error").encode()
+        finally:
+            self._has_news.set()
+
+    def _told(self, error: Exception) -> Document:
+        if not isinstance(error, A2AError):
+            logger.error("A stream ended with an error.", exc_info=error)
+        if not self._is_rpc:
+            return dict(build_rest_error_payload(error))
+        told = error if isinstance(error, A2AError) else InternalError(str(error))
+        return dict(build_error_response(self._call_id, told))
+
+
+def _as_event(given: str | dict[str, Any]) -> ServerSentEvent:
+    return ServerSentEvent(**given) if isinstance(given, dict) else ServerSentEvent(given)
+
+
+async def _texts(some: Frames) -> list[bytes]:
+    first, frames = some.frames[0], list(some.frames)
+    if not isinstance(first, dict):
+        frames[0] = await from_proto(some.owner, frame_json, first)
+    if some.is_large:
+        return await in_thread(Work(some.owner), lambda: [to_text(f).encode() for f in frames])
+    return list(map(to_bytes, frames))

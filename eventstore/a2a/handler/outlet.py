@@ -1,0 +1,58 @@
+"""The way out of one stream's frames: to the SDK as protobuf, or as they are stored."""
+
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import aclosing
+from dataclasses import dataclass
+
+from a2a.plugins import PluginManager, ServerRequest
+from a2a.server.context import ServerCallContext
+from a2a.server.events import Event
+
+from eventstore.a2a.conversions import to_event
+from eventstore.a2a.handler.frames import Frames
+from eventstore.a2a.handler.plugin_hooks import hooked_stream
+from eventstore.a2a.to_proto import frame_proto
+
+FrameStream = AsyncGenerator[Frames, None]
+
+_KEY = "eventstore/outlet"
+
+
+@dataclass(eq=False)
+class Outlet:
+    """A route that knows of frames' ids gives one to the handler, in the call's context."""
+
+    last_event_id: str = ""
+    """That of the last frame which the client had before it reconnected."""
+    take_over: Callable[[FrameStream], Awaitable[None]] | None = None
+    """Writes the frames itself. It raises what the stream raises before its first."""
+    latest_id: str | None = None
+    """That of the event which the SDK was given last."""
+
+    def put_into(self, context: ServerCallContext) -> None:
+        context.state[_KEY] = self
+
+
+async def let_out(
+    plugins: PluginManager, call: ServerRequest, method: Callable[..., FrameStream]
+) -> AsyncGenerator[Event, None]:
+    """The events of a streaming method, for the SDK. There are none if the route takes over."""
+    outlet: Outlet = call.context.state.pop(_KEY, None) or Outlet()
+    stream = method(call.payload, call.context, outlet.last_event_id)
+    if outlet.take_over and not plugins.has_server_hooks:
+        await outlet.take_over(stream)
+        return
+    async with aclosing(hooked_stream(plugins, call, _events(stream, outlet))) as events:
+        async for event in events:
+            yield event
+
+
+async def _events(stream: FrameStream, outlet: Outlet) -> AsyncGenerator[Event, None]:
+    async with aclosing(stream):
+        async for some in stream:
+            for frame, frame_id in zip(some.frames, some.ids(), strict=True):
+                outlet.latest_id = frame_id
+                if not isinstance(frame, dict):
+                    yield frame
+                else:
+                    yield await to_event(some.owner, frame) if some.is_large else frame_proto(frame)
