@@ -243,6 +243,15 @@ class OverloadedError(DatabaseUnavailableError):
         )
 
 
+class QueueFullError(DatabaseUnavailableError):
+    """A message was not taken, since too many wait for their turn in this process."""
+
+    code = "overloaded"
+
+    def __init__(self, why: str) -> None:
+        super().__init__(f"{why} This one was not stored. Send it again later.")
+
+
 class QueryTimeoutError(DatabaseError):
     code = "query-timeout"
 

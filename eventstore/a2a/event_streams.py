@@ -24,6 +24,7 @@ from starlette.responses import Response
 from eventstore.a2a.conversions import from_proto
 from eventstore.a2a.handler import Frames, FrameStream, Outlet
 from eventstore.a2a.to_json import frame_json
+from eventstore.capacity.bodies import may_be_large
 from eventstore.capacity.budget import LARGE, Work
 from eventstore.capacity.offload import in_thread
 from eventstore.logs import logger
@@ -32,6 +33,7 @@ from eventstore.model.document import Document, to_bytes, to_text
 Endpoint = Callable[[Request], Awaitable[Response]]
 
 _KEY = "eventstore.stream"
+_CLIENT_LEFT = 499
 _HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
 
 
@@ -54,7 +56,10 @@ def streaming(endpoint: Endpoint, *, is_rpc: bool) -> Endpoint:
     async def route(request: Request) -> Response:
         stream = request.scope[_KEY] = _EventStream(is_rpc)
         try:
-            response = await endpoint(request)
+            if may_be_large(request):
+                response = await _until_client_leaves(endpoint, request, stream)
+            else:
+                response = await endpoint(request)
         except BaseException:
             await stream.aclose()
             raise
@@ -65,12 +70,39 @@ def streaming(endpoint: Endpoint, *, is_rpc: bool) -> Endpoint:
     return route
 
 
+async def _until_client_leaves(
+    endpoint: Endpoint, request: Request, stream: "_EventStream"
+) -> Response:
+    """The SDK would hold the body, in several forms, until the turn has an answer for nobody."""
+    is_on_record = asyncio.Event()
+    stream.outlet.on_record = is_on_record.set
+
+    async def watch() -> None:
+        await is_on_record.wait()
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        answering.cancel()
+
+    # A request of its own, which keeps the body no longer than the call does.
+    answering = asyncio.ensure_future(endpoint(Request(request.scope, request.receive)))
+    watching = asyncio.create_task(watch())
+    try:
+        await asyncio.wait([answering])
+    finally:
+        watching.cancel()
+        answering.cancel()
+    if answering.cancelled():
+        await stream.aclose()
+        return Response(status_code=_CLIENT_LEFT)
+    return answering.result()
+
+
 class _EventStream:
     """A task reads the frames and gathers their bytes. A write has all that came since the last."""
 
     def __init__(self, is_rpc: bool) -> None:
         self._is_rpc = is_rpc
-        self._outlet = Outlet()
+        self.outlet = Outlet()
         self._call_id: Any = None
         self._gathering: asyncio.Task[None] | None = None
         self._unwritten = bytearray()
@@ -79,10 +111,10 @@ class _EventStream:
         self._has_begun = False
 
     def open_for(self, context: ServerCallContext, headers: Headers) -> None:
-        self._outlet.last_event_id = headers.get("last-event-id", "")
+        self.outlet.last_event_id = headers.get("last-event-id", "")
         if headers.get("a2a-version", "").startswith("1"):
-            self._outlet.take_over = partial(self._take_over, context)
-        self._outlet.put_into(context)
+            self.outlet.take_over = partial(self._take_over, context)
+        self.outlet.put_into(context)
 
     def in_place_of(self, response: Response) -> Response:
         if not isinstance(response, EventSourceResponse):
@@ -121,7 +153,7 @@ class _EventStream:
         async with aclosing(aiter(events)) as events:
             async for given in events:
                 event = given if isinstance(given, ServerSentEvent) else _as_event(given)
-                event.id, self._outlet.latest_id = self._outlet.latest_id, None
+                event.id, self.outlet.latest_id = self.outlet.latest_id, None
                 yield event
 
     async def _take_over(self, context: ServerCallContext, stream: FrameStream) -> None:

@@ -17,7 +17,7 @@ def as_protocol_errors() -> Iterator[None]:
         raise InvalidParamsError(str(error)) from error
     except (errors.TaskNotFoundError, errors.TaskHiddenError) as error:
         raise TaskNotFoundError from error
-    except (errors.OverloadedError, errors.TooManyStreamsError) as error:
+    except (errors.OverloadedError, errors.QueueFullError, errors.TooManyStreamsError) as error:
         raise InternalError(str(error), {"code": error.code, "retryAfter": "5"}) from error
     except (errors.DatabaseError, errors.BucketError, errors.RecordDamagedError) as error:
         # Where the database is, and what it said, is for the server's log.

@@ -11,6 +11,7 @@ from typing import Any
 
 from a2a.client import Client, ClientCallContext
 from a2a.client.transports import ClientTransport
+from a2a.server.agent_execution import RequestContext
 from a2a.server.cluster import TaskVersion
 from a2a.server.routes.common import StarletteUser
 from a2a.types import a2a_pb2 as pb
@@ -43,6 +44,11 @@ def _without_text(record: logging.LogRecord) -> bool:
 def wrapped_user(user: StarletteUser) -> Any:
     """The SDK wraps Starlette's user, and shows only its display name."""
     return user._user
+
+
+def replace_params(context: RequestContext, params: pb.SendMessageRequest) -> None:
+    """Clearing a protobuf message frees none of its memory, so the whole of it has to go."""
+    context._request = context._params = params
 
 
 def calling_client() -> Client:

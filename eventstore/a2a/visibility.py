@@ -35,6 +35,13 @@ async def visible_head(
     return head if head and is_visible(view, head) else None
 
 
+async def visible_heads(view: AgentView, owner: str, task_ids: Sequence[str]) -> list[TaskHead]:
+    with (await view.log.open()).reader.step(owner) as reader:
+        rows = await task_rows(reader, owner, task_ids, after=None)
+        heads = [await parse_task(reader, owner, row, None) for row in rows]
+    return [head for head in heads if view.has(head.agent) and not head.hidden]
+
+
 async def visible_task(
     view: AgentView,
     owner: str,

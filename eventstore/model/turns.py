@@ -19,7 +19,7 @@ class Phase(Enum):
     ARRIVING = auto()
     """Its request is being put on record."""
     QUEUED = auto()
-    """It waits for the task's earlier turns."""
+    """It waits for the task's earlier turns, and for room in memory."""
     RUNNING = auto()
     OVERDUE = auto()
     """`execute` runs past its time limit."""
@@ -34,7 +34,7 @@ class Phase(Enum):
     DROPPING = auto()
     """It records that the request never ran, since the task had ended."""
     TURNING_AWAY = auto()
-    """The same, since the caller may not have the context."""
+    """The same, since the caller may not have the context, or its inputs could not be loaded."""
     CLOSED = auto()
     REFUSED = auto()
     """Its request is not known to be on record."""
@@ -126,6 +126,10 @@ class TurnState(NamedTuple):
     @property
     def is_elsewhere(self) -> bool:
         return self.standing is Standing.ELSEWHERE
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.phase in (Phase.ARRIVING, Phase.QUEUED)
 
     @property
     def is_executing(self) -> bool:

@@ -96,7 +96,8 @@ async def test_the_sdks_routes_do_not_log_what_an_executor_raised(
     client = await stage.client(served.url, binding=binding, streaming=streaming)
     with pytest.raises(A2AError):
         await say(client, "task", "raise what the person said").closed()
-    assert {record.name[:4] for record in caplog.records} >= {"a2a.", "even"}
+    # `create_app` itself writes a stream's later frames and errors.
+    assert ("a2a." in {record.name[:4] for record in caplog.records}) == (not streaming)
     assert ("RuntimeError" in caplog.text, "the person said" in caplog.text) == (True, False)
     failed = await on_record(store, "execution.failed", (await store.tasks()).items[0].task_id)
     assert failed.payload["error"]["message"] == "what the person said"

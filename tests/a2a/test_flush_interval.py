@@ -1,29 +1,21 @@
-"""With `flush_interval`, events wait for one another. A client sees the same parts and task."""
+"""Events wait for one another, and what waits is stored whatever happens next."""
 
 import asyncio
-import itertools
-from contextlib import suppress
 
 import pytest
 from a2a.plugins import TaskObserverPlugin, sequential
-from a2a.server.agent_execution import AgentExecutor
 from a2a.types import a2a_pb2 as pb
 from a2a.utils import errors as a2a_errors
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from eventstore import EventStore, errors
 from eventstore.a2a.handler import observers, write_buffer
-from eventstore.a2a.to_json import frame_json, task_json
 from eventstore.model.document import to_text
-from eventstore.model.fold import fold
 from eventstore.model.lifecycle import state_label
-from tests.support import strategies
 from tests.support.calls import NEW, kinds_of, on_record, recorded, seen_by_client, start, subscribe
 from tests.support.frames import events_of, eventually, status, texts_of
 from tests.support.postgres import value
 from tests.support.scripted import ScriptedAgent, request
-from tests.support.sdk import ANYONE, proto
+from tests.support.sdk import ANYONE
 
 NEVER = {"flush_interval": 3600}
 """Whatever is stored with this was stored for a reason other than the clock."""
@@ -45,143 +37,10 @@ async def waiting(agent):
     await eventually(lambda: "here" in agent.gates)
 
 
-def _update(artifact_id, parts, append, more):
-    artifact = {"artifactId": artifact_id, "parts": parts, **more.pop("artifact", {})}
-    return {"artifactUpdate": {"artifact": artifact, "append": append, **more}}
-
-
-_few = st.sampled_from([{"k": 1}, {"k": True}, {"k": 2}, {"j": 1}, {}])
-_rarely = st.sampled_from([False] * 5 + [True])
-_extras = st.just({}) | st.fixed_dictionaries(
-    {},
-    optional={
-        "lastChunk": st.booleans(),
-        "metadata": _few,
-        "artifact": st.fixed_dictionaries(
-            {}, optional={"metadata": _few, "name": st.sampled_from("xy")}
-        ),
-    },
-)
-_chunks = st.builds(
-    _update,
-    _rarely.map(lambda other: "b" if other else "a"),
-    strategies.parts,
-    _rarely.map(lambda replaces: not replaces),
-    _extras.map(dict),
-)
-_others = st.one_of(
-    strategies.status_updates(["WORKING"]).map(lambda body: {"statusUpdate": body}),
-    st.sampled_from(["yield", "pause", "large", "task again"]),
-)
-_steps = st.lists(st.lists(_chunks, min_size=1, max_size=5) | st.tuples(_others), max_size=6)
-_endings = st.sampled_from(
-    ["COMPLETED", "FAILED", "CANCELED", "INPUT_REQUIRED", "return", "raise", "be canceled"]
-)
-
-
-class Player(AgentExecutor):
-    def __init__(self):
-        self.scripts = {}
-        self.done = set()
-
-    async def execute(self, context, event_queue):
-        ids = {"taskId": context.task_id, "contextId": context.context_id}
-        steps, ending, is_careless = self.scripts[context.task_id]
-        task = pb.Task(id=context.task_id, status={"state": pb.TASK_STATE_SUBMITTED})
-
-        async def send(frame):
-            [(kind, body)] = frame.items()
-            with suppress(*[a2a_errors.A2AError] * is_careless):
-                await event_queue.enqueue_event(proto({kind: {**body, **ids}}))
-
-        try:
-            await event_queue.enqueue_event(task)
-            await send(_update("a", [{"text": "first"}], False, {}))
-            for step in steps:
-                if step in ("yield", "pause"):
-                    await asyncio.sleep(0.03 * (step == "pause"))
-                elif step == "large":
-                    await send(_update("a", [{"text": "x" * 40_000}], True, {}))
-                elif step == "task again":
-                    await event_queue.enqueue_event(task)
-                else:
-                    await send(step)
-        finally:
-            self.done.add(context.task_id)
-        if ending == "be canceled":
-            await asyncio.Event().wait()
-        elif ending == "raise":
-            raise RuntimeError
-        elif ending != "return":
-            await send({"statusUpdate": {"status": {"state": f"TASK_STATE_{ending}"}}})
-
-    async def cancel(self, context, event_queue):
-        pass
-
-
-def ungrouped(frames):
-    """Each part with what it came with, each other frame, and where an artifact starts or ends."""
-    seen = []
-    for frame in frames:
-        if (update := frame.get("artifactUpdate")) is None:
-            [(kind, body)] = frame.items()
-            is_ours = body["status"]["state"] in ("TASK_STATE_FAILED", "TASK_STATE_CANCELED")
-            seen.append((kind, body["status"]["state"] if is_ours else to_text(body["status"])))
-            continue
-        artifact = update["artifact"]
-        around = to_text([artifact["artifactId"], artifact.get("metadata"), update.get("metadata")])
-        seen += [("start", around, artifact.get("name"))] * (not update.get("append"))
-        seen += [(to_text(part), around) for part in artifact.get("parts", ())]
-        seen += [("last", around)] * update.get("lastChunk", False)
-    return seen
-
-
-def content_of(task):
-    return to_text([task["status"]["state"], task.get("artifacts"), task.get("metadata")])
-
-
-async def test_the_task_and_the_streamed_parts_are_those_of_a_run_without_it(make, store):
-    agent, names, loop = Player(), map(str, itertools.count()), asyncio.get_running_loop()
-    handlers = [make(agent=agent, flush_interval=seconds) for seconds in (None, 0.02, 3600)]
-    merges = 0
-
-    async def run(handler, script):
-        nonlocal merges
-        agent.scripts[name := next(names)] = script
-        stream, error = start(handler, name=name), None
-        if script[1] == "be canceled":
-            await eventually(lambda: name in agent.done)
-            with suppress(a2a_errors.TaskNotCancelableError):
-                await handler.on_cancel_task(pb.CancelTaskRequest(id=name), ANYONE)
-        try:
-            await asyncio.wait_for(stream.reading, 30)
-        except (a2a_errors.A2AError, RuntimeError) as raised:
-            error = type(raised)
-        frames = list(map(frame_json, stream.frames))
-        task = task_json(await handler.on_get_task(pb.GetTaskRequest(id=name), ANYONE))
-        assert fold({"frame": frame} for frame in frames).get("artifacts") == task.get("artifacts")
-        merges += sum("mergedOverMs" in event.more for event in await events_of(store, name))
-        return ungrouped(frames), error, content_of(task), to_text(task.get("history"))
-
-    async def check(steps, ending, is_careless):
-        # Whether a cancel or the executor's own error comes first is a race in any case.
-        script = list(itertools.chain(*steps)), ending, is_careless or "be" in ending
-        plain, *buffered = await asyncio.gather(*(run(handler, script) for handler in handlers))
-        assert buffered == [plain, plain]
-
-    @settings(max_examples=160)
-    @given(_steps, _endings, st.booleans())
-    def holds(steps, ending, is_careless):
-        asyncio.run_coroutine_threadsafe(check(steps, ending, is_careless), loop).result()
-
-    await asyncio.to_thread(holds)
-    assert merges > 50
-
-
-async def test_a_run_of_chunks_is_one_event_and_its_parts_are_not_joined(make, store, unhurried):
+async def test_a_run_of_chunks_is_one_event_and_as_many_frames(make, store, unhurried):
     stream = start(make(**NEVER), "task", *(f"chunk {n}" for n in range(200)), "completed")
     await stream.closed()
-    assert parts_in(stream.frames) == [list(map(str, range(200)))]
+    assert parts_in(stream.frames) == [[str(number)] for number in range(200)]
     assert await kinds_of(store) == [
         "request.received",
         "task.created",
@@ -204,31 +63,31 @@ async def test_the_first_chunk_goes_at_once_and_no_client_sees_the_next_before_i
     await asyncio.sleep(0.2)
     assert (await texts_of(store), parts_in(stream.frames)) == (["1"], [["1"]])
     agent.gates["here"].set()
-    assert parts_in((await stream.until("working")).frames) == [["1"], ["2", "3"]]
-    assert parts_in((await subscriber.until("working")).frames) == [["2", "3"]]
+    assert parts_in((await stream.until("working")).frames) == [["1"], ["2"], ["3"]]
+    assert parts_in((await subscriber.until("working")).frames) == [["2"], ["3"]]
 
 
 async def test_what_waits_is_stored_when_the_interval_is_over(make):
     steps = "task", "chunk 1", "sleep 0.05", "chunk 2", "chunk 3", "hang"
-    stream = await start(make(flush_interval=0.5), *steps).until("chunk 2")
-    assert parts_in(stream.frames) == [["1"], ["2", "3"]]
+    stream = await start(make(flush_interval=0.5), *steps).until("chunk 3")
+    assert parts_in(stream.frames) == [["1"], ["2"], ["3"]]
 
 
-async def test_an_executor_that_blocks_the_event_loop_still_streams(make):
+async def test_an_executor_that_blocks_the_event_loop_still_streams(make, store):
     steps = [step for n in range(6) for step in (f"chunk {n}", "block 0.05")]
     stream = start(make(flush_interval=0.02), "task", *steps, "completed")
     await stream.closed()
-    assert len(parts_in(stream.frames)) >= 3
+    assert len(await recorded(store, "task.artifact")) >= 3
 
 
-@pytest.mark.parametrize(("options", "commits"), [({}, 6), (NEVER, 2)])
+@pytest.mark.parametrize(("options", "commits"), [({"flush_interval": None}, 6), ({}, 2)])
 async def test_events_that_wait_together_share_a_commit(make, sql, unhurried, options, commits):
     params = request("task", "working", "chunk 1", "chunk 2", "completed")
     await seen_by_client(make(**options), "stream", params)
     assert value(sql, "SELECT count(DISTINCT xmin::text) FROM eventstore.events") == commits
 
 
-async def test_frames_stay_small_and_the_executor_waits_when_too_much_does(proxy, make):
+async def test_events_stay_small_and_the_executor_waits_when_too_much_does(proxy, make):
     class Flood(ScriptedAgent):
         sent = 0
 
@@ -250,7 +109,8 @@ async def test_frames_stay_small_and_the_executor_waits_when_too_much_does(proxy
         proxy.is_down = False
         await stream.closed()
         assert sum(map(len, parts_in(stream.frames))) == 2001
-        assert max(frame.ByteSize() for frame in stream.frames) <= write_buffer.FRAME_BYTES
+        sizes = [event.payload_size for event in await events_of(store)]
+        assert 20_000 < max(sizes) <= write_buffer.EVENT_BYTES
         await handler.aclose()
 
 
@@ -271,7 +131,7 @@ async def test_a_cancel_on_this_replica_has_what_waited_in_the_task(make, store)
     assert (await stream.closed())[-1] == "canceled"
     assert (await texts_of(store), parts_in(stream.frames)) == (
         ["1", "2", "3"],
-        [["1"], ["2", "3"]],
+        [["1"], ["2"], ["3"]],
     )
 
 
@@ -308,7 +168,7 @@ async def test_a_drain_stores_what_waits(make, store):
     assert (await stream.closed())[-1] == "failed"
     assert (await texts_of(store), parts_in(stream.frames)) == (
         ["1", "2", "3"],
-        [["1"], ["2", "3"]],
+        [["1"], ["2"], ["3"]],
     )
 
 
@@ -319,7 +179,7 @@ async def test_a_time_limit_stores_what_waits(make, store):
     assert await texts_of(store) == ["1", "2", "3"]
 
 
-@pytest.mark.parametrize("next_call", [["chunk 4", "hang"], ["completed"], []])
+@pytest.mark.parametrize("next_call", [["chunk 4", "hang"], ["completed"], [], ["hang"]])
 async def test_a_failed_write_reaches_the_executor_at_its_next_call_and_the_client_as_an_ending(
     make, distant, proxy, store, next_call
 ):

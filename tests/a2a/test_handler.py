@@ -318,7 +318,7 @@ async def test_a_plugin_hears_of_an_outside_cancel_and_cannot_hold_it_up(make, r
 
     agent = ScriptedAgent()
     handler = make(agent=agent, plugins=sequential(Slow()))
-    Stream(handler.on_message_send_stream(request("task", "working", **NEW), ANYONE))
+    Stream(handler.on_message_send_stream(request("task", "working", "hang", **NEW), ANYONE))
     await eventually(lambda: len(heard) == 2)
     await replica.cancel("t")
     await eventually(lambda: "stopped" in agent.happened["/t"] and len(heard) == 3)

@@ -24,7 +24,7 @@ def spans(monkeypatch):
 
 
 async def test_a_request_is_one_trace_whose_id_is_on_every_event(spans, receiver, make, store):
-    handler = make(webhooks=receiver.webhooks(store))
+    handler = make(webhooks=receiver.webhooks(store), flush_interval=None)
     await start(handler, "task", "chunk 1", "completed", **receiver.hook()).closed()
     await handler.aclose(drain=30)
     named = {span.name: span for span in spans()}

@@ -141,7 +141,7 @@ async def test_a_cancel_that_was_stored_just_before_an_outage_is_answered(
 
 
 async def test_closing_ends_a_stream_that_waits_for_the_database(distant, make, proxy, store):
-    handler = make(on=distant)
+    handler = make(on=distant, flush_interval=None)
     params = request("task", "chunks 100", "completed", **NEW)
     frames = handler.on_message_send_stream(params, ANYONE)
     await anext(frames)

@@ -186,7 +186,7 @@ async def test_a_dead_replicas_task_can_be_followed_and_canceled_elsewhere(url, 
 
 
 async def test_late_output_is_refused_within_a_bound_and_changes_nothing(on_a, on_b, store, t):
-    steps = ("task", "chunk early", "hang-stubbornly", "chunks 120", "completed")
+    steps = ("task", "chunk early", "hang-stubbornly", *["working"] * 120, "completed")
     sender = await start(on_a, t, *steps).until("chunk")
     canceled = await cancel(on_b, t, supersededBy="next", ticket=7)
     assert (await sender.closed())[-1] == "canceled"

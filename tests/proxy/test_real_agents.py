@@ -173,8 +173,8 @@ async def test_the_command_merges_chunks_unless_that_is_turned_off(stage, store,
         address = (await asyncio.to_thread(run.stdout.readline)).split()[3]
         stream = say(await stage.client(address), "task", "chunks 100", "completed")
         assert (await stream.closed())[1:-1] == [f"chunk {n}" for n in range(100)]
-    frames = sum(frame.HasField("artifact_update") for frame in stream.frames)
-    assert (frames == 100) == (interval == "0s")
+    stored = await recorded(store, "task.artifact", ids_of(stream)[0])
+    assert (len(stored) == 100) == (interval == "0s")
     assert await texts_of(store, ids_of(stream)[0]) == [str(n) for n in range(100)]
 
 

@@ -1,6 +1,5 @@
 import asyncio
 from contextlib import asynccontextmanager
-from datetime import UTC, datetime
 
 import httpx
 import pytest
@@ -10,12 +9,12 @@ from a2a.utils.errors import A2AError, TaskNotCancelableError, UnsupportedOperat
 
 from eventstore import errors
 from eventstore.demo.server import agent_server
-from eventstore.model.merged_chunks import spread_out
 from eventstore.model.patch import apply_patch
 from eventstore.replay import Recording, replay_server, rerun
+from eventstore.replay.conversation import Conversation
 from tests.support.calls import on_record
 from tests.support.docs import run_example
-from tests.support.frames import chunk, file_chunk, message, record, state, status, task
+from tests.support.frames import chunk, events_of, file_chunk, message, record, state, status, task
 from tests.support.postgres import value
 from tests.support.programs import free_ports
 from tests.support.scripted import ScriptedAgent, Stream, request, words
@@ -189,7 +188,7 @@ async def record_words(url, *pause):
     return stream.frames[0].task.id, list(map(words, stream.frames[1:-1]))
 
 
-async def test_at_a_pace_each_part_of_a_merged_event_comes_by_itself(url, store):
+async def test_each_frame_of_a_merged_event_comes_by_itself(url, store):
     task_id, live = await record_words(url)
     recording = await store.recording(task_id=task_id)
     played = {}
@@ -198,25 +197,22 @@ async def test_at_a_pace_each_part_of_a_merged_event_comes_by_itself(url, store)
             played[speed] = [words(frame) async for frame in client.send_message(request())][1:-1]
             ended = await client.get_task(pb.GetTaskRequest(id=task_id))
             assert [part.text for part in ended.artifacts[0].parts] == list("abcd")
-    assert played == {None: live, 1: [f"chunk {word}" for word in "abcd"]}
-    assert len(live) < 4
+    assert played[None] == played[1] == live == [f"chunk {word}" for word in "abcd"]
 
 
-def test_a_merged_events_parts_are_spread_over_the_time_that_they_took():
-    merged, at = chunk("a", lastChunk=True), datetime(2026, 1, 1, 0, 0, 1, tzinfo=UTC)
-    merged["artifactUpdate"]["artifact"]["parts"] += [{"text": "b"}, {"text": "c"}]
-    times, payloads = zip(*spread_out({"frame": merged}, at, 100), strict=True)
-    assert [(at - time).total_seconds() for time in times] == [0.1, 0.05, 0]
-    assert [payload["frame"] for payload in payloads] == [
-        chunk("a"),
-        chunk("b", append=True),
-        chunk("c", append=True, lastChunk=True),
-    ]
+async def test_a_merged_events_frames_are_spread_over_the_time_that_they_took(url, store):
+    task_id, _ = await record_words(url)
+    events = list((await store.recording(task_id=task_id)).events)
+    [at] = [n for n, event in enumerate(events) if event.more.get("frames") == 4]
+    events[at] = merged = events[at].model_copy(update={"more": {"mergedOverMs": 300}})
+    changes = Conversation(Recording(events)).parts[task_id].changes
+    times = [change.at for change in changes if change.event is merged]
+    assert [(merged.recorded_at - time).total_seconds() for time in times] == [0.3, 0.2, 0.1, 0]
 
 
 async def test_rerun_and_compare_are_blind_to_how_parts_were_grouped(url, store):
-    (merged, few), (apart, four) = await record_words(url), await record_words(url, "sleep 0.15")
-    assert len(few) < len(four) == 4
+    (merged, _), (apart, _) = await record_words(url), await record_words(url, "sleep 0.15")
+    assert len(await events_of(store, merged)) < len(await events_of(store, apart))
     assert [found.change for found in (await store.compare(merged, apart)).artifacts] == ["same"]
     for task_id, change in (
         (merged, ('", "chunk', '", "sleep 0.15", "chunk')),

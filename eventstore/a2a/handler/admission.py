@@ -2,7 +2,7 @@
 
 import copy
 import uuid
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -24,12 +24,16 @@ from eventstore.a2a.authorization import (
     readable,
 )
 from eventstore.a2a.callers import Caller, recorded_caller
-from eventstore.a2a.conversions import from_proto
+from eventstore.a2a.conversions import from_proto, wire_size
 from eventstore.a2a.handler.config import HandlerConfig
+from eventstore.a2a.handler.turn_memory import memory_of
 from eventstore.a2a.origins import agent_origin, caller_origin
 from eventstore.a2a.payloads import card_identity, request_params, request_payload
-from eventstore.a2a.visibility import visible_head, visible_tasks
+from eventstore.a2a.to_proto import task_proto
+from eventstore.a2a.visibility import visible_head, visible_heads
 from eventstore.a2a.webhooks.configs import WebhookConfigs
+from eventstore.capacity.budget import LARGE, Work
+from eventstore.capacity.offload import in_thread
 from eventstore.errors import TaskFinishedError
 from eventstore.executions.leases import Lease
 from eventstore.executions.requests import RecordedRequest, is_repeated
@@ -52,6 +56,10 @@ class Admitted:
     """The event that records the request, or its resume."""
     version: int
     """The task's, when the request came."""
+    references: Sequence[str]
+    """The tasks that its executor is to be given, once it runs."""
+    size: int
+    """The memory that its message takes."""
     confirm: Callable[[], Awaitable[object]] | None = None
     """Raises if the request, now that it has its place in the context, may not run after all."""
 
@@ -97,12 +105,13 @@ class Admission:
         links = links_of([payload["request"]["message"]])
         if link := links.get("delegatedFrom"):
             await permit_link(view, caller, link, head)
-        if not request.related_tasks and (named := links.get("references")):
-            related = await readable(view, caller, await visible_tasks(view, owner, named))
-            request.related_tasks.extend(related)
-            if view.authorize is not None:
-                # A resume has no caller to ask about.
-                sender = sender.noting(relatedTasks=[task.id for task in related])
+        named = [] if request.related_tasks else links.get("references", [])
+        if named and view.authorize is not None:
+            heads = await visible_heads(view, owner, named)
+            bare = [task_proto(head.without_content({})) for head in heads]
+            named = [task.id for task in await readable(view, caller, bare)]
+            # A resume has no caller to ask about.
+            sender = sender.noting(relatedTasks=named)
         if webhook := await self._set_push_config(task_id, params, context):
             sender = sender.on(terms._replace(webhook=webhook))
 
@@ -114,7 +123,10 @@ class Admission:
         # Two callers may have found one context empty. The first on record has it.
         is_unsure = "opensContext" in sender.more
         confirm = partial(permit_context, view, caller, context_id, task_id) if is_unsure else None
-        return Admitted(execution, request, origin, sender.actor, opening, version, confirm)
+        size = await _size_of(owner, params)
+        return Admitted(
+            execution, request, origin, sender.actor, opening, version, named, size, confirm
+        )
 
     async def readmit(self, lease: Lease, recorded: RecordedRequest) -> Admitted:
         """A request whose execution was lost, to be run again."""
@@ -124,17 +136,17 @@ class Admission:
         caller = recorded_caller(lease.owner, recorded, attempt=execution.attempt)
         params = request_params(recorded.request or {})
         request = await self._build(params, caller.context, lease.task_id, lease.context_id)
-        if not request.related_tasks:
-            named = links_of([(recorded.request or {})["message"]]).get("references", [])
-            allowed = recorded.more.get("relatedTasks", [] if view.authorize else named) or []
-            request.related_tasks.extend(await visible_tasks(view, lease.owner, allowed))
+        named = links_of([(recorded.request or {})["message"]]).get("references", [])
+        allowed = recorded.more.get("relatedTasks", [] if view.authorize else named) or []
+        named = [] if request.related_tasks else allowed
         origin = agent_origin(view, caller, recorded.subject)
         if trace_id := recorded.more.get("traceId"):
             origin = origin.noting(traceId=trace_id)
         resumer = origin.noting(agentCard=card_identity(self.card))
         opening = Draft(resumer, EventType.EXECUTION_RESUMED, lease.context_id, lease.task_id, {})
         sender = Actor("client", caller.subject)
-        return Admitted(execution, request, origin, sender, opening, recorded.version)
+        size = await _size_of(lease.owner, params)
+        return Admitted(execution, request, origin, sender, opening, recorded.version, named, size)
 
     async def withdraw(self, admitted: Admitted) -> None:
         """A first message turned out to be a retry, so the task that it was given will never be."""
@@ -202,3 +214,8 @@ class Admission:
                 str(TaskFinishedError(head.task_id, head.state, head.version))
             )
         return head, sender
+
+
+async def _size_of(owner: str, params: pb.SendMessageRequest) -> int:
+    size = wire_size(params)
+    return size if size < LARGE else await in_thread(Work(owner), partial(memory_of, params))

@@ -10,6 +10,7 @@ from a2a.server.tasks import PushNotificationSender
 from cachetools import TTLCache
 
 from eventstore.a2a.agent_view import AgentView
+from eventstore.a2a.handler.turn_memory import TurnMemory
 from eventstore.a2a.webhooks.dispatcher import Dispatcher
 from eventstore.log.lazy_log import LazyLog
 from eventstore.metrics import StoreMetrics
@@ -49,6 +50,7 @@ class HandlerConfig:
     cancel_on_disconnect: float | None
     time_limit: float | None
     flush_interval: float | None
+    memory: TurnMemory
     holder: Holder = field(init=False)
     """Set when the heartbeat starts, which is after a server has forked."""
     closing: asyncio.Event = field(default_factory=asyncio.Event)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
-from contextlib import aclosing, asynccontextmanager, suppress
+from contextlib import ExitStack, aclosing, asynccontextmanager, suppress
 from typing import Any, Literal
 
 from a2a.plugins import PluginManager, ServerRequest
@@ -34,11 +34,12 @@ from eventstore.a2a.handler.admission import Admission
 from eventstore.a2a.handler.cancel import cancel_for_client
 from eventstore.a2a.handler.config import HandlerConfig, HandlerMetrics, RetryWindow
 from eventstore.a2a.handler.lifespan import closing_on_exit
-from eventstore.a2a.handler.outlet import FrameStream, let_out
+from eventstore.a2a.handler.outlet import FrameStream, Outlet, let_out
 from eventstore.a2a.handler.plugin_hooks import hooked_call
 from eventstore.a2a.handler.replica import Replica
 from eventstore.a2a.handler.responses import single_response, streamed_response
 from eventstore.a2a.handler.subscription import subscription
+from eventstore.a2a.handler.turn_memory import TURN_BYTES, TurnMemory
 from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.payloads import card_identity
 from eventstore.a2a.protocol_errors import as_protocol_errors
@@ -97,6 +98,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         flush_interval: Seconds that a token may wait for the next ones, to be stored with them.
             With None, each event is a commit of its own, and `enqueue_event` waits for it.
         max_streams: How many streams may be open. Some more are kept for owners who have few.
+        turn_memory: The bytes of messages and tasks that one owner's running turns may hold.
         webhooks: Push notifications from the log, in place of `push_config_store` and
             `push_sender`. They are the default if the card offers push notifications.
     """
@@ -118,6 +120,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         time_limit: float | None = None,
         flush_interval: float | None = FLUSH_SECONDS,
         max_streams: int | None = MAX_STREAMS,
+        turn_memory: int = TURN_BYTES,
         webhooks: Webhooks | None = None,
         queue_manager: Any = None,
         push_config_store: PushNotificationConfigStore | None = None,
@@ -186,6 +189,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             cancel_on_disconnect=cancel_on_disconnect,
             time_limit=time_limit,
             flush_interval=flush_interval,
+            memory=TurnMemory(check_range("turn_memory", turn_memory, 2**20, 2**62)),
         )
         self.__replica = Replica(
             config,
@@ -312,8 +316,15 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     async def __send(
         self, params: pb.SendMessageRequest, context: ServerCallContext
     ) -> pb.Task | pb.Message:
-        with request_span("SendMessage", context) as span, use_span(span), as_protocol_errors():
-            turn = await self.__replica.begin(self.__view.caller(context), params)
+        outlet = Outlet.taken_from(context)
+        with (
+            request_span("SendMessage", context) as span,
+            use_span(span),
+            as_protocol_errors(),
+            ExitStack() as call,
+        ):
+            turn = await self.__replica.begin(self.__view.caller(context), params, call)
+            outlet.on_record()
             with self.__replica.audience.following((turn.owner, turn.task_id)) as follower:
                 follower.cuts_short(turn)
                 immediately = params.configuration.return_immediately
@@ -326,21 +337,25 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     @_needs_streaming
     @check_required_extensions
     async def __stream(
-        self, params: pb.SendMessageRequest, context: ServerCallContext, last_event_id: str
+        self, params: pb.SendMessageRequest, context: ServerCallContext, outlet: Outlet
     ) -> FrameStream:
         caller = self.__view.caller(context)
         with (
             request_span("SendStreamingMessage", context) as span,
             as_protocol_errors(),
             self.__streams.place(caller.owner),
+            ExitStack() as call,
         ):
             with use_span(span):
-                turn = await self.__replica.begin(caller, params)
+                turn = await self.__replica.begin(caller, params, call)
+                outlet.on_record()
                 client = caller_origin(self.__view, caller, turn.subject)
             audience = self.__replica.audience
             with audience.streaming(client, turn.task_id, turn.context_id) as follower:
                 follower.cuts_short(turn)
-                stream = streamed_response(self.__config, turn, params.configuration, last_event_id)
+                stream = streamed_response(
+                    self.__config, turn, params.configuration, outlet.last_event_id
+                )
                 async with aclosing(stream):
                     async for some in stream:
                         # A follow-up's stream may open with the task as it had been waiting.
@@ -352,7 +367,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     @_needs_streaming
     @check_required_extensions
     async def __subscribe(
-        self, params: pb.SubscribeToTaskRequest, context: ServerCallContext, last_event_id: str
+        self, params: pb.SubscribeToTaskRequest, context: ServerCallContext, outlet: Outlet
     ) -> FrameStream:
         caller = self.__view.caller(context)
         with (
@@ -360,7 +375,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             as_protocol_errors(),
             self.__streams.place(caller.owner),
         ):
-            stream = subscription(self.__replica, caller, params.id, last_event_id)
+            stream = subscription(self.__replica, caller, params.id, outlet.last_event_id)
             async with aclosing(stream):
                 async for some in stream:
                     yield some

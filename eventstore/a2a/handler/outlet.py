@@ -20,25 +20,32 @@ _KEY = "eventstore/outlet"
 
 @dataclass(eq=False)
 class Outlet:
-    """A route that knows of frames' ids gives one to the handler, in the call's context."""
+    """What a route of `create_app` adds to the SDK's. The handler finds it in the context."""
 
     last_event_id: str = ""
     """That of the last frame which the client had before it reconnected."""
     take_over: Callable[[FrameStream], Awaitable[None]] | None = None
     """Writes the frames itself. It raises what the stream raises before its first."""
+    on_record: Callable[[], None] = lambda: None
+    """Called once a message is. From then on, its turn does without the call."""
     latest_id: str | None = None
     """That of the event which the SDK was given last."""
 
     def put_into(self, context: ServerCallContext) -> None:
         context.state[_KEY] = self
 
+    @classmethod
+    def taken_from(cls, context: ServerCallContext) -> "Outlet":
+        outlet: Outlet = context.state.pop(_KEY, None) or cls()
+        return outlet
+
 
 async def let_out(
     plugins: PluginManager, call: ServerRequest, method: Callable[..., FrameStream]
 ) -> AsyncGenerator[Event, None]:
     """The events of a streaming method, for the SDK. There are none if the route takes over."""
-    outlet: Outlet = call.context.state.pop(_KEY, None) or Outlet()
-    stream = method(call.payload, call.context, outlet.last_event_id)
+    outlet = Outlet.taken_from(call.context)
+    stream = method(call.payload, call.context, outlet)
     if outlet.take_over and not plugins.has_server_hooks:
         await outlet.take_over(stream)
         return

@@ -4,6 +4,7 @@ It takes the step of each phase, and `model.turns` says which comes next.
 """
 
 import asyncio
+from collections.abc import Coroutine
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -21,22 +22,23 @@ from eventstore.a2a.handler.parent import Parent, executing
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.remote_children import RemoteChildren
+from eventstore.a2a.handler.turn_inputs import NoRoomError, TurnInputs
 from eventstore.a2a.handler.turn_lease import TurnLease
 from eventstore.a2a.handler.write_buffer import WriteBuffer
 from eventstore.a2a.origins import reaper_origin
 from eventstore.a2a.payloads import error_payload
-from eventstore.a2a.proto_fold import PROTO
 from eventstore.a2a.tracing import tracer
 from eventstore.commands.cancel import cancel_task
 from eventstore.errors import (
     ConflictError,
     DatabaseError,
     DatabaseUnavailableError,
+    EventStoreError,
+    OverloadedError,
     TaskFinishedError,
     TaskHiddenError,
     TaskNotFoundError,
 )
-from eventstore.log.read_folded import read_folded
 from eventstore.logs import logger
 from eventstore.model.document import Document
 from eventstore.model.drafts import Cause
@@ -86,9 +88,10 @@ class Turn:
         self._parent = Parent(children, origin, recorder, self.lease)
         self.execution: asyncio.Task[None] | None = None
         self._stopping: asyncio.Task[None] | None = None
-        self._lost = self.progress.until(lambda state: state.is_elsewhere)
+        self._given_up = self.progress.until(lambda state: state.is_elsewhere)
         self._error: BaseException | None = None
         self._at_the_end = ExitStack()
+        self._inputs = TurnInputs(config, admitted)
 
     @property
     def call_context(self) -> ServerCallContext:
@@ -139,6 +142,7 @@ class Turn:
 
     async def _arrive(self) -> Signal:
         opening = self._admitted.opening
+        self._admitted = replace(self._admitted, opening=replace(opening, payload=None))
         try:
             await self._recorder.append_unversioned(
                 self.lease.opening(opening.origin),
@@ -162,25 +166,53 @@ class Turn:
         except Exception as error:
             self._error = error
             return Signal.DECLINED
-        had_to_wait = self._one_at_a_time.locked()
-        if await self._acquire(self._one_at_a_time):
-            self._at_the_end.callback(self._one_at_a_time.release)
-            if had_to_wait and self.progress.state.is_open:
+        self._at_the_end.callback(self._inputs.release)
+        if not self._one_at_a_time.locked():
+            await self._take_task()
+        else:
+            self._inputs.set_aside()
+            await self._while_open(self._take_task())
+            if self.progress.state.is_open:
                 origin = self.lease.fenced(self.origin)
                 await self._recorder.append_unversioned(origin, EventType.REQUEST_DEQUEUED, {})
-            if not await self._load_task():
-                self.progress.signal(Signal.ENDED_ELSEWHERE)
-        return Signal.DONE
-
-    async def _acquire(self, lock: asyncio.Lock) -> bool:
-        if not lock.locked():
-            return await lock.acquire()
-        acquiring = asyncio.create_task(lock.acquire())
         try:
-            await _first_of(acquiring, self.progress.until(lambda state: not state.is_open))
+            await self._load_inputs()
+        except NoRoomError:
+            self._inputs.set_aside()
+            await self._while_open(self._load_inputs_in_line())
+        # A request that is resumed has no caller to turn away. Its task is failed.
+        return Signal.DECLINED if self._error and self.lease.execution.attempt == 1 else Signal.DONE
+
+    async def _take_task(self) -> None:
+        await self._one_at_a_time.acquire()
+        self._at_the_end.callback(self._one_at_a_time.release)
+
+    async def _while_open(self, waiting: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(waiting)
+        try:
+            await _first_of(task, self.progress.until(lambda state: not state.is_open))
         finally:
-            is_acquired = not acquiring.cancel()
-        return is_acquired
+            is_cut = task.cancel()
+        if not is_cut:
+            task.result()
+
+    async def _load_inputs_in_line(self) -> None:
+        try:
+            async with self._inputs.in_line():
+                await self._load_inputs()
+        except OverloadedError as error:
+            self._error = error
+
+    async def _load_inputs(self) -> None:
+        if not self.progress.state.is_open:
+            return
+        if not await self._load_task():
+            self.progress.signal(Signal.ENDED_ELSEWHERE)
+            return
+        try:
+            await self._inputs.load()
+        except EventStoreError as error:
+            self._error = error
 
     async def _load_task(self) -> bool:
         """False if the task ended while the request waited, or has to end with its parent."""
@@ -191,10 +223,7 @@ class Turn:
         elif not recorder.version:
             self.progress.started_at = 0
             return True
-        found = await through_outages(
-            self._config.log,
-            lambda log: read_folded(log.untimed, recorder.owner, recorder.task_id, PROTO),
-        )
+        found = await through_outages(self._config.log, self._inputs.read_task)
         if found is None:
             self.progress.started_at = None if recorder.version else 0
             return not recorder.version
@@ -206,19 +235,29 @@ class Turn:
     async def _execute(self) -> Signal:
         recorder, admitted, interval = self._recorder, self._admitted, self._config.flush_interval
         request, progress = admitted.request, self.progress
-        buffer = WriteBuffer(recorder, progress, self.call_context, interval) if interval else None
+        buffer = None
+        if interval:
+            buffer = WriteBuffer(recorder, progress, self.call_context, interval, self._doom)
         self._queue = ExecutorQueue(
             recorder, self.origin, admitted.sender, request, progress, self.lease, buffer
         )
         recorder.longest_write = 0
         executing.set(self._parent)
-        self.execution = asyncio.create_task(self._config.executor.execute(request, self._queue))
+        self.execution = asyncio.create_task(
+            _raise(self._error)
+            if self._error
+            else self._config.executor.execute(request, self._queue)
+        )
         return Signal.DONE if await self._returns(self._config.time_limit) else Signal.TIME_UP
 
+    def _doom(self) -> None:
+        """A write has failed. The executor gets a moment to find that out, and is then stopped."""
+        asyncio.get_running_loop().call_later(_LINGER_SECONDS, self._given_up.cancel)
+
     async def _returns(self, seconds: float | None) -> bool:
-        """Whether `execute` is over within that time, or is lost."""
+        """Whether `execute` is over within that time, or is given up."""
         assert self.execution is not None
-        return await _first_of(self.execution, self._lost, seconds=seconds)
+        return await _first_of(self.execution, self._given_up, seconds=seconds)
 
     async def _enforce_time_limit(self) -> Signal:
         recorder, limit = self._recorder, self._config.time_limit or 0
@@ -340,6 +379,10 @@ _STEPS = {
     Phase.DROPPING: Turn._drop,
     Phase.TURNING_AWAY: Turn._drop,
 }
+
+
+async def _raise(error: BaseException) -> None:
+    raise error
 
 
 async def _first_of(*futures: asyncio.Future[Any], seconds: float | None = None) -> bool:

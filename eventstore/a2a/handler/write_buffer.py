@@ -77,11 +77,13 @@ class WriteBuffer:
         progress: TurnProgress,
         context: ServerCallContext,
         interval: float,
+        on_error: Callable[[], None],
     ) -> None:
         self._recorder = recorder
         self._progress = progress
         self._context = context
         self._interval = interval
+        self._on_error = on_error
         self._loop = asyncio.get_running_loop()
         self._forming: _Batch | None = None
         self._storing: asyncio.Task[None] | None = None
@@ -199,6 +201,8 @@ class WriteBuffer:
         for write in writes[stored:]:
             if self.error is None:
                 await self._store_alone(write, owed=owed)
+        if self.error is not None:
+            self._on_error()
 
     async def _store_alone(self, write: _Write, *, owed: bool) -> None:
         try:

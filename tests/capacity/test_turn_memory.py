@@ -1,0 +1,170 @@
+"""What running and waiting turns hold is bounded. The servers here have a cap on their memory."""
+
+import asyncio
+import os
+from functools import partial
+
+import pytest
+from a2a.server.agent_execution import AgentExecutor
+from a2a.server.tasks import TaskUpdater
+from a2a.types import a2a_pb2 as pb
+from a2a.utils.errors import InternalError, InvalidParamsError
+
+from eventstore.a2a import EventSourcedRequestHandler
+from eventstore.a2a.handler import turn_inputs, turn_memory
+from tests.support.apps import visitor
+from tests.support.calls import follow_up, leave, on_record, recorded, send, start
+from tests.support.capped import MIB, agent_server, capped
+from tests.support.frames import eventually, file_chunk, record, status, task
+from tests.support.postgres import value
+from tests.support.scripted import ChosenIds, ScriptedAgent, card, request
+from tests.support.sdk import ANYONE
+
+REQUESTS = "SELECT count(*) FROM eventstore.events WHERE type = 'request.received'"
+
+
+async def with_files(store, count, size, prefix="f", **options):
+    names = [f"{prefix}{number}" for number in range(count)]
+    for name in names:
+        frames = task(name, name), file_chunk(os.urandom(size), name), status("completed", name)
+        await record(store, *frames, **options)
+    return names
+
+
+def padded(size, *steps, **options):
+    return request(*steps, metadata={"pad": "x" * size}, **options)
+
+
+@pytest.fixture
+async def make(store):
+    made = []
+
+    def make(agent=None, **options):
+        options["request_context_builder"] = ChosenIds()
+        made.append(EventSourcedRequestHandler(agent or ScriptedAgent(), store, card(), **options))
+        return made[-1]
+
+    yield make
+    for handler in made:
+        await handler.aclose()
+
+
+async def test_turns_that_refer_to_the_same_files_hold_them_once(url, store):
+    names = await with_files(store, 10, 2 * MIB, agent="scripted", owner="ann@x")
+    async with capped(agent_server, url=url, megabytes=150) as server:
+        ann = visitor(server.url, "ann@x")
+        asked = [request("task", "related", "hang", references=names) for _ in range(12)]
+        for stream in list(map(ann.send, asked)):
+            await stream.until(f"chunk {','.join(names)}")
+        await visitor(server.url, "bo@x").begin()
+
+
+async def test_turns_wait_for_room_for_their_references_and_other_owners_do_not(url, store):
+    names = await with_files(store, 24, 2 * MIB, agent="scripted", owner="ann@x")
+    theirs = await with_files(store, 2, 2 * MIB, agent="scripted", owner="bo@x")
+    async with capped(partial(agent_server, turn_memory=10 * MIB), url=url) as server:
+        ann, bo = visitor(server.url, "ann@x"), visitor(server.url, "bo@x")
+        with pytest.raises(InvalidParamsError, match="Refer to fewer tasks"):
+            await ann.send(request("task", references=names)).closed()
+        first = await ann.begin("related", "hang", until="chunk", references=names[:4])
+        waiting = [
+            ann.send(request("task", "related", "completed", references=names[n : n + 4]))
+            for n in range(4, 24, 4)
+        ]
+        await bo.begin("related", until="chunk f0,f1", references=theirs)
+        assert not any(stream.frames for stream in waiting)
+        await ann.cancel(first)
+        for n, stream in zip(range(4, 24, 4), waiting, strict=True):
+            assert (await stream.closed())[1] == f"chunk {','.join(names[n : n + 4])}"
+
+
+@pytest.mark.parametrize("binding", ["JSONRPC", "HTTP+JSON"])
+async def test_follow_ups_of_a_client_that_leaves_are_not_held(url, sql, binding):
+    async with capped(agent_server, url=url, megabytes=110) as server:
+        ann = visitor(server.url, "ann@x", binding)
+        task_id = await ann.begin("working", "hang", until="working")
+        for number in range(20):
+            stream = ann.send(padded(2 * MIB, "completed", task_id=task_id))
+            await eventually(lambda n=number: value(sql, REQUESTS) == n + 2)
+            await leave(stream)
+        await visitor(server.url, "bo@x").begin()
+
+
+async def test_a_follow_up_that_waited_reaches_the_executor_whole(make, store):
+    class Echo(ScriptedAgent):
+        async def execute(self, context, event_queue):
+            self.got = context.message, context.metadata, context.configuration
+            await super().execute(context, event_queue)
+
+    handler = make(agent := Echo())
+    await start(handler, "task", "working", "wait go").until("working")
+    params = padded(MIB, "completed", task_id="t", context_id="c", history_length=3)
+    params.message.parts.add(raw=os.urandom(MIB))
+    params.metadata["why"] = "because"
+    stream = send(handler, params)
+    await on_record(store, "request.received", times=2)
+    agent.gates["go"].set()
+    assert await stream.closed() == ["completed"]
+    assert agent.got == (params.message, {"why": "because"}, params.configuration)
+
+
+async def test_a_tasks_queue_has_a_limit_which_a_retry_passes(make, store, monkeypatch):
+    monkeypatch.setattr(turn_memory, "MOST_WAITING", 3)
+    handler = make(agent := ScriptedAgent())
+    await start(handler, "task", "working", "wait go").until("working")
+    asked = [request("working", task_id="t") for _ in range(3)]
+    streams = [send(handler, params) for params in asked]
+    await on_record(store, "request.received", times=4)
+    with pytest.raises(InternalError, match="3 messages already wait") as refusal:
+        await follow_up(handler, "working").closed()
+    assert refusal.value.data["code"] == "overloaded"
+    streams.append(send(handler, asked[0]))
+    await on_record(store, "request.retried")
+    agent.gates["go"].set()
+    for stream in streams:
+        assert "working" in await stream.closed()
+    assert len(await recorded(store, "request.received")) == 4
+
+
+async def test_large_messages_whose_callers_wait_have_a_limit_for_each_owner(make, store):
+    handler = make(turn_memory=8 * MIB)
+    await start(handler, "task", "working", "hang").until("working")
+    large = partial(request, "x" * 600_000, task_id="t")
+    waiting = send(handler, large())
+    await on_record(store, "request.received", times=2)
+    with pytest.raises(InternalError, match="Too many large messages"):
+        await send(handler, large()).closed()
+    await leave(waiting)
+    send(handler, large())
+    await on_record(store, "request.received", times=3)
+
+
+async def test_a_wait_for_memory_ends_with_a_cancel_or_in_time(make, store, monkeypatch):
+    handler = make(turn_memory=MIB)
+    one, two = await with_files(store, 2, 700_000, agent="scripted")
+    await start(handler, "task", "hang", name="holder", references=[one]).until("task")
+    waiting = start(handler, "task", references=[two])
+    await on_record(store, "request.received")
+    await handler.on_cancel_task(pb.CancelTaskRequest(id="t"), ANYONE)
+    assert await waiting.closed() == ["task canceled"]
+    monkeypatch.setattr(turn_inputs, "WAIT_SECONDS", 0.05)
+    with pytest.raises(InternalError, match="memory for running turns"):
+        await start(handler, "task", name="late", references=[two]).closed()
+    await on_record(store, "request.dropped", "late")
+
+
+async def test_a_shared_task_that_an_executor_changed_is_given_to_no_other(make, store):
+    class Careless(AgentExecutor):
+        async def execute(self, context, event_queue):
+            [related] = context.related_tasks
+            await TaskUpdater(event_queue, context.task_id, context.context_id).add_artifact(
+                [pb.Part(text=related.history.pop().parts[0].text)]
+            )
+            await asyncio.Event().wait()
+
+        async def cancel(self, context, event_queue):
+            pass
+
+    handler, names = make(Careless()), await with_files(store, 1, 100_000, agent="scripted")
+    for name in "ab":
+        await start(handler, name=name, references=names).until("chunk do it")
