@@ -6,6 +6,7 @@ import os
 import platform
 
 from benchmarks import (
+    adk,
     agents,
     cascade,
     ceiling,
@@ -32,6 +33,7 @@ from tests.support.postgres import postgres_server, value
 _PARTS = {
     "requests": requests.run,
     "tokens": tokens.run,
+    "adk": adk.run,
     "compare": compare.run,
     "agents": agents.run,
     "leases": leases.run,
@@ -52,7 +54,7 @@ _PARTS = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
-    about = f"any of {', '.join(_PARTS)}; the default is the first four"
+    about = f"any of {', '.join(_PARTS)}; the default is the first five"
     parser.add_argument("parts", nargs="*", metavar="PART", help=about)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--events", type=int, default=1_000_000, help="in a large log")
@@ -66,7 +68,7 @@ def main() -> None:
         print(", ".join(f"{name} {value(server.admin, f'SHOW {name}')}" for name in settings))
         print(f"Medians of {given.rounds} rounds, with the lowest and the highest.", flush=True)
         figures = Figures()
-        for part in given.parts or list(_PARTS)[:4]:
+        for part in given.parts or list(_PARTS)[:5]:
             options = {"events": given.events} if part in ("growth", "history", "upgrade") else {}
             options |= {"kinds": given.kind} if part == "load" else {}
             figures.update(asyncio.run(_PARTS[part](server, given.rounds, **options)) or {})

@@ -2,21 +2,45 @@
 
 import asyncio
 import gc
-import json
 import statistics
 import time
 
-import httpx
-from google.protobuf.json_format import MessageToDict
-
-from benchmarks.figures import short, table
+from benchmarks.figures import Figures
 from benchmarks.handlers import ALL
 from benchmarks.server import serving
-from benchmarks.talker import TOKENS_A_SECOND, asking
+from benchmarks.talker import TOKENS_A_SECOND, split_stream
+from tests.support.light_client import LightClient
 from tests.support.postgres import Server
 
+AGENTS = "Agents at 50 tokens a second"
+
 _TOKENS, _MOST_DELAY = 250, 0.25
-_STEPS = 1, 2, 3, 4, 6, 8, 12, 16, 20, 24, 32, 40, 48, 64, 80, 96, 112, 128, 160, 192, 256, 384
+_STEPS = (
+    1,
+    2,
+    3,
+    4,
+    6,
+    8,
+    12,
+    16,
+    20,
+    24,
+    32,
+    40,
+    48,
+    64,
+    80,
+    96,
+    112,
+    128,
+    160,
+    192,
+    256,
+    320,
+    384,
+    512,
+)
 
 
 async def _delays(address: str, start: float) -> list[float]:
@@ -26,19 +50,10 @@ async def _delays(address: str, start: float) -> list[float]:
     """
     await asyncio.sleep(start - time.time())
     due = start + 0.1
-    params = MessageToDict(asking(_TOKENS, words=1, paced_from=due))
-    call = {"jsonrpc": "2.0", "id": 1, "method": "SendStreamingMessage", "params": params}
     delays: list[float] = []
-    async with (
-        httpx.AsyncClient(trust_env=False, verify=False, timeout=120) as http,
-        http.stream("POST", address, json=call, headers={"A2A-Version": "1.0"}) as response,
-    ):
-        async for line in response.aiter_lines():
-            if line.startswith("data:"):
-                update = json.loads(line[5:])["result"].get("artifactUpdate")
-                for _ in update["artifact"]["parts"] if update else ():
-                    delays.append(time.time() - due - len(delays) / TOKENS_A_SECOND)
-    assert len(delays) == _TOKENS
+    async for count in split_stream(LightClient(address), _TOKENS, words=1, paced_from=due):
+        for _ in range(count):
+            delays.append(time.time() - due - len(delays) / TOKENS_A_SECOND)
     return delays
 
 
@@ -60,17 +75,15 @@ async def _most_agents(address: str) -> tuple[int, float]:
     return _STEPS[top] * (delay < _MOST_DELAY), delay
 
 
-async def run(server: Server, rounds: int) -> None:
+async def run(server: Server, rounds: int) -> Figures:
     """One search for each, whatever the number of rounds."""
     # This process's own pauses would count as the server's.
     gc.freeze()
-    found = []
+    figures = Figures()
     for which in ALL:
         with server.database() as url:
             async with serving(which, url) as address:
-                found.append(await _most_agents(address))
-    rows = [
-        ["Agents at 50 tokens a second", *(str(agents) for agents, _ in found)],
-        ["Their 99th percentile of delay (ms)", *(short(delay * 1000) for _, delay in found)],
-    ]
-    table(["One process", *ALL], rows)
+                agents, delay = await _most_agents(address)
+        figures.add(which, {AGENTS: agents, "Their 99th percentile of delay (ms)": delay * 1000})
+    figures.show(ALL)
+    return figures

@@ -32,6 +32,11 @@ class Figures(defaultdict[str, dict[str, list[float]]]):
     def better_by(self, work: str, ours: str, other: str) -> float:
         return self.ratio(work, *((ours, other) if work.endswith("/s)") else (other, ours)))
 
+    def at_worst(self, work: str, ours: str, other: str) -> float:
+        """Our slowest round against the other's fastest."""
+        above, below = (ours, other) if work.endswith("/s)") else (other, ours)
+        return min(self[work][above]) / max(self[work][below])
+
     def show(self, columns: Sequence[str]) -> None:
         rows = [[work, *(spread(by[name]) for name in columns)] for work, by in self.items()]
         table(["Work", *columns], rows)
@@ -50,6 +55,8 @@ def short(figure: float) -> str:
 def spread(figures: Sequence[float]) -> str:
     if not figures:
         return ""
+    if len(figures) == 1:
+        return short(figures[0])
     return f"{short(statistics.median(figures))} ({short(min(figures))} to {short(max(figures))})"
 
 

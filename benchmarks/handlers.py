@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
+from a2a.server.agent_execution import AgentExecutor
 from a2a.server.cluster import DatabaseTaskEventStream, VersionedDatabaseTaskStore
 from a2a.server.request_handlers import DefaultRequestHandler
 from a2a.server.tasks import InMemoryTaskStore
@@ -14,24 +15,30 @@ from tests.support.scripted import card
 from tests.support.sdk import sdk_engine
 
 IN_MEMORY, ON_POSTGRES = "The SDK in memory", "The SDK on Postgres"
-OURS, MERGING = "This store", "With `flush_interval=0.1`"
-ALL = IN_MEMORY, ON_POSTGRES, OURS, MERGING
+OURS, UNMERGED = "This store", "With `flush_interval=None`"
+ALL = IN_MEMORY, ON_POSTGRES, OURS, UNMERGED
+
+
+def options_of(which: str) -> dict[str, None]:
+    return {"flush_interval": None} if which == UNMERGED else {}
 
 
 @asynccontextmanager
-async def open_handler(which: str, url: str) -> AsyncIterator[DefaultRequestHandler]:
+async def open_handler(
+    which: str, url: str, agent: AgentExecutor | None = None
+) -> AsyncIterator[DefaultRequestHandler]:
+    agent = agent or Talker()
     async with AsyncExitStack() as stack:
         if which == IN_MEMORY:
-            handler = DefaultRequestHandler(Talker(), InMemoryTaskStore(), card())
+            handler = DefaultRequestHandler(agent, InMemoryTaskStore(), card())
         elif which == ON_POSTGRES:
             engine = await stack.enter_async_context(sdk_engine(url, pool_size=16))
             tasks = VersionedDatabaseTaskStore(engine)
             await tasks.initialize()
             stream = DatabaseTaskEventStream(engine)
-            handler = DefaultRequestHandler(Talker(), tasks, card(), event_stream=stream)
+            handler = DefaultRequestHandler(agent, tasks, card(), event_stream=stream)
         else:
             store = await stack.enter_async_context(EventStore(url))
-            options = {"flush_interval": 0.1} if which == MERGING else {}
-            handler = EventSourcedRequestHandler(Talker(), store, card(), **options)
+            handler = EventSourcedRequestHandler(agent, store, card(), **options_of(which))
         stack.push_async_callback(handler.aclose)
         yield handler

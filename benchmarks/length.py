@@ -5,7 +5,7 @@ from functools import partial
 import psycopg
 
 from benchmarks.figures import STORED_BYTES, cost_of, spread, table
-from benchmarks.handlers import MERGING, OURS, open_handler
+from benchmarks.handlers import OURS, UNMERGED, open_handler
 from benchmarks.talker import stream_through
 from benchmarks.work import ScriptedTask
 from eventstore import EventStore
@@ -19,7 +19,7 @@ async def run(server: Server, rounds: int) -> None:
         async with (
             EventStore(url) as store,
             open_handler(OURS, url) as handler,
-            open_handler(MERGING, url) as merging,
+            open_handler(UNMERGED, url) as unmerged,
         ):
             tasks = EventSourcedTaskStore(store)
             ways = {
@@ -27,8 +27,8 @@ async def run(server: Server, rounds: int) -> None:
                 "The handler, as status messages": partial(
                     stream_through, handler, as_statuses=True
                 ),
-                MERGING: partial(stream_through, merging),
-                "The same, as status messages": partial(stream_through, merging, as_statuses=True),
+                UNMERGED: partial(stream_through, unmerged),
+                "The same, as status messages": partial(stream_through, unmerged, as_statuses=True),
                 "The SDK's `TaskManager`": lambda chunks: ScriptedTask(tasks, chunks).run(),
             }
             for way, write in ways.items():

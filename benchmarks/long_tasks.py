@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from a2a.types import a2a_pb2 as pb
 
 from benchmarks.figures import Figures, milliseconds
-from benchmarks.handlers import MERGING, OURS, open_handler
+from benchmarks.handlers import OURS, open_handler
 from benchmarks.talker import CALLER, asking, text
 from eventstore import EventStore
 from eventstore.a2a import EventSourcedTaskStore
@@ -27,7 +27,7 @@ async def _cpu_milliseconds(work: Callable[[], Awaitable[object]], times: int) -
 
 
 async def _turns(url: str) -> dict[str, float]:
-    async with open_handler(MERGING, url) as handler:
+    async with open_handler(OURS, url) as handler:
         answer = pb.Task()
 
         async def turn() -> None:

@@ -5,14 +5,19 @@ import gc
 import subprocess
 import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import uvicorn
 from a2a.server.routes import create_jsonrpc_routes
 from starlette.applications import Starlette
+from uvicorn.loops.auto import auto_loop_factory
 
-from benchmarks.handlers import open_handler
+from benchmarks.handlers import IN_MEMORY, ON_POSTGRES, open_handler, options_of
+from benchmarks.talker import Talker
+from eventstore import EventStore
+from eventstore.a2a import create_app
 from eventstore.listening import base_url, listen
+from tests.support.scripted import card
 
 UNLEASED = "Without leases"
 
@@ -41,15 +46,22 @@ def _switch_leases_off() -> None:
 async def _serve(which: str, url: str) -> None:
     if which == UNLEASED:
         _switch_leases_off()
-    async with open_handler(which, url) as handler:
+    async with AsyncExitStack() as stack:
+        if which in (IN_MEMORY, ON_POSTGRES):
+            handler = await stack.enter_async_context(open_handler(which, url))
+            app = Starlette(routes=create_jsonrpc_routes(handler, "/"))
+        else:
+            store = await stack.enter_async_context(EventStore(url))
+            app = create_app(Talker(), card(), store=store, **options_of(which))
         # As the sizing advice says. Else a full collection stops any of them for over 100 ms.
         gc.freeze()
         listener = listen("127.0.0.1", 0)
         print(base_url(listener), flush=True)
-        app = Starlette(routes=create_jsonrpc_routes(handler, "/"))
         config = uvicorn.Config(app, log_level="error", timeout_keep_alive=600)
         await uvicorn.Server(config).serve([listener])
 
 
 if __name__ == "__main__":
-    asyncio.run(_serve(*sys.argv[1:]))
+    # All get the event loop and the HTTP parser that `uvicorn.run` would choose.
+    with asyncio.Runner(loop_factory=auto_loop_factory()) as runner:
+        runner.run(_serve(*sys.argv[1:]))

@@ -14,6 +14,9 @@ from a2a.server.events import EventQueue
 from a2a.server.request_handlers import RequestHandler
 from a2a.server.tasks import TaskUpdater
 from a2a.types import a2a_pb2 as pb
+from google.protobuf.json_format import MessageToDict
+
+from tests.support.light_client import LightClient
 
 CALLER = ServerCallContext()
 TOKENS_A_SECOND = 50
@@ -77,16 +80,30 @@ class Talker(AgentExecutor):
 
 
 async def hear_out(events: AsyncIterator[object], chunks: int) -> None:
-    """Read a stream, and check that the whole answer came."""
+    """Read a stream, and check that each chunk came as a frame of its own."""
     heard = 0
     async for frame in events:
         is_wrapped = isinstance(frame, pb.StreamResponse)
         event = getattr(frame, frame.WhichOneof("payload")) if is_wrapped else frame
         if isinstance(event, pb.TaskArtifactUpdateEvent):
-            heard += len(event.artifact.parts)
+            heard += len(event.artifact.parts) == 1
         else:
-            heard += len(event.status.message.parts)
+            heard += len(event.status.message.parts) == 1
     assert (heard, event.status.state) == (chunks, pb.TASK_STATE_COMPLETED)
+
+
+async def split_stream(client: LightClient, chunks: int, **manner: object) -> AsyncIterator[int]:
+    """A client that parses nothing. It gives the number of chunks in each piece that arrives."""
+    params = MessageToDict(asking(chunks, **manner))
+    call = {"jsonrpc": "2.0", "id": 1, "method": "SendStreamingMessage", "params": params}
+    response = await client.open("POST", "/", call, {"A2A-Version": "1.0"})
+    heard, rest = 0, b""
+    async for piece in response.pieces():
+        *frames, rest = (rest + piece).split(b"\r\n\r\n")
+        yield (count := sum(b'"artifactUpdate"' in frame for frame in frames))
+        heard += count
+    response.close()
+    assert heard == chunks
 
 
 async def stream_through(handler: RequestHandler, chunks: int, **manner: object) -> None:
