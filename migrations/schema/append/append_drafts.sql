@@ -30,6 +30,7 @@ DECLARE
     is_new_owner boolean;
     locked boolean;
     is_withheld boolean;
+    runs_on boolean;
     salt bytea;
     verdict eventstore.verdict;
     -- The type of the event that the draft leaves, if it leaves one.
@@ -42,7 +43,13 @@ BEGIN
         d := jsonb_populate_record(NULL::eventstore.draft, drafts -> i);
         i := i + 1;
 
-        IF waiting IS NOT NULL AND (d.context_id = before.context_id OR d.task_id = ANY (waiting_tasks)) THEN
+        -- The next of a task's run needs only the event before it, which `e` is, and was fenced with it.
+        runs_on := d.follows AND earlier = 'stored' AND d.fingerprint IS NULL
+            AND (d.owner, d.context_id, d.task_id, d.agent) = (before.owner, e.context_id, e.task_id, e.agent)
+            AND d.expected_version = e.version AND NOT eventstore.is_terminal(e.state);
+        IF runs_on IS NOT TRUE AND waiting IS NOT NULL
+            AND (d.context_id = before.context_id OR d.task_id = ANY (waiting_tasks))
+        THEN
             PERFORM eventstore.insert_events(waiting, waiting_payloads);
             waiting := NULL;
             waiting_payloads := NULL;
@@ -90,7 +97,7 @@ BEGIN
             IF verdict = 'stored' AND (NOT judged.is_known OR d.type = 'context.message') THEN
                 verdict := eventstore.judge_beginning(d, wait);
             END IF;
-            IF NOT d.terms IS NULL THEN
+            IF runs_on IS NOT TRUE AND NOT d.terms IS NULL THEN
                 verdict := coalesce(eventstore.judge_terms(d, e.owner, verdict, wait), verdict);
             END IF;
             IF d.is_invalid AND verdict IN ('stored', 'unchanged') THEN
@@ -187,7 +194,7 @@ BEGIN
         IF eventstore.is_terminal(e.state) OR e.type = 'task.hidden' THEN
             PERFORM eventstore.track_ending(e);
         END IF;
-        IF verdict = 'stored' AND NOT d.terms IS NULL THEN
+        IF verdict = 'stored' AND NOT d.terms IS NULL AND (runs_on IS NOT TRUE OR (d.terms).lease IS NOT NULL) THEN
             PERFORM eventstore.track_terms(e, d.terms);
         END IF;
     END LOOP;

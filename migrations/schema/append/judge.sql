@@ -23,14 +23,15 @@ CREATE OR REPLACE FUNCTION eventstore.judge_draft(
 LANGUAGE plpgsql AS $$
 DECLARE
     of_owner constant bytea := last.owner;
-    -- Then it is no retry, and nothing has hidden the task since, so neither need be looked up.
+    -- Then nothing has hidden the task since. It is no retry either, unless its writer keeps its key
+    -- for one, and may have read its own first attempt meanwhile.
     follows_last constant boolean := d.fingerprint IS NULL AND (d.task_id, d.expected_version) = (last.task_id, last.version);
     earlier record;
     head eventstore.events := last;
     is_hidden boolean := false;
     requested timestamptz;
 BEGIN
-    IF follows_last IS NOT TRUE THEN
+    IF follows_last IS NOT TRUE OR d.keeps_key AND d.follows IS NOT TRUE THEN
         SELECT p.version, p.sequence, p.context_id, p.fingerprint INTO earlier
         FROM eventstore.payloads p WHERE p.idempotency_key = d.idempotency_key AND p.owner = of_owner;
     END IF;
