@@ -1,21 +1,21 @@
-"""Database URLs, and the words for what goes wrong at the other end of one."""
+"""Where a database is, how to log in to it, and the words for what goes wrong there."""
 
 import re
-from dataclasses import dataclass, field
-from urllib.parse import unquote
+from dataclasses import dataclass, field, replace
 
 import psycopg
-from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.conninfo import make_conninfo
 
 from eventstore.errors import (
     DatabaseError,
     DatabaseUnavailableError,
     EventStoreError,
-    InvalidInputError,
     OnHoldError,
     SchemaIncompatibleError,
     SchemaMissingError,
 )
+from eventstore.postgres.password import NoPasswordError, Password
+from eventstore.postgres.urls import options_of
 
 # A peer that vanished without a word is noticed in about half a minute. A URL can override these.
 _DEFAULTS = {
@@ -32,17 +32,12 @@ _DISCONNECTED_STATES = ("57P01", "57P02", "57P03", "57P05", "53300")
 # A deadlock, a lack of disk or memory, and a lock that was not to be had.
 _TRANSIENT_STATES = ("40", "53", "55P03")
 
-# What asyncpg and SQLAlchemy call libpq's options. None is for those that only their driver has.
-_OPTION_NAMES = {
-    "ssl": "sslmode",
-    "database": "dbname",
-    "timeout": "connect_timeout",
-    "async_fallback": None,
-    "command_timeout": None,
-    "prepared_statement_cache_size": None,
-    "statement_cache_size": None,
-}
-_SSL_MODES = {"true": "require", "1": "require", "false": "disable", "0": "disable"}
+# libpq gives a failed connection no SQLSTATE. These are its words, Postgres' and the poolers'.
+_REFUSED_LOGIN = re.compile(
+    "authentication failed|no password supplied|pg_hba.conf|not permitted to log in"
+    '|role ".*" does not exist|no such user|password .* is wrong',
+    re.IGNORECASE,
+)
 
 
 class TransientError(DatabaseError):
@@ -58,20 +53,12 @@ class Address:
     conninfo: str = field(repr=False)
     label: str
     """For messages: it never has the password."""
+    password: Password | None = None
+    """It takes the place of the URL's, and is asked for each new connection."""
 
     @classmethod
-    def parse(cls, url: str) -> "Address":
-        if not isinstance(url, str) or not url.strip():
-            raise InvalidInputError("The database URL is empty.")
-        try:
-            given = conninfo_to_dict(libpq_url(url))
-        except (psycopg.ProgrammingError, UnicodeError):
-            # libpq's own message quotes the URL, password and all.
-            raise InvalidInputError(
-                "The database URL is malformed or has an unknown option. It should look like "
-                "postgresql://user:password@host:5432/database, with any @, / or % in the "
-                "password percent-encoded."
-            ) from None
+    def parse(cls, url: str, password: Password | None = None) -> "Address":
+        given = options_of(url)
         host = str(given.get("host") or "the default host").rpartition("@")[2]
         place = f"{host}:{given['port']}" if given.get("port") else host
         name = given.get("dbname") or given.get("user") or "(default)"
@@ -79,10 +66,17 @@ class Address:
             # After a failover, the first host that answers may be a standby.
             given.setdefault("target_session_attrs", "read-write")
         conninfo = make_conninfo("", **{**_DEFAULTS, **given, "client_encoding": "utf8"})
-        return cls(conninfo, f"database {name!r} at {place}")
+        return cls(conninfo, f"database {name!r} at {place}", password)
 
     def named(self, application_name: str) -> "Address":
-        return Address(make_conninfo(self.conninfo, application_name=application_name), self.label)
+        conninfo = make_conninfo(self.conninfo, application_name=application_name)
+        return replace(self, conninfo=conninfo)
+
+    async def login(self) -> str:
+        """The connection string for one new connection."""
+        if self.password is None:
+            return self.conninfo
+        return make_conninfo(self.conninfo, password=await self.password.current())
 
     def too_new(self) -> SchemaIncompatibleError:
         return SchemaIncompatibleError(
@@ -95,6 +89,10 @@ class Address:
             return OnHoldError(f"Postgres refused: {cause}.")
         if error.sqlstate == "ES007":
             return self.too_new()
+        if isinstance(error, NoPasswordError):
+            return DatabaseUnavailableError(f"Cannot log in to {self.label}: {cause}")
+        if is_connection_failure(error) and _REFUSED_LOGIN.search(cause):
+            return DatabaseUnavailableError(f"The login to {self.label} was refused: {cause}")
         if is_connection_failure(error):
             return DatabaseUnavailableError(f"Cannot reach {self.label}: {cause}")
         if isinstance(error, psycopg.errors.InvalidSchemaName | psycopg.errors.UndefinedTable):
@@ -105,25 +103,6 @@ class Address:
         is_transient = is_outage(error) or (error.sqlstate or "").startswith(_TRANSIENT_STATES)
         kind = TransientError if is_transient else DatabaseError
         return kind(f"Postgres refused a statement in {self.label}: {cause}")
-
-
-def libpq_url(url: str) -> str:
-    """People arrive with the URL that they gave SQLAlchemy or asyncpg."""
-    match = re.fullmatch(r"(postgres(?:ql)?)(?:\+\w+)?(://(?:[^@/]*@)?[^?]*)\??(.*)", url.strip())
-    if match is None:
-        return url.strip()
-    options = []
-    for option in filter(None, match[3].split("&")):
-        given, equals, value = option.partition("=")
-        # libpq itself knows `ssl=true`.
-        if given == "ssl" and value != "true":
-            mode = unquote(value).lower().replace("_", "-")
-            value = _SSL_MODES.get(mode, mode)
-            if set(re.findall(r"(?:^|&)sslmode=([^&]*)", match[3])) - {value}:
-                raise InvalidInputError("The database URL's ssl and sslmode differ. Keep one.")
-        if name := given if option == "ssl=true" else _OPTION_NAMES.get(given, given):
-            options.append(f"{name}{equals}{value}")
-    return match[1] + match[2] + (f"?{'&'.join(options)}" if options else "")
 
 
 def is_outage(error: psycopg.Error) -> bool:

@@ -1,5 +1,6 @@
 """One connection to Postgres, and what is known of its other end."""
 
+import asyncio
 import logging
 import os
 import socket
@@ -14,7 +15,7 @@ from eventstore.postgres.address import Address
 from eventstore.postgres.sql import SQL
 
 # A pooler may send each statement to another server connection, where nothing is prepared.
-OPTIONS: dict[str, Any] = {"autocommit": True, "prepare_threshold": None}
+_OPTIONS: dict[str, Any] = {"autocommit": True, "prepare_threshold": None}
 _ONLY_WHEN_ASKED = 2**62
 _KEPT_BUFFER_BYTES = 12 * 1024 * 1024
 
@@ -45,8 +46,11 @@ class Connection(psycopg.AsyncConnection[tuple[Any, ...]]):
     async def retire_if_swollen(self, carried: int) -> None:
         """libpq never shrinks its buffers, so one that has carried much at once is closed."""
         if carried > _KEPT_BUFFER_BYTES:
-            self.is_retired = True
-            await self.close()
+            await self.retire()
+
+    async def retire(self) -> None:
+        self.is_retired = True
+        await self.close()
 
     def cut(self) -> None:
         """Whoever waits on it then finds it closed by the other end."""
@@ -66,7 +70,13 @@ logging.getLogger("psycopg.pool").addFilter(_is_news)
 
 
 async def connect(address: Address) -> Connection:
-    return await Connection.connect(address.conninfo, **OPTIONS)
+    return await Connection.connect(await address.login(), **_OPTIONS)
+
+
+def connect_blocking(address: Address) -> psycopg.Connection[Any]:
+    """With a password function, it is only for a thread that runs no event loop."""
+    conninfo = asyncio.run(address.login()) if address.password else address.conninfo
+    return psycopg.connect(conninfo, prepare_threshold=None)
 
 
 async def configure(connection: Connection) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from psycopg.rows import RowFactory, dict_row, tuple_row
@@ -10,6 +11,7 @@ from eventstore.capacity.budget import NOBODY, Work
 from eventstore.postgres.connection import Connection
 from eventstore.postgres.pool import Pool, Priority
 from eventstore.postgres.sql import SQL
+from eventstore.postgres.timed_read import read_within
 
 Parameters = Sequence[Any] | Mapping[str, Any] | None
 
@@ -50,18 +52,16 @@ class Database:
     ) -> list[Any]:
         async def fetch(connection: Connection) -> tuple[list[Any], int]:
             cursor = connection.cursor(binary=True, row_factory=as_row)
-            rows = await (await cursor.execute(query, parameters, prepare=prepare)).fetchall()
+            execute = partial(cursor.execute, query, parameters, prepare=prepare)
+            await read_within(self.query_timeout, connection, execute)
+            rows = await cursor.fetchall()
             size = _text_size(map(dict.values, rows) if as_row is dict_row else rows)
             await connection.retire_if_swollen(size)
             return rows, size
 
         async def read() -> tuple[list[Any], int]:
             return await self.pool.run(
-                fetch,
-                self.query_timeout,
-                owner=self.work.owner,
-                priority=self.priority,
-                is_read=True,
+                fetch, owner=self.work.owner, priority=self.priority, is_read=True
             )
 
         rows, size = await read()

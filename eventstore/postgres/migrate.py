@@ -7,6 +7,7 @@ from itertools import takewhile
 import psycopg
 
 from eventstore.postgres.address import Address
+from eventstore.postgres.connection import connect_blocking
 from eventstore.postgres.sql import SQL
 
 # Alembic keeps the migration that it runs in global variables.
@@ -41,7 +42,7 @@ def migrate(address: Address, *, prepare: bool = False) -> bool:
 
 def _revision(address: Address) -> str:
     try:
-        with psycopg.connect(address.conninfo) as connection:
+        with connect_blocking(address) as connection:
             [(revision,)] = connection.execute(SQL["revision"])
     except psycopg.Error as error:
         raise address.explain(error) from error

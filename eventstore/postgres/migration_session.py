@@ -16,6 +16,7 @@ from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from eventstore.errors import DatabaseUnavailableError
 from eventstore.postgres.address import Address
+from eventstore.postgres.connection import connect_blocking
 from eventstore.postgres.sql import SQL
 
 logger = logging.getLogger("eventstore.migrate")
@@ -91,8 +92,7 @@ def retrying(attempt: Callable[[], None]) -> None:
 
 
 def _connect(address: Address) -> psycopg.Connection[Any]:
-    conninfo = address.named(_APPLICATION_NAME).conninfo
-    connection = psycopg.connect(conninfo, prepare_threshold=None)
+    connection = connect_blocking(address.named(_APPLICATION_NAME))
     connection.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
     [(pid, *_)] = connection.execute(SQL["backend"])
     # An index is built outside any transaction, so only the session's settings count for it.

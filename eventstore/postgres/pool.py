@@ -3,18 +3,19 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Hashable
+from copy import copy
 from enum import IntEnum
 from typing import Any, TypeVar
 
 import psycopg
 from psycopg.errors import IdleSessionTimeout, ReadOnlySqlTransaction, SerializationFailure
 from psycopg.pq import TransactionStatus
-from psycopg_pool import AsyncConnectionPool, PoolClosed
+from psycopg_pool import AsyncConnectionPool, PoolClosed, PoolTimeout
 
 from eventstore.capacity.fair_semaphore import FairSemaphore
-from eventstore.errors import DatabaseUnavailableError, OverloadedError, QueryTimeoutError
+from eventstore.errors import DatabaseUnavailableError, OverloadedError
 from eventstore.postgres.address import Address, is_connection_failure, is_outage
-from eventstore.postgres.connection import OPTIONS, Connection, Server, configure, connect, fetch
+from eventstore.postgres.connection import Connection, Server, configure, connect, fetch
 from eventstore.postgres.sql import SQL
 from eventstore.postgres.watchdog import Sighting, Watchdog
 
@@ -42,6 +43,16 @@ class Priority(IntEnum):
     CANCEL = 2
 
 
+class _Connector(Connection):
+    """psycopg's pool takes a class to connect with, and this lets it take a function."""
+
+    @classmethod
+    async def connect(  # type: ignore[override]
+        cls, conninfo: str, *, by: Callable[[], Awaitable[Connection]], **_: Any
+    ) -> Connection:
+        return await by()
+
+
 class Pool:
     def __init__(
         self,
@@ -60,6 +71,8 @@ class Pool:
         self._turns = [FairSemaphore(size), FairSemaphore(reserved), FairSemaphore(reserved)]
         self._outage: psycopg.Error | None = None
         """Why the latest attempt failed, if that was for the database."""
+        self._connect_error: psycopg.Error | None = None
+        """Why the latest new connection failed. psycopg's pool only logs that."""
         self._watchdog = Watchdog(self._activity, longest)
         self.address = address
         self.size = size
@@ -69,9 +82,8 @@ class Pool:
         self._borrowers = 0
         self._abandoned: set[asyncio.Task[Any]] = set()
         self._pool: AsyncConnectionPool[Connection] = AsyncConnectionPool(
-            address.conninfo,
-            connection_class=Connection,
-            kwargs=OPTIONS,
+            connection_class=_Connector,
+            kwargs={"by": self._connect},
             min_size=1,
             max_size=size + 2 * reserved,
             open=False,
@@ -79,6 +91,15 @@ class Pool:
             reconnect_timeout=_RECONNECT_SECONDS,
             reconnect_failed=self._reconnect_if_wanted,
         )
+
+    async def _connect(self) -> Connection:
+        try:
+            connection = await connect(self.address)
+        except psycopg.Error as error:
+            self._connect_error = error
+            raise
+        self._connect_error = None
+        return connection
 
     async def _reconnect_if_wanted(self, pool: AsyncConnectionPool[Connection]) -> None:
         if self._borrowers:
@@ -93,6 +114,10 @@ class Pool:
         self._borrowers += 1
         try:
             return await self._pool.getconn(timeout=_BORROW_SECONDS)
+        except PoolTimeout:
+            if self._connect_error is None:
+                raise
+            raise copy(self._connect_error) from self._connect_error
         finally:
             self._borrowers -= 1
 
@@ -146,7 +171,6 @@ class Pool:
     async def run(
         self,
         work: Callable[[Connection], Awaitable[T]],
-        query_timeout: float | None = None,
         *,
         owner: Hashable,
         priority: Priority = Priority.READ,
@@ -167,12 +191,10 @@ class Pool:
             nonlocal running
             if not is_wanted:
                 raise asyncio.CancelledError
-            # psycopg then cancels it in Postgres. `statement_timeout` would not survive a pooler.
             try:
-                async with asyncio.timeout(query_timeout) as running:
+                # When this is made to expire, psycopg asks Postgres to cancel the statement.
+                async with asyncio.timeout(None) as running:
                     return await work(connection)
-            except TimeoutError:
-                raise QueryTimeoutError(query_timeout or 0) from None
             finally:
                 running = None
 

@@ -46,6 +46,11 @@ SELECT set_config(name, '0', %s) FROM pg_settings WHERE name IN (
     'idle_in_transaction_session_timeout'
 )
 
+-- name: time_out
+-- For the rest of the transaction, in milliseconds. A shorter limit that the role has stays.
+SELECT set_config('statement_timeout', %(limit)s::bigint::text, true)
+WHERE current_setting('statement_timeout')::interval NOT BETWEEN '1 ms' AND %(limit)s::bigint * interval '1 ms'
+
 -- Migrations.
 
 -- name: server

@@ -8,6 +8,7 @@ from psycopg import sql
 
 from eventstore.errors import DatabaseError, InvalidInputError
 from eventstore.postgres.address import Address
+from eventstore.postgres.connection import connect_blocking
 from eventstore.postgres.schema import SCHEMA_FILES
 from eventstore.postgres.sql import SQL
 
@@ -19,7 +20,7 @@ def create_roles(address: Address, prefix: str) -> list[str]:
     names = {role: f"{prefix}_{role}" for role in ("writer", "auditor", "redactor")}
     grants = files(__package__).joinpath("roles.sql").read_text(encoding="utf-8")
     try:
-        with psycopg.connect(address.conninfo) as connection:
+        with connect_blocking(address) as connection:
             # Anyone else's GRANT would only warn, and grant nothing.
             [(_, is_owner)] = connection.execute(SQL["table_owner"])
             if not is_owner:

@@ -26,6 +26,8 @@ class LogIdentity:
 
 async def check_schema(address: Address) -> LogIdentity:
     """Connect once, without the pool's retries, so that a wrong URL fails at once and says why."""
+    if address.password:
+        address.password.keep_to_this_loop()
     try:
         async with await connect(address) as connection:
             row = await (await connection.execute(SQL["log"])).fetchone()

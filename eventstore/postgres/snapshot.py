@@ -4,15 +4,16 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import psycopg
 
-from eventstore.errors import QueryTimeoutError
 from eventstore.postgres.connection import Connection, connect_without_timeouts
 from eventstore.postgres.database import Database, Parameters
 from eventstore.postgres.pool import Pool
+from eventstore.postgres.timed_read import read_within
 
 # One at a time for each store, so that its connections stay within their budget.
 _TURNS: WeakKeyDictionary[Pool, asyncio.Lock] = WeakKeyDictionary()
@@ -44,9 +45,7 @@ class _Snapshot(Database):
     async def rows(
         self, query: bytes, parameters: Parameters = None, *, prepare: bool = False
     ) -> list[tuple[Any, ...]]:
-        try:
-            async with asyncio.timeout(self.query_timeout):
-                cursor = await self.connection.execute(query, parameters, binary=True)
-                return await cursor.fetchall()
-        except TimeoutError:
-            raise QueryTimeoutError(self.query_timeout or 0) from None
+        cursor = self.connection.cursor(binary=True)
+        execute = partial(cursor.execute, query, parameters)
+        await read_within(self.query_timeout, self.connection, execute)
+        return await cursor.fetchall()

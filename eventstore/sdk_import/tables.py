@@ -13,7 +13,7 @@ from a2a.types import a2a_pb2 as pb
 from google.protobuf.json_format import ParseDict
 
 from eventstore.errors import InvalidInputError
-from eventstore.postgres.address import libpq_url
+from eventstore.postgres.urls import libpq_url
 
 _PAGE = 100
 _COLUMNS = {"id", "context_id", "status", "artifacts", "history", "metadata"}

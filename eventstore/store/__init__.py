@@ -44,6 +44,7 @@ class EventStore(
 
     Args:
         url: A Postgres URL or connection string.
+        password: A function, sync or async, that gives the password for each new connection.
         agent: Whose tasks these are. Without it, a handler goes by its card's name.
         replica: This process's name in the record. The default is its host and process id.
         pool_size: The most connections for reads. Writes and notifications take up to ten more.

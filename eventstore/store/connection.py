@@ -17,6 +17,8 @@ from eventstore.model.events import OPERATOR, Actor, Origin
 from eventstore.model.limits import check_name, check_range
 from eventstore.postgres.address import Address
 from eventstore.postgres.migrate import migrate
+from eventstore.postgres.password import Password, PasswordFunction
+from eventstore.postgres.urls import options_of
 
 S = TypeVar("S", bound="Connected")
 
@@ -26,6 +28,7 @@ class Connected:
         self,
         url: str,
         *,
+        password: PasswordFunction | None = None,
         agent: str = "",
         replica: str | None = None,
         pool_size: int = 10,
@@ -37,10 +40,16 @@ class Connected:
     ) -> None:
         if not (outage_timeout >= 0 and poll_interval > 0):
             raise InvalidInputError("outage_timeout must be 0 or more, and poll_interval above 0.")
+        if query_timeout is not None and not query_timeout > 0:
+            raise InvalidInputError("query_timeout must be above 0, or None.")
         self._agent = check_name("agent", agent)
+        address = listen_at = Address.parse(url, None if password is None else Password(password))
+        if listen_url:
+            has_its_own = "password" in options_of(listen_url)
+            listen_at = Address.parse(listen_url, None if has_its_own else address.password)
         options = Options(
-            Address.parse(url),
-            Address.parse(listen_url or url),
+            address,
+            listen_at,
             check_range("pool size", pool_size, 1, 10_000),
             outage_timeout,
             poll_interval,
@@ -86,7 +95,10 @@ class Connected:
 
         With `prepare`, it takes only the slow steps, beside which the earlier release can run.
         """
-        return await asyncio.to_thread(migrate, self._log.options.address, prepare=prepare)
+        address = self._log.options.address
+        if address.password:
+            address.password.keep_to_this_loop()
+        return await asyncio.to_thread(migrate, address, prepare=prepare)
 
     async def ping(self) -> None:
         """Raise a `DatabaseError` unless the database answers."""

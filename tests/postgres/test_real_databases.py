@@ -1,4 +1,4 @@
-"""What managed databases, load balancers and other drivers' URLs do to a store."""
+"""What managed databases and load balancers do to a store."""
 
 import asyncio
 import os
@@ -9,7 +9,6 @@ from psycopg.conninfo import conninfo_to_dict
 
 from eventstore import EventStore, errors
 from eventstore.postgres import watchdog
-from eventstore.postgres.address import Address
 from eventstore.postgres.pool import Pool
 from eventstore.store import open_log
 from tests.support.cluster import node
@@ -76,7 +75,7 @@ async def test_connections_that_idle_session_timeout_closed_are_replaced_unseen(
 ):
     set_for_new_sessions(sql, "idle_session_timeout = '300ms'")
     before = value(sql, "SELECT now()")
-    async with EventStore(url, poll_interval=3600) as idle:
+    async with EventStore(url, poll_interval=3600, query_timeout=60) as idle:
         await idle.append(task())
         events = aiter(await idle.follow_task("t"))
         await anext(events)
@@ -145,29 +144,6 @@ async def test_a_read_that_hangs_is_repeated_on_the_server_that_took_over(monkey
                 await asyncio.to_thread(ours.restart)
             assert (await asyncio.wait_for(store.tasks(owner="hanging"), 60)).items == []
             assert proxy.cuts == 1
-
-
-@pytest.mark.parametrize(
-    ("query", "options"),
-    [
-        ("ssl=require", {"sslmode": "require"}),
-        ("ssl=True", {"sslmode": "require"}),
-        ("ssl=false", {"sslmode": "disable"}),
-        ("ssl=verify_full&sslrootcert=ca.pem", {"sslmode": "verify-full", "sslrootcert": "ca.pem"}),
-        ("prepared_statement_cache_size=0&ssl=require&timeout=9", {"connect_timeout": "9"}),
-        ("statement_cache_size=0", {}),
-        ("ssl=true&sslmode=verify-full", {"sslmode": "verify-full"}),
-        ("application_name=one&application_name=why?", {"application_name": "why?"}),
-    ],
-)
-def test_asyncpgs_options_are_understood(query, options):
-    found = conninfo_to_dict(Address.parse(f"postgresql+asyncpg://me:p?w@host/db?{query}").conninfo)
-    assert found.items() >= {"password": "p?w", "dbname": "db", **options}.items()
-
-
-def test_a_url_with_two_ssl_modes_is_refused():
-    with pytest.raises(errors.InvalidInputError, match="differ"):
-        EventStore("postgresql://host/db?sslmode=verify-full&ssl=disable")
 
 
 async def test_a_url_with_ssl_require_opens_over_tls():

@@ -31,6 +31,12 @@ class Node(LocalPostgres):
     def promote(self):
         self._must("pg_ctl", "promote", "-D", self._data)
 
+    def ask_for_passwords(self):
+        """Of every user but the superuser."""
+        rules = "local all postgres trust\nlocal all all scram-sha-256\n"
+        (self._data / "pg_hba.conf").write_text(rules)
+        self.restart()
+
     def follow(self, primary):
         """Become its synchronous standby."""
         with self._exclusively():

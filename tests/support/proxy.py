@@ -5,6 +5,8 @@ from contextlib import suppress
 
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
+_CANCEL_REQUEST = (80877102).to_bytes(4)
+
 
 class Proxy:
     def __init__(self, url):
@@ -16,6 +18,9 @@ class Proxy:
         self.lose_answer_to = None
         self.lose_request = None
         self.cuts = 0
+        self.sent = None
+        """Set it to a bytearray, to keep what clients send."""
+        self.drops_cancels = False
         self.stays_down = False
         """Whether it goes down when it loses an answer."""
         self.hangs = False
@@ -54,6 +59,10 @@ class Proxy:
 
         def on_request(data):
             nonlocal is_doomed
+            if self.sent is not None:
+                self.sent += data
+            if self.drops_cancels and data[4:8] == _CANCEL_REQUEST:
+                return False
             if self.lose_request and self.lose_request in data:
                 self.lose_request = None
                 self.cuts += 1
