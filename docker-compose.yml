@@ -7,6 +7,10 @@ x-store: &store
     PGPASSWORD: ${POSTGRES_PASSWORD:-eventstore}
     # For large files in a bucket. Each is passed on only if it is set where you run Compose.
     EVENTSTORE_FILES_URL:
+    EVENTSTORE_BUCKET_ENDPOINT:
+    EVENTSTORE_BUCKET_REGION:
+    EVENTSTORE_BUCKET_ACCESS_KEY_ID:
+    EVENTSTORE_BUCKET_SECRET_ACCESS_KEY:
     AWS_ENDPOINT_URL:
     AWS_DEFAULT_REGION:
     AWS_ACCESS_KEY_ID:

@@ -4,7 +4,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, ByteSize, Field, PositiveInt, ValidationError
+from pydantic import BeforeValidator, ByteSize, Field, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from eventstore.errors import InvalidInputError
@@ -26,6 +26,11 @@ class Settings(BaseSettings):
     """Where the private local Postgres keeps its data."""
     files_url: str | None = None
     """Where large files go, as `s3://bucket/folder`. Without it, Postgres."""
+    # For buckets alone. boto3's own variables also reach an agent's other calls to AWS.
+    bucket_endpoint: str | None = None
+    bucket_region: str | None = None
+    bucket_access_key_id: str | None = None
+    bucket_secret_access_key: SecretStr | None = None
 
     listen_url: str | None = None
     webhook_key: str | None = None

@@ -1,6 +1,8 @@
-"""A folder in an S3-compatible bucket. boto3 finds the endpoint and the credentials as usual."""
+"""A folder in an S3-compatible bucket. What its own settings leave open, boto3 finds as usual."""
 
 import asyncio
+import base64
+import hashlib
 import re
 import tempfile
 from collections.abc import AsyncGenerator, Callable, Iterable
@@ -10,6 +12,7 @@ from typing import Any
 
 from eventstore.errors import BucketError, InvalidInputError
 from eventstore.model.attachments import PIECE_BYTES
+from eventstore.settings import Settings
 
 
 class Bucket:
@@ -27,10 +30,13 @@ class Bucket:
         def write() -> None:
             # boto3 goes through a body more than once.
             with tempfile.SpooledTemporaryFile(PIECE_BYTES) as file:
+                md5 = hashlib.md5(usedforsecurity=False)
                 for piece in pieces:
                     file.write(piece)
+                    md5.update(piece)
                 file.seek(0)
-                self._client.put_object(**self._place(name), Body=file)
+                checksum = base64.b64encode(md5.digest()).decode()
+                self._client.put_object(**self._place(name), Body=file, ContentMD5=checksum)
 
         await self._call(write)
 
@@ -68,8 +74,29 @@ class Bucket:
     @cached_property
     def _client(self) -> Any:
         import boto3
+        from botocore.config import Config
 
-        return boto3.session.Session().client("s3")
+        settings = Settings()
+        key_id, secret = settings.bucket_access_key_id, settings.bucket_secret_access_key
+        if (key_id is None) != (secret is None):
+            raise BucketError(
+                "Set both EVENTSTORE_BUCKET_ACCESS_KEY_ID and EVENTSTORE_BUCKET_SECRET_ACCESS_KEY, "
+                "or neither."
+            )
+        # An agent's region means nothing at another endpoint.
+        usual_region = "us-east-1" if settings.bucket_endpoint else None
+        return boto3.session.Session().client(
+            "s3",
+            endpoint_url=settings.bucket_endpoint,
+            region_name=settings.bucket_region or usual_region,
+            aws_access_key_id=key_id,
+            aws_secret_access_key=secret and secret.get_secret_value(),
+            # boto3's own checksums come in a trailer, which not every store takes. All take MD5.
+            config=Config(
+                request_checksum_calculation="when_required",
+                response_checksum_validation="when_required",
+            ),
+        )
 
     async def _call(self, work: Callable[[], Any]) -> Any:
         try:

@@ -1,6 +1,8 @@
 import asyncio
 import base64
+import os
 import random
+from urllib.parse import urlsplit
 
 import psycopg
 import pytest
@@ -15,6 +17,8 @@ from tests.support.cli import Cli
 from tests.support.frames import events_of, file_chunk, record, status, task, types_of
 from tests.support.interleaving import before_each_read
 from tests.support.postgres import switch_guards_off, value
+from tests.support.programs import free_ports
+from tests.support.proxy import Proxy
 from tests.support.sdk import ANYONE, play, proto
 
 FILE = random.Random(1).randbytes(200_001)
@@ -169,6 +173,33 @@ async def test_no_event_names_a_file_that_the_bucket_did_not_take(url, s3, monke
         assert await types_of(store) == ["task.created"]
     with pytest.raises(errors.InvalidInputError, match="not a bucket's URL"):
         EventStore(url, files_url="https://example.com/bucket")
+
+
+async def test_a_bucket_has_its_own_endpoint_region_and_credentials(url, s3, monkeypatch):
+    endpoint = urlsplit(os.environ["AWS_ENDPOINT_URL"])
+    [unused] = free_ports(1)
+    async with Proxy(f"host=127.0.0.1 port={endpoint.port}") as relay:
+        relay.sent = bytearray()
+        own = {name: os.environ[f"AWS_{name}"] for name in ("ACCESS_KEY_ID", "SECRET_ACCESS_KEY")}
+        own |= {"ENDPOINT": f"http://127.0.0.1:{relay.port}", "REGION": "auto"}
+        for name, setting in own.items():
+            monkeypatch.setenv(f"EVENTSTORE_BUCKET_{name}", setting)
+        for name in ("ACCESS_KEY_ID", "SECRET_ACCESS_KEY", "SESSION_TOKEN", "DEFAULT_REGION"):
+            monkeypatch.setenv(f"AWS_{name}", "the-agents")
+        monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{unused}")
+        async with EventStore(url, files_url=s3.url) as writer, EventStore(url) as reader:
+            await record(writer, task(), file_chunk(FILE))
+            assert base64.b64decode((await reader.task("t")).task.artifacts[0].parts[0].raw) == FILE
+    sent = relay.sent.lower()
+    wanted, unwanted = (b"/auto/s3/", b"content-md5"), (b"the-agents", b"checksum", b"trailer")
+    assert [text for text in (*wanted, *unwanted) if text in sent] == list(wanted)
+
+
+async def test_half_of_a_buckets_credentials_is_refused(url, s3, monkeypatch):
+    monkeypatch.setenv("EVENTSTORE_BUCKET_ACCESS_KEY_ID", "alone")
+    async with EventStore(url, files_url=s3.url) as store:
+        with pytest.raises(errors.BucketError, match="Set both"):
+            await record(store, task(), file_chunk(FILE))
 
 
 async def test_checkpoints_can_go_to_a_bucket(store, url, s3, key):

@@ -30,7 +30,7 @@ class Proxy:
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._link, "127.0.0.1", 0)
-        port = self._server.sockets[0].getsockname()[1]
+        self.port = port = self._server.sockets[0].getsockname()[1]
         self.url = make_conninfo(self._real_url, host="127.0.0.1", port=port, sslmode="disable")
         return self
 
