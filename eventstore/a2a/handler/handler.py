@@ -218,7 +218,10 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         """
         check_seconds("drain", drain, 0)
         if self.__config.closing.is_set():
-            raise InvalidInputError("This handler is closed. Make one for each start of the app.")
+            raise InvalidInputError(
+                "This handler is closed. Make one for each start of the app. If the server starts "
+                'it for each request, turn that off, as with Mangum(app, lifespan="off").'
+            )
         self.__replica.start()
         try:
             async with closing_on_exit(self.aclose, drain):
