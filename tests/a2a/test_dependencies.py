@@ -30,7 +30,8 @@ async def app(scope, receive, send):
     found = _uvicorn_server()
     [connection] = found.server_state.connections
     print(found is server, connection.transport.get_write_buffer_size(), found.config.timeout_lame_duck,
-          found.config.timeout_graceful_shutdown, AppStatus.enable_automatic_graceful_drain, AppStatus.should_exit)
+          found.config.timeout_graceful_shutdown, AppStatus.enable_automatic_graceful_drain, AppStatus.should_exit,
+          found.limit_max_requests, found.server_state.total_requests)
     await send({"type": "http.response.start", "status": 204})
     await send({"type": "http.response.body"})
     found.should_exit = True
@@ -48,7 +49,9 @@ async def test_lifespan_py_finds_uvicorn_and_its_connections():
         sys.executable, "-c", UVICORN, stdout=asyncio.subprocess.PIPE
     )
     async with asyncio.timeout(60):
-        assert (await process.communicate())[0].split() == b"True 0 0 None True False".split()
+        assert (await process.communicate())[
+            0
+        ].split() == b"True 0 0 None True False None 0".split()
 
 
 def test_sdk_internals_py_finds_starlettes_user():

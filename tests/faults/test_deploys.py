@@ -57,6 +57,14 @@ async def test_the_drain_ends_before_uvicorn_would_cut_the_streams(servers):
     assert (await sender.closed())[-1] == "failed"
 
 
+async def test_uvicorns_limit_of_requests_gives_a_drain(servers):
+    old = await servers.start("old", drain=0.2, uvicorns={"limit_max_requests": 2})
+    sender = await start(old, "t", "task", "hang").until("task")
+    await old.client.get_task(pb.GetTaskRequest(id="t"))
+    assert (await sender.closed())[-1] == "failed"
+    assert await old.exited() == 0
+
+
 async def test_a_subscriber_of_a_waiting_task_does_not_hold_up_a_deploy(servers):
     old = await servers.start("old", drain=600)
     await start(old, "t", "task", "input-required").closed()

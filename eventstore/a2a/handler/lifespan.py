@@ -1,4 +1,4 @@
-"""Starting the drain when uvicorn is told to stop.
+"""Starting the drain when uvicorn is told to stop, or has served its most requests.
 
 The lifespan's own end comes too late for that: uvicorn first waits for its connections to close,
 and sse-starlette closes every stream as soon as it sees the signal. Neither tells an app, so this
@@ -47,9 +47,16 @@ def _uvicorn_server() -> uvicorn.Server | None:
     return server if isinstance(server, uvicorn.Server) else None
 
 
+def _is_stopping(server: uvicorn.Server) -> bool:
+    """At its limit of requests, it stops without setting `should_exit`."""
+    # Newer releases add a jitter to the configured limit.
+    limit = getattr(server, "limit_max_requests", server.config.limit_max_requests)
+    return server.should_exit or (limit is not None and server.server_state.total_requests >= limit)
+
+
 async def _close_on_signal(server: uvicorn.Server, close: _Close, drain: float) -> None:
     with _keeping_streams_open():
-        while not server.should_exit:  # noqa: ASYNC110
+        while not _is_stopping(server):  # noqa: ASYNC110
             await asyncio.sleep(0.05)
         # For that long, uvicorn still takes requests.
         await asyncio.sleep(getattr(server.config, "timeout_lame_duck", 0))
