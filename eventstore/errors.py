@@ -155,6 +155,19 @@ class TaskHiddenError(ConflictError):
         self.task_id = task_id
 
 
+class TaskFullError(ConflictError):
+    """The task has as many events of one type as it may, such as delegations."""
+
+    code = "task-full"
+
+    def __init__(self, task_id: str, event_type: str, most: int) -> None:
+        super().__init__(
+            f"Task {task_id!r} has reached its limit of {most:,} {event_type} events, so this one "
+            "is refused. Go on in a new task."
+        )
+        self.task_id = task_id
+
+
 class IdempotencyKeyReusedError(ConflictError):
     code = "idempotency-key-reused"
 
@@ -211,6 +224,12 @@ class RecordBusyError(EventStoreError):
     """Redactions kept a verification or an export from finishing. It is no sign of damage."""
 
     code = "record-busy"
+
+
+class ClocksDifferError(EventStoreError):
+    """The database's clock is so far from the signer's that a checkpoint would fail a sound log."""
+
+    code = "clocks-differ"
 
 
 class BucketError(EventStoreError):

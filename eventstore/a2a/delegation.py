@@ -46,7 +46,7 @@ class Delegation(ClientCallInterceptor):
 
     Each message that the client sends names the executor's task as its parent, and the task that it
     starts goes on the parent's record. Once the parent has ended, nothing is sent, and the call
-    raises `TaskFinishedError`.
+    raises `TaskFinishedError`. After a task's 1,000th message, it raises `TaskFullError`.
 
     Args:
         cascade: Whether that task is canceled when its parent is canceled or fails.

@@ -12,6 +12,7 @@ from eventstore.cli.terminal import complain
 from eventstore.environment import database_url
 from eventstore.errors import (
     BucketError,
+    ClocksDifferError,
     ContextNotFoundError,
     DatabaseUnavailableError,
     NotFoundError,
@@ -137,7 +138,7 @@ def repeat(
         while True:
             try:
                 await work(store)
-            except (*OUTAGES, BucketError) as error:
+            except (*OUTAGES, BucketError, ClocksDifferError) as error:
                 complain(str(error))
             await asyncio.sleep(every.total_seconds())
 

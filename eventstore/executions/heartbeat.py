@@ -40,13 +40,14 @@ class Beat:
     steady_since: datetime
     """Since when this process has reached the database without a break.
 
-    Another's silence counts only from then: before, the database may have been away for all.
+    Another's silence counts only from then: before, the database may have been away for all. A step
+    of its clock is a break too.
     """
 
     @classmethod
     def after(cls, previous: "Beat | None", row: tuple[Any, ...]) -> "Beat":
         at, shortest_lease, *_ = row
-        is_steady = previous is not None and at - previous.at <= shortest_lease / 2
+        is_steady = previous is not None and previous.at <= at <= previous.at + shortest_lease / 2
         return cls(*row, previous.steady_since if previous and is_steady else at)  # type: ignore[call-arg]
 
     @property

@@ -29,6 +29,9 @@ class Lease:
     replica: str
     duration: timedelta
     is_lost: bool
+    crashes: int
+    failed_trials: int
+    is_suspect: bool
 
     @property
     def execution(self) -> Execution:
@@ -79,6 +82,11 @@ async def record_loss(
         loss_cause(cause),
     )
     return True
+
+
+async def clear_suspect(log: Log, lease: Lease, holder: Holder) -> None:
+    wanted = lease.owner, lease.task_id, lease.request, holder.id
+    await log.untimed.db.write(SQL["clear_suspect"], wanted)
 
 
 async def remove_expired(log: Log) -> None:

@@ -11,9 +11,10 @@ SELECT eventstore.forget_replica(%s::uuid)
 SELECT eventstore.remove_expired()
 
 -- name: leases
--- Part of the next four.
+-- Part of those that give leases.
 SELECT (SELECT name FROM eventstore.names WHERE digest = l.owner) AS owner, l.context_id, l.task_id,
-       l.agent, l.request, l.attempt, l.replica, l.duration, l.lost_at IS NOT NULL AS is_lost
+       l.agent, l.request, l.attempt, l.replica, l.duration, l.lost_at IS NOT NULL AS is_lost,
+       l.crashes, l.failed_trials, l.is_suspect
 FROM eventstore.lease_states l
 
 -- name: expired
@@ -24,8 +25,8 @@ WHERE l.lost_at IS NULL AND l.agent = %(agent)s AND l.holder <> %(holder)s::uuid
 LIMIT 1000
 
 -- name: lost
--- Each task's first lost request, unless another replica is working on the task. Their order is
--- random, so that survivors share them.
+-- Each task's first lost request, unless another replica is working on the task. Suspects come last,
+-- and the likeliest first among them. Otherwise the order is random, so that survivors share them.
 {leases}
 WHERE l.lost_at IS NOT NULL AND l.agent = %(agent)s AND NOT EXISTS (
     SELECT FROM eventstore.leases other
@@ -34,7 +35,11 @@ WHERE l.lost_at IS NOT NULL AND l.agent = %(agent)s AND NOT EXISTS (
         ELSE other.queued_at < l.queued_at
     END
 )
-ORDER BY random() LIMIT 200
+ORDER BY l.is_suspect, l.failed_trials DESC, random() LIMIT 200
+
+-- name: clear_suspect
+-- One that has passed its trial.
+SELECT eventstore.clear_suspect(%s, %s, %s, %s::uuid)
 
 -- name: held
 -- Those that a replica holds.
@@ -46,9 +51,11 @@ ORDER BY random() LIMIT 200
 ORDER BY l.queued_at
 
 -- name: unrecorded_losses
--- The shortest and the longest of the leases that have expired, and that nobody has recorded as lost.
+-- The shortest and the longest of the leases that have expired, and that nobody has recorded as lost. Those
+-- that were renewed before the clock was set back may have.
 SELECT min(duration), max(duration) FROM eventstore.lease_states
-WHERE lost_at IS NULL AND expires_at <= now() AND agent = coalesce(%(agent)s, agent)
+WHERE lost_at IS NULL AND expires_at NOT BETWEEN now() AND clock_timestamp() + duration
+  AND agent = coalesce(%(agent)s, agent)
   AND (%(owner)s::text IS NULL OR owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
 
 -- name: has_expired

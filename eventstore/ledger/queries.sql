@@ -264,12 +264,12 @@ ORDER BY t.created_at, t.task_id
 
 -- name: signable
 -- The number of sealed events, and the time from which some may be missing from them: a role that
--- cannot seal finds some waiting, and a standby may be behind.
+-- cannot seal finds some waiting, and a standby may be behind. Then the database's clock.
 SELECT (SELECT coalesce(max(position) + 1, 0) FROM eventstore.ledger), least(
     (SELECT e.recorded_at FROM (SELECT * FROM eventstore.unsealed ORDER BY id LIMIT 1) u JOIN eventstore.events e
        ON (e.context_id, e.owner, e.sequence) = (u.context_id, u.owner, u.first_sequence)),
     CASE WHEN pg_is_in_recovery() THEN pg_last_xact_replay_timestamp() END
-)
+), clock_timestamp()
 
 -- name: keep_checkpoint
 -- One that is handed out.

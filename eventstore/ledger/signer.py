@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from eventstore.errors import InvalidInputError, RecordDamagedError
+from eventstore.errors import ClocksDifferError, InvalidInputError, RecordDamagedError
 from eventstore.ledger import entries, merkle
 from eventstore.ledger.administration import record_act, record_if_allowed
 from eventstore.ledger.entries import Entry
@@ -14,10 +14,14 @@ from eventstore.ledger.keys import generate_key, last_checkpoint, memory_of, rea
 from eventstore.ledger.local_files import read_note_file
 from eventstore.ledger.signed_notes import Checkpoint, SigningKey, normalize_saved
 from eventstore.ledger.sql import SQL
+from eventstore.ledger.trust import TOLERANCE
 from eventstore.log.log import Log
 from eventstore.logs import logger
 from eventstore.model.events import OPERATOR, Actor, EventType
 from eventstore.projections.rebuild import Progress
+
+# The rest of a verifier's tolerance is for commits that are under way.
+_MOST_SKEW = TOLERANCE - timedelta(minutes=1)
 
 
 async def sign_checkpoint(log: Log, key_file: Path, progress: Progress | None) -> str:
@@ -33,7 +37,9 @@ async def sign_checkpoint(log: Log, key_file: Path, progress: Progress | None) -
         )
         began = datetime.now(UTC)
         await log.sealer.drain()
-        [(size, incomplete_from)] = await log.db.rows(SQL["signable"])
+        asked_at = datetime.now(UTC)
+        [(size, incomplete_from, its_time)] = await log.db.rows(SQL["signable"])
+        _compare_clocks(asked_at, its_time, datetime.now(UTC))
         refusal = RecordDamagedError(
             f"Refusing to sign: the log ({size:,} events) does not extend this key's last "
             f"checkpoint ({last.size:,} events), in {place}. It was rewritten, "
@@ -61,6 +67,17 @@ async def sign_checkpoint(log: Log, key_file: Path, progress: Progress | None) -
             # It has no signed time, so it is from before the store noted what was handed out.
             await _keep(log, key, remembered)
         return note
+
+
+def _compare_clocks(asked_at: datetime, its_time: datetime, answered_at: datetime) -> None:
+    """A signed time cannot be taken back, and the database's clock dates the events around it."""
+    behind, ahead = asked_at - its_time, its_time - answered_at
+    if (skew := max(behind, ahead)) > _MOST_SKEW:
+        raise ClocksDifferError(
+            f"Refusing to sign: the database's clock is {skew.total_seconds() / 60:,.0f} minutes "
+            f"{'behind' if behind > ahead else 'ahead of'} this machine's, so `verify` would call "
+            "sound events misdated. Set the clock that is wrong."
+        )
 
 
 async def _without_memory(log: Log, key_file: Path, key: SigningKey) -> Checkpoint:

@@ -82,7 +82,16 @@ class Terms(NamedTuple):
 NO_TERMS = Terms()
 
 
-MOST_RESUMES = 3
+_MOST_HANDOVERS, _MOST_FAILED_TRIALS, _MOST_RESUMES = 3, 1, 10
+
+
+def may_resume(attempt: int, crashes: int, failed_trials: int) -> bool:
+    """Whether a lost attempt is followed by another. A crash is seldom its own doing."""
+    return (
+        attempt - crashes <= _MOST_HANDOVERS
+        and failed_trials <= _MOST_FAILED_TRIALS
+        and attempt <= _MOST_RESUMES
+    )
 
 
 class OrphanPolicy(StrEnum):
@@ -99,13 +108,13 @@ class OrphanPolicy(StrEnum):
         """Whether nobody takes a lost request up. Its caller is told so, and may send another."""
         return self is OrphanPolicy.LEAVE
 
-    def resumes(self, attempt: int = 1) -> bool:
-        """Whether this attempt is followed by another, if it is lost."""
-        return self is OrphanPolicy.RESUME and attempt <= MOST_RESUMES
+    @property
+    def resumes(self) -> bool:
+        return self is OrphanPolicy.RESUME
 
     def what_follows(self, task_id: str) -> str:
         """For a caller whose request was given up before its first frame."""
-        if self.resumes():
+        if self.resumes:
             return (
                 f"Another replica will run it again, as task {task_id!r}, which may not exist yet."
             )

@@ -14,6 +14,12 @@ MAX_PAGE_SIZE = 1000
 MAX_BATCH_FRAMES = 1000
 # Each takes a lock, and Postgres sizes its lock table for 64 per connection.
 MAX_BATCH_CONTEXTS = 64
+MAX_PER_TASK = {
+    "write.refused": 100,
+    "request.retried": 100,
+    "client.disconnected": 100,
+    "delegation.requested": 1000,
+}
 MAX_WEBHOOKS = 100
 MAX_WEBHOOK_BYTES = 32 * 1024
 MAX_AGE = timedelta(days=36500)

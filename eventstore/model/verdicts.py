@@ -9,11 +9,13 @@ from eventstore.errors import (
     InvalidInputError,
     StaleVersionError,
     TaskFinishedError,
+    TaskFullError,
     TaskHiddenError,
     TaskNotFoundError,
 )
 from eventstore.model.events import Appended, Draft
 from eventstore.model.executions import ExecutionLostError, RepeatedRequestError
+from eventstore.model.limits import MAX_PER_TASK
 
 
 class Verdict(StrEnum):
@@ -37,6 +39,8 @@ class Verdict(StrEnum):
     OTHER_AGENT = auto()
     ERASED = auto()
     """It is a late copy of what has been redacted."""
+    FULL = auto()
+    """The task has as many events of this type as it may."""
     NEEDS_FILE = auto()
     """It would be recorded, but lacks a file. The committer stores that, and tries again."""
     BUSY = auto()
@@ -82,6 +86,8 @@ def raise_if_refused(draft: Draft, outcome: Outcome) -> None:
                 task_id or draft.links["delegatedFrom"]["taskId"],
                 "was erased, or works for a task that was redacted, so this is not stored",
             )
+        case Verdict.FULL:
+            raise TaskFullError(task_id, draft.type, MAX_PER_TASK[draft.type])
         case Verdict.ACTIVE:
             raise ConflictError(f"Task {task_id!r} is being worked on.")
         case Verdict.LOST:

@@ -7,7 +7,7 @@ GRANT EXECUTE ON FUNCTION
     eventstore.beat, eventstore.forget_replica, eventstore.remove_expired, eventstore.end_absence,
     eventstore.park, eventstore.claim_canceled, eventstore.set_webhook, eventstore.delete_webhooks,
     eventstore.claim_webhook, eventstore.release_webhook, eventstore.retry_webhooks,
-    eventstore.drop_unused_files, eventstore.forget_file
+    eventstore.drop_unused_files, eventstore.forget_file, eventstore.clear_suspect
 TO {writer};
 
 GRANT EXECUTE ON FUNCTION

@@ -9,8 +9,8 @@ from psycopg.conninfo import conninfo_to_dict
 from eventstore.environment import local_postgres
 from eventstore.errors import DatabaseUnavailableError, InvalidInputError
 from eventstore.postgres.address import Address
-from eventstore.postgres.urls import libpq_url
 from eventstore.postgres.binaries import install_hint, installations
+from eventstore.postgres.urls import libpq_url
 from eventstore.settings import Settings
 
 _VARIABLE = "EVENTSTORE_TEST_DATABASE_URL"

@@ -3,12 +3,14 @@
 from alembic import op
 
 from eventstore.postgres.revisions import downgrade as downgrade
+from eventstore.postgres.revisions import lock_store
 
 revision = "0012"
 down_revision = "0011"
 
 
 def upgrade() -> None:
+    lock_store()
     op.execute("""
         CREATE TABLE IF NOT EXISTS eventstore.replicas (
             beat_at timestamptz NOT NULL,
@@ -32,6 +34,10 @@ def upgrade() -> None:
             replica    text COLLATE "C" NOT NULL,
             PRIMARY KEY (task_id, owner, request)
         );
+        ALTER TABLE eventstore.leases
+            ADD IF NOT EXISTS crashes       integer NOT NULL DEFAULT 0,
+            ADD IF NOT EXISTS failed_trials integer NOT NULL DEFAULT 0,
+            ADD IF NOT EXISTS is_suspect    boolean NOT NULL DEFAULT false;
         CREATE TABLE IF NOT EXISTS eventstore.request_digests (
             expires_at timestamptz NOT NULL,
             digest     bytea       NOT NULL,

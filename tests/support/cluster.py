@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -81,10 +82,30 @@ class Node(LocalPostgres):
                 process.kill()
 
 
+class ShiftedNode(Node):
+    """Its clock can be set, through libfaketime."""
+
+    def set_clock(self, seconds_ahead):
+        (self.home / "next clock").write_text(f"{seconds_ahead:+}")
+        (self.home / "next clock").chmod(0o644)
+        (self.home / "next clock").replace(self.home / "clock")
+
+    def _run(self, program, *arguments):
+        library = next(Path("/usr/lib").glob("*/faketime/libfaketime.so.1"), None)
+        if library is None:
+            pytest.skip("needs libfaketime")
+        if arguments[0] != "start":
+            return super()._run(program, *arguments)
+        self.set_clock(0)
+        faked = f"LD_PRELOAD={library}", f"FAKETIME_TIMESTAMP_FILE={self.home / 'clock'}"
+        faked += "FAKETIME_NO_CACHE=1", "FAKETIME_DONT_FAKE_MONOTONIC=1"
+        return self._as_server_user("env", *faked, self._binaries() / program, *arguments)
+
+
 @contextmanager
-def node(*, following=None):
+def node(*, following=None, kind=Node):
     with reachable_folder() as home:
-        made = Node(home)
+        made = kind(home)
         try:
             if following:
                 made.follow(following)

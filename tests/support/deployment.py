@@ -5,6 +5,7 @@ import json
 import logging
 import multiprocessing
 import os
+import resource
 import subprocess
 import threading
 import time
@@ -26,6 +27,8 @@ from tests.support.forks import FORKS
 from tests.support.frames import eventually
 from tests.support.receiver import on_loopback
 from tests.support.scripted import ChosenIds, ScriptedAgent, attempt_of, card
+
+_MEMORY_CAP = 768 * 2**20
 
 
 class Server:
@@ -116,6 +119,8 @@ def _end_with_the_test():
 
 def _serve(listener, url, name, folder, drain, uvicorns, options):
     threading.Thread(target=_end_with_the_test, daemon=True).start()
+    if options.pop("is_capped", False):
+        resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_CAP, _MEMORY_CAP))
     line = f"%(asctime)s {name} %(levelname)s %(name)s: %(message)s"
     logging.basicConfig(filename=folder / "log", format=line)
     store = EventStore(url, replica=name, agent=options.pop("agent", ""))

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import os
+import signal
 import time
 import uuid
 from collections import defaultdict
@@ -94,6 +96,15 @@ class ScriptedAgent(AgentExecutor):
                 elif verb == "hang-once":
                     if attempt_of(context) == 1:
                         await asyncio.Event().wait()
+                elif verb == "wait-for-file":
+                    while not os.path.exists(rest):  # noqa: ASYNC110, ASYNC240, PTH110
+                        await asyncio.sleep(0.05)
+                elif verb == "run-out-of-memory":
+                    try:
+                        bytes(2**31)
+                    except MemoryError:
+                        # As the kernel does in a container.
+                        os.kill(os.getpid(), signal.SIGKILL)
                 elif verb == "tick":
                     while True:
                         await chunk("tick")

@@ -21,7 +21,7 @@ from eventstore.a2a.origins import reaper_origin
 from eventstore.a2a.remote_task import AT_REST
 from eventstore.capacity.background import Background
 from eventstore.commands.cancel import cancel_task
-from eventstore.errors import ConflictError, TaskNotFoundError
+from eventstore.errors import ConflictError, TaskFullError, TaskNotFoundError
 from eventstore.executions.heartbeat import Beat
 from eventstore.executions.sql import SQL
 from eventstore.log.append_codec import mint_key
@@ -166,7 +166,7 @@ class Audience:
 
     async def _record_leaving(self, leaving: Draft) -> None:
         leaving = replace(leaving, idempotency=Idempotency(mint_key(), None))
-        with suppress(TaskNotFoundError):
+        with suppress(TaskNotFoundError, TaskFullError):
             await through_outages(self._config.log, lambda log: log.commit(leaving))
 
     async def _cancel(self, log: Log, absence: Absence) -> None:

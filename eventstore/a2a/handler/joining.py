@@ -20,7 +20,7 @@ from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.payloads import request_payload
 from eventstore.a2a.to_proto import message_proto
 from eventstore.a2a.visibility import is_visible, read_head
-from eventstore.errors import DatabaseError
+from eventstore.errors import DatabaseError, TaskFullError
 from eventstore.executions.requests import (
     first_request,
     recorded_request,
@@ -67,7 +67,7 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 1
 
 
 async def join_first_run(config: HandlerConfig, caller: Caller, digest: bytes) -> TurnProgress:
-    """Put a retry on record, and give the progress of the request that it repeats."""
+    """Record a retry, up to its task's cap. Gives the progress of the request that it repeats."""
     log, owner = await config.log.open(), caller.owner
     first = await first_request(log, owner, digest)
     recorded = await recorded_request(log, owner, *first) if first else None
@@ -81,7 +81,8 @@ async def join_first_run(config: HandlerConfig, caller: Caller, digest: bytes) -
         raise TaskNotFoundError
     subject = await permit(config.view, caller, task_id, head.state if head else None)
     origin = caller_origin(config.view, caller, subject).naming(Execution(request))
-    await log.commit(Draft(origin, EventType.REQUEST_RETRIED, recorded.context_id, task_id, {}))
+    with suppress(TaskFullError):
+        await log.commit(Draft(origin, EventType.REQUEST_RETRIED, recorded.context_id, task_id, {}))
     config.metrics.retries.inc()
     progress = TurnProgress(owner, task_id, recorded.context_id, request, recorded.version, subject)
     progress.state, progress.started_at = JOINED, recorded.version

@@ -5,7 +5,7 @@ DROP TYPE IF EXISTS eventstore.draft, eventstore.terms, eventstore.lease_step, e
 CREATE TYPE eventstore.verdict AS ENUM (
     'stored', 'repeated', 'unchanged',
     'stale', 'finished', 'lost', 'missing', 'hidden', 'active', 'duplicate', 'invalid', 'key_reused',
-    'other_context', 'other_agent', 'erased', 'needs_file', 'busy'
+    'other_context', 'other_agent', 'erased', 'full', 'needs_file', 'busy'
 );
 
 CREATE TYPE eventstore.lease_step AS ENUM ('take', 'release', 'lose', 'resume', 'end');

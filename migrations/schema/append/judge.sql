@@ -1,14 +1,20 @@
--- A task keeps its first 100 refused writes, each once.
+-- For a type that has a cap. It reads no more index entries than that.
+CREATE OR REPLACE FUNCTION eventstore.has_room_for(its_type text, of_owner bytea, task text) RETURNS boolean
+LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN NOT EXISTS (
+        SELECT FROM eventstore.events WHERE task_id = task AND owner = of_owner AND version IS NULL AND type = its_type
+        OFFSET eventstore.most_per_task(its_type) - 1
+    );
+END $$;
+
+-- A task keeps its first refused writes, each once.
 CREATE OR REPLACE FUNCTION eventstore.has_room_for_refusal(d eventstore.draft, of_owner bytea) RETURNS boolean
 LANGUAGE plpgsql AS $$
 BEGIN
     RETURN d.body IS NOT NULL AND NOT EXISTS (
         SELECT FROM eventstore.payloads WHERE idempotency_key = d.idempotency_key AND owner = of_owner
-    ) AND NOT EXISTS (
-        SELECT FROM eventstore.events
-        WHERE task_id = d.task_id AND owner = of_owner AND version IS NULL AND type = 'write.refused'
-        OFFSET 99
-    );
+    ) AND eventstore.has_room_for('write.refused', of_owner, d.task_id);
 END $$;
 
 -- Decides what becomes of a draft: this is where a cancel wins or loses. It also gives the task's
@@ -89,7 +95,7 @@ BEGIN
         requested := eventstore.requested_at(of_owner, d.task_id);
         verdict := CASE
             WHEN d.needs_open_request AND requested IS NULL AND version = 0 THEN 'missing'
-            WHEN greatest(head.recorded_at, requested) > clock_timestamp() - d.idle_for THEN 'active'
+            WHEN d.idle_for > '0' AND greatest(head.recorded_at, requested) > clock_timestamp() - d.idle_for THEN 'active'
             -- The agent has answered, and the task waits for a person again.
             WHEN d.needs_open_request AND requested IS NULL AND d.idle_for IS NOT NULL THEN 'active'
         END;
@@ -105,6 +111,9 @@ BEGIN
             THEN 'other_agent'
         WHEN head.context_id <> d.context_id THEN 'other_context'
         WHEN d.type = 'task.hidden' AND is_hidden THEN 'unchanged'
+        WHEN eventstore.most_per_task(d.type) IS NOT NULL
+            AND (NOT eventstore.needs_open_task(d.type) OR NOT is_hidden AND eventstore.is_terminal(state) IS NOT TRUE)
+            AND NOT eventstore.has_room_for(d.type, of_owner, d.task_id) THEN 'full'
         WHEN NOT eventstore.needs_open_task(d.type)
             THEN CASE WHEN d.expected_version <> version THEN 'stale' ELSE 'stored' END
         WHEN eventstore.is_terminal(state) THEN 'finished'

@@ -23,7 +23,8 @@ BEGIN
 END $$;
 
 -- The children that are to be canceled now: of these parents or, given NULL, of all that ended half a
--- second ago or more. Until then, the process that ended a parent is left to it.
+-- second ago or more. Until then, the process that ended a parent is left to it. An ending that is
+-- dated ahead is from before the clock was set back.
 CREATE OR REPLACE FUNCTION eventstore.due_children(owner_names text[], parents text[], most integer)
 RETURNS TABLE (
     owner text, task_id text, context_id text, agent text, version integer,
@@ -60,7 +61,7 @@ BEGIN
             WHERE h.task_id = p.task_id AND h.owner = p.owner AND h.version IS NOT NULL
             ORDER BY h.version DESC LIMIT 1
         ) e
-        WHERE eventstore.ends_children(e.state) AND e.recorded_at <= ended_by
+        WHERE eventstore.ends_children(e.state) AND e.recorded_at NOT BETWEEN ended_by AND now()
     LOOP
         RETURN QUERY
         SELECT (SELECT n.name FROM eventstore.names n WHERE n.digest = t.owner)::text, t.task_id::text,

@@ -7,6 +7,7 @@ RETURNS TABLE (
 LANGUAGE plpgsql SECURITY DEFINER
 AS $$
 BEGIN
+    PERFORM eventstore.follow_clock();
     at := clock_timestamp();
     INSERT INTO eventstore.replicas VALUES (at, its_lease, its_pace, its_id, its_agent)
     ON CONFLICT (id) DO UPDATE SET beat_at = excluded.beat_at;

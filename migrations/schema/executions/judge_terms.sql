@@ -30,6 +30,11 @@ BEGIN
         RETURN CASE WHEN FOUND THEN 'duplicate' END;
     END IF;
 
+    IF so_far = 'full' AND t.absence IS NOT NULL THEN
+        -- No event will say that the client has left, but its time runs all the same.
+        PERFORM eventstore.begin_absence(of_owner, d.task_id, d.agent, t.absence);
+    END IF;
+
     IF t.if_owed THEN
         PERFORM FROM eventstore.remote_children WHERE task_id = d.task_id AND owner = of_owner AND child = t.child;
         RETURN CASE WHEN NOT FOUND THEN 'active' END;

@@ -1,10 +1,11 @@
--- Bring the working state up to date with an event that was just stored, in the same commit.
+-- Bring the working state up to date with an event that was just stored, in the same commit. Deadlines
+-- go by the clock: `recorded_at` is ahead of it for as long as a clock that was set back is behind.
 CREATE OR REPLACE FUNCTION eventstore.track_terms(e eventstore.events, t eventstore.terms) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
     IF t.lease IN ('take', 'resume') THEN
         INSERT INTO eventstore.leases VALUES (
-            e.recorded_at, e.recorded_at, NULL, t.duration, t.holder, t.attempt, e.owner, e.task_id,
+            e.recorded_at, clock_timestamp(), NULL, t.duration, t.holder, t.attempt, e.owner, e.task_id,
             t.request, e.context_id, e.agent, t.replica
         )
         ON CONFLICT (task_id, owner, request) DO UPDATE
@@ -13,7 +14,11 @@ BEGIN
     ELSIF t.lease = 'release' THEN
         DELETE FROM eventstore.leases WHERE task_id = e.task_id AND owner = e.owner AND request = t.request;
     ELSIF t.lease = 'lose' THEN
-        UPDATE eventstore.leases SET lost_at = e.recorded_at
+        -- A replica that stops records its own losses. Those of one that has crashed, another does.
+        UPDATE eventstore.leases
+        SET lost_at = e.recorded_at, crashes = crashes + (holder <> t.holder)::integer,
+            failed_trials = failed_trials + (holder <> t.holder AND is_suspect)::integer,
+            is_suspect = is_suspect OR holder <> t.holder AND crashes > 0
         WHERE task_id = e.task_id AND owner = e.owner AND request = t.request;
     END IF;
     IF t.replaces_lost THEN
@@ -21,7 +26,7 @@ BEGIN
     END IF;
     IF t.retry_digest IS NOT NULL THEN
         INSERT INTO eventstore.request_digests
-        VALUES (e.recorded_at + t.retry_window, t.retry_digest, e.owner, e.task_id, t.request)
+        VALUES (clock_timestamp() + t.retry_window, t.retry_digest, e.owner, e.task_id, t.request)
         ON CONFLICT (digest, owner) DO UPDATE
         SET (expires_at, task_id, request) = (excluded.expires_at, excluded.task_id, excluded.request);
     END IF;
@@ -35,8 +40,7 @@ BEGIN
         PERFORM eventstore.track_remote_child(e, t);
     END IF;
     IF t.absence IS NOT NULL THEN
-        INSERT INTO eventstore.absences VALUES (e.recorded_at, t.absence, e.owner, e.task_id, e.agent)
-        ON CONFLICT (task_id, owner) DO UPDATE SET (left_at, allowed) = (excluded.left_at, excluded.allowed);
+        PERFORM eventstore.begin_absence(e.owner, e.task_id, e.agent, t.absence);
     END IF;
 END $$;
 

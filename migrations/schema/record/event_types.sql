@@ -41,3 +41,11 @@ RETURN eventstore.changes_task(type) OR eventstore.opens_request(type)
 CREATE OR REPLACE FUNCTION eventstore.needs_open_task(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN eventstore.changes_task(type) OR type IN ('request.received', 'request.answered', 'delegation.requested');
+
+-- How many events of a type one task keeps, for those that a caller could bring about without end.
+CREATE OR REPLACE FUNCTION eventstore.most_per_task(type text) RETURNS integer
+LANGUAGE sql IMMUTABLE
+RETURN CASE
+    WHEN type IN ('write.refused', 'request.retried', 'client.disconnected') THEN 100
+    WHEN type = 'delegation.requested' THEN 1000
+END;

@@ -28,5 +28,10 @@ CREATE TABLE eventstore.leases (
     context_id text COLLATE "C" NOT NULL,
     agent      text COLLATE "C" NOT NULL,
     replica    text COLLATE "C" NOT NULL,
+    -- How often it was lost with a replica that crashed, and how often it was on trial then.
+    crashes       integer NOT NULL DEFAULT 0,
+    failed_trials integer NOT NULL DEFAULT 0,
+    -- From its second crash on, it may be their cause. A suspect that runs is on trial.
+    is_suspect    boolean NOT NULL DEFAULT false,
     PRIMARY KEY (task_id, owner, request)
 );
