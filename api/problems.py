@@ -25,6 +25,7 @@ _STATUSES = {
     errors.TooManyStreamsError: 429,
     errors.RateLimitedError: 429,
     errors.RecordBusyError: 503,
+    errors.ClocksDifferError: 503,
     errors.BucketError: 503,
     errors.DatabaseError: 503,
     errors.EventStoreError: 500,
