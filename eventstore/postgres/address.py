@@ -72,11 +72,12 @@ class Address:
         conninfo = make_conninfo(self.conninfo, application_name=application_name)
         return replace(self, conninfo=conninfo)
 
-    async def login(self) -> str:
-        """The connection string for one new connection."""
+    async def with_password(self) -> "Address":
+        """For one new connection: its `conninfo` has the password of the moment."""
         if self.password is None:
-            return self.conninfo
-        return make_conninfo(self.conninfo, password=await self.password.current())
+            return self
+        conninfo = make_conninfo(self.conninfo, password=await self.password.current())
+        return Address(conninfo, self.label)
 
     def too_new(self) -> SchemaIncompatibleError:
         return SchemaIncompatibleError(

@@ -70,13 +70,14 @@ logging.getLogger("psycopg.pool").addFilter(_is_news)
 
 
 async def connect(address: Address) -> Connection:
-    return await Connection.connect(await address.login(), **_OPTIONS)
+    return await Connection.connect((await address.with_password()).conninfo, **_OPTIONS)
 
 
 def connect_blocking(address: Address) -> psycopg.Connection[Any]:
     """With a password function, it is only for a thread that runs no event loop."""
-    conninfo = asyncio.run(address.login()) if address.password else address.conninfo
-    return psycopg.connect(conninfo, prepare_threshold=None)
+    if address.password:
+        address = asyncio.run(address.with_password())
+    return psycopg.connect(address.conninfo, prepare_threshold=None)
 
 
 async def configure(connection: Connection) -> None:

@@ -139,9 +139,11 @@ class Pool:
 
     async def _probe(self, query: bytes, *parameters: Any) -> list[tuple[Any, ...]]:
         """Ask on a new connection, outside the pool."""
+        # A slow password function must not pass for a server that does not answer.
+        address = await self.address.with_password()
 
         async def ask() -> list[tuple[Any, ...]]:
-            async with await connect(self.address) as connection:
+            async with await connect(address) as connection:
                 return await fetch(connection, query, *parameters)
 
         # Not awaited once it is canceled: psycopg would wait for a server that does not answer.

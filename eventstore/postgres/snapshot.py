@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -41,11 +41,13 @@ async def snapshot_of(db: Database) -> AsyncIterator[Database]:
 @dataclass(frozen=True, kw_only=True)
 class _Snapshot(Database):
     connection: Connection
+    one_at_a_time: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def rows(
         self, query: bytes, parameters: Parameters = None, *, prepare: bool = False
     ) -> list[tuple[Any, ...]]:
         cursor = self.connection.cursor(binary=True)
         execute = partial(cursor.execute, query, parameters)
-        await read_within(self.query_timeout, self.connection, execute)
-        return await cursor.fetchall()
+        async with self.one_at_a_time:
+            await read_within(self.query_timeout, self.connection, execute)
+            return await cursor.fetchall()

@@ -31,7 +31,8 @@ class _Pipeline(psycopg.AsyncPipeline):
 async def read_within(
     seconds: float | None, connection: Connection, execute: Callable[[], Awaitable[object]]
 ) -> None:
-    """`execute` sends one statement, whose rows can be fetched afterwards.
+    """`execute` sends one statement, whose rows can be fetched afterwards. Nothing else may use
+    the connection meanwhile.
 
     The limit goes in one pipeline with it. So the two share a round trip and a transaction, and a
     pooler gives them the same server connection, on which no setting is left.

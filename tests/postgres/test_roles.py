@@ -104,6 +104,7 @@ def test_no_role_can_touch_a_table_or_run_more_than_its_functions(users):
             *("append", "put_file", "seal", "save_cursor", "index_words"),
             *("drop_unused_files", "forget_file"),
             *("beat", "forget_replica", "remove_expired", "end_absence", "park", "claim_canceled"),
+            "clear_suspect",
             *(
                 "set_webhook",
                 "delete_webhooks",

@@ -60,8 +60,8 @@ class Orphans:
         for lease in await self._waiting(log):
             if self._needs_trial(lease):
                 self._suspects.try_in_turn(log)
-            else:
-                self._adopting.add((lease.owner, lease.task_id))
+            elif (key := (lease.owner, lease.task_id)) not in self._adopting:
+                self._adopting.add(key)
                 self.background.start(self._adopt(log, lease))
 
     async def _waiting(self, log: Log) -> list[Lease]:
