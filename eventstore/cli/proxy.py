@@ -67,7 +67,7 @@ def proxy(
         Duration,
         options.duration(
             parse=parse_short_duration,
-            help="A chunk may wait this long for more (100ms). 0s for never.",
+            help="A token may wait this long for more (125ms). 0s for never.",
         ),
     ] = None,
     lease: Annotated[

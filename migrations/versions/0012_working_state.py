@@ -107,6 +107,13 @@ def upgrade() -> None:
             PRIMARY KEY (task_id, owner, id),
             FOREIGN KEY (task_id, owner, id) REFERENCES eventstore.webhooks ON DELETE CASCADE
         );
+        CREATE TABLE IF NOT EXISTS eventstore.sealer_mark (
+            server_start timestamptz NOT NULL,
+            id           bigint      NOT NULL,
+            next_id      bigint      NOT NULL,
+            next_after   xid8        NOT NULL,
+            only_row     boolean PRIMARY KEY DEFAULT true CHECK (only_row)
+        );
         CREATE TABLE IF NOT EXISTS eventstore.checkpoints (
             size       bigint NOT NULL,
             public_key text COLLATE "C" NOT NULL,

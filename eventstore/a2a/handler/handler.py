@@ -65,7 +65,7 @@ from eventstore.store import EventStore
 
 DRAIN_SECONDS = 25
 MAX_STREAMS = 2000
-FLUSH_SECONDS = 0.1
+FLUSH_SECONDS = 0.125
 
 _NO_LIMIT = 2**31
 _START_SECONDS = 1

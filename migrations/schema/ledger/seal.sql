@@ -10,6 +10,9 @@ DECLARE
     size bigint;
     runs integer;
     added bigint;
+    mark eventstore.sealer_mark;
+    highest bigint;
+    is_settled boolean;
 BEGIN
     IF wait THEN
         PERFORM pg_advisory_xact_lock(sealing);
@@ -18,9 +21,15 @@ BEGIN
     END IF;
     SELECT coalesce(max(position) + 1, 0) INTO size FROM eventstore.ledger;
 
+    SELECT * INTO mark FROM eventstore.sealer_mark WHERE server_start = pg_postmaster_start_time();
+    is_settled := pg_snapshot_xmin(pg_current_snapshot()) > mark.next_after
+        AND pg_current_xact_id_if_assigned() IS NULL;
+
     WITH taken AS (
         DELETE FROM eventstore.unsealed
-        WHERE id = ANY (ARRAY(SELECT id FROM eventstore.unsealed ORDER BY id LIMIT most))
+        WHERE id = ANY (ARRAY(
+            SELECT id FROM eventstore.unsealed WHERE id > coalesce(mark.id, 0) ORDER BY id LIMIT most
+        ))
         RETURNING *
     ), entered AS (
         INSERT INTO eventstore.ledger (position, sequence, owner, context_id)
@@ -28,7 +37,15 @@ BEGIN
         FROM taken, generate_series(first_sequence, last_sequence) sequence
         RETURNING position
     )
-    SELECT (SELECT count(*) FROM taken), (SELECT count(*) FROM entered) INTO runs, added;
+    SELECT count(*), max(id), (SELECT count(*) FROM entered) INTO runs, highest, added FROM taken;
+
+    -- A run with a lower id than one that is sealed may still be on its way. So the mark moves in two
+    -- steps, the second once every transaction has ended that began to write before the first.
+    IF is_settled IS NOT FALSE AND highest > coalesce(mark.next_id, 0) + 1000 THEN
+        DELETE FROM eventstore.sealer_mark WHERE only_row;
+        INSERT INTO eventstore.sealer_mark
+        VALUES (pg_postmaster_start_time(), coalesce(mark.next_id, 0), highest, pg_current_xact_id());
+    END IF;
 
     FOR tile IN size / 256 .. (size + added) / 256 - 1 LOOP
         PERFORM eventstore.grow_tree(tile);

@@ -9,6 +9,17 @@ CREATE TABLE eventstore.unsealed (
     context_id     text COLLATE "C" NOT NULL
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000, vacuum_truncate = false);
 
+-- The id up to which `unsealed` is empty for good. While a snapshot is open, as in pg_dump, its
+-- deleted rows stay, and the sealer would read them all each time.
+CREATE TABLE eventstore.sealer_mark (
+    -- It holds only on the server that set it, since ids of transactions mean nothing elsewhere.
+    server_start timestamptz NOT NULL,
+    id           bigint      NOT NULL,
+    next_id      bigint      NOT NULL,
+    next_after   xid8        NOT NULL,
+    only_row     boolean PRIMARY KEY DEFAULT true CHECK (only_row)
+);
+
 -- Consecutive positions from 0. They are the order of the feed, and the leaves of the tree.
 CREATE TABLE eventstore.ledger (
     position   bigint PRIMARY KEY,
