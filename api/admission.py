@@ -9,10 +9,9 @@ from fastapi import Request, Response
 
 from eventstore.access.rules import Action
 from eventstore.access.serving import ServerReads
-from eventstore.capacity.bodies import check_length, may_be_large, receiving
+from eventstore.capacity.bodies import UPLOAD_BYTES, receiving
 from eventstore.capacity.budget import Work
 from eventstore.errors import InvalidInputError, OverloadedError, QueryTimeoutError, TooLargeError
-from eventstore.model.attachments import Uploads
 from eventstore.model.body_scan import BodyScan
 from eventstore.model.limits import MAX_BATCH_FRAMES, MAX_PAYLOAD_BYTES
 
@@ -60,17 +59,23 @@ async def run_read(request: Request, handle: Handle, *, is_query: bool, timed: b
 async def run_write(request: Request, handle: Handle, action: Action, most: int) -> Response:
     """A write is seen through, even if its client leaves. A cancel waits in no line."""
     service: Service = request.app.state.service
-    check_length(request, most)
-    taker, owner = _turn_taker(request), request.query_params.get("owner")
+    taker = _turn_taker(request)
+    owner = request.state.token.one_owner(request.query_params.get("owner"))
     async with AsyncExitStack() as stack:
-        if action != Action.CANCEL:
-            line = service.uploads if may_be_large(request) else service.small_writes
-            await stack.enter_async_context(line.turn(taker))
-        work, owner = stack.enter_context(Work(taker)), request.state.token.one_owner(owner)
-        body = with_parsed_body(request, service.admitting(work), owner, most)
-        parsed, uploads = await stack.enter_async_context(body)
+        work = stack.enter_context(Work(taker))
+        check = _frame_limits(request, service.admitting(work), owner)
+        arriving = receiving(request, most, check, place=service.uploads.turn(taker))
+        body = await stack.enter_async_context(arriving)
+        # Only now, so that a body which comes slowly keeps no other write waiting.
+        if body.size <= UPLOAD_BYTES and action != Action.CANCEL:
+            await stack.enter_async_context(service.small_writes.turn(taker))
+        parsed = _Parsed(request, is_empty=not body.size)
+        parsed.value, uploads = await body.parse(work, owner) if body.size else (None, {})
         request.state.service = service.admitting(work, uploads=uploads)
-        return await handle(parsed)
+        try:
+            return await handle(parsed)
+        finally:
+            parsed.value = None
 
 
 async def _run(work: Work, request: Request, handle: Handle, seconds: float | None) -> Response:
@@ -101,10 +106,9 @@ async def _until_client_leaves(request: Request) -> AsyncIterator[None]:
             watching.cancel()
 
 
-@asynccontextmanager
-async def with_parsed_body(
-    request: Request, service: Service, owner: str, most: int
-) -> AsyncIterator[tuple[Request, Uploads]]:
+def _frame_limits(
+    request: Request, service: Service, owner: str
+) -> Callable[[BodyScan], Awaitable[None]]:
     stored: int | None = None
 
     async def check(scan: BodyScan) -> None:
@@ -125,13 +129,7 @@ async def with_parsed_body(
                 "from large files. Send the content as a file part, or in several chunks."
             )
 
-    async with receiving(request, most, check) as body:
-        parsed = _Parsed(request, is_empty=not body.size)
-        parsed.value, files = await body.parse(service.work, owner) if body.size else (None, {})
-        try:
-            yield parsed, files
-        finally:
-            parsed.value = None
+    return check
 
 
 class _Parsed(Request):

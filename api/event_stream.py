@@ -9,7 +9,7 @@ from fastapi import Request
 from sse_starlette import EventSourceResponse
 from starlette.types import Message, Receive, Scope, Send
 
-from eventstore.errors import BucketError, DatabaseError, RecordDamagedError
+from eventstore.errors import BucketError, DatabaseError, NoTemporarySpaceError, RecordDamagedError
 from eventstore.model.events import Record
 from eventstore.types import Event, FeedItem
 
@@ -79,7 +79,7 @@ class EventStream(EventSourceResponse, Generic[T]):
                         async for piece in pieces:
                             yield piece
                     yield b"\n\n"
-        except (DatabaseError, BucketError, RecordDamagedError):
+        except (DatabaseError, BucketError, NoTemporarySpaceError, RecordDamagedError):
             # The client drops an unfinished event, and comes back with its Last-Event-ID.
             return
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 
+from eventstore.capacity.temporary_files import check_temporary_space
 from eventstore.errors import ConflictError, ForbiddenError
 from eventstore.metrics import MEDIA_TYPE, StoreMetrics
 
@@ -46,8 +47,9 @@ async def health() -> dict[str, str]:
 
 @router.get("/readyz")
 async def readiness(service: CurrentService) -> dict[str, str]:
-    """Answers 200 while the primary database does."""
+    """Answers 200 while the primary database does, and temporary files can be written."""
     await service.writes.ping()
+    check_temporary_space()
     return {"status": "ok"}
 
 

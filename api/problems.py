@@ -26,6 +26,7 @@ _STATUSES = {
     errors.RateLimitedError: 429,
     errors.RecordBusyError: 503,
     errors.BucketError: 503,
+    errors.NoTemporarySpaceError: 503,
     errors.DatabaseError: 503,
     errors.EventStoreError: 500,
 }

@@ -5,8 +5,8 @@ import re
 import shutil
 import tempfile
 import zipfile
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import aclosing, asynccontextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -18,6 +18,7 @@ from eventstore.access.rules import Token
 from eventstore.access.serving import csv_text
 from eventstore.capacity.budget import Work
 from eventstore.capacity.offload import in_thread
+from eventstore.capacity.temporary_files import in_temporary_space
 from eventstore.model.document import Document, text_pieces, to_text
 from eventstore.model.events import Page, Record
 from eventstore.model.json_steps import dump_in_steps
@@ -109,12 +110,12 @@ async def as_list(
 
 
 async def as_bundle(service: Service, token: Token, owner: str, context_id: str) -> Response:
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "bundle")
+    async with _scratch_folder() as scratch:
+        file = scratch / "bundle"
         await service.live.export(
             context_id, owner=owner, key_file=service.key_file, output=file, actor=token.actor
         )
-        spool = Spool(file.open("rb"))  # noqa: ASYNC230
+        spool = Spool(file.open("rb"))
     name = f"{context_id}.bundle.json"
     return await as_download(service, name, _JSON, spool, made_of=Read(owner, context_id))
 
@@ -128,8 +129,7 @@ async def as_history(
     all_owners: bool = False,
     with_delegated: bool = True,
 ) -> Response:
-    scratch = Path(tempfile.mkdtemp())
-    try:
+    async with _scratch_folder() as scratch:
         folder, archive = scratch / "history", scratch / "history.zip"
         await service.live.export_history(
             owner=owner,
@@ -143,12 +143,20 @@ async def as_history(
         )
         await in_thread(service.work, partial(_zip, folder, archive))
         spool = Spool(archive.open("rb"))
-    finally:
-        await asyncio.to_thread(shutil.rmtree, scratch, ignore_errors=True)
     name = f"{subject or owner or 'owner'}.history.zip"
     return await as_download(
         service, name, "application/zip", spool, made_of=Read(owner, None, subject)
     )
+
+
+@asynccontextmanager
+async def _scratch_folder() -> AsyncIterator[Path]:
+    with in_temporary_space():
+        scratch = Path(tempfile.mkdtemp())
+        try:
+            yield scratch
+        finally:
+            await asyncio.to_thread(shutil.rmtree, scratch, ignore_errors=True)
 
 
 def _zip(folder: Path, archive: Path) -> None:

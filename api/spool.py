@@ -4,7 +4,6 @@ import asyncio
 import io
 from collections.abc import AsyncGenerator, Iterator, Mapping
 from contextlib import AsyncExitStack, aclosing, suppress
-from tempfile import SpooledTemporaryFile
 from typing import IO, Self
 
 from fastapi import Response
@@ -15,6 +14,7 @@ from eventstore import EventStore
 from eventstore.access.serving import ServerReads
 from eventstore.capacity.budget import LARGE, Work
 from eventstore.capacity.offload import stepwise
+from eventstore.capacity.temporary_files import temporary_file, write
 from eventstore.errors import RecordDamagedError
 from eventstore.model.placeholders import Placeholder, split_at_placeholders
 from eventstore.model.protocol import slices_of
@@ -32,7 +32,7 @@ class Spool:
     """Bytes, and the places between them where large files' base64 belongs."""
 
     def __init__(self, file: IO[bytes] | None = None) -> None:
-        self._file = file or SpooledTemporaryFile(LARGE)  # noqa: SIM115
+        self._file = file or temporary_file()
         self._files: list[tuple[int, Placeholder]] = []
 
     @classmethod
@@ -43,7 +43,7 @@ class Spool:
             async for parts in stepwise(work, _encoded(pieces)):
                 for part in parts:
                     if isinstance(part, bytes):
-                        spool._file.write(part)
+                        write(spool._file, part)
                     else:
                         spool._files.append((spool._file.tell(), part))
         except BaseException:
@@ -57,7 +57,7 @@ class Spool:
         try:
             async with aclosing(pieces):
                 async for piece in pieces:
-                    spool._file.write(piece)
+                    write(spool._file, piece)
         except BaseException as error:
             spool._file.close()
             if isinstance(error, RecordDamagedError):

@@ -219,6 +219,18 @@ class BucketError(EventStoreError):
     code = "bucket-error"
 
 
+class NoTemporarySpaceError(EventStoreError):
+    """A server could not put a large body or answer in a temporary file."""
+
+    code = "no-temporary-space"
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"The server cannot write to its TMPDIR, where large bodies and answers wait: {cause}. "
+            "Try again later."
+        )
+
+
 class DatabaseError(EventStoreError):
     """Postgres refused a statement: a missing privilege, a full disk, a read-only server."""
 

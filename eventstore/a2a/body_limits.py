@@ -1,22 +1,32 @@
 """Limits on requests to an A2A server, which hold before the SDK parses them."""
 
 import asyncio
-from collections.abc import Hashable
 from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from eventstore.capacity.bodies import LARGEST_BODY, Body, check_length, may_be_large, receiving
-from eventstore.capacity.budget import WAIT_SECONDS, Work
-from eventstore.capacity.fair_semaphore import Line
-from eventstore.errors import InvalidInputError, OverloadedError, TooLargeError
+from eventstore.a2a.callers import signed_in_as
+from eventstore.capacity.bodies import (
+    LARGEST_BODY,
+    Body,
+    line_for_uploads,
+    may_be_large,
+    receiving,
+)
+from eventstore.capacity.budget import Work
+from eventstore.errors import (
+    InvalidInputError,
+    NoTemporarySpaceError,
+    OverloadedError,
+    TooLargeError,
+)
 from eventstore.model.body_scan import BodyScan
 from eventstore.model.limits import MAX_PAYLOAD_BYTES, check_range
 
 OWNER = "eventstore.owner"
-"""In an ASGI scope, if an earlier middleware knows it."""
+"""In an ASGI scope, if an earlier middleware has verified it."""
 
 MAX_VALUES = 100_000
 
@@ -28,7 +38,8 @@ _SCANNED_AT_ONCE = 256 * 1024
 class BodyLimits:
     """ASGI middleware. It refuses a message that is too large to store, before it is parsed.
 
-    Large bodies take turns, by their `Authorization` header.
+    Large bodies take turns by the user whom earlier middleware has signed in. All other callers
+    count as one, since anyone can make up a header.
 
     Args:
         max_values: The most JSON values in a body. The SDK parses them on the event loop.
@@ -39,13 +50,13 @@ class BodyLimits:
         self._max_values = (
             None if max_values is None else check_range("max_values", max_values, 10_000, 2**62)
         )
-        self._uploads = Line("large bodies", 32, 8, WAIT_SECONDS)
+        self._uploads = line_for_uploads()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or not may_be_large(request := Request(scope, receive)):
             await self._app(scope, receive, send)
             return
-        owner = scope.get(OWNER, request.headers.get("authorization"))
+        owner = scope[OWNER] if OWNER in scope else signed_in_as(scope)
         arrived: asyncio.Future[list[bytes]] = asyncio.get_running_loop().create_future()
         holding = asyncio.create_task(self._hold_turn(request, owner, arrived))
         try:
@@ -69,15 +80,11 @@ class BodyLimits:
             holding.cancel()
 
     async def _hold_turn(
-        self, request: Request, owner: Hashable, arrived: asyncio.Future[list[bytes]]
+        self, request: Request, owner: str, arrived: asyncio.Future[list[bytes]]
     ) -> None:
         """In a task of its own, so that the turn can end before the request does."""
-        check_length(request, LARGEST_BODY)
         with Work(owner) as work:
-            async with (
-                self._uploads.turn(owner),
-                receiving(request, LARGEST_BODY) as body,
-            ):
+            async with receiving(request, LARGEST_BODY, place=self._uploads.turn(owner)) as body:
                 await self._measure(body)
                 await work.reserve(body.size)
                 arrived.set_result([body.read()])
@@ -108,7 +115,7 @@ class BodyLimits:
 
 def _refusal(error: BaseException | None) -> JSONResponse:
     """In the form of the REST binding's errors. JSON-RPC clients go by the status."""
-    if isinstance(error, OverloadedError):
+    if isinstance(error, OverloadedError | NoTemporarySpaceError):
         status, name, headers = 503, "UNAVAILABLE", {"Retry-After": "5"}
     elif isinstance(error, InvalidInputError):
         status = 413 if isinstance(error, TooLargeError) else 400

@@ -46,6 +46,21 @@ def user_id(context: ServerCallContext) -> str:
     return user.user_name if identity in (None, "") else str(identity)
 
 
+def signed_in_as(scope: Scope) -> str:
+    """The id of the user whom authentication middleware has named. Empty if it has named none."""
+    if not _has_signed_in(scope):
+        return ""
+    # One without a name of Starlette's kind is told apart only later, by an `owner_resolver`.
+    with suppress(AttributeError, NotImplementedError):
+        return user_id(ServerCallContext(user=StarletteUser(scope["user"])))
+    return ""
+
+
+def _has_signed_in(scope: Scope) -> bool:
+    user = scope.get("user")
+    return user is not None and bool(getattr(user, "is_authenticated", True))
+
+
 class NamedUser(User):
     """An empty name is the unauthenticated caller's."""
 
@@ -90,10 +105,7 @@ class RequireSignIn:
 
     def _objection(self, scope: Scope) -> str | None:
         if "user" in scope:
-            is_known = scope["user"] is not None and getattr(
-                scope["user"], "is_authenticated", True
-            )
-            return None if is_known else "This agent needs valid credentials."
+            return None if _has_signed_in(scope) else "This agent needs valid credentials."
         if self._needs_user:
             return (
                 "This agent's card asks for credentials, and its server has neither "

@@ -4,15 +4,16 @@ import asyncio
 import json
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from functools import partial
-from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
 from starlette.requests import ClientDisconnect, Request
 
-from eventstore.capacity.budget import LARGE, Work
+from eventstore.capacity.budget import LARGE, WAIT_SECONDS, Work
+from eventstore.capacity.fair_semaphore import Line
 from eventstore.capacity.offload import in_thread, offload
+from eventstore.capacity.temporary_files import temporary_file, write
 from eventstore.errors import InvalidInputError, TooLargeError
 from eventstore.model.attachments import Upload, as_upload
 from eventstore.model.body_scan import BodyScan
@@ -21,7 +22,11 @@ from eventstore.model.placeholders import placeholder
 
 LARGEST_BODY = 170 * 1024 * 1024
 """The largest file, in base64, and the event around it."""
-SILENT_SECONDS: float = 60
+UPLOAD_BYTES = 1024 * 1024
+"""A body takes a place only once more than this has come. Its socket may buffer as much anyway."""
+LEAST_RATE = 8 * 1024
+BEHIND_SECONDS: float = 60
+"""How far a body may fall behind that many bytes a second. Being ahead of it saves no time up."""
 _SLICE_BYTES = 1024 * 1024
 _LONGEST_ESCAPE = 6
 
@@ -71,21 +76,35 @@ class Body:
             yield json.loads(f'"{piece.decode()}"') if b"\\" in piece else piece.decode("ascii")
 
 
+def line_for_uploads() -> Line:
+    return Line("large bodies", 32, 8, WAIT_SECONDS)
+
+
 @asynccontextmanager
 async def receiving(
-    request: Request, most: int, check: Callable[[BodyScan], Awaitable[None]] | None = None
+    request: Request,
+    most: int,
+    check: Callable[[BodyScan], Awaitable[None]] | None = None,
+    *,
+    place: AbstractAsyncContextManager[None] | None = None,
 ) -> AsyncIterator[Body]:
-    """`check` is called as a large JSON body arrives, and raises to refuse it."""
-    with SpooledTemporaryFile(LARGE) as file:
+    """`check` is called as a large JSON body arrives, and raises to refuse it.
+
+    `place` is taken when the body turns out to be an upload, whatever length it claims to have.
+    """
+    async with AsyncExitStack() as stack:
+        file = stack.enter_context(temporary_file())
         body, unscanned = Body(file), b""
         async for chunk in _chunks(request, most):
-            body.size += file.write(chunk)
+            if place and body.size <= UPLOAD_BYTES < body.size + len(chunk):
+                await stack.enter_async_context(place)
+            write(file, chunk)
+            body.size += len(chunk)
             unscanned += chunk if check else b""
             if check and body.size > LARGE:
                 body.scan.add(unscanned)
                 unscanned = b""
                 await check(body.scan)
-        file.flush()
         yield body
 
 
@@ -103,16 +122,23 @@ async def _chunks(request: Request, most: int) -> AsyncIterator[bytes]:
     check_length(request, most)
     if request.headers.get("content-encoding", "identity") != "identity":
         raise InvalidInputError("Send the body as it is, with no Content-Encoding.")
-    size, stream = 0, request.stream()
+    size, stream, clock = 0, request.stream(), asyncio.get_running_loop().time
+    # Only the time spent waiting for the client counts against it.
+    patience = BEHIND_SECONDS
     while True:
+        deadline = clock() + patience
         try:
-            async with asyncio.timeout(SILENT_SECONDS):
+            async with asyncio.timeout_at(deadline):
                 chunk = await anext(stream, None)
         except ClientDisconnect:
             raise InvalidInputError("The client left before it had sent the whole body.") from None
         except TimeoutError:
-            raise InvalidInputError(f"The body stopped for {SILENT_SECONDS:g} s.") from None
+            raise InvalidInputError(
+                f"The body came too slowly: it fell {BEHIND_SECONDS:g} s behind the least rate, "
+                f"which is {LEAST_RATE:,} bytes a second."
+            ) from None
         if chunk is None:
             return
+        patience = min(deadline - clock() + len(chunk) / LEAST_RATE, BEHIND_SECONDS)
         check_length(request, most, size := size + len(chunk))
         yield chunk

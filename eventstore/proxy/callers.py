@@ -181,16 +181,20 @@ def owner_name(credentials: Headers, salt: bytes) -> str:
 
 
 class Gate:
-    """Nothing is read or recorded for a caller who has not been admitted."""
+    """Nothing is read or recorded for a caller who has not been admitted.
 
-    def __init__(self, app: ASGIApp, callers: Callers) -> None:
+    Unless owners are `verified`, anyone can make up more of them, so their bodies wait as one's.
+    """
+
+    def __init__(self, app: ASGIApp, callers: Callers, *, verified: bool) -> None:
         self._app = app
         self._callers = callers
+        self._verified = verified
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
             scope["eventstore.caller"] = caller = await self._callers.admit(Request(scope))
-            scope[OWNER] = caller.owner
+            scope[OWNER] = caller.owner if self._verified else ""
         await self._app(scope, receive, send)
 
 

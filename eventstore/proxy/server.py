@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
 import httpx
@@ -81,7 +82,8 @@ async def open_proxy(
                 "--owner-header one that holds an id, or leave it out to tell owners by credential."
             )
         callers = Callers(store, upstream, secrets, owner_header)
-        if await callers.lets_in_anyone() and is_exposed and not trust_network:
+        is_open = await callers.lets_in_anyone()
+        if is_open and is_exposed and not trust_network:
             raise InvalidInputError(
                 f"The upstream lets in callers without credentials, so anyone who can reach {url} "
                 "could use it, and read its tasks. Keep the proxy on loopback or, if all who can "
@@ -96,7 +98,7 @@ async def open_proxy(
             settings,
             own_store=None,
             middleware=_host_guard(httpx.URL(url).host),
-            gate=lambda protocol: Gate(protocol, callers),
+            gate=partial(Gate, callers=callers, verified=bool(owner_header) or not is_open),
             context_builder=CallerContext(),
             drain=drain,
             max_values=max_values,

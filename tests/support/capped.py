@@ -1,6 +1,7 @@
 """Servers in processes of their own, whose memory is capped."""
 
 import asyncio
+import os
 import re
 import resource
 import sys
@@ -13,9 +14,15 @@ from subprocess import PIPE
 from types import SimpleNamespace
 
 import pytest
+import uvicorn
 
-from tests.support.cli import Cli
+from eventstore import EventStore
+from eventstore.a2a import Webhooks, create_app
+from eventstore.listening import base_url, listen
+from tests.support.apps import SIGN_IN, named_card
+from tests.support.cli import DATABASE, Cli
 from tests.support.forks import Forked
+from tests.support.scripted import ScriptedAgent
 
 MIB = 2**20
 # A thread's stack counts in full, however little of it is used.
@@ -47,6 +54,16 @@ def _run_capped(main, megabytes, constants):
     used = int(re.search(r"VmData:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024
     resource.setrlimit(resource.RLIMIT_DATA, (used + megabytes * MIB, resource.RLIM_INFINITY))
     main()
+
+
+def agent_server(**options):
+    """`create_app`, for people who sign in and for those who do not."""
+    own, store = listen("127.0.0.1", 0), EventStore(os.environ[DATABASE])
+    options |= {"store": store, "webhooks": Webhooks(store, private_hosts=["127.0.0.1"])}
+    card = named_card("scripted", base_url(own))
+    app = create_app(ScriptedAgent(), card, middleware=SIGN_IN, allow_anonymous=True, **options)
+    print(base_url(own), flush=True)
+    uvicorn.Server(uvicorn.Config(app, log_config=None)).run([own])
 
 
 def limit_files(server, size):

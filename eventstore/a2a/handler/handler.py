@@ -49,9 +49,11 @@ from eventstore.a2a.webhooks.configs import WebhookConfigs
 from eventstore.a2a.webhooks.dispatcher import Dispatcher
 from eventstore.a2a.webhooks.options import Webhooks
 from eventstore.capacity.stream_quota import StreamQuota
+from eventstore.capacity.temporary_files import check_temporary_space
 from eventstore.errors import (
     DatabaseError,
     InvalidInputError,
+    NoTemporarySpaceError,
     SchemaIncompatibleError,
     SchemaMissingError,
 )
@@ -245,6 +247,9 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         self.__replica.start()
         try:
             await asyncio.wait_for(self.__view.store.ping(), _READY_SECONDS)
+            check_temporary_space()
+        except NoTemporarySpaceError as error:
+            return _not_ready(str(error))
         except (SchemaMissingError, SchemaIncompatibleError):
             return _not_ready("The database does not have this release's schema.")
         except (DatabaseError, TimeoutError):
