@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from typing import NamedTuple
 
-import httpx
 from a2a.client import A2AClientError, A2AClientTimeoutError, Client, ClientCallContext
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.constants import INTERRUPTED_TASK_STATES, TERMINAL_TASK_STATES
 from a2a.utils.errors import A2AError, InternalError, TaskNotCancelableError
 
+from eventstore.a2a.http_libraries import BROKEN_OFF, NOT_CONNECTED, STATUS_ERRORS, TRANSPORT_ERRORS
 from eventstore.a2a.to_json import state_name
 from eventstore.model.delegation import ChildOutcome
 
@@ -95,12 +95,12 @@ def _ended(task: pb.Task) -> CancelResult | None:
 
 def http_status(error: BaseException) -> int | None:
     cause = error.__cause__
-    return cause.response.status_code if isinstance(cause, httpx.HTTPStatusError) else None
+    return cause.response.status_code if isinstance(cause, STATUS_ERRORS) else None
 
 
 def is_unreachable(error: BaseException) -> bool:
     is_timeout = isinstance(error, TimeoutError | A2AClientTimeoutError)
-    return is_timeout or isinstance(error.__cause__, httpx.TransportError)
+    return is_timeout or isinstance(error.__cause__, TRANSPORT_ERRORS)
 
 
 def is_transient(error: BaseException) -> bool:
@@ -109,7 +109,7 @@ def is_transient(error: BaseException) -> bool:
 
 
 def is_undelivered(error: BaseException) -> bool:
-    return isinstance(error.__cause__, httpx.ConnectError | httpx.ConnectTimeout)
+    return isinstance(error.__cause__, NOT_CONNECTED)
 
 
 def began_nothing(error: BaseException) -> bool:
@@ -131,7 +131,7 @@ def describe(error: BaseException) -> str:
         return "did not answer in time"
     if status := http_status(error):
         return f"answered with HTTP status {status}"
-    if isinstance(error.__cause__, httpx.RemoteProtocolError | httpx.ReadError):
+    if isinstance(error.__cause__, BROKEN_OFF):
         return "broke off its answer"
     if is_unreachable(error):
         return "could not be reached"

@@ -49,6 +49,14 @@ class FairSemaphore:
                     del self._waiting[owner]
             raise
 
+    @asynccontextmanager
+    async def turn(self, owner: Hashable) -> AsyncIterator[None]:
+        await self.acquire(owner)
+        try:
+            yield
+        finally:
+            self.release(owner)
+
     def release(self, owner: Hashable) -> None:
         self._free += 1
         self._held[owner] -= 1

@@ -3,7 +3,7 @@
 import asyncio
 import sys
 import time
-from collections.abc import AsyncGenerator, Callable, Iterator
+from collections.abc import AsyncGenerator, Callable, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 from weakref import WeakKeyDictionary
@@ -13,14 +13,36 @@ from eventstore.capacity.fair_semaphore import FairSemaphore
 
 T = TypeVar("T")
 
-# Threads share one core, so a second one would only let an owner take more of it.
-_THREADS, _EACH = 4, 1
 _STEP_SECONDS = 0.05
 _CONTAINERS = (dict, list)
 
-# Not the loop's default executor, on which name lookups depend.
-_executor = ThreadPoolExecutor(_THREADS, "eventstore")
-_turns: WeakKeyDictionary[asyncio.AbstractEventLoop, FairSemaphore] = WeakKeyDictionary()
+
+class Threads:
+    """Owners take turns at these. Not the loop's default executor, on which connections depend."""
+
+    def __init__(self, name: str, count: int, each: int) -> None:
+        self._executor = ThreadPoolExecutor(count, name)
+        self._limits = count, each
+        self._turns: WeakKeyDictionary[asyncio.AbstractEventLoop, FairSemaphore]
+        self._turns = WeakKeyDictionary()
+
+    async def run(self, owner: Hashable, compute: Callable[[], T]) -> T:
+        loop = asyncio.get_running_loop()
+        turns = self._turns.get(loop) or self._turns.setdefault(loop, FairSemaphore(*self._limits))
+
+        def finished(done: asyncio.Future[T]) -> None:
+            turns.release(owner)
+            done.exception()
+
+        await turns.acquire(owner)
+        # A thread cannot be stopped, so the turn lasts until it ends, even if the caller has left.
+        running = loop.run_in_executor(self._executor, compute)
+        running.add_done_callback(finished)
+        return await asyncio.shield(running)
+
+
+# Threads share one core, so a second one would only let an owner take more of it.
+_threads = Threads("eventstore", 4, 1)
 
 
 async def offload(work: Work, compute: Callable[[], T], size: int | None = None) -> T:
@@ -47,18 +69,7 @@ def size_of(value: object) -> int:
 
 
 async def in_thread(work: Work, compute: Callable[[], T]) -> T:
-    loop, owner = asyncio.get_running_loop(), work.owner
-    turns = _turns.get(loop) or _turns.setdefault(loop, FairSemaphore(_THREADS, _EACH))
-
-    def finished(done: asyncio.Future[T]) -> None:
-        turns.release(owner)
-        done.exception()
-
-    await turns.acquire(owner)
-    # A thread cannot be stopped, so the turn lasts until it ends, even if the caller has left.
-    running = loop.run_in_executor(_executor, compute)
-    running.add_done_callback(finished)
-    return await asyncio.shield(running)
+    return await _threads.run(work.owner, compute)
 
 
 async def collect(work: Work, items: Iterator[T], size: int) -> list[T]:

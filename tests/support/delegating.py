@@ -4,8 +4,8 @@ import asyncio
 import json
 from contextlib import asynccontextmanager
 from functools import cache
+from importlib import import_module
 
-import httpx
 from a2a.client import ClientCallContext, ClientConfig, ClientFactory
 from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes
 
@@ -21,7 +21,8 @@ def delegate(url, *steps, **options):
 
 
 @cache
-def _shared_client(loop):
+def _shared_client(loop, library):
+    httpx = import_module(library)
     limits = httpx.Limits(max_connections=None, max_keepalive_connections=0)
     return httpx.AsyncClient(trust_env=False, verify=False, timeout=None, limits=limits)
 
@@ -39,8 +40,9 @@ async def run_step(
     streaming=True,
     wait=True,
     closes=False,
+    library="httpx",
 ):
-    http = None if closes else _shared_client(asyncio.get_running_loop())
+    http = None if closes else _shared_client(asyncio.get_running_loop(), library)
     config = ClientConfig(streaming=streaming, httpx_client=http)
     client = ClientFactory(config).create(card(("JSONRPC", url)), [Delegation(cascade=cascade)])
     context = ClientCallContext(service_parameters={"user": user}) if user else None

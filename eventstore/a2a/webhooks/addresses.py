@@ -1,15 +1,20 @@
 """Which addresses a webhook may be called at. The address that is checked is the one called."""
 
-import asyncio
 import socket
 from collections.abc import Awaitable, Callable, Collection
+from functools import partial
 from typing import Any
 
 import httpx
 from a2a.utils.push_url_validator import validate_push_notification_url
 
+from eventstore.capacity.offload import Threads
+
 UrlValidator = Callable[[str], Awaitable[bool]]
 Trace = Callable[[str, dict[str, Any]], Awaitable[None]]
+
+# A name server that does not answer holds a thread, and the loop's own are few.
+_lookups = Threads("eventstore-lookup", 96, 64)
 
 
 class AddressPolicy:
@@ -19,10 +24,10 @@ class AddressPolicy:
         self._validator = None if is_the_sdks(validator) else validator
         self._private_hosts = private_hosts
 
-    async def addresses(self, url: str) -> list[str] | None:
+    async def addresses(self, url: str, owner: str) -> list[str] | None:
         """Where to call the URL, or None if it is refused. Its host is looked up once."""
         parsed = httpx.URL(url)
-        found = await _look_up(parsed)
+        found = await _look_up(parsed, owner)
         if parsed.host in self._private_hosts:
             return found
         if self._validator is not None:
@@ -37,10 +42,10 @@ def is_the_sdks(validator: UrlValidator | None) -> bool:
     return validator is validate_push_notification_url
 
 
-async def _look_up(url: httpx.URL) -> list[str]:
-    loop = asyncio.get_running_loop()
+async def _look_up(url: httpx.URL, owner: str) -> list[str]:
+    look_up = partial(socket.getaddrinfo, url.raw_host.decode(), url.port, type=socket.SOCK_STREAM)
     try:
-        found = await loop.getaddrinfo(url.raw_host.decode(), url.port, type=socket.SOCK_STREAM)
+        found = await _lookups.run(owner, look_up)
     except (OSError, UnicodeError):
         return []
     return list(dict.fromkeys(str(address[0]) for *_, address in found))

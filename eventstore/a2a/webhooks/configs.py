@@ -44,7 +44,7 @@ class WebhookConfigs(PushNotificationConfigStore):
         """Check a webhook, and give it as it is to be stored."""
         config = _of_task(task_id, config)
         url = _check(config)
-        if await self.policy.addresses(config.url) is None:
+        if await self.policy.addresses(config.url, self.view.owner_of(context)) is None:
             raise InvalidParamsError("This server does not send notifications to that URL.")
         with as_protocol_errors():
             check_id("webhook id", config.id)

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import time
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from typing import cast
@@ -18,8 +19,9 @@ from eventstore.log.subscribe import VersionFrame, follow_frames
 from eventstore.logs import logger
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 1, 60
-# After so many versions it makes way for the receiver's other tasks.
+# After so many versions, or so long, it makes way for other webhooks.
 _VERSIONS_AT_ONCE = 100
+_TURN_SECONDS: float = 2
 
 
 class _ClaimLostError(Exception):
@@ -44,7 +46,7 @@ class Delivery:
         self._owed: Owed
 
     async def run(self) -> bool:
-        """True if it delivered all that it set out to."""
+        """True if nothing failed. More may be owed."""
         owed = await self._claim.take()
         if owed is None:
             return False
@@ -73,6 +75,7 @@ class Delivery:
         owner, task_id = self._webhook.owner, self._webhook.task_id
         agent = self._webhook.agent or None
         frames = follow_frames(self._log, owner, task_id, self._delivered, agent=agent, until=until)
+        turn_ends = None
         async with aclosing(frames):
             async for item in frames:
                 if item.version > last:
@@ -80,14 +83,18 @@ class Delivery:
                 # A version may be several frames, so it counts only once the next one begins.
                 if item.version - 1 > self._delivered:
                     self._delivered = item.version - 1
+                    if turn_ends is not None and time.monotonic() > turn_ends:
+                        return
                     await self._renew()
+                turn_ends = turn_ends or time.monotonic() + _TURN_SECONDS
                 await self._send(item)
         self._delivered = max(self._delivered, last)
 
     async def _send(self, item: VersionFrame) -> None:
         config = self._settings.configs.unseal(self._owed.settings)
         event = cast(PushNotificationEvent, await to_event(self._webhook.owner, item.frame))
-        calling = asyncio.create_task(self._settings.notifier.call(config, event, item.version))
+        call = self._settings.notifier.call(self._webhook.owner, config, event, item.version)
+        calling = asyncio.create_task(call)
         try:
             while not (await asyncio.wait([calling], timeout=self._settings.claim_seconds / 3))[0]:
                 await self._renew()

@@ -1,4 +1,4 @@
-"""Finding the webhooks that are owed something, and sharing the connections among receivers."""
+"""Finding the webhooks that are owed something, and sharing the connections among owners."""
 
 import asyncio
 import time
@@ -13,11 +13,16 @@ from eventstore.a2a.webhooks.delivery import Delivery, DeliverySettings
 from eventstore.a2a.webhooks.options import Webhooks
 from eventstore.a2a.webhooks.request import Notifier
 from eventstore.capacity.background import Background
+from eventstore.capacity.fair_semaphore import FairSemaphore
 from eventstore.errors import DatabaseError
 from eventstore.logs import logger
 
-# Requests under way at once. httpx has 100 connections by default.
-_PER_ENDPOINT, _PER_SITE = 8, 24
+# Requests under way at once, and how many of those may be one owner's. httpx has 100 connections.
+_IN_ALL = 96, 64
+_PER_SITE = 32, 24
+_PER_ENDPOINT = 10, 8
+# The same for one owner's requests, which take turns by their site.
+_PER_OWNER = _IN_ALL[1], _PER_SITE[1]
 _WAITING_PER_ENDPOINT = 1000
 _PACE = 0.05
 # Looking at all of them takes a twentieth of the time at most, however many there are.
@@ -37,8 +42,9 @@ class Dispatcher:
         self._looking = Background()
         self._deliveries = Background()
         self._under_way: set[tuple[bytes, str, str]] = set()
-        self._waiting: Counter[int] = Counter()
-        self._slots: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()
+        self._waiting: Counter[tuple[str, int]] = Counter()
+        self._connections = FairSemaphore(*_IN_ALL)
+        self._shares: WeakValueDictionary[object, FairSemaphore] = WeakValueDictionary()
         self._is_closed = False
 
     def look_at(self, task_id: str) -> None:
@@ -87,24 +93,30 @@ class Dispatcher:
 
     def _dispatch(self, webhook: DueWebhook) -> None:
         key = webhook.owner_digest, webhook.task_id, webhook.id
-        if key not in self._under_way and self._waiting[webhook.endpoint] < _WAITING_PER_ENDPOINT:
+        line = webhook.owner, webhook.endpoint
+        if key not in self._under_way and self._waiting[line] < _WAITING_PER_ENDPOINT:
             self._under_way.add(key)
-            self._waiting[webhook.endpoint] += 1
+            self._waiting[line] += 1
             self._deliveries.start(self._deliver(key, webhook))
 
     async def _deliver(self, key: tuple[bytes, str, str], webhook: DueWebhook) -> None:
-        endpoint = self._slots.setdefault(
-            (webhook.site, webhook.endpoint), asyncio.Semaphore(_PER_ENDPOINT)
-        )
-        site = self._slots.setdefault(webhook.site, asyncio.Semaphore(_PER_SITE))
+        owner, site, line = webhook.owner, webhook.site, (webhook.owner, webhook.endpoint)
         try:
-            async with endpoint, site:
+            async with (
+                self._share((site, webhook.endpoint), _PER_ENDPOINT).turn(owner),
+                self._share(webhook.owner_digest, _PER_OWNER).turn(site),
+                self._share(site, _PER_SITE).turn(owner),
+                self._connections.turn(owner),
+            ):
                 if await Delivery(await self._log.open(), self._settings, webhook).run():
                     self.look_at(webhook.task_id)
         except DatabaseError as error:
             logger.debug("A delivery goes on once its claim has lapsed: %s", error)
         finally:
             self._under_way.discard(key)
-            self._waiting[webhook.endpoint] -= 1
-            if not self._waiting[webhook.endpoint]:
-                del self._waiting[webhook.endpoint]
+            self._waiting[line] -= 1
+            if not self._waiting[line]:
+                del self._waiting[line]
+
+    def _share(self, key: object, limits: tuple[int, int]) -> FairSemaphore:
+        return self._shares.setdefault(key, FairSemaphore(*limits))

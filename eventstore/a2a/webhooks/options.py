@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
-import httpx
 from cryptography.fernet import Fernet, MultiFernet
 
+from eventstore.a2a.http_libraries import AsyncClient
 from eventstore.a2a.webhooks.addresses import UrlValidator
 from eventstore.errors import InvalidInputError
 from eventstore.model.limits import check_seconds
@@ -17,7 +17,8 @@ class Webhooks:
 
     Args:
         store: The handler's store.
-        client: Makes the requests, in place of the handler's own. It is yours to close.
+        client: Makes the requests, in place of the handler's own. It is from httpx or httpx2, and
+            yours to close.
         private_hosts: Hosts that may be called although their addresses are not public.
         url_validator: Says which other URLs may be called, when one is set and before each call.
             The default is the handler's `push_url_validator`, or else public addresses only.
@@ -29,7 +30,7 @@ class Webhooks:
     def __init__(
         self,
         store: EventStore,
-        client: httpx.AsyncClient | None = None,
+        client: "AsyncClient | None" = None,
         *,
         private_hosts: Collection[str] = (),
         url_validator: UrlValidator | None = None,

@@ -14,21 +14,21 @@ WHERE w.task_id = %s AND w.owner = (SELECT digest FROM eventstore.owners WHERE n
 ORDER BY w.created_at
 
 -- name: due
--- The webhooks that are owed something, of all an agent's tasks or of some. Receivers take turns, so
--- that one's backlog cannot hide another's. One that was set under the empty name, before schema 3,
--- is for any server that sees its task.
+-- The webhooks that are owed something, of all an agent's tasks or of some. Owners take turns, and so
+-- do each owner's receivers, so that one's backlog cannot hide another's. One that was set under the
+-- empty name, before schema 3, is for any server that sees its task.
 SELECT owner, (SELECT name FROM eventstore.names WHERE digest = owner), task_id, id, site, endpoint, agent
 FROM (
-    SELECT *, row_number() OVER (PARTITION BY site ORDER BY at_endpoint, due_at) AS at_site FROM (
+    SELECT *, row_number() OVER (PARTITION BY owner, site ORDER BY at_endpoint, due_at) AS at_site FROM (
         SELECT owner, task_id, id, site, endpoint, agent, due_at,
-               row_number() OVER (PARTITION BY endpoint ORDER BY due_at) AS at_endpoint
+               row_number() OVER (PARTITION BY owner, endpoint ORDER BY due_at) AS at_endpoint
         FROM eventstore.webhook_states
         WHERE (agent = %(agent)s OR agent = '' AND eventstore.agent_of(owner, task_id) = ANY (%(seen)s::text[]))
           AND given_up_at IS NULL AND due_at <= now() AND (latest > position OR is_over)
           AND (%(task_ids)s::text[] IS NULL OR task_id = ANY (%(task_ids)s::text[]))
     ) owed
 ) ranked
-ORDER BY at_site LIMIT 2000
+ORDER BY row_number() OVER (PARTITION BY owner ORDER BY at_site, due_at), due_at LIMIT 2000
 
 -- name: claim
 -- Take one, or renew the claim on it, unless another agent has set it since.

@@ -5,6 +5,7 @@ import contextvars
 import logging
 import time
 from contextlib import suppress
+from typing import Any, NamedTuple
 
 import httpx
 from a2a.plugins import PluginManager, PushRequest, PushResult
@@ -14,11 +15,18 @@ from a2a.utils.proto_utils import to_stream_response
 from google.protobuf.json_format import MessageToDict
 from opentelemetry.trace import SpanKind, StatusCode
 
+from eventstore.a2a.http_libraries import (
+    NO_FREE_CONNECTION,
+    NOT_CONNECTED,
+    UNREADABLE,
+    URLS,
+    AsyncClient,
+)
 from eventstore.a2a.tracing import tracer
 from eventstore.a2a.webhooks.addresses import AddressPolicy, connecting_to
 from eventstore.a2a.webhooks.configs import site_of
 
-_LONGEST_SECONDS = 30
+_LONGEST_SECONDS: float = 30
 _OWN_TIMEOUT = httpx.Timeout(10, connect=5)
 # So much of an answer is read, which lets its connection be used again.
 _ANSWER_BYTES = 64 * 1024
@@ -33,19 +41,33 @@ class DeliveryError(Exception):
 def _without_secrets(record: logging.LogRecord) -> bool:
     """httpx logs the URL of each request, and a webhook's path or query often is a secret."""
     if _is_calling.get() and isinstance(record.args, tuple):
-        record.args = tuple(site_of(x) if isinstance(x, httpx.URL) else x for x in record.args)
+        record.args = tuple(site_of(x) if isinstance(x, URLS) else x for x in record.args)
     return True
 
 
-logging.getLogger("httpx").addFilter(_without_secrets)
+for _name in ("httpx", "httpx2"):
+    logging.getLogger(_name).addFilter(_without_secrets)
 # At DEBUG these log an answer's headers, which may repeat the URL.
-for _name in ("httpcore.http11", "httpcore.http2"):
+for _name in ("httpcore.http11", "httpcore.http2", "httpcore2.http11", "httpcore2.http2"):
     logging.getLogger(_name).addFilter(lambda _: not _is_calling.get())
+
+
+class _Call(NamedTuple):
+    url: httpx.URL
+    request: PushRequest
+    time_limit: asyncio.Timeout
+
+    def seconds_left(self) -> float:
+        return (self.time_limit.when() or 0) - asyncio.get_running_loop().time()
+
+    def allow(self, seconds: float) -> None:
+        if not self.time_limit.expired():
+            self.time_limit.reschedule(asyncio.get_running_loop().time() + seconds)
 
 
 class Notifier:
     def __init__(
-        self, client: httpx.AsyncClient | None, policy: AddressPolicy, plugins: PluginManager
+        self, client: "AsyncClient | None", policy: AddressPolicy, plugins: PluginManager
     ) -> None:
         self._client = client
         self._owns_client = client is None
@@ -57,7 +79,11 @@ class Notifier:
             await self._client.aclose()
 
     async def call(
-        self, config: pb.TaskPushNotificationConfig, event: PushNotificationEvent, version: int
+        self,
+        owner: str,
+        config: pb.TaskPushNotificationConfig,
+        event: PushNotificationEvent,
+        version: int,
     ) -> None:
         """Run it as a task of its own, since it sets a context variable."""
         _is_calling.set(True)
@@ -70,25 +96,25 @@ class Notifier:
             set_status_on_exception=False,
         ) as span:
             try:
-                async with asyncio.timeout(_LONGEST_SECONDS):
-                    addresses = await self._policy.addresses(config.url)
+                async with asyncio.timeout(_LONGEST_SECONDS) as time_limit:
+                    addresses = await self._policy.addresses(config.url, owner)
                     if addresses is None:
                         raise DeliveryError("The URL is not allowed")
                     request = PushRequest(config.task_id, config.url, _headers(config), event)
                     request.headers["Eventstore-Task-Version"] = str(version)
-                    await self._send(request, httpx.URL(config.url), addresses)
+                    await self._send(_Call(httpx.URL(config.url), request, time_limit), addresses)
             except Exception as error:
                 cause = str(error) if isinstance(error, DeliveryError) else type(error).__name__
                 span.set_status(StatusCode.ERROR, cause)
                 raise DeliveryError(cause) from None
 
-    async def _send(self, request: PushRequest, url: httpx.URL, addresses: list[str]) -> None:
-        began, status, failure = time.monotonic(), None, None
+    async def _send(self, call: _Call, addresses: list[str]) -> None:
+        request, began, status, failure = call.request, time.monotonic(), None, None
         try:
             if self._plugins.has_push_hooks:
                 await self._plugins.before_push_send(request)
             if not request.skip:
-                status = await self._post_to_any(url, addresses, request)
+                status = await self._post_to_any(call, addresses)
                 if not httpx.codes.is_success(status):
                     raise DeliveryError(f"HTTP {status}")
         except BaseException as error:
@@ -102,24 +128,45 @@ class Notifier:
                 with suppress(Exception):
                     await self._plugins.on_push_sent(result)
 
-    async def _post_to_any(self, url: httpx.URL, addresses: list[str], request: PushRequest) -> int:
+    async def _post_to_any(self, call: _Call, addresses: list[str]) -> int:
         for address in addresses[:-1]:
-            with suppress(httpx.ConnectError, httpx.ConnectTimeout):
-                return await self._post(url, address, request)
-        return await self._post(url, addresses[-1] if addresses else None, request)
+            with suppress(*NOT_CONNECTED):
+                return await self._post_when_free(call, address)
+        return await self._post_when_free(call, addresses[-1] if addresses else None)
 
-    async def _post(self, url: httpx.URL, address: str | None, request: PushRequest) -> int:
+    async def _post_when_free(self, call: _Call, address: str | None) -> int:
+        """A user's client may have few connections. To wait for one is no failure."""
+        seconds = call.seconds_left()
+        while True:
+            with suppress(*NO_FREE_CONNECTION):
+                return await self._post(call, address, seconds)
+            call.allow(seconds)
+
+    async def _post(self, call: _Call, address: str | None, seconds: float) -> int:
+        """It has so many seconds, from when it gets a connection."""
+        connect, is_waiting = connecting_to(call.url, address), True
+
+        async def trace(event: str, arguments: dict[str, Any]) -> None:
+            nonlocal is_waiting
+            if is_waiting:
+                is_waiting = False
+                call.allow(seconds)
+            await connect(event, arguments)
+
         # Only now, since it takes a while to make, and most agents never need it.
         self._client = self._client or httpx.AsyncClient(timeout=_OWN_TIMEOUT)
+        own = self._client.timeout
         async with self._client.stream(
             "POST",
-            url,
-            json=MessageToDict(to_stream_response(request.event)),
-            headers=request.headers,
+            str(call.url),
+            json=MessageToDict(to_stream_response(call.request.event)),
+            headers=call.request.headers,
+            # So that a wait for a connection ends before the call's time does, and is known as one.
+            timeout=(own.connect, own.read, own.write, seconds / 2),
             follow_redirects=False,
-            extensions={"trace": connecting_to(url, address)},
+            extensions={"trace": trace},
         ) as response:
-            with suppress(httpx.HTTPError, httpx.StreamError):
+            with suppress(*UNREADABLE):
                 async for _ in response.aiter_raw():
                     if response.num_bytes_downloaded > _ANSWER_BYTES:
                         break
