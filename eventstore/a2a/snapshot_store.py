@@ -15,10 +15,11 @@ from eventstore.a2a.agent_view import AgentView
 from eventstore.a2a.authorization import readable
 from eventstore.a2a.callers import Resolver, user_id
 from eventstore.a2a.conversions import from_proto
+from eventstore.a2a.excerpts import listed_tasks
 from eventstore.a2a.origins import caller_origin, saver_origin
 from eventstore.a2a.protocol_errors import as_protocol_errors
 from eventstore.a2a.to_json import frame_json, state_name
-from eventstore.a2a.visibility import priority_of, visible_head, visible_task, visible_tasks
+from eventstore.a2a.visibility import priority_of, visible_head, visible_task
 from eventstore.capacity.budget import Work
 from eventstore.commands.cancel import hide_task
 from eventstore.errors import ConflictError, TaskFinishedError
@@ -61,12 +62,14 @@ class StoreCalls:
             )
             db = replace((await view.log.open()).db, work=Work(caller.owner))
             page = await list_for_server(db, filters, page_size, params.page_token, keeps)
-            tasks = await visible_tasks(view, caller.owner, page.task_ids)
+            task_ids = [*page.positions]
+            tasks, is_full = await listed_tasks(view, caller.owner, task_ids, params)
+        last = tasks[-1].id if is_full else next(reversed(task_ids), None)
         return pb.ListTasksResponse(
             tasks=tasks,
             total_size=page.total,
             page_size=page_size,
-            next_page_token=page.next_cursor,
+            next_page_token=None if last is None else page.cursor_after(last),
         )
 
     async def delete(self, task_id: str, context: ServerCallContext) -> None:

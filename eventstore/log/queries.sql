@@ -18,6 +18,10 @@ SELECT CASE WHEN %(after)s::integer > 0 THEN eventstore.version_hash(%(owner)s, 
        t.*
 FROM eventstore.read_tasks(%(owner)s, ARRAY[%(task_id)s::text], %(after)s::integer, %(version)s::integer, NULL) t
 
+-- name: read_task_pages
+-- The next payloads of some tasks.
+SELECT * FROM eventstore.read_task_pages(%s, %s::text[], %s::integer[], %s, %s::bigint)
+
 -- name: changes
 -- A page of a task's next versions.
 SELECT * FROM eventstore.read_versions(%s, %s, %s, %s::integer, %s::integer, %s::integer)

@@ -78,7 +78,8 @@ def large_files(payload: Document, known: Uploads) -> list[tuple[Document, Uploa
             path,
             known.get(text) if len(text) < SMALLEST_TEXT else as_upload(partial(slices_of, text)),
         )
-        for path, text in _file_texts(payload, [], known)
+        for path, text in _raw_texts(payload, [])
+        if len(text) >= SMALLEST_TEXT or text in known
     )
     return [({"path": path, **upload.entry}, upload) for path, upload in found if upload]
 
@@ -109,6 +110,15 @@ def with_files(payload: Document, contents: list[bytes | Placeholder]) -> Docume
     return apply_patch(payload, [*patch, {"path": ["files"], "unset": True}])
 
 
+def placeholders_in(task: Document) -> list[tuple[Path, Placeholder]]:
+    return [
+        (path, part)
+        for path, text in _raw_texts(task, [])
+        for part in split_at_placeholders(text)
+        if isinstance(part, Placeholder)
+    ]
+
+
 def is_raw(payload: Document, entry: Document) -> bool:
     """False for a long text that a patch sets, and that only happens to be base64."""
     path = entry["path"]
@@ -125,11 +135,10 @@ def spell(entry: Document, content: bytes) -> str:
     return "".join(texts)
 
 
-def _file_texts(value: Any, path: Path, known: Uploads) -> Iterator[tuple[Path, str]]:
+def _raw_texts(value: Any, path: Path) -> Iterator[tuple[Path, str]]:
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         if isinstance(item, dict | list):
-            yield from _file_texts(item, [*path, key], known)
+            yield from _raw_texts(item, [*path, key])
         # A part's `raw`, or a patch step that sets one.
-        elif key in ("raw", "set") and isinstance(item, str):  # noqa: SIM102
-            if len(item) >= SMALLEST_TEXT or item in known:
-                yield [*path, key], item
+        elif key in ("raw", "set") and isinstance(item, str):
+            yield [*path, key], item

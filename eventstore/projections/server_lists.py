@@ -42,9 +42,14 @@ class ServerFilters:
 
 
 class ServerPage(NamedTuple):
-    task_ids: list[str]
+    positions: dict[str, Position]
+    """By task id, in order."""
     total: int
-    next_cursor: str | None
+    has_more: bool
+
+    def cursor_after(self, task_id: str) -> str | None:
+        is_last = not self.has_more and task_id == next(reversed(self.positions))
+        return None if is_last else self.positions[task_id].cursor(_LIST)
 
 
 class _Row(NamedTuple):
@@ -65,8 +70,8 @@ async def list_for_server(
     total, rows = await _read(db, filters, limit + 1, cursor, counted=keeps is None)
     if keeps is not None:
         total, rows = await _scan(db, filters, limit + 1, rows[0].position if rows else None, keeps)
-    next_cursor = rows[limit - 1].position.cursor(_LIST) if len(rows) > limit else None
-    return ServerPage([row.task.task_id for row in rows[:limit]], total, next_cursor)
+    positions = {row.task.task_id: row.position for row in rows[:limit]}
+    return ServerPage(positions, total, has_more=len(rows) > limit)
 
 
 async def _scan(

@@ -121,7 +121,7 @@ class Upstream:
         """Whether it shows this caller any task at all."""
         try:
             async with self._calling(headers):
-                request = pb.ListTasksRequest(page_size=1)
+                request = pb.ListTasksRequest(page_size=1, history_length=0)
                 listed = await self._client.list_tasks(request, context=_context(headers))
         except UpstreamError:
             return False

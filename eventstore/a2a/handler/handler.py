@@ -30,6 +30,7 @@ from starlette.responses import JSONResponse, Response
 from eventstore.a2a.agent_view import AgentView, Authorize
 from eventstore.a2a.authorization import AuthorizedPushConfigs
 from eventstore.a2a.callers import Resolver, user_id
+from eventstore.a2a.excerpts import get_task
 from eventstore.a2a.handler.admission import Admission
 from eventstore.a2a.handler.cancel import cancel_for_client
 from eventstore.a2a.handler.config import HandlerConfig, HandlerMetrics, RetryWindow
@@ -147,7 +148,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             push_config_store = configs = WebhookConfigs(webhooks, view, push_url_validator)
             if is_the_sdks(push_url_validator):
                 push_url_validator = None
-        # The SDK's own methods serve GetTask, ListTasks, push configuration and the extended card.
+        # The SDK's own methods serve ListTasks, push configuration and the extended card.
         super().__init__(
             agent_executor,
             EventSourcedTaskStore._of(view),
@@ -265,7 +266,8 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         self, params: pb.GetTaskRequest, context: ServerCallContext
     ) -> pb.Task | None:
         self.__replica.start()
-        task: pb.Task | None = await super().on_get_task(params, context)
+        call = ServerRequest("get_task", params, context, self.agent_card)
+        task: pb.Task = await hooked_call(self.plugins, call, lambda: self.__get(params, context))
         self.__replica.audience.visited((self.__view.owner_of(context), params.id))
         return task
 
@@ -311,6 +313,11 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             self.plugins, call, lambda: self.__cancel(params, context)
         )
         return task
+
+    @validate_request_params
+    @check_required_extensions
+    async def __get(self, params: pb.GetTaskRequest, context: ServerCallContext) -> pb.Task:
+        return await get_task(self.__view, params, context)
 
     @validate_request_params
     @check_required_extensions
