@@ -9,7 +9,7 @@ import time
 import uuid
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import psycopg
 from a2a.types import a2a_pb2 as pb
@@ -29,6 +29,7 @@ subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subpr
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 _SMALL_OWNER = "an owner with old tasks only"
+_SOURCE_BEGAN = datetime(2020, 1, 1, tzinfo=UTC)
 
 
 def peak_megabytes(url: str, *arguments: str) -> float:
@@ -57,6 +58,8 @@ class _Log:
                     ending = "completed" if number % 5 else "canceled"
                     ending = "working" if number < 100 else ending
                     frames = five_frames(task_id, context_id, ending)
+                    at = _SOURCE_BEGAN + timedelta(seconds=number)
+                    frames[-1]["statusUpdate"]["status"]["timestamp"] = at.isoformat()
                     capture.writelines(json.dumps(frame) + "\n" for frame in frames)
                     if not owner and number % 20 == 0:
                         self.places.append((task_id, context_id))
@@ -94,9 +97,14 @@ async def _round(log: _Log, store: EventStore) -> dict[str, float]:
         "`contexts`": lambda: store.contexts(owner=None),
         "`contexts`, mixed": lambda: store.contexts(owner=None, mixed=True),
         "`contexts` of an owner with old ones only": lambda: store.contexts(owner=_SMALL_OWNER),
+        "`contexts`, by the source's dates": lambda: store.contexts(owner=None, dates="source"),
         "`tasks`": lambda: store.tasks(owner=None),
         "`tasks`, canceled": lambda: store.tasks(owner=None, state="canceled"),
         "`tasks`, idle": lambda: store.tasks(owner=None, idle=timedelta(0)),
+        "`tasks`, longest idle first": lambda: store.tasks(owner=None, order="longest-idle"),
+        "`tasks` of an owner, longest idle first": lambda: store.tasks(order="longest-idle"),
+        "`tasks`, by the source's dates": lambda: store.tasks(owner=None, dates="source"),
+        "`tasks` of an owner, by the source's dates": lambda: store.tasks(dates="source"),
         "`tasks` of an owner with old ones only": lambda: store.tasks(owner=_SMALL_OWNER),
         "`search` for a word": lambda: store.search(text(1), owner=None),
         "ListTasks, with its exact `total_size`": lambda: tasks.list(pb.ListTasksRequest(), CALLER),

@@ -48,7 +48,7 @@ async def read_excerpts(
     excerpt: Excerpt,
     is_wanted: Callable[[TaskHead], bool],
 ) -> AsyncGenerator[Excerpted, None]:
-    """In the order of the ids. A task that is not there is left out. The reader is a budgeted one."""
+    """In the order of the ids, for a budgeted reader. A task that is not there is left out."""
     reading = _Reading(reader, check_name("owner", owner), excerpt)
     pending = deque([await reading.begin(check_name("task id", one)) for one in task_ids])
     while pending:

@@ -104,6 +104,10 @@ def filter_parameters(owner: str | None, filters: Filters) -> dict[str, Any]:
         "may_have_ended": not TERMINAL.isdisjoint(states),
         "reruns": {"exclude": False, "only": True}.get(given["reruns"]),
         "by_source": check_dates(given["dates"] or "recorded") == "source",
+        "owner_digest": None,
+        "by_headers": any(
+            not name.startswith(("created_", "active_")) for name in narrowing(filters)
+        ),
         "by_tasks": not narrowing(filters).keys().isdisjoint(_OF_TASKS),
         "waiting_states": [state.value for state in INTERRUPTED],
     }

@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from eventstore.errors import InvalidInputError
+from eventstore.log.read import owner_digest
 from eventstore.model.events import Actor, Instant, Page, Record
 from eventstore.model.formatting import canceler_text
 from eventstore.model.lifecycle import TaskState
@@ -10,7 +11,7 @@ from eventstore.model.limits import MAX_PAGE_SIZE, MAX_REASON_LENGTH, check_rang
 from eventstore.postgres.database import Database
 from eventstore.projections.cursor import Position, cursor_parameters, is_cursor_of
 from eventstore.projections.filters import Filters, filter_parameters
-from eventstore.projections.sql import SQL
+from eventstore.projections.pages.sql import SQL
 
 Order = Literal["newest", "longest-idle"]
 
@@ -94,8 +95,8 @@ async def list_tasks(
     parameters = filter_parameters(owner, wanted)
     parameters |= paging(back if goes_back else onward, limit, cursor)
     parameters |= {"by_silence": order != "newest", "reason_length": REASON_LENGTH}
-    query = "tasks_ascending" if goes_back == (order == "newest") else "tasks_descending"
-    rows = await db.records(SQL[query], parameters)
+    parameters["ascending"] = goes_back == (order == "newest")
+    rows = await _read(db, "tasks", parameters)
     has_more, rows = len(rows) > limit, rows[:limit]
     if goes_back and not has_more:
         # The first page is always a whole one, whatever has come or gone meanwhile.
@@ -107,6 +108,26 @@ async def list_tasks(
         next_cursor=places[-1].cursor(onward) if has_more else None,
         previous_cursor=places[0].cursor(back) if cursor and rows else None,
     )
+
+
+async def list_contexts(
+    db: Database, owner: str | None, wanted: Filters, limit: int, cursor: str | None
+) -> Page[ContextHeader]:
+    parameters = filter_parameters(owner, wanted) | paging("contexts", limit, cursor)
+    rows = await _read(db, "contexts", parameters | {"by_silence": False, "ascending": False})
+    has_more, rows = len(rows) > limit, rows[:limit]
+    places = [Position(row["created_at"], row["context_id"], row["owner_key"]) for row in rows]
+    return Page(
+        items=[ContextHeader.model_validate(row) for row in rows],
+        next_cursor=places[-1].cursor("contexts") if has_more else None,
+    )
+
+
+async def _read(db: Database, query: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
+    # Here it would cost most to take a large owner for an average one, and sort all that they have.
+    if parameters["owner"] is not None and (parameters["by_source"] or parameters["by_silence"]):
+        parameters["owner_digest"] = await owner_digest(db, parameters["owner"])
+    return await db.records(SQL[query], parameters)
 
 
 def reason_text(stored: str) -> str:

@@ -57,23 +57,37 @@ FROM (
        FROM (SELECT eventstore.cancel_reason(t.owner, t.task_id) AS why OFFSET 0) said))
   AND (%(group)s::text IS NULL OR t.state = 'TASK_STATE_CANCELED' AND %(group)s = (SELECT id FROM ({groups}) g))
 
--- name: listed_tasks
--- Part of others: the headers `t` that pass all filters, with their times `d`. Its first condition is
--- always true, and says which of the partial indexes may serve.
-eventstore.tasks t
-LEFT JOIN LATERAL (
+-- name: listed_owner
+-- Part of others. Given the digest, the planner knows how much that owner has.
+coalesce(%(owner_digest)s::bytea, (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
+
+-- name: created_before
+-- Part of others.
+least(%(created_before)s::timestamptz, %(active_before)s::timestamptz)
+
+-- name: created_in_range
+-- Part of others.
+(%(created_after)s::timestamptz IS NULL OR d.created_at >= %(created_after)s)
+  AND ({created_before} IS NULL OR d.created_at < {created_before})
+
+-- name: task_with_dates
+-- Part of others: what follows a table of headers, to name them `t` and their times `d`.
+t LEFT JOIN LATERAL (
     SELECT * FROM eventstore.source_times(t.owner, t.context_id, t.task_id, t.first_sequence) WHERE %(by_source)s
 ) source ON true, LATERAL (
-    SELECT CASE WHEN %(by_source)s THEN coalesce(source.created_at, t.created_at) ELSE t.created_at END AS created_at,
+    SELECT CASE WHEN %(by_source)s THEN least(source.created_at, t.created_at) ELSE t.created_at END AS created_at,
            CASE WHEN %(by_source)s THEN coalesce(source.active_at, t.active_at) ELSE t.active_at END AS active_at
 ) d
-WHERE CASE WHEN %(owner)s::text IS NULL OR %(context_id)s::text IS NOT NULL
-           THEN t.first_sequence > 0 ELSE t.created_at > '-infinity' END
+
+-- name: task_is_listed
+-- Part of others: whether `t` passes all filters. Its first condition is always true, and says which of
+-- the partial indexes may serve.
+CASE WHEN %(owner)s::text IS NULL OR %(context_id)s::text IS NOT NULL
+     THEN t.first_sequence > 0 ELSE t.created_at > '-infinity' END
   AND {task_matches}
-  AND (%(owner)s::text IS NULL OR t.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
+  AND (%(owner)s::text IS NULL OR t.owner = {listed_owner})
   AND (%(context_id)s::text IS NULL OR t.context_id = %(context_id)s)
-  AND d.created_at >= coalesce(%(created_after)s::timestamptz, '-infinity')
-  AND d.created_at < coalesce(least(%(created_before)s::timestamptz, %(active_before)s::timestamptz), 'infinity')
+  AND {created_in_range}
   AND (%(active_after)s::timestamptz IS NULL OR d.active_at >= %(active_after)s)
   AND (NOT %(mixed)s OR EXISTS (
       SELECT FROM eventstore.contexts c
@@ -81,61 +95,20 @@ WHERE CASE WHEN %(owner)s::text IS NULL OR %(context_id)s::text IS NOT NULL
   ))
   AND (%(reruns)s::boolean IS NULL OR (eventstore.rerun_of(t.owner, t.task_id) IS NOT NULL) = %(reruns)s)
 
--- name: sort_time
+-- name: listed_tasks
 -- Part of others.
-CASE WHEN %(by_silence)s THEN d.active_at ELSE d.created_at END
-
--- name: task_headers
--- Part of the next two.
-SELECT t.task_id, t.context_id, (SELECT name FROM eventstore.names WHERE digest = t.owner) AS owner,
-       t.agent, (SELECT name FROM eventstore.names WHERE digest = t.subject) AS subject,
-       coalesce(t.state, 'TASK_STATE_SUBMITTED') AS state, t.version, d.created_at, d.active_at,
-       t.requested_at, {ended_at} AS ended_at, t.ended_by_kind, {sort_time} AS sort_time,
-       CASE WHEN t.ended_by_kind = 'operator' THEN (SELECT database_role FROM {ending}) END AS ended_by_role,
-       coalesce((SELECT actor_kind = 'import' FROM eventstore.events e
-        WHERE (e.context_id, e.owner, e.sequence) = (t.context_id, t.owner, t.first_sequence) LIMIT 1), false) AS imported,
-       (SELECT name FROM eventstore.names WHERE digest = t.ended_by) AS ended_by,
-       t.refused_writes, t.hidden, t.redacted, encode(t.owner, 'hex') AS owner_key,
-       CASE WHEN t.ended_at IS NULL THEN (
-           SELECT json_build_array(replica, is_alive) FROM eventstore.lease_states l
-           WHERE l.task_id = t.task_id AND l.owner = t.owner ORDER BY is_alive DESC, queued_at LIMIT 1
-       ) END AS lease,
-       CASE WHEN t.state = 'TASK_STATE_CANCELED' THEN
-           left(nullif(eventstore.cancel_reason(t.owner, t.task_id), '(not given)'), %(reason_length)s)
-       END AS reason,
-       (SELECT concat_ws(': ', site, last_error) || CASE WHEN given_up_at IS NULL THEN '' ELSE ' (given up)' END
-        FROM eventstore.webhooks w WHERE w.task_id = t.task_id AND w.owner = t.owner AND failing_since IS NOT NULL
-        ORDER BY failing_since LIMIT 1) AS webhook_error,
-       eventstore.rerun_of(t.owner, t.task_id) IS NOT NULL AS rerun
-FROM {listed_tasks}
-
--- name: tasks_descending
--- A page of task headers, from a position down.
-{task_headers}
-  AND (%(before)s::timestamptz IS NULL OR {sort_time} <= %(before)s
-       AND ({sort_time}, t.task_id, t.owner) < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
-ORDER BY sort_time DESC, t.task_id DESC, t.owner DESC
-LIMIT %(limit)s
-
--- name: tasks_ascending
--- The same, from a position up.
-{task_headers}
-  AND (%(before)s::timestamptz IS NULL OR {sort_time} >= %(before)s
-       AND ({sort_time}, t.task_id, t.owner) > (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
-ORDER BY sort_time, t.task_id, t.owner
-LIMIT %(limit)s
+eventstore.tasks {task_with_dates} WHERE {task_is_listed}
 
 -- name: count_tasks
 -- How many pass the filters.
 SELECT count(*) FROM {listed_tasks}
 
--- name: listed_contexts
--- Part of others: the headers `c` that pass all filters, with their times `d`.
-eventstore.contexts c
-LEFT JOIN LATERAL (
+-- name: context_with_dates
+-- Part of others: what follows a table of headers, to name them `c` and their times `d`.
+c LEFT JOIN LATERAL (
     SELECT * FROM eventstore.source_times(c.owner, c.context_id, NULL, 1) WHERE %(by_source)s
 ) source ON true, LATERAL (
-    SELECT CASE WHEN %(by_source)s THEN coalesce(source.created_at, c.created_at) ELSE c.created_at END AS created_at,
+    SELECT CASE WHEN %(by_source)s THEN least(source.created_at, c.created_at) ELSE c.created_at END AS created_at,
            coalesce(source.active_at, c.updated_at) AS updated_at,
            coalesce(source.active_at, (
                SELECT recorded_at FROM eventstore.events e
@@ -143,12 +116,14 @@ LEFT JOIN LATERAL (
                ORDER BY e.sequence DESC LIMIT 1
            ), c.created_at) AS active_at
 ) d
-WHERE CASE WHEN %(owner)s::text IS NULL THEN c.created_at > '-infinity' ELSE octet_length(c.owner) > 0 END
-  AND (%(owner)s::text IS NULL OR c.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
+
+-- name: context_is_listed
+-- Part of others: whether `c` passes all filters.
+CASE WHEN %(owner)s::text IS NULL THEN c.created_at > '-infinity' ELSE octet_length(c.owner) > 0 END
+  AND (%(owner)s::text IS NULL OR c.owner = {listed_owner})
   AND (%(owner)s::text IS NOT NULL OR c.owner IS DISTINCT FROM (SELECT digest FROM eventstore.owners WHERE name = '[administration]'))
   AND (%(context_id)s::text IS NULL OR c.context_id = %(context_id)s)
-  AND d.created_at >= coalesce(%(created_after)s::timestamptz, '-infinity')
-  AND d.created_at < coalesce(least(%(created_before)s::timestamptz, %(active_before)s::timestamptz), 'infinity')
+  AND {created_in_range}
   AND (%(active_after)s::timestamptz IS NULL OR d.updated_at >= %(active_after)s AND d.active_at >= %(active_after)s)
   AND (NOT %(mixed)s OR c.canceled > 0 AND c.completed > 0)
   AND (NOT %(by_tasks)s OR EXISTS (
@@ -160,18 +135,9 @@ WHERE CASE WHEN %(owner)s::text IS NULL THEN c.created_at > '-infinity' ELSE oct
       WHERE (e.context_id, e.owner, e.sequence) = (c.context_id, c.owner, 1)
   ))
 
--- name: contexts
--- A page of context headers, newest first.
-SELECT c.context_id, (SELECT name FROM eventstore.names WHERE digest = c.owner) AS owner,
-       d.created_at, d.updated_at, d.active_at, c.events, c.tasks, c.completed, c.canceled, c.failed, c.rejected,
-       encode(c.owner, 'hex') AS owner_key,
-       coalesce((SELECT actor_kind = 'import' FROM eventstore.events e
-        WHERE (e.context_id, e.owner, e.sequence) = (c.context_id, c.owner, 1) LIMIT 1), false) AS imported
-FROM {listed_contexts}
-  AND (%(before)s::timestamptz IS NULL OR d.created_at <= %(before)s
-       AND (d.created_at, c.context_id, c.owner) < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
-ORDER BY d.created_at DESC, c.context_id DESC, c.owner DESC
-LIMIT %(limit)s
+-- name: listed_contexts
+-- Part of others.
+eventstore.contexts {context_with_dates} WHERE {context_is_listed}
 
 -- name: known_names
 -- Part of the next: the ids or names of one kind. A condition inside the union would hide its

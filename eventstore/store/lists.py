@@ -7,9 +7,8 @@ from eventstore.audit.cancellations import CancellationReport, report_cancellati
 from eventstore.model.events import Page
 from eventstore.model.times import Dates, check_dates
 from eventstore.projections import lists
-from eventstore.projections.cursor import Position
 from eventstore.projections.filters import Filters, Reruns, filter_parameters
-from eventstore.projections.lists import ContextHeader, Order, TaskPage, paging
+from eventstore.projections.lists import ContextHeader, Order, TaskPage
 from eventstore.projections.rebuild import Progress, RebuildReport
 from eventstore.projections.sql import SQL
 from eventstore.search.check import rebuild_views
@@ -45,15 +44,7 @@ class Listing(Connected):
         **filters: Unpack[Filters],
     ) -> Page[ContextHeader]:
         """Context headers, newest first. `owner=None` lists every owner's."""
-        parameters = filter_parameters(owner, filters) | paging("contexts", limit, cursor)
-        rows = await (await self._open()).db.records(SQL["contexts"], parameters)
-        page = [
-            Position(row["created_at"], row["context_id"], row["owner_key"]) for row in rows[:limit]
-        ]
-        return Page(
-            items=[ContextHeader.model_validate(row) for row in rows[:limit]],
-            next_cursor=page[-1].cursor("contexts") if len(rows) > limit else None,
-        )
+        return await lists.list_contexts((await self._open()).db, owner, filters, limit, cursor)
 
     async def cancellations(
         self,

@@ -1,16 +1,18 @@
 -- When a task, or given none a context, began and was last active by the times that its source gave.
--- No row unless its first event was imported.
+-- No row unless its first event was imported. The last activity of a task that has ended is its ending
+-- or one of its source's times, which is how lists find it.
 CREATE OR REPLACE FUNCTION eventstore.source_times(of_owner bytea, of_context text, task text, first bigint)
 RETURNS TABLE (created_at timestamptz, active_at timestamptz)
 LANGUAGE sql STABLE ROWS 1
 BEGIN ATOMIC
-    SELECT least(min(source_at), min(recorded_at)),
-           coalesce(greatest(max(source_at), max(recorded_at) FILTER (WHERE actor_kind <> 'import')), max(recorded_at))
+    SELECT min(source_at), coalesce(greatest(max(source_at), CASE WHEN NOT bool_or(ends AND actor_kind = 'import') THEN
+        max(recorded_at) FILTER (WHERE actor_kind <> 'import')
+    END), max(recorded_at))
     FROM (
-        SELECT source_at, recorded_at, actor_kind FROM eventstore.events
+        SELECT source_at, recorded_at, actor_kind, false AS ends FROM eventstore.events
         WHERE task IS NULL AND context_id = of_context AND owner = of_owner AND eventstore.is_progress(type)
         UNION ALL
-        SELECT source_at, recorded_at, actor_kind FROM eventstore.events
+        SELECT source_at, recorded_at, actor_kind, eventstore.is_terminal(state) FROM eventstore.events
         WHERE task_id = task AND owner = of_owner AND version IS NOT NULL
     ) e
     WHERE (SELECT actor_kind FROM eventstore.events

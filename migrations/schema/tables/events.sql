@@ -46,6 +46,12 @@ CREATE INDEX events_unnamed_requests
 ON eventstore.events (owner, ((more -> 'agentCard' ->> 'name') COLLATE "C"))
 WHERE agent = '' AND type = 'request.received';
 
+-- For lists by the source's dates. Only an import writes to these two.
+CREATE INDEX events_by_source ON eventstore.events (source_at) WHERE source_at IS NOT NULL AND sequence > 0;
+
+CREATE INDEX events_of_owner_by_source ON eventstore.events (owner, source_at)
+WHERE source_at IS NOT NULL AND recorded_at > '-infinity';
+
 -- By `linked_id`.
 CREATE INDEX events_by_linked_id ON eventstore.events (
     coalesce(

@@ -39,6 +39,13 @@ CREATE INDEX tasks_by_creation ON eventstore.tasks (created_at) WHERE first_sequ
 
 CREATE INDEX tasks_of_owner ON eventstore.tasks (owner, created_at) WHERE created_at > '-infinity';
 
+-- An ended task's last progress is its ending. Only the append that ends it writes to these two.
+CREATE INDEX tasks_by_ending ON eventstore.tasks (ended_at)
+WHERE ended_at IS NOT NULL AND first_sequence > 0;
+
+CREATE INDEX tasks_of_owner_by_ending ON eventstore.tasks (owner, ended_at)
+WHERE ended_at IS NOT NULL AND created_at > '-infinity';
+
 CREATE INDEX tasks_open ON eventstore.tasks (created_at)
 WHERE ended_at IS NULL AND (state IS NOT NULL OR requested_at IS NOT NULL);
 
