@@ -12,6 +12,7 @@ from eventstore.a2a import EventSourcedRequestHandler
 from tests.support.calls import kinds_of, leave, send
 from tests.support.cli import Cli
 from tests.support.frames import eventually, task
+from tests.support.large_lists import fill
 from tests.support.load import Load
 from tests.support.postgres import migrate_now, value
 from tests.support.scripted import ChosenIds, ScriptedAgent, card, request
@@ -61,6 +62,15 @@ async def test_servers_run_through_the_slow_steps_and_are_stopped_by_the_rest(re
             await load.stop()
             await load.store.close()
         assert value(sql, "SELECT count(*) FROM eventstore.files") > 10
+
+
+async def test_what_a_release_imported_gets_the_headers_that_it_would_now(old_url):
+    with psycopg.connect(old_url, autocommit=True) as sql:
+        fill(sql, ("live", 10, False), ("moved", 1100, True))
+        migrate_now(old_url)
+        assert value(sql, "SELECT count(*) FROM eventstore.tasks WHERE backdated") == 1100
+    async with EventStore(old_url) as store:
+        assert (await store.rebuild(check=True)).drifted == 0
 
 
 async def test_a_release_says_that_it_is_too_old_for_the_schema(release, old_url, url):

@@ -89,12 +89,12 @@ async def test_a_page_reads_few_rows_in_any_order(server, monkeypatch):
 
     monkeypatch.setattr(Database, "records", noting)
     with server.database() as url, psycopg.connect(url, autocommit=True) as sql:
-        fill(sql, ("old", 200, False), ("moved", 4000, True), ("live", 4000, False))
+        fill(sql, ("old", 200, False), ("live", 4000, False), ("moved", 4000, True))
         async with EventStore(url) as store:
             idle = partial(store.tasks, order="longest-idle")
             by_source = [partial(r, dates="source") for r in (store.tasks, idle, store.contexts)]
             for read in (idle, *by_source):
-                for owner in (None, "old", "live"):
+                for owner in (None, "old", "live", "moved"):
                     cursor = None
                     for _ in range(2):
                         page = await read(owner=owner, limit=10, cursor=cursor)

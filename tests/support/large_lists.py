@@ -16,9 +16,10 @@ _EVENTS = """
     ORDER BY n, v
 """
 _HEADERS = """
+    DELETE FROM eventstore.{0}s;
     INSERT INTO eventstore.{0}s SELECT (header).* FROM (
         SELECT eventstore.fold_{0}(e ORDER BY sequence) AS header FROM eventstore.events e
-        GROUP BY {0}_id ORDER BY min(recorded_at)
+        WHERE {0}_id IS NOT NULL GROUP BY {0}_id, owner ORDER BY min(recorded_at)
     ) folded
 """
 

@@ -34,12 +34,13 @@ ORDER BY {in_order}
     SELECT k.* FROM eventstore.tasks {task_with_dates},
         LATERAL (SELECT t.created_at, t.task_id, t.owner) k (at, id, owner)
     WHERE NOT %(by_silence)s AND {task_is_listed}
-      AND (NOT %(by_source)s OR coalesce(d.created_at = k.at, false)) {first_rows}
+      AND (NOT %(by_source)s OR NOT coalesce(t.backdated, false) AND coalesce(d.created_at = k.at, false)) {first_rows}
 ) UNION (
     SELECT k.* FROM eventstore.tasks {task_with_dates},
         LATERAL (SELECT t.ended_at, t.task_id, t.owner) k (at, id, owner)
     WHERE %(by_silence)s AND t.ended_at IS NOT NULL AND {task_is_listed}
-      AND (NOT %(by_source)s OR coalesce(d.active_at = k.at, false)) {first_rows}
+      AND (NOT %(by_source)s OR NOT coalesce(t.backdated AND t.ended_by_kind = 'import', false)
+           AND coalesce(d.active_at = k.at, false)) {first_rows}
 ) UNION (
     -- These are sorted, since an index of their last progress would be written with each chunk.
     SELECT k.* FROM eventstore.tasks {task_with_dates},
@@ -93,7 +94,8 @@ ORDER BY {in_order}
 (
     SELECT k.* FROM eventstore.contexts {context_with_dates},
         LATERAL (SELECT c.created_at, c.context_id, c.owner) k (at, id, owner)
-    WHERE {context_is_listed} AND (NOT %(by_source)s OR coalesce(d.created_at = k.at, false)) {first_rows}
+    WHERE {context_is_listed}
+      AND (NOT %(by_source)s OR NOT coalesce(c.backdated, false) AND coalesce(d.created_at = k.at, false)) {first_rows}
 ) UNION (
     SELECT k.* FROM eventstore.events w, eventstore.contexts {context_with_dates},
         LATERAL (SELECT w.source_at, w.context_id, w.owner) k (at, id, owner)

@@ -4,7 +4,11 @@ RETURNS eventstore.contexts
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
     IF c.context_id IS NULL THEN
-        c := ROW(0, e.recorded_at, e.recorded_at, 0, 0, 0, 0, 0, e.owner, e.context_id);
+        c := ROW(0, e.recorded_at, e.recorded_at, 0, 0, 0, 0, 0, e.owner, e.context_id,
+                 CASE WHEN e.actor_kind = 'import' THEN false END);
+    END IF;
+    IF NOT c.backdated AND e.source_at < c.created_at AND eventstore.is_progress(e.type) THEN
+        c.backdated := true;
     END IF;
     c.events := e.sequence;
     c.updated_at := e.recorded_at;

@@ -18,6 +18,7 @@ BEGIN
         t.refused_writes := 0;
         t.hidden := false;
         t.redacted := false;
+        t.backdated := CASE WHEN e.actor_kind = 'import' THEN false END;
     END IF;
     IF t.agent = '' AND (e.version IS NOT NULL OR e.type = 'request.received') THEN
         t.agent := e.agent;
@@ -34,6 +35,9 @@ BEGIN
         t.state := e.state;
         t.status_at := e.status_at;
         t.active_at := e.recorded_at;
+        IF NOT t.backdated AND e.source_at < t.created_at THEN
+            t.backdated := true;
+        END IF;
         IF eventstore.is_terminal(e.state) THEN
             t.ended_at := e.recorded_at;
             t.ended_by_kind := e.actor_kind;

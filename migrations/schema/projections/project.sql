@@ -49,18 +49,18 @@ BEGIN
     ), of_contexts AS (
         INSERT INTO eventstore.contexts SELECT * FROM unnest(context_headers)
         ON CONFLICT (context_id, owner) DO UPDATE
-        SET (events, updated_at, tasks, completed, canceled, failed, rejected) = (
+        SET (events, updated_at, tasks, completed, canceled, failed, rejected, backdated) = (
             excluded.events, excluded.updated_at, excluded.tasks, excluded.completed, excluded.canceled,
-            excluded.failed, excluded.rejected
+            excluded.failed, excluded.rejected, excluded.backdated
         )
     )
     INSERT INTO eventstore.tasks SELECT * FROM unnest(task_headers)
     ON CONFLICT (task_id, owner) DO UPDATE
     SET (version, state, status_at, active_at, ended_at, ended_by_kind, ended_by, refused_writes,
-         hidden, redacted, requested_at, open_requests, delegated_from, agent) = (
+         hidden, redacted, requested_at, open_requests, delegated_from, agent, backdated) = (
         excluded.version, excluded.state, excluded.status_at, excluded.active_at, excluded.ended_at,
         excluded.ended_by_kind, excluded.ended_by, excluded.refused_writes, excluded.hidden, excluded.redacted,
-        excluded.requested_at, excluded.open_requests, excluded.delegated_from, excluded.agent
+        excluded.requested_at, excluded.open_requests, excluded.delegated_from, excluded.agent, excluded.backdated
     );
 
     FOREACH e IN ARRAY lost LOOP

@@ -23,6 +23,9 @@ CREATE TABLE eventstore.tasks (
     ended_by_kind  text COLLATE "C",
     ended_by       bytea,
     delegated_from text COLLATE "C",
+    -- NULL unless its first event was imported. Then, whether its source dates it before `created_at`.
+    -- A list by the source's dates passes over those within an index, and finds them by their events.
+    backdated      boolean,
     PRIMARY KEY (task_id, owner)
 ) WITH (fillfactor = 80);
 
@@ -35,15 +38,18 @@ WHERE state IS NOT NULL AND NOT hidden;
 
 CREATE INDEX tasks_in_context ON eventstore.tasks (context_id, owner) WHERE first_sequence > 0;
 
-CREATE INDEX tasks_by_creation ON eventstore.tasks (created_at) WHERE first_sequence > 0;
+CREATE INDEX tasks_by_creation ON eventstore.tasks (created_at, coalesce(backdated, false))
+WHERE first_sequence > 0;
 
-CREATE INDEX tasks_of_owner ON eventstore.tasks (owner, created_at) WHERE created_at > '-infinity';
+CREATE INDEX tasks_of_owner ON eventstore.tasks (owner, created_at, coalesce(backdated, false))
+WHERE created_at > '-infinity';
 
 -- An ended task's last progress is its ending. Only the append that ends it writes to these two.
-CREATE INDEX tasks_by_ending ON eventstore.tasks (ended_at)
+CREATE INDEX tasks_by_ending ON eventstore.tasks (ended_at, coalesce(backdated AND ended_by_kind = 'import', false))
 WHERE ended_at IS NOT NULL AND first_sequence > 0;
 
-CREATE INDEX tasks_of_owner_by_ending ON eventstore.tasks (owner, ended_at)
+CREATE INDEX tasks_of_owner_by_ending
+ON eventstore.tasks (owner, ended_at, coalesce(backdated AND ended_by_kind = 'import', false))
 WHERE ended_at IS NOT NULL AND created_at > '-infinity';
 
 CREATE INDEX tasks_open ON eventstore.tasks (created_at)
