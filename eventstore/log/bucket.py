@@ -78,5 +78,5 @@ class Bucket:
             raise BucketError(f"{self.url} needs boto3. Install it: pip install boto3") from None
         try:
             return await asyncio.to_thread(work)
-        except (BotoCoreError, ClientError, ValueError) as error:
+        except (BotoCoreError, ClientError, OSError, ValueError) as error:
             raise BucketError(f"The bucket at {self.url} failed: {error}") from error
