@@ -27,6 +27,7 @@ _STATUSES = {
     errors.RecordBusyError: 503,
     errors.ClocksDifferError: 503,
     errors.BucketError: 503,
+    errors.NoTemporarySpaceError: 503,
     errors.DatabaseError: 503,
     errors.EventStoreError: 500,
 }
