@@ -99,6 +99,9 @@ def upgrade() -> None:
             last_error    text,
             PRIMARY KEY (task_id, owner, id)
         ) WITH (fillfactor = 70);
+        ALTER TABLE eventstore.webhooks
+            ADD IF NOT EXISTS frames       integer NOT NULL DEFAULT 0,
+            ADD IF NOT EXISTS extra_frames integer;
         CREATE TABLE IF NOT EXISTS eventstore.webhook_secrets (
             owner    bytea NOT NULL,
             task_id  text COLLATE "C" NOT NULL,

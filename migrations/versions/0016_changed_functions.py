@@ -15,5 +15,6 @@ def upgrade() -> None:
         DROP FUNCTION IF EXISTS
             eventstore.append_all(jsonb), eventstore.drop_unused_files(bytea),
             eventstore.put_file(bytea, text, bytea, text, bytea), eventstore.set_webhook,
-            eventstore.hold_on, eventstore.may_answer
+            eventstore.hold_on, eventstore.may_answer,
+            eventstore.claim_webhook, eventstore.release_webhook
     """)

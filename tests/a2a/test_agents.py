@@ -227,7 +227,7 @@ async def test_a_webhook_that_another_agent_has_set_since_is_not_taken(store, sq
     queued = await due("billing")
     set_as("planner")
     assert await queued.take() is None
-    assert (await (await due("planner")).take())[:2] == (2, 3)
+    assert (await (await due("planner")).take())[:2] == ((2, 0, 0), 3)
 
 
 async def test_a_client_that_left_one_agent_cancels_nothing_that_another_claimed(make, store, sql):

@@ -7,12 +7,16 @@ from a2a.plugins import TaskObserverPlugin, sequential
 from a2a.types import a2a_pb2 as pb
 from a2a.utils import errors as a2a_errors
 
-from eventstore import EventStore, errors
+from eventstore import Actor, EventStore, errors
 from eventstore.a2a.handler import observers, write_buffer
+from eventstore.log.append_codec import mint_key
+from eventstore.model.append_request import AppendRequest
 from eventstore.model.document import to_text
+from eventstore.model.events import Idempotency, Origin
 from eventstore.model.lifecycle import state_label
+from eventstore.store import open_log
 from tests.support.calls import NEW, kinds_of, on_record, recorded, seen_by_client, start, subscribe
-from tests.support.frames import events_of, eventually, status, texts_of
+from tests.support.frames import chunk, events_of, eventually, record, status, task, texts_of
 from tests.support.postgres import value
 from tests.support.scripted import ScriptedAgent, request
 from tests.support.sdk import ANYONE
@@ -273,6 +277,16 @@ async def test_a_batch_whose_answer_was_lost_is_stored_once(make, distant, proxy
     assert (proxy.cuts, seen[1:]) == (1, ["working", "chunk 1", "chunk 2", "completed"])
     assert await texts_of(store) == ["1", "2"]
     assert not await recorded(store, "write.refused")
+
+
+async def test_a_batch_that_is_drafted_again_after_an_outage_is_stored_once(store):
+    origin, appender = Origin("", "", Actor("agent")), (await open_log(store)).appender
+    await record(store, task(), chunk("1"))
+    frames = chunk("2", append=True), status("input-required")
+    run = [AppendRequest(origin, f, idempotency=Idempotency(mint_key(), None)) for f in frames]
+    first, again = await appender.append_run(run, 2), await appender.append_run(run, 2)
+    assert [one.version for one in first] == [one.version for one in again] == [3, 4]
+    assert await texts_of(store) == ["1", "2"]
 
 
 async def test_an_outside_writer_in_between_costs_nothing(make, store, replica):

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import itertools
 import logging
 from datetime import timedelta
 
@@ -13,6 +14,7 @@ from a2a.utils import errors
 from a2a.utils.push_url_validator import validate_push_notification_url
 from cryptography.fernet import Fernet
 
+from eventstore.a2a.webhooks import delivery
 from eventstore.errors import InvalidInputError
 from tests.support.calls import NEW, follow_up, seen_by_client, send, start
 from tests.support.cli import Cli
@@ -301,3 +303,21 @@ async def test_webhooks_that_are_set_up_wrongly_say_how(replica, make, receiver,
         )
     with pytest.raises(InvalidInputError, match="generate_key"):
         receiver.webhooks(store, encryption_key="a password")
+
+
+async def test_merged_tokens_are_told_once_each_and_numbered_apart(hooked, receiver, monkeypatch):
+    monkeypatch.setattr(delivery, "_FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(delivery, "_LONGEST_PAUSE", 0.01)
+    answers = itertools.cycle([200] * 7 + [500])
+    receiver.answer = lambda call: next(answers) if call.path == "hook" else 200
+    handler, tokens = hooked(), [f"chunk {n}" for n in range(12)]
+    await start(handler, "task", *tokens, "input-required", **receiver.hook()).closed()
+    await handler.on_create_task_push_notification_config(config(receiver, "late", id="2"), ANYONE)
+    await follow_up(handler, "completed").closed()
+    told = await receiver.until("completed", path="hook")
+    assert told == ["task submitted", *tokens, "input-required", "completed"]
+    await receiver.until("completed", path="late")
+    numbers = {"hook": [], "late": []}
+    for call in receiver.calls["t"]:
+        numbers[call.path] += [int(call.headers["eventstore-task-version"])] * (call.status == 200)
+    assert numbers == {"hook": [*range(1, 15), 16], "late": [16]}

@@ -19,8 +19,17 @@ class DueWebhook(NamedTuple):
     agent: str
 
 
+class Delivered(NamedTuple):
+    """So many versions, and so many frames of the next one."""
+
+    version: int
+    frames: int
+    extra_frames: int
+    """How many more frames than versions the former have."""
+
+
 class Owed(NamedTuple):
-    after: int
+    after: Delivered
     latest: int
     is_over: bool
     failures: int
@@ -48,22 +57,22 @@ class Claim:
     async def take(self) -> Owed | None:
         return await self._claim(None)
 
-    async def renew(self, delivered: int) -> Owed | None:
+    async def renew(self, delivered: Delivered) -> Owed | None:
         """None if the webhook was deleted, or someone else has it now."""
         return await self._claim(delivered)
 
     async def release(
-        self, delivered: int, error: str | None = None, pause: float = 0, patience: float = 0
+        self, delivered: Delivered, error: str | None = None, pause: float = 0, patience: float = 0
     ) -> bool:
         """True if the webhook is given up, having failed for `patience` seconds."""
         waits = timedelta(seconds=pause), timedelta(seconds=patience)
         [(is_given_up,)] = await self._db.write(
-            SQL["release"], [*self._key, delivered, error, *waits]
+            SQL["release"], [*self._key, *delivered, error, *waits]
         )
         return bool(is_given_up)
 
-    async def _claim(self, delivered: int | None) -> Owed | None:
+    async def _claim(self, delivered: Delivered | None) -> Owed | None:
         rows = await self._db.write(
-            SQL["claim"], [self._agent, *self._key, self._duration, delivered]
+            SQL["claim"], [self._agent, *self._key, self._duration, *(delivered or [None] * 3)]
         )
-        return Owed(*rows[0]) if rows else None
+        return Owed(Delivered(*rows[0][:3]), *rows[0][3:]) if rows else None

@@ -10,13 +10,14 @@ from typing import cast
 from a2a.server.tasks import PushNotificationEvent
 
 from eventstore.a2a.conversions import to_event
-from eventstore.a2a.webhooks.claims import Claim, DueWebhook, Owed
+from eventstore.a2a.webhooks.claims import Claim, Delivered, DueWebhook, Owed
 from eventstore.a2a.webhooks.configs import UnreadableWebhookError, WebhookConfigs
 from eventstore.a2a.webhooks.request import DeliveryError, Notifier
 from eventstore.errors import BucketError, RecordDamagedError
 from eventstore.log.log import Log
-from eventstore.log.subscribe import VersionFrame, follow_frames
+from eventstore.log.subscribe import follow_frames
 from eventstore.logs import logger
+from eventstore.model.document import Document
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 1, 60
 # After so many versions, or so long, it makes way for other webhooks.
@@ -42,7 +43,7 @@ class Delivery:
         self._settings = settings
         self._webhook = webhook
         self._claim = Claim(log.untimed.db, webhook, settings.claim_seconds)
-        self._delivered = 0
+        self._delivered: Delivered
         self._owed: Owed
 
     async def run(self) -> bool:
@@ -52,7 +53,7 @@ class Delivery:
             return False
         self._owed, self._delivered = owed, owed.after
         try:
-            await self._send_through(min(owed.latest, owed.after + _VERSIONS_AT_ONCE))
+            await self._send_through(min(owed.latest, owed.after.version + _VERSIONS_AT_ONCE))
         except (DeliveryError, UnreadableWebhookError) as error:
             await self._back_off(str(error))
             return False
@@ -74,26 +75,30 @@ class Delivery:
         until.set_result(last)
         owner, task_id = self._webhook.owner, self._webhook.task_id
         agent = self._webhook.agent or None
-        frames = follow_frames(self._log, owner, task_id, self._delivered, agent=agent, until=until)
-        turn_ends = None
-        async with aclosing(frames):
-            async for item in frames:
-                if item.version > last:
+        after, turn_ends = self._delivered, None
+        versions = follow_frames(self._log, owner, task_id, after.version, agent=agent, until=until)
+        async with aclosing(versions):
+            async for version, frames, *_ in versions:
+                if version > last:
                     break
-                # A version may be several frames, so it counts only once the next one begins.
-                if item.version - 1 > self._delivered:
-                    self._delivered = item.version - 1
-                    if turn_ends is not None and time.monotonic() > turn_ends:
-                        return
-                    await self._renew()
-                turn_ends = turn_ends or time.monotonic() + _TURN_SECONDS
-                await self._send(item)
-        self._delivered = max(self._delivered, last)
+                extra = self._delivered.extra_frames
+                for number in range(after.frames * (version == after.version + 1), len(frames)):
+                    self._delivered = Delivered(version - 1, number, extra)
+                    if turn_ends is not None:
+                        if time.monotonic() > turn_ends:
+                            return
+                        await self._renew()
+                    turn_ends = turn_ends or time.monotonic() + _TURN_SECONDS
+                    # A receiver knows a repeat by this, so merged tokens count as a version each.
+                    await self._send(frames[number], version + extra + number)
+                self._delivered = Delivered(version, 0, extra + len(frames) - 1)
+        if last > self._delivered.version:
+            self._delivered = Delivered(last, 0, self._delivered.extra_frames)
 
-    async def _send(self, item: VersionFrame) -> None:
+    async def _send(self, frame: Document, version: int) -> None:
         config = self._settings.configs.unseal(self._owed.settings)
-        event = cast(PushNotificationEvent, await to_event(self._webhook.owner, item.frame))
-        call = self._settings.notifier.call(self._webhook.owner, config, event, item.version)
+        event = cast(PushNotificationEvent, await to_event(self._webhook.owner, frame))
+        call = self._settings.notifier.call(self._webhook.owner, config, event, version)
         calling = asyncio.create_task(call)
         try:
             while not (await asyncio.wait([calling], timeout=self._settings.claim_seconds / 3))[0]:

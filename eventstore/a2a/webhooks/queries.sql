@@ -34,8 +34,8 @@ ORDER BY row_number() OVER (PARTITION BY owner ORDER BY at_site, due_at), due_at
 -- Take one, or renew the claim on it, unless another agent has set it since.
 SELECT owed.* FROM (
     SELECT owner, task_id, id FROM eventstore.webhooks WHERE (agent, owner, task_id, id) = (%s, %s, %s, %s) OFFSET 0
-) w, eventstore.claim_webhook(w.owner, w.task_id, w.id, %s::uuid, %s, %s::integer) owed
+) w, eventstore.claim_webhook(w.owner, w.task_id, w.id, %s::uuid, %s, %s::integer, %s::integer, %s::integer) owed
 
 -- name: release
 -- With the outcome.
-SELECT eventstore.release_webhook(%s, %s, %s, %s::uuid, %s::integer, %s, %s, %s)
+SELECT eventstore.release_webhook(%s, %s, %s, %s::uuid, %s::integer, %s::integer, %s::integer, %s, %s, %s)

@@ -14,16 +14,28 @@ DECLARE
     lost eventstore.events[] := '{}';
     at integer := 0;
     n integer;
+    is_long boolean;
+    long record;
+    context_places tid[];
+    task_places tid[];
+    short_contexts eventstore.contexts[];
 BEGIN
     FOR i IN 1 .. cardinality(stored) LOOP
         e := stored[i];
         IF (e.context_id, e.owner) IS DISTINCT FROM (c.context_id, c.owner) THEN
             c := NULL;
-            IF e.sequence > 1 THEN
-                SELECT * INTO c FROM eventstore.contexts WHERE context_id = e.context_id AND owner = e.owner;
-                lost := CASE WHEN FOUND THEN lost ELSE lost || e END;
-            END IF;
             at := at + 1;
+            is_long := e.sequence > 1000;
+            IF is_long THEN
+                long := eventstore.find_context(e);
+                context_places[at] := long.place;
+                c := long.header;
+            ELSIF e.sequence > 1 THEN
+                SELECT * INTO c FROM eventstore.contexts WHERE context_id = e.context_id AND owner = e.owner;
+            END IF;
+            IF e.sequence > 1 AND c.context_id IS NULL THEN
+                lost := lost || e;
+            END IF;
             firsts[at] := e.sequence;
         END IF;
         c := eventstore.next_context(c, e);
@@ -33,21 +45,39 @@ BEGIN
         n := array_position(task_keys, e.owner || eventstore.bytes(e.task_id));
         t := task_headers[n];
         IF n IS NULL THEN
-            IF known[i] THEN
-                SELECT * INTO t FROM eventstore.tasks WHERE task_id = e.task_id AND owner = e.owner;
-                lost := CASE WHEN FOUND THEN lost ELSE lost || e END;
-            END IF;
             task_keys := task_keys || (e.owner || eventstore.bytes(e.task_id));
             n := cardinality(task_keys);
+            IF known[i] AND is_long THEN
+                long := eventstore.find_task(e);
+                task_places[n] := long.place;
+                t := long.header;
+            ELSIF known[i] THEN
+                SELECT * INTO t FROM eventstore.tasks WHERE task_id = e.task_id AND owner = e.owner;
+            END IF;
+            IF known[i] AND t.task_id IS NULL THEN
+                lost := lost || e;
+            END IF;
         END IF;
         task_headers[n] := eventstore.next_task(t, e);
     END LOOP;
+
+    short_contexts := context_headers;
+    IF context_places IS NOT NULL THEN
+        short_contexts := ARRAY(
+            SELECT context_headers[k] FROM generate_series(1, at) k
+            WHERE eventstore.put_context(context_places[k], context_headers[k]) IS NOT TRUE
+        );
+        task_headers := ARRAY(
+            SELECT task_headers[k] FROM generate_series(1, cardinality(task_keys)) k
+            WHERE eventstore.put_task(task_places[k], task_headers[k]) IS NOT TRUE
+        );
+    END IF;
 
     WITH queued AS (
         INSERT INTO eventstore.unsealed (first_sequence, last_sequence, owner, context_id)
         SELECT firsts[ordinality], events, owner, context_id FROM unnest(context_headers) WITH ORDINALITY
     ), of_contexts AS (
-        INSERT INTO eventstore.contexts SELECT * FROM unnest(context_headers)
+        INSERT INTO eventstore.contexts SELECT * FROM unnest(short_contexts)
         ON CONFLICT (context_id, owner) DO UPDATE
         SET (events, updated_at, tasks, completed, canceled, failed, rejected, backdated) = (
             excluded.events, excluded.updated_at, excluded.tasks, excluded.completed, excluded.canceled,

@@ -19,6 +19,10 @@ CREATE TABLE eventstore.webhooks (
     -- The URL's scheme, host and port.
     site          text        NOT NULL,
     last_error    text,
+    -- How many frames of the next version were delivered too.
+    frames        integer     NOT NULL DEFAULT 0,
+    -- How many more frames than versions the task has up to `position`. NULL until its first claim.
+    extra_frames  integer,
     PRIMARY KEY (task_id, owner, id)
 ) WITH (fillfactor = 70);
 

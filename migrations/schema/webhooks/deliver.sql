@@ -1,8 +1,9 @@
 -- Take a webhook that is due, or renew one's own claim, and save how far delivery has come. It gives
 -- no row if someone else has the webhook, or if it is gone.
 CREATE OR REPLACE FUNCTION eventstore.claim_webhook(
-    of_owner bytea, task text, its_id text, its_claim uuid, duration interval, delivered integer
-) RETURNS TABLE (after integer, latest integer, is_over boolean, failures integer, settings text)
+    of_owner bytea, task text, its_id text, its_claim uuid, duration interval,
+    delivered integer, its_frames integer, its_extra integer
+) RETURNS TABLE (after integer, frames integer, extra_frames integer, latest integer, is_over boolean, failures integer, settings text)
 LANGUAGE plpgsql SECURITY DEFINER
 SET enable_seqscan = off
 AS $$
@@ -15,11 +16,17 @@ BEGIN
         RETURN;
     END IF;
     UPDATE eventstore.webhooks w
-    SET claim = its_claim, due_at = now() + duration, position = greatest(w.position, delivered),
-        failures = CASE WHEN delivered > w.position THEN 0 ELSE w.failures END,
-        failing_since = CASE WHEN delivered > w.position THEN NULL ELSE w.failing_since END
-    WHERE (w.task_id, w.owner, w.id) = (task, of_owner, its_id);
-    RETURN QUERY SELECT w.position, w.latest, w.is_over, w.failures, s.settings
+    SET claim = its_claim, due_at = now() + duration, position = coalesce(delivered, w.position),
+        frames = coalesce(its_frames, w.frames),
+        extra_frames = coalesce(its_extra, w.extra_frames, (
+            SELECT sum((e.more ->> 'frames')::integer - 1) FROM eventstore.events e
+            WHERE e.task_id = task AND e.owner = of_owner AND e.version <= w.position
+        ), 0),
+        failures = CASE WHEN (delivered, its_frames) > (w.position, w.frames) THEN 0 ELSE w.failures END,
+        failing_since = CASE WHEN (delivered, its_frames) > (w.position, w.frames) THEN NULL ELSE w.failing_since END
+    WHERE (w.task_id, w.owner, w.id) = (task, of_owner, its_id)
+    RETURNING w.frames, w.extra_frames INTO frames, extra_frames;
+    RETURN QUERY SELECT w.position, frames, extra_frames, w.latest, w.is_over, w.failures, s.settings
     FROM eventstore.webhook_states w JOIN eventstore.webhook_secrets s USING (task_id, owner, id)
     WHERE (w.task_id, w.owner, w.id) = (task, of_owner, its_id);
 END $$;
@@ -27,7 +34,7 @@ END $$;
 -- Give up a claim. With an error, the next try is after `pause`, unless the webhook has been failing
 -- for longer than `patience`: then it answers true.
 CREATE OR REPLACE FUNCTION eventstore.release_webhook(
-    of_owner bytea, task text, its_id text, its_claim uuid, delivered integer,
+    of_owner bytea, task text, its_id text, its_claim uuid, delivered integer, its_frames integer, its_extra integer,
     error text, pause interval, patience interval
 ) RETURNS boolean
 LANGUAGE plpgsql SECURITY DEFINER
@@ -37,7 +44,8 @@ DECLARE
     is_given_up boolean;
 BEGIN
     UPDATE eventstore.webhooks
-    SET claim = NULL, position = delivered, due_at = now() + pause, last_error = error,
+    SET claim = NULL, position = delivered, frames = its_frames, extra_frames = its_extra,
+        due_at = now() + pause, last_error = error,
         failures = CASE WHEN error IS NULL THEN 0 ELSE failures + 1 END,
         failing_since = CASE WHEN error IS NOT NULL THEN coalesce(failing_since, now()) END,
         given_up_at = CASE WHEN error IS NOT NULL AND failing_since + patience <= now() THEN now() END
