@@ -34,7 +34,7 @@ def show_targets(figures: Figures) -> None:
                 figures.better_by(work, OURS, other),
                 target,
             )
-            rows.append([name, other, *(f"{short(n)}×" for n in found), _is(found[0] >= target)])
+            rows.append([name, other, *(f"{short(n)}x" for n in found), _is(found[0] >= target)])
     for name, work, worst_of, target in _AMOUNTS:
         if work in figures:
             worst = worst_of(rounds := figures[work][OURS])

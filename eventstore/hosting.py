@@ -4,6 +4,7 @@ import asyncio
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from typing import Final
 
 import uvicorn
 from starlette.applications import Starlette
@@ -16,6 +17,9 @@ from eventstore.listening import listen
 from eventstore.logs import logger
 from eventstore.settings import Settings
 
+HTTP_PARSER: Final = "h11"
+"""uvicorn prefers httptools where it is installed, and then takes headers without end."""
+
 
 class _GuestServer(uvicorn.Server):
     @contextmanager
@@ -27,7 +31,11 @@ class _GuestServer(uvicorn.Server):
 @asynccontextmanager
 async def hosting(listener: socket.socket, routes: list[BaseRoute]) -> AsyncIterator[None]:
     config = uvicorn.Config(
-        Starlette(routes=routes), log_config=None, lifespan="off", timeout_graceful_shutdown=2
+        Starlette(routes=routes),
+        http=HTTP_PARSER,
+        log_config=None,
+        lifespan="off",
+        timeout_graceful_shutdown=2,
     )
     server = _GuestServer(config)
     serving = asyncio.create_task(server.serve([listener]))

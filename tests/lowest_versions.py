@@ -6,6 +6,7 @@
 import json
 import re
 import shutil
+import socket
 import tomllib
 
 import httpx
@@ -34,7 +35,9 @@ def python(tmp_path):
         shutil.copytree(ROOT / folder, source / folder)
     for file in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / file, source)
-    return python_with(tmp_path / "venv", f"{source}[s3]", *lowest_versions())
+    # As with `uvicorn[standard]`, which many have.
+    others = "httptools", "uvloop"
+    return python_with(tmp_path / "venv", f"{source}[s3]", *lowest_versions(), *others)
 
 
 @pytest.mark.timeout(900)
@@ -61,6 +64,9 @@ def test_the_lowest_versions_work(python, empty_url, tmp_path):
             assert "fast_path_errors_total 0.0" in http.get("/metrics").text
             assert "/v1/search" in http.get("/openapi.json").json()["paths"]
             bundle.write_bytes(http.get("/v1/contexts/c/bundle").content)
+        caller = socket.create_connection(("127.0.0.1", httpx.URL(url).port), timeout=60)
+        with caller, pytest.raises(ConnectionError):
+            caller.sendall(b"GET / HTTP/1.1\r\n" + b"Without: %b\r\n" % (b"end" * 1000) * 20_000)
 
     assert cli.json("verify", "--bundle", bundle, "--public-key", public_key)["authentic"]
     assert cli.json("import", "-", stdin=json.dumps(task("u")))["files"][0]["events"] == 1

@@ -8,6 +8,7 @@ from uvicorn.importer import import_from_string
 
 from eventstore.capacity.offload import favor_the_event_loop
 from eventstore.capacity.stream_quota import ceiling
+from eventstore.hosting import HTTP_PARSER
 from eventstore.ledger.keys import read_key
 from eventstore.listening import allow_open_files
 from eventstore.settings import Settings
@@ -33,7 +34,11 @@ def api_server(settings: Settings, *, log_level: str = "INFO") -> uvicorn.Server
     allow_open_files(2 * ceiling(settings.max_streams) + 4096)
     favor_the_event_loop()
     config = uvicorn.Config(
-        app, log_config=logs, access_log=False, timeout_graceful_shutdown=_SHUTDOWN_SECONDS
+        app,
+        http=HTTP_PARSER,
+        log_config=logs,
+        access_log=False,
+        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
     return _Server(config)
 

@@ -89,6 +89,7 @@ def proxy(
     # The SDK takes long to import.
     import uvicorn
 
+    from eventstore.hosting import HTTP_PARSER
     from eventstore.proxy.server import open_proxy
 
     times = {"timeout": timeout, "lease": lease, "cancel_on_disconnect": cancel_on_disconnect}
@@ -128,7 +129,7 @@ def proxy(
             # Again, now that the SDK is imported: a full collection holds up every stream.
             gc.freeze()
             say(one_line(f"Point clients at {opened.url} (agent {opened.agent} in the record)"))
-            config = uvicorn.Config(opened.app, log_config=None, access_log=False)
+            config = uvicorn.Config(opened.app, http=HTTP_PARSER, log_config=None, access_log=False)
             await uvicorn.Server(config).serve([listener])
 
     asyncio.run(serve())

@@ -210,13 +210,17 @@ WHERE owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
 -- name: server_tasks
 -- ListTasks: the number that match, and a page by status timestamp, those without one last. Of the
 -- tasks under the empty name, it takes those of the agent's card, and perhaps those of no card.
-WITH listed AS NOT MATERIALIZED (
-    SELECT *, coalesce(status_at, '-infinity') AS position FROM eventstore.tasks
+WITH headers AS NOT MATERIALIZED (
+    SELECT owner, agent, task_id, version, context_id, state, subject, status_at,
+           coalesce(status_at, '-infinity') AS position
+    FROM eventstore.tasks
     WHERE owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
       AND state IS NOT NULL AND NOT hidden
       AND (%(context_id)s::text IS NULL OR context_id = %(context_id)s AND first_sequence > 0)
       AND (%(state)s::text IS NULL OR state = %(state)s)
       AND (%(since)s::timestamptz IS NULL OR coalesce(status_at, '-infinity') >= %(since)s)
+), listed AS NOT MATERIALIZED (
+    SELECT * FROM headers WHERE status_at IS DISTINCT FROM 'infinity'
 ), of_other_cards AS MATERIALIZED (
     -- From an array, they are always hashed. After a join, every task would have to be sorted.
     SELECT unnest(ARRAY(
@@ -225,18 +229,32 @@ WITH listed AS NOT MATERIALIZED (
     ))
 ), unnamed AS NOT MATERIALIZED (
     SELECT * FROM listed WHERE agent = '' AND %(with_unclaimed)s AND task_id NOT IN (TABLE of_other_cards)
+), taken_by_card AS NOT MATERIALIZED (
+    {unnamed_requests} AND card = %(agent)s AND eventstore.agent_of(owner, task_id) = %(agent)s
 ), of_card AS NOT MATERIALIZED (
-    SELECT * FROM listed WHERE agent = '' AND NOT %(with_unclaimed)s AND task_id IN (
-        {unnamed_requests} AND card = %(agent)s AND eventstore.agent_of(owner, task_id) = %(agent)s
-    )
+    SELECT * FROM listed WHERE agent = '' AND NOT %(with_unclaimed)s AND task_id IN (TABLE taken_by_card)
 ), named AS NOT MATERIALIZED (
     SELECT * FROM listed WHERE agent = %(agent)s AND %(agent)s <> ''
+), long_and_working AS MATERIALIZED (
+    -- Of any kind. Their headers do not have the timestamp.
+    SELECT owner, agent, task_id, version, context_id, state, subject, e.status_at,
+           coalesce(e.status_at, '-infinity') AS position
+    FROM headers h, LATERAL (
+        SELECT status_at FROM eventstore.events
+        WHERE (task_id, owner, version) = (h.task_id, h.owner, h.version) LIMIT 1
+    ) e
+    WHERE agent IN ('', %(agent)s) AND h.position = 'infinity' AND CASE
+        WHEN agent <> '' THEN true
+        WHEN %(with_unclaimed)s THEN task_id NOT IN (TABLE of_other_cards)
+        ELSE task_id IN (TABLE taken_by_card)
+    END AND (%(since)s::timestamptz IS NULL OR e.status_at >= %(since)s)
 )
 SELECT total.count, page.task_id, page.status_at, page.context_id, page.state,
        (SELECT name FROM eventstore.names WHERE digest = page.subject)
 FROM (
     SELECT CASE WHEN %(counted)s THEN
         (SELECT count(*) FROM named) + (SELECT count(*) FROM unnamed) + (SELECT count(*) FROM of_card)
+        + (SELECT count(*) FROM long_and_working)
     END AS count
 ) total
 LEFT JOIN (
@@ -245,6 +263,7 @@ LEFT JOIN (
         (SELECT * FROM named {server_page})
         UNION ALL (SELECT * FROM unnamed {server_page})
         UNION ALL (SELECT * FROM of_card {server_page})
+        UNION ALL (SELECT * FROM long_and_working {server_page})
     ) all_kinds ORDER BY position DESC, task_id DESC LIMIT %(limit)s
 ) page ON true
 ORDER BY page.position DESC, page.task_id DESC

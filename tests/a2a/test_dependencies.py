@@ -9,6 +9,8 @@ import sys
 import httpx
 import pytest
 from a2a.client import A2AClientError, ClientCallInterceptor, ClientConfig, ClientFactory
+from a2a.server.agent_execution import RequestContext
+from a2a.server.context import ServerCallContext
 from a2a.server.routes.common import StarletteUser
 from a2a.utils.errors import A2AError
 
@@ -49,14 +51,21 @@ async def test_lifespan_py_finds_uvicorn_and_its_connections():
         sys.executable, "-c", UVICORN, stdout=asyncio.subprocess.PIPE
     )
     async with asyncio.timeout(60):
-        assert (await process.communicate())[
-            0
-        ].split() == b"True 0 0 None True False None 0".split()
+        printed, _ = await process.communicate()
+    assert printed.split() == b"True 0 0 None True False None 0".split()
 
 
 def test_sdk_internals_py_finds_starlettes_user():
     person = Person("ann@acme")
     assert sdk_internals.wrapped_user(StarletteUser(person)) is person
+
+
+def test_sdk_internals_py_replaces_every_copy_of_a_contexts_request():
+    first, second = request("first"), request("second")
+    context = RequestContext(ServerCallContext(), first)
+    sdk_internals.replace_params(context, second)
+    assert context.message == second.message
+    assert not any(held is first for held in vars(context).values())
 
 
 @pytest.mark.parametrize("streaming", [True, False])

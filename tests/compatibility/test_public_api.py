@@ -5,8 +5,8 @@ from tests.compatibility.public_api import public_api
 
 # Each has its upgrade step in the changelog.
 CHANGED_DEFAULTS = re.compile(
-    r"eventstore\.a2a\.\w+\.__init__\((owner_resolver|orphans|retry_window|max_streams|max_values)\)"
-    r" default .*|setting EVENTSTORE_MAX_JSON default None"
+    r"eventstore\.a2a\.\w+\.__init__\((owner_resolver|orphans|retry_window|max_streams|max_values"
+    r"|flush_interval)\) default .*|setting EVENTSTORE_MAX_JSON default None"
     r"|eventstore\.EventStore\.redact\(with_delegated\) default False"
 )
 

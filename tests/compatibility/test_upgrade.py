@@ -73,6 +73,27 @@ async def test_what_a_release_imported_gets_the_headers_that_it_would_now(old_ur
         assert (await store.rebuild(check=True)).drifted == 0
 
 
+LONG_AND_WORKING = """
+import asyncio, sys
+from eventstore import EventStore
+from tests.support.frames import chunk, record, status, task
+
+async def main():
+    async with EventStore(sys.argv[1]) as store:
+        await record(store, task("busy"), status("working", "busy", at="2001-01-01T00:00:00Z"))
+        await record(store, *(chunk("x", "busy", append=n > 0) for n in range(1000)))
+
+asyncio.run(main())
+"""
+
+
+async def test_so_does_a_long_task_that_was_working(release, old_url):
+    release.python("-c", LONG_AND_WORKING, old_url)
+    await EventStore(old_url).migrate()
+    async with EventStore(old_url) as store:
+        assert (await store.rebuild(check=True)).drifted == 0
+
+
 async def test_a_release_says_that_it_is_too_old_for_the_schema(release, old_url, url):
     await EventStore(old_url).migrate()
     for database in (old_url, url):

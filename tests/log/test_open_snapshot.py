@@ -1,7 +1,9 @@
 """While a snapshot is open, as in pg_dump, Postgres keeps every old row. Appends read none."""
 
+import itertools
 import json
 import statistics
+from datetime import UTC, datetime
 
 import psycopg
 import pytest
@@ -10,7 +12,9 @@ from eventstore import Actor, EventStore
 from eventstore.log.append_codec import encode
 from eventstore.model import drafts
 from eventstore.model.events import Origin
-from tests.support.frames import chunk, task
+from eventstore.projections.server_lists import ServerFilters, list_for_server
+from eventstore.store.connection import open_log
+from tests.support.frames import chunk, record, status, task
 from tests.support.postgres import value
 
 ORIGIN = Origin("", "", Actor("agent"))
@@ -36,6 +40,10 @@ def batch(*changes):
         drafts.change(ORIGIN, *ids, {"frame": frame}, {"state": "TASK_STATE_SUBMITTED"}, None)
         for *ids, frame in changes
     ]
+    return encoded(made)
+
+
+def encoded(made):
     return f"[{','.join(encode(one, json.dumps(one.payload)).decode() for one in made)}]"
 
 
@@ -68,6 +76,53 @@ async def test_an_append_to_a_long_task_reads_no_more_as_its_old_headers_pile_up
         sql.execute("TRUNCATE eventstore.tasks, eventstore.contexts")
         sql.execute(APPEND, [batch(token)])
         assert {header.task_id for header in (await store.tasks()).items} == {"t", "u"}
+
+
+async def test_nor_does_a_status_with_a_later_timestamp(own):
+    _, sql = own
+    seconds = itertools.count()
+
+    def statuses(count):
+        times = (datetime.fromtimestamp(next(seconds), UTC).isoformat() for _ in range(count))
+        working = ({"state": "TASK_STATE_WORKING", "timestamp": time} for time in times)
+        frame = {"frame": status("working")}
+        return encoded([drafts.change(ORIGIN, "t", "c", frame, one, None) for one in working])
+
+    def usual_cost():
+        return statistics.median(pages_read(sql, APPEND, statuses(1)) for _ in range(9))
+
+    sql.execute(APPEND, [batch(("t", "c", task()))])
+    sql.execute(APPEND, [statuses(1000)])
+    early = usual_cost()
+    for _ in range(1000):
+        sql.execute(APPEND, [statuses(1)])
+    assert usual_cost() < early + 10
+
+
+@pytest.mark.parametrize("agent", ["", "planner"])
+async def test_a_long_working_task_keeps_its_place_in_list_tasks(url, agent):
+    async def listed(since=None, *, to=agent):
+        filters, found, cursor = ServerFilters("", to, True, None, None, since), [], None
+        while True:
+            page = await list_for_server((await open_log(store)).db, filters, 1, cursor, None)
+            found += page.positions
+            if not found or not (cursor := page.cursor_after(found[-1])):
+                assert page.total == len(found)
+                return found
+
+    async with EventStore(url, agent=agent) as store:
+        for name, year in (("early", 2001), ("t", 2002), ("late", 2003)):
+            await record(store, task(name), status("working", name, at=f"{year}-01-01T00:00:00Z"))
+        await store.append_all([chunk("x", append=n > 0) for n in range(1000)])
+        assert await listed() == ["late", "t", "early"]
+        assert await listed(datetime(2002, 1, 1, tzinfo=UTC)) == ["late", "t"]
+        assert await listed(datetime(2002, 1, 2, tzinfo=UTC)) == ["late"]
+        assert await listed(to="another") == ([] if agent else ["late", "t", "early"])
+        await store.append(status("working", at="2004-01-01T00:00:00Z"))
+        assert await listed() == ["t", "late", "early"]
+        assert (await store.rebuild(check=True)).drifted == 0
+        await store.append(status("completed", at="2000-01-01T00:00:00Z"))
+        assert await listed() == ["late", "early", "t"]
 
 
 async def test_the_sealer_reads_no_rows_that_it_has_long_deleted_and_skips_no_slow_writer(own):

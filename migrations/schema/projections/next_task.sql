@@ -33,7 +33,7 @@ BEGIN
         END IF;
         t.version := e.version;
         t.state := e.state;
-        t.status_at := e.status_at;
+        t.status_at := CASE WHEN e.version > 1000 AND e.state = 'TASK_STATE_WORKING' THEN 'infinity' ELSE e.status_at END;
         t.active_at := e.recorded_at;
         IF NOT t.backdated AND e.source_at < t.created_at THEN
             t.backdated := true;

@@ -4,6 +4,8 @@ CREATE TABLE eventstore.tasks (
     created_at     timestamptz NOT NULL,
     -- The last progress: a change to the task, or a request. No other unversioned event counts.
     active_at      timestamptz NOT NULL,
+    -- 'infinity' while a long task is working: its last event has the time. Tokens may come as statuses,
+    -- and an update that changes an index checks the key against every version that a snapshot keeps.
     status_at      timestamptz,
     ended_at       timestamptz,
     -- Set while the agent owes a request its status or its reply.
