@@ -25,7 +25,7 @@ from a2a.types import a2a_pb2 as pb
 from a2a.utils.task import apply_history_length
 from opentelemetry.trace import use_span
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 
 from eventstore.a2a.agent_view import AgentView, Authorize
 from eventstore.a2a.authorization import AuthorizedPushConfigs
@@ -37,6 +37,7 @@ from eventstore.a2a.handler.config import HandlerConfig, HandlerMetrics, RetryWi
 from eventstore.a2a.handler.lifespan import closing_on_exit
 from eventstore.a2a.handler.outlet import FrameStream, Outlet, let_out
 from eventstore.a2a.handler.plugin_hooks import hooked_call
+from eventstore.a2a.handler.readiness import not_ready, readiness_of
 from eventstore.a2a.handler.replica import Replica
 from eventstore.a2a.handler.responses import single_response, streamed_response
 from eventstore.a2a.handler.subscription import subscription
@@ -52,13 +53,8 @@ from eventstore.a2a.webhooks.configs import WebhookConfigs
 from eventstore.a2a.webhooks.dispatcher import Dispatcher
 from eventstore.a2a.webhooks.options import Webhooks
 from eventstore.capacity.stream_quota import StreamQuota
-from eventstore.capacity.temporary_files import check_temporary_space
 from eventstore.errors import (
-    DatabaseError,
     InvalidInputError,
-    NoTemporarySpaceError,
-    SchemaIncompatibleError,
-    SchemaMissingError,
 )
 from eventstore.metrics import MEDIA_TYPE
 from eventstore.model.executions import OrphanPolicy
@@ -72,7 +68,6 @@ FLUSH_SECONDS = 0.125
 
 _NO_LIMIT = 2**31
 _START_SECONDS = 1
-_READY_SECONDS = 2
 
 _needs_streaming = validate(
     lambda handler: handler.agent_card.capabilities.streaming, "This agent does not stream."
@@ -253,18 +248,9 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     async def readiness(self, request: Request) -> Response:
         """An endpoint for a load balancer: 200 if the handler can take a message, and else 503."""
         if self.__config.closing.is_set():
-            return _not_ready("The server is shutting down.")
+            return not_ready("The server is shutting down.")
         self.__replica.start()
-        try:
-            await asyncio.wait_for(self.__view.store.ping(), _READY_SECONDS)
-            check_temporary_space()
-        except NoTemporarySpaceError as error:
-            return _not_ready(str(error))
-        except (SchemaMissingError, SchemaIncompatibleError):
-            return _not_ready("The database does not have this release's schema.")
-        except (DatabaseError, TimeoutError):
-            return _not_ready("The database does not answer.")
-        return JSONResponse({"status": "ok"})
+        return await readiness_of(self.__view.store)
 
     async def metrics(self, request: Request) -> Response:
         """An endpoint for Prometheus: the whole store's figures, for an address of their own."""
@@ -400,7 +386,3 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     async def __cancel(self, params: pb.CancelTaskRequest, context: ServerCallContext) -> pb.Task:
         with request_span("CancelTask", context) as span, use_span(span), as_protocol_errors():
             return await cancel_for_client(self.__replica, self.__view.caller(context), params)
-
-
-def _not_ready(why: str) -> Response:
-    return JSONResponse({"status": "not ready", "detail": why}, 503)
