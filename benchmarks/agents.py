@@ -14,7 +14,7 @@ from tests.support.postgres import Server
 
 AGENTS = "Agents at 50 tokens a second"
 
-_TOKENS, _MOST_DELAY = 250, 0.25
+TOKENS_EACH, _MOST_DELAY = 250, 0.25
 _STEPS = (
     1,
     2,
@@ -51,13 +51,13 @@ async def _delays(address: str, start: float) -> list[float]:
     await asyncio.sleep(start - time.time())
     due = start + 0.1
     delays: list[float] = []
-    async for count in split_stream(LightClient(address), _TOKENS, words=1, paced_from=due):
+    async for count in split_stream(LightClient(address), TOKENS_EACH, words=1, paced_from=due):
         for _ in range(count):
             delays.append(time.time() - due - len(delays) / TOKENS_A_SECOND)
     return delays
 
 
-async def _delay_with(address: str, agents: int) -> float:
+async def delay_with(address: str, agents: int) -> float:
     """The 99th percentile. The agents begin within one second."""
     now = time.time()
     found = await asyncio.gather(*(_delays(address, now + n / agents) for n in range(agents)))
@@ -67,11 +67,11 @@ async def _delay_with(address: str, agents: int) -> float:
 async def _most_agents(address: str) -> tuple[int, float]:
     """Up the steps, three at a time, and then back down to one that holds."""
     for top in range(0, len(_STEPS), 3):
-        if (delay := await _delay_with(address, _STEPS[top])) >= _MOST_DELAY:
+        if (delay := await delay_with(address, _STEPS[top])) >= _MOST_DELAY:
             break
     while top and delay >= _MOST_DELAY:
         top -= 1
-        delay = await _delay_with(address, _STEPS[top])
+        delay = await delay_with(address, _STEPS[top])
     return _STEPS[top] * (delay < _MOST_DELAY), delay
 
 

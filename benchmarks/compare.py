@@ -36,7 +36,7 @@ _WORK = (
 
 
 @asynccontextmanager
-async def _contenders(url: str) -> AsyncIterator[tuple[Contender, Contender]]:
+async def contenders(url: str) -> AsyncIterator[tuple[Contender, Contender]]:
     async with (
         EventStore(url) as one,
         EventStore(url) as two,
@@ -65,7 +65,7 @@ async def _round(contender: Contender, sql: psycopg.Connection) -> list[float]:
 async def run(server: Server, rounds: int) -> Figures:
     figures = Figures()
     with server.database() as url, psycopg.connect(url, autocommit=True) as sql:
-        async with _contenders(url) as both:
+        async with contenders(url) as both:
             for contender in both:
                 await events_per_second(contender, 16, 3)
             for _ in range(rounds):

@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 
+import psutil
 import psycopg
 
 from tests.support.postgres import value
@@ -58,6 +59,12 @@ def spread(figures: Sequence[float]) -> str:
     if len(figures) == 1:
         return short(figures[0])
     return f"{short(statistics.median(figures))} ({short(min(figures))} to {short(max(figures))})"
+
+
+def postgres_cpu_seconds(sql: psycopg.Connection) -> float:
+    """Of all its processes, which must be on this machine."""
+    postmaster = psutil.Process(sql.info.backend_pid).parent()
+    return sum(sum(one.cpu_times()[:4]) for one in (postmaster, *postmaster.children()))
 
 
 async def cost_of(work: Awaitable[object], sql: psycopg.Connection) -> tuple[float, float]:

@@ -24,12 +24,12 @@ SPLIT = "The same, to a client that only splits the stream (ms)"
 
 @asynccontextmanager
 async def clients_of(which: str, url: str) -> AsyncIterator[list[Client]]:
-    async with serving(which, url) as address, _clients_at(address) as clients:
+    async with serving(which, url) as address, clients_at(address) as clients:
         yield clients
 
 
 @asynccontextmanager
-async def _clients_at(address: str) -> AsyncIterator[list[Client]]:
+async def clients_at(address: str) -> AsyncIterator[list[Client]]:
     """Sixteen, each with a connection of its own."""
     async with AsyncExitStack() as stack:
         served = card(("JSONRPC", address))
@@ -77,7 +77,7 @@ async def run(server: Server, rounds: int) -> Figures:
         servers = {}
         for which in ALL:
             address = await stack.enter_async_context(serving(which, url))
-            servers[which] = address, await stack.enter_async_context(_clients_at(address))
+            servers[which] = address, await stack.enter_async_context(clients_at(address))
         for _ in range(rounds):
             for which, served in servers.items():
                 figures.add(which, await _round(*served))

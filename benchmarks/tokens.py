@@ -3,11 +3,10 @@
 import asyncio
 import time
 
-import psutil
 import psycopg
 from a2a.server.request_handlers import RequestHandler
 
-from benchmarks.figures import STORED_BYTES, Figures, milliseconds
+from benchmarks.figures import STORED_BYTES, Figures, milliseconds, postgres_cpu_seconds
 from benchmarks.handlers import ALL, open_handler
 from benchmarks.talker import TOKENS_A_SECOND, stream_through
 from tests.support.postgres import Server, value
@@ -20,10 +19,7 @@ _AGENTS, _TOKENS = 50, 200
 
 
 def _cpu_seconds(sql: psycopg.Connection) -> float:
-    """Of this process, and of all of Postgres, which must be on this machine."""
-    postmaster = psutil.Process(sql.info.backend_pid).parent()
-    times = [process.cpu_times() for process in (postmaster, *postmaster.children())]
-    return time.process_time() + sum(sum(one[:4]) for one in times)
+    return time.process_time() + postgres_cpu_seconds(sql)
 
 
 async def _paced(
