@@ -7,6 +7,7 @@ from typing import Any
 
 from eventstore.model.events import Event, EventType
 from eventstore.model.formatting import chunk_parts, status_messages, statuses_text
+from eventstore.model.merging import FRAMES
 from eventstore.model.protocol import joined_text
 from eventstore.types import TaskState
 
@@ -20,6 +21,11 @@ class Row:
     @property
     def is_chunks(self) -> bool:
         return self.events[0].type == EventType.ARTIFACT
+
+    @property
+    def frames(self) -> int:
+        """A redaction leaves their number."""
+        return sum(event.more.get(FRAMES) or len(event.frames) or 1 for event in self.events)
 
     @property
     def artifacts(self) -> str:

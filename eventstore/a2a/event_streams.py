@@ -6,8 +6,9 @@ a frame has to pass through protobuf, for A2A 0.3 or for a plugin, they write it
 
 import asyncio
 import json
+from asyncio import FIRST_COMPLETED
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import aclosing
+from contextlib import ExitStack, aclosing
 from functools import partial
 from typing import Any
 
@@ -20,6 +21,7 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.datastructures import Headers
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
 
 from eventstore.a2a.conversions import from_proto
 from eventstore.a2a.handler import Frames, FrameStream, Outlet
@@ -33,7 +35,9 @@ from eventstore.model.document import Document, to_bytes, to_text
 Endpoint = Callable[[Request], Awaitable[Response]]
 
 _KEY = "eventstore.stream"
+_LAST_ID = "last-event-id"
 _CLIENT_LEFT = 499
+_EVENT_STREAM = "text/event-stream"
 _HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
 
 
@@ -55,46 +59,77 @@ def streaming(endpoint: Endpoint, *, is_rpc: bool) -> Endpoint:
 
     async def route(request: Request) -> Response:
         stream = request.scope[_KEY] = _EventStream(is_rpc)
-        try:
-            if may_be_large(request):
-                response = await _until_client_leaves(endpoint, request, stream)
-            else:
-                response = await endpoint(request)
-        except BaseException:
-            await stream.aclose()
-            raise
-        finally:
-            del request.scope[_KEY]
-        return stream.in_place_of(response)
+        with ExitStack() as closing:
+            closing.callback(stream.close)
+            try:
+                if may_be_large(request) or _LAST_ID in request.headers:
+                    response = await _answer_early(endpoint, request, stream, closing)
+                else:
+                    response = stream.in_place_of(await endpoint(request))
+            finally:
+                del request.scope[_KEY]
+            return _Closing(response, closing.pop_all())
 
     return route
 
 
-async def _until_client_leaves(
-    endpoint: Endpoint, request: Request, stream: "_EventStream"
+class _Closing(Response):
+    """A response may never read its body, as for HEAD."""
+
+    def __init__(self, response: Response, closing: ExitStack) -> None:
+        self._response, self._closing = response, closing
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with self._closing:
+            await self._response(scope, receive, send)
+
+
+async def _answer_early(
+    endpoint: Endpoint, request: Request, stream: "_EventStream", closing: ExitStack
 ) -> Response:
-    """The SDK would hold the body, in several forms, until the turn has an answer for nobody."""
-    is_on_record = asyncio.Event()
-    stream.outlet.on_record = is_on_record.set
+    """The SDK has no response until the first frame, which may be long in coming.
+
+    Meanwhile it would hold a large body for a client that has left, and keep one that has
+    reconnected without headers or keep-alives.
+    """
+    is_on_record, has_resumed = asyncio.Event(), asyncio.Event()
+    stream.outlet.on_record, stream.outlet.on_resume = is_on_record.set, has_resumed.set
+
+    async def answer() -> Response:
+        # A request of its own, which keeps the body no longer than the call does.
+        return stream.in_place_of(await endpoint(Request(request.scope, request.receive)))
 
     async def watch() -> None:
         await is_on_record.wait()
         while (await request.receive())["type"] != "http.disconnect":
             pass
-        answering.cancel()
 
-    # A request of its own, which keeps the body no longer than the call does.
-    answering = asyncio.ensure_future(endpoint(Request(request.scope, request.receive)))
-    watching = asyncio.create_task(watch())
+    answering = asyncio.create_task(answer())
+    closing.callback(answering.cancel)
+    leaving, resuming = asyncio.create_task(watch()), asyncio.create_task(has_resumed.wait())
     try:
-        await asyncio.wait([answering])
+        done, _ = await asyncio.wait([answering, leaving, resuming], return_when=FIRST_COMPLETED)
     finally:
-        watching.cancel()
-        answering.cancel()
-    if answering.cancelled():
-        await stream.aclose()
+        leaving.cancel()
+        resuming.cancel()
+    if answering in done:
+        return answering.result()
+    if leaving in done:
         return Response(status_code=_CLIENT_LEFT)
-    return answering.result()
+    return EventSourceResponse(_body_of(answering))
+
+
+async def _body_of(answering: Awaitable[Response]) -> AsyncIterator[Any]:
+    response = await answering
+    if isinstance(response, EventSourceResponse):
+        events: Any = aiter(response.body_iterator)
+        async with aclosing(events):
+            async for event in events:
+                yield event
+    elif response.media_type == _EVENT_STREAM:
+        yield response.body
+    else:
+        yield ServerSentEvent(bytes(response.body).decode(), event="error")
 
 
 class _EventStream:
@@ -111,7 +146,7 @@ class _EventStream:
         self._has_begun = False
 
     def open_for(self, context: ServerCallContext, headers: Headers) -> None:
-        self.outlet.last_event_id = headers.get("last-event-id", "")
+        self.outlet.last_event_id = headers.get(_LAST_ID, "")
         if headers.get("a2a-version", "").startswith("1"):
             self.outlet.take_over = partial(self._take_over, context)
         self.outlet.put_into(context)
@@ -122,7 +157,7 @@ class _EventStream:
         if self._gathering is None:
             response.body_iterator = self._with_ids(response.body_iterator)
         elif self._gathering.done():
-            return Response(self._take(), headers=_HEADERS, media_type=response.media_type)
+            return Response(self._take(), headers=_HEADERS, media_type=_EVENT_STREAM)
         else:
             response.body_iterator = self
         return response
@@ -140,6 +175,9 @@ class _EventStream:
         return self._take()
 
     async def aclose(self) -> None:
+        self.close()
+
+    def close(self) -> None:
         if self._gathering is not None:
             self._gathering.cancel()
 

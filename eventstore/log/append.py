@@ -65,7 +65,7 @@ class Appender:
             run: list[Draft] = []
             for request in requests:
                 run.append(draft := replace(task.draft(request), follows=bool(run)))
-                task.advance([draft.payload] if draft.payload else [])
+                task.advance([draft.payload] if draft.payload and not draft.error else [])
             outcomes = await self._committer.commit_run(run)
             if all(outcome.verdict is Verdict.STORED for outcome in outcomes):
                 self._cache.put(key, task)

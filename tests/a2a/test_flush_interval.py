@@ -289,6 +289,19 @@ async def test_a_batch_that_is_drafted_again_after_an_outage_is_stored_once(stor
     assert await texts_of(store) == ["1", "2"]
 
 
+async def test_a_late_batch_is_on_record_in_its_order(store, replica):
+    origin, appender = Origin("", "", Actor("agent")), (await open_log(store)).appender
+    await record(replica, task(), chunk("1"))
+    await replica.cancel("t")
+    with pytest.raises(errors.TaskFinishedError):
+        await store.append(chunk("2", append=True))
+    frames = [status("working", says="3"), chunk("4", append=True), status("working", says="5")]
+    run = [AppendRequest(origin, f, idempotency=Idempotency(mint_key(), None)) for f in frames]
+    assert await appender.append_run(run, 2) == []
+    refused = [event for event in await events_of(store) if event.type == "write.refused"]
+    assert [next(iter(event.frames[0])) for event in refused[1:]] == [next(iter(f)) for f in frames]
+
+
 async def test_an_outside_writer_in_between_costs_nothing(make, store, replica):
     agent = ScriptedAgent()
     stream = await with_two_waiting(make(agent=agent, **NEVER), agent, "working", "completed")

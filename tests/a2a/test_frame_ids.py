@@ -1,7 +1,10 @@
 """Each frame over HTTP has an id, and a client that reconnects with it misses and repeats none."""
 
+import asyncio
 import json
+import re
 from contextlib import aclosing
+from functools import partial
 
 import httpx
 import pytest
@@ -9,7 +12,7 @@ from a2a.plugins import ServerPlugin, sequential
 from google.protobuf.json_format import MessageToDict
 
 from tests.support.calls import on_record
-from tests.support.frames import record, status, task
+from tests.support.frames import eventually, record, status, task
 from tests.support.scripted import request
 
 TOKENS = [*(f"chunk {n}" for n in range(5)), *(f"working {n}" for n in range(5))]
@@ -18,6 +21,7 @@ TOKENS = [*(f"chunk {n}" for n in range(5)), *(f"working {n}" for n in range(5))
 class Caller:
     def __init__(self, url, binding="JSONRPC"):
         self.url, self.binding = url, binding
+        self.has_headers = asyncio.Event()
 
     def send(self, params, last_id=None):
         return self._events(
@@ -41,6 +45,7 @@ class Caller:
             httpx.AsyncClient(trust_env=False, verify=False, timeout=30) as http,
             http.stream("POST", url, json=body, headers=headers) as response,
         ):
+            self.has_headers.set()
             frame_id = None
             async for line in response.aiter_lines():
                 if line.startswith("id: "):
@@ -88,6 +93,65 @@ async def test_a_client_that_drops_while_the_agent_works_gets_the_rest(serve, st
     before += [await anext(events) for _ in range(8)]
     served.agent.gates["here"].set()
     assert before + await whole(events) == await whole(caller.send(params))
+
+
+async def holds_open(served, streams):
+    async def is_so():
+        text = (await served.app.state.handler.metrics(None)).body.decode()
+        return float(re.search(r"^\w+_subscribers (\S+)", text, re.MULTILINE)[1]) == streams
+
+    await eventually(is_so)
+
+
+@pytest.mark.parametrize("binding", ["JSONRPC", "REST"])
+@pytest.mark.parametrize("options", [{}, {"plugins": sequential(ServerPlugin())}])
+async def test_a_reconnect_to_a_quiet_task_is_answered_at_once_and_let_go(serve, binding, options):
+    served = await serve(**options)
+    caller, params = Caller(served.url, binding), request("task", "wait here", "raise boom")
+    async with aclosing(caller.send(params)) as events:
+        frame_id, opening = await anext(events)
+    ways = partial(caller.subscribe, opening["task"]["id"]), partial(caller.send, params)
+    await holds_open(served, 0)
+    for reconnect in ways:
+        caller.has_headers.clear()
+        waiting = asyncio.create_task(whole(reconnect(frame_id)))
+        await eventually(caller.has_headers.is_set)
+        await holds_open(served, 1)
+        waiting.cancel()
+        await holds_open(served, 0)
+
+    subscriber, sender = (asyncio.create_task(whole(way(frame_id))) for way in ways)
+    await holds_open(served, 2)
+    served.agent.gates["here"].set()
+    assert (await subscriber)[-1][1]["statusUpdate"]["status"]["state"] == "TASK_STATE_FAILED"
+    assert await sender == await whole(caller.send(params, frame_id))
+
+
+async def test_head_leaves_no_stream_open(serve, store):
+    served = await serve()
+    await record(store, task(name="working"), agent="scripted")
+    async with httpx.AsyncClient(trust_env=False, headers={"A2A-Version": "1.0"}) as http:
+        assert (await http.head(f"{served.url}/rest/tasks/t:subscribe")).status_code == 200
+    await holds_open(served, 0)
+
+
+async def test_a_reply_is_sent_again_only_to_a_client_that_did_not_have_it(serve):
+    caller, params = Caller((await serve()).url), request("reply hello")
+    [(frame_id, _)] = sent = await whole(caller.send(params))
+    assert await whole(caller.send(params, frame_id)) == []
+    assert await whole(caller.send(params, frame_id.removesuffix("r"))) == sent
+
+
+async def test_a_plugin_can_write_a_calls_state_as_json(serve):
+    class Logging(ServerPlugin):
+        async def before_handler_run(self, request):
+            seen.append(json.dumps(request.context.state))
+
+    seen = []
+    served = await serve(plugins=sequential(Logging()))
+    async with httpx.AsyncClient(trust_env=False, headers={"A2A-Version": "1.0"}) as http:
+        assert (await http.get(f"{served.url}/rest/tasks/t")).status_code == 404
+    assert len(seen) == 1
 
 
 async def test_a_subscriptions_task_has_an_id_and_so_have_frames_of_0_3(serve, store):

@@ -77,3 +77,13 @@ async def test_news_displaces_neither_a_branch_in_use_nor_an_open_event(page, st
     await store.append_all([chunk(text, "t25", append=True) for text in "cd"])
     await expect(page.locator(".run")).to_contain_text("3 chunks")
     await expect(page.locator("#json-26 .data")).to_be_visible()
+
+
+async def test_merged_tokens_are_counted_as_they_were_sent(page, store):
+    options = {"request_context_builder": ChosenIds(), "flush_interval": 3600}
+    handler = EventSourcedRequestHandler(ScriptedAgent(), store, card(), **options)
+    # Enough for several events.
+    await start(handler, "task", *[f"chunk {'x' * 2000}"] * 60, "completed").closed()
+    await page.goto("/console/task?id=t")
+    await expect(page.locator(".run")).to_contain_text("60 chunks")
+    await handler.aclose()

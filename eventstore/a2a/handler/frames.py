@@ -17,7 +17,7 @@ from eventstore.model.append_request import TaskKey
 from eventstore.model.document import Document
 from eventstore.model.fold import state_of
 
-_ID = re.compile(r"([0-9]{1,9})\.([0-9]{1,9})\.([0-9a-f]{8})")
+_ID = re.compile(r"([0-9]{1,9})\.([0-9]{1,9})\.([0-9a-f]{8})r?")
 
 
 class Position(NamedTuple):
@@ -63,6 +63,10 @@ class Frames(NamedTuple):
         first = self.frames[0]
         return "task" in first if isinstance(first, dict) else isinstance(first, pb.Task)
 
+    @property
+    def is_reply(self) -> bool:
+        return isinstance(self.frames[0], pb.Message)
+
     def after(self, position: Position) -> "Frames":
         if self.version > position.version + 1 or position == (self.version - 1, 0):
             return self
@@ -70,8 +74,8 @@ class Frames(NamedTuple):
         return self._replace(frames=self.frames[had:], skipped=had)
 
     def ids(self) -> list[str]:
-        """Each names the position after its frame."""
-        mark, before = _mark(self.task_id), self.version - 1
+        """Each names the position after its frame. A reply moves none on, so its id is marked."""
+        mark, before = _mark(self.task_id) + "r" * self.is_reply, self.version - 1
         numbers = range(self.skipped + 1, self.skipped + len(self.frames))
         return [*(f"{before}.{number}.{mark}" for number in numbers), f"{self.version}.0.{mark}"]
 

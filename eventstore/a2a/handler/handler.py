@@ -354,9 +354,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             audience = self.__replica.audience
             with audience.streaming(client, turn.task_id, turn.context_id) as follower:
                 follower.cuts_short(turn)
-                stream = streamed_response(
-                    self.__config, turn, params.configuration, outlet.last_event_id
-                )
+                stream = streamed_response(self.__config, turn, params.configuration, outlet)
                 async with aclosing(stream):
                     async for some in stream:
                         # A follow-up's stream may open with the task as it had been waiting.
@@ -376,7 +374,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             as_protocol_errors(),
             self.__streams.place(caller.owner),
         ):
-            stream = subscription(self.__replica, caller, params.id, outlet.last_event_id)
+            stream = subscription(self.__replica, caller, params.id, outlet)
             async with aclosing(stream):
                 async for some in stream:
                     yield some

@@ -1,8 +1,10 @@
 """The way out of one stream's frames: to the SDK as protobuf, or as they are stored."""
 
+import itertools
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 from a2a.plugins import PluginManager, ServerRequest
 from a2a.server.context import ServerCallContext
@@ -16,6 +18,8 @@ from eventstore.a2a.to_proto import frame_proto
 FrameStream = AsyncGenerator[Frames, None]
 
 _KEY = "eventstore/outlet"
+_numbers = itertools.count()
+_open: "WeakValueDictionary[int, Outlet]" = WeakValueDictionary()
 
 
 @dataclass(eq=False)
@@ -28,16 +32,19 @@ class Outlet:
     """Writes the frames itself. It raises what the stream raises before its first."""
     on_record: Callable[[], None] = lambda: None
     """Called once a message is. From then on, its turn does without the call."""
+    on_resume: Callable[[], None] = lambda: None
+    """Called once the stream is known to go on after `last_event_id`."""
     latest_id: str | None = None
     """That of the event which the SDK was given last."""
 
     def put_into(self, context: ServerCallContext) -> None:
-        context.state[_KEY] = self
+        """By a number, since plugins and resolvers may copy the state, or write it as JSON."""
+        context.state[_KEY] = number = next(_numbers)
+        _open[number] = self
 
     @classmethod
     def taken_from(cls, context: ServerCallContext) -> "Outlet":
-        outlet: Outlet = context.state.pop(_KEY, None) or cls()
-        return outlet
+        return _open.pop(context.state.pop(_KEY, -1), None) or cls()
 
 
 async def let_out(

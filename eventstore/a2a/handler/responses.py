@@ -19,7 +19,7 @@ from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.frames import Frames, Position
 from eventstore.a2a.handler.joining import catch_up, following_elsewhere
 from eventstore.a2a.handler.outages import frames_for_caller, read_for_caller
-from eventstore.a2a.handler.outlet import FrameStream
+from eventstore.a2a.handler.outlet import FrameStream, Outlet
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.visibility import read_visible
 from eventstore.log.read_folded import Folded
@@ -46,17 +46,19 @@ async def streamed_response(
     config: HandlerConfig,
     turn: TurnProgress,
     wanted: pb.SendMessageConfiguration,
-    last_event_id: str,
+    outlet: Outlet,
 ) -> FrameStream:
     """A message that joins its first run goes on after `last_event_id`, if that is of its task."""
-    had = None
+    had, last_event_id = None, outlet.last_event_id
     if last_event_id and turn.state.is_elsewhere:
         with suppress(InvalidParamsError):
             had = Position.named_by(last_event_id, turn.task_id)
+            outlet.on_resume()
     async with aclosing(_whole_response(config, turn)) as stream:
         async for whole in stream:
-            is_reply = isinstance(whole.frames[0], pb.Message)
-            some = whole if had is None or is_reply else whole.after(had)
+            if whole.is_reply and had is not None and whole.ids() == [last_event_id]:
+                return
+            some = whole if had is None or whole.is_reply else whole.after(had)
             if some.frames and some.opens_with_task and wanted.HasField("history_length"):
                 task, *rest = some.frames
                 task = await to_event(some.owner, task) if isinstance(task, dict) else task

@@ -9,7 +9,7 @@ from eventstore.a2a.authorization import permit
 from eventstore.a2a.callers import Caller
 from eventstore.a2a.handler.frames import Frames, Position, no_such_frame
 from eventstore.a2a.handler.outages import frames_for_caller
-from eventstore.a2a.handler.outlet import FrameStream
+from eventstore.a2a.handler.outlet import FrameStream, Outlet
 from eventstore.a2a.handler.replica import Replica
 from eventstore.a2a.handler.responses import shutting_down
 from eventstore.a2a.origins import caller_origin
@@ -19,11 +19,11 @@ from eventstore.postgres.pool import Priority
 
 
 async def subscription(
-    replica: Replica, caller: Caller, task_id: str, last_event_id: str
+    replica: Replica, caller: Caller, task_id: str, outlet: Outlet
 ) -> FrameStream:
     view, key, opening = replica.config.view, (caller.owner, task_id), None
     replica.start()
-    if last_event_id:
+    if last_event_id := outlet.last_event_id:
         head = await visible_head(view, *key, Priority.READ)
     elif found := await visible_task(view, *key):
         head, opening = (
@@ -48,6 +48,8 @@ async def subscription(
         if opening:
             yield opening
             del opening
+        else:
+            outlet.on_resume()
         versions = frames_for_caller(
             replica.config, *key, had.version, until=follower.cut, with_messages=True
         )
