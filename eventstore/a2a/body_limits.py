@@ -28,7 +28,11 @@ from eventstore.model.limits import MAX_PAYLOAD_BYTES, check_range
 OWNER = "eventstore.owner"
 """In an ASGI scope, if an earlier middleware has verified it."""
 
+BODY_MEMORY = "eventstore.body_memory"
+"""In an ASGI scope: about what its large body takes once it is parsed."""
+
 MAX_VALUES = 100_000
+_VALUE_BYTES = 50
 
 # A body's turn lasts about as long as it takes to parse and record. Its answer may take hours.
 _BYTES_A_SECOND = 16 * 1024 * 1024
@@ -85,13 +89,13 @@ class BodyLimits:
         """In a task of its own, so that the turn can end before the request does."""
         with Work(owner) as work:
             async with receiving(request, LARGEST_BODY, place=self._uploads.turn(owner)) as body:
-                await self._measure(body)
+                request.scope[BODY_MEMORY] = body.size + _VALUE_BYTES * await self._measure(body)
                 await work.reserve(body.size)
                 arrived.set_result([body.read()])
             await asyncio.sleep(body.size / _BYTES_A_SECOND)
 
-    async def _measure(self, body: Body) -> None:
-        """It may be for another of the app's routes, and no JSON, so its bytes stay as they are."""
+    async def _measure(self, body: Body) -> int:
+        """Gives its number of values. It may be for another of the app's routes, and no JSON."""
         scan = BodyScan()
         # JSON in UTF-8 has no NUL. The SDK would parse such a body all the same, as UTF-16, so
         # nothing in it is taken to be inside a string.
@@ -101,6 +105,7 @@ class BodyLimits:
             scan.add(piece.replace(b'"', quote))
             self._check(scan)
             await asyncio.sleep(0)
+        return scan.values
 
     def _check(self, scan: BodyScan) -> None:
         if scan.size > MAX_PAYLOAD_BYTES:

@@ -23,6 +23,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
+from eventstore.a2a.body_limits import BODY_MEMORY
 from eventstore.a2a.conversions import from_proto
 from eventstore.a2a.handler import Frames, FrameStream, Outlet
 from eventstore.a2a.to_json import frame_json
@@ -36,6 +37,8 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 
 _KEY = "eventstore.stream"
 _LAST_ID = "last-event-id"
+# Small rows take many times their size once they are parsed.
+_WATCHED_BYTES = LARGE // 32
 _CLIENT_LEFT = 499
 _EVENT_STREAM = "text/event-stream"
 _HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
@@ -50,6 +53,7 @@ class StreamContexts(ServerCallContextBuilder):
     def build(self, request: Request) -> ServerCallContext:
         context = self._builder.build(request)
         stream: _EventStream = request.scope[_KEY]
+        stream.outlet.body_memory = request.scope.get(BODY_MEMORY, 0)
         stream.open_for(context, request.headers)
         return context
 
@@ -62,7 +66,7 @@ def streaming(endpoint: Endpoint, *, is_rpc: bool) -> Endpoint:
         with ExitStack() as closing:
             closing.callback(stream.close)
             try:
-                if may_be_large(request) or _LAST_ID in request.headers:
+                if may_be_large(request, _WATCHED_BYTES) or _LAST_ID in request.headers:
                     response = await _answer_early(endpoint, request, stream, closing)
                 else:
                     response = stream.in_place_of(await endpoint(request))

@@ -108,9 +108,9 @@ async def receiving(
         yield body
 
 
-def may_be_large(request: Request) -> bool:
+def may_be_large(request: Request, size: int = LARGE) -> bool:
     length = request.headers.get("content-length")
-    return int(length) > LARGE if length else "transfer-encoding" in request.headers
+    return int(length) > size if length else "transfer-encoding" in request.headers
 
 
 def check_length(request: Request, most: int, size: int = 0) -> None:

@@ -20,20 +20,21 @@ class Holdings:
         self._total = 0
         self._freed = asyncio.Event()
 
-    def has_room(self, owner: Hashable, size: int) -> bool:
-        held = self._held[owner] + size
-        return held <= self.each // 16 or (
-            held <= self.each and self._total + size <= 2 * self.each
-        )
+    def is_small(self, size: int) -> bool:
+        """Such a need is not to be kept out by a few large ones."""
+        return size <= self.each // 256
 
-    def try_take(self, owner: Hashable, size: int) -> bool:
-        if has_room := self.has_room(owner, size):
+    def try_take(self, owner: Hashable, size: int, stretch: int = 1) -> bool:
+        """With `stretch`, the limits are so many times as high."""
+        held, each = self._held[owner] + size, self.each * stretch
+        has_room = held <= each // 16 or (held <= each and self._total + size <= 2 * each)
+        if has_room:
             self._held[owner] += size
             self._total += size
         return has_room
 
-    async def take(self, owner: Hashable, size: int) -> None:
-        while not self.try_take(owner, size):
+    async def take(self, owner: Hashable, size: int, stretch: int = 1) -> None:
+        while not self.try_take(owner, size, stretch):
             await self._freed.wait()
 
     def give_back(self, owner: Hashable, size: int) -> None:

@@ -82,6 +82,9 @@ def proxy(
     max_values: Annotated[
         int, typer.Option(min=10_000, help="JSON values in one request. More hold up others.")
     ] = 100_000,
+    turn_memory: Annotated[
+        int, typer.Option(min=1, metavar="MIB", help="What one owner's running turns may hold.")
+    ] = 256,
     metrics_port: options.MetricsPort = None,
     metrics_host: options.MetricsHost = None,
 ) -> None:
@@ -118,6 +121,7 @@ def proxy(
         webhook_hosts=webhook_host or (),
         max_streams=max_streams,
         max_values=max_values,
+        turn_memory=turn_memory * 2**20,
         **seconds,
     )
     allow_open_files(_OPEN_FILES)

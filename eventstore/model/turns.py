@@ -128,10 +128,6 @@ class TurnState(NamedTuple):
         return self.standing is Standing.ELSEWHERE
 
     @property
-    def is_waiting(self) -> bool:
-        return self.phase in (Phase.ARRIVING, Phase.QUEUED)
-
-    @property
     def is_executing(self) -> bool:
         """What `execute` leaves running may write on afterwards, and takes no lease."""
         return self.phase in _EXECUTING

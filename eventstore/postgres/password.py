@@ -58,6 +58,8 @@ class Password:
             raise NoPasswordError(f"the password function {why}") from error
         if not isinstance(password, str):
             raise NoPasswordError(f"the password function gave {type(password).__name__}, not str")
+        if not password.isprintable():
+            raise NoPasswordError("the password function gave characters that cannot be printed")
         self._latest = password
         return password
 

@@ -17,6 +17,7 @@ _IGNORED = frozenset(
     | {"pgbouncer", "schema", "connection_limit", "pool_timeout", "socket_timeout"}
     | {"currentSchema", "prepareThreshold", "uselibpqcompat", "supa", "workaround"}
 )
+_CUT_PASSWORD = re.compile(r"\s*[\w+]+://[^/?]*:[^/?]*/[^?]*@[^?]*[:/]")
 _SSL_MODES = {
     "true": "require",
     "1": "require",
@@ -31,7 +32,11 @@ def options_of(url: str) -> dict[str, Any]:
     if not isinstance(url, str) or not url.strip():
         raise InvalidInputError("The database URL is empty.")
     try:
-        return conninfo_to_dict(libpq_url(url))
+        options = conninfo_to_dict(libpq_url(url))
+        # A password with a slash in it would be shown as the port and the database.
+        if not re.fullmatch(r"[\d,\s]*", str(options.get("port", ""))) or _CUT_PASSWORD.match(url):
+            raise psycopg.ProgrammingError
+        return options
     except (psycopg.ProgrammingError, UnicodeError) as error:
         # libpq's own message may quote the URL, password and all.
         if name := _unknown_option(url, str(error)):

@@ -1,21 +1,24 @@
 """What running and waiting turns hold is bounded. The servers here have a cap on their memory."""
 
 import asyncio
+import json
 import os
 from functools import partial
 
+import httpx
 import pytest
 from a2a.server.agent_execution import AgentExecutor
 from a2a.server.tasks import TaskUpdater
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InternalError, InvalidParamsError
+from google.protobuf.json_format import MessageToDict
 
 from eventstore.a2a import EventSourcedRequestHandler
-from eventstore.a2a.handler import turn_inputs, turn_memory
+from eventstore.a2a.handler import replica, turn_inputs
 from tests.support.apps import visitor
 from tests.support.calls import follow_up, leave, on_record, recorded, send, start
 from tests.support.capped import MIB, agent_server, capped
-from tests.support.frames import eventually, file_chunk, record, status, task
+from tests.support.frames import child, eventually, file_chunk, record, status, task
 from tests.support.postgres import value
 from tests.support.scripted import ChosenIds, ScriptedAgent, card, request
 from tests.support.sdk import ANYONE
@@ -109,7 +112,7 @@ async def test_a_follow_up_that_waited_reaches_the_executor_whole(make, store):
 
 
 async def test_a_tasks_queue_has_a_limit_which_a_retry_passes(make, store, monkeypatch):
-    monkeypatch.setattr(turn_memory, "MOST_WAITING", 3)
+    monkeypatch.setattr(replica, "MOST_WAITING", 3)
     handler = make(agent := ScriptedAgent())
     await start(handler, "task", "working", "wait go").until("working")
     asked = [request("working", task_id="t") for _ in range(3)]
@@ -127,16 +130,66 @@ async def test_a_tasks_queue_has_a_limit_which_a_retry_passes(make, store, monke
 
 
 async def test_large_messages_whose_callers_wait_have_a_limit_for_each_owner(make, store):
-    handler = make(turn_memory=8 * MIB)
+    handler = make(turn_memory=2 * MIB)
     await start(handler, "task", "working", "hang").until("working")
     large = partial(request, "x" * 600_000, task_id="t")
-    waiting = send(handler, large())
-    await on_record(store, "request.received", times=2)
+    waiting, _ = send(handler, large()), send(handler, large())
+    await on_record(store, "request.received", times=3)
     with pytest.raises(InternalError, match="Too many large messages"):
         await send(handler, large()).closed()
     await leave(waiting)
     send(handler, large())
-    await on_record(store, "request.received", times=3)
+    await on_record(store, "request.received", times=4)
+
+
+@pytest.mark.parametrize("field", ["metadata", "unknown"])
+async def test_so_have_retries_and_what_the_sdk_drops(url, field):
+    server = partial(agent_server, turn_memory=16 * MIB)
+    async with (
+        capped(server, url=url, megabytes=130) as server,
+        httpx.AsyncClient(trust_env=False, headers={"A2A-Version": "1.0"}, timeout=60) as http,
+    ):
+        params = MessageToDict(request("task", "hang")) | {field: {"pad": "x" * 2 * MIB}}
+        body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "SendMessage", "params": params})
+        calls = []
+        for _ in range(20):
+            calls.append(asyncio.create_task(http.post(server.url, content=body)))
+            await asyncio.wait(calls[-1:], timeout=0.3)
+        await eventually(lambda: sum(call.done() for call in calls) == 17)
+        for call in calls:
+            assert call.cancel() or "Too many large messages" in call.result().text
+        await visitor(server.url, "bo@x").begin()
+
+
+ROWS = {"rows": [{"a": None}] * 4000}
+
+
+async def test_small_tasks_and_messages_count_by_the_memory_that_their_rows_take(url, store, sql):
+    names = [f"r{number}" for number in range(10)]
+    for name in names:
+        await store.append(task(name, name, metadata=ROWS), agent="scripted", owner="ann@x")
+    async with capped(agent_server, url=url, megabytes=110) as server:
+        ann = visitor(server.url, "ann@x")
+        for _ in range(12):
+            task_id = await ann.begin("working", "hang", until="working", references=names)
+        for number in range(35):
+            stream = ann.send(request("completed", metadata=ROWS, task_id=task_id))
+            await eventually(lambda n=number: value(sql, REQUESTS) == n + 13)
+            await leave(stream)
+        await visitor(server.url, "bo@x").begin()
+
+
+async def test_children_and_small_turns_pass_a_large_one_that_waits(make, store):
+    handler = make(turn_memory=32 * MIB)
+    one, two = await with_files(store, 2, 17 * MIB, agent="scripted")
+    await start(handler, "task", "hang", name="parent", references=[one]).until("task")
+    waiting = start(handler, "task", name="large", references=[two])
+    await eventually(lambda: handler._EventSourcedRequestHandler__config.memory._lines)
+    small = padded(100_000, "task", "completed")
+    link = child("child", "parent")["task"]["history"][0]["metadata"]
+    for params in (small, request("task", "completed", metadata=link, references=[two])):
+        assert (await send(handler, params).closed())[-1] == "completed"
+    assert not waiting.frames
 
 
 async def test_a_wait_for_memory_ends_with_a_cancel_or_in_time(make, store, monkeypatch):

@@ -1,11 +1,13 @@
 """A request that crashes each replica that runs it."""
 
 import asyncio
+import itertools
 import signal
 from contextlib import suppress
 
 import httpx
 
+from tests.support.calls import on_record
 from tests.support.deployment import deployment
 from tests.support.frames import eventually, states_of
 from tests.support.postgres import value
@@ -43,3 +45,32 @@ async def test_only_the_request_that_crashes_its_replicas_fails(url, store, sql,
 
     assert await states_of(store, *files) == ["completed"] * 20
     assert "It had been resumed" in (await store.task("poison")).task.status.message.parts[0].text
+
+
+async def test_a_suspect_is_not_blamed_for_a_request_that_came_in_its_trial(url, store, tmp_path):
+    options = {"orphans": "resume", "lease": 0.5, "is_capped": True}
+    names = (f"replica-{number}" for number in itertools.count())
+
+    async def poison(name):
+        params = request("task", "run-out-of-memory", metadata={"id": name})
+        Stream(server.client.send_message(params))
+        await server.exited()
+
+    async with deployment(url, tmp_path) as servers, asyncio.timeout(120):
+        server = await servers.start(next(names), **options)
+        waits = f"wait-for-file {tmp_path / 'go'}"
+        params = request("task", waits, "completed", metadata={"id": "innocent"})
+        await Stream(server.client.send_message(params)).until("task")
+        for resumes in (1, 2):
+            server.signal(signal.SIGKILL)
+            await server.exited()
+            server = await servers.start(next(names), **options)
+            await on_record(store, "execution.resumed", "innocent", times=resumes)
+        await poison("poison")
+        while await states_of(store, "poison") != ["failed"]:
+            if not servers.alive():
+                with suppress(httpx.TransportError):
+                    await servers.start(next(names), **options)
+            await asyncio.sleep(0.05)
+        (tmp_path / "go").touch()
+        await on_record(store, "completed", "innocent")

@@ -126,6 +126,7 @@ async def test_a_refused_login_says_so_and_a_password_file_is_read_anew(vault, t
     [
         (lambda: 1 / 0, "password function raised ZeroDivisionError"),
         (lambda: None, "password function gave NoneType"),
+        (lambda: "\ud800", "password function gave characters"),
         (lambda: "wrong", "login .* was refused"),
     ],
 )

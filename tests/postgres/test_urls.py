@@ -31,6 +31,9 @@ async def test_a_providers_url_opens(url, query):
         ("postgresql://host/db?password=a&hunter=2", "malformed"),
         ("host=host password=a hunter=2", "malformed"),
         ("postgresql://me:1/b?hunter=2@host/db", "malformed"),
+        ("postgresql://me:hunter/2@host", "malformed"),
+        ("postgresql://me:1/hunter@host/db", "malformed"),
+        ("postgresql://me:a@b/hunter@host:5432", "malformed"),
         ("mysql://me:hunter@host/db?colour=red", "malformed"),
     ],
 )

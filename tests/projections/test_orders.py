@@ -4,13 +4,17 @@ import random
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
+import httpx
 import psycopg
 
 from eventstore import EventStore
+from eventstore.cli.main import main
 from eventstore.model.append_request import AppendRequest
 from eventstore.model.events import Actor, Origin
 from eventstore.postgres.database import Database
 from eventstore.store import open_log
+from tests.support.capped import capped
+from tests.support.cli import Cli
 from tests.support.frames import chunk, status, task
 from tests.support.large_lists import fill
 
@@ -100,3 +104,11 @@ async def test_a_page_reads_few_rows_in_any_order(server, monkeypatch):
                         page = await read(owner=owner, limit=10, cursor=cursor)
                         assert (len(page.items), rows_read() < 800) == (10, True), (read, owner)
                         cursor = page.next_cursor
+            token = Cli(url)("token", "create", "--role=auditor").stdout.strip()
+        async with capped(main, "serve", "--port=0", url=url, megabytes=100) as served:
+            headers = {"Authorization": f"Bearer {token}"}
+            async with httpx.AsyncClient(
+                base_url=served.url, headers=headers, trust_env=False
+            ) as http:
+                page = await http.get("/v1/tasks?order=longest-idle&dates=source&limit=10")
+        assert len(page.json()["items"]) == 10

@@ -24,7 +24,7 @@ from eventstore.a2a.authorization import (
     readable,
 )
 from eventstore.a2a.callers import Caller, recorded_caller
-from eventstore.a2a.conversions import from_proto, wire_size
+from eventstore.a2a.conversions import from_proto
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.turn_memory import memory_of
 from eventstore.a2a.origins import agent_origin, caller_origin
@@ -32,8 +32,6 @@ from eventstore.a2a.payloads import card_identity, request_params, request_paylo
 from eventstore.a2a.to_proto import task_proto
 from eventstore.a2a.visibility import visible_head, visible_heads
 from eventstore.a2a.webhooks.configs import WebhookConfigs
-from eventstore.capacity.budget import LARGE, Work
-from eventstore.capacity.offload import in_thread
 from eventstore.errors import TaskFinishedError
 from eventstore.executions.leases import Lease
 from eventstore.executions.requests import RecordedRequest, is_repeated
@@ -60,6 +58,7 @@ class Admitted:
     """The tasks that its executor is to be given, once it runs."""
     size: int
     """The memory that its message takes."""
+    is_delegated: bool
     confirm: Callable[[], Awaitable[object]] | None = None
     """Raises if the request, now that it has its place in the context, may not run after all."""
 
@@ -74,7 +73,7 @@ class Admission:
     may_push_to: Callable[[str], Awaitable[bool]] | None
 
     async def admit(
-        self, caller: Caller, params: pb.SendMessageRequest, retry: Retry | None
+        self, caller: Caller, params: pb.SendMessageRequest, retry: Retry | None, size: int
     ) -> Admitted:
         view, owner, context = self.config.view, caller.owner, caller.context
         validate_history_length(params.configuration)
@@ -123,9 +122,17 @@ class Admission:
         # Two callers may have found one context empty. The first on record has it.
         is_unsure = "opensContext" in sender.more
         confirm = partial(permit_context, view, caller, context_id, task_id) if is_unsure else None
-        size = await _size_of(owner, params)
         return Admitted(
-            execution, request, origin, sender.actor, opening, version, named, size, confirm
+            execution,
+            request,
+            origin,
+            sender.actor,
+            opening,
+            version,
+            named,
+            size,
+            bool(link),
+            confirm,
         )
 
     async def readmit(self, lease: Lease, recorded: RecordedRequest) -> Admitted:
@@ -136,7 +143,8 @@ class Admission:
         caller = recorded_caller(lease.owner, recorded, attempt=execution.attempt)
         params = request_params(recorded.request or {})
         request = await self._build(params, caller.context, lease.task_id, lease.context_id)
-        named = links_of([(recorded.request or {})["message"]]).get("references", [])
+        links = links_of([(recorded.request or {})["message"]])
+        named, is_delegated = links.get("references", []), "delegatedFrom" in links
         allowed = recorded.more.get("relatedTasks", [] if view.authorize else named) or []
         named = [] if request.related_tasks else allowed
         origin = agent_origin(view, caller, recorded.subject)
@@ -145,8 +153,10 @@ class Admission:
         resumer = origin.noting(agentCard=card_identity(self.card))
         opening = Draft(resumer, EventType.EXECUTION_RESUMED, lease.context_id, lease.task_id, {})
         sender = Actor("client", caller.subject)
-        size = await _size_of(lease.owner, params)
-        return Admitted(execution, request, origin, sender, opening, recorded.version, named, size)
+        size = await memory_of(lease.owner, params)
+        return Admitted(
+            execution, request, origin, sender, opening, recorded.version, named, size, is_delegated
+        )
 
     async def withdraw(self, admitted: Admitted) -> None:
         """A first message turned out to be a retry, so the task that it was given will never be."""
@@ -214,8 +224,3 @@ class Admission:
                 str(TaskFinishedError(head.task_id, head.state, head.version))
             )
         return head, sender
-
-
-async def _size_of(owner: str, params: pb.SendMessageRequest) -> int:
-    size = wire_size(params)
-    return size if size < LARGE else await in_thread(Work(owner), partial(memory_of, params))

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
-from contextlib import ExitStack, aclosing, asynccontextmanager, suppress
+from contextlib import aclosing, asynccontextmanager, suppress
 from typing import Any, Literal
 
 from a2a.plugins import PluginManager, ServerRequest
@@ -41,7 +41,7 @@ from eventstore.a2a.handler.readiness import not_ready, readiness_of
 from eventstore.a2a.handler.replica import Replica
 from eventstore.a2a.handler.responses import single_response, streamed_response
 from eventstore.a2a.handler.subscription import subscription
-from eventstore.a2a.handler.turn_memory import TURN_BYTES, TurnMemory
+from eventstore.a2a.handler.turn_memory import TURN_BYTES, CallMemory, TurnMemory
 from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.payloads import card_identity
 from eventstore.a2a.protocol_errors import as_protocol_errors
@@ -317,14 +317,14 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     async def __send(
         self, params: pb.SendMessageRequest, context: ServerCallContext
     ) -> pb.Task | pb.Message:
-        outlet = Outlet.taken_from(context)
+        outlet, caller = Outlet.taken_from(context), self.__view.caller(context)
         with (
             request_span("SendMessage", context) as span,
             use_span(span),
             as_protocol_errors(),
-            ExitStack() as call,
+            CallMemory(self.__config.memory.calls, caller.owner, outlet.body_memory) as call,
         ):
-            turn = await self.__replica.begin(self.__view.caller(context), params, call)
+            turn = await self.__replica.begin(caller, params, call)
             outlet.on_record()
             with self.__replica.audience.following((turn.owner, turn.task_id)) as follower:
                 follower.cuts_short(turn)
@@ -345,7 +345,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             request_span("SendStreamingMessage", context) as span,
             as_protocol_errors(),
             self.__streams.place(caller.owner),
-            ExitStack() as call,
+            CallMemory(self.__config.memory.calls, caller.owner, outlet.body_memory) as call,
         ):
             with use_span(span):
                 turn = await self.__replica.begin(caller, params, call)
@@ -361,6 +361,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
                         if not (turn.arrived_at and some.opens_with_task):
                             follower.was_sent(some)
                         yield some
+                        call.began_streaming()
 
     @validate_request_params
     @_needs_streaming

@@ -28,6 +28,8 @@ class Outlet:
 
     last_event_id: str = ""
     """That of the last frame which the client had before it reconnected."""
+    body_memory: int = 0
+    """What a large body takes once it is parsed, with the fields that the SDK drops."""
     take_over: Callable[[FrameStream], Awaitable[None]] | None = None
     """Writes the frames itself. It raises what the stream raises before its first."""
     on_record: Callable[[], None] = lambda: None

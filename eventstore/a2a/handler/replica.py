@@ -1,8 +1,5 @@
 """The parts of one handler, put together, and a request's way into them."""
 
-from collections.abc import Callable
-from contextlib import ExitStack
-
 from a2a.types import a2a_pb2 as pb
 
 from eventstore.a2a.callers import Caller
@@ -16,10 +13,13 @@ from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.responses import shutting_down
 from eventstore.a2a.handler.shutdown import Shutdown
 from eventstore.a2a.handler.supervisor import Supervisor
-from eventstore.capacity.budget import LARGE
+from eventstore.a2a.handler.turn_memory import CallMemory, memory_of
 from eventstore.errors import QueueFullError
 from eventstore.executions.requests import is_repeated
 from eventstore.model.executions import RepeatedRequestError, Retry
+
+MOST_WAITING = 100
+"""Follow-ups, for one task."""
 
 
 class Replica:
@@ -42,24 +42,19 @@ class Replica:
             raise shutting_down()
 
     async def begin(
-        self, caller: Caller, params: pb.SendMessageRequest, call: ExitStack
+        self, caller: Caller, params: pb.SendMessageRequest, call: CallMemory
     ) -> TurnProgress:
-        """Put a request on record and start its turn, or join the run that it is a retry of.
-
-        `call` is closed when the caller has been answered, or has left.
-        """
+        """Put a request on record and start its turn, or join the run that it is a retry of."""
         self.refuse_if_closing()
         self.start()
+        call.hold(size := await memory_of(caller.owner, params))
         retry = await retry_of(self.config, caller, params)
         admitted = None
         try:
-            admitted = await self._admission.admit(caller, params, retry)
-            leave_place = call.callback(await self._take_place(admitted, retry))
+            admitted = await self._admission.admit(caller, params, retry, size)
+            await self._check_queue(admitted, retry)
             self.refuse_if_closing()
             progress = self.active.begin(admitted).progress
-            if admitted.size >= LARGE:
-                has_run = progress.until(lambda state: not state.is_waiting)
-                has_run.add_done_callback(lambda _: leave_place())
             await progress.arrived()
             if not progress.state.is_on_record and (error := (await progress.settled()).error):
                 raise error
@@ -70,12 +65,11 @@ class Replica:
                 await self._admission.withdraw(admitted)
         return progress
 
-    async def _take_place(self, admitted: Admitted, retry: Retry | None) -> Callable[[], None]:
-        key = admitted.origin.owner, admitted.opening.task_id or ""
-        ahead = len(active.turns) if (active := self.active.get(key)) else 0
-        try:
-            return self.config.memory.take_place(*key, admitted.size, ahead)
-        except QueueFullError:
-            if retry and await is_repeated(await self.config.log.open(), key[0], retry.digest):
-                raise RepeatedRequestError from None
-            raise
+    async def _check_queue(self, admitted: Admitted, retry: Retry | None) -> None:
+        owner, task_id = admitted.origin.owner, admitted.opening.task_id or ""
+        active = self.active.get((owner, task_id))
+        if active is None or len(active.turns) <= MOST_WAITING:
+            return
+        if retry and await is_repeated(await self.config.log.open(), owner, retry.digest):
+            raise RepeatedRequestError
+        raise QueueFullError(f"{MOST_WAITING} messages already wait for task {task_id!r}.")

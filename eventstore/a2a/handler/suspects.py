@@ -54,6 +54,6 @@ class Suspects:
                 over = turn.until(lambda state: state.is_elsewhere or state.phase is Phase.CLOSED)
                 # A long turn must not hold the others up for good. A request that is slow to crash
                 # its replica gets twice as long each time, and so is caught in the end.
-                await asyncio.wait([over], timeout=config.lease * 2 ** (lease.crashes - 2))
+                await asyncio.wait([over], timeout=config.lease * 2 ** max(lease.crashes - 2, 0))
                 return True
         return False

@@ -11,7 +11,6 @@ from functools import partial
 
 from a2a.types import a2a_pb2 as pb
 
-from eventstore.a2a.conversions import wire_size
 from eventstore.a2a.handler.admission import Admitted
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.outages import through_outages
@@ -21,7 +20,7 @@ from eventstore.a2a.proto_fold import PROTO
 from eventstore.a2a.sdk_internals import replace_params
 from eventstore.a2a.visibility import visible_heads, visible_tasks
 from eventstore.capacity.budget import LARGE, WAIT_SECONDS, Work
-from eventstore.capacity.offload import in_thread, offload
+from eventstore.capacity.offload import in_thread
 from eventstore.errors import OverloadedError, TaskHiddenError, TooLargeError
 from eventstore.executions.requests import recorded_request
 from eventstore.log.log import Log
@@ -43,6 +42,8 @@ class TurnInputs:
         self._message_size = admitted.size
         self._owner, self._task_id = admitted.origin.owner, admitted.opening.task_id or ""
         self._work = Work(self._owner)
+        # Parents that fill the budget may all be waiting for their children.
+        self._stretch = 2 if admitted.is_delegated else 1
         self._is_set_aside = False
         self._is_in_line = False
         self._size = 0
@@ -50,6 +51,10 @@ class TurnInputs:
         self._taken = 0
         """Of the budget, apart from the tasks that it shares."""
         self._shared: list[SharedTask] = []
+
+    @property
+    def _line(self) -> asyncio.Lock:
+        return self._memory.line_of(self._owner, self._stretch)
 
     def set_aside(self) -> None:
         """Before it waits. A large message is read from the log again afterwards."""
@@ -66,7 +71,7 @@ class TurnInputs:
     async def in_line(self) -> AsyncIterator[None]:
         """In here, `load` waits for room."""
         try:
-            async with asyncio.timeout(WAIT_SECONDS), self._memory.line_of(self._owner):
+            async with asyncio.timeout(WAIT_SECONDS), self._line:
                 self._is_in_line = True
                 yield
         except TimeoutError:
@@ -79,10 +84,10 @@ class TurnInputs:
 
     async def load(self) -> None:
         """Once the request has its current task."""
-        size, task = self._message_size, self._request.current_task
+        task = self._request.current_task
+        size = self._message_size + (await memory_of(self._owner, task) if task else 0)
         # A task must be able to go on, however large it has become.
-        size = min(size + (await self._measure(task) if task else 0), self._memory.running.each)
-        await self._count(size)
+        await self._count(min(size, self._memory.running.each))
         if self._is_set_aside:
             await self._read_message()
         if self._references:
@@ -116,7 +121,7 @@ class TurnInputs:
             return shared
         wanted = self._config.view, self._owner, [head.task_id]
         for task in await through_outages(self._config.log, lambda _: visible_tasks(*wanted)):
-            size = await self._measure(task)
+            size = await memory_of(self._owner, task)
             checksum = (
                 await in_thread(self._work, partial(checksum_of, task)) if size >= LARGE else 0
             )
@@ -144,10 +149,6 @@ class TurnInputs:
         self._shared.append(shared)
         return shared.task
 
-    async def _measure(self, task: pb.Task) -> int:
-        size = wire_size(task)
-        return await offload(self._work, partial(memory_of, task), size) if size >= LARGE else size
-
     def _grow(self, size: int) -> None:
         self._size += size
         if self._size > (most := self._memory.running.each):
@@ -162,8 +163,9 @@ class TurnInputs:
             return
         running, owner = self._memory.running, self._owner
         size = self._size - self._taken - sum(shared.size for shared in self._shared)
+        may_pass = running.is_small(self._size) or not self._line.locked()
         if self._is_in_line:
-            await running.take(owner, size)
-        elif self._memory.line_of(owner).locked() or not running.try_take(owner, size):
+            await running.take(owner, size, self._stretch)
+        elif not (may_pass and running.try_take(owner, size, self._stretch)):
             raise NoRoomError
         self._taken += size

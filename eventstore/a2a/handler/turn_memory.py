@@ -1,25 +1,29 @@
-"""What the turns of one handler hold in memory, and how many of them may wait."""
+"""What the turns of one handler, and their calls, hold in memory."""
 
 import asyncio
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
+from typing import Self
 from weakref import WeakValueDictionary
 
 from a2a.types import a2a_pb2 as pb
+from google.protobuf.message import Message
 
 from eventstore.a2a.conversions import wire_size
-from eventstore.capacity.budget import LARGE
+from eventstore.capacity.budget import LARGE, Work
 from eventstore.capacity.holdings import Holdings
+from eventstore.capacity.offload import offload
 from eventstore.errors import QueueFullError
 
 TURN_BYTES = 256 * 1024 * 1024
-MOST_WAITING = 100
-"""For one task."""
 
-# What protobuf takes beyond the bytes on the wire: for a part, and for each byte of JSON.
-_PART_BYTES, _PER_JSON_BYTE = 100, 8
+# What protobuf takes at most beyond the wire: for a part, an object's field and an array's item.
+_PART_BYTES, _FIELD_BYTES, _ITEM_BYTES = 100, 200, 50
+# The body, its JSON, and the protobuf messages that are made from it.
+_COPIES = 5
 
 
 @dataclass(eq=False)
@@ -36,45 +40,78 @@ class SharedTask:
 class TurnMemory:
     def __init__(self, each: int) -> None:
         self.running = Holdings(each)
-        # The SDK's routes keep several copies of a message for as long as its caller waits.
-        self._callers = Holdings(each // 8)
+        self.calls = Holdings(2 * each)
         self.shared: WeakValueDictionary[tuple[str, str, int], SharedTask] = WeakValueDictionary()
         """By owner, task and version."""
-        self._lines: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._lines: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 
-    def line_of(self, owner: str) -> asyncio.Lock:
+    def line_of(self, owner: str, stretch: int) -> asyncio.Lock:
         """One turn of an owner waits for room at a time, so no two wait for each other's."""
-        return self._lines.setdefault(owner, asyncio.Lock())
+        return self._lines.setdefault((owner, stretch), asyncio.Lock())
 
-    def take_place(self, owner: str, task_id: str, size: int, ahead: int) -> Callable[[], None]:
-        """For a request that finds `ahead` others at its task. Gives what leaves the place."""
-        if ahead > MOST_WAITING:
-            raise QueueFullError(f"{MOST_WAITING} messages already wait for task {task_id!r}.")
-        has_room = self.running.has_room(owner, min(size, self.running.each))
-        if size < LARGE or (has_room and not ahead and not self.line_of(owner).locked()):
-            return lambda: None
-        held = [min(size, self._callers.each)]
-        if not self._callers.try_take(owner, held[0]):
-            raise QueueFullError("Too many large messages already wait for their turn.")
-        return lambda: self._callers.give_back(owner, held.pop()) if held else None
+
+@dataclass(eq=False)
+class CallMemory:
+    """What a route holds of a message for as long as its caller stays, retries included."""
+
+    _calls: Holdings
+    _owner: str
+    _body: int
+    """What the request's body takes once it is parsed, if that is known."""
+    _held: int = 0
+    _copy: int = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._keep(0)
+
+    def hold(self, message: int) -> None:
+        # The largest message that can be stored must fit beside others.
+        size = min(_COPIES * max(message, self._body), self._calls.each // 2)
+        if size >= LARGE:
+            if not self._calls.try_take(self._owner, size, 2 if self._calls.is_small(size) else 1):
+                raise QueueFullError("Too many large messages already wait for their answers.")
+            self._held, self._copy = size, message
+
+    def began_streaming(self) -> None:
+        """By the first frame, the route has let go of all copies but one."""
+        self._keep(min(self._held, self._copy))
+
+    def _keep(self, size: int) -> None:
+        if self._held:
+            self._calls.give_back(self._owner, self._held - size)
+            self._held = size
 
 
 def checksum_of(task: pb.Task) -> int:
     return zlib.crc32(task.SerializeToString(deterministic=True))
 
 
-def memory_of(content: pb.Task | pb.SendMessageRequest) -> int:
+async def memory_of(owner: str, content: pb.Task | pb.SendMessageRequest) -> int:
     """About what it takes, in bytes."""
+    size = wire_size(content)
+    return size + await offload(Work(owner), partial(_beyond_the_wire, content), size)
+
+
+def _beyond_the_wire(content: pb.Task | pb.SendMessageRequest) -> int:
     holders: Iterable[pb.Message | pb.Artifact]
     if isinstance(content, pb.Task):
         holders = chain(content.artifacts, content.history, [content.status.message])
     else:
         holders = [content.message]
-    size = wire_size(content) + _PER_JSON_BYTE * wire_size(content.metadata)
+    size = _of_json(content.metadata)
     for holder in holders:
         parts = holder.parts
         json = [holder.metadata] if holder.HasField("metadata") else []
         json += [part.metadata for part in parts if part.HasField("metadata")]
         rows = [part.data for part in parts if part.HasField("data")]
-        size += _PART_BYTES * len(parts) + _PER_JSON_BYTE * sum(map(wire_size, chain(json, rows)))
+        size += _PART_BYTES * (len(parts) + 1) + sum(map(_of_json, chain(json, rows)))
     return size
+
+
+def _of_json(json: Message) -> int:
+    """It goes by the number of values. To count their tags is much quicker than to visit them."""
+    data = json.SerializeToString() if wire_size(json) else b""
+    return _FIELD_BYTES * data.count(b"\x12") + _ITEM_BYTES * data.count(b"\x0a")

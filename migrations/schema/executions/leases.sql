@@ -18,7 +18,7 @@ CREATE OR REPLACE FUNCTION eventstore.clear_suspect(owner_name text, task text, 
 RETURNS void
 LANGUAGE sql SECURITY DEFINER
 BEGIN ATOMIC
-    UPDATE eventstore.leases SET is_suspect = false
+    UPDATE eventstore.leases SET is_suspect = false, failed_trials = 0
     WHERE task_id = task AND request = its_request AND holder = its_holder AND lost_at IS NULL
       AND owner = (SELECT digest FROM eventstore.owners WHERE name = owner_name);
 END;

@@ -15,10 +15,15 @@ BEGIN
         DELETE FROM eventstore.leases WHERE task_id = e.task_id AND owner = e.owner AND request = t.request;
     ELSIF t.lease = 'lose' THEN
         -- A replica that stops records its own losses. Those of one that has crashed, another does.
-        UPDATE eventstore.leases
+        -- A request that began during another's trial may be the true cause, so it is a suspect at once.
+        UPDATE eventstore.leases l
         SET lost_at = e.recorded_at, crashes = crashes + (holder <> t.holder)::integer,
             failed_trials = failed_trials + (holder <> t.holder AND is_suspect)::integer,
-            is_suspect = is_suspect OR holder <> t.holder AND crashes > 0
+            is_suspect = is_suspect OR holder <> t.holder AND (crashes > 0 OR EXISTS (
+                SELECT FROM eventstore.leases tried
+                WHERE tried.holder = l.holder AND tried.taken_at < l.taken_at AND tried.is_suspect
+                  AND (tried.lost_at IS NULL OR tried.failed_trials > 0)
+            ))
         WHERE task_id = e.task_id AND owner = e.owner AND request = t.request;
     END IF;
     IF t.replaces_lost THEN
