@@ -51,11 +51,6 @@ async def test_a_suspect_is_not_blamed_for_a_request_that_came_in_its_trial(url,
     options = {"orphans": "resume", "lease": 0.5, "is_capped": True}
     names = (f"replica-{number}" for number in itertools.count())
 
-    async def poison(name):
-        params = request("task", "run-out-of-memory", metadata={"id": name})
-        Stream(server.client.send_message(params))
-        await server.exited()
-
     async with deployment(url, tmp_path) as servers, asyncio.timeout(120):
         server = await servers.start(next(names), **options)
         waits = f"wait-for-file {tmp_path / 'go'}"
@@ -66,7 +61,9 @@ async def test_a_suspect_is_not_blamed_for_a_request_that_came_in_its_trial(url,
             await server.exited()
             server = await servers.start(next(names), **options)
             await on_record(store, "execution.resumed", "innocent", times=resumes)
-        await poison("poison")
+        params = request("task", "sleep 0.2", "run-out-of-memory", metadata={"id": "poison"})
+        Stream(server.client.send_message(params))
+        await server.exited()
         while await states_of(store, "poison") != ["failed"]:
             if not servers.alive():
                 with suppress(httpx.TransportError):
