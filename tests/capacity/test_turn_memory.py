@@ -168,13 +168,13 @@ async def test_small_tasks_and_messages_count_by_the_memory_that_their_rows_take
     names = [f"r{number}" for number in range(10)]
     for name in names:
         await store.append(task(name, name, metadata=ROWS), agent="scripted", owner="ann@x")
-    async with capped(agent_server, url=url, megabytes=110) as server:
+    async with capped(agent_server, url=url, megabytes=80) as server:
         ann = visitor(server.url, "ann@x")
-        for _ in range(12):
+        for _ in range(8):
             task_id = await ann.begin("working", "hang", until="working", references=names)
-        for number in range(35):
+        for number in range(20):
             stream = ann.send(request("completed", metadata=ROWS, task_id=task_id))
-            await eventually(lambda n=number: value(sql, REQUESTS) == n + 13)
+            await eventually(lambda n=number: value(sql, REQUESTS) == n + 9)
             await leave(stream)
         await visitor(server.url, "bo@x").begin()
 

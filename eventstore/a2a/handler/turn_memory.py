@@ -22,6 +22,7 @@ TURN_BYTES = 256 * 1024 * 1024
 
 # What protobuf takes at most beyond the wire: for a part, an object's field and an array's item.
 _PART_BYTES, _FIELD_BYTES, _ITEM_BYTES = 100, 200, 50
+_SHORT_MESSAGE = 1024
 # The body, its JSON, and the protobuf messages that are made from it.
 _COPIES = 5
 
@@ -98,6 +99,9 @@ async def memory_of(owner: str, content: pb.Task | pb.SendMessageRequest) -> int
 def _beyond_the_wire(content: pb.Task | pb.SendMessageRequest) -> int:
     holders: Iterable[pb.Message | pb.Artifact]
     if isinstance(content, pb.Task):
+        if wire_size(content) < _SHORT_MESSAGE * len(content.history):
+            # Each turn of a long chat would else go through all its messages.
+            return _of_json(content)
         holders = chain(content.artifacts, content.history, [content.status.message])
     else:
         holders = [content.message]
