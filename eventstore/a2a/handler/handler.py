@@ -53,9 +53,7 @@ from eventstore.a2a.webhooks.configs import WebhookConfigs
 from eventstore.a2a.webhooks.dispatcher import Dispatcher
 from eventstore.a2a.webhooks.options import Webhooks
 from eventstore.capacity.stream_quota import StreamQuota
-from eventstore.errors import (
-    InvalidInputError,
-)
+from eventstore.errors import InvalidInputError
 from eventstore.metrics import MEDIA_TYPE
 from eventstore.model.executions import OrphanPolicy
 from eventstore.model.limits import check_range, check_seconds
