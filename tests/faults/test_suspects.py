@@ -14,6 +14,10 @@ from tests.support.postgres import value
 from tests.support.scripted import Stream, request
 
 OPEN = "SELECT count(*) FROM eventstore.tasks WHERE ended_at IS NULL"
+# Its replica may crash before the task is stored.
+POISON_FAILED = """
+    SELECT count(*) FROM eventstore.tasks WHERE task_id = 'poison' AND state = 'TASK_STATE_FAILED'
+"""
 
 
 async def test_only_the_request_that_crashes_its_replicas_fails(url, store, sql, tmp_path):
@@ -32,7 +36,7 @@ async def test_only_the_request_that_crashes_its_replicas_fails(url, store, sql,
         assert await first.exited() == -signal.SIGKILL
 
         crashes = 0
-        while await states_of(store, "poison") != ["failed"]:
+        while not value(sql, POISON_FAILED):
             if not servers.alive():
                 if (crashes := crashes + 1) == 2:
                     (tmp_path / "short").touch()
@@ -47,7 +51,9 @@ async def test_only_the_request_that_crashes_its_replicas_fails(url, store, sql,
     assert "It had been resumed" in (await store.task("poison")).task.status.message.parts[0].text
 
 
-async def test_a_suspect_is_not_blamed_for_a_request_that_came_in_its_trial(url, store, tmp_path):
+async def test_a_suspect_is_not_blamed_for_a_request_that_came_in_its_trial(
+    url, store, sql, tmp_path
+):
     options = {"orphans": "resume", "lease": 0.5, "is_capped": True}
     names = (f"replica-{number}" for number in itertools.count())
 
@@ -64,7 +70,7 @@ async def test_a_suspect_is_not_blamed_for_a_request_that_came_in_its_trial(url,
         params = request("task", "sleep 0.2", "run-out-of-memory", metadata={"id": "poison"})
         Stream(server.client.send_message(params))
         await server.exited()
-        while await states_of(store, "poison") != ["failed"]:
+        while not value(sql, POISON_FAILED):
             if not servers.alive():
                 with suppress(httpx.TransportError):
                     await servers.start(next(names), **options)
