@@ -252,7 +252,9 @@ async def test_a_drain_lets_plugins_hear_all_that_was_stored(make):
 @pytest.mark.parametrize(
     ("steps", "outcome"), [(["raise why"], "failed"), ([], "execution.stopped")]
 )
-async def test_no_plugin_holds_up_a_turns_outcome(make, store, monkeypatch, steps, outcome):
+async def test_no_plugin_holds_up_a_turns_outcome(
+    make, store, monkeypatch, unhurried, steps, outcome
+):
     monkeypatch.setattr(observers, "_HOOK_SECONDS", 3600)
     released = asyncio.Event()
 

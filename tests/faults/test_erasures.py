@@ -53,7 +53,7 @@ class Person:
 
     async def work(self):
         """Until each request has arrived. One that came after the erasure would be a new one."""
-        await asyncio.gather(*(self._send(*self._job(kind)) for kind in range(5)))
+        await asyncio.gather(*(self.send(*self._job(kind)) for kind in range(5)))
 
     def _job(self, kind):
         chance, urls, text = self._chance, self._world.estate.urls, self.text
@@ -83,7 +83,7 @@ class Person:
             params.message.parts.append(pb.Part(raw=text.encode() * 6000, filename=self.name))
         return params, [chance.choice(PLANNERS) for _ in range(chance.choice([1, 2]))]
 
-    async def _send(self, params, planners):
+    async def send(self, params, planners):
         """A second time is a retry."""
         for planner in planners:
             call = ClientCallContext(service_parameters={"user": self._user})
@@ -163,9 +163,10 @@ async def test_nothing_of_an_erased_person_is_left_and_nothing_of_anyone_elses_h
         if seed == 0:
             assert marks_in(dump())
             assert any(map(marks_in, world.objects()))
-        await asyncio.gather(
-            world.estate.crash(chance.choice(PLANNERS)), *(one.be_erased() for one in erased)
-        )
+        # The crash is to find work under way, however long the dump took.
+        crashing = chance.choice(PLANNERS)
+        await others[0].send(request("task", "hang-once", "completed"), [crashing])
+        await asyncio.gather(world.estate.crash(crashing), *(one.be_erased() for one in erased))
         streams += [stream.reading for person in (*erased, *others) for stream in person.streams]
         await asyncio.wait(streams, timeout=30)
         await eventually(lambda: not value(sql, "SELECT count(*) FROM eventstore.leases"))
