@@ -9,8 +9,9 @@ from fastapi import Request, Response
 
 from eventstore.access.rules import Action
 from eventstore.access.serving import ServerReads
-from eventstore.capacity.bodies import UPLOAD_BYTES, receiving
+from eventstore.capacity.bodies import receiving
 from eventstore.capacity.budget import Work
+from eventstore.capacity.uploads import UPLOAD_BYTES
 from eventstore.errors import InvalidInputError, OverloadedError, QueryTimeoutError, TooLargeError
 from eventstore.model.body_scan import BodyScan
 from eventstore.model.limits import MAX_BATCH_FRAMES, MAX_PAYLOAD_BYTES
@@ -64,7 +65,7 @@ async def run_write(request: Request, handle: Handle, action: Action, most: int)
     async with AsyncExitStack() as stack:
         work = stack.enter_context(Work(taker))
         check = _frame_limits(request, service.admitting(work), owner)
-        arriving = receiving(request, most, check, place=service.uploads.turn(taker))
+        arriving = receiving(request, most, check, space=service.uploads, owner=taker)
         body = await stack.enter_async_context(arriving)
         # Only now, so that a body which comes slowly keeps no other write waiting.
         if body.size <= UPLOAD_BYTES and action != Action.CANCEL:

@@ -13,9 +13,9 @@ from eventstore.access import tokens
 from eventstore.access.rules import Token
 from eventstore.access.serving import ServerReads, doing, with_placeholders
 from eventstore.capacity.background import wait_at_most
-from eventstore.capacity.bodies import line_for_uploads
 from eventstore.capacity.budget import NOBODY, WAIT_SECONDS, Work
 from eventstore.capacity.fair_semaphore import Line
+from eventstore.capacity.uploads import UploadSpace
 from eventstore.errors import EventStoreError, NotFoundError
 from eventstore.logs import logger
 from eventstore.model.attachments import Uploads
@@ -59,7 +59,7 @@ class Service:
         self.downloads = Line("large answers", 1024, 512, timeout)
         self.queries = Line("searches, reports and pages", 8, 2, timeout)
         self.small_writes = Line("writes", 512, 128, WAIT_SECONDS)
-        self.uploads = line_for_uploads()
+        self.uploads = UploadSpace()
         self._indexer = Indexer(self.live)
         self._rates = RateLimits()
         self.work = NOBODY

@@ -8,18 +8,14 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from eventstore.a2a.callers import signed_in_as
-from eventstore.capacity.bodies import (
-    LARGEST_BODY,
-    Body,
-    line_for_uploads,
-    may_be_large,
-    receiving,
-)
+from eventstore.capacity.bodies import LARGEST_BODY, Body, may_be_large, receiving
 from eventstore.capacity.budget import Work
+from eventstore.capacity.uploads import UploadSpace
 from eventstore.errors import (
     InvalidInputError,
     NoTemporarySpaceError,
     OverloadedError,
+    QueueFullError,
     TooLargeError,
 )
 from eventstore.model.body_scan import BodyScan
@@ -43,7 +39,7 @@ class BodyLimits:
     """ASGI middleware. It refuses a message that is too large to store, before it is parsed.
 
     Large bodies take turns by the user whom earlier middleware has signed in. All other callers
-    count as one, since anyone can make up a header.
+    share one amount of room, since anyone can make up a header.
 
     Args:
         max_values: The most JSON values in a body. The SDK parses them on the event loop.
@@ -54,7 +50,7 @@ class BodyLimits:
         self._max_values = (
             None if max_values is None else check_range("max_values", max_values, 10_000, 2**62)
         )
-        self._uploads = line_for_uploads()
+        self._uploads = UploadSpace()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or not may_be_large(request := Request(scope, receive)):
@@ -88,7 +84,8 @@ class BodyLimits:
     ) -> None:
         """In a task of its own, so that the turn can end before the request does."""
         with Work(owner) as work:
-            async with receiving(request, LARGEST_BODY, place=self._uploads.turn(owner)) as body:
+            arriving = receiving(request, LARGEST_BODY, space=self._uploads, owner=owner or None)
+            async with arriving as body:
                 request.scope[BODY_MEMORY] = body.size + _VALUE_BYTES * await self._measure(body)
                 await work.reserve(body.size)
                 arrived.set_result([body.read()])
@@ -120,7 +117,7 @@ class BodyLimits:
 
 def _refusal(error: BaseException | None) -> JSONResponse:
     """In the form of the REST binding's errors. JSON-RPC clients go by the status."""
-    if isinstance(error, OverloadedError | NoTemporarySpaceError):
+    if isinstance(error, OverloadedError | QueueFullError | NoTemporarySpaceError):
         status, name, headers = 503, "UNAVAILABLE", {"Retry-After": "5"}
     elif isinstance(error, InvalidInputError):
         status = 413 if isinstance(error, TooLargeError) else 400

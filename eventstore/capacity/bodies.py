@@ -1,19 +1,18 @@
 """Taking in a request's body. A large one goes to a temporary file, and is measured on the way."""
 
-import asyncio
 import json
 import os
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from typing import IO, Any
 
 from starlette.requests import ClientDisconnect, Request
 
-from eventstore.capacity.budget import LARGE, WAIT_SECONDS, Work
-from eventstore.capacity.fair_semaphore import Line
+from eventstore.capacity.budget import LARGE, Work
 from eventstore.capacity.offload import in_thread, offload
 from eventstore.capacity.temporary_files import temporary_file, write
+from eventstore.capacity.uploads import UPLOAD_BYTES, Arrival, UploadSpace
 from eventstore.errors import InvalidInputError, TooLargeError
 from eventstore.model.attachments import Upload, as_upload
 from eventstore.model.body_scan import BodyScan
@@ -22,11 +21,6 @@ from eventstore.model.placeholders import placeholder
 
 LARGEST_BODY = 170 * 1024 * 1024
 """The largest file, in base64, and the event around it."""
-UPLOAD_BYTES = 1024 * 1024
-"""A body takes a place only once more than this has come. Its socket may buffer as much anyway."""
-LEAST_RATE = 8 * 1024
-BEHIND_SECONDS: float = 60
-"""How far a body may fall behind that many bytes a second. Being ahead of it saves no time up."""
 _SLICE_BYTES = 1024 * 1024
 _LONGEST_ESCAPE = 6
 
@@ -76,28 +70,27 @@ class Body:
             yield json.loads(f'"{piece.decode()}"') if b"\\" in piece else piece.decode("ascii")
 
 
-def line_for_uploads() -> Line:
-    return Line("large bodies", 32, 8, WAIT_SECONDS)
-
-
 @asynccontextmanager
 async def receiving(
     request: Request,
     most: int,
     check: Callable[[BodyScan], Awaitable[None]] | None = None,
     *,
-    place: AbstractAsyncContextManager[None] | None = None,
+    space: UploadSpace | None = None,
+    owner: Hashable = None,
 ) -> AsyncIterator[Body]:
     """`check` is called as a large JSON body arrives, and raises to refuse it.
 
-    `place` is taken when the body turns out to be an upload, whatever length it claims to have.
+    It takes room in `space` when it turns out to be an upload, whatever length it claims to have.
     """
     async with AsyncExitStack() as stack:
         file = stack.enter_context(temporary_file())
-        body, unscanned = Body(file), b""
-        async for chunk in _chunks(request, most):
-            if place and body.size <= UPLOAD_BYTES < body.size + len(chunk):
-                await stack.enter_async_context(place)
+        body, arrival, unscanned = Body(file), Arrival(), b""
+        async for chunk in _chunks(request, most, arrival):
+            if space and arrival.size > UPLOAD_BYTES:
+                if body.size <= UPLOAD_BYTES:
+                    await stack.enter_async_context(space.holding(owner, arrival))
+                await space.make_room(arrival)
             write(file, chunk)
             body.size += len(chunk)
             unscanned += chunk if check else b""
@@ -118,27 +111,14 @@ def check_length(request: Request, most: int, size: int = 0) -> None:
         raise TooLargeError(f"The body is over this route's limit of {most:,} bytes.")
 
 
-async def _chunks(request: Request, most: int) -> AsyncIterator[bytes]:
+async def _chunks(request: Request, most: int, arrival: Arrival) -> AsyncIterator[bytes]:
     check_length(request, most)
     if request.headers.get("content-encoding", "identity") != "identity":
         raise InvalidInputError("Send the body as it is, with no Content-Encoding.")
-    size, stream, clock = 0, request.stream(), asyncio.get_running_loop().time
-    # Only the time spent waiting for the client counts against it.
-    patience = BEHIND_SECONDS
-    while True:
-        deadline = clock() + patience
-        try:
-            async with asyncio.timeout_at(deadline):
-                chunk = await anext(stream, None)
-        except ClientDisconnect:
-            raise InvalidInputError("The client left before it had sent the whole body.") from None
-        except TimeoutError:
-            raise InvalidInputError(
-                f"The body came too slowly: it fell {BEHIND_SECONDS:g} s behind the least rate, "
-                f"which is {LEAST_RATE:,} bytes a second."
-            ) from None
-        if chunk is None:
-            return
-        patience = min(deadline - clock() + len(chunk) / LEAST_RATE, BEHIND_SECONDS)
-        check_length(request, most, size := size + len(chunk))
-        yield chunk
+    stream = request.stream()
+    try:
+        while chunk := await arrival.next_chunk(stream):
+            check_length(request, most, arrival.size)
+            yield chunk
+    except ClientDisconnect:
+        raise InvalidInputError("The client left before it had sent the whole body.") from None

@@ -183,7 +183,7 @@ def owner_name(credentials: Headers, salt: bytes) -> str:
 class Gate:
     """Nothing is read or recorded for a caller who has not been admitted.
 
-    Unless owners are `verified`, anyone can make up more of them, so their bodies wait as one's.
+    Unless owners are `verified`, anyone can make up more of them, so their bodies get no place.
     """
 
     def __init__(self, app: ASGIApp, callers: Callers, *, verified: bool) -> None:

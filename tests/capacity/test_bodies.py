@@ -18,7 +18,10 @@ from tests.support.capped import MIB, agent_server, capped, limit_files
 from tests.support.frames import eventually, message, task
 from tests.support.light_client import LightClient, encode
 
-BEHIND = "eventstore.capacity.bodies:BEHIND_SECONDS"
+BEHIND, ROOM, HURRIED, WAIT = (
+    f"eventstore.capacity.uploads:{name}"
+    for name in ("BEHIND_SECONDS", "UNKNOWN_BYTES", "HURRIED_SECONDS", "WAIT_SECONDS")
+)
 KINDS = ["create_app", "proxy", "serve"]
 
 
@@ -144,26 +147,59 @@ async def test_strangers_or_one_user_leave_places_for_the_uploads_of_others(
     assert is_taken(await served.post(await served.headers(names.format(0)), 100_000))
 
 
-async def test_credentials_that_an_open_upstream_does_not_check_share_their_places(front):
-    served = await front("proxy", constants={"eventstore.capacity.bodies:WAIT_SECONDS": 0.1})
+async def stalled_uploads(served, count):
+    """Of strangers, oldest first. Gives the start of each one's answer, to come."""
     answers = []
-    for number in range(9):
+    for number in range(count):
         reader, writer = await served.begin(await served.headers(f"made up {number}"), 100 * MIB)
         writer.write(b" " * (MIB + 1))
-        answers.append(asyncio.create_task(reader.read(12)))
-    done, waiting = await asyncio.wait(answers, timeout=20, return_when=asyncio.FIRST_COMPLETED)
-    for answer in waiting:
-        answer.cancel()
-    assert [answer.result() for answer in done] == [b"HTTP/1.1 503"]
+        await eventually(lambda n=number: spooled(served.server, MIB) == n + 1)
+        answers.append(asyncio.create_task(reader.read(1000)))
+    return answers
 
 
-def spooled(server):
-    """How many of its temporary files have most of a megabyte."""
+@pytest.mark.parametrize("kind", ["create_app", "proxy"])
+async def test_strangers_hold_no_place_against_another_stranger(front, kind):
+    served = await front(kind)
+    answers = await stalled_uploads(served, 33)
+    assert is_taken(await served.post(await served.headers("modest"), 2 * MIB))
+    assert not any(answer.done() for answer in answers)
+
+
+@pytest.mark.parametrize("kind", ["create_app", "proxy"])
+async def test_the_oldest_slow_uploads_give_way_once_strangers_have_filled_their_room(front, kind):
+    served = await front(kind, constants={ROOM: 8 * MIB + 8, HURRIED: 0.3})
+    answers = await stalled_uploads(served, 8)
+    assert is_taken(await served.post(await served.headers("modest"), 5 * MIB // 2))
+    for refusal in await asyncio.gather(*answers[:3]):
+        assert refusal.startswith(b"HTTP/1.1 503")
+        assert b"retry-after" in refusal
+    assert not any(answer.done() for answer in answers[3:])
+
+
+async def test_quick_uploads_of_strangers_wait_for_room_and_all_arrive(front):
+    served = await front("create_app", constants={ROOM: 2 * MIB})
+    headers = await served.headers("modest")
+    answers = await asyncio.gather(*(served.post(headers, 3 * MIB) for _ in range(4)))
+    assert all(map(is_taken, answers))
+
+
+async def test_a_strangers_wait_for_room_has_an_end(front):
+    served = await front("create_app", constants={ROOM: 2 * MIB, HURRIED: 60, WAIT: 0.1})
+    [oldest] = await stalled_uploads(served, 1)
+    reader, writer = await served.begin(await served.headers("late"), 100 * MIB)
+    writer.write(b" " * (MIB + 1))
+    assert (await reader.read(12), oldest.done()) == (b"HTTP/1.1 503", False)
+    assert is_taken(await served.post(await served.headers("known modest"), 2 * MIB))
+
+
+def spooled(server, size=MIB // 2):
+    """How many of its temporary files have more than this."""
     count = 0
     for link in Path(f"/proc/{server.pid}/fd").iterdir():
         with suppress(FileNotFoundError):
             is_temporary = int(link.name) > 2 and str(link.readlink()).endswith("(deleted)")
-            count += is_temporary and link.stat().st_size > MIB // 2
+            count += is_temporary and link.stat().st_size > size
     return count
 
 
