@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, ByteSize, Field, PositiveInt, SecretStr, V
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from eventstore.errors import InvalidInputError
+from eventstore.model.limits import MAX_STREAMS
 from eventstore.model.times import parse_duration
 
 Duration = Annotated[
@@ -46,7 +47,7 @@ class Settings(BaseSettings):
     keep_alive: Duration = timedelta(seconds=15)
     idle_after: Duration = timedelta(minutes=15)
     log_reads: bool = False
-    max_streams: PositiveInt = 2000
+    max_streams: PositiveInt = MAX_STREAMS
     max_json: Annotated[ByteSize, Field(gt=0)] = ByteSize(64 * 1024 * 1024)
 
     def __init__(self, **given: Any) -> None:

@@ -23,7 +23,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Match, Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from eventstore.a2a.body_limits import MAX_VALUES, BodyLimits
+from eventstore.a2a.body_limits import BodyLimits
 from eventstore.a2a.callers import RequireSignIn, user_id
 from eventstore.a2a.event_streams import StreamContexts, streaming
 from eventstore.a2a.handler import DRAIN_SECONDS, EventSourcedRequestHandler
@@ -31,7 +31,7 @@ from eventstore.environment import VARIABLE, database_url, named_database
 from eventstore.errors import InvalidInputError
 from eventstore.hosting import hosting_metrics
 from eventstore.listening import is_loopback
-from eventstore.model.limits import check_seconds
+from eventstore.model.limits import MAX_VALUES, check_seconds
 from eventstore.settings import Settings
 from eventstore.store import EventStore
 

@@ -19,7 +19,7 @@ from eventstore.errors import (
     TooLargeError,
 )
 from eventstore.model.body_scan import BodyScan
-from eventstore.model.limits import MAX_PAYLOAD_BYTES, check_range
+from eventstore.model.limits import MAX_PAYLOAD_BYTES, MAX_VALUES, check_range
 
 OWNER = "eventstore.owner"
 """In an ASGI scope, if an earlier middleware has verified it."""
@@ -27,7 +27,6 @@ OWNER = "eventstore.owner"
 BODY_MEMORY = "eventstore.body_memory"
 """In an ASGI scope: about what its large body takes once it is parsed."""
 
-MAX_VALUES = 100_000
 _VALUE_BYTES = 50
 
 # A body's turn lasts about as long as it takes to parse and record. Its answer may take hours.

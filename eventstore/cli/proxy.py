@@ -14,6 +14,7 @@ from eventstore.cli.connect import server_settings
 from eventstore.cli.filters import flag
 from eventstore.cli.terminal import one_line, say
 from eventstore.listening import allow_open_files, base_url, listen
+from eventstore.model.limits import MAX_STREAMS, MAX_VALUES, TURN_BYTES
 from eventstore.model.times import parse_short_duration
 
 commands = typer.Typer()
@@ -78,13 +79,13 @@ def proxy(
     ] = None,
     max_streams: Annotated[
         int, typer.Option(min=1, help="Open at once. Some more are kept for owners with few.")
-    ] = 2000,
+    ] = MAX_STREAMS,
     max_values: Annotated[
         int, typer.Option(min=10_000, help="JSON values in one request. More hold up others.")
-    ] = 100_000,
+    ] = MAX_VALUES,
     turn_memory: Annotated[
         int, typer.Option(min=1, metavar="MIB", help="What one owner's running turns may hold.")
-    ] = 256,
+    ] = TURN_BYTES // 2**20,
     metrics_port: options.MetricsPort = None,
     metrics_host: options.MetricsHost = None,
 ) -> None:

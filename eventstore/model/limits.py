@@ -25,6 +25,11 @@ MAX_WEBHOOK_BYTES = 32 * 1024
 MAX_AGE = timedelta(days=36500)
 MAX_VERSION = 2**31 - 1
 
+# The defaults of a server's options.
+MAX_STREAMS = 2000
+MAX_VALUES = 100_000
+TURN_BYTES = 256 * 1024 * 1024
+
 
 def check_name(what: str, value: str) -> str:
     """Refuse text that cannot be a key in Postgres. Empty is allowed."""

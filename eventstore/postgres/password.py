@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import re
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ PasswordFunction = Callable[[], str | Awaitable[str]]
 
 _SECONDS = 10
 _BLOCKED_LOOP_SECONDS = 1
+_UNSENDABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class NoPasswordError(psycopg.OperationalError):
@@ -58,8 +60,8 @@ class Password:
             raise NoPasswordError(f"the password function {why}") from error
         if not isinstance(password, str):
             raise NoPasswordError(f"the password function gave {type(password).__name__}, not str")
-        if not password.isprintable():
-            raise NoPasswordError("the password function gave characters that cannot be printed")
+        if _UNSENDABLE.search(password):
+            raise NoPasswordError("the password function gave a NUL or a lone surrogate")
         self._latest = password
         return password
 

@@ -15,6 +15,7 @@ from google.protobuf.json_format import MessageToDict
 
 from eventstore.a2a import EventSourcedRequestHandler
 from eventstore.a2a.handler import replica, turn_inputs
+from eventstore.capacity.holdings import Holdings
 from tests.support.apps import visitor
 from tests.support.calls import follow_up, leave, on_record, recorded, send, start
 from tests.support.capped import MIB, agent_server, capped
@@ -179,12 +180,14 @@ async def test_small_tasks_and_messages_count_by_the_memory_that_their_rows_take
         await visitor(server.url, "bo@x").begin()
 
 
-async def test_children_and_small_turns_pass_a_large_one_that_waits(make, store):
+async def test_children_and_small_turns_pass_a_large_one_that_waits(make, store, monkeypatch):
     handler = make(turn_memory=32 * MIB)
     one, two = await with_files(store, 2, 17 * MIB, agent="scripted")
     await start(handler, "task", "hang", name="parent", references=[one]).until("task")
+    waits, take = [], Holdings.take
+    monkeypatch.setattr(Holdings, "take", lambda *given: waits.append(given) or take(*given))
     waiting = start(handler, "task", name="large", references=[two])
-    await eventually(lambda: handler._EventSourcedRequestHandler__config.memory._lines)
+    await eventually(lambda: waits)
     small = padded(100_000, "task", "completed")
     link = child("child", "parent")["task"]["history"][0]["metadata"]
     for params in (small, request("task", "completed", metadata=link, references=[two])):

@@ -25,7 +25,7 @@ class Vault:
     def rotate(self):
         """It also ends the sessions that logged in before."""
         self._changes += 1
-        self.password = f"it's secret {self._changes}"
+        self.password = f"it's\tsecret {self._changes}"
         self.admin.execute(f"ALTER ROLE eventstore PASSWORD $${self.password}$$")
         self.rotated_at = value(self.admin, "SELECT now()")
         self.admin.execute(f"SELECT pg_terminate_backend(pid) {OURS}")
@@ -126,7 +126,8 @@ async def test_a_refused_login_says_so_and_a_password_file_is_read_anew(vault, t
     [
         (lambda: 1 / 0, "password function raised ZeroDivisionError"),
         (lambda: None, "password function gave NoneType"),
-        (lambda: "\ud800", "password function gave characters"),
+        (lambda: "\ud800", "password function gave .* a lone surrogate"),
+        (lambda: "a\0b", "password function gave a NUL"),
         (lambda: "wrong", "login .* was refused"),
     ],
 )

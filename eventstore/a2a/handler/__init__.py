@@ -13,7 +13,7 @@ Other packages use only the names that are exported here.
 
 from eventstore.a2a.handler.config import RetryWindow
 from eventstore.a2a.handler.frames import Frames
-from eventstore.a2a.handler.handler import DRAIN_SECONDS, MAX_STREAMS, EventSourcedRequestHandler
+from eventstore.a2a.handler.handler import DRAIN_SECONDS, EventSourcedRequestHandler
 from eventstore.a2a.handler.outages import through_outages
 from eventstore.a2a.handler.outlet import FrameStream, Outlet
 from eventstore.a2a.handler.parent import Parent, executing
@@ -22,7 +22,6 @@ from eventstore.a2a.handler.turn import RequestRefusedError
 
 __all__ = [
     "DRAIN_SECONDS",
-    "MAX_STREAMS",
     "Call",
     "EventSourcedRequestHandler",
     "FrameStream",

@@ -41,7 +41,7 @@ from eventstore.a2a.handler.readiness import not_ready, readiness_of
 from eventstore.a2a.handler.replica import Replica
 from eventstore.a2a.handler.responses import single_response, streamed_response
 from eventstore.a2a.handler.subscription import subscription
-from eventstore.a2a.handler.turn_memory import TURN_BYTES, CallMemory, TurnMemory
+from eventstore.a2a.handler.turn_memory import CallMemory, TurnMemory
 from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.payloads import card_identity
 from eventstore.a2a.protocol_errors import as_protocol_errors
@@ -56,12 +56,11 @@ from eventstore.capacity.stream_quota import StreamQuota
 from eventstore.errors import InvalidInputError
 from eventstore.metrics import MEDIA_TYPE
 from eventstore.model.executions import OrphanPolicy
-from eventstore.model.limits import check_range, check_seconds
+from eventstore.model.limits import MAX_STREAMS, TURN_BYTES, check_range, check_seconds
 from eventstore.settings import Settings
 from eventstore.store import EventStore
 
 DRAIN_SECONDS = 25
-MAX_STREAMS = 2000
 FLUSH_SECONDS = 0.125
 
 _NO_LIMIT = 2**31

@@ -10,15 +10,13 @@ from typing import Self
 from weakref import WeakValueDictionary
 
 from a2a.types import a2a_pb2 as pb
-from google.protobuf.message import Message
+from google.protobuf.message import EncodeError, Message
 
 from eventstore.a2a.conversions import wire_size
 from eventstore.capacity.budget import LARGE, Work
 from eventstore.capacity.holdings import Holdings
 from eventstore.capacity.offload import offload
 from eventstore.errors import QueueFullError
-
-TURN_BYTES = 256 * 1024 * 1024
 
 # What protobuf takes at most beyond the wire: for a part, an object's field and an array's item.
 _PART_BYTES, _FIELD_BYTES, _ITEM_BYTES = 100, 200, 50
@@ -78,10 +76,10 @@ class CallMemory:
 
     def began_streaming(self) -> None:
         """By the first frame, the route has let go of all copies but one."""
-        self._keep(min(self._held, self._copy))
+        self._keep(self._copy)
 
     def _keep(self, size: int) -> None:
-        if self._held:
+        if self._held > size:
             self._calls.give_back(self._owner, self._held - size)
             self._held = size
 
@@ -93,13 +91,13 @@ def checksum_of(task: pb.Task) -> int:
 async def memory_of(owner: str, content: pb.Task | pb.SendMessageRequest) -> int:
     """About what it takes, in bytes."""
     size = wire_size(content)
-    return size + await offload(Work(owner), partial(_beyond_the_wire, content), size)
+    return size + await offload(Work(owner), partial(_beyond_the_wire, content, size), size)
 
 
-def _beyond_the_wire(content: pb.Task | pb.SendMessageRequest) -> int:
+def _beyond_the_wire(content: pb.Task | pb.SendMessageRequest, wire: int) -> int:
     holders: Iterable[pb.Message | pb.Artifact]
     if isinstance(content, pb.Task):
-        if wire_size(content) < _SHORT_MESSAGE * len(content.history):
+        if wire < _SHORT_MESSAGE * len(content.history):
             # Each turn of a long chat would else go through all its messages.
             return _of_json(content)
         holders = chain(content.artifacts, content.history, [content.status.message])
@@ -117,5 +115,9 @@ def _beyond_the_wire(content: pb.Task | pb.SendMessageRequest) -> int:
 
 def _of_json(json: Message) -> int:
     """It goes by the number of values. To count their tags is much quicker than to visit them."""
-    data = json.SerializeToString() if wire_size(json) else b""
+    try:
+        data = json.SerializeToString()
+    except EncodeError:
+        # It is nested too deeply, as its conversion will say.
+        return 0
     return _FIELD_BYTES * data.count(b"\x12") + _ITEM_BYTES * data.count(b"\x0a")
