@@ -10,6 +10,7 @@ import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote
 
@@ -178,8 +179,9 @@ class LocalPostgres:
             raise DatabaseUnavailableError(f"{program} failed: {done.stderr.strip()}")
 
     def _run(self, program: str, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
-        return self._as_server_user(self._binaries() / program, *arguments)
+        return self._as_server_user(self._binaries / program, *arguments)
 
+    @cached_property
     def _binaries(self) -> Path:
         version_file = self._data / "PG_VERSION"
         needed = int(version_file.read_text()) if version_file.exists() else None

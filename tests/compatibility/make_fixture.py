@@ -20,7 +20,7 @@ def make_fixture(commit, folder):
         scenario = (HERE / "scenario.py").read_text()
         release.python("-c", scenario, "write", url, folder)
         options = ["--schema=eventstore", "--no-owner", "--inserts"]
-        command = [postgres._binaries() / "pg_dump", *options, url]
+        command = [postgres._binaries / "pg_dump", *options, url]
         dump = subprocess.run(command, capture_output=True, text=True, check=True).stdout
         release.python("-c", scenario, "answer", url, folder)
         files = {

@@ -99,7 +99,7 @@ class ShiftedNode(Node):
         self.set_clock(0)
         faked = f"LD_PRELOAD={library}", f"FAKETIME_TIMESTAMP_FILE={self.home / 'clock'}"
         faked += "FAKETIME_NO_CACHE=1", "FAKETIME_DONT_FAKE_MONOTONIC=1"
-        return self._as_server_user("env", *faked, self._binaries() / program, *arguments)
+        return self._as_server_user("env", *faked, self._binaries / program, *arguments)
 
 
 @contextmanager
