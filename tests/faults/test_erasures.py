@@ -25,6 +25,7 @@ MARK = b"zqmark"
 FORMS = [MARK, *(base64.b64encode(b"x" * n + MARK + b"xx")[(0, 2, 3)[n] : 8] for n in range(3))]
 FORMS += [form.hex().encode() for form in FORMS]
 PLANNERS = "planner1", "planner2"
+WITHHELD = "SELECT count(*) FROM eventstore.events WHERE more ->> 'withheld' = 'true'"
 # By the top of each chain of links: whose work a task is.
 WORK = """
     WITH RECURSIVE work AS (
@@ -146,7 +147,7 @@ async def world(url, store, stage, receiver, running_s3, tmp_path, monkeypatch):
 
 
 async def test_nothing_of_an_erased_person_is_left_and_nothing_of_anyone_elses_has_gone(
-    world, url, sql, rounds
+    world, url, sql, rounds, tmp_path
 ):
     def dump():
         folder, _ = max(installations(), key=lambda installation: installation[1])
@@ -164,9 +165,16 @@ async def test_nothing_of_an_erased_person_is_left_and_nothing_of_anyone_elses_h
             assert marks_in(dump())
             assert any(map(marks_in, world.objects()))
         # The crash is to find work under way, however long the dump took.
-        crashing = chance.choice(PLANNERS)
+        crashing, surviving = chance.sample(PLANNERS, 2)
         await others[0].send(request("task", "hang-once", "completed"), [crashing])
+        # And one executor is to write after the erasure, however long that took.
+        too_late = tmp_path / f"erased {seed}"
+        steps = "task", f"wait-stubbornly-for-file {too_late}", f"chunk {erased[0].text}"
+        await erased[0].send(request(*steps), [surviving])
         await asyncio.gather(world.estate.crash(crashing), *(one.be_erased() for one in erased))
+        withheld = value(sql, WITHHELD)
+        too_late.touch()
+        await eventually(lambda before=withheld: value(sql, WITHHELD) > before)
         streams += [stream.reading for person in (*erased, *others) for stream in person.streams]
         await asyncio.wait(streams, timeout=30)
         await eventually(lambda: not value(sql, "SELECT count(*) FROM eventstore.leases"))
@@ -191,5 +199,4 @@ async def test_nothing_of_an_erased_person_is_left_and_nothing_of_anyone_elses_h
     assert {agent for is_erased, agent, _ in work if is_erased} == {"planner", "worker", "scripted"}
     happened = {kind for (kind,) in sql.execute("SELECT DISTINCT type FROM eventstore.events")}
     assert happened >= {"request.retried", "execution.resumed", "execution.failed"}
-    assert value(sql, "SELECT count(*) FROM eventstore.events WHERE more ->> 'withheld' = 'true'")
     assert world.receiver.calls

@@ -99,6 +99,10 @@ class ScriptedAgent(AgentExecutor):
                 elif verb == "wait-for-file":
                     while not os.path.exists(rest):  # noqa: ASYNC110, ASYNC240, PTH110
                         await asyncio.sleep(0.05)
+                elif verb == "wait-stubbornly-for-file":
+                    while not os.path.exists(rest):  # noqa: ASYNC240, PTH110
+                        with suppress(asyncio.CancelledError):
+                            await asyncio.sleep(0.05)
                 elif verb == "run-out-of-memory":
                     try:
                         bytes(2**31)
