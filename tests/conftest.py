@@ -30,10 +30,13 @@ def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="repeat each fault, with longer outages")
 
 
+def pytest_configure():
+    gc.set_threshold(20_000)
+
+
 def pytest_collection_finish():
     """Every test module is loaded by now, and each full collection would walk them all again."""
     gc.freeze()
-    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -21,3 +21,4 @@ typer.main.get_command(eventstore.cli.main.app)
 
 # Or each fork's first collection would touch, and so copy, every page.
 gc.freeze()
+gc.set_threshold(20_000)
