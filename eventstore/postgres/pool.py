@@ -84,8 +84,8 @@ class Pool:
         self._pool: AsyncConnectionPool[Connection] = AsyncConnectionPool(
             connection_class=_Connector,
             kwargs={"by": self._connect},
-            # With one on its way, a first call would open a second.
-            min_size=0,
+            # With less, `check` would not try again after a failed connection.
+            min_size=1,
             max_size=size + 2 * reserved,
             open=False,
             configure=configure,
