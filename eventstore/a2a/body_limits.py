@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from eventstore.a2a.callers import signed_in_as
 from eventstore.capacity.bodies import LARGEST_BODY, Body, may_be_large, receiving
 from eventstore.capacity.budget import Work
+from eventstore.capacity.garbage import note_content
 from eventstore.capacity.uploads import UploadSpace
 from eventstore.errors import (
     InvalidInputError,
@@ -87,6 +88,7 @@ class BodyLimits:
             async with arriving as body:
                 request.scope[BODY_MEMORY] = body.size + _VALUE_BYTES * await self._measure(body)
                 await work.reserve(body.size)
+                note_content(request.scope[BODY_MEMORY])
                 arrived.set_result([body.read()])
             await asyncio.sleep(body.size / _BYTES_A_SECOND)
 

@@ -1,6 +1,7 @@
 """What running and waiting turns hold is bounded. The servers here have a cap on their memory."""
 
 import asyncio
+import gc
 import json
 import os
 from functools import partial
@@ -10,7 +11,7 @@ import pytest
 from a2a.server.agent_execution import AgentExecutor
 from a2a.server.tasks import TaskUpdater
 from a2a.types import a2a_pb2 as pb
-from a2a.utils.errors import InternalError, InvalidParamsError
+from a2a.utils.errors import InternalError, InvalidParamsError, TaskNotFoundError
 from google.protobuf.json_format import MessageToDict
 
 from eventstore.a2a import EventSourcedRequestHandler
@@ -160,6 +161,27 @@ async def test_so_have_retries_and_what_the_sdk_drops(url, field):
         for call in calls:
             assert call.cancel() or "Too many large messages" in call.result().text
         await visitor(server.url, "bo@x").begin()
+
+
+def server_that_python_never_collects():
+    gc.disable()
+    agent_server()
+
+
+@pytest.mark.parametrize("content", ["refused message", "references"])
+async def test_the_content_of_requests_that_have_ended_is_freed(url, store, content):
+    [name] = await with_files(store, 1, 4 * MIB, agent="scripted", owner="ann@x")
+    often = {"eventstore.capacity.garbage:COLLECT_BYTES": 8 * MIB}
+    server = capped(server_that_python_never_collects, url=url, megabytes=120, constants=often)
+    async with server as server:
+        ann = visitor(server.url, "ann@x")
+        for _ in range(30):
+            if content == "references":
+                asked = request("task", "related", "completed", references=[name])
+                assert (await ann.send(asked).closed())[-1] == "completed"
+            else:
+                with pytest.raises(TaskNotFoundError):
+                    await ann.send(padded(2 * MIB, task_id="missing")).closed()
 
 
 ROWS = {"rows": [{"a": None}] * 4000}

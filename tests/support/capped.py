@@ -1,6 +1,7 @@
 """Servers in processes of their own, whose memory is capped."""
 
 import asyncio
+import gc
 import os
 import re
 import resource
@@ -50,6 +51,8 @@ def _run_capped(main, megabytes, constants):
     for name, value in constants.items():
         module, _, constant = name.partition(":")
         setattr(resolve_name(module), constant, value)
+    # As in a real server, and not as in the process that this is forked from.
+    gc.set_threshold(700)
     threading.stack_size(_STACK_BYTES)
     used = int(re.search(r"VmData:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024
     resource.setrlimit(resource.RLIMIT_DATA, (used + megabytes * MIB, resource.RLIM_INFINITY))

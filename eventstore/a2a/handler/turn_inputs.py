@@ -20,6 +20,7 @@ from eventstore.a2a.proto_fold import PROTO
 from eventstore.a2a.sdk_internals import replace_params
 from eventstore.a2a.visibility import visible_heads, visible_tasks
 from eventstore.capacity.budget import LARGE, WAIT_SECONDS, Work
+from eventstore.capacity.garbage import note_content
 from eventstore.capacity.offload import in_thread
 from eventstore.errors import OverloadedError, TaskHiddenError, TooLargeError
 from eventstore.executions.requests import recorded_request
@@ -169,3 +170,4 @@ class TurnInputs:
         elif not (may_pass and running.try_take(owner, size, self._stretch)):
             raise NoRoomError
         self._taken += size
+        note_content(size)
