@@ -12,11 +12,10 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from eventstore.a2a import Webhooks
 from eventstore.a2a.app import app_of
-from eventstore.a2a.body_limits import MAX_VALUES
 from eventstore.a2a.handler import DRAIN_SECONDS
 from eventstore.errors import InvalidInputError
 from eventstore.listening import is_loopback
-from eventstore.model.limits import MAX_ID_LENGTH
+from eventstore.model.limits import MAX_ID_LENGTH, MAX_VALUES
 from eventstore.proxy import card as cards
 from eventstore.proxy.callers import CallerContext, Callers, Gate, check_header_name
 from eventstore.proxy.handler import ProxyHandler
