@@ -202,6 +202,13 @@ async def test_small_tasks_and_messages_count_by_the_memory_that_their_rows_take
         await visitor(server.url, "bo@x").begin()
 
 
+@pytest.mark.parametrize("sign", ["\n", "\x12"])
+async def test_text_in_json_counts_as_its_size_whatever_its_characters(make, store, sign):
+    await record(store, task("csv", "csv", metadata={"text": sign * 500_000}), agent="scripted")
+    stream = start(make(turn_memory=MIB), "task", "related", "completed", references=["csv"])
+    assert (await stream.closed())[1:] == ["chunk csv", "completed"]
+
+
 async def test_children_and_small_turns_pass_a_large_one_that_waits(make, store, monkeypatch):
     handler = make(turn_memory=32 * MIB)
     one, two = await with_files(store, 2, 17 * MIB, agent="scripted")

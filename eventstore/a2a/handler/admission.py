@@ -26,7 +26,7 @@ from eventstore.a2a.authorization import (
 from eventstore.a2a.callers import Caller, recorded_caller
 from eventstore.a2a.conversions import from_proto
 from eventstore.a2a.handler.config import HandlerConfig
-from eventstore.a2a.handler.turn_memory import memory_of
+from eventstore.a2a.memory_sizes import memory_of
 from eventstore.a2a.origins import agent_origin, caller_origin
 from eventstore.a2a.payloads import card_identity, request_params, request_payload
 from eventstore.a2a.to_proto import task_proto

@@ -13,7 +13,8 @@ from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.responses import shutting_down
 from eventstore.a2a.handler.shutdown import Shutdown
 from eventstore.a2a.handler.supervisor import Supervisor
-from eventstore.a2a.handler.turn_memory import CallMemory, memory_of
+from eventstore.a2a.handler.turn_memory import CallMemory
+from eventstore.a2a.memory_sizes import memory_of
 from eventstore.errors import QueueFullError
 from eventstore.executions.requests import is_repeated
 from eventstore.model.executions import RepeatedRequestError, Retry

@@ -14,7 +14,8 @@ from a2a.types import a2a_pb2 as pb
 from eventstore.a2a.handler.admission import Admitted
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.outages import through_outages
-from eventstore.a2a.handler.turn_memory import SharedTask, checksum_of, memory_of
+from eventstore.a2a.handler.turn_memory import SharedTask, checksum_of
+from eventstore.a2a.memory_sizes import memory_of
 from eventstore.a2a.payloads import request_params
 from eventstore.a2a.proto_fold import PROTO
 from eventstore.a2a.sdk_internals import replace_params

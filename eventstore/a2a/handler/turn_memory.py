@@ -2,25 +2,17 @@
 
 import asyncio
 import zlib
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain
 from typing import Self
 from weakref import WeakValueDictionary
 
 from a2a.types import a2a_pb2 as pb
-from google.protobuf.message import EncodeError, Message
 
-from eventstore.a2a.conversions import wire_size
-from eventstore.capacity.budget import LARGE, Work
+from eventstore.capacity.budget import LARGE
 from eventstore.capacity.holdings import Holdings
-from eventstore.capacity.offload import offload
 from eventstore.errors import QueueFullError
 
-# What protobuf takes at most beyond the wire: for a part, an object's field and an array's item.
-_PART_BYTES, _FIELD_BYTES, _ITEM_BYTES = 100, 200, 50
-_SHORT_MESSAGE = 1024
 # The body, its JSON, and the protobuf messages that are made from it.
 _COPIES = 5
 
@@ -86,38 +78,3 @@ class CallMemory:
 
 def checksum_of(task: pb.Task) -> int:
     return zlib.crc32(task.SerializeToString(deterministic=True))
-
-
-async def memory_of(owner: str, content: pb.Task | pb.SendMessageRequest) -> int:
-    """About what it takes, in bytes."""
-    size = wire_size(content)
-    return size + await offload(Work(owner), partial(_beyond_the_wire, content, size), size)
-
-
-def _beyond_the_wire(content: pb.Task | pb.SendMessageRequest, wire: int) -> int:
-    holders: Iterable[pb.Message | pb.Artifact]
-    if isinstance(content, pb.Task):
-        if wire < _SHORT_MESSAGE * len(content.history):
-            # Each turn of a long chat would else go through all its messages.
-            return _of_json(content)
-        holders = chain(content.artifacts, content.history, [content.status.message])
-    else:
-        holders = [content.message]
-    size = _of_json(content.metadata)
-    for holder in holders:
-        parts = holder.parts
-        json = [holder.metadata] if holder.HasField("metadata") else []
-        json += [part.metadata for part in parts if part.HasField("metadata")]
-        rows = [part.data for part in parts if part.HasField("data")]
-        size += _PART_BYTES * (len(parts) + 1) + sum(map(_of_json, chain(json, rows)))
-    return size
-
-
-def _of_json(json: Message) -> int:
-    """It goes by the number of values. To count their tags is much quicker than to visit them."""
-    try:
-        data = json.SerializeToString()
-    except EncodeError:
-        # It is nested too deeply, as its conversion will say.
-        return 0
-    return _FIELD_BYTES * data.count(b"\x12") + _ITEM_BYTES * data.count(b"\x0a")
