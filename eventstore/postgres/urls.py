@@ -17,7 +17,7 @@ _IGNORED = frozenset(
     | {"pgbouncer", "schema", "connection_limit", "pool_timeout", "socket_timeout"}
     | {"currentSchema", "prepareThreshold", "uselibpqcompat", "supa", "workaround"}
 )
-_CUT_PASSWORD = re.compile(r"\s*[\w+]+://[^/?]*:[^/?]*/[^?]*@[^?]*[:/]")
+_CUT_PASSWORD = re.compile(r"\s*[\w+]+://[^/?]*:[^/?]*/[^?]*@")
 _SSL_MODES = {
     "true": "require",
     "1": "require",
@@ -47,7 +47,7 @@ def options_of(url: str) -> dict[str, Any]:
         raise InvalidInputError(
             "The database URL is malformed, or has an unknown option after its password. It should "
             "look like postgresql://user:password@host:5432/database, with any @, /, & or % in the "
-            "password percent-encoded."
+            "password or the database's name percent-encoded."
         ) from None
 
 

@@ -33,6 +33,8 @@ async def test_a_providers_url_opens(url, query):
         ("postgresql://me:1/b?hunter=2@host/db", "malformed"),
         ("postgresql://me:hunter/2@host", "malformed"),
         ("postgresql://me:1/hunter@host/db", "malformed"),
+        ("postgresql://me:1/hunter@host", "malformed"),
+        ("postgresql://me:/hunter@host", "malformed"),
         ("postgresql://me:a@b/hunter@host:5432", "malformed"),
         ("mysql://me:hunter@host/db?colour=red", "malformed"),
     ],
