@@ -1,8 +1,8 @@
 """How slowly a body may arrive, and how large ones share `TMPDIR`."""
 
 import asyncio
-from collections.abc import AsyncIterator, Hashable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Hashable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from time import monotonic
 
 from eventstore.capacity.budget import WAIT_SECONDS
@@ -17,7 +17,7 @@ BEHIND_SECONDS: float = 60
 UNKNOWN_BYTES = 1024 * 1024 * 1024
 """For the uploads of all callers who are not known."""
 HURRIED_SECONDS: float = 10
-"""How long in all an upload's client may take, once others wait for its room."""
+"""How long in all an upload's client may take, while others wait for its room."""
 
 
 class Arrival:
@@ -27,7 +27,7 @@ class Arrival:
         self.size = 0
         self._patience = BEHIND_SECONDS
         self._waited = 0.0
-        self._is_hurried = False
+        self._others_waiting = 0
         self._since = 0.0
         self._wait: asyncio.Timeout | None = None
 
@@ -38,7 +38,7 @@ class Arrival:
             async with asyncio.timeout(self._seconds_left()) as self._wait:
                 chunk = await anext(stream, b"")
         except TimeoutError:
-            if self._is_hurried:
+            if self._others_waiting:
                 raise QueueFullError("Other uploads wait for the room of a slow one.") from None
             raise InvalidInputError(
                 f"The body came too slowly: it fell {BEHIND_SECONDS:g} s behind the least rate, "
@@ -52,14 +52,23 @@ class Arrival:
         self._patience = min(self._patience - seconds + len(chunk) / LEAST_RATE, BEHIND_SECONDS)
         return chunk
 
-    def hurry(self) -> None:
-        self._is_hurried = True
+    @contextmanager
+    def hurried(self) -> Iterator[None]:
+        """While another waits for its room."""
+        self._count_waiting(1)
+        try:
+            yield
+        finally:
+            self._count_waiting(-1)
+
+    def _count_waiting(self, more: int) -> None:
+        self._others_waiting += more
         if self._wait and not self._wait.expired():
             self._wait.reschedule(asyncio.get_running_loop().time() + self._seconds_left())
 
     def _seconds_left(self) -> float:
         left = self._patience
-        if self._is_hurried:
+        if self._others_waiting:
             left = min(left, HURRIED_SECONDS - self._waited)
         return left - (monotonic() - self._since)
 
@@ -102,8 +111,8 @@ class UploadSpace:
                 while self._held + more > UNKNOWN_BYTES:
                     if (oldest := next(iter(self._unknown))) is upload:
                         break
-                    oldest.hurry()
-                    await self._freed.wait()
+                    with oldest.hurried():
+                        await self._freed.wait()
         except TimeoutError:
             raise OverloadedError("large bodies", WAIT_SECONDS) from None
         self._unknown[upload] += more

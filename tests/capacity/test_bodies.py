@@ -12,7 +12,9 @@ from starlette.responses import Response
 
 from eventstore.access.rules import Role
 from eventstore.access.tokens import create_token
+from eventstore.capacity import uploads
 from eventstore.cli.main import main as command
+from eventstore.errors import OverloadedError
 from tests.support.api import problem
 from tests.support.capped import MIB, agent_server, capped, limit_files
 from tests.support.frames import eventually, message, task
@@ -191,6 +193,21 @@ async def test_a_strangers_wait_for_room_has_an_end(front):
     writer.write(b" " * (MIB + 1))
     assert (await reader.read(12), oldest.done()) == (b"HTTP/1.1 503", False)
     assert is_taken(await served.post(await served.headers("known modest"), 2 * MIB))
+
+
+async def test_a_slow_upload_goes_on_once_nobody_waits_for_its_room(monkeypatch):
+    for name in ("UNKNOWN_BYTES", "HURRIED_SECONDS", "WAIT_SECONDS"):
+        monkeypatch.setattr(uploads, name, 0)
+    space, oldest, late = uploads.UploadSpace(), uploads.Arrival(), uploads.Arrival()
+
+    async def slowly():
+        yield await asyncio.sleep(0.01, b"more")
+
+    async with space.holding(None, oldest), space.holding(None, late):
+        await late.next_chunk(slowly())
+        with pytest.raises(OverloadedError):
+            await space.make_room(late)
+        assert await oldest.next_chunk(slowly()) == b"more"
 
 
 def spooled(server, size=MIB // 2):
