@@ -29,7 +29,8 @@ def request_payload(params: pb.SendMessageRequest, message: pb.Message) -> Docum
 
 def request_params(request: Document) -> pb.SendMessageRequest:
     """A recorded request, without its webhook, of which too little was kept."""
-    params = pb.SendMessageRequest(message=message_proto(request["message"]))
+    params = pb.SendMessageRequest()
+    params.message.CopyFrom(message_proto(request["message"]))
     if "metadata" in request:
         fill_struct(params.metadata, request["metadata"])
     configuration = dict(request.get("configuration", {}))

@@ -333,6 +333,17 @@ async def test_an_executor_that_raises_leaves_a_reference_and_none_of_its_text(m
     assert failure.payload["error"]["message"] == "private"
 
 
+async def test_a_message_that_is_too_deep_for_the_agents_protobuf_fails_its_task(make, store):
+    params = request("task", **NEW)
+    inner = params.message.metadata
+    for _ in range(45):
+        inner = inner.get_or_create_struct("in")
+    await seen_by_client(make(), "blocking", params)
+    failed = (await store.task("t")).task
+    assert failed.status.message.parts[0].text.startswith("The agent failed.")
+    assert "in" in failed.history[0].metadata
+
+
 async def test_cancel_gets_the_cancelers_context_and_an_update_needs_no_context_id(make):
     cancelers = []
 

@@ -197,16 +197,11 @@ class ExecutorQueue(EventQueue):
         recorder = self._recorder
         if not self._is_task_made:
             status = pb.TaskStatus(state=pb.TASK_STATE_SUBMITTED)
-            history = [message] if message else []
-            await self._change(
-                pb.Task(
-                    id=recorder.task_id,
-                    context_id=recorder.context_id,
-                    status=status,
-                    history=history,
-                ),
-                owed=owed,
-            )
+            task = pb.Task(id=recorder.task_id, context_id=recorder.context_id, status=status)
+            if message:
+                # The constructor would refuse one that is deeply nested.
+                task.history.add().CopyFrom(message)
+            await self._change(task, owed=owed)
         elif message is not None:
             await self._change(message, owed=owed)
 
