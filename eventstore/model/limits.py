@@ -20,6 +20,8 @@ MAX_PER_TASK = {
     "client.disconnected": 100,
     "delegation.requested": 1000,
 }
+# Every frame of a stream repeats it.
+MAX_RPC_ID_LENGTH = 1000
 MAX_WEBHOOKS = 100
 MAX_WEBHOOK_BYTES = 32 * 1024
 MAX_AGE = timedelta(days=36500)

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import json
 import os
+from contextlib import AsyncExitStack
 from functools import partial
 
 import httpx
@@ -163,6 +164,41 @@ async def test_so_have_retries_and_what_the_sdk_drops(url, field):
         await visitor(server.url, "bo@x").begin()
 
 
+async def test_so_have_subscriptions_with_a_large_body(url):
+    async with (
+        capped(partial(agent_server, turn_memory=16 * MIB), url=url, megabytes=130) as server,
+        httpx.AsyncClient(trust_env=False, headers={"A2A-Version": "1.0"}, timeout=60) as http,
+        AsyncExitStack() as streams,
+    ):
+        task_id = await visitor(server.url, "ann@x").begin("working", "hang", until="working")
+        params = {"id": task_id, "unknown": "x" * 2 * MIB}
+        body = {"jsonrpc": "2.0", "id": 1, "method": "SubscribeToTask", "params": params}
+        subscribe, headers = partial(http.stream, "POST", server.url, json=body), {"user": "ann@x"}
+        async with subscribe(headers=headers) as first:
+            headers["Last-Event-ID"] = (await anext(first.aiter_lines())).removeprefix("id: ")
+        answers = [await streams.enter_async_context(subscribe(headers=headers)) for _ in range(20)]
+        assert all("event-stream" in answer.headers["content-type"] for answer in answers[:2])
+        for answer in answers[4:]:
+            assert "Too many large messages" in await anext(answer.aiter_lines())
+
+
+@pytest.mark.parametrize("method", ["SendStreamingMessage", "SubscribeToTask"])
+async def test_the_id_that_every_frame_repeats_has_a_limit(url, method):
+    headers = {"A2A-Version": "1.0", "user": "ann@x"}
+    async with (
+        capped(agent_server, url=url) as server,
+        httpx.AsyncClient(trust_env=False, headers=headers, timeout=60) as http,
+    ):
+        params = MessageToDict(request("task", "chunks 1000", "completed"))
+        if method == "SubscribeToTask":
+            params = {"id": await visitor(server.url, "ann@x").begin()}
+        body = {"jsonrpc": "2.0", "method": method, "params": params}
+        async with http.stream("POST", server.url, json=body | {"id": "i" * 300_000}) as answer:
+            assert "at most 1,000 characters" in await anext(answer.aiter_lines())
+        async with http.stream("POST", server.url, json=body | {"id": "i" * 1000}) as answer:
+            assert (await anext(answer.aiter_lines())).startswith("id: ")
+
+
 def server_that_python_never_collects():
     gc.disable()
     agent_server()
@@ -222,6 +258,27 @@ async def test_children_and_small_turns_pass_a_large_one_that_waits(make, store,
     for params in (small, request("task", "completed", metadata=link, references=[two])):
         assert (await send(handler, params).closed())[-1] == "completed"
     assert not waiting.frames
+
+
+@pytest.mark.parametrize("references", [0, 1])
+async def test_a_small_turn_that_had_to_wait_passes_a_large_one_too(
+    make, store, monkeypatch, references
+):
+    handler = make(turn_memory=32 * MIB)
+    for name, size in {"most": 31 * MIB, "rest": MIB - 50_000, "large": 4 * MIB}.items():
+        await with_files(store, 1, size, name, agent="scripted")
+    tiny = await with_files(store, references, 20_000, "tiny", agent="scripted")
+    for name in ("most", "rest"):
+        await start(handler, "task", "hang", name=name, references=[f"{name}0"]).until("task")
+    waits, take = [], Holdings.take
+    monkeypatch.setattr(Holdings, "take", lambda *given: waits.append(given) or take(*given))
+    large = start(handler, "task", name="large", references=["large0"])
+    await eventually(lambda: waits)
+    small = send(handler, padded(90_000, "task", "related", "completed", references=tiny))
+    await eventually(lambda: len(waits) == 2)
+    await handler.on_cancel_task(pb.CancelTaskRequest(id="rest"), ANYONE)
+    assert (await small.closed())[1:] == [f"chunk {','.join(tiny)}", "completed"]
+    assert not large.frames
 
 
 async def test_a_wait_for_memory_ends_with_a_cancel_or_in_time(make, store, monkeypatch):

@@ -371,7 +371,10 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             request_span("SubscribeToTask", context),
             as_protocol_errors(),
             self.__streams.place(caller.owner),
+            CallMemory(self.__config.memory.calls, caller.owner, outlet.body_memory) as call,
         ):
+            # One that has reconnected keeps its body until the next frame.
+            call.hold(0)
             stream = subscription(self.__replica, caller, params.id, outlet)
             async with aclosing(stream):
                 async for some in stream:

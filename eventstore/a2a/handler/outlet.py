@@ -9,11 +9,13 @@ from weakref import WeakValueDictionary
 from a2a.plugins import PluginManager, ServerRequest
 from a2a.server.context import ServerCallContext
 from a2a.server.events import Event
+from a2a.utils.errors import InvalidRequestError
 
 from eventstore.a2a.conversions import to_event
 from eventstore.a2a.handler.frames import Frames
 from eventstore.a2a.handler.plugin_hooks import hooked_stream
 from eventstore.a2a.to_proto import frame_proto
+from eventstore.model.limits import MAX_RPC_ID_LENGTH
 
 FrameStream = AsyncGenerator[Frames, None]
 
@@ -54,6 +56,10 @@ async def let_out(
 ) -> AsyncGenerator[Event, None]:
     """The events of a streaming method, for the SDK. There are none if the route takes over."""
     outlet = Outlet.taken_from(call.context)
+    if len(str(call.context.state.get("request_id"))) > MAX_RPC_ID_LENGTH:
+        raise InvalidRequestError(
+            f"A stream's JSON-RPC id may have at most {MAX_RPC_ID_LENGTH:,} characters."
+        )
     stream = method(call.payload, call.context, outlet)
     if outlet.take_over and not plugins.has_server_hooks:
         await outlet.take_over(stream)

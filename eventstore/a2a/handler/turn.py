@@ -178,8 +178,7 @@ class Turn:
         try:
             await self._load_inputs()
         except NoRoomError:
-            self._inputs.set_aside()
-            await self._while_open(self._load_inputs_in_line())
+            await self._while_open(self._wait_for_room())
         # A request that is resumed has no caller to turn away. Its task is failed.
         return Signal.DECLINED if self._error and self.lease.execution.attempt == 1 else Signal.DONE
 
@@ -196,10 +195,9 @@ class Turn:
         if not is_cut:
             task.result()
 
-    async def _load_inputs_in_line(self) -> None:
+    async def _wait_for_room(self) -> None:
         try:
-            async with self._inputs.in_line():
-                await self._load_inputs()
+            await self._inputs.wait_for_room(self._load_inputs)
         except OverloadedError as error:
             self._error = error
 

@@ -4,8 +4,8 @@ They count against the handler's memory while the turn runs. A turn that waits h
 """
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -31,7 +31,7 @@ from eventstore.log.read_folded import Folded, read_folded
 
 
 class NoRoomError(Exception):
-    """The turn has to wait in its owner's line."""
+    """The turn has to wait for memory."""
 
 
 class TurnInputs:
@@ -69,13 +69,22 @@ class TurnInputs:
             self._is_set_aside = True
             replace_params(request, pb.SendMessageRequest(configuration=request.configuration))
 
-    @asynccontextmanager
-    async def in_line(self) -> AsyncIterator[None]:
-        """In here, `load` waits for room."""
+    async def wait_for_room(self, load: Callable[[], Awaitable[None]]) -> None:
+        """After `load` has found none. It is called again."""
+        running = self._memory.running
         try:
-            async with asyncio.timeout(WAIT_SECONDS), self._line:
-                self._is_in_line = True
-                yield
+            async with asyncio.timeout(WAIT_SECONDS):
+                # A small turn waits with nothing in hand, so it needs no place in the line.
+                while running.is_small(size := self._size):
+                    self.set_aside()
+                    await running.take(self._owner, size, self._stretch)
+                    self._took(size)
+                    with suppress(NoRoomError):
+                        return await load()
+                self.set_aside()
+                async with self._line:
+                    self._is_in_line = True
+                    await load()
         except TimeoutError:
             raise OverloadedError("the memory for running turns", WAIT_SECONDS) from None
 
@@ -161,14 +170,17 @@ class TurnInputs:
 
     async def _count(self, size: int) -> None:
         self._grow(size)
-        if self._size < LARGE:
-            return
         running, owner = self._memory.running, self._owner
         size = self._size - self._taken - sum(shared.size for shared in self._shared)
+        if self._size < LARGE or size <= 0:
+            return
         may_pass = running.is_small(self._size) or not self._line.locked()
         if self._is_in_line:
             await running.take(owner, size, self._stretch)
         elif not (may_pass and running.try_take(owner, size, self._stretch)):
             raise NoRoomError
+        self._took(size)
+
+    def _took(self, size: int) -> None:
         self._taken += size
         note_content(size)
