@@ -11,6 +11,7 @@ from a2a.server.tasks import InMemoryTaskStore
 from benchmarks.talker import Talker
 from eventstore import EventStore
 from eventstore.a2a import EventSourcedRequestHandler
+from eventstore.capacity.garbage import freeze_what_is_loaded
 from tests.support.scripted import card
 from tests.support.sdk import sdk_engine
 
@@ -40,5 +41,8 @@ async def open_handler(
         else:
             store = await stack.enter_async_context(EventStore(url))
             handler = EventSourcedRequestHandler(agent, store, card(), **options_of(which))
+            await stack.enter_async_context(handler.lifespan(drain=0))
+        # The SDK gets what this store's lifespan does for its process.
+        freeze_what_is_loaded()
         stack.push_async_callback(handler.aclose)
         yield handler

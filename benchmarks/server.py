@@ -1,7 +1,6 @@
 """The A2A server that requests are sent to."""
 
 import asyncio
-import gc
 import subprocess
 import sys
 from collections.abc import AsyncIterator
@@ -53,8 +52,6 @@ async def _serve(which: str, url: str) -> None:
         else:
             store = await stack.enter_async_context(EventStore(url))
             app = create_app(Talker(), card(), store=store, **options_of(which))
-        # As the sizing advice says. Else a full collection stops any of them for over 100 ms.
-        gc.freeze()
         listener = listen("127.0.0.1", 0)
         print(base_url(listener), flush=True)
         config = uvicorn.Config(app, log_level="error", timeout_keep_alive=600)

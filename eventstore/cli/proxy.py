@@ -1,7 +1,6 @@
 """`proxy`."""
 
 import asyncio
-import gc
 import logging
 from datetime import timedelta
 from typing import Annotated, Any
@@ -131,8 +130,6 @@ def proxy(
 
     async def serve() -> None:
         async with opening as opened:
-            # Again, now that the SDK is imported: a full collection holds up every stream.
-            gc.freeze()
             say(one_line(f"Point clients at {opened.url} (agent {opened.agent} in the record)"))
             config = uvicorn.Config(opened.app, http=HTTP_PARSER, log_config=None, access_log=False)
             await uvicorn.Server(config).serve([listener])

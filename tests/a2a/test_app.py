@@ -1,6 +1,7 @@
 """`create_app`."""
 
 import asyncio
+import gc
 import signal
 import subprocess
 
@@ -18,6 +19,7 @@ from starlette.routing import Mount
 
 from eventstore import EventStore, errors
 from eventstore.a2a import Webhooks, create_app
+from eventstore.capacity.garbage import freeze_what_is_loaded
 from tests.support import apps
 from tests.support.apps import SIGN_IN, named_card, runs, visitor
 from tests.support.calls import on_record
@@ -154,6 +156,16 @@ def test_it_takes_no_private_database_for_a_variable_that_was_lost(monkeypatch, 
     with pytest.raises(errors.InvalidInputError, match="is empty"):
         create_app(ScriptedAgent(), named_card("a"))
     assert not (tmp_path / "home").exists()
+
+
+async def test_collections_pass_over_what_was_loaded_before_the_first_start(serve):
+    freeze_what_is_loaded.cache_clear()
+    early = []
+    await serve()
+    late = []
+    await serve()
+    walked = set(map(id, gc.get_objects()))
+    assert (id(early) in walked, id(late) in walked) == (False, True)
 
 
 async def test_webhooks_are_on_and_call_no_private_address(serve, receiver):

@@ -52,6 +52,7 @@ from eventstore.a2a.webhooks.addresses import is_the_sdks
 from eventstore.a2a.webhooks.configs import WebhookConfigs
 from eventstore.a2a.webhooks.dispatcher import Dispatcher
 from eventstore.a2a.webhooks.options import Webhooks
+from eventstore.capacity.garbage import freeze_what_is_loaded
 from eventstore.capacity.stream_quota import StreamQuota
 from eventstore.errors import InvalidInputError
 from eventstore.metrics import MEDIA_TYPE
@@ -223,6 +224,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
                 "This handler is closed. Make one for each start of the app. If the server starts "
                 'it for each request, turn that off, as with Mangum(app, lifespan="off").'
             )
+        freeze_what_is_loaded()
         self.__replica.start()
         try:
             async with closing_on_exit(self.aclose, drain):
