@@ -5,6 +5,7 @@ import statistics
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 
 import psutil
 import psycopg
@@ -64,7 +65,11 @@ def spread(figures: Sequence[float]) -> str:
 def postgres_cpu_seconds(sql: psycopg.Connection) -> float:
     """Of all its processes, which must be on this machine."""
     postmaster = psutil.Process(sql.info.backend_pid).parent()
-    return sum(sum(one.cpu_times()[:4]) for one in (postmaster, *postmaster.children()))
+    while True:
+        children = postmaster.children()
+        # The time of one that ends meanwhile moves to the postmaster, so all are read again.
+        with suppress(psutil.NoSuchProcess):
+            return sum(sum(one.cpu_times()[:4]) for one in (postmaster, *children))
 
 
 async def cost_of(work: Awaitable[object], sql: psycopg.Connection) -> tuple[float, float]:
