@@ -167,10 +167,11 @@ async def test_nothing_of_an_erased_person_is_left_and_nothing_of_anyone_elses_h
         # The crash is to find work under way, however long the dump took.
         crashing, surviving = chance.sample(PLANNERS, 2)
         await others[0].send(request("task", "hang-once", "completed"), [crashing])
-        # And one executor is to write after the erasure, however long that took.
-        too_late = tmp_path / f"erased {seed}"
-        steps = "task", f"wait-stubbornly-for-file {too_late}", f"chunk {erased[0].text}"
-        await erased[0].send(request(*steps), [surviving])
+        # And one executor is to write after the erasure, however long that took. Only where the
+        # owner stays does that leave an event.
+        too_late, of_acme = tmp_path / f"erased {seed}", erased[1]
+        steps = "task", f"wait-stubbornly-for-file {too_late}", f"chunk {of_acme.text}"
+        await of_acme.send(request(*steps), [surviving])
         await asyncio.gather(world.estate.crash(crashing), *(one.be_erased() for one in erased))
         withheld = value(sql, WITHHELD)
         too_late.touch()
