@@ -33,6 +33,11 @@ MAX_VALUES = 100_000
 TURN_BYTES = 256 * 1024 * 1024
 
 
+def is_postgres_text(text: str) -> bool:
+    """Whether it has no NUL and no lone surrogate."""
+    return not any(character == "\0" or "\ud800" <= character <= "\udfff" for character in text)
+
+
 def check_name(what: str, value: str) -> str:
     """Refuse text that cannot be a key in Postgres. Empty is allowed."""
     if not isinstance(value, str):
@@ -75,7 +80,7 @@ def check_reason(reason: str) -> str:
     """For one that is kept in an envelope."""
     if len(check_not_blank("reason", reason)) > MAX_REASON_LENGTH:
         raise InvalidInputError(f"The reason has over {MAX_REASON_LENGTH:,} characters.")
-    if any(character == "\0" or "\ud800" <= character <= "\udfff" for character in reason):
+    if not is_postgres_text(reason):
         raise InvalidInputError("The reason contains a NUL character or a lone surrogate.")
     return reason
 

@@ -2,20 +2,19 @@
 
 import asyncio
 import inspect
-import re
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, TypeVar
 
 import psycopg
 
 from eventstore.errors import InvalidInputError
+from eventstore.model.limits import is_postgres_text
 
 T = TypeVar("T")
 PasswordFunction = Callable[[], str | Awaitable[str]]
 
 _SECONDS = 10
 _BLOCKED_LOOP_SECONDS = 1
-_UNSENDABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class NoPasswordError(psycopg.OperationalError):
@@ -60,7 +59,7 @@ class Password:
             raise NoPasswordError(f"the password function {why}") from error
         if not isinstance(password, str):
             raise NoPasswordError(f"the password function gave {type(password).__name__}, not str")
-        if _UNSENDABLE.search(password):
+        if not is_postgres_text(password):
             raise NoPasswordError("the password function gave a NUL or a lone surrogate")
         self._latest = password
         return password
