@@ -36,6 +36,8 @@ class Settings(BaseSettings):
     listen_url: str | None = None
     webhook_key: str | None = None
     """With which webhooks' URLs and credentials are encrypted. Commas part several."""
+    service_credential: SecretStr | None = None
+    """The proxy's own, for its upstream."""
     metrics_port: Annotated[int, Field(ge=1, le=65535)] | None = None
     metrics_host: str = "127.0.0.1"
 

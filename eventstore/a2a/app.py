@@ -25,8 +25,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from eventstore.a2a.body_limits import BodyLimits
 from eventstore.a2a.callers import RequireSignIn, user_id
-from eventstore.a2a.event_streams import StreamContexts, streaming
 from eventstore.a2a.handler import DRAIN_SECONDS, EventSourcedRequestHandler
+from eventstore.a2a.routes import CallContexts, RequestReader, answering
+from eventstore.a2a.versions import version_named
 from eventstore.environment import VARIABLE, database_url, named_database
 from eventstore.errors import InvalidInputError
 from eventstore.hosting import hosting_metrics
@@ -94,6 +95,8 @@ def app_of(
     context_builder: ServerCallContextBuilder | None,
     drain: float,
     max_values: int | None,
+    card_routes: list[Route] | None = None,
+    reader: RequestReader | None = None,
 ) -> Starlette:
     """`gate` stands before the protocol's routes, and before any body is read."""
     check_seconds("drain", drain, 0)
@@ -109,14 +112,14 @@ def app_of(
 
     card = handler.agent_card
     speaks_0_3 = any(way.protocol_version.startswith("0.3") for way in card.supported_interfaces)
-    cards = create_agent_card_routes(card)
-    if speaks_0_3:
+    cards = card_routes or create_agent_card_routes(card)
+    if speaks_0_3 and not card_routes:
         cards += create_agent_card_routes(card, card_url="/.well-known/agent.json")
-    probes = [Route("/healthz", _health), Route("/readyz", handler.readiness)]
+    probes = [Route("/healthz", health), Route("/readyz", handler.readiness)]
     app = Starlette(
         routes=cards, middleware=[Middleware(_Ahead, probes), *middleware], lifespan=lifespan
     )
-    routes = _protocol_routes(handler, context_builder, speaks_0_3=speaks_0_3)
+    routes = _protocol_routes(handler, context_builder, reader, speaks_0_3=speaks_0_3)
     protocol = BodyLimits(Router(routes, redirect_slashes=False), max_values=max_values)
     # REST takes any first segment for a tenant, and would hide routes that are added later.
     app.router.default = gate(protocol) if gate else protocol
@@ -144,6 +147,7 @@ def _is_local(url: str) -> bool:
 def _protocol_routes(
     handler: EventSourcedRequestHandler,
     contexts: ServerCallContextBuilder | None,
+    reader: RequestReader | None,
     *,
     speaks_0_3: bool,
 ) -> list[Route]:
@@ -155,16 +159,16 @@ def _protocol_routes(
         ends = {path[at:] for path in named for at, letter in enumerate(path) if letter == "/"}
         return sorted({*ends, *usual}, key=len, reverse=True)
 
-    contexts = StreamContexts(contexts)
+    contexts = CallContexts(contexts)
     [rpc] = create_jsonrpc_routes(handler, "/", contexts, enable_v0_3_compat=speaks_0_3)
     rpc_paths = [path + end for path in paths("JSONRPC", "") for end in ("/", "")]
-    endpoint = streaming(rpc.endpoint, is_rpc=True)
+    endpoint = answering(rpc.endpoint, is_rpc=True, reader=reader)
     routes = [Route(path, endpoint, methods=["POST"]) for path in rpc_paths if path]
 
     # Not mounts: a start such as /v1 or /tasks would hide the routes that begin like it.
     starts = paths("HTTP+JSON", REST_PATH, "")
     rest = [
-        (route.path, streaming(route.endpoint, is_rpc=False), route.methods)
+        (route.path, answering(route.endpoint, is_rpc=False, reader=reader), route.methods)
         for route in create_rest_routes(handler, contexts, enable_v0_3_compat=speaks_0_3)
         if isinstance(route, Route)
     ]
@@ -183,11 +187,11 @@ class _Of03(Route):
     """Only for calls of A2A 0.3, which is what one without a version is."""
 
     def matches(self, scope: Scope) -> tuple[Match, Scope]:
-        version = Headers(raw=scope["headers"]).get("a2a-version") or "0.3"
-        return super().matches(scope) if version.startswith("0.") else (Match.NONE, {})
+        is_0_3 = version_named(Headers(raw=scope["headers"])) == "0.3"
+        return super().matches(scope) if is_0_3 else (Match.NONE, {})
 
 
-async def _health(request: Request) -> Response:
+async def health(request: Request) -> Response:
     return JSONResponse({"status": "ok"})
 
 

@@ -9,21 +9,28 @@ from google.protobuf.json_format import MessageToDict, ParseDict
 
 from eventstore.a2a.to_json import message_json, struct_json
 from eventstore.a2a.to_proto import fill_struct, message_proto
-from eventstore.model.document import Document
+from eventstore.model.document import Document, present
 from eventstore.model.limits import MAX_ID_LENGTH
 
 _ERROR_CHARACTERS = 16_000
 
 
-def request_payload(params: pb.SendMessageRequest, message: pb.Message) -> Document:
-    request = {"message": message_json(message)}
-    if params.HasField("metadata"):
-        request["metadata"] = struct_json(params.metadata)
+def request_payload(
+    params: pb.SendMessageRequest, sent: Document | None, message: pb.Message
+) -> Document:
+    """`sent` is the request's own JSON, with the numbers and fields that protobuf cannot hold."""
+    if sent is not None:
+        ids = present(taskId=message.task_id, contextId=message.context_id)
+        request = {**sent, "message": {**sent["message"], **ids}}
+    else:
+        request = {"message": message_json(message)}
+        if params.HasField("metadata"):
+            request["metadata"] = struct_json(params.metadata)
     if configuration := MessageToDict(params.configuration):
         # A webhook's token and authentication are secrets, and its path or query often is one.
         if push := configuration.get("taskPushNotificationConfig"):
             configuration["taskPushNotificationConfig"] = {"url": _site(push.get("url", ""))}
-        request["configuration"] = configuration
+        request["configuration"] = {**request.get("configuration", {}), **configuration}
     return {"request": request}
 
 

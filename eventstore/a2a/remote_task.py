@@ -27,6 +27,14 @@ class CancelPostponedError(Exception):
     """From an `Ask` that cannot get through yet. The CancelTask stays owed."""
 
 
+class CallError(Exception):
+    """From an `Ask` that has no client of the SDK."""
+
+    what: str
+    """What the server did, as `describe` gives it."""
+    is_transient: bool
+
+
 class CancelResult(NamedTuple):
     outcome: ChildOutcome
     state: str | None = None
@@ -104,6 +112,8 @@ def is_unreachable(error: BaseException) -> bool:
 
 
 def is_transient(error: BaseException) -> bool:
+    if isinstance(error, CallError):
+        return error.is_transient
     status = http_status(error) or 0
     return is_unreachable(error) or status == 429 or status >= 500
 
@@ -125,6 +135,8 @@ def is_protocol_error(error: BaseException) -> bool:
 
 def describe(error: BaseException) -> str:
     """What the server did. None of its words: they may repeat a credential or name an address."""
+    if isinstance(error, CallError):
+        return error.what
     if is_protocol_error(error):
         return f"answered with {type(error).__name__}"
     if isinstance(error, TimeoutError | A2AClientTimeoutError):

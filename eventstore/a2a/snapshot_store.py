@@ -1,31 +1,23 @@
 """The SDK's plain `TaskStore` on the log, and what its two kinds of task store have in common."""
 
-from dataclasses import replace
-from datetime import UTC
-from functools import partial
-
 from a2a.server.cluster import ConcurrentTaskModificationError
 from a2a.server.context import ServerCallContext
 from a2a.server.tasks import TaskStore
 from a2a.types import a2a_pb2 as pb
-from a2a.utils.constants import DEFAULT_LIST_TASKS_PAGE_SIZE
-from a2a.utils.errors import InvalidParamsError
 
 from eventstore.a2a.agent_view import AgentView
 from eventstore.a2a.authorization import readable
 from eventstore.a2a.callers import Resolver, user_id
 from eventstore.a2a.conversions import from_proto
-from eventstore.a2a.excerpts import listed_tasks
+from eventstore.a2a.excerpts import list_tasks
 from eventstore.a2a.origins import caller_origin, saver_origin
-from eventstore.a2a.protocol_errors import as_protocol_errors
-from eventstore.a2a.to_json import frame_json, state_name
+from eventstore.a2a.proto_fold import PROTO
+from eventstore.a2a.to_json import frame_json
 from eventstore.a2a.visibility import priority_of, visible_head, visible_task
-from eventstore.capacity.budget import Work
 from eventstore.commands.cancel import hide_task
 from eventstore.errors import ConflictError, TaskFinishedError
 from eventstore.log.read_folded import Folded
 from eventstore.model.append_request import AppendRequest
-from eventstore.projections.server_lists import ServerFilters, list_for_server
 from eventstore.store import EventStore
 
 
@@ -42,34 +34,9 @@ class StoreCalls:
     async def list(
         self, params: pb.ListTasksRequest, context: ServerCallContext
     ) -> pb.ListTasksResponse:
-        view = self._view
-        caller, page_size = view.caller(context), params.page_size or DEFAULT_LIST_TASKS_PAGE_SIZE
-        has_since = params.HasField("status_timestamp_after")
-        try:
-            since = params.status_timestamp_after.ToDatetime(UTC) if has_since else None
-        except ValueError as error:
-            raise InvalidParamsError(f"statusTimestampAfter: {error}") from error
-        keeps = partial(view.allows, caller, "read") if view.authorize else None
-        with as_protocol_errors():
-            state = state_name(params.status) if params.status else None
-            filters = ServerFilters(
-                caller.owner,
-                view.agent,
-                view.has_unclaimed,
-                params.context_id or None,
-                state,
-                since,
-            )
-            db = replace((await view.log.open()).db, work=Work(caller.owner))
-            page = await list_for_server(db, filters, page_size, params.page_token, keeps)
-            task_ids = [*page.positions]
-            tasks, is_full = await listed_tasks(view, caller.owner, task_ids, params)
-        last = tasks[-1].id if is_full else next(reversed(task_ids), None)
+        tasks, total, size, token = await list_tasks(self._view, params, context, PROTO)
         return pb.ListTasksResponse(
-            tasks=tasks,
-            total_size=page.total,
-            page_size=page_size,
-            next_page_token=None if last is None else page.cursor_after(last),
+            tasks=tasks, total_size=total, page_size=size, next_page_token=token
         )
 
     async def delete(self, task_id: str, context: ServerCallContext) -> None:

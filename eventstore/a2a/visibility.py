@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from a2a.server.context import ServerCallContext
 from a2a.types import a2a_pb2 as pb
@@ -13,7 +14,7 @@ from eventstore.a2a.to_proto import task_proto
 from eventstore.capacity.offload import offload
 from eventstore.errors import RecordDamagedError
 from eventstore.log.read import TaskHead, parse_task, read_task, task_rows
-from eventstore.log.read_folded import Folded, read_folded
+from eventstore.log.read_folded import Folded, Form, read_folded
 from eventstore.logs import logger
 from eventstore.model.damage import DAMAGED, reading_payloads
 from eventstore.postgres.pool import Priority
@@ -49,19 +50,28 @@ async def visible_task(
     *,
     version: int | None = None,
     priority: Priority = Priority.READ,
-) -> Folded[pb.Task] | None:
+    form: Form[Any] = PROTO,
+) -> Folded[Any] | None:
     """`read_visible`, with the protocol's errors in place of the store's."""
     with as_protocol_errors():
-        return await read_visible(view, owner, task_id, version=version, priority=priority)
+        return await read_visible(
+            view, owner, task_id, version=version, priority=priority, form=form
+        )
 
 
 async def read_visible(
-    view: AgentView, owner: str, task_id: str, *, version: int | None, priority: Priority
-) -> Folded[pb.Task] | None:
+    view: AgentView,
+    owner: str,
+    task_id: str,
+    *,
+    version: int | None,
+    priority: Priority,
+    form: Form[Any],
+) -> Folded[Any] | None:
     """None too for a task that is hidden, or another agent's."""
     reader = (await view.log.open()).reader_for(priority)
     with reader.step(owner) as reader:
-        found = await read_folded(reader, owner, task_id, PROTO, version=version)
+        found = await read_folded(reader, owner, task_id, form, version=version)
     return found if found and is_visible(view, found.head) else None
 
 

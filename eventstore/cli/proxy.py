@@ -3,6 +3,8 @@
 import asyncio
 import logging
 from datetime import timedelta
+from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -23,6 +25,8 @@ Duration = timedelta | None
 
 # Each stream takes a connection on either side.
 _OPEN_FILES = 65_536
+# A load balancer answers 502 if it reuses a connection just as that is closed. Some keep one 600 s.
+_IDLE_SECONDS = 650
 
 
 @commands.command()
@@ -42,6 +46,19 @@ def proxy(
     owner_header: Annotated[
         str | None, typer.Option(metavar="NAME", help="Where a gateway in front names the owner.")
     ] = None,
+    oidc_issuer: Annotated[
+        str | None, typer.Option(metavar="URL", help="Know callers by the JWTs that it signs.")
+    ] = None,
+    oidc_audience: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Whom those tokens must be made for.")
+    ] = None,
+    owner_claim: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The claim that names the owner (sub).")
+    ] = None,
+    service_credential_file: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A token with which to poll and cancel callers' tasks."),
+    ] = None,
     trust_network: Annotated[
         bool, typer.Option("--trust-network", help="All who can reach the proxy are trusted.")
     ] = False,
@@ -49,7 +66,7 @@ def proxy(
         Names, typer.Option(metavar="HOST", help="A private one that may be called. Repeatable.")
     ] = None,
     timeout: Annotated[
-        Duration, options.duration(help="Fail a task after this long without progress (15m).")
+        Duration, options.duration(help="Wait this long for an agent that makes no progress (15m).")
     ] = None,
     time_limit: Annotated[
         Duration, options.duration(help="Cancel a turn after this long (1h). 0s for never.")
@@ -93,7 +110,8 @@ def proxy(
     import uvicorn
 
     from eventstore.hosting import HTTP_PARSER
-    from eventstore.proxy.server import open_proxy
+    from eventstore.proxy.server import Proxy, open_proxy
+    from eventstore.proxy.starting import Starting
 
     times = {"timeout": timeout, "lease": lease, "cancel_on_disconnect": cancel_on_disconnect}
     for name, given in times.items():
@@ -109,7 +127,8 @@ def proxy(
     }
     seconds |= {} if drain is None else {"drain": drain.total_seconds()}
     listener = listen(host, port)
-    opening = open_proxy(
+    opening = partial(
+        open_proxy,
         upstream,
         server_settings(metrics_port=metrics_port, metrics_host=metrics_host),
         listening_at=base_url(listener),
@@ -117,6 +136,10 @@ def proxy(
         agent=agent,
         credential_headers=credential_header or (),
         owner_header=owner_header,
+        oidc_issuer=oidc_issuer,
+        oidc_audience=oidc_audience,
+        owner_claim=owner_claim,
+        service_credential_file=service_credential_file,
         trust_network=trust_network,
         webhook_hosts=webhook_host or (),
         max_streams=max_streams,
@@ -128,10 +151,24 @@ def proxy(
     favor_the_event_loop()
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
 
-    async def serve() -> None:
-        async with opening as opened:
-            say(one_line(f"Point clients at {opened.url} (agent {opened.agent} in the record)"))
-            config = uvicorn.Config(opened.app, http=HTTP_PARSER, log_config=None, access_log=False)
-            await uvicorn.Server(config).serve([listener])
+    def on_ready(opened: Proxy) -> None:
+        say(one_line(f"Point clients at {opened.url} (agent {opened.agent} in the record)"))
 
-    asyncio.run(serve())
+    def stop() -> None:
+        server.should_exit = True
+
+    app = Starting(opening, on_ready, stop)
+    server = uvicorn.Server(
+        uvicorn.Config(
+            app,
+            http=HTTP_PARSER,
+            log_config=None,
+            access_log=False,
+            timeout_keep_alive=_IDLE_SECONDS,
+            # The card has the address that clients use, and no answer depends on who sent it.
+            proxy_headers=False,
+        )
+    )
+    asyncio.run(server.serve([listener]))
+    if app.error is not None:
+        raise app.error

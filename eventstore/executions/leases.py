@@ -61,6 +61,11 @@ async def task_leases(log: Log, owner: str, task_id: str) -> list[Lease]:
     return await _leases(log, "of_task", [task_id, owner])
 
 
+async def holders_ahead(log: Log, owner: str, task_id: str, request: str) -> set[str]:
+    wanted = {"owner": owner, "task_id": task_id, "request": request}
+    return {holder for (holder,) in await log.untimed.db.rows(SQL["holders_ahead"], wanted)}
+
+
 async def record_loss(
     log: Log, lease: Lease, cause: LossCause, witness: Holder, *, is_unreached: bool = False
 ) -> bool:

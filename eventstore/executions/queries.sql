@@ -152,12 +152,14 @@ SELECT * FROM eventstore.claim_canceled(%s, %s::uuid, %s, %s)
 SELECT eventstore.was_lost(digest, %s, %s, %s::integer) FROM eventstore.owners WHERE name = %s
 
 -- name: owed_cancels
--- The remote children that are owed a CancelTask, by the asker or by a replica that is gone.
+-- The remote children that are owed a CancelTask, by the asker, by a replica that is gone, or for long.
 SELECT (SELECT name FROM eventstore.names WHERE digest = c.owner), task_id, context_id, link::text
 FROM eventstore.remote_children c
 WHERE is_due AND agent = %(agent)s AND (holder = %(holder)s::uuid OR %(may_judge)s AND NOT EXISTS (
     SELECT FROM eventstore.replicas r WHERE r.id = c.holder AND r.beat_at + r.lease > now()
-))
+) OR (
+    SELECT t.ended_at FROM eventstore.tasks t WHERE t.task_id = c.task_id AND t.owner = c.owner
+) < now() - %(patience)s::interval)
 LIMIT 1000
 
 -- name: cascades_here
@@ -178,3 +180,21 @@ SELECT FROM eventstore.tasks t, LATERAL (
 WHERE t.context_id = %(context_id)s AND t.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
   AND t.first_sequence > 0 AND (t.task_id || '' = %(parent_id)s OR t.ended_at IS NOT NULL)
 LIMIT 1
+
+-- name: claim_children
+-- The open parents whose replica is gone.
+SELECT DISTINCT * FROM eventstore.claim_children(%s, %s::uuid)
+
+-- name: holders_ahead
+-- Who has the leases of the requests that came before this one, and are not lost.
+WITH arrivals AS (
+    SELECT l.holder, l.request, (
+        SELECT e.sequence FROM eventstore.events e
+        WHERE e.task_id = l.task_id AND e.owner = l.owner AND e.version IS NULL AND e.type = 'request.received'
+          AND e.more ->> 'request' = l.request
+    ) AS sequence
+    FROM eventstore.leases l
+    WHERE l.task_id = %(task_id)s AND l.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
+      AND l.lost_at IS NULL
+)
+SELECT holder::text FROM arrivals WHERE sequence < (SELECT sequence FROM arrivals WHERE request = %(request)s)

@@ -1,5 +1,6 @@
 """Children elsewhere, whose parent has ended before they did."""
 
+from datetime import timedelta
 from typing import NamedTuple
 
 from eventstore.executions.sql import SQL
@@ -17,11 +18,21 @@ class OwedCancel(NamedTuple):
     link: Document
 
 
-async def owed_cancels(log: Log, agent: str, asker: Holder, *, may_judge: bool) -> list[OwedCancel]:
-    """The asker's own and, with `may_judge`, those of replicas whose heartbeat has stopped."""
-    wanted = {"agent": agent, "holder": asker.id, "may_judge": may_judge}
+async def owed_cancels(
+    log: Log, agent: str, asker: Holder, *, may_judge: bool, may_help: bool
+) -> list[OwedCancel]:
+    """The asker's own and, with `may_judge`, those of replicas whose heartbeat has stopped.
+
+    With `may_help`, also those that a living replica has not got through within a lease.
+    """
+    patience = timedelta(seconds=asker.lease) if may_help else None
+    wanted = {"agent": agent, "holder": asker.id, "may_judge": may_judge, "patience": patience}
     rows = await log.untimed.db.rows(SQL["owed_cancels"], wanted)
     return [OwedCancel(*row[:3], from_text(row[3])) for row in rows]  # type: ignore[call-arg]
+
+
+async def claim_children(log: Log, agent: str, claimant: Holder) -> list[TaskKey]:
+    return await log.untimed.db.write(SQL["claim_children"], [agent, claimant.id])
 
 
 async def cascades_here(log: Log, parent: TaskKey, task_id: str, cascade: bool) -> bool:

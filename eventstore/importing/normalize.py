@@ -6,7 +6,6 @@ from collections import Counter
 from typing import Any
 
 from eventstore.errors import InvalidInputError
-from eventstore.importing.report import Report
 from eventstore.importing.shapes import FRAME_KINDS, Item, fields
 from eventstore.model.document import Document, canonical
 from eventstore.model.lifecycle import parse_state
@@ -28,8 +27,8 @@ _TIME = re.compile(
 
 
 class Normalizer:
-    def __init__(self, report: Report, *, is_rest_03: bool) -> None:
-        self._report = report
+    def __init__(self, assumed: Counter[str], *, is_rest_03: bool) -> None:
+        self._assumed = assumed
         self.is_rest_03 = is_rest_03
         """0.3's REST binding wrapped a part's data once more. Other fields give it away."""
         self.left_data_wrapped = False
@@ -93,7 +92,7 @@ class Normalizer:
         if match := _TIME.fullmatch(str(status.get("timestamp"))):
             day, time, fraction, utc, hours, minutes = match.groups()
             if not (utc or hours):
-                self._report.assumed["Times without a zone are UTC"] += 1
+                self._assumed["Times without a zone are UTC"] += 1
             zone = f"{hours}:{minutes or '00'}" if hours else "Z"
             status["timestamp"] = f"{day}T{time}{f'.{fraction[:9]}' if fraction else ''}{zone}"
         return status
@@ -106,7 +105,7 @@ class Normalizer:
         message["parts"] = self._parts(message)
         role = {"1": "user", "2": "agent"}.get(str(message.get("role")), message.get("role"))
         if role in (None, "", 0, "ROLE_UNSPECIFIED"):
-            self._report.assumed[f"A message without a role is the {likely_role}'s"] += 1
+            self._assumed[f"A message without a role is the {likely_role}'s"] += 1
             role = likely_role
         message["role"] = "ROLE_" + str(role).upper().removeprefix("ROLE_")
         if not message.get("messageId"):

@@ -25,7 +25,7 @@ def read_plan(
     """Progress is in bytes. A file that is read in a moment shows none."""
     size = file.seek(0, os.SEEK_END)
     file.seek(0)
-    normalizer = Normalizer(report, is_rest_03=is_rest_03)
+    normalizer = Normalizer(report.assumed, is_rest_03=is_rest_03)
     planner = Planner(report, scratch)
     number = 0
     for number, item in enumerate(items_in(file, report), start=1):

@@ -16,7 +16,15 @@ from eventstore.model.verdicts import Outcome, Verdict
 from eventstore.postgres.schema import SCHEMA_VERSION
 
 _AUDIT_TYPES = frozenset({EventType.NOTE, EventType.REDACTION})
-_PLAIN_TERMS = "lease", "replaces_lost", "is_unreached", "child", "if_owed", "was_requested"
+_PLAIN_TERMS = (
+    "lease",
+    "replaces_lost",
+    "is_unreached",
+    "child",
+    "if_owed",
+    "was_requested",
+    "if_unleased",
+)
 
 
 def encode(draft: Draft, body: str | None) -> bytes:

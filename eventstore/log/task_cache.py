@@ -27,6 +27,7 @@ from eventstore.model.fold import Fold, state_of
 from eventstore.model.footprint import footprint, retained
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.model.merging import is_patched, merged_payload
+from eventstore.model.snapshots import patched_to
 
 CACHE_BYTES = 64 * 1024 * 1024
 ENTRY_BYTES = 2048
@@ -113,6 +114,8 @@ class CachedTask:
         try:
             up_to_date = request.has_seen(self.version)
             payload, status = payload_for(self.fold, frame, up_to_date=up_to_date)
+            if request.then is not None and payload and not self.has_ended:
+                payload = patched_to(self.fold.task, payload, request.then)
             if request.merged:
                 payload = merged_payload(self.fold.task, [frame, *request.merged])
                 status = request.merged[-1][kind].get("status", status)

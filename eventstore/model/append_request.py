@@ -31,6 +31,8 @@ class AppendRequest(NamedTuple):
     """For a frame that cancels its task."""
     merged: Sequence[Document] = ()
     """The frames that run on from this one, and are stored in its event."""
+    then: Document | None = None
+    """The whole task after the frame, if the frame alone would not bring it there."""
 
     @property
     def task_key(self) -> TaskKey | None:
@@ -49,7 +51,8 @@ class AppendRequest(NamedTuple):
     def needs_content(self) -> bool:
         """Whether it is compared with the whole task: a snapshot, or a cancel that may be stale."""
         may_be_stale = self.is_outdated or self.expected_version is not None
-        return "task" in self.frame or (may_be_stale and self.is_cancel)
+        is_snapshot = "task" in self.frame or self.then is not None
+        return is_snapshot or (may_be_stale and self.is_cancel)
 
     def has_seen(self, version: int) -> bool | None:
         """Whether the caller had seen the task at this version. None if that is unknown."""

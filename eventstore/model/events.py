@@ -47,6 +47,7 @@ class EventType(StrEnum):
     DELEGATION_REQUESTED = "delegation.requested"
     DELEGATION_STARTED = "delegation.started"
     DELEGATION_ENDED = "delegation.ended"
+    FRAME_SKIPPED = "frame.skipped"
     NOTE = "note"
     REDACTION = "redaction"
     # These are the administrators'.

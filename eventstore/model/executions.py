@@ -77,6 +77,8 @@ class Terms(NamedTuple):
     """Store it only if that child is still owed its CancelTask."""
     was_requested: bool = False
     """The task's request is on record. If the log lacks it, the owner has been erased since."""
+    if_unleased: bool = False
+    """Store it only if no other request has a lease on the task."""
 
 
 NO_TERMS = Terms()

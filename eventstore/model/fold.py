@@ -107,6 +107,11 @@ def state_of(holder: Document) -> str:
     return state
 
 
+def state_set_by(frame: Document) -> str | None:
+    holder = frame.get("task") or frame.get("statusUpdate")
+    return None if holder is None else state_of(holder)
+
+
 def missing_artifact(task_id: str, artifact_id: str) -> InvalidInputError:
     return InvalidInputError(
         f"Task {task_id!r} has no artifact {artifact_id[:255]!r} to append to. "

@@ -22,6 +22,7 @@ TERMINAL = frozenset(
     {TaskState.COMPLETED, TaskState.CANCELED, TaskState.FAILED, TaskState.REJECTED}
 )
 INTERRUPTED = frozenset({TaskState.INPUT_REQUIRED, TaskState.AUTH_REQUIRED})
+RESTING = TERMINAL | INTERRUPTED
 
 
 def state_label(state: str) -> str:

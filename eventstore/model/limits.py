@@ -1,5 +1,6 @@
 """What the store accepts, and the checks that say so."""
 
+import re
 from datetime import timedelta
 
 from eventstore.errors import InvalidInputError
@@ -18,6 +19,7 @@ MAX_PER_TASK = {
     "write.refused": 100,
     "request.retried": 100,
     "client.disconnected": 100,
+    "frame.skipped": 100,
     "delegation.requested": 1000,
 }
 # Every frame of a stream repeats it.
@@ -32,10 +34,17 @@ MAX_STREAMS = 2000
 MAX_VALUES = 100_000
 TURN_BYTES = 256 * 1024 * 1024
 
+_UUID = re.compile(r"[0-9a-f]{8}(-?)(?:[0-9a-f]{4}\1){3}[0-9a-f]{12}", re.IGNORECASE)
+
 
 def is_postgres_text(text: str) -> bool:
     """Whether it has no NUL and no lone surrogate."""
     return not any(character == "\0" or "\ud800" <= character <= "\udfff" for character in text)
+
+
+def is_uuid(text: str) -> bool:
+    """With or without hyphens. Unlike an id such as "1", no two callers choose the same."""
+    return bool(_UUID.fullmatch(text))
 
 
 def check_name(what: str, value: str) -> str:

@@ -81,6 +81,14 @@ def snapshot_payload(before: Document, after: Document) -> Document | None:
     return {"patch": patch}
 
 
+def patched_to(before: Document, payload: Document, after: Document) -> Document:
+    """A frame's payload, with the patch that takes the task on to `after`, if it needs one."""
+    folded = Fold(before)
+    folded.apply(payload)
+    patch = diff(folded.task, after)
+    return {**payload, "patch": patch} if patch else payload
+
+
 def _single_frames(before: Document, after: Document) -> list[Document]:
     frames = [{"message": message} for message in after.get("history", [])[-1:]]
     grew = len(after.get("artifacts", ())) > len(before.get("artifacts", ()))

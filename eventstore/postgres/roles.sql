@@ -1,13 +1,14 @@
 GRANT USAGE ON SCHEMA eventstore TO {writer}, {auditor}, {redactor};
 GRANT SELECT ON ALL TABLES IN SCHEMA eventstore TO {writer}, {auditor}, {redactor};
-REVOKE SELECT ON eventstore.webhook_secrets FROM {auditor}, {redactor};
+REVOKE SELECT ON eventstore.webhook_secrets, eventstore.affinities FROM {auditor}, {redactor};
 
 GRANT EXECUTE ON FUNCTION
     eventstore.append, eventstore.put_file, eventstore.seal, eventstore.save_cursor, eventstore.index_words,
     eventstore.beat, eventstore.forget_replica, eventstore.remove_expired, eventstore.end_absence,
     eventstore.park, eventstore.claim_canceled, eventstore.set_webhook, eventstore.delete_webhooks,
     eventstore.claim_webhook, eventstore.release_webhook, eventstore.retry_webhooks,
-    eventstore.drop_unused_files, eventstore.forget_file, eventstore.clear_suspect
+    eventstore.drop_unused_files, eventstore.forget_file, eventstore.clear_suspect,
+    eventstore.claim_children, eventstore.set_affinity
 TO {writer};
 
 GRANT EXECUTE ON FUNCTION

@@ -1,87 +1,107 @@
-"""The upstream's card: finding it, what to believe of it, and the card that the proxy serves."""
+"""The upstream's card: what to believe of it, and the card that the proxy serves."""
 
-import asyncio
 import copy
-from contextlib import suppress
+import hashlib
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import httpx
-from a2a.client import A2ACardResolver, AgentCardResolutionError
+from a2a.client.card_resolver import parse_agent_card
+from a2a.server.request_handlers.response_helpers import agent_card_to_dict
 from a2a.types import a2a_pb2 as pb
+from google.protobuf.json_format import ParseError
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
 
 from eventstore.a2a.app import REST_PATH
-from eventstore.a2a.remote_task import describe
+from eventstore.a2a.versions import VERSIONS, Dialect
 from eventstore.errors import AgentUnreachableError, InvalidInputError
+from eventstore.model.document import Document, to_bytes
+from eventstore.proxy.addresses import (
+    CARD_PATHS,
+    card_places,
+    endpoint,
+    is_card_address,
+    without_query,
+)
+from eventstore.proxy.transport import Transport, parsed
+from eventstore.proxy.upstream_errors import NotUpError, UpstreamError
 
-_CARD_PATHS = ("/.well-known/agent-card.json", "/.well-known/agent.json")
-_CARD_SECONDS = 10
-BINDINGS = ("JSONRPC", "HTTP+JSON")
+_BINDINGS = ("JSONRPC", "HTTP+JSON")
+_CACHE_HEADERS = ("cache-control", "last-modified")
+# The served card has its own of these.
+_REPLACED = {"url", "preferredTransport", "protocolVersion", "signatures"}
+_REPLACED |= {"supportedInterfaces", "additionalInterfaces"}
+_REPLACED |= {"security", "securitySchemes", "securityRequirements"}
 
 
-def parse_address(what: str, text: str) -> httpx.URL:
-    """As people type or paste it: also without its scheme, or as the card's own URL."""
-    text = text.strip()
+class Interface(NamedTuple):
+    url: httpx.URL
+    dialect: Dialect
+    tenant: str
+
+
+@dataclass(frozen=True)
+class UpstreamCard:
+    card: pb.AgentCard
+    as_sent: Document
+    interfaces: list[Interface]
+    """Those of 1.0 first."""
+    cache_headers: dict[str, str]
+
+
+async def fetch_card(transport: Transport, address: httpx.URL) -> UpstreamCard:
+    for place in card_places(address):
+        try:
+            async with transport.exchange("GET", place, {}, None, transport.timeout) as answer:
+                answer.check(await answer.read(), is_rpc=False)
+                sent = parsed(answer.body)
+                card = read_card(sent)
+        except UpstreamError as error:
+            # Some servers answer any path with a web page, or guard all that they do not know.
+            if error.status in (400, 404, 405) or (error.is_invalid and place != address):
+                continue
+            raise (NotUpError if error.is_not_up else AgentUnreachableError)(
+                f"The upstream {error.what}, when asked for {without_query(place)}."
+                + " The proxy follows no redirect, and needs a card that anyone may read."
+                * (not error.is_not_up)
+            ) from None
+        interfaces = _interfaces(card, sent, address, is_card=is_card_address(address, place))
+        caching = {name: answer.headers[name] for name in _CACHE_HEADERS if name in answer.headers}
+        return UpstreamCard(card, sent, interfaces, caching)
+    raise AgentUnreachableError(
+        f"There is no agent card at {without_query(address)}, nor under {CARD_PATHS[0]}."
+    )
+
+
+def read_card(sent: Any) -> pb.AgentCard:
     try:
-        url = httpx.URL(text if "://" in text else f"http://{text}")
-    except httpx.InvalidURL as error:
-        raise InvalidInputError(f"{what} is not a URL: {error}.") from None
-    if url.userinfo or url.query:
-        raise InvalidInputError(
-            f"{what} must have no user name, password or query: every caller would get them. "
-            "Callers send their own credentials."
+        return parse_agent_card(copy.deepcopy(sent))
+    except ParseError as error:
+        raise InvalidInputError(str(error)) from None
+
+
+def _interfaces(
+    card: pb.AgentCard, sent: Document, address: httpx.URL, *, is_card: bool
+) -> list[Interface]:
+    # Servers of 0.3 have been seen to give their own version as the protocol's.
+    is_older = not sent.keys() & {"supportedInterfaces", "supported_interfaces"}
+    interfaces = [
+        Interface(
+            endpoint(address, way.url, is_card=is_card),
+            Dialect(binding == _BINDINGS[0], is_older or way.protocol_version.startswith("0.")),
+            way.tenant,
         )
-    has_host = url.host and not url.host.isdigit()
-    if url.scheme not in ("http", "https") or not has_host or (url.port or 0) > 65535:
-        raise InvalidInputError(f"{what} must be a URL like http://127.0.0.1:9000, not {text!r}.")
-    path = url.path
-    for card_path in _CARD_PATHS:
-        path = path.removesuffix(card_path)
-    return url.copy_with(path=path or "/", fragment=None)
-
-
-async def fetch_card(http: httpx.AsyncClient, address: httpx.URL) -> pb.AgentCard:
-    """From below the address or, if that is the agent's endpoint, from its server's root."""
-    problem: BaseException | None = None
-    for base in dict.fromkeys([address, address.copy_with(path="/")]):
-        for path in _CARD_PATHS:
-            try:
-                async with asyncio.timeout(_CARD_SECONDS):
-                    return await A2ACardResolver(http, str(base), path).get_agent_card()
-            except (AgentCardResolutionError, TimeoutError, ValueError) as error:
-                problem = error
-            if getattr(problem, "status_code", None) not in (404, 405):
-                raise AgentUnreachableError(
-                    f"The upstream {describe(problem)}, when asked for "
-                    f"{str(base).rstrip('/')}{path}. The proxy follows no redirect, and needs a "
-                    "card that anyone may read."
-                )
-    raise AgentUnreachableError(f"There is no agent card at {address}, under {_CARD_PATHS[0]}.")
-
-
-def pinned(card: pb.AgentCard, address: httpx.URL) -> pb.AgentCard:
-    """The card with every interface at or below the given address, whatever it had said."""
-    result = copy.deepcopy(card)
-    del result.supported_interfaces[:]
-    for interface in card.supported_interfaces:
-        if interface.protocol_binding in BINDINGS:
-            result.supported_interfaces.append(interface)
-            result.supported_interfaces[-1].url = str(_below(address, interface.url))
-            # The SDK's client takes a version before 0.3 for none that it knows.
-            if interface.protocol_version.startswith("0."):
-                result.supported_interfaces[-1].protocol_version = "0.3"
-    if not result.supported_interfaces:
+        for way in card.supported_interfaces
+        if (binding := way.protocol_binding.upper() or _BINDINGS[0]) in _BINDINGS
+    ]
+    if not interfaces:
         raise AgentUnreachableError(
-            f"The card at {address} offers neither JSON-RPC nor HTTP+JSON, which the proxy speaks."
+            f"The card at {without_query(address)} offers neither JSON-RPC nor HTTP+JSON, which "
+            "the proxy speaks."
         )
-    return result
-
-
-def _below(address: httpx.URL, claimed: str) -> httpx.URL:
-    with suppress(httpx.InvalidURL):
-        path = httpx.URL(claimed).path
-        is_plain = ".." not in path and "%" not in path and "\\" not in path
-        if is_plain and f"{path}/".startswith(f"{address.path.rstrip('/')}/"):
-            return address.copy_with(path=path)
-    return address
+    return sorted(interfaces, key=lambda way: way.dialect.is_0_3)
 
 
 def credential_headers(card: pb.AgentCard) -> set[str]:
@@ -95,6 +115,11 @@ def credential_headers(card: pb.AgentCard) -> set[str]:
     return {"authorization", *filter(None, headers.values())}
 
 
+def has_expiring_tokens(card: pb.AgentCard) -> bool:
+    kinds = {scheme.WhichOneof("scheme") for scheme in card.security_schemes.values()}
+    return bool(kinds & {"oauth2_security_scheme", "open_id_connect_security_scheme"})
+
+
 def _header_of(scheme: pb.SecurityScheme) -> str | None:
     if scheme.HasField("api_key_security_scheme"):
         key = scheme.api_key_security_scheme
@@ -106,8 +131,8 @@ def served_card(card: pb.AgentCard, url: str) -> pb.AgentCard:
     """The upstream's own, with the proxy's address and what the proxy can do."""
     served = copy.deepcopy(card)
     del served.supported_interfaces[:]
-    for version in ("1.0", "0.3"):
-        for binding, at in zip(BINDINGS, (url, url.rstrip("/") + REST_PATH), strict=True):
+    for version in VERSIONS:
+        for binding, at in zip(_BINDINGS, (url, url.rstrip("/") + REST_PATH), strict=True):
             served.supported_interfaces.add(
                 url=at, protocol_binding=binding, protocol_version=version
             )
@@ -121,3 +146,25 @@ def served_card(card: pb.AgentCard, url: str) -> pb.AgentCard:
     del served.security_requirements[:]
     served.security_requirements.extend(kept)
     return served
+
+
+def card_routes(upstream: UpstreamCard, served: pb.AgentCard) -> list[Route]:
+    own = {key: value for key, value in upstream.as_sent.items() if key not in _REPLACED}
+    body = to_bytes(_as_sent(agent_card_to_dict(served), own))
+    headers = {**upstream.cache_headers, "etag": f'"{hashlib.sha256(body).hexdigest()[:32]}"'}
+
+    async def serve(request: Request) -> Response:
+        if headers["etag"] in request.headers.get("if-none-match", ""):
+            return Response(status_code=304, headers=headers)
+        return Response(body, headers=headers, media_type="application/json")
+
+    return [Route(path, serve) for path in CARD_PATHS]
+
+
+def _as_sent(ours: Any, sent: Any) -> Any:
+    """With the integers and the unknown fields that protobuf has lost."""
+    if isinstance(ours, dict) and isinstance(sent, dict):
+        return {**sent, **{key: _as_sent(value, sent.get(key)) for key, value in ours.items()}}
+    if isinstance(ours, list) and isinstance(sent, list) and len(ours) == len(sent):
+        return list(map(_as_sent, ours, sent))
+    return sent if type(ours) is float and type(sent) is int else ours

@@ -1,153 +1,238 @@
-"""Writing what the upstream says of its task into the proxy's."""
+"""Writing what the upstream says in one turn into the proxy's task."""
 
-from a2a.server.agent_execution import RequestContext
-from a2a.server.events import Event, EventQueue
-from a2a.types import a2a_pb2 as pb
-from a2a.utils.constants import TERMINAL_TASK_STATES
+import asyncio
+from enum import Enum, auto
+from functools import partial
 
-from eventstore.a2a.conversions import from_proto, to_event
-from eventstore.a2a.handler import Parent
-from eventstore.a2a.payloads import card_identity, failure
-from eventstore.a2a.remote_task import AT_REST, Ask
-from eventstore.a2a.to_json import state_name, task_json
-from eventstore.errors import InvalidInputError
-from eventstore.log.read import read_task
+from eventstore.a2a.handler import ExecutorQueue, Parent
+from eventstore.a2a.remote_task import Ask
+from eventstore.capacity.budget import Work
+from eventstore.capacity.offload import offload, size_of
+from eventstore.errors import ConflictError, InvalidInputError
+from eventstore.log.read_folded import JSON, read_folded
 from eventstore.model.delegation import linked_message_id
 from eventstore.model.document import Document, present
-from eventstore.model.fold import fold
+from eventstore.model.drafts import links_of, messages_in, requested_task
+from eventstore.model.fold import fold, state_of, state_set_by
+from eventstore.model.lifecycle import INTERRUPTED, RESTING, TERMINAL, TaskState
 from eventstore.model.limits import check_id, check_name
-from eventstore.proxy.translation import Renaming, catching_up
+from eventstore.proxy.renaming import Renaming
+from eventstore.proxy.snapshots import CatchingUp, Source, catching_up, checked, has_new_status
+from eventstore.proxy.unknown import unknown_outcome
+from eventstore.proxy.upstream import Heard
+from eventstore.proxy.upstream_tasks import UpstreamTask
+
+
+class Form(Enum):
+    """Of the answer that a frame is from. Only a blocking one surely comes after the message."""
+
+    STREAM = auto()
+    IMMEDIATE = auto()
+    BLOCKING = auto()
 
 
 class Mirror:
     def __init__(
         self,
         parent: Parent,
-        request: RequestContext,
-        queue: EventQueue,
+        queue: ExecutorQueue,
+        task: UpstreamTask,
         renaming: Renaming,
-        card: pb.AgentCard,
+        agent: str,
         ask: Ask,
+        artifacts: set[str] | None,
     ) -> None:
+        """`artifacts` are the ids of those that the task has. None if there is no task yet."""
         self._parent = parent
         self._queue = queue
+        self._task = task
         self._renaming = renaming
+        self._agent = agent
         self._ask = ask
-        self._named = {"agent": card_identity(card)["name"]}
-        stored = request.current_task
-        self._has_task = stored is not None
-        self._artifacts = {
-            artifact.artifact_id for artifact in (stored.artifacts if stored else ())
-        }
+        self._asked: Document = (queue.sent or {})["message"]
+        self._artifacts = artifacts or set()
+        self.has_task = artifacts is not None
         self._known: Document | None = None
         """The task as we have written it, refused writes included. None if it must be read."""
-        self.link: Document | None = None
-        """The upstream's task."""
-        self.state: int | None = None
+        self.state: str | None = None
         """The last that was written in this turn."""
-        self.has_replied = False
-        self.changes = 0
+        self.has_begun = self.has_changed = self.has_replied = False
+        self.is_paused = asyncio.Event()
+        self.is_overtaken = False
+        """After a pause, someone else has written to the task. This turn writes no more."""
 
     @property
     def is_at_rest(self) -> bool:
-        return self.has_replied or self.state in AT_REST
+        return self.has_replied or self.state in RESTING
 
     async def follow(self, link: Document) -> None:
         """From here on, the upstream's task is canceled if ours is canceled or fails."""
-        self.link = link
+        self._task.link = link
         await self._parent.started(link, self._ask)
 
-    async def take(self, event: Event, *, may_be_stale: bool = False) -> None:
-        """A Task that `may_be_stale` can still have the status which the message is to change."""
-        if isinstance(event, pb.Message) and not self.changes:
-            await self._reply(event)
+    async def take(self, heard: Heard, form: Form, snapshot: Document | None = None) -> None:
+        """`snapshot` is what the agent's GetTask gave for this status.
+
+        It raises `InvalidInputError` for a frame that this task cannot take.
+        """
+        [(kind, body)] = heard.frame.items()
+        if self.has_replied:
+            raise InvalidInputError("It came after a Message, which was the whole answer.")
+        links_of(messages_in({"frame": heard.frame}))
+        if kind == "message" and not self.has_begun:
+            await self._reply(body, heard.size)
             return
-        await self._identify(event)
-        self._renaming.apply(event)
-        if isinstance(event, pb.Task) and self._has_task:
-            await self._catch_up(event, may_be_stale=may_be_stale)
+        if kind != "message":
+            await self._identify(
+                body["id" if kind == "task" else "taskId"], body.get("contextId", "")
+            )
+        frame = self._renaming.frame(heard.frame)
+        if kind == "task":
+            await self._take_task(frame["task"], heard.size, form)
             return
-        if not self._has_task:
-            await self._create(event if isinstance(event, pb.Task) else None)
-        if isinstance(event, pb.Message):
+        await self.create()
+        if kind == "message":
             # The protocol of 1.0 has no Message inside a task's stream.
-            ids = {"task_id": self._parent.task_id, "context_id": self._parent.context_id}
-            status = pb.TaskStatus(state=pb.TASK_STATE_WORKING, message=event)
-            event = pb.TaskStatusUpdateEvent(**ids, status=status)  # type: ignore[arg-type]
-        if not isinstance(event, pb.Task):
+            status = {"state": self.state or TaskState.WORKING.value, "message": frame["message"]}
+            frame = self._renaming.frame({"statusUpdate": {"status": status}})
+        if snapshot is None:
             self._known = None
-            await self._write(event)
+            await self._write(frame, heard.size)
+        else:
+            known, snapshot = await self._before_update(), self._renaming.task(snapshot)
+            await self._write_all(partial(checked, known, frame, snapshot), known, snapshot)
 
-    async def fail(self, why: str) -> None:
-        if not self._has_task:
-            await self._create(None)
-        ids = self._parent.task_id, self._parent.context_id
-        await self._queue.enqueue_event(failure(*ids, why))
+    async def adopt(self, found: Document) -> None:
+        """The agent's task, which no answer has named."""
+        await self._identify(found["id"], found.get("contextId", ""))
 
-    async def _identify(self, event: Event) -> None:
-        task_id = event.id if isinstance(event, pb.Task) else event.task_id
-        if self.link is None:
-            await self.follow(self._link_to(check_id("task id", task_id), event.context_id))
-        elif task_id != self.link["taskId"] and not isinstance(event, pb.Message):
-            raise InvalidInputError(f"It is of another task than {self.link['taskId']!r}.")
+    async def catch_up(self, snapshot: Document) -> bool:
+        """With a task that was polled. Gives whether that had anything new."""
+        snapshot = self._renaming.task(snapshot)
+        if not self.has_task:
+            await self.create(snapshot, size_of(snapshot))
+            return True
+        return await self._catch_up(snapshot, Source.POLL)
+
+    async def create(self, task: Document | None = None, size: int = 0) -> None:
+        """Unless there is one. An agent of 0.3 may begin with an update."""
+        if self.has_task:
+            return
+        status = {"state": TaskState.SUBMITTED.value}
+        task = task or requested_task(self._task.task_id, self._task.context_id, None, status)
+        history = task.get("history", [])
+        if all(one.get("messageId") != self._asked["messageId"] for one in history):
+            task, size = {**task, "history": [self._asked, *history]}, size + size_of(self._asked)
+        self._artifacts |= {artifact["artifactId"] for artifact in task.get("artifacts", ())}
+        await self._write({"task": task}, size)
+        self.has_task, self._known = True, task
+
+    async def open_stream(self) -> None:
+        """With the task as it waits, which changes nothing."""
+        self.has_begun = True
+        ids = {"id": self._task.task_id, "contextId": self._task.context_id}
+        await self._queue.enqueue_frame({"task": ids}, 0)
+
+    async def still_waits(self, snapshot: Document) -> bool:
+        """Whether the upstream's task has the pause that this turn's message is to answer."""
+        return self._is_unanswered(await self.known(), self._renaming.task(snapshot))
+
+    async def known(self) -> Document:
+        if self._known is None:
+            await self._parent.flush()
+            reader = (await self._parent.log.open()).untimed
+            found = await read_folded(reader, *self._parent.key, JSON)
+            ids = self._task.task_id, self._task.context_id
+            self._known = found.task if found else requested_task(*ids, None, {})
+        return self._known
+
+    async def end_unknown(self, why: str) -> None:
+        await self.create()
+        frame = unknown_outcome(self._task.task_id, self._task.context_id, why)
+        await self._queue.enqueue_frame(frame, 0)
+
+    async def _identify(self, task_id: str, context_id: str) -> None:
+        link = self._task.link
+        if link is not None and task_id in ("", link["taskId"]):
+            return
+        if link is not None and self.has_changed:
+            raise InvalidInputError(f"It is of another task than {link['taskId']!r}.")
+        # Some agents answer each follow-up with a new task.
+        await self.follow(self._link_to(check_id("task id", task_id), context_id))
 
     def _link_to(self, task_id: str, context_id: str) -> Document:
         ids = {"taskId": task_id, "contextId": check_name("context id", context_id)}
-        return present(**self._named, **ids, cascade=bool(task_id))
+        return present(agent=self._agent, **ids, cascade=bool(task_id))
 
-    async def _reply(self, message: pb.Message) -> None:
-        if self.link is None:
+    async def _reply(self, message: Document, size: int) -> None:
+        if self._task.link is None:
             # By this an erasure finds the request, if the upstream is on the same store.
-            sent = {"messageId": linked_message_id(self._renaming.asked.message_id)}
-            await self._parent.started(self._link_to("", message.context_id) | sent, None)
-        self._renaming.apply(message)
-        if not self._has_task:
-            message.task_id = ""
-        await self._queue.enqueue_event(message)
+            sent = {"messageId": linked_message_id(self._asked["messageId"])}
+            await self._parent.started(self._link_to("", message.get("contextId", "")) | sent, None)
+        message = {**self._renaming.message(message), "contextId": self._task.context_id}
+        if not self.has_task:
+            message.pop("taskId", None)
+        await self._queue.enqueue_frame({"message": message}, size)
         self.has_replied = True
 
-    async def _create(self, task: pb.Task | None) -> None:
-        """An agent of 0.3 may begin with an update."""
-        if task is None:
-            task = pb.Task(id=self._parent.task_id, context_id=self._parent.context_id)
-            task.status.state = pb.TASK_STATE_SUBMITTED
-        if self._renaming.asked not in task.history:
-            task.history.insert(0, self._renaming.asked)
-        self._artifacts |= {artifact.artifact_id for artifact in task.artifacts}
-        await self._write(task)
-        self._has_task, self._known = True, await self._as_json(task)
+    async def _take_task(self, task: Document, size: int, form: Form) -> None:
+        if not self.has_task:
+            await self.create(task, size)
+            return
+        may_be_stale = form is not Form.BLOCKING and not self.has_changed
+        is_stale = may_be_stale and self._is_unanswered(await self.known(), task)
+        opens = form is Form.STREAM and not self.has_begun
+        if opens:
+            self._parent.open_later()
+        if not is_stale:
+            await self._catch_up(task, Source.POLL if form is Form.STREAM else Source.ANSWER)
+        if opens and self.state not in TERMINAL:
+            await self.open_stream()
 
-    async def _catch_up(self, task: pb.Task, *, may_be_stale: bool) -> None:
-        known, snapshot = self._known or await self._stored(), await self._as_json(task)
-        is_stale = may_be_stale and task.status.state in AT_REST - set(TERMINAL_TASK_STATES)
-        if is_stale:
-            snapshot = {**snapshot, "status": known["status"], "history": []}
-        if may_be_stale:
-            # It changes nothing, and opens the caller's stream as it opened ours.
-            await self._queue.enqueue_event(task)
-        is_answer = task.status.state in AT_REST and not (is_stale or self.is_at_rest)
-        frames = catching_up(known, snapshot, with_status=is_answer)
-        for frame in frames:
-            await self._write(await to_event(self._parent.owner, frame))
-        self._known = fold([{"frame": frame} for frame in ({"task": known}, *frames)])
+    def _is_unanswered(self, known: Document, snapshot: Document) -> bool:
+        return state_of(known) in INTERRUPTED and not has_new_status(known, snapshot)
 
-    async def _as_json(self, task: pb.Task) -> Document:
-        return await from_proto(self._parent.owner, task_json, task)
+    async def _catch_up(self, snapshot: Document, source: Source) -> bool:
+        known = await self.known()
+        if source is Source.POLL and not self.has_changed:
+            work = partial(catching_up, known, snapshot, source)
+            if not (await offload(Work(self._task.owner), work, size_of(snapshot))).frames:
+                return False
+        known = await self._before_update()
+        return await self._write_all(partial(catching_up, known, snapshot, source), known, snapshot)
 
-    async def _stored(self) -> Document:
-        await self._parent.flush()
-        reader = (await self._parent.log.open()).untimed
-        found = await read_task(reader, *self._parent.key)
-        return found.task() if found else {"id": self._parent.task_id}
+    async def _before_update(self) -> Document:
+        """The task once this turn's message has joined its history."""
+        if not self.has_changed and not self.is_overtaken:
+            await self._queue.take_in_message()
+            self.has_changed, self._known = True, None
+        return await self.known()
 
-    async def _write(self, event: Event) -> None:
-        if isinstance(event, pb.TaskArtifactUpdateEvent):
+    async def _write_all(
+        self, work_out: partial[CatchingUp], known: Document, snapshot: Document
+    ) -> bool:
+        frames, then = await offload(Work(self._task.owner), work_out, size_of([known, snapshot]))
+        for number, frame in enumerate(frames, start=1):
+            await self._write(frame, size_of(frame), then if number == len(frames) else None)
+        self._known = then or fold([{"frame": frame} for frame in ({"task": known}, *frames)])
+        return bool(frames)
+
+    async def _write(self, frame: Document, size: int, then: Document | None = None) -> None:
+        if self.is_overtaken:
+            return
+        if update := frame.get("artifactUpdate"):
             # Some agents say `append` of a first chunk too.
-            event.append &= event.artifact.artifact_id in self._artifacts
-            self._artifacts.add(event.artifact.artifact_id)
-        elif not isinstance(event, pb.Message):
-            self.state = event.status.state
-            if self.link and self.state in TERMINAL_TASK_STATES:
-                self._parent.finished(self.link, state_name(self.state))
-        await self._queue.enqueue_event(event)
-        self.changes += 1
+            if (artifact_id := update["artifact"]["artifactId"]) not in self._artifacts:
+                update.pop("append", None)
+            self._artifacts.add(artifact_id)
+        elif (state := state_set_by(frame)) in TERMINAL and self._task.link:
+            self._parent.finished(self._task.link, state)
+        self.has_begun = self.has_changed = True
+        try:
+            await self._queue.enqueue_frame(frame, size, then)
+        except ConflictError:
+            self.is_overtaken = True
+            return
+        if not update:
+            self.state = state
+            (self.is_paused.set if state in INTERRUPTED else self.is_paused.clear)()

@@ -1,17 +1,45 @@
--- name: task_links
--- The upstream task of each of these tasks that has one.
-SELECT wanted.task_id, started.link FROM unnest(%(task_ids)s::text[]) wanted (task_id), LATERAL (
-    SELECT (links -> 'delegatedTo')::text AS link FROM eventstore.events
-    WHERE task_id = wanted.task_id AND version IS NULL AND type = 'delegation.started' AND agent = %(agent)s
-      AND owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
-      AND links -> 'delegatedTo' ->> 'taskId' IS NOT NULL
-    ORDER BY sequence + 0 LIMIT 1
-) started
+-- name: link
+-- Part of the next two: the upstream task of `t`. An agent may answer a follow-up with a new one.
+SELECT (e.links -> 'delegatedTo')::text FROM eventstore.events e
+WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version IS NULL AND e.type = 'delegation.started'
+  AND e.links -> 'delegatedTo' ->> 'taskId' IS NOT NULL
+ORDER BY e.sequence + 0 DESC LIMIT 1
 
--- name: context_link
--- The upstream's id for a context.
-SELECT links -> 'delegatedTo' ->> 'contextId' FROM eventstore.events
-WHERE context_id = %(context_id)s AND type = 'delegation.started' AND agent = %(agent)s
-  AND owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
-  AND links -> 'delegatedTo' ->> 'contextId' IS NOT NULL
-ORDER BY sequence LIMIT 1
+-- name: task_links
+-- The upstream task of each of these tasks, if it has one.
+SELECT t.task_id, ({link}) FROM eventstore.tasks t
+WHERE t.task_id = ANY (%(task_ids)s::text[]) AND t.agent || '' = %(agent)s
+  AND t.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
+
+-- name: task
+-- All that it takes to look at a task's upstream, and to know whether that is due.
+SELECT t.context_id, (SELECT name FROM eventstore.names WHERE digest = t.subject), ({link}),
+       (SELECT a.settings FROM eventstore.affinities a WHERE a.task_id = t.task_id AND a.owner = t.owner),
+       coalesce(head.version, 0), head.state, t.hidden OR t.redacted,
+       EXISTS (SELECT FROM eventstore.leases l WHERE l.task_id = t.task_id AND l.owner = t.owner),
+       greatest(extract(epoch FROM clock_timestamp() - coalesce(head.recorded_at, t.created_at)), 0)::float
+FROM eventstore.tasks t LEFT JOIN LATERAL (
+    SELECT e.version, e.state, e.recorded_at FROM eventstore.events e
+    WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version IS NOT NULL
+    ORDER BY e.version DESC LIMIT 1
+) head ON true
+WHERE t.task_id = %(task_id)s AND t.agent || '' = %(agent)s
+  AND t.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
+
+-- name: context
+-- The upstream's id for a context, and the latest affinity in it.
+SELECT (
+    SELECT e.links -> 'delegatedTo' ->> 'contextId' FROM eventstore.events e
+    WHERE e.context_id = %(context_id)s AND e.owner = o.digest AND e.type = 'delegation.started'
+      AND e.agent = %(agent)s AND e.links -> 'delegatedTo' ->> 'contextId' IS NOT NULL
+    ORDER BY e.sequence LIMIT 1
+), (
+    SELECT a.settings FROM eventstore.affinities a
+    WHERE a.context_id = %(context_id)s AND a.owner = o.digest AND a.agent = %(agent)s AND a.set_at > '-infinity'
+    ORDER BY a.set_at DESC LIMIT 1
+)
+FROM eventstore.owners o WHERE o.name = %(owner)s
+
+-- name: set_affinity
+-- A task's.
+SELECT eventstore.set_affinity(%s, %s, %s)

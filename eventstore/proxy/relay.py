@@ -1,76 +1,83 @@
 """The proxy's executor."""
 
 import asyncio
+from typing import cast
 
-from a2a.server.agent_execution import AgentExecutor, RequestContext
+from a2a.server.agent_execution import RequestContext
 from a2a.server.events import EventQueue
-from a2a.types import a2a_pb2 as pb
 
-from eventstore.a2a.handler import Reconnecting, executing
+from eventstore.a2a.handler import ExecutorQueue, Parent, Relaying, executing
 from eventstore.a2a.payloads import card_identity
 from eventstore.a2a.remote_task import Ask
 from eventstore.model.append_request import TaskKey
-from eventstore.proxy.callers import Callers
+from eventstore.proxy.follower import Follower
 from eventstore.proxy.relayed_turn import RelayedTurn
 from eventstore.proxy.upstream import Upstream
-from eventstore.proxy.upstream_tasks import asking
-from eventstore.store import EventStore
+from eventstore.proxy.upstream_tasks import UpstreamTasks
 
 LISTEN_SECONDS: float = 10
 """For how long after a cancel the upstream's answer is still read, to be recorded as refused."""
 
 
-class Relay(AgentExecutor, Reconnecting):
+class Relay(Relaying):
     """The handler sends the upstream its CancelTask, as it does for any remote child."""
 
-    def __init__(self, store: EventStore, upstream: Upstream, callers: Callers) -> None:
-        self._store = store
+    def __init__(self, upstream: Upstream, tasks: UpstreamTasks, follower: Follower) -> None:
         self._upstream = upstream
-        self._callers = callers
+        self._tasks = tasks
+        self._follower = follower
         self._running: dict[TaskKey, tuple[RelayedTurn, asyncio.Task[None]]] = {}
+        self._listening: set[asyncio.Task[None]] = set()
+        """Streams whose turn has given way. Some agents stop working if their stream is closed."""
 
     async def execute(self, context: RequestContext, event_queue: EventQueue) -> None:
-        parent = executing.get()
-        turn = RelayedTurn(self._store, self._upstream, self._callers, parent, context, event_queue)
+        parent, queue = executing.get(), cast(ExecutorQueue, event_queue)
+        turn = RelayedTurn(self._upstream, self._tasks, self._follower, parent, context, queue)
         relaying = asyncio.create_task(turn.run())
         self._running[parent.key] = turn, relaying
         try:
-            await asyncio.wait([relaying])
+            await asyncio.wait([relaying, turn.has_given_way], return_when=asyncio.FIRST_COMPLETED)
         except asyncio.CancelledError:
             if not turn.is_canceled:
                 relaying.cancel()
             raise
         finally:
             del self._running[parent.key]
+        if not relaying.done():
+            self._listening.add(relaying)
+            relaying.add_done_callback(self._has_listened)
+            return
+        if not turn.is_canceled:
+            await self._record_if_unanswered(turn, parent)
         if not relaying.cancelled():
             relaying.result()
-        if not turn.is_canceled:
-            await self._record_if_unanswered(turn)
 
     async def cancel(self, context: RequestContext, event_queue: EventQueue) -> None:
-        key = context.call_context.user.user_name, context.task_id or ""
-        if key not in self._running:
+        parent = executing.get()
+        if parent.key not in self._running:
             return
-        turn, relaying = self._running[key]
+        turn, relaying = self._running[parent.key]
         turn.is_canceled = True
         try:
             await asyncio.wait([relaying], timeout=LISTEN_SECONDS)
         finally:
             if not relaying.cancel() and not relaying.cancelled():
                 relaying.exception()
-        await self._record_if_unanswered(turn)
+        await asyncio.wait([relaying])
+        await self._record_if_unanswered(turn, parent)
 
     def reconnect(self, parent: TaskKey) -> Ask:
-        return asking(self._store, self._upstream, self._callers, parent, None)
+        return self._tasks.asking(parent)
 
-    def make_way(self, key: TaskKey) -> None:
-        """A follow-up has come. A turn that only listens, while its task waits, is over."""
-        if key in self._running:
-            turn, relaying = self._running[key]
-            if turn.mirror.state == pb.TASK_STATE_AUTH_REQUIRED:
-                relaying.cancel()
+    def stop_listening(self) -> None:
+        for listening in self._listening:
+            listening.cancel()
 
-    async def _record_if_unanswered(self, turn: RelayedTurn) -> None:
-        mirror, parent = turn.mirror, turn.parent
-        if turn.may_have_begun and mirror.link is None and not mirror.has_replied:
+    def _has_listened(self, listening: asyncio.Task[None]) -> None:
+        self._listening.discard(listening)
+        if not listening.cancelled():
+            listening.exception()
+
+    async def _record_if_unanswered(self, turn: RelayedTurn, parent: Parent) -> None:
+        if turn.is_unanswered:
             await parent.unanswered(card_identity(self._upstream.card)["name"])

@@ -1,221 +1,338 @@
-"""One request's way to the upstream, and following the task there until it ends or waits."""
+"""One message's way to the upstream, called as its client called, and the answer's way back."""
 
 import asyncio
-import copy
 import time
-from contextlib import aclosing, suppress
-from datetime import timedelta
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 
 from a2a.server.agent_execution import RequestContext
-from a2a.server.events import EventQueue
-from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InternalError, InvalidAgentResponseError, TaskNotFoundError
 
-from eventstore.a2a.handler import Parent, RequestRefusedError
-from eventstore.a2a.remote_task import AT_REST, pauses
-from eventstore.a2a.to_json import status_json
-from eventstore.a2a.to_proto import fill_struct
+from eventstore.a2a.handler import ExecutorQueue, Parent, RequestRefusedError
+from eventstore.a2a.payloads import card_identity
+from eventstore.a2a.remote_task import pauses
+from eventstore.a2a.versions import Dialect, speaks_0_3
 from eventstore.errors import InvalidInputError
-from eventstore.model.times import format_duration
-from eventstore.proxy.callers import Callers, passed_headers
-from eventstore.proxy.mirror import Mirror
-from eventstore.proxy.translation import Renaming, is_same_status
-from eventstore.proxy.upstream import SLOWEST_POLL, Headers, Upstream, UpstreamError
-from eventstore.proxy.upstream_tasks import asking, task_links, upstream_context
-from eventstore.store import EventStore
+from eventstore.model.document import Document, present, to_text
+from eventstore.model.fold import state_of, state_set_by
+from eventstore.model.lifecycle import RESTING, TERMINAL
+from eventstore.proxy.calls import CALL, Call
+from eventstore.proxy.dialects import SEND, STREAM, Method
+from eventstore.proxy.follower import Follower
+from eventstore.proxy.headers import answer_headers, naming_extensions, passed_headers
+from eventstore.proxy.mirror import Form, Mirror
+from eventstore.proxy.renaming import Renaming
+from eventstore.proxy.unknown import FORGOTTEN
+from eventstore.proxy.upstream import Answer, Heard, Upstream
+from eventstore.proxy.upstream_errors import (
+    AnsweredError,
+    InvalidAnswerError,
+    SilenceError,
+    UndeliveredError,
+    UpstreamError,
+)
+from eventstore.proxy.upstream_tasks import UpstreamTask, UpstreamTasks
 
-NEW_CONTEXT = "eventstore.new_context"
-"""In a call's state: whether the caller named no context, so that the upstream is to choose one."""
-
-_UNREACHABLE_SECONDS = 30
-# A stream that is read to its end leaves its connection fit for the next request.
+# After a pause, a stream ends at once or is meant to go on.
 _CLOSING_SECONDS = 0.05
-
-
-class _EndedError(Exception):
-    """The task is to fail, with this text."""
+# What comes after the ending is recorded too.
+_TRAILING_SECONDS = 0.5
+# A server may store a status a moment after it has streamed it.
+_CHECK_PAUSES = 0, 0.03, 0.2
+_LOOK_SECONDS = 10
+# A refusal comes at once, and must find the client's stream unopened.
+_REFUSAL_SECONDS = 0.5
+_KEPT_CHARACTERS = 1024 * 1024
+_MAY_HAVE_ARRIVED = "The message may have reached it. The task is as it was."
+_RESTARTED = UpstreamError("had not answered when the proxy stopped")
 
 
 class RelayedTurn:
+    mirror: Mirror
+    """Once it has read the record."""
+
     def __init__(
         self,
-        store: EventStore,
         upstream: Upstream,
-        callers: Callers,
+        tasks: UpstreamTasks,
+        follower: Follower,
         parent: Parent,
         request: RequestContext,
-        queue: EventQueue,
+        queue: ExecutorQueue,
     ) -> None:
-        self._store = store
         self._upstream = upstream
-        self._callers = callers
-        self.parent = parent
+        self._tasks = tasks
+        self._follower = follower
+        self._parent = parent
         self._request = request
-        self._asked = request.message or pb.Message()
-        self._credentials: Headers | None = request.call_context.state.get("credentials")
-        self._renaming = Renaming(parent.task_id, parent.context_id, self._asked, {})
-        ask = asking(store, upstream, callers, parent.key, self._credentials)
-        self.mirror = Mirror(parent, request, queue, self._renaming, upstream.card, ask)
+        self._queue = queue
+        self._sent = queue.sent or {}
+        self._call: Call | None = request.call_context.state.get(CALL)
+        """None if the request is resumed."""
+        self._task = UpstreamTask(*parent.key, parent.context_id, parent.subject or "")
+        self._giving_way: asyncio.Task[None] | None = None
+        self.has_given_way: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self.is_canceled = False
-        self.may_have_begun = False
-        """Whether the upstream may have a task for this request, even if it has not named one."""
+        self.is_unanswered = False
+        """Whether the upstream may have a task for this request, which it has not named."""
 
     async def run(self) -> None:
         try:
-            await self._relay()
-        except UpstreamError as error:
-            await self._fail(self._silence() if error.is_silence else str(error))
-        except _EndedError as error:
-            await self._fail(str(error))
-        except (InvalidInputError, InvalidAgentResponseError) as error:
-            await self._fail(f"The upstream agent sent a frame that is not valid. {error}")
+            params = await self._prepare()
+            if self._call is None:
+                await self._recover(_RESTARTED)
+            else:
+                await self._relay(self._call, params)
+        finally:
+            self.is_unanswered &= self._task.link is None and not self.mirror.has_replied
+            if self._giving_way is not None:
+                self._giving_way.cancel()
+            if self._task.link and not self.is_canceled and self.mirror.state not in TERMINAL:
+                self._follower.follow(self._task.key, self._task.caller, self.mirror.state)
 
-    async def _fail(self, why: str) -> None:
-        if not self.is_canceled:
-            await self.mirror.fail(why)
+    async def _prepare(self) -> Document:
+        """Gives the request for the upstream, with its ids."""
+        tasks, task, stored = self._tasks, self._task, self._request.current_task
+        message, owner, context_id = dict(self._sent["message"]), task.owner, ""
+        task.caller = self._call.caller if self._call else None
+        references: dict[str, str] = {}
+        self.mirror = Mirror(
+            self._parent,
+            self._queue,
+            task,
+            Renaming(task.task_id, task.context_id, references),
+            card_identity(self._upstream.card)["name"],
+            tasks.asking(task.key, task),
+            {artifact.artifact_id for artifact in stored.artifacts} if stored else None,
+        )
+        if (stored or not self._call) and (recorded := await tasks.read(task.key, None)):
+            task.affinity = recorded.task.affinity
+            if link := recorded.task.link:
+                await self.mirror.follow(link)
+                context_id = link.get("contextId", "")
+        elif self._call and self._call.names_context:
+            context_id, task.affinity = await tasks.context(owner, task.context_id)
+        if named := message.get("referenceTaskIds"):
+            theirs = await tasks.upstream_ids(owner, named)
+            references |= {upstream_id: ours for ours, upstream_id in theirs.items()}
+            message["referenceTaskIds"] = [theirs.get(ours, ours) for ours in named]
+        del message["taskId"], message["contextId"]
+        message |= present(taskId=(task.link or {}).get("taskId"), contextId=context_id)
+        # The record needs the whole history, and the proxy calls the webhooks itself.
+        configuration = {
+            key: value
+            for key, value in self._sent.get("configuration", {}).items()
+            if key not in ("historyLength", "taskPushNotificationConfig")
+        }
+        return {**self._sent, "message": message, "configuration": configuration}
 
-    def _silence(self) -> str:
-        silence = format_duration(timedelta(seconds=self._upstream.timeout))
-        return f"The upstream agent made no progress for {silence}."
-
-    async def _relay(self) -> None:
-        store, (owner, task_id) = self._store, self.parent.key
-        stored, is_resumed = self._request.current_task, self._credentials is None
-        named = [*self._asked.reference_task_ids, *[task_id] * bool(stored or is_resumed)]
-        links = await task_links(store, owner, named)
-        self._renaming.references.update({link["taskId"]: ours for ours, link in links.items()})
-        if link := links.get(task_id):
-            await self.mirror.follow(link)
-        elif is_resumed:
-            self.may_have_begun = True
-            raise _EndedError(
-                "The proxy stopped before the upstream agent had answered. The message was not "
-                "sent again, since the agent may have acted on it."
-            )
-        if is_resumed:
-            snapshot = await self._snapshot()
-            has_message = any(m.message_id == self._asked.message_id for m in snapshot.history)
-            if has_message or not self._still_waits(snapshot):
-                await self._poll(snapshot)
-                return
-        message = copy.deepcopy(self._asked)
-        references = message.reference_task_ids
-        references[:] = [links.get(ours, {}).get("taskId", ours) for ours in references]
-        message.task_id = link["taskId"] if link else ""
-        if link:
-            message.context_id = link.get("contextId", "")
-        elif self._request.call_context.state.get(NEW_CONTEXT):
-            message.context_id = ""
-        elif known := await upstream_context(store, owner, message.context_id):
-            message.context_id = known
-        await self._send(message)
-
-    async def _send(self, message: pb.Message) -> None:
-        request, mirror = pb.SendMessageRequest(message=message), self.mirror
-        if metadata := self._request.metadata:
-            fill_struct(request.metadata, metadata)
-        if asked := self._request.configuration:
-            request.configuration.accepted_output_modes.extend(asked.accepted_output_modes)
+    async def _relay(self, call: Call, params: Document) -> None:
+        self.is_unanswered = True
         try:
-            await self._stream(request)
+            if not call.is_stream:
+                heard = await self._send(call, params, self._upstream.timeout)
+                is_immediate = params["configuration"].get("returnImmediately")
+                await self._take(heard, Form.IMMEDIATE if is_immediate else Form.BLOCKING)
+            elif self._upstream.streams:
+                await self._stream(call, params)
+            else:
+                await self._stream_by_polling(call, params)
+        except (AnsweredError, UndeliveredError) as error:
+            is_refusal = error.status == 503 or not (error.is_transient or _is_internal(error))
+            self.is_unanswered = not (is_refusal or isinstance(error, UndeliveredError))
+            if not self.mirror.is_overtaken:
+                is_unreached = not self.mirror.has_changed
+                raise RequestRefusedError(error.for_client(), is_unreached=is_unreached) from None
         except UpstreamError as error:
-            if mirror.is_at_rest:
-                return
-            if mirror.link is None:
-                self.may_have_begun = not error.is_undelivered
-                if error.is_refusal:
-                    self.may_have_begun = False
-                    raise self._refusal(error) from None
-                raise
-            if error.is_silence or not (error.is_transient or error.answer or error.status):
-                raise
-            await self._recover(error)
-        if mirror.link is None and not mirror.has_replied:
-            raise _EndedError("The upstream agent closed its stream without an answer.")
-        if not mirror.is_at_rest:
-            await self._poll(None)
+            if isinstance(error, InvalidAnswerError) and error.text:
+                await self._parent.skipped(error.text, error.why)
+            if not (self.mirror.is_at_rest or self.mirror.is_overtaken or self.is_canceled):
+                await self._recover(error)
 
-    async def _stream(self, request: pb.SendMessageRequest) -> None:
-        mirror, is_first, self.may_have_begun = self.mirror, True, True
-        headers = {**passed_headers(self._request.call_context), **self._own_credentials()}
-        async with aclosing(self._upstream.send(request, headers)) as frames:
-            async for event in frames:
-                may_be_stale = is_first and self._upstream.streams and bool(mirror.link)
-                await mirror.take(event, may_be_stale=may_be_stale)
-                is_first = False
-                # Credentials may reach the upstream by another way, and then its stream goes on.
-                if mirror.is_at_rest and mirror.state != pb.TASK_STATE_AUTH_REQUIRED:
-                    with suppress(TimeoutError):
-                        async with asyncio.timeout(_CLOSING_SECONDS):
-                            await anext(frames, None)
-                    return
+    @asynccontextmanager
+    async def _calling(
+        self, call: Call, method: Method, params: Document, seconds: float | None
+    ) -> AsyncIterator[Answer]:
+        context, task, credentials = self._request.call_context, self._task, call.caller.credentials
+        given, stored = context.state["headers"], task.affinity if task.link else None
+        task.affinity = task.affinity.after(given.items(), credentials, is_answer=False)
+        headers = passed_headers(given) | naming_extensions(context.requested_extensions)
+        headers |= task.affinity.beside(credentials)
+        client = Dialect("request_id" in context.state, speaks_0_3(context))
+        async with self._upstream.calling(
+            method, params, headers, client, task.owner, seconds
+        ) as answer:
+            answered = answer.exchange.headers
+            call.answer_headers |= answer_headers(answered)
+            task.affinity = task.affinity.after(answered.items(), credentials, is_answer=True)
+            if (task.affinity or stored) and task.affinity != stored:
+                await self._tasks.keep_affinity(task)
+            yield answer
+
+    async def _send(self, call: Call, params: Document, seconds: float | None) -> Heard:
+        async with self._calling(call, SEND, params, seconds) as answer:
+            heard = await answer.next_frame(seconds)
+        if not isinstance(heard, Heard):
+            raise heard or InvalidAnswerError("It is empty.")
+        return heard
+
+    async def _take(self, heard: Heard, form: Form) -> None:
+        try:
+            await self.mirror.take(heard, form)
+        except InvalidInputError as error:
+            raise InvalidAnswerError(str(error), _kept(heard)) from None
+
+    async def _stream(self, call: Call, params: Document) -> None:
+        mirror, timeout = self.mirror, self._upstream.timeout
+        async with self._calling(call, STREAM, params, timeout) as answer:
+            is_last, deadline = False, time.monotonic() + timeout
+            while not is_last or time.monotonic() < deadline:
+                heard = await answer.next_frame(_TRAILING_SECONDS if is_last else timeout)
+                if heard is None:
+                    break
+                if not await self._take_streamed(answer, heard):
+                    if time.monotonic() > deadline:
+                        raise SilenceError(self._upstream.timeout)
+                elif not is_last:
+                    is_last = mirror.has_replied or mirror.state in TERMINAL
+                    deadline = time.monotonic() + (_TRAILING_SECONDS if is_last else timeout)
+        if mirror.is_overtaken:
+            task = self._task
+            self._parent.saw(await self._follower.refresh(task.key, task.caller, _LOOK_SECONDS))
+        elif not (mirror.has_task or mirror.has_replied):
+            raise UpstreamError("closed its stream without a valid answer")
+
+    async def _take_streamed(self, answer: Answer, heard: Heard | InvalidAnswerError) -> bool:
+        """False if it is skipped."""
+        if isinstance(heard, InvalidAnswerError):
+            await self._parent.skipped(heard.text, heard.why)
+            return False
+        mirror, snapshot = self.mirror, None
+        state = state_set_by(heard.frame) if "statusUpdate" in heard.frame else None
+        if state in RESTING and self._is_checked(heard.frame["statusUpdate"]["taskId"]):
+            # While a stream goes on, the agent's task may be ahead of it.
+            is_last = state in TERMINAL or await answer.ends_within(_CLOSING_SECONDS)
+            snapshot = await self._snapshot_at(state) if is_last else None
+        try:
+            await mirror.take(heard, Form.STREAM, snapshot)
+        except InvalidInputError as error:
+            await self._parent.skipped(_kept(heard), str(error))
+            return False
+        if mirror.is_paused.is_set() or mirror.is_overtaken:
+            self._follower.follow(
+                self._task.key, self._task.caller, None if mirror.is_overtaken else mirror.state
+            )
+            self._giving_way = self._giving_way or asyncio.create_task(self._give_way())
+        return True
+
+    def _is_checked(self, task_id: str) -> bool:
+        is_ours = self._task.link is not None and task_id in ("", self._task.link["taskId"])
+        is_over = self.is_canceled or self.mirror.is_overtaken or self.mirror.state in TERMINAL
+        return is_ours and not is_over
+
+    async def _give_way(self) -> None:
+        """A turn that only listens, while its task waits, must not hold up the next message."""
+        mirror, is_wanted = self.mirror, self._parent.is_wanted
+        while not (is_wanted.is_set() and mirror.is_paused.is_set()):
+            await mirror.is_paused.wait()
+            await is_wanted.wait()
+        mirror.is_overtaken = True
+        self.has_given_way.set_result(None)
+
+    async def _snapshot_at(self, state: str) -> Document | None:
+        """The agent's own task, once it has the state that its stream has told of."""
+        for pause in _CHECK_PAUSES:
+            await asyncio.sleep(pause)
+            try:
+                if (
+                    state_of(snapshot := await self._tasks.snapshot(self._task, _LOOK_SECONDS))
+                    == state
+                ):
+                    return snapshot
+            except UpstreamError as error:
+                if isinstance(error, SilenceError) or not error.is_not_up:
+                    break
+        return None
+
+    async def _stream_by_polling(self, call: Call, params: Document) -> None:
+        """A new task's id is needed at once. To a follow-up, an answer that came at once could
+        still have the question in it, and nothing would say when the same one is asked again."""
+        mirror, is_new = self.mirror, not self.mirror.has_task
+        params["configuration"] |= {"returnImmediately": is_new}
+        sending = asyncio.create_task(
+            self._send(call, params, self._upstream.timeout if is_new else None)
+        )
+        try:
+            if not is_new and not (await asyncio.wait([sending], timeout=_REFUSAL_SECONDS))[0]:
+                await mirror.open_stream()
+                await self._show_progress(sending)
+            heard = await sending
+        finally:
+            if not sending.cancel() and not sending.cancelled():
+                sending.exception()
+        if not (is_new or mirror.has_begun or "message" in heard.frame):
+            await mirror.open_stream()
+        await self._take(heard, Form.BLOCKING)
+        if not mirror.is_at_rest:
+            self._parent.hand_over()
+
+    async def _show_progress(self, sending: asyncio.Task[Heard]) -> None:
+        waits, changed_at = pauses(1, first=0.1), time.monotonic()
+        while not (await asyncio.wait([sending], timeout=next(waits)))[0]:
+            with suppress(UpstreamError, InvalidInputError):
+                snapshot = await self._tasks.snapshot(self._task, _LOOK_SECONDS)
+                # One that waits may still have the question that this message answers.
+                if state_of(snapshot) not in RESTING and await self.mirror.catch_up(snapshot):
+                    changed_at = time.monotonic()
+            if time.monotonic() - changed_at > self._upstream.timeout:
+                raise SilenceError(self._upstream.timeout)
 
     async def _recover(self, error: UpstreamError) -> None:
-        """The call has broken off. The upstream's task says what became of the message."""
-        is_untouched = self._request.current_task is not None and not self.mirror.changes
-        if is_untouched and (error.is_undelivered or error.refuses_caller):
-            raise self._refusal(error) from None
-        snapshot = await self._snapshot()
-        # That it has taken the message is no answer: an executor of a2a-sdk 0.3 raises after that.
-        if is_untouched and self._still_waits(snapshot):
-            raise self._refusal(error) from None
-        if error.answer and snapshot.status.state not in AT_REST:
-            await self.mirror.take(snapshot)
-            raise error
-        await self._poll(snapshot, after_break=True)
+        """The answer is lost. The upstream's task says what became of the message.
 
-    async def _poll(self, snapshot: pb.Task | None, *, after_break: bool = False) -> None:
-        """A subscription could repeat or skip a chunk, and in 0.3 does not say what came before."""
-        mirror, waits = self.mirror, pauses(SLOWEST_POLL)
-        changed_at = time.monotonic()
-        while True:
-            changes = mirror.changes
-            await mirror.take(snapshot or await self._snapshot())
-            if mirror.is_at_rest:
+        That is never sent again from here, since the agent may have acted on it.
+        """
+        mirror, task, message_id = self.mirror, self._task, self._sent["message"]["messageId"]
+        if task.link is None:
+            self.is_unanswered = True
+            with suppress(TimeoutError, InvalidInputError):
+                async with asyncio.timeout(_LOOK_SECONDS):
+                    found = await self._tasks.begun_by(task, message_id)
+                if found is not None:
+                    await mirror.adopt(found)
+        if task.link is None:
+            await mirror.end_unknown(f"{error} {getattr(error, 'why', '')}".strip())
+            return
+        snapshot = None
+        try:
+            snapshot = await self._tasks.snapshot(self._task, _LOOK_SECONDS)
+        except UpstreamError as failed:
+            if failed.kind is TaskNotFoundError and mirror.has_changed:
+                await mirror.end_unknown(f"{error} {FORGOTTEN}")
                 return
-            if mirror.changes > changes:
-                changed_at, waits = time.monotonic(), pauses(SLOWEST_POLL, first=0.1)
-            elif time.monotonic() - changed_at > self._upstream.timeout:
-                # That is all there is to see when an executor of a2a-sdk 0.3 raises.
-                raise _EndedError(self._silence() + " Its stream had broken off." * after_break)
-            snapshot = None
-            await asyncio.sleep(next(waits))
+        if mirror.has_task and not await self._was_taken(snapshot, message_id):
+            raise RequestRefusedError(error.for_client(_MAY_HAVE_ARRIVED), is_unreached=True)
+        has_news = snapshot is not None and await mirror.catch_up(snapshot)
+        await mirror.create()
+        if isinstance(error, SilenceError) and not has_news:
+            await mirror.end_unknown(str(error))
+        elif not mirror.is_at_rest:
+            self._parent.hand_over()
 
-    async def _snapshot(self) -> pb.Task:
-        link, timeout = self.mirror.link or {}, self._upstream.timeout
-        request = pb.GetTaskRequest(id=link["taskId"])
-        owner, began, waits = self.parent.owner, time.monotonic(), pauses(SLOWEST_POLL)
-        while True:
-            credentials = self._callers.credentials_of(owner) or self._own_credentials()
-            try:
-                return await self._upstream.get(request, credentials)
-            except UpstreamError as error:
-                awaits_owner = self._callers.may_bring_better(owner, credentials, error)
-                if isinstance(error.answer, TaskNotFoundError) and not awaits_owner:
-                    raise _EndedError("The upstream agent no longer knows this task.") from None
-                patience = timeout if awaits_owner else min(timeout, _UNREACHABLE_SECONDS)
-                if not (error.is_transient or awaits_owner):
-                    raise
-                if time.monotonic() - began > patience:
-                    why = (
-                        "The proxy had no valid credentials for this task, and its owner sent none."
-                    )
-                    raise _EndedError(why if awaits_owner else str(error)) from None
-            await asyncio.sleep(next(waits))
+    async def _was_taken(self, snapshot: Document | None, message_id: str) -> bool:
+        mirror = self.mirror
+        if mirror.has_changed:
+            return True
+        history = (await mirror.known()).get("history", ())
+        if self._call is None and any(one.get("messageId") == message_id for one in history):
+            return True
+        # That it has the message is no answer: an executor of a2a-sdk 0.3 may have raised since.
+        return snapshot is not None and not await mirror.still_waits(snapshot)
 
-    def _own_credentials(self) -> Headers:
-        if self._credentials is not None:
-            return self._credentials
-        return self._callers.credentials_of(self.parent.owner) or {}
 
-    def _still_waits(self, snapshot: pb.Task) -> bool:
-        """Whether the upstream's task still has the status that this follow-up answers."""
-        stored = self._request.current_task
-        if stored is None or stored.status.state not in AT_REST:
-            return False
-        status = copy.deepcopy(snapshot)
-        self._renaming.apply(status)
-        return is_same_status(status_json(stored.status), status_json(status.status))
+def _is_internal(error: UpstreamError) -> bool:
+    return error.kind in (InternalError, InvalidAgentResponseError)
 
-    def _refusal(self, error: UpstreamError) -> RequestRefusedError:
-        return RequestRefusedError(error.answer or InternalError(str(error)))
+
+def _kept(heard: Heard) -> str:
+    return to_text(heard.frame)[:_KEPT_CHARACTERS]

@@ -1,170 +1,130 @@
 """Calls to the upstream agent, in whichever version and binding it speaks."""
 
-import asyncio
-import copy
-from collections.abc import AsyncGenerator, AsyncIterator, Mapping
-from contextlib import aclosing, asynccontextmanager, suppress
-from time import monotonic
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any, NamedTuple, TypeVar
 
-import httpx
-from a2a.client import ClientCallContext, ClientConfig, ClientFactory
-from a2a.server.events import Event
-from a2a.types import a2a_pb2 as pb
-from a2a.utils.errors import A2AError, InternalError, InvalidAgentResponseError
+from eventstore.a2a.versions import Dialect
+from eventstore.capacity.budget import LARGE, Work
+from eventstore.capacity.offload import in_thread, offload, size_of
+from eventstore.errors import InvalidInputError
+from eventstore.model.document import Document, to_bytes, to_text
+from eventstore.proxy.card import Interface, UpstreamCard
+from eventstore.proxy.dialects import STREAM, Method, call_of, frame_of
+from eventstore.proxy.headers import EXTENSIONS, Headers, naming_extensions
+from eventstore.proxy.transport import Exchange, Transport, parsed
+from eventstore.proxy.upstream_errors import InvalidAnswerError
 
-from eventstore.a2a import remote_task
-from eventstore.a2a.remote_task import TaskRequest
-from eventstore.proxy.card import BINDINGS
-
-Headers = Mapping[str, str]
-
-SLOWEST_POLL = 1
-_CALL_SECONDS = 10
-_REFUSAL_SECONDS = 0.5
-_ERROR_CHARACTERS = 2000
-# Sent with a call, and no secret.
-PASSED_HEADERS = ("A2A-Extensions", "traceparent", "tracestate")
+T = TypeVar("T")
+Reader = Callable[[Any, Dialect], T]
 
 
-class UpstreamError(Exception):
-    """Its text says what the upstream did, and is fit for callers and for the record."""
+class Heard(NamedTuple):
+    frame: Document
+    size: int
 
-    def __init__(self, error: BaseException, headers: Headers) -> None:
-        self.answer: A2AError | None = None
-        """The upstream's own error, if it sent one."""
-        why = remote_task.describe(error)
-        if isinstance(error, A2AError) and remote_task.is_protocol_error(error):
-            said = _without_secrets(str(error), headers)[:_ERROR_CHARACTERS]
-            self.answer, why = type(error)(said), f"{why}: {said}"
-        super().__init__(f"The upstream agent {why.removesuffix('.')}.")
-        self.is_silence = isinstance(error, TimeoutError)
-        self.is_transient = remote_task.is_transient(error)
-        self.status = remote_task.http_status(error)
-        response = getattr(error.__cause__, "response", None)
-        self.challenge = response.headers.get("www-authenticate") if response else None
-        self.is_undelivered = remote_task.is_undelivered(error)
 
-    @property
-    def is_refusal(self) -> bool:
-        """Whether the upstream has turned the request down, and not failed at it."""
-        if self.answer is not None:
-            return not isinstance(self.answer, InternalError | InvalidAgentResponseError)
-        return 400 <= (self.status or 0) < 500
+class Answer:
+    """To one call."""
 
-    @property
-    def refuses_caller(self) -> bool:
-        return self.status in (401, 403)
+    def __init__(self, exchange: Exchange, dialect: Dialect, work: Work) -> None:
+        self.exchange = exchange
+        self._dialect = dialect
+        self._work = work
+        self._is_read = False
+
+    async def result(self, reader: Reader[T]) -> T:
+        body = await self.exchange.read()
+        self.exchange.check(body, is_rpc=self._dialect.is_rpc)
+        return await self._read(body, reader)
+
+    async def next_frame(self, seconds: float | None) -> Heard | InvalidAnswerError | None:
+        """None after the last. One frame of a stream may be invalid, and the next one sound."""
+        if not self.exchange.is_stream:
+            if self._is_read:
+                return None
+            self._is_read = True
+            return Heard(await self.result(frame_of), len(self.exchange.body))
+        if (data := await self.exchange.next_event(seconds)) is None:
+            return None
+        try:
+            return Heard(await self._read(data, frame_of), len(data))
+        except InvalidAnswerError as error:
+            return error
+
+    async def ends_within(self, seconds: float) -> bool:
+        return not self.exchange.is_stream or await self.exchange.ends_within(seconds)
+
+    async def _read(self, text: bytes, reader: Reader[T]) -> T:
+        is_rpc = self._dialect.is_rpc
+
+        def read() -> T:
+            try:
+                answer = parsed(text)
+                if isinstance(answer, dict) and answer.get("error"):
+                    raise self.exchange.answered(answer, text, is_rpc=is_rpc)
+                is_wrapped = isinstance(answer, dict) and "result" in answer
+                return reader(answer["result"] if is_wrapped else answer, self._dialect)
+            except (InvalidInputError, RecursionError) as error:
+                raise self.exchange.invalid(error, text) from None
+
+        return await offload(self._work, read, len(text))
 
 
 class Upstream:
-    def __init__(self, http: httpx.AsyncClient, card: pb.AgentCard, timeout: float) -> None:
-        """The card's addresses must have been pinned. `timeout` is the silence that it may keep."""
-        self.card = card
-        self.timeout = timeout
-        self.streams: bool = card.capabilities.streaming
-        config = ClientConfig(httpx_client=http, supported_protocol_bindings=list(BINDINGS))
-        self._clients = ClientFactory(config)
-        self._client = self._clients.create(card)
+    def __init__(self, transport: Transport, found: UpstreamCard) -> None:
+        self._transport = transport
+        self._interfaces = found.interfaces
+        self.card = found.card
+        self.timeout = transport.timeout
+        self.streams: bool = found.card.capabilities.streaming
+        self.tenant = found.interfaces[0].tenant
+        self.lists = not found.interfaces[0].dialect.is_0_3
+        extensions = found.card.capabilities.extensions
+        self._required = naming_extensions(one.uri for one in extensions if one.required)
 
-    async def send(
-        self, request: pb.SendMessageRequest, headers: Headers
-    ) -> AsyncGenerator[Event, None]:
-        """Each frame of the answer. An agent that does not stream gives one."""
-        message = request.message
-        # A new task's id is needed at once, to cancel it. To a follow-up, an answer that came at
-        # once could still have the question in it.
-        request.configuration.return_immediately = not (self.streams or message.task_id)
-        frames = self._client.send_message(request, context=_context(headers))
-        async with aclosing(frames):  # type: ignore[type-var]
-            if message.task_id and not self.streams:
-                async with aclosing(self._while_blocked(frames, message.task_id, headers)) as seen:
-                    async for snapshot in seen:
-                        yield snapshot
-            while (event := await self._next(frames, headers)) is not None:
-                yield event
-
-    async def _while_blocked(
-        self, frames: AsyncIterator[pb.StreamResponse], task_id: str, headers: Headers
-    ) -> AsyncGenerator[Event, None]:
-        """A blocking call's answer, and before it what polling shows of the work."""
-        reading = asyncio.ensure_future(anext(frames))
-        waits, known, changed_at = remote_task.pauses(SLOWEST_POLL, first=0.1), None, monotonic()
-        try:
-            if not (await asyncio.wait([reading], timeout=_REFUSAL_SECONDS))[0]:
-                working = pb.TaskStatus(state=pb.TASK_STATE_WORKING)
-                yield pb.TaskStatusUpdateEvent(task_id=task_id, status=working)
-            while not (await asyncio.wait([reading], timeout=next(waits)))[0]:
-                with suppress(UpstreamError):
-                    task = await self.get(pb.GetTaskRequest(id=task_id), headers)
-                    # One that waits may still have the question that this message answers.
-                    if task != known and task.status.state not in remote_task.AT_REST:
-                        known, changed_at = copy.deepcopy(task), monotonic()
-                        yield task
-                if monotonic() - changed_at > self.timeout:
-                    raise UpstreamError(TimeoutError(), headers)
-            async with self._calling(headers):
-                answer = _event(reading.result())
-            yield answer
-        finally:
-            reading.cancel()
-            await asyncio.gather(reading, return_exceptions=True)
-
-    async def ask(self, request: TaskRequest, headers: Headers) -> pb.Task:
-        """Its errors are the SDK's."""
-        return await remote_task.ask(self._client, request, _context(headers))
-
-    async def get(self, request: pb.GetTaskRequest, headers: Headers) -> pb.Task:
-        async with self._calling(headers):
-            return await self.ask(request, headers)
-
-    async def lists_tasks(self, headers: Headers) -> bool:
-        """Whether it shows this caller any task at all."""
-        try:
-            async with self._calling(headers):
-                request = pb.ListTasksRequest(page_size=1, history_length=0)
-                listed = await self._client.list_tasks(request, context=_context(headers))
-        except UpstreamError:
-            return False
-        return bool(listed.tasks)
-
-    async def extended_card(self, headers: Headers) -> pb.AgentCard:
-        # A client goes by the last card that it got, so one caller's must not reach the shared one.
-        client, request = self._clients.create(self.card), pb.GetExtendedAgentCardRequest()
-        async with self._calling(headers):
-            return await client.get_extended_agent_card(request, context=_context(headers))
-
-    async def _next(
-        self, frames: AsyncIterator[pb.StreamResponse], headers: Headers
-    ) -> Event | None:
-        async with self._calling(headers, self.timeout):
-            frame = await anext(frames, None)
-            return None if frame is None else _event(frame)
+    async def ask(
+        self, method: Method, params: Document, headers: Headers, reader: Reader[T], owner: str = ""
+    ) -> T:
+        """A call of the proxy's own. It names the extensions that the card requires."""
+        headers = {**self._required, **headers}
+        async with self.calling(method, params, headers, None, owner, self.timeout) as answer:
+            return await answer.result(reader)
 
     @asynccontextmanager
-    async def _calling(self, headers: Headers, seconds: float | None = None) -> AsyncIterator[None]:
-        try:
-            async with asyncio.timeout(seconds or min(_CALL_SECONDS, self.timeout)):
-                yield
-        # Whatever the SDK's client makes of an answer that is not A2A is the upstream's doing.
-        except Exception as error:
-            raise UpstreamError(error, headers) from None
+    async def calling(
+        self,
+        method: Method,
+        params: Document,
+        headers: Headers,
+        client: Dialect | None,
+        owner: str,
+        seconds: float | None,
+    ) -> AsyncIterator[Answer]:
+        """In the client's own version and binding, as far as the agent offers those."""
+        interface, work = self._interface_for(client), Work(owner)
 
+        def request() -> tuple[Any, ...]:
+            verb, url, body = call_of(method, params, interface, client)
+            return verb, url, body and (to_text(body).encode() if is_large else to_bytes(body))
 
-def _event(frame: pb.StreamResponse) -> Event:
-    event: Event = getattr(frame, frame.WhichOneof("payload") or "")
-    return event
+        is_large = size_of(params) >= LARGE
+        verb, url, body = await in_thread(work, request) if is_large else request()
+        headers = {
+            **headers,
+            "accept": "text/event-stream" if method is STREAM else "application/json",
+            "content-type": "application/json",
+            "a2a-version": "0.3" if interface.dialect.is_0_3 else "1.0",
+        }
+        if interface.dialect.is_0_3 and EXTENSIONS[0] in headers:
+            headers[EXTENSIONS[1]] = headers[EXTENSIONS[0]]
+        async with self._transport.exchange(verb, url, headers, body, seconds) as exchange:
+            del body
+            yield Answer(exchange, interface.dialect, work)
 
+    def _interface_for(self, client: Dialect | None) -> Interface:
+        def likeness(way: Interface) -> tuple[bool, bool]:
+            assert client is not None
+            return way.dialect.is_0_3 == client.is_0_3, way.dialect.is_rpc == client.is_rpc
 
-def _context(headers: Headers) -> ClientCallContext:
-    return ClientCallContext(service_parameters=dict(headers))
-
-
-def _without_secrets(text: str, headers: Headers) -> str:
-    for name, value in headers.items():
-        if name not in PASSED_HEADERS:
-            # Also a token without its scheme, and a cookie's value without its name.
-            pieces = value.replace(";", " ").split()
-            pieces += [piece.partition("=")[2] for piece in pieces]
-            for secret in [value, *(piece for piece in pieces if len(piece) > 6)]:
-                text = text.replace(secret, "[credential]")
-    return text
+        return max(self._interfaces, key=likeness) if client else self._interfaces[0]

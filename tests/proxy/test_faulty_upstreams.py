@@ -11,7 +11,7 @@ from starlette.applications import Starlette
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from eventstore.proxy import http_client, relay
+from eventstore.proxy import relay, transport
 from tests.support.calls import on_record, recorded
 from tests.support.frames import chunk, ending_of, eventually, message, states_of, status, texts_of
 from tests.support.proxying import cancel_outcome, failure_text, ids_of, say
@@ -71,7 +71,7 @@ RUBBISH = {
 
 @pytest.mark.parametrize("kind", RUBBISH)
 async def test_the_task_fails_and_says_what_the_upstream_did(stage, store, monkeypatch, kind):
-    monkeypatch.setattr(http_client, "MAX_FRAME_BYTES", 500_000)
+    monkeypatch.setattr(transport, "MAX_FRAME_BYTES", 500_000)
     answer, cause = RUBBISH[kind]
     timeout = 1 if "silence" in kind else 60
     stream = say(await answering(stage, answer(), timeout=timeout))
@@ -81,7 +81,7 @@ async def test_the_task_fails_and_says_what_the_upstream_did(stage, store, monke
 
 
 async def test_many_frames_may_add_up_to_more_than_the_limit_of_one(stage, monkeypatch):
-    monkeypatch.setattr(http_client, "MAX_FRAME_BYTES", 500_000)
+    monkeypatch.setattr(transport, "MAX_FRAME_BYTES", 500_000)
     chunks = [chunk("x" * 100_000, append=True) for _ in range(10)]
     stream = say(await answering(stage, frames(TASK, *chunks, status("completed"))))
     assert (await stream.closed())[-1] == "completed"

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from eventstore.a2a import EventSourcedRequestHandler
 from eventstore.model.fold import Fold, fold
-from eventstore.proxy.translation import catching_up
+from eventstore.proxy.snapshots import catching_up
 from tests.support.calls import on_record, start
 from tests.support.delegating import delegate
 from tests.support.frames import chunk, ending_of, eventually, status, task

@@ -16,7 +16,7 @@ from starlette.routing import Route
 from eventstore.errors import AgentUnreachableError, InvalidInputError
 from eventstore.postgres.binaries import installations
 from eventstore.proxy import callers
-from eventstore.proxy.card import parse_address, pinned
+from eventstore.proxy.addresses import parse_address
 from tests.support.calls import on_record, recorded
 from tests.support.cli import Cli
 from tests.support.frames import ending_of, eventually

@@ -16,6 +16,9 @@ from eventstore.listening import base_url, listen
 from eventstore.proxy.server import open_proxy
 from eventstore.settings import Settings
 from tests.support.calls import on_record
+from tests.support.plain_agent import PlainAgent
+from tests.support.plain_client import PlainClient
+from tests.support.plain_dialects import DIALECTS
 from tests.support.scripted import ScriptedAgent, Stream, card, request
 
 
@@ -69,12 +72,23 @@ class Stage:
         served.agent, served.handler = agent, made[0]
         return served
 
-    async def proxy(self, upstream, **options):
+    async def plain_agent(self, *dialects, wrap=None, **options):
+        """It is given `url` and `stop`."""
+        agent = PlainAgent(dialects or DIALECTS[:1], **options)
+        served = await self.app(lambda url: wrap(agent.app(url)) if wrap else agent.app(url))
+        self._stack.push_async_callback(agent.aclose)
+        agent.url, agent.stop = served.url, served.stop
+        return agent
+
+    async def plain_client(self, server, dialect=DIALECTS[0], **headers):
+        return PlainClient(await self.http(**headers), server.url, dialect)
+
+    async def proxy(self, upstream, *, service_credential=None, **options):
         """Gives `url`, `agent` and `stop`, which is a deploy with no time to drain."""
         own = await self._stack.enter_async_context(AsyncExitStack())
         listener = own.enter_context(listen("127.0.0.1", 0))
         options = {"listening_at": base_url(listener), "drain": 0, **options}
-        settings = Settings(database_url=self._database_url)
+        settings = Settings(database_url=self._database_url, service_credential=service_credential)
         opened = await own.enter_async_context(open_proxy(upstream, settings, **options))
         await own.enter_async_context(running(opened.app, listener))
         await own.enter_async_context(opened.app.router.lifespan_context(opened.app))

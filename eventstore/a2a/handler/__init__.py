@@ -12,25 +12,34 @@ Other packages use only the names that are exported here.
 """
 
 from eventstore.a2a.handler.config import RetryWindow
+from eventstore.a2a.handler.executor_queue import ExecutorQueue
 from eventstore.a2a.handler.frames import Frames
 from eventstore.a2a.handler.handler import DRAIN_SECONDS, EventSourcedRequestHandler
 from eventstore.a2a.handler.outages import through_outages
 from eventstore.a2a.handler.outlet import FrameStream, Outlet
 from eventstore.a2a.handler.parent import Parent, executing
-from eventstore.a2a.handler.remote_children import Call, Reconnecting
+from eventstore.a2a.handler.readiness import not_ready
+from eventstore.a2a.handler.relaying import UNKNOWN_OUTCOME, Relaying
+from eventstore.a2a.handler.remote_children import Call
 from eventstore.a2a.handler.turn import RequestRefusedError
+from eventstore.a2a.handler.unattended import Seen, Unattended
 
 __all__ = [
     "DRAIN_SECONDS",
+    "UNKNOWN_OUTCOME",
     "Call",
     "EventSourcedRequestHandler",
+    "ExecutorQueue",
     "FrameStream",
     "Frames",
     "Outlet",
     "Parent",
-    "Reconnecting",
+    "Relaying",
     "RequestRefusedError",
     "RetryWindow",
+    "Seen",
+    "Unattended",
     "executing",
+    "not_ready",
     "through_outages",
 ]

@@ -13,6 +13,7 @@ from a2a.types import a2a_pb2 as pb
 from eventstore.a2a.handler.admission import Admitted
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.executor_queue import ExecutorQueue
+from eventstore.a2a.handler.line import Line
 from eventstore.a2a.handler.observers import status_update
 from eventstore.a2a.handler.outages import through_outages, until_closed
 from eventstore.a2a.handler.parent import Parent, executing
@@ -52,7 +53,7 @@ class ActiveTask:
 
     def __post_init__(self) -> None:
         self._canceling_children: list[asyncio.Task[None]] = []
-        self._one_at_a_time = asyncio.Lock()
+        self._line = Line(self._config, self.key)
         self.turns: dict[Turn, asyncio.Task[None]] = {}
         self.requests: set[str] = set()
         self._latest: Sender | None = None
@@ -79,7 +80,7 @@ class ActiveTask:
 
     def begin(self, admitted: Admitted) -> Turn:
         """The turn runs in the caller's context variables, and outlives the caller."""
-        turn = Turn(self._config, self.recorder, self._children, admitted, self._one_at_a_time)
+        turn = Turn(self._config, self.recorder, self._children, admitted, self._line)
         self.requests.add(admitted.execution.request)
         if self.has_ended:
             turn.progress.signal(Signal.ENDED_ELSEWHERE)
@@ -233,7 +234,7 @@ class ActiveTask:
         recorder = self.recorder
         progress = TurnProgress(*self.key, recorder.context_id, "", 0)
         # So that `Delegation` sends nothing from there either.
-        executing.set(Parent(self._children, origin, recorder))
+        executing.set(Parent(self._children, origin, recorder, self._line))
         try:
             async with asyncio.timeout(STOP_SECONDS):
                 await self._config.executor.cancel(

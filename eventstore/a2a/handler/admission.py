@@ -36,6 +36,7 @@ from eventstore.errors import TaskFinishedError
 from eventstore.executions.leases import Lease
 from eventstore.executions.requests import RecordedRequest, is_repeated
 from eventstore.log.read import TaskHead
+from eventstore.model.document import Document
 from eventstore.model.drafts import links_of
 from eventstore.model.events import Actor, Draft, EventType, Origin
 from eventstore.model.executions import Execution, NewWebhook, RepeatedRequestError, Retry, Terms
@@ -61,6 +62,8 @@ class Admitted:
     is_delegated: bool
     confirm: Callable[[], Awaitable[object]] | None = None
     """Raises if the request, now that it has its place in the context, may not run after all."""
+    sent: Document | None = None
+    """For a relay: the request as it is recorded."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,12 @@ class Admission:
     may_push_to: Callable[[str], Awaitable[bool]] | None
 
     async def admit(
-        self, caller: Caller, params: pb.SendMessageRequest, retry: Retry | None, size: int
+        self,
+        caller: Caller,
+        params: pb.SendMessageRequest,
+        retry: Retry | None,
+        size: int,
+        sent: Document | None,
     ) -> Admitted:
         view, owner, context = self.config.view, caller.owner, caller.context
         validate_history_length(params.configuration)
@@ -91,7 +99,7 @@ class Admission:
 
         context_id, version, head = params.message.context_id, 0, None
         if params.message.task_id:
-            head, sender = await self._task_to_continue(caller, sender, params)
+            head, sender = await self._task_to_continue(caller, sender, params, sent)
             context_id, version = head.context_id, head.version
         elif context_id and await permit_context(view, caller, check_id("context id", context_id)):
             sender = sender.noting(opensContext=True)
@@ -99,7 +107,7 @@ class Admission:
         task_id = check_id("task id", request.task_id or "")
         context_id = check_id("context id", request.context_id or "")
         payload = await from_proto(
-            owner, partial(request_payload, params), request.message or params.message
+            owner, partial(request_payload, params, sent), request.message or params.message
         )
         links = links_of([payload["request"]["message"]])
         if link := links.get("delegatedFrom"):
@@ -133,6 +141,7 @@ class Admission:
             size,
             bool(link),
             confirm,
+            sent and payload["request"],
         )
 
     async def readmit(self, lease: Lease, recorded: RecordedRequest) -> Admitted:
@@ -154,9 +163,10 @@ class Admission:
         opening = Draft(resumer, EventType.EXECUTION_RESUMED, lease.context_id, lease.task_id, {})
         sender = Actor("client", caller.subject)
         size = await memory_of(lease.owner, params)
-        return Admitted(
+        admitted = Admitted(
             execution, request, origin, sender, opening, recorded.version, named, size, is_delegated
         )
+        return replace(admitted, sent=recorded.request) if self.config.relays else admitted
 
     async def withdraw(self, admitted: Admitted) -> None:
         """A first message turned out to be a retry, so the task that it was given will never be."""
@@ -197,7 +207,7 @@ class Admission:
         return None
 
     async def _task_to_continue(
-        self, caller: Caller, sender: Origin, params: pb.SendMessageRequest
+        self, caller: Caller, sender: Origin, params: pb.SendMessageRequest, sent: Document | None
     ) -> tuple[TaskHead, Origin]:
         """The origin comes back with the task's subject."""
         view, message = self.config.view, params.message
@@ -216,7 +226,9 @@ class Admission:
             )
         if head.state in TERMINAL:
             # Appended all the same, which puts its refusal on record, or shows it to be a retry.
-            payload = await from_proto(caller.owner, partial(request_payload, params), message)
+            payload = await from_proto(
+                caller.owner, partial(request_payload, params, sent), message
+            )
             late = Draft(sender, EventType.REQUEST_RECEIVED, head.context_id, head.task_id, payload)
             with suppress(TaskFinishedError):
                 await (await view.log.open()).commit(late)

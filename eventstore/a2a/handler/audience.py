@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from a2a.types import a2a_pb2 as pb
 from cachetools import TTLCache
 
 from eventstore.a2a.handler.config import HandlerConfig
@@ -82,7 +81,7 @@ class Follower:
         self.cut.add_done_callback(lambda cut: turn.signal(Signal.CUT, version=cut.result()))
 
     def was_sent(self, some: Frames) -> None:
-        if isinstance(some.frames[0], pb.Message):
+        if some.is_reply:
             self.waits_for_agent = False
         elif state := some.state:
             self.waits_for_agent = state not in TERMINAL and state not in INTERRUPTED

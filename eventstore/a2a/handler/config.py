@@ -10,6 +10,7 @@ from a2a.server.tasks import PushNotificationSender
 from cachetools import TTLCache
 
 from eventstore.a2a.agent_view import AgentView
+from eventstore.a2a.handler.relaying import Relaying
 from eventstore.a2a.handler.turn_memory import TurnMemory
 from eventstore.a2a.webhooks.dispatcher import Dispatcher
 from eventstore.log.lazy_log import LazyLog
@@ -64,6 +65,10 @@ class HandlerConfig:
     @property
     def agent(self) -> str:
         return self.view.agent
+
+    @property
+    def relays(self) -> bool:
+        return isinstance(self.executor, Relaying)
 
     def __post_init__(self) -> None:
         check_seconds("lease", self.lease, SHORTEST_LEASE)

@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from a2a.server.events import Event
 from a2a.types import a2a_pb2 as pb
@@ -12,10 +12,12 @@ from a2a.utils.errors import InvalidParamsError
 from eventstore.a2a.conversions import wire_size
 from eventstore.a2a.to_json import state_name
 from eventstore.capacity.budget import LARGE
+from eventstore.capacity.offload import size_of
+from eventstore.log.read_folded import Folded
 from eventstore.log.subscribe import Version
 from eventstore.model.append_request import TaskKey
 from eventstore.model.document import Document
-from eventstore.model.fold import state_of
+from eventstore.model.fold import state_set_by
 
 _ID = re.compile(r"([0-9]{1,9})\.([0-9]{1,9})\.([0-9a-f]{8})r?")
 
@@ -46,8 +48,14 @@ class Frames(NamedTuple):
     """How many came before these."""
 
     @classmethod
-    def of(cls, key: TaskKey, version: int, event: Event) -> "Frames":
-        return cls(*key, version, [event], wire_size(event) >= LARGE)
+    def of(cls, key: TaskKey, version: int, frame: Document | Event) -> "Frames":
+        size = size_of(frame) if isinstance(frame, dict) else wire_size(frame)
+        return cls(*key, version, [frame], size >= LARGE)
+
+    @classmethod
+    def of_task(cls, key: TaskKey, found: Folded[Any]) -> "Frames":
+        task = found.task
+        return cls.of(key, found.head.version, {"task": task} if isinstance(task, dict) else task)
 
     @classmethod
     def stored(cls, key: TaskKey, version: Version) -> "Frames":
@@ -65,7 +73,7 @@ class Frames(NamedTuple):
 
     @property
     def is_reply(self) -> bool:
-        return isinstance(self.frames[0], pb.Message)
+        return isinstance(first := self.frames[0], dict) and "message" in first
 
     def after(self, position: Position) -> "Frames":
         if self.version > position.version + 1 or position == (self.version - 1, 0):
@@ -94,5 +102,4 @@ def _mark(task_id: str) -> str:
 def _state_set_by(frame: Document | Event) -> str | None:
     if not isinstance(frame, dict):
         return state_name(frame.status.state) if isinstance(frame, pb.Task) else None
-    [(kind, body)] = frame.items()
-    return None if kind == "artifactUpdate" else state_of(body)
+    return state_set_by(frame)

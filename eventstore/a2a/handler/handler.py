@@ -22,7 +22,6 @@ from a2a.server.request_handlers.request_handler import (
 )
 from a2a.server.tasks import PushNotificationConfigStore, PushNotificationSender
 from a2a.types import a2a_pb2 as pb
-from a2a.utils.task import apply_history_length
 from opentelemetry.trace import use_span
 from starlette.requests import Request
 from starlette.responses import Response
@@ -30,7 +29,7 @@ from starlette.responses import Response
 from eventstore.a2a.agent_view import AgentView, Authorize
 from eventstore.a2a.authorization import AuthorizedPushConfigs
 from eventstore.a2a.callers import Resolver, user_id
-from eventstore.a2a.excerpts import get_task
+from eventstore.a2a.excerpts import get_task, listed_as_json
 from eventstore.a2a.handler.admission import Admission
 from eventstore.a2a.handler.cancel import cancel_for_client
 from eventstore.a2a.handler.config import HandlerConfig, HandlerMetrics, RetryWindow
@@ -39,9 +38,10 @@ from eventstore.a2a.handler.outlet import FrameStream, Outlet, let_out
 from eventstore.a2a.handler.plugin_hooks import hooked_call
 from eventstore.a2a.handler.readiness import not_ready, readiness_of
 from eventstore.a2a.handler.replica import Replica
-from eventstore.a2a.handler.responses import single_response, streamed_response
+from eventstore.a2a.handler.responses import Answer
 from eventstore.a2a.handler.subscription import subscription
 from eventstore.a2a.handler.turn_memory import CallMemory, TurnMemory
+from eventstore.a2a.handler.unattended import Unattended
 from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.payloads import card_identity
 from eventstore.a2a.protocol_errors import as_protocol_errors
@@ -199,6 +199,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             ),
         )
         self.__view = view
+        self._unattended = Unattended(config, self.__replica.active.remote_children)
         most = _NO_LIMIT if max_streams is None else max_streams
         self.__streams = StreamQuota(check_range("max_streams", most, 1, _NO_LIMIT))
         # A store that is not open yet may be meant for another event loop than this one, which
@@ -269,8 +270,12 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         self, params: pb.ListTasksRequest, context: ServerCallContext
     ) -> pb.ListTasksResponse:
         self.__replica.start()
-        listed: pb.ListTasksResponse = await super().on_list_tasks(params, context)
-        return listed
+        outlet = Outlet.taken_from(context)
+        if outlet.take_answer is None:
+            listed: pb.ListTasksResponse = await super().on_list_tasks(params, context)
+            return listed
+        await outlet.answer(listed_as_json(self.__view, params, context))
+        return pb.ListTasksResponse()
 
     async def on_message_send(
         self, params: pb.SendMessageRequest, context: ServerCallContext
@@ -308,14 +313,13 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
 
     @validate_request_params
     @check_required_extensions
-    async def __get(self, params: pb.GetTaskRequest, context: ServerCallContext) -> pb.Task:
-        return await get_task(self.__view, params, context)
+    async def __get(self, params: pb.GetTaskRequest, context: ServerCallContext) -> Any:
+        outlet = Outlet.taken_from(context)
+        return await outlet.answer(get_task(self.__view, params, context, outlet.form))
 
     @validate_request_params
     @check_required_extensions
-    async def __send(
-        self, params: pb.SendMessageRequest, context: ServerCallContext
-    ) -> pb.Task | pb.Message:
+    async def __send(self, params: pb.SendMessageRequest, context: ServerCallContext) -> Any:
         outlet, caller = Outlet.taken_from(context), self.__view.caller(context)
         with (
             request_span("SendMessage", context) as span,
@@ -323,15 +327,12 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             as_protocol_errors(),
             CallMemory(self.__config.memory.calls, caller.owner, outlet.body_memory) as call,
         ):
-            turn = await self.__replica.begin(caller, params, call)
+            turn = await self.__replica.begin(caller, params, call, outlet)
             outlet.on_record()
             with self.__replica.audience.following((turn.owner, turn.task_id)) as follower:
                 follower.cuts_short(turn)
-                immediately = params.configuration.return_immediately
-                answer = await single_response(self.__config, turn, immediately=immediately)
-        if isinstance(answer, pb.Task):
-            return apply_history_length(answer, params.configuration)
-        return answer
+                answer = Answer(self.__config, turn, params.configuration, outlet, follower.cut)
+                return await outlet.answer(answer.single(), is_frame=True)
 
     @validate_request_params
     @_needs_streaming
@@ -347,14 +348,14 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             CallMemory(self.__config.memory.calls, caller.owner, outlet.body_memory) as call,
         ):
             with use_span(span):
-                turn = await self.__replica.begin(caller, params, call)
+                turn = await self.__replica.begin(caller, params, call, outlet)
                 outlet.on_record()
                 client = caller_origin(self.__view, caller, turn.subject)
             audience = self.__replica.audience
             with audience.streaming(client, turn.task_id, turn.context_id) as follower:
                 follower.cuts_short(turn)
-                stream = streamed_response(self.__config, turn, params.configuration, outlet)
-                async with aclosing(stream):
+                answer = Answer(self.__config, turn, params.configuration, outlet, follower.cut)
+                async with aclosing(answer.streamed()) as stream:
                     async for some in stream:
                         # A follow-up's stream may open with the task as it had been waiting.
                         if not (turn.arrived_at and some.opens_with_task):
@@ -384,6 +385,9 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
 
     @validate_request_params
     @check_required_extensions
-    async def __cancel(self, params: pb.CancelTaskRequest, context: ServerCallContext) -> pb.Task:
+    async def __cancel(self, params: pb.CancelTaskRequest, context: ServerCallContext) -> Any:
         with request_span("CancelTask", context) as span, use_span(span), as_protocol_errors():
-            return await cancel_for_client(self.__replica, self.__view.caller(context), params)
+            task = await cancel_for_client(self.__replica, self.__view.caller(context), params)
+        if self.__config.relays:
+            return await self.__get(pb.GetTaskRequest(id=task.id), context)
+        return task

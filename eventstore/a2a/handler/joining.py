@@ -1,7 +1,6 @@
 """Telling a retry, and following a request that no turn here runs: its first run, or a lost one."""
 
 import asyncio
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
@@ -18,7 +17,6 @@ from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.payloads import request_payload
-from eventstore.a2a.to_proto import message_proto
 from eventstore.a2a.visibility import is_visible, read_head
 from eventstore.errors import DatabaseError, TaskFullError
 from eventstore.executions.requests import (
@@ -27,16 +25,17 @@ from eventstore.executions.requests import (
     request_digest,
     request_outcome,
 )
+from eventstore.model.document import Document
 from eventstore.model.events import Draft, EventType
 from eventstore.model.executions import Execution, Retry
+from eventstore.model.limits import is_uuid
 from eventstore.model.turns import JOINED, Signal
 
 _AUTO_WINDOW = 600
-_UUID = re.compile(r"[0-9a-f]{8}(-?)(?:[0-9a-f]{4}\1){3}[0-9a-f]{12}", re.IGNORECASE)
 
 
 async def retry_of(
-    config: HandlerConfig, caller: Caller, params: pb.SendMessageRequest
+    config: HandlerConfig, caller: Caller, params: pb.SendMessageRequest, sent: Document | None
 ) -> Retry | None:
     """The digest that a retry would share, and for how long. None if it can have no retry.
 
@@ -45,7 +44,7 @@ async def retry_of(
     """
     window = config.retry_window
     if window == "auto":
-        window = _AUTO_WINDOW if _UUID.fullmatch(params.message.message_id) else None
+        window = _AUTO_WINDOW if is_uuid(params.message.message_id) else None
     if window is None:
         return None
     log, context = await config.log.open(), caller.context
@@ -57,7 +56,9 @@ async def retry_of(
     ]
     digest = await from_proto(
         caller.owner,
-        lambda message: request_digest(log, [sender, terms, request_payload(params, message)]),
+        lambda message: request_digest(
+            log, [sender, terms, request_payload(params, sent, message)]
+        ),
         params.message,
     )
     return Retry(digest, timedelta(seconds=window))
@@ -128,7 +129,10 @@ async def catch_up(config: HandlerConfig, progress: TurnProgress) -> None:
         why = f"The execution of this request was lost, and task {progress.task_id!r} is left open."
         settle(Signal.FOUND_ERROR, error=InternalError(why))
     elif found.closed_by == EventType.REQUEST_ANSWERED and found.payload:
-        settle(Signal.FOUND_ANSWER, reply=message_proto(found.payload["frame"]["message"]))
+        settle(Signal.FOUND_ANSWER, reply=found.payload["frame"])
+    elif found.closed_by == EventType.EXECUTION_FAILED and config.relays:
+        why = (found.payload or {}).get("error", {}).get("message")
+        settle(Signal.FOUND_ERROR, error=InternalError(why))
     elif found.closed_by == EventType.EXECUTION_FAILED and not found.version:
         error = InvalidAgentResponseError("The agent sent no Task and no Message.")
         settle(Signal.FOUND_ERROR, error=error)

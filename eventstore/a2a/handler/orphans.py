@@ -13,6 +13,7 @@ from eventstore.a2a.handler.admission import Admission
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.recorder import Recorder
+from eventstore.a2a.handler.relaying import UNKNOWN_OUTCOME
 from eventstore.a2a.handler.suspects import Suspects
 from eventstore.a2a.origins import reaper_origin
 from eventstore.a2a.payloads import failed_update
@@ -92,6 +93,7 @@ class Orphans:
         recorded = await recorded_request(log, lease.owner, lease.task_id, lease.request)
         if recorded is None:
             return None
+        why += f" {UNKNOWN_OUTCOME}" * self._config.relays
         update = failed_update(lease.task_id, lease.context_id, lease.request, why)
         ending: pb.Task | pb.TaskStatusUpdateEvent = update
         if await read_task(log.untimed, lease.owner, lease.task_id, after=None) is None:

@@ -3,12 +3,15 @@
 This is all of a turn that `Delegation` and the proxy see.
 """
 
+from contextlib import suppress
 from contextvars import ContextVar
 
+from eventstore.a2a.handler.line import Line
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.remote_children import Call, ParentRef, RemoteChildren
 from eventstore.a2a.handler.turn_lease import TurnLease
 from eventstore.a2a.remote_task import Ask
+from eventstore.errors import TaskFullError, TaskHiddenError
 from eventstore.model.document import Document
 from eventstore.model.events import EventType, Origin
 from eventstore.model.executions import ExecutionLostError
@@ -21,6 +24,7 @@ class Parent:
         children: RemoteChildren,
         origin: Origin,
         recorder: Recorder,
+        line: Line,
         lease: TurnLease | None = None,
     ) -> None:
         self._children = children
@@ -31,12 +35,36 @@ class Parent:
         self.owner, self.agent = origin.owner, origin.agent
         self.task_id, self.context_id = recorder.task_id, recorder.context_id
         self.key = self._ref.key
+        self.subject = origin.subject
+        self.is_wanted = line.is_wanted
+        """Set while another turn on this replica waits for this one."""
         self.has_delegated = False
         """Whether this turn has sent a message whose task is to end with it."""
 
     async def flush(self) -> None:
         """Until all that its executor has sent is on record."""
         await self._recorder.settled_version()
+
+    def open_later(self) -> None:
+        """The caller's stream opens with the Task that is sent next, and has nothing before it."""
+        if self._lease is not None:
+            self._lease.progress.opens_later = True
+
+    def hand_over(self) -> None:
+        """The turn ends, and its caller is still to be sent what happens until the task rests."""
+        if self._lease is not None:
+            self._lease.progress.goes_on = True
+
+    def saw(self, version: int) -> None:
+        """Its caller is to be sent this much, whoever wrote it."""
+        self._recorder.saw(version)
+
+    async def skipped(self, text: str, why: str) -> None:
+        """Record what an agent sent that cannot be a frame of this task."""
+        await self.flush()
+        with suppress(TaskFullError, TaskHiddenError):
+            kind, payload = EventType.FRAME_SKIPPED, {"text": text, "reason": why}
+            await self._recorder.append_unversioned(self._ref.origin, kind, payload)
 
     async def announce(self, link: Document) -> None:
         """Record that a message is about to be sent, or raise: it must not be sent then.

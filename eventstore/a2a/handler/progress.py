@@ -5,9 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from a2a.types import a2a_pb2 as pb
-
 from eventstore.model.append_request import TaskKey
+from eventstore.model.document import Document
 from eventstore.model.turns import Phase, Result, Signal, TurnState
 
 Condition = Callable[[TurnState], bool]
@@ -17,7 +16,8 @@ class TurnOutcome(NamedTuple):
     result: Result
     version: int
     """The last that the caller is to be sent."""
-    reply: pb.Message | None
+    reply: Document | None
+    """Its frame."""
     error: BaseException | None
 
 
@@ -43,6 +43,10 @@ class TurnProgress:
     """The task's version when the executor got the request."""
     resent_at: int | None = None
     """The version at which the executor sent an existing Task again."""
+    opens_later: bool = False
+    """Whether the versions before that one are sent only as part of that Task."""
+    goes_on: bool = False
+    """Whether its caller is to be sent more than its outcome: all until the task rests."""
     outcome: TurnOutcome | None = None
     over: asyncio.Future[int] = field(default_factory=_future)
     """The outcome's version, at which a reader of the log stops."""
@@ -59,7 +63,7 @@ class TurnProgress:
         signal: Signal,
         *,
         version: int | None = None,
-        reply: pb.Message | None = None,
+        reply: Document | None = None,
         error: BaseException | None = None,
     ) -> None:
         """The other arguments go into the outcome, if this is the signal that decides it."""

@@ -8,13 +8,10 @@ from typing import TypeVar, cast
 
 from a2a.server.context import ServerCallContext
 from a2a.server.tasks import PushNotificationEvent
-from a2a.types import a2a_pb2 as pb
 
-from eventstore.a2a.conversions import from_proto
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.observers import PushQueue, TaskHooks
 from eventstore.a2a.handler.outages import through_outages
-from eventstore.a2a.to_json import frame_json
 from eventstore.a2a.to_proto import frame_proto
 from eventstore.a2a.tracing import tracer
 from eventstore.errors import TaskFinishedError, TaskHiddenError, TaskNotFoundError
@@ -98,9 +95,8 @@ class Recorder:
         await self.hooks.told()
         await self.pushes.keep_pace()
 
-    async def reply(self, origin: Origin, message: pb.Message) -> None:
-        payload = {"frame": await from_proto(self.owner, frame_json, message)}
-        writing = self.append_unversioned(origin, EventType.REQUEST_ANSWERED, payload)
+    async def reply(self, origin: Origin, frame: Document) -> None:
+        writing = self.append_unversioned(origin, EventType.REQUEST_ANSWERED, {"frame": frame})
         await asyncio.shield(self.see_through(writing))
 
     async def append_unversioned(

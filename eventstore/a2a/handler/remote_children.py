@@ -5,13 +5,14 @@ import asyncio
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple
 
 from a2a.types import a2a_pb2 as pb
 from cachetools import LRUCache
 
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.outages import through_outages
+from eventstore.a2a.handler.relaying import Relaying
 from eventstore.a2a.origins import reaper_origin
 from eventstore.a2a.remote_task import Ask, CancelPostponedError, CancelResult, cancel_remote
 from eventstore.a2a.to_proto import fill_struct
@@ -31,13 +32,6 @@ from eventstore.model.verdicts import Outcome
 
 # Past this, the oldest are dropped. The record then says that nobody was left to cancel theirs.
 _MOST_PARENTS = 10_000
-
-
-@runtime_checkable
-class Reconnecting(Protocol):
-    """An executor that can reach a child without the client that started it."""
-
-    def reconnect(self, parent: TaskKey) -> Ask: ...
 
 
 class ParentRef(NamedTuple):
@@ -86,7 +80,7 @@ class RemoteChildren:
         self._settling: set[tuple[TaskKey, str]] = set()
         self.background = Background()
         executor = config.executor
-        self._reconnect = executor.reconnect if isinstance(executor, Reconnecting) else None
+        self._reconnect = executor.reconnect if isinstance(executor, Relaying) else None
 
     def sending(self, parent: ParentRef, call: Call) -> None:
         self._family(parent).calls.add(call)
@@ -116,6 +110,13 @@ class RemoteChildren:
             result = CancelResult(ChildOutcome.FINISHED, state)
             child.closing = self.background.start(self._close(parent, child, result))
 
+    async def found_finished(self, parent: ParentRef, link: Document, state: str) -> None:
+        """`finished`, on any replica."""
+        self._forget(parent.key, link)
+        with suppress(ConflictError):
+            result = CancelResult(ChildOutcome.FINISHED, state)
+            await self._record_end(parent, link, result, if_owed=True)
+
     async def unanswered(self, parent: ParentRef, agent: str) -> None:
         link = {"agent": agent, "call": uuid.uuid4().hex, "cascade": True}
         await self._record_end(parent, link, CancelResult(ChildOutcome.UNANSWERED))
@@ -135,8 +136,10 @@ class RemoteChildren:
 
     async def look(self, log: Log, *, had_break: bool) -> None:
         """After a beat: for parents that ended unseen, and children whose replica is gone."""
-        config, may_judge = self._config, self._reconnect is not None or not had_break
-        for owed in await owed_cancels(log, config.agent, config.holder, may_judge=may_judge):
+        config = self._config
+        # The credentials that a cancel waits for may have come to any of a relay's replicas.
+        whose = {"may_judge": config.relays or not had_break, "may_help": config.relays}
+        for owed in await owed_cancels(log, config.agent, config.holder, **whose):
             if (key := ((owed.owner, owed.task_id), child_key(owed.link))) not in self._settling:
                 self._settling.add(key)
                 settling = self.background.start(self._settle(log, owed))
@@ -183,10 +186,16 @@ class RemoteChildren:
     async def _close(self, parent: ParentRef, child: _Child, result: CancelResult | None) -> None:
         await asyncio.wait([child.recording])
         if result is not None:
-            await self._record_end(parent, child.link, result)
-        if family := self._families.get(parent.key):
-            family.children.pop(child_key(child.link), None)
-            self._tidy(parent.key)
+            # Another of a relay's replicas may have seen to the cancel.
+            is_shared = self._config.relays and result.outcome is not ChildOutcome.FINISHED
+            with suppress(ConflictError):
+                await self._record_end(parent, child.link, result, if_owed=is_shared)
+        self._forget(parent.key, child.link)
+
+    def _forget(self, key: TaskKey, link: Document) -> None:
+        if family := self._families.get(key):
+            family.children.pop(child_key(link), None)
+            self._tidy(key)
 
     async def _await_id(self, parent: ParentRef, call: Call, state: str) -> None:
         if not call.has_failed:

@@ -9,6 +9,7 @@ from eventstore.a2a.handler.audience import Audience
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.joining import join_first_run, retry_of
 from eventstore.a2a.handler.orphans import Orphans
+from eventstore.a2a.handler.outlet import Outlet
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.responses import shutting_down
 from eventstore.a2a.handler.shutdown import Shutdown
@@ -43,16 +44,17 @@ class Replica:
             raise shutting_down()
 
     async def begin(
-        self, caller: Caller, params: pb.SendMessageRequest, call: CallMemory
+        self, caller: Caller, params: pb.SendMessageRequest, call: CallMemory, outlet: Outlet
     ) -> TurnProgress:
         """Put a request on record and start its turn, or join the run that it is a retry of."""
         self.refuse_if_closing()
         self.start()
         call.hold(size := await memory_of(caller.owner, params))
-        retry = await retry_of(self.config, caller, params)
+        sent = await outlet.request_as_sent()
+        retry = await retry_of(self.config, caller, params, sent)
         admitted = None
         try:
-            admitted = await self._admission.admit(caller, params, retry, size)
+            admitted = await self._admission.admit(caller, params, retry, size, sent)
             await self._check_queue(admitted, retry)
             self.refuse_if_closing()
             progress = self.active.begin(admitted).progress

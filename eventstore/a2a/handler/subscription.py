@@ -25,11 +25,8 @@ async def subscription(
     replica.start()
     if last_event_id := outlet.last_event_id:
         head = await visible_head(view, *key, Priority.READ)
-    elif found := await visible_task(view, *key):
-        head, opening = (
-            replace(found.head, payloads=[]),
-            Frames.of(key, found.head.version, found.task),
-        )
+    elif found := await visible_task(view, *key, form=outlet.form):
+        head, opening = replace(found.head, payloads=[]), Frames.of_task(key, found)
         del found
     else:
         head = None

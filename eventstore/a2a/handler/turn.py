@@ -5,9 +5,8 @@ It takes the step of each phase, and `model.turns` says which comes next.
 
 import asyncio
 from collections.abc import Coroutine
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
-from datetime import timedelta
 from typing import Any
 
 from a2a.server.context import ServerCallContext
@@ -17,35 +16,31 @@ from opentelemetry.trace import StatusCode, get_current_span
 from eventstore.a2a.handler.admission import Admitted
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.executor_queue import ExecutorQueue
+from eventstore.a2a.handler.line import Line
 from eventstore.a2a.handler.outages import through_outages
 from eventstore.a2a.handler.parent import Parent, executing
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.remote_children import RemoteChildren
+from eventstore.a2a.handler.time_limit import cancel_for_time
 from eventstore.a2a.handler.turn_inputs import NoRoomError, TurnInputs
 from eventstore.a2a.handler.turn_lease import TurnLease
 from eventstore.a2a.handler.write_buffer import WriteBuffer
-from eventstore.a2a.origins import reaper_origin
 from eventstore.a2a.payloads import error_payload
 from eventstore.a2a.tracing import tracer
-from eventstore.commands.cancel import cancel_task
 from eventstore.errors import (
-    ConflictError,
     DatabaseError,
     DatabaseUnavailableError,
     EventStoreError,
     OverloadedError,
     TaskFinishedError,
     TaskHiddenError,
-    TaskNotFoundError,
 )
 from eventstore.logs import logger
 from eventstore.model.document import Document
-from eventstore.model.drafts import Cause
 from eventstore.model.events import EventType
 from eventstore.model.executions import ExecutionLostError, Terms
 from eventstore.model.lifecycle import TERMINAL
-from eventstore.model.times import format_duration
 from eventstore.model.turns import Phase, Signal, Standing
 
 STOP_SECONDS = 30
@@ -56,11 +51,11 @@ _LINGER_SECONDS = 1
 
 
 class RequestRefusedError(Exception):
-    """From an executor of this package: the caller gets `answer`, and the task stays as it is."""
+    """From a relay: the caller gets `answer`. If it `is_unreached`, it may be sent anew."""
 
-    def __init__(self, answer: A2AError) -> None:
+    def __init__(self, answer: A2AError, *, is_unreached: bool) -> None:
         super().__init__(f"{type(answer).__name__}: {answer}")
-        self.answer = answer
+        self.answer, self.is_unreached = answer, is_unreached
 
 
 class Turn:
@@ -73,19 +68,19 @@ class Turn:
         recorder: Recorder,
         children: RemoteChildren,
         admitted: Admitted,
-        one_at_a_time: asyncio.Lock,
+        line: Line,
     ) -> None:
         self._config = config
         self._recorder = recorder
-        self._admitted = admitted
-        self._one_at_a_time = one_at_a_time
+        self._admitted = replace(admitted, sent=None)
+        self._line = line
         self.origin = origin = admitted.origin
         ids, request = (recorder.task_id, recorder.context_id), admitted.execution.request
         self.progress = TurnProgress(
             origin.owner, *ids, request, admitted.version, origin.subject, lambda: recorder.version
         )
         self.lease = TurnLease(admitted.execution, config.holder, self.progress)
-        self._parent = Parent(children, origin, recorder, self.lease)
+        self._parent = Parent(children, origin, recorder, line, self.lease)
         self.execution: asyncio.Task[None] | None = None
         self._stopping: asyncio.Task[None] | None = None
         self._given_up = self.progress.until(lambda state: state.is_elsewhere)
@@ -167,8 +162,8 @@ class Turn:
             self._error = error
             return Signal.DECLINED
         self._at_the_end.callback(self._inputs.release)
-        if not self._one_at_a_time.locked():
-            await self._take_task()
+        if await self._line.is_free(self.progress.request, is_first=self.progress.is_first):
+            await self._take_task(at_once=True)
         else:
             self._inputs.set_aside()
             await self._while_open(self._take_task())
@@ -182,9 +177,9 @@ class Turn:
         # A request that is resumed has no caller to turn away. Its task is failed.
         return Signal.DECLINED if self._error and self.lease.execution.attempt == 1 else Signal.DONE
 
-    async def _take_task(self) -> None:
-        await self._one_at_a_time.acquire()
-        self._at_the_end.callback(self._one_at_a_time.release)
+    async def _take_task(self, *, at_once: bool = False) -> None:
+        await (self._line.take() if at_once else self._line.wait(self.progress.request))
+        self._at_the_end.callback(self._line.leave)
 
     async def _while_open(self, waiting: Coroutine[None, None, None]) -> None:
         task = asyncio.create_task(waiting)
@@ -239,6 +234,7 @@ class Turn:
         self._queue = ExecutorQueue(
             recorder, self.origin, admitted.sender, request, progress, self.lease, buffer
         )
+        self._queue.sent = self._inputs.sent
         recorder.longest_write = 0
         executing.set(self._parent)
         self.execution = asyncio.create_task(
@@ -267,7 +263,8 @@ class Turn:
             return Signal.DONE
         if self.progress.state.is_open:
             try:
-                await self._cancel_for_time(limit)
+                worker = self.origin.on(Terms(self.lease.execution))
+                await cancel_for_time(self._config, worker, recorder.task_id)
             except ExecutionLostError:
                 self.progress.signal(Signal.LOST)
             except DatabaseError as error:
@@ -278,16 +275,6 @@ class Turn:
             await self.stop_execution()
         await self._returns(None)
         return Signal.DONE
-
-    async def _cancel_for_time(self, limit: float) -> None:
-        recorder = self._recorder
-        origin = reaper_origin(self._config.view, recorder.owner, cancelCode="timeLimit")
-        origin = replace(origin, subject=self.origin.subject, terms=Terms(self.lease.execution))
-        cause = Cause(f"It ran past its time limit of {format_duration(timedelta(seconds=limit))}.")
-        with suppress(ConflictError, TaskNotFoundError):
-            await through_outages(
-                self._config.log, lambda log: cancel_task(log, origin, recorder.task_id, cause)
-            )
 
     async def _wind_up(self) -> Signal:
         queue, recorder, execution = self._queue, self._recorder, self.execution
@@ -327,7 +314,7 @@ class Turn:
         # An agent that broke the protocol before it made a task leaves none, as in the SDK,
         # unless it has children: they end when their parent fails.
         may_fail = recorder.version or error is not queue.violation or self._parent.has_delegated
-        return Signal.RAISED if may_fail else Signal.DECLINED
+        return Signal.RAISED if may_fail and not self._config.relays else Signal.DECLINED
 
     async def _fail_task(self) -> Signal:
         if not await self._queue.fail():
@@ -336,10 +323,11 @@ class Turn:
 
     async def _report(self) -> Signal:
         assert self._error is not None
-        refused = self._error.answer if isinstance(self._error, RequestRefusedError) else None
-        self._error = refused or self._error
+        is_unreached = False
+        if isinstance(self._error, RequestRefusedError):
+            is_unreached, self._error = self._error.is_unreached, self._error.answer
         payload = error_payload(self._error)
-        return await self._close(EventType.EXECUTION_FAILED, payload, is_unreached=bool(refused))
+        return await self._close(EventType.EXECUTION_FAILED, payload, is_unreached=is_unreached)
 
     async def _release(self) -> Signal:
         return await self._close(EventType.EXECUTION_STOPPED, {})

@@ -39,6 +39,7 @@ class TurnInputs:
         self._config = config
         self._memory = config.memory
         self._request = admitted.request
+        self.sent = admitted.sent
         self._request_id = admitted.execution.request
         self._references = admitted.references
         self._message_size = admitted.size
@@ -66,7 +67,7 @@ class TurnInputs:
         if self._references:
             request.related_tasks.clear()
         if self._message_size >= LARGE and not self._is_set_aside:
-            self._is_set_aside = True
+            self._is_set_aside, self.sent = True, None
             replace_params(request, pb.SendMessageRequest(configuration=request.configuration))
 
     async def wait_for_room(self, load: Callable[[], Awaitable[None]]) -> None:
@@ -101,7 +102,7 @@ class TurnInputs:
         await self._count(min(size, self._memory.running.each))
         if self._is_set_aside:
             await self._read_message()
-        if self._references:
+        if self._references and not self._config.relays:
             wanted = self._config.view, self._owner, self._references
             for head in await through_outages(self._config.log, lambda _: visible_heads(*wanted)):
                 if related := await self._related(head):
@@ -124,7 +125,7 @@ class TurnInputs:
         # The record has no webhook's secrets.
         params.configuration.CopyFrom(self._request.configuration or params.configuration)
         replace_params(self._request, params)
-        self._is_set_aside = False
+        self._is_set_aside, self.sent = False, recorded.request if self._config.relays else None
 
     async def _related(self, head: TaskHead) -> pb.Task | None:
         key = self._owner, head.task_id, head.version

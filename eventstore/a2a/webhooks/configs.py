@@ -1,26 +1,26 @@
 """The SDK's `PushNotificationConfigStore`, on the store."""
 
-import base64
 import json
 import re
 import zlib
+from typing import NamedTuple
 
 import httpx
 from a2a.server.context import ServerCallContext
 from a2a.server.tasks import PushNotificationConfigStore
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InternalError, InvalidParamsError
-from cryptography.fernet import InvalidToken
 
 from eventstore.a2a.agent_view import AgentView
 from eventstore.a2a.protocol_errors import as_protocol_errors
+from eventstore.a2a.versions import speaks_0_3
 from eventstore.a2a.webhooks.addresses import AddressPolicy, UrlValidator
 from eventstore.a2a.webhooks.options import Webhooks
 from eventstore.a2a.webhooks.sql import SQL
 from eventstore.model.executions import NewWebhook
 from eventstore.model.limits import MAX_WEBHOOK_BYTES, MAX_WEBHOOKS, check_id, check_name
 
-_PLAIN = "plain:"
+_OF_0_3 = "0.3:"
 _HEADER_VALUE = re.compile(r"([!-~]([ -~]*[!-~])?)?")
 
 
@@ -29,11 +29,17 @@ class UnreadableWebhookError(InternalError):
         super().__init__("The webhook was encrypted with a key that this server does not have.")
 
 
+class Unsealed(NamedTuple):
+    config: pb.TaskPushNotificationConfig
+    speaks_0_3: bool
+    """Whether the client that set it did."""
+
+
 class WebhookConfigs(PushNotificationConfigStore):
     def __init__(
         self, options: Webhooks, view: AgentView, handlers_validator: UrlValidator | None
     ) -> None:
-        self._cipher = options._cipher
+        self._sealing = options._sealing
         self.view = view
         validator = options._url_validator or handlers_validator
         self.policy = AddressPolicy(validator, options._private_hosts)
@@ -51,26 +57,19 @@ class WebhookConfigs(PushNotificationConfigStore):
             others = {known for known, _ in await self._rows(task_id, context)} - {config.id}
         if len(others) >= MAX_WEBHOOKS:
             raise InvalidParamsError(f"A task may have {MAX_WEBHOOKS} webhooks. Delete one first.")
-        plain = config.SerializeToString()
-        sealed = self._cipher.encrypt(plain) if self._cipher else None
         return NewWebhook(
             config.id,
             site_of(url),
             zlib.crc32(site_of(url).encode() + url.raw_path) % 2**20,
-            sealed.decode() if sealed else _PLAIN + base64.b64encode(plain).decode(),
+            _OF_0_3 * speaks_0_3(context) + self._sealing.seal(config.SerializeToString()),
         )
 
-    def unseal(self, settings: str) -> pb.TaskPushNotificationConfig:
-        try:
-            if settings.startswith(_PLAIN):
-                plain = base64.b64decode(settings.removeprefix(_PLAIN))
-            elif self._cipher:
-                plain = self._cipher.decrypt(settings)
-            else:
-                raise InvalidToken
-        except InvalidToken:
-            raise UnreadableWebhookError from None
-        return pb.TaskPushNotificationConfig.FromString(plain)
+    def unseal(self, settings: str) -> Unsealed:
+        plain = self._sealing.unseal(settings.removeprefix(_OF_0_3))
+        if plain is None:
+            raise UnreadableWebhookError
+        config = pb.TaskPushNotificationConfig.FromString(plain)
+        return Unsealed(config, settings.startswith(_OF_0_3))
 
     async def set_info(
         self,
@@ -91,7 +90,8 @@ class WebhookConfigs(PushNotificationConfigStore):
         self, task_id: str, context: ServerCallContext
     ) -> list[pb.TaskPushNotificationConfig]:
         with as_protocol_errors():
-            return [self.unseal(settings) for _, settings in await self._rows(task_id, context)]
+            rows = await self._rows(task_id, context)
+        return [self.unseal(settings).config for _, settings in rows]
 
     async def delete_info(
         self, task_id: str, context: ServerCallContext, config_id: str | None = None

@@ -5,19 +5,17 @@ import random
 import time
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
-from typing import cast
 
-from a2a.server.tasks import PushNotificationEvent
-
-from eventstore.a2a.conversions import to_event
 from eventstore.a2a.webhooks.claims import Claim, Delivered, DueWebhook, Owed
 from eventstore.a2a.webhooks.configs import UnreadableWebhookError, WebhookConfigs
 from eventstore.a2a.webhooks.request import DeliveryError, Notifier
 from eventstore.errors import BucketError, RecordDamagedError
 from eventstore.log.log import Log
+from eventstore.log.read_folded import JSON, read_folded
 from eventstore.log.subscribe import follow_frames
 from eventstore.logs import logger
 from eventstore.model.document import Document
+from eventstore.model.merging import is_token
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 1, 60
 # After so many versions, or so long, it makes way for other webhooks.
@@ -90,15 +88,25 @@ class Delivery:
                         await self._renew()
                     turn_ends = turn_ends or time.monotonic() + _TURN_SECONDS
                     # A receiver knows a repeat by this, so merged tokens count as a version each.
-                    await self._send(frames[number], version + extra + number)
+                    is_last = number == len(frames) - 1
+                    await self._send(frames[number], version + extra + number, version * is_last)
                 self._delivered = Delivered(version, 0, extra + len(frames) - 1)
         if last > self._delivered.version:
             self._delivered = Delivered(last, 0, self._delivered.extra_frames)
 
-    async def _send(self, frame: Document, version: int) -> None:
-        config = self._settings.configs.unseal(self._owed.settings)
-        event = cast(PushNotificationEvent, await to_event(self._webhook.owner, frame))
-        call = self._settings.notifier.call(self._webhook.owner, config, event, version)
+    async def _send(self, frame: Document, number: int, completes: int) -> None:
+        """`completes` is the task's version if this is the last frame of it, and else 0."""
+        webhook, owner = self._settings.configs.unseal(self._owed.settings), self._webhook.owner
+        if webhook.speaks_0_3:
+            # It is sent the whole task, which would be too much for each token.
+            if not completes or "artifactUpdate" in frame or is_token(frame):
+                return
+            task_id = self._webhook.task_id
+            found = await read_folded(self._log.untimed, owner, task_id, JSON, version=completes)
+            if found is None:
+                return
+            frame = {"task": found.task}
+        call = self._settings.notifier.call(owner, webhook, frame, number)
         calling = asyncio.create_task(call)
         try:
             while not (await asyncio.wait([calling], timeout=self._settings.claim_seconds / 3))[0]:

@@ -2,13 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from cryptography.fernet import Fernet, MultiFernet
-
 from eventstore.a2a.http_libraries import AsyncClient
+from eventstore.a2a.sealing import Sealing
 from eventstore.a2a.webhooks.addresses import UrlValidator
-from eventstore.errors import InvalidInputError
 from eventstore.model.limits import check_seconds
-from eventstore.settings import Settings
 from eventstore.store import EventStore
 
 
@@ -42,17 +39,5 @@ class Webhooks:
         self._url_validator = url_validator
         hosts = [private_hosts] if isinstance(private_hosts, str) else private_hosts
         self._private_hosts = {host.strip().strip("[]").lower() for host in hosts}
-        if encryption_key is None and (keys := Settings().webhook_key):
-            encryption_key = [key.strip() for key in keys.split(",")]
-        self._cipher = None if encryption_key is None else _cipher(encryption_key)
+        self._sealing = Sealing(encryption_key)
         self._give_up_after = check_seconds("give_up_after", give_up_after, 0)
-
-
-def _cipher(keys: str | bytes | Sequence[str | bytes]) -> MultiFernet:
-    try:
-        return MultiFernet(map(Fernet, [keys] if isinstance(keys, str | bytes) else keys))
-    except (ValueError, TypeError):
-        raise InvalidInputError(
-            "An encryption_key, or EVENTSTORE_WEBHOOK_KEY, is 32 bytes in URL-safe base64, as "
-            "Fernet.generate_key() gives."
-        ) from None

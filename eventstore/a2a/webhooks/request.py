@@ -5,16 +5,15 @@ import contextvars
 import logging
 import time
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import httpx
 from a2a.plugins import PluginManager, PushRequest, PushResult
 from a2a.server.tasks import PushNotificationEvent
 from a2a.types import a2a_pb2 as pb
-from a2a.utils.proto_utils import to_stream_response
-from google.protobuf.json_format import MessageToDict
 from opentelemetry.trace import SpanKind, StatusCode
 
+from eventstore.a2a.conversions import to_event
 from eventstore.a2a.http_libraries import (
     NO_FREE_CONNECTION,
     NOT_CONNECTED,
@@ -22,9 +21,13 @@ from eventstore.a2a.http_libraries import (
     URLS,
     AsyncClient,
 )
+from eventstore.a2a.to_json import frame_json
+from eventstore.a2a.to_proto import frame_proto
 from eventstore.a2a.tracing import tracer
 from eventstore.a2a.webhooks.addresses import AddressPolicy, connecting_to
-from eventstore.a2a.webhooks.configs import site_of
+from eventstore.a2a.webhooks.configs import Unsealed, site_of
+from eventstore.model.document import Document
+from eventstore.model.version_03 import to_03
 
 _LONGEST_SECONDS: float = 30
 _OWN_TIMEOUT = httpx.Timeout(10, connect=5)
@@ -55,6 +58,8 @@ for _name in ("httpcore.http11", "httpcore.http2", "httpcore2.http11", "httpcore
 class _Call(NamedTuple):
     url: httpx.URL
     request: PushRequest
+    frame: Document
+    speaks_0_3: bool
     time_limit: asyncio.Timeout
 
     def seconds_left(self) -> float:
@@ -78,15 +83,10 @@ class Notifier:
         if self._owns_client and self._client is not None:
             await self._client.aclose()
 
-    async def call(
-        self,
-        owner: str,
-        config: pb.TaskPushNotificationConfig,
-        event: PushNotificationEvent,
-        version: int,
-    ) -> None:
+    async def call(self, owner: str, webhook: Unsealed, frame: Document, version: int) -> None:
         """Run it as a task of its own, since it sets a context variable."""
         _is_calling.set(True)
+        config, event = webhook.config, cast(PushNotificationEvent, await to_event(owner, frame))
         attributes = {"a2a.task.id": config.task_id, "server.address": httpx.URL(config.url).host}
         with tracer.start_as_current_span(
             "eventstore.webhook",
@@ -102,7 +102,10 @@ class Notifier:
                         raise DeliveryError("The URL is not allowed")
                     request = PushRequest(config.task_id, config.url, _headers(config), event)
                     request.headers["Eventstore-Task-Version"] = str(version)
-                    await self._send(_Call(httpx.URL(config.url), request, time_limit), addresses)
+                    call = _Call(
+                        httpx.URL(config.url), request, frame, webhook.speaks_0_3, time_limit
+                    )
+                    await self._send(call, addresses)
             except Exception as error:
                 cause = str(error) if isinstance(error, DeliveryError) else type(error).__name__
                 span.set_status(StatusCode.ERROR, cause)
@@ -113,6 +116,9 @@ class Notifier:
         try:
             if self._plugins.has_push_hooks:
                 await self._plugins.before_push_send(request)
+                # Protobuf cannot hold every number and field, so it counts only if it was changed.
+                if request.event != frame_proto(call.frame):
+                    call = call._replace(frame=frame_json(request.event))
             if not request.skip:
                 status = await self._post_to_any(call, addresses)
                 if not httpx.codes.is_success(status):
@@ -159,7 +165,7 @@ class Notifier:
         async with self._client.stream(
             "POST",
             str(call.url),
-            json=MessageToDict(to_stream_response(call.request.event)),
+            json=to_03(call.frame) if call.speaks_0_3 else call.frame,
             headers=call.request.headers,
             # So that a wait for a connection ends before the call's time does, and is known as one.
             timeout=(own.connect, own.read, own.write, seconds / 2),

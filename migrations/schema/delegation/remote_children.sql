@@ -23,3 +23,19 @@ BEGIN
        OR eventstore.is_terminal(head.state) IS NOT TRUE
     ON CONFLICT (task_id, owner, child) DO UPDATE SET holder = excluded.holder;
 END $$;
+
+-- Take over the children whose holder is gone, and whose parent is open. Gives the parents.
+CREATE OR REPLACE FUNCTION eventstore.claim_children(its_agent text, claimant uuid)
+RETURNS TABLE (owner text, task_id text)
+LANGUAGE sql SECURITY DEFINER
+BEGIN ATOMIC
+    UPDATE eventstore.remote_children claimed SET holder = claimant
+    WHERE (claimed.task_id, claimed.owner, claimed.child) IN (
+        SELECT c.task_id, c.owner, c.child FROM eventstore.remote_children c
+        WHERE c.agent = its_agent AND NOT c.is_due AND c.holder <> claimant AND NOT EXISTS (
+            SELECT FROM eventstore.replicas r WHERE r.id = c.holder AND r.beat_at + r.lease > now()
+        )
+        LIMIT 1000 FOR UPDATE SKIP LOCKED
+    )
+    RETURNING (SELECT name FROM eventstore.names WHERE digest = claimed.owner), claimed.task_id;
+END;

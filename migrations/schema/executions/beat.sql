@@ -39,6 +39,7 @@ BEGIN
     DELETE FROM eventstore.webhooks WHERE given_up_at < now() - interval '7 days';
     -- A request that made no task has no ending to take these with it.
     DELETE FROM eventstore.remote_children WHERE NOT is_due AND eventstore.is_over(owner, task_id);
+    DELETE FROM eventstore.affinities WHERE set_at < now() - interval '30 days' AND eventstore.is_over(owner, task_id);
     -- A retry that was just recognized still has to read its row.
     DELETE FROM eventstore.request_digests WHERE ctid = ANY (ARRAY(
         SELECT ctid FROM eventstore.request_digests WHERE expires_at < now() - interval '1 minute'

@@ -40,6 +40,14 @@ BEGIN
         RETURN CASE WHEN NOT FOUND THEN 'active' END;
     END IF;
 
+    IF t.if_unleased AND so_far = 'stored' THEN
+        PERFORM FROM eventstore.leases
+        WHERE task_id = d.task_id AND owner = of_owner AND request IS DISTINCT FROM t.request;
+        IF FOUND THEN
+            RETURN 'active';
+        END IF;
+    END IF;
+
     IF t.lease IN ('lose', 'resume', 'end') THEN
         PERFORM FROM eventstore.lease_states l
         WHERE l.task_id = d.task_id AND l.owner = of_owner AND CASE t.lease

@@ -28,7 +28,7 @@ RETURN type IN ('request.answered', 'request.dropped', 'execution.failed', 'exec
 CREATE OR REPLACE FUNCTION eventstore.is_writable_unversioned(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN type IN ('task.hidden', 'context.message', 'note', 'request.retried', 'execution.lost', 'client.disconnected')
-    OR type IN ('delegation.requested', 'delegation.started', 'delegation.ended')
+    OR type IN ('delegation.requested', 'delegation.started', 'delegation.ended', 'frame.skipped')
     OR eventstore.opens_request(type) OR eventstore.closes_request(type);
 
 -- The events that make a context active. What is said or done about it afterwards does not.
@@ -46,6 +46,6 @@ RETURN eventstore.changes_task(type) OR type IN ('request.received', 'request.an
 CREATE OR REPLACE FUNCTION eventstore.most_per_task(type text) RETURNS integer
 LANGUAGE sql IMMUTABLE
 RETURN CASE
-    WHEN type IN ('write.refused', 'request.retried', 'client.disconnected') THEN 100
+    WHEN type IN ('write.refused', 'request.retried', 'client.disconnected', 'frame.skipped') THEN 100
     WHEN type = 'delegation.requested' THEN 1000
 END;

@@ -79,6 +79,7 @@ BEGIN
     DELETE FROM eventstore.parked WHERE task_id = ANY (touched) AND owner = of_owner;
     DELETE FROM eventstore.absences WHERE task_id = ANY (touched) AND owner = of_owner;
     DELETE FROM eventstore.remote_children WHERE task_id = ANY (touched) AND owner = of_owner;
+    DELETE FROM eventstore.affinities WHERE task_id = ANY (touched) AND owner = of_owner;
     -- Last, since every owner's search needs this lock.
     PERFORM pg_advisory_xact_lock(eventstore.search_lock());
     DELETE FROM eventstore.search WHERE task_id = ANY (touched) AND context_id = of_context AND owner = of_owner;
