@@ -18,6 +18,7 @@ from tests.support.proxying import cancel_outcome, failure_text, ids_of, say
 from tests.support.scripted import Stream, card, request
 
 TASK = {"task": {"id": "t", "contextId": "c", "status": {"state": "TASK_STATE_WORKING"}}}
+UNKNOWN = "The outcome of this task is unknown: the agent may have done the work."
 
 
 def frames(*results, then_hangs=False):
@@ -52,16 +53,9 @@ async def answering(stage, *answers, **options):
 
 RUBBISH = {
     "a web page": (lambda: Response("<html>", media_type="text/html"), "no valid A2A answer"),
-    "a gateway's error": (lambda: Response("oops", 502), "HTTP status 502"),
-    "an internal error": (lambda: error(-32603, "out of memory"), "InternalError: out of memory"),
-    "an error of its own": (lambda: error(-32050, "over quota"), "over quota (code -32050)"),
-    "an empty stream": (frames, "closed its stream without an answer"),
-    "an empty frame": (lambda: frames(TASK, {}), "no valid A2A answer"),
-    "half a frame": (lambda: frames(TASK, 'data: {"json\n\n'), "no valid A2A answer"),
-    "a task with no id": (lambda: frames({"task": {"contextId": "c"}}), "task id is empty"),
-    "an endless id": (lambda: frames({"task": {"id": "x" * 300}}), "the limit is 255"),
-    "another task": (lambda: frames(TASK, status("completed", "other")), "another task"),
-    "a stream cut short": (lambda: frames(TASK, chunk("x")), "no longer knows this task"),
+    "an empty stream": (frames, "closed its stream without a valid answer"),
+    "a task with no id": (lambda: frames({"task": {"id": ""}}), "without a valid answer"),
+    "an endless id": (lambda: frames({"task": {"id": "x" * 300}}), "without a valid answer"),
     "an endless frame": (lambda: frames(TASK, "data: " + "x" * 10**6, then_hangs=True), "no valid"),
     "a packed answer": (lambda: Response(b"x", headers={"content-encoding": "gzip"}), "no valid"),
     "silence at once": (lambda: frames(then_hangs=True), "no progress for"),
@@ -70,14 +64,91 @@ RUBBISH = {
 
 
 @pytest.mark.parametrize("kind", RUBBISH)
-async def test_the_task_fails_and_says_what_the_upstream_did(stage, store, monkeypatch, kind):
+async def test_the_task_fails_and_says_that_its_outcome_is_unknown(stage, store, monkeypatch, kind):
     monkeypatch.setattr(transport, "MAX_FRAME_BYTES", 500_000)
     answer, cause = RUBBISH[kind]
     timeout = 1 if "silence" in kind else 60
     stream = say(await answering(stage, answer(), timeout=timeout))
     assert (await stream.closed())[-1] == "failed"
+    assert failure_text(stream).startswith(UNKNOWN)
     assert cause in failure_text(stream)
-    assert await states_of(store, ids_of(stream)[0]) == ["failed"]
+    assert (await store.task(ids_of(stream)[0])).task.metadata == {
+        "eventstore/outcomeUnknown": True
+    }
+
+
+ERRORS = {
+    "a gateway's": (lambda: Response("oops", 502), "502"),
+    "an internal one": (lambda: error(-32603, "out of memory"), "out of memory"),
+    "one of its own": (lambda: error(-32050, "over quota"), "over quota"),
+}
+
+
+@pytest.mark.parametrize("kind", ERRORS)
+async def test_an_error_is_passed_on_and_fails_no_task(stage, store, kind):
+    answer, cause = ERRORS[kind]
+    with pytest.raises(errors.A2AError, match=cause):
+        await say(await answering(stage, answer())).closed()
+    [context] = (await store.contexts()).items
+    _, unanswered, failed = [event async for event in store.context_events(context.context_id)]
+    assert unanswered.more["outcome"] == "unanswered"
+    assert cause in failed.payload["error"]["message"]
+
+
+ODD = {
+    "an empty frame": ({}, "no Task, no Message"),
+    "half a frame": ('data: {"json\n\n', "not JSON"),
+    "another task's": (status("completed", "other"), "another task"),
+    "an unknown state": (status("pondering"), "Unknown task state"),
+    "two kinds of content": (message("x") | {"parts": [{"text": "", "url": ""}]}, "one kind"),
+}
+
+
+@pytest.mark.parametrize("kind", ODD)
+async def test_a_frame_that_the_task_cannot_take_is_recorded_and_fails_nothing(stage, store, kind):
+    odd, cause = ODD[kind]
+    stream = say(await answering(stage, frames(TASK, odd, chunk("x"), status("completed"))))
+    assert await stream.closed() == ["task working", "chunk x", "completed"]
+    [skipped] = await recorded(store, "frame.skipped", ids_of(stream)[0])
+    assert cause in skipped.payload["reason"]
+    assert skipped.payload["text"]
+
+
+async def test_what_comes_after_the_ending_or_a_reply_is_recorded(stage, store):
+    reply = {"message": message("Done", "agent")}
+    client = await answering(
+        stage, frames(TASK, status("completed"), chunk("late")), frames(reply, chunk("later"))
+    )
+    await (stream := say(client)).closed()
+    assert "late" in json.dumps(
+        (await on_record(store, "write.refused", ids_of(stream)[0])).payload
+    )
+    assert await say(client, context_id="c").closed() == ["reply Done"]
+
+    async def skipped():
+        return [e async for e in store.context_events("c") if e.type == "frame.skipped"]
+
+    assert "later" in (await eventually(skipped))[0].payload["text"]
+
+
+async def test_a_task_that_the_upstream_forgets_while_it_works_has_an_unknown_outcome(stage, store):
+    stream = say(await answering(stage, frames(TASK, chunk("x"))))
+    assert await stream.closed() == ["task working", "chunk x"]
+    ending = json.dumps((await ending_of(store, ids_of(stream)[0])).payload)
+    assert f"{UNKNOWN} The upstream agent no longer knows this task." in ending
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+async def test_every_form_of_an_event_stream_is_read(stage, end):
+    half = json.dumps({"result": chunk("half \ud83d, whole \ud83d\ude00, \\ud83d")}, indent=1)
+    lines = ["\ufeffdata:" + json.dumps({"result": TASK}), "", ": ping", "id: 1", "event: message"]
+    lines += [*(f"data: {line}" for line in half.splitlines()), ""]
+    whole = end.join([*lines, "data: " + json.dumps({"result": status("completed")})])
+    stream = say(
+        await answering(stage, frames(*(whole[at : at + 5] for at in range(0, len(whole), 5))))
+    )
+    said = "chunk half \ufffd, whole \U0001f600, \\ud83d"
+    assert await stream.closed() == ["task working", said, "completed"]
 
 
 async def test_many_frames_may_add_up_to_more_than_the_limit_of_one(stage, monkeypatch):
@@ -107,8 +178,8 @@ async def test_a_time_without_a_zone_is_utc_and_content_that_looks_like_one_stay
 async def test_a_message_inside_a_stream_is_kept(stage, store):
     stream = say(await answering(stage, frames(TASK, {"message": message("Done", "agent")})))
     await stream.closed()
-    history = (await store.task(ids_of(stream)[0])).task.history
-    assert history[-1].parts[0].text == "Done"
+    assert stream.frames[1].status_update.status.message.parts[0].text == "Done"
+    assert await recorded(store, "working", ids_of(stream)[0])
 
 
 async def test_a_request_that_the_upstream_turns_down_makes_no_task(stage, store):
@@ -151,7 +222,7 @@ async def test_an_upstream_that_hangs_fails_the_task_and_is_canceled(stage, stor
     client = await stage.client((await stage.proxy(upstream.url, timeout=1)).url)
     stream = say(client, "task", "chunk half", "hang")
     await stream.closed()
-    assert failure_text(stream) == "The upstream agent made no progress for 1s."
+    assert failure_text(stream) == f"{UNKNOWN} The upstream agent made no progress for 1s."
     assert await cancel_outcome(store, ids_of(stream)[0]) == "canceled"
     assert await texts_of(store, ids_of(stream)[0]) == ["half"]
 
@@ -162,19 +233,15 @@ async def test_an_upstream_that_dies_fails_the_task_and_reads_go_on(stage, store
     stream = await say(client, "task", "chunk half", "hang").until("chunk")
     await upstream.stop()
     await stream.closed()
-    assert failure_text(stream) == "The upstream agent could not be reached."
+    assert failure_text(stream) == f"{UNKNOWN} The upstream agent could not be reached."
     stored = await client.get_task(pb.GetTaskRequest(id=ids_of(stream)[0]))
     assert stored.artifacts[0].parts[0].text == "half"
-    later = say(client, "task")
-    await later.closed()
-    assert failure_text(later) == "The upstream agent could not be reached."
+    with pytest.raises(errors.InternalError, match="could not be reached"):
+        await say(client, "task").closed()
 
 
-@pytest.mark.parametrize("streaming", [True, False])
-async def test_what_an_upstream_sends_after_a_cancel_that_it_ignores_is_refused(
-    stage, store, streaming
-):
-    upstream = await stage.agent(streaming=streaming)
+async def test_what_an_upstream_sends_after_a_cancel_that_it_ignores_is_refused(stage, store):
+    upstream = await stage.agent()
     may_answer = asyncio.Event()
 
     async def refuse(params, context):
@@ -229,7 +296,9 @@ async def test_a_message_whose_fate_a_restart_hid_is_not_sent_twice(stage, store
     await old.stop()
     await stage.proxy(upstream.url, lease=0.5)
     ending = await ending_of(store, header.task_id)
-    assert "was not sent again" in json.dumps(ending.payload)
+    assert f"{UNKNOWN} The upstream agent had not answered when the proxy stopped" in json.dumps(
+        ending.payload
+    )
     assert list(upstream.agent.happened.values()) == [["started"]]
 
 

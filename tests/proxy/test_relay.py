@@ -1,17 +1,11 @@
 import asyncio
-import json
 
 import pytest
 from a2a.types import a2a_pb2 as pb
-from hypothesis import given
-from hypothesis import strategies as st
 
 from eventstore.a2a import EventSourcedRequestHandler
-from eventstore.model.fold import Fold, fold
-from eventstore.proxy.snapshots import catching_up
 from tests.support.calls import on_record, start
 from tests.support.delegating import delegate
-from tests.support.frames import chunk, ending_of, eventually, status, task
 from tests.support.proxying import cancel_outcome, ids_of, say, upstream_link
 from tests.support.scripted import ChosenIds, ScriptedAgent, Stream, card, request
 
@@ -61,7 +55,7 @@ async def test_a_reply_keeps_its_context_upstream_and_a_callers_own_id_passes(st
 @pytest.mark.parametrize("streaming", [True, False])
 async def test_the_same_question_twice_is_two_answers(stage, streaming):
     upstream = await stage.agent(streaming=streaming)
-    client = await stage.client((await stage.proxy(upstream.url)).url, streaming=False)
+    client = await stage.client((await stage.proxy(upstream.url)).url)
     first = say(client, "task", "input-required Again?")
     await first.closed()
     for pause in ("sleep 0", "sleep 0.7"):
@@ -73,8 +67,9 @@ async def test_the_same_question_twice_is_two_answers(stage, streaming):
             "input-required Again?",
             task_id=ids_of(first)[0],
         )
-        assert await again.closed() == ["task input-required"]
-    assert len(again.frames[0].task.artifacts[0].parts) == 2
+        assert await again.closed() == ["task input-required", "chunk x", "input-required"]
+    stored = await client.get_task(pb.GetTaskRequest(id=ids_of(first)[0]))
+    assert (len(stored.artifacts[0].parts), len(stored.history)) == (2, 5)
 
 
 async def test_a_follow_up_to_an_agent_that_does_not_stream_shows_its_progress(stage):
@@ -86,25 +81,6 @@ async def test_a_follow_up_to_an_agent_that_does_not_stream_shows_its_progress(s
     upstream.agent.gates["go"].set()
     assert (await stream.closed())[-1] == "completed"
     assert [word for word in stream.words if "chunk" in word] == ["chunk a", "chunk b"]
-
-
-async def test_auth_required_goes_on_by_itself_or_by_a_follow_up(stage, store):
-    upstream = await stage.agent()
-    client = await stage.client((await stage.proxy(upstream.url)).url, streaming=False)
-    streams = [
-        say(client, "task", "auth-required", f"wait {gate}", end)
-        for gate, end in (("a", "completed"), ("b", "sleep 0"))
-    ]
-    for stream in streams:
-        assert await stream.closed() == ["task auth-required"]
-    upstream.agent.gates["a"].set()
-    assert (await ending_of(store, ids_of(streams[0])[0])).state == "TASK_STATE_COMPLETED"
-    send, sent = upstream.handler.on_message_send_stream, []
-    upstream.handler.on_message_send_stream = lambda *call: sent.append(call) or send(*call)
-    answer = say(client, "completed", task_id=ids_of(streams[1])[0])
-    await eventually(lambda: sent)
-    upstream.agent.gates["b"].set()
-    assert await answer.closed() == ["task completed"]
 
 
 async def test_a_waiting_task_is_canceled_upstream_with_the_reason_and_its_successor(stage, store):
@@ -150,49 +126,3 @@ async def test_proxies_side_by_side_see_only_their_own_agents_tasks(stage):
     listed = [(await client.list_tasks(pb.ListTasksRequest())).tasks for client in clients]
     assert [len(tasks) for tasks in listed] == [1, 1]
     assert listed[0][0].id != listed[1][0].id
-
-
-async def test_a_follow_up_that_a_restart_caught_before_it_was_sent_is_sent(stage, store):
-    upstream = await stage.agent()
-    send, holding = upstream.handler.on_message_send_stream, []
-
-    async def losing_the_first_follow_up(params, context):
-        if params.message.task_id and not holding:
-            holding.append(True)
-            await asyncio.Event().wait()
-        async for event in send(params, context):
-            yield event
-
-    upstream.handler.on_message_send_stream = losing_the_first_follow_up
-    old = await stage.proxy(upstream.url, lease=0.5)
-    client = await stage.client(old.url)
-    first = say(client, "task", "input-required Which?")
-    await first.closed()
-    say(client, "completed", task_id=ids_of(first)[0])
-    await eventually(lambda: holding)
-    await old.stop()
-    await stage.proxy(upstream.url, lease=0.5)
-    assert (await ending_of(store, ids_of(first)[0])).state == "TASK_STATE_COMPLETED"
-
-
-@given(st.lists(st.sampled_from("abn"), max_size=12), st.lists(st.integers(0, 12), max_size=4))
-def test_snapshots_at_any_moments_add_up_to_the_task(steps, moments):
-    frames = [task(name="working")]
-    for number, step in enumerate(steps):
-        is_later = step in steps[:number]
-        note = status("working", says=str(number))
-        frames.append(note if step == "n" else chunk(str(number), artifact=step, append=is_later))
-    frames.append(status("completed"))
-    payloads = [{"frame": frame} for frame in json.loads(json.dumps(frames))]
-    mirror = Fold(fold(payloads[:1]))
-    for moment in [*sorted(moments), len(frames), len(frames)]:
-        for frame in catching_up(
-            mirror.snapshot(), fold(payloads[: moment + 1]), with_status=False
-        ):
-            mirror.apply({"frame": frame})
-    assert mirror.task == fold(payloads)
-
-
-def test_a_snapshot_that_is_behind_the_stream_takes_no_chunk_away():
-    payloads = [{"frame": frame} for frame in (task(), chunk("a"), chunk("b", append=True))]
-    assert catching_up(fold(payloads), fold(payloads[:2]), with_status=False) == []

@@ -102,8 +102,8 @@ class PlainClient(NamedTuple):
                 "method": names[version == "0.3"],
                 "params": params,
             }
-        headers = {"A2A-Version": "1.0"} if version == "1.0" else {}
-        headers |= self.http.headers
+        headers = {"a2a-version": "1.0"} if version == "1.0" else {}
+        headers |= dict(self.http.headers)
         body = params if verb == "POST" else None
         async with self.http.stream(verb, url, json=body, headers=headers) as response:
             yield response, _frames(response)

@@ -1,6 +1,7 @@
 """`eventstore proxy` in this process, agents for it to stand before, and clients of it."""
 
 import asyncio
+from collections import defaultdict
 from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from types import SimpleNamespace
 
@@ -11,6 +12,9 @@ from a2a.server.request_handlers import DefaultRequestHandler
 from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes, create_rest_routes
 from a2a.server.tasks import InMemoryTaskStore
 from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
 
 from eventstore.listening import base_url, listen
 from eventstore.proxy.server import open_proxy
@@ -51,20 +55,30 @@ class Stage:
         return SimpleNamespace(url=base_url(listener), stop=own.aclose)
 
     async def agent(
-        self, *, streaming=True, binding="JSONRPC", edit_card=None, wrap=None, **options
+        self,
+        *,
+        streaming=True,
+        binding="JSONRPC",
+        version="1.0",
+        edit_card=None,
+        wrap=None,
+        **options,
     ):
         """The scripted agent on the SDK's own handler and in-memory store."""
         agent, made = ScriptedAgent(), []
 
         def make_app(url):
             agent_card = card((binding, url))
+            agent_card.supported_interfaces[0].protocol_version = version
             agent_card.capabilities.streaming = streaming
             agent_card.capabilities.push_notifications = False
             if edit_card:
                 edit_card(agent_card)
             made.append(DefaultRequestHandler(agent, InMemoryTaskStore(), agent_card, **options))
-            routes = [*create_agent_card_routes(agent_card), *create_jsonrpc_routes(made[0], "/")]
-            app = Starlette(routes=[*routes, *create_rest_routes(made[0])])
+            older = {"enable_v0_3_compat": version == "0.3"}
+            routes = create_agent_card_routes(agent_card)
+            routes += create_jsonrpc_routes(made[0], "/", **older)
+            app = Starlette(routes=[*routes, *create_rest_routes(made[0], **older)])
             return wrap(app) if wrap else app
 
         served = await self.app(make_app)
@@ -79,6 +93,19 @@ class Stage:
         self._stack.push_async_callback(agent.aclose)
         agent.url, agent.stop = served.url, served.stop
         return agent
+
+    async def hooks(self):
+        """A receiver of webhooks. `got` has the JSON bodies, by path."""
+        got = defaultdict(list)
+
+        async def receive(request):
+            got[request.path_params["name"]].append(await request.json())
+            return Response()
+
+        route = Route("/{name}", receive, methods=["POST"])
+        served = await self.app(lambda url: Starlette(routes=[route]))
+        served.got = got
+        return served
 
     async def plain_client(self, server, dialect=DIALECTS[0], **headers):
         return PlainClient(await self.http(**headers), server.url, dialect)
@@ -126,3 +153,30 @@ async def cancel_outcome(store, task_id, **options):
 def failure_text(stream):
     frame = stream.frames[-1]
     return getattr(frame, frame.WhichOneof("payload")).status.message.parts[0].text
+
+
+ANN, BOB = "Bearer ann-s3cret-token", "Bearer bob-s3cret-token"
+
+
+class Guard:
+    """An upstream's authentication."""
+
+    def __init__(self, header="authorization", accepted=(ANN, BOB)):
+        self.header, self.accepted, self.seen = header, set(accepted), []
+
+    def __call__(self, app):
+        async def guarded(scope, receive, send):
+            headers = dict(Request(scope).headers)
+
+            if "well-known" not in scope["path"]:
+                self.seen.append(headers)
+                if headers.get(self.header) not in self.accepted:
+                    refusal = Response(status_code=401, headers={"www-authenticate": "Bearer"})
+                    return await refusal(scope, receive, send)
+            return await app(scope, receive, send)
+
+        return guarded
+
+
+async def owner_of(store):
+    return (await store.tasks(owner=None)).items[0].owner
