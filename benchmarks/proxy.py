@@ -19,7 +19,7 @@ from tests.support.programs import free_ports
 from tests.support.scripted import request
 
 _PAIRS = 100
-_STREAMS, _CHUNKS_A_SECOND, _SECONDS = 30, 10, 8
+_STREAMS, _CHUNKS_A_SECOND, _SECONDS = (30, 150), 10, 8
 
 
 @asynccontextmanager
@@ -71,7 +71,9 @@ async def run(server: Server, rounds: int) -> None:
         metrics = f"http://127.0.0.1:{port}"
         command = "eventstore", "proxy", "--upstream", agent, "--port=0", f"--metrics-port={port}"
         proxy = await stack.enter_async_context(_process(*command, EVENTSTORE_DATABASE_URL=url))
-        http = await stack.enter_async_context(httpx.AsyncClient(trust_env=False, timeout=120))
+        limits = httpx.Limits(max_connections=None, max_keepalive_connections=20)
+        http = httpx.AsyncClient(trust_env=False, timeout=120, limits=limits)
+        await stack.enter_async_context(http)
         direct, through = [
             await create_client(address, ClientConfig(httpx_client=http))
             for address in (agent, proxy)
@@ -82,20 +84,19 @@ async def run(server: Server, rounds: int) -> None:
             pairs = [
                 (await _first_chunk(direct), await _first_chunk(through)) for _ in range(_PAIRS)
             ]
-            before = await _cpu_seconds(http, metrics)
-            await asyncio.gather(*(_stream(through, n / _STREAMS) for n in range(_STREAMS)))
-            cpu = await _cpu_seconds(http, metrics) - before
             found = {
                 "First chunk, from the agent itself (ms)": statistics.median(a for a, _ in pairs),
                 "First chunk, through the proxy (ms)": statistics.median(b for _, b in pairs),
                 "Added (ms)": statistics.median(b - a for a, b in pairs),
-                "The proxy's CPU for a chunk (ms)": cpu
-                * 1000
-                / (_STREAMS * _CHUNKS_A_SECOND * _SECONDS),
-                f"Streams of {_CHUNKS_A_SECOND} chunks a second, per core": _STREAMS
-                * _SECONDS
-                / cpu,
             }
+            for streams in _STREAMS:
+                before = await _cpu_seconds(http, metrics)
+                await asyncio.gather(*(_stream(through, n / streams) for n in range(streams)))
+                share = (await _cpu_seconds(http, metrics) - before) / (streams * _SECONDS)
+                found[f"With {streams} open: CPU for a chunk (ms)"] = (
+                    share * 1000 / _CHUNKS_A_SECOND
+                )
+                found[f"With {streams} open: streams per core"] = 1 / share
             for work, figure in found.items():
                 rows.setdefault(work, []).append(figure)
     table(["Work", "Figure"], [[work, spread(figures)] for work, figures in rows.items()])

@@ -4,7 +4,7 @@ import base64
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 from urllib.parse import quote, urlencode
 
 import httpx
@@ -98,6 +98,8 @@ def _message_params(params: Document, dialect: Dialect, client: Dialect | None) 
 
 def frame_of(result: Any, dialect: Dialect) -> Document:
     """An answer, or a frame of one, checked as the store would check it."""
+    if _is_plain_chunk(result):
+        return cast(Document, result)
     found = fields(result)
     kind, body = bare_kind(found), result
     for wrapper in found.keys() & WRAPPERS if kind is None else ():
@@ -105,6 +107,29 @@ def frame_of(result: Any, dialect: Dialect) -> Document:
     if kind is None:
         raise InvalidInputError("It is no Task, no Message and no update.")
     return _normalized(kind, body, dialect)
+
+
+def _is_plain_chunk(result: Any) -> bool:
+    """Most frames are, and need no change. To find that out the long way is a tenth of the work."""
+    match result:
+        case {
+            "artifactUpdate": {
+                "taskId": str(),
+                "contextId": str(),
+                "append": True,
+                "artifact": {
+                    "artifactId": str(name),
+                    "parts": [{"text": str()} as part],
+                } as artifact,
+            } as update
+        }:
+            return bool(name) and (len(result), len(update), len(artifact), len(part)) == (
+                1,
+                4,
+                2,
+                1,
+            )
+    return False
 
 
 def task_of(result: Any, dialect: Dialect) -> Document:

@@ -176,7 +176,7 @@ class Recorder:
                 raise TaskHiddenError(self.task_id, "has been erased") from None
         self.longest_write = max(self.longest_write, time.monotonic() - began)
         if config.dispatcher is not None:
-            config.dispatcher.look_at(self.task_id)
+            config.dispatcher.look_at(self.task_id, is_chunk=what == "artifactUpdate")
         return outcome
 
 

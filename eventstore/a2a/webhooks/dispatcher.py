@@ -6,6 +6,7 @@ from collections import Counter
 from weakref import WeakValueDictionary
 
 from a2a.plugins import PluginManager
+from cachetools import LRUCache
 
 from eventstore.a2a.webhooks.claims import DueWebhook, due_webhooks
 from eventstore.a2a.webhooks.configs import WebhookConfigs
@@ -24,6 +25,7 @@ _PER_ENDPOINT = 10, 8
 # The same for one owner's requests, which take turns by their site.
 _PER_OWNER = _IN_ALL[1], _PER_SITE[1]
 _WAITING_PER_ENDPOINT = 1000
+_KNOWN_TASKS = 10_000
 _PACE = 0.05
 # Looking at all of them takes a twentieth of the time at most, however many there are.
 _REST_FACTOR = 20
@@ -37,6 +39,7 @@ class Dispatcher:
         self.notifier = Notifier(options._client, configs.policy, plugins)
         self._settings = DeliverySettings(configs, self.notifier, lease, options._give_up_after)
         self._changed: set[str] = set()
+        self._with_webhooks: LRUCache[str, bool] = LRUCache(_KNOWN_TASKS)
         self._wants_all = False
         self._rested_at = 0.0
         self._looking = Background()
@@ -47,10 +50,14 @@ class Dispatcher:
         self._shares: WeakValueDictionary[object, FairSemaphore] = WeakValueDictionary()
         self._is_closed = False
 
-    def look_at(self, task_id: str) -> None:
-        """This replica has changed the task."""
-        self._changed.add(task_id)
-        self._start_looking()
+    def look_at(self, task_id: str, *, is_chunk: bool = False) -> None:
+        """This replica has changed the task.
+
+        Most tasks have no webhook, so a chunk counts only once one has been found.
+        """
+        if not is_chunk or task_id in self._with_webhooks:
+            self._changed.add(task_id)
+            self._start_looking()
 
     def look_at_all(self) -> None:
         """For what others changed, what is due again, and what a dead replica had claimed."""
@@ -94,6 +101,7 @@ class Dispatcher:
     def _dispatch(self, webhook: DueWebhook) -> None:
         key = webhook.owner_digest, webhook.task_id, webhook.id
         line = webhook.owner, webhook.endpoint
+        self._with_webhooks[webhook.task_id] = True
         if key not in self._under_way and self._waiting[line] < _WAITING_PER_ENDPOINT:
             self._under_way.add(key)
             self._waiting[line] += 1
