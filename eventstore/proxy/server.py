@@ -1,6 +1,7 @@
 """The proxy as an application, and the settings with which it will not start."""
 
 import asyncio
+import zlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
@@ -21,7 +22,7 @@ from eventstore.errors import InvalidInputError
 from eventstore.listening import is_loopback
 from eventstore.model.limits import MAX_ID_LENGTH, MAX_VALUES, check_not_blank
 from eventstore.proxy import card as cards
-from eventstore.proxy.addresses import base_of, parse_address
+from eventstore.proxy.addresses import CARD_PATHS, base_of, parse_address
 from eventstore.proxy.callers import Callers
 from eventstore.proxy.calls import CallContexts, Calls, Gate
 from eventstore.proxy.credentials import Credentials, ServiceCredential
@@ -99,7 +100,7 @@ async def open_proxy(
                 "change, and nothing says who callers are. Pass --oidc-issuer and --oidc-audience, "
                 "or --owner-header if a gateway in front names them."
             )
-        agent = _default_agent(found.card.name, base_of(address)) if agent is None else agent
+        agent = _default_agent(found.card.name, address) if agent is None else agent
         store = EventStore(
             settings.database_url or "",
             agent=agent,
@@ -185,7 +186,10 @@ def _own_address(listening_at: str, given: str | None) -> tuple[str, bool]:
 
 def _default_agent(name: str, address: httpx.URL) -> str:
     """Two proxies with one agent name share their tasks, so it names the upstream's address too."""
-    place = f"@{address.netloc.decode()}{address.path.rstrip('/')}"[:200]
+    path = address.path.removesuffix(CARD_PATHS[0]).removesuffix(CARD_PATHS[1]).rstrip("/")
+    # A query may choose the agent, and may hold a key.
+    query = f"?{zlib.crc32(address.query):08x}" if address.query else ""
+    place = f"@{address.netloc.decode()}{path}"[:200] + query
     return name.replace("\0", "")[: MAX_ID_LENGTH - len(place)] + place
 
 

@@ -1,6 +1,7 @@
-"""Bringing the record to the agent's own task. What the agent has sent is never taken away.
+"""Bringing the record to the agent's own task.
 
-A server may leave messages out of its history, and need not keep what it has streamed.
+Two things stay that it lacks: the messages before a history that the server has cut short, and the
+artifacts that it has streamed and not kept.
 """
 
 from collections import defaultdict, deque
@@ -50,10 +51,8 @@ def checked(known: Document, last: Document, snapshot: Document) -> CatchingUp:
     streamed = last["statusUpdate"]["status"]
     status = {**snapshot["status"], **present(message=streamed.get("message"))}
     last = {"statusUpdate": {**last["statusUpdate"], "status": {**streamed, **status}}}
-    before = {
-        **known,
-        **present(metadata=fold([{"frame": {"task": known}}, {"frame": last}]).get("metadata")),
-    }
+    metadata = {**known.get("metadata", {}), **last["statusUpdate"].get("metadata", {})}
+    before = known | present(metadata=metadata)
     target = _merged(before, {**snapshot, "status": last["statusUpdate"]["status"]})
     had = {artifact.get("artifactId") for artifact in known.get("artifacts", ())}
     unheard = [
@@ -83,25 +82,23 @@ def _ending_in(known: Document, frames: list[Document], target: Document) -> Cat
 
 
 def _merged(known: Document, snapshot: Document) -> Document:
-    said = snapshot["status"].get("message", {})
-    ours = _messages(known)
-    if ours and "message" in known["status"] and same(ours[-1], said):
-        # It is the status' message still, unless the history has it too.
-        theirs = snapshot.get("history", [])
-        is_repeated = _count(theirs, said) >= _count(ours, said)
-        ours = ours if is_repeated else ours[:-1]
+    artifacts = known.get("artifacts", []), snapshot.get("artifacts", [])
     parts = present(
-        history=_union(ours, snapshot.get("history", []), _message_key, _later_message),
-        artifacts=_union(
-            known.get("artifacts", []),
-            snapshot.get("artifacts", []),
-            _artifact_key,
-            _later_artifact,
-        ),
+        history=_history(known, snapshot),
+        artifacts=_union(*artifacts, _artifact_key, _later_artifact),
         metadata={**known.get("metadata", {}), **snapshot.get("metadata", {})},
     )
     kept = {key: value for key, value in known.items() if key != "history"}
     return {**kept, **snapshot, **parts}
+
+
+def _history(known: Document, snapshot: Document) -> list[Document]:
+    ours, theirs = _messages(known), snapshot.get("history", [])
+    if ours and theirs and _message_key(ours[0]) == _message_key(theirs[0]):
+        by_key = {_message_key(message): message for message in ours}
+        return [_later_message(by_key.get(_message_key(one), one), one) for one in theirs]
+    is_still_said = ours and same(ours[-1], snapshot["status"].get("message"))
+    return _union(ours[:-1] if is_still_said else ours, theirs, _message_key, _later_message)
 
 
 def _union(
@@ -148,10 +145,6 @@ def _status_update(task: Document, status: Document) -> Document:
 
 def _messages(task: Document) -> list[Document]:
     return [*task.get("history", ()), *filter(None, [task["status"].get("message")])]
-
-
-def _count(messages: list[Document], message: Document) -> int:
-    return sum(_message_key(one) == _message_key(message) for one in messages)
 
 
 def _message_key(message: Document) -> Hashable:

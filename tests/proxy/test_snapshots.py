@@ -52,6 +52,12 @@ def test_what_the_agent_has_sent_stays_where_its_task_leaves_it_out():
     assert result["artifacts"] == known["artifacts"]
 
 
+def test_a_whole_history_is_the_truth_also_if_it_has_no_status_messages():
+    known = folded(task(), status("working", says="Generating"))
+    snapshot = folded(task(name="completed"))
+    assert after(known, checked(known, status("completed"), snapshot)) == snapshot
+
+
 def test_a_streams_client_is_sent_what_it_lacks_and_the_rest_is_only_corrected():
     known = folded(task(), chunk("a"), chunk("b", append=True))
     snapshot = folded(task(), chunk("ab"), chunk("new", artifact="n"), status("completed"))
