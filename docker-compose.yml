@@ -74,6 +74,7 @@ services:
     environment:
       <<: *environment
       EVENTSTORE_WEBHOOK_KEY:
+      EVENTSTORE_SERVICE_CREDENTIAL:
     extra_hosts:
       - host.docker.internal:host-gateway
     ports:
@@ -81,8 +82,6 @@ services:
     depends_on:
       migrate:
         condition: service_completed_successfully
-    # It exits if the agent is not up yet.
-    restart: on-failure
     # Longer than --drain.
     stop_grace_period: 40s
 

@@ -69,7 +69,7 @@ def proxy(
         Duration, options.duration(help="Wait this long for an agent that makes no progress (15m).")
     ] = None,
     time_limit: Annotated[
-        Duration, options.duration(help="Cancel a turn after this long (1h). 0s for never.")
+        Duration, options.duration(help="Cancel a task that works this long (1h). 0s for never.")
     ] = None,
     cancel_on_disconnect: Annotated[
         Duration, options.duration(help="Cancel a task whose client has been away this long.")
@@ -165,8 +165,6 @@ def proxy(
             log_config=None,
             access_log=False,
             timeout_keep_alive=_IDLE_SECONDS,
-            # The card has the address that clients use, and no answer depends on who sent it.
-            proxy_headers=False,
         )
     )
     asyncio.run(server.serve([listener]))

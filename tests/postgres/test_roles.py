@@ -92,11 +92,12 @@ def test_no_role_can_touch_a_table_or_run_more_than_its_functions(users):
                 "SELECT proname, has_function_privilege(oid, 'EXECUTE'), proconfig::text "
                 "FROM pg_proc WHERE pronamespace = 'eventstore'::regnamespace AND prosecdef"
             ).fetchall()
-            may_see_secrets = value(
-                connection, "SELECT has_table_privilege('eventstore.webhook_secrets', 'SELECT')"
-            )
+            may_see_secrets = {
+                value(connection, f"SELECT has_table_privilege('eventstore.{table}', 'SELECT')")
+                for table in ("webhook_secrets", "affinities")
+            }
         assert all("search_path=pg_catalog, pg_temp" in settings for *_, settings in powerful)
-        assert may_see_secrets == (role == "writer")
+        assert may_see_secrets == {role == "writer"}
         may_run[role] = {name for name, may, _ in powerful if may}
     assert may_run == {
         "writer": {
@@ -104,7 +105,7 @@ def test_no_role_can_touch_a_table_or_run_more_than_its_functions(users):
             *("append", "put_file", "seal", "save_cursor", "index_words"),
             *("drop_unused_files", "forget_file"),
             *("beat", "forget_replica", "remove_expired", "end_absence", "park", "claim_canceled"),
-            "clear_suspect",
+            *("clear_suspect", "claim_children", "set_affinity"),
             *(
                 "set_webhook",
                 "delete_webhooks",

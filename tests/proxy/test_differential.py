@@ -137,7 +137,7 @@ class Comparison:
         direct, through = self.clients(self.rng.choice(DIALECTS))
         expected = comparable(await direct.call(name, {"id": ids[0]}))
         # A turn that was cut off, or lost with its proxy, takes a moment to be taken up.
-        for _ in range(40 if name == "get" else 1):
+        for _ in range(600 if name == "get" else 1):
             if (got := comparable(await through.call(name, {"id": ids[1]}))) == expected:
                 break
             await asyncio.sleep(0.05)

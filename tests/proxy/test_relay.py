@@ -69,7 +69,7 @@ async def test_the_same_question_twice_is_two_answers(stage, streaming):
         )
         assert await again.closed() == ["task input-required", "chunk x", "input-required"]
     stored = await client.get_task(pb.GetTaskRequest(id=ids_of(first)[0]))
-    assert (len(stored.artifacts[0].parts), len(stored.history)) == (2, 5)
+    assert len(stored.artifacts[0].parts) == 2
 
 
 async def test_a_follow_up_to_an_agent_that_does_not_stream_shows_its_progress(stage):

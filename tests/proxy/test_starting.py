@@ -143,7 +143,7 @@ async def test_the_command_waits_for_its_agent_and_its_database(stage, url):
 
     async with DatabaseProxy(url) as database:
         database.is_down = True
-        with Cli(database.url).running("proxy", "--upstream", upstream, "--port", own):
+        with Cli(database.url).running("proxy", "--upstream", upstream, "--port", own) as run:
             assert "waits for its upstream" in await eventually(readiness)
             assert (await http.get(f"{address}/healthz")).status_code == 200
             early = await http.post(address, json=GET)
@@ -154,6 +154,21 @@ async def test_the_command_waits_for_its_agent_and_its_database(stage, url):
                 await eventually(lambda: says("ready"))
                 answer = await PlainClient(http, address).send(asking("completed"))
                 assert answer.state == "completed"
+            # It writes to the database as it stops, and that goes through this event loop.
+            run.terminate()
+            await asyncio.to_thread(run.wait)
+
+
+async def test_the_command_keeps_an_idle_connection_for_longer_than_uvicorn_would(stage, url):
+    agent, [port] = await stage.plain_agent(), free_ports(1)
+    with Cli(url).running("proxy", "--upstream", agent.url, "--port", port) as process:
+        await asyncio.to_thread(process.stdout.readline)
+        reader, writer = await asyncio.open_connection("127.0.0.1", port)
+        for idle in (0, 5.5):
+            await asyncio.sleep(idle)
+            writer.write(b"GET /healthz HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
+            assert b"200 OK" in await reader.readuntil(b"}")
+        writer.close()
 
 
 async def test_the_card_keeps_its_integers_its_unknown_fields_and_its_caching(stage):
