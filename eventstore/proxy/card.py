@@ -10,6 +10,7 @@ from a2a.client.card_resolver import parse_agent_card
 from a2a.server.request_handlers.response_helpers import agent_card_to_dict
 from a2a.types import a2a_pb2 as pb
 from google.protobuf.json_format import ParseError
+from pydantic.alias_generators import to_camel
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -52,6 +53,7 @@ class UpstreamCard:
 
 
 async def fetch_card(transport: Transport, address: httpx.URL) -> UpstreamCard:
+    problems = []
     for place in card_places(address):
         try:
             async with transport.exchange("GET", place, {}, None, transport.timeout) as answer:
@@ -59,27 +61,31 @@ async def fetch_card(transport: Transport, address: httpx.URL) -> UpstreamCard:
                 sent = parsed(answer.body)
                 card = read_card(sent)
         except UpstreamError as error:
+            problem = f"The upstream {error.what}, when asked for {without_query(place)}."
+            if error.is_not_up:
+                raise NotUpError(problem) from None
             # Some servers answer any path with a web page, or guard all that they do not know.
-            if error.status in (400, 404, 405) or (error.is_invalid and place != address):
-                continue
-            raise (NotUpError if error.is_not_up else AgentUnreachableError)(
-                f"The upstream {error.what}, when asked for {without_query(place)}."
-                + " The proxy follows no redirect, and needs a card that anyone may read."
-                * (not error.is_not_up)
-            ) from None
+            if error.status not in (404, 405):
+                problems.append(f"{problem} {error.why}".strip())
+            continue
         interfaces = _interfaces(card, sent, address, is_card=is_card_address(address, place))
         caching = {name: answer.headers[name] for name in _CACHE_HEADERS if name in answer.headers}
         return UpstreamCard(card, sent, interfaces, caching)
     raise AgentUnreachableError(
-        f"There is no agent card at {without_query(address)}, nor under {CARD_PATHS[0]}."
+        f"{problems[0]} The proxy follows no redirect, and needs a card that anyone may read."
+        if problems
+        else f"There is no agent card at {without_query(address)}, nor under {CARD_PATHS[0]}."
     )
 
 
 def read_card(sent: Any) -> pb.AgentCard:
     try:
-        return parse_agent_card(copy.deepcopy(sent))
+        card = parse_agent_card(copy.deepcopy(sent))
     except ParseError as error:
         raise InvalidInputError(str(error)) from None
+    if not (card.name or card.supported_interfaces):
+        raise InvalidInputError("It is JSON, and no agent card.")
+    return card
 
 
 def _interfaces(
@@ -149,7 +155,7 @@ def served_card(card: pb.AgentCard, url: str) -> pb.AgentCard:
 
 
 def card_routes(upstream: UpstreamCard, served: pb.AgentCard) -> list[Route]:
-    own = {key: value for key, value in upstream.as_sent.items() if key not in _REPLACED}
+    own = {key: value for key, value in upstream.as_sent.items() if to_camel(key) not in _REPLACED}
     body = to_bytes(_as_sent(agent_card_to_dict(served), own))
     headers = {**upstream.cache_headers, "etag": f'"{hashlib.sha256(body).hexdigest()[:32]}"'}
 

@@ -15,7 +15,6 @@ from a2a.utils.errors import TaskNotFoundError
 
 from eventstore.a2a.handler import Seen, Unattended
 from eventstore.capacity.background import Background
-from eventstore.capacity.budget import Work
 from eventstore.capacity.offload import offload, size_of
 from eventstore.errors import DatabaseError, InvalidInputError
 from eventstore.log.read_folded import JSON, read_folded
@@ -25,6 +24,7 @@ from eventstore.model.document import Document
 from eventstore.model.drafts import requested_task
 from eventstore.model.fold import state_of
 from eventstore.model.lifecycle import INTERRUPTED, RESTING, TERMINAL, TaskState
+from eventstore.postgres.pool import Priority
 from eventstore.proxy.identities import Caller
 from eventstore.proxy.renaming import Renaming
 from eventstore.proxy.snapshots import CatchingUp, Source, catching_up
@@ -169,7 +169,7 @@ class Follower:
 
     async def _look(self, followed: _Followed) -> float | None:
         """Gives the pause until the next. None if there is nothing more to follow."""
-        recorded = await self._tasks.read(followed.key, followed.caller)
+        recorded = await self._tasks.read(followed.key, followed.caller, Priority.READ)
         if recorded is None or recorded.is_withdrawn or recorded.task.link is None:
             return None
         now = time.monotonic()
@@ -191,7 +191,10 @@ class Follower:
             return random.uniform(0, pause_after(idle, age, is_question=True))
         if await self._follow_agent(followed, recorded):
             followed.expects_news, idle, is_question = False, 0, False
-        return pause_after(idle, age, is_question=is_question)
+        # A large task, or a slow agent, takes no more than a quarter of the time.
+        return max(
+            pause_after(idle, age, is_question=is_question), 3 * min(time.monotonic() - now, 3)
+        )
 
     async def _follow_agent(self, followed: _Followed, recorded: Recorded) -> bool:
         """Gives whether the task has changed."""
@@ -222,11 +225,12 @@ class Follower:
     ) -> bool:
         """Gives whether the snapshot had anything new, even if another has written that first."""
         snapshot = Renaming(seen.task_id, seen.context_id).task(snapshot)
-        reader = (await open_log(self._store)).untimed
         frames, then = CatchingUp([{"task": snapshot}], None)
-        if found := await read_folded(reader, *followed.key, JSON, version=seen.version or None):
-            work_out = partial(catching_up, found.task, snapshot, Source.POLL)
-            frames, then = await offload(Work(seen.owner), work_out, size_of(snapshot))
+        with (await open_log(self._store)).reader.step(seen.owner) as reader:
+            version = seen.version or None
+            if found := await read_folded(reader, *followed.key, JSON, version=version):
+                work_out = partial(catching_up, found.task, snapshot, Source.POLL)
+                frames, then = await offload(reader.work, work_out, size_of(snapshot))
         if frames and (state := state_of(snapshot)) in TERMINAL:
             await self._unattended.finished(seen, link, state)
         if frames and await self._unattended.write(seen, frames, then):

@@ -1,7 +1,7 @@
 """The handler, with the few things that it must leave to the upstream."""
 
-from collections.abc import AsyncGenerator
-from contextlib import aclosing, suppress
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, asynccontextmanager, suppress
 from typing import Any
 
 from a2a.server.context import ServerCallContext
@@ -10,6 +10,7 @@ from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InternalError, InvalidParamsError, UnsupportedOperationError
 
 from eventstore.a2a import EventSourcedRequestHandler
+from eventstore.a2a.handler import DRAIN_SECONDS
 from eventstore.errors import InvalidInputError
 from eventstore.importing.shapes import fields
 from eventstore.model.document import Document
@@ -44,9 +45,17 @@ class ProxyHandler(EventSourcedRequestHandler):
             orphans="resume",
             **options,
         )
-        self._follower.start(self._unattended, options["lease"])
+        self._lease = options["lease"]
         self._upstream = upstream
         self._url = url
+
+    @asynccontextmanager
+    async def lifespan(
+        self, app: object = None, *, drain: float = DRAIN_SECONDS
+    ) -> AsyncIterator[None]:
+        async with super().lifespan(app, drain=drain):
+            self._follower.start(self._unattended, self._lease)
+            yield
 
     async def aclose(self, drain: float = 0) -> None:
         # Callers may wait for it during the drain.
@@ -138,7 +147,8 @@ class ProxyHandler(EventSourcedRequestHandler):
     ) -> None:
         with suppress(InvalidInputError):
             key = self._owner_of(context), check_id("task id", task_id)
-            await self._follower.refresh(key, context.state[CALL].caller, seconds)
+            if not await self._relay.refresh(key, seconds):
+                await self._follower.refresh(key, context.state[CALL].caller, seconds)
 
     async def _list_for_anyone(self) -> Document:
         with suppress(UpstreamError):

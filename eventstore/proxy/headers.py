@@ -62,7 +62,10 @@ def without_secrets(text: str, headers: Headers) -> str:
             # Also a token without its scheme, and a cookie's value without its name.
             pieces = value.replace(";", " ").split()
             pieces += [piece.partition("=")[2] for piece in pieces]
-            for secret in [value, *(piece for piece in pieces if len(piece) > 6)]:
+            for secret in [
+                *[value] * (len(value) > 3),
+                *(piece for piece in pieces if len(piece) > 6),
+            ]:
                 text = text.replace(secret, "[credential]")
     return text
 

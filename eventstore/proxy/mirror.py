@@ -127,6 +127,11 @@ class Mirror:
         await self._write({"task": task}, size)
         self.has_task, self._known = True, task
 
+    def note_cancel(self) -> None:
+        """A cancel makes the task if there was none. What the agent says of it is a late update."""
+        if not self.has_task:
+            self.has_task = self.has_begun = self.has_changed = True
+
     async def open_stream(self) -> None:
         """With the task as it waits, which changes nothing."""
         self.has_begun = True

@@ -1,6 +1,7 @@
 """The proxy's executor."""
 
 import asyncio
+import time
 from typing import cast
 
 from a2a.server.agent_execution import RequestContext
@@ -58,13 +59,24 @@ class Relay(Relaying):
             return
         turn, relaying = self._running[parent.key]
         turn.is_canceled = True
+        turn.mirror.note_cancel()
         try:
-            await asyncio.wait([relaying], timeout=LISTEN_SECONDS)
+            deadline = time.monotonic() + LISTEN_SECONDS
+            await turn.find_task(LISTEN_SECONDS / 2)
+            await asyncio.wait([relaying], timeout=deadline - time.monotonic())
+            await turn.find_task(LISTEN_SECONDS / 2)
         finally:
             if not relaying.cancel() and not relaying.cancelled():
                 relaying.exception()
         await asyncio.wait([relaying])
         await self._record_if_unanswered(turn, parent)
+
+    async def refresh(self, key: TaskKey, seconds: float) -> bool:
+        """False unless a turn here waits for a blocking answer, and so is the one to look."""
+        waiting = self._running[key][0].waiting if key in self._running else None
+        if waiting is not None:
+            await asyncio.wait([waiting.ask_for_look()], timeout=seconds)
+        return waiting is not None
 
     def reconnect(self, parent: TaskKey) -> Ask:
         return self._tasks.asking(parent)

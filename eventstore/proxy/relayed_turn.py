@@ -10,12 +10,13 @@ from a2a.utils.errors import InternalError, InvalidAgentResponseError, TaskNotFo
 
 from eventstore.a2a.handler import ExecutorQueue, Parent, RequestRefusedError
 from eventstore.a2a.payloads import card_identity
-from eventstore.a2a.remote_task import pauses
+from eventstore.a2a.relayed_errors import RelayedError
 from eventstore.a2a.versions import Dialect, speaks_0_3
-from eventstore.errors import InvalidInputError
+from eventstore.errors import DatabaseError, InvalidInputError
 from eventstore.model.document import Document, present, to_text
 from eventstore.model.fold import state_of, state_set_by
 from eventstore.model.lifecycle import RESTING, TERMINAL
+from eventstore.proxy.blocking_wait import BlockingWait
 from eventstore.proxy.calls import CALL, Call
 from eventstore.proxy.dialects import SEND, STREAM, Method
 from eventstore.proxy.follower import Follower
@@ -48,9 +49,6 @@ _RESTARTED = UpstreamError("had not answered when the proxy stopped")
 
 
 class RelayedTurn:
-    mirror: Mirror
-    """Once it has read the record."""
-
     def __init__(
         self,
         upstream: Upstream,
@@ -65,23 +63,38 @@ class RelayedTurn:
         self._follower = follower
         self._parent = parent
         self._request = request
-        self._queue = queue
         self._sent = queue.sent or {}
         self._call: Call | None = request.call_context.state.get(CALL)
         """None if the request is resumed."""
-        self._task = UpstreamTask(*parent.key, parent.context_id, parent.subject or "")
+        self._task = task = UpstreamTask(*parent.key, parent.context_id, parent.subject or "")
+        task.caller, stored = self._call.caller if self._call else None, request.current_task
+        self._references: dict[str, str] = {}
+        self.mirror = Mirror(
+            parent,
+            queue,
+            task,
+            Renaming(task.task_id, task.context_id, self._references),
+            card_identity(upstream.card)["name"],
+            tasks.asking(task.key, task),
+            {artifact.artifact_id for artifact in stored.artifacts} if stored else None,
+        )
         self._giving_way: asyncio.Task[None] | None = None
         self.has_given_way: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self.waiting: BlockingWait | None = None
         self.is_canceled = False
         self.is_unanswered = False
         """Whether the upstream may have a task for this request, which it has not named."""
 
     async def run(self) -> None:
         try:
-            params = await self._prepare()
+            try:
+                params = await self._prepare()
+            except DatabaseError:
+                away = RelayedError("The task store is not available.", 503)
+                raise RequestRefusedError(away, is_unreached=self._call is not None) from None
             if self._call is None:
                 await self._recover(_RESTARTED)
-            else:
+            elif not self.is_canceled:
                 await self._relay(self._call, params)
         finally:
             self.is_unanswered &= self._task.link is None and not self.mirror.has_replied
@@ -90,31 +103,32 @@ class RelayedTurn:
             if self._task.link and not self.is_canceled and self.mirror.state not in TERMINAL:
                 self._follower.follow(self._task.key, self._task.caller, self.mirror.state)
 
+    async def find_task(self, seconds: float) -> None:
+        """If the upstream may have one for this message, and has not named it."""
+        if self.is_unanswered and self._task.link is None and not self.mirror.has_replied:
+            with suppress(TimeoutError, InvalidInputError):
+                async with asyncio.timeout(seconds):
+                    found = await self._tasks.begun_by(
+                        self._task, self._sent["message"]["messageId"]
+                    )
+                if found is not None and self._task.link is None:
+                    await self.mirror.adopt(found)
+                    self.is_unanswered = False
+
     async def _prepare(self) -> Document:
         """Gives the request for the upstream, with its ids."""
         tasks, task, stored = self._tasks, self._task, self._request.current_task
         message, owner, context_id = dict(self._sent["message"]), task.owner, ""
-        task.caller = self._call.caller if self._call else None
-        references: dict[str, str] = {}
-        self.mirror = Mirror(
-            self._parent,
-            self._queue,
-            task,
-            Renaming(task.task_id, task.context_id, references),
-            card_identity(self._upstream.card)["name"],
-            tasks.asking(task.key, task),
-            {artifact.artifact_id for artifact in stored.artifacts} if stored else None,
-        )
         if (stored or not self._call) and (recorded := await tasks.read(task.key, None)):
             task.affinity = recorded.task.affinity
             if link := recorded.task.link:
                 await self.mirror.follow(link)
                 context_id = link.get("contextId", "")
-        elif self._call and self._call.names_context:
+        if task.link is None and self._call and (stored or self._call.names_context):
             context_id, task.affinity = await tasks.context(owner, task.context_id)
         if named := message.get("referenceTaskIds"):
             theirs = await tasks.upstream_ids(owner, named)
-            references |= {upstream_id: ours for ours, upstream_id in theirs.items()}
+            self._references |= {upstream_id: ours for ours, upstream_id in theirs.items()}
             message["referenceTaskIds"] = [theirs.get(ours, ours) for ours in named]
         del message["taskId"], message["contextId"]
         message |= present(taskId=(task.link or {}).get("taskId"), contextId=context_id)
@@ -130,7 +144,7 @@ class RelayedTurn:
         self.is_unanswered = True
         try:
             if not call.is_stream:
-                heard = await self._send(call, params, self._upstream.timeout)
+                heard = await self._send_once(call, params)
                 is_immediate = params["configuration"].get("returnImmediately")
                 await self._take(heard, Form.IMMEDIATE if is_immediate else Form.BLOCKING)
             elif self._upstream.streams:
@@ -255,37 +269,40 @@ class RelayedTurn:
         return None
 
     async def _stream_by_polling(self, call: Call, params: Document) -> None:
-        """A new task's id is needed at once. To a follow-up, an answer that came at once could
-        still have the question in it, and nothing would say when the same one is asked again."""
+        # A new task's id is needed at once. To a follow-up, an answer that came at once could still
+        # have the question in it, and nothing would say when the same one is asked again.
         mirror, is_new = self.mirror, not self.mirror.has_task
         params["configuration"] |= {"returnImmediately": is_new}
-        sending = asyncio.create_task(
-            self._send(call, params, self._upstream.timeout if is_new else None)
-        )
-        try:
-            if not is_new and not (await asyncio.wait([sending], timeout=_REFUSAL_SECONDS))[0]:
-                await mirror.open_stream()
-                await self._show_progress(sending)
-            heard = await sending
-        finally:
-            if not sending.cancel() and not sending.cancelled():
-                sending.exception()
+        heard = await self._send_once(call, params)
         if not (is_new or mirror.has_begun or "message" in heard.frame):
             await mirror.open_stream()
         await self._take(heard, Form.BLOCKING)
         if not mirror.is_at_rest:
             self._parent.hand_over()
 
-    async def _show_progress(self, sending: asyncio.Task[Heard]) -> None:
-        waits, changed_at = pauses(1, first=0.1), time.monotonic()
-        while not (await asyncio.wait([sending], timeout=next(waits)))[0]:
-            with suppress(UpstreamError, InvalidInputError):
-                snapshot = await self._tasks.snapshot(self._task, _LOOK_SECONDS)
-                # One that waits may still have the question that this message answers.
-                if state_of(snapshot) not in RESTING and await self.mirror.catch_up(snapshot):
-                    changed_at = time.monotonic()
-            if time.monotonic() - changed_at > self._upstream.timeout:
-                raise SilenceError(self._upstream.timeout)
+    async def _send_once(self, call: Call, params: Document) -> Heard:
+        if not self.mirror.has_task or params["configuration"].get("returnImmediately"):
+            return await self._send(call, params, self._upstream.timeout)
+        sending = asyncio.create_task(self._send(call, params, None))
+        self.waiting = BlockingWait(self._look, self._upstream.timeout, polls=bool(call.is_stream))
+        try:
+            if call.is_stream and not (await asyncio.wait([sending], timeout=_REFUSAL_SECONDS))[0]:
+                await self.mirror.open_stream()
+            await self.waiting.until(sending)
+            return sending.result()
+        finally:
+            self.waiting = None
+            if not sending.cancel() and not sending.cancelled():
+                sending.exception()
+
+    async def _look(self) -> bool:
+        with suppress(UpstreamError, InvalidInputError):
+            snapshot = await self._tasks.snapshot(self._task, _LOOK_SECONDS)
+            # One that waits may still have the question that this message answers.
+            if state_of(snapshot) not in RESTING and await self.mirror.catch_up(snapshot):
+                await self._parent.flush()
+                return True
+        return False
 
     async def _recover(self, error: UpstreamError) -> None:
         """The answer is lost. The upstream's task says what became of the message.
@@ -293,15 +310,10 @@ class RelayedTurn:
         That is never sent again from here, since the agent may have acted on it.
         """
         mirror, task, message_id = self.mirror, self._task, self._sent["message"]["messageId"]
+        self.is_unanswered = True
+        await self.find_task(_LOOK_SECONDS)
         if task.link is None:
-            self.is_unanswered = True
-            with suppress(TimeoutError, InvalidInputError):
-                async with asyncio.timeout(_LOOK_SECONDS):
-                    found = await self._tasks.begun_by(task, message_id)
-                if found is not None:
-                    await mirror.adopt(found)
-        if task.link is None:
-            await mirror.end_unknown(f"{error} {getattr(error, 'why', '')}".strip())
+            await mirror.end_unknown(f"{error} {error.why}".strip())
             return
         snapshot = None
         try:

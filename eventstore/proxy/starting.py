@@ -10,8 +10,11 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from eventstore.a2a.app import health
 from eventstore.a2a.handler import not_ready
+from eventstore.capacity.background import wait_at_most
 from eventstore.logs import logger
 from eventstore.proxy.server import Proxy
+
+_HELD_SECONDS = 30
 
 
 class Starting:
@@ -38,7 +41,7 @@ class Starting:
             return
         if self._proxy is None and scope["path"] != "/readyz":
             # An upstream that is waking has not failed yet.
-            await self._has_tried.wait()
+            await wait_at_most(self._has_tried, _HELD_SECONDS)
         await (self._proxy or self._refuse)(scope, receive, send)
 
     async def _refuse(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -61,7 +61,8 @@ class Answer:
         def read() -> T:
             try:
                 answer = parsed(text)
-                if isinstance(answer, dict) and answer.get("error"):
+                # A task of the REST binding may have such a field too.
+                if isinstance(answer, dict) and answer.get("error") and "contextId" not in answer:
                     raise self.exchange.answered(answer, text, is_rpc=is_rpc)
                 is_wrapped = isinstance(answer, dict) and "result" in answer
                 return reader(answer["result"] if is_wrapped else answer, self._dialect)

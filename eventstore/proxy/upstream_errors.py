@@ -39,7 +39,8 @@ class UpstreamError(CallError):
         self.is_transient = is_unreachable or status == 429 or (status or 0) >= 500
         self.is_not_up = is_unreachable or status in _NOT_UP
         self.refuses_caller = status in (401, 403)
-        self.is_invalid = isinstance(self, InvalidAnswerError)
+        self.why = ""
+        """What was wrong with its answer, in a sentence."""
 
     def for_client(self, note: str = "") -> RelayedError:
         return RelayedError(

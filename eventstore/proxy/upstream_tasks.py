@@ -25,6 +25,7 @@ from eventstore.model.append_request import TaskKey
 from eventstore.model.document import Document, from_text
 from eventstore.model.fold import state_of
 from eventstore.model.limits import is_uuid
+from eventstore.postgres.pool import Priority
 from eventstore.postgres.queries import load_queries
 from eventstore.proxy.credentials import Credentials
 from eventstore.proxy.dialects import CANCEL, GET, LIST, Method, task_of
@@ -76,10 +77,11 @@ class UpstreamTasks:
         self._credentials = credentials
         self._sealing = Sealing()
 
-    async def read(self, key: TaskKey, caller: Caller | None) -> Recorded | None:
-        for context_id, subject, link, sealed, *rest in await self._rows(
-            "task", key[0], task_id=key[1]
-        ):
+    async def read(
+        self, key: TaskKey, caller: Caller | None, priority: Priority = Priority.WRITE
+    ) -> Recorded | None:
+        rows = await self._rows("task", key[0], priority, task_id=key[1])
+        for context_id, subject, link, sealed, *rest in rows:
             link, affinity = link and from_text(link), self._affinity(sealed)
             task = UpstreamTask(*key, context_id, subject or "", link, affinity, caller)
             return Recorded(task, *rest)
@@ -190,6 +192,9 @@ class UpstreamTasks:
     def _affinity(self, sealed: str | None) -> Affinity:
         return Affinity.loaded(self._sealing.unseal(sealed) if sealed else None)
 
-    async def _rows(self, query: str, owner: str, **wanted: object) -> list[Any]:
+    async def _rows(
+        self, query: str, owner: str, priority: Priority = Priority.WRITE, **wanted: object
+    ) -> list[Any]:
         wanted |= {"owner": owner, "agent": self._store.agent}
-        return await (await open_log(self._store)).untimed.db.rows(SQL[query], wanted, prepare=True)
+        with (await open_log(self._store)).reader_for(priority).step(owner) as reader:
+            return await reader.db.rows(SQL[query], wanted, prepare=True)

@@ -47,6 +47,30 @@ async def test_a_cancel_keeps_what_the_agent_has_done_since_the_last_look(stage)
     assert (canceled.state, canceled.texts) == ("canceled", ["half"])
 
 
+async def test_a_read_and_a_cancel_have_the_work_of_a_follow_up_that_blocks(stage):
+    agent, client = await staged(stage)
+    task_id = (await client.send(asking("input-required"))).task_id
+    steps = text("one"), ["wait", "go"], text("two"), ["wait", "never"]
+    blocked = asyncio.create_task(client.send(asking(*steps, taskId=task_id)))
+    await eventually(lambda: len(agent.called("send")) == 2)
+    read = await client.get(task_id)
+    assert (read.state, read.texts) == ("working", ["one"])
+    agent.gates["go"].set()
+    for answer in (await client.call("cancel", {"id": task_id}), await blocked):
+        assert (answer.state, answer.texts) == ("canceled", ["one", "two"])
+
+
+async def test_the_cancel_of_a_first_message_that_blocks_reaches_the_agent(stage, store):
+    agent, client = await staged(stage)
+    blocked = asyncio.create_task(client.send(asking(text("half"), ["wait", "never"])))
+    await eventually(lambda: agent.tasks)
+    [header] = (await store.tasks()).items
+    await store.cancel(header.task_id)
+    assert (await blocked).state == "canceled"
+    assert await cancel_outcome(store, header.task_id) == "canceled"
+    assert "half" in str((await on_record(store, "write.refused", header.task_id)).payload)
+
+
 @pytest.mark.parametrize("dialect", [DIALECTS[0], DIALECTS[2]], ids=str)
 async def test_a_stream_that_goes_on_after_auth_required_goes_on_for_its_client(stage, dialect):
     agent, client = await staged(stage)

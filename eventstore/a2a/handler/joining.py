@@ -17,6 +17,7 @@ from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.origins import caller_origin
 from eventstore.a2a.payloads import request_payload
+from eventstore.a2a.relayed_errors import RelayedError
 from eventstore.a2a.visibility import is_visible, read_head
 from eventstore.errors import DatabaseError, TaskFullError
 from eventstore.executions.requests import (
@@ -130,9 +131,8 @@ async def catch_up(config: HandlerConfig, progress: TurnProgress) -> None:
         settle(Signal.FOUND_ERROR, error=InternalError(why))
     elif found.closed_by == EventType.REQUEST_ANSWERED and found.payload:
         settle(Signal.FOUND_ANSWER, reply=found.payload["frame"])
-    elif found.closed_by == EventType.EXECUTION_FAILED and config.relays:
-        why = (found.payload or {}).get("error", {}).get("message")
-        settle(Signal.FOUND_ERROR, error=InternalError(why))
+    elif (raised := (found.payload or {}).get("error", {})).get("type") == RelayedError.__name__:
+        settle(Signal.FOUND_ERROR, error=InternalError(raised["message"]))
     elif found.closed_by == EventType.EXECUTION_FAILED and not found.version:
         error = InvalidAgentResponseError("The agent sent no Task and no Message.")
         settle(Signal.FOUND_ERROR, error=error)

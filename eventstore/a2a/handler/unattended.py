@@ -34,7 +34,7 @@ class Unattended:
     async def claim(self) -> list[TaskKey]:
         """Some of those whose replica is gone. No two replicas get the same."""
         config = self._config
-        if config.closing.is_set() or not hasattr(config, "holder"):
+        if config.closing.is_set():
             return []
         return await claim_children(await config.log.open(), config.agent, config.holder)
 
