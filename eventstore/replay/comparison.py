@@ -167,6 +167,7 @@ def _after_stops(marks: list[Mark], stops: int) -> int:
 
 def _has_every_state(part: RecordedTask) -> bool:
     """Only the handler is sure to have recorded each one that a stream had."""
-    is_handlers = part.history.first.type == EventType.REQUEST_RECEIVED
+    is_relayed = any(turn.is_relayed for turn in part.turns)
+    is_handlers = part.history.first.type == EventType.REQUEST_RECEIVED and not is_relayed
     made_by_agent = bool(part.changes) and part.changes[0].event.actor.kind == "agent"
     return is_handlers and made_by_agent and "sentAsError" not in part.changes[0].event.more

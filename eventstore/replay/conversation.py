@@ -55,6 +55,8 @@ class RecordedTurn:
     error: str | None = None
     request_id: str | None = None
     was_dropped: bool = False
+    is_relayed: bool = False
+    """Whether the proxy recorded it, from the agent's answers and from looks at its task."""
 
     @property
     def is_opening(self) -> bool:
@@ -113,6 +115,12 @@ class RecordedTask:
         later = self.turns[self.turns.index(turn) + 1 :]
         return later[0].first_change if later else len(self.changes)
 
+    def pauses_passed_in(self, turn: RecordedTurn) -> int:
+        """The number of those that the agent went on from by itself."""
+        changes = [c for c in self.changes[turn.first_change : self.end_of(turn)] if not c.is_cut]
+        statuses = [change for change in changes if change.is_status]
+        return sum(change.is_pause for change in statuses[:-1])
+
     def pause_in(self, turn: RecordedTurn) -> int:
         """Where its caller's stream closed. That is before a cancel that found the task waiting."""
         end = self.end_of(turn)
@@ -164,6 +172,7 @@ class Conversation:
         if event.type == EventType.REQUEST_RECEIVED:
             self._begin(part, event, payload["request"])
             part.turns[-1].request_id = event.more.get("request")
+            part.turns[-1].is_relayed = "relayedMessageId" in event.more
         elif event.type == EventType.REQUEST_DEQUEUED and part.turns:
             part.dequeue(part.turn_of(event))
         elif event.type == EventType.REQUEST_DROPPED and part.turns:

@@ -137,8 +137,15 @@ class ReplayHandler(RequestHandler):
         self, turn: RecordedTurn, playback: Playback | None
     ) -> AsyncGenerator[Event, None]:
         if playback is not None:
+            start, end = turn.first_change, playback.part.pause_in(turn)
+            if turn.is_relayed:
+                # The Task that opened the proxy's stream had the changes so far in it.
+                changes = playback.part.changes
+                opening = (n for n in range(start, end) if changes[n].follows_resent_task)
+                async for _ in playback.changes(start, start := next(opening, start)):
+                    pass
             before = playback.task
-            async for change in playback.changes(turn.first_change, playback.part.pause_in(turn)):
+            async for change in playback.changes(start, end):
                 if change.follows_resent_task and before:
                     yield task_proto(before)
                 for frame in () if change.event.more.get("sentAsError") else change.frames:

@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from a2a.client import Client
+from a2a.client.errors import A2AClientError
 from a2a.types import a2a_pb2 as pb
-from a2a.utils.errors import InvalidAgentResponseError
+from a2a.utils.errors import A2AError, InvalidAgentResponseError
 
 from eventstore.a2a.to_json import frame_json, task_json
 from eventstore.a2a.to_proto import fill_struct, message_proto
 from eventstore.model.document import Document
 from eventstore.model.fold import state_of
-from eventstore.model.lifecycle import INTERRUPTED, TaskState
+from eventstore.model.lifecycle import INTERRUPTED, RESTING, TaskState
 from eventstore.model.snapshots import updates_between
 from eventstore.replay.conversation import RecordedTurn
 from eventstore.replay.trace import Point, Trace
@@ -64,7 +65,7 @@ class LiveTask:
         params.configuration.return_immediately = not self._streams
         if "metadata" in request:
             fill_struct(params.metadata, request["metadata"])
-        self._calls.append(asyncio.create_task(self._call(params)))
+        self._calls.append(asyncio.create_task(self._call(params, turn)))
         self._calls[-1].add_done_callback(lambda _: self._news.set())
 
     async def reach(self, point: Point) -> None:
@@ -111,21 +112,36 @@ class LiveTask:
             self._news.clear()
             await self._news.wait()
 
-    async def _call(self, params: pb.SendMessageRequest) -> None:
-        stops = self.trace.point.stops
+    async def _call(self, params: pb.SendMessageRequest, turn: RecordedTurn) -> None:
+        """A turn that the proxy recorded is followed as the proxy follows it."""
+        passed = turn.part.pauses_passed_in(turn) if turn.part and turn.is_relayed else 0
+        stops = self.trace.point.stops + passed
         with self._noting_errors():
             async for response in self._client.send_message(params):
                 if (kind := response.WhichOneof("payload")) is None:
                     raise InvalidAgentResponseError("It sent an empty frame.")
-                self._take(frame_json(getattr(response, kind)))
+                frame = frame_json(getattr(response, kind))
+                if turn.is_relayed and "statusUpdate" in frame and self.task_id:
+                    await self._take_unstreamed(state_of(frame["statusUpdate"]))
+                self._take(frame)
+        if turn.is_relayed and self.task_id and isinstance(self.refusal, A2AClientError):
+            self.refusal = None
         # A stream may close before the task stops, and a failure may come as an error alone.
         with self._noting_errors():
-            while self.task_id and self.trace.point.stops == stops and not self.trace.has_ended:
-                task = task_json(await self._client.get_task(pb.GetTaskRequest(id=self.task_id)))
-                self._take_snapshot(task)
-                if self.refusal or (self._streams and state_of(task) in INTERRUPTED):
+            while self.task_id and self.trace.point.stops <= stops and not self.trace.has_ended:
+                self._take_snapshot(task := await self._get_task())
+                if self.refusal or (self._streams and not passed and state_of(task) in INTERRUPTED):
                     return
                 await asyncio.sleep(_POLL_SECONDS)
+
+    async def _take_unstreamed(self, state: str) -> None:
+        """The artifacts that only the agent's task has, when its stream comes to rest."""
+        with suppress(A2AError):
+            if state in RESTING and state_of(task := await self._get_task()) == state:
+                self._take_snapshot({**task, "status": self.trace.fold.task.get("status", {})})
+
+    async def _get_task(self) -> Document:
+        return task_json(await self._client.get_task(pb.GetTaskRequest(id=self.task_id)))
 
     @contextmanager
     def _noting_errors(self) -> Iterator[None]:

@@ -36,6 +36,7 @@ from eventstore.errors import TaskFinishedError
 from eventstore.executions.leases import Lease
 from eventstore.executions.requests import RecordedRequest, is_repeated
 from eventstore.log.read import TaskHead
+from eventstore.model.delegation import linked_message_id
 from eventstore.model.document import Document
 from eventstore.model.drafts import links_of
 from eventstore.model.events import Actor, Draft, EventType, Origin
@@ -103,6 +104,8 @@ class Admission:
             context_id, version = head.context_id, head.version
         elif context_id and await permit_context(view, caller, check_id("context id", context_id)):
             sender = sender.noting(opensContext=True)
+        if self.config.relays:
+            sender = sender.noting(relayedMessageId=linked_message_id(params.message.message_id))
         request = await self._build(params, context, params.message.task_id, context_id)
         task_id = check_id("task id", request.task_id or "")
         context_id = check_id("context id", request.context_id or "")
