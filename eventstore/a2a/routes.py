@@ -156,6 +156,7 @@ class _Call:
             outlet.take_answer = partial(self.writer.take_answer, context)
             work = Work(context.user.user_name)
             outlet.read_request = partial(_read, request, self._reader, self._dialect, work)
+            outlet.read_metadata = partial(_read, request, _metadata_of, self._dialect, work)
         outlet.put_into(context)
 
     async def in_place_of(self, response: Response) -> Response:
@@ -191,6 +192,10 @@ async def _read(request: Request, reader: RequestReader, dialect: Dialect, work:
     body = await request.json()
     params = body["params"] if dialect.is_rpc else body
     return await offload(work, partial(reader, params, dialect), len(await request.body()))
+
+
+def _metadata_of(params: Document, dialect: Dialect) -> Document:
+    return dict(params["metadata"])
 
 
 async def _chain(*sources: Any) -> AsyncIterator[Any]:

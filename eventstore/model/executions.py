@@ -117,7 +117,5 @@ class OrphanPolicy(StrEnum):
     def what_follows(self, task_id: str) -> str:
         """For a caller whose request was given up before its first frame."""
         if self.resumes:
-            return (
-                f"Another replica will run it again, as task {task_id!r}, which may not exist yet."
-            )
+            return f"Another replica will take it up, as task {task_id!r}, which may not exist yet."
         return "It was accepted, and has been stopped."

@@ -10,14 +10,11 @@ from eventstore.proxy.upstream_errors import SilenceError
 
 
 class BlockingWait:
-    def __init__(self, look: Callable[[], Awaitable[bool]], timeout: float, *, polls: bool) -> None:
-        """`look` says whether the agent has made progress.
-
-        Unless it `polls`, it looks only when a client reads the task, and before it gives up.
-        """
+    def __init__(self, look: Callable[[], Awaitable[bool]], timeout: float, first: float) -> None:
+        """`look` says whether the agent has made progress. It is `first` called after so long."""
         self._look = look
         self._timeout = timeout
-        self._polls = polls
+        self._first = first
         self._wanted, self._looked = _future(), _future()
 
     def ask_for_look(self) -> asyncio.Future[None]:
@@ -26,11 +23,10 @@ class BlockingWait:
         return self._looked
 
     async def until(self, answer: asyncio.Future[Any]) -> None:
-        waits, deadline = pauses(1, first=0.1), time.monotonic() + self._timeout
+        waits, deadline = pauses(1, first=self._first), time.monotonic() + self._timeout
         try:
             while (left := deadline - time.monotonic()) > 0:
-                pause = min(next(waits), left) if self._polls else left
-                either = [answer, self._wanted]
+                pause, either = min(next(waits), left), [answer, self._wanted]
                 await asyncio.wait(either, timeout=pause, return_when=asyncio.FIRST_COMPLETED)
                 if not answer.done() and await self._look_now():
                     deadline = time.monotonic() + self._timeout

@@ -20,12 +20,13 @@ from eventstore.errors import DatabaseError, InvalidInputError
 from eventstore.log.read_folded import JSON, read_folded
 from eventstore.logs import logger
 from eventstore.model.append_request import TaskKey
-from eventstore.model.document import Document
+from eventstore.model.document import Document, canonical
 from eventstore.model.drafts import requested_task
 from eventstore.model.fold import state_of
 from eventstore.model.lifecycle import INTERRUPTED, RESTING, TERMINAL, TaskState
 from eventstore.postgres.pool import Priority
 from eventstore.proxy.identities import Caller
+from eventstore.proxy.known_ids import without_repeats
 from eventstore.proxy.renaming import Renaming
 from eventstore.proxy.snapshots import CatchingUp, Source, catching_up
 from eventstore.proxy.unknown import FORGOTTEN, unknown_outcome
@@ -36,6 +37,10 @@ from eventstore.store import EventStore, open_log
 _LOOK_SECONDS = 60
 _LOOKS_AT_ONCE = 64
 _LONGEST_PAUSE = 3600
+# Behind a balancer, only one of the agent's replicas may have the task.
+MOST_MISSES = 40
+# For so long, an open stream may bring what a look has found. It has more than a snapshot has.
+_STREAM_SECONDS = 1.5
 
 
 def pause_after(idle: float, age: float, *, is_question: bool) -> float:
@@ -53,6 +58,14 @@ class _Followed:
     expects_news: bool = False
     """Whether a message is under way, so that a question may not be the task's last word."""
     is_claimed: bool = False
+    is_streamed: bool = False
+    is_read: bool = False
+    """Whether a client waits for this look."""
+    misses: int = 0
+    sign_of_life: int | None = None
+    """A hash of what the agent may change without that being worth an event."""
+    state: str | None = None
+    state_since: float = field(default_factory=time.monotonic)
     called_at: float = field(default_factory=time.monotonic)
     working_since: float = field(default_factory=time.monotonic)
     changed_at: float = field(default_factory=time.monotonic)
@@ -60,6 +73,18 @@ class _Followed:
     version: int | None = None
     timer: asyncio.TimerHandle | None = None
     looking: asyncio.Task[None] | None = None
+
+    def has_seen(self, snapshot: Document) -> None:
+        sign = hash(canonical([snapshot["status"], snapshot.get("metadata")]))
+        if self.sign_of_life not in (None, sign):
+            self.changed_at = time.monotonic()
+        self.sign_of_life, self.misses = sign, 0
+
+    def catching_up(self, known: Document, snapshot: Document) -> CatchingUp:
+        is_asked = self.expects_news and state_of(known) in INTERRUPTED
+        # After a message, a new time may be all that shows a question to be asked again.
+        snapshot = snapshot if is_asked else without_repeats(known, snapshot)
+        return catching_up(known, snapshot, Source.READ if self.is_read else Source.POLL)
 
 
 class Follower:
@@ -87,11 +112,14 @@ class Follower:
         if stopping := self._background.abandon():
             await asyncio.wait(stopping)
 
-    def follow(self, key: TaskKey, caller: Caller | None, state: str | None) -> None:
+    def follow(
+        self, key: TaskKey, caller: Caller | None, state: str | None, *, is_streamed: bool = False
+    ) -> None:
         """After a turn, or a pause in one. `state` is the last that the turn has written."""
         followed = self._entry(key, caller)
         followed.called_at = followed.changed_at = followed.working_since = time.monotonic()
         followed.expects_news, followed.version = state not in INTERRUPTED, None
+        followed.is_streamed, followed.state = is_streamed, None
         self._schedule(followed, pause_after(0, 0, is_question=state == TaskState.INPUT_REQUIRED))
 
     async def refresh(self, key: TaskKey, caller: Caller | None, seconds: float) -> int:
@@ -140,7 +168,7 @@ class Follower:
     def _begin_look(self, followed: _Followed, *, is_awaited: bool) -> asyncio.Task[None]:
         """Unless one is under way."""
         if followed.looking is None:
-            followed.looked_at = time.monotonic()
+            followed.looked_at, followed.is_read = time.monotonic(), is_awaited
             place = nullcontext() if is_awaited else self._places
             followed.looking = self._background.start(self._look_and_go_on(followed, place))
         return followed.looking
@@ -182,6 +210,11 @@ class Follower:
             followed.working_since = now
         age = now - followed.called_at
         idle = min(recorded.idle, age) if followed.expects_news else recorded.idle
+        if recorded.state != followed.state:
+            followed.state, followed.state_since = recorded.state, now
+        if recorded.state in INTERRUPTED:
+            # One that changes with every look, while it waits, is not looked at more for that.
+            idle = max(idle, now - followed.state_since)
         is_question = recorded.state == TaskState.INPUT_REQUIRED and not followed.expects_news
         was_claimed, followed.is_claimed = followed.is_claimed, False
         if recorded.is_leased:
@@ -189,36 +222,42 @@ class Follower:
         if was_claimed and is_question:
             # After a deploy, the agent is not asked about all of them at once.
             return random.uniform(0, pause_after(idle, age, is_question=True))
-        if await self._follow_agent(followed, recorded):
-            followed.expects_news, idle, is_question = False, 0, False
+        if state := await self._follow_agent(followed, recorded):
+            followed.expects_news = False
+            if state != recorded.state or state not in INTERRUPTED:
+                idle, is_question = 0, False
+        elif followed.misses and recorded.state not in RESTING:
+            return 0.25
         # A large task, or a slow agent, takes no more than a quarter of the time.
         return max(
             pause_after(idle, age, is_question=is_question), 3 * min(time.monotonic() - now, 3)
         )
 
-    async def _follow_agent(self, followed: _Followed, recorded: Recorded) -> bool:
-        """Gives whether the task has changed."""
-        task, has_changed, is_lost = recorded.task, False, False
+    async def _follow_agent(self, followed: _Followed, recorded: Recorded) -> str | None:
+        """Gives the task's state if the task has changed."""
+        task, new_state, is_lost = recorded.task, None, False
         seen = Seen(*task.key, task.context_id, task.subject or None, recorded.version)
-        why, state = str(SilenceError(self._timeout)), recorded.state
+        why = str(SilenceError(self._timeout))
         try:
             snapshot = await self._tasks.snapshot(task, _LOOK_SECONDS)
-            if has_changed := await self._write(followed, seen, task.link or {}, snapshot):
-                state = state_of(snapshot)
+            followed.has_seen(snapshot)
+            if await self._write(followed, seen, task.link or {}, snapshot):
+                new_state = state_of(snapshot)
         except SilenceError:
             pass
         except UpstreamError as error:
-            is_lost = error.kind is TaskNotFoundError
-            why = FORGOTTEN if is_lost else str(error)
+            is_missed = error.kind is TaskNotFoundError
+            followed.misses = followed.misses + 1 if is_missed else 0
+            is_lost, why = followed.misses >= MOST_MISSES, FORGOTTEN if is_missed else str(error)
         except InvalidInputError as error:
             is_lost, why = True, f"The upstream agent's task cannot be stored. {error}"
         # A task that waits for its client can wait for long. The next message will find out.
-        if state not in RESTING:
+        if (new_state or recorded.state) not in RESTING:
             now = time.monotonic()
-            if is_lost or (not has_changed and now - followed.changed_at > self._timeout):
-                return await self._end_unknown(seen, why)
+            if is_lost or (not new_state and now - followed.changed_at > self._timeout):
+                return TaskState.FAILED if await self._end_unknown(seen, why) else None
             await self._unattended.enforce_time_limit(seen, now - followed.working_since)
-        return has_changed
+        return new_state
 
     async def _write(
         self, followed: _Followed, seen: Seen, link: Document, snapshot: Document
@@ -229,12 +268,15 @@ class Follower:
         with (await open_log(self._store)).reader.step(seen.owner) as reader:
             version = seen.version or None
             if found := await read_folded(reader, *followed.key, JSON, version=version):
-                work_out = partial(catching_up, found.task, snapshot, Source.POLL)
+                work_out = partial(followed.catching_up, found.task, snapshot)
                 frames, then = await offload(reader.work, work_out, size_of(snapshot))
+        if frames and followed.is_streamed:
+            await asyncio.sleep(_STREAM_SECONDS)
         if frames and (state := state_of(snapshot)) in TERMINAL:
             await self._unattended.finished(seen, link, state)
         if frames and await self._unattended.write(seen, frames, then):
             followed.version, followed.changed_at = seen.version + len(frames), time.monotonic()
+            followed.is_streamed = False
         return bool(frames)
 
     async def _end_unknown(self, seen: Seen, why: str) -> bool:

@@ -3,9 +3,14 @@
 No other may go upstream: the agent could tell two callers apart by it, who are one owner here.
 """
 
+import hashlib
+import math
 import re
+import time
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from email.utils import parsedate_to_datetime
 from typing import Self
 
 from eventstore.errors import InvalidInputError
@@ -22,6 +27,12 @@ _ANSWERED = {"retry-after", "www-authenticate", "x-request-id", *EXTENSIONS}
 _NO_CREDENTIALS = {"host", "connection", "content-length", "content-type", "transfer-encoding"}
 _NO_CREDENTIALS |= {"accept", "accept-encoding", "a2a-version", *EXTENSIONS, *_PASSED}
 _AFFINITY = re.compile(r"session-?id|affinity|sticky|instance-id|replica|routing-key|shard")
+# Any other cookie may be that of a login.
+_BALANCERS_COOKIE = re.compile(
+    r"(?i)affinity|sticky|replica|^(aws[ae]lb|gci?lb|gaesa|__cflb|bigipserver|nsc_|ingresscookie)"
+    r"|^(route(id)?|server(id)?|srv(_id|name)?|lb)$"
+)
+_LIFETIME = re.compile(r"(?i);\s*max-age=([^;]*)"), re.compile(r"(?i);\s*expires=([^;]*)")
 _RATE_LIMIT = re.compile(r"(x-)?ratelimit")
 _PRINTABLE = re.compile(r"[ -~]+")
 _MOST_AFFINITY_BYTES = 16 * 1024
@@ -56,6 +67,15 @@ def answer_headers(given: Headers) -> dict[str, str]:
     return passed | dict.fromkeys(EXTENSIONS, active) if active else passed
 
 
+def seconds_until(text: str) -> float | None:
+    """Of a number of seconds or a date, as `Retry-After` and a cookie have them."""
+    with suppress(ValueError, OverflowError):
+        if re.fullmatch(r"-?\d+", text := text.strip()):
+            return float(text[:12])
+        return parsedate_to_datetime(text).timestamp() - time.time()
+    return None
+
+
 def without_secrets(text: str, headers: Headers) -> str:
     for name, value in headers.items():
         if name not in _NO_CREDENTIALS:
@@ -76,6 +96,9 @@ class Affinity:
 
     headers: dict[str, str] = field(default_factory=dict)
     cookies: dict[str, str] = field(default_factory=dict)
+    expiries: dict[str, float] = field(default_factory=dict)
+    sender: str = ""
+    """A digest of the subject whose message the cookies answered."""
 
     @classmethod
     def loaded(cls, stored: bytes | None) -> Self:
@@ -87,19 +110,32 @@ class Affinity:
     def __bool__(self) -> bool:
         return bool(self.headers or self.cookies)
 
+    def for_message_of(self, subject: str) -> "Affinity":
+        """Without the cookies that have expired, or could be another subject's login."""
+        sender = hashlib.sha256(subject.encode()).hexdigest()
+        cookies = {
+            name: value
+            for name, value in self.cookies.items()
+            if self.expiries.get(name, math.inf) > time.time()
+            and (sender == self.sender or _BALANCERS_COOKIE.search(name))
+        }
+        return replace(self, cookies=cookies, sender=sender)
+
     def after(
         self, given: Iterable[tuple[str, str]], credentials: Headers, *, is_answer: bool
     ) -> "Affinity":
         """With what a client's message or the upstream's answer says. A credential is left out."""
-        headers, cookies = dict(self.headers), dict(self.cookies)
+        headers, cookies, expiries = dict(self.headers), dict(self.cookies), dict(self.expiries)
         for name, value in _plain(given):
             if name == "set-cookie" and is_answer:
                 cookie, _, content = value.partition(";")[0].strip().partition("=")
-                cookies[cookie] = "" if re.search(r"(?i);\s*max-age=(0|-)", value) else content
+                cookies[cookie], expiries[cookie] = content, _expiry(value)
             elif _AFFINITY.search(name) and name not in credentials:
                 headers[name] = value
         own = _cookie_names(credentials)
-        later = Affinity(headers, {k: v for k, v in cookies.items() if v and k not in own})
+        cookies = {name: value for name, value in cookies.items() if value and name not in own}
+        expiries = {name: at for name, at in expiries.items() if name in cookies and at < math.inf}
+        later = Affinity(headers, cookies, expiries, self.sender)
         return later if len(bytes(later)) <= _MOST_AFFINITY_BYTES else self
 
     def beside(self, credentials: Headers) -> dict[str, str]:
@@ -107,6 +143,11 @@ class Affinity:
         cookies = [f"{name}={value}" for name, value in self.cookies.items() if name not in own]
         jar = "; ".join(filter(None, [credentials.get("cookie"), *cookies]))
         return {**self.headers, **credentials, **({"cookie": jar} if jar else {})}
+
+
+def _expiry(cookie: str) -> float:
+    given = next((found[1] for pattern in _LIFETIME if (found := pattern.search(cookie))), "")
+    return math.inf if (seconds := seconds_until(given)) is None else time.time() + seconds
 
 
 def _cookie_names(credentials: Headers) -> set[str]:

@@ -16,6 +16,7 @@ from eventstore.model.drafts import links_of, messages_in, requested_task
 from eventstore.model.fold import fold, state_of, state_set_by
 from eventstore.model.lifecycle import INTERRUPTED, RESTING, TERMINAL, TaskState
 from eventstore.model.limits import check_id, check_name
+from eventstore.proxy.known_ids import without_repeats
 from eventstore.proxy.renaming import Renaming
 from eventstore.proxy.snapshots import CatchingUp, Source, catching_up, checked, has_new_status
 from eventstore.proxy.unknown import unknown_outcome
@@ -56,6 +57,7 @@ class Mirror:
         """The task as we have written it, refused writes included. None if it must be read."""
         self.state: str | None = None
         """The last that was written in this turn."""
+        self._unchecked: str | None = None
         self.has_begun = self.has_changed = self.has_replied = False
         self.is_paused = asyncio.Event()
         self.is_overtaken = False
@@ -65,13 +67,17 @@ class Mirror:
     def is_at_rest(self) -> bool:
         return self.has_replied or self.state in RESTING
 
+    @property
+    def has_artifacts(self) -> bool:
+        return bool(self._artifacts)
+
     async def follow(self, link: Document) -> None:
         """From here on, the upstream's task is canceled if ours is canceled or fails."""
         self._task.link = link
         await self._parent.started(link, self._ask)
 
-    async def take(self, heard: Heard, form: Form, snapshot: Document | None = None) -> None:
-        """`snapshot` is what the agent's GetTask gave for this status.
+    async def take(self, heard: Heard, form: Form, snapshot: Document | str | None = None) -> None:
+        """`snapshot` is what the agent's GetTask gave for this status, or why it gave none.
 
         It raises `InvalidInputError` for a frame that this task cannot take.
         """
@@ -87,8 +93,13 @@ class Mirror:
                 body["id" if kind == "task" else "taskId"], body.get("contextId", "")
             )
         frame = self._renaming.frame(heard.frame)
+        if isinstance(snapshot, str):
+            self._unchecked, snapshot = snapshot, None
         if kind == "task":
-            await self._take_task(frame["task"], heard.size, form)
+            task = frame["task"]
+            if snapshot is not None:
+                task = {**task, **self._renaming.task(snapshot), "status": task["status"]}
+            await self._take_task(task, heard.size, form)
             return
         await self.create()
         if kind == "message":
@@ -112,6 +123,8 @@ class Mirror:
         if not self.has_task:
             await self.create(snapshot, size_of(snapshot))
             return True
+        if self.has_changed:
+            snapshot = without_repeats(await self.known(), snapshot)
         return await self._catch_up(snapshot, Source.POLL)
 
     async def create(self, task: Document | None = None, size: int = 0) -> None:
@@ -232,6 +245,7 @@ class Mirror:
             self._artifacts.add(artifact_id)
         elif (state := state_set_by(frame)) in TERMINAL and self._task.link:
             self._parent.finished(self._task.link, state)
+            self._queue.mark_next(present(unchecked=self._unchecked))
         self.has_begun = self.has_changed = True
         try:
             await self._queue.enqueue_frame(frame, size, then)

@@ -43,3 +43,19 @@ FROM eventstore.owners o WHERE o.name = %(owner)s
 -- name: set_affinity
 -- A task's.
 SELECT eventstore.set_affinity(%s, %s, %s)
+
+-- name: has_rival
+-- Whether another task, of any owner, stands for this upstream task, or is relaying a message with this id.
+SELECT EXISTS (
+    SELECT FROM eventstore.events e
+    WHERE e.links IS NOT NULL AND eventstore.linked_id(e.links) COLLATE "C" = %(upstream_id)s
+      AND e.task_id <> %(task_id)s AND e.type = 'delegation.started'
+) OR EXISTS (
+    SELECT FROM eventstore.leases l, LATERAL (
+        SELECT FROM eventstore.events e
+        WHERE e.task_id = l.task_id AND e.owner = l.owner AND e.version IS NULL AND e.type = 'request.received'
+          AND e.more ->> 'relayedMessageId' = %(message_id)s
+        LIMIT 1
+    ) found
+    WHERE l.agent = %(agent)s AND l.task_id <> %(task_id)s
+)

@@ -4,9 +4,9 @@ import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 from a2a.server.agent_execution import RequestContext
-from a2a.utils.errors import InternalError, InvalidAgentResponseError, TaskNotFoundError
 
 from eventstore.a2a.handler import ExecutorQueue, Parent, RequestRefusedError
 from eventstore.a2a.payloads import card_identity
@@ -21,9 +21,9 @@ from eventstore.proxy.calls import CALL, Call
 from eventstore.proxy.dialects import SEND, STREAM, Method
 from eventstore.proxy.follower import Follower
 from eventstore.proxy.headers import answer_headers, naming_extensions, passed_headers
+from eventstore.proxy.last_check import LOOK_SECONDS, task_at
 from eventstore.proxy.mirror import Form, Mirror
 from eventstore.proxy.renaming import Renaming
-from eventstore.proxy.unknown import FORGOTTEN
 from eventstore.proxy.upstream import Answer, Heard, Upstream
 from eventstore.proxy.upstream_errors import (
     AnsweredError,
@@ -38,13 +38,12 @@ from eventstore.proxy.upstream_tasks import UpstreamTask, UpstreamTasks
 _CLOSING_SECONDS = 0.05
 # What comes after the ending is recorded too.
 _TRAILING_SECONDS = 0.5
-# A server may store a status a moment after it has streamed it.
-_CHECK_PAUSES = 0, 0.03, 0.2
-_LOOK_SECONDS = 10
 # A refusal comes at once, and must find the client's stream unopened.
 _REFUSAL_SECONDS = 0.5
+_SEARCH_SECONDS = 2
 _KEPT_CHARACTERS = 1024 * 1024
 _MAY_HAVE_ARRIVED = "The message may have reached it. The task is as it was."
+_OVERTAKEN = "It came after a pause, when the record had gone on without this stream."
 _RESTARTED = UpstreamError("had not answered when the proxy stopped")
 
 
@@ -69,6 +68,8 @@ class RelayedTurn:
         self._task = task = UpstreamTask(*parent.key, parent.context_id, parent.subject or "")
         task.caller, stored = self._call.caller if self._call else None, request.current_task
         self._references: dict[str, str] = {}
+        self._message: Document = {}
+        """As the upstream gets it."""
         self.mirror = Mirror(
             parent,
             queue,
@@ -108,9 +109,7 @@ class RelayedTurn:
         if self.is_unanswered and self._task.link is None and not self.mirror.has_replied:
             with suppress(TimeoutError, InvalidInputError):
                 async with asyncio.timeout(seconds):
-                    found = await self._tasks.begun_by(
-                        self._task, self._sent["message"]["messageId"]
-                    )
+                    found = await self._tasks.begun_by(self._task, self._message)
                 if found is not None and self._task.link is None:
                     await self.mirror.adopt(found)
                     self.is_unanswered = False
@@ -132,6 +131,7 @@ class RelayedTurn:
             message["referenceTaskIds"] = [theirs.get(ours, ours) for ours in named]
         del message["taskId"], message["contextId"]
         message |= present(taskId=(task.link or {}).get("taskId"), contextId=context_id)
+        self._message = message
         # The record needs the whole history, and the proxy calls the webhooks itself.
         configuration = {
             key: value
@@ -152,13 +152,15 @@ class RelayedTurn:
             else:
                 await self._stream_by_polling(call, params)
         except (AnsweredError, UndeliveredError) as error:
-            is_refusal = error.status == 503 or not (error.is_transient or _is_internal(error))
+            is_refusal = error.status == 503 or not (error.is_transient or error.is_internal)
             self.is_unanswered = not (is_refusal or isinstance(error, UndeliveredError))
+            # A gateway may have given up on an agent that goes on.
+            await self.find_task(_SEARCH_SECONDS)
             if not self.mirror.is_overtaken:
                 is_unreached = not self.mirror.has_changed
                 raise RequestRefusedError(error.for_client(), is_unreached=is_unreached) from None
         except UpstreamError as error:
-            if isinstance(error, InvalidAnswerError) and error.text:
+            if isinstance(error, InvalidAnswerError):
                 await self._parent.skipped(error.text, error.why)
             if not (self.mirror.is_at_rest or self.mirror.is_overtaken or self.is_canceled):
                 await self._recover(error)
@@ -169,7 +171,8 @@ class RelayedTurn:
     ) -> AsyncIterator[Answer]:
         context, task, credentials = self._request.call_context, self._task, call.caller.credentials
         given, stored = context.state["headers"], task.affinity if task.link else None
-        task.affinity = task.affinity.after(given.items(), credentials, is_answer=False)
+        own = task.affinity.for_message_of(call.caller.subject)
+        task.affinity = own.after(given.items(), credentials, is_answer=False)
         headers = passed_headers(given) | naming_extensions(context.requested_extensions)
         headers |= task.affinity.beside(credentials)
         client = Dialect("request_id" in context.state, speaks_0_3(context))
@@ -212,7 +215,7 @@ class RelayedTurn:
                     deadline = time.monotonic() + (_TRAILING_SECONDS if is_last else timeout)
         if mirror.is_overtaken:
             task = self._task
-            self._parent.saw(await self._follower.refresh(task.key, task.caller, _LOOK_SECONDS))
+            self._parent.saw(await self._follower.refresh(task.key, task.caller, LOOK_SECONDS))
         elif not (mirror.has_task or mirror.has_replied):
             raise UpstreamError("closed its stream without a valid answer")
 
@@ -222,24 +225,28 @@ class RelayedTurn:
             await self._parent.skipped(heard.text, heard.why)
             return False
         mirror, snapshot = self.mirror, None
-        state = state_set_by(heard.frame) if "statusUpdate" in heard.frame else None
-        if state in RESTING and self._is_checked(heard.frame["statusUpdate"]["taskId"]):
+        if (state := state_set_by(heard.frame)) in RESTING and self._is_checked(heard.frame):
             # While a stream goes on, the agent's task may be ahead of it.
             is_last = state in TERMINAL or await answer.ends_within(_CLOSING_SECONDS)
-            snapshot = await self._snapshot_at(state) if is_last else None
+            check = partial(task_at, self._tasks, self._task, has_artifacts=mirror.has_artifacts)
+            snapshot = await check(state) if is_last else None
         try:
             await mirror.take(heard, Form.STREAM, snapshot)
         except InvalidInputError as error:
             await self._parent.skipped(_kept(heard), str(error))
             return False
+        if mirror.is_overtaken:
+            await self._parent.skipped(_kept(heard), _OVERTAKEN)
         if mirror.is_paused.is_set() or mirror.is_overtaken:
-            self._follower.follow(
-                self._task.key, self._task.caller, None if mirror.is_overtaken else mirror.state
-            )
+            task, state = self._task, None if mirror.is_overtaken else mirror.state
+            self._follower.follow(task.key, task.caller, state, is_streamed=bool(state))
             self._giving_way = self._giving_way or asyncio.create_task(self._give_way())
         return True
 
-    def _is_checked(self, task_id: str) -> bool:
+    def _is_checked(self, frame: Document) -> bool:
+        if "task" in frame and state_set_by(frame) not in TERMINAL:
+            return False
+        task_id = frame["task"]["id"] if "task" in frame else frame["statusUpdate"]["taskId"]
         is_ours = self._task.link is not None and task_id in ("", self._task.link["taskId"])
         is_over = self.is_canceled or self.mirror.is_overtaken or self.mirror.state in TERMINAL
         return is_ours and not is_over
@@ -252,21 +259,6 @@ class RelayedTurn:
             await is_wanted.wait()
         mirror.is_overtaken = True
         self.has_given_way.set_result(None)
-
-    async def _snapshot_at(self, state: str) -> Document | None:
-        """The agent's own task, once it has the state that its stream has told of."""
-        for pause in _CHECK_PAUSES:
-            await asyncio.sleep(pause)
-            try:
-                if (
-                    state_of(snapshot := await self._tasks.snapshot(self._task, _LOOK_SECONDS))
-                    == state
-                ):
-                    return snapshot
-            except UpstreamError as error:
-                if isinstance(error, SilenceError) or not error.is_not_up:
-                    break
-        return None
 
     async def _stream_by_polling(self, call: Call, params: Document) -> None:
         # A new task's id is needed at once. To a follow-up, an answer that came at once could still
@@ -284,7 +276,8 @@ class RelayedTurn:
         if not self.mirror.has_task or params["configuration"].get("returnImmediately"):
             return await self._send(call, params, self._upstream.timeout)
         sending = asyncio.create_task(self._send(call, params, None))
-        self.waiting = BlockingWait(self._look, self._upstream.timeout, polls=bool(call.is_stream))
+        first_look = 0.1 if call.is_stream else 0.5
+        self.waiting = BlockingWait(self._look, self._upstream.timeout, first_look)
         try:
             if call.is_stream and not (await asyncio.wait([sending], timeout=_REFUSAL_SECONDS))[0]:
                 await self.mirror.open_stream()
@@ -297,7 +290,7 @@ class RelayedTurn:
 
     async def _look(self) -> bool:
         with suppress(UpstreamError, InvalidInputError):
-            snapshot = await self._tasks.snapshot(self._task, _LOOK_SECONDS)
+            snapshot = await self._tasks.snapshot(self._task, LOOK_SECONDS)
             # One that waits may still have the question that this message answers.
             if state_of(snapshot) not in RESTING and await self.mirror.catch_up(snapshot):
                 await self._parent.flush()
@@ -311,17 +304,13 @@ class RelayedTurn:
         """
         mirror, task, message_id = self.mirror, self._task, self._sent["message"]["messageId"]
         self.is_unanswered = True
-        await self.find_task(_LOOK_SECONDS)
+        await self.find_task(LOOK_SECONDS)
         if task.link is None:
             await mirror.end_unknown(f"{error} {error.why}".strip())
             return
         snapshot = None
-        try:
-            snapshot = await self._tasks.snapshot(self._task, _LOOK_SECONDS)
-        except UpstreamError as failed:
-            if failed.kind is TaskNotFoundError and mirror.has_changed:
-                await mirror.end_unknown(f"{error} {FORGOTTEN}")
-                return
+        with suppress(UpstreamError):
+            snapshot = await self._tasks.snapshot(self._task, LOOK_SECONDS)
         if mirror.has_task and not await self._was_taken(snapshot, message_id):
             raise RequestRefusedError(error.for_client(_MAY_HAVE_ARRIVED), is_unreached=True)
         has_news = snapshot is not None and await mirror.catch_up(snapshot)
@@ -340,10 +329,6 @@ class RelayedTurn:
             return True
         # That it has the message is no answer: an executor of a2a-sdk 0.3 may have raised since.
         return snapshot is not None and not await mirror.still_waits(snapshot)
-
-
-def _is_internal(error: UpstreamError) -> bool:
-    return error.kind in (InternalError, InvalidAgentResponseError)
 
 
 def _kept(heard: Heard) -> str:

@@ -15,11 +15,14 @@ from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.model.protocol import Role
 from eventstore.model.snapshots import updates_between
 from eventstore.model.times import split_timestamp
+from eventstore.proxy.known_ids import message_key, messages_of, with_known_ids
 
 
 class Source(Enum):
     POLL = auto()
     """A look at a task that may not have changed. Its clients have heard nothing since the last."""
+    READ = auto()
+    """A look for a client, for whom a change of the metadata alone is worth an event too."""
     ANSWER = auto()
     """The answer to a message. Its status counts even if it is the one that the task had."""
 
@@ -32,23 +35,31 @@ class CatchingUp(NamedTuple):
 
 def catching_up(known: Document, snapshot: Document, source: Source) -> CatchingUp:
     """The updates that the snapshot has and the known task lacks. Nothing comes twice."""
+    snapshot = with_known_ids(known, snapshot)
     target, status = _merged(known, snapshot), snapshot["status"]
-    frames = _artifact_updates(known, target)
-    if source is Source.POLL and not has_new_status(known, snapshot):
-        return CatchingUp(frames, None)
-    if source is Source.POLL:
-        heard = {_message_key(one) for one in (*_messages(known), status.get("message", {}))}
-        frames += [
-            _status_update(known, {"state": TaskState.WORKING.value, "message": message})
+    frames, last = _artifact_updates(known, target), _status_update(known, status)
+    if source is not Source.ANSWER:
+        heard = {message_key(one) for one in (*messages_of(known), status.get("message", {}))}
+        unheard = [
+            message
             for message in snapshot.get("history", ())
-            if message.get("role") == Role.AGENT and _message_key(message) not in heard
+            if message.get("role") == Role.AGENT and message_key(message) not in heard
         ]
-    return _ending_in(known, [*frames, _status_update(known, status)], target)
+        state = TaskState.WORKING.value
+        if not has_new_status(known, snapshot):
+            has_metadata = not same(known.get("metadata", {}), target.get("metadata", {}))
+            is_news = unheard or (has_metadata and source is Source.READ)
+            if _is_behind(known, snapshot) or not is_news:
+                return CatchingUp(frames, None)
+            state = status["state"]
+            last["statusUpdate"] |= present(metadata=has_metadata and target["metadata"])
+        frames += [_status_update(known, {"state": state, "message": one}) for one in unheard]
+    return _ending_in(known, [*frames, last], target)
 
 
 def checked(known: Document, last: Document, snapshot: Document) -> CatchingUp:
     """For a stream's last status. Its client is sent what it lacks, and nothing a second time."""
-    streamed = last["statusUpdate"]["status"]
+    streamed, snapshot = last["statusUpdate"]["status"], with_known_ids(known, snapshot)
     status = {**snapshot["status"], **present(message=streamed.get("message"))}
     last = {"statusUpdate": {**last["statusUpdate"], "status": {**streamed, **status}}}
     metadata = {**known.get("metadata", {}), **last["statusUpdate"].get("metadata", {})}
@@ -67,13 +78,17 @@ def checked(known: Document, last: Document, snapshot: Document) -> CatchingUp:
 def has_new_status(known: Document, snapshot: Document) -> bool:
     """A server may store a status after it has streamed it, and may move its message on."""
     ours, theirs = known["status"], snapshot["status"]
-    if state_of(snapshot) not in TERMINAL and "timestamp" in ours and "timestamp" in theirs:
-        our_time, their_time = (split_timestamp(one["timestamp"]) for one in (ours, theirs))
-        if their_time < our_time:
-            return False
+    if _is_behind(known, snapshot):
+        return False
     message = theirs.get("message")
-    is_heard = message is None or any(same(message, one) for one in reversed(_messages(known)))
+    is_heard = message is None or any(same(message, one) for one in reversed(messages_of(known)))
     return not is_heard or not same({**ours, "message": None}, {**theirs, "message": None})
+
+
+def _is_behind(known: Document, snapshot: Document) -> bool:
+    ours, theirs = (task["status"].get("timestamp") for task in (known, snapshot))
+    is_open = state_of(snapshot) not in TERMINAL
+    return bool(is_open and ours and theirs and split_timestamp(theirs) < split_timestamp(ours))
 
 
 def _ending_in(known: Document, frames: list[Document], target: Document) -> CatchingUp:
@@ -93,12 +108,11 @@ def _merged(known: Document, snapshot: Document) -> Document:
 
 
 def _history(known: Document, snapshot: Document) -> list[Document]:
-    ours, theirs = _messages(known), snapshot.get("history", [])
-    if ours and theirs and _message_key(ours[0]) == _message_key(theirs[0]):
-        by_key = {_message_key(message): message for message in ours}
-        return [_later_message(by_key.get(_message_key(one), one), one) for one in theirs]
+    ours, theirs = messages_of(known), snapshot.get("history", [])
+    if ours and theirs and message_key(ours[0]) == message_key(theirs[0]):
+        return list(theirs)
     is_still_said = ours and same(ours[-1], snapshot["status"].get("message"))
-    return _union(ours[:-1] if is_still_said else ours, theirs, _message_key, _later_message)
+    return _union(ours[:-1] if is_still_said else ours, theirs, message_key, lambda _, one: one)
 
 
 def _union(
@@ -122,11 +136,6 @@ def _union(
     return [one for group in groups for one in group]
 
 
-def _later_message(ours: Document, theirs: Document) -> Document:
-    """Ours names other tasks by the proxy's ids."""
-    return {**theirs, **present(referenceTaskIds=ours.get("referenceTaskIds"))}
-
-
 def _later_artifact(ours: Document, theirs: Document) -> Document:
     """A server may stream a chunk before it has stored it."""
     parts, known = theirs.get("parts", []), ours.get("parts", [])
@@ -141,14 +150,6 @@ def _status_update(task: Document, status: Document) -> Document:
     return {
         "statusUpdate": {"taskId": task["id"], "contextId": task["contextId"], "status": status}
     }
-
-
-def _messages(task: Document) -> list[Document]:
-    return [*task.get("history", ()), *filter(None, [task["status"].get("message")])]
-
-
-def _message_key(message: Document) -> Hashable:
-    return message.get("messageId"), message.get("role")
 
 
 def _artifact_key(artifact: Document) -> Hashable:

@@ -11,7 +11,7 @@ from eventstore.a2a.relayed_errors import RelayedError
 from eventstore.a2a.remote_task import CallError
 from eventstore.errors import AgentUnreachableError
 from eventstore.model.times import format_duration
-from eventstore.proxy.headers import answer_headers, without_secrets
+from eventstore.proxy.headers import answer_headers, seconds_until, without_secrets
 
 _CHARACTERS = 2000
 _BY_CODE = {code: kind for kind, code in JSON_RPC_ERROR_CODE_MAP.items()}
@@ -38,6 +38,7 @@ class UpstreamError(CallError):
         self.what, self.status, self.kind = what, status, kind
         self.is_transient = is_unreachable or status == 429 or (status or 0) >= 500
         self.is_not_up = is_unreachable or status in _NOT_UP
+        self.is_internal = kind in (errors.InternalError, errors.InvalidAgentResponseError)
         self.refuses_caller = status in (401, 403)
         self.why = ""
         """What was wrong with its answer, in a sentence."""
@@ -86,6 +87,7 @@ class AnsweredError(UpstreamError):
         kind, said = _recognized(answer, status, is_rpc=is_rpc)
         what = f"answered with {kind.__name__ if kind else f'HTTP status {status}'}"
         super().__init__(what, status=status, kind=kind)
+        self.retry_after = seconds_until(headers.get("retry-after", "")) if self.is_not_up else None
         told = without_secrets(said, sent_with)[:_CHARACTERS]
         message = f"The upstream agent {what}: {told}" if told else str(self)
         self._relayed = RelayedError(message, status, answer_headers(headers), is_rpc=is_rpc)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import TaskNotFoundError
+from cachetools import TLRUCache
 
 from eventstore.a2a.handler import through_outages
 from eventstore.a2a.payloads import cancel_metadata
@@ -24,15 +25,21 @@ from eventstore.log.read import read_latest_event
 from eventstore.model.append_request import TaskKey
 from eventstore.model.document import Document, from_text
 from eventstore.model.fold import state_of
-from eventstore.model.limits import is_uuid
+from eventstore.model.limits import check_id, is_uuid
+from eventstore.model.protocol import Role
 from eventstore.postgres.pool import Priority
 from eventstore.postgres.queries import load_queries
-from eventstore.proxy.credentials import Credentials
+from eventstore.proxy.credentials import MOST_CALLERS, Credentials
 from eventstore.proxy.dialects import CANCEL, GET, LIST, Method, task_of
 from eventstore.proxy.headers import Affinity
 from eventstore.proxy.identities import Caller
 from eventstore.proxy.upstream import Reader, Upstream
-from eventstore.proxy.upstream_errors import NoCredentialsError, SilenceError, UpstreamError
+from eventstore.proxy.upstream_errors import (
+    AnsweredError,
+    NoCredentialsError,
+    SilenceError,
+    UpstreamError,
+)
 from eventstore.store import EventStore, log_of, open_log
 
 SQL = load_queries(__package__)
@@ -70,12 +77,20 @@ class Recorded(NamedTuple):
     """Seconds since its last change."""
 
 
+class _Wait(NamedTuple):
+    seconds: float
+    what: str
+
+
 class UpstreamTasks:
     def __init__(self, store: EventStore, upstream: Upstream, credentials: Credentials) -> None:
         self._store = store
         self._upstream = upstream
         self._credentials = credentials
         self._sealing = Sealing()
+        self._told_to_wait: TLRUCache[tuple[str, str], _Wait] = TLRUCache(
+            MOST_CALLERS, lambda _, wait, now: now + wait.seconds
+        )
 
     async def read(
         self, key: TaskKey, caller: Caller | None, priority: Priority = Priority.WRITE
@@ -113,29 +128,41 @@ class UpstreamTasks:
 
     async def snapshot(self, task: UpstreamTask, seconds: float) -> Document:
         """With the upstream's ids."""
+        caller = task.owner, task.subject
+        if wait := self._told_to_wait.get(caller):
+            raise UpstreamError(wait.what, status=429)
         try:
             async with asyncio.timeout(seconds):
                 return await self._ask(task, GET, {"id": (task.link or {})["taskId"]}, task_of)
         except TimeoutError:
             raise SilenceError(seconds) from None
+        except AnsweredError as error:
+            # These calls spend the caller's own rate limit.
+            if error.retry_after:
+                wait = _Wait(min(error.retry_after, self._upstream.timeout / 3), error.what)
+                self._told_to_wait[caller] = wait
+            raise
 
-    async def begun_by(self, task: UpstreamTask, message_id: str) -> Document | None:
-        """The task of a message whose answer was lost, if the agent's list shows which it is."""
-        if not (self._upstream.lists and is_uuid(message_id)):
+    async def begun_by(self, task: UpstreamTask, message: Document) -> Document | None:
+        """The task of a message whose answer was lost, if the agent's list shows which it is.
+
+        That list may have anyone's tasks, and two callers may send one id.
+        """
+        if not (self._upstream.lists and is_uuid(message["messageId"])):
             return None
 
         def having_it(page: Any, dialect: Dialect) -> list[Document]:
             listed = fields(page).get("tasks")
             tasks = [task_of(one, dialect) for one in listed] if isinstance(listed, list) else []
-            return [
-                one
-                for one in tasks
-                if any(said.get("messageId") == message_id for said in one.get("history", ()))
-            ]
+            return [one for one in tasks if _answers_only(one, message)]
 
-        with suppress(UpstreamError):
+        with suppress(UpstreamError, DatabaseError):
             found = await self._ask(task, LIST, {"pageSize": _SEARCHED_TASKS}, having_it)
-            return found[0] if len(found) == 1 else None
+            if len(found) == 1:
+                ids = {"upstream_id": check_id("task id", found[0]["id"]), "task_id": task.task_id}
+                ids["message_id"] = message["messageId"]
+                [(has_rival,)] = await self._rows("has_rival", task.owner, Priority.WRITE, **ids)
+                return None if has_rival else found[0]
         return None
 
     def asking(self, key: TaskKey, known: UpstreamTask | None = None) -> Ask:
@@ -198,3 +225,19 @@ class UpstreamTasks:
         wanted |= {"owner": owner, "agent": self._store.agent}
         with (await open_log(self._store)).reader_for(priority).step(owner) as reader:
             return await reader.db.rows(SQL[query], wanted, prepare=True)
+
+
+def _answers_only(task: Document, message: Document) -> bool:
+    """Nobody has the id of a task whose answer was lost, so it cannot have had a follow-up."""
+    asked = [one for one in task.get("history", ()) if one.get("role") != Role.AGENT]
+    return (
+        {one.get("messageId") for one in asked} == {message["messageId"]}
+        and message.get("contextId") in (None, task.get("contextId"))
+        # As numbers compare, since the agent may have made doubles of them.
+        and _contents(asked[0]) == _contents(message)
+    )
+
+
+def _contents(message: Document) -> list[list[object]]:
+    parts = message.get("parts", ())
+    return [[part.get(key) for key in ("text", "data", "url", "raw")] for part in parts]

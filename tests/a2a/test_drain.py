@@ -153,7 +153,7 @@ async def test_a_caller_who_has_had_no_frame_is_told_that_its_request_will_be_re
     stream = start(old, "hang-once", "task", "completed")
     await on_record(store, "request.received")
     await old.aclose()
-    with pytest.raises(errors.InternalError, match="will run it again, as task 't'"):
+    with pytest.raises(errors.InternalError, match="will take it up, as task 't'"):
         await stream.closed()
     await on_record(store, "completed")
 

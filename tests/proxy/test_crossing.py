@@ -145,6 +145,28 @@ async def test_strangers_get_no_cookie_by_guessing_a_context(stage, context_id):
     assert ("cookie" in agent.called("send")[1].headers) == (context_id != "chat")
 
 
+@pytest.mark.parametrize("end", ["Max-Age=0", "expires=Thu, 01-Jan-1970 00:00:00 GMT", "Max-Age=1"])
+async def test_a_cookie_that_has_expired_goes_with_no_message(stage, end):
+    agent = await stage.plain_agent()
+    client = await through_proxy(stage, agent)
+    agent.answer_headers = {"Set-Cookie": f"session=hers; {end}"}
+    task_id = (await client.send(asking("input-required"))).task_id
+    await asyncio.sleep(1.05 * end.endswith("1"))
+    await client.send(asking("completed", taskId=task_id))
+    assert "cookie" not in agent.called("send")[1].headers
+
+
+@pytest.mark.parametrize("dialect", DIALECTS[:3], ids=str)
+async def test_the_metadata_of_a_cancel_keeps_its_integers(stage, dialect):
+    agent = await stage.plain_agent()
+    client = await through_proxy(stage, agent, dialect)
+    task_id = (await client.send(asking("input-required"))).task_id
+    await client.call("cancel", {"id": task_id, "metadata": EXACT["data"]})
+    await eventually(lambda: agent.called("cancel"))
+    metadata = agent.called("cancel")[0].params["metadata"]
+    assert json.dumps({key: metadata[key] for key in EXACT["data"]}) == json.dumps(EXACT["data"])
+
+
 async def test_a_follow_ups_stream_begins_with_the_task_before_an_agent_without_streams(stage):
     client = await through_proxy(stage, await stage.plain_agent(streaming=False))
     task_id = (await client.send(asking("input-required"))).task_id

@@ -11,7 +11,7 @@ from starlette.applications import Starlette
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from eventstore.proxy import relay, transport
+from eventstore.proxy import follower, relay, transport
 from tests.support.calls import on_record, recorded
 from tests.support.frames import chunk, ending_of, eventually, message, states_of, status, texts_of
 from tests.support.proxying import cancel_outcome, failure_text, ids_of, say
@@ -36,6 +36,11 @@ def error(code, text="no"):
     return JSONResponse({"jsonrpc": "2.0", "id": 1, "error": {"code": code, "message": text}})
 
 
+@pytest.fixture(autouse=True)
+def _few_misses(monkeypatch):
+    monkeypatch.setattr(follower, "MOST_MISSES", 3)
+
+
 async def answering(stage, *answers, **options):
     """A client of a proxy, whose upstream gives these answers to messages, and knows no task."""
     waiting = list(answers)
@@ -56,7 +61,7 @@ RUBBISH = {
     "an empty stream": (frames, "closed its stream without a valid answer"),
     "a task with no id": (lambda: frames({"task": {"id": ""}}), "without a valid answer"),
     "an endless id": (lambda: frames({"task": {"id": "x" * 300}}), "without a valid answer"),
-    "an endless frame": (lambda: frames(TASK, "data: " + "x" * 10**6, then_hangs=True), "no valid"),
+    "an endless frame": (lambda: frames("data: " + "x" * 10**6, then_hangs=True), "no valid"),
     "a packed answer": (lambda: Response(b"x", headers={"content-encoding": "gzip"}), "no valid"),
     "silence at once": (lambda: frames(then_hangs=True), "no progress for"),
     "silence later": (lambda: frames(TASK, then_hangs=True), "no progress for"),
@@ -75,6 +80,14 @@ async def test_the_task_fails_and_says_that_its_outcome_is_unknown(stage, store,
     assert (await store.task(ids_of(stream)[0])).task.metadata == {
         "eventstore/outcomeUnknown": True
     }
+
+
+async def test_a_stream_that_is_given_up_leaves_its_cause_on_record(stage, store, monkeypatch):
+    monkeypatch.setattr(transport, "MAX_FRAME_BYTES", 500_000)
+    stream = say(await answering(stage, frames(TASK, "data: " + "x" * 10**6, then_hangs=True)))
+    assert (await stream.closed())[-1] == "failed"
+    assert failure_text(stream) == f"{UNKNOWN} The upstream agent no longer knows this task."
+    assert "500,000" in str((await on_record(store, "frame.skipped", ids_of(stream)[0])).payload)
 
 
 ERRORS = {

@@ -47,6 +47,20 @@ async def test_a_cancel_keeps_what_the_agent_has_done_since_the_last_look(stage)
     assert (canceled.state, canceled.texts) == ("canceled", ["half"])
 
 
+async def test_another_proxy_shows_the_work_of_a_follow_up_that_blocks(stage):
+    agent, client = await staged(stage)
+    other = await stage.plain_client(await stage.proxy(agent.url))
+    task_id = (await client.send(asking("input-required"))).task_id
+    blocked = asyncio.create_task(client.send(asking(text("a"), ["wait", "never"], taskId=task_id)))
+
+    async def is_shown():
+        return (await other.get(task_id)).state == "working"
+
+    await eventually(is_shown)
+    for answer in (await other.call("cancel", {"id": task_id}), await blocked):
+        assert (answer.state, answer.texts) == ("canceled", ["a"])
+
+
 async def test_a_read_and_a_cancel_have_the_work_of_a_follow_up_that_blocks(stage):
     agent, client = await staged(stage)
     task_id = (await client.send(asking("input-required"))).task_id
@@ -153,6 +167,44 @@ async def test_the_time_limit_holds_for_a_task_that_is_polled(stage, store):
     task_id = (await client.send(asking("working", ["wait", "never"]), immediately=True)).task_id
     assert (await on_record(store, "canceled", task_id)).more["cancelCode"] == "timeLimit"
     assert await cancel_outcome(store, task_id) == "canceled"
+
+
+async def test_a_pause_with_its_stream_open_does_not_count_as_work(stage, store):
+    agent, client = await staged(stage, time_limit=0.4)
+    params = client.params(asking("auth-required", ["wait", "go"], "working", ["wait", "never"]))
+    async with client.calling("stream", params) as (_, frames):
+        task_id = (await anext(frames))["task"]["id"]
+        await asyncio.sleep(1)
+        assert await states_of(store, task_id) == ["auth-required"]
+        agent.gates["go"].set()
+        assert (await on_record(store, "canceled", task_id)).more["cancelCode"] == "timeLimit"
+
+
+def delaying(seconds):
+    """The frame with the word `first`, though GetTask has it at once."""
+
+    def wrap(app):
+        async def serve(scope, receive, send):
+            async def send_late(message):
+                body = message.get("body", b"")
+                await asyncio.sleep(seconds * (body.startswith(b"data:") and b"m-first" in body))
+                await send(message)
+
+            await app(scope, receive, send_late)
+
+        return serve
+
+    return wrap
+
+
+@pytest.mark.parametrize(("delay", "skipped"), [(0.5, 0), (3.5, 3)])
+async def test_a_look_leaves_an_open_stream_time_and_loses_none_of_it(stage, store, delay, skipped):
+    agent = await stage.plain_agent(wrap=delaying(delay))
+    client = await stage.plain_client(await stage.proxy(agent.url))
+    steps = "auth-required", ["sleep", 0.1], ["working", "first"], text("a"), "input-required"
+    answer = await client.stream(asking(*steps))
+    assert (answer.state, answer.texts) == ("input-required", ["a"])
+    assert len(await recorded(store, "frame.skipped", answer.task_id)) == skipped
 
 
 async def test_an_ending_that_the_agent_has_chosen_is_owed_no_cancel(stage, store):

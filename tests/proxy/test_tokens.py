@@ -157,3 +157,32 @@ async def test_it_does_not_start_with_an_address_that_is_no_issuers(stage):
     agent = await stage.plain_agent()
     with pytest.raises(InvalidInputError, match="Check --oidc-issuer"):
         await stage.proxy(agent.url, oidc_issuer=agent.url, oidc_audience="a")
+
+
+@pytest.mark.parametrize(("cookie", "is_shared"), [("session=hers", False), ("AWSALB=two", True)])
+async def test_of_one_subjects_cookies_another_gets_only_a_balancers(
+    stage, issuer, cookie, is_shared
+):
+    agent = await stage.plain_agent()
+    proxy = await stage.proxy(agent.url, **issuer.options, owner_claim="org")
+    for name in ("ann", "ann", "bob"):
+        agent.answer_headers = {} if agent.tasks else {"Set-Cookie": cookie}
+        client = await stage.plain_client(proxy, authorization=issuer.bearer(name, org="acme"))
+        await client.send(asking("completed", contextId="chat"))
+    sent = [call.headers.get("cookie") for call in agent.called("send")]
+    assert sent == [None, cookie, cookie if is_shared else None]
+
+
+@pytest.mark.parametrize("service", [SERVICE, None])
+async def test_an_ending_after_the_token_has_expired_is_checked_or_marked(
+    stage, store, issuer, service
+):
+    guard = Guard(accepted=[SERVICE])
+    agent = await stage.plain_agent(wrap=lambda app: checking_expiry(guard(app)))
+    proxy = await stage.proxy(agent.url, **issuer.options, service_credential=service)
+    guard.accepted.add(token := issuer.bearer(lasts=3))
+    client = await stage.plain_client(proxy, authorization=token)
+    answer = await client.stream(asking(["sleep", 3], ["keep", {"text": "a"}], "completed"))
+    ending = await ending_of(store, answer.task_id, owner="ann")
+    assert answer.texts == ["a"] * bool(service)
+    assert ("none of the credentials" in ending.more.get("unchecked", "")) == (not service)

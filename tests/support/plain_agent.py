@@ -36,6 +36,10 @@ class PlainAgent:
         self.dialects, self.streaming, self.card = dialects, streaming, card
         self.tasks, self.calls, self.gates = {}, [], defaultdict(asyncio.Event)
         self.answer_headers = {}
+        self.streams_tasks = False
+        """Whether a status is sent as a Task that has nothing else."""
+        self.instead = {}
+        """By a call's name: what is given the call first, and may give the response."""
         self._taps, self._turns = defaultdict(list), defaultdict(asyncio.Lock)
         self._runs, self._refused = defaultdict(list), set()
 
@@ -84,11 +88,13 @@ class PlainAgent:
         call = SimpleNamespace(name=name, dialect=dialect, params=params, id=call_id)
         call.headers = dict(request.headers)
         self.calls.append(call)
-        response = await self._answer(call)
+        is_probe = call.name == "get" and params["id"] not in self.tasks
+        instead = None if is_probe else self.instead.get(name)
+        response = (instead and await instead(call)) or await self.answer(call)
         response.headers.update(self.answer_headers)
         return response
 
-    async def _answer(self, call):
+    async def answer(self, call):
         if call.name in ("send", "stream"):
             return await self._message(call, read_message(call.params["message"], call.dialect))
         if call.name == "list":
@@ -186,8 +192,9 @@ class PlainAgent:
         self._tell(task, "statusUpdate", {"status": copy.deepcopy(task["status"])})
 
     def _tell(self, task, kind, body):
+        kind, key = ("task", "id") if self.streams_tasks and "status" in body else (kind, "taskId")
         for tap in self._taps[task["id"]]:
-            tap.put_nowait({kind: {"taskId": task["id"], "contextId": task["contextId"], **body}})
+            tap.put_nowait({kind: {key: task["id"], "contextId": task["contextId"], **body}})
 
 
 def _state_of(frame):

@@ -14,12 +14,12 @@ from eventstore.a2a.handler.observers import TaskHooks, status_update
 from eventstore.a2a.handler.outages import read_for_caller
 from eventstore.a2a.handler.replica import Replica
 from eventstore.a2a.origins import caller_origin
-from eventstore.a2a.to_json import struct_json
 from eventstore.a2a.visibility import is_visible, read_head, visible_tasks
 from eventstore.capacity.background import wait_at_most
 from eventstore.commands.cancel import cancel_task
 from eventstore.errors import TaskFinishedError
 from eventstore.log.read import read_request
+from eventstore.model.document import Document
 from eventstore.model.drafts import Cause
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.model.verdicts import Verdict
@@ -29,17 +29,16 @@ _FLUSH_SECONDS = 1
 
 
 async def cancel_for_client(
-    replica: Replica, caller: Caller, params: pb.CancelTaskRequest
+    replica: Replica, caller: Caller, task_id: str, metadata: Document
 ) -> pb.Task:
     config, owner, context = replica.config, caller.owner, caller.context
-    key = owner, params.id
+    key = owner, task_id
     replica.start()
     if config.flush_interval and (active := replica.active.get(key)):
         # What the executor has sent by now goes into the task, unless the database is slow.
         with suppress(TimeoutError):
             await asyncio.wait_for(active.recorder.settled_version(), _FLUSH_SECONDS)
-    subject = await _check_cancelable(config.view, caller, params.id)
-    metadata = struct_json(params.metadata)
+    subject = await _check_cancelable(config.view, caller, task_id)
     cause = replace(Cause.declared_in(metadata), metadata=metadata)
     origin = caller_origin(config.view, caller, subject)
     # Set before the commit, which the task's own replica hears of at once.
@@ -47,14 +46,14 @@ async def cancel_for_client(
         active.canceler = context
     outcome = None
     try:
-        outcome = await cancel_task(await config.log.open(), origin, params.id, cause)
+        outcome = await cancel_task(await config.log.open(), origin, task_id, cause)
     except TaskFinishedError as error:
         raise TaskNotCancelableError(str(error)) from error
     finally:
         if active and active.canceler is context and not (outcome and outcome.appended().stored):
             active.canceler = None
     found = await read_for_caller(
-        config, lambda: visible_tasks(config.view, owner, [params.id], Priority.CANCEL)
+        config, lambda: visible_tasks(config.view, owner, [task_id], Priority.CANCEL)
     )
     if not found:
         raise TaskNotFoundError

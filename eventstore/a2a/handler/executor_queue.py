@@ -1,6 +1,7 @@
 """The queue that an executor is given."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -36,7 +37,7 @@ from eventstore.model.drafts import requested_task
 from eventstore.model.events import Actor, Origin
 from eventstore.model.executions import ExecutionLostError
 from eventstore.model.fold import state_set_by
-from eventstore.model.lifecycle import RESTING, TaskState
+from eventstore.model.lifecycle import INTERRUPTED, RESTING, TaskState
 from eventstore.model.turns import LeaseState, Signal, Standing
 
 _NAMES = {
@@ -80,7 +81,8 @@ class ExecutorQueue(EventQueue):
         """For a relay: the request as it is recorded."""
         self._in_order = asyncio.Lock()
         self._next_mark: Document = {}
-        self._has_task = False
+        self._has_task = self._is_paused = False
+        self._rested_at = 0.0
         self.violation: Exception | None = None
         """Kept, because an executor may swallow what its queue raises."""
         self.refusal: DatabaseError | None = None
@@ -119,6 +121,17 @@ class ExecutorQueue(EventQueue):
         async with self._in_order, self._noting_errors(owed=_ends_turn(frame)):
             self._check_standing()
             await self._accept(_Change(frame, size, then, is_unleased))
+            if new_state := state_set_by(frame):
+                self._rested_at, self._is_paused = self.rested_at, new_state in INTERRUPTED
+
+    def mark_next(self, more: Document) -> None:
+        """The next change has this in its `more`."""
+        self._next_mark |= more
+
+    @property
+    def rested_at(self) -> float:
+        """For a relay: the last moment at which its task was at a pause, or 0."""
+        return time.monotonic() if self._is_paused else self._rested_at
 
     async def take_in_message(self, *, owed: bool = False) -> None:
         """The request's message joins the history just before the first update that it causes."""
@@ -235,7 +248,7 @@ class ExecutorQueue(EventQueue):
             return
         if error := await self.flush():
             raise error
-        self._next_mark = {"afterResentTask": True}
+        self.mark_next({"afterResentTask": True})
         self._progress.resend_task(recorder.version)
 
     async def _reply(self, frame: Document) -> None:

@@ -387,7 +387,10 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
     @check_required_extensions
     async def __cancel(self, params: pb.CancelTaskRequest, context: ServerCallContext) -> Any:
         with request_span("CancelTask", context) as span, use_span(span), as_protocol_errors():
-            task = await cancel_for_client(self.__replica, self.__view.caller(context), params)
+            outlet, caller = Outlet.taken_from(context), self.__view.caller(context)
+            metadata = await outlet.metadata_as_sent(params.metadata)
+            task = await cancel_for_client(self.__replica, caller, params.id, metadata)
         if self.__config.relays:
+            outlet.put_into(context)
             return await self.__get(pb.GetTaskRequest(id=task.id), context)
         return task

@@ -12,13 +12,14 @@ from a2a.server.context import ServerCallContext
 from a2a.server.events import Event
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import InvalidRequestError
+from google.protobuf.struct_pb2 import Struct
 
 from eventstore.a2a.conversions import to_event
 from eventstore.a2a.handler.frames import Frames
 from eventstore.a2a.handler.observers import status_update
 from eventstore.a2a.handler.plugin_hooks import hooked_stream
 from eventstore.a2a.proto_fold import PROTO
-from eventstore.a2a.to_json import frame_json
+from eventstore.a2a.to_json import frame_json, struct_json
 from eventstore.a2a.to_proto import frame_proto
 from eventstore.a2a.versions import speaks_0_3
 from eventstore.log.read_folded import JSON, Form
@@ -47,6 +48,8 @@ class Outlet:
     """Writes any other answer itself, from the stored JSON. It is told whether that is a frame."""
     read_request: Callable[[], Awaitable[Document]] | None = None
     """Gives a message's request in the JSON of 1.0, which has not been through protobuf."""
+    read_metadata: Callable[[], Awaitable[Document]] | None = None
+    """The same, for the metadata of a call that has some."""
     on_record: Callable[[], None] = lambda: None
     """Called once a message is. From then on, its turn does without the call."""
     on_resume: Callable[[], None] = lambda: None
@@ -61,8 +64,11 @@ class Outlet:
 
     async def request_as_sent(self) -> Document | None:
         """Once, since it keeps the body."""
-        read, self.read_request = self.read_request, None
+        read, self.read_request, self.read_metadata = self.read_request, None, None
         return await read() if read else None
+
+    async def metadata_as_sent(self, parsed: Struct) -> Document:
+        return await self.read_metadata() if parsed and self.read_metadata else struct_json(parsed)
 
     async def answer(self, reading: Awaitable[Any], *, is_frame: bool = False) -> Any:
         """What was read in its form. If the route takes that, the SDK is given a stand-in."""

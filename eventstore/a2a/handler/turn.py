@@ -4,6 +4,7 @@ It takes the step of each phase, and `model.turns` says which comes next.
 """
 
 import asyncio
+import time
 from collections.abc import Coroutine
 from contextlib import ExitStack
 from dataclasses import replace
@@ -242,7 +243,11 @@ class Turn:
             if self._error
             else self._config.executor.execute(request, self._queue)
         )
-        return Signal.DONE if await self._returns(self._config.time_limit) else Signal.TIME_UP
+        left = limit = self._config.time_limit
+        while not await self._returns(left):
+            if (left := self._queue.rested_at + (limit or 0) - time.monotonic()) <= 0:
+                return Signal.TIME_UP
+        return Signal.DONE
 
     def _doom(self) -> None:
         """A write has failed. The executor gets a moment to find that out, and is then stopped."""
