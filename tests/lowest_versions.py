@@ -14,7 +14,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from tests.support.cli import Cli
-from tests.support.frames import chunk, file_chunk, status, task
+from tests.support.frames import chunk, file_chunk, message, status, task
 from tests.support.programs import python_with
 from tests.support.release import ROOT
 
@@ -49,6 +49,15 @@ def test_the_lowest_versions_work(python, empty_url, tmp_path):
     assert "one value" in cli("tasks", "--limit=1", "--limit=2", status=2).stderr
     context_id = re.search(r"branches (\S+)", cli("demo", "--no-serve").stdout)[1]
     assert "canceled" in cli("branches", context_id).stdout
+
+    with cli.running("replay", context_id, "--serve", "--port", 0) as agent:
+        upstream = re.search(r"http\S+", agent.stdout.readline())[0]
+        with cli.running("proxy", "--upstream", upstream, "--port", 0) as proxy:
+            url = re.search(r"http\S+", proxy.stdout.readline())[0].rstrip("/")
+            call = {"jsonrpc": "2.0", "id": 1, "method": "SendStreamingMessage"}
+            call["params"] = {"message": message("again")}
+            with httpx.Client(headers={"A2A-Version": "1.0"}, trust_env=False, timeout=60) as http:
+                assert "artifactUpdate" in http.post(url, json=call).text
 
     public_key = cli("keygen", key).stdout.strip()
     token = cli("token", "create", "--role", "operator").stdout.strip()
