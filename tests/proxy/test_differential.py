@@ -40,6 +40,7 @@ def random_turn(rng, number, *, is_last):
         chunk = ["chunk", rng.choice(PARTS), rng.choice("ab")]
         note, noise = ["working", f"note {number}.{count}"], ["raw", rng.choice(NOISE)]
         steps.append(rng.choice([chunk, chunk, note, noise, ["sleep", 0.01]]))
+    steps += [["keep", rng.choice(PARTS), f"unstreamed-{number}"]] * (rng.random() < 0.4)
     endings = ["completed", "failed", "rejected", "canceled"]
     ending = rng.choice(endings if is_last else ["input-required", "auth-required"])
     return [*steps, [ending, *rng.choice([[], [f"last of {number}"]])]]
@@ -48,6 +49,8 @@ def random_turn(rng, number, *, is_last):
 def comparable(answer):
     """Without ids, noise, and what only one binding has of an error."""
     frames = [frame for frame in answer.frames if frame not in ("[DONE]", '{"half', {})]
+    # The proxy's stream also has the artifacts that only the agent's task has.
+    frames = [one for one in frames if "unstreamed-" not in str(one) or "'status'" in str(one)]
     for frame in frames:
         if isinstance(frame, dict) and "error" in frame:
             frame["error"] = frame["error"]["code"], frame["error"]["message"]
