@@ -8,7 +8,6 @@ import asyncio
 import random
 import time
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
-from dataclasses import dataclass, field
 from functools import partial
 
 from a2a.utils.errors import TaskNotFoundError
@@ -20,15 +19,15 @@ from eventstore.errors import DatabaseError, InvalidInputError
 from eventstore.log.read_folded import JSON, read_folded
 from eventstore.logs import logger
 from eventstore.model.append_request import TaskKey
-from eventstore.model.document import Document, canonical
+from eventstore.model.document import Document
 from eventstore.model.drafts import requested_task
 from eventstore.model.fold import state_of
 from eventstore.model.lifecycle import INTERRUPTED, RESTING, TERMINAL, TaskState
 from eventstore.postgres.pool import Priority
+from eventstore.proxy.followed import Followed
 from eventstore.proxy.identities import Caller
-from eventstore.proxy.known_ids import without_repeats
 from eventstore.proxy.renaming import Renaming
-from eventstore.proxy.snapshots import CatchingUp, Source, catching_up
+from eventstore.proxy.snapshots import CatchingUp
 from eventstore.proxy.unknown import FORGOTTEN, unknown_outcome
 from eventstore.proxy.upstream_errors import SilenceError, UpstreamError
 from eventstore.proxy.upstream_tasks import Recorded, UpstreamTasks
@@ -51,42 +50,6 @@ def pause_after(idle: float, age: float, *, is_question: bool) -> float:
     return min(max(0.02, min(age / 3, 0.25), min(idle / 3, 1), idle / 60), _LONGEST_PAUSE)
 
 
-@dataclass(eq=False, slots=True)
-class _Followed:
-    key: TaskKey
-    caller: Caller | None = None
-    expects_news: bool = False
-    """Whether a message is under way, so that a question may not be the task's last word."""
-    is_claimed: bool = False
-    is_streamed: bool = False
-    is_read: bool = False
-    """Whether a client waits for this look."""
-    misses: int = 0
-    sign_of_life: int | None = None
-    """A hash of what the agent may change without that being worth an event."""
-    state: str | None = None
-    state_since: float = field(default_factory=time.monotonic)
-    called_at: float = field(default_factory=time.monotonic)
-    working_since: float = field(default_factory=time.monotonic)
-    changed_at: float = field(default_factory=time.monotonic)
-    looked_at: float = 0
-    version: int | None = None
-    timer: asyncio.TimerHandle | None = None
-    looking: asyncio.Task[None] | None = None
-
-    def has_seen(self, snapshot: Document) -> None:
-        sign = hash(canonical([snapshot["status"], snapshot.get("metadata")]))
-        if self.sign_of_life not in (None, sign):
-            self.changed_at = time.monotonic()
-        self.sign_of_life, self.misses = sign, 0
-
-    def catching_up(self, known: Document, snapshot: Document) -> CatchingUp:
-        is_asked = self.expects_news and state_of(known) in INTERRUPTED
-        # After a message, a new time may be all that shows a question to be asked again.
-        snapshot = snapshot if is_asked else without_repeats(known, snapshot)
-        return catching_up(known, snapshot, Source.READ if self.is_read else Source.POLL)
-
-
 class Follower:
     _unattended: Unattended
     """The handler's, which is made later."""
@@ -95,7 +58,7 @@ class Follower:
         self._store = store
         self._tasks = tasks
         self._timeout = timeout
-        self._followed: dict[TaskKey, _Followed] = {}
+        self._followed: dict[TaskKey, Followed] = {}
         self._places = asyncio.Semaphore(_LOOKS_AT_ONCE)
         self._background = Background()
         self._is_closed = False
@@ -143,8 +106,8 @@ class Follower:
                 if not is_question or (followed and followed.expects_news):
                     await self.refresh(key, caller, seconds)
 
-    def _entry(self, key: TaskKey, caller: Caller | None) -> _Followed:
-        followed = self._followed.get(key) or self._followed.setdefault(key, _Followed(key))
+    def _entry(self, key: TaskKey, caller: Caller | None) -> Followed:
+        followed = self._followed.get(key) or self._followed.setdefault(key, Followed(key))
         followed.caller = caller or followed.caller
         return followed
 
@@ -158,14 +121,14 @@ class Follower:
                         self._schedule(self._followed[key], 0)
             await asyncio.sleep(max(lease - 1, 0))
 
-    def _schedule(self, followed: _Followed, seconds: float) -> None:
+    def _schedule(self, followed: Followed, seconds: float) -> None:
         if followed.timer is not None:
             followed.timer.cancel()
         if not self._is_closed:
             begin = partial(self._begin_look, followed, is_awaited=False)
             followed.timer = asyncio.get_running_loop().call_later(seconds, begin)
 
-    def _begin_look(self, followed: _Followed, *, is_awaited: bool) -> asyncio.Task[None]:
+    def _begin_look(self, followed: Followed, *, is_awaited: bool) -> asyncio.Task[None]:
         """Unless one is under way."""
         if followed.looking is None:
             followed.looked_at, followed.is_read = time.monotonic(), is_awaited
@@ -174,7 +137,7 @@ class Follower:
         return followed.looking
 
     async def _look_and_go_on(
-        self, followed: _Followed, place: AbstractAsyncContextManager[None]
+        self, followed: Followed, place: AbstractAsyncContextManager[None]
     ) -> None:
         pause: float | None = 1
         try:
@@ -189,13 +152,13 @@ class Follower:
             elif followed.called_at <= followed.looked_at:
                 self._forget(followed)
 
-    def _forget(self, followed: _Followed) -> None:
+    def _forget(self, followed: Followed) -> None:
         if followed.timer is not None:
             followed.timer.cancel()
         if self._followed.get(followed.key) is followed:
             del self._followed[followed.key]
 
-    async def _look(self, followed: _Followed) -> float | None:
+    async def _look(self, followed: Followed) -> float | None:
         """Gives the pause until the next. None if there is nothing more to follow."""
         recorded = await self._tasks.read(followed.key, followed.caller, Priority.READ)
         if recorded is None or recorded.is_withdrawn or recorded.task.link is None:
@@ -233,7 +196,7 @@ class Follower:
             pause_after(idle, age, is_question=is_question), 3 * min(time.monotonic() - now, 3)
         )
 
-    async def _follow_agent(self, followed: _Followed, recorded: Recorded) -> str | None:
+    async def _follow_agent(self, followed: Followed, recorded: Recorded) -> str | None:
         """Gives the task's state if the task has changed."""
         task, new_state, is_lost = recorded.task, None, False
         seen = Seen(*task.key, task.context_id, task.subject or None, recorded.version)
@@ -260,7 +223,7 @@ class Follower:
         return new_state
 
     async def _write(
-        self, followed: _Followed, seen: Seen, link: Document, snapshot: Document
+        self, followed: Followed, seen: Seen, link: Document, snapshot: Document
     ) -> bool:
         """Gives whether the snapshot had anything new, even if another has written that first."""
         snapshot = Renaming(seen.task_id, seen.context_id).task(snapshot)

@@ -98,7 +98,8 @@ class Mirror:
         if kind == "task":
             task = frame["task"]
             if snapshot is not None:
-                task = {**task, **self._renaming.task(snapshot), "status": task["status"]}
+                said, task = task["status"].get("message"), task | self._renaming.task(snapshot)
+                task["status"] = task["status"] | present(message=said)
             await self._take_task(task, heard.size, form)
             return
         await self.create()
@@ -245,7 +246,9 @@ class Mirror:
             self._artifacts.add(artifact_id)
         elif (state := state_set_by(frame)) in TERMINAL and self._task.link:
             self._parent.finished(self._task.link, state)
-            self._queue.mark_next(present(unchecked=self._unchecked))
+            if self._unchecked:
+                await self._queue.take_in_message()
+                self._queue.mark_next({"unchecked": self._unchecked})
         self.has_begun = self.has_changed = True
         try:
             await self._queue.enqueue_frame(frame, size, then)

@@ -3,7 +3,7 @@
 import pytest
 from starlette.applications import Starlette
 from starlette.requests import Request
-from starlette.responses import RedirectResponse
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from eventstore.errors import AgentUnreachableError, InvalidInputError
@@ -100,3 +100,16 @@ async def test_a_card_at_a_path_of_its_own_is_read_at_that_very_address(stage, p
 def test_an_address_with_credentials_or_without_sense_is_refused(text):
     with pytest.raises(InvalidInputError, match="--upstream"):
         parse_address("--upstream", text)
+
+
+async def test_the_card_is_found_past_a_place_that_refuses_strangers(stage):
+    def guarding(app):
+        async def serve(scope, receive, send):
+            is_guarded = scope["path"].startswith("/a2a/.well-known")
+            scope["path"] = scope["path"].removeprefix("/a2a") or "/"
+            await (Response(status_code=401) if is_guarded else app)(scope, receive, send)
+
+        return serve
+
+    proxy = await stage.proxy((await stage.plain_agent(wrap=guarding)).url.rstrip("/") + "/a2a")
+    assert (await (await stage.plain_client(proxy)).send(asking("completed"))).state == "completed"

@@ -90,9 +90,11 @@ async def test_an_ending_without_an_answer_waits_for_a_check_that_fails(stage, s
     assert (await client.stream(asking(KEPT, "completed"))).texts == ["the answer"]
 
 
-async def test_an_ending_that_could_not_be_checked_says_so(stage, store):
+@pytest.mark.parametrize("is_follow_up", [False, True])
+async def test_an_ending_that_could_not_be_checked_says_so(stage, store, is_follow_up):
     _, client = await staged(stage, lambda _: Response("", 500))
-    answer = await client.stream(asking(text("a"), "completed"))
+    ids = {"taskId": (await client.send(asking("input-required"))).task_id} if is_follow_up else {}
+    answer = await client.stream(asking("failed", **ids))
     assert "status 500" in (await ending_of(store, answer.task_id)).more["unchecked"]
 
 
