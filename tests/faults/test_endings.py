@@ -15,7 +15,7 @@ from a2a.utils.errors import A2AError, UnsupportedOperationError
 from eventstore import EventStore
 from eventstore.model.lifecycle import TERMINAL
 from tests.support.deployment import deployment
-from tests.support.frames import state
+from tests.support.frames import eventually, state
 from tests.support.postgres import value
 from tests.support.scripted import request, words
 
@@ -128,7 +128,8 @@ async def test_every_task_ends_once_through_kills_deploys_freezes_restarts_and_r
             await fleet.suffer(faults)
             is_over.set()
         await until_nothing_is_owed(primary)
-        assert servers.alive() == fleet.serving
+        # One that was told to stop a moment ago may still be closing.
+        await eventually(lambda: servers.alive() == fleet.serving)
 
     tasks = defaultdict(list)
     async with EventStore(primary.url()) as store:
