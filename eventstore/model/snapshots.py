@@ -29,8 +29,13 @@ def updates_between(before: Document, after: Document) -> list[Document]:
         else:
             frames.append({"artifactUpdate": {**ids, "artifact": artifact}})
     if not same(before.get("status", {}), after.get("status", {})):
-        frames.append({"statusUpdate": {**ids, "status": after.get("status", {})}})
+        frames.append(status_update_for(after, after.get("status", {})))
     return frames
+
+
+def status_update_for(task: Document, status: Document) -> Document:
+    ids = {"taskId": task["id"], "contextId": task.get("contextId", "")}
+    return {"statusUpdate": {**ids, "status": status}}
 
 
 def plain_frames(payload: Document) -> list[Document]:

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from functools import partial
 
 from a2a.server.agent_execution import RequestContext
 
@@ -228,8 +227,10 @@ class RelayedTurn:
         if (state := state_set_by(heard.frame)) in RESTING and self._is_checked(heard.frame):
             # While a stream goes on, the agent's task may be ahead of it.
             is_last = state in TERMINAL or await answer.ends_within(_CLOSING_SECONDS)
-            check = partial(task_at, self._tasks, self._task, has_artifacts=mirror.has_artifacts)
-            snapshot = await check(state) if is_last else None
+            if is_last:
+                snapshot = await task_at(
+                    self._tasks, self._task, state, has_artifacts=mirror.has_artifacts
+                )
         try:
             await mirror.take(heard, Form.STREAM, snapshot)
         except InvalidInputError as error:

@@ -13,7 +13,7 @@ from eventstore.model.document import Document, present, same
 from eventstore.model.fold import fold, state_of
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.model.protocol import Role
-from eventstore.model.snapshots import updates_between
+from eventstore.model.snapshots import status_update_for, updates_between
 from eventstore.model.times import split_timestamp
 from eventstore.proxy.known_ids import message_key, messages_of, with_known_ids
 
@@ -37,7 +37,7 @@ def catching_up(known: Document, snapshot: Document, source: Source) -> Catching
     """The updates that the snapshot has and the known task lacks. Nothing comes twice."""
     snapshot = with_known_ids(known, snapshot)
     target, status = _merged(known, snapshot), snapshot["status"]
-    frames, last = _artifact_updates(known, target), _status_update(known, status)
+    frames, last = _artifact_updates(known, target), status_update_for(known, status)
     if source is not Source.ANSWER:
         heard = {message_key(one) for one in (*messages_of(known), status.get("message", {}))}
         unheard = [
@@ -53,7 +53,7 @@ def catching_up(known: Document, snapshot: Document, source: Source) -> Catching
                 return CatchingUp(frames, None)
             state = status["state"]
             last["statusUpdate"] |= present(metadata=has_metadata and target["metadata"])
-        frames += [_status_update(known, {"state": state, "message": one}) for one in unheard]
+        frames += [status_update_for(known, {"state": state, "message": one}) for one in unheard]
     return _ending_in(known, [*frames, last], target)
 
 
@@ -144,12 +144,6 @@ def _later_artifact(ours: Document, theirs: Document) -> Document:
 
 def _artifact_updates(known: Document, target: Document) -> list[Document]:
     return updates_between(known, {**known, "artifacts": target.get("artifacts", [])})
-
-
-def _status_update(task: Document, status: Document) -> Document:
-    return {
-        "statusUpdate": {"taskId": task["id"], "contextId": task["contextId"], "status": status}
-    }
 
 
 def _artifact_key(artifact: Document) -> Hashable:

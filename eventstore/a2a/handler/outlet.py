@@ -26,6 +26,7 @@ from eventstore.log.read_folded import JSON, Form
 from eventstore.model.document import Document
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.limits import MAX_RPC_ID_LENGTH
+from eventstore.model.snapshots import status_update_for
 
 FrameStream = AsyncGenerator[Frames, None]
 
@@ -125,9 +126,7 @@ async def _until_question(stream: FrameStream, *, is_subscription: bool) -> Fram
 def _status_of(frame: Any) -> Document:
     if not isinstance(frame, dict):
         return frame_json(status_update(frame))
-    task = frame["task"]
-    ids = {"taskId": task["id"], "contextId": task.get("contextId", "")}
-    return {"statusUpdate": {**ids, "status": task["status"]}}
+    return status_update_for(frame["task"], frame["task"]["status"])
 
 
 async def _events(stream: FrameStream, outlet: Outlet) -> AsyncGenerator[Event, None]:
