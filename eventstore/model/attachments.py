@@ -72,7 +72,8 @@ def as_upload(slices: Callable[[], Iterator[str]]) -> Upload | None:
 
 
 def large_files(payload: Document, known: Uploads) -> list[tuple[Document, Upload]]:
-    """Each with the entry that says where it is."""
+    """Each with the entry that says where it is. What a step takes and gives has no file parts."""
+    payload = {key: value for key, value in payload.items() if key not in ("arguments", "result")}
     found = (
         (
             path,

@@ -6,6 +6,7 @@ This is all of a turn that `Delegation` and the proxy see.
 from contextlib import suppress
 from contextvars import ContextVar
 
+from eventstore.a2a.handler.journal import Journal
 from eventstore.a2a.handler.line import Line
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.remote_children import Call, ParentRef, RemoteChildren
@@ -31,6 +32,8 @@ class Parent:
         self._recorder = recorder
         self._lease = lease
         self._ref = ParentRef(origin, recorder.task_id, recorder.context_id)
+        self._named = origin.naming(lease.execution) if lease else origin
+        self._journal = Journal(recorder)
         self.log = children.log
         self.owner, self.agent = origin.owner, origin.agent
         self.task_id, self.context_id = recorder.task_id, recorder.context_id
@@ -65,6 +68,14 @@ class Parent:
         with suppress(TaskFullError, TaskHiddenError):
             kind, payload = EventType.FRAME_SKIPPED, {"text": text, "reason": why}
             await self._recorder.append_unversioned(self._ref.origin, kind, payload)
+
+    def observed(self, kind: EventType, payload: Document, more: Document) -> None:
+        """Record what has happened already, even if the task has ended. Nobody waits for that."""
+        self._journal.post(self._named.noting(**more), kind, payload)
+
+    async def record(self, kind: EventType, payload: Document, more: Document) -> None:
+        """The same, until it is durable."""
+        await self._journal.write(self._named.noting(**more), kind, payload)
 
     async def announce(self, link: Document) -> None:
         """Record that a message is about to be sent, or raise: it must not be sent then.

@@ -14,14 +14,15 @@ from eventstore.a2a.handler.observers import PushQueue, TaskHooks
 from eventstore.a2a.handler.outages import through_outages
 from eventstore.a2a.to_proto import frame_proto
 from eventstore.a2a.tracing import tracer
-from eventstore.errors import TaskFinishedError, TaskHiddenError, TaskNotFoundError
+from eventstore.errors import EventStoreError, TaskFinishedError, TaskHiddenError, TaskNotFoundError
 from eventstore.log.append_codec import mint_key
 from eventstore.log.log import Log
 from eventstore.model.append_request import AppendRequest
 from eventstore.model.document import Document
 from eventstore.model.events import Draft, EventType, Idempotency, Origin
+from eventstore.model.executions import ExecutionLostError
 from eventstore.model.lifecycle import TERMINAL
-from eventstore.model.verdicts import Outcome, Verdict
+from eventstore.model.verdicts import Outcome, Verdict, raise_if_refused
 
 T = TypeVar("T")
 
@@ -112,12 +113,27 @@ class Recorder:
         draft = replace(draft, idempotency=_own_key(owed))
         self.saw((await self._write(kind, lambda log: log.commit(draft), owed)).version)
 
-    async def settled_version(self) -> int:
-        """The version, once any write that waits or is under way has landed."""
+    async def append_together(self, drafts: list[Draft]) -> list[Exception | None]:
+        """Unversioned events, which are owed. It gives the reason for each that is refused."""
+
+        async def commit(log: Log) -> list[Outcome]:
+            return await log.committer.commit_run(drafts)
+
+        async with self._writing:
+            outcomes = await self._write(drafts[-1].type, commit, owed=True)
+        self.saw(outcomes[-1].version)
+        return list(map(self._refusal, drafts, outcomes))
+
+    def hurry(self) -> list[asyncio.Task[object]]:
+        """No write bides its time any longer. It gives those that are under way, oldest first."""
         for due in filter(None, self._writes.values()):
             due.set()
-        if self._writes:
-            await asyncio.wait(self._writes)
+        return [write for write in self._writes if not write.done()]
+
+    async def settled_version(self) -> int:
+        """The version, once any write that waits or is under way has landed."""
+        if writes := self.hurry():
+            await asyncio.wait(writes)
         return self.version
 
     def saw(self, version: int) -> None:
@@ -144,6 +160,19 @@ class Recorder:
         del self._writes[write]
         if not write.cancelled():
             write.exception()
+
+    def _refusal(self, draft: Draft, outcome: Outcome) -> Exception | None:
+        try:
+            raise_if_refused(draft, outcome)
+        except TaskNotFoundError:
+            return self._erased()
+        except (EventStoreError, ExecutionLostError) as error:
+            return error
+        return None
+
+    def _erased(self) -> TaskHiddenError:
+        """Its request was on record, so it has ended, and its owner has been erased since."""
+        return TaskHiddenError(self.task_id, "has been erased")
 
     def _stored(self, request: AppendRequest, outcome: Outcome, context: ServerCallContext) -> None:
         self.saw(outcome.version)
@@ -172,8 +201,7 @@ class Recorder:
                 self.saw(error.version)
                 raise
             except TaskNotFoundError:
-                # Its request was on record, so it has ended, and its owner has been erased since.
-                raise TaskHiddenError(self.task_id, "has been erased") from None
+                raise self._erased() from None
         self.longest_write = max(self.longest_write, time.monotonic() - began)
         if config.dispatcher is not None:
             config.dispatcher.look_at(self.task_id, is_chunk=what == "artifactUpdate")
