@@ -27,6 +27,7 @@ from eventstore.a2a.body_limits import BodyLimits
 from eventstore.a2a.callers import RequireSignIn, user_id
 from eventstore.a2a.handler import DRAIN_SECONDS, EventSourcedRequestHandler
 from eventstore.a2a.routes import CallContexts, RequestReader, answering
+from eventstore.a2a.usage.providers import record_global_spans
 from eventstore.a2a.versions import version_named
 from eventstore.environment import VARIABLE, database_url, named_database
 from eventstore.errors import InvalidInputError
@@ -49,6 +50,7 @@ def create_app(
     context_builder: ServerCallContextBuilder | None = None,
     drain: float = DRAIN_SECONDS,
     max_values: int | None = MAX_VALUES,
+    record_spans: bool = True,
     **options: Any,
 ) -> Starlette:
     """An ASGI app with the card, JSON-RPC, REST, `/healthz` and `/readyz`.
@@ -63,6 +65,7 @@ def create_app(
         context_builder: The SDK's, for the routes.
         drain: Seconds that running turns get to finish when the server is to stop.
         max_values: The most JSON values in a request.
+        record_spans: Record the model and tool spans of turns, if OpenTelemetry's SDK is installed.
     """
     settings, own_store = Settings(), None
     if store is None:
@@ -73,6 +76,9 @@ def create_app(
     goes_by_user = options.get("owner_resolver", user_id) in (user_id, resolve_user_scope)
     knows_callers = context_builder is not None or not goes_by_user
     needs_user = bool(card.security_requirements) and not knows_callers
+    if record_spans:
+        record_global_spans()
+        middleware = [*middleware, Middleware(_RecordingSpans)]
     return app_of(
         handler,
         settings,
@@ -193,6 +199,17 @@ class _Of03(Route):
 
 async def health(request: Request) -> Response:
     return JSONResponse({"status": "ok"})
+
+
+class _RecordingSpans:
+    """Finds a tracer provider that was set after the app was made, at its start or a later call."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        record_global_spans()
+        await self._app(scope, receive, send)
 
 
 class _Ahead:

@@ -28,6 +28,7 @@ from eventstore.model.footprint import footprint, retained
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.model.merging import is_patched, merged_payload
 from eventstore.model.snapshots import patched_to
+from eventstore.model.usage import reports_in
 
 CACHE_BYTES = 64 * 1024 * 1024
 ENTRY_BYTES = 2048
@@ -121,7 +122,9 @@ class CachedTask:
                 status = request.merged[-1][kind].get("status", status)
         except InvalidInputError as invalid:
             error, payload, status = invalid, None, {}
-        draft = drafts.change(request.origin, task_id, context_id, payload, status, self.version)
+        reports = self._usage_reports(request) if payload else None
+        ids = task_id, context_id
+        draft = drafts.change(request.origin, *ids, payload, status, self.version, reports)
         if self.has_ended:
             error = TaskFinishedError(task_id, state_of(self.fold.task), self.version)
         elif request.is_stale_at(self.version):
@@ -133,6 +136,13 @@ class CachedTask:
         if request.idempotency:
             return replace(draft, idempotency=request.idempotency, keeps_key=True)
         return draft
+
+    def _usage_reports(self, request: AppendRequest) -> list[Document]:
+        frames = [request.frame, *request.merged]
+        if request.then is not None:
+            frames.append({"task": request.then})
+        # A whole task has again what it had.
+        return reports_in(frames, self.fold.task if "task" in frames[-1] else None)
 
 
 class TaskCache:

@@ -1,5 +1,6 @@
 """From a payload to a draft: the envelope holds all that projections need of the content."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -10,6 +11,7 @@ from eventstore.model.events import Draft, EventType, Origin
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.limits import MAX_REFERENCES, check_id
 from eventstore.model.times import format_timestamp, parse_timestamp
+from eventstore.model.usage import REPORTS, reports_in
 
 _FRAME_EVENTS = {
     "task": EventType.CREATED,
@@ -54,8 +56,16 @@ def change(
     payload: Document | None,
     status: Document,
     expected_version: int | None,
+    reports: Sequence[Document] | None = None,
 ) -> Draft:
-    """The draft of a change to a task. `status` is the task's status after it."""
+    """The draft of a change to a task. `status` is the task's status after it.
+
+    `reports` of usage are for a payload that was made of more than its frame.
+    """
+    if payload and reports is None:
+        reports = reports_in([payload.get("frame", {})])
+    if payload and reports:
+        origin = origin.noting(**{REPORTS: reports})
     kind = next(iter((payload or {}).get("frame", ())), None)
     is_chunk = kind == "artifactUpdate" and "patch" not in (payload or ())
     timestamp = status.get("timestamp")
@@ -149,7 +159,9 @@ def _original(message: Document) -> Document | None:
     """The recorded context, and task if any, that `rerun` took this message from."""
     declared = message.get("metadata", {}).get("rerunOf")
     with suppress(InvalidInputError):
-        return _link(declared, "rerunOf", ("contextId", "taskId"), needs="contextId")
+        link = _link(declared, "rerunOf", ("contextId", "taskId"), needs="contextId")
+        at = declared.get("at") if link else None
+        return {**link, "at": at} if link and type(at) is int and 0 < at < 2**53 else link
     return None
 
 

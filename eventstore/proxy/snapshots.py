@@ -52,7 +52,7 @@ def catching_up(known: Document, snapshot: Document, source: Source) -> Catching
             if _is_behind(known, snapshot) or not is_news:
                 return CatchingUp(frames, None)
             state = status["state"]
-            last["statusUpdate"] |= present(metadata=has_metadata and target["metadata"])
+            last["statusUpdate"] |= present(metadata=_changed_metadata(known, target))
         frames += [status_update_for(known, {"state": state, "message": one}) for one in unheard]
     return _ending_in(known, [*frames, last], target)
 
@@ -83,6 +83,12 @@ def has_new_status(known: Document, snapshot: Document) -> bool:
     message = theirs.get("message")
     is_heard = message is None or any(same(message, one) for one in reversed(messages_of(known)))
     return not is_heard or not same({**ours, "message": None}, {**theirs, "message": None})
+
+
+def _changed_metadata(known: Document, target: Document) -> Document:
+    """An earlier call's usage beside a new author would count as another call."""
+    had, has = known.get("metadata", {}), target.get("metadata", {})
+    return {key: value for key, value in has.items() if key not in had or not same(had[key], value)}
 
 
 def _is_behind(known: Document, snapshot: Document) -> bool:

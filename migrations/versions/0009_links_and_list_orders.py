@@ -1,4 +1,4 @@
-"""Index the links of delegation by their other end, and the lists' other orders."""
+"""Index the links of delegation by their other end, the lists' other orders, and usage."""
 
 from alembic import op
 
@@ -13,6 +13,7 @@ _DATED = "WHERE source_at IS NOT NULL AND"
 _OF_EVENTS = {
     "events_by_source": f"(source_at) {_DATED} sequence > 0",
     "events_of_owner_by_source": f"(owner, source_at) {_DATED} recorded_at > '-infinity'",
+    "events_with_usage": """(task_id, owner) WHERE strpos(more::text, '"usage') > 0""",
 }
 _ENDED = "coalesce(backdated AND ended_by_kind = 'import', false)) WHERE ended_at IS NOT NULL AND"
 _OF_ENDED_TASKS = {

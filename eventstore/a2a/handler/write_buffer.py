@@ -123,8 +123,8 @@ class WriteBuffer:
         self, request: AppendRequest, size: int, on_written: Callable[[bool], None], *, owed: bool
     ) -> None:
         """It waits for the commit of an event that ends the turn, or that may prove invalid."""
-        if size > EVENT_BYTES:
-            # If it fails, as an upload may, it takes no other event with it.
+        # If a large one fails, as an upload may, it takes no other event with it.
+        if size > EVENT_BYTES or self._is_followed:
             await self.flush()
         if self._forming is None:
             await self._recorder.keep_pace()
@@ -169,19 +169,26 @@ class WriteBuffer:
         if self._storing is not None and not self._storing.done():
             await asyncio.wait([self._storing])
 
+    @property
+    def _is_followed(self) -> bool:
+        """Whether a step's event waits for the forming batch. What comes now must not pass it."""
+        is_due = self._forming is not None and self._forming.due.is_set()
+        return is_due and self._recorder.hurry()[-1:] != [self._storing]
+
     def _begin_batch(self, now: float) -> _Batch:
         # All tasks' batches fall due together, and so share a commit, a notification and a seal.
         batch = self._forming = _Batch(due_at=(now // self._interval + 1) * self._interval)
-        self._storing = self._recorder.see_through(self._store(batch, self._storing), batch.due)
+        earlier = self._recorder.hurry()
+        self._storing = self._recorder.see_through(self._store(batch, earlier), batch.due)
         return batch
 
-    async def _store(self, batch: _Batch, before: asyncio.Task[None] | None) -> None:
+    async def _store(self, batch: _Batch, earlier: list[asyncio.Task[object]]) -> None:
         if not batch.due.is_set():
             timer = self._loop.call_at(batch.due_at, batch.due.set)
             await batch.due.wait()
             timer.cancel()
-        if before is not None and not before.done():
-            await asyncio.wait([before])
+        if unfinished := [write for write in earlier if not write.done()]:
+            await asyncio.wait(unfinished)
         self._forming = None
         writes, owed = batch.writes, batch.is_owed
         stored = 0

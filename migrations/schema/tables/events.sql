@@ -52,6 +52,9 @@ CREATE INDEX events_by_source ON eventstore.events (source_at) WHERE source_at I
 CREATE INDEX events_of_owner_by_source ON eventstore.events (owner, source_at)
 WHERE source_at IS NOT NULL AND recorded_at > '-infinity';
 
+-- For `usage_of`. It looks for text, so that an append need not parse `more`.
+CREATE INDEX events_with_usage ON eventstore.events (task_id, owner) WHERE strpos(more::text, '"usage') > 0;
+
 -- By `linked_id`.
 CREATE INDEX events_by_linked_id ON eventstore.events (
     coalesce(

@@ -1,0 +1,1 @@
+"""An agent's model and tool calls: from its spans, or from what it says of them."""

@@ -1,0 +1,73 @@
+"""Getting the spans of a process, whether it sets a tracer provider early, late or never.
+
+OpenTelemetry lets a process set its provider once, and that once is the user's. Until they do,
+a stand-in makes spans within turns only. It gives way to theirs, also in tracers that it has made.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+from weakref import WeakSet
+
+from opentelemetry import trace
+
+from eventstore.a2a.handler import executing
+from eventstore.a2a.usage.spans import QUIET_SCOPES, SpanRecorder
+
+_with_recorder: WeakSet[trace.TracerProvider] = WeakSet()
+_IDLE = trace.NoOpTracer()
+
+
+def record_global_spans() -> None:
+    """It is cheap, and is called again and again, since a provider may be set at any time."""
+    provider = trace.get_tracer_provider()
+    if type(provider) is trace.ProxyTracerProvider:
+        if _own_provider() is not None:
+            # `set_tracer_provider` would use up the once.
+            trace._TRACER_PROVIDER = _StandIn()
+    elif hasattr(provider, "add_span_processor") and provider not in _with_recorder:
+        _with_recorder.add(provider)
+        provider.add_span_processor(SpanRecorder())
+
+
+@cache
+def _own_provider() -> trace.TracerProvider | None:
+    """None without the SDK. It exports nothing."""
+    try:
+        from opentelemetry.sdk.resources import Resource
+        from opentelemetry.sdk.trace import TracerProvider, sampling
+    except ImportError:
+        return None
+    provider = TracerProvider(sampling.ALWAYS_ON, Resource.get_empty(), shutdown_on_exit=False)
+    provider.add_span_processor(SpanRecorder())
+    return provider
+
+
+class _StandIn(trace.ProxyTracerProvider):
+    """Libraries tell by this base class that no provider has been set, and then set theirs."""
+
+    def get_tracer(self, instrumenting_module_name: str, *more: Any, **named: Any) -> trace.Tracer:
+        def tracer_of(provider: trace.TracerProvider) -> trace.Tracer:
+            return provider.get_tracer(instrumenting_module_name, *more, **named)
+
+        return _Tracer(tracer_of, is_quiet=instrumenting_module_name in QUIET_SCOPES)
+
+
+class _Tracer(trace.ProxyTracer):
+    def __init__(
+        self, tracer_of: Callable[[trace.TracerProvider], trace.Tracer], *, is_quiet: bool
+    ) -> None:
+        self._tracer_of = tracer_of
+        self._real_tracer = None
+        own = _own_provider()
+        self._own = _IDLE if is_quiet or own is None else tracer_of(own)
+
+    @property
+    def _tracer(self) -> trace.Tracer:
+        if self._real_tracer is None:
+            provider = trace.get_tracer_provider()
+            if isinstance(provider, trace.ProxyTracerProvider):
+                return _IDLE if executing.get(None) is None else self._own
+            record_global_spans()
+            self._real_tracer = self._tracer_of(provider)
+        return self._real_tracer

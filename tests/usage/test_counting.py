@@ -1,0 +1,207 @@
+"""`record_usage`, metadata, and the rule by which they and spans count once."""
+
+import asyncio
+import random
+from decimal import Decimal
+
+import pytest
+from a2a.types import a2a_pb2 as pb
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from eventstore.a2a import record_usage
+from eventstore.errors import InvalidInputError
+from eventstore.model.usage import MAX_TOKENS, reports_in
+from tests.support.calls import on_record, start
+from tests.support.frames import chunk, events_of, message, record, status, task
+from tests.support.sdk import ANYONE
+from tests.support.usage import counted, sizes
+
+
+def reported(read, written, prefix="adk", **ids):
+    usage = {"usage_metadata": {"promptTokenCount": read, "candidatesTokenCount": written}}
+    return {f"{prefix}_{key}": value for key, value in (usage | ids).items()}
+
+
+def model_span(tracer, read, written):
+    attributes = {"gen_ai.operation.name": "chat", "gen_ai.request.model": "gpt-4o"}
+    attributes |= {"gen_ai.usage.input_tokens": read, "gen_ai.usage.output_tokens": written}
+    tracer.start_span("chat", attributes=attributes).end()
+
+
+async def test_a_model_without_a_price_has_no_cost(run, sql):
+    priced = [
+        ({"model": "gpt-4o"}, 2.5),
+        ({"model": "openai/gpt-4o", "provider": "gcp.vertex.agent"}, 2.5),
+        ({"model": "models/gemini-2.5-flash", "provider": "gcp.gemini"}, 0.3),
+        ({"model": "gpt-4o", "cache_read_tokens": 10**6}, 1.25),
+        ({"model": "gpt-4o", "cost": Decimal("0.07")}, 0.07),
+        ({"model": "gpt-4o", "cost": 0}, 0),
+        ({"model": "gpt-4o", "provider": "our-own-cluster"}, None),
+        ({"model": "homemade"}, None),
+        ({}, None),
+    ]
+
+    async def work(updater):
+        for arguments, _ in priced:
+            await record_usage(input_tokens=10**6, **arguments)
+
+    await run(work)
+    assert [call.cost for call in counted(sql)] == [cost for _, cost in priced]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"input_tokens": -1}, "input_tokens must be a whole number"),
+        ({"output_tokens": None}, "output_tokens must be a whole number"),
+        ({"output_tokens": True}, "output_tokens must be a whole number"),
+        ({"input_tokens": 5, "cache_read_tokens": 6}, "must include the 6 cached"),
+        ({"model": ""}, "model is empty"),
+        ({"provider": "a\0"}, "NUL"),
+        ({"cost": float("nan")}, "US dollars"),
+        ({"cost": Decimal("NaN")}, "US dollars"),
+        ({"cost": "1"}, "US dollars"),
+        ({"model": "gpt-4o", "input_tokens": 1}, "no task to be recorded on"),
+    ],
+)
+async def test_bad_usage_is_refused_with_its_cause(arguments, cause):
+    with pytest.raises(InvalidInputError, match=cause):
+        await record_usage(**arguments)
+
+
+async def test_usage_is_recorded_after_a_cancel_and_outlives_a_redaction(handling, store, sql):
+    async def work(updater):
+        try:
+            await asyncio.Event().wait()
+        finally:
+            await updater.add_artifact([pb.Part(text="late")], metadata=reported(7, 1, author="a"))
+            await record_usage(model="gpt-4o", input_tokens=1200, output_tokens=80)
+
+    await start(handler := handling(work)).until("task")
+    await handler.on_cancel_task(pb.CancelTaskRequest(id="t"), ANYONE)
+    await on_record(store, "execution.stopped")
+    await store.redact(task_id="t", reason="asked")
+    assert sizes(sql) == [(7, 1), (1200, 80)]
+
+
+async def test_a_runs_total_adds_nothing_to_its_spans(run, tracer, sql):
+    async def work(updater):
+        model_span(tracer, 10, 1)
+        model_span(tracer, 20, 2)
+        await record_usage(model="gpt-4o", input_tokens=30, output_tokens=3)
+        await record_usage(model="other", input_tokens=30, output_tokens=4)
+
+    await run(work)
+    assert sizes(sql) == [(10, 1), (20, 2), (30, 4)]
+
+
+async def test_each_call_counts_once_whichever_sources_tell_of_it(run, tracer, sql):
+    for seed in range(12):
+        chance = random.Random(seed)
+        # Calls of one size are told by the same sources, and are by different agents.
+        kinds = [
+            (100 + size, chance.sample(["own", "span", "chunks", "end"], chance.randint(1, 4)))
+            for size in range(4)
+        ]
+        calls = [kind for kind in kinds for _ in range(1 if kind[1] == ["end"] else seed % 3 + 1)]
+        chance.shuffle(calls)
+
+        async def work(updater, calls=calls):
+            for number, (size, sources) in enumerate(calls):
+                ids = {"author": f"agent {number}", "invocation_id": "i"}
+                for source in sources:
+                    if source == "own":
+                        await record_usage(input_tokens=size, output_tokens=3)
+                    elif source == "span":
+                        model_span(tracer, size, 3)
+                    elif source == "end":
+                        last = reported(size, 3, "kagent", invocation_id="i")
+                        await updater.update_status(pb.TASK_STATE_WORKING, metadata=last)
+                    for written in (1, 2, 3, 3) if source == "chunks" else ():
+                        said = updater.new_agent_message([pb.Part(text="x")])
+                        metadata = reported(size, written, **ids)
+                        await updater.update_status(pb.TASK_STATE_WORKING, said, metadata=metadata)
+
+        await run(work, str(seed))
+        assert sorted(sizes(sql, str(seed))) == sorted((size, 3) for size, _ in calls), seed
+
+
+async def test_a_lost_attempts_calls_count_beside_those_of_its_resume(handling, tracer, store, sql):
+    attempts = []
+
+    async def work(updater):
+        attempts.append(invocation := f"run {len(attempts)}")
+        metadata = reported(10, 1, author="a", invocation_id=invocation)
+        await updater.add_artifact([pb.Part(text="x")], metadata=metadata)
+        if len(attempts) == 1:
+            # Its span never ends.
+            await asyncio.Event().wait()
+        model_span(tracer, 10, 1)
+
+    await start(lost := handling(work, orphans="resume")).until("chunk")
+    async with handling(work, orphans="resume").lifespan():
+        await lost.aclose(drain=0)
+        await on_record(store, "completed")
+    assert sizes(sql) == [(10, 1), (10, 1)]
+
+
+async def test_a_stream_counts_by_its_last_chunk_even_if_the_input_changes(store, sql):
+    ids = {"author": "a", "invocation_id": "i", "event_id": "e"}
+    chunks = [chunk("x", metadata=reported(n + 10, n, **ids)) for n in (1, 2, 3)]
+    await record(store, task(), *chunks)
+    assert sizes(sql) == [(13, 3)]
+
+
+async def test_kagents_repeats_on_message_status_and_task_count_once(store, sql):
+    def said(read, written):
+        metadata = reported(read, written, "kagent", author="a", invocation_id="i")
+        return message(f"{read}/{written}", "agent", metadata=metadata)
+
+    history = [said(10, 1), said(20, 1), said(20, 2)]
+    # As a fold leaves it: the usage of one update, and the author of a later one.
+    merged = reported(20, 2, "kagent", author="b", invocation_id="i")
+    await record(store, task(history=history[:1]))
+    await record(store, task(name="working", history=history))
+    await record(store, task(name="working", history=history, metadata=merged))
+    await record(store, status("completed", metadata=reported(20, 2, "kagent", invocation_id="i")))
+    assert sizes(sql) == [(10, 1), (20, 2)]
+    reports = [event.more["usageReports"] for event in await events_of(store)]
+    assert list(map(len, reports)) == [1, 1, 1, 1]
+
+
+async def test_a_clients_message_adds_no_usage(store, sql):
+    await record(store, task(history=[message("hi", metadata=reported(10, 1, author="a"))]))
+    assert sizes(sql) == []
+
+
+async def test_the_same_task_id_of_another_owner_is_not_counted(store, sql):
+    for owner, read in (("ann", 10), ("bob", 20)):
+        await record(store, task(metadata=reported(read, 1)), owner=owner)
+    assert sorted(sizes(sql)) == [(10, 1), (20, 1)]
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=5),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=2), inner),
+    max_leaves=3,
+)
+COUNTS = st.sampled_from(["promptTokenCount", "thoughts_token_count", "cachedContentTokenCount"])
+IDS = st.sampled_from(["adk_author", "adk_invocation_id", "adk_event_id", "adk_custom_metadata"])
+
+
+@settings(max_examples=150)
+@given(JSON | st.dictionaries(COUNTS, JSON | st.integers(0, 99)), st.dictionaries(IDS, JSON))
+def test_any_metadata_gives_only_counts_and_digests(usage, ids):
+    for report in reports_in(
+        [{"statusUpdate": {"metadata": {"adk_usage_metadata": usage, **ids}}}]
+    ):
+        digests = [report.pop(key) for key in ("by", "event") if key in report]
+        assert all(len(bytes.fromhex(digest)) == 8 for digest in digests)
+        assert all(type(n) is int and 0 <= n <= 3 * MAX_TOKENS for n in report.values())
+
+
+def test_reading_usage_is_inlined_and_goes_by_its_index(sql):
+    sql.execute("SET enable_seqscan = off")
+    plan = sql.execute("EXPLAIN SELECT * FROM eventstore.usage_of('', 't')").fetchall()
+    assert "events_with_usage on events e" in str(plan)
