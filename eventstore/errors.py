@@ -196,6 +196,56 @@ class ErasureIncompleteError(ConflictError):
         """The `RedactionReport`."""
 
 
+class StepError(EventStoreError):
+    """The base of what `step` raises of its own."""
+
+    code = "step-error"
+
+
+class StepInterruptedError(StepError):
+    """The step had begun and not ended, so it may have had its effect. It was not run again."""
+
+    code = "step-interrupted"
+
+    def __init__(self, name: str, key: str) -> None:
+        super().__init__(
+            f"Step {name!r} was cut off in an earlier run, and may have had its effect, so it is "
+            f"not run again. Its key was {key}. If it is safe to repeat, pass idempotent=True."
+        )
+        self.name = name
+        self.key = key
+
+
+class StepMismatchError(StepError):
+    """The step is on record with other arguments. It was not run, and gave no recorded result."""
+
+    code = "step-mismatch"
+
+    def __init__(self, name: str, sequence: int) -> None:
+        super().__init__(
+            f"Step {name!r} is on record, as event {sequence}, with other arguments than it has "
+            "now. Get what varies between runs, such as the time or a model's answer, from a step."
+        )
+        self.name = name
+
+
+class StepResultError(StepError):
+    """The step has run, and its result cannot be stored, or be read back as its type."""
+
+    code = "step-result"
+
+
+class StepFailedError(StepError):
+    """The step had raised an exception that cannot be made again from its record."""
+
+    code = "step-failed"
+
+    def __init__(self, name: str, error_type: str, message: str) -> None:
+        super().__init__(f"Step {name!r} raised {error_type} when it ran: {message}")
+        self.name = name
+        self.error_type = error_type
+
+
 class LogSilentError(EventStoreError):
     """A watched log has given no fresh checkpoint for too long."""
 

@@ -1,8 +1,9 @@
 """An interceptor that makes the tasks which an executor starts its children."""
 
 import asyncio
-import time
+from collections.abc import AsyncGenerator, Awaitable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from a2a.client import (
@@ -18,27 +19,30 @@ from a2a.client.interceptors import AfterArgs, BeforeArgs
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.constants import TERMINAL_TASK_STATES
 
-from eventstore.a2a.handler import Call, Parent, executing, through_outages
-from eventstore.a2a.payloads import card_identity
+from eventstore.a2a.earlier_answers import (
+    Look,
+    as_stream,
+    delegation_arguments,
+    earlier_answer,
+    snapshots,
+)
+from eventstore.a2a.handler import Call, Parent, StepCall, executing, through_outages
+from eventstore.a2a.payloads import card_identity, step_error_payload
 from eventstore.a2a.remote_task import (
-    AT_REST,
     TaskRequest,
     ask,
     began_nothing,
-    is_transient,
-    pauses,
 )
-from eventstore.a2a.sdk_internals import calling_client, is_closed, report_failed_sends
-from eventstore.a2a.to_json import state_name
-from eventstore.a2a.to_proto import fill_struct
+from eventstore.a2a.sdk_internals import calling_client, is_closed, watch_sends
+from eventstore.a2a.to_json import message_json, state_name
+from eventstore.a2a.to_proto import fill_struct, message_proto
 from eventstore.executions.remote_children import cascades_here, may_continue
 from eventstore.logs import logger
 from eventstore.model.delegation import linked_message_id
-from eventstore.model.document import present
+from eventstore.model.document import Document, present
+from eventstore.model.events import EventType
 from eventstore.model.limits import check_name
-
-_SLOWEST_POLL = 0.5
-_AWAY_SECONDS = 30
+from eventstore.model.steps import StepOutcome
 
 
 class Delegation(ClientCallInterceptor):
@@ -48,11 +52,16 @@ class Delegation(ClientCallInterceptor):
     starts goes on the parent's record. Once the parent has ended, nothing is sent, and the call
     raises `TaskFinishedError`. After a task's 1,000th message, it raises `TaskFullError`.
 
+    Each message is a step. A resumed executor that sends it again is answered by the same child.
+
     Args:
         cascade: Whether that task is canceled when its parent is canceled or fails.
+        idempotent: Whether a message that may or may not have arrived is sent again on a resume,
+            under the same id. Otherwise, that raises `StepInterruptedError`.
     """
 
-    def __init__(self, *, cascade: bool = True) -> None:
+    def __init__(self, *, cascade: bool = True, idempotent: bool = False) -> None:
+        self._idempotent = bool(idempotent)
         self._cascade = cascade
         self._has_warned = False
 
@@ -67,37 +76,47 @@ class Delegation(ClientCallInterceptor):
                 )
             self._has_warned = True
             return
-        # A message that is passed on still has the link to the task above.
-        if "delegatedFrom" in request.message.metadata:
-            del request.message.metadata["delegatedFrom"]
-        # To write to a task is not to own it. It may be the very one that this task works for.
+        # A message that is passed on still has the links of the task above.
+        metadata = request.message.metadata
+        for key in ("delegatedFrom", "rerunOf"):
+            if key in metadata:
+                del metadata[key]
+        agent, client = _agent_name(args.agent_card), calling_client()
         task_id = check_name("id of the task that is written to", request.message.task_id)
-        is_child = not task_id or await through_outages(
-            parent.log,
-            lambda log: may_continue(log, parent.key, parent.context_id, task_id),
+        arguments = delegation_arguments(request.message)
+        step = await parent.steps.call(
+            f"message to {agent}", arguments, kind="delegation", idempotent=self._idempotent
         )
-        call = Call(_agent_name(args.agent_card), request.message.message_id)
-        intent = {"agent": call.agent, "taskId": task_id, "cascade": is_child and self._cascade}
-        intent["messageId"] = linked_message_id(call.message_id)
-        await parent.announce(present(**intent))
-        if not is_child:
-            return
-        link = {"contextId": parent.context_id, "taskId": parent.task_id}
-        stamp = {"agent": parent.agent, **link, "cascade": self._cascade}
-        # By this the two records name each other, even if no task id ever comes back.
-        stamp["messageId"] = intent["messageId"]
-        fill_struct(request.message.metadata, {"delegatedFrom": present(**stamp)})
-
-        report_failed_sends(client := calling_client(), _failed)
-        sent = _Sent(parent, call, client, args.agent_card, request.tenant, self._cascade)
+        answer = await earlier_answer(parent, step, client, request, args.context)
+        # To write to a task is not to own it. It may be the very one that this task works for.
+        is_child = not step.is_given and (
+            not task_id
+            or await through_outages(
+                parent.log, lambda log: may_continue(log, parent.key, parent.context_id, task_id)
+            )
+        )
+        call = Call(agent, request.message.message_id)
+        cascade, message_id = is_child and self._cascade, linked_message_id(call.message_id)
+        if answer is None:
+            intent = present(agent=agent, taskId=task_id, cascade=cascade, messageId=message_id)
+            await parent.steps.start(step, EventType.DELEGATION_REQUESTED, {"delegatedTo": intent})
+        watch_sends(client)
+        sent = _Sent(parent, call, client, args.agent_card, request.tenant, cascade, is_child)
+        sent.answer, sent.step = answer, None if answer else step
+        sent.context = args.context
         args.context = _Context.model_construct(**dict(args.context or ()), sent=sent)
-        if task_id:
-            await sent.begins(task_id, request.message.context_id, args.context)
-            return
-        if self._cascade:
+        if is_child:
+            link = {"contextId": parent.context_id, "taskId": parent.task_id}
+            # By the message's id the two records name each other, even if no task id comes back.
+            stamp = present(agent=parent.agent, **link, cascade=cascade, messageId=message_id)
+            fill_struct(metadata, {"delegatedFrom": stamp})
+        if is_child and task_id:
+            await sent.begins(task_id, request.message.context_id)
+        elif cascade and answer is None:
             parent.sending(call)
         # A blocking call tells the task's id only when there is nothing left to cancel.
-        if args.method == "send_message" and not request.configuration.return_immediately:
+        is_blocking = args.method == "send_message" and not request.configuration.return_immediately
+        if is_blocking and (answer or not task_id):
             sent.waits_for = pb.SendMessageConfiguration()
             sent.waits_for.CopyFrom(request.configuration)
             request.configuration.return_immediately = True
@@ -107,12 +126,8 @@ class Delegation(ClientCallInterceptor):
         if isinstance(event, pb.StreamResponse | pb.SendMessageResponse):
             event = getattr(event, event.WhichOneof("payload") or "message")
         task_id = event.id if isinstance(event, pb.Task) else getattr(event, "task_id", "")
-        if isinstance(sent, _Sent) and not sent.call.answered.is_set():
-            if task_id and not isinstance(event, pb.Message):
-                await sent.begins(task_id, event.context_id, args.context)
-            sent.parent.answered(sent.call)
-            if sent.waits_for is not None and isinstance(event, pb.Task):
-                event.CopyFrom(await sent.wait(event, sent.waits_for, args.context))
+        if isinstance(sent, _Sent):
+            await sent.heard(event, task_id)
         parent = sent.parent if isinstance(sent, _Sent) else executing.get(None)
         has_status = isinstance(event, pb.Task | pb.TaskStatusUpdateEvent)
         if parent and has_status and event.status.state in TERMINAL_TASK_STATES:
@@ -134,10 +149,64 @@ class _Sent:
     card: pb.AgentCard
     tenant: str
     cascade: bool
+    is_child: bool
+    context: ClientCallContext | None = None
+    """The caller's own."""
+    answer: Document | None = None
+    """What it had been answered in an earlier run. It is not sent, then."""
+    step: StepCall | None = None
+    """Until its answer is on record."""
     waits_for: pb.SendMessageConfiguration | None = None
     """Set for a blocking call that was sent as one that returns at once."""
 
-    async def begins(self, task_id: str, context_id: str, call: ClientCallContext | None) -> None:
+    async def heard(self, event: Any, task_id: str) -> None:
+        is_reply = isinstance(event, pb.Message)
+        try:
+            if self.is_child and not self.call.answered.is_set():
+                if task_id and not is_reply:
+                    await self.begins(task_id, event.context_id)
+                self.parent.answered(self.call)
+        finally:
+            if self.step is not None:
+                answer = {"message": message_json(event)} if is_reply else {"taskId": task_id}
+                self._end(StepOutcome.FINISHED, {"result": answer})
+        if self.waits_for is not None and isinstance(event, pb.Task):
+            event.CopyFrom(await self._wait(event, self.waits_for))
+
+    def failed(self, error: Exception) -> None:
+        self._end(StepOutcome.FAILED, step_error_payload(error))
+        if began_nothing(error):
+            self.parent.answered(self.call)
+        self.call.has_failed = True
+
+    def single_answer(self) -> Awaitable[pb.SendMessageResponse] | None:
+        async def respond(answer: Document) -> pb.SendMessageResponse:
+            if "message" in answer:
+                return pb.SendMessageResponse(message=message_proto(answer["message"]))
+            return pb.SendMessageResponse(task=await anext(snapshots(self._look(answer["taskId"]))))
+
+        return respond(self.answer) if self.answer else None
+
+    def streamed_answer(self) -> AsyncGenerator[pb.StreamResponse, None] | None:
+        async def reply(message: Document) -> AsyncGenerator[pb.StreamResponse, None]:
+            yield pb.StreamResponse(message=message_proto(message))
+
+        if self.answer and "message" in self.answer:
+            return reply(self.answer["message"])
+        return as_stream(self._look(self.answer["taskId"])) if self.answer else None
+
+    def _end(self, outcome: StepOutcome, payload: Document) -> None:
+        if self.step is not None:
+            self.parent.steps.end(self.step, outcome, payload)
+        self.step = None
+
+    def _look(self, task_id: str, asked: pb.SendMessageConfiguration | None = None) -> Look:
+        request = pb.GetTaskRequest(id=task_id, tenant=self.tenant)
+        if asked and asked.HasField("history_length"):
+            request.history_length = asked.history_length
+        return partial(self.client.get_task, request, context=self.context)
+
+    async def begins(self, task_id: str, context_id: str) -> None:
         parent = self.parent
         names = {"taskId": task_id, "contextId": context_id, "tenant": self.tenant}
         for what, name in names.items():
@@ -147,50 +216,28 @@ class _Sent:
             parent.log, lambda log: cascades_here(log, parent.key, task_id, self.cascade)
         )
 
-        async def through_client(request: TaskRequest) -> pb.Task:
-            return await self._ask(request, call)
-
-        await parent.started(link, through_client if is_owed else None)
+        await parent.started(link, self._ask if is_owed else None)
         parent.answered(self.call)
 
-    async def wait(
-        self, task: pb.Task, asked: pb.SendMessageConfiguration, call: ClientCallContext | None
-    ) -> pb.Task:
-        request = pb.GetTaskRequest(id=task.id, tenant=self.tenant)
-        if asked.HasField("history_length"):
-            request.history_length = asked.history_length
-        waits, heard_at = pauses(_SLOWEST_POLL), time.monotonic()
+    async def _wait(self, task: pb.Task, asked: pb.SendMessageConfiguration) -> pb.Task:
         try:
-            async with asyncio.timeout(call.timeout if call else None):
-                while task.status.state not in AT_REST:
-                    await asyncio.sleep(next(waits))
-                    try:
-                        task = await self.client.get_task(request, context=call)
-                        heard_at = time.monotonic()
-                    except A2AClientError as error:
-                        if not is_transient(error) or time.monotonic() - heard_at > _AWAY_SECONDS:
-                            raise
+            async with asyncio.timeout(self.context.timeout if self.context else None):
+                async for latest in snapshots(self._look(task.id, asked), task):
+                    task = latest
         except TimeoutError:
             raise A2AClientTimeoutError(f"Task {task.id!r} did not finish in time.") from None
         return task
 
-    async def _ask(self, request: TaskRequest, call: ClientCallContext | None) -> pb.Task:
+    async def _ask(self, request: TaskRequest) -> pb.Task:
         try:
-            return await ask(self.client, request, call)
+            return await ask(self.client, request, self.context)
         except A2AClientError:
             if not is_closed(self.client):
                 raise
         # An executor that raises has left its `async with`. The call's own headers are still here.
         config = ClientConfig(supported_protocol_bindings=["JSONRPC", "HTTP+JSON"])
         async with ClientFactory(config).create(self.card) as client:
-            return await ask(client, request, call)
-
-
-def _failed(context: ClientCallContext | None, error: Exception) -> None:
-    if isinstance(sent := getattr(context, "sent", None), _Sent):
-        if began_nothing(error):
-            sent.parent.answered(sent.call)
-        sent.call.has_failed = True
+            return await ask(client, request, self.context)
 
 
 def _agent_name(card: pb.AgentCard) -> str:

@@ -11,6 +11,7 @@ from eventstore.a2a.to_json import message_json, struct_json
 from eventstore.a2a.to_proto import fill_struct, message_proto
 from eventstore.model.document import Document, present
 from eventstore.model.limits import MAX_ID_LENGTH
+from eventstore.model.step_values import exception_json
 
 _ERROR_CHARACTERS = 16_000
 
@@ -84,6 +85,10 @@ def error_payload(error: BaseException) -> Document:
             "traceback": _storable(trace[-_ERROR_CHARACTERS:]),
         }
     }
+
+
+def step_error_payload(error: Exception) -> Document:
+    return {"error": error_payload(error)["error"] | exception_json(error)}
 
 
 def _site(url: str) -> str:

@@ -5,9 +5,9 @@
 
 import inspect
 import logging
-from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing
-from typing import Any
+from collections.abc import AsyncGenerator, Awaitable, Iterator
+from contextlib import aclosing, contextmanager
+from typing import Any, Protocol
 
 from a2a.client import Client, ClientCallContext
 from a2a.client.transports import ClientTransport
@@ -18,8 +18,6 @@ from a2a.types import a2a_pb2 as pb
 
 from eventstore.errors import InvalidInputError
 from eventstore.logs import without_exception_text
-
-OnFailure = Callable[[ClientCallContext | None, Exception], None]
 
 _ROUTE_LOGGERS = (
     "a2a.server.routes.jsonrpc_dispatcher",
@@ -67,16 +65,26 @@ def is_closed(client: Client) -> bool:
     return http is not None and bool(http.is_closed)
 
 
-def report_failed_sends(client: Client, on_failure: OnFailure) -> None:
-    """An interceptor is not told of those. A client without a transport reports nothing."""
+class SendWatcher(Protocol):
+    """One that a call's context has as `sent`."""
+
+    def failed(self, error: Exception) -> None: ...
+
+    def single_answer(self) -> Awaitable[pb.SendMessageResponse] | None:
+        """In place of sending the message."""
+
+    def streamed_answer(self) -> AsyncGenerator[pb.StreamResponse, None] | None: ...
+
+
+def watch_sends(client: Client) -> None:
+    """An interceptor is not told of a send that fails, and cannot answer one with a stream."""
     if isinstance(transport := getattr(client, "_transport", None), ClientTransport):
-        vars(client)["_transport"] = _Reporting(transport, on_failure)
+        vars(client)["_transport"] = _Watched(transport)
 
 
-class _Reporting:
-    def __init__(self, transport: ClientTransport, on_failure: OnFailure) -> None:
+class _Watched:
+    def __init__(self, transport: ClientTransport) -> None:
         self._transport = transport
-        self._on_failure = on_failure
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._transport, name)
@@ -84,23 +92,30 @@ class _Reporting:
     async def send_message(
         self, request: pb.SendMessageRequest, *, context: ClientCallContext | None = None
     ) -> pb.SendMessageResponse:
-        try:
-            return await self._transport.send_message(request, context=context)
-        except Exception as error:
-            self._on_failure(context, error)
-            raise
+        with _watching(context) as watcher:
+            answer = watcher.single_answer() if watcher else None
+            return await (answer or self._transport.send_message(request, context=context))
 
     async def send_message_streaming(
         self, request: pb.SendMessageRequest, *, context: ClientCallContext | None = None
     ) -> AsyncGenerator[pb.StreamResponse, None]:
-        frames = self._transport.send_message_streaming(request, context=context)
-        try:
+        with _watching(context) as watcher:
+            frames = watcher.streamed_answer() if watcher else None
+            frames = frames or self._transport.send_message_streaming(request, context=context)
             async with aclosing(frames):
                 async for frame in frames:
                     yield frame
-        except Exception as error:
-            self._on_failure(context, error)
-            raise
+
+
+@contextmanager
+def _watching(context: ClientCallContext | None) -> Iterator[SendWatcher | None]:
+    watcher: SendWatcher | None = getattr(context, "sent", None)
+    try:
+        yield watcher
+    except Exception as error:
+        if watcher is not None:
+            watcher.failed(error)
+        raise
 
 
 def version_number(version: TaskVersion) -> int:

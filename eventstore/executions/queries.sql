@@ -198,3 +198,17 @@ WITH arrivals AS (
       AND l.lost_at IS NULL
 )
 SELECT holder::text FROM arrivals WHERE sequence < (SELECT sequence FROM arrivals WHERE request = %(request)s)
+
+-- name: awaits_request
+-- Whether all that a context has of a request are steps that an operator gave it.
+SELECT bool_and(type = 'step.given' AND actor_kind = 'operator') FROM eventstore.events
+WHERE context_id = %(context_id)s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
+  AND version IS NULL AND more ->> 'request' = %(request)s
+
+-- name: child_by_message
+-- Of any owner, since a parent may call under a name of its own. It is only asked of the child's server.
+SELECT task_id FROM (
+    SELECT * FROM eventstore.events WHERE links IS NOT NULL AND eventstore.linked_id(links) COLLATE "C" = %s OFFSET 0
+) named
+WHERE links -> 'delegatedFrom' ->> 'messageId' = %s AND task_id IS NOT NULL AND type <> 'write.refused'
+ORDER BY recorded_at LIMIT 1

@@ -78,6 +78,8 @@ FROM (
         WHERE context_id = %(context_id)s AND sequence > %(after)s
           AND owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
           AND (%(task_id)s::text IS NULL OR task_id = %(task_id)s)
+          AND (%(steps_of)s::text IS NULL OR version IS NULL AND type <> 'write.refused'
+               AND more ->> 'request' = %(steps_of)s AND more -> 'key' IS NOT NULL)
           AND CASE %(only)s::text
               WHEN 'notes' THEN type = 'note'
               WHEN 'outline' THEN coalesce(version, 1) = 1 OR links IS NOT NULL OR eventstore.is_terminal(state)

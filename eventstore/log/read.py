@@ -251,8 +251,12 @@ async def read_events(
     task_id: str | None = None,
     after: int = 0,
     page: int = PAGE_EVENTS,
+    steps_of: str | None = None,
 ) -> AsyncGenerator[Event, None]:
-    """A context's events in order, a page at a time, holding no connection in between."""
+    """A context's events in order, a page at a time, holding no connection in between.
+
+    With `steps_of`, only the events of that request's steps.
+    """
     query = {
         "owner": check_name("owner", owner),
         "context_id": check_name("context id", context_id),
@@ -261,6 +265,7 @@ async def read_events(
         "bytes": reader.page_bytes,
         "largest": reader.largest_payload,
         "only": reader.only,
+        "steps_of": steps_of,
     }
     while True:
         rows = await reader.db.records(SQL["events"], {**query, "after": after})

@@ -53,6 +53,7 @@ class EventType(StrEnum):
     STEP_GIVEN = "step.given"
     STEP_REUSED = "step.reused"
     USAGE_RECORDED = "usage.recorded"
+    RERUN_STARTED = "rerun.started"
     FORK_STARTED = "fork.started"
     FRAME_SKIPPED = "frame.skipped"
     NOTE = "note"

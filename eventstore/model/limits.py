@@ -24,6 +24,7 @@ MAX_PER_TASK = {
 }
 # Every frame of a stream repeats it.
 MAX_RPC_ID_LENGTH = 1000
+MAX_STEP_THREADS = 256
 MAX_WEBHOOKS = 100
 MAX_WEBHOOK_BYTES = 32 * 1024
 MAX_AGE = timedelta(days=36500)

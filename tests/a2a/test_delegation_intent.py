@@ -47,7 +47,11 @@ async def test_a_cancel_between_two_delegations_stops_the_second(
     assert runs(elsewhere) == 0
     assert refused.more["attempted"] == "delegation.requested"
     kinds = await kinds_of(store, task_id)
-    assert kinds[2:5] == ["delegation.requested", "delegation.started", "canceled"]
+    assert [kind for kind in kinds if kind != "step.ended"][2:5] == [
+        "delegation.requested",
+        "delegation.started",
+        "canceled",
+    ]
     assert "execution.failed" not in kinds
     assert "executor of task" not in caplog.text
 

@@ -5,10 +5,17 @@ Each of these fails if a new release of one changes that, and names the file to 
 
 import asyncio
 import sys
+from types import SimpleNamespace
 
 import httpx
 import pytest
-from a2a.client import A2AClientError, ClientCallInterceptor, ClientConfig, ClientFactory
+from a2a.client import (
+    A2AClientError,
+    ClientCallContext,
+    ClientCallInterceptor,
+    ClientConfig,
+    ClientFactory,
+)
 from a2a.server.agent_execution import RequestContext
 from a2a.server.context import ServerCallContext
 from a2a.server.routes.common import StarletteUser
@@ -76,7 +83,10 @@ async def test_sdk_internals_py_finds_the_client_its_failures_and_its_closing(bi
     class Looking(ClientCallInterceptor):
         async def before(self, args):
             found.append(sdk_internals.calling_client())
-            sdk_internals.report_failed_sends(found[-1], lambda _, error: failures.append(error))
+            sdk_internals.watch_sends(found[-1])
+            watcher = SimpleNamespace(failed=failures.append)
+            watcher.single_answer = watcher.streamed_answer = lambda: None
+            args.context = SimpleNamespace(**dict(ClientCallContext()), sent=watcher)
 
         async def after(self, args):
             raise AssertionError("The SDK now tells an interceptor of a failure.")

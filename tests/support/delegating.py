@@ -41,10 +41,13 @@ async def run_step(
     wait=True,
     closes=False,
     library="httpx",
+    **options,
 ):
     http = None if closes else _shared_client(asyncio.get_running_loop(), library)
     config = ClientConfig(streaming=streaming, httpx_client=http)
-    client = ClientFactory(config).create(card(("JSONRPC", url)), [Delegation(cascade=cascade)])
+    client = ClientFactory(config).create(
+        card(("JSONRPC", url)), [Delegation(cascade=cascade, **options)]
+    )
     context = ClientCallContext(service_parameters={"user": user}) if user else None
 
     async def send():

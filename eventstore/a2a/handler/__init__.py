@@ -21,6 +21,7 @@ from eventstore.a2a.handler.parent import Parent, executing
 from eventstore.a2a.handler.readiness import not_ready
 from eventstore.a2a.handler.relaying import UNKNOWN_OUTCOME, Relaying
 from eventstore.a2a.handler.remote_children import Call
+from eventstore.a2a.handler.steps import CurrentStep, StepCall, running_step
 from eventstore.a2a.handler.turn import RequestRefusedError
 from eventstore.a2a.handler.unattended import Seen, Unattended
 
@@ -28,6 +29,7 @@ __all__ = [
     "DRAIN_SECONDS",
     "UNKNOWN_OUTCOME",
     "Call",
+    "CurrentStep",
     "EventSourcedRequestHandler",
     "ExecutorQueue",
     "FrameStream",
@@ -38,8 +40,10 @@ __all__ = [
     "RequestRefusedError",
     "RetryWindow",
     "Seen",
+    "StepCall",
     "Unattended",
     "executing",
     "not_ready",
+    "running_step",
     "through_outages",
 ]

@@ -1,6 +1,7 @@
 """Checking a SendMessage request, and building what its executor is given."""
 
 import copy
+import inspect
 import uuid
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
@@ -35,12 +36,14 @@ from eventstore.a2a.webhooks.configs import WebhookConfigs
 from eventstore.errors import TaskFinishedError
 from eventstore.executions.leases import Lease
 from eventstore.executions.requests import RecordedRequest, is_repeated
+from eventstore.executions.steps import awaits_request
 from eventstore.log.read import TaskHead
 from eventstore.model.delegation import linked_message_id
 from eventstore.model.document import Document
 from eventstore.model.drafts import links_of
 from eventstore.model.events import Actor, Draft, EventType, Origin
 from eventstore.model.executions import Execution, NewWebhook, RepeatedRequestError, Retry, Terms
+from eventstore.model.given_steps import NOT_GIVEN, asks_for_steps, request_for
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.model.limits import check_id
 
@@ -65,6 +68,7 @@ class Admitted:
     """Raises if the request, now that it has its place in the context, may not run after all."""
     sent: Document | None = None
     """For a relay: the request as it is recorded."""
+    has_given_steps: bool = False
 
 
 @dataclass(frozen=True)
@@ -115,6 +119,7 @@ class Admission:
         links = links_of([payload["request"]["message"]])
         if link := links.get("delegatedFrom"):
             await permit_link(view, caller, link, head)
+        given_to = None if self.config.relays else await self._given_to(owner, context_id, payload)
         named = [] if request.related_tasks else links.get("references", [])
         if named and view.authorize is not None:
             heads = await visible_heads(view, owner, named)
@@ -129,7 +134,7 @@ class Admission:
             sender, EventType.REQUEST_RECEIVED, context_id, task_id, payload, links=links
         )
         origin = agent_origin(view, caller, sender.subject)
-        execution = Execution(uuid.uuid4().hex)
+        execution = Execution(given_to or uuid.uuid4().hex)
         # Two callers may have found one context empty. The first on record has it.
         is_unsure = "opensContext" in sender.more
         confirm = partial(permit_context, view, caller, context_id, task_id) if is_unsure else None
@@ -145,6 +150,7 @@ class Admission:
             bool(link),
             confirm,
             sent and payload["request"],
+            has_given_steps=bool(given_to),
         )
 
     async def readmit(self, lease: Lease, recorded: RecordedRequest) -> Admitted:
@@ -153,6 +159,10 @@ class Admission:
         if "opensContext" in recorded.more:
             await permit_resume(view, lease, recorded.subject or "")
         caller = recorded_caller(lease.owner, recorded, attempt=execution.attempt)
+        if self.config.resume_credentials is not None:
+            found = self.config.resume_credentials(caller)
+            headers = await found if inspect.isawaitable(found) else found
+            caller.context.state["headers"] = {k.lower(): v for k, v in (headers or {}).items()}
         params = request_params(recorded.request or {})
         request = await self._build(params, caller.context, lease.task_id, lease.context_id)
         links = links_of([(recorded.request or {})["message"]])
@@ -178,6 +188,19 @@ class Admission:
         if self.push_configs and has_push and not isinstance(self.push_configs, WebhookConfigs):
             task_id = admitted.opening.task_id or ""
             await self.push_configs.delete_info(task_id, admitted.request.call_context)
+
+    async def _given_to(self, owner: str, context_id: str, payload: Document) -> str | None:
+        """The id that a request has by an operator's word, if its message asks for given steps.
+
+        Anyone can ask. Only an operator can have recorded them, and only one request gets them.
+        """
+        message = payload["request"]["message"]
+        if not asks_for_steps(message):
+            return None
+        request, log = request_for(message["messageId"]), await self.config.log.open()
+        if not await awaits_request(log, owner, context_id, request):
+            raise InvalidParamsError(f"{NOT_GIVEN} Only `fork` and `rerun` can give it those.")
+        return request
 
     async def _build(
         self,

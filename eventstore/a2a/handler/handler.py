@@ -32,7 +32,12 @@ from eventstore.a2a.callers import Resolver, user_id
 from eventstore.a2a.excerpts import get_task, listed_as_json
 from eventstore.a2a.handler.admission import Admission
 from eventstore.a2a.handler.cancel import cancel_for_client
-from eventstore.a2a.handler.config import HandlerConfig, HandlerMetrics, RetryWindow
+from eventstore.a2a.handler.config import (
+    HandlerConfig,
+    HandlerMetrics,
+    ResumeCredentials,
+    RetryWindow,
+)
 from eventstore.a2a.handler.lifespan import closing_on_exit
 from eventstore.a2a.handler.outlet import FrameStream, Outlet, let_out
 from eventstore.a2a.handler.plugin_hooks import hooked_call
@@ -85,6 +90,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             stopped regardless.
         orphans: What this handler does with a task whose execution was lost: "fail" it, "resume"
             it, or "leave" it, with the loss on record.
+        resume_credentials: Given the caller of a request that is resumed, gives its headers.
         lease: Seconds without a heartbeat until this replica counts as dead.
         retry_window: Seconds in which a message that is sent again joins its first run. "auto" is
             600 for a message whose id is a UUID, and none for any other.
@@ -110,6 +116,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
         authorize: Authorize | None = None,
         cancel_grace: float = 1,
         orphans: Literal["leave", "fail", "resume"] = "fail",
+        resume_credentials: ResumeCredentials | None = None,
         lease: float = 15,
         retry_window: RetryWindow = "auto",
         cancel_on_disconnect: float | None = None,
@@ -180,6 +187,7 @@ class EventSourcedRequestHandler(DefaultRequestHandler):
             cancel_grace=cancel_grace,
             parked_timeout=interrupted_task_timeout,
             orphans=OrphanPolicy(orphans),
+            resume_credentials=resume_credentials,
             lease=lease,
             retry_window=retry_window,
             cancel_on_disconnect=cancel_on_disconnect,

@@ -54,6 +54,9 @@ class Journal:
         if batch is None or earlier[-1:] != [batch.storing] or len(batch.entries) == _MOST_ENTRIES:
             batch = self._forming = _Batch()
             batch.storing = recorder.see_through(self._store(batch, earlier))
+        # Search reads payloads alone. What a delegation said is found in its child.
+        if "step" in origin.more and origin.more.get("kind") != "delegation":
+            payload = {"step": origin.more["step"], **payload}
         ids, key = (recorder.context_id, recorder.task_id), Idempotency(mint_key(), None)
         draft = Draft(origin, kind, *ids, payload, links=links, idempotency=key)
         batch.entries.append((draft, written := asyncio.get_running_loop().create_future()))

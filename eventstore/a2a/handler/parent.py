@@ -1,8 +1,9 @@
-"""The task that an executor runs, as one that may hand work to other agents.
+"""The task that an executor runs, as one that takes steps and hands work to other agents.
 
-This is all of a turn that `Delegation` and the proxy see.
+This is all of a turn that `step`, `Delegation`, the span processor and the proxy see.
 """
 
+import asyncio
 from contextlib import suppress
 from contextvars import ContextVar
 
@@ -10,13 +11,13 @@ from eventstore.a2a.handler.journal import Journal
 from eventstore.a2a.handler.line import Line
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.remote_children import Call, ParentRef, RemoteChildren
+from eventstore.a2a.handler.steps import Steps
 from eventstore.a2a.handler.turn_lease import TurnLease
 from eventstore.a2a.remote_task import Ask
 from eventstore.errors import TaskFullError, TaskHiddenError
 from eventstore.model.document import Document
 from eventstore.model.events import EventType, Origin
-from eventstore.model.executions import ExecutionLostError
-from eventstore.model.turns import Signal
+from eventstore.model.turns import Phase
 
 
 class Parent:
@@ -27,6 +28,8 @@ class Parent:
         recorder: Recorder,
         line: Line,
         lease: TurnLease | None = None,
+        *,
+        has_given_steps: bool = False,
     ) -> None:
         self._children = children
         self._recorder = recorder
@@ -34,7 +37,10 @@ class Parent:
         self._ref = ParentRef(origin, recorder.task_id, recorder.context_id)
         self._named = origin.naming(lease.execution) if lease else origin
         self._journal = Journal(recorder)
+        self.loop = asyncio.get_running_loop()
+        """For what is observed in other threads."""
         self.log = children.log
+        self.steps = Steps(self.log, self._journal, self._named, lease, are_given=has_given_steps)
         self.owner, self.agent = origin.owner, origin.agent
         self.task_id, self.context_id = recorder.task_id, recorder.context_id
         self.key = self._ref.key
@@ -43,6 +49,11 @@ class Parent:
         """Set while another turn on this replica waits for this one."""
         self.has_delegated = False
         """Whether this turn has sent a message whose task is to end with it."""
+
+    @property
+    def is_over(self) -> bool:
+        """What its executor left running still sees it, and may be working for another by now."""
+        return self._lease is not None and self._lease.progress.state.phase is Phase.CLOSED
 
     async def flush(self) -> None:
         """Until all that its executor has sent is on record."""
@@ -76,27 +87,6 @@ class Parent:
     async def record(self, kind: EventType, payload: Document, more: Document) -> None:
         """The same, until it is durable."""
         await self._journal.write(self._named.noting(**more), kind, payload)
-
-    async def announce(self, link: Document) -> None:
-        """Record that a message is about to be sent, or raise: it must not be sent then.
-
-        Postgres refuses this event once the task has ended or the execution is lost. A check made
-        here could not see a cancel that has just been committed elsewhere.
-        """
-        # On record, it comes after what led to it.
-        await self.flush()
-        lease, origin = self._lease, self._ref.origin
-        try:
-            await self._recorder.append_unversioned(
-                origin if lease is None else lease.fenced(origin),
-                EventType.DELEGATION_REQUESTED,
-                {},
-                {"delegatedTo": link},
-            )
-        except ExecutionLostError:
-            if lease is not None:
-                lease.progress.signal(Signal.LOST)
-            raise
 
     def sending(self, call: Call) -> None:
         self.has_delegated = True

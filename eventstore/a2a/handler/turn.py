@@ -81,7 +81,9 @@ class Turn:
             origin.owner, *ids, request, admitted.version, origin.subject, lambda: recorder.version
         )
         self.lease = TurnLease(admitted.execution, config.holder, self.progress)
-        self._parent = Parent(children, origin, recorder, line, self.lease)
+        self._parent = Parent(
+            children, origin, recorder, line, self.lease, has_given_steps=admitted.has_given_steps
+        )
         self.execution: asyncio.Task[None] | None = None
         self._stopping: asyncio.Task[None] | None = None
         self._given_up = self.progress.until(lambda state: state.is_elsewhere)

@@ -29,7 +29,8 @@ CREATE OR REPLACE FUNCTION eventstore.is_writable_unversioned(type text) RETURNS
 LANGUAGE sql IMMUTABLE
 RETURN type IN ('task.hidden', 'context.message', 'note', 'request.retried', 'execution.lost', 'client.disconnected')
     OR type IN ('delegation.requested', 'delegation.started', 'delegation.ended', 'frame.skipped')
-    OR type IN ('step.started', 'step.ended', 'step.observed', 'step.given', 'step.reused', 'usage.recorded', 'fork.started')
+    OR type IN ('step.started', 'step.ended', 'step.observed', 'step.given', 'step.reused', 'usage.recorded')
+    OR type IN ('rerun.started', 'fork.started')
     OR eventstore.opens_request(type) OR eventstore.closes_request(type);
 
 -- The events that make a context active. What is said or done about it afterwards does not.
@@ -42,7 +43,7 @@ RETURN eventstore.changes_task(type) OR eventstore.opens_request(type)
 CREATE OR REPLACE FUNCTION eventstore.needs_open_task(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN eventstore.changes_task(type)
-    OR type IN ('request.received', 'request.answered', 'delegation.requested', 'step.started', 'step.reused');
+    OR type IN ('request.received', 'request.answered', 'delegation.requested', 'step.started');
 
 -- How many events of a type one task keeps, for those that a caller could bring about without end.
 CREATE OR REPLACE FUNCTION eventstore.most_per_task(type text) RETURNS integer

@@ -1,0 +1,174 @@
+"""Side effects that happen once for their request."""
+
+import asyncio
+import contextvars
+import copy
+import inspect
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar, overload
+
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+
+from eventstore.a2a.handler import CurrentStep, Parent, StepCall, executing, running_step
+from eventstore.a2a.payloads import step_error_payload
+from eventstore.errors import InvalidInputError, StepResultError, TaskFinishedError, TaskHiddenError
+from eventstore.model.executions import ExecutionLostError
+from eventstore.model.limits import MAX_STEP_THREADS, check_id
+from eventstore.model.step_values import arguments_json, exception_of, result_json, result_of
+from eventstore.model.steps import StepOutcome
+
+T = TypeVar("T")
+
+# Not the event loop's own few, which slow steps would take from everything else.
+_THREADS = ThreadPoolExecutor(MAX_STEP_THREADS, "eventstore-step")
+
+
+@overload
+async def step(
+    name: str,
+    function: Callable[..., Awaitable[T]],
+    /,
+    *args: Any,
+    idempotent: bool = False,
+    **kwargs: Any,
+) -> T: ...
+@overload
+async def step(
+    name: str, function: Callable[..., T], /, *args: Any, idempotent: bool = False, **kwargs: Any
+) -> T: ...
+async def step(
+    name: str, function: Callable[..., Any], /, *args: Any, idempotent: bool = False, **kwargs: Any
+) -> Any:
+    """Call `function(*args, **kwargs)` once for this request, also if the request is resumed.
+
+    On a resume, it gives the recorded result, or raises the recorded exception. Once the task has
+    ended, it raises `TaskFinishedError` and calls nothing. A plain function runs in a thread.
+
+    Args:
+        idempotent: Whether it may run again if it was cut off. Otherwise, that raises
+            `StepInterruptedError`.
+    """
+    check_id("name of a step", name)
+    if not callable(function):
+        raise InvalidInputError(
+            f"Step {name!r} needs a function, and not a {type(function).__name__}. Pass the "
+            'function and its arguments apart, as in step("charge", charge, order_id).'
+        )
+    if (parent := executing.get(None)) is None:
+        raise InvalidInputError(
+            f"Step {name!r} has no task to be recorded on. Call it from an executor of "
+            "`create_app` or EventSourcedRequestHandler, and give any thread that context."
+        )
+    try:
+        arguments = arguments_json(args, kwargs, _argument_json)
+    except ValueError as error:
+        raise InvalidInputError(
+            f"The arguments of step {name!r} cannot be recorded, so it has not run. {error}"
+        ) from None
+    steps = parent.steps
+    call = await steps.call(name, arguments, idempotent=bool(idempotent))
+    if call.earlier is not None and (call.earlier.is_settled or not idempotent):
+        recorded = await steps.reuse(call)
+        if "error" in recorded:
+            raise exception_of(name, recorded["error"])
+        return result_of(name, function, recorded)
+    await steps.start(call)
+    return await _Run(parent, call, function).outcome(partial(function, *args, **kwargs))
+
+
+def current_step() -> CurrentStep:
+    """The step whose function is running here."""
+    _, current = running_step.get((None, None))
+    if current is None:
+        raise InvalidInputError("current_step() is only for a function that step() calls.")
+    return current
+
+
+def _argument_json(value: Any) -> Any:
+    if isinstance(value, Message):
+        return MessageToDict(value)
+    raise InvalidInputError(
+        f"A {type(value).__name__} is not data. Bind it to the function with functools.partial, "
+        "and it is neither recorded nor compared."
+    )
+
+
+class _Run:
+    def __init__(self, parent: Parent, call: StepCall, function: Callable[..., Any]) -> None:
+        self._steps, self._task_id = parent.steps, parent.task_id
+        self._call = call
+        self._function = function
+        self._in_thread: asyncio.Future[Any] | None = None
+        """Set once its thread is left to run on, since nothing can stop one."""
+
+    async def outcome(self, bound: Callable[[], Any]) -> Any:
+        token = running_step.set((self._steps, self._call.current))
+        try:
+            is_async = inspect.iscoroutinefunction(self._function)
+            result = bound() if is_async else await self._call_in_thread(bound)
+            if inspect.isawaitable(result):
+                result = await result
+        except BaseException as error:
+            if self._in_thread is None:
+                self._raised(error)
+            raise
+        finally:
+            running_step.reset(token)
+        return self._returned(result)
+
+    async def _call_in_thread(self, bound: Callable[[], Any]) -> Any:
+        submitted = _THREADS.submit(contextvars.copy_context().run, _unless_exhausted, bound)
+        running = asyncio.wrap_future(submitted)
+        try:
+            return await asyncio.shield(running)
+        except asyncio.CancelledError:
+            if not submitted.cancel():
+                self._in_thread = running
+                running.add_done_callback(self._thread_ended)
+            raise
+
+    def _thread_ended(self, running: asyncio.Future[Any]) -> None:
+        if error := asyncio.CancelledError() if running.cancelled() else running.exception():
+            self._raised(error)
+        elif inspect.iscoroutine(result := running.result()):
+            result.close()
+            self._raised(asyncio.CancelledError())
+        else:
+            with suppress(StepResultError):
+                self._returned(result)
+
+    def _returned(self, result: Any) -> Any:
+        name = self._call.current.name
+        try:
+            payload = result_json(name, self._function, result)
+        except StepResultError as error:
+            self._steps.end(self._call, StepOutcome.FINISHED, step_error_payload(error))
+            raise
+        self._steps.end(self._call, StepOutcome.FINISHED, payload)
+        # What a resume would give, in a copy of the caller's own.
+        return result if "resultType" in payload else copy.deepcopy(payload["result"])
+
+    def _raised(self, error: BaseException) -> None:
+        if isinstance(error, Exception) and not self._was_refused_within(error):
+            self._steps.end(self._call, StepOutcome.FAILED, step_error_payload(error))
+        else:
+            self._steps.end(self._call, StepOutcome.INTERRUPTED, {})
+
+    def _was_refused_within(self, error: Exception) -> bool:
+        """A step or a delegation that it called could not begin, so its own work was cut off."""
+        is_over = isinstance(error, TaskFinishedError | TaskHiddenError)
+        return isinstance(error, ExecutionLostError) or (
+            is_over and vars(error)["task_id"] == self._task_id
+        )
+
+
+def _unless_exhausted(bound: Callable[[], Any]) -> Any:
+    """A future cannot hold a StopIteration, and would never be done."""
+    try:
+        return bound()
+    except StopIteration as error:
+        raise RuntimeError("The step's function raised StopIteration.") from error

@@ -1,0 +1,180 @@
+"""A step's arguments, result and exception as JSON, and back again."""
+
+import inspect
+import typing
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, TypeAdapter
+from pydantic_core import to_jsonable_python
+
+from eventstore.errors import InvalidInputError, StepFailedError, StepResultError
+from eventstore.model.document import (
+    Document,
+    canonical,
+    check_json,
+    check_payload,
+    from_text,
+    present,
+    refuse_nesting,
+    to_text,
+)
+from eventstore.model.limits import MAX_DEPTH
+
+T = TypeVar("T")
+
+_ANY: TypeAdapter[Any] = TypeAdapter(Any)
+_SCALARS = str, int, float, bool, type(None)
+
+
+def arguments_json(
+    args: tuple[Any, ...], kwargs: dict[str, Any], other: Callable[[Any], Any]
+) -> Document:
+    """It is the same in every process. `other` converts what pydantic cannot, or raises."""
+
+    def plain(value: Any, depth: int = 0) -> Any:
+        if type(value) in _SCALARS:
+            return value
+        if depth >= MAX_DEPTH:
+            refuse_nesting()
+        if isinstance(value, dict):
+            return to_jsonable_python({key: plain(item, depth + 1) for key, item in value.items()})
+        if isinstance(value, list | tuple | set | frozenset):
+            items = [plain(item, depth + 1) for item in value]
+            return items if isinstance(value, list | tuple) else sorted(items, key=canonical)
+        if isinstance(value, Iterator):
+            raise InvalidInputError("To record an iterator would use it up. Pass a list.")
+        if isinstance(opened := _ANY.dump_python(value), dict | list | tuple):
+            return plain(opened, depth + 1)
+        return to_jsonable_python(opened, bytes_mode="base64", fallback=other)
+
+    return _storable({"arguments": present(args=plain(args), kwargs=plain(kwargs))})
+
+
+def result_json(name: str, function: Callable[..., Any], result: Any) -> Document:
+    """It raises unless a resume would get the same from it. A tuple may become a list."""
+    try:
+        if not _is_json(result, list):
+            try:
+                return _typed(function, result)
+            except Exception:
+                if not _is_json(result, list, tuple):
+                    raise
+        return _storable({"result": result})
+    except Exception as error:
+        raise StepResultError(
+            f"Step {name!r} has run, but its result, of type {type(result).__name__}, cannot be "
+            f"stored. {error}"
+        ) from None
+
+
+def result_of(name: str, function: Callable[..., Any], stored: Document) -> Any:
+    if "resultType" not in stored:
+        return stored["result"]
+    try:
+        kind = _class_named(BaseModel, stored["resultType"]) or _declared_result(function)
+        return _load(TypeAdapter(kind), stored["result"])
+    except Exception as error:
+        raise StepResultError(
+            f"Step {name!r} has run, but its recorded result no longer fits its type. {error}"
+        ) from None
+
+
+def exception_json(error: Exception) -> Document:
+    """What it takes to raise it again, as far as that is JSON."""
+    kept: Document = {"class": _name_of(type(error))}
+    with suppress(InvalidInputError):
+        fields = {name: value for name, value in vars(error).items() if _is_json(value, list)}
+        args = {"args": error.args} if _is_json(error.args, list, tuple) else {}
+        return kept | _storable(args | present(fields=fields))
+    return kept
+
+
+def exception_of(name: str, stored: Document) -> Exception:
+    """Of its own class, if this process has that, and it then says the same."""
+    kind, message = _class_named(Exception, stored.get("class", "")), stored["message"]
+    for args in (stored.get("args", ()), [message]) if kind else ():
+        with suppress(Exception):
+            assert kind is not None
+            # Its constructor may take other arguments than those that it passes on.
+            error = kind.__new__(kind, *args)
+            error.args = tuple(args)
+            vars(error).update(stored.get("fields", {}))
+            if str(error)[: len(message) or None] == message:
+                error.add_note(f"Step {name!r} raised this when it ran. It was not run again.")
+                return error
+    return StepFailedError(name, stored["type"], message)
+
+
+def _typed(function: Callable[..., Any], result: Any) -> Document:
+    model = type(result) if isinstance(result, BaseModel) else None
+    adapter = TypeAdapter(model or _declared_result(function))
+    dumped = adapter.dump_python(
+        result, mode="json", by_alias=True, round_trip=True, warnings="error"
+    )
+    stored = _storable({"result": dumped, "resultType": _name_of(model) if model else ""})
+    dump = partial(adapter.dump_python, warnings=False)
+    if dump(_load(adapter, stored["result"])) != dump(result):
+        raise InvalidInputError("It does not come back from JSON as it was.")
+    return stored
+
+
+def _is_json(value: Any, *arrays: type, depth: int = 0) -> bool:
+    """A subclass, such as an enum, would not come back as itself."""
+    if depth > MAX_DEPTH:
+        refuse_nesting()
+    if type(value) is dict:
+        is_keyed_by_text = all(type(key) is str for key in value)
+        return is_keyed_by_text and _is_json(list(value.values()), *arrays, depth=depth)
+    if type(value) in arrays:
+        return all(_is_json(item, *arrays, depth=depth + 1) for item in value)
+    return type(value) in _SCALARS
+
+
+def _storable(payload: Document) -> Document:
+    """A copy, so that what its owner changes afterwards is not recorded."""
+    try:
+        copy: Document = from_text(check_payload(to_text(payload)))
+    except InvalidInputError:
+        raise
+    except ValueError as error:
+        raise InvalidInputError(f"The content is not JSON: {error}.") from None
+    check_json(copy)
+    return copy
+
+
+def _load(adapter: TypeAdapter[Any], stored: Any) -> Any:
+    return adapter.validate_json(to_text(stored), by_alias=True, by_name=True)
+
+
+def _declared_result(function: Callable[..., Any]) -> Any:
+    while isinstance(function, partial):
+        function = function.func
+    function = inspect.unwrap(function if inspect.isroutine(function) else type(function).__call__)
+    declared = getattr(function, "__annotations__", {}).get("return", Any)
+    if declared is Any:
+        raise InvalidInputError(
+            "Return JSON or a pydantic model, or give the function a return type that pydantic "
+            "can read, such as list[Receipt]."
+        )
+
+    # Only this annotation has to resolve. Those of the parameters may be for type checkers alone.
+    def only_result() -> None: ...
+
+    only_result.__annotations__ = {"return": declared}
+    names = getattr(function, "__globals__", {})
+    return typing.get_type_hints(only_result, names, include_extras=True)["return"]
+
+
+def _name_of(kind: type) -> str:
+    return f"{kind.__module__}.{kind.__qualname__}"
+
+
+def _class_named(base: type[T], name: str) -> type[T] | None:
+    """Among those that are loaded, the latest. The record never causes an import."""
+    classes = [base]
+    for kind in classes:
+        classes += type.__subclasses__(kind)
+    return next((kind for kind in reversed(classes) if _name_of(kind) == name), None)

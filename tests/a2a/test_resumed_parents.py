@@ -1,0 +1,109 @@
+"""A resumed parent finds its children again, and starts no new ones."""
+
+import asyncio
+
+import pytest
+
+from eventstore import errors
+from tests.support.apps import named_card, runs
+from tests.support.calls import on_record, recorded, start
+from tests.support.delegating import run_step, serving
+from tests.support.frames import eventually
+from tests.support.scripted import ScriptedAgent
+from tests.support.stepping import Doing, through_a_deploy
+
+
+@pytest.fixture(params=["here", "elsewhere"])
+async def worker(request, make, serve):
+    agent = ScriptedAgent()
+    if request.param == "here":
+        agent.url, agent.is_here = (await serve("scripted", agent)).url, True
+        yield agent
+        return
+    async with serving(lambda card: make("sdk", agent, card)) as url:
+        agent.url, agent.is_here = url, False
+        yield agent
+
+
+@pytest.fixture
+def planner(make):
+    """Makes handlers of another agent than the worker."""
+
+    def planner(**options):
+        return make(agent_card=named_card("planner"), **options)
+
+    return planner
+
+
+def asking(worker, *steps, stuck_when, **options):
+    async def body(turn):
+        heard = []
+        sending = asyncio.ensure_future(run_step(heard, url=worker.url, steps=steps, **options))
+        try:
+            if turn.attempt == 1:
+                await eventually(stuck_when)
+                await turn.stick()
+            worker.gates["go"].set()
+            await sending
+        finally:
+            sending.cancel()
+        return [words.removeprefix("heard: ") for words in heard]
+
+    return body
+
+
+@pytest.mark.parametrize("streaming", [True, False])
+async def test_it_hears_all_of_a_child_that_is_still_working(planner, store, worker, streaming):
+    steps = "task", "chunk a", "wait go", "completed"
+    answered = lambda: recorded(store, "step.ended")  # noqa: E731
+    body = asking(worker, *steps, stuck_when=answered, streaming=streaming)
+    heard = await through_a_deploy(planner, store, body)
+    streamed = ["task submitted", "chunk a", "completed"]
+    assert [one for one in heard if one != "submitted"] == (
+        streamed if streaming else ["task completed"]
+    )
+    assert runs(worker) == 1
+    assert len((await store.delegation_tree(task_id="t")).nodes) == 2
+
+
+async def test_it_gets_a_childs_reply_again(planner, store, worker):
+    body = asking(worker, "reply done", stuck_when=lambda: recorded(store, "step.ended"))
+    assert await through_a_deploy(planner, store, body) == ["reply done"]
+    assert runs(worker) == 1
+
+
+async def test_a_child_that_had_not_answered_is_found_here_and_is_in_doubt_elsewhere(
+    planner, store, worker
+):
+    body = asking(worker, "wait go", "task", "completed", stuck_when=lambda: runs(worker))
+    ending = "completed" if worker.is_here else "failed"
+    heard = await through_a_deploy(planner, store, body, ends=ending)
+    assert (
+        heard[-1] == "completed" if worker.is_here else type(heard) is errors.StepInterruptedError
+    )
+    assert runs(worker) == 1
+
+
+async def test_an_idempotent_message_in_doubt_is_sent_again_under_its_id(planner, store, make):
+    ids, worker = [], ScriptedAgent()
+    execute = worker.execute
+    worker.execute = lambda context, queue: (
+        ids.append(context.message.message_id) or execute(context, queue)
+    )
+    async with serving(lambda card: make("sdk", worker, card)) as worker.url:
+        body = asking(worker, "wait go", "reply done", stuck_when=lambda: ids, idempotent=True)
+        assert await through_a_deploy(planner, store, body) == ["reply done"]
+    assert ids == [ids[0]] * 2
+
+
+async def test_the_new_replica_cancels_the_child_with_its_parent(planner, store, worker):
+    agent = Doing(lambda _: run_step([], url=worker.url, steps=["task", "hang"]))
+    first = planner(agent=agent, orphans="resume")
+    start(first, "go")
+    await on_record(store, "step.ended")
+    await first.aclose()
+    planner(agent=agent, orphans="resume")
+    await on_record(store, "delegation.started", times=2)
+    await store.cancel("t")
+    await eventually(lambda: any("stopped" in notes for notes in worker.happened.values()))
+    assert runs(worker) == 1

@@ -1,0 +1,306 @@
+"""A side effect runs once for its request, and never begins after its task's cancel."""
+
+import asyncio
+import threading
+import uuid
+from datetime import date
+from functools import partial
+
+import pytest
+from pydantic import BaseModel
+
+from eventstore import errors
+from eventstore.a2a import current_step, step
+from eventstore.a2a.handler import steps as handler_steps
+from tests.support.calls import follow_up, kinds_of, on_record, recorded, start
+from tests.support.frames import eventually
+from tests.support.stepping import Doing, outcomes, steps_of, through_a_deploy
+
+
+class Receipt(BaseModel):
+    order: str
+    day: date
+
+
+class DeclinedError(Exception):
+    def __init__(self, order, code):
+        super().__init__(f"{order} was declined")
+        self.code = code
+
+
+@pytest.fixture
+def deployed(make, store):
+    return partial(through_a_deploy, make, store)
+
+
+async def test_a_resume_gets_the_recorded_results_of_every_kind_of_function(deployed, store):
+    ran, first = [], []
+
+    async def charge(order, *, cents):
+        ran.append(order)
+        return {"order": order, "cents": cents, "big": 2**70, "odd": "\0😀"}
+
+    def receipt(order):
+        ran.append(threading.current_thread() is not threading.main_thread())
+        return Receipt(order=order, day=date(2027, 1, 1))
+
+    async def receipts() -> list[Receipt]:
+        return [receipt("b")]
+
+    async def body(turn):
+        results = [
+            await step("charge", charge, "a", cents=5),
+            await step("receipt", receipt, "a"),
+            await step("receipts", receipts),
+            await step("charge", lambda: charge("c", cents=6)),
+            await step("nothing", ran.append, "none"),
+        ]
+        first.append(results)
+        await turn.stick()
+        return results
+
+    assert await deployed(body) == first[0]
+    assert first[0][1:3] == [receipt("a"), [receipt("b")]]
+    assert ran[:5] == ["a", True, False, "c", "none"]
+    assert len(ran) == 7
+    assert len(await recorded(store, "step.started")) == 5
+
+
+async def test_a_failure_is_raised_again_as_what_it_was(deployed):
+    ran = []
+
+    def charge():
+        ran.append(1)
+        raise DeclinedError("a", 51)
+
+    async def body(turn):
+        with pytest.raises(DeclinedError, match="a was declined") as raised:
+            await step("charge", charge)
+        await turn.stick()
+        return raised.value.code
+
+    assert (await deployed(body), ran) == (51, [1])
+
+
+@pytest.mark.parametrize("idempotent", [False, True])
+async def test_a_step_that_was_cut_off_runs_again_only_if_it_is_idempotent(
+    deployed, store, idempotent
+):
+    keys = []
+
+    async def body(turn):
+        async def charge():
+            keys.append(current_step().key)
+            await turn.stick()
+            return "paid"
+
+        try:
+            return await step("charge", charge, idempotent=idempotent)
+        except errors.StepInterruptedError as error:
+            return error.key
+
+    assert await deployed(body) == ("paid" if idempotent else keys[0])
+    assert keys == [str(uuid.UUID(keys[0]))] * (1 + idempotent)
+    again = [("charge", "finished")] * idempotent
+    assert outcomes(await steps_of(store)) == [("charge", "interrupted"), *again]
+
+
+async def test_other_arguments_are_an_error_and_nothing_runs(deployed, monkeypatch):
+    monkeypatch.setattr(handler_steps, "MISMATCH_SECONDS", 0.01)
+    ran = []
+
+    async def body(turn):
+        await step("charge", ran.append, 100 * turn.attempt)
+        await turn.stick()
+
+    assert isinstance(await deployed(body, ends="failed"), errors.StepMismatchError)
+    assert ran == [100]
+
+
+async def test_steps_side_by_side_find_their_records_in_any_order(deployed):
+    ran = []
+
+    async def charge(order):
+        ran.append(order)
+        return order.upper()
+
+    async def body(turn):
+        async def pay(order, pause):
+            await (turn.stick() if order == "c" else asyncio.sleep(pause))
+            return await step("charge", charge, order)
+
+        async def paid():
+            await eventually(lambda: len(ran) == 2)
+            await asyncio.sleep(0.05)
+
+        pauses = (0, 0.02) if turn.attempt == 1 else (0.04, 0.02)
+        both = asyncio.gather(*map(pay, "ab", pauses))
+        if turn.attempt == 1:
+            await paid()
+        return [await pay("c", 0), *await both]
+
+    assert await deployed(body) == ["C", "A", "B"]
+    assert ran == ["a", "b", "c"]
+
+
+async def test_a_step_within_a_step_is_not_taken_for_a_later_one(deployed):
+    ran = []
+
+    async def body(turn):
+        await step("order", lambda: step("mail", ran.append, "hello"))
+        await turn.stick()
+        await step("mail", ran.append, "hello")
+
+    await deployed(body)
+    assert ran == ["hello", "hello"]
+
+
+async def test_each_request_of_a_task_has_its_own_steps(make):
+    ran = []
+
+    async def body(turn):
+        await step("charge", ran.append, "a")
+        await turn.updater.requires_input()
+        return False
+
+    handler = make(agent=Doing(body))
+    await start(handler, "go").closed()
+    await follow_up(handler, "again").closed()
+    assert ran == ["a", "a"]
+
+
+async def test_a_result_that_cannot_be_stored_is_an_error_and_does_not_run_again(deployed, store):
+    ran = []
+
+    async def body(turn):
+        with pytest.raises(errors.StepResultError, match="has run, but its result, of type obj"):
+            await step("charge", lambda: ran.append(1) or object())
+        await turn.stick()
+
+    await deployed(body)
+    assert ran == [1]
+    assert outcomes(await steps_of(store)) == [("charge", "finished")]
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (("", print), "name of a step is empty"),
+        (("x", "print"), "needs a function, and not a str"),
+        (("x", print, threading.Lock()), "lock is not data. Bind it"),
+        (("x", print, iter([1])), "would use it up"),
+        (("x", print, float("nan")), "cannot be recorded, so it has not run"),
+    ],
+)
+async def test_what_cannot_be_recorded_is_refused_before_it_runs(make, store, call, words):
+    agent = Doing(lambda _: step(*call))
+    start(make(agent=agent), "go")
+    await on_record(store, "failed")
+    assert isinstance(agent.gave[0], errors.InvalidInputError)
+    assert words in str(agent.gave[0])
+    assert not await recorded(store, "step.started")
+
+
+async def test_there_are_no_steps_outside_a_turn():
+    with pytest.raises(errors.InvalidInputError, match="no task to be recorded on"):
+        await step("charge", print)
+    with pytest.raises(errors.InvalidInputError, match="only for a function"):
+        current_step()
+
+
+async def test_a_canceled_branch_says_what_had_finished_and_what_was_cut_off(make, store, caplog):
+    ran, release = [], threading.Event()
+
+    async def body(turn):
+        await step("reserve", ran.append, "reserve")
+        slow = step("print", lambda: release.wait(30) and "label")
+        try:
+            await asyncio.gather(slow, step("charge", turn.stick))
+        except asyncio.CancelledError:
+            await step("ship", ran.append, "ship")
+
+    agent = Doing(body)
+    stream = start(make(agent=agent), "go")
+    await on_record(store, "step.started", times=3)
+    await agent.is_stuck.wait()
+    await store.cancel("t")
+    await on_record(store, "execution.stopped")
+    expected = {"reserve": "finished", "print": "interrupted", "charge": "interrupted"}
+    assert dict(outcomes(await steps_of(store))) == expected | {"ship": "prevented"}
+    release.set()
+    await on_record(store, "step.ended", times=3)
+    printed = (await steps_of(store))[1]
+    assert (printed.outcome, printed.result, printed.outlasted_task) == ("finished", "label", True)
+    assert ran == ["reserve"]
+    assert await stream.closed() == ["task working", "canceled"]
+    assert "label" not in (await store.task("t")).task.model_dump_json()
+    assert "executor of task" not in caplog.text
+
+
+async def test_a_lost_execution_begins_no_step(make, store):
+    ran = []
+
+    async def body(turn):
+        try:
+            await turn.stick()
+        except asyncio.CancelledError:
+            await step("charge", ran.append, 1)
+
+    handler = make(agent=Doing(body), orphans="leave")
+    await start(handler, "go").until("task")
+    await handler.aclose()
+    assert (await on_record(store, "write.refused")).more["attempted"] == "step.started"
+    assert ran == []
+
+
+async def test_a_start_is_durable_before_its_function_and_shares_a_commit(make, store, sql):
+    seen = []
+
+    async def look():
+        seen.append(len(await recorded(store, "step.started")))
+
+    async def body(turn):
+        await turn.say("first")
+        await step("one", look)
+        await step("two", look)
+        await turn.say("between")
+        await step("three", look)
+
+    await start(make(agent=Doing(body)), "go").closed()
+    assert seen == [1, 2, 3]
+    one = ["step.started", "step.ended"]
+    assert (await kinds_of(store))[2:] == ["working", *one * 2, "working", *one, "completed"]
+    commits = "SELECT xmin::text FROM eventstore.events WHERE type LIKE 'step.%' ORDER BY sequence"
+    _, first_end, second_start, *_ = sql.execute(commits).fetchall()
+    assert first_end == second_start
+
+
+async def test_a_step_waits_out_an_outage_and_runs_once(make, store, distant, proxy):
+    ran = []
+
+    async def body(turn):
+        await step("one", lambda: ran.append(1))
+        proxy.go_down()
+        asyncio.get_running_loop().call_later(0.4, setattr, proxy, "is_down", False)
+        await step("two", lambda: ran.append(2))
+
+    start(make(agent=Doing(body), on=distant), "go")
+    await on_record(store, "completed")
+    assert ran == [1, 2]
+    assert outcomes(await steps_of(store)) == [("one", "finished"), ("two", "finished")]
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+async def test_a_hook_gives_a_resumed_request_its_headers(deployed, is_async):
+    def credentials(caller):
+        return {"Authorization": f"Bearer {caller.context.state['eventstore']['attempt']}"}
+
+    async def later(caller):
+        return credentials(caller)
+
+    async def body(turn):
+        await turn.stick()
+        return turn.context.call_context.state["headers"]
+
+    hook = later if is_async else credentials
+    assert await deployed(body, resume_credentials=hook) == {"authorization": "Bearer 2"}
