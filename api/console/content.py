@@ -53,20 +53,27 @@ class Said:
     count: int
     parts: list[Part]
     separator: str | None
+    lost_attempt: int | None
 
 
 def thread(branch: Branch) -> list[Said]:
     said = []
     timed = zip(branch.messages, branch.message_moments, strict=True)
-    for is_agents, alike in groupby(timed, lambda pair: pair[0].role == Role.AGENT):
+    for (is_agents, lost), alike in groupby(
+        timed, lambda pair: (pair[0].role == Role.AGENT, pair[1].lost_attempt)
+    ):
         run = list(alike)
         if is_agents and len(run) >= SHORTEST_RUN:
             messages, began = [message for message, _ in run], run[0][1]
             parts = [part for message in messages for part in message.parts]
             separator = "" if are_streamed_tokens(messages) else "\n"
-            said.append(Said(messages[0], began.at, began.sequence, len(run), parts, separator))
+            said.append(
+                Said(messages[0], began.at, began.sequence, len(run), parts, separator, lost)
+            )
         else:
-            said += [Said(one, came.at, came.sequence, 1, one.parts, None) for one, came in run]
+            said += [
+                Said(one, came.at, came.sequence, 1, one.parts, None, lost) for one, came in run
+            ]
     return said
 
 

@@ -217,5 +217,5 @@ async def _known_tasks(
 def _named_by(branch: Branch) -> Iterator[str | None]:
     yield from branch.references
     others = branch.superseded_by, branch.continued_by, branch.delegated_from, branch.rerun_of
-    yield from (other.task_id for other in others if other)
+    yield from (other.task_id for other in (*others, *branch.forks) if other)
     yield branch.cancellation.caused_by if branch.cancellation else None

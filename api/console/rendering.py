@@ -11,10 +11,10 @@ from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
 from eventstore.access.rules import Action
-from eventstore.model import formatting
+from eventstore.model import formatting, step_text
 from eventstore.model.json_steps import dump_in_steps
 from eventstore.model.lifecycle import TERMINAL, parse_state, state_label
-from eventstore.model.text_parts import run_on
+from eventstore.model.text_parts import by_attempt
 from eventstore.model.times import in_utc
 
 from ..dependencies import service_of
@@ -91,7 +91,9 @@ _TEMPLATES.globals |= {
     "TERMINAL": TERMINAL,
     "blocks": blocks,
     "thread": thread,
-    "run_on": run_on,
+    "by_attempt": by_attempt,
+    "shown_steps": step_text.shown_steps,
+    "steps_at_cancel": step_text.steps_at_cancel,
 }
 _TEMPLATES.filters |= {
     "actor": formatting.actor_text,
@@ -109,6 +111,10 @@ _TEMPLATES.filters |= {
     "sign": formatting.state_sign,
     "span": formatting.span,
     "parsed_state": parse_state,
+    "step_detail": step_text.step_detail,
+    "step_label": step_text.step_label,
+    "step_outcome": step_text.step_outcome,
+    "step_sign": step_text.step_sign,
     "summary": lambda event: formatting.event_summary(event).replace("\n", " ↵ "),
     "time": _time,
     "with_role": formatting.with_role,

@@ -6,10 +6,12 @@ from pydantic import Field
 
 from eventstore.audit.delegation_tree import TreeNode
 from eventstore.audit.succession import Successor
+from eventstore.model.costs import Spending
 from eventstore.model.events import Actor, ActorKind, Instant, Note, Record
 from eventstore.model.formatting import canceler_text
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.protocol import Message, Task
+from eventstore.model.steps import RecordedStep
 
 
 class Cancellation(Record):
@@ -75,16 +77,28 @@ class Reference(Record):
 
 
 class Original(Record):
-    """What `rerun` took a task's request from."""
+    """What `rerun` or `fork` took a task's request from."""
 
     context_id: str
     task_id: str | None = None
+    at: int | None = None
+    """For a fork, the event there after which it goes on."""
+
+
+class Fork(Record):
+    """A task in another context that went on from a moment of this one."""
+
+    context_id: str
+    task_id: str
+    at: int
 
 
 class Moment(Record):
     sequence: int
     at: Instant | None
     """None for an imported event whose source gave no time."""
+    lost_attempt: int | None = None
+    """For what an agent sent in an attempt that was lost and then resumed: which that was."""
 
 
 class EarlierVersion(Record):
@@ -95,6 +109,7 @@ class EarlierVersion(Record):
     replaced: Moment
     text: str
     """Its parts as text. Files are only named."""
+    lost_attempt: int | None = None
 
 
 class ArtifactSummary(Record):
@@ -108,6 +123,10 @@ class ArtifactSummary(Record):
     """Its text parts, joined."""
     breaks: list[int] = Field(default_factory=list)
     """The numbers, from 0, of the text parts that stand apart from the one before."""
+    lost_attempt: int | None = None
+    """Set if an attempt that was lost left it so, and the resumed one has not touched it."""
+    resumed_at: list[int] = Field(default_factory=list)
+    """The numbers of the parts with which a resumed attempt went on from a lost one's."""
 
 
 class RefusedWrite(Record):
@@ -167,6 +186,11 @@ class Branch(Record):
     earlier_versions: list[EarlierVersion] = Field(default_factory=list)
     """The last ten of each artifact, oldest first."""
     rerun_of: Original | None = None
+    forks: list[Fork] = Field(default_factory=list)
+    steps: list[RecordedStep] = Field(default_factory=list)
+    """Those that it ran, and the calls of tools and models that were observed."""
+    spending: Spending | None = None
+    """Its own, without its children's. None if no model call is on record."""
 
 
 class LooseMessage(Record):
@@ -186,3 +210,5 @@ class ContextBranches(Record):
     redactions: list[Redaction]
     delegations: list[TreeNode] = Field(default_factory=list)
     """The trees of those of its tasks that have delegated."""
+    steps: list[RecordedStep] = Field(default_factory=list)
+    """Those of its requests that made no task."""

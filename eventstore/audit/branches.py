@@ -14,6 +14,7 @@ from eventstore.audit.branch import (
     Delegator,
     EarlierVersion,
     Failure,
+    Fork,
     LooseMessage,
     LostExecution,
     Moment,
@@ -28,11 +29,13 @@ from eventstore.audit.succession import Succession
 from eventstore.audit.task_history import Replaced, TaskHistory, happened_at, message_of
 from eventstore.capacity.offload import collect, offload
 from eventstore.log.read import Reader, TaskLocation, locate_tasks, read_events
+from eventstore.model.costs import Spending
 from eventstore.model.document import Document
 from eventstore.model.events import Event, EventType, Note
 from eventstore.model.formatting import parts_text
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.protocol import Artifact, Message, Role, Task, joined_text
+from eventstore.model.steps import RecordedStep
 from eventstore.model.text_parts import run_on
 
 
@@ -90,7 +93,11 @@ async def build_branches(
     succession = Succession(
         await _outlines(reader, owner, context_id, at) if needs_others else histories
     )
-    branches = (_branch(s, succession, places, delegates.get(s.task_id, [])) for s in histories)
+    spent = await _spending(reader, owner, list(by_task), event.sequence)
+    branches = (
+        _branch(s, succession, places, delegates.get(s.task_id, []), spent.get(s.task_id))
+        for s in histories
+    )
     return ContextBranches(
         context_id=context_id,
         owner=owner,
@@ -111,6 +118,7 @@ async def build_branches(
             for node, after in zip_longest(tree, tree[1:])
             if node.depth or (after and after.depth)
         ],
+        steps=[step for one in by_task.values() if one.task_id in no_task for step in _steps(one)],
     )
 
 
@@ -129,6 +137,13 @@ async def _outlines(
     return [history for history in by_task.values() if history.task_id not in no_task]
 
 
+async def _spending(
+    reader: Reader, owner: str, task_ids: list[str], through: int
+) -> dict[str, Spending]:
+    rows = await reader.db.records(SQL["spent_by_tasks"], (task_ids, owner, through))
+    return {row["task_id"]: Spending.model_validate(row) for row in rows}
+
+
 async def _closed_requests(reader: Reader, owner: str, histories: list[TaskHistory]) -> set[str]:
     """Postgres has the one rule for whether a request is open, since it needs it to append."""
     through = {h.task_id: h.last_unversioned for h in histories if h.latest is None}
@@ -144,9 +159,11 @@ def _branch(
     succession: Succession,
     places: dict[str, TaskLocation],
     delegates: list[Delegate],
+    spending: Spending | None,
 ) -> Branch:
     task = Task.model_validate(history.task())
     messages = [Message.model_validate(message) for message in history.messages]
+    lost_at = history.attempts.lost_at
     return Branch(
         task_id=history.task_id,
         agent=history.agent,
@@ -180,6 +197,8 @@ def _branch(
                 parts=len(artifact.parts),
                 text=joined_text(artifact.parts),
                 breaks=breaks,
+                lost_attempt=lost_at(history.changed_at.get(artifact.artifact_id, 0)),
+                resumed_at=history.resumed_at.get(artifact.artifact_id, []),
             )
             for artifact, breaks in zip(
                 task.artifacts, history.breaks_in(task.artifacts), strict=True
@@ -199,34 +218,49 @@ def _branch(
         damaged=history.is_damaged,
         hidden=history.hidden,
         task=task,
-        lost_executions=[_lost_execution(history, event) for event in history.losses],
+        lost_executions=[_lost_execution(history, event) for event in history.attempts.losses],
         duration_seconds=None if history.duration is None else history.duration.total_seconds(),
-        message_moments=list(map(_moment, history.message_events)),
+        message_moments=[
+            _moment(event, lost_at(event.sequence) if message.role == Role.AGENT else None)
+            for message, event in zip(messages, history.message_events, strict=True)
+        ],
         replacements=history.replacements.total(),
         earlier_versions=[
-            _earlier_version(replaced) for kept in history.replaced.values() for replaced in kept
+            _earlier_version(replaced, lost_at(replaced.changed_at))
+            for kept in history.replaced.values()
+            for replaced in kept
         ],
         rerun_of=Original.model_validate(history.rerun_of) if history.rerun_of else None,
+        forks=[Fork.model_validate(event.links["rerunIn"]) for event in history.forks],
+        steps=_steps(history),
+        spending=spending,
     )
 
 
-def _moment(event: Event) -> Moment:
+def _steps(history: TaskHistory) -> list[RecordedStep]:
+    """Delegations are shown as a tree."""
+    steps = (run.recorded() for run in history.steps.runs)
+    return sorted((step for step in steps if step.kind != "delegation"), key=lambda s: s.started_at)
+
+
+def _moment(event: Event, lost_attempt: int | None = None) -> Moment:
     at = event.source_at if event.actor.kind == "import" else event.recorded_at
-    return Moment(sequence=event.sequence, at=at)
+    return Moment(sequence=event.sequence, at=at, lost_attempt=lost_attempt)
 
 
-def _earlier_version(replaced: Replaced) -> EarlierVersion:
+def _earlier_version(replaced: Replaced, lost_attempt: int | None) -> EarlierVersion:
     artifact = Artifact.model_validate(replaced.artifact)
     return EarlierVersion(
         artifact_id=artifact.artifact_id,
         name=artifact.name,
         replaced=_moment(replaced.by),
         text=parts_text(run_on(artifact.parts, replaced.breaks)),
+        lost_attempt=lost_attempt,
     )
 
 
 def _lost_execution(history: TaskHistory, event: Event) -> LostExecution:
-    resume = history.resumes.get((event.more["request"], event.more["attempt"] + 1))
+    resume = history.attempts.resumes.get((event.more["request"], event.more["attempt"] + 1))
     return LostExecution(
         sequence=event.sequence,
         at=event.recorded_at,

@@ -3,14 +3,18 @@
 from datetime import datetime
 from itertools import takewhile
 
-from eventstore.audit.branch import Branch, Cancellation, Failure
+from pydantic import Field
+
+from eventstore.audit.branch import Branch, Cancellation, Failure, Original
 from eventstore.audit.time_travel import task_at
 from eventstore.capacity.offload import in_thread
 from eventstore.log.read import Reader
+from eventstore.model.costs import Spending
 from eventstore.model.differences import ArtifactDifference, artifact_differences
 from eventstore.model.events import Instant, Record
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.protocol import Artifact, Message, Part, Role, joined_text
+from eventstore.model.steps import RecordedStep
 from eventstore.model.text_parts import are_streamed_tokens, digits_meet, run_on
 
 
@@ -27,6 +31,9 @@ class Side(Record):
     partial_artifacts: list[str]
     redacted: bool
     damaged: bool = False
+    steps: list[RecordedStep] = Field(default_factory=list)
+    spending: Spending | None = None
+    rerun_of: Original | None = None
 
     @property
     def what_is_gone(self) -> str | None:
@@ -65,8 +72,10 @@ async def compare(
 
 def _artifacts(branch: Branch) -> list[Artifact]:
     """Where a text was cut into parts is no difference, unless it makes other figures."""
-    artifacts = []
+    artifacts, made_again = [], {one.name for one in branch.artifacts if not one.lost_attempt}
     for artifact, summary in zip(branch.task.artifacts, branch.artifacts, strict=True):
+        if summary.lost_attempt and summary.name in made_again:
+            continue
         parts = artifact.parts
         breaks = (n for n in summary.breaks if digits_meet(parts[n - 1].text, parts[n].text))
         artifacts.append(artifact.model_copy(update={"parts": _by_line(run_on(parts, breaks))}))
@@ -75,8 +84,9 @@ def _artifacts(branch: Branch) -> list[Artifact]:
 
 def _answer(branch: Branch) -> list[Artifact]:
     """The agent's last word since the user's, in the form in which artifacts are compared."""
-    since = takewhile(lambda message: message.role == Role.AGENT, reversed(branch.messages))
-    said = list(since)[::-1]
+    timed = reversed(list(zip(branch.messages, branch.message_moments, strict=True)))
+    since = list(takewhile(lambda pair: pair[0].role == Role.AGENT, timed))
+    said = [one for one, came in since[::-1] if came.lost_attempt == since[0][1].lost_attempt]
     if not said:
         return []
     if are_streamed_tokens(said):

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict, deque
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from eventstore.audit.attempts import Attempts
 from eventstore.log.read import REDACTED, bare_task
 from eventstore.model.damage import DAMAGED
 from eventstore.model.document import Document, canonical
@@ -13,6 +14,7 @@ from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.model.merging import event_as_sent
 from eventstore.model.protocol import Artifact, Role
+from eventstore.model.steps import StepHistory
 from eventstore.model.text_parts import breaks_among
 
 _EXCHANGE = (EventType.REQUEST_RECEIVED, EventType.REQUEST_ANSWERED)
@@ -25,6 +27,8 @@ class Replaced(NamedTuple):
     artifact: Document
     breaks: list[int]
     by: Event
+    changed_at: int
+    """The last event that had changed it."""
 
 
 class TaskHistory:
@@ -56,9 +60,13 @@ class TaskHistory:
         """Requests, and the replies that were a message alone."""
         self.failure: Event | None = None
         self.stop: Event | None = None
-        self.losses: list[Event] = []
-        self.resumes: dict[tuple[str, int], Event] = {}
-        """By request and attempt."""
+        self.steps = StepHistory()
+        self.attempts = Attempts()
+        self.forks: list[Event] = []
+        self.changed_at: dict[str, int] = {}
+        """By artifact id, the last event that changed it."""
+        self.resumed_at: defaultdict[str, list[int]] = defaultdict(list)
+        """By artifact id, the numbers of the parts with which a resumed attempt went on."""
         self.last_unversioned = 0
         """The sequence number of its last event without a version, other than a redaction."""
         self._status_message: Document | None = None
@@ -125,7 +133,10 @@ class TaskHistory:
         self._has_damaged_event |= event.damaged
         self.references.update(dict.fromkeys(event.links.get("references", ())))
         self.delegated_from = self.delegated_from or event.links.get("delegatedFrom")
-        self.rerun_of = self.rerun_of or event.links.get("rerunOf")
+        if (original := event.links.get("rerunOf")) and (not self.rerun_of or "at" in original):
+            self.rerun_of = original
+        self.steps.add(event)
+        self.attempts.add(event)
         if event.version is None and event.type != EventType.REDACTION:
             self.last_unversioned = event.sequence
         if event.version is not None:
@@ -145,10 +156,8 @@ class TaskHistory:
             self.remarks.append(event)
         elif event.type == EventType.EXECUTION_FAILED:
             self.failure = event
-        elif event.type == EventType.EXECUTION_LOST:
-            self.losses.append(event)
-        elif event.type == EventType.EXECUTION_RESUMED:
-            self.resumes[event.more["request"], event.more["attempt"]] = event
+        elif event.type == EventType.FORK_STARTED:
+            self.forks.append(event)
         elif event.type == EventType.EXECUTION_STOPPED and self.ending:
             self.stop = event
         elif event.type in _EXCHANGE and (message := message_of(event)):
@@ -178,7 +187,7 @@ class TaskHistory:
                 if not update.get("append"):
                     self._keep_if_replaced(old, new, event)
                 held = len(old.get("parts", ())) if update.get("append") else 0
-                self._find_breaks(artifact_id, held, new.get("parts", []))
+                self._added(artifact_id, held, new.get("parts", []), event)
 
         if "patch" in payload or "task" in frame:
             before = Counter(map(canonical, _held_messages(self.fold.task)))
@@ -187,7 +196,7 @@ class TaskHistory:
             for artifact_id in earlier | _artifacts_by_id(self.fold.task):
                 old, new = earlier.get(artifact_id, {}), self.fold.artifact(artifact_id)
                 held = 0 if self._keep_if_replaced(old, new, event) else len(old.get("parts", ()))
-                self._find_breaks(artifact_id, held, new.get("parts", [])[held:])
+                self._added(artifact_id, held, new.get("parts", [])[held:], event)
             for message in _held_messages(self.fold.task):
                 before[key := canonical(message)] -= 1
                 if before[key] < 0:
@@ -206,13 +215,23 @@ class TaskHistory:
         artifact_id = old.get("artifactId", "")
         self.replacements[artifact_id] += 1
         kept = self.replaced.setdefault(artifact_id, deque(maxlen=_KEPT_VERSIONS))
-        kept.append(Replaced(old, self._breaks.pop(artifact_id, []), event))
+        kept.append(
+            Replaced(
+                old, self._breaks.pop(artifact_id, []), event, self.changed_at.get(artifact_id, 0)
+            )
+        )
         return True
 
-    def _find_breaks(self, artifact_id: str, held: int, added: list[Document]) -> None:
-        """`added` came together, and runs on from the `held` parts before it."""
+    def _added(self, artifact_id: str, held: int, added: list[Document], event: Event) -> None:
+        """`added` came together, and runs on from the `held` parts, unless those were lost."""
         if not held:
             self._breaks.pop(artifact_id, None)
+            self.resumed_at.pop(artifact_id, None)
+        elif added and self.attempts.lost_at(self.changed_at.get(artifact_id, 0)):
+            self._breaks[artifact_id].append(held)
+            self.resumed_at[artifact_id].append(held)
+        if added or not held:
+            self.changed_at[artifact_id] = event.sequence
         if len(added) > 1:
             found = breaks_among([part.get("text") for part in added])
             self._breaks[artifact_id] += (held + number for number in found)

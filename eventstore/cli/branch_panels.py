@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from itertools import chain
 
 from rich.console import Group, RenderableType
 from rich.panel import Panel
@@ -11,7 +12,9 @@ from rich.text import Text
 from eventstore.audit.branch import Branch, ContextBranches, Reference
 from eventstore.audit.delegation_tree import TreeNode
 from eventstore.audit.succession import Successor
+from eventstore.cli.step_lines import step_lines
 from eventstore.cli.terminal import console, excerpt, one_line, say, show, state_colour, state_text
+from eventstore.model.events import EventType
 from eventstore.model.formatting import (
     count,
     loss_cause,
@@ -24,7 +27,8 @@ from eventstore.model.formatting import (
 )
 from eventstore.model.lifecycle import state_label
 from eventstore.model.protocol import Message
-from eventstore.model.text_parts import run_on
+from eventstore.model.step_text import steps_at_cancel
+from eventstore.model.text_parts import by_attempt
 
 # A UUID, and the frame around it.
 _NARROWEST = 40
@@ -58,6 +62,9 @@ def show_branches(context: ContextBranches, *, full: bool = False) -> None:
         show_tree(context.delegations, None if full else _TREE_NODES)
     for remark in drawing.remarks(context):
         show(remark)
+    if context.steps:
+        say(Text("Steps of requests that made no task", "bold"))
+        show(Group(*step_lines(context.steps, full=full)))
     if context.messages:
         say(Text("Messages without a task", "bold"))
     for taskless in context.messages:
@@ -72,8 +79,11 @@ class _Drawing:
     def name(self, task_id: str) -> str:
         return f"#{self._numbers[task_id]}" if task_id in self._numbers else one_line(task_id)
 
-    def said(self, message: Message) -> Text:
-        return self._field(role_of(message), excerpt(parts_text(message.parts), self._limit))
+    def said(self, message: Message, lost_attempt: int | None = None) -> Text:
+        label = role_of(message) + _lost(lost_attempt)
+        said = self._field(label, excerpt(parts_text(message.parts), self._limit))
+        said.stylize("dim" if lost_attempt else "")
+        return said
 
     def remarks(self, holder: Branch | ContextBranches) -> Iterator[Text]:
         for redaction in holder.redactions:
@@ -91,7 +101,10 @@ class _Drawing:
 
     def panel(self, branch: Branch) -> Panel:
         title = Text.assemble(f"{self.name(branch.task_id)} ", state_text(branch.state))
-        body = Group(*self._facts(branch), *self._thread(branch), *self._artifacts(branch))
+        steps = [""] * bool(branch.steps), step_lines(branch.steps, full=not self._limit)
+        body = Group(
+            *self._facts(branch), *chain(*steps), *self._thread(branch), *self._artifacts(branch)
+        )
         return Panel(body, title=title, title_align="left", border_style=state_colour(branch.state))
 
     def _facts(self, branch: Branch) -> Iterator[RenderableType]:
@@ -112,14 +125,25 @@ class _Drawing:
             yield self._field("ended", when(branch.ended_at) + took)
         else:
             yield self._field("started", when(branch.created_at))
+        if branch.spending:
+            yield self._field("spent", branch.spending.spending_text)
         if branch.imported_at:
             yield self._field("imported", f"{when(branch.imported_at)}; shown with its own times")
         if original := branch.rerun_of:
-            yield self._field("rerun of", one_line(original.task_id or original.context_id))
+            name = one_line(original.task_id or original.context_id)
+            yield self._field(
+                "fork of" if original.at else "rerun of",
+                name + (f", after event {original.at}" if original.at else ""),
+            )
+        for fork in branch.forks:
+            name = self._relative(fork.task_id, fork.context_id)
+            yield self._field(f"forked after event {fork.at}", name)
         if cancellation := branch.cancellation:
             yield self._field("canceled by", one_line(cancellation.who))
             absent = gone if branch.redacted or branch.damaged else "not given"
             yield self._field("why", excerpt(cancellation.reason or absent, self._limit))
+            for label, names in steps_at_cancel(branch.steps).items():
+                yield self._field(label, excerpt(names, self._limit))
             if cancellation.caused_by:
                 yield self._field("caused by", self.name(cancellation.caused_by))
             if cancellation.replica:
@@ -146,7 +170,7 @@ class _Drawing:
             yield self._field("superseded by", self._successor(branch.superseded_by))
         if branch.continued_by:
             yield self._field("continued by", self._successor(branch.continued_by))
-        if refused := branch.refused_writes:
+        if refused := [r for r in branch.refused_writes if r.attempted != EventType.STEP_STARTED]:
             tried = (state_label(r.attempted_state or r.attempted.split(".")[-1]) for r in refused)
             what = ", ".join(dict.fromkeys(tried))
             yield self._field("refused", f"{count(len(refused), 'late write')} ({one_line(what)})")
@@ -157,23 +181,30 @@ class _Drawing:
             yield self._field("hidden", "servers no longer see this task")
 
     def _thread(self, branch: Branch) -> Iterator[RenderableType]:
-        thread = [message for message in branch.messages if message is not branch.asked]
+        timed = zip(branch.messages, branch.message_moments, strict=True)
+        thread = [(one, came.lost_attempt) for one, came in timed if one is not branch.asked]
         if thread:
             yield ""
         if self._limit is not None and len(thread) > _MESSAGES:
             yield Text(f"({count(len(thread) - _MESSAGES, 'earlier message')}: use --full)", "dim")
             thread = thread[-_MESSAGES:]
-        yield from map(self.said, thread)
+        yield from (self.said(*pair) for pair in thread)
 
     def _artifacts(self, branch: Branch) -> Iterator[RenderableType]:
         for summary, artifact in zip(branch.artifacts, branch.task.artifacts, strict=True):
             yield ""
             yield Text.assemble(
                 (f"▤ {one_line(summary.name or summary.artifact_id)}", "bold"),
-                (" [partial]" if summary.partial else "", "bold yellow"),
+                (" [partial]" * summary.partial + _lost(summary.lost_attempt), "bold yellow"),
             )
-            text = parts_text(run_on(artifact.parts, summary.breaks))
-            yield Text.assemble(excerpt(text, self._limit), overflow="fold")
+            for number, parts in enumerate(
+                by_attempt(artifact.parts, summary.breaks, summary.resumed_at)
+            ):
+                if number:
+                    yield Text(
+                        "[the attempt was lost here, and the next one went on]", "bold yellow"
+                    )
+                yield Text.assemble(excerpt(parts_text(parts), self._limit), overflow="fold")
 
     def _relative(self, task_id: str, context_id: str | None) -> str:
         is_elsewhere = context_id and task_id not in self._numbers
@@ -185,6 +216,10 @@ class _Drawing:
     @staticmethod
     def _field(label: str, value: str | Text) -> Text:
         return Text.assemble((f"{label}: ", "bold"), value, overflow="fold")
+
+
+def _lost(attempt: int | None) -> str:
+    return f" [from lost attempt {attempt}]" if attempt else ""
 
 
 def _elsewhere(reference: Reference) -> str:

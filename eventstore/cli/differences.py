@@ -6,6 +6,7 @@ from rich.table import Table
 from rich.text import Text
 
 from eventstore.audit.compare import Comparison, Side
+from eventstore.cli.step_lines import step_lines
 from eventstore.cli.terminal import excerpt, one_line, say, show, state_text
 from eventstore.model.differences import ArtifactDifference
 from eventstore.model.document import to_text
@@ -59,17 +60,22 @@ def _show_line(change: str, text: str) -> None:
 
 
 def _facts(side: Side, sign: str) -> dict[str, Text]:
-    cancellation, seconds = side.cancellation, side.duration_seconds
+    cancellation, seconds, fork = side.cancellation, side.duration_seconds, side.rerun_of
     return {
         "task": Text(f"{sign} {one_line(side.task_id)}"),
         "context": Text(one_line(side.context_id)),
+        "fork of": Text(
+            one_line(f"{fork.task_id}, after event {fork.at}") if fork and fork.at else ""
+        ),
         "asked": excerpt(parts_text(side.asked.parts) if side.asked else "", 500),
         "outcome": Text.assemble(
             state_text(side.state), " (redacted)" * side.redacted, " (damaged)" * side.damaged
         ),
         "took": Text("" if seconds is None else span(timedelta(seconds=seconds))),
+        "spent": Text(side.spending.spending_text if side.spending else ""),
         "canceled by": Text(one_line(cancellation.who) if cancellation else ""),
         "why": excerpt((cancellation and cancellation.reason) or "", 500),
         "raised": excerpt((side.failure and side.failure.message) or "", 500),
         "partial": Text(one_line(", ".join(side.partial_artifacts))),
+        "steps": Text("\n").join(step_lines(side.steps, full=False)),
     }

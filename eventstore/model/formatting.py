@@ -10,6 +10,7 @@ from eventstore.model.lifecycle import TaskState, state_label
 from eventstore.model.merging import is_patched
 from eventstore.model.placeholders import digest_and_size
 from eventstore.model.protocol import Message, Part
+from eventstore.model.step_text import content_text
 from eventstore.model.text_parts import are_streamed_tokens, breaks_among, run_on
 from eventstore.model.times import Dates
 
@@ -127,8 +128,11 @@ def loss_cause(cause: str) -> str:
 
 def event_summary(event: Event) -> str:
     if event.payload is None:
-        return "(damaged)" if event.damaged else "(redacted)"
-    words = _payload_words(event, event.payload)
+        gone = "(damaged)" if event.damaged else "(redacted)"
+        return " · ".join(filter(None, (event.more.get("step"), gone)))
+    is_step = "step" in event.more and "delegatedTo" not in event.links
+    is_step &= event.more.get("attempted") != EventType.DELEGATION_REQUESTED
+    words = (_step_words if is_step else _payload_words)(event, event.payload)
     if successor := event.links.get("supersededBy"):
         words.append(f"superseded by {successor}")
     if cause := event.links.get("causedBy"):
@@ -140,6 +144,11 @@ def event_summary(event: Event) -> str:
     elif child := event.links.get("delegatedTo"):
         name = f"task {child.get('taskId', '(no id)')} of {child.get('agent', 'an agent')}"
         words[:0] = [name, event.more.get("outcome", ""), state_label(event.more.get("state", ""))]
+    if event.type == EventType.USAGE_RECORDED:
+        words += [event.more["usage"].get("model", ""), content_text({}, event.more["usage"])]
+    if copy := event.links.get("rerunIn"):
+        moment = f"from event {copy['at']}, " if "at" in copy else ""
+        words.append(f"{moment}in context {copy['contextId']}")
     if event.more.get("withheld"):
         words.append("not kept, since the task was redacted")
     if event.type == EventType.REFUSED:
@@ -149,6 +158,14 @@ def event_summary(event: Event) -> str:
     elif event.type == EventType.EXECUTION_RESUMED:
         words.append(f"on {event.more.get('replica')}, attempt {event.more.get('attempt')}")
     return " · ".join(word for word in words if word)
+
+
+def _step_words(event: Event, payload: Document) -> list[str]:
+    more = event.more
+    if more.get("kind") == "delegation":
+        payload = {"error": payload.get("error")}
+    words = [more["step"], more.get("outcome", ""), content_text(payload, more.get("usage"))]
+    return words + ["not run"] * (more.get("attempted") == EventType.STEP_STARTED)
 
 
 def _payload_words(event: Event, payload: Document) -> list[str]:

@@ -38,6 +38,14 @@ def run_on(parts: list[Part], breaks: Iterable[int]) -> list[Part]:
     return read
 
 
+def by_attempt(parts: list[Part], breaks: list[int], resumed_at: list[int]) -> list[list[Part]]:
+    """`run_on`, for the parts of each attempt that went on from a lost one."""
+    return [
+        run_on(parts[start:end], [at - start for at in breaks if start < at < end])
+        for start, end in pairwise([0, *resumed_at, len(parts)])
+    ]
+
+
 def are_streamed_tokens(messages: list[Message]) -> bool:
     """Whether these are one text, sent bit by bit. Reports of progress and bare numbers are not."""
     texts = [part.text or "" for message in messages for part in message.parts]

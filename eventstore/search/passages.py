@@ -10,7 +10,7 @@ from eventstore.model.fold import fold
 from eventstore.model.merging import as_sent, is_patched
 from eventstore.search.words import has_word_break
 
-Kind = Literal["message", "artifact", "reason", "note", "metadata"]
+Kind = Literal["message", "artifact", "reason", "note", "step", "metadata"]
 
 _HOLDERS = {"frame", "request", "task", "statusUpdate", "artifactUpdate"}
 _HOLDERS |= {"status", "history", "message", "artifacts", "artifact", "parts"}
@@ -19,7 +19,7 @@ _HOLDERS |= {"status", "history", "message", "artifacts", "artifact", "parts"}
 class Passage(NamedTuple):
     kind: Kind
     name: str
-    """A message's role, or an artifact's name."""
+    """A message's role, or the name of an artifact or a step."""
     text: str
 
 
@@ -38,6 +38,8 @@ def passages(
             changes.append(payload)
             found[Passage("reason", "", payload.get("reason", ""))] = None
         found[Passage("note", "", payload.get("text", ""))] = None
+        if name := payload.get("step"):
+            found[Passage("step", name, _step_text(payload))] = None
         values = chain(_metadata_in(payload), _patched_metadata(payload.get("patch", ())))
         for value in values if metadata else ():
             in_metadata[Passage("metadata", "", " ".join(_leaves(value)))] = None
@@ -80,6 +82,20 @@ def _text_of(holder: Document, separator: str) -> str:
             others = _leaves([part.get("data"), part.get("filename"), part.get("url")])
             pieces.append(f"\n{' '.join(others)}\n")
     return separator.join(pieces)
+
+
+def _step_text(payload: Document) -> str:
+    error, arguments = payload.get("error", {}), payload.get("arguments")
+    if isinstance(arguments, dict) and arguments.keys() <= {"args", "kwargs"}:
+        arguments = list(arguments.values())
+    said = [
+        payload["step"],
+        arguments,
+        payload.get("result"),
+        error.get("type"),
+        error.get("message"),
+    ]
+    return " ".join(_leaves(said))
 
 
 def _metadata_in(value: Any) -> Iterator[Any]:

@@ -24,7 +24,7 @@ _MATCHES = 3
 class Match(Record):
     kind: Kind
     name: str
-    """A message's role, or an artifact's name."""
+    """A message's role, or the name of an artifact or a step."""
     before: str
     text: str
     after: str
