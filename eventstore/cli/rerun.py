@@ -1,6 +1,7 @@
-"""`rerun`."""
+"""`rerun` and `fork`."""
 
 import asyncio
+import shlex
 import sys
 from contextlib import nullcontext
 from datetime import timedelta
@@ -11,6 +12,7 @@ import typer
 from rich.text import Text
 
 from eventstore.cli import options
+from eventstore.cli.connect import operator
 from eventstore.cli.differences import show_difference
 from eventstore.cli.replay import BundleFile, Id, Until, load_recording, narrow
 from eventstore.cli.terminal import one_line, say, show_json
@@ -20,14 +22,29 @@ from eventstore.model.formatting import count, span
 from eventstore.model.lifecycle import state_label
 
 if TYPE_CHECKING:
+    from eventstore.replay.forking import ForkReport
     from eventstore.replay.report import RerunReport
 
 commands = typer.Typer()
 
+Against = Annotated[str, typer.Option(metavar="URL", help="A live agent. It will really run.")]
+TimeLimit = Annotated[
+    timedelta | None, options.duration("--time-limit", "--timeout", help="The default is 60s.")
+]
+Headers = Annotated[
+    list[str] | None, typer.Option("--header", "-H", help="Such as 'Authorization: Bearer …'.")
+]
+AsOwner = Annotated[
+    str | None,
+    typer.Option(help="Whom the agent takes these calls for, if not the recording's owner."),
+]
+
+_TIME_LIMIT = timedelta(seconds=60)
+
 
 @commands.command()
 def rerun(
-    against: Annotated[str, typer.Option(metavar="URL", help="A live agent. It will really run.")],
+    against: Against,
     name: Id = None,
     bundle: BundleFile = None,
     expect: Annotated[
@@ -44,12 +61,13 @@ def rerun(
     junit: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write the result as JUnit XML.")
     ] = None,
-    time_limit: Annotated[
-        timedelta | None, options.duration("--time-limit", "--timeout", help="The default is 60s.")
-    ] = None,
-    headers: Annotated[
-        list[str] | None, typer.Option("--header", "-H", help="Such as 'Authorization: Bearer …'.")
-    ] = None,
+    repeat_steps: Annotated[
+        bool,
+        typer.Option("--repeat-steps", help="Run recorded steps again, even if not idempotent."),
+    ] = False,
+    time_limit: TimeLimit = None,
+    headers: Headers = None,
+    as_owner: AsOwner = None,
     until: Until = None,
     agent: options.AgentFilter = None,
     owner: options.Owner = "",
@@ -71,11 +89,11 @@ def rerun(
     recording = narrow(load_recording(name, bundle, owner, exact_id=True)[0], agent, None, until)
     conversation = rerunning.sendable(recording)
     expected = expected_states(conversation, expect or ())
-    limit = time_limit or timedelta(seconds=60)
+    limit = time_limit or _TIME_LIMIT
     outcome: RerunReport | AgentUnreachableError
     with atomic_write(junit) if junit else nullcontext() as xml:
-        warning = f"The agent at {against} will really run, with all its side effects"
-        print(one_line(f"{warning}, for up to {span(limit)}."), file=sys.stderr, flush=True)
+        gifts = {} if repeat_steps else rerunning.rerun_gifts(conversation, expected)
+        _warn(against, limit, sum(not one.runs_again for some in gifts.values() for one in some))
         running = rerunning.rerun(
             recording,
             against,
@@ -83,6 +101,9 @@ def rerun(
             headers=sent,
             expect=expected,
             compare=compare,
+            repeat_steps=repeat_steps,
+            as_owner=as_owner,
+            actor=operator(),
         )
         try:
             outcome = asyncio.run(running)
@@ -99,6 +120,74 @@ def rerun(
         _show_hints(outcome, {n for n, part in conversation.parts.items() if went_wrong(part)})
     if not outcome.same:
         raise typer.Exit(1)
+
+
+@commands.command()
+def fork(
+    at: Annotated[int, typer.Option(min=1, metavar="SEQ", help="The last event that is kept.")],
+    against: Against,
+    name: Id = None,
+    message: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Send this in place of the recorded one.")
+    ] = None,
+    bundle: BundleFile = None,
+    time_limit: TimeLimit = None,
+    headers: Headers = None,
+    as_owner: AsOwner = None,
+    agent: options.AgentFilter = None,
+    owner: options.Owner = "",
+    as_json: options.Json = False,
+) -> None:
+    """Go on from a recorded moment in a new context. Steps until then give their results."""
+    from eventstore.replay import forking
+
+    sent, limit = _parse_headers(headers or []), time_limit or _TIME_LIMIT
+    recording = narrow(load_recording(name, bundle, owner, exact_id=True)[0], agent, None, None)
+    _warn(against, limit, sum(map(len, forking.ForkPlan(recording, at, message).gifts.values())))
+    running = forking.fork(
+        recording,
+        against,
+        at=at,
+        message=message,
+        time_limit=limit.total_seconds(),
+        headers=sent,
+        as_owner=as_owner,
+        actor=operator(),
+    )
+    report = asyncio.run(running)
+    if as_json:
+        show_json(report.to_json())
+    else:
+        _show_fork(report, owner if as_owner in (None, owner) else None)
+    if report.timed_out or report.error:
+        raise typer.Exit(1)
+
+
+def _warn(url: str, limit: timedelta, reused: int) -> None:
+    but = f" but {count(reused, 'recorded step')}" if reused else ""
+    warning = f"The agent at {url} will really run, with all its side effects{but}"
+    print(one_line(f"{warning}, for up to {span(limit)}."), file=sys.stderr, flush=True)
+
+
+def _show_fork(report: "ForkReport", shared_owner: str | None) -> None:
+    if report.task_id and report.state:
+        where = f"Task {report.task_id}, in context {report.context_id},"
+        say(
+            one_line(f"{where} went on from event {report.at}, and is {state_label(report.state)}.")
+        )
+    elif not (report.error or report.timed_out):
+        say(one_line(f"The agent replied without a task, in context {report.context_id}."))
+    if report.error:
+        say(one_line(f"The agent answered with an error: {report.error}"))
+    if report.timed_out:
+        say("The time was up, so it was canceled. --time-limit gives it more.")
+    if report.task_id and report.original_task_id and shared_owner is not None:
+        words = [
+            report.original_task_id,
+            report.task_id,
+            *["--owner", shared_owner] * bool(shared_owner),
+        ]
+        say(one_line(f"Side by side: eventstore compare {shlex.join(words)}"))
 
 
 def _parse_headers(headers: list[str]) -> dict[str, str]:

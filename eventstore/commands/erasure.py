@@ -8,7 +8,7 @@ from eventstore.commands.delegation.work import DelegatedWork, delegated_work
 from eventstore.commands.erasure_record import OTHERS_REASON, ErasureRecord
 from eventstore.commands.receipt import RedactionReport, receipt
 from eventstore.commands.redact import Redactor
-from eventstore.commands.redaction_scopes import Scope
+from eventstore.commands.redaction_scopes import Scope, rerun_scopes
 from eventstore.commands.sql import SQL
 from eventstore.errors import ConflictError, DatabaseError, ErasureIncompleteError, OnHoldError
 from eventstore.log.log import Log
@@ -86,6 +86,7 @@ async def remove_all(
     for _ in range(_ATTEMPTS):
         mark = await redactor.mark() if redactor.record else 0
         swept = [] if work.is_spared else await _scopes_of(log, work)
+        swept += await rerun_scopes(log.bulk.db, [*scopes, *swept])
         swept += [replace(one, erases=None) if work.is_in_the_way else one for one in scopes]
         for scope in swept:
             is_asked_for = any(scope.owner == one.owner for one in scopes)
@@ -118,6 +119,7 @@ def _has_content(work: DelegatedWork) -> bool:
 
 
 async def _delegated(log: Log, scopes: list[Scope], terms: Erasure) -> DelegatedWork:
+    scopes = [*scopes, *await rerun_scopes(log.bulk.db, scopes)]
     work = await delegated_work(log.bulk.db, scopes, other_owners=terms.other_owners)
     return replace(work, is_spared=not terms.with_delegated)
 

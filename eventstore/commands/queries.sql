@@ -296,3 +296,19 @@ SELECT DISTINCT o.name FROM eventstore.names erased, eventstore.names n, eventst
 WHERE erased.digest = ANY (%(names)s::bytea[]) AND n.name = erased.name AND n.digest <> ALL (%(names)s) AND erased.name <> ''
   AND o.digest = ANY (%(owners)s::bytea[]) AND o.digest IN (n.digest, n.scope)
 ORDER BY 1
+
+-- name: reruns
+-- The contexts on this store that a scope's tasks were copied to, by `fork` or `rerun`.
+SELECT DISTINCT copy.owner, copy.context_id
+FROM eventstore.events e, LATERAL (
+    SELECT decode(e.links -> 'rerunIn' ->> 'owner', 'hex') AS owner, e.links -> 'rerunIn' ->> 'contextId' AS context_id
+) copy
+WHERE e.type = 'rerun.started' AND e.version IS NULL AND e.task_id IS NOT NULL AND e.owner = %(owner)s
+  AND (%(context_id)s::text IS NULL OR e.context_id = %(context_id)s)
+  AND (%(task_ids)s::text[] IS NULL OR e.task_id = ANY (%(task_ids)s))
+  AND (%(subject)s::bytea IS NULL OR EXISTS (
+      SELECT FROM eventstore.events own
+      WHERE (own.context_id, own.owner, own.task_id) = (e.context_id, e.owner, e.task_id)
+        AND %(subject)s IN (own.subject, own.actor)
+  ))
+  AND EXISTS (SELECT FROM eventstore.events WHERE context_id = copy.context_id AND owner = copy.owner)

@@ -120,6 +120,22 @@ async def scopes_of(log: Log, target: Target) -> list[Scope]:
     raise NotFoundError(f"No {'owner' if whole_owner else 'subject'} is named {name!r}.")
 
 
+async def rerun_scopes(db: Database, scopes: list[Scope]) -> list[Scope]:
+    """The contexts of the forks and reruns that were given copies of these tasks, at any remove.
+
+    In an age's scope there are none: they go when their own time comes.
+    """
+    found: list[Scope] = []
+    for scope in (waiting := [one for one in scopes if one.cutoffs is None]):
+        wanted = vars(scope) | {"task_ids": scope.task_ids and list(scope.task_ids)}
+        for owner, context_id in await db.rows(SQL["reruns"], wanted):
+            is_covered = any(one.name == "owner" and one.owner == owner for one in waiting)
+            if not is_covered and (copy := Scope("context", owner, context_id)) not in waiting:
+                waiting.append(copy)
+                found.append(copy)
+    return found
+
+
 async def named_scopes(db: Database, owner: str | None, subject: str | None) -> list[Scope]:
     """A subject's or, given none, an owner's."""
     name = owner if subject is None else subject

@@ -98,6 +98,10 @@ class RecordedTask:
         return last.reply is None and not any(change.is_pause for change in since)
 
     @property
+    def was_cut(self) -> bool:
+        return bool(self.changes) and self.changes[-1].is_cut
+
+    @property
     def has_paused(self) -> bool:
         return any(change.event.state in INTERRUPTED for change in self.changes)
 

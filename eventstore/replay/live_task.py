@@ -1,7 +1,6 @@
 """One recorded task, being run by a live agent."""
 
 import asyncio
-import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -12,7 +11,7 @@ from a2a.utils.errors import A2AError, InvalidAgentResponseError
 
 from eventstore.a2a.to_json import frame_json, task_json
 from eventstore.a2a.to_proto import fill_struct, message_proto
-from eventstore.model.document import Document
+from eventstore.model.document import Document, present
 from eventstore.model.fold import state_of
 from eventstore.model.lifecycle import INTERRUPTED, RESTING, TaskState
 from eventstore.model.snapshots import updates_between
@@ -41,19 +40,24 @@ class LiveTask:
     def is_running(self) -> bool:
         return not all(call.done() for call in self._calls)
 
-    def send(self, turn: RecordedTurn, context_id: str | None, ids: dict[str, str]) -> None:
-        """`ids` gives the live task for each recorded one."""
+    def send(
+        self,
+        turn: RecordedTurn,
+        message_id: str,
+        context_id: str | None,
+        ids: dict[str, str],
+        marks: Document,
+    ) -> None:
+        """`ids` gives the live task for each recorded one. `marks` go into its `rerunOf`."""
         request = turn.request or {}
         given = request["message"]
         # The new task works for nobody that the recorded one worked for.
         metadata = {k: v for k, v in given.get("metadata", {}).items() if k != "delegatedFrom"}
-        original = {"contextId": turn.context_id} | (
-            {"taskId": turn.task_id} if turn.task_id else {}
-        )
+        original = present(**{"contextId": turn.context_id, "taskId": turn.task_id} | marks)
         message = {
             **given,
             "metadata": {**metadata, "rerunOf": original},
-            "messageId": str(uuid.uuid4()),
+            "messageId": message_id,
             "contextId": context_id or "",
             "taskId": self.task_id or "",
             "referenceTaskIds": [ids.get(old, old) for old in given.get("referenceTaskIds", ())],

@@ -1,29 +1,31 @@
 """Sending a recording's messages and cancels to a live agent, and comparing what comes back."""
 
 import asyncio
+import uuid
 from collections.abc import Mapping
-from contextlib import AsyncExitStack, suppress
+from contextlib import suppress
 from typing import get_args
-from urllib.parse import urlsplit
 
-import httpx
-from a2a.client import A2ACardResolver, Client, ClientConfig, create_client
 from a2a.client.errors import A2AClientError
-from a2a.utils.constants import AGENT_CARD_WELL_KNOWN_PATH
 
 from eventstore.a2a.payloads import cancel_metadata
 from eventstore.audit.recording import Recording
-from eventstore.errors import AgentUnreachableError, InvalidInputError
+from eventstore.errors import InvalidInputError
+from eventstore.model.document import Document
+from eventstore.model.events import Actor
+from eventstore.model.given_steps import ASKS_FOR_STEPS, NOT_GIVEN
 from eventstore.model.lifecycle import TaskState
 from eventstore.replay.comparison import TaskComparison
 from eventstore.replay.conversation import Conversation, RecordedChange, RecordedTask, RecordedTurn
 from eventstore.replay.expectations import Expect, expected_states
+from eventstore.replay.giving import Gifts, Giver, gifts_for, giving
+from eventstore.replay.live_agent import LiveAgent, connected, unreachable
 from eventstore.replay.live_task import LiveTask
 from eventstore.replay.report import RerunReport, inconclusive
 from eventstore.replay.trace import Compare
+from eventstore.store import EventStore
 
 _CLEAN_UP_SECONDS = 5
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 async def rerun(
@@ -34,6 +36,10 @@ async def rerun(
     headers: Mapping[str, str] | None = None,
     expect: Expect | None = None,
     compare: Compare = "output",
+    repeat_steps: bool = False,
+    store: EventStore | None = None,
+    as_owner: str | None = None,
+    actor: Actor | None = None,
 ) -> RerunReport:
     """Send the recorded messages to the agent at `url`, which really runs, in a new context.
 
@@ -42,31 +48,37 @@ async def rerun(
 
     `expect` is the state in which the tasks that went wrong should stop now, such as "completed",
     or a state for each recorded task's id. `compare="states"` ignores what the agent says.
+
+    A recorded step that is not idempotent gives its recorded result, unless `repeat_steps` is set.
+    That takes the agent's `store`, by default the environment's, and `as_owner` if the agent takes
+    these calls for another owner than the recording's.
     """
     if compare not in get_args(Compare):
         raise InvalidInputError(f"Cannot compare {compare!r}. Compare 'output' or 'states'.")
     conversation = sendable(recording)
     expected = expected_states(conversation, expect or ())
-    base_url = url.removesuffix(AGENT_CARD_WELL_KNOWN_PATH)
-    async with AsyncExitStack() as stack:
-        try:
-            # A proxy from the environment could not reach this machine's loopback.
-            is_remote = urlsplit(url).hostname not in _LOOPBACK
-            timeout = httpx.Timeout(None, connect=10)
-            http = httpx.AsyncClient(headers=headers, timeout=timeout, trust_env=is_remote)
-            await stack.enter_async_context(http)
-            async with asyncio.timeout(time_limit):
-                card = await A2ACardResolver(http, base_url).get_agent_card()
-            bindings = ["JSONRPC", "HTTP+JSON"]
-            config = ClientConfig(httpx_client=http, supported_protocol_bindings=bindings)
-            client = await create_client(card, config)
-        except Exception as error:
-            raise _unreachable(url, error) from error
-        again = _Rerun(conversation, client, card.capabilities.streaming, expected, compare)
+    gifts = {} if repeat_steps else rerun_gifts(conversation, expected)
+    async with (
+        giving(gifts, store, as_owner, actor) as giver,
+        connected(url, headers, time_limit) as agent,
+    ):
+        again = Rerun(conversation, agent, giver, expected, compare)
         report = await again.run(time_limit)
-    if failure := again.failure_to_connect():
-        raise _unreachable(url, failure) from failure
+    again.raise_if_turned_away()
     return report
+
+
+def rerun_gifts(conversation: Conversation, expected: dict[str, TaskState]) -> Gifts:
+    return {
+        turn: gifts_for(
+            part.history.steps,
+            turn.request_id,
+            sends_cancel=part.was_cut and not _new_stop(part, expected),
+            repeats_idempotent=True,
+        )
+        for part in conversation.parts.values()
+        for turn in part.turns
+    }
 
 
 def sendable(recording: Recording) -> Conversation:
@@ -79,23 +91,19 @@ def sendable(recording: Recording) -> Conversation:
     return conversation
 
 
-def _unreachable(url: str, error: BaseException) -> AgentUnreachableError:
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
-    cause = str(error) or "it did not answer in time"
-    return AgentUnreachableError(f"Cannot use the agent at {url}: {cause}")
-
-
-class _Rerun:
+class Rerun:
     def __init__(
         self,
         conversation: Conversation,
-        client: Client,
-        streams: bool,
+        agent: LiveAgent,
+        giver: Giver | None,
         expected: dict[str, TaskState],
         compare: Compare,
     ) -> None:
-        self._streams = streams
+        self._url, self._streams = agent.url, agent.streams
+        self._giver = giver
+        self.marks: dict[RecordedTurn, Document] = {}
+        """For the `rerunOf` of their messages."""
         self._expected = expected
         self._compare = compare
         self._pairs: dict[RecordedTask | RecordedTurn, TaskComparison] = {}
@@ -113,7 +121,7 @@ class _Rerun:
             (p.history.first.context_id for p in conversation.parts.values()), ""
         )
         for turn in conversation.turns:
-            live = LiveTask(client, streams=streams)
+            live = LiveTask(agent.client, streams=agent.streams)
             pair = TaskComparison(turn, live, compare, _new_stop(turn.part, expected))
             self._pairs.setdefault(turn.part or turn, pair)
 
@@ -139,6 +147,24 @@ class _Rerun:
         finally:
             await asyncio.gather(*(_clean_up(pair.live) for pair in self._pairs.values()))
 
+    async def go_on(self, time_limit: float) -> bool:
+        """Play it all, and let the tasks go on until they rest. False if the time ran out."""
+        lives = [pair.live for pair in self._pairs.values()]
+        try:
+            async with asyncio.timeout(time_limit):
+                for step in self._steps:
+                    await self._act(step)
+                    self._advance(step)
+                await asyncio.gather(*(live.settled() for live in lives))
+        except TimeoutError:
+            return False
+        finally:
+            await asyncio.gather(*(_clean_up(live) for live in lives if live.is_running))
+        return True
+
+    def live(self, turn: RecordedTurn) -> LiveTask:
+        return self._pairs[turn.part or turn].live
+
     async def _act(self, step: RecordedTurn | tuple[RecordedTask, RecordedChange]) -> None:
         if isinstance(step, RecordedTurn):
             await self._catch_up()
@@ -149,7 +175,10 @@ class _Rerun:
                 await live.settled()
                 pair.unrecorded_stops = live.trace.point.stops
             if step.is_opening or (live.task_id and not live.trace.has_ended):
-                live.send(step, self._live_context(), self._ids())
+                message_id, marks = str(uuid.uuid4()), self.marks.get(step, {})
+                if self._giver and await self._giver.give(step, message_id):
+                    marks = marks | ASKS_FOR_STEPS
+                live.send(step, message_id, self._live_context(), self._ids(), marks)
         elif step[1].is_cut and not self._pairs[step[0]].new_stop:
             await self._catch_up()
             event = step[1].event
@@ -173,12 +202,18 @@ class _Rerun:
             if pair.recorded.marks:
                 await pair.live.begun()
 
-    def failure_to_connect(self) -> Exception | None:
-        """Unless something did come from the agent."""
+    def raise_if_turned_away(self) -> None:
+        """If the agent was not reached at all, or did not find the steps that it was given."""
         lives = [pair.live for pair in self._pairs.values()]
-        refusal = next((live.refusal for live in lives if live.refusal), None)
-        is_silent = not any(live.trace.marks for live in lives)
-        return refusal if is_silent and isinstance(refusal, A2AClientError) else None
+        for refusal in filter(None, (live.refusal for live in lives)):
+            if NOT_GIVEN in str(refusal):
+                raise InvalidInputError(
+                    f"The agent at {self._url} did not find the recorded steps, and ran nothing "
+                    "for them. Name its database in EVENTSTORE_DATABASE_URL, and pass --as-owner "
+                    "if it takes these calls for another owner than the recording's."
+                )
+            if isinstance(refusal, A2AClientError) and not any(one.trace.marks for one in lives):
+                raise unreachable(self._url, refusal) from refusal
 
     def _unfinished(self) -> list[TaskComparison]:
         return [pair for pair in self._pairs.values() if pair.is_unfinished]
@@ -188,7 +223,8 @@ class _Rerun:
         return {p.part.task_id: p.live.task_id for p in pairs if p.part and p.live.task_id}
 
     def _live_context(self) -> str | None:
-        return next(filter(None, (pair.live.context_id for pair in self._pairs.values())), None)
+        known = (pair.live.context_id for pair in self._pairs.values())
+        return next(filter(None, known), self._giver.context_id if self._giver else None)
 
     def _report(self, *, timed_out: bool) -> RerunReport:
         back = {new: old for old, new in self._ids().items()}
