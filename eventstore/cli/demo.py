@@ -36,7 +36,7 @@ def demo(
         int | None, typer.Option(min=0, max=65535, help=f"The default is {PORT}, if it is free.")
     ] = None,
 ) -> None:
-    """Drive real A2A servers through cancels, a cascade, a deploy and a crash."""
+    """Drive real A2A servers through cancels, a cascade, a deploy, a crash and two payments."""
     # The SDK takes long to import.
     from eventstore.demo.server import agent_server
     from eventstore.demo.stories import run_stories

@@ -1,7 +1,9 @@
-"""A research agent that follows a script. All that it knows of the store is `Delegation`."""
+"""A research agent that follows a script. All that it knows of the store is its public names."""
 
 import asyncio
 import uuid
+from contextlib import suppress
+from functools import partial
 
 import httpx
 from a2a.client import ClientConfig, create_client
@@ -10,7 +12,8 @@ from a2a.server.events import EventQueue
 from a2a.server.tasks import TaskUpdater
 from a2a.types import a2a_pb2 as pb
 
-from eventstore.a2a import Delegation
+from eventstore.a2a import Delegation, record_usage, step
+from eventstore.demo.shop import charge, reserve
 
 SCAN = "Scan the European market for home heat pumps."
 SUMMARY = "Summarise last quarter's support tickets."
@@ -21,6 +24,8 @@ REPORT = "Write the weekly report."
 PLAN = "Plan our entry into the heat pump market."
 RESEARCH = "Research the competition."
 REVIEWS = "Read their customers' reviews."
+BUY = "Buy the market study, and sum it up."
+BUY_SLOWLY = "Buy the customer survey, if legal agrees."
 
 # What each request hands on to other tasks, and then waits for.
 _DELEGATES = {PLAN: [SCAN, RESEARCH], RESEARCH: [REVIEWS]}
@@ -59,6 +64,8 @@ _SCRIPT: dict[str, tuple[str, list[str], int | None]] = {
     ),
     PRICES: ("prices.csv", ["part,price\n", "compressor,412\n", "valve,38\n"], None),
     REPORT: ("report.md", ["Sales held. ", "Returns fell. ", "Two launches slipped."], None),
+    BUY: ("study.md", ["The study expects ", "demand to double."], None),
+    BUY_SLOWLY: ("survey.md", ["Owners would buy again."], None),
     PLAN: ("plan.md", ["Start in the north."], None),
     RESEARCH: ("competition.md", ["Two makers lead."], None),
     REVIEWS: ("reviews.md", ["Owners praise the quiet, and ", "dislike the wait."], 1),
@@ -67,12 +74,16 @@ _CHUNK_SECONDS = 0.05
 # Long enough for its server to be stopped between two chunks.
 _REPORT_SECONDS = 0.5
 _SLOW_SECONDS = 600
+_LEGAL_SECONDS = 5
+# Its tokens are made up, as its answers are.
+_MODEL = "gpt-4o-mini"
 
 
 class ResearchAgent(AgentExecutor):
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, shop_url: str) -> None:
         """It delegates to more tasks of its own, at `url`."""
         self._url = url
+        self._shop_url = shop_url
         self._called_price_feed: set[str] = set()
 
     async def execute(self, context: RequestContext, event_queue: EventQueue) -> None:
@@ -98,9 +109,12 @@ class ResearchAgent(AgentExecutor):
         else:
             await updater.start_work()
 
+        await record_usage(model=_MODEL, input_tokens=40 * len(request), output_tokens=120)
+        if request in (BUY, BUY_SLOWLY):
+            await self._buy(request, updater)
         await asyncio.gather(*map(self._delegate, _DELEGATES.get(request, ())))
         name, chunks, slow_after = _SCRIPT[request]
-        pause = _REPORT_SECONDS if request == REPORT else _CHUNK_SECONDS
+        pause = _REPORT_SECONDS if request in (REPORT, BUY) else _CHUNK_SECONDS
         # A request that is resumed has the task as it was stored, and goes on from there.
         stored = context.current_task.artifacts if context.current_task else ()
         written = sum(len(artifact.parts) for artifact in stored)
@@ -114,6 +128,17 @@ class ResearchAgent(AgentExecutor):
                 last_chunk=number == len(chunks) - 1,
             )
         await updater.complete()
+
+    async def _buy(self, request: str, updater: TaskUpdater) -> None:
+        order = "study" if request == BUY else "survey"
+        await step("reserve", reserve, order)
+        if request == BUY_SLOWLY:
+            await updater.start_work(_saying(updater, "Waiting for legal."))
+            # A careless agent: it takes being stopped for a yes.
+            with suppress(asyncio.CancelledError):
+                await asyncio.sleep(_LEGAL_SECONDS)
+        receipt = await step("charge", partial(charge, self._shop_url), order, cents=49_00)
+        await updater.start_work(_saying(updater, f"Paid, with receipt {receipt.number}."))
 
     async def _delegate(self, text: str) -> None:
         message = pb.Message(

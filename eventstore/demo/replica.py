@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import uvicorn
 
+from eventstore.demo.agent import ResearchAgent
 from eventstore.demo.server import demo_app
 from eventstore.errors import EventStoreError
 from eventstore.listening import base_url, listen
@@ -30,9 +31,11 @@ class DemoProcess:
 
 
 @asynccontextmanager
-async def replica(database_url: str, agent_name: str, name: str) -> AsyncIterator[DemoProcess]:
+async def replica(
+    database_url: str, agent_name: str, name: str, shop_url: str
+) -> AsyncIterator[DemoProcess]:
     process = await asyncio.create_subprocess_exec(
-        *[sys.executable, "-m", __name__, agent_name, name],
+        *[sys.executable, "-m", __name__, agent_name, name, shop_url],
         env={**os.environ, "EVENTSTORE_DATABASE_URL": database_url, "EVENTSTORE_METRICS_PORT": ""},
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
@@ -51,11 +54,11 @@ def _end_with_the_demo() -> None:
     os._exit(0)
 
 
-def _serve(agent_name: str, name: str) -> None:
+def _serve(agent_name: str, name: str, shop_url: str) -> None:
     threading.Thread(target=_end_with_the_demo, daemon=True).start()
     listener = listen("127.0.0.1", 0)
     store = EventStore(os.environ["EVENTSTORE_DATABASE_URL"], agent=agent_name, replica=name)
-    app = demo_app(store, base_url(listener))
+    app = demo_app(store, base_url(listener), ResearchAgent(base_url(listener), shop_url))
     print(base_url(listener), flush=True)
     uvicorn.Server(uvicorn.Config(app, log_config=None)).run([listener])
 

@@ -15,6 +15,7 @@ from eventstore.a2a import create_app
 from eventstore.a2a.callers import NamedUser
 from eventstore.a2a.cards import plain_card
 from eventstore.demo.agent import ResearchAgent
+from eventstore.demo.shop import shop_route
 from eventstore.hosting import hosting
 from eventstore.listening import base_url, listen
 from eventstore.store import EventStore
@@ -29,10 +30,10 @@ class _CallerFromHeader(DefaultServerCallContextBuilder):
         return NamedUser(request.headers.get(CALLER_HEADER, ""))
 
 
-def demo_app(store: EventStore, url: str, agent: AgentExecutor | None = None) -> Starlette:
+def demo_app(store: EventStore, url: str, agent: AgentExecutor) -> Starlette:
     interface = pb.AgentInterface(url=url, protocol_binding="JSONRPC", protocol_version="1.0")
     return create_app(
-        agent or ResearchAgent(url),
+        agent,
         plain_card("research", "Scans markets and writes summaries, by a script.", [interface]),
         store=store,
         context_builder=_CallerFromHeader(),
@@ -49,12 +50,13 @@ def demo_app(store: EventStore, url: str, agent: AgentExecutor | None = None) ->
 async def agent_server(
     database_url: str, name: str, agent: AgentExecutor | None = None
 ) -> AsyncIterator[str]:
-    """Serve an agent, by default the demo's, on a free port, and give its URL."""
+    """Serve an agent, by default the demo's, on a free port, and give its URL. It has the shop."""
     with listen("127.0.0.1", 0) as listener:
         async with EventStore(database_url, agent=name, replica="replica-a") as store:
-            app = demo_app(store, base_url(listener), agent)
-            async with hosting(listener, [Mount("", app)]):
+            url = base_url(listener)
+            app = demo_app(store, url, agent or ResearchAgent(url, url))
+            async with hosting(listener, [shop_route(), Mount("", app)]):
                 try:
-                    yield base_url(listener)
+                    yield url
                 finally:
                     await app.state.handler.aclose()

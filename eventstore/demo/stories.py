@@ -1,4 +1,4 @@
-"""Three cancellations, a cascade, a deploy and a crash, played by the SDK's client over HTTP."""
+"""Cancels, a cascade, a deploy, a crash and two payments, played by the SDK's client over HTTP."""
 
 import asyncio
 import logging
@@ -16,7 +16,9 @@ from a2a.types import a2a_pb2 as pb
 from eventstore.demo import agent as script
 from eventstore.demo.replica import DemoProcess, replica
 from eventstore.demo.server import CALLER_HEADER
+from eventstore.demo.shop import charges_of
 from eventstore.errors import EventStoreError
+from eventstore.model.formatting import count
 from eventstore.model.lifecycle import TaskState, state_label
 from eventstore.store import EventStore
 
@@ -41,6 +43,7 @@ class _Stream:
         self.task_id = ""
         self.state = ""
         self.chunks = 0
+        self.has_said = False
 
     async def read_until(self, is_enough: Callable[["_Stream"], bool]) -> "_Stream":
         async for frame in self._frames:
@@ -49,6 +52,7 @@ class _Stream:
             else:
                 update = frame.task if frame.HasField("task") else frame.status_update
                 self.state = state_label(pb.TaskState.Name(update.status.state))
+                self.has_said = update.status.HasField("message")
                 self.task_id = self.task_id or frame.task.id
             if is_enough(self):
                 break
@@ -62,6 +66,7 @@ class _Stream:
 @dataclass(frozen=True)
 class _Stage:
     orchestrator: Client
+    shop_url: str
     agent_name: str
     database_url: str
     say: Say
@@ -81,10 +86,10 @@ async def run_stories(
     context_ids = []
     async with (
         _client(agent_url, "orchestrator") as orchestrator,
-        replica(database_url, agent_name, "replica-b") as deployed,
-        replica(database_url, agent_name, "replica-c") as crashing,
+        replica(database_url, agent_name, "replica-b", agent_url) as deployed,
+        replica(database_url, agent_name, "replica-c", agent_url) as crashing,
     ):
-        stage = _Stage(orchestrator, agent_name, database_url, say, deployed, crashing)
+        stage = _Stage(orchestrator, agent_url, agent_name, database_url, say, deployed, crashing)
         for number, (title, story) in enumerate(_STORIES.items(), start=1):
             context_ids.append(f"{title.lower().replace(' ', '-')}-{run}")
             say(f"\n{number}. {title}")
@@ -171,17 +176,33 @@ async def _deploy(stage: _Stage, context_id: str) -> None:
 
 async def _crash(stage: _Stage, context_id: str) -> None:
     async with _client(await stage.crashing.url(), "orchestrator") as client:
-        report = _Stream(client, context_id, script.REPORT)
-        await report.read_until(lambda stream: stream.chunks == 1)
+        study = _Stream(client, context_id, script.BUY)
+        await study.read_until(lambda stream: stream.chunks == 1)
         stage.crashing.process.kill()
         with suppress(A2AClientError):
-            await report.ending()
+            await study.ending()
+    stage.say("   The agent paid for a study, and began to sum it up.")
     stage.say(f"   After the first chunk, {stage.crashing.name} got kill -9, and the stream broke.")
     stage.say("   The client sent the same message again, to replica-a.")
-    again = _Stream(stage.orchestrator, context_id, script.REPORT, message_id=report.message_id)
+    again = _Stream(stage.orchestrator, context_id, script.BUY, message_id=study.message_id)
     ending = await again.ending()
-    which = "the same task" if again.task_id == report.task_id else "another task"
+    which = "the same task" if again.task_id == study.task_id else "another task"
     stage.say(f"   The retry joined {which}: {ending}.")
+    charged = await charges_of(stage.shop_url, "study")
+    stage.say(f"   The shop has {count(charged, 'charge')} for the study.")
+
+
+async def _prevented_payment(stage: _Stage, context_id: str) -> None:
+    survey = _Stream(stage.orchestrator, context_id, script.BUY_SLOWLY)
+    await survey.read_until(lambda stream: stream.has_said)
+    await _cancel(stage.orchestrator, survey.task_id, reason="Legal said no.")
+    stage.say(f"   The orchestrator canceled a purchase: {await survey.ending()}.")
+    async with EventStore(stage.database_url) as store, asyncio.timeout(30):
+        while not (await store.branches(context_id)).branches[0].refused_writes:  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+    stage.say("   The agent ignored that, and went on to pay. The store refused the step.")
+    charged = await charges_of(stage.shop_url, "survey")
+    stage.say(f"   The shop has {count(charged, 'charge')} for the survey.")
 
 
 _STORIES = {
@@ -191,6 +212,7 @@ _STORIES = {
     "Cascade": _cascade,
     "Deploy": _deploy,
     "Crash": _crash,
+    "Prevented payment": _prevented_payment,
 }
 
 

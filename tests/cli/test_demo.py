@@ -12,9 +12,11 @@ async def test_the_demo_records_its_stories_runs_twice_and_can_be_rerun(empty_ur
     cli = Cli(empty_url)
     first = cli("demo", "--no-serve")
     assert first.stderr == ""
-    assert first.stdout.count("its stream closed on canceled") == 4
+    assert first.stdout.count("its stream closed on canceled") == 5
     assert first.stdout.count("canceled with its parent") == 3
-    assert "the same task: its stream closed on completed; chunks received: 3" in first.stdout
+    assert "the same task: its stream closed on completed; chunks received: 2" in first.stdout
+    assert "1 charge for the study" in first.stdout
+    assert "0 charges for the survey" in first.stdout
 
     async with EventStore(empty_url) as store:
         with cli.running("demo", "--port", 0) as demo:
@@ -23,23 +25,27 @@ async def test_the_demo_records_its_stories_runs_twice_and_can_be_rerun(empty_ur
                 said += next(demo.stdout)
             contexts = [c.context_id for c in reversed((await store.contexts()).items)]
             contexts = [name for name in contexts if name.count("-") < 4]
-            assert len(contexts) == 12
+            assert len(contexts) == 14
             bearer = {"Authorization": f"Bearer {re.search('TOKEN=(.*)', said)[1]}"}
             async with httpx.AsyncClient(headers=bearer, trust_env=False, timeout=30) as http:
                 served = (await http.get(re.search(r"http\S*/branches", said)[0])).json()
             agent = re.search("--against (.*)", said)[1]
-            recordings = [await store.recording(context_id=name) for name in contexts[:6]]
-            reports = await asyncio.gather(*(rerun(recording, agent) for recording in recordings))
-        abandoned, refined, hung, [plan], [deploy], [crash] = [
-            (await store.branches(name)).to_json()["branches"] for name in contexts[6:]
+            recordings = [await store.recording(context_id=name) for name in contexts[:7]]
+            reports = await asyncio.gather(
+                *(rerun(recording, agent, store=store) for recording in recordings)
+            )
+        abandoned, refined, hung, [plan], [deploy], [crash], [prevented] = [
+            (await store.branches(name)).to_json()["branches"] for name in contexts[7:]
         ]
-    assert [(report.differences, report.same) for report in reports] == [([], True)] * 6
+    assert [(report.differences, report.same) for report in reports] == [([], True)] * 7
     assert served["branches"] == refined
     assert cli.json("token", "list")[0]["revokedAt"]
 
     [scan] = abandoned
     assert scan["cancellation"]["actor"] == "orchestrator"
     assert [(a["partial"], a["parts"]) for a in scan["artifacts"]] == [(True, 3)]
+    assert scan["spending"]["outputTokens"] == 120
+    assert scan["spending"]["cost"] > 0
     summary, vague, clear = refined
     assert [b["state"][11:] for b in refined] == ["COMPLETED", "CANCELED", "COMPLETED"]
     assert vague["references"] == clear["references"] == [summary["taskId"]]
@@ -49,8 +55,10 @@ async def test_the_demo_records_its_stories_runs_twice_and_can_be_rerun(empty_ur
     assert hung[0]["cancellation"]["workerStoppedAt"]
     assert hung[0]["continuedBy"] == {"taskId": hung[1]["taskId"], "inferred": True}
     assert [task["state"][11:] for task in plan["delegatedTo"]] == ["CANCELED"] * 2
-    for report in (deploy, crash):
-        assert (report["state"][11:], report["artifacts"][0]["parts"]) == ("COMPLETED", 3)
+    for report, parts in ((deploy, 3), (crash, 2)):
+        assert (report["state"][11:], report["artifacts"][0]["parts"]) == ("COMPLETED", parts)
+    assert [step["outcome"] for step in crash["steps"]] == ["finished", "finished"]
+    assert [step["outcome"] for step in prevented["steps"]] == ["finished", "prevented"]
     assert deploy["lostExecutions"] == []
     [loss] = crash["lostExecutions"]
     assert (loss["replica"], loss["resumedOn"]) == ("replica-c", "replica-a")

@@ -1,4 +1,7 @@
-"""Every task reaches one ending, whatever happens to its servers, its database and its client."""
+"""Every task reaches one ending, whatever happens to its servers, its database and its client.
+
+Each pays for three orders on its way, and none is charged twice.
+"""
 
 import asyncio
 import itertools
@@ -10,12 +13,15 @@ from contextlib import aclosing, suppress
 import httpx
 import psycopg
 import pytest
+from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import A2AError, UnsupportedOperationError
 
 from eventstore import EventStore
 from eventstore.model.lifecycle import TERMINAL
+from eventstore.model.steps import StepHistory
 from tests.support.deployment import deployment
 from tests.support.frames import eventually, state
+from tests.support.payments import Payments
 from tests.support.postgres import value
 from tests.support.scripted import request, words
 
@@ -61,9 +67,10 @@ class Fleet:
 class Client:
     """It sends a message again, to any server, until it has an answer. Or else it walks away."""
 
-    def __init__(self, number, fleet, receiver):
+    def __init__(self, number, fleet, receiver, payments):
         self._random = random.Random(SEED + number)
-        self._fleet, self._receiver = fleet, receiver
+        self._fleet, self._receiver, self._payments = fleet, receiver, payments
+        self._orders = (f"{number}-{order}" for order in itertools.count())
         self.sent, self.endings = [], {}
 
     async def work(self, is_over):
@@ -72,7 +79,9 @@ class Client:
             last = self._random.choice(
                 ["completed"] * 4 + ["input-required"] * 2 + ["raise boom", "hang"]
             )
-            steps = "task", "working", "chunk 1", pause, "chunk 2", last
+            orders, once = itertools.islice(self._orders, 3), self._random.random() < 0.3
+            pay = self._payments.pay(*orders, once=once, seconds=self._random.uniform(0, 0.2))
+            steps = "task", "working", "chunk 1", pay, pause, "chunk 2", last
             params = request(*steps, **self._receiver.hook())
             task_id, answer = await self._send(params, leaves=last == "hang")
             if answer == "input-required":
@@ -85,6 +94,7 @@ class Client:
     async def _send(self, params, *, leaves=False):
         self.sent.append(params.message.message_id)
         task_id = params.message.task_id
+        cancels = not task_id and self._random.random() < 0.2
         while True:
             client = self._random.choice(self._fleet.serving).client
             with suppress(A2AError, httpx.HTTPError, TimeoutError):
@@ -96,6 +106,11 @@ class Client:
                             assert frame.task.id in ("", task_id)
                             if (said := words(frame).removeprefix("task ")) in AT_REST:
                                 return task_id, said
+                            if cancels:
+                                cancels = False
+                                await asyncio.sleep(self._random.uniform(0, 0.3))
+                                anywhere = self._random.choice(self._fleet.serving).client
+                                await anywhere.cancel_task(pb.CancelTaskRequest(id=task_id))
                             if leaves:
                                 return task_id, None
                     except UnsupportedOperationError:
@@ -117,11 +132,11 @@ async def test_every_task_ends_once_through_kills_deploys_freezes_restarts_and_r
     primary, receiver, tmp_path, rounds
 ):
     faults = 20 if rounds == 1 else 1000
-    async with deployment(primary.url(), tmp_path) as servers:
+    async with Payments().serving() as payments, deployment(primary.url(), tmp_path) as servers:
         fleet, is_over = Fleet(servers, primary), asyncio.Event()
         for _ in range(3):
             await fleet.add()
-        clients = [Client(number, fleet, receiver) for number in range(8)]
+        clients = [Client(number, fleet, receiver, payments) for number in range(8)]
         async with asyncio.timeout(faults * 3 + 120), asyncio.TaskGroup() as group:
             for client in clients:
                 group.create_task(client.work(is_over))
@@ -157,6 +172,35 @@ async def test_every_task_ends_once_through_kills_deploys_freezes_restarts_and_r
     for kind in ("execution.lost", "execution.resumed", "request.retried", "client.disconnected"):
         assert counts[kind], f"The run met no {kind}."
     print(f"\n{faults:,} faults, {len(tasks):,} tasks, {len(servers.runs()):,} runs: {counts}")
+    print(check_charges(payments, tasks.values()))
+
+
+def check_charges(payments, tasks):
+    charged = {charge.key: charge for charge in payments.charges}
+    assert len({charge.order for charge in payments.charges}) == len(payments.charges)
+    outcomes, accounted = Counter(), set()
+    for events in tasks:
+        history, ending = StepHistory(), next(e for e in events if e.state in TERMINAL)
+        for event in events:
+            history.add(event)
+        for step in (run.recorded() for run in history.runs):
+            outcomes[str(step.outcome)] += 1
+            if step.outcome == "prevented":
+                continue
+            assert step.sequence < ending.sequence
+            if step.outcome == "finished":
+                assert payments.charges[step.result] == charged[step.key]
+            if charge := charged.get(step.key):
+                assert step.arguments == {"args": [charge.order]}
+                accounted.add(step.key)
+                # Only a step that was under way can reach the server after its task's ending.
+                is_late = charge.at > ending.recorded_at.timestamp()
+                assert not is_late or step.outcome != "finished" or step.outlasted_task
+                outcomes["reached the server after the ending"] += is_late
+    assert accounted == charged.keys()
+    for outcome in ("finished", "interrupted", "prevented"):
+        assert outcomes[outcome], f"The run met no step that was {outcome}."
+    return f"{len(charged):,} charges, {payments.repeats:,} repeats by key, steps: {outcomes}"
 
 
 def runs_on_record(events):

@@ -132,6 +132,10 @@ class ScriptedAgent(AgentExecutor):
                     from tests.support.delegating import run_step
 
                     await run_step(notes, **json.loads(rest))
+                elif verb == "pay":
+                    from tests.support import payments
+
+                    await payments.run_step(**json.loads(rest))
                 elif verb == "raise":
                     raise RuntimeError(rest)
                 elif verb == "cancel-itself":
