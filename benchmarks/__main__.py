@@ -24,6 +24,7 @@ from benchmarks import (
     proxy,
     requests,
     snapshot,
+    steps,
     tokens,
     upgrade,
 )
@@ -40,6 +41,7 @@ _PARTS = {
     "agents": agents.run,
     "cpu": cpu.run,
     "snapshot": snapshot.run,
+    "steps": steps.run,
     "leases": leases.run,
     "orphans": orphans.run,
     "cascade": cascade.run,

@@ -1,0 +1,117 @@
+"""What a step costs, beside a step of DBOS in the same database."""
+
+import asyncio
+import time
+import uuid
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+import psycopg
+from a2a.server.context import ServerCallContext
+from dbos import DBOS
+from psycopg.conninfo import conninfo_to_dict
+from sqlalchemy import URL
+
+from benchmarks.figures import Figures, short, table
+from eventstore import EventStore
+from eventstore.a2a import EventSourcedRequestHandler, step
+from tests.support.postgres import Server, value
+from tests.support.scripted import card, request
+from tests.support.stepping import Doing
+
+_OURS, _DBOS = "This store", "DBOS"
+_STEPS = 200
+# The machine's speed drifts, so the two take several turns in each round.
+_TURNS = 3
+_WORKS = {
+    "An async step (ms)": ("async", 1),
+    "A plain function's step (ms)": ("plain", 1),
+    "Async steps of 16 requests at once (steps/s)": ("async", 16),
+}
+
+
+def _plain(number: int) -> dict[str, int]:
+    return {"receipt": number}
+
+
+async def _async(number: int) -> dict[str, int]:
+    return {"receipt": number}
+
+
+_plain_step, _async_step = DBOS.step()(_plain), DBOS.step()(_async)
+
+
+@DBOS.workflow()
+def _plain_workflow() -> None:
+    for number in range(_STEPS):
+        _plain_step(number)
+
+
+@DBOS.workflow()
+async def _async_workflow() -> None:
+    for number in range(_STEPS):
+        await _async_step(number)
+
+
+async def _workflow(kind: str) -> None:
+    await (_async_workflow() if kind == "async" else asyncio.to_thread(_plain_workflow))
+
+
+async def _turn(turn) -> None:
+    function = _async if "async" in turn.text else _plain
+    for number in range(_STEPS):
+        await step("charge", function, number)
+
+
+async def _seconds(work: Callable[[], Awaitable[object]], at_once: int) -> float:
+    start = time.perf_counter()
+    await asyncio.gather(*(work() for _ in range(at_once)))
+    return time.perf_counter() - start
+
+
+def _launch_dbos(url: str) -> None:
+    """Without a Conductor key or an OTLP endpoint, it talks to nothing but Postgres."""
+    address = URL.create("postgresql", query=(given := conninfo_to_dict(url)))
+    address = address.set(database=given["dbname"]).difference_update_query(["dbname"])
+    rendered = address.render_as_string(hide_password=False)
+    DBOS(config={"name": "steps", "system_database_url": rendered, "log_level": "ERROR"})
+    DBOS.launch()
+
+
+async def run(server: Server, rounds: int) -> None:
+    figures, taken = Figures(), 0
+    with server.database() as url:
+        await asyncio.to_thread(_launch_dbos, url)
+        async with EventStore(url) as store:
+            handler = EventSourcedRequestHandler(Doing(_turn), store, card())
+
+            def ask(kind: str) -> Awaitable[object]:
+                params = request(kind, context_id=str(uuid.uuid4()))
+                return handler.on_message_send(params, ServerCallContext())
+
+            contenders = [(_OURS, ask), (_DBOS, _workflow)]
+            for _ in range(rounds + 1):
+                found = Figures()
+                for work, (kind, at_once) in _WORKS.items():
+                    for name, one in contenders * _TURNS:
+                        found.add(name, {work: await _seconds(partial(one, kind), at_once)})
+                    for name, seconds in found[work].items():
+                        each = sum(seconds) / (_TURNS * _STEPS * at_once)
+                        # The first round only warms up.
+                        figures.add(
+                            name, {work: 1 / each if at_once > 1 else each * 1000} if taken else {}
+                        )
+                taken += _TURNS * _STEPS * sum(at_once for _, at_once in _WORKS.values())
+            await handler.aclose()
+        await asyncio.to_thread(DBOS.destroy)
+        with psycopg.connect(url) as sql:
+            ours = "SELECT count(*) FROM eventstore.events WHERE type = 'step.ended'"
+            assert (
+                value(sql, ours)
+                == value(sql, "SELECT count(*) FROM dbos.operation_outputs")
+                == taken
+            )
+    figures.show([_DBOS, _OURS])
+    ratios = figures.at_worst, figures.better_by
+    rows = [[work, *(f"{short(of(work, _OURS, _DBOS))}x" for of in ratios)] for work in figures]
+    table(["Faster than DBOS", "At worst", "By the medians"], rows)
