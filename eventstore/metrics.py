@@ -4,11 +4,14 @@ from collections.abc import Callable, Iterator
 from datetime import timedelta
 
 import prometheus_client as prometheus
-from prometheus_client.core import CounterMetricFamily
+from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
+from prometheus_client.utils import floatToGoString
 
 from eventstore.errors import DatabaseError
+from eventstore.model.lifecycle import state_label
 from eventstore.store import EventStore
+from eventstore.store.monitoring import Endings, count_endings
 
 MEDIA_TYPE = "text/plain; version=0.0.4"
 
@@ -36,6 +39,27 @@ class _FastPathErrors(Collector):
         )
 
 
+class _EndedTasks(Collector):
+    def __init__(self, endings: list[Endings]) -> None:
+        self._endings = endings
+
+    def collect(self) -> Iterator[Metric]:
+        names = "agent", "state"
+        ended = CounterMetricFamily(
+            "eventstore_tasks_ended", "Tasks that have ended, in the whole database", labels=names
+        )
+        took = HistogramMetricFamily(
+            "eventstore_task_seconds", "From their first event to their ending", labels=names
+        )
+        for agent, state, seconds, bounds, tasks in self._endings:
+            labels = agent, state_label(state)
+            ended.add_metric(labels, tasks[-1])
+            took.add_metric(
+                labels, list(zip(map(floatToGoString, bounds), tasks, strict=True)), seconds
+            )
+        yield from (ended, took)
+
+
 class StoreMetrics:
     def __init__(self, fast_path_errors: Callable[[], int]) -> None:
         self._registry = registry = prometheus.CollectorRegistry()
@@ -58,10 +82,11 @@ class StoreMetrics:
 
     async def scrape(self, store: EventStore, idle: timedelta) -> bytes:
         try:
-            backlog = await store.backlog(idle)
+            backlog, endings = await store.backlog(idle), await count_endings(store)
         except DatabaseError:
-            backlog = None
+            # A counter that went to zero would count again when it came back.
+            backlog, endings = None, []
         self._is_up.set(backlog is not None)
         for name, gauge in self._backlog.items():
             gauge.set(getattr(backlog, name) if backlog else float("nan"))
-        return prometheus.generate_latest(self._registry)
+        return b"".join(map(prometheus.generate_latest, (self._registry, _EndedTasks(endings))))

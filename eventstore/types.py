@@ -1,10 +1,11 @@
 """The types that the store takes and gives."""
 
 from eventstore.audit.branch import Branch, ContextBranches
-from eventstore.audit.cancellations import CancellationReport
+from eventstore.audit.cancellations import CanceledWork, CancellationReport
 from eventstore.audit.compare import Comparison
 from eventstore.audit.delegation_tree import DelegationTree, TreeNode
 from eventstore.audit.files import FilePart, Files
+from eventstore.audit.stats import Stats, StatsRow
 from eventstore.audit.time_travel import TimeTravel
 from eventstore.commands.receipt import RedactionReport
 from eventstore.ledger.report import ConsistencyProof, HistoryVerification, Verification
@@ -21,6 +22,7 @@ from eventstore.model.protocol import (
     TaskStatus,
     TaskStatusUpdateEvent,
 )
+from eventstore.model.steps import RecordedStep
 from eventstore.projections.filters import Filters, Reruns
 from eventstore.projections.lists import ContextHeader, Order, TaskHeader, TaskPage
 from eventstore.projections.rebuild import RebuildReport
@@ -28,6 +30,7 @@ from eventstore.store.acts import Act
 from eventstore.store.feed import Activity, FeedItem, FeedPage, TaskSubscription
 from eventstore.store.holds import Hold
 from eventstore.store.monitoring import Backlog, FailingWebhook
+from eventstore.store.prices import Price
 from eventstore.store.reads import VersionedTask
 from eventstore.store.retention import RetentionReport, RetentionRule
 from eventstore.store.saved_redactions import ReappliedRedactions
@@ -40,6 +43,7 @@ __all__ = [
     "Artifact",
     "Backlog",
     "Branch",
+    "CanceledWork",
     "CancellationReport",
     "Comparison",
     "ConsistencyProof",
@@ -62,14 +66,18 @@ __all__ = [
     "Order",
     "Page",
     "Part",
+    "Price",
     "ReappliedRedactions",
     "RebuildReport",
+    "RecordedStep",
     "RedactionReport",
     "Reruns",
     "RetentionReport",
     "RetentionRule",
     "Role",
     "SearchPage",
+    "Stats",
+    "StatsRow",
     "Task",
     "TaskArtifactUpdateEvent",
     "TaskHeader",

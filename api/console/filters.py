@@ -67,6 +67,17 @@ class ListForm:
             check_order(since.start, until.start, ("From", "Through"))
         return (since.start if since else None), (until.end if until else None)
 
+    def period_within(self, day: str | None) -> dict[str, datetime | str | None]:
+        """For a link. It has instants, since `7d` would mean other tasks when it is followed."""
+        after, before = self.period
+        if not day:
+            return {"since": after, "until": before}
+        whole = parse_period(day)
+        return {
+            "since": after if after and after > whole.start else day,
+            "until": before if before and before < whole.end else day,
+        }
+
     @property
     def dates(self) -> Dates:
         return check_dates(self.typed.get("dates", "recorded"))

@@ -1,4 +1,4 @@
-"""The pages that list things: contexts, tasks, hits, cancellations, notes and acts."""
+"""The pages that list things: contexts, tasks, hits, cancellations, stats, notes and acts."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -15,7 +15,8 @@ from eventstore.types import Filters, Page
 from ..dependencies import CurrentService, Cursor, service_of
 from ..read_log import Read
 from ..service import Service
-from . import report
+from ..v1 import queries
+from . import report, stats
 from .authorization import console_router
 from .content import first_message_text
 from .filters import Form, ListForm, Owners
@@ -131,12 +132,37 @@ async def cancellations(request: Request, service: CurrentService, form: Form) -
         asked["dates"] = form.dates
         return {
             "found": found,
-            "chart": report.chart(found),
+            "chart": report.chart(form, found),
+            "added_up": report.added_up,
             "evidence": partial(report.evidence_link, form),
             "why_empty": "" if found.by_day else await _why_empty(request, canceled, form, asked),
         }
 
     return await _list_page(request, "cancellations", form, read)
+
+
+@router.get("/stats")
+async def stats_page(request: Request, service: CurrentService, form: Form) -> Response:
+    store, form = service.audits, stats.with_defaults(form)
+
+    async def read() -> Values:
+        add_up = partial(store.stats, owner=form.owner, **form.filters)
+        found = await add_up(by=stats.grouping(form))
+        daily = found if found.by == ["day"] else await add_up(by="day")
+        return {
+            "found": found,
+            "charts": stats.charts(form, daily),
+            "tasks_link": partial(stats.tasks_link, form),
+            "why_empty": "" if found.items else await _why_empty(request, store.tasks, form),
+        }
+
+    return await _list_page(request, "stats", form, read)
+
+
+@router.get("/stats.csv")
+async def stats_csv(service: CurrentService, form: Form) -> Response:
+    form = stats.with_defaults(form)
+    return await queries.stats(service, form.owner, form.filters, True, stats.grouping(form))
 
 
 @router.get("/notes")

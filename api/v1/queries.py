@@ -6,9 +6,9 @@ from typing import Annotated
 from fastapi import Query, Response
 
 from eventstore.access.rules import Action
-from eventstore.access.serving import report_csv
+from eventstore.access.serving import report_csv, stats_csv
 from eventstore.model.periods import check_order
-from eventstore.types import CancellationReport, Comparison, Hit, SearchPage
+from eventstore.types import CancellationReport, Comparison, Hit, SearchPage, Stats
 
 from ..dependencies import (
     AtTime,
@@ -68,7 +68,7 @@ async def report_cancellations(
     dates: DatedBy = "source",
     reruns: WithReruns = "include",
 ) -> Response:
-    """Canceled tasks by reason, actor and day, with the time and output that they took."""
+    """Canceled tasks by reason, actor and day, with their time, output, tokens and cost."""
     check_order(after, before, ("after", "before"))
     report = await service.audits.cancellations(
         owner=owner, agent=agent, after=after, before=before, dates=dates, reruns=reruns
@@ -77,3 +77,21 @@ async def report_cancellations(
         spool = await Spool.of_text(service.work, report_csv(report))
         return await as_download(service, "cancellations.csv", "text/csv", spool, made_of=report)
     return await as_json(service, report)
+
+
+@router.get("/stats", response_model=Stats, responses=OR_CSV, openapi_extra=_AUDIT)
+async def stats(
+    service: CurrentService,
+    owner: Owners,
+    filters: QueryFilters,
+    as_csv: WantsCsv,
+    by: Annotated[
+        str, Query(description="Any of `agent,version,state,owner,model,day`, or none.")
+    ] = "",
+) -> Response:
+    """Counts, failure and cancel rates, times, tokens and cost of the tasks that the list has."""
+    found = await service.audits.stats(by=by, owner=owner, **filters)
+    if as_csv:
+        spool = await Spool.of_text(service.work, stats_csv(found))
+        return await as_download(service, "stats.csv", "text/csv", spool, made_of=found)
+    return await as_json(service, found)

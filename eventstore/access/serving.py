@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from eventstore.access.sql import SQL
-from eventstore.audit.csv_export import csv_text, report_csv
+from eventstore.audit.csv_export import csv_text, report_csv, stats_csv
 from eventstore.audit.files import FilePart, find_file
 from eventstore.audit.sql import SQL as AUDIT_SQL
 from eventstore.audit.time_travel import TimeTravel, task_at, travel
@@ -26,7 +26,15 @@ from eventstore.projections.lookup import NearMatches, near_what_is_missing
 from eventstore.search.index import unindexed_bytes
 from eventstore.store import EventStore, doing, open_log, with_placeholders
 
-__all__ = ["Bundle", "ServerReads", "csv_text", "doing", "report_csv", "with_placeholders"]
+__all__ = [
+    "Bundle",
+    "ServerReads",
+    "csv_text",
+    "doing",
+    "report_csv",
+    "stats_csv",
+    "with_placeholders",
+]
 
 
 class OwnedNote(Note):

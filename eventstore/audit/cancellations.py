@@ -1,15 +1,17 @@
 """How much work was canceled, why, by whom and when."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import timedelta
+from decimal import Decimal
 from typing import Any
 
 from pydantic import Field
 
 from eventstore.audit.sql import SQL
 from eventstore.log.read_payloads import StoredPayload, TaskRef, map_payloads
+from eventstore.model.costs import Spending
 from eventstore.model.document import to_text
 from eventstore.model.events import Actor, Record
 from eventstore.model.fold import fold
@@ -22,10 +24,13 @@ from eventstore.projections.lists import REASON_LENGTH, reason_text
 
 _PAGE = 1000
 _AT_ONCE = 200
+_COUNTS = "model_calls", "input_tokens", "output_tokens", "unpriced_calls"
 _IMPORTER = re.compile(r"import|(.*) \(import\)")
 
 
-class CanceledWork(Record):
+class CanceledWork(Spending):
+    """Its spending takes in the tasks that worked for these, unless those were canceled too."""
+
     key: str
     tasks: int
     seconds: float
@@ -72,9 +77,12 @@ class _Sum:
     """Each task's time is rounded, and no sum is, so that the rows add up to the total."""
     output_bytes: int = 0
     database_roles: set[str] = field(default_factory=set)
+    counts: Counter[str] = field(default_factory=Counter)
+    cost: Decimal | None = None
 
     def work(self) -> CanceledWork:
         sums: dict[str, Any] = {"tasks": self.tasks, "output_bytes": self.output_bytes}
+        sums |= {name: self.counts[name] for name in _COUNTS} | {"cost": self.cost}
         sums |= {"database_roles": sorted(self.database_roles)} if self.database_roles else {}
         return CanceledWork(
             key=self.key, seconds=self.milliseconds / 1000, **sums, group=self.group
@@ -124,6 +132,9 @@ def _count(sums: dict[str, dict[str, _Sum]], row: dict[str, Any], output: int) -
         found.tasks += 1
         found.milliseconds += milliseconds
         found.output_bytes += output
+        found.counts.update({name: int(row[name]) for name in _COUNTS})
+        if row["cost"] is not None:
+            found.cost = row["cost"] + (found.cost or 0)
         if grouping == "actor" and row["ended_by_kind"] == "operator":
             found.database_roles.add(row["database_role"])
 

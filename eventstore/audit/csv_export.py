@@ -5,7 +5,11 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from pydantic.alias_generators import to_camel
+
 from eventstore.audit.cancellations import CancellationReport
+from eventstore.audit.stats import DIMENSIONS, Stats, StatsRow
+from eventstore.model.costs import Spending
 from eventstore.model.document import to_text
 from eventstore.model.events import Event, Record
 from eventstore.model.json_steps import dump_in_steps
@@ -22,6 +26,11 @@ class CanceledRow(Record):
     seconds: float
     output_bytes: int
     database_roles: str
+    model_calls: int
+    input_tokens: int
+    output_tokens: int
+    cost: float | None
+    unpriced_calls: int
 
 
 def csv_text(kind: type[Record], records: Iterable[Record], *, with_heading: bool) -> Iterator[str]:
@@ -52,6 +61,16 @@ def report_csv(report: CancellationReport) -> Iterator[str]:
         for work in works
     ]
     return csv_text(CanceledRow, rows, with_heading=True)
+
+
+def stats_csv(stats: Stats) -> Iterator[str]:
+    """The groups alone, so that a column can be added up."""
+    spent = list(Spending.model_fields)
+    counted = [name for name in StatsRow.model_fields if name not in (*DIMENSIONS, *spent)]
+    columns = [to_camel(name) for name in (*stats.by, *counted, *spent)]
+    yield _BOM + _line(columns)
+    for row in map(StatsRow.to_json, stats.items):
+        yield _line([_cell(row[key]) for key in columns])
 
 
 def _cell(value: Any) -> str:

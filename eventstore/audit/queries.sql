@@ -1,15 +1,109 @@
+-- name: spending
+-- Part of others: rows of `spending_of`, added up.
+coalesce(sum(model_calls), 0) AS model_calls, coalesce(sum(input_tokens), 0) AS input_tokens,
+coalesce(sum(output_tokens), 0) AS output_tokens, sum(cost) AS cost, coalesce(sum(unpriced_calls), 0) AS unpriced_calls
+
+-- name: measured
+-- Part of the next: the listed tasks, and the requests that made none. Such a request has only the time at
+-- which it came. The other conditions on time say nothing new, but lead to an index.
+(
+    SELECT t.owner, t.task_id, t.agent, t.card_version, t.outcome, t.seconds, d.created_at
+    FROM eventstore.measured_tasks {task_with_dates}
+    WHERE {task_is_listed}
+      AND (NOT %(by_source)s OR %(created_after)s::timestamptz IS NULL OR t.created_at >= %(created_after)s)
+      AND (%(by_source)s OR %(active_after)s::timestamptz IS NULL OR t.ended_at >= %(active_after)s
+           OR t.ended_at IS NULL AND (t.state IS NOT NULL OR t.requested_at IS NOT NULL))
+    UNION ALL
+    SELECT t.owner, t.task_id, t.agent, t.card_version, NULL, NULL, d.created_at
+    FROM eventstore.measured_tasks {task_with_dates}
+    WHERE %(with_taskless)s AND t.outcome IS NULL AND {task_is_of} AND {task_is_in_scope}
+      AND (%(came_after)s::timestamptz IS NULL OR t.created_at >= %(came_after)s AND d.created_at >= %(came_after)s)
+      AND (%(ended_before)s::timestamptz IS NULL OR d.created_at < %(ended_before)s)
+)
+
+-- name: stats
+-- A row for each group, and one for the total. By model, a task is in a group for each of its models,
+-- and only the first of those counts it for the total.
+WITH facts AS MATERIALIZED (
+    SELECT CASE WHEN %(by_agent)s THEN t.agent END AS agent, CASE WHEN %(by_version)s THEN t.card_version END AS version,
+           CASE WHEN %(by_state)s THEN t.outcome END AS state, CASE WHEN %(by_owner)s THEN t.owner END AS owner,
+           CASE WHEN %(by_day)s THEN (t.created_at AT TIME ZONE 'UTC')::date END AS day, t.outcome, t.seconds::float, s.*
+    FROM {measured} t LEFT JOIN LATERAL (
+        SELECT *, row_number() OVER () AS nth FROM eventstore.spending_of(t.owner, t.task_id, %(by_model)s)
+    ) s ON true
+)
+SELECT is_total, k.agent, k.version, k.state, (SELECT name FROM eventstore.names WHERE digest = k.owner) AS owner,
+       k.model, k.day, count(outcome) FILTER (WHERE counts) AS tasks,
+       count(*) FILTER (WHERE counts AND outcome IS NULL) AS taskless_requests,
+       count(*) FILTER (WHERE counts AND outcome = 'TASK_STATE_COMPLETED') AS completed,
+       count(*) FILTER (WHERE counts AND outcome = 'TASK_STATE_FAILED') AS failed,
+       count(*) FILTER (WHERE counts AND outcome = 'TASK_STATE_CANCELED') AS canceled,
+       count(*) FILTER (WHERE counts AND outcome = 'TASK_STATE_REJECTED') AS rejected,
+       percentile_cont(0.5) WITHIN GROUP (ORDER BY seconds) FILTER (WHERE counts) AS median_seconds,
+       percentile_cont(0.95) WITHIN GROUP (ORDER BY seconds) FILTER (WHERE counts) AS p95_seconds, {spending}
+FROM facts f, LATERAL (
+    VALUES (false, true, f.agent, f.version COLLATE "C", f.state, f.owner, f.model COLLATE "C", f.day),
+           (true, coalesce(nth, 1) = 1, NULL, NULL, NULL, NULL, NULL, NULL)
+) k (is_total, counts, agent, version, state, owner, model, day)
+GROUP BY is_total, k.agent, k.version, k.state, k.owner, k.model, k.day
+LIMIT %(limit)s
+
+-- name: endings
+-- For each agent and terminal state: the seconds that its tasks took, and how many took at most each
+-- bound. One statement sees each ending in just one of the counts, the ledger and the queue.
+WITH counted AS (
+    SELECT * FROM eventstore.ending_counts
+    UNION ALL
+    SELECT * FROM eventstore.count_endings(
+        eventstore.block_start((SELECT coalesce(max(position) + 1, 0) FROM eventstore.ledger)), NULL
+    )
+)
+SELECT agent, state, coalesce(sum(seconds) FILTER (WHERE bound = 'infinity'), 0)::float,
+       array_agg(bound ORDER BY bound), array_agg(tasks ORDER BY bound)
+FROM (
+    SELECT a.agent, s.state, bound, coalesce(sum(c.tasks), 0)::bigint AS tasks, sum(c.seconds) AS seconds
+    FROM (SELECT DISTINCT agent FROM counted) a CROSS JOIN unnest(%s::text[]) s (state)
+    CROSS JOIN unnest(eventstore.duration_bounds()) bound
+    LEFT JOIN counted c ON c.agent = a.agent AND c.state = s.state AND c.at_most <= bound
+    GROUP BY a.agent, s.state, bound
+) buckets GROUP BY agent, state ORDER BY agent, state
+
+-- name: prices
+SELECT * FROM eventstore.prices ORDER BY model, provider, agent
+
+-- name: set_price
+INSERT INTO eventstore.prices
+VALUES (%(model)s, %(provider)s, %(agent)s, %(input)s, %(output)s, %(cache_read)s, %(cache_write)s)
+ON CONFLICT (model, provider, agent) DO UPDATE
+SET (input, output, cache_read, cache_write) = (excluded.input, excluded.output, excluded.cache_read, excluded.cache_write)
+RETURNING *
+
+-- name: remove_price
+DELETE FROM eventstore.prices WHERE (model, provider, agent) = (%(model)s, %(provider)s, %(agent)s) RETURNING *
+
 -- name: canceled
 -- The next of the listed tasks, by id, with their groups. An imported ending without its source's time
--- says nothing of how long its task took.
+-- says nothing of how long its task took. A task's spending takes in that of all that worked for it, down
+-- to those that were canceled themselves, which have rows of their own.
 SELECT t.owner, t.context_id, t.task_id, t.ended_by_kind, t.created_at, t.ended_at, ending.database_role,
        %(by_source)s AND ending.actor_kind = 'import' AND ending.source_at IS NULL AS is_untimed, (
            SELECT json_agg(json_build_array(grouping, id, left(key, %(reason_length)s))) FROM ({groups}) g
-       ) AS groups
+       ) AS groups, spent.*
 FROM (
     SELECT t.owner, t.context_id, t.task_id, t.version, t.ended_by_kind, t.ended_by, d.created_at, {ended_at} AS ended_at
     FROM {listed_tasks} AND (t.task_id, t.owner) > (%(last_task)s, %(last_owner)s)
     ORDER BY t.task_id, t.owner LIMIT %(limit)s
-) t, LATERAL (SELECT database_role, actor_kind, source_at FROM {ending}) ending
+) t, LATERAL (SELECT database_role, actor_kind, source_at FROM {ending}) ending, LATERAL (
+    WITH RECURSIVE tree (task_id) AS (
+        SELECT t.task_id
+        UNION
+        SELECT child.task_id FROM tree, LATERAL (
+            SELECT task_id FROM eventstore.tasks
+            WHERE delegated_from = tree.task_id AND owner = t.owner AND state IS DISTINCT FROM 'TASK_STATE_CANCELED' OFFSET 0
+        ) child
+    )
+    SELECT {spending} FROM tree, eventstore.spending_of(t.owner, tree.task_id, false)
+) spent
 ORDER BY t.task_id, t.owner
 
 -- name: open_requests
@@ -114,3 +208,11 @@ FROM eventstore.webhook_states w
 WHERE failing_since IS NOT NULL AND agent = coalesce(%(agent)s, agent) AND task_id = coalesce(%(task_id)s, task_id)
   AND (%(owner)s::text IS NULL OR w.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
 ORDER BY failing_since, task_id, id LIMIT %(limit)s
+
+-- name: spent_by_tasks
+-- The model calls of these tasks of one context, up to one of its events.
+SELECT wanted.task_id, count(*) AS model_calls, sum(u.input_tokens) AS input_tokens, sum(u.output_tokens) AS output_tokens,
+       sum(u.cost) AS cost, count(*) - count(u.cost) AS unpriced_calls
+FROM unnest(%s::text[]) wanted (task_id), eventstore.owners o, eventstore.priced_usage(o.digest, wanted.task_id) u
+WHERE o.name = %s AND u.sequence <= %s
+GROUP BY 1

@@ -1,4 +1,4 @@
-"""The options that narrow `tasks`, `contexts` and `search`."""
+"""The options that narrow `tasks`, `contexts`, `search` and `stats`."""
 
 from collections.abc import Callable
 from datetime import datetime, timedelta

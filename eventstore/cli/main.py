@@ -23,6 +23,7 @@ from eventstore.cli import (
     local,
     migrate,
     note,
+    prices,
     proxy,
     redact,
     redactions,
@@ -31,6 +32,7 @@ from eventstore.cli import (
     retention,
     search,
     serve,
+    stats,
     task,
     token,
     verify,
@@ -43,14 +45,14 @@ from eventstore.errors import EventStoreError
 
 _PANELS = {
     "Run the store": (demo, migrate, serve, proxy),
-    "Read": (lists, task, branches, search, cancellations),
+    "Read": (lists, task, branches, search, cancellations, stats),
     "Act": (cancel, note, redact),
     "Prove": (checkpoint, export, verify, watch, acts),
     "Import": (imports,),
     "Debug": (replay, rerun),
 }
 _GROUPS = {
-    "Run the store": {"token": token, "webhooks": webhooks, "local": local},
+    "Run the store": {"token": token, "webhooks": webhooks, "prices": prices, "local": local},
     "Act": {"hold": holds, "retention": retention, "redactions": redactions},
 }
 

@@ -31,15 +31,19 @@ FROM (
     FROM unnest(%(groupings)s::text[]) grouping OFFSET 0
 ) keys WHERE key IS NOT NULL
 
+-- name: task_is_of
+-- Part of others: the filters on whose the header `t` is.
+(%(agent)s::text IS NULL OR t.agent = %(agent)s)
+  AND (%(seen_by)s::text IS NULL OR NOT t.hidden AND (t.agent = %(seen_by)s
+       OR t.agent = '' AND eventstore.agent_of(t.owner, t.task_id) IN ('', %(seen_by)s)))
+  AND (%(subject)s::text IS NULL OR t.subject = ANY (ARRAY(SELECT digest FROM eventstore.names WHERE name = %(subject)s)))
+
 -- name: task_matches
 -- Part of others: whether the header `t` passes the filters that are on tasks alone. A reason is
 -- lowered by `translate`, since `lower` depends on the database's locale. What stands for a missing
 -- reason matches only as a whole.
 (t.state IS NOT NULL OR t.requested_at IS NOT NULL)
-  AND (%(agent)s::text IS NULL OR t.agent = %(agent)s)
-  AND (%(seen_by)s::text IS NULL OR NOT t.hidden AND (t.agent = %(seen_by)s
-       OR t.agent = '' AND eventstore.agent_of(t.owner, t.task_id) IN ('', %(seen_by)s)))
-  AND (%(subject)s::text IS NULL OR t.subject = ANY (ARRAY(SELECT digest FROM eventstore.names WHERE name = %(subject)s)))
+  AND {task_is_of}
   AND (%(state)s::text[] IS NULL OR (t.state = ANY (%(state)s::text[]) OR t.state IS NULL AND 'TASK_STATE_SUBMITTED' = ANY (%(state)s::text[]))
        AND (%(may_have_ended)s OR t.ended_at IS NULL))
   AND (%(canceled_by)s::text IS NULL OR t.state = 'TASK_STATE_CANCELED' AND (t.ended_by_kind = %(canceled_by)s
@@ -79,12 +83,11 @@ t LEFT JOIN LATERAL (
            CASE WHEN %(by_source)s THEN coalesce(source.active_at, t.active_at) ELSE t.active_at END AS active_at
 ) d
 
--- name: task_is_listed
--- Part of others: whether `t` passes all filters. Its first condition is always true, and says which of
--- the partial indexes may serve.
+-- name: task_is_in_scope
+-- Part of others: whether `t` passes the other filters. Its first condition is always true, and says which
+-- of the partial indexes may serve.
 CASE WHEN %(owner)s::text IS NULL OR %(context_id)s::text IS NOT NULL
      THEN t.first_sequence > 0 ELSE t.created_at > '-infinity' END
-  AND {task_matches}
   AND (%(owner)s::text IS NULL OR t.owner = {listed_owner})
   AND (%(context_id)s::text IS NULL OR t.context_id = %(context_id)s)
   AND {created_in_range}
@@ -94,6 +97,10 @@ CASE WHEN %(owner)s::text IS NULL OR %(context_id)s::text IS NOT NULL
       WHERE c.context_id = t.context_id AND c.owner = t.owner AND c.canceled > 0 AND c.completed > 0
   ))
   AND (%(reruns)s::boolean IS NULL OR (eventstore.rerun_of(t.owner, t.task_id) IS NOT NULL) = %(reruns)s)
+
+-- name: task_is_listed
+-- Part of others.
+{task_matches} AND {task_is_in_scope}
 
 -- name: listed_tasks
 -- Part of others.

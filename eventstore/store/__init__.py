@@ -10,6 +10,7 @@ from eventstore.store.holds import Holding
 from eventstore.store.lists import Listing
 from eventstore.store.monitoring import Monitoring
 from eventstore.store.notes import Noting
+from eventstore.store.prices import Pricing
 from eventstore.store.proof import Proving
 from eventstore.store.reads import Reading
 from eventstore.store.retention import Retaining
@@ -26,6 +27,7 @@ class EventStore(
     Noting,
     Reading,
     Listing,
+    Pricing,
     Searching,
     Following,
     Erasing,

@@ -1,9 +1,11 @@
 """Lists and reports across tasks, and the views that they rest on."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Unpack
 
 from eventstore.audit.cancellations import CancellationReport, report_cancellations
+from eventstore.audit.stats import Stats, parse_dimensions, read_stats
 from eventstore.model.events import Page
 from eventstore.model.times import Dates, check_dates
 from eventstore.projections import lists
@@ -60,6 +62,15 @@ class Listing(Connected):
         filters = Filters(agent=agent, ended_after=after, ended_before=before, reruns=reruns)
         filters["dates"] = check_dates(dates)
         return await report_cancellations((await self._open()).db, owner, filters)
+
+    async def stats(
+        self, *, by: str | Sequence[str] = (), owner: str | None = "", **filters: Unpack[Filters]
+    ) -> Stats:
+        """Counts, rates, times, tokens and cost of the tasks that `tasks` lists.
+
+        `by` has any of agent, version, state, owner, model and day. `owner=None` takes all owners'.
+        """
+        return await read_stats((await self._open()).db, owner, parse_dimensions(by), filters)
 
     async def rebuild(
         self, *, check: bool = False, progress: Progress | None = None

@@ -1,14 +1,16 @@
 """What has not caught up, and webhooks that fail, for an operator to see and to retry."""
 
 from datetime import timedelta
+from typing import NamedTuple
 
 from eventstore.audit.sql import SQL
 from eventstore.commands.sql import SQL as WRITES
 from eventstore.model.events import Instant, Record
+from eventstore.model.lifecycle import TERMINAL
 from eventstore.model.limits import MAX_PAGE_SIZE, check_name, check_range
 from eventstore.projections.filters import filter_parameters
 from eventstore.search.index import unindexed
-from eventstore.store.connection import Connected
+from eventstore.store.connection import Connected, open_log
 
 
 class FailingWebhook(Record):
@@ -35,6 +37,21 @@ class Backlog(Record):
     failing_webhooks: int
     given_up_webhooks: int
     unindexed_events: int
+
+
+class Endings(NamedTuple):
+    agent: str
+    state: str
+    seconds: float
+    bounds: list[float]
+    tasks: list[int]
+    """For each bound, how many took at most that many seconds. The last bound is infinity."""
+
+
+async def count_endings(store: Connected) -> list[Endings]:
+    """Every state is there for each agent, so that a rate sees the first task that ends in it."""
+    rows = await (await open_log(store)).db.rows(SQL["endings"], [[s.value for s in TERMINAL]])
+    return list(map(Endings._make, rows))
 
 
 class Monitoring(Connected):

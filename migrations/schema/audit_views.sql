@@ -35,3 +35,20 @@ SELECT o.name AS owner, c.context_id, c.created_at, c.updated_at, c.events, c.ta
 FROM eventstore.contexts c
 JOIN eventstore.names o ON o.digest = c.owner
 WHERE o.name <> '[administration]';
+
+-- What `stats` adds up: a row for each task, and for each request that made none.
+CREATE OR REPLACE VIEW eventstore.audit_stats AS
+SELECT o.name AS owner, t.context_id, t.task_id, t.agent, t.card_version AS version, t.outcome AS state,
+       (t.created_at AT TIME ZONE 'UTC')::date AS day, t.created_at, t.ended_at, t.seconds,
+       coalesce(s.model_calls, 0) AS model_calls, coalesce(s.input_tokens, 0) AS input_tokens,
+       coalesce(s.output_tokens, 0) AS output_tokens, s.cost, coalesce(s.unpriced_calls, 0) AS unpriced_calls
+FROM eventstore.measured_tasks t
+JOIN eventstore.names o ON o.digest = t.owner
+LEFT JOIN LATERAL eventstore.spending_of(t.owner, t.task_id, false) s ON true
+WHERE t.first_sequence > 0;
+
+CREATE OR REPLACE VIEW eventstore.audit_model_calls AS
+SELECT o.name AS owner, t.context_id, t.task_id, t.agent, t.created_at AS task_created_at, u.*
+FROM eventstore.tasks t
+JOIN eventstore.names o ON o.digest = t.owner, eventstore.priced_usage(t.owner, t.task_id) u
+WHERE t.first_sequence > 0;

@@ -29,6 +29,7 @@ OPERATIONS = {
     "compare_tasks": (AUDITORS, {"params": {"left": "t", "right": "t"}}),
     "search": (AUDITORS, {"params": {"q": "confidential"}}),
     "report_cancellations": (AUDITORS, {}),
+    "stats": (AUDITORS, {"params": {"by": "owner,agent"}}),
     "read_feed": (AUDITORS, {}),
     "stream_feed": (AUDITORS, {}),
     "get_activity": (AUDITORS, {}),

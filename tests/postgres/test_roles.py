@@ -6,6 +6,7 @@ import pytest
 from psycopg.conninfo import make_conninfo
 
 from eventstore import Actor, EventStore, errors
+from eventstore.store.monitoring import count_endings
 from tests.support.cli import Cli
 from tests.support.frames import chunk, events_of, file_chunk, record, status, task
 from tests.support.postgres import value
@@ -63,6 +64,10 @@ async def test_each_role_does_its_job_and_no_other(users, key, tmp_path):
         for store in (auditor, redactor):
             assert await is_denied(store.append(task("u")))
         assert await is_denied(auditor.save_cursor("me", None))
+        for store in (writer, auditor, redactor):
+            assert await is_denied(store.set_price("m", input=0, output=0))
+            assert (await store.stats(by="model", owner="acme")).total.canceled == 1
+            assert sum(state.tasks[-1] for state in await count_endings(store)) == 1
         assert (await redactor.redact(**erase)).files == 1
         assert (await auditor.verify()).ok
     assert await is_denied(EventStore(users["stranger"]).task("t"))

@@ -45,6 +45,19 @@ def conda_program(package, program):
     return prefix / "bin" / program
 
 
+def debian_program(package, program):
+    """From PATH, or else unpacked from Debian's package, whose installing would start a service."""
+    prefix = Path(sys.prefix, "tools", program)
+    if found := shutil.which(program) or shutil.which(program, path=prefix / "usr/bin"):
+        return found
+    prefix.mkdir(parents=True, exist_ok=True)
+    unpack = f"apt-get download {package} && dpkg-deb --extract {package}_*.deb . && rm *.deb"
+    done = subprocess.run(["sh", "-c", unpack], cwd=prefix, capture_output=True, text=True)
+    if done.returncode:
+        pytest.skip(f"{program} is not on PATH, and Debian's did not unpack: {done.stderr}")
+    return prefix / "usr/bin" / program
+
+
 def chromium():
     """The machine's own, or else the build that `playwright install chromium` has fetched."""
     # The headless shell is the same engine without the browser's own window, and much lighter.

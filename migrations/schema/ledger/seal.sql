@@ -50,5 +50,11 @@ BEGIN
     FOR tile IN size / 256 .. (size + added) / 256 - 1 LOOP
         PERFORM eventstore.grow_tree(tile);
     END LOOP;
+    IF eventstore.block_start(size + added) > size THEN
+        INSERT INTO eventstore.ending_counts AS c
+        SELECT * FROM eventstore.count_endings(eventstore.block_start(size), eventstore.block_start(size + added))
+        ON CONFLICT (agent, state, at_most) DO UPDATE
+        SET tasks = c.tasks + excluded.tasks, seconds = c.seconds + excluded.seconds;
+    END IF;
     RETURN runs;
 END $$;

@@ -7,7 +7,7 @@ RETURNS TABLE (
 )
 LANGUAGE sql STABLE
 BEGIN ATOMIC
-    SELECT u.sequence, u.model, u.provider, u.input_tokens, u.output_tokens, u.cache_read_tokens, u.cache_write_tokens,
+    SELECT u.sequence, named.model, u.provider, u.input_tokens, u.output_tokens, u.cache_read_tokens, u.cache_write_tokens,
            coalesce((
                SELECT 0.000001 * (
                    p.input * greatest(u.input_tokens - u.cache_read_tokens - u.cache_write_tokens, 0)
@@ -15,8 +15,24 @@ BEGIN ATOMIC
                    + coalesce(p.cache_write, p.input) * u.cache_write_tokens
                    + p.output * u.output_tokens
                )
-               FROM eventstore.prices p WHERE p.model = u.model AND p.provider IN ('', u.provider)
-               ORDER BY p.provider DESC LIMIT 1
+               FROM eventstore.prices p
+               WHERE p.model = named.model AND p.provider IN ('', u.provider) AND (p.agent = '' OR p.agent = (
+                   SELECT t.agent FROM eventstore.tasks t WHERE t.task_id = task AND t.owner = of_owner
+               ))
+               ORDER BY p.agent DESC, p.provider DESC LIMIT 1
            ), u.cost)
-    FROM eventstore.usage_of(of_owner, task) u;
+    FROM eventstore.usage_of(of_owner, task) u, LATERAL (SELECT coalesce(u.model, '(unnamed)')) named (model);
+END;
+
+-- Those calls added up: in one row, or in one for each model. No row if there are none. `cost` is that
+-- of the calls that have a price, and NULL if none has.
+CREATE OR REPLACE FUNCTION eventstore.spending_of(of_owner bytea, task text, by_model boolean)
+RETURNS TABLE (
+    model text, model_calls bigint, input_tokens numeric, output_tokens numeric, cost numeric, unpriced_calls bigint
+)
+LANGUAGE sql STABLE
+BEGIN ATOMIC
+    SELECT CASE WHEN by_model THEN u.model END, count(*), sum(u.input_tokens), sum(u.output_tokens), sum(u.cost),
+           count(*) - count(u.cost)
+    FROM eventstore.priced_usage(of_owner, task) u GROUP BY 1;
 END;

@@ -1,0 +1,26 @@
+-- The headers, with what `stats`, its view and the metrics say of each.
+CREATE OR REPLACE VIEW eventstore.measured_tasks AS
+SELECT
+    -- NULL for a request that is over, and made no task.
+    coalesce(t.state, CASE WHEN t.requested_at IS NOT NULL THEN 'TASK_STATE_SUBMITTED' END) AS outcome,
+    -- The last that ran it, since that one brought its ending about.
+    (
+        SELECT nullif(e.more -> 'agentCard' ->> 'version', '') FROM eventstore.events e
+        WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version IS NULL
+          AND e.type IN ('request.received', 'execution.resumed')
+        ORDER BY e.sequence + 0 DESC LIMIT 1
+    ) AS card_version,
+    -- From its first event to its ending. An import's own times say nothing of that, and its source's
+    -- do only if there are two.
+    extract(epoch FROM CASE
+        WHEN t.ended_by_kind <> 'import' AND t.backdated IS NULL THEN t.ended_at - t.created_at
+        WHEN t.ended_at IS NOT NULL THEN (
+            SELECT CASE WHEN e.actor_kind <> 'import' THEN t.ended_at - began WHEN e.source_at > began THEN e.source_at - began END
+            FROM eventstore.events e, least(t.created_at, (
+                SELECT created_at FROM eventstore.source_times(t.owner, t.context_id, t.task_id, t.first_sequence)
+            )) began
+            WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version = t.version
+        )
+    END) AS seconds,
+    t.*
+FROM eventstore.tasks t;
