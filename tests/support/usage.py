@@ -12,6 +12,11 @@ from opentelemetry.trace import set_span_in_context
 
 _FOLDER = Path(__file__).parents[1] / "usage" / "recorded"
 RECORDINGS = sorted(file.stem for file in _FOLDER.glob("*.jsonl"))
+_FRAMES = {
+    "Task": "task",
+    "TaskStatusUpdateEvent": "statusUpdate",
+    "TaskArtifactUpdateEvent": "artifactUpdate",
+}
 _COUNTED = """
     SELECT u.model, u.input_tokens, u.output_tokens, u.cache_read_tokens, u.cost::float8
     FROM eventstore.tasks t, eventstore.usage_of(t.owner, t.task_id) u
@@ -30,8 +35,8 @@ def sizes(sql, task_id=None):
 
 
 def totals(sql, task_id=None):
-    calls, names = counted(sql, task_id), {"input": "input", "output": "output"}
-    names["cacheRead"] = "cached"
+    calls = counted(sql, task_id)
+    names = {"input": "input", "output": "output", "cacheRead": "cached"}
     return {key: sum(getattr(call, name) for call in calls) for key, name in names.items()}
 
 
@@ -60,6 +65,11 @@ class Recording(AgentExecutor):
         self.totals = json.loads(head)["totals"]
         self._provider = provider
         self._sends = has_metadata and name.startswith("adk")
+
+    @property
+    def frames(self):
+        entries = map(json.loads, self._entries.splitlines())
+        return [{_FRAMES[entry["send"]]: entry["body"]} for entry in entries if "send" in entry]
 
     async def execute(self, context, event_queue):
         if self._sends:

@@ -9,10 +9,11 @@ from a2a.types import a2a_pb2 as pb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from eventstore.a2a import record_usage
+from eventstore.a2a import record_usage, step
 from eventstore.errors import InvalidInputError
 from eventstore.model.usage import MAX_TOKENS, reports_in
 from tests.support.calls import on_record, start
+from tests.support.docs import run_example
 from tests.support.frames import chunk, events_of, message, record, status, task
 from tests.support.sdk import ANYONE
 from tests.support.usage import counted, sizes
@@ -83,6 +84,19 @@ async def test_usage_is_recorded_after_a_cancel_and_outlives_a_redaction(handlin
     await on_record(store, "execution.stopped")
     await store.redact(task_id="t", reason="asked")
     assert sizes(sql) == [(7, 1), (1200, 80)]
+
+
+async def test_usage_is_recorded_from_a_steps_thread(run, sql):
+    def ask():
+        asyncio.run(record_usage(model="gpt-4o", input_tokens=10, output_tokens=1))
+
+    await run(lambda updater: step("ask", ask))
+    assert sizes(sql) == [(10, 1)]
+
+
+async def test_the_pages_example_runs(run, sql):
+    await run(lambda updater: run_example("reference/usage.md"))
+    assert [(call.input, call.output, call.cost) for call in counted(sql)] == [(1200, 80, 0.0038)]
 
 
 async def test_a_runs_total_adds_nothing_to_its_spans(run, tracer, sql):

@@ -1,5 +1,10 @@
 """Each recording has two model calls and one tool call, and the framework's own sum of tokens."""
 
+import asyncio
+import json
+import re
+from pathlib import Path
+
 import pytest
 from a2a.server.request_handlers import DefaultRequestHandler
 from a2a.server.routes import create_agent_card_routes, create_jsonrpc_routes
@@ -8,6 +13,7 @@ from starlette.applications import Starlette
 
 from eventstore.a2a import EventSourcedEventStream, EventSourcedTaskStore
 from tests.support.calls import recorded, seen_by_client
+from tests.support.cli import Cli
 from tests.support.proxying import ids_of, say
 from tests.support.scripted import card, request
 from tests.support.usage import RECORDINGS, Recording, counted, totals
@@ -92,3 +98,19 @@ async def test_a_proxy_before_a_handler_on_the_same_store_adds_nothing(
     task_id = await behind_proxy(stage, lambda _: handling(agent))
     assert sql.execute("SELECT count(*) FROM eventstore.tasks").fetchone() == (2,)
     assert (totals(sql), counted(sql, task_id)) == (agent.totals, [])
+
+
+async def test_an_import_counts_adks_metadata(url, sql, tmp_path):
+    agent, file = Recording("adk-streamed"), tmp_path / "traffic.jsonl"
+    file.write_text("".join(json.dumps(frame) + "\n" for frame in agent.frames))
+    await asyncio.to_thread(Cli(url), "import", str(file))
+    assert totals(sql) == agent.totals
+
+
+def test_the_frameworks_page_shows_the_examples_own_code():
+    root = Path(__file__).parents[2]
+    examples = "".join(file.read_text() for file in (root / "examples/frameworks").glob("*.py"))
+    page = (root / "docs/how-to/frameworks.md").read_text()
+    blocks = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    assert blocks
+    assert [block for block in blocks if block not in examples] == []

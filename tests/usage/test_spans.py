@@ -9,8 +9,10 @@ from a2a.types import a2a_pb2 as pb
 from opentelemetry.trace import set_span_in_context
 
 from eventstore.a2a import SpanRecorder
+from eventstore.a2a.handler import executing
 from eventstore.a2a.usage import conventions, spans
 from tests.support.calls import kinds_of, on_record, recorded, start
+from tests.support.frames import eventually
 from tests.support.sdk import ANYONE
 from tests.support.usage import counted, sizes
 
@@ -208,17 +210,18 @@ async def test_a_thread_without_the_context_is_known_by_its_spans_parent(run, sp
 
 
 async def test_a_worker_that_a_turn_left_behind_adds_nothing_to_its_task(handling, span, store):
-    jobs, workers = asyncio.Queue(), []
+    jobs, workers, turns = asyncio.Queue(), [], []
 
     async def worker():
         with span(tool(arguments=await jobs.get())):
             pass
 
     async def work(updater):
+        turns.append(executing.get())
         workers.append(asyncio.create_task(worker()))
 
     await start(handler := handling(work)).closed()
-    await asyncio.sleep(0.2)
+    await eventually(lambda: turns[0].is_over)
     jobs.put_nowait("another owner's")
     await workers[0]
     await handler.aclose(drain=30)

@@ -23,8 +23,8 @@ def priced(usage: Document) -> Document:
     prefix, _, name = model.partition("/")
     names = [(model, provider), (name, provider), (name, prefix)]
     for named in (one for one in names if one[0]):
-        # The library has a zero for models whose price it does not know, too.
-        with suppress(LookupError, ValueError):
+        # Whatever it raises, the tokens are to be recorded. And its zero may be no price at all.
+        with suppress(Exception):
             if cost := _cost(usage, *named):
                 return {**usage, "cost": cost}
     return usage

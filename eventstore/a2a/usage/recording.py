@@ -8,6 +8,7 @@ from eventstore.a2a.handler import executing
 from eventstore.a2a.usage import prices
 from eventstore.errors import InvalidInputError, TaskHiddenError
 from eventstore.model.events import EventType
+from eventstore.model.executions import ExecutionLostError
 from eventstore.model.limits import check_id, check_range
 from eventstore.model.usage import MAX_TOKENS, token_counts
 
@@ -53,11 +54,13 @@ async def record_usage(
         if model and not own:
             await asyncio.wrap_future(prices.loading())
             whole = prices.priced(whole)
-        with suppress(TaskHiddenError):
+        with suppress(TaskHiddenError, ExecutionLostError):
             await parent.record(EventType.USAGE_RECORDED, {}, {"usage": whole})
 
+    # A step's thread may have a loop of its own.
+    recording = asyncio.run_coroutine_threadsafe(record(), parent.loop)
     # The tokens are spent, even if the executor is stopped now.
-    await asyncio.shield(record())
+    await asyncio.shield(asyncio.wrap_future(recording))
 
 
 def _checked(kind: str, tokens: int) -> int:
