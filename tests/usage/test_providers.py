@@ -30,7 +30,8 @@ def new_process(monkeypatch):
 
 
 def set_provider():
-    assert isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider)
+    # As FastAPI asks, before it sets one from the environment.
+    assert type(trace.get_tracer_provider()) is trace.ProxyTracerProvider
     exporter, provider = InMemorySpanExporter(), TracerProvider(shutdown_on_exit=False)
     provider.add_span_processor(SimpleSpanProcessor(exporter))
     trace.set_tracer_provider(provider)
@@ -74,7 +75,7 @@ async def test_the_users_provider_is_read_once_by_any_number_of_apps(store, sql,
 async def test_it_can_be_turned_off(store, sql):
     agent = calling(lambda: trace.get_tracer("framework"))
     async with serving_app(agent=agent, store=store, record_spans=False) as served:
-        assert type(trace.get_tracer_provider()) is trace.ProxyTracerProvider
+        assert trace._TRACER_PROVIDER is None
         exported = set_provider()
         await ask(served)
     assert (sizes(sql), len(exported())) == ([], 1)
@@ -87,7 +88,7 @@ sys.modules["opentelemetry.sdk"] = None
 from opentelemetry import trace
 from eventstore.a2a.usage.providers import record_global_spans
 record_global_spans()
-assert type(trace.get_tracer_provider()) is trace.ProxyTracerProvider
+assert trace._TRACER_PROVIDER is None
 assert "genai_prices" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True)

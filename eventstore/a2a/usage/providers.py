@@ -22,9 +22,9 @@ def record_global_spans() -> None:
     """It is cheap, and is called again and again, since a provider may be set at any time."""
     provider = trace.get_tracer_provider()
     if type(provider) is trace.ProxyTracerProvider:
-        if _own_provider() is not None:
+        if _own_provider() is not None and provider is not _stand_in():
             # `set_tracer_provider` would use up the once.
-            trace._TRACER_PROVIDER = _StandIn()
+            trace._TRACER_PROVIDER = _stand_in()
     elif hasattr(provider, "add_span_processor") and provider not in _with_recorder:
         _with_recorder.add(provider)
         provider.add_span_processor(SpanRecorder())
@@ -43,14 +43,19 @@ def _own_provider() -> trace.TracerProvider | None:
     return provider
 
 
-class _StandIn(trace.ProxyTracerProvider):
-    """Libraries tell by this base class that no provider has been set, and then set theirs."""
+@cache
+def _stand_in() -> trace.TracerProvider:
+    """No subclass: FastAPI tells by the exact class that no provider is set, and then sets one."""
 
-    def get_tracer(self, instrumenting_module_name: str, *more: Any, **named: Any) -> trace.Tracer:
+    def get_tracer(instrumenting_module_name: str, *more: Any, **named: Any) -> trace.Tracer:
         def tracer_of(provider: trace.TracerProvider) -> trace.Tracer:
             return provider.get_tracer(instrumenting_module_name, *more, **named)
 
         return _Tracer(tracer_of, is_quiet=instrumenting_module_name in QUIET_SCOPES)
+
+    provider = trace.ProxyTracerProvider()
+    vars(provider)["get_tracer"] = get_tracer
+    return provider
 
 
 class _Tracer(trace.ProxyTracer):
@@ -66,7 +71,7 @@ class _Tracer(trace.ProxyTracer):
     def _tracer(self) -> trace.Tracer:
         if self._real_tracer is None:
             provider = trace.get_tracer_provider()
-            if isinstance(provider, trace.ProxyTracerProvider):
+            if type(provider) is trace.ProxyTracerProvider:
                 return _IDLE if executing.get(None) is None else self._own
             record_global_spans()
             self._real_tracer = self._tracer_of(provider)
