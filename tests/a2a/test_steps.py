@@ -3,7 +3,8 @@
 import asyncio
 import threading
 import uuid
-from datetime import date
+from dataclasses import replace
+from datetime import UTC, date, datetime
 from functools import partial
 
 import pytest
@@ -12,6 +13,9 @@ from pydantic import BaseModel
 from eventstore import errors
 from eventstore.a2a import current_step, step
 from eventstore.a2a.handler import steps as handler_steps
+from eventstore.model import drafts
+from eventstore.model.events import Actor, Origin
+from eventstore.store import open_log
 from tests.support.calls import follow_up, kinds_of, on_record, recorded, start
 from tests.support.frames import eventually
 from tests.support.stepping import Doing, outcomes, steps_of, through_a_deploy
@@ -288,6 +292,19 @@ async def test_a_step_waits_out_an_outage_and_runs_once(make, store, distant, pr
     await on_record(store, "completed")
     assert ran == [1, 2]
     assert outcomes(await steps_of(store)) == [("one", "finished"), ("two", "finished")]
+
+
+async def test_an_agent_that_takes_steps_is_not_idle(make, store):
+    async def body(turn):
+        await asyncio.sleep(0.3)
+        await step("crawl", turn.stick)
+
+    start(make(agent=Doing(body)), "go")
+    created, started = [await on_record(store, kind) for kind in ("task.created", "step.started")]
+    assert (await store.tasks()).items[0].active_at == started.recorded_at
+    log, long_ago = await open_log(store), datetime.now(UTC) - created.recorded_at
+    draft = drafts.cancel(Origin("", "scripted", Actor("reaper")), "t", "c", drafts.Cause())
+    assert (await log.committer.commit(replace(draft, idle_for=long_ago))).verdict == "active"
 
 
 @pytest.mark.parametrize("is_async", [False, True])

@@ -49,6 +49,8 @@ BEGIN
             AND d.expected_version = e.version AND NOT eventstore.is_terminal(e.state);
         IF runs_on IS NOT TRUE AND waiting IS NOT NULL
             AND (d.context_id = before.context_id OR d.task_id = ANY (waiting_tasks))
+            AND (earlier = 'stored' AND eventstore.tells_of_work(before.type) AND d.idle_for IS NULL
+                 AND (d.owner, d.context_id, d.task_id) = (before.owner, before.context_id, before.task_id)) IS NOT TRUE
         THEN
             PERFORM eventstore.insert_events(waiting, waiting_payloads);
             waiting := NULL;
@@ -114,7 +116,8 @@ BEGIN
         END IF;
 
         -- A redacted task is over, so only what a finished task takes can come to it.
-        is_withheld := judged.is_known AND NOT eventstore.needs_open_task(recorded) AND recorded NOT IN ('note', 'redaction');
+        is_withheld := judged.is_known AND NOT eventstore.needs_open_task(recorded) AND recorded NOT IN ('note', 'redaction')
+            AND (judged.version = 0 OR judged.is_hidden OR eventstore.is_terminal(judged.state));
         IF is_withheld THEN
             is_withheld := eventstore.redacted_at(e.owner, d.task_id) > 0;
         END IF;

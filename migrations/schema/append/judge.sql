@@ -17,14 +17,24 @@ BEGIN
     ) AND eventstore.has_room_for('write.refused', of_owner, d.task_id);
 END $$;
 
+-- When a task's executor last did something that changed no task.
+CREATE OR REPLACE FUNCTION eventstore.worked_at(of_owner bytea, task text) RETURNS timestamptz
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (
+        SELECT max(recorded_at) FROM eventstore.events
+        WHERE task_id = task AND owner = of_owner AND version IS NULL AND eventstore.tells_of_work(type)
+    );
+END $$;
+
 -- Decides what becomes of a draft: this is where a cancel wins or loses. It also gives the task's
--- version and state, whether the log has heard of the task at all, and the sequence number of the
--- earlier event that the draft repeats, if it repeats one. It reads events and never the
+-- version and state, whether the log has heard of the task, whether it is hidden, and the sequence number
+-- of the earlier event that the draft repeats, if it repeats one. It reads events and never the
 -- projections, which may be empty. The caller holds the context's lock, and gives its `last` event.
 CREATE OR REPLACE FUNCTION eventstore.judge_draft(
     d eventstore.draft, last eventstore.events,
     OUT verdict eventstore.verdict, OUT version integer, OUT state text, OUT is_known boolean,
-    OUT sequence bigint
+    OUT is_hidden boolean, OUT sequence bigint
 )
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -34,9 +44,9 @@ DECLARE
     follows_last constant boolean := d.fingerprint IS NULL AND (d.task_id, d.expected_version) = (last.task_id, last.version);
     earlier record;
     head eventstore.events := last;
-    is_hidden boolean := false;
     requested timestamptz;
 BEGIN
+    is_hidden := false;
     IF follows_last IS NOT TRUE OR d.keeps_key AND d.follows IS NOT TRUE THEN
         SELECT p.version, p.sequence, p.context_id, p.fingerprint INTO earlier
         FROM eventstore.payloads p WHERE p.idempotency_key = d.idempotency_key AND p.owner = of_owner;
@@ -96,7 +106,8 @@ BEGIN
         requested := eventstore.requested_at(of_owner, d.task_id);
         verdict := CASE
             WHEN d.needs_open_request AND requested IS NULL AND version = 0 THEN 'missing'
-            WHEN d.idle_for > '0' AND greatest(head.recorded_at, requested) > clock_timestamp() - d.idle_for THEN 'active'
+            WHEN d.idle_for > '0' AND greatest(head.recorded_at, requested, eventstore.worked_at(of_owner, d.task_id))
+                > clock_timestamp() - d.idle_for THEN 'active'
             -- The agent has answered, and the task waits for a person again.
             WHEN d.needs_open_request AND requested IS NULL AND d.idle_for IS NOT NULL THEN 'active'
         END;

@@ -51,6 +51,8 @@ BEGIN
     ELSIF eventstore.closes_request(e.type) THEN
         t.open_requests := greatest(t.open_requests - 1, 0);
         t.requested_at := CASE WHEN t.open_requests > 0 THEN t.requested_at END;
+    ELSIF eventstore.tells_of_work(e.type) AND t.ended_at IS NULL THEN
+        t.active_at := e.recorded_at;
     ELSIF e.type = 'write.refused' THEN
         t.refused_writes := t.refused_writes + 1;
     ELSIF e.type = 'task.hidden' THEN

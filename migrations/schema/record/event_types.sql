@@ -23,14 +23,18 @@ CREATE OR REPLACE FUNCTION eventstore.closes_request(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN type IN ('request.answered', 'request.dropped', 'execution.failed', 'execution.stopped');
 
+-- What an executor did. Of the verdicts on later drafts, only that on idleness depends on one.
+CREATE OR REPLACE FUNCTION eventstore.tells_of_work(type text) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN type IN ('step.started', 'step.ended', 'step.observed', 'step.reused', 'usage.recorded');
+
 -- The events without a version that a writer may append. `append` itself writes that a write was
 -- refused or changed nothing, and a redaction is written by `redact`.
 CREATE OR REPLACE FUNCTION eventstore.is_writable_unversioned(type text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN type IN ('task.hidden', 'context.message', 'note', 'request.retried', 'execution.lost', 'client.disconnected')
     OR type IN ('delegation.requested', 'delegation.started', 'delegation.ended', 'frame.skipped')
-    OR type IN ('step.started', 'step.ended', 'step.observed', 'step.given', 'step.reused', 'usage.recorded')
-    OR type IN ('rerun.started', 'fork.started')
+    OR type IN ('step.given', 'rerun.started', 'fork.started') OR eventstore.tells_of_work(type)
     OR eventstore.opens_request(type) OR eventstore.closes_request(type);
 
 -- The events that make a context active. What is said or done about it afterwards does not.

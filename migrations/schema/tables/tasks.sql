@@ -2,7 +2,7 @@
 CREATE TABLE eventstore.tasks (
     first_sequence bigint      NOT NULL CHECK (first_sequence > 0),
     created_at     timestamptz NOT NULL,
-    -- The last progress: a change to the task, or a request. No other unversioned event counts.
+    -- The last progress: a change to the task, a request, or a step or a model call.
     active_at      timestamptz NOT NULL,
     -- 'infinity' while a long task is working: its last event has the time. Tokens may come as statuses,
     -- and an update that changes an index checks the key against every version that a snapshot keeps.
