@@ -14,7 +14,7 @@ from tests.support.apps import FromHeader, finds_nothing, named_card, visitor
 from tests.support.cli import Cli
 from tests.support.docs import run_example
 from tests.support.frames import eventually, texts_of
-from tests.support.scripted import ScriptedAgent, Stream
+from tests.support.scripted import ScriptedAgent, Stream, request
 
 ROOT = Path(__file__).parents[1]
 
@@ -79,6 +79,15 @@ async def test_the_readmes_server_keeps_users_and_agents_apart(serve_example):
         await finds_nothing(visitor(billing, "alex@acme"), task_id)
         assert (await visitor(planner).http.get("/tasks")).status_code == 401
         assert (await visitor(planner, "alex@acme").answer(task_id, "completed"))[-1] == "completed"
+
+
+async def test_the_steps_pages_shop_charges_once(serve_example, store):
+    charged = []
+    functions = {"ask_model": str.upper, "charge": lambda order: charged.append(order) or 7}
+    async with serve_example("how-to/steps.md", **functions) as url:
+        stream = visitor(url).send(request("desk"))
+        assert await stream.closed() == ["task working", "chunk Paid: 7", "completed"]
+    assert charged == ['["DESK"]']
 
 
 async def test_the_access_pages_manager_approves_what_a_colleague_cannot_see(serve_example):
