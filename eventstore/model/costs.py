@@ -32,4 +32,4 @@ def cost_text(cost: float | None, unpriced_calls: int) -> str:
 def dollars(amount: float) -> str:
     if 0 < amount < 0.0001:
         return "<$0.0001"
-    return f"${amount:.4f}" if 0 < amount < 1 else f"${amount:,.2f}"
+    return f"${amount:.4f}".removesuffix("0").removesuffix("0") if amount < 1 else f"${amount:,.2f}"

@@ -43,4 +43,4 @@ async def test_generated_requests_get_no_500_and_every_answer_fits_its_schema(ap
     )
     output = (await run.communicate())[0].decode()
     assert run.returncode == 0, output[-6000:]
-    assert "Tested: 37" in output
+    assert "Tested: 38" in output

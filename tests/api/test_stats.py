@@ -44,7 +44,7 @@ async def test_the_route_and_the_command_agree_and_a_token_sees_its_owner_only(a
     table = cli("stats", "--by", "owner", "--by", "model").stdout
     assert re.search(r"^acme +own +1 .* unpriced$", table, re.MULTILINE)
     assert re.search(r"^total +2 .* \$9.50 \+ 1 unpriced$", table, re.MULTILINE)
-    assert "200 tokens in and 20 out: $0.5000 + 1 unpriced" in cli("cancellations").stdout
+    assert "200 tokens in and 20 out: $0.50 + 1 unpriced" in cli("cancellations").stdout
     cli("prices", "set", "own", "--input", "10000", "--output", "0")
     assert re.search(r"^own +10000 +0$", cli("prices", "list").stdout, re.MULTILINE)
     assert (await acme.get("/v1/reports/cancellations")).json()["total"]["cost"] == 1.5

@@ -1,6 +1,7 @@
 import random
 import statistics
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -83,6 +84,9 @@ async def test_every_grouping_agrees_with_counting_by_hand_and_with_the_view(sto
     assert set(viewed) == {
         (r.owner, r.agent, r.version, r.state, r.day, r.tasks, *spent(r)) for r in rows
     }
+    page = (Path(__file__).parents[2] / "docs/reference/stats.md").read_text()
+    documented = sql.execute(page.split("```sql")[1].split("```")[0])
+    assert sum(row[2] for row in documented) == len(headers)
     assert [row.version for row in (await store.stats(by="version")).items] == ["1.9", "1.10"]
     check((await store.stats(owner="acme")).total, [m for m in made if m[0]["owner"] == "acme"])
     for filters in ({"state": "submitted"}, {"idle": timedelta(0), "include_waiting": True}):
