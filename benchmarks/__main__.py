@@ -24,6 +24,7 @@ from benchmarks import (
     proxy,
     requests,
     snapshot,
+    stats,
     steps,
     tokens,
     upgrade,
@@ -42,6 +43,7 @@ _PARTS = {
     "cpu": cpu.run,
     "snapshot": snapshot.run,
     "steps": steps.run,
+    "stats": stats.run,
     "leases": leases.run,
     "orphans": orphans.run,
     "cascade": cascade.run,
@@ -75,7 +77,11 @@ def main() -> None:
         print(f"Medians of {given.rounds} rounds, with the lowest and the highest.", flush=True)
         figures = Figures()
         for part in given.parts or list(_PARTS)[:5]:
-            options = {"events": given.events} if part in ("growth", "history", "upgrade") else {}
+            options = (
+                {"events": given.events}
+                if part in ("growth", "history", "upgrade", "stats")
+                else {}
+            )
             options |= {"kinds": given.kind} if part == "load" else {}
             figures.update(asyncio.run(_PARTS[part](server, given.rounds, **options)) or {})
         show_targets(figures)

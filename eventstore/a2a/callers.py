@@ -1,6 +1,6 @@
 """Who is calling. Owners and subjects are stable ids: a display name repeats, and it changes."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, cast
@@ -29,6 +29,10 @@ class Caller:
     @property
     def user(self) -> Any:
         return user_of(self.context)
+
+
+_Headers = Mapping[str, str] | None
+ResumeCredentials = Callable[[Caller], _Headers | Awaitable[_Headers]]
 
 
 def user_of(context: ServerCallContext) -> Any:

@@ -29,7 +29,7 @@ WITH facts AS MATERIALIZED (
            CASE WHEN %(by_state)s THEN t.outcome END AS state, CASE WHEN %(by_owner)s THEN t.owner END AS owner,
            CASE WHEN %(by_day)s THEN (t.created_at AT TIME ZONE 'UTC')::date END AS day, t.outcome, t.seconds::float, s.*
     FROM {measured} t LEFT JOIN LATERAL (
-        SELECT *, row_number() OVER () AS nth FROM eventstore.spending_of(t.owner, t.task_id, %(by_model)s)
+        SELECT *, row_number() OVER () AS nth FROM eventstore.spending_of(t.owner, t.task_id, %(by_model)s, %(owner)s::text IS NULL)
     ) s ON true
 )
 SELECT is_total, k.agent, k.version, k.state, (SELECT name FROM eventstore.names WHERE digest = k.owner) AS owner,
@@ -102,7 +102,7 @@ FROM (
             WHERE delegated_from = tree.task_id AND owner = t.owner AND state IS DISTINCT FROM 'TASK_STATE_CANCELED' OFFSET 0
         ) child
     )
-    SELECT {spending} FROM tree, eventstore.spending_of(t.owner, tree.task_id, false)
+    SELECT {spending} FROM tree, eventstore.spending_of(t.owner, tree.task_id, false, %(owner)s::text IS NULL)
 ) spent
 ORDER BY t.task_id, t.owner
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from itertools import chain
 
 from rich.console import Group, RenderableType
 from rich.panel import Panel
@@ -101,10 +100,8 @@ class _Drawing:
 
     def panel(self, branch: Branch) -> Panel:
         title = Text.assemble(f"{self.name(branch.task_id)} ", state_text(branch.state))
-        steps = [""] * bool(branch.steps), step_lines(branch.steps, full=not self._limit)
-        body = Group(
-            *self._facts(branch), *chain(*steps), *self._thread(branch), *self._artifacts(branch)
-        )
+        steps = [Text()] * bool(branch.steps) + [*step_lines(branch.steps, full=not self._limit)]
+        body = Group(*self._facts(branch), *steps, *self._thread(branch), *self._artifacts(branch))
         return Panel(body, title=title, title_align="left", border_style=state_colour(branch.state))
 
     def _facts(self, branch: Branch) -> Iterator[RenderableType]:

@@ -127,7 +127,9 @@ async def rerun_scopes(db: Database, scopes: list[Scope]) -> list[Scope]:
     """
     found: list[Scope] = []
     for scope in (waiting := [one for one in scopes if one.cutoffs is None]):
-        wanted = vars(scope) | {"task_ids": None if scope.task_ids is None else list(scope.task_ids)}
+        wanted = vars(scope) | {
+            "task_ids": None if scope.task_ids is None else list(scope.task_ids)
+        }
         for owner, context_id in await db.rows(SQL["reruns"], wanted):
             is_covered = any(one.name == "owner" and one.owner == owner for one in waiting)
             if not is_covered and (copy := Scope("context", owner, context_id)) not in waiting:

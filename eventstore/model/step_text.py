@@ -89,7 +89,8 @@ def _arguments_text(arguments: object) -> str:
     """An observed tool's may have any shape."""
     if not isinstance(arguments, dict):
         return to_text(arguments)
-    positional, named = [], arguments
+    positional: list[object] = []
+    named = arguments
     if arguments.keys() <= {"args", "kwargs"}:
         given = arguments.get("args", []), arguments.get("kwargs", {})
         if isinstance(given[0], list) and isinstance(given[1], dict):

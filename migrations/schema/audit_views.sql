@@ -44,11 +44,11 @@ SELECT o.name AS owner, t.context_id, t.task_id, t.agent, t.card_version AS vers
        coalesce(s.output_tokens, 0) AS output_tokens, s.cost, coalesce(s.unpriced_calls, 0) AS unpriced_calls
 FROM eventstore.measured_tasks t
 JOIN eventstore.names o ON o.digest = t.owner
-LEFT JOIN LATERAL eventstore.spending_of(t.owner, t.task_id, false) s ON true
+LEFT JOIN LATERAL eventstore.spending_of(t.owner, t.task_id, false, true) s ON true
 WHERE t.first_sequence > 0;
 
 CREATE OR REPLACE VIEW eventstore.audit_model_calls AS
 SELECT o.name AS owner, t.context_id, t.task_id, t.agent, t.created_at AS task_created_at, u.*
 FROM eventstore.tasks t
-JOIN eventstore.names o ON o.digest = t.owner, eventstore.priced_usage(t.owner, t.task_id) u
+JOIN eventstore.names o ON o.digest = t.owner, eventstore.priced_usage(t.owner, t.task_id, true) u
 WHERE t.first_sequence > 0;

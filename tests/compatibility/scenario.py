@@ -189,6 +189,7 @@ async def write(url, folder):
         shutil.copy(f"{key}.checkpoint", folder / "earlier.checkpoint")
         await write_with_the_handler(store)
         await served.write_finished_work(store)
+        await served.write_steps(store)
         await administer(store, key, folder)
         tokens, keyed_answers = await write_over_http(Cli(url), store)
         for context_id in ("c", "erased"):

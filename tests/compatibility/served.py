@@ -12,6 +12,7 @@ from a2a.types import a2a_pb2 as pb
 from a2a.utils.errors import UnsupportedOperationError
 from starlette.authentication import SimpleUser
 
+import eventstore.a2a
 from eventstore.a2a import EventSourcedRequestHandler, Webhooks
 from tests.support.calls import follow_up, leave, on_record, send
 from tests.support.delegating import delegate, serving
@@ -92,6 +93,23 @@ async def write_finished_work(store):
     await eventually(store.failing_webhooks)
     await send(billing, new("signed-in", "task", "input-required"), SIGNED_IN).closed()
     await billing.aclose()
+
+
+async def write_steps(store):
+    # The releases before 0.3 import this file too, and have no steps.
+    if not hasattr(eventstore.a2a, "step"):
+        return
+
+    class Paying(ScriptedAgent):
+        async def execute(self, context, event_queue):
+            await eventstore.a2a.step("charge", lambda order: {"receipt": order}, 7)
+            await eventstore.a2a.record_usage(model="gpt-4o", input_tokens=1200, output_tokens=80)
+            await super().execute(context, event_queue)
+
+    options = {"request_context_builder": ChosenIds()}
+    handler = EventSourcedRequestHandler(Paying(), store, card_of("shop"), **options)
+    await send(handler, new("paid", "task", "completed")).closed()
+    await handler.aclose()
 
 
 async def leave_work_running(store, url_elsewhere):

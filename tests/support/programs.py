@@ -46,12 +46,16 @@ def conda_program(package, program):
 
 
 def debian_program(package, program):
-    """From PATH, or else unpacked from Debian's package, whose installing would start a service."""
+    """From PATH, or else unpacked from Debian's package, whose installing would start a service.
+
+    Later releases have it in a package of its own name.
+    """
     prefix = Path(sys.prefix, "tools", program)
     if found := shutil.which(program) or shutil.which(program, path=prefix / "usr/bin"):
         return found
     prefix.mkdir(parents=True, exist_ok=True)
-    unpack = f"apt-get download {package} && dpkg-deb --extract {package}_*.deb . && rm *.deb"
+    unpack = f"(apt-get download {program} || apt-get download {package})"
+    unpack += " && dpkg-deb --extract *.deb . && rm *.deb"
     done = subprocess.run(["sh", "-c", unpack], cwd=prefix, capture_output=True, text=True)
     if done.returncode:
         pytest.skip(f"{program} is not on PATH, and Debian's did not unpack: {done.stderr}")

@@ -11,11 +11,15 @@ from hypothesis import strategies as st
 
 from eventstore.a2a import record_usage, step
 from eventstore.errors import InvalidInputError
+from eventstore.model.events import Actor, Draft, EventType, Origin
 from eventstore.model.usage import MAX_TOKENS, reports_in
+from eventstore.store import open_log
 from tests.support.calls import on_record, start
 from tests.support.docs import run_example
 from tests.support.frames import chunk, events_of, message, record, status, task
+from tests.support.scripted import ScriptedAgent
 from tests.support.sdk import ANYONE
+from tests.support.stepping import handlers
 from tests.support.usage import counted, sizes
 
 
@@ -219,3 +223,26 @@ def test_reading_usage_is_inlined_and_goes_by_its_index(sql):
     sql.execute("SET enable_seqscan = off")
     plan = sql.execute("EXPLAIN SELECT * FROM eventstore.usage_of('', 't')").fetchall()
     assert "events_with_usage on events e" in str(plan)
+
+
+async def test_a_proxy_and_its_agent_count_once_over_all_owners_and_once_for_each(store):
+    for owner, name in (("acme", "t"), ("service", "child")):
+        await record(store, task(name, metadata=reported(10, 1)), owner=owner)
+    link = {"delegatedTo": {"taskId": "child"}}
+    origin = Origin("acme", "", Actor("agent"))
+    draft = Draft(origin, EventType.DELEGATION_STARTED, "c", "t", {}, links=link)
+    await (await open_log(store)).commit(draft)
+    for owner in ("acme", "service", None):
+        assert (await store.stats(owner=owner)).total.input_tokens == 10
+
+
+async def test_the_metadata_of_a_reply_counts(store):
+    class Replying(ScriptedAgent):
+        async def execute(self, context, event_queue):
+            reply = pb.Message(message_id="r", role=pb.ROLE_AGENT, metadata=reported(10, 1))
+            await event_queue.enqueue_event(reply)
+
+    async with handlers(store) as make:
+        await start(make(Replying())).closed()
+    total = (await store.stats()).total
+    assert (total.taskless_requests, total.input_tokens) == (1, 10)

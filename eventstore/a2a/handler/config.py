@@ -1,7 +1,6 @@
 """What the parts of one handler share."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -11,7 +10,7 @@ from a2a.server.tasks import PushNotificationSender
 from cachetools import TTLCache
 
 from eventstore.a2a.agent_view import AgentView
-from eventstore.a2a.callers import Caller
+from eventstore.a2a.callers import ResumeCredentials
 from eventstore.a2a.handler.relaying import Relaying
 from eventstore.a2a.handler.turn_memory import TurnMemory
 from eventstore.a2a.webhooks.dispatcher import Dispatcher
@@ -33,9 +32,6 @@ class HandlerMetrics(StoreMetrics):
 
 
 RetryWindow = float | Literal["auto"] | None
-ResumeCredentials = Callable[
-    [Caller], Mapping[str, str] | Awaitable[Mapping[str, str] | None] | None
-]
 
 SHORTEST_LEASE = 0.1
 

@@ -28,16 +28,11 @@ from starlette.responses import Response
 
 from eventstore.a2a.agent_view import AgentView, Authorize
 from eventstore.a2a.authorization import AuthorizedPushConfigs
-from eventstore.a2a.callers import Resolver, user_id
+from eventstore.a2a.callers import Resolver, ResumeCredentials, user_id
 from eventstore.a2a.excerpts import get_task, listed_as_json
 from eventstore.a2a.handler.admission import Admission
 from eventstore.a2a.handler.cancel import cancel_for_client
-from eventstore.a2a.handler.config import (
-    HandlerConfig,
-    HandlerMetrics,
-    ResumeCredentials,
-    RetryWindow,
-)
+from eventstore.a2a.handler.config import HandlerConfig, HandlerMetrics, RetryWindow
 from eventstore.a2a.handler.lifespan import closing_on_exit
 from eventstore.a2a.handler.outlet import FrameStream, Outlet, let_out
 from eventstore.a2a.handler.plugin_hooks import hooked_call

@@ -18,10 +18,11 @@ from eventstore.errors import EventStoreError, TaskFinishedError, TaskHiddenErro
 from eventstore.log.append_codec import mint_key
 from eventstore.log.log import Log
 from eventstore.model.append_request import AppendRequest
-from eventstore.model.document import Document
+from eventstore.model.document import Document, present
 from eventstore.model.events import Draft, EventType, Idempotency, Origin
 from eventstore.model.executions import ExecutionLostError
 from eventstore.model.lifecycle import TERMINAL
+from eventstore.model.usage import REPORTS, reports_in
 from eventstore.model.verdicts import Outcome, Verdict, raise_if_refused
 
 T = TypeVar("T")
@@ -97,6 +98,7 @@ class Recorder:
         await self.pushes.keep_pace()
 
     async def reply(self, origin: Origin, frame: Document) -> None:
+        origin = origin.noting(**present(**{REPORTS: reports_in([frame])}))
         writing = self.append_unversioned(origin, EventType.REQUEST_ANSWERED, {"frame": frame})
         await asyncio.shield(self.see_through(writing))
 

@@ -1,6 +1,6 @@
 -- A task's model calls, with the user's own price in place of the recorded cost where there is one.
 -- `cost` is NULL for a call that has neither.
-CREATE OR REPLACE FUNCTION eventstore.priced_usage(of_owner bytea, task text)
+CREATE OR REPLACE FUNCTION eventstore.priced_usage(of_owner bytea, task text, of_all_owners boolean DEFAULT false)
 RETURNS TABLE (
     sequence bigint, model text, provider text, input_tokens bigint, output_tokens bigint,
     cache_read_tokens bigint, cache_write_tokens bigint, cost numeric
@@ -21,12 +21,12 @@ BEGIN ATOMIC
                ))
                ORDER BY p.agent DESC, p.provider DESC LIMIT 1
            ), u.cost)
-    FROM eventstore.usage_of(of_owner, task) u, LATERAL (SELECT coalesce(u.model, '(unnamed)')) named (model);
+    FROM eventstore.usage_of(of_owner, task, of_all_owners) u, LATERAL (SELECT coalesce(u.model, '(unnamed)')) named (model);
 END;
 
 -- Those calls added up: in one row, or in one for each model. No row if there are none. `cost` is that
 -- of the calls that have a price, and NULL if none has.
-CREATE OR REPLACE FUNCTION eventstore.spending_of(of_owner bytea, task text, by_model boolean)
+CREATE OR REPLACE FUNCTION eventstore.spending_of(of_owner bytea, task text, by_model boolean, of_all_owners boolean)
 RETURNS TABLE (
     model text, model_calls bigint, input_tokens numeric, output_tokens numeric, cost numeric, unpriced_calls bigint
 )
@@ -34,5 +34,5 @@ LANGUAGE sql STABLE
 BEGIN ATOMIC
     SELECT CASE WHEN by_model THEN u.model END, count(*), sum(u.input_tokens), sum(u.output_tokens), sum(u.cost),
            count(*) - count(u.cost)
-    FROM eventstore.priced_usage(of_owner, task) u GROUP BY 1;
+    FROM eventstore.priced_usage(of_owner, task, of_all_owners) u GROUP BY 1;
 END;

@@ -1,6 +1,7 @@
 -- A row for each of a task's model calls. A call may be on record from several sources, and is known in
 -- all of them by its input tokens. So the nth call of a size in one source is the nth in each other.
-CREATE OR REPLACE FUNCTION eventstore.usage_of(of_owner bytea, task text)
+-- Only a report `of_all_owners` may depend on another owner's tasks.
+CREATE OR REPLACE FUNCTION eventstore.usage_of(of_owner bytea, task text, of_all_owners boolean DEFAULT false)
 RETURNS TABLE (
     sequence bigint, model text, provider text, input_tokens bigint, output_tokens bigint,
     cache_read_tokens bigint, cache_write_tokens bigint, cost numeric
@@ -46,7 +47,7 @@ BEGIN ATOMIC
                     FROM eventstore.events link, eventstore.events child, json_array_elements(child.more -> 'usageReports') report
                     WHERE link.task_id = task AND link.owner = of_owner AND link.version IS NULL AND link.type = 'delegation.started'
                       AND child.task_id = link.links -> 'delegatedTo' ->> 'taskId' AND child.task_id <> task
-                      AND child.owner = of_owner AND strpos(child.more::text, '"usage') > 0
+                      AND (of_all_owners OR child.owner = of_owner) AND strpos(child.more::text, '"usage') > 0
                 ))
             END
             ORDER BY size, source, call, output DESC, sequence
