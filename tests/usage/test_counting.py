@@ -239,7 +239,8 @@ async def test_a_proxy_and_its_agent_count_once_over_all_owners_and_once_for_eac
 async def test_the_metadata_of_a_reply_counts(store):
     class Replying(ScriptedAgent):
         async def execute(self, context, event_queue):
-            reply = pb.Message(message_id="r", role=pb.ROLE_AGENT, metadata=reported(10, 1))
+            reply = pb.Message(message_id="r", role=pb.ROLE_AGENT, parts=[{"text": "Hello"}])
+            reply.metadata.update(reported(10, 1))
             await event_queue.enqueue_event(reply)
 
     async with handlers(store) as make:
