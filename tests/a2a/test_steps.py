@@ -257,6 +257,30 @@ async def test_a_lost_execution_begins_no_step(make, store):
     assert ran == []
 
 
+async def test_a_drain_hands_a_long_request_over_between_two_steps(make, store):
+    ran = []
+
+    async def body(turn):
+        async def charge(order):
+            ran.append(order)
+            await asyncio.sleep(0.05 * (turn.attempt == 1))
+
+        for order in range(40):
+            await step("charge", charge, order)
+
+    first = make(agent=Doing(body), orphans="resume")
+    start(first, "go")
+    await on_record(store, "step.started")
+    await first.aclose(drain=1.2)
+    make(agent=Doing(body), orphans="resume")
+    await on_record(store, "completed")
+    assert ran == list(range(40))
+    assert {(one.outcome, one.attempt) for one in await steps_of(store)} == {
+        ("finished", 1),
+        ("finished", 2),
+    }
+
+
 async def test_a_start_is_durable_before_its_function_and_shares_a_commit(make, store, sql):
     seen = []
 

@@ -234,7 +234,7 @@ class ActiveTask:
         recorder = self.recorder
         progress = TurnProgress(*self.key, recorder.context_id, "", 0)
         # So that `Delegation` sends nothing from there either.
-        executing.set(Parent(self._children, origin, recorder, self._line))
+        executing.set(Parent(self._config, self._children, origin, recorder, self._line))
         try:
             async with asyncio.timeout(STOP_SECONDS):
                 await self._config.executor.cancel(

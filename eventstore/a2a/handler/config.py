@@ -1,6 +1,7 @@
 """What the parts of one handler share."""
 
 import asyncio
+import math
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -57,6 +58,8 @@ class HandlerConfig:
     holder: Holder = field(init=False)
     """Set when the heartbeat starts, which is after a server has forked."""
     closing: asyncio.Event = field(default_factory=asyncio.Event)
+    hands_over_from: float = math.inf
+    """When a drain begins no more steps, so that the resume finds none cut off. Monotonic."""
     unconfirmed: TTLCache[str, bool] = field(default_factory=lambda: TTLCache(10_000, 86400))
     """The requests that were never run, since no answer came to say that they were stored."""
 

@@ -7,6 +7,7 @@ import asyncio
 from contextlib import suppress
 from contextvars import ContextVar
 
+from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.journal import Journal
 from eventstore.a2a.handler.line import Line
 from eventstore.a2a.handler.recorder import Recorder
@@ -23,6 +24,7 @@ from eventstore.model.turns import Phase
 class Parent:
     def __init__(
         self,
+        config: HandlerConfig,
         children: RemoteChildren,
         origin: Origin,
         recorder: Recorder,
@@ -40,7 +42,7 @@ class Parent:
         self.loop = asyncio.get_running_loop()
         """For what is observed in other threads."""
         self.log = children.log
-        self.steps = Steps(self.log, self._journal, self._named, lease, are_given=has_given_steps)
+        self.steps = Steps(config, self._journal, self._named, lease, are_given=has_given_steps)
         self.owner, self.agent = origin.owner, origin.agent
         self.task_id, self.context_id = recorder.task_id, recorder.context_id
         self.key = self._ref.key

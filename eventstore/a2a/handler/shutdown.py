@@ -40,8 +40,10 @@ class Shutdown:
     async def close(self, drain: float) -> None:
         """A second call waits for the first, and may shorten its drain."""
         self._deadline = min(self._deadline, time.monotonic() + drain)
+        if (config := self._config).orphans.resumes:
+            config.hands_over_from = min(config.hands_over_from, time.monotonic() + drain / 2)
         if self._closing is None:
-            self._config.closing.set()
+            config.closing.set()
             self.is_draining = drain > 0
             self._closing = asyncio.create_task(self._close(drain))
         await asyncio.shield(self._closing)

@@ -1,23 +1,25 @@
 """One execution's steps: those that it finds on record, and the events of those that it runs."""
 
 import asyncio
+import time
 import uuid
 from collections import defaultdict
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.journal import Journal
 from eventstore.a2a.handler.outages import through_outages
+from eventstore.a2a.handler.progress import TurnProgress
 from eventstore.a2a.handler.turn_lease import TurnLease
 from eventstore.errors import StepInterruptedError, StepMismatchError
 from eventstore.executions.steps import recorded_steps
-from eventstore.log.lazy_log import LazyLog
 from eventstore.model.document import Document, canonical, present
 from eventstore.model.events import EventType, Origin
 from eventstore.model.executions import ExecutionLostError
 from eventstore.model.steps import StepOutcome, StepRun
-from eventstore.model.turns import Signal
+from eventstore.model.turns import LeaseState, Signal
 
 MISMATCH_SECONDS: float = 5
 """For steps side by side to come to their records, which they may do in another order."""
@@ -58,14 +60,14 @@ class StepCall:
 class Steps:
     def __init__(
         self,
-        log: LazyLog,
+        config: HandlerConfig,
         journal: Journal,
         origin: Origin,
         lease: TurnLease | None,
         *,
         are_given: bool,
     ) -> None:
-        self._log = log
+        self._config = config
         self._journal = journal
         self._origin = origin
         self._lease = lease
@@ -98,6 +100,8 @@ class Steps:
         here could not see a cancel that has just been committed elsewhere.
         """
         lease = self._lease
+        if lease is not None and time.monotonic() >= self._config.hands_over_from:
+            await _leave_for_resume(call, lease.progress)
         origin = (lease.fenced(self._origin) if lease else self._origin).noting(**call.facts)
         try:
             await self._journal.write(origin, kind, call.arguments, links)
@@ -138,7 +142,9 @@ class Steps:
         ids = progress.owner, progress.context_id, progress.request
         async with self._loading:
             if not self._is_loaded:
-                for run in await through_outages(self._log, lambda log: recorded_steps(log, *ids)):
+                for run in await through_outages(
+                    self._config.log, lambda log: recorded_steps(log, *ids)
+                ):
                     self._unclaimed[run.start.more.get("within"), run.name].append(run)
                 self._is_loaded = True
 
@@ -172,3 +178,11 @@ class Steps:
         for new, old in {progress.task_id: ids["task"], **ids["others"]}.items():
             text = text.replace(new, canonical(old)[1:-1])
         return text == recorded
+
+
+async def _leave_for_resume(call: StepCall, progress: TurnProgress) -> None:
+    """The drain might cut it off. One that another step waits for has to go on, though."""
+    if progress.state.lease is LeaseState.HELD and not call.facts.keys() & {"idempotent", "within"}:
+        await progress.until(lambda state: not state.is_open)
+        if progress.state.is_elsewhere:
+            raise ExecutionLostError(progress.task_id)

@@ -82,7 +82,13 @@ class Turn:
         )
         self.lease = TurnLease(admitted.execution, config.holder, self.progress)
         self._parent = Parent(
-            children, origin, recorder, line, self.lease, has_given_steps=admitted.has_given_steps
+            config,
+            children,
+            origin,
+            recorder,
+            line,
+            self.lease,
+            has_given_steps=admitted.has_given_steps,
         )
         self.execution: asyncio.Task[None] | None = None
         self._stopping: asyncio.Task[None] | None = None
