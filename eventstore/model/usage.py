@@ -13,6 +13,8 @@ from eventstore.model.protocol import Role
 
 REPORTS = "usageReports"
 """In `more`: what the metadata of the event's frames says of model calls."""
+CLAIMS = "usageClaims"
+"""The same of a request's message. A client must not be able to add to the bill."""
 MAX_TOKENS = 10**12
 MAX_REPORTS = 1000
 
@@ -63,7 +65,8 @@ def _latest(frames: Iterable[Document]) -> dict[tuple[str, str, int], Document]:
             for key, prefix in _PREFIXES.items():
                 if key in metadata and (counts := _counts(metadata, prefix)):
                     by, event = ("", "") if is_merged else _source(metadata, prefix)
-                    reports[by, event, counts["inputTokens"]] = counts
+                    # The chunks of one answer have running totals.
+                    reports[by, event, 0 if event else counts["inputTokens"]] = counts
     return reports
 
 
@@ -76,11 +79,12 @@ def _holders(frame: Document) -> Iterator[tuple[Document, bool]]:
             continue
         if kind != "message":
             yield body, kind == "task"
-        for artifact in body.get("artifacts", ()):
+        # On any other frame, these two would be unknown fields, of any shape.
+        task = body if kind == "task" else {}
+        for artifact in task.get("artifacts", ()):
             yield artifact, False
         said = body if kind == "message" else body.get("status", {}).get("message", {})
-        # A client must not be able to add to the bill.
-        for message in (*body.get("history", ()), said):
+        for message in (*task.get("history", ()), said):
             if message.get("role") == Role.AGENT:
                 yield message, False
 

@@ -195,6 +195,9 @@ async def test_the_cancellation_report_counts_each_task_of_a_canceled_tree_once(
         "$7.00",
         "$8.00 + 1 unpriced",
     )
+    cut_at = next(t.ended_at for t in (await store.tasks()).items if t.task_id == "cut")
+    only_root = (await store.cancellations(before=cut_at)).total
+    assert (only_root.tasks, only_root.input_tokens) == (1, 31)
 
 
 def _nodes(plan):

@@ -8,16 +8,17 @@ import pytest
 from a2a.types import a2a_pb2 as pb
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from opentelemetry.trace import use_span
 
 from eventstore.a2a import record_usage, step
 from eventstore.errors import InvalidInputError
 from eventstore.model.events import Actor, Draft, EventType, Origin
 from eventstore.model.usage import MAX_TOKENS, reports_in
 from eventstore.store import open_log
-from tests.support.calls import on_record, start
+from tests.support.calls import on_record, send, start
 from tests.support.docs import run_example
 from tests.support.frames import chunk, events_of, message, record, status, task
-from tests.support.scripted import ScriptedAgent
+from tests.support.scripted import ScriptedAgent, request
 from tests.support.sdk import ANYONE
 from tests.support.stepping import handlers
 from tests.support.usage import counted, sizes
@@ -43,6 +44,8 @@ async def test_a_model_without_a_price_has_no_cost(run, sql):
         ({"model": "gpt-4o", "cost": Decimal("0.07")}, 0.07),
         ({"model": "gpt-4o", "cost": 0}, 0),
         ({"model": "gpt-4o", "provider": "our-own-cluster"}, None),
+        ({"model": "gemini-2.5-flash", "provider": "gcp.gen_ai"}, 0.3),
+        ({"model": "ollama/deepseek-r1"}, None),
         ({"model": "homemade"}, None),
         ({}, None),
     ]
@@ -247,3 +250,75 @@ async def test_the_metadata_of_a_reply_counts(store):
         await start(make(Replying())).closed()
     total = (await store.stats()).total
     assert (total.taskless_requests, total.input_tokens) == (1, 10)
+
+
+async def test_a_client_cannot_add_to_the_bill_by_claiming_the_agents_role(handling, sql):
+    params = request("task", "completed")
+    params.message.role = pb.ROLE_AGENT
+    params.message.metadata.update(reported(10**9, 10**9))
+    await send(handling(ScriptedAgent()), params).closed()
+    assert sizes(sql) == []
+
+
+def test_merged_chunks_of_one_answer_are_one_call_and_unknown_fields_are_none():
+    ids = {"author": "a", "invocation_id": "i", "event_id": "e"}
+    odd = {"history": None, "artifacts": ["a"]}
+    frames = [{"statusUpdate": {"metadata": reported(1000 + n, n, **ids), **odd}} for n in (1, 2)]
+    assert [report["inputTokens"] for report in reports_in(frames)] == [1002]
+
+
+async def test_a_call_that_a_cancel_cut_off_is_unpriced_and_never_free(handling, tracer, store):
+    is_calling = asyncio.Event()
+
+    async def work(updater):
+        model_span(tracer, 1000, 10)
+        attributes = {"gen_ai.operation.name": "chat", "gen_ai.request.model": "gpt-4o"}
+        with tracer.start_as_current_span("chat", attributes=attributes):
+            is_calling.set()
+            await asyncio.Event().wait()
+
+    await store.set_price("gpt-4o", input=1, output=1)
+    start(handling(work))
+    await is_calling.wait()
+    await on_record(store, "step.observed")
+    await store.cancel("t")
+    await on_record(store, "step.observed", times=2)
+    assert (await store.cancellations()).total.cost_text == "$0.001 + 1 unpriced"
+
+
+async def test_a_totals_own_cost_is_kept_beside_unpriced_spans(run, tracer, sql):
+    async def work(updater):
+        for read in (10, 20):
+            attributes = {"gen_ai.request.model": "homemade", "gen_ai.usage.input_tokens": read}
+            tracer.start_span("chat", attributes=attributes).end()
+        await record_usage(input_tokens=30, cost=5)
+
+    await run(work)
+    assert [(call.input, call.cost) for call in counted(sql)] == [(30, 5)]
+
+
+async def test_a_worker_that_turns_share_bills_no_turn_for_anothers_call(run, tracer, sql):
+    jobs = asyncio.Queue()
+
+    async def worker():
+        while True:
+            parent, done = await jobs.get()
+            with use_span(parent):
+                model_span(tracer, 10 + len(served), 1)
+            served.extend(
+                await asyncio.gather(record_usage(input_tokens=99), return_exceptions=True)
+            )
+            done.set()
+
+    async def work(updater):
+        started[:] = started or [asyncio.create_task(worker())]
+        with tracer.start_as_current_span("job") as span:
+            jobs.put_nowait((span, done := asyncio.Event()))
+            await done.wait()
+
+    started, served = [], []
+    await run(work, "ann")
+    await run(work, "bob")
+    started[0].cancel()
+    assert (sizes(sql, "ann"), sizes(sql, "bob")) == ([(10, 1), (99, 0)], [(11, 1)])
+    assert isinstance(served[1], InvalidInputError)

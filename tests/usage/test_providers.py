@@ -8,6 +8,7 @@ from opentelemetry import trace
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
+from opentelemetry.sdk.trace.sampling import TraceIdRatioBased
 from opentelemetry.util._once import Once
 
 from eventstore.a2a import create_app
@@ -29,10 +30,10 @@ def new_process(monkeypatch):
     monkeypatch.setattr(handlers_tracer, "_real_tracer", None)
 
 
-def set_provider():
+def set_provider(sampler=None):
     # As FastAPI asks, before it sets one from the environment.
     assert type(trace.get_tracer_provider()) is trace.ProxyTracerProvider
-    exporter, provider = InMemorySpanExporter(), TracerProvider(shutdown_on_exit=False)
+    exporter, provider = InMemorySpanExporter(), TracerProvider(sampler, shutdown_on_exit=False)
     provider.add_span_processor(SimpleSpanProcessor(exporter))
     trace.set_tracer_provider(provider)
     assert trace.get_tracer_provider() is provider
@@ -92,3 +93,16 @@ assert trace._TRACER_PROVIDER is None
 assert "genai_prices" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+async def test_a_call_that_the_sampler_drops_is_counted_and_not_exported(store, sql):
+    exported = set_provider(TraceIdRatioBased(0))
+    tracer = trace.get_tracer("framework")
+
+    async def work(updater):
+        tracer.start_span("chat", attributes=CHAT).end()
+
+    async with serving_app(agent=Doing(work), store=store) as served:
+        await visitor(served.url).send(request()).closed()
+    assert (sizes(sql), exported()) == ([(10, 0)], [])
+    assert not tracer.start_span("outside a turn").is_recording()

@@ -153,7 +153,8 @@ async def test_odd_attributes_are_bounded_and_stored(observe, store, sql):
     assert len(steps) == len(odd) + len(counts) + 1
     assert max(step.payload_size for step in steps) < conventions.MAX_CHARACTERS + 500
     assert max(len(json.dumps(step.more)) for step in steps) < 1500
-    assert [(call.input, call.output, call.cost) for call in counted(sql)] == [(5, 7, None)]
+    uncounted = [(0, 0, None)] * len(counts)
+    assert [(c.input, c.output, c.cost) for c in counted(sql)] == [*uncounted, (5, 7, None)]
 
 
 async def test_a_failure_is_recorded_with_its_error(run, span, store):

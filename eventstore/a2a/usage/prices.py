@@ -6,6 +6,9 @@ from functools import cache
 
 from eventstore.model.document import Document
 
+# The conventions' names that the library does not know.
+_PROVIDERS = {"gcp.gen_ai": "google", "x_ai": "x-ai", "azure.ai.inference": "azure"}
+
 
 @cache
 def loading() -> Future[None]:
@@ -19,9 +22,10 @@ def loading() -> Future[None]:
 def priced(usage: Document) -> Document:
     """With its `cost` in US dollars, if its model has a price. Wait for `loading` first."""
     model, provider = usage.get("model", ""), usage.get("provider")
-    # As in "models/gemini-2.5-flash", and in a router's "openai/gpt-4o".
+    provider = _PROVIDERS.get(provider or "", provider)
+    # As in Google's "models/gemini-2.5-flash", and in a router's "ollama/deepseek-r1".
     prefix, _, name = model.partition("/")
-    names = [(model, provider), (name, provider), (name, prefix)]
+    names = [(model, provider), (name, provider if prefix == "models" else prefix)]
     for named in (one for one in names if one[0]):
         # Whatever it raises, the tokens are to be recorded. And its zero may be no price at all.
         with suppress(Exception):

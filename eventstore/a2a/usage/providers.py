@@ -16,6 +16,7 @@ from eventstore.a2a.usage.spans import QUIET_SCOPES, SpanRecorder
 
 _with_recorder: WeakSet[trace.TracerProvider] = WeakSet()
 _IDLE = trace.NoOpTracer()
+_FOR_EACH_CHUNK = "a2a.", "eventstore."
 
 
 def record_global_spans() -> None:
@@ -28,6 +29,36 @@ def record_global_spans() -> None:
     elif hasattr(provider, "add_span_processor") and provider not in _with_recorder:
         _with_recorder.add(provider)
         provider.add_span_processor(SpanRecorder())
+        _record_within_turns(getattr(provider, "sampler", None))
+
+
+def _record_within_turns(sampler: Any) -> None:
+    """What it would drop there is recorded, and still not exported: a bill cannot be a sample.
+
+    It is changed in place, since each tracer keeps the sampler that it was made with.
+    """
+    if sampler is None or "should_sample" in vars(sampler):
+        return
+    from opentelemetry.sdk.trace.sampling import Decision, SamplingResult
+
+    decide = sampler.should_sample
+
+    def should_sample(
+        parent_context: Any,
+        trace_id: int,
+        name: str,
+        kind: Any = None,
+        attributes: Any = None,
+        *more: Any,
+        **named: Any,
+    ) -> Any:
+        result = decide(parent_context, trace_id, name, kind, attributes, *more, **named)
+        is_wanted = executing.get(None) is not None and not name.startswith(_FOR_EACH_CHUNK)
+        if is_wanted and result.decision is Decision.DROP:
+            return SamplingResult(Decision.RECORD_ONLY, attributes, result.trace_state)
+        return result
+
+    sampler.should_sample = should_sample
 
 
 @cache
@@ -38,7 +69,8 @@ def _own_provider() -> trace.TracerProvider | None:
         from opentelemetry.sdk.trace import TracerProvider, sampling
     except ImportError:
         return None
-    provider = TracerProvider(sampling.ALWAYS_ON, Resource.get_empty(), shutdown_on_exit=False)
+    _record_within_turns(sampler := sampling.ParentBased(sampling.ALWAYS_ON))
+    provider = TracerProvider(sampler, Resource.get_empty(), shutdown_on_exit=False)
     provider.add_span_processor(SpanRecorder())
     return provider
 

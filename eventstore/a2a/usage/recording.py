@@ -43,10 +43,11 @@ async def record_usage(
         )
     counts = token_counts(read, written, *cached)
     own = {} if cost is None else {"cost": _dollars(cost)}
-    if (parent := executing.get(None)) is None:
+    parent = executing.get(None)
+    if parent is None or (parent.is_over and not parent.was_stopped):
         raise InvalidInputError(
             "The usage has no task to be recorded on. Call record_usage from an executor of "
-            "`create_app` or EventSourcedRequestHandler."
+            "`create_app` or EventSourcedRequestHandler, before `execute` returns."
         )
 
     async def record() -> None:

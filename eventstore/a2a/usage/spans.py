@@ -20,6 +20,7 @@ from eventstore.logs import logger
 from eventstore.model.document import Document
 from eventstore.model.events import EventType
 from eventstore.model.steps import StepOutcome
+from eventstore.model.usage import token_counts
 
 if TYPE_CHECKING:
     from opentelemetry.sdk.trace import ReadableSpan, Span, SpanProcessor
@@ -101,11 +102,10 @@ def _watch(span: "Span") -> None:
     if _scope_of(span) in QUIET_SCOPES:
         return
     above, key = _watched.get(_key(span.parent)), _key(span.context)
-    # A thread may have been given the span's parent, and no more of the context.
-    turn = executing.get(None) or (above.turn() if above else None)
+    # A worker that several turns share has the context of the one that started it.
+    turn = above.turn() if above else executing.get(None)
     if turn is None or turn.is_over or key in _watched:
         return
-    above = above if above and above.turn() is turn else None
     _watched[key] = _Watched(weakref.ref(turn), above, _is_being_stopped())
     weakref.finalize(span, _watched.pop, key, None)
     prices.loading()
@@ -172,7 +172,11 @@ def _event(span: "ReadableSpan", call: _Call, watched: _Watched) -> tuple[Docume
         outcome, payload["error"] = StepOutcome.FAILED, error
     ms = max(round(((span.end_time or 0) - (span.start_time or 0)) / 1e6), 0)
     more: Document = {"step": call.name, "kind": call.kind, "outcome": outcome, "ms": ms}
-    return payload, more | ({"usage": call.usage} if call.usage else {})
+    usage = call.usage
+    if call.kind is Kind.MODEL and outcome is not StepOutcome.FAILED:
+        # Without counts, it is on record as unpriced.
+        usage = usage or {"model": call.name, **token_counts(0, 0, 0, 0)}
+    return payload, more | ({"usage": usage} if usage else {})
 
 
 def _is_being_stopped() -> bool:

@@ -16,7 +16,8 @@ BEGIN ATOMIC
                    + p.output * u.output_tokens
                )
                FROM eventstore.prices p
-               WHERE p.model = named.model AND p.provider IN ('', u.provider) AND (p.agent = '' OR p.agent = (
+               WHERE u.input_tokens + u.output_tokens > 0 AND p.model = named.model
+                 AND p.provider IN ('', u.provider) AND (p.agent = '' OR p.agent = (
                    SELECT t.agent FROM eventstore.tasks t WHERE t.task_id = task AND t.owner = of_owner
                ))
                ORDER BY p.agent DESC, p.provider DESC LIMIT 1
