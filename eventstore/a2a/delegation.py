@@ -18,31 +18,28 @@ from a2a.client import (
 from a2a.client.interceptors import AfterArgs, BeforeArgs
 from a2a.types import a2a_pb2 as pb
 from a2a.utils.constants import TERMINAL_TASK_STATES
+from a2a.utils.errors import A2AError
 
-from eventstore.a2a.earlier_answers import (
-    Look,
-    as_stream,
-    delegation_arguments,
-    earlier_answer,
-    snapshots,
-)
-from eventstore.a2a.handler import Call, Parent, StepCall, executing, through_outages
-from eventstore.a2a.payloads import card_identity, step_error_payload
+from eventstore.a2a.delegation_step import DelegationStep, delegation_arguments
+from eventstore.a2a.handler import Call, Parent, executing, through_outages
+from eventstore.a2a.payloads import card_identity
 from eventstore.a2a.remote_task import (
     TaskRequest,
     ask,
     began_nothing,
+    snapshots,
 )
 from eventstore.a2a.sdk_internals import calling_client, is_closed, watch_sends
-from eventstore.a2a.to_json import message_json, state_name
-from eventstore.a2a.to_proto import fill_struct, message_proto
+from eventstore.a2a.to_json import state_name
+from eventstore.a2a.to_proto import fill_struct
+from eventstore.errors import StepError
 from eventstore.executions.remote_children import cascades_here, may_continue
+from eventstore.executions.steps import is_borrowed
 from eventstore.logs import logger
 from eventstore.model.delegation import linked_message_id
-from eventstore.model.document import Document, present
+from eventstore.model.document import present
 from eventstore.model.events import EventType
 from eventstore.model.limits import check_name
-from eventstore.model.steps import StepOutcome
 
 
 class Delegation(ClientCallInterceptor):
@@ -66,9 +63,12 @@ class Delegation(ClientCallInterceptor):
         self._has_warned = False
 
     async def before(self, args: BeforeArgs) -> None:
-        if not isinstance(request := args.input, pb.SendMessageRequest):
+        request, parent = args.input, executing.get(None)
+        if parent is not None and isinstance(request, pb.CancelTaskRequest):
+            await _refuse_if_borrowed(parent, check_name("task id", request.id))
+        if not isinstance(request, pb.SendMessageRequest):
             return
-        if (parent := executing.get(None)) is None:
+        if parent is None:
             if not self._has_warned:
                 logger.warning(
                     "Delegation links nothing here: the message is not sent from an executor of "
@@ -81,32 +81,48 @@ class Delegation(ClientCallInterceptor):
         for key in ("delegatedFrom", "rerunOf"):
             if key in metadata:
                 del metadata[key]
-        agent, client = _agent_name(args.agent_card), calling_client()
+        agent, client, context = _agent_name(args.agent_card), calling_client(), args.context
         task_id = check_name("id of the task that is written to", request.message.task_id)
-        arguments = delegation_arguments(request.message)
-        step = await parent.steps.call(
-            f"message to {agent}", arguments, kind="delegation", idempotent=self._idempotent
+        step = DelegationStep(
+            parent,
+            await parent.steps.call(
+                f"message to {agent}",
+                delegation_arguments(request.message),
+                kind="delegation",
+                idempotent=self._idempotent,
+            ),
+            lambda id_: client.get_task(
+                pb.GetTaskRequest(id=id_, tenant=request.tenant), context=context
+            ),
         )
-        answer = await earlier_answer(parent, step, client, request, args.context)
+        await step.recall(request.message)
         # To write to a task is not to own it. It may be the very one that this task works for.
-        is_child = not step.is_given and (
+        is_child = not step.call.is_given and (
             not task_id
             or await through_outages(
                 parent.log, lambda log: may_continue(log, parent.key, parent.context_id, task_id)
             )
         )
-        call = Call(agent, request.message.message_id)
+        call, answer = Call(agent, request.message.message_id), step.answer
         cascade, message_id = is_child and self._cascade, linked_message_id(call.message_id)
         if answer is None:
+            if not is_child:
+                await _refuse_if_borrowed(parent, task_id)
             intent = present(agent=agent, taskId=task_id, cascade=cascade, messageId=message_id)
-            await parent.steps.start(step, EventType.DELEGATION_REQUESTED, {"delegatedTo": intent})
+            await parent.steps.start(
+                step.call, EventType.DELEGATION_REQUESTED, {"delegatedTo": intent}
+            )
         watch_sends(client)
-        sent = _Sent(parent, call, client, args.agent_card, request.tenant, cascade, is_child)
-        sent.answer, sent.step = answer, None if answer else step
-        sent.context = args.context
-        args.context = _Context.model_construct(**dict(args.context or ()), sent=sent)
+        sent = _Sent(
+            parent, call, step, client, args.agent_card, request.tenant, context, cascade, is_child
+        )
+        args.context = _Context.model_construct(**dict(context or ()), sent=sent)
         if is_child:
-            link = {"contextId": parent.context_id, "taskId": parent.task_id}
+            link = {
+                "contextId": parent.context_id,
+                "taskId": parent.task_id,
+                "step": step.call.current.key,
+            }
             # By the message's id the two records name each other, even if no task id comes back.
             stamp = present(agent=parent.agent, **link, cascade=cascade, messageId=message_id)
             fill_struct(metadata, {"delegatedFrom": stamp})
@@ -127,7 +143,7 @@ class Delegation(ClientCallInterceptor):
             event = getattr(event, event.WhichOneof("payload") or "message")
         task_id = event.id if isinstance(event, pb.Task) else getattr(event, "task_id", "")
         if isinstance(sent, _Sent):
-            await sent.heard(event, task_id)
+            await sent.heard(event, task_id, is_last=args.method == "send_message")
         parent = sent.parent if isinstance(sent, _Sent) else executing.get(None)
         has_status = isinstance(event, pb.Task | pb.TaskStatusUpdateEvent)
         if parent and has_status and event.status.state in TERMINAL_TASK_STATES:
@@ -145,66 +161,46 @@ class _Context(ClientCallContext):
 class _Sent:
     parent: Parent
     call: Call
+    step: DelegationStep
     client: Client
     card: pb.AgentCard
     tenant: str
+    context: ClientCallContext | None
+    """The caller's own."""
     cascade: bool
     is_child: bool
-    context: ClientCallContext | None = None
-    """The caller's own."""
-    answer: Document | None = None
-    """What it had been answered in an earlier run. It is not sent, then."""
-    step: StepCall | None = None
-    """Until its answer is on record."""
     waits_for: pb.SendMessageConfiguration | None = None
     """Set for a blocking call that was sent as one that returns at once."""
 
-    async def heard(self, event: Any, task_id: str) -> None:
-        is_reply = isinstance(event, pb.Message)
-        try:
-            if self.is_child and not self.call.answered.is_set():
-                if task_id and not is_reply:
-                    await self.begins(task_id, event.context_id)
-                self.parent.answered(self.call)
-        finally:
-            if self.step is not None:
-                answer = {"message": message_json(event)} if is_reply else {"taskId": task_id}
-                self._end(StepOutcome.FINISHED, {"result": answer})
+    async def heard(self, event: Any, task_id: str, *, is_last: bool) -> None:
+        if self.is_child and not self.call.answered.is_set():
+            if task_id and not isinstance(event, pb.Message):
+                await self.begins(task_id, event.context_id)
+            self.parent.answered(self.call)
         if self.waits_for is not None and isinstance(event, pb.Task):
-            event.CopyFrom(await self._wait(event, self.waits_for))
+            try:
+                event.CopyFrom(await self._wait(event, self.waits_for))
+            except A2AError as error:
+                self.step.failed(error)
+                raise
+        self.step.heard(event, task_id)
+        if is_last:
+            self.step.closed()
+
+    def stream_closed(self) -> None:
+        self.step.closed()
 
     def failed(self, error: Exception) -> None:
-        self._end(StepOutcome.FAILED, step_error_payload(error))
+        self.step.failed(error)
         if began_nothing(error):
             self.parent.answered(self.call)
         self.call.has_failed = True
 
     def single_answer(self) -> Awaitable[pb.SendMessageResponse] | None:
-        async def respond(answer: Document) -> pb.SendMessageResponse:
-            if "message" in answer:
-                return pb.SendMessageResponse(message=message_proto(answer["message"]))
-            return pb.SendMessageResponse(task=await anext(snapshots(self._look(answer["taskId"]))))
-
-        return respond(self.answer) if self.answer else None
+        return self.step.single_answer() if self.step.answer else None
 
     def streamed_answer(self) -> AsyncGenerator[pb.StreamResponse, None] | None:
-        async def reply(message: Document) -> AsyncGenerator[pb.StreamResponse, None]:
-            yield pb.StreamResponse(message=message_proto(message))
-
-        if self.answer and "message" in self.answer:
-            return reply(self.answer["message"])
-        return as_stream(self._look(self.answer["taskId"])) if self.answer else None
-
-    def _end(self, outcome: StepOutcome, payload: Document) -> None:
-        if self.step is not None:
-            self.parent.steps.end(self.step, outcome, payload)
-        self.step = None
-
-    def _look(self, task_id: str, asked: pb.SendMessageConfiguration | None = None) -> Look:
-        request = pb.GetTaskRequest(id=task_id, tenant=self.tenant)
-        if asked and asked.HasField("history_length"):
-            request.history_length = asked.history_length
-        return partial(self.client.get_task, request, context=self.context)
+        return self.step.streamed_answer() if self.step.answer else None
 
     async def begins(self, task_id: str, context_id: str) -> None:
         parent = self.parent
@@ -216,13 +212,17 @@ class _Sent:
             parent.log, lambda log: cascades_here(log, parent.key, task_id, self.cascade)
         )
 
-        await parent.started(link, self._ask if is_owed else None)
+        await parent.started(link, self._ask if is_owed else None, self.step.call.current.key)
         parent.answered(self.call)
 
     async def _wait(self, task: pb.Task, asked: pb.SendMessageConfiguration) -> pb.Task:
+        request = pb.GetTaskRequest(id=task.id, tenant=self.tenant)
+        if asked.HasField("history_length"):
+            request.history_length = asked.history_length
+        look = partial(self.client.get_task, request, context=self.context)
         try:
             async with asyncio.timeout(self.context.timeout if self.context else None):
-                async for latest in snapshots(self._look(task.id, asked), task):
+                async for latest in snapshots(self.step.look if self.step.answer else look, task):
                     task = latest
         except TimeoutError:
             raise A2AClientTimeoutError(f"Task {task.id!r} did not finish in time.") from None
@@ -238,6 +238,15 @@ class _Sent:
         config = ClientConfig(supported_protocol_bindings=["JSONRPC", "HTTP+JSON"])
         async with ClientFactory(config).create(self.card) as client:
             return await ask(client, request, self.context)
+
+
+async def _refuse_if_borrowed(parent: Parent, task_id: str) -> None:
+    wanted = parent.owner, parent.context_id, task_id
+    if await through_outages(parent.log, lambda log: is_borrowed(log, *wanted)):
+        raise StepError(
+            f"Task {task_id!r} works for the original of this fork or rerun, which may only read "
+            "it. Fork before the delegation that began it, or rerun with --repeat-steps."
+        )
 
 
 def _agent_name(card: pb.AgentCard) -> str:

@@ -1,7 +1,8 @@
 """Canceling, or waiting for, a task on another A2A server."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+import time
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
 from typing import NamedTuple
 
 from a2a.client import A2AClientError, A2AClientTimeoutError, Client, ClientCallContext
@@ -20,6 +21,9 @@ Ask = Callable[[TaskRequest], Awaitable[pb.Task]]
 AT_REST = frozenset({*TERMINAL_TASK_STATES, *INTERRUPTED_TASK_STATES})
 CANCEL_SECONDS: float = 20
 """For how long a CancelTask is tried again, and a task is given to act on it."""
+SLOWEST_POLL = 0.5
+AWAY_SECONDS = 30
+"""For how long a child's server may fail to answer a caller who waits."""
 _CALL_SECONDS = 10
 
 
@@ -53,6 +57,22 @@ def pauses(longest: float, *, first: float = 0.01) -> Iterator[float]:
     while True:
         yield pause
         pause = min(pause * 1.4, longest)
+
+
+async def snapshots(
+    look: Callable[[], Awaitable[pb.Task]], task: pb.Task | None = None
+) -> AsyncGenerator[pb.Task, None]:
+    """Until the task rests."""
+    waits, heard_at = pauses(SLOWEST_POLL), time.monotonic()
+    while task is None or task.status.state not in AT_REST:
+        await asyncio.sleep(next(waits))
+        try:
+            task, heard_at = await look(), time.monotonic()
+        except A2AClientError as error:
+            if not is_transient(error) or time.monotonic() - heard_at > AWAY_SECONDS:
+                raise
+        else:
+            yield task
 
 
 async def cancel_remote(call: Ask, request: pb.CancelTaskRequest) -> CancelResult:

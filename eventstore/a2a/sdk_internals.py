@@ -6,7 +6,7 @@
 import inspect
 import logging
 from collections.abc import AsyncGenerator, Awaitable, Iterator
-from contextlib import aclosing, contextmanager
+from contextlib import aclosing, contextmanager, suppress
 from typing import Any, Protocol
 
 from a2a.client import Client, ClientCallContext
@@ -70,6 +70,8 @@ class SendWatcher(Protocol):
 
     def failed(self, error: Exception) -> None: ...
 
+    def stream_closed(self) -> None: ...
+
     def single_answer(self) -> Awaitable[pb.SendMessageResponse] | None:
         """In place of sending the message."""
 
@@ -102,9 +104,13 @@ class _Watched:
         with _watching(context) as watcher:
             frames = watcher.streamed_answer() if watcher else None
             frames = frames or self._transport.send_message_streaming(request, context=context)
-            async with aclosing(frames):
-                async for frame in frames:
-                    yield frame
+            # Also when its reader has had enough.
+            with suppress(GeneratorExit):
+                async with aclosing(frames):
+                    async for frame in frames:
+                        yield frame
+            if watcher is not None:
+                watcher.stream_closed()
 
 
 @contextmanager

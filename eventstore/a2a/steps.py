@@ -4,10 +4,11 @@ import asyncio
 import contextvars
 import copy
 import inspect
+import sys
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from functools import partial
+from contextlib import nullcontext, suppress
+from functools import lru_cache, partial
 from typing import Any, TypeVar, overload
 
 from google.protobuf.json_format import MessageToDict
@@ -24,7 +25,7 @@ from eventstore.model.steps import StepOutcome
 T = TypeVar("T")
 
 # Not the event loop's own few, which slow steps would take from everything else.
-_THREADS = ThreadPoolExecutor(MAX_STEP_THREADS, "eventstore-step")
+_THREADS = ThreadPoolExecutor(sys.maxsize, "eventstore-step")
 
 
 @overload
@@ -58,11 +59,15 @@ async def step(
             f"Step {name!r} needs a function, and not a {type(function).__name__}. Pass the "
             'function and its arguments apart, as in step("charge", charge, order_id).'
         )
-    if (parent := executing.get(None)) is None:
+    if (parent := executing.get(None)) is None or parent.is_over:
         raise InvalidInputError(
             f"Step {name!r} has no task to be recorded on. Call it from an executor of "
-            "`create_app` or EventSourcedRequestHandler, and give any thread that context."
+            "`create_app` or EventSourcedRequestHandler, before `execute` returns."
         )
+    if asyncio.get_running_loop() is not parent.loop:
+        # As from a framework's plain tool, which runs a loop of its own in a thread.
+        there = step(name, function, *args, idempotent=idempotent, **kwargs)
+        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(there, parent.loop))
     try:
         arguments = arguments_json(args, kwargs, _argument_json)
     except ValueError as error:
@@ -76,8 +81,11 @@ async def step(
         if "error" in recorded:
             raise exception_of(name, recorded["error"])
         return result_of(name, function, recorded)
-    await steps.start(call)
-    return await _Run(parent, call, function).outcome(partial(function, *args, **kwargs))
+    # One within another would wait for the thread that it is called from.
+    needs_place = not inspect.iscoroutinefunction(function) and "within" not in call.facts
+    # It waits here, so that nothing stands between its start's commit and its beginning.
+    async with _places(parent.loop) if needs_place else nullcontext():
+        return await _Run(parent, call, function).outcome(partial(function, *args, **kwargs))
 
 
 def current_step() -> CurrentStep:
@@ -86,6 +94,11 @@ def current_step() -> CurrentStep:
     if current is None:
         raise InvalidInputError("current_step() is only for a function that step() calls.")
     return current
+
+
+@lru_cache(16)
+def _places(loop: asyncio.AbstractEventLoop) -> asyncio.Semaphore:
+    return asyncio.Semaphore(MAX_STEP_THREADS)
 
 
 def _argument_json(value: Any) -> Any:
@@ -106,6 +119,7 @@ class _Run:
         """Set once its thread is left to run on, since nothing can stop one."""
 
     async def outcome(self, bound: Callable[[], Any]) -> Any:
+        await self._steps.start(self._call)
         token = running_step.set((self._steps, self._call.current))
         try:
             is_async = inspect.iscoroutinefunction(self._function)

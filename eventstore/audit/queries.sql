@@ -84,7 +84,7 @@ DELETE FROM eventstore.prices WHERE (model, provider, agent) = (%(model)s, %(pro
 -- name: canceled
 -- The next of the listed tasks, by id, with their groups. An imported ending without its source's time
 -- says nothing of how long its task took. A task's spending takes in that of all that worked for it, down
--- to those that were canceled themselves, which have rows of their own.
+-- to those that have rows of their own.
 SELECT t.owner, t.context_id, t.task_id, t.ended_by_kind, t.created_at, t.ended_at, ending.database_role,
        %(by_source)s AND ending.actor_kind = 'import' AND ending.source_at IS NULL AS is_untimed, (
            SELECT json_agg(json_build_array(grouping, id, left(key, %(reason_length)s))) FROM ({groups}) g
@@ -98,9 +98,11 @@ FROM (
         SELECT t.task_id
         UNION
         SELECT child.task_id FROM tree, LATERAL (
-            SELECT task_id FROM eventstore.tasks
-            WHERE delegated_from = tree.task_id AND owner = t.owner AND state IS DISTINCT FROM 'TASK_STATE_CANCELED' OFFSET 0
+            SELECT task_id, owner, state FROM eventstore.tasks WHERE delegated_from = tree.task_id AND owner = t.owner OFFSET 0
         ) child
+        WHERE CASE WHEN child.state = 'TASK_STATE_CANCELED' THEN NOT EXISTS (
+            SELECT FROM {listed_tasks} AND t.task_id = child.task_id AND t.owner = child.owner OFFSET 0
+        ) ELSE true END
     )
     SELECT {spending} FROM tree, eventstore.spending_of(t.owner, tree.task_id, false, %(owner)s::text IS NULL)
 ) spent
@@ -216,3 +218,8 @@ SELECT wanted.task_id, count(*) AS model_calls, sum(u.input_tokens) AS input_tok
 FROM unnest(%s::text[]) wanted (task_id), eventstore.owners o, eventstore.priced_usage(o.digest, wanted.task_id) u
 WHERE o.name = %s AND u.sequence <= %s
 GROUP BY 1
+
+-- name: tasks_with_steps
+-- Those of these that have any, under whichever owner a proxy's agent keeps them.
+SELECT wanted FROM unnest(%s::text[]) wanted
+WHERE EXISTS (SELECT FROM eventstore.events WHERE task_id = wanted AND version IS NULL AND type = 'step.started')

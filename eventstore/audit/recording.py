@@ -13,7 +13,7 @@ from eventstore.ledger.trust import KeyRing
 from eventstore.ledger.verify_bundle import read_verified
 from eventstore.model.attachments import with_files
 from eventstore.model.document import Document, from_text
-from eventstore.model.events import Event
+from eventstore.model.events import Event, EventType
 from eventstore.model.fold import Fold
 from eventstore.model.patch import diff
 from eventstore.model.protocol import Task
@@ -66,6 +66,11 @@ class Recording:
                     "cannot be replayed. Any other task of that context can, by its own id."
                 )
         self.events = tuple(events)
+        self.whole = self
+        """What `until` took it from."""
+        stepping = {event.task_id or "" for event in events if event.type == EventType.STEP_STARTED}
+        self.upstream_steps = stepping & upstream_tasks(events)
+        """The tasks behind a proxy's that are known to have steps."""
 
     @classmethod
     def from_bundle(
@@ -92,7 +97,7 @@ class Recording:
         """One agent's part of a context that several share."""
         agents = {e.task_id: e.agent for e in self.events if e.task_id and claimed_by(e)}
         if events := [e for e in self.events if agents.get(e.task_id or "", e.agent) == agent]:
-            return type(self)(events)
+            return self._part(events)
         raise NotFoundError(f"Agent {agent!r} has no part in this recording.")
 
     def until(self, *, version: int | None = None, sequence: int | None = None) -> Self:
@@ -104,7 +109,9 @@ class Recording:
             if event.context_id != self.events[0].context_id:
                 continue
             if (version and event.version == version) or event.sequence == sequence:
-                return type(self)(list(self.events[: number + 1]))
+                part = self._part(list(self.events[: number + 1]))
+                part.whole = self.whole
+                return part
         wanted = f"version {version}" if version else f"event {sequence}"
         raise NotFoundError(f"The recording has no {wanted}. `eventstore log` lists its events.")
 
@@ -118,6 +125,18 @@ class Recording:
                 folded.apply(event.payload or {})
                 tasks[event.task_id] = folded.snapshot()
             yield Step(event, before, tasks.get(event.task_id, {}))
+
+    def _part(self, events: list[Event]) -> Self:
+        part = type(self)(events)
+        part.upstream_steps = self.upstream_steps
+        return part
+
+
+def upstream_tasks(events: list[Event]) -> set[str]:
+    """Those that a proxy relayed these events' requests to."""
+    relayed = {event.task_id for event in events if "relayedMessageId" in event.more}
+    links = (e.links.get("delegatedTo", {}) for e in events if e.task_id in relayed)
+    return {link["taskId"] for link in links if "taskId" in link}
 
 
 def _event(bundle: Bundle, given: BundledEvent) -> Event:

@@ -92,8 +92,12 @@ def rerun(
     limit = time_limit or _TIME_LIMIT
     outcome: RerunReport | AgentUnreachableError
     with atomic_write(junit) if junit else nullcontext() as xml:
-        gifts = {} if repeat_steps else rerunning.rerun_gifts(conversation, expected)
-        _warn(against, limit, sum(not one.runs_again for some in gifts.values() for one in some))
+        gifts = {} if repeat_steps else rerunning.rerun_gifts(recording, conversation, expected)
+        _warn(
+            against,
+            limit,
+            sum("runsAgain" not in one.more for some in gifts.values() for one in some),
+        )
         running = rerunning.rerun(
             recording,
             against,

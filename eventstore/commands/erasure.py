@@ -8,7 +8,7 @@ from eventstore.commands.delegation.work import DelegatedWork, delegated_work
 from eventstore.commands.erasure_record import OTHERS_REASON, ErasureRecord
 from eventstore.commands.receipt import RedactionReport, receipt
 from eventstore.commands.redact import Redactor
-from eventstore.commands.redaction_scopes import Scope, rerun_scopes
+from eventstore.commands.redaction_scopes import Scope, given_scopes, rerun_scopes
 from eventstore.commands.sql import SQL
 from eventstore.errors import ConflictError, DatabaseError, ErasureIncompleteError, OnHoldError
 from eventstore.log.log import Log
@@ -87,6 +87,7 @@ async def remove_all(
         mark = await redactor.mark() if redactor.record else 0
         swept = [] if work.is_spared else await _scopes_of(log, work)
         swept += await rerun_scopes(log.bulk.db, [*scopes, *swept])
+        swept += await given_scopes(log.bulk.db, scopes)
         swept += [replace(one, erases=None) if work.is_in_the_way else one for one in scopes]
         for scope in swept:
             is_asked_for = any(scope.owner == one.owner for one in scopes)

@@ -312,3 +312,12 @@ WHERE e.type = 'rerun.started' AND e.version IS NULL AND e.task_id IS NOT NULL A
         AND %(subject)s IN (own.subject, own.actor)
   ))
   AND EXISTS (SELECT FROM eventstore.events WHERE context_id = copy.context_id AND owner = copy.owner)
+
+-- name: given_steps
+-- Those that are for the requests of these tasks.
+SELECT sequence FROM eventstore.events
+WHERE context_id = %(context_id)s AND owner = %(owner)s AND type = 'step.given' AND more ->> 'request' IN (
+    SELECT more ->> 'request' FROM eventstore.events
+    WHERE task_id = ANY (%(task_ids)s) AND owner = %(owner)s AND version IS NULL AND type = 'request.received'
+)
+ORDER BY sequence

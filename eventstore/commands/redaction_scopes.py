@@ -1,6 +1,6 @@
 """From what a person names to what a redaction, or a hold, applies to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
@@ -135,6 +135,16 @@ async def rerun_scopes(db: Database, scopes: list[Scope]) -> list[Scope]:
             if not is_covered and (copy := Scope("context", owner, context_id)) not in waiting:
                 waiting.append(copy)
                 found.append(copy)
+    return found
+
+
+async def given_scopes(db: Database, scopes: list[Scope]) -> list[Scope]:
+    """The steps that these tasks were given, which are on record before there is a task."""
+    found = []
+    for scope in filter(lambda scope: scope.name == "task" and scope.task_ids, scopes):
+        wanted = vars(scope) | {"task_ids": list(scope.task_ids or ())}
+        if given := tuple(at for (at,) in await db.rows(SQL["given_steps"], wanted)):
+            found.append(replace(scope, task_ids=(), messages=given))
     return found
 
 

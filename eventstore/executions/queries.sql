@@ -205,10 +205,17 @@ SELECT bool_and(type = 'step.given' AND actor_kind = 'operator') FROM eventstore
 WHERE context_id = %(context_id)s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
   AND version IS NULL AND more ->> 'request' = %(request)s
 
--- name: child_by_message
--- Of any owner, since a parent may call under a name of its own. It is only asked of the child's server.
-SELECT task_id FROM (
+-- name: child_of_step
+-- Of any owner, since a parent may call under a name of its own. It is then asked of the child's server.
+SELECT task_id, more ->> 'request' FROM (
     SELECT * FROM eventstore.events WHERE links IS NOT NULL AND eventstore.linked_id(links) COLLATE "C" = %s OFFSET 0
 ) named
-WHERE links -> 'delegatedFrom' ->> 'messageId' = %s AND task_id IS NOT NULL AND type <> 'write.refused'
+WHERE links -> 'delegatedFrom' ->> 'step' = %s AND task_id IS NOT NULL AND type <> 'write.refused'
 ORDER BY recorded_at LIMIT 1
+
+-- name: is_borrowed
+-- A row if a step that the context was given names this child.
+SELECT FROM eventstore.events
+WHERE context_id = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
+  AND type = 'step.given' AND more ->> 'child' = %s
+LIMIT 1

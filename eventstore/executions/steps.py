@@ -12,8 +12,8 @@ async def recorded_steps(log: Log, owner: str, context_id: str, request: str) ->
     async for event in read_events(log.untimed, owner, context_id, steps_of=request):
         if event.payload is None:
             raise ContentRedactedError(
-                f"Step {event.more['step']!r}, event {event.sequence} of context {context_id!r}, "
-                "is redacted or damaged. No step of its request can run, since it might run twice."
+                f"A step, event {event.sequence} of context {context_id!r}, is redacted or "
+                "damaged. No step of its request can run, since it might run twice."
             )
         history.add(event)
     return history.standing(request)
@@ -25,7 +25,12 @@ async def awaits_request(log: Log, owner: str, context_id: str, request: str) ->
     return await log.untimed.db.rows(SQL["awaits_request"], wanted) == [(True,)]
 
 
-async def child_by_message(log: Log, parent_id: str, message_id: str) -> str | None:
-    """The task on this store that got this message from this parent."""
-    rows = await log.untimed.db.rows(SQL["child_by_message"], [parent_id, message_id])
-    return rows[0][0] if rows else None
+async def child_of_step(log: Log, parent_id: str, key: str) -> tuple[str, str | None] | None:
+    """The task on this store that got this delegation's message, and the id of its request."""
+    rows = await log.untimed.db.rows(SQL["child_of_step"], [parent_id, key])
+    return (rows[0][0], rows[0][1]) if rows else None
+
+
+async def is_borrowed(log: Log, owner: str, context_id: str, task_id: str) -> bool:
+    """Whether this context was given a delegation to that task, which is its original's child."""
+    return bool(await log.untimed.db.rows(SQL["is_borrowed"], [context_id, owner, task_id]))

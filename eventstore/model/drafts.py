@@ -170,7 +170,7 @@ def _delegator(message: Document) -> Document | None:
     declared = message.get("metadata", {}).get("delegatedFrom")
     if isinstance(declared, str):
         declared = {"taskId": declared}
-    link = _link(declared, "delegatedFrom", ("agent", "contextId", "taskId", "messageId"))
+    link = _link(declared, "delegatedFrom", ("agent", "contextId", "taskId", "messageId", "step"))
     return {**link, "cascade": True} if link and declared.get("cascade") is True else link
 
 

@@ -51,7 +51,7 @@ def content_text(payload: Document, usage: Document | None) -> str:
         words.append(f"→ {error['type']}: {error.get('message', '')}")
     elif payload.get("result") is not None:
         words.append(f"→ {to_text(payload['result'])}")
-    if usage:
+    if usage and (usage["inputTokens"] or usage["outputTokens"]):
         words.append(f"{usage['inputTokens']:,} tokens in, {usage['outputTokens']:,} out")
     return " ".join(words)
 

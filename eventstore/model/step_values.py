@@ -1,10 +1,12 @@
 """A step's arguments, result and exception as JSON, and back again."""
 
+import dataclasses
 import inspect
 import typing
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import starmap
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, TypeAdapter
@@ -46,7 +48,9 @@ def arguments_json(
             return items if isinstance(value, list | tuple) else sorted(items, key=canonical)
         if isinstance(value, Iterator):
             raise InvalidInputError("To record an iterator would use it up. Pass a list.")
-        if isinstance(opened := _ANY.dump_python(value), dict | list | tuple):
+        if isinstance(
+            opened := _ANY.dump_python(value, serialize_as_any=True), dict | list | tuple
+        ):
             return plain(opened, depth + 1)
         return to_jsonable_python(opened, bytes_mode="base64", fallback=other)
 
@@ -115,10 +119,23 @@ def _typed(function: Callable[..., Any], result: Any) -> Document:
         result, mode="json", by_alias=True, round_trip=True, warnings="error"
     )
     stored = _storable({"result": dumped, "resultType": _name_of(model) if model else ""})
-    dump = partial(adapter.dump_python, warnings=False)
-    if dump(_load(adapter, stored["result"])) != dump(result):
+    if not _is_same(_load(adapter, stored["result"]), result):
         raise InvalidInputError("It does not come back from JSON as it was.")
     return stored
+
+
+def _is_same(back: Any, given: Any) -> bool:
+    """Equality, but for a model's private attributes, such as a client's id of its request."""
+    if isinstance(given, BaseModel):
+        return type(back) is type(given) and _is_same(dict(back), dict(given))
+    if dataclasses.is_dataclass(given):
+        pairs = ((getattr(back, f.name), getattr(given, f.name)) for f in dataclasses.fields(given))
+        return type(back) is type(given) and all(starmap(_is_same, pairs))
+    if isinstance(given, dict) and isinstance(back, dict):
+        return back.keys() == given.keys() and all(_is_same(back[k], given[k]) for k in given)
+    if isinstance(given, list | tuple) and type(back) is type(given):
+        return len(back) == len(given) and all(map(_is_same, back, given))
+    return bool(back == given)
 
 
 def _is_json(value: Any, *arrays: type, depth: int = 0) -> bool:

@@ -2,14 +2,18 @@
 
 from datetime import timedelta
 from enum import StrEnum, auto
+from itertools import chain
 from typing import Any, Literal
 
 from eventstore.model.document import Document, present
 from eventstore.model.events import Event, EventType, Instant, Record
-from eventstore.model.lifecycle import TERMINAL
+from eventstore.model.lifecycle import TERMINAL, TaskState
 
 _STARTS = EventType.STEP_STARTED, EventType.DELEGATION_REQUESTED
 _WHOLE = EventType.STEP_OBSERVED, EventType.STEP_GIVEN, EventType.STEP_REUSED
+
+STILL_WORKING = {"status": {"state": TaskState.WORKING.value}}
+"""As the `rest` of a delegation whose child is not to be seen resting."""
 
 
 class StepOutcome(StrEnum):
@@ -61,6 +65,8 @@ class StepRun:
         self.start, self.end, self.outcome = start, end, outcome
         self.name: str = start.more["step"]
         self.key: str = start.more.get("key", "")
+        self.child: str | None = start.links.get("delegatedTo", {}).get("taskId")
+        """For a delegation, the task that it began or wrote to, once that is known."""
         self.met_ending = False
         """Whether its task ended while it ran, or before it could."""
 
@@ -107,8 +113,8 @@ class StepRun:
 class StepHistory:
     def __init__(self) -> None:
         self.runs: list[StepRun] = []
-        self._unended: dict[tuple[str, int], StepRun] = {}
-        """By key and attempt."""
+        self._unended: dict[str, list[StepRun]] = {}
+        """By key."""
         self._has_task_ended = False
 
     def add(self, event: Event) -> None:
@@ -118,18 +124,21 @@ class StepHistory:
             self._cut_off(None)
         elif event.type == EventType.EXECUTION_LOST:
             self._cut_off(more["request"])
+        elif event.type == EventType.DELEGATION_STARTED:
+            for run in self._unended.get(more.get("key", ""), ()):
+                run.child = event.links["delegatedTo"].get("taskId")
         elif "step" not in more:
             return
         elif event.type in _STARTS:
             self.runs.append(run := StepRun(event, None, StepOutcome.RUNNING))
-            self._unended[run.key, more.get("attempt", 1)] = run
+            self._unended.setdefault(run.key, []).append(run)
         elif event.type in _WHOLE:
             self.runs.append(StepRun(event, event, StepOutcome(more["outcome"])))
         elif more.get("attempted") in _STARTS:
             self.runs.append(run := StepRun(event, None, StepOutcome.PREVENTED))
             run.met_ending = self._has_task_ended
-        elif ended := self._unended.pop((more.get("key", ""), more.get("attempt", 1)), None):
-            ended.end, ended.outcome = event, StepOutcome(more["outcome"])
+        elif runs := self._unended.get(more.get("key", "")):
+            self._end(runs, event)
 
     def standing(self, request: str | None) -> list[StepRun]:
         """One run for each of a request's steps: the first that was settled, or else the last.
@@ -146,8 +155,18 @@ class StepHistory:
                 found[run.key] = run
         return list(found.values())
 
+    def _end(self, runs: list[StepRun], event: Event) -> None:
+        """A delegation that a resume has followed to its end was begun by an earlier attempt."""
+        attempt = event.more.get("attempt")
+        own = [run for run in runs if run.start.more.get("attempt") == attempt]
+        for run in own or runs[-1:] * (event.more.get("kind") == "delegation"):
+            run.end, run.outcome = event, StepOutcome(event.more["outcome"])
+            run.met_ending = self._has_task_ended
+            runs.remove(run)
+
     def _cut_off(self, request: str | None) -> None:
-        for run in self._unended.values():
+        for run in chain(*self._unended.values()):
             is_meant = request in (None, run.start.more.get("request"))
-            if is_meant and run.outcome is StepOutcome.RUNNING:
-                run.outcome, run.met_ending = StepOutcome.INTERRUPTED, request is None
+            if is_meant and (run.outcome is StepOutcome.RUNNING or run.child):
+                run.outcome = StepOutcome.INTERRUPTED
+                run.met_ending = request is None

@@ -97,9 +97,12 @@ class RecordedTask:
         since = self.changes[last.first_change :]
         return last.reply is None and not any(change.is_pause for change in since)
 
-    @property
-    def was_cut(self) -> bool:
-        return bool(self.changes) and self.changes[-1].is_cut
+    def was_cut_in(self, request_id: str | None) -> bool:
+        """Whether a cancel came while the agent worked on this request."""
+        last = self.turns[-1]
+        since = self.changes[last.first_change :]
+        is_cut = bool(since) and since[-1].is_cut and not any(change.is_pause for change in since)
+        return is_cut and last.request_id == request_id
 
     @property
     def has_paused(self) -> bool:

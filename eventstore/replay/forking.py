@@ -17,12 +17,12 @@ from eventstore.model.protocol import Role
 from eventstore.replay.conversation import Conversation, RecordedTask, RecordedTurn
 from eventstore.replay.giving import Gifts, gifts_for, giving
 from eventstore.replay.live_agent import connected
-from eventstore.replay.rerunning import Rerun, sendable
+from eventstore.replay.rerunning import Rerun, refuse_relayed_steps, sendable
 from eventstore.store import EventStore
 
 
 class ForkReport(Record):
-    context_id: str | None
+    context_id: str
     """The new one."""
     task_id: str | None
     """The new branch. None if the agent made no task."""
@@ -41,7 +41,8 @@ class ForkPlan:
         if len({event.context_id for event in recording.events}) > 1:
             raise InvalidInputError("A fork is of one context. Leave the delegated tasks out.")
         kept = list(recording.until(sequence=check_range("event", at, 1, 2**62)).events)
-        self.whole = whole = sendable(recording)
+        whole = sendable(recording)
+        refuse_relayed_steps(recording)
         so_far = Conversation(Recording(kept))
         running = [turn for turn in so_far.turns if _is_under_way(turn)]
         later = [turn for turn in whole.turns if turn.sequence > at]
@@ -67,10 +68,13 @@ class ForkPlan:
             begun = {run.key for run in part.history.steps.runs}
             steps = whole.parts[part.task_id].history.steps
             gifts = gifts_for(
-                steps, turn.request_id, sends_cancel=part.was_cut, repeats_idempotent=False
+                steps,
+                turn.request_id,
+                sends_cancel=part.was_cut_in(turn.request_id),
+                repeats_idempotent=False,
             )
             self.gifts[turn] = [
-                gift for gift in gifts if gift.run.key in begun or gift.awaits_cancel
+                gift for gift in gifts if gift.more["key"] in begun or "awaitsCancel" in gift.more
             ]
 
 
@@ -104,10 +108,9 @@ async def fork(
             in_time = await again.go_on(time_limit)
         again.raise_if_turned_away()
         live = again.live(plan.turn)
-        if context_id := live.context_id or giver.context_id:
-            copied = [*plan.conversation.parts.values(), *filter(None, [original])]
-            for part in filter(None, (plan.whole.parts.get(one.task_id) for one in copied)):
-                await giver.note_copy(part, context_id)
+        context_id = live.context_id or giver.context_id
+        for part in (*plan.conversation.parts.values(), *filter(None, [original])):
+            await giver.note_copy(part, context_id)
         if original and live.task_id:
             link = present(contextId=context_id, taskId=live.task_id, at=at)
             await giver.note(original, EventType.FORK_STARTED, link)

@@ -57,7 +57,7 @@ async def rerun(
         raise InvalidInputError(f"Cannot compare {compare!r}. Compare 'output' or 'states'.")
     conversation = sendable(recording)
     expected = expected_states(conversation, expect or ())
-    gifts = {} if repeat_steps else rerun_gifts(conversation, expected)
+    gifts = {} if repeat_steps else rerun_gifts(recording, conversation, expected)
     async with (
         giving(gifts, store, as_owner, actor) as giver,
         connected(url, headers, time_limit) as agent,
@@ -68,17 +68,33 @@ async def rerun(
     return report
 
 
-def rerun_gifts(conversation: Conversation, expected: dict[str, TaskState]) -> Gifts:
+def rerun_gifts(
+    recording: Recording, conversation: Conversation, expected: dict[str, TaskState]
+) -> Gifts:
+    """The agent runs on past the end of a shortened recording, so later steps are given too."""
+    refuse_relayed_steps(recording)
+    whole = conversation if recording.whole is recording else Conversation(recording.whole)
     return {
         turn: gifts_for(
-            part.history.steps,
+            whole.parts[name].history.steps,
             turn.request_id,
-            sends_cancel=part.was_cut and not _new_stop(part, expected),
+            sends_cancel=whole.parts[name].was_cut_in(turn.request_id)
+            and not _new_stop(part, expected),
             repeats_idempotent=True,
         )
-        for part in conversation.parts.values()
+        for name, part in conversation.parts.items()
         for turn in part.turns
     }
+
+
+def refuse_relayed_steps(recording: Recording) -> None:
+    for event in recording.events:
+        child = event.links.get("delegatedTo", {}).get("taskId")
+        if child in recording.upstream_steps:
+            raise InvalidInputError(
+                f"Task {event.task_id!r} is a proxy's. Its steps are on its agent's task "
+                f"{child!r}, and would run again. Take that task instead."
+            )
 
 
 def sendable(recording: Recording) -> Conversation:

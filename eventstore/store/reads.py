@@ -10,7 +10,8 @@ from eventstore.audit.branches import build_branches
 from eventstore.audit.compare import Comparison, compare
 from eventstore.audit.delegation_tree import DelegationTree, delegation_tree, read_tree
 from eventstore.audit.files import FilePart, Files, file_parts, find_file
-from eventstore.audit.recording import Recording
+from eventstore.audit.recording import Recording, upstream_tasks
+from eventstore.audit.sql import SQL
 from eventstore.audit.time_travel import TimeTravel, travel, up_to
 from eventstore.audit.timeline import events_of
 from eventstore.capacity.offload import offload
@@ -173,7 +174,11 @@ class Reading(Connected):
                         event async for event in events_of(reader, owner, node.task_id, None)
                     ]
             events.sort(key=lambda event: (event.recorded_at, event.sequence))
-        return Recording(events)
+        recording = Recording(events)
+        if upstream := list(upstream_tasks(events)):
+            rows = await reader.db.rows(SQL["tasks_with_steps"], [upstream])
+            recording.upstream_steps = {task_id for (task_id,) in rows}
+        return recording
 
     async def branches(
         self, context_id: str, *, owner: str = "", at: datetime | None = None

@@ -66,6 +66,7 @@ async def test_a_child_on_this_store_is_linked_recorded_and_canceled(
     received = await on_record(store, "request.received", "w")
     sent = {"messageId": received.payload["request"]["message"]["messageId"], "cascade": True}
     link = received.links["delegatedFrom"]
+    sent["step"] = (await on_record(store, "delegation.requested")).more["key"]
     assert link == {"contextId": "c", "taskId": "t", "agent": "scripted", **sent}
     await store.cancel("t")
     assert (await stream.closed())[-1] == "canceled"
@@ -320,6 +321,7 @@ async def test_a_message_that_is_passed_on_gets_the_link_of_who_passes_it(make, 
     received = await on_record(store, "request.received", "w")
     sent = {"messageId": received.payload["request"]["message"]["messageId"], "cascade": True}
     link = received.links["delegatedFrom"]
+    sent["step"] = (await on_record(store, "delegation.requested")).more["key"]
     assert link == {"contextId": "c", "taskId": "t", "agent": "scripted", **sent}
 
 

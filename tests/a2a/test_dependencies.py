@@ -85,7 +85,7 @@ async def test_sdk_internals_py_finds_the_client_its_failures_and_its_closing(bi
             found.append(sdk_internals.calling_client())
             sdk_internals.watch_sends(found[-1])
             watcher = SimpleNamespace(failed=failures.append)
-            watcher.single_answer = watcher.streamed_answer = lambda: None
+            watcher.stream_closed = watcher.single_answer = watcher.streamed_answer = lambda: None
             args.context = SimpleNamespace(**dict(ClientCallContext()), sent=watcher)
 
         async def after(self, args):

@@ -1,6 +1,7 @@
 """A resumed parent finds its children again, and starts no new ones."""
 
 import asyncio
+from functools import partial
 
 import pytest
 
@@ -10,7 +11,7 @@ from tests.support.calls import on_record, recorded, start
 from tests.support.delegating import run_step, serving
 from tests.support.frames import eventually
 from tests.support.scripted import ScriptedAgent
-from tests.support.stepping import Doing, through_a_deploy
+from tests.support.stepping import Doing, ask, quoting, through_a_deploy
 
 
 @pytest.fixture(params=["here", "elsewhere"])
@@ -55,7 +56,7 @@ def asking(worker, *steps, stuck_when, **options):
 @pytest.mark.parametrize("streaming", [True, False])
 async def test_it_hears_all_of_a_child_that_is_still_working(planner, store, worker, streaming):
     steps = "task", "chunk a", "wait go", "completed"
-    answered = lambda: recorded(store, "step.ended")  # noqa: E731
+    answered = partial(recorded, store, "delegation.started")
     body = asking(worker, *steps, stuck_when=answered, streaming=streaming)
     heard = await through_a_deploy(planner, store, body)
     streamed = ["task submitted", "chunk a", "completed"]
@@ -100,10 +101,93 @@ async def test_the_new_replica_cancels_the_child_with_its_parent(planner, store,
     agent = Doing(lambda _: run_step([], url=worker.url, steps=["task", "hang"]))
     first = planner(agent=agent, orphans="resume")
     start(first, "go")
-    await on_record(store, "step.ended")
+    await on_record(store, "delegation.started")
     await first.aclose()
     planner(agent=agent, orphans="resume")
     await on_record(store, "delegation.started", times=2)
     await store.cancel("t")
     await eventually(lambda: any("stopped" in notes for notes in worker.happened.values()))
+    assert runs(worker) == 1
+
+
+@pytest.mark.parametrize("streaming", [True, False])
+async def test_each_call_gets_the_child_as_that_call_had_left_it(planner, store, serve, streaming):
+    worker, seen = await serve("worker", Doing(quoting)), []
+
+    async def body(turn):
+        first = await ask(worker.url, "book", streaming=streaming)
+        seen.append(
+            [
+                first.seen,
+                (await ask(worker.url, "paid", task_id=first.id, streaming=streaming)).seen,
+            ]
+        )
+        await turn.stick()
+
+    await through_a_deploy(planner, store, body)
+    assert seen == [[("input-required", ["book"]), ("completed", ["book", "paid"])]] * 2
+    assert len(worker.agent.gave) == 2
+
+
+class Slow(Doing):
+    """It is silent about a message with the text "slow", until it is told to go on."""
+
+    def __init__(self, body):
+        super().__init__(body)
+        self.has_it, self.go_on = asyncio.Event(), asyncio.Event()
+
+    async def execute(self, context, event_queue):
+        if context.get_user_input() == "slow":
+            self.has_it.set()
+            await self.go_on.wait()
+        await super().execute(context, event_queue)
+
+
+async def unanswered(turn, slow, calling):
+    calling = asyncio.ensure_future(calling)
+    try:
+        await slow.has_it.wait()
+        await turn.stick()
+        asyncio.get_running_loop().call_later(0.2, slow.go_on.set)
+        return (await calling).seen
+    finally:
+        calling.cancel()
+
+
+@pytest.mark.parametrize("kind", ["ours", "sdk"])
+async def test_a_follow_up_on_its_way_is_not_answered_by_the_old_question(
+    planner, store, make, kind
+):
+    slow = Slow(quoting)
+    async with serving(lambda card: make(kind, slow, card)) as url:
+
+        async def body(turn):
+            first = await ask(url, "book")
+            return await unanswered(turn, slow, ask(url, "slow", task_id=first.id))
+
+        heard = await through_a_deploy(
+            planner, store, body, ends="completed" if kind == "ours" else "failed"
+        )
+        slow.go_on.set()
+    in_doubt = type(heard) is errors.StepInterruptedError
+    assert heard == ("completed", ["book", "slow"]) if kind == "ours" else in_doubt
+
+
+async def test_two_messages_with_one_id_find_their_own_children(planner, store, serve):
+    slow = Slow(quoting)
+    url = (await serve("worker", slow)).url
+
+    async def body(turn):
+        await ask(url, "flight", message_id="m")
+        return await unanswered(turn, slow, ask(url, "slow", message_id="m"))
+
+    assert await through_a_deploy(planner, store, body) == ("input-required", ["slow"])
+    assert len(await recorded(store, "step.ended")) == 2
+
+
+async def test_a_reply_that_came_while_the_parent_was_away_is_found(planner, store, serve):
+    worker = ScriptedAgent()
+    worker.url = (await serve("worker", worker)).url
+    body = asking(worker, "wait go", "reply done", stuck_when=lambda: runs(worker))
+    assert await through_a_deploy(planner, store, body) == ["reply done"]
     assert runs(worker) == 1

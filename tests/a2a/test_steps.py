@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from eventstore import errors
 from eventstore.a2a import current_step, step
+from eventstore.a2a import steps as public_steps
 from eventstore.a2a.handler import steps as handler_steps
 from eventstore.model import drafts
 from eventstore.model.events import Actor, Origin
@@ -241,6 +242,47 @@ async def test_a_canceled_branch_says_what_had_finished_and_what_was_cut_off(mak
     assert "executor of task" not in caplog.text
 
 
+async def test_a_step_that_waits_for_a_thread_has_not_begun(make, store, monkeypatch):
+    monkeypatch.setattr(public_steps, "MAX_STEP_THREADS", 1)
+    ran, release = [], threading.Event()
+    agent = Doing(
+        lambda _: asyncio.gather(step("slow", release.wait, 30), step("next", ran.append, 1))
+    )
+    agent.cancel = lambda *_: asyncio.sleep(30)
+    start(make(agent=agent, cancel_grace=30), "go")
+    await on_record(store, "step.started")
+    await store.cancel("t")
+    release.set()
+    await on_record(store, "write.refused")
+    assert ran == []
+
+
+async def test_a_step_can_be_taken_from_another_threads_loop_and_not_after_the_turn(make):
+    later = asyncio.Event()
+
+    async def afterwards():
+        await later.wait()
+        await step("late", print)
+
+    async def body(turn):
+        taken = await asyncio.to_thread(lambda: asyncio.run(step("tool", str, 7)))
+        return taken, asyncio.create_task(afterwards())
+
+    handler = make(agent=(agent := Doing(body)))
+    await start(handler, "go").closed()
+    await handler.aclose(drain=5)
+    later.set()
+    assert agent.gave[0][0] == "7"
+    with pytest.raises(errors.InvalidInputError, match="before `execute` returns"):
+        await agent.gave[0][1]
+
+
+async def test_a_hook_that_hangs_fails_the_task(deployed, store):
+    hang = {"resume_credentials": lambda _: asyncio.Event().wait(), "lease": 0.5}
+    await deployed(lambda turn: turn.stick(), ends="failed", **hang)
+    assert "could not be resumed" in (await store.task("t")).task.status.message.parts[0].text
+
+
 async def test_a_lost_execution_begins_no_step(make, store):
     ran = []
 
@@ -255,6 +297,19 @@ async def test_a_lost_execution_begins_no_step(make, store):
     await handler.aclose()
     assert (await on_record(store, "write.refused")).more["attempted"] == "step.started"
     assert ran == []
+
+
+async def test_a_lost_step_that_ends_after_its_task_has_failed_says_so(make, store):
+    began, release = threading.Event(), threading.Event()
+    handler = make(agent=Doing(lambda _: step("slow", lambda: began.set() or release.wait(30))))
+    start(handler, "go")
+    await eventually(began.is_set)
+    await handler.aclose()
+    release.set()
+    await on_record(store, "step.ended")
+    assert [(one.outcome, one.outlasted_task) for one in await steps_of(store)] == [
+        ("finished", True)
+    ]
 
 
 async def test_a_drain_hands_a_long_request_over_between_two_steps(make, store):

@@ -45,7 +45,17 @@ class Pair:
     right: Colour
 
 
+class Gift(Receipt):
+    note: str = "From Kim"
+    hidden: int | None = Field(None, exclude=True)
+
+
+class Order(BaseModel):
+    paid: Receipt
+
+
 RECEIPT = Receipt(Total="1.10", at=datetime(2027, 1, 1, tzinfo=UTC))
+GIFT = Gift(Total=1, at=RECEIPT.at)
 
 
 def again(result, declared=None):
@@ -85,6 +95,10 @@ def test_a_tuple_without_a_type_becomes_a_list():
     [
         ([RECEIPT], None),
         ({1: 2}, None),
+        (Order(paid=GIFT), None),
+        ([GIFT], list[Receipt]),
+        (GIFT.model_copy(update={"hidden": 1}), None),
+        (RECEIPT.model_copy(update={"extra": GIFT}), None),
         (b"bytes", None),
         (float("inf"), None),
         ("\ud800", None),
@@ -107,6 +121,7 @@ def test_arguments_are_recorded_alike_in_every_process():
     )
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert printed == "{'args': [['w', 'x', 'y', 'z']]}\n"
+    assert "From Kim" in to_text(arguments_json((Order(paid=GIFT),), {}, None))
     secret = RECEIPT.model_copy(update={"card": SecretStr("4242")})
     assert "4242" not in to_text(
         arguments_json((secret, b"\xff"), {"pair": Pair(1, Colour.RED)}, None)

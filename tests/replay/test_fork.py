@@ -12,11 +12,13 @@ from eventstore import Actor, EventStore, errors
 from eventstore.a2a import current_step, step
 from eventstore.a2a.handler import steps as handler_steps
 from eventstore.replay import Recording, fork, rerun
+from eventstore.replay.live_task import LiveTask
 from tests.support.apps import SIGN_IN, runs, serving_app, visitor
 from tests.support.calls import on_record, recorded
 from tests.support.cli import Cli
 from tests.support.delegating import run_step
-from tests.support.stepping import Doing, outcomes, steps_of
+from tests.support.frames import eventually
+from tests.support.stepping import Doing, ask, outcomes, quoting, steps_of
 
 
 class Shop(Doing):
@@ -229,4 +231,101 @@ async def test_the_commands_fork_rerun_and_compare(shop, store, url):
     assert "charge: not run: in the original, finished" in compared
     assert f"forked after event {at}" in (await cli("branches", "c")).stdout
     await cli("rerun", "c", "--against", shop.url)
+    assert shop.done.count("charge") == 1
+
+
+async def test_a_redaction_of_a_forks_task_takes_the_steps_that_it_was_given(shop, store):
+    original = await shop.say("book")
+    report = await shop.fork(await sequence_of(store, original, "step.ended", 2))
+    await store.redact(task_id=report.task_id, reason="A mistake")
+    events = [event async for event in store.context_events(report.context_id)]
+    assert [event.payload for event in events if event.type == "step.given"] == [None, None]
+    assert (await store.verify()).ok
+
+
+async def test_a_fork_is_linked_to_its_original_before_it_is_sent(shop, store):
+    original = await shop.say("book")
+    forking = asyncio.create_task(shop.fork(1, message="hang"))
+    await eventually(lambda: "ship" in shop.done[2:] and len(shop.agent.keys) == 6)
+    assert await recorded(store, "rerun.started", original)
+    forking.cancel()
+    await asyncio.wait([forking])
+
+
+async def test_a_shortened_rerun_does_not_repeat_the_steps_after_its_end(shop, store):
+    original = await shop.say("book")
+    until = await sequence_of(store, original, "step.ended")
+    await rerun(
+        (await store.recording(context_id="c")).until(sequence=until), shop.url, store=store
+    )
+    assert shop.done.count("charge") == 1
+
+
+@pytest.fixture
+async def planning(store):
+    """A planner that asks a worker, passes its question on, and ships once the worker is done."""
+    shipped = []
+
+    async def plan(turn):
+        if turn.text == "hang":
+            await ask(hanging.url, '["task", "hang"]', streaming=True)
+        elif turn.context.current_task:
+            child = turn.context.current_task.artifacts[0].parts[0].text
+            await ask(worker.url, turn.text, task_id=child)
+        else:
+            child = await ask(worker.url, f"book for {turn.context.task_id}")
+            await turn.updater.add_artifact([pb.Part(text=child.id)], "child")
+            await turn.updater.requires_input()
+            return False
+        return await step("ship", shipped.append, 1)
+
+    async with (
+        serving_app("worker", Doing(quoting), store=store) as worker,
+        serving_app("hanging", store=store) as hanging,
+        serving_app("planner", Doing(plan), store=store) as planner,
+    ):
+        planner.shipped, planner.worker = shipped, worker.agent
+        yield planner
+
+
+async def test_a_fork_may_not_write_to_its_originals_child(planning, store):
+    stream = visitor(planning.url).send(saying("go"))
+    await stream.closed()
+    original, recording = stream.frames[0].task.id, await store.recording(context_id="c")
+    at = await sequence_of(store, original, "input-required")
+    report = await fork(recording, planning.url, at=at, message="what if", store=store)
+    assert "may only read it" in report.error
+    assert (await visitor(planning.url).send(saying("yes", task_id=original)).closed())[
+        -1
+    ] == "completed"
+    assert (await rerun(await store.recording(context_id="c"), planning.url, store=store)).same
+    assert (len(planning.worker.gave), planning.shipped) == (2, [1])
+
+
+async def test_a_rerun_does_not_reach_the_step_that_a_cancel_had_averted(
+    planning, store, monkeypatch
+):
+    stream = await visitor(planning.url).send(saying("hang")).until("task")
+    await on_record(store, "delegation.started", original := stream.frames[0].task.id)
+    await store.cancel(original)
+    await on_record(store, "execution.stopped", original)
+    cancel = LiveTask.cancel
+
+    async def from_afar(live, metadata):
+        await asyncio.sleep(0.2)
+        await cancel(live, metadata)
+
+    monkeypatch.setattr(LiveTask, "cancel", from_afar)
+    assert (await rerun(await store.recording(context_id="c"), planning.url, store=store)).same
+    assert planning.shipped == []
+
+
+async def test_a_proxys_task_is_not_rerun_past_its_agents_steps(shop, store, stage):
+    proxy = await stage.proxy(shop.url)
+    stream = visitor(proxy.url).send(saying("book"))
+    await stream.closed()
+    recording = await store.recording(task_id=stream.frames[0].task.id)
+    for again in (rerun(recording, proxy.url), fork(recording, proxy.url, at=1)):
+        with pytest.raises(errors.InvalidInputError, match="Its steps are on its agent's task"):
+            await again
     assert shop.done.count("charge") == 1

@@ -1,15 +1,21 @@
 """Agents that take steps, and a deploy that hands their request to another replica."""
 
 import asyncio
+import uuid
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from types import SimpleNamespace
 
+import httpx
+from a2a.client import ClientConfig, ClientFactory
 from a2a.server.agent_execution import AgentExecutor
 from a2a.server.tasks import TaskUpdater
 from a2a.types import a2a_pb2 as pb
+from google.protobuf.json_format import MessageToDict
 
-from eventstore.a2a import EventSourcedRequestHandler, step
+from eventstore.a2a import Delegation, EventSourcedRequestHandler, step
 from eventstore.a2a.handler import executing
+from eventstore.model.fold import Fold, state_of
+from eventstore.model.lifecycle import state_label
 from tests.support.calls import on_record, start
 from tests.support.scripted import ChosenIds, attempt_of, card
 
@@ -62,7 +68,7 @@ async def through_a_deploy(make, store, body, *, ends="completed", **options):
     await first.aclose()
     make(agent=agent, orphans="resume", **options)
     await on_record(store, ends)
-    return agent.gave[-1]
+    return next(reversed(agent.gave), None)
 
 
 async def steps_of(store, task_id="t", context_id="c", **options):
@@ -113,3 +119,27 @@ async def resumed_draft(make, store):
         await turn.stick()
 
     await through_a_deploy(make, store, body)
+
+
+async def quoting(turn):
+    """A worker that asks for payment, and then books."""
+    await turn.updater.add_artifact(
+        [pb.Part(text=turn.text)], "log", append=bool(turn.context.current_task)
+    )
+    if turn.context.current_task:
+        return None
+    await turn.updater.requires_input(turn.updater.new_agent_message([pb.Part(text="Pay 100")]))
+    return False
+
+
+async def ask(url, text, *, streaming=False, **fields):
+    """Through `Delegation`. Gives the child as this call left it."""
+    message = {"message_id": str(uuid.uuid4()), "role": pb.ROLE_USER, "parts": [{"text": text}]}
+    async with httpx.AsyncClient(trust_env=False, verify=False, timeout=30) as http:
+        config = ClientConfig(streaming=streaming, httpx_client=http)
+        client = ClientFactory(config).create(card(("JSONRPC", url)), [Delegation()])
+        folded = Fold()
+        async for frame in client.send_message(pb.SendMessageRequest(message=message | fields)):
+            folded.apply({"frame": MessageToDict(frame)})
+    said = [part["text"] for one in folded.task.get("artifacts", ()) for part in one["parts"]]
+    return SimpleNamespace(id=folded.task["id"], seen=(state_label(state_of(folded.task)), said))

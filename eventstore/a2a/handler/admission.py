@@ -1,5 +1,6 @@
 """Checking a SendMessage request, and building what its executor is given."""
 
+import asyncio
 import copy
 import inspect
 import uuid
@@ -46,6 +47,7 @@ from eventstore.model.executions import Execution, NewWebhook, RepeatedRequestEr
 from eventstore.model.given_steps import NOT_GIVEN, asks_for_steps, request_for
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.model.limits import check_id
+from eventstore.model.usage import CLAIMS, reports_in
 
 
 @dataclass(frozen=True)
@@ -119,6 +121,8 @@ class Admission:
         links = links_of([payload["request"]["message"]])
         if link := links.get("delegatedFrom"):
             await permit_link(view, caller, link, head)
+        if claims := reports_in([{"message": payload["request"]["message"]}]):
+            sender = sender.noting(**{CLAIMS: claims})
         given_to = None if self.config.relays else await self._given_to(owner, context_id, payload)
         named = [] if request.related_tasks else links.get("references", [])
         if named and view.authorize is not None:
@@ -161,7 +165,8 @@ class Admission:
         caller = recorded_caller(lease.owner, recorded, attempt=execution.attempt)
         if self.config.resume_credentials is not None:
             found = self.config.resume_credentials(caller)
-            headers = await found if inspect.isawaitable(found) else found
+            async with asyncio.timeout(self.config.lease):
+                headers = await found if inspect.isawaitable(found) else found
             caller.context.state["headers"] = {k.lower(): v for k, v in (headers or {}).items()}
         params = request_params(recorded.request or {})
         request = await self._build(params, caller.context, lease.task_id, lease.context_id)

@@ -18,7 +18,7 @@ from eventstore.a2a.remote_task import Ask
 from eventstore.errors import TaskFullError, TaskHiddenError
 from eventstore.model.document import Document
 from eventstore.model.events import EventType, Origin
-from eventstore.model.turns import Phase
+from eventstore.model.turns import Phase, Standing
 
 
 class Parent:
@@ -56,6 +56,12 @@ class Parent:
     def is_over(self) -> bool:
         """What its executor left running still sees it, and may be working for another by now."""
         return self._lease is not None and self._lease.progress.state.phase is Phase.CLOSED
+
+    @property
+    def was_stopped(self) -> bool:
+        """Whether its executor was cut short, and may have left a thread at work."""
+        standing = self._lease and self._lease.progress.state.standing
+        return standing in (Standing.STOPPED, Standing.ELSEWHERE)
 
     async def flush(self) -> None:
         """Until all that its executor has sent is on record."""
@@ -97,9 +103,10 @@ class Parent:
     def answered(self, call: Call) -> None:
         self._children.answered(self._ref, call)
 
-    async def started(self, link: Document, ask: Ask | None) -> None:
+    async def started(self, link: Document, ask: Ask | None, step_key: str = "") -> None:
         """Put a child on the record. With `ask`, it is this replica's to cancel."""
-        await self._children.started(self._ref, link, ask)
+        origin = self._named.noting(key=step_key) if step_key else self._ref.origin
+        await self._children.started(self._ref._replace(origin=origin), link, ask)
 
     def finished(self, link: Document, state: str) -> None:
         self._children.finished(self._ref, link, state)

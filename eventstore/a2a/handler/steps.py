@@ -72,6 +72,7 @@ class Steps:
         self._origin = origin
         self._lease = lease
         self._is_loaded = lease is None or not (are_given or lease.execution.attempt > 1)
+        self._will_be_canceled = False
         self._loading = asyncio.Lock()
         self._unclaimed: defaultdict[tuple[str | None, str], list[StepRun]] = defaultdict(list)
         """By the key of the step that called them, and their name."""
@@ -102,6 +103,8 @@ class Steps:
         lease = self._lease
         if lease is not None and time.monotonic() >= self._config.hands_over_from:
             await _leave_for_resume(call, lease.progress)
+        if lease is not None and self._awaits_cancel(call):
+            await lease.progress.until(lambda state: not state.is_open)
         origin = (lease.fenced(self._origin) if lease else self._origin).noting(**call.facts)
         try:
             await self._journal.write(origin, kind, call.arguments, links)
@@ -123,10 +126,7 @@ class Steps:
         """The content of its earlier run. It raises if that has no result and no exception."""
         earlier = call.earlier
         assert earlier is not None
-        assert self._lease is not None
         if "awaitsCancel" in earlier.start.more:
-            # It is then refused, as any step would be.
-            await self._lease.progress.until(lambda state: not state.is_open)
             await self.start(call)
         elif earlier.start.type == EventType.STEP_GIVEN:
             origin = self._origin.noting(**call.facts, outcome=earlier.outcome)
@@ -135,6 +135,12 @@ class Steps:
         if not earlier.is_settled:
             raise call.interrupted()
         return earlier.content
+
+    def _awaits_cancel(self, call: StepCall) -> bool:
+        """Its original was canceled before it or during it, and this run gets here sooner."""
+        if call.earlier is not None:
+            return "awaitsCancel" in call.earlier.start.more
+        return self._will_be_canceled and "idempotent" not in call.facts
 
     async def _load(self) -> None:
         assert self._lease is not None
@@ -146,6 +152,7 @@ class Steps:
                     self._config.log, lambda log: recorded_steps(log, *ids)
                 ):
                     self._unclaimed[run.start.more.get("within"), run.name].append(run)
+                    self._will_be_canceled |= "thenCancel" in run.start.more
                 self._is_loaded = True
 
     async def _claim(self, within: str | None, name: str, arguments: Document) -> StepRun | None:
