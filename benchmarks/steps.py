@@ -1,6 +1,7 @@
 """What a step costs, beside a step of DBOS in the same database."""
 
 import asyncio
+import statistics
 import time
 import uuid
 from collections.abc import Awaitable, Callable
@@ -21,11 +22,12 @@ from tests.support.stepping import Doing
 
 _OURS, _DBOS = "This store", "DBOS"
 _STEPS = 200
-# The machine's speed drifts, so the two take several turns in each round.
-_TURNS = 3
+# The machine's speed drifts, so the two take many short turns in each round.
+_TURNS = 10
 _WORKS = {
     "An async step (ms)": ("async", 1),
-    "A plain function's step (ms)": ("plain", 1),
+    "A plain function's step, from async code (ms)": ("plain", 1),
+    "The same, against a workflow that has a thread of its own (ms)": ("thread", 1),
     "Async steps of 16 requests at once (steps/s)": ("async", 16),
 }
 
@@ -53,8 +55,16 @@ async def _async_workflow() -> None:
         await _async_step(number)
 
 
-async def _workflow(kind: str) -> None:
-    await (_async_workflow() if kind == "async" else asyncio.to_thread(_plain_workflow))
+@DBOS.workflow()
+async def _async_workflow_of_plain_steps() -> None:
+    for number in range(_STEPS):
+        await DBOS.run_step_async(None, _plain, number)
+
+
+def _workflow(kind: str) -> Awaitable[None]:
+    if kind == "thread":
+        return asyncio.to_thread(_plain_workflow)
+    return _async_workflow() if kind == "async" else _async_workflow_of_plain_steps()
 
 
 async def _turn(turn) -> None:
@@ -90,18 +100,18 @@ async def run(server: Server, rounds: int) -> None:
                 return handler.on_message_send(params, ServerCallContext())
 
             contenders = [(_OURS, ask), (_DBOS, _workflow)]
-            for _ in range(rounds + 1):
+            for number in range(rounds + 1):
                 found = Figures()
                 for work, (kind, at_once) in _WORKS.items():
-                    for name, one in contenders * _TURNS:
+                    for name, one in contenders * (turns := _TURNS if at_once == 1 else 2):
                         found.add(name, {work: await _seconds(partial(one, kind), at_once)})
+                    taken += turns * _STEPS * at_once
                     for name, seconds in found[work].items():
-                        each = sum(seconds) / (_TURNS * _STEPS * at_once)
+                        each = statistics.median(seconds) / (_STEPS * at_once)
                         # The first round only warms up.
                         figures.add(
-                            name, {work: 1 / each if at_once > 1 else each * 1000} if taken else {}
+                            name, {work: 1 / each if at_once > 1 else each * 1000} if number else {}
                         )
-                taken += _TURNS * _STEPS * sum(at_once for _, at_once in _WORKS.values())
             await handler.aclose()
         await asyncio.to_thread(DBOS.destroy)
         with psycopg.connect(url) as sql:

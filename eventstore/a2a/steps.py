@@ -23,6 +23,7 @@ from eventstore.model.step_values import arguments_json, exception_of, result_js
 from eventstore.model.steps import StepOutcome
 
 T = TypeVar("T")
+_Ending = tuple[Any, BaseException | None]
 
 # Not the event loop's own few, which slow steps would take from everything else.
 _THREADS = ThreadPoolExecutor(sys.maxsize, "eventstore-step")
@@ -115,42 +116,54 @@ class _Run:
         self._steps, self._task_id = parent.steps, parent.task_id
         self._call = call
         self._function = function
-        self._in_thread: asyncio.Future[Any] | None = None
-        """Set once its thread is left to run on, since nothing can stop one."""
 
     async def outcome(self, bound: Callable[[], Any]) -> Any:
         await self._steps.start(self._call)
-        token = running_step.set((self._steps, self._call.current))
+        token, in_thread = running_step.set((self._steps, self._call.current)), None
         try:
-            is_async = inspect.iscoroutinefunction(self._function)
-            result = bound() if is_async else await self._call_in_thread(bound)
+            if inspect.iscoroutinefunction(self._function):
+                result = bound()
+            else:
+                result, raised = await (in_thread := self._call_in_thread(bound))
+                if raised is not None:
+                    raise raised
             if inspect.isawaitable(result):
                 result = await result
         except BaseException as error:
-            if self._in_thread is None:
+            if in_thread is None or not in_thread.cancelled():
                 self._raised(error)
             raise
         finally:
             running_step.reset(token)
         return self._returned(result)
 
-    async def _call_in_thread(self, bound: Callable[[], Any]) -> Any:
-        submitted = _THREADS.submit(contextvars.copy_context().run, _unless_exhausted, bound)
-        running = asyncio.wrap_future(submitted)
-        try:
-            return await asyncio.shield(running)
-        except asyncio.CancelledError:
-            if not submitted.cancel():
-                self._in_thread = running
-                running.add_done_callback(self._thread_ended)
-            raise
+    def _call_in_thread(self, bound: Callable[[], Any]) -> asyncio.Future[_Ending]:
+        loop = asyncio.get_running_loop()
+        waiting: asyncio.Future[_Ending] = loop.create_future()
 
-    def _thread_ended(self, running: asyncio.Future[Any]) -> None:
-        if error := asyncio.CancelledError() if running.cancelled() else running.exception():
-            self._raised(error)
-        elif inspect.iscoroutine(result := running.result()):
+        def call() -> None:
+            try:
+                ending: _Ending = bound(), None
+            except BaseException as error:
+                ending = None, error
+            # The loop may have been closed meanwhile.
+            with suppress(RuntimeError):
+                loop.call_soon_threadsafe(self._thread_ended, waiting, *ending)
+
+        _THREADS.submit(contextvars.copy_context().run, call)
+        return waiting
+
+    def _thread_ended(
+        self, waiting: asyncio.Future[_Ending], result: Any, error: BaseException | None
+    ) -> None:
+        """Nothing can stop a thread, so its ending is recorded even if nobody waits any longer."""
+        if not waiting.cancelled():
+            waiting.set_result((result, error))
+        elif inspect.iscoroutine(result):
             result.close()
             self._raised(asyncio.CancelledError())
+        elif error is not None:
+            self._raised(error)
         else:
             with suppress(StepResultError):
                 self._returned(result)
@@ -178,11 +191,3 @@ class _Run:
         return isinstance(error, ExecutionLostError) or (
             is_over and vars(error)["task_id"] == self._task_id
         )
-
-
-def _unless_exhausted(bound: Callable[[], Any]) -> Any:
-    """A future cannot hold a StopIteration, and would never be done."""
-    try:
-        return bound()
-    except StopIteration as error:
-        raise RuntimeError("The step's function raised StopIteration.") from error

@@ -32,7 +32,7 @@ class Journal:
         self, origin: Origin, kind: EventType, payload: Document, links: Document | None = None
     ) -> None:
         """Until it is durable. It raises if it is refused."""
-        if error := await asyncio.shield(self._add(origin, kind, payload, links or {})):
+        if error := await self._add(origin, kind, payload, links or {}):
             raise error
 
     def post(self, origin: Origin, kind: EventType, payload: Document) -> None:
@@ -76,4 +76,5 @@ class Journal:
             # Without an answer, the handler is closing.
             errors = errors or [ExecutionLostError(self._recorder.task_id)] * len(batch.entries)
             for (_, written), refusal in zip(batch.entries, errors, strict=True):
-                written.set_result(refusal)
+                if not written.cancelled():
+                    written.set_result(refusal)

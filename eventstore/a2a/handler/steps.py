@@ -7,6 +7,7 @@ from collections import defaultdict
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import cached_property
 
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.journal import Journal
@@ -105,9 +106,10 @@ class Steps:
             await _leave_for_resume(call, lease.progress)
         if lease is not None and self._awaits_cancel(call):
             await lease.progress.until(lambda state: not state.is_open)
-        origin = (lease.fenced(self._origin) if lease else self._origin).noting(**call.facts)
         try:
-            await self._journal.write(origin, kind, call.arguments, links)
+            await self._journal.write(
+                self._fenced.noting(**call.facts), kind, call.arguments, links
+            )
         except ExecutionLostError:
             if lease is not None:
                 lease.progress.signal(Signal.LOST)
@@ -141,6 +143,10 @@ class Steps:
         if call.earlier is not None:
             return "awaitsCancel" in call.earlier.start.more
         return self._will_be_canceled and "idempotent" not in call.facts
+
+    @cached_property
+    def _fenced(self) -> Origin:
+        return self._lease.fenced(self._origin) if self._lease else self._origin
 
     async def _load(self) -> None:
         assert self._lease is not None
