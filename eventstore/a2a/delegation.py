@@ -21,7 +21,7 @@ from a2a.utils.constants import TERMINAL_TASK_STATES
 from a2a.utils.errors import A2AError
 
 from eventstore.a2a.delegation_step import DelegationStep, delegation_arguments
-from eventstore.a2a.handler import Call, Parent, executing, through_outages
+from eventstore.a2a.handler import Call, Parent, executing, on_loop
 from eventstore.a2a.payloads import card_identity
 from eventstore.a2a.remote_task import (
     TaskRequest,
@@ -83,14 +83,13 @@ class Delegation(ClientCallInterceptor):
                 del metadata[key]
         agent, client, context = _agent_name(args.agent_card), calling_client(), args.context
         task_id = check_name("id of the task that is written to", request.message.task_id)
+        arguments = delegation_arguments(request.message)
+        calling = parent.steps.call(
+            f"message to {agent}", arguments, kind="delegation", idempotent=self._idempotent
+        )
         step = DelegationStep(
             parent,
-            await parent.steps.call(
-                f"message to {agent}",
-                delegation_arguments(request.message),
-                kind="delegation",
-                idempotent=self._idempotent,
-            ),
+            await on_loop(parent.loop, calling),
             lambda id_: client.get_task(
                 pb.GetTaskRequest(id=id_, tenant=request.tenant), context=context
             ),
@@ -99,8 +98,8 @@ class Delegation(ClientCallInterceptor):
         # To write to a task is not to own it. It may be the very one that this task works for.
         is_child = not step.call.is_given and (
             not task_id
-            or await through_outages(
-                parent.log, lambda log: may_continue(log, parent.key, parent.context_id, task_id)
+            or await parent.read(
+                lambda log: may_continue(log, parent.key, parent.context_id, task_id)
             )
         )
         call, answer = Call(agent, request.message.message_id), step.answer
@@ -109,9 +108,10 @@ class Delegation(ClientCallInterceptor):
             if not is_child:
                 await _refuse_if_borrowed(parent, task_id)
             intent = present(agent=agent, taskId=task_id, cascade=cascade, messageId=message_id)
-            await parent.steps.start(
+            starting = parent.steps.start(
                 step.call, EventType.DELEGATION_REQUESTED, {"delegatedTo": intent}
             )
+            await on_loop(parent.loop, starting)
         watch_sends(client)
         sent = _Sent(
             parent, call, step, client, args.agent_card, request.tenant, context, cascade, is_child
@@ -180,7 +180,7 @@ class _Sent:
         if self.waits_for is not None and isinstance(event, pb.Task):
             try:
                 event.CopyFrom(await self._wait(event, self.waits_for))
-            except A2AError as error:
+            except (A2AError, asyncio.CancelledError) as error:
                 self.step.failed(error)
                 raise
         self.step.heard(event, task_id)
@@ -190,8 +190,10 @@ class _Sent:
     def stream_closed(self) -> None:
         self.step.closed()
 
-    def failed(self, error: Exception) -> None:
+    def failed(self, error: BaseException) -> None:
         self.step.failed(error)
+        if not isinstance(error, Exception):
+            return
         if began_nothing(error):
             self.parent.answered(self.call)
         self.call.has_failed = True
@@ -208,8 +210,8 @@ class _Sent:
         for what, name in names.items():
             check_name(f"{what} of the delegated task", name)
         link = present(agent=self.call.agent, **names, cascade=self.cascade)
-        is_owed = not await through_outages(
-            parent.log, lambda log: cascades_here(log, parent.key, task_id, self.cascade)
+        is_owed = not await parent.read(
+            lambda log: cascades_here(log, parent.key, task_id, self.cascade)
         )
 
         await parent.started(link, self._ask if is_owed else None, self.step.call.current.key)
@@ -242,7 +244,7 @@ class _Sent:
 
 async def _refuse_if_borrowed(parent: Parent, task_id: str) -> None:
     wanted = parent.owner, parent.context_id, task_id
-    if await through_outages(parent.log, lambda log: is_borrowed(log, *wanted)):
+    if await parent.read(lambda log: is_borrowed(log, *wanted)):
         raise StepError(
             f"Task {task_id!r} works for the original of this fork or rerun, which may only read "
             "it. Fork before the delegation that began it, or rerun with --repeat-steps."

@@ -14,9 +14,9 @@ from a2a.types import a2a_pb2 as pb
 from a2a.utils.constants import INTERRUPTED_TASK_STATES, TERMINAL_TASK_STATES
 from a2a.utils.errors import TaskNotFoundError
 
-from eventstore.a2a.handler import Parent, StepCall, through_outages
+from eventstore.a2a.handler import Parent, StepCall, on_loop
 from eventstore.a2a.payloads import step_error_payload
-from eventstore.a2a.remote_task import AWAY_SECONDS, SLOWEST_POLL, pauses, snapshots
+from eventstore.a2a.remote_task import AT_REST, AWAY_SECONDS, SLOWEST_POLL, pauses, snapshots
 from eventstore.a2a.to_json import message_json, status_json, task_json
 from eventstore.a2a.to_proto import frame_proto, message_proto, task_proto
 from eventstore.executions.requests import request_outcome
@@ -32,6 +32,7 @@ _FIELDS: dict[type, str] = {
     pb.TaskStatusUpdateEvent: "status_update",
     pb.TaskArtifactUpdateEvent: "artifact_update",
 }
+_WHOLE = pb.TASK_STATE_COMPLETED, *INTERRUPTED_TASK_STATES
 
 
 def delegation_arguments(message: pb.Message) -> Document:
@@ -66,15 +67,14 @@ class DelegationStep:
         if (run := self.call.earlier) is None:
             return
         if run.is_settled or self.call.is_given:
-            self._is_open, recorded = False, await self._parent.steps.reuse(self.call)
+            self._is_open = False
+            recorded = await on_loop(self._parent.loop, self._parent.steps.reuse(self.call))
             if "error" in recorded:
                 raise exception_of(run.name, recorded["error"])
             self.answer = recorded["result"]
             return
         link, parent = run.start.links["delegatedTo"], self._parent
-        found = await through_outages(
-            parent.log, lambda log: child_of_step(log, parent.task_id, run.key)
-        )
+        found = await parent.read(lambda log: child_of_step(log, parent.task_id, run.key))
         if "taskId" in link:
             self._unanswered = run
             if found or _has_message(await self._get_task(link["taskId"]), run):
@@ -113,8 +113,11 @@ class DelegationStep:
         if self._task_id:
             self._end(StepOutcome.FINISHED, {"result": result})
 
-    def failed(self, error: Exception) -> None:
-        self._end(StepOutcome.FAILED, step_error_payload(error))
+    def failed(self, error: BaseException) -> None:
+        if isinstance(error, Exception):
+            self._end(StepOutcome.FAILED, step_error_payload(error))
+        elif self._parent.steps.note_cancel(self.call):
+            self._end(StepOutcome.INTERRUPTED, {})
 
     async def single_answer(self) -> pb.SendMessageResponse:
         assert self.answer is not None
@@ -135,7 +138,12 @@ class DelegationStep:
                 opening = {"status": {"state": TaskState.SUBMITTED.value}}
                 seen = _as_it_was(now, opening | {"parts": self.answer.get("had", {})})
                 yield pb.StreamResponse(task=task_proto(seen))
+            # Each artifact comes once, and closed: ADK drops one that it takes for partial.
+            if task.status.state not in AT_REST and "rest" not in self.answer:
+                now["artifacts"] = seen["artifacts"]
             for update in map(frame_proto, updates_between(seen, now)):
+                if isinstance(update, pb.TaskArtifactUpdateEvent):
+                    update.last_chunk = task.status.state in _WHOLE
                 fields: dict[str, Any] = {_FIELDS[type(update)]: update}
                 yield pb.StreamResponse(**fields)
             seen = now
@@ -161,10 +169,10 @@ class DelegationStep:
 
     async def _first_answer(self, task_id: str, request: str | None) -> Document | None:
         """Of a child on this store, whose request is on record before it has made its task."""
-        log, owner, waits = self._parent.log, self._parent.owner, pauses(SLOWEST_POLL)
+        owner, waits = self._parent.owner, pauses(SLOWEST_POLL)
         while time.monotonic() < self._deadline:
-            found = await through_outages(
-                log, lambda log: request_outcome(log, owner, task_id, request or "")
+            found = await self._parent.read(
+                lambda log: request_outcome(log, owner, task_id, request or "")
             )
             if found.closed_by == EventType.REQUEST_ANSWERED and found.payload:
                 return {"message": found.payload["frame"]["message"]}

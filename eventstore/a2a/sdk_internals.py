@@ -3,6 +3,7 @@
 `tests/a2a/test_dependencies.py` fails if a release of the SDK changes any of it.
 """
 
+import asyncio
 import inspect
 import logging
 from collections.abc import AsyncGenerator, Awaitable, Iterator
@@ -68,7 +69,7 @@ def is_closed(client: Client) -> bool:
 class SendWatcher(Protocol):
     """One that a call's context has as `sent`."""
 
-    def failed(self, error: Exception) -> None: ...
+    def failed(self, error: BaseException) -> None: ...
 
     def stream_closed(self) -> None: ...
 
@@ -118,7 +119,7 @@ def _watching(context: ClientCallContext | None) -> Iterator[SendWatcher | None]
     watcher: SendWatcher | None = getattr(context, "sent", None)
     try:
         yield watcher
-    except Exception as error:
+    except (Exception, asyncio.CancelledError) as error:
         if watcher is not None:
             watcher.failed(error)
         raise

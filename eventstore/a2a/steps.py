@@ -14,7 +14,7 @@ from typing import Any, TypeVar, overload
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
-from eventstore.a2a.handler import CurrentStep, Parent, StepCall, executing, running_step
+from eventstore.a2a.handler import CurrentStep, Parent, StepCall, executing, on_loop, running_step
 from eventstore.a2a.payloads import step_error_payload
 from eventstore.errors import InvalidInputError, StepResultError, TaskFinishedError, TaskHiddenError
 from eventstore.model.executions import ExecutionLostError
@@ -68,7 +68,7 @@ async def step(
     if asyncio.get_running_loop() is not parent.loop:
         # As from a framework's plain tool, which runs a loop of its own in a thread.
         there = step(name, function, *args, idempotent=idempotent, **kwargs)
-        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(there, parent.loop))
+        return await on_loop(parent.loop, there)
     try:
         arguments = arguments_json(args, kwargs, _argument_json)
     except ValueError as error:
@@ -91,10 +91,10 @@ async def step(
 
 def current_step() -> CurrentStep:
     """The step whose function is running here."""
-    _, current = running_step.get((None, None))
-    if current is None:
+    _, call = running_step.get((None, None))
+    if call is None:
         raise InvalidInputError("current_step() is only for a function that step() calls.")
-    return current
+    return call.current
 
 
 @lru_cache(16)
@@ -104,7 +104,10 @@ def _places(loop: asyncio.AbstractEventLoop) -> asyncio.Semaphore:
 
 def _argument_json(value: Any) -> Any:
     if isinstance(value, Message):
-        return MessageToDict(value)
+        plain = MessageToDict(value)
+        # A fork's message has this beside what its original had.
+        plain.get("metadata", {}).pop("rerunOf", None)
+        return {key: item for key, item in plain.items() if (key, item) != ("metadata", {})}
     raise InvalidInputError(
         f"A {type(value).__name__} is not data. Bind it to the function with functools.partial, "
         "and it is neither recorded nor compared."
@@ -119,7 +122,7 @@ class _Run:
 
     async def outcome(self, bound: Callable[[], Any]) -> Any:
         await self._steps.start(self._call)
-        token, in_thread = running_step.set((self._steps, self._call.current)), None
+        token, in_thread = running_step.set((self._steps, self._call)), None
         try:
             if inspect.iscoroutinefunction(self._function):
                 result = bound()
@@ -130,6 +133,8 @@ class _Run:
             if inspect.isawaitable(result):
                 result = await result
         except BaseException as error:
+            if isinstance(error, asyncio.CancelledError):
+                self._steps.note_cancel(self._call)
             if in_thread is None or not in_thread.cancelled():
                 self._raised(error)
             raise

@@ -120,9 +120,14 @@ def _has_content(work: DelegatedWork) -> bool:
 
 
 async def _delegated(log: Log, scopes: list[Scope], terms: Erasure) -> DelegatedWork:
-    scopes = [*scopes, *await rerun_scopes(log.bulk.db, scopes)]
-    work = await delegated_work(log.bulk.db, scopes, other_owners=terms.other_owners)
-    return replace(work, is_spared=not terms.with_delegated)
+    """Also that of the forks, of which a child may have its own."""
+    copies = await rerun_scopes(log.bulk.db, scopes)
+    while True:
+        scopes = [*scopes, *copies]
+        work = await delegated_work(log.bulk.db, scopes, other_owners=terms.other_owners)
+        children = await _scopes_of(log, work) if terms.with_delegated else []
+        if not (copies := children and await rerun_scopes(log.bulk.db, [*scopes, *children])):
+            return replace(work, is_spared=not terms.with_delegated)
 
 
 async def _scopes_of(log: Log, work: DelegatedWork) -> list[Scope]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import starmap
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, TypeAdapter
 from pydantic_core import to_jsonable_python
@@ -24,11 +24,16 @@ from eventstore.model.document import (
     to_text,
 )
 from eventstore.model.limits import MAX_DEPTH
-
-T = TypeVar("T")
+from eventstore.model.result_shapes import (
+    SCALARS,
+    loaded_classes,
+    name_of,
+    put_together,
+    result_classes,
+    taken_apart,
+)
 
 _ANY: TypeAdapter[Any] = TypeAdapter(Any)
-_SCALARS = str, int, float, bool, type(None)
 
 
 def arguments_json(
@@ -37,7 +42,7 @@ def arguments_json(
     """It is the same in every process. `other` converts what pydantic cannot, or raises."""
 
     def plain(value: Any, depth: int = 0) -> Any:
-        if type(value) in _SCALARS:
+        if type(value) in SCALARS:
             return value
         if depth >= MAX_DEPTH:
             refuse_nesting()
@@ -61,11 +66,10 @@ def result_json(name: str, function: Callable[..., Any], result: Any) -> Documen
     """It raises unless a resume would get the same from it. A tuple may become a list."""
     try:
         if not _is_json(result, list):
-            try:
+            with suppress(Exception):
                 return _typed(function, result)
-            except Exception:
-                if not _is_json(result, list, tuple):
-                    raise
+            if not _is_json(result, list, tuple):
+                return _shaped(result)
         return _storable({"result": result})
     except Exception as error:
         raise StepResultError(
@@ -78,7 +82,9 @@ def result_of(name: str, function: Callable[..., Any], stored: Document) -> Any:
     if "resultType" not in stored:
         return stored["result"]
     try:
-        kind = _class_named(BaseModel, stored["resultType"]) or _declared_result(function)
+        if isinstance(stored["resultType"], dict):
+            return put_together(stored["result"], stored["resultType"], result_classes())
+        kind = loaded_classes(BaseModel).get(stored["resultType"]) or _declared_result(function)
         return _load(TypeAdapter(kind), stored["result"])
     except Exception as error:
         raise StepResultError(
@@ -88,7 +94,7 @@ def result_of(name: str, function: Callable[..., Any], stored: Document) -> Any:
 
 def exception_json(error: Exception) -> Document:
     """What it takes to raise it again, as far as that is JSON."""
-    kept: Document = {"class": _name_of(type(error))}
+    kept: Document = {"class": name_of(type(error))}
     with suppress(InvalidInputError):
         fields = {name: value for name, value in vars(error).items() if _is_json(value, list)}
         args = {"args": error.args} if _is_json(error.args, list, tuple) else {}
@@ -98,7 +104,7 @@ def exception_json(error: Exception) -> Document:
 
 def exception_of(name: str, stored: Document) -> Exception:
     """Of its own class, if this process has that, and it then says the same."""
-    kind, message = _class_named(Exception, stored.get("class", "")), stored["message"]
+    kind, message = loaded_classes(Exception).get(stored.get("class", "")), stored["message"]
     for args in (stored.get("args", ()), [message]) if kind else ():
         with suppress(Exception):
             assert kind is not None
@@ -118,10 +124,20 @@ def _typed(function: Callable[..., Any], result: Any) -> Document:
     dumped = adapter.dump_python(
         result, mode="json", by_alias=True, round_trip=True, warnings="error"
     )
-    stored = _storable({"result": dumped, "resultType": _name_of(model) if model else ""})
-    if not _is_same(_load(adapter, stored["result"]), result):
-        raise InvalidInputError("It does not come back from JSON as it was.")
+    stored = _storable({"result": dumped, "resultType": name_of(model) if model else ""})
+    _check_same(_load(adapter, stored["result"]), result)
     return stored
+
+
+def _shaped(result: Any) -> Document:
+    stored = _storable(dict(zip(("result", "resultType"), taken_apart(result), strict=True)))
+    _check_same(put_together(stored["result"], stored["resultType"], result_classes()), result)
+    return stored
+
+
+def _check_same(back: Any, given: Any) -> None:
+    if not _is_same(back, given):
+        raise InvalidInputError("It does not come back from JSON as it was.")
 
 
 def _is_same(back: Any, given: Any) -> bool:
@@ -147,7 +163,7 @@ def _is_json(value: Any, *arrays: type, depth: int = 0) -> bool:
         return is_keyed_by_text and _is_json(list(value.values()), *arrays, depth=depth)
     if type(value) in arrays:
         return all(_is_json(item, *arrays, depth=depth + 1) for item in value)
-    return type(value) in _SCALARS
+    return type(value) in SCALARS
 
 
 def _storable(payload: Document) -> Document:
@@ -172,10 +188,7 @@ def _declared_result(function: Callable[..., Any]) -> Any:
     function = inspect.unwrap(function if inspect.isroutine(function) else type(function).__call__)
     declared = getattr(function, "__annotations__", {}).get("return", Any)
     if declared is Any:
-        raise InvalidInputError(
-            "Return JSON or a pydantic model, or give the function a return type that pydantic "
-            "can read, such as list[Receipt]."
-        )
+        raise InvalidInputError("The function has no return type.")
 
     # Only this annotation has to resolve. Those of the parameters may be for type checkers alone.
     def only_result() -> None: ...
@@ -183,15 +196,3 @@ def _declared_result(function: Callable[..., Any]) -> Any:
     only_result.__annotations__ = {"return": declared}
     names = getattr(function, "__globals__", {})
     return typing.get_type_hints(only_result, names, include_extras=True)["return"]
-
-
-def _name_of(kind: type) -> str:
-    return f"{kind.__module__}.{kind.__qualname__}"
-
-
-def _class_named(base: type[T], name: str) -> type[T] | None:
-    """Among those that are loaded, the latest. The record never causes an import."""
-    classes = [base]
-    for kind in classes:
-        classes += type.__subclasses__(kind)
-    return next((kind for kind in reversed(classes) if _name_of(kind) == name), None)

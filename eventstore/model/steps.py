@@ -12,6 +12,8 @@ from eventstore.model.lifecycle import TERMINAL, TaskState
 _STARTS = EventType.STEP_STARTED, EventType.DELEGATION_REQUESTED
 _WHOLE = EventType.STEP_OBSERVED, EventType.STEP_GIVEN, EventType.STEP_REUSED
 
+ABANDONED = "abandonedAfterMs"
+"""In the `more` of a step's end, if its own caller had stopped waiting for it."""
 STILL_WORKING = {"status": {"state": TaskState.WORKING.value}}
 """As the `rest` of a delegation whose child is not to be seen resting."""
 
@@ -74,6 +76,10 @@ class StepRun:
     def is_settled(self) -> bool:
         """Whether it has a result or an exception to give again."""
         return self.outcome in (StepOutcome.FINISHED, StepOutcome.FAILED)
+
+    @property
+    def abandoned_after_ms(self) -> int | None:
+        return self.end.more.get(ABANDONED) if self.end else None
 
     @property
     def content(self) -> Document:

@@ -13,7 +13,7 @@ from eventstore.log.read import owner_digest
 from eventstore.model.document import Document, present
 from eventstore.model.events import OPERATOR, Actor, Draft, EventType, Origin
 from eventstore.model.given_steps import request_for
-from eventstore.model.steps import STILL_WORKING, StepHistory, StepOutcome, StepRun
+from eventstore.model.steps import ABANDONED, STILL_WORKING, StepHistory, StepOutcome, StepRun
 from eventstore.replay.conversation import RecordedTask, RecordedTurn
 from eventstore.store import EventStore, open_log
 
@@ -43,6 +43,8 @@ def gifts_for(
 
 def _gift(run: StepRun, sends_cancel: bool, repeats_idempotent: bool) -> Gift:
     more = run.facts | present(thenCancel=sends_cancel)
+    if run.abandoned_after_ms is not None:
+        more[ABANDONED] = run.abandoned_after_ms
     content, is_cut = run.content, sends_cancel and run.met_ending
     asked = {"arguments": content["arguments"]}
     if more.get("kind") == "delegation":

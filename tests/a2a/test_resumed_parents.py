@@ -3,14 +3,17 @@
 import asyncio
 from functools import partial
 
+import httpx
 import pytest
+from a2a.client import ClientConfig, ClientFactory
 
 from eventstore import errors
+from eventstore.a2a import Delegation
 from tests.support.apps import named_card, runs
 from tests.support.calls import on_record, recorded, start
 from tests.support.delegating import run_step, serving
 from tests.support.frames import eventually
-from tests.support.scripted import ScriptedAgent
+from tests.support.scripted import ScriptedAgent, request
 from tests.support.stepping import Doing, ask, quoting, through_a_deploy
 
 
@@ -65,6 +68,21 @@ async def test_it_hears_all_of_a_child_that_is_still_working(planner, store, wor
     )
     assert runs(worker) == 1
     assert len((await store.delegation_tree(task_id="t")).nodes) == 2
+
+
+async def test_a_resumed_stream_closes_each_artifact(planner, store, serve):
+    url = (await serve("worker")).url
+
+    async def body(turn):
+        async with httpx.AsyncClient(trust_env=False, verify=False) as http:
+            factory = ClientFactory(ClientConfig(httpx_client=http))
+            client = factory.create(named_card("worker", url), [Delegation()])
+            sent = client.send_message(request("task", "chunk a", "chunk b", "completed"))
+            updates = [frame.artifact_update async for frame in sent]
+        await turn.stick()
+        return [(len(one.artifact.parts), one.last_chunk) for one in updates if one.task_id]
+
+    assert await through_a_deploy(planner, store, body) == [(2, True)]
 
 
 async def test_it_gets_a_childs_reply_again(planner, store, worker):
@@ -191,3 +209,36 @@ async def test_a_reply_that_came_while_the_parent_was_away_is_found(planner, sto
     body = asking(worker, "wait go", "reply done", stuck_when=lambda: runs(worker))
     assert await through_a_deploy(planner, store, body) == ["reply done"]
     assert runs(worker) == 1
+
+
+@pytest.mark.parametrize("streaming", [True, False])
+async def test_a_call_that_had_timed_out_times_out_again(planner, store, serve, streaming):
+    worker = ScriptedAgent()
+    url = (await serve("worker", worker)).url
+
+    async def body(turn):
+        calling = asyncio.ensure_future(
+            ask(url, '["task", "wait go", "completed"]', streaming=streaming)
+        )
+        await on_record(store, "delegation.started")
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(calling, 0.3)
+        worker.gates["go"].set()
+        await turn.stick()
+
+    await through_a_deploy(planner, store, body)
+    assert runs(worker) == 1
+
+
+async def test_a_message_can_be_sent_from_a_threads_own_loop(planner, store, serve):
+    url = (await serve("worker", Doing(quoting))).url
+
+    async def body(turn):
+        seen = [
+            await asyncio.to_thread(lambda: asyncio.run(ask(url, "book")).seen) for _ in range(3)
+        ]
+        await turn.stick()
+        return seen
+
+    assert await through_a_deploy(planner, store, body) == [("input-required", ["book"])] * 3
+    assert len(await recorded(store, "step.ended")) == 3

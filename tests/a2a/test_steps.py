@@ -110,6 +110,27 @@ async def test_a_step_that_was_cut_off_runs_again_only_if_it_is_idempotent(
     assert outcomes(await steps_of(store)) == [("charge", "interrupted"), *again]
 
 
+@pytest.mark.parametrize("is_plain", [False, True])
+async def test_a_step_that_had_timed_out_times_out_again(deployed, store, is_plain):
+    began, release = [], threading.Event()
+
+    def slow():
+        began.append(1)
+        return release.wait(30) if is_plain else asyncio.Event().wait()
+
+    async def body(turn):
+        calling = asyncio.ensure_future(step("slow", slow))
+        await eventually(lambda: began)
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(calling, 0.1)
+        release.set()
+        await on_record(store, "step.ended")
+        await turn.stick()
+
+    await deployed(body)
+    assert began == [1]
+
+
 async def test_other_arguments_are_an_error_and_nothing_runs(deployed, monkeypatch):
     monkeypatch.setattr(handler_steps, "MISMATCH_SECONDS", 0.01)
     ran = []
@@ -312,7 +333,8 @@ async def test_a_lost_step_that_ends_after_its_task_has_failed_says_so(make, sto
     ]
 
 
-async def test_a_drain_hands_a_long_request_over_between_two_steps(make, store):
+@pytest.mark.parametrize("is_nested", [False, True])
+async def test_a_drain_hands_a_long_request_over_between_two_steps(make, store, is_nested):
     ran = []
 
     async def body(turn):
@@ -320,20 +342,23 @@ async def test_a_drain_hands_a_long_request_over_between_two_steps(make, store):
             ran.append(order)
             await asyncio.sleep(0.05 * (turn.attempt == 1))
 
-        for order in range(40):
-            await step("charge", charge, order)
+        async def charge_all():
+            for order in range(40):
+                await asyncio.wait_for(
+                    step("charge", charge, order), 0.5 if turn.attempt == 1 else 30
+                )
+
+        await (step("all", charge_all, idempotent=True) if is_nested else charge_all())
 
     first = make(agent=Doing(body), orphans="resume")
     start(first, "go")
     await on_record(store, "step.started")
-    await first.aclose(drain=1.2)
+    await first.aclose(drain=1.4)
     make(agent=Doing(body), orphans="resume")
     await on_record(store, "completed")
     assert ran == list(range(40))
-    assert {(one.outcome, one.attempt) for one in await steps_of(store)} == {
-        ("finished", 1),
-        ("finished", 2),
-    }
+    charges = [one for one in await steps_of(store) if one.name == "charge"]
+    assert {(one.outcome, one.attempt) for one in charges} == {("finished", 1), ("finished", 2)}
 
 
 async def test_a_start_is_durable_before_its_function_and_shares_a_commit(make, store, sql):

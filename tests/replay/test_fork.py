@@ -329,3 +329,28 @@ async def test_a_proxys_task_is_not_rerun_past_its_agents_steps(shop, store, sta
         with pytest.raises(errors.InvalidInputError, match="Its steps are on its agent's task"):
             await again
     assert shop.done.count("charge") == 1
+
+
+async def test_a_step_may_take_the_message_itself(store):
+    ran = []
+    agent = Doing(lambda turn: step("log", lambda _: ran.append(1), turn.context.message))
+    async with serving_app(agent=agent, store=store) as served:
+        await visitor(served.url).send(saying("go")).closed()
+        assert (await rerun(await store.recording(context_id="c"), served.url, store=store)).same
+    assert ran == [1]
+
+
+async def test_a_redaction_reaches_the_children_of_a_childs_fork(store, sql):
+    def passing_on(to):
+        return Doing(lambda turn: ask(to.url, turn.text))
+
+    async with (
+        serving_app("leaf", Doing(lambda turn: turn.say(turn.text)), store=store) as leaf,
+        serving_app("middle", passing_on(leaf), store=store) as middle,
+        serving_app("top", passing_on(middle), store=store) as top,
+    ):
+        await visitor(top.url).send(saying("sesame")).closed()
+        [child] = (await store.tasks(agent="middle")).items
+        await fork(await store.recording(task_id=child.task_id), middle.url, at=1, store=store)
+    assert (await store.redact(context_id="c", reason="A mistake")).tasks == 5
+    assert not sql.execute("SELECT FROM eventstore.payloads WHERE body ~ 'sesame'").fetchall()

@@ -291,6 +291,7 @@ async def test_a_totals_own_cost_is_kept_beside_unpriced_spans(run, tracer, sql)
         for read in (10, 20):
             attributes = {"gen_ai.request.model": "homemade", "gen_ai.usage.input_tokens": read}
             tracer.start_span("chat", attributes=attributes).end()
+            await updater.update_status(pb.TASK_STATE_WORKING, metadata=reported(read, 0))
         await record_usage(input_tokens=30, cost=5)
 
     await run(work)

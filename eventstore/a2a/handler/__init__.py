@@ -17,6 +17,7 @@ from eventstore.a2a.handler.frames import Frames
 from eventstore.a2a.handler.handler import DRAIN_SECONDS, EventSourcedRequestHandler
 from eventstore.a2a.handler.outages import through_outages
 from eventstore.a2a.handler.outlet import FrameStream, Outlet
+from eventstore.a2a.handler.own_loop import call_on, on_loop
 from eventstore.a2a.handler.parent import Parent, executing
 from eventstore.a2a.handler.readiness import not_ready
 from eventstore.a2a.handler.relaying import UNKNOWN_OUTCOME, Relaying
@@ -42,8 +43,10 @@ __all__ = [
     "Seen",
     "StepCall",
     "Unattended",
+    "call_on",
     "executing",
     "not_ready",
+    "on_loop",
     "running_step",
     "through_outages",
 ]

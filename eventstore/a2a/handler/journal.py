@@ -6,6 +6,7 @@ An entry is stored after all that was sent before it, and those that come togeth
 import asyncio
 from dataclasses import dataclass, field
 
+from eventstore.a2a.handler.own_loop import call_on
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.errors import TaskHiddenError
 from eventstore.log.append_codec import mint_key
@@ -26,6 +27,7 @@ class _Batch:
 class Journal:
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
+        self._loop = asyncio.get_running_loop()
         self._forming: _Batch | None = None
 
     async def write(
@@ -44,7 +46,7 @@ class Journal:
                 logger.error("A %s of task %r was not stored: %s", kind, task_id, error)
 
         task_id = self._recorder.task_id
-        self._add(origin, kind, payload, {}).add_done_callback(report)
+        call_on(self._loop, lambda: self._add(origin, kind, payload, {}).add_done_callback(report))
 
     def _add(
         self, origin: Origin, kind: EventType, payload: Document, links: Document

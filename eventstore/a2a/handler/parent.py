@@ -4,21 +4,28 @@ This is all of a turn that `step`, `Delegation`, the span processor and the prox
 """
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from contextvars import ContextVar
+from typing import TypeVar
 
 from eventstore.a2a.handler.config import HandlerConfig
 from eventstore.a2a.handler.journal import Journal
 from eventstore.a2a.handler.line import Line
+from eventstore.a2a.handler.outages import through_outages
+from eventstore.a2a.handler.own_loop import call_on, on_loop
 from eventstore.a2a.handler.recorder import Recorder
 from eventstore.a2a.handler.remote_children import Call, ParentRef, RemoteChildren
 from eventstore.a2a.handler.steps import Steps
 from eventstore.a2a.handler.turn_lease import TurnLease
 from eventstore.a2a.remote_task import Ask
 from eventstore.errors import TaskFullError, TaskHiddenError
+from eventstore.log.log import Log
 from eventstore.model.document import Document
 from eventstore.model.events import EventType, Origin
 from eventstore.model.turns import Phase, Standing
+
+T = TypeVar("T")
 
 
 class Parent:
@@ -63,6 +70,10 @@ class Parent:
         standing = self._lease and self._lease.progress.state.standing
         return standing in (Standing.STOPPED, Standing.ELSEWHERE)
 
+    async def read(self, query: Callable[[Log], Awaitable[T]]) -> T:
+        """From any thread's loop. It waits out an outage."""
+        return await on_loop(self.loop, through_outages(self.log, query))
+
     async def flush(self) -> None:
         """Until all that its executor has sent is on record."""
         await self._recorder.settled_version()
@@ -106,10 +117,12 @@ class Parent:
     async def started(self, link: Document, ask: Ask | None, step_key: str = "") -> None:
         """Put a child on the record. With `ask`, it is this replica's to cancel."""
         origin = self._named.noting(key=step_key) if step_key else self._ref.origin
-        await self._children.started(self._ref._replace(origin=origin), link, ask)
+        await on_loop(
+            self.loop, self._children.started(self._ref._replace(origin=origin), link, ask)
+        )
 
     def finished(self, link: Document, state: str) -> None:
-        self._children.finished(self._ref, link, state)
+        call_on(self.loop, lambda: self._children.finished(self._ref, link, state))
 
     async def unanswered(self, agent: str) -> None:
         """Record that a message may have begun a task there, whose id nobody has."""

@@ -6,7 +6,7 @@ import uuid
 from collections import defaultdict
 from contextlib import suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from eventstore.a2a.handler.config import HandlerConfig
@@ -19,11 +19,12 @@ from eventstore.executions.steps import recorded_steps
 from eventstore.model.document import Document, canonical, present
 from eventstore.model.events import EventType, Origin
 from eventstore.model.executions import ExecutionLostError
-from eventstore.model.steps import StepOutcome, StepRun
+from eventstore.model.steps import ABANDONED, StepOutcome, StepRun
 from eventstore.model.turns import LeaseState, Signal
 
 MISMATCH_SECONDS: float = 5
 """For steps side by side to come to their records, which they may do in another order."""
+_ABANDON_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class CurrentStep:
     """A UUID that is the same in every run of this step, for another system's idempotency key."""
 
 
-running_step: ContextVar[tuple["Steps", CurrentStep]] = ContextVar("eventstore_step")
+running_step: ContextVar[tuple["Steps", "StepCall"]] = ContextVar("eventstore_step")
 
 
 @dataclass(eq=False)
@@ -43,6 +44,10 @@ class StepCall:
     arguments: Document
     earlier: StepRun | None
     """Its run in a lost attempt, or in the original of a fork or a rerun."""
+    is_within_effect: bool
+    """Whether a step around it is not idempotent."""
+    began: float = field(default_factory=time.monotonic)
+    abandoned_after_ms: int | None = None
 
     @property
     def current(self) -> CurrentStep:
@@ -83,12 +88,26 @@ class Steps:
         """Nothing is recorded yet."""
         # A task that a step starts in this process inherits its context, and is not within it.
         steps, outer = running_step.get((None, None))
-        within = outer.key if outer and steps is self else None
+        outer = outer if steps is self else None
+        within = outer.current.key if outer else None
         if not self._is_loaded:
             await self._load()
         earlier = await self._claim(within, name, arguments) if self._unclaimed else None
+        if earlier and earlier.abandoned_after_ms is not None:
+            # Its caller had stopped waiting, as at a timeout, and is to take that way again.
+            await asyncio.sleep(earlier.abandoned_after_ms / 500 + _ABANDON_SECONDS)
         key = earlier.key if earlier else str(uuid.uuid4())
-        return StepCall(present(step=name, key=key, within=within, **facts), arguments, earlier)
+        facts = present(step=name, key=key, within=within, **facts)
+        is_within_effect = bool(
+            outer and (outer.is_within_effect or "idempotent" not in outer.facts)
+        )
+        return StepCall(facts, arguments, earlier, is_within_effect)
+
+    def note_cancel(self, call: StepCall) -> bool:
+        """True if that was its caller's own doing, and no stop of the executor."""
+        if self._lease is not None and self._lease.progress.state.is_open:
+            call.abandoned_after_ms = round((time.monotonic() - call.began) * 1000)
+        return call.abandoned_after_ms is not None
 
     async def start(
         self,
@@ -120,7 +139,11 @@ class Steps:
 
     def end(self, call: StepCall, outcome: StepOutcome, payload: Document) -> None:
         """It is not fenced: what has happened goes on record, whatever became of its task."""
-        named = {name: call.facts[name] for name in ("step", "kind", "key") if name in call.facts}
+        named: Document = {
+            name: call.facts[name] for name in ("step", "kind", "key") if name in call.facts
+        }
+        if call.abandoned_after_ms is not None:
+            named[ABANDONED] = call.abandoned_after_ms
         origin = self._origin.noting(**named, outcome=outcome)
         self._journal.post(origin, EventType.STEP_ENDED, payload)
 
@@ -194,8 +217,16 @@ class Steps:
 
 
 async def _leave_for_resume(call: StepCall, progress: TurnProgress) -> None:
-    """The drain might cut it off. One that another step waits for has to go on, though."""
-    if progress.state.lease is LeaseState.HELD and not call.facts.keys() & {"idempotent", "within"}:
-        await progress.until(lambda state: not state.is_open)
-        if progress.state.is_elsewhere:
-            raise ExecutionLostError(progress.task_id)
+    """The drain might cut it off. One that a side effect waits for has to go on, though."""
+    may_go_on = call.is_within_effect or "idempotent" in call.facts
+    if may_go_on or progress.state.lease is not LeaseState.HELD:
+        return
+    stopped = None
+    while progress.state.is_open:
+        try:
+            await progress.until(lambda state: not state.is_open)
+        except asyncio.CancelledError as error:
+            # A timeout around it would fail a task that the resume can finish.
+            stopped = error
+    if stopped or progress.state.is_elsewhere:
+        raise stopped or ExecutionLostError(progress.task_id)

@@ -5,15 +5,13 @@ import sys
 import threading
 import weakref
 from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from opentelemetry.context import Context
 from opentelemetry.trace import SpanContext, StatusCode
 
-from eventstore.a2a.handler import Parent, executing
+from eventstore.a2a.handler import Parent, call_on, executing
 from eventstore.a2a.usage import conventions, prices
 from eventstore.a2a.usage.conventions import Kind
 from eventstore.logs import logger
@@ -193,17 +191,6 @@ def _record(turn: Parent, payload: Document, more: Document) -> None:
         turn.observed(EventType.STEP_OBSERVED, payload, more | usage)
 
     if "usage" in more and not prices.loading().done():
-        prices.loading().add_done_callback(lambda _: _on_loop(turn.loop, post))
+        prices.loading().add_done_callback(lambda _: call_on(turn.loop, post))
     else:
-        _on_loop(turn.loop, post)
-
-
-def _on_loop(loop: asyncio.AbstractEventLoop, call: Callable[[], None]) -> None:
-    """At once where that can be, so that it is on record before what the agent sends next."""
-    with suppress(RuntimeError):
-        if asyncio.get_running_loop() is loop:
-            return call()
-    # The loop may have been closed.
-    with suppress(RuntimeError):
-        loop.call_soon_threadsafe(call)
-    return None
+        call_on(turn.loop, post)

@@ -31,9 +31,9 @@ RETURNS TABLE (
 )
 LANGUAGE sql STABLE
 BEGIN ATOMIC
-    SELECT DISTINCT ON (size, nth) sequence, model, provider, input, output, cache_read, cache_write, cost
+    SELECT sequence, model, provider, input, output, cache_read, cache_write, cost
     FROM (
-        SELECT *, row_number() OVER (PARTITION BY size, source ORDER BY sequence) AS nth
+        SELECT DISTINCT ON (size, nth) *, row_number() OVER (PARTITION BY size, source ORDER BY sequence) AS nth
         FROM (
             -- Metadata repeats itself: an agent's reports of one size in one invocation are of one call.
             SELECT DISTINCT ON (size, source, call) *
@@ -59,9 +59,7 @@ BEGIN ATOMIC
             WHERE CASE
                 WHEN source = 1 THEN total_wins OR NOT is_total
                 -- A span without counts is an unpriced call, unless something else may have its counts.
-                WHEN source = 2 THEN NOT total_wins AND (
-                    input + output > 0 OR outcome = 'interrupted' OR NOT (has_other_source OR is_model_counted)
-                )
+                WHEN source = 2 THEN input + output > 0 OR outcome = 'interrupted' OR NOT (has_other_source OR is_model_counted)
                 -- A client's message comes back in the task's history, whatever role it claims.
                 WHEN concat(input, '/', output, '/', by) = ANY (claims) THEN false
                 -- A proxy, or any parent that passes its child's frames on, has made no call itself.
@@ -75,6 +73,8 @@ BEGIN ATOMIC
             END
             ORDER BY size, source, call, output DESC, sequence
         ) calls
-    ) numbered
-    ORDER BY size, nth, cost IS NULL, source;
+        ORDER BY size, nth, cost IS NULL, source
+    ) counted
+    -- Only now, so that a span takes the metadata of its call with it.
+    WHERE NOT (source = 2 AND total_wins);
 END;
