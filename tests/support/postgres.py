@@ -121,10 +121,20 @@ def reachable_folder():
         shutil.rmtree(folder)
 
 
+class _ForShortSessions(LocalPostgres):
+    """A test opens about eight, and each spends half its time on page faults."""
+
+    def _as_server_user(self, *command):
+        huge_pages = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1", "MALLOC_TOP_PAD_=4194304"
+        return super()._as_server_user(
+            "env", *huge_pages, "MALLOC_TRIM_THRESHOLD_=268435456", *command
+        )
+
+
 @contextmanager
-def private_postgres():
+def private_postgres(kind=LocalPostgres):
     with reachable_folder() as home:
-        postgres = LocalPostgres(home)
+        postgres = kind(home)
         try:
             yield postgres
         finally:
@@ -138,7 +148,7 @@ def postgres_server(*, is_durable=True):
 
     @contextmanager
     def as_superuser_of_a_new_server():
-        with private_postgres() as postgres:
+        with private_postgres(LocalPostgres if is_durable else _ForShortSessions) as postgres:
             postgres.start()
             url = postgres.url("postgres", "postgres")
             if not is_durable:
