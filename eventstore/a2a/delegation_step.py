@@ -8,6 +8,7 @@ import asyncio
 import hashlib
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from a2a.types import a2a_pb2 as pb
@@ -74,15 +75,15 @@ class DelegationStep:
             self.answer = recorded["result"]
             return
         link, parent = run.start.links["delegatedTo"], self._parent
-        found = await parent.read(lambda log: child_of_step(log, parent.task_id, run.key))
+        find_child = partial(child_of_step, parent_id=parent.task_id, key=run.key)
         if "taskId" in link:
-            self._unanswered = run
-            if found or _has_message(await self._get_task(link["taskId"]), run):
-                self.answer = {"taskId": link["taskId"]}
-        elif run.child or found:
-            self.answer = (
-                {"taskId": run.child} if run.child else await self._first_answer(*found or ())
-            )
+            self._unanswered, child = run, link["taskId"]
+            if await parent.read(find_child) or _has_message(await self._get_task(child), run):
+                self.answer = {"taskId": child}
+        elif run.child:
+            self.answer = {"taskId": run.child}
+        elif found := await parent.read(find_child):
+            self.answer = await self._first_answer(*found)
         if self.answer is None and "idempotent" not in self.call.facts:
             raise self.call.interrupted()
         message.message_id = link.get("messageId", "")

@@ -29,7 +29,7 @@ _IMPORTER = re.compile(r"import|(.*) \(import\)")
 
 
 class CanceledWork(Spending):
-    """Its spending takes in the tasks that worked for these, unless those were canceled too."""
+    """Its spending takes in that of its tasks' children, unless the report counts them too."""
 
     key: str
     tasks: int

@@ -64,12 +64,10 @@ async def contexts_in(log: Log, scope: Scope) -> AsyncIterator[list[dict[str, An
             page = await log.bulk.db.rows(SQL["contexts"], {**filters, **position})
         if not page:
             return
-        wanted = {
+        wanted = scope.sql_parameters | {
             "context_ids": [context_id for context_id, _ in page],
             "owners": [owner for _, owner in page],
             "cutoffs": [_by_agent(scope.cutoffs, owner) for _, owner in page],
-            "subject": scope.subject,
-            "task_ids": None if scope.task_ids is None else list(scope.task_ids),
             "takes_loose": scope.name == "context" or bool(scope.messages),
             "names_sites": scope.cutoffs is None,
         }

@@ -62,6 +62,11 @@ class Scope:
     messages: tuple[int, ...] = ()
     """Of that context's without a task, by their sequence numbers."""
 
+    @property
+    def sql_parameters(self) -> dict[str, object]:
+        """psycopg sends a list as an array, and a tuple as a record."""
+        return vars(self) | {"task_ids": None if self.task_ids is None else list(self.task_ids)}
+
 
 class Target(NamedTuple):
     """What a person names."""
@@ -127,10 +132,7 @@ async def rerun_scopes(db: Database, scopes: list[Scope]) -> list[Scope]:
     """
     found: list[Scope] = []
     for scope in (waiting := [one for one in scopes if one.cutoffs is None]):
-        wanted = vars(scope) | {
-            "task_ids": None if scope.task_ids is None else list(scope.task_ids)
-        }
-        for owner, context_id in await db.rows(SQL["reruns"], wanted):
+        for owner, context_id in await db.rows(SQL["reruns"], scope.sql_parameters):
             is_covered = any(one.name == "owner" and one.owner == owner for one in waiting)
             if not is_covered and (copy := Scope("context", owner, context_id)) not in waiting:
                 waiting.append(copy)
@@ -142,8 +144,7 @@ async def given_scopes(db: Database, scopes: list[Scope]) -> list[Scope]:
     """The steps that these tasks were given, which are on record before there is a task."""
     found = []
     for scope in filter(lambda scope: scope.name == "task" and scope.task_ids, scopes):
-        wanted = vars(scope) | {"task_ids": list(scope.task_ids or ())}
-        if given := tuple(at for (at,) in await db.rows(SQL["given_steps"], wanted)):
+        if given := tuple(at for (at,) in await db.rows(SQL["given_steps"], scope.sql_parameters)):
             found.append(replace(scope, task_ids=(), messages=given))
     return found
 

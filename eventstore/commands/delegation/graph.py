@@ -57,8 +57,7 @@ class DelegationGraph:
 
     async def add_roots(self, scope: Scope, *, only_theirs: bool) -> None:
         owner = scope.owner or b""
-        wanted = vars(scope) | {"task_ids": scope.task_ids and list(scope.task_ids)}
-        rows = await self._db.rows(SQL["tasks_in_scope"], wanted)
+        rows = await self._db.rows(SQL["tasks_in_scope"], scope.sql_parameters)
         self._whole_owners |= {owner} if scope.name == "owner" else set()
         self._with_messages.add(
             (owner, scope.context_id if scope.name == "context" else scope.subject)
