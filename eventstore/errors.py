@@ -283,7 +283,7 @@ class ClocksDifferError(EventStoreError):
 
 
 class BucketError(EventStoreError):
-    """An S3-compatible bucket could not be reached, or refused."""
+    """An S3-compatible bucket, or the archive's folder, could not be reached, or refused."""
 
     code = "bucket-error"
 

@@ -1,5 +1,6 @@
 """The types that the store takes and gives."""
 
+from eventstore.archiving.run import ArchiveReport
 from eventstore.audit.branch import Branch, ContextBranches
 from eventstore.audit.cancellations import CanceledWork, CancellationReport
 from eventstore.audit.compare import Comparison
@@ -40,6 +41,7 @@ __all__ = [
     "Act",
     "Activity",
     "Appended",
+    "ArchiveReport",
     "Artifact",
     "Backlog",
     "Branch",

@@ -27,7 +27,8 @@ async def list_acts(
     service: CurrentService,
     owner: Owners,
     paging: Paged,
-    topic: Literal["token", "hold", "retention", "key", "export", "erasure"] | None = None,
+    topic: Literal["token", "hold", "retention", "key", "export", "erasure", "archive"]
+    | None = None,
     after: Time | None = None,
 ) -> Response:
     """Who made or revoked tokens, placed holds, set rules, changed keys, took copies and erased."""
@@ -80,13 +81,20 @@ async def list_retention_rules(service: CurrentService, owner: Owners) -> Respon
 async def set_retention_rule(
     asked: NewRule, service: CurrentService, token: Caller, owner: Owners, agent: Agent = None
 ) -> Response:
-    """Store the rule for an owner and an agent. It removes nothing until it is applied."""
+    """Store the rule for an owner and an agent. It removes nothing until it is applied.
+
+    What the rule says of archiving stays, since no token may choose where the server writes.
+    """
+    rules = await service.live.retention_rules(owner=None) if (owner, agent) == (None, None) else []
+    old = next((rule for rule in rules if rule.archive_after), None)
     rule = await service.live.set_retention(
         owner=owner,
         agent=agent,
         redact_after=None if asked.redact_after is None else parse_age(asked.redact_after),
         hide_after=None if asked.hide_after is None else parse_age(asked.hide_after),
         dates=asked.dates,
+        archive_after=parse_age(old.archive_after) if old and old.archive_after else None,
+        archive_to=old.archive_to if old else None,
         actor=token.actor,
     )
     return await as_json(service, rule)
@@ -105,7 +113,7 @@ async def remove_retention_rule(
 async def apply_retention_rules(
     service: CurrentService, token: Caller, owner: Owners, asked: ApplyRetention | None = None
 ) -> Response:
-    """Hide and redact what is due. Legal holds are passed over."""
+    """Hide, redact and archive what is due. Legal holds are passed over."""
     dry_run = bool(asked and asked.dry_run)
     report = await service.live.apply_retention(owner=owner, actor=token.actor, dry_run=dry_run)
     return await as_json(service, report)

@@ -24,4 +24,9 @@ def as_protocol_errors() -> Iterator[None]:
         logger.error("%s", error)
         is_refusal = type(error) is errors.DatabaseError
         what = "refused this" if is_refusal else "is not available"
+        if isinstance(error, errors.BucketError):
+            raise InternalError(
+                "This needs the task store's archive or its bucket, which is not available.",
+                {"code": error.code},
+            ) from error
         raise InternalError(f"The task store {what}.") from error

@@ -82,7 +82,7 @@ async def build_branches(
         history.task_id: TaskLocation(context_id, history.first.sequence, history.first.subject)
         for history in histories
     }
-    tree = (await read_tree(reader.db, owner, list(by_task), at)).nodes
+    tree = (await read_tree(reader.archive, owner, list(by_task), at)).nodes
     delegates: dict[str | None, list[Delegate]] = {}
     for node in tree:
         if node.state and not node.remote:

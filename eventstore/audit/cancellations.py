@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import Field
 
 from eventstore.audit.sql import SQL
+from eventstore.log.archive.archive import Archive
 from eventstore.log.read_payloads import StoredPayload, TaskRef, map_payloads
 from eventstore.model.costs import Spending
 from eventstore.model.document import to_text
@@ -18,7 +19,6 @@ from eventstore.model.fold import fold
 from eventstore.model.formatting import canceler_text, with_role
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.times import Dates, in_utc
-from eventstore.postgres.database import Database
 from eventstore.projections.filters import GROUPINGS, Filters, filter_parameters
 from eventstore.projections.lists import REASON_LENGTH, reason_text
 
@@ -90,17 +90,19 @@ class _Sum:
 
 
 async def report_cancellations(
-    db: Database, owner: str | None, filters: Filters
+    archive: Archive, owner: str | None, filters: Filters
 ) -> CancellationReport:
     wanted = filter_parameters(owner, filters | {"state": TaskState.CANCELED})
     wanted |= {"groupings": list(GROUPINGS), "reason_length": REASON_LENGTH}
     wanted |= {"limit": _PAGE, "last_task": "", "last_owner": b""}
     sums: dict[str, dict[str, _Sum]] = defaultdict(dict)
-    while rows := await db.records(SQL["canceled"], wanted):
+    while rows := await archive.db.records(SQL["canceled"], wanted):
         for start in range(0, len(rows), _AT_ONCE):
             some = rows[start : start + _AT_ONCE]
             refs = [TaskRef(row["owner"], row["context_id"], row["task_id"]) for row in some]
-            for row, output in zip(some, await map_payloads(db, refs, _output_bytes), strict=True):
+            for row, output in zip(
+                some, await map_payloads(archive, refs, _output_bytes), strict=True
+            ):
                 _count(sums, row, output or 0)
         wanted |= {"last_task": rows[-1]["task_id"], "last_owner": rows[-1]["owner"]}
 

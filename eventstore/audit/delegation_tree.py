@@ -7,6 +7,8 @@ from typing import Any
 
 from eventstore.audit.sql import SQL
 from eventstore.errors import ContextNotFoundError, InvalidInputError, TaskNotFoundError
+from eventstore.log.archive.archive import Archive
+from eventstore.log.archive.lending import lent
 from eventstore.log.read import Reader, locate_tasks, owners_of
 from eventstore.model.delegation import ENDS_CHILDREN, ChildOutcome, child_key
 from eventstore.model.document import from_text
@@ -14,7 +16,6 @@ from eventstore.model.events import EventType, Instant, Record
 from eventstore.model.lifecycle import TERMINAL, TaskState, state_label
 from eventstore.model.limits import check_name
 from eventstore.model.times import in_utc
-from eventstore.postgres.database import Database
 
 _NOW = datetime.max.replace(tzinfo=UTC)
 _OUTCOMES: dict[str | None, str] = {
@@ -86,19 +87,23 @@ async def delegation_tree(
     if task_id is not None:
         if not await locate_tasks(reader, owner, [task_id]):
             raise TaskNotFoundError(task_id, owner)
-        return await read_tree(reader.db, owner, [task_id], at)
+        return await read_tree(reader.archive, owner, [task_id], at)
     context_id = check_name("context id", context_id or "")
     if not await owners_of(reader, None, context_id, only=owner):
         raise ContextNotFoundError(context_id, owner)
     rows = await reader.db.rows(SQL["tasks_in_context"], [context_id, owner])
-    return await read_tree(reader.db, owner, [task_id for (task_id,) in rows], at)
+    return await read_tree(reader.archive, owner, [task_id for (task_id,) in rows], at)
 
 
 async def read_tree(
-    db: Database, owner: str, roots: Collection[str], at: datetime | None = None
+    archive: Archive, owner: str, roots: Collection[str], at: datetime | None = None
 ) -> DelegationTree:
     wanted = {"owner": owner, "task_ids": list(roots), "at": in_utc(at) if at else _NOW}
-    rows = {row["task_id"]: row for row in await db.records(SQL["tree"], wanted)}
+    found = await archive.db.records(SQL["tree"], wanted)
+    tasks = [(owner, row["task_id"]) for row in found]
+    if at and (again := await lent(archive, SQL["tree"], wanted, tasks, at=in_utc(at))):
+        found = await archive.db.records(*again)
+    rows = {row["task_id"]: row for row in found}
     children: dict[str, list[str]] = defaultdict(list)
     for task_id, row in rows.items():
         children[row["parent_id"]].append(task_id)

@@ -2,11 +2,13 @@
 
 import asyncio
 import contextvars
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Coroutine
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from eventstore.logs import logger
+
+T = TypeVar("T")
 
 
 class Background:
@@ -41,3 +43,12 @@ async def wait_at_most(event: asyncio.Event, seconds: float | None) -> bool:
         async with asyncio.timeout(seconds):
             return await event.wait()
     return False
+
+
+async def all_of(*work: Awaitable[T]) -> list[T]:
+    """As `gather`, but it leaves nothing running behind an error."""
+    results = await asyncio.gather(*work, return_exceptions=True)
+    for result in results:
+        if isinstance(result, BaseException):
+            raise result
+    return cast(list[T], results)

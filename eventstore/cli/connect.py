@@ -16,6 +16,7 @@ from eventstore.errors import (
     ContextNotFoundError,
     DatabaseUnavailableError,
     NotFoundError,
+    RecordBusyError,
     SchemaMissingError,
     TaskNotFoundError,
 )
@@ -138,7 +139,7 @@ def repeat(
         while True:
             try:
                 await work(store)
-            except (*OUTAGES, BucketError, ClocksDifferError) as error:
+            except (*OUTAGES, BucketError, ClocksDifferError, RecordBusyError) as error:
                 complain(str(error))
             await asyncio.sleep(every.total_seconds())
 

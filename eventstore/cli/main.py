@@ -11,6 +11,7 @@ import typer
 
 from eventstore.cli import (
     acts,
+    archive,
     branches,
     cancel,
     cancellations,
@@ -46,7 +47,7 @@ from eventstore.errors import EventStoreError
 _PANELS = {
     "Run the store": (demo, migrate, serve, proxy),
     "Read": (lists, task, branches, search, cancellations, stats),
-    "Act": (cancel, note, redact),
+    "Act": (cancel, note, redact, archive),
     "Prove": (checkpoint, export, verify, watch, acts),
     "Import": (imports,),
     "Debug": (replay, rerun),

@@ -12,6 +12,7 @@ import typer
 
 from eventstore.cli.terminal import complain
 from eventstore.errors import InvalidInputError
+from eventstore.log.places import place_at
 from eventstore.model.ages import Age, parse_age
 from eventstore.model.formatting import when
 from eventstore.model.lifecycle import parse_states
@@ -60,6 +61,14 @@ def duration(*names: str, help: str, parse: Callable[[str], Age] = parse_duratio
 
 def age(*, help: str) -> Any:  # noqa: A002
     return duration(help=help, parse=parse_age)
+
+
+def archive_place() -> Any:
+    return typer.Option(
+        parser=as_parser(lambda text: place_at(text).url),
+        metavar="FOLDER_OR_BUCKET",
+        help="Where the files go: a folder that every server can read, or s3://bucket/folder.",
+    )
 
 
 def time(*names: str, help: str) -> Any:  # noqa: A002

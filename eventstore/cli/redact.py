@@ -8,7 +8,7 @@ import typer
 from eventstore.cli import options
 from eventstore.cli.connect import on_task_or_context, operator, with_store
 from eventstore.cli.receipt import extent, show_receipt
-from eventstore.cli.terminal import complain, show_json
+from eventstore.cli.terminal import complain, confirm, show_json
 from eventstore.commands.receipt import RedactionReport
 from eventstore.errors import ErasureIncompleteError
 from eventstore.store import EventStore
@@ -71,7 +71,7 @@ def redact(
         if plan.payloads or plan.names:
             if not as_json:
                 show_receipt(plan)
-            confirm(extent(plan))
+            confirm(f"Remove {extent(plan)} for good?", "removed")
         if plan.cutoff is not None:
             # The cutoff that was agreed to must not move on while the question waits.
             target["older_than"] = plan.cutoff
@@ -80,12 +80,4 @@ def redact(
     except ErasureIncompleteError as error:
         show(error.report)
         complain("The erasure is not complete. Redact the tasks that are kept, and run it again.")
-        raise typer.Exit(1) from None
-
-
-def confirm(what: str) -> None:
-    try:
-        typer.confirm(f"Remove {what} for good?", abort=True, err=True)
-    except typer.Abort:
-        complain("Nothing was removed. To go ahead without being asked, pass --yes.")
         raise typer.Exit(1) from None

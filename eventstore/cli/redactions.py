@@ -9,8 +9,7 @@ import typer
 from eventstore.cli import options
 from eventstore.cli.connect import operator, repeat, with_store
 from eventstore.cli.receipt import extent, show_tasks
-from eventstore.cli.redact import confirm
-from eventstore.cli.terminal import complain, one_line, say, show_json
+from eventstore.cli.terminal import complain, confirm, one_line, say, show_json
 from eventstore.model.formatting import count
 from eventstore.store import EventStore
 from eventstore.store.saved_redactions import ReappliedRedactions
@@ -49,7 +48,7 @@ def apply(
     if not (yes or dry_run):
         plan = with_store(partial(work, dry_run=True))
         if plan.redacted.payloads or plan.redacted.names:
-            confirm(_extent(plan))
+            confirm(f"Remove {_extent(plan)} for good?", "removed")
     report = with_store(partial(work, dry_run=dry_run), outage_timeout=30)
     if as_json:
         show_json(report.to_json())

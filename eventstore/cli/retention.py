@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from eventstore.cli import options
+from eventstore.cli.archive import show_archived
 from eventstore.cli.connect import checking_names, operator, repeat, with_store
 from eventstore.cli.receipt import extent, say_what_is_held, show_tasks
 from eventstore.cli.terminal import answer, say, show_json, show_rows
@@ -26,8 +27,12 @@ def set_rule(
     hide_after: Annotated[
         Any, options.age(help="Hide a task from servers this long after its end.")
     ] = None,
+    archive_after: Annotated[
+        Any, options.age(help="Move every owner's events to the archive when they are this old.")
+    ] = None,
+    archive_to: Annotated[str | None, options.archive_place()] = None,
     keep: Annotated[
-        bool, typer.Option("--keep", help="Do neither, whatever a more general rule says.")
+        bool, typer.Option("--keep", help="Do nothing, whatever a more general rule says.")
     ] = False,
     owner: Owner = None,
     agent: Agent = None,
@@ -35,8 +40,12 @@ def set_rule(
     as_json: options.Json = False,
 ) -> None:
     """Store a rule, in place of the one for the same owner and agent. It removes nothing yet."""
-    if keep == (redact_after is not None or hide_after is not None):
-        raise typer.BadParameter("Give --redact-after, --hide-after or both, or else --keep.")
+    if (archive_after is None) != (archive_to is None):
+        raise typer.BadParameter("--archive-after and --archive-to go together.")
+    if keep == any(age is not None for age in (redact_after, hide_after, archive_after)):
+        raise typer.BadParameter(
+            "Give any of --redact-after, --hide-after and --archive-after, or else --keep."
+        )
     rule = with_store(
         lambda store: store.set_retention(
             owner=owner,
@@ -44,6 +53,8 @@ def set_rule(
             redact_after=redact_after,
             hide_after=hide_after,
             dates=dates,
+            archive_after=archive_after,
+            archive_to=archive_to,
             actor=operator(),
         )
     )
@@ -81,7 +92,7 @@ def apply(
     dry_run: options.DryRun = False,
     as_json: options.Json = False,
 ) -> None:
-    """Hide and redact what is due, without asking. Legal holds are passed over."""
+    """Hide, redact and archive what is due, without asking. Legal holds are passed over."""
 
     async def once(store: EventStore) -> None:
         report = await store.apply_retention(owner=owner, actor=operator(), dry_run=dry_run)
@@ -96,7 +107,9 @@ def apply(
 def _show_report(report: RetentionReport, *, dry_run: bool) -> None:
     if not report.rules:
         say("No rules. `eventstore retention set` makes one.")
-    elif not (report.redacted.payloads or report.hidden):
+    elif not (
+        report.redacted.payloads or report.hidden or (report.archived and report.archived.events)
+    ):
         say("Nothing is due.")
     if report.redacted.payloads:
         if dry_run:
@@ -104,6 +117,8 @@ def _show_report(report: RetentionReport, *, dry_run: bool) -> None:
         say(f"{'Would remove' if dry_run else 'Removed'} {extent(report.redacted)}.")
     if report.hidden:
         say(f"{'Would hide' if dry_run else 'Hid'} {count(report.hidden, 'task')} from servers.")
+    if report.archived and report.archived.events:
+        show_archived(report.archived)
     say_what_is_held(report.redacted)
     if report.not_hidden:
         holds = ", ".join(report.holds)
@@ -115,11 +130,15 @@ def _show_rules(rules: list[RetentionRule]) -> None:
         (
             *(_any(rule.owner), _any(rule.agent)),
             *(rule.redact_after or "never", rule.hide_after or "never", rule.dates),
+            " in ".join(filter(None, (rule.archive_after, rule.archive_to))),
             *(when(rule.set_at), actor_text(rule.set_by, rule.database_role)),
         )
         for rule in rules
     ]
-    show_rows(("OWNER", "AGENT", "REDACT AFTER", "HIDE AFTER", "DATES", "SET", "BY"), rows)
+    show_rows(
+        ("OWNER", "AGENT", "REDACT AFTER", "HIDE AFTER", "DATES", "ARCHIVE AFTER", "SET", "BY"),
+        rows,
+    )
 
 
 def _any(name: str | None) -> str:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+import typer
 from rich.cells import cell_len
 from rich.console import Console, RenderableType
 from rich.progress import MofNCompleteColumn, Progress
@@ -64,6 +65,14 @@ def say_dates(dates: Dates) -> None:
 
 def complain(message: str) -> None:
     print(f"eventstore: {safe(message)}", file=sys.stderr)
+
+
+def confirm(question: str, done: str) -> None:
+    try:
+        typer.confirm(question, abort=True, err=True)
+    except typer.Abort:
+        complain(f"Nothing was {done}. To go ahead without being asked, pass --yes.")
+        raise typer.Exit(1) from None
 
 
 class Complaints(logging.Handler):

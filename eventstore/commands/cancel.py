@@ -84,7 +84,7 @@ async def _topmost_open(log: Log, owner: str, root_id: str) -> list[DueChild]:
     due: list[DueChild] = []
     # For each task that has ended, the nearest at or above it that was canceled or failed.
     causes: dict[str | None, EndedParent] = {}
-    for node in (await read_tree(log.for_cancels.db, owner, [root_id])).nodes:
+    for node in (await read_tree(log.for_cancels.archive, owner, [root_id])).nodes:
         above, context_id = causes.get(node.parent_id), node.context_id or ""
         if node.remote or (node.depth and above is None):
             continue

@@ -87,13 +87,12 @@ async def remove_all(
         mark = await redactor.mark() if redactor.record else 0
         swept = [] if work.is_spared else await _scopes_of(log, work)
         swept += await rerun_scopes(log.bulk.db, [*scopes, *swept])
-        swept += await given_scopes(log.bulk.db, scopes)
+        swept += await given_scopes(log.bulk.archive, scopes)
         swept += [replace(one, erases=None) if work.is_in_the_way else one for one in scopes]
         for scope in swept:
             is_asked_for = any(scope.owner == one.owner for one in scopes)
             await redactor.sweep(scope, terms.reason if is_asked_for else OTHERS_REASON)
-        for owner in dict.fromkeys(scope.owner for scope in swept):
-            await redactor.drop_files(owner)
+        await redactor.clear_away(list(dict.fromkeys(scope.owner for scope in swept)))
         if redactor.record:
             # A message that was on its way may have begun a child meanwhile. No later one can.
             before, work = work, await _delegated(log, scopes, terms)
@@ -124,7 +123,7 @@ async def _delegated(log: Log, scopes: list[Scope], terms: Erasure) -> Delegated
     copies = await rerun_scopes(log.bulk.db, scopes)
     while True:
         scopes = [*scopes, *copies]
-        work = await delegated_work(log.bulk.db, scopes, other_owners=terms.other_owners)
+        work = await delegated_work(log.bulk.archive, scopes, other_owners=terms.other_owners)
         children = await _scopes_of(log, work) if terms.with_delegated else []
         if not (copies := children and await rerun_scopes(log.bulk.db, [*scopes, *children])):
             return replace(work, is_spared=not terms.with_delegated)

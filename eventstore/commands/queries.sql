@@ -47,7 +47,8 @@ WHERE context_id = c.context_id AND owner = c.owner
 -- its source, an imported task is as old as its ending. `sequences` lists the old events without a task.
 -- A note on the context goes by the longest of its agents' rules. `sites` are those of webhooks.
 SELECT c.context_id, c.owner, (SELECT name FROM eventstore.names WHERE digest = c.owner) AS owner_name,
-       t.task_id, t.agent, t.through, t.is_theirs, t.payloads, t.bytes, t.files, t.sequences,
+       t.task_id, t.agent, t.through, t.is_theirs, t.payloads + moved.payloads AS payloads,
+       t.bytes + moved.bytes AS bytes, moved.payloads > 0 AS has_moved, t.files, t.sequences,
        t.sites || ARRAY(SELECT site FROM eventstore.webhooks WHERE task_id = t.task_id AND owner = c.owner) AS sites,
        t.task_id IS NULL OR t.has_old_versions AND coalesce(t.first_young > t.through, true) AS has_aged,
        coalesce(t.first_young < t.through, false) AS has_younger_between,
@@ -92,7 +93,10 @@ FROM unnest(%(context_ids)s::text[], %(owners)s::bytea[], %(cutoffs)s::text[]::j
            AS is_wanted
     ) wanted
     GROUP BY e.task_id
-) t
+) t, LATERAL (
+    SELECT coalesce(sum(payloads), 0) AS payloads, coalesce(sum(bytes), 0)::bigint AS bytes FROM eventstore.unredacted_moves
+    WHERE task_id = t.task_id AND owner = c.owner AND last_content <= t.through
+) moved
 ORDER BY c.context_id, c.owner, t.task_id IS NULL, t.through
 
 -- name: now
@@ -127,10 +131,12 @@ ORDER BY recorded_at
 -- name: consumers
 -- The named readers of the feed that have got as far as one of these contexts of an owner.
 SELECT name FROM eventstore.consumers
-WHERE position > (
+WHERE position > least((
     SELECT min(position) FROM eventstore.ledger
     WHERE context_id = ANY (%(context_ids)s::text[]) AND owner = %(owner)s AND sequence = 1
-)
+), (
+    SELECT min(first_position) FROM eventstore.segment_contexts WHERE context_id = ANY (%(context_ids)s::text[]) AND owner = %(owner)s
+))
 ORDER BY name
 
 -- name: redact
@@ -248,17 +254,22 @@ ORDER BY owner, context_id, sequence LIMIT 1000
 -- What a redaction that was made at a time covers, and is still here, and whether its task
 -- has changed since. No row if there is nothing.
 WITH found AS (
-    SELECT e.sequence, e.version, e.agent, e.payload_size,
+    SELECT e.sequence, e.version, e.agent, 1 AS payloads, e.payload_size::bigint,
            e.recorded_at <= %(at)s AND eventstore.covers(%(scope)s::json, e) AS is_covered
     FROM eventstore.payloads p JOIN eventstore.events e USING (context_id, owner, sequence)
     WHERE p.task_id = coalesce(%(task_id)s::text, '') AND context_id = %(context_id)s AND owner = %(owner)s
       AND e.type <> 'redaction'
+    UNION ALL
+    SELECT m.last_sequence, (SELECT version FROM eventstore.events WHERE (context_id, owner, sequence) = (m.context_id, m.owner, m.last_sequence)),
+           e.agent, m.payloads, m.bytes, e.recorded_at <= %(at)s AND e.sequence <= (%(scope)s::json ->> 'through')::bigint
+    FROM eventstore.unredacted_moves m JOIN eventstore.events e ON (e.context_id, e.owner, e.sequence) = (m.context_id, m.owner, m.first_sequence)
+    WHERE m.task_id = %(task_id)s AND m.owner = %(owner)s
 ), extent AS (
     SELECT max(sequence) AS through FROM found WHERE is_covered OR version IS NOT NULL HAVING bool_or(is_covered)
 )
 SELECT %(owner)s::bytea AS owner, %(context_id)s::text AS context_id, through, min(agent) AS agent,
        (SELECT name FROM eventstore.names WHERE digest = %(owner)s) AS owner_name,
-       bool_or(NOT is_covered) AS has_changed, count(*) AS payloads, sum(payload_size)::bigint AS bytes, array_agg(sequence ORDER BY sequence) AS sequences,
+       bool_or(NOT is_covered) AS has_changed, sum(payloads) AS payloads, sum(payload_size)::bigint AS bytes, array_agg(sequence ORDER BY sequence) AS sequences,
        %(task_id)s IS NULL OR eventstore.is_over(%(owner)s, %(task_id)s) AS is_over
 FROM found, extent WHERE sequence <= through AND (is_covered OR %(task_id)s IS NOT NULL)
 GROUP BY through
@@ -269,6 +280,10 @@ SELECT EXISTS (
     SELECT FROM eventstore.events e JOIN eventstore.payloads p USING (context_id, owner, sequence)
     WHERE owner = %(owner)s AND %(name)s::bytea IN (owner, e.subject, e.actor) AND eventstore.may_have_content(e.type, e.payload_size, e.more)
       AND e.recorded_at > %(at)s AND p.task_id = coalesce(e.task_id, '')
+) OR EXISTS (
+    SELECT FROM eventstore.events e JOIN eventstore.unredacted_moves m USING (task_id, owner)
+    WHERE owner = %(owner)s AND %(name)s::bytea IN (owner, e.subject, e.actor) AND e.recorded_at > %(at)s
+      AND e.sequence BETWEEN m.first_sequence AND m.last_sequence
 )
 WHERE EXISTS (
     SELECT FROM eventstore.names n
@@ -312,6 +327,10 @@ WHERE e.type = 'rerun.started' AND e.version IS NULL AND e.task_id IS NOT NULL A
         AND %(subject)s IN (own.subject, own.actor)
   ))
   AND EXISTS (SELECT FROM eventstore.events WHERE context_id = copy.context_id AND owner = copy.owner)
+
+-- name: has_given_steps
+-- A row if a context has any.
+SELECT FROM eventstore.events WHERE context_id = %(context_id)s AND owner = %(owner)s AND type = 'step.given' LIMIT 1
 
 -- name: given_steps
 -- Those that are for the requests of these tasks.

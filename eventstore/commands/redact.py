@@ -6,15 +6,16 @@ It works in short transactions, each within one context. If it is interrupted, r
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from eventstore.archiving.rewrite import rewrite_due
 from eventstore.commands.erasure_record import ErasureRecord
 from eventstore.commands.receipt import Tally
 from eventstore.commands.redaction_plan import Removal, contexts_in, removals_of
 from eventstore.commands.redaction_scopes import Scope
 from eventstore.commands.sql import SQL
 from eventstore.errors import OnHoldError
-from eventstore.ledger.entries import ledger_size
 from eventstore.log.append_codec import encode, json_array
 from eventstore.log.log import Log
+from eventstore.log.read_ledger import ledger_size
 from eventstore.model.document import to_text
 from eventstore.model.events import Draft, EventType, Origin
 
@@ -59,8 +60,15 @@ class Redactor:
                 self.tally.add(place, some)
                 break
 
-    async def drop_files(self, owner: bytes | None) -> None:
-        """Those that nothing uses, also if an earlier run has left them."""
+    async def clear_away(self, owners: list[bytes | None]) -> None:
+        """What redactions have left in the archive, and the files that nothing uses. That may be
+        an earlier run's. None is every owner."""
+        if self.record is not None:
+            await rewrite_due(self.log, self.origin.actor, owners)
+        for owner in owners:
+            await self._drop_files(owner)
+
+    async def _drop_files(self, owner: bytes | None) -> None:
         files = self.log.bulk.files
         if not (unused := await files.unused(owner)):
             return
@@ -114,7 +122,7 @@ class Redactor:
             await self.log.bulk.db.write(
                 SQL["redact"], (place["owner"], place["context_id"], batch)
             )
-        self.log.reader.cache.clear()
+        self.log.forget_content()
 
     async def _not_held(
         self, place: dict[str, Any], removals: list[Removal], *, by_age: bool

@@ -1,15 +1,17 @@
 """What a redaction is to remove from each context in its scope."""
 
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 from eventstore.commands.redaction_scopes import Cutoffs, Scope
 from eventstore.commands.sql import SQL
-from eventstore.errors import ConflictError
+from eventstore.errors import ConflictError, RecordDamagedError
 from eventstore.ledger.subjects import Replies
 from eventstore.log.log import Log
-from eventstore.model.document import Document, to_text
+from eventstore.model.document import Document, from_text, to_text
+from eventstore.model.events import EventType
 from eventstore.model.times import format_timestamp
 
 _MOST_LISTED = 50
@@ -97,6 +99,9 @@ def _by_agent(cutoffs: Cutoffs | None, owner: bytes) -> str:
 async def removals_of(log: Log, scope: Scope, tasks: list[dict[str, Any]]) -> list[Removal]:
     named = [task for task in tasks if task["task_id"] is not None or not scope.messages]
     chosen = [task for task in named if _is_chosen(scope, task)]
+    for task in chosen:
+        if task["has_moved"] and scope.cutoffs is None:
+            task["sites"] = [*task["sites"], *await _archived_sites(log, task)]
     removals = [_removal(scope, task) for task in chosen] + await _listed_messages(log, scope)
     last = tasks[-1]
     if scope.subject and last["task_id"] is None and last["is_theirs"]:
@@ -119,6 +124,18 @@ def _is_chosen(scope: Scope, task: dict[str, Any]) -> bool:
             "cannot be redacted. Cancel it first."
         )
     return True
+
+
+async def _archived_sites(log: Log, task: dict[str, Any]) -> list[str]:
+    """The webhooks that its requests named. A damaged file must not stop an erasure here."""
+    archive, sites = log.bulk.archive, []
+    with suppress(RecordDamagedError):
+        for moved in (await archive.moved([(task["owner"], task["task_id"])])).values():
+            async for event in archive.of_task(moved):
+                if event.envelope.type == EventType.REQUEST_RECEIVED and event.is_sound:
+                    configuration = from_text(event.body or "")["request"].get("configuration", {})
+                    sites.append(configuration.get("taskPushNotificationConfig", {}).get("url"))
+    return list(filter(None, sites))
 
 
 def _removal(scope: Scope, task: dict[str, Any]) -> Removal:

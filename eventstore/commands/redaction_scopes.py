@@ -13,6 +13,8 @@ from eventstore.errors import (
     RecordDamagedError,
     TaskNotFoundError,
 )
+from eventstore.log.archive.archive import Archive
+from eventstore.log.archive.lending import rows_with
 from eventstore.log.log import Log
 from eventstore.log.read import locate_tasks, owner_digest
 from eventstore.model.ages import Age, cutoff
@@ -140,11 +142,15 @@ async def rerun_scopes(db: Database, scopes: list[Scope]) -> list[Scope]:
     return found
 
 
-async def given_scopes(db: Database, scopes: list[Scope]) -> list[Scope]:
+async def given_scopes(archive: Archive, scopes: list[Scope]) -> list[Scope]:
     """The steps that these tasks were given, which are on record before there is a task."""
     found = []
     for scope in filter(lambda scope: scope.name == "task" and scope.task_ids, scopes):
-        if given := tuple(at for (at,) in await db.rows(SQL["given_steps"], scope.sql_parameters)):
+        if not await archive.db.rows(SQL["has_given_steps"], scope.sql_parameters):
+            continue
+        tasks = [(scope.owner or b"", task_id) for task_id in scope.task_ids or ()]
+        rows = await rows_with(archive, SQL["given_steps"], scope.sql_parameters, tasks)
+        if given := tuple(at for (at,) in rows):
             found.append(replace(scope, task_ids=(), messages=given))
     return found
 

@@ -201,7 +201,11 @@ SELECT holder::text FROM arrivals WHERE sequence < (SELECT sequence FROM arrival
 
 -- name: awaits_request
 -- Whether all that a context has of a request are steps that an operator gave it.
-SELECT bool_and(type = 'step.given' AND actor_kind = 'operator') FROM eventstore.events
+SELECT bool_and(type = 'step.given' AND actor_kind = 'operator' AND NOT EXISTS (
+    -- The request may have come, and left for the archive.
+    SELECT FROM eventstore.moves m
+    WHERE m.context_id = e.context_id AND m.owner = e.owner AND m.last_sequence > e.sequence AND m.first_sequence > 0
+)) FROM eventstore.events e
 WHERE context_id = %(context_id)s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
   AND version IS NULL AND more ->> 'request' = %(request)s
 

@@ -1,15 +1,17 @@
 """Recorded requests, for a replica that did not receive them: to join one, or to run it again."""
 
 import hashlib
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from eventstore.capacity.budget import Work
 from eventstore.capacity.offload import offload
 from eventstore.executions.sql import SQL
+from eventstore.log.archive.lending import rows_with
 from eventstore.log.log import Log
 from eventstore.model.damage import reading_payloads
 from eventstore.model.document import Document, canonical, from_text
 from eventstore.model.executions import Execution
+from eventstore.model.landmarks import CLOSES_REQUEST, OPENS_REQUEST
 
 
 class RecordedRequest(NamedTuple):
@@ -51,9 +53,8 @@ async def is_repeated(log: Log, owner: str, digest: bytes) -> bool:
 async def recorded_request(
     log: Log, owner: str, task_id: str, request: str
 ) -> RecordedRequest | None:
-    wanted = {"owner": owner, "task_id": task_id, "request": request}
-    for context_id, version, subject, sender, more, body in await log.untimed.db.rows(
-        SQL["request"], wanted
+    for context_id, version, subject, sender, more, body in await _about(
+        log, "request", owner, task_id, request
     ):
         payload = await _payload(log, owner, task_id, body)
         return RecordedRequest(
@@ -63,9 +64,8 @@ async def recorded_request(
 
 
 async def request_outcome(log: Log, owner: str, task_id: str, request: str) -> RequestOutcome:
-    wanted = {"owner": owner, "task_id": task_id, "request": request}
-    for is_leased, is_lost, closed_by, body, version, latest in await log.untimed.db.rows(
-        SQL["outcome"], wanted
+    for is_leased, is_lost, closed_by, body, version, latest in await _about(
+        log, "outcome", owner, task_id, request
     ):
         payload = await _payload(log, owner, task_id, body)
         version = latest if version is None else version
@@ -77,6 +77,19 @@ async def request_outcome(log: Log, owner: str, task_id: str, request: str) -> R
 async def is_on_record_as_lost(log: Log, owner: str, task_id: str, execution: Execution) -> bool:
     wanted = task_id, *execution, owner
     return await log.untimed.db.rows(SQL["was_lost"], wanted) == [(True,)]
+
+
+async def _about(
+    log: Log, query: str, owner: str, task_id: str, request: str
+) -> list[tuple[Any, ...]]:
+    """A retry may come for a task that has been archived."""
+    return await rows_with(
+        log.untimed.archive,
+        SQL[query],
+        {"owner": owner, "task_id": task_id, "request": request},
+        [(owner, task_id)],
+        payloads=lambda event: event.envelope.type in OPENS_REQUEST | CLOSES_REQUEST,
+    )
 
 
 async def _payload(log: Log, owner: str, task_id: str, body: str | None) -> Document | None:

@@ -1,6 +1,5 @@
 """Storing a file's steps. Each has a key, so a file can be imported again, or after a crash."""
 
-import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from contextlib import AbstractContextManager, aclosing
@@ -10,6 +9,7 @@ from typing import IO, BinaryIO, NamedTuple
 
 from cachetools import LRUCache
 
+from eventstore.capacity.background import all_of
 from eventstore.errors import ConflictError, InvalidInputError, TaskFinishedError
 from eventstore.importing.merge import completed, says_the_same
 from eventstore.importing.pairing import Cancels
@@ -161,7 +161,8 @@ class _Importer:
 
     async def _stored_keys(self, window: list[PlannedWrite]) -> set[str]:
         keys = {self._idempotency(step).key: step.key for step in window}
-        used = await used_idempotency_keys(self._log.bulk, self._origin.owner, list(keys))
+        task_ids = {step.task_id for step in window if step.task_id}
+        used = await used_idempotency_keys(self._log.bulk, self._origin.owner, list(keys), task_ids)
         return {keys[key] for key in used}
 
     async def store(self, window: list[PlannedWrite]) -> None:
@@ -195,9 +196,7 @@ class _Importer:
                     ) from error
 
         # Every context finishes first, or the others would write on behind the error.
-        work = starmap(in_order, by_context.items())
-        for failure in filter(None, await asyncio.gather(*work, return_exceptions=True)):
-            raise failure
+        await all_of(*starmap(in_order, by_context.items()))
 
     def _idempotency(self, step: PlannedWrite) -> Idempotency:
         chosen = idempotency_of(self._origin.owner, f"import {step.key}", None)

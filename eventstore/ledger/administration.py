@@ -1,4 +1,4 @@
-"""What administrators did: tokens, holds, retention rules, keys, exports and erasures."""
+"""What administrators did: tokens, holds, rules, keys, exports, erasures and archiving."""
 
 from eventstore.ledger.sql import SQL
 from eventstore.log.append_codec import mint_key
@@ -29,13 +29,17 @@ def actor_json(actor: Actor) -> Document:
     return {"actor_kind": actor.kind, "actor": actor.id or None}
 
 
-async def record_act(log: Log, kind: EventType, actor: Actor, facts: Document) -> None:
+def act_json(kind: EventType, actor: Actor, facts: Document) -> str:
     stated = {
         name: value.hex() if isinstance(value, bytes) else value
         for name, value in facts.items()
         if value is not None
     }
     act = {"type": str(kind), "facts": stated, "idempotency_key": "\\x" + mint_key().hex()}
+    return to_text(act | actor_json(actor))
+
+
+async def record_act(log: Log, kind: EventType, actor: Actor, facts: Document) -> None:
     function = "record_signing" if kind.startswith(("key.", "export.")) else "record_policy"
-    await log.bulk.db.write(SQL[function], [to_text(act | actor_json(actor))])
+    await log.bulk.db.write(SQL[function], [act_json(kind, actor, facts)])
     await log.sealer.drain()

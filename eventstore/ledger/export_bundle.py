@@ -24,7 +24,6 @@ from eventstore.ledger.administration import (
 )
 from eventstore.ledger.bundle import Selection
 from eventstore.ledger.checks import Name, is_true_name
-from eventstore.ledger.entries import Entry
 from eventstore.ledger.keys import memory_of, read_key
 from eventstore.ledger.local_files import atomic_write
 from eventstore.ledger.report import Verification
@@ -34,6 +33,7 @@ from eventstore.ledger.sql import SQL
 from eventstore.ledger.write_bundle import BundleWriter, Head, SpoiledError
 from eventstore.log.log import Log
 from eventstore.log.read import owner_digest
+from eventstore.log.read_ledger import Entry, context_head
 from eventstore.model.document import Document
 from eventstore.model.events import Actor, EventType
 from eventstore.model.limits import check_name
@@ -103,8 +103,9 @@ async def despite_redactions(
 ) -> T:
     """If a redaction spoils the first attempt, the others read a snapshot, which none can reach.
 
-    Only a file in a bucket can still go. The next checkpoint has that redaction, so no problem that
-    a redaction caused is met twice. An attempt that `is_long` has a snapshot from the start.
+    Only a file in a bucket or the archive can still go. The next checkpoint has that redaction, so
+    no problem that a redaction caused is met twice. An attempt that `is_long` has a snapshot from
+    the start.
     """
     problems: set[str] = set()
     for number in range(_ATTEMPTS):
@@ -152,11 +153,10 @@ async def _attempt(
     note = await sign_checkpoint(log, terms.key_file, terms.progress)
     writer = BundleWriter(log, read_key(terms.key_file), note)
     size = writer.checkpoint.size
-    found = await log.db.rows(SQL["context_head"], (context_id, owner.digest, size))
-    if not found:
-        raise ContextNotFoundError(context_id, owner.name)
-    [(position, sequence)] = found
     context = owner.digest, context_id
+    if (found := await context_head(log.archive, context, size)) is None:
+        raise ContextNotFoundError(context_id, owner.name)
+    position, sequence = found
     head_hash = await _prove_head(log, writer.checkpoint, position, context, terms.progress)
     place = {"context_id": context_id, "owner": owner.digest, "head": sequence}
     if (await log.db.rows(SQL["is_redacted_after"], place))[0][0]:
@@ -190,7 +190,7 @@ async def _prove_head(
         if (entry.envelope.owner, entry.envelope.context_id) == context:
             ours.append(entry)
 
-    frontier = await entries.frontier_at(log.db, position)
+    frontier = await entries.frontier_at(log.archive, position)
     await extend(log, frontier, checkpoint.size, progress, look_at)
     if frontier.root() != checkpoint.root or [entry.position for entry in ours] != [position]:
         raise RecordDamagedError(

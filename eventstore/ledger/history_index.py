@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from eventstore.ledger import history
-from eventstore.ledger.entries import Entry
+from eventstore.log.read_ledger import Entry
 from eventstore.model.damage import SHAPE_ERRORS
 from eventstore.model.document import from_text
 from eventstore.model.drafts import messages_in

@@ -14,13 +14,15 @@ from cachetools import LRUCache
 from eventstore.errors import RecordDamagedError
 from eventstore.ledger import entries, merkle
 from eventstore.ledger.bundle import Selection
-from eventstore.ledger.checks import Name, is_true_name, scope_in
-from eventstore.ledger.entries import Entry
+from eventstore.ledger.checks import Name, is_true_name
 from eventstore.ledger.signed_notes import Checkpoint
 from eventstore.ledger.sql import SQL
 from eventstore.ledger.write_bundle import Head
+from eventstore.log import read_ledger
 from eventstore.log.log import Log
+from eventstore.log.read_ledger import Entry
 from eventstore.model.chain import Envelope
+from eventstore.model.coverage import scope_in
 from eventstore.model.events import EventType
 from eventstore.projections.rebuild import Progress
 
@@ -79,7 +81,7 @@ class HistoryScan:
 
     async def run(self, checkpoint: Checkpoint, progress: Progress) -> None:
         tree = merkle.Frontier()
-        pages = entries.pages_by_position(self._log.db, 0, checkpoint.size, payloads=False)
+        pages = read_ledger.pages_by_position(self._log.archive, 0, checkpoint.size, payloads=False)
         async for page in pages:
             for entry in page:
                 entries.add_leaf(tree, entry, self._log.id)

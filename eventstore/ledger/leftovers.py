@@ -6,11 +6,15 @@ They go just after their redaction is recorded, so an erasure that is under way 
 import asyncio
 import shlex
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TypeVar
 
 from eventstore.ledger.sql import SQL
 from eventstore.model.chain import Envelope
 from eventstore.postgres.database import Database
+
+T = TypeVar("T")
 
 STALLED_SECONDS: float = 30
 """An erasure that has neither ended nor removed anything for this long is taken for dead."""
@@ -24,16 +28,23 @@ async def leftovers_among(
 ) -> list[tuple[str, bytes, Envelope]]:
     """The first few, each with its kind and an event that uses it."""
     wanted = list(names), [event.owner for event in files.values()], list(files), _MOST
+    look = partial(db.rows, SQL["leftovers"], wanted)
+    rows = await outlasting_erasures(db, look) if names or files else []
+    return [(kind, key, (names if kind == "name" else files)[key]) for kind, key in rows]
+
+
+async def outlasting_erasures(db: Database, look: Callable[[], Awaitable[list[T]]]) -> list[T]:
+    """What `look` still finds once no erasure is under way."""
     began = moved_at = time.monotonic()
     before = None
-    while rows := await db.rows(SQL["leftovers"], wanted) if names or files else []:
-        progress, now = rows[0][2], time.monotonic()
+    while True:
+        [(progress,)], now = await db.rows(SQL["erasure_progress"]), time.monotonic()
         if progress != before:
             before, moved_at = progress, now
-        if progress is None or now - moved_at > STALLED_SECONDS or now - began > _LONGEST_WAIT:
-            break
+        is_over = progress is None or now - moved_at > STALLED_SECONDS
+        if not (found := await look()) or is_over or now - began > _LONGEST_WAIT:
+            return found
         await asyncio.sleep(_PAUSE)
-    return [(kind, key, (names if kind == "name" else files)[key]) for kind, key, _ in rows]
 
 
 def how_to_finish(kind: str, key: bytes, event: Envelope, name_of: Callable[[bytes], str]) -> str:

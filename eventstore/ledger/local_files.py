@@ -11,6 +11,7 @@ from typing import TextIO
 
 from eventstore.errors import InvalidInputError
 from eventstore.ledger.signed_notes import MAX_NOTE_BYTES
+from eventstore.log.folder import sync
 
 Readable = Path | zipfile.Path
 
@@ -50,9 +51,9 @@ def atomic_folder(folder: Path) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".export-") as scratch:
             (draft := Path(scratch, "bundles")).mkdir()
             yield draft
-            _sync(draft)
+            sync(draft)
             draft.replace(folder)
-        _sync(folder.parent)
+        sync(folder.parent)
 
 
 @contextmanager
@@ -70,17 +71,9 @@ def atomic_write(file: Path) -> Iterator[TextIO]:
             draft.replace(file)
         finally:
             draft.unlink(missing_ok=True)
-        _sync(file.parent)
+        sync(file.parent)
 
 
 def sync_files(folder: Path) -> None:
     for file in folder.iterdir():
-        _sync(file)
-
-
-def _sync(path: Path) -> None:
-    opened = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(opened)
-    finally:
-        os.close(opened)
+        sync(file)

@@ -1,16 +1,6 @@
--- name: size
--- The number of sealed events.
-SELECT coalesce(max(position) + 1, 0) FROM eventstore.ledger
-
 -- name: log_id
 -- As it is now, and not as it was when the store opened.
 SELECT id FROM eventstore.log
-
--- name: leaves
--- The hashes of the events at a range of positions.
-SELECT (SELECT hash FROM eventstore.events e
-        WHERE (e.context_id, e.owner, e.sequence) = (l.context_id, l.owner, l.sequence))
-FROM eventstore.ledger l WHERE position >= %s AND position < %s ORDER BY position
 
 -- name: node
 -- One stored subtree.
@@ -22,90 +12,27 @@ SELECT level, index, hash FROM generate_series(8, 62) height, eventstore.tree
 WHERE level = height::smallint
   AND index >= %(start)s::bigint >> height AND index < %(end)s::bigint >> height
 
--- name: entries
--- Events with all that their checks need. Either a range of positions, up to about `bytes` of
--- payloads; or a page of one context. With `rest`, it is all that follows, the unsealed too.
-WITH wanted AS (
-    (SELECT position, context_id, owner, sequence FROM eventstore.ledger
-     WHERE %(context_id)s::text IS NULL AND position >= %(start)s::bigint AND position < %(end)s::bigint
-     ORDER BY position LIMIT %(count)s)
-    UNION ALL
-    (SELECT position, context_id, owner, sequence FROM eventstore.ledger
-     WHERE context_id = %(context_id)s AND owner = %(owner)s::bytea AND position < %(end)s
-       AND sequence > %(start)s
-     ORDER BY sequence LIMIT %(count)s)
-    UNION ALL
-    SELECT NULL, context_id, owner, sequence
-    FROM eventstore.unsealed, generate_series(first_sequence, last_sequence) sequence
-    WHERE %(rest)s AND (%(context_id)s::text IS NULL
-        OR context_id = %(context_id)s AND owner = %(owner)s::bytea AND sequence > %(start)s)
-)
-SELECT position, e.hash, before.hash, before.recorded_at,
-       CASE WHEN sequence > 1 THEN (
-           SELECT position FROM eventstore.ledger b
-           WHERE (b.context_id, b.owner, b.sequence) = (e.context_id, e.owner, e.sequence - 1) LIMIT 1
-       ) END,
-       CASE WHEN %(payloads)s AND e.version > 1 THEN (
-           SELECT b.state FROM eventstore.events b
-           WHERE b.task_id = e.task_id AND b.owner = e.owner AND b.version = e.version - 1
-             AND b.context_id || '' = e.context_id AND b.sequence < e.sequence
-           LIMIT 1
-       ) END,
-       p.salt, p.body, p.version, p.files,
-       format, owner, context_id, sequence, task_id, e.version, agent, type, state, status_at,
-       payload_size, payload_digest, e.files::text, e.recorded_at, source_at, actor_kind, actor,
-       database_role, subject, links::text, more::text
-FROM (
-    SELECT w.position, w.context_id, w.owner, w.sequence, found.*,
-           sum(payload_size) OVER (ORDER BY w.position, w.sequence ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
-               AS bytes_before
-    FROM wanted w LEFT JOIN LATERAL (
-        SELECT hash, format, task_id, version, agent, type, state, status_at, payload_size,
-               payload_digest, files, recorded_at, source_at, actor_kind, actor, database_role,
-               subject, links, more
-        FROM eventstore.events
-        WHERE (context_id, owner, sequence) = (w.context_id, w.owner, w.sequence) LIMIT 1
-    ) found ON true
-) e
-LEFT JOIN LATERAL (
-    SELECT hash, recorded_at FROM eventstore.events b
-    WHERE (b.context_id, b.owner, b.sequence) = (e.context_id, e.owner, e.sequence - 1) LIMIT 1
-) before ON true
-LEFT JOIN LATERAL (
-    SELECT salt, body, version, files FROM eventstore.payloads p
-    WHERE %(payloads)s AND (p.task_id, p.context_id, p.owner, p.sequence)
-        = (coalesce(e.task_id, ''), e.context_id, e.owner, e.sequence)
-    LIMIT 1
-) p ON true
-WHERE NOT %(payloads)s OR %(rest)s OR coalesce(bytes_before, 0) < %(bytes)s
-ORDER BY position, sequence
-
 -- name: names
 -- The names behind these digests.
 SELECT digest, salt, name, scope FROM eventstore.names WHERE digest = ANY (%s::bytea[])
 
--- name: redactions
--- What the redactions of these contexts cover.
-SELECT c.owner, c.context_id, r.sequence, r.task_id, r.links
-FROM unnest(%s::bytea[], %s::text[]) c (owner, context_id), LATERAL (
-    SELECT sequence, task_id, links::text FROM eventstore.events
-    WHERE owner = c.owner AND context_id = c.context_id AND type = 'redaction' OFFSET 0
-) r
-
--- name: leftovers
--- Those of these names that are not erased, and those of these files that nothing uses. A name that a hold
--- has kept from ever being erased does not count. While an erasure of the last day has not ended, each
--- comes with a number that changes as that goes on.
-SELECT found.*, (
-    SELECT (SELECT count(*) FROM eventstore.events WHERE type = 'redaction')
-         - (SELECT count(*) FROM eventstore.files WHERE created_at = '-infinity')
+-- name: erasure_progress
+-- While an erasure of the last day has not ended, numbers that change as it goes on.
+SELECT (
+    SELECT ARRAY[(SELECT count(*) FROM eventstore.events WHERE type = 'redaction'),
+                 (SELECT count(*) FROM eventstore.files WHERE created_at = '-infinity'),
+                 (SELECT count(*) FROM eventstore.rewrites_due)]
     WHERE EXISTS (
         SELECT FROM eventstore.acts
         WHERE context_id = '[administration]/erasure' AND recorded_at > now() - interval '1 day' AND type <> 'erasure.refused'
         GROUP BY facts ->> 'erasure', facts ->> 'owner' HAVING bool_and(type = 'erasure.begun')
     )
 )
-FROM (
+
+-- name: leftovers
+-- Those of these names that are not erased, and those of these files that nothing uses. A name that a hold
+-- has kept from ever being erased does not count.
+SELECT * FROM (
     SELECT 'name', digest FROM eventstore.names n WHERE digest = ANY (%s::bytea[]) AND salt IS NOT NULL AND (
         SELECT bool_or(facts ->> 'stoppedBy' = 'on-hold') AND NOT bool_or((facts ->> 'names')::integer > 0) FROM eventstore.acts
         WHERE context_id = '[administration]/erasure' AND type = 'erasure.ended' AND facts ->> 'scope' IN ('subject', 'owner')
@@ -132,6 +59,9 @@ WHERE task_id = coalesce(%s::text, '') AND context_id = %s AND owner = %s AND se
  ) AND NOT EXISTS (
      SELECT FROM eventstore.unsealed u WHERE (u.context_id, u.owner) = (e.context_id, e.owner)
        AND e.sequence BETWEEN u.first_sequence AND u.last_sequence
+ ) AND NOT EXISTS (
+     SELECT FROM eventstore.segment_contexts c WHERE (c.context_id, c.owner) = (e.context_id, e.owner)
+       AND e.sequence BETWEEN c.first_sequence AND c.last_sequence AND c.segment < (SELECT eventstore.archived_size())
  ) LIMIT 100)
 UNION ALL
 (SELECT 'its payload is there, and the event is not', p.owner, p.context_id, p.sequence, nullif(p.task_id, '')
@@ -159,18 +89,12 @@ UNION ALL
 (SELECT 'it is in the ledger twice', owner, context_id, sequence, NULL FROM eventstore.ledger
  GROUP BY context_id, owner, sequence HAVING count(*) > 1 LIMIT 100)
 
--- name: context_head
--- The last of a context's events among the first `size`.
-SELECT position, sequence FROM eventstore.ledger
-WHERE context_id = %s AND owner = %s AND position < %s
-ORDER BY sequence DESC LIMIT 1
-
 -- name: is_redacted_after
 -- Whether a context has a redaction after `head`. One that is not even waiting to be sealed is damage.
 SELECT EXISTS (
     SELECT FROM eventstore.events e
     WHERE context_id = %(context_id)s AND owner = %(owner)s AND sequence > %(head)s AND type = 'redaction'
-      AND (EXISTS (
+      AND (e.sequence <= eventstore.archived_through(e.owner, e.context_id) OR EXISTS (
           SELECT FROM eventstore.ledger l
           WHERE (l.context_id, l.owner, l.sequence) = (e.context_id, e.owner, e.sequence)
       ) OR EXISTS (
@@ -186,44 +110,6 @@ SELECT o.digest, greatest(
     (SELECT max(sequence) FROM eventstore.ledger WHERE context_id = %(context_id)s AND owner = o.digest),
     (SELECT events FROM eventstore.contexts WHERE context_id = %(context_id)s AND owner = o.digest)
 ) FROM eventstore.owners o WHERE o.name = %(owner)s
-
--- name: position
--- Where an event is in the ledger.
-SELECT position FROM eventstore.ledger
-WHERE context_id = %s AND sequence = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
-
--- name: feed
--- The events at the next positions: up to `bytes` of payloads, or one event. Those that the filters
--- leave out come as their position alone. A payload that fails its digest comes empty.
-SELECT position, context_id, sequence, task_id, version, agent, type, format, state, status_at,
-       recorded_at, source_at, actor_kind, database_role, links::text, more::text, payload_size,
-       encode(hash, 'hex') AS hash, e.owner AS owner_digest,
-       (SELECT name FROM eventstore.names WHERE digest = e.owner) AS owner,
-       (SELECT name FROM eventstore.names WHERE digest = e.actor) AS actor,
-       (SELECT name FROM eventstore.names WHERE digest = e.subject) AS subject,
-       (SELECT CASE WHEN eventstore.digest('payload', salt, eventstore.bytes(body)) = e.payload_digest
-                    THEN body ELSE '' END
-        FROM eventstore.payloads p
-        WHERE (p.task_id, p.context_id, p.owner, p.sequence)
-            = (coalesce(e.task_id, ''), e.context_id, e.owner, e.sequence)) AS body
-FROM (
-    SELECT l.position, found.*, coalesce(sum(payload_size) OVER so_far, 0) AS bytes_through,
-           count(payload_size) OVER so_far AS events_through
-    FROM (SELECT * FROM eventstore.ledger WHERE position >= %(start)s ORDER BY position LIMIT %(count)s) l
-    LEFT JOIN LATERAL (
-        SELECT * FROM eventstore.events
-        WHERE (context_id, owner, sequence) = (l.context_id, l.owner, l.sequence)
-          AND (%(owner)s::text IS NULL OR l.owner IN (
-              SELECT digest FROM eventstore.names
-              WHERE scope = '' AND (name = %(owner)s OR digest = %(known_as)s::bytea AND salt IS NULL)
-          ))
-          AND (%(types)s::text[] IS NULL OR type = ANY (%(types)s))
-        LIMIT 1
-    ) found ON true
-    WINDOW so_far AS (ORDER BY l.position)
-) e
-WHERE bytes_through <= %(bytes)s OR events_through <= 1
-ORDER BY position
 
 -- name: saved_cursor
 -- Where a consumer has got to.

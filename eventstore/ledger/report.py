@@ -4,8 +4,9 @@ from typing import Any
 
 from pydantic import Field
 
-from eventstore.ledger.checks import BadEventError, scope_in
+from eventstore.ledger.checks import BadEventError
 from eventstore.model.chain import Envelope
+from eventstore.model.coverage import scope_in
 from eventstore.model.document import from_text
 from eventstore.model.events import Instant, Record
 

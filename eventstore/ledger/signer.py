@@ -9,13 +9,14 @@ from pathlib import Path
 from eventstore.errors import ClocksDifferError, InvalidInputError, RecordDamagedError
 from eventstore.ledger import entries, merkle
 from eventstore.ledger.administration import record_act, record_if_allowed
-from eventstore.ledger.entries import Entry
 from eventstore.ledger.keys import generate_key, last_checkpoint, memory_of, read_key, remember
 from eventstore.ledger.local_files import read_note_file
 from eventstore.ledger.signed_notes import Checkpoint, SigningKey, normalize_saved
 from eventstore.ledger.sql import SQL
 from eventstore.ledger.trust import TOLERANCE
+from eventstore.log import read_ledger
 from eventstore.log.log import Log
+from eventstore.log.read_ledger import Entry
 from eventstore.logs import logger
 from eventstore.model.events import OPERATOR, Actor, EventType
 from eventstore.projections.rebuild import Progress
@@ -47,14 +48,14 @@ async def sign_checkpoint(log: Log, key_file: Path, progress: Progress | None) -
         )
         if size < last.size:
             raise refusal
-        frontier = await entries.frontier_at(log.db, last.size)
+        frontier = await entries.frontier_at(log.archive, last.size)
         if frontier.root() != last.root:
             raise refusal
         await extend(log, frontier, size, progress)
         checkpoint = Checkpoint(key.verifier.name, size, frontier.root())
         # Others will be shown proofs that are made from the stored tree, so it must agree.
         if 0 < last.size < size:
-            proof = await entries.StoredTree(log.db).hashes(
+            proof = await entries.StoredTree(log.archive).hashes(
                 merkle.consistency_spans(last.size, size)
             )
             if not merkle.is_consistent(last.size, size, last.root, checkpoint.root, proof):
@@ -154,7 +155,7 @@ async def extend(
 ) -> None:
     """Add the events up to `size` to the tree, each hashed afresh from its envelope."""
     start = frontier.size
-    async for page in entries.pages_by_position(log.db, start, size, payloads=False):
+    async for page in read_ledger.pages_by_position(log.archive, start, size, payloads=False):
         for entry in page:
             entries.add_leaf(frontier, entry, log.id)
             look_at(entry)

@@ -5,12 +5,15 @@ from datetime import timedelta
 from eventstore.errors import RecordDamagedError
 from eventstore.ledger import entries, merkle
 from eventstore.ledger.checks import BadEventError
-from eventstore.ledger.entries import TILE_LEVEL, Entry
+from eventstore.ledger.entries import TILE_LEVEL
 from eventstore.ledger.report import Findings
 from eventstore.ledger.sql import SQL
 from eventstore.ledger.trust import Kept, SignedTimes
 from eventstore.ledger.verify_contents import ContentVerifier
+from eventstore.log import read_ledger
+from eventstore.log.archive.segment import SegmentDamagedError
 from eventstore.log.log import Log
+from eventstore.log.read_ledger import Entry
 from eventstore.model.chain import Envelope
 from eventstore.projections.rebuild import Progress
 from eventstore.search.check import rebuild_views
@@ -26,6 +29,7 @@ class Verifier:
         self._tree: merkle.Frontier | None = merkle.Frontier()
         """None after a gap, past which no root can be computed."""
         self._is_stored_tree_wrong = False
+        self._damaged_files: set[str] = set()
         self.events = 0
         self.times = SignedTimes(kept, tolerance)
         self.contents = ContentVerifier(log, kept[-1].checkpoint.size if kept else None)
@@ -35,6 +39,11 @@ class Verifier:
                 self.findings.add(RecordDamagedError(one.problem))
 
     def report(self, error: RecordDamagedError) -> None:
+        # A file of the archive is read twice: by position, and for its own checks.
+        if isinstance(error, SegmentDamagedError):
+            if str(error) in self._damaged_files:
+                return
+            self._damaged_files.add(str(error))
         self.findings.add(error, self.contents.owner_in(error))
 
     async def run(self, progress: Progress) -> None:
@@ -46,12 +55,9 @@ class Verifier:
         self._check_checkpoints()
         # Writers add events meanwhile. A second pass leaves few enough to take in one piece.
         for _ in range(2):
-            size = await entries.ledger_size(self._db)
-            pages = entries.pages_by_position(self._db, self._position, size, payloads=True)
-            async for page in pages:
-                await self._check_page(page)
-                progress(self.events, size)
-        await self._check_page(await entries.the_rest(self._db, self._position))
+            size = await read_ledger.ledger_size(self._db)
+            await self._check_up_to(size, progress)
+        await self._check_page(await read_ledger.the_rest(self._log.archive, self._position))
         progress(self.events, self.events)
         if self._due:
             self._report_checkpoints(
@@ -60,8 +66,21 @@ class Verifier:
             )
         await self.contents.check_late_redactions(self._read_on, self.report)
 
+    async def _check_up_to(self, size: int, progress: Progress) -> None:
+        while True:
+            try:
+                async for page in read_ledger.pages_by_position(
+                    self._log.archive, self._position, size, payloads=True
+                ):
+                    await self._check_page(page)
+                    progress(self.events, size)
+                return
+            except SegmentDamagedError as error:
+                self.report(error)
+                self._position, self._tree = error.end_position, None
+
     async def _read_on(self) -> list[Entry]:
-        page = await entries.the_rest(self._db, self._position)
+        page = await read_ledger.the_rest(self._log.archive, self._position)
         for entry in page:
             self._follow(entry)
         return page
@@ -143,7 +162,7 @@ async def table_problems(log: Log) -> list[RecordDamagedError]:
         place = {"owner": owner, "context_id": context_id, "sequence": sequence}
         event = Envelope._make([None] * len(Envelope._fields))._replace(task_id=task_id, **place)
         found.append(BadEventError(event, None, problem))
-    report = await rebuild_views(log.db, check=True, progress=None)
+    report = await rebuild_views(log.archive, check=True, progress=None)
     rows = [
         (f"task {drift.task_id!r}" if drift.task_id else f"context {drift.context_id!r}")
         + f" is {drift.problem}"

@@ -25,13 +25,14 @@ from eventstore.ledger.bundle import (
     head_statement,
     names_shown,
 )
-from eventstore.ledger.checks import BadEventError, Coverage, Name, RedactionClaim
+from eventstore.ledger.checks import BadEventError, Name
 from eventstore.ledger.local_files import Readable, read_whole
 from eventstore.ledger.report import Findings, Verification, redaction_seen
 from eventstore.ledger.signed_notes import Checkpoint, Proof, split_note
 from eventstore.ledger.subjects import Share, names_them
 from eventstore.ledger.trust import KeyRing, PublicKeys
 from eventstore.model.chain import Envelope
+from eventstore.model.coverage import Coverage, RedactionClaim
 from eventstore.model.events import EventType
 from eventstore.model.saved_text import saved_text
 

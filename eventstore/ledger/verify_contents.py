@@ -1,22 +1,22 @@
 """Checking what an event's envelope points to in a database: its names, payload and files."""
 
 import json
-from collections import defaultdict
 from collections.abc import Awaitable, Callable
 
 from eventstore.capacity.offload import offload
 from eventstore.errors import RecordBusyError, RecordDamagedError
 from eventstore.ledger import checks
-from eventstore.ledger.checks import BadEventError, Coverage, Name, RedactionClaim
-from eventstore.ledger.entries import Entry
+from eventstore.ledger.checks import BadEventError, Name
 from eventstore.ledger.leftovers import how_to_finish, leftovers_among
 from eventstore.ledger.report import RedactionSeen, redaction_seen
 from eventstore.ledger.sql import SQL
+from eventstore.log.archive.archive import ContextKey, coverage_of
 from eventstore.log.log import Log
+from eventstore.log.read_ledger import Entry
 from eventstore.model.chain import Envelope
+from eventstore.model.coverage import Coverage, RedactionClaim
 from eventstore.model.events import EventType
 
-ContextKey = tuple[bytes, str]
 RedactionKey = tuple[bytes, str, RedactionClaim]
 
 _ROUNDS = 10
@@ -106,11 +106,7 @@ class ContentVerifier:
         await self._load_redactions({(event.owner, event.context_id) for event in events})
 
     async def _load_redactions(self, contexts: set[ContextKey]) -> None:
-        claims: dict[ContextKey, list[RedactionClaim]] = defaultdict(list)
-        wanted = [owner for owner, _ in contexts], [context_id for _, context_id in contexts]
-        for owner, context_id, *claim in await self._db.rows(SQL["redactions"], wanted):
-            claims[owner, context_id].append(RedactionClaim._make(claim))
-        self._coverage |= {context: Coverage(found) for context, found in claims.items()}
+        self._coverage |= await coverage_of(self._db, contexts)
 
     async def _load_names(self, events: list[Envelope]) -> None:
         digests = {digest for event in events for _, digest in checks.names_in(event)}

@@ -6,13 +6,14 @@ from pathlib import Path
 from eventstore.errors import ContextNotFoundError, RecordDamagedError
 from eventstore.ledger import entries, merkle
 from eventstore.ledger.checks import BadEventError
-from eventstore.ledger.entries import Entry
 from eventstore.ledger.report import Problem, problem_of
 from eventstore.ledger.signed_notes import Checkpoint
 from eventstore.ledger.signer import latest_checkpoint
 from eventstore.ledger.sql import SQL
 from eventstore.ledger.verify_contents import ContentVerifier
+from eventstore.log import read_ledger
 from eventstore.log.log import Log
+from eventstore.log.read_ledger import Entry
 from eventstore.model.events import Record
 from eventstore.model.limits import check_name
 
@@ -84,7 +85,7 @@ class _Chain:
     def __init__(self, log: Log, owner: bytes, context_id: str) -> None:
         self._log = log
         self._context = owner, context_id
-        self._last = 0
+        self._last, self._last_hash = 0, log.id
 
     def add(self, entry: Entry) -> None:
         event = entry.envelope
@@ -92,17 +93,21 @@ class _Chain:
         if event.sequence != self._last + 1:
             problem = f"the ledger has it right after event {self._last}"
             raise BadEventError(event, entry.position, problem)
-        self._last = event.sequence
+        if entry.previous_hash not in (None, self._last_hash):
+            raise BadEventError(event, entry.position, "it does not follow the event before it")
+        self._last, self._last_hash = event.sequence, entry.hash or b""
 
     async def pages(self) -> AsyncIterator[list[Entry]]:
         """They come to an end however fast others write. The caller adds each of their events."""
-        size = await entries.ledger_size(self._log.db)
-        async for page in entries.pages_of_context(self._log.reader.db, *self._context, size):
+        size = await read_ledger.ledger_size(self._log.db)
+        async for page in read_ledger.pages_of_context(
+            self._log.reader.archive, self._context, size
+        ):
             yield page
-        yield await entries.rest_of_context(self._log.db, *self._context, self._last)
+        yield await read_ledger.rest_of_context(self._log.archive, self._context, self._last)
 
     async def read_on(self) -> list[Entry]:
-        page = await entries.rest_of_context(self._log.db, *self._context, self._last)
+        page = await read_ledger.rest_of_context(self._log.archive, self._context, self._last)
         for entry in page:
             self.add(entry)
         return page
@@ -111,7 +116,7 @@ class _Chain:
 async def _check_inclusion(log: Log, last: Entry, checkpoint: Checkpoint) -> None:
     """Its hash covers all the context's events before it."""
     position, leaf = last.position or 0, merkle.leaf_hash(last.hash or b"")
-    path = await entries.StoredTree(log.db).hashes(
+    path = await entries.StoredTree(log.archive).hashes(
         merkle.inclusion_spans(position, checkpoint.size)
     )
     if not merkle.is_included(leaf, position, checkpoint.size, path, checkpoint.root):

@@ -10,7 +10,7 @@ from pydantic.alias_generators import to_camel
 from eventstore.capacity.budget import Work
 from eventstore.capacity.offload import collect, offload
 from eventstore.errors import InvalidInputError, RecordDamagedError
-from eventstore.ledger import checks, entries, merkle
+from eventstore.ledger import checks, merkle
 from eventstore.ledger.bundle import (
     KIND,
     MAX_BUNDLE_BYTES,
@@ -19,14 +19,16 @@ from eventstore.ledger.bundle import (
     head_statement,
     names_shown,
 )
-from eventstore.ledger.entries import Entry, StoredTree
+from eventstore.ledger.entries import StoredTree
 from eventstore.ledger.report import Verification
 from eventstore.ledger.signed_notes import Checkpoint, Proof, SigningKey
 from eventstore.ledger.sql import SQL
 from eventstore.ledger.subjects import Share
 from eventstore.ledger.trust import KeyRing
 from eventstore.ledger.verify_bundle import read_verified
+from eventstore.log import read_ledger
 from eventstore.log.log import Log
+from eventstore.log.read_ledger import Entry
 from eventstore.model.chain import Envelope
 from eventstore.model.damage import SHAPE_ERRORS
 from eventstore.model.document import Document, to_text
@@ -55,7 +57,7 @@ class BundleWriter:
 
     def __post_init__(self) -> None:
         self.checkpoint = Checkpoint.parse(self.note)
-        self.tree = StoredTree(self.log.db)
+        self.tree = StoredTree(self.log.archive)
         self._step = Work(outer=self.log.db.work)
         """Each bundle gives its memory back, so none is held while a snapshot is waited for."""
 
@@ -118,8 +120,8 @@ class BundleWriter:
                     yield _line(withheld)
 
         separator, db = "\n", replace(self.log.db, is_budgeted=True, work=self._step)
-        place = head.owner, head.context_id, self.checkpoint.size
-        async for page in entries.pages_of_context(db, *place):
+        place = (head.owner, head.context_id), self.checkpoint.size
+        async for page in read_ledger.pages_of_context(self.log.archive.on(db), *place):
             for line in await collect(
                 self._step, lines(page), sum(len(entry.body or "") for entry in page)
             ):

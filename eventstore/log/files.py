@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from eventstore.capacity.offload import in_thread
 from eventstore.errors import RecordDamagedError
-from eventstore.log.bucket import Bucket
+from eventstore.log.places import Places
 from eventstore.log.sql import SQL
 from eventstore.model.attachments import (
     PIECE_BYTES,
@@ -51,11 +51,11 @@ class Attachment:
 
 
 class FileStore:
-    def __init__(self, db: Database, bucket_url: str | None) -> None:
+    def __init__(self, db: Database, bucket_url: str | None, places: Places) -> None:
         self._db = db
-        self._new_files_go_to = Bucket(bucket_url) if bucket_url else None
+        self._new_files_go_to = places[bucket_url] if bucket_url else None
         # Each file says where it is, so a reader needs no setting, and the setting may change.
-        self._buckets: dict[str, Bucket] = {}
+        self._places = places
 
     def on(self, db: Database) -> "FileStore":
         """The same files, reached by other means."""
@@ -144,7 +144,7 @@ class FileStore:
         dropped = await self._db.write(SQL["drop_unused_files"], [ids]) if ids else []
         for file_id, bucket in dropped:
             if bucket:
-                await self._bucket(bucket).delete(file_id.hex())
+                await self._places[bucket].delete(file_id.hex())
                 await self._db.write(SQL["forget_file"], [file_id])
         return len(dropped)
 
@@ -157,21 +157,25 @@ class FileStore:
         while rows := await self._db.rows(SQL["file"], (start + 1, PIECE_BYTES, file_id, owner)):
             [(bucket, piece, size)] = rows
             if bucket:
-                async with aclosing(self._bucket(bucket).get(file_id.hex())) as pieces:
+                async with aclosing(self._places[bucket].get(file_id.hex())) as pieces:
                     async for piece in pieces:
-                        yield piece
+                        # It may have left for the archive while it was being read.
+                        if (start := start - PIECE_BYTES) < 0:
+                            yield piece
             elif piece is not None:
                 yield piece
             if bucket or (start := start + PIECE_BYTES) >= (size or 0):
                 return
 
-    async def _find(self, owner: str, digest: bytes) -> tuple[bytes | None, bytes | None]:
+    async def _find(
+        self, owner: str, digest: bytes, *, in_archive: bool = True
+    ) -> tuple[bytes | None, bytes | None]:
         """The owner's digest, and the file's id."""
-        rows = await self._db.rows(SQL["find_file"], (digest, owner))
+        rows = await self._db.rows(SQL["find_file"], (digest, in_archive, owner))
         return (rows[0][0], rows[0][1]) if rows else (None, None)
 
     async def _look_for(self, attachment: Attachment) -> None:
-        known_as, file_id = await self._find(attachment.owner, attachment.sha256)
+        known_as, file_id = await self._find(attachment.owner, attachment.sha256, in_archive=False)
         attachment.known_as = known_as or attachment.known_as
         attachment.id, attachment.is_stored = file_id or os.urandom(16), file_id is not None
 
@@ -196,11 +200,6 @@ class FileStore:
             # Another writer stored the same file meanwhile.
             await bucket.delete(new_id.hex())
         return file_id
-
-    def _bucket(self, url: str) -> Bucket:
-        if url not in self._buckets:
-            self._buckets[url] = Bucket(url)
-        return self._buckets[url]
 
 
 async def _send(connection: Connection, pieces: Iterable[bytes], *file: object) -> bytes:

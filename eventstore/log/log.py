@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 
 from eventstore.capacity.budget import Work
 from eventstore.log.append import Appender
+from eventstore.log.archive.archive import Archive
 from eventstore.log.cascades import Cascades
 from eventstore.log.commit import Committer
 from eventstore.log.files import FileStore
 from eventstore.log.group_commit import CONNECTIONS
 from eventstore.log.group_read import GroupRead
 from eventstore.log.notifications import Notifications
+from eventstore.log.places import Places
 from eventstore.log.read import Reader
 from eventstore.log.read_cache import ReadCache
 from eventstore.log.sealer import Sealer
@@ -59,11 +61,11 @@ class Log:
         )
         self._pools = appends, reads
 
-        cache = ReadCache()
+        cache, segments, places = ReadCache(), ReadCache(), Places()
 
         def reader(db: Database) -> Reader:
-            files = FileStore(db, options.files_url)
-            return Reader(db, files, cache, placeholders=options.file_placeholders)
+            files, archive = FileStore(db, options.files_url, places), Archive(db, places, segments)
+            return Reader(db, files, archive, cache, placeholders=options.file_placeholders)
 
         self.db = Database(reads, options.query_timeout)
         self.reader = reader(replace(self.db, is_budgeted=True))
@@ -100,6 +102,15 @@ class Log:
         view.files = view.reader.files
         return view
 
+    @property
+    def archive(self) -> Archive:
+        return self.reader.archive.on(self.db)
+
+    def forget_content(self) -> None:
+        """All that this process has cached."""
+        self.reader.cache.clear()
+        self.archive.cache.clear()
+
     def reader_for(self, priority: Priority) -> Reader:
         return (self.reader, self.untimed, self.for_cancels)[priority]
 
@@ -115,7 +126,7 @@ class Log:
         await self.notifications.close()
         for pool in self._pools:
             await pool.close()
-        self.reader.cache.clear()
+        self.forget_content()
         # Whoever still waits now finds the store closed.
         self.notifications.wake_all()
 

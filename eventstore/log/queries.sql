@@ -70,7 +70,11 @@ SELECT %(owner)s::text AS owner, e.context_id, e.sequence, e.task_id, e.version,
         FROM eventstore.payloads p
         WHERE p.task_id = coalesce(e.task_id, '') AND p.context_id = e.context_id
           AND p.owner = e.owner AND p.sequence = e.sequence AND e.payload_size <= %(largest)s) AS body,
-       e.found
+       e.found, e.owner AS owner_digest, (
+           SELECT max(last_sequence) FROM eventstore.moves
+           WHERE owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s) AND CASE WHEN %(task_id)s::text IS NULL
+               THEN context_id = %(context_id)s AND first_sequence > 0 ELSE task_id = %(task_id)s END
+       ) AS moved_through
 FROM (
     SELECT next.*, sum(payload_size) OVER (ORDER BY sequence) AS bytes_through, count(*) OVER () AS found
     FROM (
@@ -153,19 +157,19 @@ LATERAL (
 ORDER BY n, p.sequence
 
 -- name: payload_sizes
--- How many bytes `payloads_of` has for each.
+-- How many bytes `payloads_of` and the archive have for each.
 SELECT (
     SELECT coalesce(sum(octet_length(body)), 0) FROM eventstore.payloads
     WHERE task_id = t.task_id AND context_id = t.context_id AND owner = t.owner
       AND sequence BETWEEN t.first AND t.last
-)
+) + (SELECT coalesce(sum(bytes), 0)::bigint FROM eventstore.moves WHERE task_id = t.task_id AND owner = t.owner)
 FROM unnest(%s::bytea[], %s::text[], %s::text[], %s::bigint[], %s::bigint[])
      WITH ORDINALITY t (owner, context_id, task_id, first, last, n)
 ORDER BY n
 
 -- name: find_file
 -- An owner's digest, and the id under which they have these bytes, if they do.
-SELECT o.digest, (SELECT id FROM eventstore.files WHERE sha256 = %s AND owner = o.digest)
+SELECT o.digest, (SELECT id FROM eventstore.files WHERE sha256 = %s AND owner = o.digest AND (%s OR segment IS NULL OR bytes IS NOT NULL))
 FROM eventstore.owners o WHERE o.name = %s
 
 -- name: put_file
@@ -184,8 +188,8 @@ SELECT eventstore.put_file(%s, %s, %s::bytea, %s::bytea, NULL, (
 ))
 
 -- name: file
--- A file's bucket, or a piece of its bytes and their number.
-SELECT bucket, substring(bytes FROM %s::integer FOR %s::integer), octet_length(bytes)
+-- A file's bucket or folder, or a piece of its bytes and their number.
+SELECT CASE WHEN bytes IS NULL THEN eventstore.file_place(bucket, segment) END, substring(bytes FROM %s::integer FOR %s::integer), octet_length(bytes)
 FROM eventstore.files
 WHERE id = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
 
@@ -214,3 +218,120 @@ SELECT * FROM eventstore.due_children(%s::text[], %s::text[], %s::integer)
 -- name: owner
 -- An owner's digest.
 SELECT digest FROM eventstore.owners WHERE name = %s
+
+-- name: size
+-- The number of sealed events.
+SELECT coalesce(max(position) + 1, 0) FROM eventstore.ledger
+
+-- name: leaves
+-- The hashes of the events at a range of positions.
+SELECT (SELECT hash FROM eventstore.events e
+        WHERE (e.context_id, e.owner, e.sequence) = (l.context_id, l.owner, l.sequence))
+FROM eventstore.ledger l WHERE position >= %s AND position < %s ORDER BY position
+
+-- name: entries
+-- Events with all that their checks need. Either a range of positions, up to about `bytes` of
+-- payloads; or a page of one context. With `rest`, it is all that follows, the unsealed too.
+WITH wanted AS (
+    (SELECT position, context_id, owner, sequence FROM eventstore.ledger
+     WHERE %(context_id)s::text IS NULL AND position >= %(start)s::bigint AND position < %(end)s::bigint
+     ORDER BY position LIMIT %(count)s)
+    UNION ALL
+    (SELECT position, context_id, owner, sequence FROM eventstore.ledger
+     WHERE context_id = %(context_id)s AND owner = %(owner)s::bytea AND position < %(end)s
+       AND sequence > %(start)s
+     ORDER BY sequence LIMIT %(count)s)
+    UNION ALL
+    SELECT NULL, context_id, owner, sequence
+    FROM eventstore.unsealed, generate_series(first_sequence, last_sequence) sequence
+    WHERE %(rest)s AND (%(context_id)s::text IS NULL
+        OR context_id = %(context_id)s AND owner = %(owner)s::bytea AND sequence > %(start)s)
+)
+SELECT position, e.hash, before.hash, before.recorded_at,
+       CASE WHEN sequence > 1 THEN coalesce((
+           SELECT position FROM eventstore.ledger b
+           WHERE (b.context_id, b.owner, b.sequence) = (e.context_id, e.owner, e.sequence - 1) LIMIT 1
+       ), (
+           SELECT last_position FROM eventstore.segment_contexts b
+           WHERE (b.context_id, b.owner, b.last_sequence) = (e.context_id, e.owner, e.sequence - 1) LIMIT 1
+       )) END,
+       CASE WHEN %(payloads)s AND e.version > 1 THEN (
+           SELECT b.state FROM eventstore.events b
+           WHERE b.task_id = e.task_id AND b.owner = e.owner AND b.version = e.version - 1
+             AND b.context_id || '' = e.context_id AND b.sequence < e.sequence
+           LIMIT 1
+       ) END,
+       p.salt, p.body, p.version, p.files,
+       format, owner, context_id, sequence, task_id, e.version, agent, type, state, status_at,
+       payload_size, payload_digest, e.files::text, e.recorded_at, source_at, actor_kind, actor,
+       database_role, subject, links::text, more::text
+FROM (
+    SELECT w.position, w.context_id, w.owner, w.sequence, found.*,
+           sum(payload_size) OVER (ORDER BY w.position, w.sequence ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
+               AS bytes_before
+    FROM wanted w LEFT JOIN LATERAL (
+        SELECT hash, format, task_id, version, agent, type, state, status_at, payload_size,
+               payload_digest, files, recorded_at, source_at, actor_kind, actor, database_role,
+               subject, links, more
+        FROM eventstore.events
+        WHERE (context_id, owner, sequence) = (w.context_id, w.owner, w.sequence) LIMIT 1
+    ) found ON true
+) e
+LEFT JOIN LATERAL (
+    SELECT hash, recorded_at FROM eventstore.events b
+    WHERE (b.context_id, b.owner, b.sequence) = (e.context_id, e.owner, e.sequence - 1) LIMIT 1
+) before ON true
+LEFT JOIN LATERAL (
+    SELECT salt, body, version, files FROM eventstore.payloads p
+    WHERE %(payloads)s AND (p.task_id, p.context_id, p.owner, p.sequence)
+        = (coalesce(e.task_id, ''), e.context_id, e.owner, e.sequence)
+    LIMIT 1
+) p ON true
+WHERE NOT %(payloads)s OR %(rest)s OR coalesce(bytes_before, 0) < %(bytes)s
+ORDER BY position, sequence
+
+-- name: context_head
+-- The last of a context's events among the first `size`.
+SELECT position, sequence FROM eventstore.ledger
+WHERE context_id = %s AND owner = %s AND position < %s
+ORDER BY sequence DESC LIMIT 1
+
+-- name: position
+-- Where an event is in the ledger.
+SELECT position FROM eventstore.ledger
+WHERE context_id = %s AND owner = %s AND sequence = %s
+
+-- name: feed_owners
+-- The digest of the owner who has this name, and of one who had it until it was erased.
+SELECT digest FROM eventstore.names
+WHERE scope = '' AND (name = %(owner)s OR digest = %(known_as)s::bytea AND salt IS NULL)
+
+-- name: feed
+-- The events at the next positions: up to `bytes` of payloads, or one event. Those that the filters
+-- leave out come as their position alone. A payload that fails its digest comes empty.
+SELECT position, context_id, sequence, task_id, version, agent, type, format, state, status_at,
+       recorded_at, source_at, actor_kind, database_role, links::text, more::text, payload_size,
+       encode(hash, 'hex') AS hash, e.owner AS owner_digest, (SELECT eventstore.archived_size()) AS archived_size,
+       (SELECT name FROM eventstore.names WHERE digest = e.owner) AS owner,
+       (SELECT name FROM eventstore.names WHERE digest = e.actor) AS actor,
+       (SELECT name FROM eventstore.names WHERE digest = e.subject) AS subject,
+       (SELECT CASE WHEN eventstore.digest('payload', salt, eventstore.bytes(body)) = e.payload_digest
+                    THEN body ELSE '' END
+        FROM eventstore.payloads p
+        WHERE (p.task_id, p.context_id, p.owner, p.sequence)
+            = (coalesce(e.task_id, ''), e.context_id, e.owner, e.sequence)) AS body
+FROM (
+    SELECT l.position, found.*, coalesce(sum(payload_size) OVER so_far, 0) AS bytes_through,
+           count(payload_size) OVER so_far AS events_through
+    FROM (SELECT * FROM eventstore.ledger WHERE position >= %(start)s ORDER BY position LIMIT %(count)s) l
+    LEFT JOIN LATERAL (
+        SELECT * FROM eventstore.events
+        WHERE (context_id, owner, sequence) = (l.context_id, l.owner, l.sequence)
+          AND (%(owner)s::text IS NULL OR l.owner IN ({feed_owners}))
+          AND (%(types)s::text[] IS NULL OR type = ANY (%(types)s))
+        LIMIT 1
+    ) found ON true
+    WINDOW so_far AS (ORDER BY l.position)
+) e
+WHERE bytes_through <= %(bytes)s OR events_through <= 1
+ORDER BY position

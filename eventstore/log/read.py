@@ -1,24 +1,27 @@
 """Reading tasks and events. All of it comes from the log, none from the projections."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Iterator, Sequence
+from collections.abc import AsyncGenerator, Callable, Collection, Iterator, Sequence
 from contextlib import aclosing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from eventstore.capacity.budget import LARGE, Work
 from eventstore.capacity.offload import offload
-from eventstore.errors import RecordDamagedError
+from eventstore.log import read_archived
+from eventstore.log.archive.archive import Archive
 from eventstore.log.files import FileStore
+from eventstore.log.read_archived import Only, missing_payloads
 from eventstore.log.read_cache import ReadCache
 from eventstore.log.sql import SQL
-from eventstore.model.chunk_runs import parse_payloads
+from eventstore.model.chunk_runs import SEPARATOR, parse_payloads
 from eventstore.model.damage import reading_payloads
 from eventstore.model.document import Document, from_text, to_text
 from eventstore.model.events import FORMAT, Actor, Event
 from eventstore.model.fold import fold
+from eventstore.model.lifecycle import TERMINAL
 from eventstore.model.limits import MAX_PAGE_SIZE, MAX_PAYLOAD_BYTES, check_name, check_range
 from eventstore.model.placeholders import split_at_placeholders
 from eventstore.model.times import format_timestamp
@@ -38,10 +41,11 @@ REDACTED = {"eventstore/redacted": True}
 
 
 class Reader(NamedTuple):
-    """What reading an event takes: its rows, and its large files."""
+    """What reading an event takes: its rows, its large files, and the archive."""
 
     db: Database
     files: FileStore
+    archive: Archive
     cache: ReadCache
     with_files: bool = True
     """Off, events come as they are stored: large files are named in them, and not read."""
@@ -50,7 +54,7 @@ class Reader(NamedTuple):
     page_bytes: int = _PAGE_BYTES
     largest_payload: int = MAX_PAYLOAD_BYTES
     """An event with a larger one comes without it."""
-    only: Literal["outline", "notes"] | None = None
+    only: Only | None = None
     """An outline leaves out what a task did between its first version and its ending."""
 
     @property
@@ -59,7 +63,7 @@ class Reader(NamedTuple):
 
     def doing(self, work: Work) -> "Reader":
         db = replace(self.db, work=work)
-        return self._replace(db=db, files=self.files.on(db))
+        return self._replace(db=db, files=self.files.on(db), archive=self.archive.on(db))
 
     @contextmanager
     def step(self, owner: str | None = None) -> Iterator["Reader"]:
@@ -105,13 +109,6 @@ def bare_task(
     """What the envelopes alone tell of a task."""
     status = {"state": state, **({"timestamp": format_timestamp(at)} if at else {})}
     return {"id": task_id, "contextId": context_id, "status": status, "metadata": dict(metadata)}
-
-
-def _missing_payloads(task_id: str) -> RecordDamagedError:
-    return RecordDamagedError(
-        f"Task {task_id!r} does not have one payload for each version, and no redaction is on "
-        "record. Run `eventstore verify`."
-    )
 
 
 class Change(NamedTuple):
@@ -163,8 +160,20 @@ async def task_rows(
 
 
 async def parse_task(
-    reader: Reader, owner: str, row: tuple[Any, ...], after: int | None
+    reader: Reader,
+    owner: str,
+    row: tuple[Any, ...],
+    after: int | None,
+    *,
+    version: int | None = None,
+    at: datetime | None = None,
 ) -> TaskHead:
+    """The arguments are those that the row was read with."""
+    found, state, redacted, bodies = row[3], row[4], row[7], row[-1]
+    is_short = after is not None and not redacted and _count(bodies) < found - after
+    # Of a task that has moved, Postgres has only some versions.
+    if is_short or (state not in TERMINAL and (at or (version or 0) > found)):
+        row = await read_archived.task_row(reader.archive, owner, row, after, version, at) or row
     *head, format_version, bodies = row
     if format_version > FORMAT:
         raise reader.db.pool.address.too_new()
@@ -174,7 +183,7 @@ async def parse_task(
         recorded = TaskHead(*head, payloads, size)  # type: ignore[call-arg]
         with_files = [index for index, payload in enumerate(payloads) if payload.get("files")]
     if after is not None and not recorded.redacted and count != max(recorded.version - after, 0):
-        raise _missing_payloads(recorded.task_id)
+        raise missing_payloads(recorded.task_id)
     for index in with_files:
         size += sum(entry["size"] for entry in payloads[index]["files"])
         whole = await reader.attach(owner, payloads[index])
@@ -182,6 +191,10 @@ async def parse_task(
             return replace(recorded, redacted=True, payloads=[])
         payloads[index] = whole
     return replace(recorded, size=size, has_files=True) if with_files else recorded
+
+
+def _count(bodies: str | None) -> int:
+    return bodies.count(SEPARATOR) + 1 if bodies else 0
 
 
 async def read_task(
@@ -195,7 +208,9 @@ async def read_task(
 ) -> TaskHead | None:
     """With its payloads above version `after`, or with none for None."""
     rows = await task_rows(reader, owner, [task_id], after=after, version=version, at=at)
-    return await parse_task(reader, owner, rows[0], after) if rows else None
+    if not rows:
+        return None
+    return await parse_task(reader, owner, rows[0], after, version=version, at=at)
 
 
 async def read_request(reader: Reader, owner: str, task_id: str) -> LastRequest | None:
@@ -229,16 +244,20 @@ async def read_changes(
         if not rows:
             # A task that has had a version is missed only once its owner is erased.
             return Changes([], is_over=after > 0, has_more=False)
+        versions = [row[2:] for row in rows if row[2] is not None]
+        if any(row[0] != number or not row[2] for number, row in enumerate(versions, after + 1)):
+            page = after, PAGE_EVENTS, STREAM_PAGE_BYTES
+            archived = await read_archived.version_rows(reader.archive, owner, task_id, *page)
+            versions = archived or versions
 
         def parse() -> list[Change]:
             return [
                 Change(version, state, agent or "", from_text(body or "{}"), request)
-                for _, _, version, state, body, request in rows
-                if version is not None
+                for version, state, body, request in versions
             ]
 
         with reading_payloads(task_id):
-            changes = await offload(reader.work, parse, sum(len(row[4] or "") for row in rows))
+            changes = await offload(reader.work, parse, sum(len(row[2] or "") for row in versions))
     latest, is_over, *_ = rows[0]
     return Changes(changes, bool(is_over), has_more=bool(changes) and changes[-1].version < latest)
 
@@ -267,16 +286,36 @@ async def read_events(
         "only": reader.only,
         "steps_of": steps_of,
     }
-    while True:
-        rows = await reader.db.records(SQL["events"], {**query, "after": after})
-        for row in rows:
+    async with aclosing(_event_rows(reader, query, after)) as rows:
+        async for row in rows:
             yield await event_from(reader, row)
             # A page of small events is too much to parse at one go, too.
             if row["sequence"] % _EVENTS_PER_TURN == 0:
                 await asyncio.sleep(0)
-        if not rows or len(rows) == rows[0]["found"] < page:
+
+
+async def _event_rows(
+    reader: Reader, query: dict[str, Any], after: int
+) -> AsyncGenerator[dict[str, Any], None]:
+    # Notes never leave Postgres, and nor do the steps of a request that can still run.
+    may_have_moved = query["steps_of"] is None and reader.only != "notes"
+    while rows := await reader.db.records(SQL["events"], {**query, "after": after}):
+        if may_have_moved and after < (through := rows[0]["moved_through"] or 0):
+            context = rows[0]["owner_digest"], query["context_id"]
+            filters = {name: query[name] for name in ("task_id", "only", "largest")}
+            archived = read_archived.event_rows(reader.archive, context, after, through, **filters)
+            async with aclosing(archived):
+                async for row in archived:
+                    yield row
+            after = through
+            later = [row for row in rows if row["sequence"] > through]
+        else:
+            later = rows
+        for row in later:
+            yield row
+        if len(rows) == rows[0]["found"] < query["count"]:
             return
-        after = rows[-1]["sequence"]
+        after = max(after, rows[-1]["sequence"])
 
 
 async def take_page(
@@ -348,8 +387,15 @@ async def locate_tasks(
     return {task_id: TaskLocation(*place) for task_id, *place in rows}
 
 
-async def used_idempotency_keys(reader: Reader, owner: str, keys: list[bytes]) -> set[bytes]:
-    return {key for (key,) in await reader.db.rows(SQL["used_idempotency_keys"], [keys, owner])}
+async def used_idempotency_keys(
+    reader: Reader, owner: str, keys: list[bytes], task_ids: Collection[str]
+) -> set[bytes]:
+    """Those of these that were used, in Postgres or for one of these tasks."""
+    used = {key for (key,) in await reader.db.rows(SQL["used_idempotency_keys"], [keys, owner])}
+    for task in (await reader.archive.moved([(owner, one) for one in task_ids])).values():
+        events = reader.archive.of_task(task)
+        used |= {event.idempotency_key async for event in events} & set(keys)
+    return used
 
 
 async def owners_of(

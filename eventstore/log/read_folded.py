@@ -59,7 +59,9 @@ async def read_folded(
         wanted = {"owner": owner, "task_id": task_id, "after": after, "version": version}
         rows = await reader.db.rows(SQL["read_after"], {**wanted, "long": LONG_TASK}, prepare=True)
         for base_hash, head_hash, *row in rows:
-            return await parse_task(reader, owner, tuple(row), after), base_hash, head_hash
+            head = await parse_task(reader, owner, tuple(row), after, version=version)
+            # The hash is of the row's version. If the task has moved, that may be an earlier one.
+            return head, base_hash, head_hash if head.version == row[3] else None
         return None, None, None
 
     snapshot: _Snapshot | None

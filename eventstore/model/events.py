@@ -73,6 +73,8 @@ class EventType(StrEnum):
     ERASURE_BEGUN = "erasure.begun"
     ERASURE_ENDED = "erasure.ended"
     ERASURE_REFUSED = "erasure.refused"
+    ARCHIVE_WRITTEN = "archive.written"
+    ARCHIVE_REWRITTEN = "archive.rewritten"
 
 
 ADMINISTRATION = "[administration]"

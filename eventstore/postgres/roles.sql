@@ -13,7 +13,9 @@ TO {writer};
 
 GRANT EXECUTE ON FUNCTION
     eventstore.redact, eventstore.erase_name, eventstore.drop_unused_files, eventstore.forget_file,
-    eventstore.keep_receipt, eventstore.seal, eventstore.record_policy
+    eventstore.keep_receipt, eventstore.seal, eventstore.record_policy, eventstore.index_words,
+    eventstore.begin_segment, eventstore.abandon_segments, eventstore.forget_segments, eventstore.file_segment,
+    eventstore.end_rewrite, eventstore.doubt_segments, eventstore.move_events, eventstore.end_moves, eventstore.move_file
 TO {redactor};
 
 GRANT EXECUTE ON FUNCTION eventstore.record_signing, eventstore.keep_checkpoint

@@ -297,7 +297,11 @@ WHERE claimed_by <> '' ORDER BY 1
 
 -- name: count_events
 -- For the progress bar.
-SELECT count(*) FROM eventstore.events
+SELECT count(*) FILTER (WHERE sequence > coalesce(through, 0)) + (SELECT eventstore.archived_size())
+FROM eventstore.events LEFT JOIN (
+    SELECT context_id, owner, max(last_sequence) AS through FROM eventstore.segment_contexts
+    WHERE segment < (SELECT eventstore.archived_size()) GROUP BY 1, 2
+) archived USING (context_id, owner)
 
 -- name: range_end
 -- The context that lies `step` events past this one. None if the log ends before that.
@@ -322,7 +326,7 @@ WITH ranged AS NOT MATERIALIZED (
     SELECT context_id, owner, eventstore.fold_context(e ORDER BY sequence) AS header
     FROM ranged GROUP BY context_id, owner
 ), folded_tasks AS (
-    SELECT context_id, owner, task_id, eventstore.fold_task(e ORDER BY sequence) AS header
+    SELECT context_id, owner, task_id, eventstore.with_moves(eventstore.fold_task(e ORDER BY sequence)) AS header
     FROM ranged WHERE task_id <> '' GROUP BY context_id, owner, task_id
 ), stored_contexts AS (
     SELECT context_id, owner, c AS header FROM eventstore.contexts c

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from typing import Any
 
+from eventstore.log.archive.archive import Archive
 from eventstore.log.read_payloads import TaskRef, map_payloads
 from eventstore.postgres.database import Database
 from eventstore.projections.rebuild import EXAMPLES, Drift, Progress, RebuildReport, rebuild
@@ -12,8 +13,9 @@ from eventstore.search.sql import SQL
 _POSITIONS = 5000
 
 
-async def index_drift(db: Database) -> AsyncIterator[Drift]:
+async def index_drift(archive: Archive) -> AsyncIterator[Drift]:
     """A task with events that the index has not seen yet is left for the next check."""
+    db = archive.db
     [(seen, size)] = await db.rows(SQL["search_progress"])
     if seen > size:
         yield Drift(owner=None, context_id="", task_id=None, problem="ahead of the log in search")
@@ -24,7 +26,9 @@ async def index_drift(db: Database) -> AsyncIterator[Drift]:
             # The index first: a redaction in between then only takes words from the content.
             rows = await db.rows(SQL["indexed_words"], list(columns))
             refs = [TaskRef(*row[:3])._replace(last=row[3]) for row in rows]
-            content = await map_payloads(db, refs, lambda _, stored: words_of(stored))
+            content = await map_payloads(
+                archive.in_bulk(), refs, lambda _, stored: words_of(stored)
+            )
             for row, words in zip(rows, content, strict=True):
                 _, context_id, task_id, _, owner, indexed, is_redacted, _ = row
                 problem = _problem(indexed, words)
@@ -53,12 +57,14 @@ def _problem(indexed: list[str] | None, words: list[str] | None) -> str | None:
     return None if is_whole else "in the search index without some of its words"
 
 
-async def rebuild_views(db: Database, *, check: bool, progress: Progress | None) -> RebuildReport:
+async def rebuild_views(
+    archive: Archive, *, check: bool, progress: Progress | None
+) -> RebuildReport:
     """A rebuild has the whole index made again, so only a check looks into it."""
-    report = await rebuild(db, check=check, progress=progress)
+    report = await rebuild(archive.db, check=check, progress=progress)
     drifted, examples = report.drifted, list(report.examples)
     if check:
-        async for drift in index_drift(db):
+        async for drift in index_drift(archive):
             drifted += 1
             examples += [drift][: EXAMPLES - len(examples)]
     return report.model_copy(update={"drifted": drifted, "examples": examples})

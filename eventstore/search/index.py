@@ -11,6 +11,7 @@ from functools import partial
 from typing import NamedTuple
 
 from eventstore.capacity.offload import offload, size_of
+from eventstore.log.archive.archive import Archive
 from eventstore.log.log import Log
 from eventstore.log.read_payloads import StoredPayload, TaskRef, map_payloads
 from eventstore.model.document import Document, to_text
@@ -41,7 +42,7 @@ async def catch_up(log: Log, *, seconds: float | None, progress: Progress | None
     [(first, size)] = await db.rows(SQL["search_progress"])
     start = first
     while start < size and (seconds is None or time.monotonic() - began < seconds):
-        await _index(db, start, min(start + _POSITIONS, size))
+        await _index(log.bulk.archive.in_bulk(), start, min(start + _POSITIONS, size))
         [(start, _)] = await db.rows(SQL["search_progress"])
         if progress and size - first > _POSITIONS:
             progress(min(start, size) - first, size - first)
@@ -83,25 +84,26 @@ class _Touched(NamedTuple):
     began_at: datetime
 
 
-async def _index(db: Database, start: int, end: int) -> None:
+async def _index(archive: Archive, start: int, end: int) -> None:
+    db = archive.db
     touched = list(map(_Touched._make, await db.rows(SQL["touched"], (start, end))))
     rows = []
     for at in range(0, len(touched), TASKS_AT_ONCE):
-        rows += await _rows(db, touched[at : at + TASKS_AT_ONCE])
+        rows += await _rows(archive, touched[at : at + TASKS_AT_ONCE])
     words = await offload(db.work, lambda: to_text(rows), size_of(rows))
     await db.write(SQL["index_words"], (start, end, words))
 
 
-async def _rows(db: Database, tasks: list[_Touched]) -> list[Document]:
+async def _rows(archive: Archive, tasks: list[_Touched]) -> list[Document]:
     rows: dict[_Touched, Document] = {}
     for further in _LOOK_BACK:
         long = [task for task in tasks if task.overlap_from and task not in rows]
         refs = [TaskRef(*t[:3], (t.overlap_from or 0) - further, t.through) for t in long]
-        added = await map_payloads(db, refs, partial(_added_row, long))
+        added = await map_payloads(archive, refs, partial(_added_row, long))
         rows |= {task: row for task, row in zip(long, added, strict=True) if row}
     rest = [task for task in tasks if task not in rows]
     refs = [TaskRef(*task[:3]) for task in rest]
-    whole = await map_payloads(db, refs, lambda n, stored: _row(rest[n], stored, adds=False))
+    whole = await map_payloads(archive, refs, lambda n, stored: _row(rest[n], stored, adds=False))
     # A damaged task has no words, and does not hold up the others.
     found = [row or _row(task, [], adds=False) for task, row in zip(rest, whole, strict=True)]
     return [*rows.values(), *found]

@@ -5,10 +5,17 @@ SELECT coalesce((SELECT indexed FROM eventstore.search_progress), 0),
 
 -- name: unindexed_of_owner
 -- How many of the events that it has not seen are this owner's.
-SELECT count(*) FROM eventstore.ledger
-WHERE position BETWEEN coalesce((SELECT indexed FROM eventstore.search_progress), 0)
-                   AND (SELECT max(position) FROM eventstore.ledger)
-  AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
+WITH given AS (
+    SELECT coalesce((SELECT indexed FROM eventstore.search_progress), 0) AS seen, eventstore.archived_size() AS archived,
+           (SELECT digest FROM eventstore.owners WHERE name = %s)
+)
+SELECT (
+    SELECT count(*) FROM eventstore.ledger
+    WHERE position BETWEEN greatest(seen, archived) AND (SELECT max(position) FROM eventstore.ledger) AND owner = digest
+) + (
+    SELECT coalesce(sum(last_sequence - first_sequence + 1), 0) FROM eventstore.segment_contexts
+    WHERE last_position >= seen AND last_position < archived AND owner = digest
+) FROM given
 
 -- name: unindexed_bytes
 -- The sizes of the latest events that the index has not seen: an owner's (NULL for all), and the others'.
@@ -29,29 +36,30 @@ FROM (
 -- name: touched
 -- The tasks that have events in a range of positions, and the contexts that have some without one.
 -- Each with the first and last of those events and, if it is long and they hold no redaction, with
--- the payload that is 32 before them.
-SELECT t.owner, t.context_id, t.task_id, t.first, t.through, (
-    SELECT sequence FROM eventstore.payloads p
-    WHERE p.task_id = t.task_id AND p.context_id = t.context_id AND p.owner = t.owner
-      AND p.sequence < t.first AND NOT t.has_redaction
-    ORDER BY sequence DESC OFFSET 31 LIMIT 1
-), (
-    SELECT recorded_at FROM eventstore.events e
-    WHERE e.context_id = t.context_id AND e.owner = t.owner AND e.sequence = coalesce((
+-- the payload that is 32 before them. What comes late to an archived task needs nothing before it.
+SELECT t.owner, t.context_id, t.task_id, t.first, t.through, CASE
+    WHEN t.has_redaction THEN NULL
+    WHEN moved.through IS NOT NULL THEN CASE WHEN t.first > moved.through AND NOT t.has_versions THEN t.first END
+    ELSE (
         SELECT sequence FROM eventstore.payloads p
-        WHERE p.task_id = t.task_id AND p.context_id = t.context_id AND p.owner = t.owner
-        ORDER BY sequence LIMIT 1
-    ), 1)
+        WHERE p.task_id = t.task_id AND p.context_id = t.context_id AND p.owner = t.owner AND p.sequence < t.first
+        ORDER BY sequence DESC OFFSET 31 LIMIT 1
+    )
+END, (
+    SELECT recorded_at FROM eventstore.events e
+    WHERE e.context_id = t.context_id AND e.owner = t.owner
+      AND e.sequence = coalesce((SELECT first FROM eventstore.payload_span(t.owner, t.context_id, t.task_id)), 1)
 )
 FROM (
     SELECT l.owner, l.context_id, coalesce(e.task_id, '') AS task_id, min(l.sequence) AS first,
-           max(l.sequence) AS through, bool_or(e.type = 'redaction') AS has_redaction
-    FROM eventstore.ledger l, LATERAL (
-        SELECT task_id, type FROM eventstore.events
+           max(l.sequence) AS through, bool_or(e.type = 'redaction') AS has_redaction,
+           bool_or(e.version IS NOT NULL) AS has_versions
+    FROM eventstore.placed(%s::bigint, %s::bigint) l, LATERAL (
+        SELECT task_id, type, version FROM eventstore.events
         WHERE (context_id, owner, sequence) = (l.context_id, l.owner, l.sequence) LIMIT 1
     ) e
-    WHERE l.position >= %s AND l.position < %s GROUP BY 1, 2, 3
-) t
+    GROUP BY 1, 2, 3
+) t, LATERAL (SELECT max(last_sequence) FROM eventstore.moves WHERE task_id = t.task_id AND owner = t.owner) moved (through)
 
 -- name: index_words
 -- Move the search index on.
@@ -86,15 +94,15 @@ ORDER BY s.began_at DESC, s.task_id DESC, s.owner || sha256(convert_to(s.context
 -- name: last_events
 -- The events in a range of positions that are the last of their task, or of their context's events
 -- without a task.
-SELECT l.owner, l.context_id, e.task_id, l.sequence, l.position
-FROM eventstore.ledger l, LATERAL (
-    SELECT coalesce(task_id, '') AS task_id FROM eventstore.events
-    WHERE (context_id, owner, sequence) = (l.context_id, l.owner, l.sequence) LIMIT 1
-) e
-WHERE l.position >= %s AND l.position < %s AND l.sequence = (
-    SELECT max(sequence) FROM eventstore.payloads p
-    WHERE p.task_id = e.task_id AND p.context_id = l.context_id AND p.owner = l.owner
-)
+SELECT * FROM (
+    SELECT l.owner, l.context_id, e.task_id, max(l.sequence) AS sequence, max(l.position) AS position
+    FROM eventstore.placed(%s::bigint, %s::bigint) l, LATERAL (
+        SELECT coalesce(task_id, '') AS task_id FROM eventstore.events
+        WHERE (context_id, owner, sequence) = (l.context_id, l.owner, l.sequence) LIMIT 1
+    ) e
+    GROUP BY 1, 2, 3
+) t
+WHERE sequence = (SELECT last FROM eventstore.payload_span(t.owner, t.context_id, t.task_id)) ORDER BY position
 
 -- name: indexed_words
 -- For those of these last events that still are the last, and that the index has seen: the words
@@ -108,6 +116,5 @@ SELECT t.owner, t.context_id, t.task_id, t.sequence, (SELECT name FROM eventstor
 ) END, t.position
 FROM unnest(%s::bytea[], %s::text[], %s::text[], %s::bigint[], %s::bigint[]) t (owner, context_id, task_id, sequence, position)
 WHERE t.position < (SELECT indexed FROM eventstore.search_progress) AND t.sequence = (
-    SELECT max(sequence) FROM eventstore.payloads p
-    WHERE p.task_id = t.task_id AND p.context_id = t.context_id AND p.owner = t.owner
+    SELECT last FROM eventstore.payload_span(t.owner, t.context_id, t.task_id)
 )

@@ -1,6 +1,7 @@
 """The store, as programs use it. Each module here has the methods of one job."""
 
 from eventstore.store.acts import Auditing
+from eventstore.store.archive import Archiving
 from eventstore.store.cancels import Canceling
 from eventstore.store.connection import doing, log_of, open_log, with_placeholders
 from eventstore.store.erasure import Erasing
@@ -34,6 +35,7 @@ class EventStore(
     Restoring,
     Holding,
     Retaining,
+    Archiving,
     Proving,
     Exporting,
     Auditing,

@@ -13,7 +13,7 @@ from eventstore.projections.cursor import Position
 from eventstore.projections.lists import paging
 from eventstore.store.connection import Connected
 
-ActTopic = Literal["token", "hold", "retention", "key", "export", "erasure"]
+ActTopic = Literal["token", "hold", "retention", "key", "export", "erasure", "archive"]
 
 
 class Act(Record):
@@ -51,7 +51,7 @@ class Auditing(Connected):
     ) -> Page[Act]:
         """What administrators did about an owner, newest first. `owner=None` gives all they did.
 
-        The topics are token, hold, retention, key, export and erasure.
+        The topics are token, hold, retention, key, export, erasure and archive.
         """
         if topic not in (None, *get_args(ActTopic)):
             raise InvalidInputError(f"The topic must be one of {', '.join(get_args(ActTopic))}.")

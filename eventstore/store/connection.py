@@ -8,10 +8,10 @@ from typing import Self, TypeVar
 
 from eventstore.capacity.budget import NOBODY, Work
 from eventstore.errors import InvalidInputError
-from eventstore.ledger.entries import ledger_size
 from eventstore.log.bucket import Bucket
 from eventstore.log.lazy_log import LazyLog
 from eventstore.log.log import Log, Options
+from eventstore.log.read_ledger import ledger_size
 from eventstore.model.attachments import Uploads
 from eventstore.model.events import OPERATOR, Actor, Origin
 from eventstore.model.limits import check_name, check_range

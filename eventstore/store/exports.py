@@ -100,7 +100,9 @@ class Exporting(Connected):
 
         async def find_delegated(db: Database) -> Delegated:
             scopes = await named_scopes(db, whose, subject) if with_delegated else []
-            work = await delegated_work(db, scopes, other_owners=other_owners, is_export=True)
+            work = await delegated_work(
+                log.archive.on(db), scopes, other_owners=other_owners, is_export=True
+            )
             return {(one.owner, one.context_id): one.task_ids for one in await work.contexts(db)}
 
         return await export_history(
@@ -122,4 +124,4 @@ async def delegated_from(
     log: Log, owner: Owner, context_id: str, *, other_owners: bool = True
 ) -> DelegatedWork:
     scope = Scope("context", owner.digest, context_id)
-    return await delegated_work(log.db, [scope], other_owners=other_owners, is_export=True)
+    return await delegated_work(log.archive, [scope], other_owners=other_owners, is_export=True)

@@ -4,16 +4,18 @@ import base64
 import re
 from collections.abc import AsyncGenerator, Collection
 from contextlib import ExitStack
+from functools import partial
 
 from eventstore.audit.timeline import event_at, locate_task, sequence_in
 from eventstore.capacity.background import wait_at_most
 from eventstore.errors import InvalidInputError
-from eventstore.ledger.entries import event_hash_at
 from eventstore.ledger.sql import SQL
 from eventstore.log import read
 from eventstore.log.log import Log
 from eventstore.log.notifications import FEED
-from eventstore.log.read import STREAM_PAGE_BYTES, event_from, take_page
+from eventstore.log.read import event_from, take_page
+from eventstore.log.read_feed import read_feed
+from eventstore.log.read_ledger import hashes_at
 from eventstore.model.events import Event, EventType, Record
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.model.limits import check_id, check_name
@@ -22,7 +24,6 @@ from eventstore.store.connection import Connected
 
 # Only a change to a task sends a notification. An unversioned event is found this much later.
 _POLL_SECONDS = 5
-_PAGE = {"count": 1000, "bytes": STREAM_PAGE_BYTES}
 
 
 class FeedItem(Record):
@@ -80,31 +81,26 @@ class Following(Connected):
             cursor = saved[0][0] if saved else None
         start, known_as = await _read_cursor(log, cursor) if cursor else (0, b"")
         types = [types] if isinstance(types, str) else types
-        filters = {
-            "owner": owner and check_name("owner", owner),
-            "types": None
-            if types is None
-            else [check_id("event type", str(kind)) for kind in types],
-        }
+        kinds = None if types is None else [check_id("event type", str(kind)) for kind in types]
+        read_page = partial(
+            read_feed, log.reader, owner=owner and check_name("owner", owner), types=kinds
+        )
         await log.sealer.drain()
         with ExitStack() as stack:
             watch = stack.enter_context(log.notifications.watch(*FEED, None)) if follow else None
             while True:
                 if watch:
                     watch.woken.clear()
-                place = {"start": start, "known_as": known_as}
-                rows = await log.reader.db.records(SQL["feed"], {**filters, **_PAGE, **place})
+                rows, end = await read_page(start, known_as=known_as)
                 for row in rows:
-                    start = row["position"] + 1
-                    if row["hash"] is not None:
-                        known_as = b"" if owner is None else row["owner_digest"]
-                        after = _cursor(start, bytes.fromhex(row["hash"]), known_as)
-                        yield FeedItem(
-                            position=start - 1,
-                            cursor=after,
-                            event=await event_from(log.reader, row),
-                        )
-                if rows:
+                    known_as = b"" if owner is None else row["owner_digest"]
+                    yield FeedItem(
+                        position=row["position"],
+                        cursor=_cursor(row["position"] + 1, bytes.fromhex(row["hash"]), known_as),
+                        event=await event_from(log.reader, row),
+                    )
+                if end > start:
+                    start = end
                     continue
                 if watch is None:
                     return
@@ -177,7 +173,8 @@ def _cursor(position: int, anchor: bytes, known_as: bytes) -> str:
 
 
 async def _anchor(log: Log, position: int) -> bytes | None:
-    return await event_hash_at(log.untimed.db, position - 1) if position else log.id
+    hashes = await hashes_at(log.untimed.archive, position - 1, position) if position else [log.id]
+    return hashes[0] if hashes else None
 
 
 async def _read_cursor(log: Log, cursor: str) -> tuple[int, bytes]:

@@ -61,7 +61,7 @@ class Listing(Connected):
         """The tasks canceled in a range of time, counted by reason, actor and day."""
         filters = Filters(agent=agent, ended_after=after, ended_before=before, reruns=reruns)
         filters["dates"] = check_dates(dates)
-        return await report_cancellations((await self._open()).db, owner, filters)
+        return await report_cancellations((await self._open()).archive, owner, filters)
 
     async def stats(
         self, *, by: str | Sequence[str] = (), owner: str | None = "", **filters: Unpack[Filters]
@@ -76,4 +76,4 @@ class Listing(Connected):
         self, *, check: bool = False, progress: Progress | None = None
     ) -> RebuildReport:
         """Restore the projections from the events, while writers write. `check` changes nothing."""
-        return await rebuild_views((await self._open()).db, check=check, progress=progress)
+        return await rebuild_views((await self._open()).archive, check=check, progress=progress)

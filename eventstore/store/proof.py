@@ -8,12 +8,15 @@ from pathlib import Path
 
 from eventstore.errors import InvalidInputError, NotFoundError
 from eventstore.ledger import entries, merkle, signer
+from eventstore.ledger.checks import BadEventError
 from eventstore.ledger.report import ConsistencyProof, Verification, problem_of
 from eventstore.ledger.signed_notes import Checkpoint, Proof, encode
-from eventstore.ledger.sql import SQL
 from eventstore.ledger.trust import TOLERANCE, KeyRing, PublicKeys, Saved, read_kept
 from eventstore.ledger.verify import Verifier, table_problems
 from eventstore.ledger.verify_context import ContextVerification, verify_context
+from eventstore.log import read_ledger
+from eventstore.log.log import Log
+from eventstore.log.read import owner_digest
 from eventstore.model.events import OPERATOR, Actor
 from eventstore.model.limits import check_name, check_range
 from eventstore.projections.rebuild import Progress
@@ -50,14 +53,14 @@ class Proving(Connected):
         """A C2SP tlog-proof that one event is in a signed checkpoint."""
         log, key = await self._open(), Path(key_file)
         check_range("event's sequence number", sequence, 1, 2**62)
-        wanted = check_name("context id", context_id), sequence, check_name("owner", owner)
+        context = await owner_digest(log.db, owner) or b"", check_name("context id", context_id)
         await log.sealer.drain()
-        for (position,) in await log.db.rows(SQL["position"], wanted):
+        if (position := await read_ledger.position_of(log.archive, context, sequence)) is not None:
             note = await signer.latest_checkpoint(log, key)
             if Checkpoint.parse(note).size <= position:
                 note = await signer.sign_checkpoint(log, key, None)
             spans = merkle.inclusion_spans(position, Checkpoint.parse(note).size)
-            return Proof(position, await entries.StoredTree(log.db).hashes(spans), note).text()
+            return Proof(position, await entries.StoredTree(log.archive).hashes(spans), note).text()
         raise NotFoundError(
             f"Owner {owner!r} has no event {sequence} in context {context_id!r}.",
             context_id=context_id,
@@ -67,13 +70,13 @@ class Proving(Connected):
     async def prove_consistency(self, old_size: int, new_size: int) -> ConsistencyProof:
         """The proof that a later checkpoint's log begins with an earlier one's."""
         log = await self._open()
-        size = await entries.ledger_size(log.db)
+        size = await read_ledger.ledger_size(log.db)
         if not 0 < old_size <= new_size <= size:
             raise InvalidInputError(
                 f"The sizes must be in order, from 1 to the log's {size:,} events: "
                 f"{old_size} and {new_size} are not."
             )
-        hashes = await entries.StoredTree(log.db).hashes(
+        hashes = await entries.StoredTree(log.archive).hashes(
             merkle.consistency_spans(old_size, new_size)
         )
         return ConsistencyProof(
@@ -97,6 +100,8 @@ class Proving(Connected):
         kept = await asyncio.to_thread(read_kept, checkpoints, keys)
         if any(keys) and not kept:
             raise InvalidInputError("A public key verifies a checkpoint. Give one with it.")
+        # What this process has read of the archive says nothing of its files now.
+        log.archive.cache.clear()
         verifier = Verifier(log, kept, tolerance)
         # Postgres checks the tables while we hash the events. A bad event is reported first.
         table_checks = asyncio.create_task(table_problems(log))
@@ -108,7 +113,8 @@ class Proving(Connected):
             table_checks.cancel()
             await asyncio.gather(table_checks, return_exceptions=True)
         found, contents = verifier.findings, verifier.contents
-        for error in (leftovers := await contents.leftovers()):
+        in_archive = await _verify_archive(log, verifier) if await log.archive.is_used() else []
+        for error in (leftovers := await contents.leftovers() + in_archive):
             verifier.report(error)
         return Verification(
             **found.verdict(is_signed=bool(kept) and all(one.is_authentic for one in kept)),
@@ -126,3 +132,13 @@ class Proving(Connected):
         """Check one context and, given a key, that it is in that key's latest checkpoint."""
         key = None if key_file is None else Path(key_file)
         return await verify_context(await self._open(), owner, context_id, key)
+
+
+async def _verify_archive(log: Log, verifier: Verifier) -> list[BadEventError]:
+    """Gives what was redacted, and is in its files."""
+    # Only now is pyarrow loaded.
+    from eventstore.archiving.verify import ArchiveVerifier
+
+    archive = ArchiveVerifier(log.archive, verifier.report)
+    await archive.run()
+    return await archive.leftovers()

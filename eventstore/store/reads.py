@@ -168,7 +168,7 @@ class Reading(Connected):
         events = [event async for event in events_of(reader, owner, task_id, context_id)]
         if with_delegated:
             own = {event.task_id for event in events if event.task_id}
-            for node in (await read_tree(reader.db, owner, own)).nodes:
+            for node in (await read_tree(reader.archive, owner, own)).nodes:
                 if not node.remote and node.task_id not in own:
                     events += [
                         event async for event in events_of(reader, owner, node.task_id, None)

@@ -1,19 +1,22 @@
 """Retention rules: storing them, and applying them."""
 
 import asyncio
+import os
 from datetime import datetime, timedelta
 from typing import Any
 
 from pydantic import Field
 
+from eventstore.archiving.run import ArchiveReport, archive_history
 from eventstore.commands.cancel import hide_task
 from eventstore.commands.erasure import Erasure, erase
 from eventstore.commands.receipt import RedactionReport
 from eventstore.commands.redaction_scopes import Cutoff, Cutoffs, Scope
 from eventstore.commands.sql import SQL
-from eventstore.errors import NotFoundError
+from eventstore.errors import InvalidInputError, NotFoundError
 from eventstore.ledger.administration import record_act
 from eventstore.log.log import Log
+from eventstore.log.places import place_at
 from eventstore.log.read import owner_digest
 from eventstore.model.ages import Age, cutoff, format_age, months_and_rest, parse_age
 from eventstore.model.document import Document
@@ -36,6 +39,10 @@ class RetentionRule(Record):
     """Years and months are as long as those that have just passed."""
     hide_after_seconds: float | None
     dates: Dates
+    archive_after: str | None = None
+    """Only the rule for every owner and agent has one."""
+    archive_to: str | None = None
+    """It is left out of one owner's list of rules."""
     set_at: Instant
     set_by: Actor
     database_role: str
@@ -50,6 +57,8 @@ class RetentionReport(Record):
     """Those that were due to be, and that legal holds kept."""
     holds: list[str] = Field(default_factory=list)
     """The ids of all the holds that kept anything."""
+    archived: ArchiveReport | None = None
+    """None unless the rules of every owner were applied, and they ask for it."""
 
 
 class Retaining(Connected):
@@ -61,11 +70,14 @@ class Retaining(Connected):
         agent: str | None = None,
         hide_after: Age | None = None,
         dates: Dates = "recorded",
+        archive_after: Age | None = None,
+        archive_to: str | os.PathLike[str] | None = None,
         actor: Actor | None = None,
     ) -> RetentionRule:
         """Store the rule for an owner and an agent, where None is any. An age of None is never."""
         log = await self._open()
         ages = _stated("redact", redact_after) | _stated("hide", hide_after)
+        ages |= _archiving(archive_after, archive_to, is_for_all=(owner, agent) == (None, None))
         facts = await _key(log, owner, agent) | ages | {"dates": check_dates(dates)}
         await record_act(log, EventType.RETENTION_SET, actor or OPERATOR, facts)
         return await self._rule_for(owner, agent)
@@ -89,12 +101,16 @@ class Retaining(Connected):
         named = [rule.agent for rule in rules if rule.owner is None and rule.agent is not None]
         used = await log.bulk.db.rows(SQL["agents_used"], [named, check_name("owner", owner)])
         agents = {None, *(agent for (agent,) in used)}
-        return [r for r in rules if r.owner == owner or (r.owner is None and r.agent in agents)]
+        theirs = [r for r in rules if r.owner == owner or (r.owner is None and r.agent in agents)]
+        return [r.model_copy(update={"archive_to": None}) if r.archive_to else r for r in theirs]
 
     async def apply_retention(
         self, *, owner: str | None, actor: Actor | None = None, dry_run: bool = False
     ) -> RetentionReport:
-        """Hide and redact what the rules say is due, of one owner or all. Holds are passed over."""
+        """Hide and redact what the rules say is due, of one owner or all. Holds are passed over.
+
+        For all, it then archives what is due.
+        """
         log, origin = await self._open(), self._operator(actor)
         only = None if owner is None else await _digest_of(log, owner)
         rows = await log.bulk.db.records(SQL["rules"])
@@ -103,13 +119,25 @@ class Retaining(Connected):
         cutoffs = _cutoffs(rows, "redact")
         scopes = [Scope("retention", only, cutoffs=cutoffs)] if _has_any(cutoffs) else []
         redacted = await erase(log, origin, scopes, Erasure(_REASON, dry_run, is_attempt=False))
-        return RetentionReport(
+        report = RetentionReport(
             rules=len(rows),
             redacted=redacted,
             hidden=hidden,
             not_hidden=len(held),
             holds=sorted({*held, *redacted.holds}),
         )
+        for row in rows if owner is None else ():
+            if (age := _age(row, "archive")) is not None:
+                archived = await archive_history(
+                    log,
+                    origin.actor,
+                    age,
+                    row["facts"]["archiveTo"],
+                    dry_run=dry_run,
+                    progress=None,
+                )
+                report = report.model_copy(update={"archived": archived})
+        return report
 
     async def _rule_for(self, owner: str | None, agent: str | None) -> RetentionRule:
         for rule in await self.retention_rules(owner=owner):
@@ -126,6 +154,19 @@ def _stated(action: str, age: Age | None) -> Document:
     if months:
         return {f"{action}After": format_age(age)}
     return {f"{action}AfterSeconds": rest.total_seconds()}
+
+
+def _archiving(age: Age | None, to: str | os.PathLike[str] | None, *, is_for_all: bool) -> Document:
+    if age is None and to is None:
+        return {}
+    if age is None or to is None:
+        raise InvalidInputError("A rule that archives needs both an age and a place.")
+    if not is_for_all:
+        raise InvalidInputError(
+            "Only the rule for every owner and agent can archive, since each of the archive's "
+            "files has a range of the whole log."
+        )
+    return _stated("archive", age) | {"archiveTo": place_at(os.fspath(to)).url}
 
 
 def _age(row: dict[str, Any], action: str) -> Age | None:
@@ -194,4 +235,6 @@ def _rule(row: dict[str, Any]) -> RetentionRule:
         if (age := _age(row, action)) is not None:
             text, seconds = format_age(age), (row["now"] - cutoff(row["now"], age)).total_seconds()
         fields |= {f"{action}_after": text, f"{action}_after_seconds": seconds}
+    if (age := _age(row, "archive")) is not None:
+        fields |= {"archive_after": format_age(age), "archive_to": row["facts"]["archiveTo"]}
     return RetentionRule.model_validate(fields)

@@ -9,6 +9,7 @@ from typing import Literal
 
 from pydantic import Field, StrictInt, ValidationError
 
+from eventstore.archiving.rewrite import doubt_segments
 from eventstore.commands.cancel import cancel_task, hide_task
 from eventstore.commands.delegation.work import DelegatedWork
 from eventstore.commands.erasure import Erasure, remove_all
@@ -20,9 +21,9 @@ from eventstore.commands.redaction_scopes import Scope
 from eventstore.commands.sql import SQL
 from eventstore.errors import ConflictError, InvalidInputError, TaskNotFoundError
 from eventstore.ledger.bundle import Hex
-from eventstore.ledger.checks import scope_in
 from eventstore.ledger.local_files import atomic_write, disk_errors
 from eventstore.log.log import Log
+from eventstore.model.coverage import scope_in
 from eventstore.model.damage import SHAPE_ERRORS
 from eventstore.model.document import from_text, to_text
 from eventstore.model.drafts import Cause
@@ -108,7 +109,9 @@ class Restoring(Connected):
                     erasures[key] = max(erasures.get(key, saved), saved, key=lambda one: one.at)
             for saved in erasures.values():
                 await again.erase_name(saved)
-            await redactor.drop_files(None)
+            if not dry_run:
+                await doubt_segments(log)
+            await redactor.clear_away([None])
             record.is_complete = not again.left
         return ReappliedRedactions(
             saved=count,

@@ -79,7 +79,9 @@ class Searching(Connected):
             rows = await log.db.rows(SQL["search"], wanted | cursor_parameters("search", cursor))
             refs = [TaskRef(*row[:3]) for row in rows]
             confirmed = await map_payloads(
-                log.db, refs, lambda _, stored: _matches(passages(stored, metadata=metadata), terms)
+                log.archive,
+                refs,
+                lambda _, stored: _matches(passages(stored, metadata=metadata), terms),
             )
             for row, matches in zip(rows, confirmed, strict=True):
                 digest, context_id, task_id, began_at, name, state = row

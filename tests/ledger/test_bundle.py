@@ -85,7 +85,7 @@ async def test_an_old_head_with_a_new_checkpoint_cannot_hide_a_branch(history, e
     new = await export()
     note, index = Proof.parse(new["proof"]).checkpoint, Proof.parse(old["proof"]).index
     spans = merkle.inclusion_spans(index, Checkpoint.parse(note).size)
-    path = await entries.StoredTree((await open_log(history)).db).hashes(spans)
+    path = await entries.StoredTree((await open_log(history)).archive).hashes(spans)
     old["proof"] = Proof(index, path, note).text()
     for statement in (old["head"], new["head"]):
         assert "Later events may have been" in check({**old, "head": statement}).problem.message

@@ -258,7 +258,9 @@ def _cancel_request(parent: ParentRef, link: Document, state: str) -> pb.CancelT
 
 async def _came_here(log: Log, parent: ParentRef, call: Call) -> bool:
     """Whether the message reached an agent on this store, as a child that the cascade cancels."""
-    for node in reversed((await read_tree(log.untimed.db, parent.key[0], [parent.task_id])).nodes):
+    for node in reversed(
+        (await read_tree(log.untimed.archive, parent.key[0], [parent.task_id])).nodes
+    ):
         if node.depth == 1 and not node.remote:
             request = await read_request(log.untimed, parent.key[0], node.task_id)
             if request and (request.message or {}).get("messageId") == call.message_id:

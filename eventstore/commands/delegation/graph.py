@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from eventstore.commands.delegation.sql import SQL
 from eventstore.commands.redaction_scopes import Scope
+from eventstore.log.archive.archive import Archive
+from eventstore.log.archive.lending import rows_with
 from eventstore.model.document import Document
 from eventstore.model.events import EventType
-from eventstore.postgres.database import Database
 
 _Key = tuple[bytes, str]
 """An owner's digest, and a task's id. A message without a task has an id that no task can."""
@@ -41,8 +42,9 @@ class ChildElsewhere(NamedTuple):
 
 
 class DelegationGraph:
-    def __init__(self, db: Database, *, other_owners: bool) -> None:
-        self._db = db
+    def __init__(self, archive: Archive, *, other_owners: bool) -> None:
+        self._archive = archive
+        self._db = archive.db
         self._other_owners = other_owners
         self._whole_owners: set[bytes] = set()
         self._with_messages: set[tuple[bytes, str | bytes | None]] = set()
@@ -100,12 +102,22 @@ class DelegationGraph:
 
     async def _add_children(self, parents: list[_Key]) -> list[_Key]:
         """Gives those that are new."""
-        wanted = [owner for owner, _ in parents], [task_id for _, task_id in parents]
+        wanted = {
+            "owners": [owner for owner, _ in parents],
+            "task_ids": [one for _, one in parents],
+        }
+        # Only their content can say whether these got a parent's message.
+        unsure = await self._db.rows(SQL["unsure_children"], wanted)
+        rows = await rows_with(
+            self._archive,
+            SQL["children"],
+            wanted,
+            unsure,
+            payloads=lambda event: '"messageId":' in (event.body or ""),
+        )
         here: dict[int, set[str]] = defaultdict(set)
         new: list[_Key] = []
-        for number, *fields, message_ids, people, is_confirmed in await self._db.rows(
-            SQL["children"], wanted
-        ):
+        for number, *fields, message_ids, people, is_confirmed in rows:
             child, parent = Child._make(fields), parents[number - 1]
             if not (is_confirmed or self._other_owners or child.owner == parent[0]):
                 continue

@@ -20,6 +20,10 @@ WHERE %(name)s <> 'owner' OR EXISTS (
       AND type IN ('delegation.requested', 'delegation.started', 'delegation.ended') OFFSET 0
 )
 
+-- name: parents
+-- Part of others.
+unnest(%(owners)s::bytea[], %(task_ids)s::text[]) WITH ORDINALITY p (owner, task_id, number)
+
 -- name: naming_parent
 -- Part of `children`: the tasks, and the messages without one, whose links name task `p`. A link that a task
 -- only carries in a later message, as one that it quotes, needs the parent's word too.
@@ -56,11 +60,9 @@ WHERE CASE WHEN type = 'delegation.started' THEN t.context_id = coalesce(named.c
     ) arrived
 ) AND (t.owner, named.task_id) NOT IN (SELECT owner, task_id FROM eventstore.ancestors_of(p.owner, p.task_id)) END
 
--- name: only_replied
--- Part of `children`: a request that got only a reply has no id to name. It came while task `p` waited, and has
--- one of its messages. Each request is read once for all of those. An id takes at most 1,532 characters as JSON.
-SELECT t.owner, t.context_id, t.task_id, 0, found.id::json #>> '{}', NULL, NULL, false
-FROM (
+-- name: came_meanwhile
+-- Part of others: a request that got only a reply has no id to name. It is among those, `t`, that came while task `p` waited.
+(
     SELECT agent, max(recorded_at) AS last_at, jsonb_object_agg((link -> 'messageId')::text, recorded_at ORDER BY sequence) AS answered_at
     FROM ({sent}) e WHERE type = 'delegation.started' AND link -> 'taskId' IS NULL AND link -> 'messageId' IS NOT NULL GROUP BY agent
 ) asked, LATERAL (
@@ -69,13 +71,28 @@ FROM (
         SELECT created_at FROM eventstore.tasks WHERE task_id = p.task_id AND owner = p.owner
     ) AND asked.last_at
     OFFSET 0
-) t, LATERAL (
+) t
+
+-- name: only_replied
+-- Part of `children`: those of them that have one of its messages. Each request is read once for all of those. An id
+-- takes at most 1,532 characters as JSON.
+SELECT t.owner, t.context_id, t.task_id, 0, found.id::json #>> '{}', NULL, NULL, false
+FROM {came_meanwhile}, LATERAL (
     SELECT DISTINCT substring(left(rest, 1532) FROM '^"(?:[^"\\]|\\.)*"') AS id
     FROM eventstore.payloads x, string_to_table(x.body, '"messageId":') rest
     WHERE x.task_id = t.task_id AND x.context_id = t.context_id AND x.owner = t.owner
 ) found
 WHERE (asked.answered_at ->> found.id)::timestamptz >= t.created_at
   AND (t.owner, t.task_id) NOT IN (SELECT owner, task_id FROM eventstore.ancestors_of(p.owner, p.task_id))
+
+-- name: unsure_children
+-- The tasks whose payloads `children` looks into.
+SELECT DISTINCT c.* FROM {parents}, LATERAL (
+    SELECT t.owner, e.link ->> 'taskId' FROM ({sent}) e, eventstore.tasks_with_id(e.link ->> 'taskId') t WHERE type = 'delegation.requested'
+    UNION ALL
+    SELECT t.owner, t.task_id FROM {came_meanwhile}
+) c
+WHERE (SELECT eventstore.archived_size()) > 0
 
 -- name: children
 -- For each of these tasks, by its number: what may have worked for it, of any owner.
@@ -88,9 +105,9 @@ SELECT p.number, c.owner, (SELECT name FROM eventstore.names WHERE digest = c.ow
            WHERE x.task_id = coalesce(c.task_id, '') AND x.context_id = c.context_id AND x.owner = c.owner
              AND x.sequence BETWEEN coalesce(c.message, 1) AND coalesce(c.message, 9223372036854775807)
            OFFSET 0
-       ),
+       ) OR EXISTS (SELECT FROM eventstore.unredacted_moves WHERE task_id = c.task_id AND owner = c.owner OFFSET 0),
        c.message_ids, c.people, c.is_confirmed
-FROM unnest(%s::bytea[], %s::text[]) WITH ORDINALITY p (owner, task_id, number), LATERAL (
+FROM {parents}, LATERAL (
     SELECT owner, context_id, task_id, CASE WHEN task_id IS NULL THEN sequence END AS message, max(sequence) AS sequence,
            array_agg(message_id) AS message_ids, array_agg(subject) || array_agg(actor) AS people,
            bool_or(is_confirmed) AS is_confirmed
@@ -116,7 +133,7 @@ FROM unnest(%s::bytea[], %s::text[]) WITH ORDINALITY t (owner, task_id, number) 
 
 -- name: delegations
 -- For each of these tasks, by its number: what it sent to other agents, and the tasks that this began.
-SELECT p.number, e.type, e.link FROM unnest(%s::bytea[], %s::text[]) WITH ORDINALITY p (owner, task_id, number), LATERAL ({sent}) e
+SELECT p.number, e.type, e.link FROM {parents}, LATERAL ({sent}) e
 ORDER BY p.number, e.sequence
 
 -- name: unshared_contexts

@@ -9,6 +9,7 @@ from eventstore.commands.delegation.graph import Child, ChildElsewhere, Delegati
 from eventstore.commands.delegation.replies import replies_to
 from eventstore.commands.delegation.sql import SQL
 from eventstore.commands.redaction_scopes import Scope
+from eventstore.log.archive.archive import Archive
 from eventstore.postgres.database import Database
 
 
@@ -56,7 +57,7 @@ class DelegatedWork:
 
 
 async def delegated_work(
-    db: Database, scopes: list[Scope], *, other_owners: bool, is_export: bool = False
+    archive: Archive, scopes: list[Scope], *, other_owners: bool, is_export: bool = False
 ) -> DelegatedWork:
     """In an age's scope there is none: children go when their own time comes.
 
@@ -64,7 +65,7 @@ async def delegated_work(
     tasks by both records. An export reaches no message without a task. If it is a subject's, or
     the task is another owner's, it reaches none in which anybody else took part.
     """
-    graph = DelegationGraph(db, other_owners=other_owners)
+    graph = DelegationGraph(archive, other_owners=other_owners)
     for scope in scopes:
         if scope.cutoffs is None:
             await graph.add_roots(scope, only_theirs=is_export)
@@ -92,7 +93,7 @@ async def delegated_work(
         # A task may write to another one that is here, such as the one that it works for.
         if one.context_id or not graph.has((parent[0], one.task_id))
     }
-    sure, doubtful = await _replies(db, reached.values())
+    sure, doubtful = await _replies(archive.db, reached.values())
     return DelegatedWork([*reached.values(), *sure], unreached + doubtful, list(elsewhere))
 
 

@@ -7,7 +7,7 @@ LANGUAGE sql IMMUTABLE
 RETURN type IN (
     'token.created', 'token.revoked', 'hold.placed', 'hold.released', 'retention.set', 'retention.removed',
     'key.added', 'key.rotated', 'key.restarted', 'export.context', 'export.history',
-    'erasure.begun', 'erasure.ended', 'erasure.refused'
+    'erasure.begun', 'erasure.ended', 'erasure.refused', 'archive.written', 'archive.rewritten'
 );
 
 -- Each owner's holds have a context of their own, so that a redaction reads only those.

@@ -1,4 +1,4 @@
--- These hold for every role, the tables' owner too, and rest on `events` alone.
+-- These hold for every role, the tables' owner too. The other guards say what may be deleted.
 
 CREATE OR REPLACE FUNCTION eventstore.refuse_change() RETURNS trigger
 LANGUAGE plpgsql AS $$
@@ -7,10 +7,10 @@ BEGIN
     USING ERRCODE = 'ES001', HINT = 'Record a correction as a later event.';
 END $$;
 
-CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON eventstore.events
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR TRUNCATE ON eventstore.events
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 
-CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON eventstore.ledger
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR TRUNCATE ON eventstore.ledger
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 
 CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON eventstore.tree
@@ -22,7 +22,7 @@ FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 CREATE OR REPLACE TRIGGER append_only BEFORE DELETE OR TRUNCATE ON eventstore.names
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 
-CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OF id, owner, bucket, bytes OR TRUNCATE ON eventstore.files
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OF id, owner, bucket OR TRUNCATE ON eventstore.files
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 
 CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OF id OR DELETE OR TRUNCATE ON eventstore.log

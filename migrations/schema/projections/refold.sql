@@ -1,3 +1,13 @@
+-- The fold of a task's envelopes, with what is known of those that have left for the archive.
+CREATE OR REPLACE FUNCTION eventstore.with_moves(t eventstore.tasks) RETURNS eventstore.tasks
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    t.refused_writes := t.refused_writes + (
+        SELECT coalesce(sum(refused_writes), 0) FROM eventstore.moves WHERE task_id = t.task_id AND owner = t.owner
+    );
+    RETURN t;
+END $$;
+
 -- Replace one context's headers with the fold of its events. The caller holds the context's lock.
 CREATE OR REPLACE FUNCTION eventstore.refold_context(of_owner bytea, of_context text) RETURNS boolean
 LANGUAGE plpgsql AS $$
@@ -15,7 +25,7 @@ BEGIN
     WHERE context_id = of_context AND owner = of_owner AND first_sequence > 0;
     FOR header IN
         SELECT (folded.t).* FROM (
-            SELECT eventstore.fold_task(e ORDER BY e.sequence) AS t FROM eventstore.events e
+            SELECT eventstore.with_moves(eventstore.fold_task(e ORDER BY e.sequence)) AS t FROM eventstore.events e
             WHERE e.context_id = of_context AND e.owner = of_owner AND e.task_id <> ''
             GROUP BY e.task_id
         ) folded

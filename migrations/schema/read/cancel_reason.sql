@@ -13,6 +13,22 @@ RETURN coalesce(
     jsonb_path_query_first(payload, '$.frame.*.status')
 ) -> 'message';
 
+-- The last status before a version that had a message.
+CREATE OR REPLACE FUNCTION eventstore.said_before(of_owner bytea, task text, of_version integer)
+RETURNS TABLE (sequence bigint, message jsonb)
+LANGUAGE sql STABLE ROWS 1
+BEGIN ATOMIC
+    SELECT * FROM (
+        SELECT e.sequence, (
+            SELECT eventstore.status_message(eventstore.payload_json(body, salt, e.payload_digest))
+            FROM eventstore.payloads p
+            WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, e.owner, e.sequence)
+        ) AS message FROM eventstore.events e
+        WHERE task_id = task AND owner = of_owner AND version < of_version AND eventstore.sets_status(type)
+        ORDER BY version DESC OFFSET 0
+    ) earlier WHERE message IS NOT NULL LIMIT 1;
+END;
+
 -- Why a task was canceled, or NULL if it was not. Lists filter by it and the report groups by it, so
 -- the two agree. tests/audit/test_task_list.py holds it to what a branch says.
 CREATE OR REPLACE FUNCTION eventstore.cancel_reason(of_owner bytea, task text) RETURNS text
@@ -51,16 +67,6 @@ BEGIN
     END IF;
     SELECT string_agg(part #>> '{}', E'\n') INTO said FROM jsonb_path_query(message, '$.parts[*].text') part;
     -- A message that the cancel merely inherited from an earlier status is no reason.
-    IF ending.version > 1 THEN
-        SELECT before INTO inherited FROM (
-            SELECT (
-                SELECT eventstore.status_message(eventstore.payload_json(body, salt, e.payload_digest))
-                FROM eventstore.payloads p
-                WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, e.owner, e.sequence)
-            ) AS before FROM eventstore.events e
-            WHERE task_id = task AND owner = of_owner AND version < ending.version AND eventstore.sets_status(type)
-            ORDER BY version DESC OFFSET 0
-        ) earlier WHERE before IS NOT NULL LIMIT 1;
-    END IF;
+    SELECT before.message INTO inherited FROM eventstore.said_before(of_owner, task, ending.version) before;
     RETURN CASE WHEN said ~ visible AND message IS DISTINCT FROM inherited THEN said ELSE '(not given)' END;
 END $$;

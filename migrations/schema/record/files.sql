@@ -15,6 +15,9 @@ BEGIN
         PERFORM pg_advisory_xact_lock(hashtextextended(encode(of_owner || hash, 'hex'), 1));
         SELECT id INTO known FROM eventstore.files WHERE sha256 = hash AND owner = of_owner;
         IF FOUND THEN
+            -- It comes back from the archive, on which live work must not depend.
+            UPDATE eventstore.files SET bytes = content
+            WHERE id = known AND owner = of_owner AND segment IS NOT NULL AND bytes IS NULL AND content IS NOT NULL;
             RETURN known;
         END IF;
     END IF;

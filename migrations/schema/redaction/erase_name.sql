@@ -15,7 +15,7 @@ BEGIN
     )));
     PERFORM pg_advisory_xact_lock(eventstore.owner_lock(name)) FROM eventstore.owners WHERE digest = of_owner;
     PERFORM FROM (
-        SELECT context_id, owner, sequence FROM eventstore.ledger WHERE position >= since
+        SELECT context_id, owner, sequence FROM eventstore.placed(since, (SELECT max(position) + 1 FROM eventstore.ledger))
         UNION ALL
         SELECT context_id, owner, generate_series(first_sequence, last_sequence) FROM eventstore.unsealed
     ) recent JOIN eventstore.events e USING (context_id, owner, sequence)

@@ -2,7 +2,7 @@
 -- redaction event, whose `redacts` link says what it covers. One that would remove nothing is left
 -- out, unless it says that a name is erased and the context's last event does not. A task's link without
 -- `through` is given the task's last event, which late writes move until the lock is held. Answers with the
--- number of payloads removed.
+-- number of payloads removed from Postgres. The archive's files are left to the caller, in `rewrites_due`.
 CREATE OR REPLACE FUNCTION eventstore.redact(of_owner bytea, of_context text, drafts jsonb) RETURNS bigint
 LANGUAGE plpgsql SECURITY DEFINER
 SET enable_seqscan = off
@@ -16,11 +16,13 @@ DECLARE
     task text;
     scope json;
     doomed bigint[];
+    first_doomed bigint;
     answer text;
     removed bigint := 0;
     touched text[];
 BEGIN
     PERFORM eventstore.require_schema(drafts);
+    PERFORM pg_advisory_xact_lock_shared(eventstore.archive_lock());
     PERFORM eventstore.lock_holds(of_owner, of_context, tasks, scopes);
     PERFORM pg_advisory_xact_lock(eventstore.context_lock(of_owner, of_context));
     PERFORM pg_advisory_xact_lock(eventstore.delegation_lock(of_context));
@@ -31,7 +33,7 @@ BEGIN
         scope := scopes[i];
         IF task IS NOT NULL AND scope ->> 'through' IS NULL THEN
             scope := jsonb_set(scope::jsonb, '{through}', to_jsonb(coalesce((
-                SELECT max(sequence) FROM eventstore.payloads WHERE task_id = task AND context_id = of_context AND owner = of_owner
+                SELECT last FROM eventstore.payload_span(of_owner, of_context, task)
             ), 0)));
             d := d || jsonb_build_object('links', jsonb_build_object('redacts', scope)::text);
         END IF;
@@ -54,7 +56,9 @@ BEGIN
                    WHERE (e.context_id, e.owner, e.sequence) = (of_context, of_owner, p.sequence))
             ORDER BY p.sequence
         );
-        CONTINUE WHEN cardinality(doomed) = 0 AND (scope -> 'erases' IS NULL OR (
+        SELECT least(doomed[1], min(first_sequence)) INTO first_doomed FROM eventstore.unredacted_moves
+        WHERE task_id = task AND owner = of_owner AND first_sequence <= (scope ->> 'through')::bigint;
+        CONTINUE WHEN first_doomed IS NULL AND (scope -> 'erases' IS NULL OR (
             SELECT links -> 'redacts' ->> 'erases' FROM eventstore.events
             WHERE context_id = of_context AND owner = of_owner ORDER BY sequence DESC LIMIT 1
         ) = scope ->> 'erases');
@@ -70,6 +74,10 @@ BEGIN
         DELETE FROM eventstore.payloads
         WHERE task_id = coalesce(task, '') AND context_id = of_context AND owner = of_owner
           AND sequence BETWEEN doomed[1] AND doomed[cardinality(doomed)] AND sequence + 0 = ANY (doomed);
+        INSERT INTO eventstore.rewrites_due (segment, owner)
+        SELECT segment, owner FROM eventstore.segment_contexts
+        WHERE context_id = of_context AND owner = of_owner AND last_sequence >= first_doomed
+          AND first_sequence <= (scope ->> 'through')::bigint;
         touched := touched || coalesce(task, '');
         removed := removed + cardinality(doomed);
     END LOOP;

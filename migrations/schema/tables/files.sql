@@ -9,6 +9,8 @@ CREATE TABLE eventstore.files (
     -- The object is at `bucket`/`id`. With no bucket, the bytes are here.
     bucket     text,
     bytes      bytea,
+    -- Set before it is copied to the archive, where it lies beside that segment. `bytes` is emptied afterwards.
+    segment    bigint,
     PRIMARY KEY (id, owner),
     UNIQUE (sha256, owner)
 );

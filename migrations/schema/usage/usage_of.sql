@@ -1,3 +1,15 @@
+-- The envelopes that tell of model calls, of the tasks with this id. Also those that have left for the archive.
+CREATE OR REPLACE FUNCTION eventstore.usage_events(of_owner bytea, task text, of_all_owners boolean)
+RETURNS TABLE (sequence bigint, type text, more json)
+LANGUAGE sql STABLE
+BEGIN ATOMIC
+    SELECT sequence, type, more FROM eventstore.events
+    WHERE task_id = task AND (of_all_owners OR owner = of_owner) AND strpos(more::text, '"usage') > 0
+    UNION ALL
+    SELECT (told ->> 0)::bigint, told ->> 1, told -> 2 FROM eventstore.moves, json_array_elements(usage) told
+    WHERE task_id = task AND (of_all_owners OR owner = of_owner);
+END;
+
 -- All that a task's envelopes say of model calls. One call may be there many times.
 CREATE OR REPLACE FUNCTION eventstore.usage_told(of_owner bytea, task text)
 RETURNS TABLE (
@@ -12,13 +24,12 @@ BEGIN ATOMIC
            CASE WHEN e.type = 'usage.recorded' THEN 1 WHEN e.type = 'step.observed' THEN 2
                 WHEN m."usageClaims" IS NOT NULL THEN 5 WHEN u.by IS NOT NULL THEN 3 ELSE 4 END,
            concat(m.request, '/', m.attempt), m.outcome, u.by, u.event
-    FROM eventstore.events e,
+    FROM eventstore.usage_events(of_owner, task, false) e,
          json_to_record(e.more) AS m (usage text, "usageReports" json, "usageClaims" json, request text, attempt text, outcome text),
          json_to_recordset(coalesce(m."usageClaims", m."usageReports", ('[' || m.usage || ']')::json)) AS u (
              model text, provider text, "inputTokens" bigint, "outputTokens" bigint,
              "cacheReadTokens" bigint, "cacheWriteTokens" bigint, cost numeric, by text, event text
-         )
-    WHERE e.task_id = task AND e.owner = of_owner AND strpos(e.more::text, '"usage') > 0;
+         );
 END;
 
 -- A row for each of a task's model calls. A call may be on record from several sources, and is known in
@@ -65,10 +76,11 @@ BEGIN ATOMIC
                 -- A proxy, or any parent that passes its child's frames on, has made no call itself.
                 ELSE NOT is_outdated AND input <> ALL (ARRAY(
                     SELECT (report ->> 'inputTokens')::bigint
-                    FROM eventstore.events link, eventstore.events child, json_array_elements(child.more -> 'usageReports') report
+                    FROM eventstore.events link,
+                         eventstore.usage_events(of_owner, link.links -> 'delegatedTo' ->> 'taskId', of_all_owners) child,
+                         json_array_elements(child.more -> 'usageReports') report
                     WHERE link.task_id = task AND link.owner = of_owner AND link.version IS NULL AND link.type = 'delegation.started'
-                      AND child.task_id = link.links -> 'delegatedTo' ->> 'taskId' AND child.task_id <> task
-                      AND (of_all_owners OR child.owner = of_owner) AND strpos(child.more::text, '"usage') > 0
+                      AND link.links -> 'delegatedTo' ->> 'taskId' <> task
                 ))
             END
             ORDER BY size, source, call, output DESC, sequence

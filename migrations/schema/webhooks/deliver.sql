@@ -19,8 +19,15 @@ BEGIN
     SET claim = its_claim, due_at = now() + duration, position = coalesce(delivered, w.position),
         frames = coalesce(its_frames, w.frames),
         extra_frames = coalesce(its_extra, w.extra_frames, (
-            SELECT sum((e.more ->> 'frames')::integer - 1) FROM eventstore.events e
-            WHERE e.task_id = task AND e.owner = of_owner AND e.version <= w.position
+            SELECT sum(extra) FROM (
+                SELECT (e.more ->> 'frames')::integer - 1 FROM eventstore.events e
+                WHERE e.task_id = task AND e.owner = of_owner AND e.version <= w.position
+                UNION ALL
+                -- For one that is set on an archived task, and is told only of its ending.
+                SELECT m.extra_frames FROM eventstore.moves m WHERE m.task_id = task AND m.owner = of_owner AND NOT EXISTS (
+                    SELECT FROM eventstore.events WHERE task_id = task AND owner = of_owner AND version > w.position + 1
+                )
+            ) frames (extra)
         ), 0),
         failures = CASE WHEN (delivered, its_frames) > (w.position, w.frames) THEN 0 ELSE w.failures END,
         failing_since = CASE WHEN (delivered, its_frames) > (w.position, w.frames) THEN NULL ELSE w.failing_since END

@@ -1,0 +1,1 @@
+"""Reading the archive's Parquet files. `eventstore.archiving` writes them."""

@@ -1,0 +1,213 @@
+"""The archive, as the log's readers ask it.
+
+A reader asks Postgres first, and then whether what it wanted has moved: rows only ever leave, so
+in that order none is missed. Redactions are applied as events are read, before any file has been
+rewritten.
+"""
+
+from collections import defaultdict
+from collections.abc import AsyncGenerator, Collection, Iterable, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from eventstore.errors import RecordDamagedError
+from eventstore.log.archive.segment import Archived, Segment
+from eventstore.log.archive.sql import SQL
+from eventstore.log.places import Places
+from eventstore.log.read_cache import ReadCache
+from eventstore.model.coverage import Coverage, RedactionClaim
+from eventstore.postgres.database import Database
+
+# pyarrow takes a tenth of a second and 50 MB to load, so it is loaded when a file is first read.
+if TYPE_CHECKING:
+    from eventstore.log.archive.segment_reader import LoadedSegment, SegmentReader
+
+ContextKey = tuple[bytes, str]
+"""An owner's digest, and a context's id."""
+
+
+class MovedTask(NamedTuple):
+    owner: bytes
+    context_id: str
+    task_id: str
+    first: int
+    last: int
+    """The sequence numbers between which its events have left Postgres."""
+    bytes: int
+    """Of the payloads that left, and are not redacted."""
+
+
+@dataclass(frozen=True)
+class Archive:
+    db: Database
+    places: Places
+    cache: ReadCache
+    """Of whole segments."""
+    is_bulk: bool = False
+    """For a pass over the log, which reads each segment once and not once for each context."""
+
+    def on(self, db: Database) -> "Archive":
+        return replace(self, db=db)
+
+    def in_bulk(self) -> "Archive":
+        return replace(self, is_bulk=True)
+
+    async def size(self) -> int:
+        """The number of the ledger's positions that it has."""
+        return int((await self.db.rows(SQL["size"]))[0][0])
+
+    async def is_used(self) -> bool:
+        """Whether any table or act speaks of an archive."""
+        return bool((await self.db.rows(SQL["is_used"]))[0][0])
+
+    async def extent(self, context: ContextKey, below: int = 2**62) -> tuple[int, int | None]:
+        """A context's last sequence number here, and one from which to look for a position."""
+        wanted = {"owner": context[0], "context_id": context[1], "below": below}
+        [(through, after)] = await self.db.rows(SQL["extent"], wanted)
+        return through, after
+
+    async def moved(
+        self, tasks: Sequence[tuple[bytes | str, str]], *, at: datetime | None = None
+    ) -> dict[int, MovedTask]:
+        """By their indexes. Each is given as its owner's digest or name, and its id.
+
+        With `at`, only those that were under way then.
+        """
+        wanted = {
+            "digests": [owner if isinstance(owner, bytes) else None for owner, _ in tasks],
+            "names": [owner if isinstance(owner, str) else None for owner, _ in tasks],
+            "task_ids": [task_id for _, task_id in tasks],
+            "at": at,
+        }
+        rows = await self.db.rows(SQL["moved"], wanted) if tasks else []
+        return {index: MovedTask(*task) for index, *task in rows}
+
+    async def of_task(
+        self, task: MovedTask, *, after: int = 0, payloads: bool = True
+    ) -> AsyncGenerator[Archived, None]:
+        context, start = (task.owner, task.context_id), max(after, task.first - 1)
+        pages = self.of_context(context, start, task.last, task_id=task.task_id, payloads=payloads)
+        async with aclosing(pages):
+            async for page in pages:
+                for event in page:
+                    yield event
+
+    async def of_context(
+        self,
+        context: ContextKey,
+        after: int,
+        through: int,
+        *,
+        task_id: str | None = None,
+        payloads: bool = True,
+    ) -> AsyncGenerator[list[Archived], None]:
+        """Its events between two sequence numbers, in pages of a few megabytes at most."""
+        while after < through:
+            places = await self.db.rows(SQL["places"], (context[1], context[0], after))
+            if not places or places[0][1] > after + 1:
+                raise _unlisted(f"event {after + 1} of context {context[1]!r}")
+            for row, first, last, last_hash, *fields in places:
+                if not first <= after + 1 <= through:
+                    break
+                reader = await self._reader(segment := Segment(*fields))
+                rows = range(row + after + 1 - first, row + min(last, through) + 1 - first)
+                async with aclosing(reader.rows(rows, payloads=payloads)) as pages:
+                    async for page in pages:
+                        _check_page(segment, page, context, after, {last: last_hash})
+                        after += len(page)
+                        own = [one for one in page if task_id in (None, one.envelope.task_id)]
+                        if own:
+                            yield await self._as_redacted(own) if payloads else own
+
+    async def at_positions(
+        self, wanted: range, *, payload_bytes: int | None, owners: Collection[bytes] | None = None
+    ) -> tuple[list[Archived], int]:
+        """The first of them, and the position to go on from. Payloads come only if given a size."""
+        rows = await self.db.rows(SQL["segment_at"], [wanted.start])
+        if not rows or wanted.start >= (segment := Segment(*rows[0])).end_position:
+            raise _unlisted(f"position {wanted.start:,}")
+        loaded = await self._loaded(segment)
+        events, end = await loaded.positions(wanted, payload_bytes=payload_bytes, owners=owners)
+        return events if payload_bytes is None else await self._as_redacted(events), end
+
+    async def as_rows(self, events: Sequence[Archived]) -> list[dict[str, Any]]:
+        """As `event_from` takes them. A payload that fails its digest comes empty."""
+        digests = {d for *_, e, _, _, _ in events for d in (e.owner, e.actor, e.subject) if d}
+        names = dict[bytes | None, str](await self.db.rows(SQL["names"], [list(digests)]))
+        return [
+            one.envelope._asdict()
+            | {
+                name: names.get(getattr(one.envelope, name))
+                for name in ("owner", "actor", "subject")
+            }
+            | {"position": one.position, "hash": one.hash.hex(), "owner_digest": one.envelope.owner}
+            | {"body": one.body if one.body is None or one.is_sound else ""}
+            for one in events
+        ]
+
+    async def _as_redacted(self, events: list[Archived]) -> list[Archived]:
+        if self.db.is_budgeted:
+            await self.db.work.reserve(sum(len(event.body or "") for event in events))
+        redactions = await coverage_of(self.db, {context_of(event) for event in events})
+        return [
+            event.without_payload() if is_redacted(event, redactions) else event for event in events
+        ]
+
+    async def _reader(self, segment: Segment) -> "SegmentReader":
+        from eventstore.log.archive.segment_reader import SegmentReader
+
+        if self.is_bulk:
+            return await self._loaded(segment)
+        return SegmentReader(self.places[segment.location], segment, self.db.work)
+
+    async def _loaded(self, segment: Segment) -> "LoadedSegment":
+        from eventstore.log.archive.segment_reader import LoadedSegment
+
+        loaded: LoadedSegment | None
+        async with self.cache.entry(segment) as loaded:
+            if loaded is None:
+                loaded = LoadedSegment(self.places[segment.location], segment)
+                await loaded.load()
+                self.cache.put(segment, loaded, loaded.size)
+            return loaded
+
+
+async def coverage_of(db: Database, contexts: Iterable[ContextKey]) -> dict[ContextKey, Coverage]:
+    """Of those that have any redaction."""
+    claims: dict[ContextKey, list[RedactionClaim]] = defaultdict(list)
+    wanted = [list(column) for column in zip(*contexts, strict=True)]
+    for owner, context_id, *claim in await db.rows(SQL["redactions"], wanted) if wanted else ():
+        claims[owner, context_id].append(RedactionClaim._make(claim))
+    return {context: Coverage(found) for context, found in claims.items()}
+
+
+def context_of(event: Archived) -> ContextKey:
+    return event.envelope.owner, event.envelope.context_id
+
+
+def is_redacted(event: Archived, redactions: dict[ContextKey, Coverage]) -> RedactionClaim | None:
+    coverage = redactions.get(context_of(event))
+    return coverage.of_payload(event.envelope) if coverage else None
+
+
+def _check_page(
+    segment: Segment,
+    page: list[Archived],
+    context: ContextKey,
+    after: int,
+    hashes: dict[int, bytes],
+) -> None:
+    """So that a file which was swapped can never pass one owner's events for another's."""
+    for sequence, event in enumerate(page, start=after + 1):
+        is_in_place = (context_of(event), event.envelope.sequence) == (context, sequence)
+        if not is_in_place or event.hash != hashes.get(sequence, event.hash):
+            raise segment.damaged("events", "does not have the events that were written to it")
+
+
+def _unlisted(what: str) -> RecordDamagedError:
+    return RecordDamagedError(
+        f"The database does not say which of the archive's files has {what}. "
+        "Run `eventstore verify`."
+    )

@@ -1,0 +1,68 @@
+-- What other queries need to know of the archive.
+
+-- The number of positions that are in the archive. The ledger's rows for them may be gone.
+CREATE OR REPLACE FUNCTION eventstore.archived_size() RETURNS bigint
+LANGUAGE plpgsql STABLE
+SET enable_seqscan = off
+AS $$
+BEGIN
+    RETURN coalesce((
+        SELECT end_position FROM eventstore.segments WHERE stage <> 'abandoned' AND stage <> 'writing'
+        ORDER BY first_position DESC LIMIT 1
+    ), 0);
+END $$;
+
+-- The last of a context's events that is in the archive, or 0.
+CREATE OR REPLACE FUNCTION eventstore.archived_through(of_owner bytea, of_context text) RETURNS bigint
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN coalesce((
+        SELECT last_sequence FROM eventstore.segment_contexts
+        WHERE context_id = of_context AND owner = of_owner AND segment < eventstore.archived_size()
+        ORDER BY last_sequence DESC LIMIT 1
+    ), 0);
+END $$;
+
+-- The events in a range of positions. In the archive, all that a segment has of a context count as
+-- being at the position of the last.
+CREATE OR REPLACE FUNCTION eventstore.placed(since bigint, until bigint)
+RETURNS TABLE ("position" bigint, owner bytea, context_id text, sequence bigint)
+LANGUAGE sql STABLE
+BEGIN ATOMIC
+    SELECT position, owner, context_id, sequence FROM eventstore.ledger
+    WHERE position >= greatest(since, eventstore.archived_size()) AND position < until
+    UNION ALL
+    SELECT last_position, owner, context_id, e.sequence FROM eventstore.segment_contexts c, LATERAL (
+        SELECT sequence FROM eventstore.events
+        WHERE context_id = c.context_id AND owner = c.owner AND sequence BETWEEN c.first_sequence AND c.last_sequence OFFSET 0
+    ) e
+    WHERE last_position >= since AND last_position < least(until, eventstore.archived_size());
+END;
+
+-- The type is given as a range, as in `redacted_at`.
+CREATE OR REPLACE VIEW eventstore.unredacted_moves AS
+SELECT task_id, owner, context_id, first_sequence, last_sequence, last_content, payloads, bytes
+FROM eventstore.moves m WHERE payloads > 0 AND NOT EXISTS (
+    SELECT FROM eventstore.events
+    WHERE task_id = m.task_id AND owner = m.owner AND version IS NULL AND type BETWEEN 'redaction' AND 'redaction'
+      AND (links -> 'redacts' ->> 'through')::bigint >= m.last_content
+    OFFSET 0
+);
+
+-- The sequence numbers of a task's first and last payloads, here or in the archive. The empty task stands
+-- for a context's events without one.
+CREATE OR REPLACE FUNCTION eventstore.payload_span(of_owner bytea, of_context text, task text)
+RETURNS TABLE (first bigint, last bigint)
+LANGUAGE sql STABLE ROWS 1
+BEGIN ATOMIC
+    SELECT least((SELECT min(sequence) FROM eventstore.payloads WHERE (task_id, context_id, owner) = (task, of_context, of_owner)),
+                 (SELECT min(first_sequence) FROM eventstore.unredacted_moves WHERE task_id = task AND owner = of_owner)),
+           greatest((SELECT max(sequence) FROM eventstore.payloads WHERE (task_id, context_id, owner) = (task, of_context, of_owner)),
+                    (SELECT max(last_sequence) FROM eventstore.unredacted_moves WHERE task_id = task AND owner = of_owner));
+END;
+
+-- Redactions share this advisory lock, and the archiver takes it alone to begin a segment or to delete
+-- rows. So a redaction either is over before a segment is read, or finds that it has to reach it.
+CREATE OR REPLACE FUNCTION eventstore.archive_lock() RETURNS bigint
+LANGUAGE sql IMMUTABLE
+RETURN hashtextextended('eventstore archive', 0);

@@ -1,0 +1,52 @@
+-- Delete what these moves say has left. One that another archiver has made already is passed over.
+CREATE OR REPLACE FUNCTION eventstore.move_events(given json) RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER
+SET enable_seqscan = off
+SET enable_hashjoin = off
+SET enable_mergejoin = off
+AS $$
+DECLARE
+    made eventstore.moves[];
+BEGIN
+    PERFORM pg_advisory_xact_lock(eventstore.archive_lock());
+    WITH entered AS (
+        INSERT INTO eventstore.moves SELECT * FROM json_populate_recordset(NULL::eventstore.moves, given) m
+        WHERE NOT EXISTS (SELECT FROM eventstore.moves WHERE task_id = m.task_id AND owner = m.owner AND last_sequence >= m.first_sequence)
+        RETURNING moves
+    )
+    SELECT array_agg(moves) INTO made FROM entered;
+    DELETE FROM eventstore.payloads p USING unnest(made) m
+    WHERE p.task_id = m.task_id AND p.context_id = m.context_id AND p.owner = m.owner
+      AND p.sequence BETWEEN m.first_sequence AND m.last_sequence AND p.sequence <> ALL (m.whole);
+    DELETE FROM eventstore.events e USING unnest(made) m
+    WHERE e.context_id = m.context_id AND e.owner = m.owner AND e.sequence BETWEEN m.first_sequence AND m.last_sequence
+      AND e.task_id || '' = m.task_id AND e.sequence <> ALL (m.kept);
+END $$;
+
+-- After a segment's last move. The ledger's rows go too, as far as they may.
+CREATE OR REPLACE FUNCTION eventstore.end_moves(its_name text) RETURNS void
+LANGUAGE sql SECURITY DEFINER
+SET enable_seqscan = off
+BEGIN ATOMIC
+    UPDATE eventstore.segments SET stage = 'moved' WHERE name = its_name AND stage = 'filed';
+    DELETE FROM eventstore.ledger WHERE position < least(
+        (SELECT end_position FROM eventstore.segments WHERE name = its_name),
+        eventstore.block_start((SELECT max(position) FROM eventstore.ledger))
+    );
+END;
+
+-- A large file leaves in two steps: before its upload, and once that is checked. It may only while every
+-- payload that uses it is of a task that has moved. False if it does not, or is gone.
+CREATE OR REPLACE FUNCTION eventstore.move_file(its_id bytea, of_owner bytea, to_segment bigint, is_uploaded boolean)
+RETURNS boolean
+LANGUAGE plpgsql SECURITY DEFINER
+SET enable_seqscan = off
+AS $$
+BEGIN
+    -- An append that holds the file commits first.
+    PERFORM FROM eventstore.files WHERE id = its_id AND owner = of_owner FOR UPDATE;
+    UPDATE eventstore.files
+    SET segment = coalesce(segment, to_segment), bytes = CASE WHEN NOT is_uploaded THEN bytes END
+    WHERE id = its_id AND owner = of_owner AND bucket IS NULL AND eventstore.is_file_archivable(id);
+    RETURN FOUND;
+END $$;
