@@ -5,7 +5,6 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import aclosing
-from datetime import date
 from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
@@ -20,7 +19,6 @@ from eventstore.log.archive.segment import Segment
 from eventstore.model.chain import Envelope
 from eventstore.model.document import to_text
 from eventstore.model.landmarks import Landmarks, Move
-from eventstore.model.times import in_utc
 from eventstore.postgres.database import Database
 
 # A transaction holds a lock that redactions need.
@@ -34,7 +32,6 @@ class _Movable(NamedTuple):
     task_id: str
     after: int
     through: int
-    last_version: int
     inherited: int | None
     without_task: list[int]
 
@@ -51,32 +48,26 @@ async def move_segment(turn: Turn, segment: Segment) -> None:
 
 
 class _Task:
-    """Its events up to its last version make one move, and those of each later day another.
-
-    A redaction by age takes a move whole, and must not wait for a write that came a year late.
-    """
-
     def __init__(self, task: _Movable) -> None:
         self.task = task
-        self._parts: dict[date | None, Landmarks] = {}
+        self._landmarks = Landmarks()
         self._messages_seen = 0
 
     def add(self, event: Envelope) -> None:
         task = self.task
         if not task.after < event.sequence <= task.through:
             return
-        day = in_utc(event.recorded_at).date() if event.sequence > task.last_version else None
-        part = self._parts.get(day) or self._parts.setdefault(day, Landmarks(event))
         if (seen := bisect(task.without_task, event.sequence)) > self._messages_seen:
             self._messages_seen = seen
-            part.interrupt()
-        part.add(event, is_whole=event.sequence == task.inherited)
+            self._landmarks.interrupt()
+        self._landmarks.add(event, is_whole=event.sequence == task.inherited)
 
     def moves(self) -> Iterator[Move]:
-        """But for one that would take more room than it frees."""
-        for part in self._parts.values():
-            move = part.move()
-            if part.events > len(move.kept) or move.bytes > 2 * move.payloads or part.has_files:
+        """None if it would take more room than it frees, as for a note that came later."""
+        events = self._landmarks
+        if events.count:
+            move = events.move()
+            if events.count > len(move.kept) or move.bytes > 2 * move.payloads or events.has_files:
                 yield move
 
 

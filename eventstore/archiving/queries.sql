@@ -108,9 +108,9 @@ WHERE bytes_before < %(bytes)s ORDER BY e.row
 
 -- name: movable
 -- The tasks of a segment that are over, and were by its end. Each has the sequence numbers of the events
--- that are to leave, and of its last version; that of the status whose message its cancel may have
--- inherited; and those of the context's events without a task among its own.
-SELECT c.owner, c.context_id, t.task_id, span.after, t.through, coalesce(head.sequence, 0),
+-- that are to leave; that of the status whose message its cancel has inherited; and those of the
+-- context's events without a task among its own.
+SELECT c.owner, c.context_id, t.task_id, span.after, t.through,
        CASE WHEN head.state = 'TASK_STATE_CANCELED' THEN (
            SELECT before.sequence FROM eventstore.payloads p, eventstore.said_before(c.owner, t.task_id, head.version) before
            WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (t.task_id, c.context_id, c.owner, head.sequence)
@@ -128,10 +128,10 @@ FROM eventstore.segment_contexts c, LATERAL (
     SELECT sequence, version, state, payload_digest FROM eventstore.events
     WHERE task_id = t.task_id AND owner = c.owner AND version IS NOT NULL ORDER BY version DESC LIMIT 1
 ) head ON true, LATERAL (
-    SELECT coalesce((SELECT max(last_sequence) FROM eventstore.moves WHERE task_id = t.task_id AND owner = c.owner), least(
-        (SELECT sequence FROM eventstore.events WHERE task_id = t.task_id AND owner = c.owner AND version = 1),
-        (SELECT min(sequence + 0) FROM eventstore.events WHERE task_id = t.task_id AND owner = c.owner AND version IS NULL)
-    ) - 1) AS after
+    SELECT coalesce(
+        (SELECT max(last_sequence) FROM eventstore.moves WHERE task_id = t.task_id AND owner = c.owner),
+        (SELECT * FROM eventstore.first_event(c.owner, t.task_id)) - 1
+    ) AS after
     OFFSET 0
 ) span
 WHERE {in_segment} AND span.after < t.through AND coalesce(head.sequence, 0) <= t.through AND CASE

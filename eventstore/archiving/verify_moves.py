@@ -63,7 +63,7 @@ class MoveVerifier:
             is_kept, is_whole = (at in stored.kept, at in stored.whole) if stored else (True, True)
             kept.append((is_kept, is_whole))
             if stored and at == stored.move.first_sequence:
-                self._begun[key] = Landmarks(envelope)
+                self._begun[key] = Landmarks()
             if stored and key in self._begun:
                 self._begun[key].add(envelope, is_kept=is_kept, is_whole=is_whole)
                 if at == stored.move.last_sequence:

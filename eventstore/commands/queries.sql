@@ -46,9 +46,11 @@ WHERE context_id = c.context_id AND owner = c.owner
 -- `cutoffs` has, by agent, the time before which an event is old and what imports are dated by. By
 -- its source, an imported task is as old as its ending. `sequences` lists the old events without a task.
 -- A note on the context goes by the longest of its agents' rules. `sites` are those of webhooks.
+-- What has moved to the archive counts whole. If a cutoff or an earlier redaction falls within it, it `is_split`: ask
+-- again with its events lent.
 SELECT c.context_id, c.owner, (SELECT name FROM eventstore.names WHERE digest = c.owner) AS owner_name,
        t.task_id, t.agent, t.through, t.is_theirs, t.payloads + moved.payloads AS payloads,
-       t.bytes + moved.bytes AS bytes, moved.payloads > 0 AS has_moved, t.files, t.sequences,
+       t.bytes + moved.bytes AS bytes, moved.payloads > 0 AS has_moved, moved.is_split, t.files, t.sequences,
        t.sites || ARRAY(SELECT site FROM eventstore.webhooks WHERE task_id = t.task_id AND owner = c.owner) AS sites,
        t.task_id IS NULL OR t.has_old_versions AND coalesce(t.first_young > t.through, true) AS has_aged,
        coalesce(t.first_young < t.through, false) AS has_younger_between,
@@ -94,8 +96,15 @@ FROM unnest(%(context_ids)s::text[], %(owners)s::bytea[], %(cutoffs)s::text[]::j
     ) wanted
     GROUP BY e.task_id
 ) t, LATERAL (
-    SELECT coalesce(sum(payloads), 0) AS payloads, coalesce(sum(bytes), 0)::bigint AS bytes FROM eventstore.unredacted_moves
-    WHERE task_id = t.task_id AND owner = c.owner AND last_content <= t.through
+    SELECT coalesce(sum(payloads), 0) AS payloads, coalesce(sum(bytes), 0)::bigint AS bytes, bool_or(
+        t.has_old_versions AND last_sequence > t.through OR EXISTS (
+            SELECT FROM eventstore.events WHERE task_id = m.task_id AND owner = m.owner AND version IS NULL
+              AND type BETWEEN 'redaction' AND 'redaction' AND (links -> 'redacts' ->> 'through')::bigint >= m.first_sequence
+        )
+    ) AS is_split
+    FROM eventstore.unredacted_moves m
+    WHERE task_id = t.task_id AND owner = c.owner AND first_sequence <= t.through
+      AND (owner, task_id) NOT IN (SELECT * FROM unnest(%(lent_owners)s::bytea[], %(lent_tasks)s::text[]))
 ) moved
 ORDER BY c.context_id, c.owner, t.task_id IS NULL, t.through
 

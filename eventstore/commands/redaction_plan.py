@@ -9,6 +9,7 @@ from eventstore.commands.redaction_scopes import Cutoffs, Scope
 from eventstore.commands.sql import SQL
 from eventstore.errors import ConflictError, RecordDamagedError
 from eventstore.ledger.subjects import Replies
+from eventstore.log.archive.lending import lent
 from eventstore.log.log import Log
 from eventstore.model.document import Document, from_text, to_text
 from eventstore.model.events import EventType
@@ -73,12 +74,20 @@ async def contexts_in(log: Log, scope: Scope) -> AsyncIterator[list[dict[str, An
             "takes_loose": scope.name == "context" or bool(scope.messages),
             "names_sites": scope.cutoffs is None,
         }
-        rows = await log.bulk.db.records(SQL["tasks"], wanted)
+        rows = await _tasks(log, wanted)
         for _, tasks in groupby(rows, key=lambda row: (row["context_id"], row["owner"])):
             yield list(tasks)
         if scope.context_id is not None:
             return
         after = page[-1]
+
+
+async def _tasks(log: Log, wanted: dict[str, Any]) -> list[dict[str, Any]]:
+    rows = await log.bulk.db.records(SQL["tasks"], wanted | {"lent_owners": [], "lent_tasks": []})
+    split = [(row["owner"], row["task_id"]) for row in rows if row["is_split"]]
+    wanted |= {"lent_owners": [one[0] for one in split], "lent_tasks": [one[1] for one in split]}
+    again = await lent(log.bulk.archive, SQL["tasks"], wanted, split, payloads=lambda _: True)
+    return await log.bulk.db.records(*again) if again else rows
 
 
 def _by_agent(cutoffs: Cutoffs | None, owner: bytes) -> str:

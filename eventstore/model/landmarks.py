@@ -60,9 +60,8 @@ class Move(NamedTuple):
 class Landmarks:
     """Give it a task's events in order. It holds a few of them, however many there are."""
 
-    def __init__(self, first: Envelope) -> None:
-        self.first = first
-        self.events = 0
+    def __init__(self) -> None:
+        self.count = 0
         self.has_files = False
         self._always: dict[int, Envelope] = {}
         self._whole: list[int] = []
@@ -90,7 +89,7 @@ class Landmarks:
             self._bytes += event.payload_size
             self._payloads += 1
         self._choose(event)
-        self.events += 1
+        self.count += 1
         self.has_files |= bool(event.files)
         self._refused += event.type == EventType.REFUSED
         self._frames += _extra_frames(event, more)
@@ -101,11 +100,12 @@ class Landmarks:
     def move(self) -> Move:
         kept = self._always | {e.sequence: e for e in (*self._chosen.values(), *self._requests)}
         frames = sum(_extra_frames(e, from_text(e.more or "{}")) for e in kept.values())
+        first = kept[min(kept)]
         return Move(
-            owner=self.first.owner,
-            context_id=self.first.context_id,
-            task_id=self.first.task_id or "",
-            first_sequence=self.first.sequence,
+            owner=first.owner,
+            context_id=first.context_id,
+            task_id=first.task_id or "",
+            first_sequence=first.sequence,
             last_sequence=max(kept),
             kept=sorted(kept),
             whole=self._whole,

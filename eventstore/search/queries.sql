@@ -47,8 +47,11 @@ SELECT t.owner, t.context_id, t.task_id, t.first, t.through, CASE
     )
 END, (
     SELECT recorded_at FROM eventstore.events e
-    WHERE e.context_id = t.context_id AND e.owner = t.owner
-      AND e.sequence = coalesce((SELECT first FROM eventstore.payload_span(t.owner, t.context_id, t.task_id)), 1)
+    WHERE e.context_id = t.context_id AND e.owner = t.owner AND e.sequence = coalesce(CASE WHEN t.task_id <> '' THEN (
+        SELECT * FROM eventstore.first_event(t.owner, t.task_id)
+    ) ELSE (
+        SELECT min(sequence) FROM eventstore.payloads p WHERE p.task_id = '' AND p.context_id = t.context_id AND p.owner = t.owner
+    ) END, 1)
 )
 FROM (
     SELECT l.owner, l.context_id, coalesce(e.task_id, '') AS task_id, min(l.sequence) AS first,
@@ -102,7 +105,7 @@ SELECT * FROM (
     ) e
     GROUP BY 1, 2, 3
 ) t
-WHERE sequence = (SELECT last FROM eventstore.payload_span(t.owner, t.context_id, t.task_id)) ORDER BY position
+WHERE sequence = (SELECT * FROM eventstore.last_payload(t.owner, t.context_id, t.task_id)) ORDER BY position
 
 -- name: indexed_words
 -- For those of these last events that still are the last, and that the index has seen: the words
@@ -116,5 +119,5 @@ SELECT t.owner, t.context_id, t.task_id, t.sequence, (SELECT name FROM eventstor
 ) END, t.position
 FROM unnest(%s::bytea[], %s::text[], %s::text[], %s::bigint[], %s::bigint[]) t (owner, context_id, task_id, sequence, position)
 WHERE t.position < (SELECT indexed FROM eventstore.search_progress) AND t.sequence = (
-    SELECT last FROM eventstore.payload_span(t.owner, t.context_id, t.task_id)
+    SELECT * FROM eventstore.last_payload(t.owner, t.context_id, t.task_id)
 )

@@ -4,6 +4,7 @@ It is for the few rare queries that need more of a task than its landmarks. The 
 parameter, so it needs no right to write. Functions that the query calls do not see them.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
@@ -32,8 +33,7 @@ async def lent(
     if not (moved := await archive.moved(tasks, at=at)):
         return None
     rows = [row for task in set(moved.values()) for row in await _rows(archive, task, payloads)]
-    for table in (b"events", b"payloads"):
-        query = query.replace(b"eventstore." + table, table)
+    query = re.sub(rb"eventstore\.(events|payloads)\b", rb"\1", query)
     return SQL["lending"] + b" (%b) asked" % query, {**parameters, "archived": to_text(rows)}
 
 

@@ -49,16 +49,15 @@ FROM eventstore.moves m WHERE payloads > 0 AND NOT EXISTS (
     OFFSET 0
 );
 
--- The sequence numbers of a task's first and last payloads, here or in the archive. The empty task stands
--- for a context's events without one.
-CREATE OR REPLACE FUNCTION eventstore.payload_span(of_owner bytea, of_context text, task text)
-RETURNS TABLE (first bigint, last bigint)
+-- The sequence number of a task's last payload, here or in the archive. The empty task stands for a
+-- context's events without one. As a set, it is planned as part of its caller's query.
+CREATE OR REPLACE FUNCTION eventstore.last_payload(of_owner bytea, of_context text, task text) RETURNS SETOF bigint
 LANGUAGE sql STABLE ROWS 1
 BEGIN ATOMIC
-    SELECT least((SELECT min(sequence) FROM eventstore.payloads WHERE (task_id, context_id, owner) = (task, of_context, of_owner)),
-                 (SELECT min(first_sequence) FROM eventstore.unredacted_moves WHERE task_id = task AND owner = of_owner)),
-           greatest((SELECT max(sequence) FROM eventstore.payloads WHERE (task_id, context_id, owner) = (task, of_context, of_owner)),
-                    (SELECT max(last_sequence) FROM eventstore.unredacted_moves WHERE task_id = task AND owner = of_owner));
+    SELECT greatest(
+        (SELECT max(sequence) FROM eventstore.payloads WHERE (task_id, context_id, owner) = (task, of_context, of_owner)),
+        (SELECT max(last_sequence) FROM eventstore.unredacted_moves WHERE task_id = task AND owner = of_owner)
+    );
 END;
 
 -- Redactions share this advisory lock, and the archiver takes it alone to begin a segment or to delete

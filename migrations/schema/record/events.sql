@@ -21,6 +21,17 @@ BEGIN
     );
 END $$;
 
+-- The sequence number of a task's first event, which made it or asked for it.
+CREATE OR REPLACE FUNCTION eventstore.first_event(of_owner bytea, task text) RETURNS SETOF bigint
+LANGUAGE sql STABLE ROWS 1
+BEGIN ATOMIC
+    SELECT least(
+        (SELECT sequence FROM eventstore.events WHERE task_id = task AND owner = of_owner AND version = 1),
+        (SELECT min(sequence + 0) FROM eventstore.events
+         WHERE task_id = task AND owner = of_owner AND version IS NULL AND type = 'request.received')
+    );
+END;
+
 -- A redaction leaves its own reason, and what a redacted task took without content needs none.
 CREATE OR REPLACE FUNCTION eventstore.may_have_content(type text, payload_size integer, more json) RETURNS boolean
 LANGUAGE sql IMMUTABLE

@@ -33,7 +33,7 @@ BEGIN
         scope := scopes[i];
         IF task IS NOT NULL AND scope ->> 'through' IS NULL THEN
             scope := jsonb_set(scope::jsonb, '{through}', to_jsonb(coalesce((
-                SELECT last FROM eventstore.payload_span(of_owner, of_context, task)
+                SELECT * FROM eventstore.last_payload(of_owner, of_context, task)
             ), 0)));
             d := d || jsonb_build_object('links', jsonb_build_object('redacts', scope)::text);
         END IF;
