@@ -124,7 +124,9 @@ class ServerReads:
         """The notes on an event, the event itself if it is one, and all replies to those."""
         reader = (await self._open()).reader
         found: dict[int | None, Note] = {}
-        async for event in read_events(reader._replace(only="notes"), owner, context_id):
+        async for event in read_events(
+            reader._replace(only="notes", with_archive=False), owner, context_id
+        ):
             note = Note.of(event)
             if sequence in (note.sequence, note.about) or note.reply_to in found:
                 found[note.sequence] = note

@@ -192,5 +192,5 @@ def _unerased(segment: Segment) -> str:
     return (
         f"its payload was redacted, and is in {segment.location}/{segment.file('payloads')}. That "
         "file was put back, or the erasure was interrupted. To finish it, run `eventstore "
-        "redactions save FILE` and then `eventstore redactions reapply FILE`"
+        "redactions save FILE` and then `eventstore redactions apply FILE`"
     )

@@ -18,9 +18,14 @@ async def locate_task(reader: Reader, owner: str, task_id: str) -> TaskLocation:
 
 
 async def event_at(reader: Reader, owner: str, context_id: str, sequence: int) -> Event | None:
-    events = read.read_events(reader, owner, context_id, after=sequence - 1, page=1)
-    async with aclosing(events):
-        return await anext(events, None)
+    """One that Postgres has whole is not looked for in the archive."""
+    for source in (reader._replace(with_archive=False), reader)[: 1 + reader.with_archive]:
+        events = read.read_events(source, owner, context_id, after=sequence - 1, page=1)
+        async with aclosing(events):
+            event = await anext(events, None)
+        if event and event.sequence == sequence and event.payload is not None:
+            break
+    return event
 
 
 async def events_of(

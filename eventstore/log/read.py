@@ -49,6 +49,8 @@ class Reader(NamedTuple):
     cache: ReadCache
     with_files: bool = True
     """Off, events come as they are stored: large files are named in them, and not read."""
+    with_archive: bool = True
+    """Off, the events of a task that has moved are only its landmarks, most without payloads."""
     placeholders: bool = False
     """On, each large file has a placeholder in its place, and is not read."""
     page_bytes: int = _PAGE_BYTES
@@ -297,8 +299,8 @@ async def read_events(
 async def _event_rows(
     reader: Reader, query: dict[str, Any], after: int
 ) -> AsyncGenerator[dict[str, Any], None]:
-    # Notes never leave Postgres, and nor do the steps of a request that can still run.
-    may_have_moved = query["steps_of"] is None and reader.only != "notes"
+    # The steps of a request that can still run have not left Postgres.
+    may_have_moved = reader.with_archive and query["steps_of"] is None
     while rows := await reader.db.records(SQL["events"], {**query, "after": after}):
         if may_have_moved and after < (through := rows[0]["moved_through"] or 0):
             context = rows[0]["owner_digest"], query["context_id"]

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeVar
 from eventstore.capacity.background import all_of
 from eventstore.capacity.budget import Work
 from eventstore.capacity.offload import offload
+from eventstore.errors import RecordDamagedError
 from eventstore.log.archive.archive import Archive, MovedTask
-from eventstore.log.archive.segment import SegmentDamagedError
 from eventstore.log.sql import SQL
 from eventstore.model.damage import SHAPE_ERRORS
 from eventstore.model.document import Document, from_text
@@ -69,7 +69,7 @@ async def _with_archived(
                 async for e in archive.of_task(span)
                 if e.body is not None
             ]
-        except SegmentDamagedError:
+        except RecordDamagedError:
             # A pass over the log goes on, as it does past a damaged payload.
             if archive.is_bulk:
                 return [(index + 1, task.first, None, "")]

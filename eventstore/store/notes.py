@@ -36,7 +36,8 @@ class Noting(Connected):
         if task_id is not None:
             context_id, first, _ = await locate_task(log.untimed, owner, task_id)
         context_id = context_id or ""
-        anchor = await event_at(log.untimed, owner, context_id, first)
+        # A first event is a landmark, so a note can be written while the archive is away.
+        anchor = await event_at(log.untimed._replace(with_archive=False), owner, context_id, first)
         if anchor is None:
             raise ContextNotFoundError(context_id, owner)
 

@@ -5,7 +5,11 @@ SELECT l.position, o.name AS owner, e.context_id, e.sequence, e.task_id, e.versi
        e.state, e.recorded_at, e.source_at, e.actor_kind, a.name AS actor, s.name AS subject,
        e.database_role, e.links::jsonb, e.more::jsonb, encode(e.hash, 'hex') AS hash, p.body,
        -- jsonb cannot hold NUL. Escaped backslashes are set aside first, or `\\u0000` would match.
-       replace(replace(p.body, E'\\\\', E'\\u005c'), E'\\u0000', E'\\ufffd')::jsonb AS payload
+       replace(replace(p.body, E'\\\\', E'\\u005c'), E'\\u0000', E'\\ufffd')::jsonb AS payload,
+       EXISTS (
+           SELECT FROM eventstore.moves m
+           WHERE m.task_id = e.task_id AND m.owner = e.owner AND e.sequence BETWEEN m.first_sequence AND m.last_sequence
+       ) AS archived
 FROM eventstore.events e
 JOIN eventstore.names o ON o.digest = e.owner
 LEFT JOIN eventstore.names a ON a.digest = e.actor

@@ -7,6 +7,7 @@ from psycopg.conninfo import make_conninfo
 
 from eventstore import Actor, EventStore, errors
 from eventstore.store.monitoring import count_endings
+from tests.support.archives import NOW, fill_tile
 from tests.support.cli import Cli
 from tests.support.frames import chunk, events_of, file_chunk, record, status, task
 from tests.support.postgres import value
@@ -57,6 +58,15 @@ async def test_each_role_does_its_job_and_no_other(users, key, tmp_path):
         assert (await events_of(auditor, owner="acme"))[0].database_role.endswith("_a_writer")
         assert len([item async for item in auditor.feed(owner=None, follow=False)]) == 3
         await auditor.export("c", owner="acme", key_file=key.file, output=tmp_path / "bundle")
+
+        await fill_tile(writer)
+        moving = {"older_than": NOW, "to": tmp_path / "archive"}
+        for store in (writer, auditor):
+            with pytest.raises(errors.DatabaseError, match="the redactor's role"):
+                await store.archive(**moving)
+        assert (await redactor.archive(**moving)).tasks == 1
+        for store in (writer, auditor):
+            assert len(await events_of(store, owner="acme")) == 3
 
         erase = {"whole_owner": True, "owner": "acme", "reason": "why"}
         for store in (writer, auditor):
@@ -128,6 +138,9 @@ def test_no_role_can_touch_a_table_or_run_more_than_its_functions(users):
             "seal",
             "keep_receipt",
             "record_policy",
+            *("begin_segment", "abandon_segments", "forget_segments", "file_segment"),
+            *("move_events", "move_file", "end_moves", "end_rewrite", "doubt_segments"),
+            "index_words",
             *SIGNING,
         },
     }

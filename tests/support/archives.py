@@ -7,6 +7,7 @@ import pyarrow.parquet as pq
 
 from eventstore.archiving import run, write
 from eventstore.log.read_ledger import ledger_size
+from eventstore.model.limits import MAX_BATCH_FRAMES
 from eventstore.store import open_log
 from tests.support.frames import chunk, message, status, task
 
@@ -37,7 +38,9 @@ async def stream(
 ):
     chunks = [chunk(word, task_id, append=number > 0) for number, word in enumerate(words)]
     ending = [status(ends, task_id)] if ends else []
-    await store.append_all([task(task_id, context_id, "working"), *chunks, *ending], **whose)
+    frames = [task(task_id, context_id, "working"), *chunks, *ending]
+    for start in range(0, len(frames), MAX_BATCH_FRAMES):
+        await store.append_all(frames[start : start + MAX_BATCH_FRAMES], **whose)
 
 
 def files_in(folder, kind="*"):

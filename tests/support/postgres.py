@@ -172,7 +172,8 @@ def value(connection, query, *parameters):
 
 def switch_guards_off(connection):
     """As whoever runs the database can."""
-    for table in ("events", "payloads", "names", "files", "ledger", "tree", "log"):
+    of_archive = "moves", "segments", "segment_contexts"
+    for table in ("events", "payloads", "names", "files", "ledger", "tree", "log", *of_archive):
         connection.execute(f"ALTER TABLE eventstore.{table} DISABLE TRIGGER USER")
 
 

@@ -11,9 +11,11 @@ def call(model="m", read=100, written=10, cost=None, **more):
     return {name: value for name, value in usage.items() if value is not None}
 
 
-async def note(store, kind, task_id, payload, *, owner="", agent="a", context_id=None, **more):
+async def note(
+    store, kind, task_id, payload, *, owner="", agent="a", context_id=None, links=(), **more
+):
     origin = Origin(owner, agent, Actor("agent", agent), more=more)
-    draft = Draft(origin, kind, context_id or f"of-{task_id}", task_id, payload)
+    draft = Draft(origin, kind, context_id or f"of-{task_id}", task_id, payload, links=dict(links))
     assert (await (await open_log(store)).commit(draft)).is_accepted
 
 

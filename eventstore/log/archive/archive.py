@@ -104,19 +104,21 @@ class Archive:
         payloads: bool = True,
     ) -> AsyncGenerator[list[Archived], None]:
         """Its events between two sequence numbers, in pages of a few megabytes at most."""
+        wanted, previous = {"owner": context[0], "context_id": context[1], "through": through}, None
         while after < through:
-            places = await self.db.rows(SQL["places"], (context[1], context[0], after))
+            places = await self.db.rows(SQL["places"], wanted | {"after": after})
             if not places or places[0][1] > after + 1:
                 raise _unlisted(f"event {after + 1} of context {context[1]!r}")
             for row, first, last, last_hash, *fields in places:
                 if not first <= after + 1 <= through:
                     break
                 reader = await self._reader(segment := Segment(*fields))
-                rows = range(row + after + 1 - first, row + min(last, through) + 1 - first)
+                last = min(last, through)
+                rows = range(row + after + 1 - first, row + last + 1 - first)
                 async with aclosing(reader.rows(rows, payloads=payloads)) as pages:
                     async for page in pages:
-                        _check_page(segment, page, context, after, {last: last_hash})
-                        after += len(page)
+                        _check_page(segment, page, context, after, previous, {last: last_hash})
+                        after, previous = after + len(page), page[-1].hash
                         own = [one for one in page if task_id in (None, one.envelope.task_id)]
                         if own:
                             yield await self._as_redacted(own) if payloads else own
@@ -197,13 +199,17 @@ def _check_page(
     page: list[Archived],
     context: ContextKey,
     after: int,
-    hashes: dict[int, bytes],
+    previous: bytes | None,
+    hashes: dict[int, bytes | None],
 ) -> None:
-    """So that a file which was swapped can never pass one owner's events for another's."""
+    """Its chain must lead to a hash that Postgres has, so the right to write to the bucket is not
+    enough to change what is read."""
     for sequence, event in enumerate(page, start=after + 1):
         is_in_place = (context_of(event), event.envelope.sequence) == (context, sequence)
-        if not is_in_place or event.hash != hashes.get(sequence, event.hash):
+        is_linked = previous in (None, event.previous_hash)
+        if not (is_in_place and is_linked and hashes.get(sequence) in (None, event.hash)):
             raise segment.damaged("events", "does not have the events that were written to it")
+        previous = event.hash
 
 
 def _unlisted(what: str) -> RecordDamagedError:

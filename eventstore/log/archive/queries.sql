@@ -20,11 +20,13 @@ SELECT EXISTS (SELECT FROM eventstore.segments) OR EXISTS (SELECT FROM eventstor
 SELECT {segment} FROM eventstore.segments s WHERE {is_filed} AND first_position <= %s ORDER BY first_position DESC LIMIT 1
 
 -- name: places
--- Where a context's next events are, in order.
-SELECT c.first_row, c.first_sequence, c.last_sequence, c.last_hash, {segment}
+-- Where a context's next events are, in order. Each place has the hash of the last that is wanted there, if Postgres has it.
+SELECT c.first_row, c.first_sequence, c.last_sequence, CASE WHEN c.last_sequence <= %(through)s THEN c.last_hash ELSE (
+    SELECT hash FROM eventstore.events WHERE (context_id, owner, sequence) = (c.context_id, c.owner, %(through)s)
+) END, {segment}
 FROM (
     SELECT * FROM eventstore.segment_contexts
-    WHERE context_id = %s AND owner = %s AND last_sequence > %s ORDER BY last_sequence LIMIT 50
+    WHERE context_id = %(context_id)s AND owner = %(owner)s AND last_sequence > %(after)s ORDER BY last_sequence LIMIT 50
 ) c JOIN eventstore.segments s ON s.first_position = c.segment AND {is_filed}
 ORDER BY c.last_sequence
 
