@@ -5,7 +5,7 @@ x-store: &store
   environment: &environment
     EVENTSTORE_DATABASE_URL: postgresql://eventstore@postgres/eventstore
     PGPASSWORD: ${POSTGRES_PASSWORD:-eventstore}
-    # For large files in a bucket. Each is passed on only if it is set where you run Compose.
+    # For large files and the archive in a bucket. Each is passed on only if it is set where you run Compose.
     EVENTSTORE_FILES_URL:
     EVENTSTORE_BUCKET_ENDPOINT:
     EVENTSTORE_BUCKET_REGION:

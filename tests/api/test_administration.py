@@ -113,7 +113,7 @@ async def test_acts_are_on_the_ledger_and_in_nobodys_data(api, store, sql, key):
 def test_no_writer_can_append_an_act(sql):
     asked = "SELECT eventstore.is_administrative(%s) AND NOT eventstore.is_writable_unversioned(%s)"
     kinds = [str(kind) for kind in EventType if value(sql, asked, str(kind), str(kind))]
-    assert kinds == list(EventType)[-14:]
+    assert kinds == list(EventType)[-16:]
     draft = {"owner": "", "context_id": "c", "type": "hold.released", "body": "{}"}
     draft = f"'{json.dumps([draft | {'schema': SCHEMA_VERSION}])}'"
     act = """'{"type": "hold.released", "facts": {}}'"""

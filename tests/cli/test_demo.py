@@ -30,7 +30,9 @@ async def test_the_demo_records_its_stories_runs_twice_and_can_be_rerun(empty_ur
             async with httpx.AsyncClient(headers=bearer, trust_env=False, timeout=30) as http:
                 served = (await http.get(re.search(r"http\S*/branches", said)[0])).json()
             agent = re.search("--against (.*)", said)[1]
-            recordings = [await store.recording(context_id=name) for name in contexts[:7]]
+            # The first run's, but for the plan: each run's agent finds only its own children.
+            earlier = [*contexts[:3], contexts[10], *contexts[4:7]]
+            recordings = [await store.recording(context_id=name) for name in earlier]
             reports = await asyncio.gather(
                 *(rerun(recording, agent, store=store) for recording in recordings)
             )

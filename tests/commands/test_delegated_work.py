@@ -333,13 +333,13 @@ async def test_a_token_for_one_owner_touches_and_learns_nothing_of_the_others(de
 
 
 async def test_a_child_that_begins_during_an_erasure_goes_too(delegated, replica, sql, monkeypatch):
-    drop_files, pending = Redactor.drop_files, [copy_for("late", "plan", "ALICE late")]
+    clear_away, pending = Redactor.clear_away, [copy_for("late", "plan", "ALICE late")]
 
-    async def interrupted(self, owner):
+    async def interrupted(self, owners):
         if self.record and pending:
             await replica.append(pending.pop(), owner="acme")
-        await drop_files(self, owner)
+        await clear_away(self, owners)
 
-    monkeypatch.setattr(Redactor, "drop_files", interrupted)
+    monkeypatch.setattr(Redactor, "clear_away", interrupted)
     assert (await delegated.redact(**HER)).tasks == 5
     assert "ALICE" not in payloads_left(sql)

@@ -114,14 +114,14 @@ async def test_an_export_is_named_also_once_the_content_has_gone(store, key, tmp
 
 async def test_a_hold_that_stops_an_erasure_halfway_does_not_fail_verification(store, monkeypatch):
     await finished(store, "t", "c", "words", subject="alice")
-    drop_files = Redactor.drop_files
+    clear_away = Redactor.clear_away
 
-    async def after_a_hold(self, owner):
+    async def after_a_hold(self, owners):
         if self.record:
             await store.add_hold(subject="alice", reason="Case 1")
-        await drop_files(self, owner)
+        await clear_away(self, owners)
 
-    monkeypatch.setattr(Redactor, "drop_files", after_a_hold)
+    monkeypatch.setattr(Redactor, "clear_away", after_a_hold)
     with pytest.raises(errors.OnHoldError):
         await store.redact(subject="alice", reason="Request 7")
     assert (await store.verify()).ok

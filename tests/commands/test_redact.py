@@ -242,14 +242,14 @@ async def test_a_vague_or_wrong_target_is_a_clear_error(store):
 @pytest.fixture
 def before_the_name_goes(monkeypatch):
     def install(interruption):
-        drop_files, pending = Redactor.drop_files, [interruption]
+        clear_away, pending = Redactor.clear_away, [interruption]
 
-        async def interrupted(self, owner):
+        async def interrupted(self, owners):
             if pending and self.record:
                 await pending.pop()()
-            return await drop_files(self, owner)
+            return await clear_away(self, owners)
 
-        monkeypatch.setattr(Redactor, "drop_files", interrupted)
+        monkeypatch.setattr(Redactor, "clear_away", interrupted)
 
     return install
 

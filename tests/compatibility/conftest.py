@@ -1,10 +1,11 @@
 import json
+import shutil
 
 import psycopg
 import pytest
 
 from eventstore import EventStore
-from tests.support.release import FIXTURES, Release
+from tests.support.release import FIXTURE_FOLDER, FIXTURES, Release
 
 
 @pytest.fixture(scope="session", params=FIXTURES, ids=lambda folder: folder.name)
@@ -23,10 +24,12 @@ def release(fixture, tmp_path_factory):
 
 
 @pytest.fixture
-def old_url(fixture, empty_url):
-    """A database as that release left it."""
+def old_url(fixture, empty_url, tmp_path):
+    """A database as that release left it, with a copy of any archive."""
+    copy = shutil.copytree(fixture, tmp_path / "fixture")
+    dump = (fixture / "dump.sql").read_bytes().replace(FIXTURE_FOLDER.encode(), bytes(copy))
     with psycopg.connect(empty_url, autocommit=True) as connection:
-        connection.execute((fixture / "dump.sql").read_bytes())
+        connection.execute(dump)
     return empty_url
 
 

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from tests.support.postgres import private_postgres
-from tests.support.release import ROOT, Release
+from tests.support.release import FIXTURE_FOLDER, ROOT, Release
 
 HERE = Path(__file__).parent
 
@@ -22,6 +22,7 @@ def make_fixture(commit, folder):
         options = ["--schema=eventstore", "--no-owner", "--inserts"]
         command = [postgres._binaries / "pg_dump", *options, url]
         dump = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        dump = dump.replace(str(folder.resolve()), FIXTURE_FOLDER)
         release.python("-c", scenario, "answer", url, folder)
         files = {
             # Without psql's own commands and a setting that only newer servers have.

@@ -195,6 +195,7 @@ async def write(url, folder):
         for context_id in ("c", "erased"):
             output = folder / f"{context_id}.bundle.json"
             await store.export(context_id, owner="acme", key_file=key, output=output)
+        assert (await store.archive(older_than=timedelta(0), to=folder / "archive")).tasks
         kept = {
             "publicKey": public_key,
             "feedCursor": feed_cursor,

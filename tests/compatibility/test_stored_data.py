@@ -13,6 +13,7 @@ from eventstore.model.events import EventType
 from eventstore.replay import Recording
 from tests.compatibility import scenario
 from tests.support.api import api_server
+from tests.support.archives import archive_all, fill_tile
 from tests.support.frames import chunk, file_chunk, record, status, task, texts_of
 from tests.support.release import FIXTURES
 
@@ -53,6 +54,18 @@ async def test_everything_reads_as_it_did(upgraded, fixture):
     assert now["feed"] == then["feed"]
     [file] = (await upgraded.files("c", owner="acme")).items
     assert (await upgraded.read_file("c", file.sha256, owner="acme"))[1] == scenario.FILE
+
+
+async def test_it_reads_the_same_from_the_archive(upgraded, fixture, kept, tmp_path):
+    await fill_tile(upgraded)
+    before = await scenario.read(upgraded)
+    assert (await archive_all(upgraded, tmp_path / "archive")).tasks > 5
+    after = await scenario.read(upgraded)
+    # Archiving is an act, so the feed, the activity and the verification have one more event.
+    del after["acts"][0], after["feed"][-1], after["others"][-2:], before["others"][-2:]
+    assert after == before
+    checkpoints = list(fixture.glob("*.checkpoint"))
+    assert (await upgraded.verify(checkpoints=checkpoints, public_key=kept["publicKey"])).authentic
 
 
 async def test_it_is_written_on_and_still_extends_its_checkpoints(

@@ -144,7 +144,7 @@ async def test_two_archivers_race_with_all_else_while_the_bucket_fails(
     endpoint = urlsplit(running_s3[0]["AWS_ENDPOINT_URL"])
 
     async def write():
-        await world.write(60, with_file=chance.random() < 0.3)
+        await world.write(60 if rounds > 1 else 200, with_file=chance.random() < 0.3)
 
     async def read():
         task_id, words = chance.choice(list(world.kept.items()))
@@ -152,7 +152,7 @@ async def test_two_archivers_race_with_all_else_while_the_bucket_fails(
         assert found[: len(words)] == words or (found == [] and task_id not in world.kept)
 
     async def erase():
-        if len(world.kept) > 3:
+        if len(world.kept) > 1:
             world.kept.pop(task_id := chance.choice(list(world.kept)))
             world.erased.add(task_id)
             while True:
@@ -178,6 +178,10 @@ async def test_two_archivers_race_with_all_else_while_the_bucket_fails(
         bucket.is_down = False
 
     async def archiver():
+        async with EventStore(url) as other:
+            await other.archive(older_than=NOW, to=f"s3://{world.bucket}/log")
+
+    async def killed_archiver():
         quiet = {"stdout": subprocess.PIPE, "stderr": log}
         with Cli(url).start(*world.command, "--every=0.3s", **quiet) as process:
             try:
@@ -201,7 +205,8 @@ async def test_two_archivers_race_with_all_else_while_the_bucket_fails(
         monkeypatch.setenv("EVENTSTORE_BUCKET_ENDPOINT", f"http://127.0.0.1:{bucket.port}")
         with (tmp_path / "log").open("w") as log:
             async with asyncio.TaskGroup() as group:
-                for work in (write, read, erase, export, verify, outage, archiver, archiver):
+                second = killed_archiver if rounds > 1 else archiver
+                for work in (write, read, erase, export, verify, outage, archiver, second):
                     group.create_task(repeat(work))
         await world.assert_whole(url, sql)
     assert "Traceback" not in (tmp_path / "log").read_text()

@@ -36,15 +36,15 @@ async def finished_task(store, task_id="t", context_id="c", content=None, **opti
 
 async def begin_redaction(store, **target):
     """It is on record, has removed neither files nor names, and has not said that it ended."""
-    drop_files = Redactor.drop_files
+    clear_away = Redactor.clear_away
 
-    async def crash(self, owner):
+    async def crash(self, owners):
         if self.record:
             raise InterruptedError
-        await drop_files(self, owner)
+        await clear_away(self, owners)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Redactor, "drop_files", crash)
+        patch.setattr(Redactor, "clear_away", crash)
         patch.setattr(ErasureRecord, "ending", lambda *_: nullcontext())
         with pytest.raises(InterruptedError):
             await store.redact(reason="why", **target)
@@ -66,7 +66,7 @@ async def stream(replica):
     numbers = count()
 
     async def step(_, query):
-        if query not in (LEDGER["context_head"], LEDGER["names"]):
+        if query not in (LOG["context_head"], LEDGER["names"]):
             return
         number = next(numbers)
         await replica.redact(subject=f"s{number}", reason="routine")
@@ -124,7 +124,7 @@ async def test_damage_is_refused_in_a_stream_of_redactions(store, replica, expor
     sql.execute(f"DELETE FROM eventstore.{table}")
 
     async def redact_another(number, query):
-        if query in (LEDGER["context_head"], LEDGER["names"]):
+        if query in (LOG["context_head"], LEDGER["names"]):
             await replica.append(task(f"t{number}", name="completed"))
             await replica.redact(task_id=f"t{number}", reason="routine")
 

@@ -15,8 +15,8 @@ from psycopg.conninfo import make_conninfo
 
 from eventstore import Actor, generate_key, verify_bundle, verify_history
 from eventstore.errors import InvalidInputError, NotFoundError
-from eventstore.ledger import entries
 from eventstore.ledger.sql import SQL
+from eventstore.log import read_ledger
 from tests.support import outside_verifier as outside
 from tests.support.cli import Cli
 from tests.support.customers import (
@@ -343,15 +343,15 @@ async def test_a_history_passes_after_what_copying_does_to_it(export, key, tmp_p
 
 async def test_the_log_is_read_once_with_progress(store, export, key, tmp_path, monkeypatch):
     size = int((await store.checkpoint(key.file)).split()[1])
-    read, positions, steps = entries._read, [], []
+    read, positions, steps = read_ledger._read, [], []
 
     async def counting(*arguments, **options):
         page = await read(*arguments, **options)
         positions.extend(entry.position for entry in page if "context_id" not in options)
         return page
 
-    monkeypatch.setattr(entries, "_read", counting)
-    monkeypatch.setitem(entries._PAGE, "count", 4)
+    monkeypatch.setattr(read_ledger, "_read", counting)
+    monkeypatch.setitem(read_ledger._PAGE, "count", 4)
     terms = {"key_file": key.file, "output": tmp_path / "f", "progress": lambda *s: steps.append(s)}
     await store.export_history(owner="acme", subject="alice", **terms)
     assert positions == list(range(size))

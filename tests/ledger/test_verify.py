@@ -5,7 +5,7 @@ import pytest
 
 from eventstore import generate_key
 from eventstore.errors import InvalidInputError, RecordDamagedError
-from eventstore.ledger import entries
+from eventstore.log import read_ledger
 from tests.support.forgery import forge_event, rehash, remove
 from tests.support.frames import chunk, record, status, task
 from tests.support.postgres import switch_guards_off
@@ -148,13 +148,13 @@ async def test_a_damaged_new_event_is_not_signed(history, sql, key):
 async def test_a_checkpoint_reads_only_the_new_events(history, key, monkeypatch):
     await history.checkpoint(key.file)
     await record(history, task("new"), status("failed", "new"))
-    read, seen = entries._read, []
+    read, seen = read_ledger._read, []
 
     async def counting(*arguments, **options):
         seen.extend(page := await read(*arguments, **options))
         return page
 
-    monkeypatch.setattr(entries, "_read", counting)
+    monkeypatch.setattr(read_ledger, "_read", counting)
     kept = await history.checkpoint(key.file)
     assert [entry.envelope.task_id for entry in seen] == ["new", "new"]
     assert (await history.verify(checkpoints=[kept], public_key=key.public)).authentic

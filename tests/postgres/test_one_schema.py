@@ -52,10 +52,11 @@ def test_every_unique_key_of_an_owners_data_includes_the_owner(sql):
         "WHERE indisunique AND attname = 'owner' AND attnum <> ALL (indkey) "
         "AND indrelid::regclass::text LIKE 'eventstore.%'"
     )
-    # The ledger and its queue order a whole log, and a token may be for all owners.
+    # The ledger and its queue order a whole log. A token, or a rewrite, may be for all owners.
     assert {name.removeprefix("eventstore.") for (name,) in without_owner} == {
         "ledger_pkey",
         "unsealed_pkey",
+        "rewrites_due_pkey",
         "tokens_pkey",
         "tokens_sha256_key",
     }

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+FIXTURE_FOLDER = "[the fixture]"
+"""In a dump, in place of the folder that its archive is in."""
 FIXTURES = sorted((ROOT / "tests/compatibility").glob("schema-*"))
 
 _PACKAGES = {
