@@ -8,6 +8,7 @@ import platform
 from benchmarks import (
     adk,
     agents,
+    archive,
     cascade,
     ceiling,
     compare,
@@ -54,6 +55,7 @@ _PARTS = {
     "growth": growth.run,
     "history": history.run,
     "erasure": erasure.run,
+    "archive": archive.run,
     "upgrade": upgrade.run,
     "pool": pool.run,
     "load": load.run,
@@ -79,7 +81,7 @@ def main() -> None:
         for part in given.parts or list(_PARTS)[:5]:
             options = (
                 {"events": given.events}
-                if part in ("growth", "history", "upgrade", "stats")
+                if part in ("growth", "history", "upgrade", "stats", "archive")
                 else {}
             )
             options |= {"kinds": given.kind} if part == "load" else {}
