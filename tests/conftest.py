@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from eventstore import EventStore, generate_key
+from tests.support import repeats
 from tests.support.history import write_history
 from tests.support.postgres import postgres_server
 from tests.support.programs import s3_server
@@ -27,10 +28,11 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--long", action="store_true", help="repeat each fault, with longer outages")
+    parser.addoption("--long", action="store_true", help="more inputs and faults, longer outages")
 
 
-def pytest_configure():
+def pytest_configure(config):
+    repeats.is_long = config.getoption("--long")
     gc.set_threshold(20_000)
 
 

@@ -79,5 +79,9 @@ def test_the_lowest_versions_work(python, empty_url, tmp_path):
 
     assert cli.json("verify", "--bundle", bundle, "--public-key", public_key)["authentic"]
     assert cli.json("import", "-", stdin=json.dumps(task("u")))["files"][0]["events"] == 1
+    words = [task("w"), chunk("word", "w"), *[chunk("word", "w", append=True)] * 256]
+    cli("import", "-", stdin="\n".join(map(json.dumps, words)))
+    assert cli.json("archive", "--older-than=0s", "--to", tmp_path / "archive", "--yes")["tasks"]
+    assert "canceled" in cli("branches", context_id).stdout
     assert cli.json("redact", "t", "--reason", "why", "--yes")["files"] == 1
     assert cli.json("verify")["ok"]

@@ -237,7 +237,9 @@ async def _cancel(client: Client, task_id: str, **metadata: str) -> None:
 @asynccontextmanager
 async def _client(url: str, caller: str) -> AsyncIterator[Client]:
     # No proxy from the environment: the server is on loopback.
+    # No idle connections: the server may close one between two stories, just as it is used again.
+    fresh = httpx.Limits(max_keepalive_connections=0)
     async with httpx.AsyncClient(
-        headers={CALLER_HEADER: caller}, timeout=30, trust_env=False
+        headers={CALLER_HEADER: caller}, timeout=30, trust_env=False, limits=fresh
     ) as http:
         yield await create_client(url, ClientConfig(httpx_client=http))

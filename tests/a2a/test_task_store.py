@@ -19,6 +19,7 @@ from eventstore.errors import InvalidInputError
 from tests.support import strategies
 from tests.support.frames import chunk, events_of, message, status, task, texts_of, types_of
 from tests.support.postgres import value
+from tests.support.repeats import repeats
 from tests.support.sdk import ANYONE, Named, copy_of, play, proto, save
 
 frames = st.one_of(
@@ -53,7 +54,7 @@ def test_conversions_agree_with_protobufs_own(frame):
     )
 
 
-@settings(max_examples=120)
+@settings(max_examples=repeats(120))
 @given(st.lists(steps, min_size=3, max_size=10), st.lists(endings, max_size=1))
 async def test_get_equals_the_sdks_own_task_and_rebuilt_projections_equal_live_ones(
     store, replica, sql, steps, ending

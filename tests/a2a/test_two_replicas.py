@@ -20,6 +20,7 @@ from a2a.utils.errors import (
 from eventstore.errors import NotFoundError
 from tests.support.cli import Cli
 from tests.support.frames import events_of, eventually, texts_of, types_of
+from tests.support.repeats import repeats
 from tests.support.replica import replica
 from tests.support.scripted import Stream, request, words
 
@@ -372,8 +373,8 @@ async def test_cancel_races_completion_and_chunks_and_everyone_agrees(on_a, on_b
         return race(f"race-{number}", owner, other, seeded.choice([owner, other]), chunks, after)
 
     outcomes = Counter()
-    for first in range(0, 300, 3):
+    for first in range(0, repeats(300), 3):
         outcomes.update(await asyncio.gather(*map(round_, range(first, first + 3))))
     assert outcomes.keys() == {"canceled", "completed"}
     assert (await store.rebuild(check=True)).drifted == 0
-    assert "request.received" in await types_of(store, "race-299")
+    assert "request.received" in await types_of(store, "race-99")

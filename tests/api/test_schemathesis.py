@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from tests.support.frames import chunk, file_chunk, record, task
+from tests.support.repeats import repeats
 
 CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"
@@ -32,7 +33,7 @@ async def test_generated_requests_get_no_500_and_every_answer_fits_its_schema(ap
     run = await asyncio.create_subprocess_exec(
         *(Path(sys.executable).with_name("schemathesis"), "run", f"{api.url}/openapi.json"),
         *("--header", f"Authorization: Bearer {await api.token()}", "--checks", CHECKS),
-        *("--seed", "1", "--generation-database", "none", "--max-examples", "15"),
+        *("--seed", "1", "--generation-database", "none", "--max-examples", str(repeats(15))),
         # Streams do not end. Their parameters are those of the lists beside them.
         *("--exclude-path-regex", "/stream$", "--phases", "examples,fuzzing"),
         *("--suppress-health-check", "all", "--no-color"),

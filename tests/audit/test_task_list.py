@@ -14,6 +14,7 @@ from eventstore.errors import InvalidInputError
 from tests.support import strategies
 from tests.support.frames import child, chunk, ending_of, message, record, state, status, task
 from tests.support.postgres import switch_guards_off
+from tests.support.repeats import repeats
 
 
 async def listed(store, **filters):
@@ -57,7 +58,7 @@ async def test_the_list_says_who_and_why_as_the_branch_does(store):
         assert header.reason == branch.cancellation.reason
         assert header.canceler == branch.cancellation.who
 
-    @settings(max_examples=120)
+    @settings(max_examples=repeats(120))
     @given(st.lists(_steps, max_size=3), _reasons | _steps | _steps, _actors)
     def holds(steps, ending, actor):
         asyncio.run_coroutine_threadsafe(check(steps, ending, actor), loop).result()

@@ -22,6 +22,7 @@ from tests.support.customers import (
 )
 from tests.support.frames import eventually, task
 from tests.support.postgres import all_that_is_stored, value
+from tests.support.repeats import repeats
 from tests.support.watching import blocked_queries
 
 HOLDS = {
@@ -132,7 +133,7 @@ async def test_a_hold_keeps_the_same_messages_wherever_a_redaction_begins(store,
                 frame = asking_for(kind, "hi", chat) if "for" in kind else said("hi", kind, chat)
             await store.append(frame, subject=subject, actor=client and Actor("client", client))
 
-    @settings(max_examples=120)
+    @settings(max_examples=repeats(120))
     @given(st.lists(st.tuples(*map(st.sampled_from, (kinds, whose))), min_size=4, max_size=10))
     def holds(turns):
         asyncio.run_coroutine_threadsafe(write(chat := next(chats), turns), loop).result()

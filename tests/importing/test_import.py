@@ -17,6 +17,7 @@ from tests.importing.captures import asks, bring, lines, rpc, said
 from tests.support import strategies
 from tests.support.cli import Cli
 from tests.support.frames import chunk, events_of, message, status, task, texts_of, types_of
+from tests.support.repeats import repeats
 
 ASKED = {"messageId": "m", "role": "ROLE_USER", "parts": [{"text": 'né {"braces"} 😀'}]}
 PARTS = [
@@ -355,7 +356,7 @@ def bent_captures(draw):
     return content[:at] + draw(st.just(b"") | st.binary(max_size=3)) + content[at:]
 
 
-@settings(max_examples=600)
+@settings(max_examples=repeats(600))
 @given(bent_captures() | st.binary() | SHAPES.map(lambda s: json.dumps(s).encode()), st.booleans())
 def test_no_input_crashes_the_parser(content, skip_invalid):
     with suppress(InvalidInputError), scratch_for("f") as scratch:

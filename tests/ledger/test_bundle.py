@@ -12,6 +12,7 @@ from eventstore.store import open_log
 from tests.support import outside_verifier
 from tests.support.frames import record, status, task
 from tests.support.postgres import switch_guards_off
+from tests.support.repeats import repeats
 
 
 @pytest.fixture
@@ -163,7 +164,7 @@ async def test_no_changed_value_passes_or_crashes(export, check):
     bundle = await export("last")
     others = st.none() | st.integers() | st.text(max_size=4) | st.sampled_from(["00", "{}", []])
 
-    @settings(max_examples=300)
+    @settings(max_examples=repeats(300))
     @given(st.data())
     def attempt(data):
         changed = json.loads(json.dumps(bundle))

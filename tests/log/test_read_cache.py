@@ -20,6 +20,7 @@ from eventstore.store import open_log
 from tests.support import strategies
 from tests.support.frames import chunk, status, task, texts_of
 from tests.support.postgres import switch_guards_off
+from tests.support.repeats import repeats
 from tests.support.sdk import ANYONE
 
 
@@ -170,7 +171,7 @@ async def test_a_task_folded_onto_a_snapshot_is_the_task_folded_from_its_start(s
             assert canonical(as_json) == canonical(whole)
             assert as_proto == task_proto(whole)
 
-    @settings(max_examples=60)
+    @settings(max_examples=repeats(60))
     @given(st.lists(st.tuples(st.lists(_frames, max_size=3), st.none() | st.integers(1, 9))))
     def holds(steps):
         asyncio.run_coroutine_threadsafe(check([([], None), *steps[:6]]), loop).result()

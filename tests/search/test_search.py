@@ -13,6 +13,7 @@ from eventstore.search.words import composed, first_places, parse_query, vocabul
 from eventstore.store import open_log
 from tests.support.frames import chunk, events_of, message, record, status, task
 from tests.support.postgres import all_that_is_stored, value
+from tests.support.repeats import repeats
 
 
 def vocabulary(text):
@@ -161,7 +162,7 @@ async def test_the_index_has_each_word_however_its_passes_fell(store, sql, monke
             indexed = "SELECT tsvector_to_array(words) FROM eventstore.search WHERE task_id = %s"
             assert {word[:24] for word in words} <= set(value(sql, indexed, name))
 
-    @settings(max_examples=50)
+    @settings(max_examples=repeats(50))
     @given(st.lists(st.lists(_steps, max_size=3), min_size=3, max_size=6))
     def holds(passes):
         asyncio.run_coroutine_threadsafe(check(passes), loop).result()

@@ -18,6 +18,7 @@ from eventstore.store import open_log
 from tests.support.calls import on_record, send, start
 from tests.support.docs import run_example
 from tests.support.frames import chunk, events_of, message, record, status, task
+from tests.support.repeats import repeats
 from tests.support.scripted import ScriptedAgent, request
 from tests.support.sdk import ANYONE
 from tests.support.stepping import handlers
@@ -211,7 +212,7 @@ COUNTS = st.sampled_from(["promptTokenCount", "thoughts_token_count", "cachedCon
 IDS = st.sampled_from(["adk_author", "adk_invocation_id", "adk_event_id", "adk_custom_metadata"])
 
 
-@settings(max_examples=150)
+@settings(max_examples=repeats(150))
 @given(JSON | st.dictionaries(COUNTS, JSON | st.integers(0, 99)), st.dictionaries(IDS, JSON))
 def test_any_metadata_gives_only_counts_and_digests(usage, ids):
     for report in reports_in(
