@@ -3,6 +3,7 @@
 import os
 import secrets
 from collections.abc import AsyncGenerator, Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
@@ -20,7 +21,7 @@ class Folder:
         self.url = str(path)
 
     async def put(self, name: str, pieces: Iterable[bytes]) -> None:
-        """It appears whole, and is on disk."""
+        """It appears whole, and is on disk. Only this user and its group can read it."""
 
         def write() -> None:
             file = self._path / name
@@ -28,7 +29,7 @@ class Folder:
             file.parent.mkdir(parents=True, exist_ok=True)
             draft = file.with_name(f".{file.name}.{secrets.token_hex(6)}.part")
             try:
-                with draft.open("xb") as opened:
+                with open(draft, "xb", opener=partial(os.open, mode=0o640)) as opened:
                     opened.writelines(pieces)
                     opened.flush()
                     os.fsync(opened.fileno())

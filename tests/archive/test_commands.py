@@ -35,6 +35,7 @@ async def test_the_command_asks_first_and_says_what_it_did(store, url, folder):
         "Archived 256 events with 1 ended task, as 2 files" in cli(*everything, stdin="y\n").stdout
     )
     assert sorted(entry.name for entry in folder.iterdir()) == ["events", "payloads"]
+    assert [file.stat().st_mode & 0o007 for file in files_in(folder)] == [0, 0]
     [act] = (await store.acts(owner=None, topic="archive")).items
     assert (act.type, act.facts["endPosition"]) == ("archive.written", 256)
 
