@@ -31,6 +31,10 @@ SELECT {segment} FROM eventstore.segments s WHERE {is_filed} ORDER BY first_posi
 -- The first whose rows have yet to leave.
 SELECT {segment} FROM eventstore.segments s WHERE stage = 'filed' ORDER BY first_position LIMIT 1
 
+-- name: locations
+-- The places that segments are in.
+SELECT DISTINCT location FROM eventstore.segments
+
 -- name: names_at
 -- Of the segments in one place, each with whether its files must be there.
 SELECT name, {is_filed} FROM eventstore.segments s WHERE location = %s
@@ -209,8 +213,9 @@ SELECT (SELECT count(*) FROM eventstore.moves),
 SELECT sequence, facts FROM eventstore.acts WHERE context_id = '[administration]/archive' AND sequence > %s ORDER BY sequence
 
 -- name: segments_due
--- Those whose payload file is to be rewritten for one of these owners. NULL is for any.
-SELECT DISTINCT segment FROM eventstore.rewrites_due WHERE owner IS NULL OR coalesce(owner = ANY (%s::bytea[]), true) ORDER BY 1
+-- Those whose payload file is to be rewritten for one of these owners, with their places. NULL is for any.
+SELECT DISTINCT segment, (SELECT location FROM eventstore.segments s WHERE first_position = segment AND {is_filed})
+FROM eventstore.rewrites_due WHERE owner IS NULL OR coalesce(owner = ANY (%s::bytea[]), true) ORDER BY 1
 
 -- name: rewrite_due
 -- No row if nothing is due of that segment any more.

@@ -4,14 +4,14 @@ A file keeps its name, so no query engine sees two of it, and a database that wa
 backup still finds it.
 """
 
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from typing import IO, Any
 
 from eventstore.archiving.sql import SQL
 from eventstore.archiving.turn import Turn, archive_turn
 from eventstore.capacity.offload import in_thread
-from eventstore.errors import BucketError
+from eventstore.errors import BucketError, RecordDamagedError
 from eventstore.log.archive.archive import is_redacted
 from eventstore.log.archive.segment import Archived, Segment
 from eventstore.log.log import Log
@@ -19,23 +19,46 @@ from eventstore.model.events import Actor, EventType
 
 
 async def rewrite_due(log: Log, actor: Actor, owners: list[bytes | None]) -> None:
-    """Those that these owners' redactions have made due. None is every owner."""
+    """Those that these owners' redactions have made due. None is every owner.
+
+    One that fails does not hold up the others. Its error is raised at the end.
+    """
     wanted = [None if None in owners else owners]
-    try:
-        while due := await log.bulk.db.rows(SQL["segments_due"], wanted) if owners else []:
-            for (first_position,) in due:
-                async with archive_turn(log, actor) as turn:
-                    for ids, *segment in await log.bulk.db.rows(
-                        SQL["rewrite_due"], [first_position]
-                    ):
-                        await _rewrite(turn, Segment(*segment), ids)
-            # Later redactions are their own erasures' to finish. This takes those of any owner.
-            wanted = [[]]
-    except BucketError as error:
-        raise BucketError(
-            "The erasure is not finished: what was redacted can no longer be read through the "
-            f"store, but is still in the archive's files. Run it again. {error}"
-        ) from error
+    failed: dict[int, BucketError | RecordDamagedError] = {}
+    away: set[str] = set()
+    while owners:
+        rows = await log.bulk.db.rows(SQL["segments_due"], wanted)
+        if not (due := [(first, place) for first, place in rows if first not in failed]):
+            break
+        for first_position, place in due:
+            try:
+                if place in away:
+                    raise BucketError(f"{place} is away.")
+                await _finish(log, actor, first_position)
+            except (BucketError, RecordDamagedError) as error:
+                failed[first_position] = error
+                # Each try would wait for its timeouts.
+                away |= {place} if isinstance(error, BucketError) else set()
+        # Later redactions are their own erasures' to finish. This takes those of any owner.
+        wanted = [[]]
+    for cause in failed.values():
+        kind = BucketError if isinstance(cause, BucketError) else RecordDamagedError
+        raise kind(
+            "An erasure is not finished: what was redacted can no longer be read through the "
+            f"store, but may still be in the archive's files. {cause} Then run this again."
+        ) from cause
+
+
+async def _finish(log: Log, actor: Actor, first_position: int) -> None:
+    async with archive_turn(log, actor) as turn:
+        for ids, *segment in await log.bulk.db.rows(SQL["rewrite_due"], [first_position]):
+            # An earlier attempt at this segment was cleared before this one was begun.
+            with suppress(BucketError):
+                await turn.clear_abandoned()
+            await _rewrite(turn, Segment(*segment), ids)
+            return
+        # It was never filed, or another process has rewritten it meanwhile.
+        await turn.clear_abandoned()
 
 
 async def doubt_segments(log: Log) -> None:

@@ -11,7 +11,7 @@ from eventstore.archiving.turn import Turn, archive_turn
 from eventstore.capacity.background import all_of
 from eventstore.errors import BucketError, DatabaseError, InvalidInputError
 from eventstore.log.archive.archive import Archive
-from eventstore.log.archive.segment import SEGMENT_BYTES, SEGMENT_EVENTS, TILE, Segment
+from eventstore.log.archive.segment import KINDS, SEGMENT_BYTES, SEGMENT_EVENTS, TILE, Segment
 from eventstore.log.log import Log
 from eventstore.model.ages import Age, cutoff
 from eventstore.model.events import Actor, Instant, Record
@@ -68,12 +68,12 @@ async def archive_history(
         plan.append(planned)
     size = None
     if not dry_run:
-        await rewrite_due(log, actor, [None])
         if plan:
             await _probe(archive, location)
             # Now, so that search has no need of the archive to find what is live.
             await catch_up(log, seconds=None)
         plan, size = await _follow(log, actor, plan, before, location, progress)
+        await rewrite_due(log, actor, [None])
     return ArchiveReport(
         dry_run=dry_run,
         to=location,
@@ -111,6 +111,7 @@ async def _follow(
 
     while True:
         async with archive_turn(log, actor) as turn:
+            await turn.clear_abandoned()
             start = await archive.size()
             if progress:
                 progress(min(start, end) - first, end - first)
@@ -138,6 +139,12 @@ async def _plan(
 
 
 async def _check_place(archive: Archive, location: str) -> None:
+    for (used,) in await archive.db.rows(SQL["locations"]):
+        if f"{location}/".startswith(tuple(f"{used}/{own}/" for own in (*KINDS, "files"))):
+            raise InvalidInputError(
+                f"Nothing was archived: {location} is among the files of the archive at {used}. "
+                "Name that, or another folder."
+            )
     if unknown := await unknown_segments(archive, location):
         raise InvalidInputError(
             f"Nothing was archived: {location} has {count(len(unknown), 'file')} that this "
@@ -148,7 +155,8 @@ async def _check_place(archive: Archive, location: str) -> None:
     if missing := await missing_segments(archive, location):
         raise BucketError(
             f"Nothing was archived: {location} lacks {count(len(missing), 'file')} that was "
-            f"written there, such as {missing[0]}. Mount it, or put them back from a backup."
+            f"written there, such as {missing[0]}. Mount it, put them back from a backup, or "
+            "name another folder."
         )
 
 

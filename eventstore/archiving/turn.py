@@ -7,7 +7,7 @@ from typing import NamedTuple
 import psycopg
 
 from eventstore.archiving.sql import SQL
-from eventstore.errors import RecordBusyError
+from eventstore.errors import BucketError, RecordBusyError
 from eventstore.ledger.administration import act_json
 from eventstore.log.archive.segment import KINDS, Segment
 from eventstore.log.log import Log
@@ -36,8 +36,14 @@ class Turn(NamedTuple):
         archive = self.log.bulk.archive
         abandoned = list(map(Segment._make, await archive.db.write(SQL["abandon_segments"])))
         for segment in abandoned:
-            for kind in KINDS:
-                await archive.places[segment.location].delete(segment.file(kind))
+            try:
+                for kind in KINDS:
+                    await archive.places[segment.location].delete(segment.file(kind))
+            except BucketError as error:
+                raise BucketError(
+                    f"{error} A run that failed may have left files there. If that place is gone "
+                    "for good, make an empty one of the same name."
+                ) from error
         await archive.db.write(SQL["forget_segments"], [[one.name for one in abandoned]])
 
 
@@ -48,8 +54,7 @@ async def archive_turn(log: Log, actor: Actor) -> AsyncIterator[Turn]:
         connection = await connect_without_timeouts(address)
         try:
             await connection.execute(SQL["take_turn"])
-            await (turn := Turn(log, actor, connection)).clear_abandoned()
-            yield turn
+            yield Turn(log, actor, connection)
         finally:
             await connection.close()
     except psycopg.errors.LockNotAvailable:

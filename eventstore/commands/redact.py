@@ -63,10 +63,12 @@ class Redactor:
     async def clear_away(self, owners: list[bytes | None]) -> None:
         """What redactions have left in the archive, and the files that nothing uses. That may be
         an earlier run's. None is every owner."""
-        if self.record is not None:
-            await rewrite_due(self.log, self.origin.actor, owners)
-        for owner in owners:
-            await self._drop_files(owner)
+        try:
+            for owner in owners:
+                await self._drop_files(owner)
+        finally:
+            if self.record is not None:
+                await rewrite_due(self.log, self.origin.actor, owners)
 
     async def _drop_files(self, owner: bytes | None) -> None:
         files = self.log.bulk.files

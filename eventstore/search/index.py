@@ -104,9 +104,15 @@ async def _rows(archive: Archive, tasks: list[_Touched]) -> list[Document]:
     rest = [task for task in tasks if task not in rows]
     refs = [TaskRef(*task[:3]) for task in rest]
     whole = await map_payloads(archive, refs, lambda n, stored: _row(rest[n], stored, adds=False))
-    # A damaged task has no words, and does not hold up the others.
-    found = [row or _row(task, [], adds=False) for task, row in zip(rest, whole, strict=True)]
-    return [*rows.values(), *found]
+    # A damaged task has no words, and does not hold up the others. An archived one is a candidate
+    # in every search, which then says that its file is damaged, or finds it once that is put back.
+    damaged = [task for task, row in zip(rest, whole, strict=True) if row is None]
+    moved = await archive.moved([(task.owner, task.task_id) for task in damaged])
+    unread = [
+        _row(task, [], adds=False) | {"words": [TOO_MANY] * (index in moved)}
+        for index, task in enumerate(damaged)
+    ]
+    return [*rows.values(), *filter(None, whole), *unread]
 
 
 def _added_row(tasks: list[_Touched], index: int, stored: list[StoredPayload]) -> Document | None:

@@ -40,6 +40,17 @@ async def test_the_command_asks_first_and_says_what_it_did(store, url, folder):
     assert (act.type, act.facts["endPosition"]) == ("archive.written", 256)
 
 
+async def test_a_mistaken_place_is_refused(archived, folder):
+    for place, cause in (
+        ("s3:/bucket/folder", "neither a folder nor"),
+        ("~no such user/x", "cannot be used as a folder"),
+        (files_in(folder)[0], "is a file"),
+        (folder / "events", "among the files"),
+    ):
+        with pytest.raises(errors.InvalidInputError, match=cause):
+            await archived.archive(older_than=NOW, to=place, dry_run=True)
+
+
 async def test_the_rule_for_all_can_archive(store, url, folder):
     await stream(store, "t", owner="acme")
     with pytest.raises(errors.InvalidInputError, match="every owner"):

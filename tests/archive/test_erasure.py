@@ -1,6 +1,7 @@
 """A redaction reaches the files."""
 
 import asyncio
+import shutil
 from datetime import UTC, datetime
 
 import pytest
@@ -124,3 +125,42 @@ async def test_a_file_leaves_only_once_no_live_task_uses_it(store, folder, sql):
     await store.redact(context_id="c", reason="Asked")
     assert list((folder / "files").iterdir()) == []
     assert value(sql, "SELECT count(*) FROM eventstore.files") == 0
+
+
+async def test_a_lost_file_holds_up_no_other_erasure(archived, folder, sql):
+    store, [lost] = archived, files_in(folder, "events")
+    await stream(store, "later", "d", words=["delta"])
+    await archive_all(store, folder)
+    await record(store, task("live", "e"), file_chunk(b"live" * 20_000, "live"))
+    await store.cancel("live")
+    lost.unlink()
+    for task_id in ("a", "later", "live"):
+        with pytest.raises(errors.RecordDamagedError, match=r"not finished.*is missing"):
+            await store.redact(task_id=task_id, reason="Asked")
+    assert "delta" not in bodies_in(folder)
+    assert value(sql, "SELECT count(bytes) FROM eventstore.files") == 0
+
+
+async def test_a_place_that_went_after_a_failed_run_holds_up_only_what_was_written_there(
+    archived, folder, tmp_path, monkeypatch
+):
+    store, other = archived, tmp_path / "other"
+    await stream(store, "later", "d", words=["delta"])
+
+    async def unmount(*_):
+        shutil.rmtree(other)
+        raise errors.BucketError("No space left.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(write, "_check", unmount)
+        with pytest.raises(errors.BucketError, match="No space"):
+            await archive_all(store, other)
+    assert (await store.redact(task_id="a", reason="Asked")).complete
+    assert "alpha" not in bodies_in(folder)
+    with pytest.raises(errors.BucketError, match=r"not finished.*make an empty one"):
+        await store.redact(task_id="later", reason="Asked")
+
+    other.mkdir()
+    assert (await store.redact(task_id="later", reason="Asked")).complete
+    assert (await archive_all(store, folder)).events
+    assert (await store.verify()).ok

@@ -9,7 +9,7 @@ from eventstore import EventStore, errors
 from eventstore.store.monitoring import count_endings
 from tests.importing.captures import bring
 from tests.support.api import api_server
-from tests.support.archives import archive_all, stream
+from tests.support.archives import archive_all, files_in, stream
 from tests.support.calls import on_record, send, start
 from tests.support.frames import (
     chunk,
@@ -138,3 +138,14 @@ async def test_what_postgres_keeps_does_not_grow_with_the_task(store, sql, folde
     assert len(await texts_of(store, "long")) == 2100
     await stream(store, "later", "one")
     assert (await store.verify()).ok
+
+
+async def test_an_index_that_was_rebuilt_without_a_file_misses_nothing(archived, folder):
+    [file] = files_in(folder, "payloads")
+    away = file.rename(folder / "away")
+    await archived.rebuild()
+    with pytest.raises(errors.RecordDamagedError, match="is missing"):
+        await archived.search("alpha")
+    away.rename(file)
+    assert [hit.task_id for hit in (await archived.search("alpha")).items] == ["a"]
+    assert (await archived.verify()).ok

@@ -29,7 +29,7 @@ class Segment(NamedTuple):
     def damaged(self, kind: Kind, problem: str) -> "SegmentDamagedError":
         error = SegmentDamagedError(
             f"The archive's file {self.location}/{self.file(kind)} {problem}. Put it back from a "
-            "backup."
+            "backup, and repeat any later redactions with `eventstore redactions apply`."
         )
         error.end_position = self.end_position
         return error
