@@ -136,6 +136,7 @@ async def test_what_postgres_keeps_does_not_grow_with_the_task(store, sql, folde
     assert dict(sql.execute(flags).fetchall()) == {"one": True, "two": True}
     assert value(sql, "SELECT min(position) FROM eventstore.ledger") == 2048
     assert len(await texts_of(store, "long")) == 2100
+    sql.execute("REINDEX TABLE CONCURRENTLY eventstore.events")
     await stream(store, "later", "one")
     assert (await store.verify()).ok
 
