@@ -14,6 +14,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import cache
+from itertools import cycle, islice
 from pathlib import Path
 from typing import LiteralString
 from unittest.mock import patch
@@ -48,8 +49,11 @@ _SHAPES = {
     "A streamed answer of 1.1 kB, from 50 agents at 50 tokens a second": (500, {"is_paced": True}),
     "The same, canceled halfway": (500, {"is_canceled": True}),
     "The same text in 1,000 events": (200, {"events": 1000}),
-    "The same with 100 steps": (200, {"steps": 100}),
-    "The same with 10 model calls": (500, {"calls": 10}),
+    "The same text ten times, in 10,000 events": (50, {"events": 10_000, "at_once": 10}),
+    "An answer of 1,000 words": (200, {"words": 1000}),
+    "An answer with 100 steps": (200, {"steps": 100}),
+    "An answer with 10 model calls": (500, {"calls": 10}),
+    "An answer with 100 model calls": (200, {"calls": 100}),
 }
 
 
@@ -84,7 +88,8 @@ class _Author(Talker):
             await record_usage(model="gpt-4o", input_tokens=tokens[0], output_tokens=tokens[1])
         start = _random.randrange(len(_prose()) - chunks)
         tokens, began = _prose()[start : start + chunks], time.monotonic()
-        tokens = list("".join(tokens)) if events > chunks else tokens
+        if events > chunks:
+            tokens = list(islice(cycle("".join(tokens)), max(events, sum(map(len, tokens)))))
         for number, token in enumerate(tokens):
             await updater.add_artifact([pb.Part(text=token)], "answer", append=number > 0)
             if is_paced:
@@ -103,8 +108,8 @@ class _Author(Talker):
 async def _serving(url: str) -> AsyncIterator[Callable[..., Awaitable[str]]]:
     """Gives what asks for one answer, and gives the id of its context."""
 
-    async def ask(**manner: object) -> str:
-        request = asking(_WORDS, **manner)
+    async def ask(words: int = _WORDS, **manner: object) -> str:
+        request = asking(words, **manner)
         request.message.context_id = str(uuid.uuid4())
         async for _ in handler.on_message_send_stream(request, CALLER):
             pass
@@ -117,14 +122,14 @@ async def _serving(url: str) -> AsyncIterator[Callable[..., Awaitable[str]]]:
         await store.update_search_index()
 
 
-async def _fill(url: str, tasks: int, **manner: object) -> list[str]:
+async def _fill(url: str, tasks: int, at_once: int = _AT_ONCE, **manner: object) -> list[str]:
     async def worker() -> list[str]:
-        return [await ask(**manner) for _ in range(tasks // _AT_ONCE)]
+        return [await ask(**manner) for _ in range(tasks // at_once)]
 
     async with _serving(url) as ask:
         return [
             one
-            for some in await asyncio.gather(*(worker() for _ in range(_AT_ONCE)))
+            for some in await asyncio.gather(*(worker() for _ in range(at_once)))
             for one in some
         ]
 

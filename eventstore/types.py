@@ -27,7 +27,7 @@ from eventstore.model.steps import RecordedStep
 from eventstore.projections.filters import Filters, Reruns
 from eventstore.projections.lists import ContextHeader, Order, TaskHeader, TaskPage
 from eventstore.projections.rebuild import RebuildReport
-from eventstore.store.acts import Act
+from eventstore.store.acts import Act, ActTopic
 from eventstore.store.feed import Activity, FeedItem, FeedPage, TaskSubscription
 from eventstore.store.holds import Hold
 from eventstore.store.monitoring import Backlog, FailingWebhook
@@ -39,6 +39,7 @@ from eventstore.store.search import Hit, SearchPage
 
 __all__ = [
     "Act",
+    "ActTopic",
     "Activity",
     "Appended",
     "ArchiveReport",

@@ -1,16 +1,19 @@
 import gc
 import os
+import secrets
 from contextlib import AsyncExitStack
 from types import SimpleNamespace
 
 import psycopg
 import pytest
 from hypothesis import HealthCheck, settings
+from psycopg.conninfo import make_conninfo
 
 from eventstore import EventStore, generate_key
 from tests.support import repeats
+from tests.support.cli import Cli
 from tests.support.history import write_history
-from tests.support.postgres import postgres_server
+from tests.support.postgres import ROLES, postgres_server
 from tests.support.programs import s3_server
 from tests.support.proxy import Proxy
 from tests.support.proxying import Stage
@@ -125,3 +128,27 @@ async def history(store):
 async def stage(url):
     async with AsyncExitStack() as stack:
         yield Stage(url, stack)
+
+
+@pytest.fixture
+def users(server, url, sql):
+    """A URL for each role, as a user who has nothing else."""
+    if not server.is_superuser:
+        pytest.skip("needs the right to create roles")
+    prefix = f"test_{secrets.token_hex(4)}"
+    admin = make_conninfo(server.admin_url, dbname=sql.info.dbname)
+    assert "permission denied" in Cli(url)("roles", "--prefix", prefix, status=1).stderr
+    # As after a restore with --no-acl, which `roles` has to mend.
+    sql.execute("GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA eventstore TO PUBLIC")
+    Cli(admin)("roles", "--prefix", prefix)
+    for role in ROLES:
+        server.admin.execute(f"CREATE USER {prefix}_a_{role} PASSWORD 'x' IN ROLE {prefix}_{role}")
+    server.admin.execute(f"CREATE USER {prefix}_a_stranger PASSWORD 'x'")
+    yield {
+        r: make_conninfo(url, user=f"{prefix}_a_{r}", password="x") for r in (*ROLES, "stranger")
+    }
+    names = ", ".join(
+        [f"{prefix}_a_stranger", *(f"{prefix}_{a}{r}" for a in ("a_", "") for r in ROLES)]
+    )
+    with psycopg.connect(admin, autocommit=True) as connection:
+        connection.execute(f"DROP OWNED BY {names}; DROP ROLE {names}")

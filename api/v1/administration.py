@@ -1,14 +1,14 @@
 """Legal holds, retention, and the record of what administrators did."""
 
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import Query, Response
 
 from eventstore.access.rules import Action
 from eventstore.errors import ForbiddenError
 from eventstore.model.ages import parse_age
-from eventstore.types import Act, Hold, Page, RetentionReport, RetentionRule
+from eventstore.types import Act, ActTopic, Hold, Page, RetentionReport, RetentionRule
 
 from ..dependencies import Caller, CurrentService, Id, Owners, Paged, Time
 from ..responses import OR_CSV, as_json, as_list
@@ -27,8 +27,7 @@ async def list_acts(
     service: CurrentService,
     owner: Owners,
     paging: Paged,
-    topic: Literal["token", "hold", "retention", "key", "export", "erasure", "archive"]
-    | None = None,
+    topic: ActTopic | None = None,
     after: Time | None = None,
 ) -> Response:
     """Who made or revoked tokens, placed holds, set rules, changed keys, took copies and erased."""

@@ -14,7 +14,7 @@ from eventstore.a2a.to_json import state_name
 from eventstore.a2a.visibility import read_head, visible_head
 from eventstore.capacity.budget import Work
 from eventstore.executions.leases import Lease
-from eventstore.log.read import TaskHead, locate_tasks
+from eventstore.log.read_tasks import TaskHead, locate_tasks
 from eventstore.model.chain import ERASED_PREFIX
 from eventstore.model.document import Document
 from eventstore.postgres.pool import Priority

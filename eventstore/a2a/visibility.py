@@ -13,8 +13,8 @@ from eventstore.a2a.protocol_errors import as_protocol_errors
 from eventstore.a2a.to_proto import task_proto
 from eventstore.capacity.offload import offload
 from eventstore.errors import RecordDamagedError
-from eventstore.log.read import TaskHead, parse_task, read_task, task_rows
 from eventstore.log.read_folded import Folded, Form, read_folded
+from eventstore.log.read_tasks import TaskHead, parse_task, read_task, task_rows
 from eventstore.logs import logger
 from eventstore.model.damage import DAMAGED, reading_payloads
 from eventstore.postgres.pool import Priority

@@ -14,7 +14,7 @@ from eventstore.audit.timeline import event_at, event_page
 from eventstore.errors import NotFoundError
 from eventstore.ledger.bundle import Bundle
 from eventstore.ledger.signer import sign_checkpoint
-from eventstore.log.read import read_events
+from eventstore.log.read_events import read_events
 from eventstore.model.events import Event, Note, Page
 from eventstore.model.limits import check_name
 from eventstore.model.placeholders import Placeholder

@@ -10,17 +10,20 @@ from contextlib import ExitStack, aclosing, asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
-from typing import IO, NamedTuple
+from itertools import islice
+from typing import IO, Any, NamedTuple
 
 from eventstore.archiving.sql import SQL
 from eventstore.capacity.offload import in_thread
 from eventstore.errors import InvalidInputError
 from eventstore.ledger import checks, merkle
+from eventstore.ledger.entries import stored_subtree
 from eventstore.log.archive import columns
 from eventstore.log.archive.archive import Archive, ContextKey, context_of, coverage_of, is_redacted
 from eventstore.log.archive.ranges import decoding
-from eventstore.log.archive.segment import KINDS, TILE, Archived, Kind, Segment
+from eventstore.log.archive.segment import KINDS, Archived, Kind, Segment
 from eventstore.model.attachments import PIECE_BYTES
+from eventstore.model.chain import TILE
 from eventstore.model.coverage import Coverage
 
 
@@ -85,11 +88,13 @@ class SegmentCopy:
         It raises unless they are the ledger's events. Only its end proves that of all of them.
         """
         db, walk = self.archive.db, _Walk(self.segment, self.spans)
-        groups = self._read(walk)
+        with decoding(self.segment, "events"):
+            envelopes = columns.reader(self.files["events"])
+            tiles = columns.tile_hashes(envelopes.metadata)
+        groups = self._read(envelopes, walk)
         while events := await in_thread(db.work, lambda: next(groups, None)):
             yield events
-        stored = await db.rows(SQL["tile_hashes"], self.segment._asdict())
-        if await in_thread(db.work, walk.tiles) != [tile for (tile,) in stored]:
+        if await in_thread(db.work, walk.tiles) != tiles or not await self._is_in_tree(tiles):
             raise self.segment.damaged("events", "does not match the stored tree")
 
     def payload_problem(self, event: Archived) -> str | None:
@@ -97,9 +102,17 @@ class SegmentCopy:
             return None if is_redacted(event, self.redactions) else checks.PAYLOAD_MISSING
         return checks.payload_problem(event.envelope, event.salt, event.body)
 
-    def _read(self, walk: "_Walk") -> Iterator[list[Archived]]:
-        with decoding(self.segment, "events"):
-            envelopes = columns.reader(self.files["events"])
+    async def _is_in_tree(self, tiles: list[bytes]) -> bool:
+        rest = iter(tiles)
+        for start, end in merkle.complete_spans(
+            self.segment.first_position, self.segment.end_position
+        ):
+            computed = merkle.subtree_hash(islice(rest, (end - start) // TILE))
+            if computed != await stored_subtree(self.archive.db, start, end):
+                return False
+        return True
+
+    def _read(self, envelopes: Any, walk: "_Walk") -> Iterator[list[Archived]]:
         with decoding(self.segment, "payloads"):
             payloads = columns.reader(self.files["payloads"])
             if payloads.num_row_groups != envelopes.num_row_groups:
@@ -158,13 +171,8 @@ class _Walk:
         is_whole = self._last is None and self._contexts == len(self._spans)
         if not is_whole or self._hashes.keys() != set(positions):
             raise self._differs()
-        tiles = []
-        for start in positions[::TILE]:
-            tree = merkle.Frontier()
-            for position in range(start, start + TILE):
-                tree.add(merkle.leaf_hash(self._hashes[position]))
-            tiles.append(tree.root())
-        return tiles
+        leaves = (merkle.leaf_hash(self._hashes[position]) for position in positions)
+        return [merkle.subtree_hash(islice(leaves, TILE)) for _ in positions[::TILE]]
 
     def _follows(self, event: Archived) -> bool:
         sequence, last = event.envelope.sequence, self._last

@@ -77,7 +77,7 @@ FROM eventstore.segment_contexts c LEFT JOIN LATERAL (
 WHERE {in_segment} ORDER BY c.first_row
 
 -- name: tile_hashes
--- Those of a segment.
+-- Those of a segment that has yet to move.
 SELECT hash FROM eventstore.tree
 WHERE level = 8 AND index >= %(first_position)s::bigint / 256 AND index < %(end_position)s::bigint / 256 ORDER BY index
 
@@ -229,3 +229,25 @@ SELECT eventstore.end_rewrite(%s, %s, %s::bigint[])
 -- name: doubt_segments
 -- After a restore.
 SELECT eventstore.doubt_segments()
+
+-- name: limit_waiting
+-- A concurrent rebuild waits for every older transaction.
+SET lock_timeout = '10min'
+
+-- name: index_work
+-- The statements that drop what an interrupted rebuild left, and that rebuild each index whose entries fill less than a
+-- third of it. In normal use they fill half. Each has whether this role may run it. None while an index is being built.
+SELECT format(CASE WHEN indisvalid THEN 'REINDEX INDEX CONCURRENTLY eventstore.%%I' ELSE 'DROP INDEX CONCURRENTLY IF EXISTS eventstore.%%I' END, i.relname),
+       pg_has_role(t.relowner, 'USAGE')
+FROM pg_index JOIN pg_class i ON i.oid = indexrelid JOIN pg_class t ON t.oid = indrelid LEFT JOIN LATERAL (
+    -- An entry has 12 bytes of its own, and 4 of padding.
+    SELECT 16 + sum(avg_width) AS bytes FROM pg_attribute a JOIN pg_stats s USING (attname)
+    WHERE attrelid = indexrelid AND schemaname = 'eventstore' AND tablename = t.relname HAVING count(*) = indnatts
+) entry ON true
+WHERE indrelid IN ('eventstore.events'::regclass, 'eventstore.payloads'::regclass) AND CASE
+    -- A rebuild reads the whole table. And of an index with few of its rows, ANALYZE may count none.
+    WHEN indisvalid THEN i.relpages >= greatest(%s, t.relpages / 20)
+        AND 3 * i.reltuples * entry.bytes < i.relpages::bigint * current_setting('block_size')::integer
+    ELSE i.relname ~ '_cc(new|old)[0-9]*$'
+END AND NOT EXISTS (SELECT FROM pg_stat_progress_create_index WHERE datname = current_database())
+ORDER BY indisvalid, i.relname

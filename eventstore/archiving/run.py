@@ -5,15 +5,17 @@ from datetime import datetime
 from typing import NamedTuple
 
 from eventstore.archiving.listing import missing_segments, unknown_segments
+from eventstore.archiving.reindex import rebuild_sparse_indexes
 from eventstore.archiving.rewrite import rewrite_due
 from eventstore.archiving.sql import SQL
 from eventstore.archiving.turn import Turn, archive_turn
 from eventstore.capacity.background import all_of
 from eventstore.errors import BucketError, DatabaseError, InvalidInputError
 from eventstore.log.archive.archive import Archive
-from eventstore.log.archive.segment import KINDS, SEGMENT_BYTES, SEGMENT_EVENTS, TILE, Segment
+from eventstore.log.archive.segment import KINDS, SEGMENT_BYTES, SEGMENT_EVENTS, Segment
 from eventstore.log.log import Log
 from eventstore.model.ages import Age, cutoff
+from eventstore.model.chain import TILE
 from eventstore.model.events import Actor, Instant, Record
 from eventstore.model.formatting import count
 from eventstore.model.times import in_utc
@@ -74,6 +76,7 @@ async def archive_history(
             await catch_up(log, seconds=None)
         plan, size = await _follow(log, actor, plan, before, location, progress)
         await rewrite_due(log, actor, [None])
+        await rebuild_sparse_indexes(log.db.pool.address)
     return ArchiveReport(
         dry_run=dry_run,
         to=location,

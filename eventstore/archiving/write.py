@@ -82,6 +82,8 @@ async def _write_files(archive: Archive, segment: Segment, files: dict[Kind, IO[
             writers[kind].write_table(table)
 
     with closing(writers["events"]), closing(writers["payloads"]):
+        tiles = await archive.db.rows(SQL["tile_hashes"], segment._asdict())
+        columns.add_tile_hashes(writers["events"], (tile for (tile,) in tiles))
         async with aclosing(_row_groups(archive, segment)) as groups:
             async for rows in groups:
                 await in_thread(archive.db.work, partial(write, rows))

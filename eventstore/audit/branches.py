@@ -28,7 +28,9 @@ from eventstore.audit.sql import SQL
 from eventstore.audit.succession import Succession
 from eventstore.audit.task_history import Replaced, TaskHistory, happened_at, message_of
 from eventstore.capacity.offload import collect, offload
-from eventstore.log.read import Reader, TaskLocation, locate_tasks, read_events
+from eventstore.log.read_events import read_events
+from eventstore.log.read_tasks import TaskLocation, locate_tasks
+from eventstore.log.reader import Reader
 from eventstore.model.costs import Spending
 from eventstore.model.document import Document
 from eventstore.model.events import Event, EventType, Note

@@ -8,7 +8,7 @@ from pydantic import Field
 from eventstore.audit.branch import Branch, Cancellation, Failure, Original
 from eventstore.audit.time_travel import task_at
 from eventstore.capacity.offload import in_thread
-from eventstore.log.read import Reader
+from eventstore.log.reader import Reader
 from eventstore.model.costs import Spending
 from eventstore.model.differences import ArtifactDifference, artifact_differences
 from eventstore.model.events import Instant, Record

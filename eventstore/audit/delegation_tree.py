@@ -9,7 +9,9 @@ from eventstore.audit.sql import SQL
 from eventstore.errors import ContextNotFoundError, InvalidInputError, TaskNotFoundError
 from eventstore.log.archive.archive import Archive
 from eventstore.log.archive.lending import lent
-from eventstore.log.read import Reader, locate_tasks, owners_of
+from eventstore.log.read_owners import owners_of
+from eventstore.log.read_tasks import locate_tasks
+from eventstore.log.reader import Reader
 from eventstore.model.delegation import ENDS_CHILDREN, ChildOutcome, child_key
 from eventstore.model.document import from_text
 from eventstore.model.events import EventType, Instant, Record

@@ -8,7 +8,7 @@ from typing import Any
 from eventstore.audit.timeline import events_of
 from eventstore.capacity.offload import collect
 from eventstore.errors import NotFoundError
-from eventstore.log.read import Reader
+from eventstore.log.reader import Reader
 from eventstore.model.document import Document
 from eventstore.model.events import Event, Record
 from eventstore.model.patch import Path

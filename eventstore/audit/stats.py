@@ -7,7 +7,7 @@ from typing import Any, Literal, cast, get_args
 
 from eventstore.audit.sql import SQL
 from eventstore.errors import InvalidInputError
-from eventstore.log.read import owner_digest
+from eventstore.log.read_owners import owner_digest
 from eventstore.model.costs import Spending
 from eventstore.model.events import Record
 from eventstore.model.formatting import span

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from eventstore.audit.attempts import Attempts
-from eventstore.log.read import REDACTED, bare_task
+from eventstore.log.read_tasks import REDACTED, bare_task
 from eventstore.model.damage import DAMAGED
 from eventstore.model.document import Document, canonical
 from eventstore.model.drafts import requested_task

@@ -12,8 +12,8 @@ from eventstore.audit.files import with_file_placeholders
 from eventstore.audit.timeline import events_of
 from eventstore.capacity.offload import offload
 from eventstore.errors import NotFoundError, TaskNotFoundError
-from eventstore.log.read import Reader
 from eventstore.log.read_cache import CACHE_BYTES
+from eventstore.log.reader import Reader
 from eventstore.model.document import Document
 from eventstore.model.events import Event, EventType
 from eventstore.model.footprint import footprint

@@ -4,14 +4,15 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
 from eventstore.errors import ContextNotFoundError, InvalidInputError, TaskNotFoundError
-from eventstore.log import read
-from eventstore.log.read import Reader, TaskLocation
+from eventstore.log.read_events import read_events, take_page
+from eventstore.log.read_tasks import TaskLocation, locate_tasks
+from eventstore.log.reader import PAGE_EVENTS, Reader
 from eventstore.model.events import Event, Page
 from eventstore.model.limits import MAX_PAGE_SIZE, check_range
 
 
 async def locate_task(reader: Reader, owner: str, task_id: str) -> TaskLocation:
-    place = (await read.locate_tasks(reader, owner, [task_id])).get(task_id)
+    place = (await locate_tasks(reader, owner, [task_id])).get(task_id)
     if place is None:
         raise TaskNotFoundError(task_id, owner)
     return place
@@ -19,13 +20,15 @@ async def locate_task(reader: Reader, owner: str, task_id: str) -> TaskLocation:
 
 async def event_at(reader: Reader, owner: str, context_id: str, sequence: int) -> Event | None:
     """One that Postgres has whole is not looked for in the archive."""
-    for source in (reader._replace(with_archive=False), reader)[: 1 + reader.with_archive]:
-        events = read.read_events(source, owner, context_id, after=sequence - 1, page=1)
+
+    async def first_from(source: Reader) -> Event | None:
+        events = read_events(source, owner, context_id, after=sequence - 1, page=1)
         async with aclosing(events):
-            event = await anext(events, None)
-        if event and event.sequence == sequence and event.payload is not None:
-            break
-    return event
+            return await anext(events, None)
+
+    event = await first_from(reader._replace(with_archive=False))
+    is_whole = event and event.sequence == sequence and event.payload is not None
+    return event if is_whole or not reader.with_archive else await first_from(reader)
 
 
 async def events_of(
@@ -34,7 +37,7 @@ async def events_of(
     task_id: str | None,
     context_id: str | None,
     after: int = 0,
-    page: int = read.PAGE_EVENTS,
+    page: int = PAGE_EVENTS,
 ) -> AsyncGenerator[Event, None]:
     if task_id is not None and context_id is None:
         context_id, first, _ = await locate_task(reader, owner, task_id)
@@ -42,7 +45,7 @@ async def events_of(
     elif task_id is not None or context_id is None:
         raise InvalidInputError("Name a task or a context: one of them, and not both.")
     event = None
-    async for event in read.read_events(
+    async for event in read_events(
         reader, owner, context_id, task_id=task_id, after=after, page=page
     ):
         yield event
@@ -61,7 +64,7 @@ async def event_page(
     # One more than the page, to learn whether another follows.
     size = check_range("page size", limit, 1, MAX_PAGE_SIZE) + 1
     events = events_of(reader, owner, task_id, context_id, sequence_in(cursor), size)
-    items, has_more = await read.take_page(events, limit, lambda event: event)
+    items, has_more = await take_page(events, limit, lambda event: event)
     return Page(items=items, next_cursor=str(items[-1].sequence) if has_more else None)
 
 

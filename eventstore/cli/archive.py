@@ -10,6 +10,7 @@ from eventstore.archiving.run import ArchiveReport
 from eventstore.cli import options
 from eventstore.cli.connect import operator, repeat, with_store
 from eventstore.cli.terminal import confirm, one_line, progress_bar, say, show_json
+from eventstore.model.chain import TILE
 from eventstore.model.formatting import count, when
 from eventstore.store import EventStore
 
@@ -47,9 +48,8 @@ def archive(
 
 def show_archived(report: ArchiveReport) -> None:
     if not report.events:
-        say(
-            f"Nothing to archive: fewer than 256 events from before {when(report.cutoff)} are left."
-        )
+        cutoff = when(report.cutoff)
+        say(f"Nothing to archive: fewer than {TILE} events from before {cutoff} are left.")
         return
     files = count(2 * report.segments, "file")
     if report.bytes is None:

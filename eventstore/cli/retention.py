@@ -40,9 +40,9 @@ def set_rule(
     as_json: options.Json = False,
 ) -> None:
     """Store a rule, in place of the one for the same owner and agent. It removes nothing yet."""
-    if (archive_after is None) != (archive_to is None):
-        raise typer.BadParameter("--archive-after and --archive-to go together.")
-    if keep == any(age is not None for age in (redact_after, hide_after, archive_after)):
+    if keep == any(
+        one is not None for one in (redact_after, hide_after, archive_after, archive_to)
+    ):
         raise typer.BadParameter(
             "Give any of --redact-after, --hide-after and --archive-after, or else --keep."
         )
@@ -105,11 +105,10 @@ def apply(
 
 
 def _show_report(report: RetentionReport, *, dry_run: bool) -> None:
+    archived = report.archived if report.archived and report.archived.events else None
     if not report.rules:
         say("No rules. `eventstore retention set` makes one.")
-    elif not (
-        report.redacted.payloads or report.hidden or (report.archived and report.archived.events)
-    ):
+    elif not (report.redacted.payloads or report.hidden or archived):
         say("Nothing is due.")
     if report.redacted.payloads:
         if dry_run:
@@ -117,8 +116,8 @@ def _show_report(report: RetentionReport, *, dry_run: bool) -> None:
         say(f"{'Would remove' if dry_run else 'Removed'} {extent(report.redacted)}.")
     if report.hidden:
         say(f"{'Would hide' if dry_run else 'Hid'} {count(report.hidden, 'task')} from servers.")
-    if report.archived and report.archived.events:
-        show_archived(report.archived)
+    if archived:
+        show_archived(archived)
     say_what_is_held(report.redacted)
     if report.not_hidden:
         holds = ", ".join(report.holds)

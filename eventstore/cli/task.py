@@ -13,7 +13,7 @@ from eventstore.cli import options
 from eventstore.cli.connect import checking_names, on_task_or_context, read_by_id, with_store
 from eventstore.cli.tables import check_one_form, show_csv
 from eventstore.cli.terminal import excerpt, one_line, say, show, show_json, show_rows, state_text
-from eventstore.log.read import REDACTED
+from eventstore.log.read_tasks import REDACTED
 from eventstore.model.events import Event, EventType
 from eventstore.model.formatting import actor_text, event_summary, parts_text, role_of
 from eventstore.model.text_parts import run_on

@@ -11,7 +11,7 @@ from eventstore.audit.delegation_tree import read_tree
 from eventstore.errors import ConflictError, StaleVersionError, TaskNotFoundError
 from eventstore.log.cascades import DueChild
 from eventstore.log.log import Log
-from eventstore.log.read import read_request, read_task
+from eventstore.log.read_tasks import read_request, read_task
 from eventstore.model import drafts
 from eventstore.model.delegation import ENDS_CHILDREN, EndedParent
 from eventstore.model.drafts import Cause

@@ -16,7 +16,8 @@ from eventstore.errors import (
 from eventstore.log.archive.archive import Archive
 from eventstore.log.archive.lending import rows_with
 from eventstore.log.log import Log
-from eventstore.log.read import locate_tasks, owner_digest
+from eventstore.log.read_owners import owner_digest
+from eventstore.log.read_tasks import locate_tasks
 from eventstore.model.ages import Age, cutoff
 from eventstore.model.events import ADMINISTRATION
 from eventstore.model.limits import check_name

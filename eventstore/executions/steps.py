@@ -3,7 +3,7 @@
 from eventstore.errors import ContentRedactedError
 from eventstore.executions.sql import SQL
 from eventstore.log.log import Log
-from eventstore.log.read import read_events
+from eventstore.log.read_events import read_events
 from eventstore.model.steps import StepHistory, StepRun
 
 

@@ -18,15 +18,8 @@ from eventstore.importing.read import read_plan
 from eventstore.importing.report import Loss, Report
 from eventstore.importing.scratch import Scratch, scratch_for
 from eventstore.log.log import Log
-from eventstore.log.read import (
-    TaskHead,
-    is_same_agent,
-    parse_task,
-    read_events,
-    read_task,
-    task_rows,
-    used_idempotency_keys,
-)
+from eventstore.log.read_events import read_events, used_idempotency_keys
+from eventstore.log.read_tasks import TaskHead, is_same_agent, parse_task, read_task, task_rows
 from eventstore.model.append_request import AppendRequest, idempotency_of
 from eventstore.model.document import Document, same, to_text
 from eventstore.model.drafts import Cause, context_message, requested_task

@@ -8,9 +8,8 @@ from eventstore.ledger.checks import BadEventError, envelope_problem
 from eventstore.ledger.sql import SQL
 from eventstore.log.archive.archive import Archive
 from eventstore.log.read_ledger import Entry, hashes_at
-
-TILE_LEVEL = 8
-"""The lowest level of the tree that Postgres keeps."""
+from eventstore.model.chain import TILE
+from eventstore.postgres.database import Database
 
 _KNOWN_SUBTREES = 10_000
 
@@ -41,17 +40,22 @@ class StoredTree:
         return self._known[span]
 
 
-async def _subtree(archive: Archive, start: int, end: int) -> bytes:
+async def stored_subtree(db: Database, start: int, end: int) -> bytes | None:
     level = (end - start).bit_length() - 1
-    if level >= TILE_LEVEL:
-        for (stored,) in await archive.db.rows(SQL["node"], (level, start >> level)):
-            return bytes(stored)
-    else:
-        frontier = merkle.Frontier()
-        for stored in await hashes_at(archive, start, end):
-            frontier.add(merkle.leaf_hash(stored))
-        if frontier.size == end - start:
-            return frontier.root()
+    rows = await db.rows(SQL["node"], (level, start >> level))
+    return bytes(rows[0][0]) if rows else None
+
+
+async def _subtree(archive: Archive, start: int, end: int) -> bytes:
+    if end - start < TILE:
+        if len(hashes := await hashes_at(archive, start, end)) == end - start:
+            return merkle.subtree_hash(map(merkle.leaf_hash, hashes))
+    elif stored := await stored_subtree(archive.db, start, end):
+        return stored
+    elif end <= await archive.size():
+        tiles = await archive.tile_hashes(start, end)
+        if len(tiles) * TILE == end - start:
+            return merkle.subtree_hash(tiles)
     raise RecordDamagedError(
         f"Something is missing from the ledger in positions {start:,} to {end - 1:,}. "
         "Run `eventstore verify`."

@@ -32,8 +32,8 @@ from eventstore.ledger.signer import extend, sign_checkpoint
 from eventstore.ledger.sql import SQL
 from eventstore.ledger.write_bundle import BundleWriter, Head, SpoiledError
 from eventstore.log.log import Log
-from eventstore.log.read import owner_digest
 from eventstore.log.read_ledger import Entry, context_head
+from eventstore.log.read_owners import owner_digest
 from eventstore.model.document import Document
 from eventstore.model.events import Actor, EventType
 from eventstore.model.limits import check_name

@@ -1,7 +1,7 @@
 """RFC 6962 Merkle trees. Pure: no I/O."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 Span = tuple[int, int]
 """The leaves from one position up to another."""
@@ -45,10 +45,18 @@ class Frontier:
         return root_of(self._subtrees)
 
 
+def subtree_hash(nodes: Iterable[bytes]) -> bytes:
+    """The hash over nodes of one level."""
+    tree = Frontier()
+    for node in nodes:
+        tree.add(node)
+    return tree.root()
+
+
 def complete_spans(start: int, end: int) -> Iterator[Span]:
-    """The complete subtrees that make up a node of the tree, the largest first."""
+    """The fewest complete subtrees that make up a range, in order."""
     while start < end:
-        width = 1 << ((end - start).bit_length() - 1)
+        width = min(1 << ((end - start).bit_length() - 1), start & -start or end)
         yield start, start + width
         start += width
 

@@ -7,10 +7,12 @@ SELECT id FROM eventstore.log
 SELECT hash FROM eventstore.tree WHERE level = %s AND index = %s
 
 -- name: nodes
--- The stored subtrees that end within a range of positions. Each has 256 leaves or more.
-SELECT level, index, hash FROM generate_series(8, 62) height, eventstore.tree
-WHERE level = height::smallint
-  AND index >= %(start)s::bigint >> height AND index < %(end)s::bigint >> height
+-- The subtrees of 256 leaves or more that end within a range of positions, but for those that have left
+-- for the archive. One that is missing has no hash.
+SELECT height, place, stored.hash
+FROM generate_series(8, 62) height, generate_series(%(start)s::bigint >> height, (%(end)s::bigint >> height) - 1) place
+LEFT JOIN LATERAL (SELECT hash FROM eventstore.tree WHERE level = height::smallint AND index = place LIMIT 1) stored ON true
+WHERE stored.hash IS NOT NULL OR NOT eventstore.is_within_segment(height, place)
 
 -- name: names
 -- The names behind these digests.

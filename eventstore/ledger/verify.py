@@ -5,7 +5,6 @@ from datetime import timedelta
 from eventstore.errors import RecordDamagedError
 from eventstore.ledger import entries, merkle
 from eventstore.ledger.checks import BadEventError
-from eventstore.ledger.entries import TILE_LEVEL
 from eventstore.ledger.report import Findings
 from eventstore.ledger.sql import SQL
 from eventstore.ledger.trust import Kept, SignedTimes
@@ -14,7 +13,7 @@ from eventstore.log import read_ledger
 from eventstore.log.archive.segment import SegmentDamagedError
 from eventstore.log.log import Log
 from eventstore.log.read_ledger import Entry
-from eventstore.model.chain import Envelope
+from eventstore.model.chain import TILE_LEVEL, Envelope
 from eventstore.projections.rebuild import Progress
 from eventstore.search.check import rebuild_views
 
@@ -99,7 +98,7 @@ class Verifier:
         if self._tree is None or self._is_stored_tree_wrong:
             return
         stored = await self._db.rows(SQL["nodes"], {"start": start, "end": self._position})
-        if {(level, index): node for level, index, node in stored} != computed:
+        if any(node != computed[level, index] for level, index, node in stored):
             self._is_stored_tree_wrong = True
             self.report(
                 RecordDamagedError(

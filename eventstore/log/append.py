@@ -15,7 +15,7 @@ from eventstore.capacity.budget import Work
 from eventstore.capacity.offload import offload, size_of
 from eventstore.errors import StaleVersionError, TaskFinishedError
 from eventstore.log.commit import Committer
-from eventstore.log.read import Reader
+from eventstore.log.reader import Reader
 from eventstore.log.task_cache import CachedTask, TaskCache
 from eventstore.model import drafts
 from eventstore.model.append_request import AppendRequest, TaskKey, naming_frame

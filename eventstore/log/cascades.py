@@ -14,7 +14,8 @@ from typing import NamedTuple
 from eventstore.capacity.background import Background
 from eventstore.errors import DatabaseError, EventStoreError
 from eventstore.log.commit import Committer
-from eventstore.log.read import Reader, read_request
+from eventstore.log.read_tasks import read_request
+from eventstore.log.reader import Reader
 from eventstore.log.sql import SQL
 from eventstore.logs import logger
 from eventstore.model import drafts

@@ -17,7 +17,7 @@ from eventstore.log.append_codec import encode, json_array
 from eventstore.log.files import Attachment
 from eventstore.log.group_commit import CONTENTION, GroupCommit, run_append
 from eventstore.log.notifications import Notifications
-from eventstore.log.read import Reader
+from eventstore.log.reader import Reader
 from eventstore.log.sealer import Sealer
 from eventstore.log.sql import SQL
 from eventstore.model.attachments import without_files

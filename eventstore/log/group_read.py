@@ -4,7 +4,8 @@ import asyncio
 import contextvars
 from typing import Any
 
-from eventstore.log.read import Reader, TaskHead, parse_task, task_rows
+from eventstore.log.read_tasks import TaskHead, parse_task, task_rows
+from eventstore.log.reader import Reader
 
 _MOST_TASKS = 200
 

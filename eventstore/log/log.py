@@ -14,8 +14,8 @@ from eventstore.log.group_commit import CONNECTIONS
 from eventstore.log.group_read import GroupRead
 from eventstore.log.notifications import Notifications
 from eventstore.log.places import Places
-from eventstore.log.read import Reader
 from eventstore.log.read_cache import ReadCache
+from eventstore.log.reader import Reader
 from eventstore.log.sealer import Sealer
 from eventstore.model.events import Draft
 from eventstore.model.verdicts import Outcome, raise_if_refused

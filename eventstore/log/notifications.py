@@ -15,7 +15,7 @@ import psycopg
 
 from eventstore.capacity.background import wait_at_most
 from eventstore.errors import DatabaseError
-from eventstore.log.read import Change
+from eventstore.log.read_tasks import Change
 from eventstore.log.sql import SQL
 from eventstore.log.topic import Topic, Watch
 from eventstore.logs import logger

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from eventstore.capacity.budget import LARGE
 from eventstore.capacity.offload import in_thread, offload
 from eventstore.errors import RecordDamagedError
-from eventstore.log.read import Reader, TaskHead, parse_task, read_task
 from eventstore.log.read_folded import LONG_TASK
+from eventstore.log.read_tasks import TaskHead, parse_task, read_task
+from eventstore.log.reader import Reader
 from eventstore.log.sql import SQL
 from eventstore.model.attachments import placeholders_in, spell
 from eventstore.model.damage import reading_payloads

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from eventstore.log.read import STREAM_PAGE_BYTES, Reader
+from eventstore.log.reader import STREAM_PAGE_BYTES, Reader
 from eventstore.log.sql import SQL
 
 _POSITIONS = 1000

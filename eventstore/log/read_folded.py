@@ -6,7 +6,8 @@ from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 from eventstore.capacity.offload import offload
-from eventstore.log.read import Reader, TaskHead, parse_task
+from eventstore.log.read_tasks import TaskHead, parse_task
+from eventstore.log.reader import Reader
 from eventstore.log.sql import SQL
 from eventstore.model.damage import reading_payloads
 from eventstore.model.document import Document, from_text, to_bytes

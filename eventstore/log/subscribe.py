@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from eventstore.capacity.budget import LARGE
 from eventstore.capacity.offload import size_of
 from eventstore.log.log import Log
-from eventstore.log.read import Change, read_changes, read_task
+from eventstore.log.read_tasks import Change, read_changes, read_task
 from eventstore.log.topic import Watch
 from eventstore.model.damage import reading_payloads
 from eventstore.model.document import Document

@@ -16,7 +16,8 @@ from eventstore.errors import (
     StaleVersionError,
     TaskFinishedError,
 )
-from eventstore.log.read import Reader, TaskHead, parse_task, task_rows
+from eventstore.log.read_tasks import TaskHead, parse_task, task_rows
+from eventstore.log.reader import Reader
 from eventstore.model import drafts
 from eventstore.model.append_request import AppendRequest, TaskKey
 from eventstore.model.damage import reading_payloads

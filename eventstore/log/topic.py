@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
-from eventstore.log.read import Change, Changes
+from eventstore.log.read_tasks import Change, Changes
 
 _INBOX_CHANGES = 64
 _INBOX_BYTES = 1024 * 1024

@@ -7,6 +7,10 @@ from typing import NamedTuple
 from eventstore.model.times import to_micros
 
 ERASED_PREFIX = "[erased "
+TILE_LEVEL = 8
+"""The lowest level of the ledger's tree that is stored."""
+TILE = 1 << TILE_LEVEL
+"""The events under one of its hashes."""
 
 Field = bytes | str | int | datetime | None
 

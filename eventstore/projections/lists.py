@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from eventstore.errors import InvalidInputError
-from eventstore.log.read import owner_digest
+from eventstore.log.read_owners import owner_digest
 from eventstore.model.events import Actor, Instant, Page, Record
 from eventstore.model.formatting import canceler_text
 from eventstore.model.lifecycle import TaskState

@@ -21,7 +21,7 @@ from eventstore.a2a.to_json import struct_json
 from eventstore.a2a.versions import Dialect
 from eventstore.errors import DatabaseError
 from eventstore.importing.shapes import fields
-from eventstore.log.read import read_latest_event
+from eventstore.log.read_events import read_latest_event
 from eventstore.model.append_request import TaskKey
 from eventstore.model.document import Document, from_text
 from eventstore.model.fold import state_of

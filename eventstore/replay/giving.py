@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from eventstore.environment import database_url
 from eventstore.errors import InvalidInputError, TaskNotFoundError
-from eventstore.log.read import owner_digest
+from eventstore.log.read_owners import owner_digest
 from eventstore.model.document import Document, present
 from eventstore.model.events import OPERATOR, Actor, Draft, EventType, Origin
 from eventstore.model.given_steps import request_for

@@ -16,7 +16,8 @@ from google.protobuf.message import DecodeError
 
 from eventstore.a2a.to_json import frame_json
 from eventstore.errors import ConflictError, InvalidInputError
-from eventstore.log.read import is_same_agent, read_latest_event
+from eventstore.log.read_events import read_latest_event
+from eventstore.log.read_tasks import is_same_agent
 from eventstore.model.append_request import AppendRequest
 from eventstore.model.document import Document
 from eventstore.model.events import Actor, Origin

@@ -15,7 +15,8 @@ from eventstore.errors import (
     StaleVersionError,
 )
 from eventstore.log.log import Log
-from eventstore.log.read import owner_digest, read_task
+from eventstore.log.read_owners import owner_digest
+from eventstore.log.read_tasks import read_task
 from eventstore.model.ages import Age
 from eventstore.model.append_request import idempotency_of
 from eventstore.model.events import Actor, Idempotency, Origin

@@ -10,12 +10,13 @@ from eventstore.audit.timeline import event_at, locate_task, sequence_in
 from eventstore.capacity.background import wait_at_most
 from eventstore.errors import InvalidInputError
 from eventstore.ledger.sql import SQL
-from eventstore.log import read
 from eventstore.log.log import Log
 from eventstore.log.notifications import FEED
-from eventstore.log.read import event_from, take_page
+from eventstore.log.read_events import event_from, read_events, take_page
 from eventstore.log.read_feed import read_feed
 from eventstore.log.read_ledger import hashes_at
+from eventstore.log.read_tasks import ending_sequence
+from eventstore.log.reader import STREAM_PAGE_BYTES
 from eventstore.model.events import Event, EventType, Record
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.model.limits import check_id, check_name
@@ -142,7 +143,7 @@ class Following(Connected):
             last = await event_at(log.reader._replace(with_files=False), owner, context_id, after)
             if last is None or last.task_id != task_id:
                 raise InvalidInputError(f"Task {task_id!r} has no event with the id {after}.")
-            ending = await read.ending_sequence(log.reader, owner, task_id)
+            ending = await ending_sequence(log.reader, owner, task_id)
             if ending is not None and ending <= after:
                 return TaskSubscription(None)
         return TaskSubscription(_follow(log, owner, task_id, context_id, max(after, first - 1)))
@@ -194,12 +195,12 @@ async def _read_cursor(log: Log, cursor: str) -> tuple[int, bytes]:
 async def _follow(
     log: Log, owner: str, task_id: str, context_id: str, after: int
 ) -> AsyncGenerator[Event, None]:
-    reader = log.reader._replace(page_bytes=read.STREAM_PAGE_BYTES)
+    reader = log.reader._replace(page_bytes=STREAM_PAGE_BYTES)
     with log.notifications.watch(owner, task_id, 0) as watch:
         while True:
             watch.woken.clear()
             watch.inbox.clear()
-            events = read.read_events(reader, owner, context_id, task_id=task_id, after=after)
+            events = read_events(reader, owner, context_id, task_id=task_id, after=after)
             async for event in events:
                 after, watch.version = event.sequence, event.version or watch.version
                 yield event

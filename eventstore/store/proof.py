@@ -16,7 +16,7 @@ from eventstore.ledger.verify import Verifier, table_problems
 from eventstore.ledger.verify_context import ContextVerification, verify_context
 from eventstore.log import read_ledger
 from eventstore.log.log import Log
-from eventstore.log.read import owner_digest
+from eventstore.log.read_owners import owner_digest
 from eventstore.model.events import OPERATOR, Actor
 from eventstore.model.limits import check_name, check_range
 from eventstore.projections.rebuild import Progress

@@ -16,9 +16,9 @@ from eventstore.audit.time_travel import TimeTravel, travel, up_to
 from eventstore.audit.timeline import events_of
 from eventstore.capacity.offload import offload
 from eventstore.errors import InvalidInputError, NotFoundError, TaskNotFoundError
-from eventstore.log import read
-from eventstore.log.read import owners_of
 from eventstore.log.read_folded import JSON, Folded, read_folded
+from eventstore.log.read_owners import owners_of
+from eventstore.log.read_tasks import read_request, read_task
 from eventstore.model.damage import reading_payloads
 from eventstore.model.document import Document
 from eventstore.model.drafts import requested_task
@@ -64,12 +64,12 @@ class Reading(Connected):
         if at is None:
             found = await read_folded(reader, owner, task_id, JSON, version=version)
         else:
-            head = await read.read_task(reader, owner, task_id, at=at)
+            head = await read_task(reader, owner, task_id, at=at)
             found = Folded(head, await offload(reader.work, head.task)) if head else None
         if found is None:
-            if at and await read.read_task(reader, owner, task_id, after=None):
+            if at and await read_task(reader, owner, task_id, after=None):
                 raise NotFoundError(f"Task {task_id!r} did not exist at {format_timestamp(at)}.")
-            request = None if at or version else await read.read_request(reader, owner, task_id)
+            request = None if at or version else await read_request(reader, owner, task_id)
             if request is None or not request.is_open:
                 raise TaskNotFoundError(task_id, owner)
             submitted = {"state": TaskState.SUBMITTED}

@@ -17,7 +17,7 @@ from eventstore.errors import InvalidInputError, NotFoundError
 from eventstore.ledger.administration import record_act
 from eventstore.log.log import Log
 from eventstore.log.places import place_at
-from eventstore.log.read import owner_digest
+from eventstore.log.read_owners import owner_digest
 from eventstore.model.ages import Age, cutoff, format_age, months_and_rest, parse_age
 from eventstore.model.document import Document
 from eventstore.model.events import OPERATOR, Actor, EventType, Instant, Origin, Record
@@ -119,25 +119,14 @@ class Retaining(Connected):
         cutoffs = _cutoffs(rows, "redact")
         scopes = [Scope("retention", only, cutoffs=cutoffs)] if _has_any(cutoffs) else []
         redacted = await erase(log, origin, scopes, Erasure(_REASON, dry_run, is_attempt=False))
-        report = RetentionReport(
+        return RetentionReport(
             rules=len(rows),
             redacted=redacted,
             hidden=hidden,
             not_hidden=len(held),
             holds=sorted({*held, *redacted.holds}),
+            archived=await _archive(log, origin, rows, dry_run=dry_run) if owner is None else None,
         )
-        for row in rows if owner is None else ():
-            if (age := _age(row, "archive")) is not None:
-                archived = await archive_history(
-                    log,
-                    origin.actor,
-                    age,
-                    row["facts"]["archiveTo"],
-                    dry_run=dry_run,
-                    progress=None,
-                )
-                report = report.model_copy(update={"archived": archived})
-        return report
 
     async def _rule_for(self, owner: str | None, agent: str | None) -> RetentionRule:
         for rule in await self.retention_rules(owner=owner):
@@ -214,6 +203,16 @@ async def _hide(
             )
         wanted |= {"after_task": rows[-1]["task_id"], "after_owner": rows[-1]["owner"]}
     return hidden, held
+
+
+async def _archive(
+    log: Log, origin: Origin, rows: list[dict[str, Any]], *, dry_run: bool
+) -> ArchiveReport | None:
+    rule = next((row for row in rows if row["owner_digest"] is row["agent"] is None), None)
+    if rule is None or (age := _age(rule, "archive")) is None:
+        return None
+    place = rule["facts"]["archiveTo"]
+    return await archive_history(log, origin.actor, age, place, dry_run=dry_run, progress=None)
 
 
 async def _key(log: Log, owner: str | None, agent: str | None) -> dict[str, Any]:

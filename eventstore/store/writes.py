@@ -5,7 +5,7 @@ from typing import Any
 
 from eventstore.capacity.offload import offload
 from eventstore.errors import StaleVersionError
-from eventstore.log.read import read_task
+from eventstore.log.read_tasks import read_task
 from eventstore.model.append_request import batch_requests, single_request
 from eventstore.model.events import Actor, Appended, Origin
 from eventstore.model.lifecycle import TaskState

@@ -7,7 +7,8 @@ from a2a.server.cluster import TaskVersion
 from eventstore import EventStore
 from eventstore.a2a import EventSourcedEventStream
 from eventstore.errors import DatabaseUnavailableError
-from eventstore.log import read, subscribe
+from eventstore.log import subscribe
+from eventstore.log.read_tasks import read_changes
 from tests.support.frames import chunk, eventually, message, record, status, task
 from tests.support.postgres import value
 from tests.support.sdk import caller, proto
@@ -134,7 +135,7 @@ async def test_a_slow_reader_holds_one_page(store, monkeypatch):
     fetched = []
 
     async def counting(*arguments, **options):
-        page = await read.read_changes(*arguments, **options)
+        page = await read_changes(*arguments, **options)
         fetched.extend(page.changes)
         return page
 

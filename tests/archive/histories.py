@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from eventstore import Actor
 from eventstore.errors import ConflictError, EventStoreError, NotFoundError
 from eventstore.executions.requests import recorded_request, request_outcome
-from eventstore.log.read import read_changes
+from eventstore.log.read_tasks import read_changes
 from eventstore.model.append_request import AppendRequest
 from eventstore.model.events import Draft, Origin, Record
 from eventstore.store import open_log

@@ -136,7 +136,8 @@ async def test_what_postgres_keeps_does_not_grow_with_the_task(store, sql, folde
     assert dict(sql.execute(flags).fetchall()) == {"one": True, "two": True}
     assert value(sql, "SELECT min(position) FROM eventstore.ledger") == 2048
     assert len(await texts_of(store, "long")) == 2100
-    sql.execute("REINDEX TABLE CONCURRENTLY eventstore.events")
+    tree = sql.execute("SELECT level, index FROM eventstore.tree").fetchall()
+    assert sorted(tree) == [(8, 8), (11, 0)]
     await stream(store, "later", "one")
     assert (await store.verify()).ok
 

@@ -8,8 +8,13 @@ import pyarrow.parquet as pq
 import pytest
 
 from eventstore import errors, verify_bundle, verify_history
+from eventstore.ledger import merkle
+from eventstore.ledger.entries import StoredTree
+from eventstore.log.archive import columns
+from eventstore.log.read_ledger import ledger_size
 from eventstore.model import landmarks
 from eventstore.model.events import EventType
+from eventstore.store import open_log
 from tests.support.archives import archive_all, files_in, fill_tile, stream
 from tests.support.postgres import switch_guards_off, value
 
@@ -21,7 +26,9 @@ async def problems_of(store):
 def edit(file, column, change):
     table = pq.read_table(file)
     values = pa.array(map(change, table[column].to_pylist()), table[column].type)
-    pq.write_table(table.set_column(table.schema.get_field_index(column), column, values), file)
+    footer = pq.read_metadata(file).metadata
+    table = table.set_column(table.schema.get_field_index(column), column, values)
+    pq.write_table(table.replace_schema_metadata(footer), file)
 
 
 async def test_proofs_and_exports_are_the_same_from_the_archive(store, folder, key, tmp_path):
@@ -49,6 +56,41 @@ async def test_proofs_and_exports_are_the_same_from_the_archive(store, folder, k
     assert (await store.verify_context("c", owner="acme", key_file=key.file)).signed_events == 10
 
 
+async def test_the_tree_gives_the_same_hashes_once_most_of_it_has_left(store, sql, folder, key):
+    archive = (await open_log(store)).archive
+    spans = [(start, end) for end in range(0, 3073, 256) for start in range(0, end, 256)]
+    spans = [span for span in spans if [span] == list(merkle.complete_spans(*span))]
+    for tiles in (3, 7, 2):
+        await stream(store, f"t{tiles}", words=["word"] * (tiles * 256 - 10))
+        await fill_tile(store)
+        size = await ledger_size(archive.db)
+        known = [span for span in spans if span[1] <= size]
+        before = await StoredTree(archive).hashes(known)
+        await archive_all(store, folder)
+        assert await StoredTree(archive).hashes(known) == before
+    assert value(sql, "SELECT count(*) FROM eventstore.tree") == 10 < len(known)
+    await store.redact(task_id="t7", reason="Asked")
+    signed = await store.checkpoint(key.file)
+    assert await problems_of(store) == ""
+
+    moved = folder.rename(folder.with_name("away"))
+    await stream(store, "later", words=["word"] * 1100)
+    assert await store.checkpoint(key.file) != signed
+    assert await store.prove_event("c", 3500, key_file=key.file)
+    moved.rename(folder)
+
+    for level, index in sql.execute("SELECT level, index FROM eventstore.tree").fetchall():
+        with pytest.raises(psycopg.Error, match="append-only"):
+            sql.execute(
+                "DELETE FROM eventstore.tree WHERE (level, index) = (%s, %s)", (level, index)
+            )
+    switch_guards_off(sql)
+    sql.execute("DELETE FROM eventstore.tree WHERE (level, index) = (10, 1)")
+    problems = await problems_of(store)
+    assert "The stored tree does not match" in problems
+    assert "parquet does not match the stored tree" in problems
+
+
 async def test_verify_fails_on_a_file_that_is_changed_missing_or_swapped(
     archived, folder, tmp_path
 ):
@@ -62,6 +104,16 @@ async def test_verify_fails_on_a_file_that_is_changed_missing_or_swapped(
         content = bytearray(file.read_bytes())
         content[30] ^= 1
         file.write_bytes(content)
+
+    def forge_tiles():
+        table = pq.read_table(events)
+        with columns.writer("events", events) as writer:
+            writer.write_table(table)
+            columns.add_tile_hashes(writer, [bytes(32)])
+
+    forge_tiles()
+    assert "does not match the stored tree" in await problems_of(store)
+    shutil.copytree(sound, folder, dirs_exist_ok=True)
 
     for damage, found in (
         (events.unlink, "is missing"),

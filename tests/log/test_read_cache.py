@@ -14,7 +14,7 @@ from eventstore.a2a import EventSourcedTaskStore
 from eventstore.a2a.proto_fold import PROTO
 from eventstore.a2a.to_proto import task_proto
 from eventstore.log import read_cache, read_folded
-from eventstore.log.read import read_task
+from eventstore.log.read_tasks import read_task
 from eventstore.model.document import canonical
 from eventstore.store import open_log
 from tests.support import strategies

@@ -1,43 +1,16 @@
-import secrets
 from pathlib import Path
 
 import psycopg
 import pytest
-from psycopg.conninfo import make_conninfo
 
 from eventstore import Actor, EventStore, errors
 from eventstore.store.monitoring import count_endings
 from tests.support.archives import NOW, fill_tile
 from tests.support.cli import Cli
 from tests.support.frames import chunk, events_of, file_chunk, record, status, task
-from tests.support.postgres import value
+from tests.support.postgres import ROLES, value
 
 SIGNING = {"record_signing", "keep_checkpoint"}
-ROLES = ("writer", "auditor", "redactor")
-
-
-@pytest.fixture
-def users(server, url, sql):
-    """A URL for each role, as a user who has nothing else."""
-    if not server.is_superuser:
-        pytest.skip("needs the right to create roles")
-    prefix = f"test_{secrets.token_hex(4)}"
-    admin = make_conninfo(server.admin_url, dbname=sql.info.dbname)
-    assert "permission denied" in Cli(url)("roles", "--prefix", prefix, status=1).stderr
-    # As after a restore with --no-acl, which `roles` has to mend.
-    sql.execute("GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA eventstore TO PUBLIC")
-    Cli(admin)("roles", "--prefix", prefix)
-    for role in ROLES:
-        server.admin.execute(f"CREATE USER {prefix}_a_{role} PASSWORD 'x' IN ROLE {prefix}_{role}")
-    server.admin.execute(f"CREATE USER {prefix}_a_stranger PASSWORD 'x'")
-    yield {
-        r: make_conninfo(url, user=f"{prefix}_a_{r}", password="x") for r in (*ROLES, "stranger")
-    }
-    names = ", ".join(
-        [f"{prefix}_a_stranger", *(f"{prefix}_{a}{r}" for a in ("a_", "") for r in ROLES)]
-    )
-    with psycopg.connect(admin, autocommit=True) as connection:
-        connection.execute(f"DROP OWNED BY {names}; DROP ROLE {names}")
 
 
 async def is_denied(call):

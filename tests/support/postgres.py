@@ -17,6 +17,8 @@ from eventstore.postgres.schema import SCHEMA_VERSION
 from eventstore.testing.databases import ThrowawayDatabases
 from eventstore.testing.servers import find_server
 
+ROLES = ("writer", "auditor", "redactor")
+
 # It changes with any object, right, setting or statistic, and once the tables have grown.
 _CATALOG = """
     SELECT array_agg(mark ORDER BY mark) FROM (

@@ -27,7 +27,8 @@ from eventstore.capacity.budget import Work
 from eventstore.capacity.offload import offload
 from eventstore.errors import TaskHiddenError
 from eventstore.log.log import Log
-from eventstore.log.read import read_latest_event, read_request
+from eventstore.log.read_events import read_latest_event
+from eventstore.log.read_tasks import read_request
 from eventstore.log.subscribe import Ending, await_ending
 from eventstore.logs import logger
 from eventstore.model.append_request import TaskKey

@@ -38,7 +38,7 @@ from eventstore.errors import TaskFinishedError
 from eventstore.executions.leases import Lease
 from eventstore.executions.requests import RecordedRequest, is_repeated
 from eventstore.executions.steps import awaits_request
-from eventstore.log.read import TaskHead
+from eventstore.log.read_tasks import TaskHead
 from eventstore.model.delegation import linked_message_id
 from eventstore.model.document import Document
 from eventstore.model.drafts import links_of

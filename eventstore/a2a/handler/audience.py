@@ -24,7 +24,7 @@ from eventstore.executions.heartbeat import Beat
 from eventstore.executions.sql import SQL
 from eventstore.log.append_codec import mint_key
 from eventstore.log.log import Log
-from eventstore.log.read import read_task
+from eventstore.log.read_tasks import read_task
 from eventstore.model.append_request import TaskKey
 from eventstore.model.drafts import Cause
 from eventstore.model.events import Draft, EventType, Idempotency, Origin

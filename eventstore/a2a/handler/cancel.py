@@ -18,7 +18,7 @@ from eventstore.a2a.visibility import is_visible, read_head, visible_tasks
 from eventstore.capacity.background import wait_at_most
 from eventstore.commands.cancel import cancel_task
 from eventstore.errors import TaskFinishedError
-from eventstore.log.read import read_request
+from eventstore.log.read_tasks import read_request
 from eventstore.model.document import Document
 from eventstore.model.drafts import Cause
 from eventstore.model.lifecycle import TERMINAL

@@ -24,7 +24,7 @@ from eventstore.errors import ConflictError, DatabaseError
 from eventstore.executions.leases import Lease, LossCause, lost_leases, record_loss
 from eventstore.executions.requests import RecordedRequest, recorded_request
 from eventstore.log.log import Log
-from eventstore.log.read import read_task
+from eventstore.log.read_tasks import read_task
 from eventstore.logs import logger
 from eventstore.model.append_request import AppendRequest, TaskKey
 from eventstore.model.executions import LeaseStep, Terms, may_resume

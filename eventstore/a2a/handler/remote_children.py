@@ -22,7 +22,8 @@ from eventstore.errors import ConflictError, TaskNotFoundError
 from eventstore.executions.remote_children import OwedCancel, owed_cancels
 from eventstore.log.append_codec import mint_key
 from eventstore.log.log import Log
-from eventstore.log.read import read_latest_event, read_request, read_task
+from eventstore.log.read_events import read_latest_event
+from eventstore.log.read_tasks import read_request, read_task
 from eventstore.model.append_request import TaskKey
 from eventstore.model.delegation import ENDS_CHILDREN, ChildOutcome, EndedParent, child_key
 from eventstore.model.document import Document, present

@@ -26,8 +26,8 @@ from eventstore.capacity.offload import in_thread
 from eventstore.errors import OverloadedError, TaskHiddenError, TooLargeError
 from eventstore.executions.requests import recorded_request
 from eventstore.log.log import Log
-from eventstore.log.read import TaskHead
 from eventstore.log.read_folded import Folded, read_folded
+from eventstore.log.read_tasks import TaskHead
 
 
 class NoRoomError(Exception):

@@ -127,12 +127,13 @@ class Archive:
         self, wanted: range, *, payload_bytes: int | None, owners: Collection[bytes] | None = None
     ) -> tuple[list[Archived], int]:
         """The first of them, and the position to go on from. Payloads come only if given a size."""
-        rows = await self.db.rows(SQL["segment_at"], [wanted.start])
-        if not rows or wanted.start >= (segment := Segment(*rows[0])).end_position:
-            raise _unlisted(f"position {wanted.start:,}")
-        loaded = await self._loaded(segment)
+        loaded = await self._loaded(await self._segment_at(wanted.start))
         events, end = await loaded.positions(wanted, payload_bytes=payload_bytes, owners=owners)
         return events if payload_bytes is None else await self._as_redacted(events), end
+
+    async def tile_hashes(self, start: int, end: int) -> list[bytes]:
+        """The tree's, for the tiles between two positions, as far as one segment has them."""
+        return (await self._loaded(await self._segment_at(start))).tile_hashes(start, end)
 
     async def as_rows(self, events: Sequence[Archived]) -> list[dict[str, Any]]:
         """As `event_from` takes them. A payload that fails its digest comes empty."""
@@ -156,6 +157,12 @@ class Archive:
         return [
             event.without_payload() if is_redacted(event, redactions) else event for event in events
         ]
+
+    async def _segment_at(self, position: int) -> Segment:
+        rows = await self.db.rows(SQL["segment_at"], [position])
+        if not rows or position >= (segment := Segment(*rows[0])).end_position:
+            raise _unlisted(f"position {position:,}")
+        return segment
 
     async def _reader(self, segment: Segment) -> "SegmentReader":
         from eventstore.log.archive.segment_reader import SegmentReader

@@ -3,6 +3,7 @@
 A segment's two files have the same rows, in the same row groups.
 """
 
+from base64 import b64decode, b64encode
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import IO, Any
@@ -24,6 +25,7 @@ _PLACE = [
     ("task_id", pa.string()),
 ]
 _FORMAT = {"a2a-eventstore.archive": "1"}
+_TILES = b"a2a-eventstore.tiles"
 SCHEMAS: dict[Kind, Any] = {
     "events": pa.schema(
         [
@@ -80,6 +82,15 @@ def reader(file: Any, metadata: Any = None) -> Any:
     return pq.ParquetFile(
         file, metadata=metadata, pre_buffer=False, page_checksum_verification=True
     )
+
+
+def add_tile_hashes(writer: Any, hashes: Iterable[bytes]) -> None:
+    """To an envelope file's footer, so that a proof need not hash all its events."""
+    writer.add_key_value_metadata({_TILES: b" ".join(map(b64encode, hashes))})
+
+
+def tile_hashes(footer: Any) -> list[bytes]:
+    return [b64decode(one, validate=True) for one in footer.metadata[_TILES].split()]
 
 
 def tables_of(events: Sequence[Archived]) -> dict[Kind, Any]:

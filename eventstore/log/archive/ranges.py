@@ -56,6 +56,10 @@ class SegmentFile:
         if self.starts[-1] != self._segment.end_position - self._segment.first_position:
             raise self._segment.damaged(self._kind, "is another segment's")
 
+    def tile_hashes(self) -> list[bytes]:
+        with decoding(self._segment, self._kind):
+            return columns.tile_hashes(self._footer)
+
     def group_of(self, row: int) -> int:
         return bisect(self.starts, row) - 1
 

@@ -9,8 +9,6 @@ from eventstore.model.chain import Envelope
 Kind = Literal["events", "payloads"]
 KINDS: tuple[Kind, Kind] = "events", "payloads"
 
-TILE = 256
-"""A segment is of whole tiles of the tree, so its hashes are all that the tree needs of it."""
 SEGMENT_EVENTS = 32_768
 SEGMENT_BYTES = 32 * 1024 * 1024
 """Of payloads. Only a segment of one tile has more."""

@@ -12,6 +12,7 @@ from eventstore.log.archive.columns import Envelopes, with_payloads
 from eventstore.log.archive.ranges import SegmentFile, decoding
 from eventstore.log.archive.segment import SEGMENT_BYTES, Archived, Segment
 from eventstore.log.places import Place
+from eventstore.model.chain import TILE
 
 _ENVELOPE_BYTES = 700
 
@@ -61,6 +62,10 @@ class LoadedSegment(SegmentReader):
     async def load(self) -> None:
         await self._events.open()
         await self._events.decode(range(len(self._events.starts) - 1), self._take_in)
+
+    def tile_hashes(self, start: int, end: int) -> list[bytes]:
+        first = self.segment.first_position
+        return self._events.tile_hashes()[(start - first) // TILE : (end - first) // TILE]
 
     def _take_in(self, table: Any) -> None:
         self._envelopes = Envelopes(table)

@@ -65,3 +65,17 @@ END;
 CREATE OR REPLACE FUNCTION eventstore.archive_lock() RETURNS bigint
 LANGUAGE sql IMMUTABLE
 RETURN hashtextextended('eventstore archive', 0);
+
+-- Whether the subtree above this one lies in one segment. Then only a proof of that segment's events
+-- needs it, and finds it from the segment's file.
+CREATE OR REPLACE FUNCTION eventstore.is_within_segment(height integer, place bigint) RETURNS boolean
+LANGUAGE plpgsql STABLE
+SET enable_seqscan = off
+AS $$
+BEGIN
+    RETURN coalesce((
+        SELECT (place / 2 + 1) << (height + 1) <= end_position FROM eventstore.segments
+        WHERE stage <> 'abandoned' AND stage <> 'writing' AND first_position <= (place / 2) << (height + 1)
+        ORDER BY first_position DESC LIMIT 1
+    ), false);
+END $$;

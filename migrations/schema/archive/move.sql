@@ -23,16 +23,21 @@ BEGIN
       AND e.task_id || '' = m.task_id AND e.sequence <> ALL (m.kept);
 END $$;
 
--- After a segment's last move. The ledger's rows go too, as far as they may.
+-- After a segment's last move. The ledger's rows go too, and the tree's, as far as they may.
 CREATE OR REPLACE FUNCTION eventstore.end_moves(its_name text) RETURNS void
 LANGUAGE sql SECURITY DEFINER
 SET enable_seqscan = off
+SET enable_hashjoin = off
+SET enable_mergejoin = off
 BEGIN ATOMIC
     UPDATE eventstore.segments SET stage = 'moved' WHERE name = its_name AND stage = 'filed';
     DELETE FROM eventstore.ledger WHERE position < least(
         (SELECT end_position FROM eventstore.segments WHERE name = its_name),
         eventstore.block_start((SELECT max(position) FROM eventstore.ledger))
     );
+    DELETE FROM eventstore.tree USING eventstore.segments s, generate_series(8, 62) height
+    WHERE s.name = its_name AND level = height::smallint AND index >= s.first_position >> height AND index < s.end_position >> height
+      AND eventstore.is_within_segment(level, index);
 END;
 
 -- A large file leaves in two steps: before its upload, and once that is checked. It may only while every

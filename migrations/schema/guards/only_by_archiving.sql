@@ -10,6 +10,8 @@ BEGIN
         PERFORM FROM gone HAVING max(position) >= least(
             eventstore.archived_size(), eventstore.block_start((SELECT coalesce(max(position), 0) FROM eventstore.ledger))
         );
+    ELSIF TG_TABLE_NAME = 'tree' THEN
+        PERFORM FROM gone WHERE NOT eventstore.is_within_segment(level, index) LIMIT 1;
     ELSE
         PERFORM FROM gone g LEFT JOIN LATERAL (
             SELECT * FROM eventstore.moves
@@ -29,6 +31,9 @@ CREATE OR REPLACE TRIGGER only_by_archiving AFTER DELETE ON eventstore.events RE
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.require_archived();
 
 CREATE OR REPLACE TRIGGER only_by_archiving AFTER DELETE ON eventstore.ledger REFERENCING OLD TABLE AS gone
+FOR EACH STATEMENT EXECUTE FUNCTION eventstore.require_archived();
+
+CREATE OR REPLACE TRIGGER only_by_archiving AFTER DELETE ON eventstore.tree REFERENCING OLD TABLE AS gone
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.require_archived();
 
 -- Whatever else a move keeps, it keeps what the guards and the next append read.

@@ -30,7 +30,7 @@ CREATE TABLE eventstore.ledger (
 );
 
 -- The RFC 6962 hashes of complete subtrees of 2^level leaves, from 256 leaves up. They only save
--- work: whatever uses one checks the result against a root.
+-- work: whatever uses one checks the result against a root. Of the archive's, few stay.
 CREATE TABLE eventstore.tree (
     level smallint NOT NULL,
     index bigint   NOT NULL,
