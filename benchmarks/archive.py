@@ -40,7 +40,8 @@ _WORDS = 190
 """About 1.1 kB."""
 _EVENTS_A_TASK = 51
 _AT_ONCE = 50
-_STEADY_SECONDS = 150
+_FIRST_TASKS = 300
+_STEADY_SECONDS = 300
 _STEADY_TASKS_A_SECOND = 25
 _BLOCK = 2048
 _COUNTS = "SELECT (SELECT count(*) FROM eventstore.events), count(*) FROM eventstore.tasks"
@@ -49,7 +50,7 @@ _SHAPES = {
     "A streamed answer of 1.1 kB, from 50 agents at 50 tokens a second": (500, {"is_paced": True}),
     "The same, canceled halfway": (500, {"is_canceled": True}),
     "The same text in 1,000 events": (200, {"events": 1000}),
-    "The same text ten times, in 10,000 events": (50, {"events": 10_000, "at_once": 10}),
+    "That text nine times over, in 10,000 events": (40, {"events": 10_000, "at_once": 10}),
     "An answer of 1,000 words": (200, {"words": 1000}),
     "An answer with 100 steps": (200, {"steps": 100}),
     "An answer with 10 model calls": (500, {"calls": 10}),
@@ -146,11 +147,11 @@ def _size_after(vacuum: LiteralString, sql: psycopg.Connection) -> float:
 
 
 async def _disk(server: Server, tasks: int, manner: dict[str, object]) -> list[str]:
-    """What a second lot of tasks adds, so that the empty tables do not count."""
+    """What they add to a store of plain answers, so that the empty tables do not count."""
     with server.database() as url, psycopg.connect(url, autocommit=True) as sql:
         place, kept, words = _place(), [], []
         for lot in range(2):
-            await _fill(url, tasks, **manner)
+            await (_fill(url, tasks, **manner) if lot else _fill(url, _FIRST_TASKS))
             live = _size_after("VACUUM FULL", sql)
             async with EventStore(url) as store:
                 report = await store.archive(older_than=timedelta(0), to=place)
