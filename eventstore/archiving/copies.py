@@ -17,7 +17,7 @@ from eventstore.archiving.sql import SQL
 from eventstore.capacity.offload import in_thread
 from eventstore.errors import InvalidInputError
 from eventstore.ledger import checks, merkle
-from eventstore.ledger.entries import stored_subtree
+from eventstore.ledger.entries import check_tiles
 from eventstore.log.archive import columns
 from eventstore.log.archive.archive import Archive, ContextKey, context_of, coverage_of, is_redacted
 from eventstore.log.archive.ranges import decoding
@@ -94,23 +94,14 @@ class SegmentCopy:
         groups = self._read(envelopes, walk)
         while events := await in_thread(db.work, lambda: next(groups, None)):
             yield events
-        if await in_thread(db.work, walk.tiles) != tiles or not await self._is_in_tree(tiles):
+        if await in_thread(db.work, walk.tiles) != tiles:
             raise self.segment.damaged("events", "does not match the stored tree")
+        await check_tiles(self.archive, self.segment, tiles)
 
     def payload_problem(self, event: Archived) -> str | None:
         if event.body is None:
             return None if is_redacted(event, self.redactions) else checks.PAYLOAD_MISSING
         return checks.payload_problem(event.envelope, event.salt, event.body)
-
-    async def _is_in_tree(self, tiles: list[bytes]) -> bool:
-        rest = iter(tiles)
-        for start, end in merkle.complete_spans(
-            self.segment.first_position, self.segment.end_position
-        ):
-            computed = merkle.subtree_hash(islice(rest, (end - start) // TILE))
-            if computed != await stored_subtree(self.archive.db, start, end):
-                return False
-        return True
 
     def _read(self, envelopes: Any, walk: "_Walk") -> Iterator[list[Archived]]:
         with decoding(self.segment, "payloads"):

@@ -230,8 +230,18 @@ SELECT eventstore.end_rewrite(%s, %s, %s::bigint[])
 -- After a restore.
 SELECT eventstore.doubt_segments()
 
+-- name: take_index_turn
+-- Until the transaction ends.
+SELECT pg_try_advisory_xact_lock(hashtextextended('eventstore index turn', 0))
+
+-- name: in_the_way
+-- The transactions that a concurrent rebuild waits for: those with a snapshot, or a lock on its table. Autovacuum has no user.
+SELECT DISTINCT pid, virtualtransaction FROM pg_locks JOIN pg_stat_activity USING (pid)
+WHERE datname = current_database() AND pid <> pg_backend_pid() AND usesysid IS NOT NULL
+  AND (backend_xmin IS NOT NULL OR relation IN ('eventstore.events'::regclass, 'eventstore.payloads'::regclass))
+
 -- name: limit_waiting
--- A concurrent rebuild waits for every older transaction.
+-- For a long transaction that begins during a rebuild.
 SET lock_timeout = '10min'
 
 -- name: index_work

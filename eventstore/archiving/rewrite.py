@@ -15,6 +15,7 @@ from eventstore.errors import BucketError, RecordDamagedError
 from eventstore.log.archive.archive import is_redacted
 from eventstore.log.archive.segment import Archived, Segment
 from eventstore.log.log import Log
+from eventstore.log.places import Place
 from eventstore.model.events import Actor, EventType
 
 
@@ -38,15 +39,24 @@ async def rewrite_due(log: Log, actor: Actor, owners: list[bytes | None]) -> Non
             except (BucketError, RecordDamagedError) as error:
                 failed[first_position] = error
                 # Each try would wait for its timeouts.
-                away |= {place} if isinstance(error, BucketError) else set()
+                if place and place not in away and not await _answers(log.archive.places[place]):
+                    away.add(place)
         # Later redactions are their own erasures' to finish. This takes those of any owner.
         wanted = [[]]
-    for cause in failed.values():
+    for first_position, cause in failed.items():
         kind = BucketError if isinstance(cause, BucketError) else RecordDamagedError
         raise kind(
             "An erasure is not finished: what was redacted can no longer be read through the "
-            f"store, but may still be in the archive's files. {cause} Then run this again."
+            f"store, but may still be in the archive's files, such as payloads/{first_position:012}"
+            f"-*. {cause} Then run this again."
         ) from cause
+
+
+async def _answers(place: Place) -> bool:
+    with suppress(BucketError):
+        await place.read("payloads/_probe", 0)
+        return True
+    return False
 
 
 async def _finish(log: Log, actor: Actor, first_position: int) -> None:

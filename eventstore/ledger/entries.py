@@ -1,5 +1,7 @@
 """The stored tree, and walking the ledger while trusting nothing that Postgres computed."""
 
+from itertools import islice
+
 from cachetools import LRUCache
 
 from eventstore.errors import RecordDamagedError
@@ -7,6 +9,7 @@ from eventstore.ledger import merkle
 from eventstore.ledger.checks import BadEventError, envelope_problem
 from eventstore.ledger.sql import SQL
 from eventstore.log.archive.archive import Archive
+from eventstore.log.archive.segment import Segment
 from eventstore.log.read_ledger import Entry, hashes_at
 from eventstore.model.chain import TILE
 from eventstore.postgres.database import Database
@@ -40,7 +43,17 @@ class StoredTree:
         return self._known[span]
 
 
-async def stored_subtree(db: Database, start: int, end: int) -> bytes | None:
+async def check_tiles(archive: Archive, segment: Segment, tiles: list[bytes]) -> None:
+    """The hashes in a segment's footer must lead to the subtrees that Postgres has kept."""
+    rest = iter(tiles)
+    for start, end in merkle.complete_spans(segment.first_position, segment.end_position):
+        computed = merkle.subtree_hash(islice(rest, (end - start) // TILE))
+        if computed != await _stored(archive.db, start, end):
+            archive.cache.drop(segment)
+            raise segment.damaged("events", "does not match the stored tree")
+
+
+async def _stored(db: Database, start: int, end: int) -> bytes | None:
     level = (end - start).bit_length() - 1
     rows = await db.rows(SQL["node"], (level, start >> level))
     return bytes(rows[0][0]) if rows else None
@@ -50,12 +63,14 @@ async def _subtree(archive: Archive, start: int, end: int) -> bytes:
     if end - start < TILE:
         if len(hashes := await hashes_at(archive, start, end)) == end - start:
             return merkle.subtree_hash(map(merkle.leaf_hash, hashes))
-    elif stored := await stored_subtree(archive.db, start, end):
+    elif stored := await _stored(archive.db, start, end):
         return stored
     elif end <= await archive.size():
-        tiles = await archive.tile_hashes(start, end)
-        if len(tiles) * TILE == end - start:
-            return merkle.subtree_hash(tiles)
+        segment, tiles = await archive.tiles_around(start)
+        if end <= segment.end_position:
+            await check_tiles(archive, segment, tiles)
+            first = segment.first_position
+            return merkle.subtree_hash(tiles[(start - first) // TILE : (end - first) // TILE])
     raise RecordDamagedError(
         f"Something is missing from the ledger in positions {start:,} to {end - 1:,}. "
         "Run `eventstore verify`."

@@ -141,6 +141,23 @@ async def test_a_lost_file_holds_up_no_other_erasure(archived, folder, sql):
     assert value(sql, "SELECT count(bytes) FROM eventstore.files") == 0
 
 
+async def test_nor_does_a_file_that_cannot_be_replaced(archived, folder, monkeypatch):
+    [first], put = files_in(folder, "payloads"), Folder.put
+    await stream(archived, "later", "d", words=["delta"])
+    await archive_all(archived, folder)
+
+    async def refusing(place, name, pieces):
+        if name.endswith(first.name):
+            raise errors.BucketError("Not permitted.")
+        await put(place, name, pieces)
+
+    monkeypatch.setattr(Folder, "put", refusing)
+    for task_id in ("a", "later"):
+        with pytest.raises(errors.BucketError, match=f"not finished.*{first.name[:13]}"):
+            await archived.redact(task_id=task_id, reason="Asked")
+    assert "delta" not in bodies_in(folder)
+
+
 async def test_a_place_that_went_after_a_failed_run_holds_up_only_what_was_written_there(
     archived, folder, tmp_path, monkeypatch
 ):

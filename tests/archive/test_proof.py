@@ -1,6 +1,7 @@
 """Checkpoints, proofs and exports hold, and tampering shows, in the files and in what was kept."""
 
 import shutil
+from base64 import b64encode
 
 import psycopg
 import pyarrow as pa
@@ -10,7 +11,6 @@ import pytest
 from eventstore import errors, verify_bundle, verify_history
 from eventstore.ledger import merkle
 from eventstore.ledger.entries import StoredTree
-from eventstore.log.archive import columns
 from eventstore.log.read_ledger import ledger_size
 from eventstore.model import landmarks
 from eventstore.model.events import EventType
@@ -79,6 +79,16 @@ async def test_the_tree_gives_the_same_hashes_once_most_of_it_has_left(store, sq
     assert await store.prove_event("c", 3500, key_file=key.file)
     moved.rename(folder)
 
+    envelopes = files_in(folder, "events")[1]
+    sound, tile = envelopes.read_bytes(), b64encode(before[known.index((1024, 1280))])
+    envelopes.write_bytes(sound.replace(tile, b64encode(bytes(32))))
+    archive.cache.clear()
+    assert f"{envelopes.name} does not match the stored tree" in await problems_of(store)
+    with pytest.raises(errors.RecordDamagedError, match=envelopes.name):
+        await store.prove_consistency(1100, 3000)
+    envelopes.write_bytes(sound)
+    assert await store.prove_consistency(1100, 3000)
+
     for level, index in sql.execute("SELECT level, index FROM eventstore.tree").fetchall():
         with pytest.raises(psycopg.Error, match="append-only"):
             sql.execute(
@@ -104,16 +114,6 @@ async def test_verify_fails_on_a_file_that_is_changed_missing_or_swapped(
         content = bytearray(file.read_bytes())
         content[30] ^= 1
         file.write_bytes(content)
-
-    def forge_tiles():
-        table = pq.read_table(events)
-        with columns.writer("events", events) as writer:
-            writer.write_table(table)
-            columns.add_tile_hashes(writer, [bytes(32)])
-
-    forge_tiles()
-    assert "does not match the stored tree" in await problems_of(store)
-    shutil.copytree(sound, folder, dirs_exist_ok=True)
 
     for damage, found in (
         (events.unlink, "is missing"),

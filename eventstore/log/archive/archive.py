@@ -131,9 +131,10 @@ class Archive:
         events, end = await loaded.positions(wanted, payload_bytes=payload_bytes, owners=owners)
         return events if payload_bytes is None else await self._as_redacted(events), end
 
-    async def tile_hashes(self, start: int, end: int) -> list[bytes]:
-        """The tree's, for the tiles between two positions, as far as one segment has them."""
-        return (await self._loaded(await self._segment_at(start))).tile_hashes(start, end)
+    async def tiles_around(self, position: int) -> tuple[Segment, list[bytes]]:
+        """Its segment, and what that one's footer gives as the hashes of its tiles."""
+        segment = await self._segment_at(position)
+        return segment, (await self._loaded(segment)).tile_hashes()
 
     async def as_rows(self, events: Sequence[Archived]) -> list[dict[str, Any]]:
         """As `event_from` takes them. A payload that fails its digest comes empty."""

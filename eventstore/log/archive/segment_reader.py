@@ -12,7 +12,6 @@ from eventstore.log.archive.columns import Envelopes, with_payloads
 from eventstore.log.archive.ranges import SegmentFile, decoding
 from eventstore.log.archive.segment import SEGMENT_BYTES, Archived, Segment
 from eventstore.log.places import Place
-from eventstore.model.chain import TILE
 
 _ENVELOPE_BYTES = 700
 
@@ -63,9 +62,8 @@ class LoadedSegment(SegmentReader):
         await self._events.open()
         await self._events.decode(range(len(self._events.starts) - 1), self._take_in)
 
-    def tile_hashes(self, start: int, end: int) -> list[bytes]:
-        first = self.segment.first_position
-        return self._events.tile_hashes()[(start - first) // TILE : (end - first) // TILE]
+    def tile_hashes(self) -> list[bytes]:
+        return self._events.tile_hashes()
 
     def _take_in(self, table: Any) -> None:
         self._envelopes = Envelopes(table)
