@@ -1,4 +1,4 @@
-"""What reads of tasks and events ask of the archive, in the shape of the rows that Postgres gives."""
+"""What reads of tasks and events ask of the archive, as the rows that Postgres would give."""
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
