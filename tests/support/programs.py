@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -39,7 +40,9 @@ def conda_program(package, program):
         await rattler.install(records, prefix, show_progress=False)
 
     try:
-        asyncio.run(install())
+        # The caller's thread may already run an event loop.
+        with ThreadPoolExecutor() as threads:
+            threads.submit(asyncio.run, install()).result()
     except Exception as error:
         pytest.skip(f"{program} is not on PATH, and conda-forge's did not install: {error}")
     return prefix / "bin" / program
