@@ -11,7 +11,7 @@ from cachetools import LRUCache
 
 from eventstore.capacity.background import all_of
 from eventstore.errors import ConflictError, InvalidInputError, TaskFinishedError
-from eventstore.importing.merge import completed, says_the_same
+from eventstore.importing.merge import caught_up, completed, is_behind, says_the_same
 from eventstore.importing.pairing import Cancels
 from eventstore.importing.plan import IMPORTER, PlannedTask, PlannedWrite
 from eventstore.importing.read import read_plan
@@ -216,6 +216,11 @@ class _Importer:
         if kind == "task":
             stored = {} if is_new else await self._stored(step.task_id)
             body = completed(body, stored, step.turns)
+            if stored and not step.turns and is_behind(body, stored, step.is_overtaken):
+                body = caught_up(body, stored)
+                if says_the_same(body, stored):
+                    self._report.skipped["older snapshot"] += 1
+                    return
             if state_of(stored) in TERMINAL and says_the_same(body, stored):
                 self._report.already_here += 1
                 return

@@ -40,6 +40,8 @@ class PlannedWrite(NamedTuple):
     turns: list[Document]
     """For a snapshot: the user's messages that were sent just before it."""
     is_nested: bool = False
+    is_overtaken: bool = False
+    """Whether an exchange that began before it went on after it, as a stream does past a poll."""
 
     @classmethod
     def parse(cls, line: str) -> "PlannedWrite":
@@ -73,6 +75,8 @@ class PlannedTask:
     """Of a plain request whose answer was nested. The plain updates' chain begins with it."""
     is_held: bool = False
     """After an ending that was marked as not final, all but artifacts waits for the file's end."""
+    heard_until: float = 0
+    """The latest end of an exchange that told of it."""
 
     @property
     def is_mixed(self) -> bool:
@@ -167,7 +171,10 @@ class Planner:
             return
         planned.identities[item.is_nested] = identity
         planned.is_held |= item.is_final is False and state_of(body) in TERMINAL
-        self._push(planned, PlannedWrite(item.place, task_id, "", frame, turns, item.is_nested))
+        is_overtaken = item.ended_at is not None and item.ended_at < planned.heard_until
+        planned.heard_until = max(planned.heard_until, item.ended_at or 0)
+        step = PlannedWrite(item.place, task_id, "", frame, turns, item.is_nested, is_overtaken)
+        self._push(planned, step)
         self.tasks[task_id] = planned
         self.is_mixed |= planned.is_mixed
 

@@ -1,6 +1,6 @@
 """What other tools record: HAR files and VCR cassettes as HTTP exchanges, notebooks as outputs.
 
-Only methods, URLs, statuses and bodies are taken. Headers hold credentials, and stay behind.
+Only methods, URLs, statuses, times and bodies are taken. Headers hold credentials, and stay behind.
 """
 
 import ast
@@ -10,6 +10,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from eventstore.importing.notations import without_colours
@@ -32,6 +33,8 @@ class Exchange(NamedTuple):
     """0 if unknown."""
     response: Body
     is_web_page: bool = False
+    ended_at: float | None = None
+    """In seconds since 1970."""
 
 
 class Output(NamedTuple):
@@ -42,7 +45,7 @@ class Output(NamedTuple):
 def recorded_in(document: Document) -> Iterator[Exchange | Output] | None:
     """None if the object is none of these formats."""
     if _is_traffic(entries := _get(document, "log", "entries")):
-        return (_har_entry(f"entry {n}", entry) for n, entry in enumerate(entries, start=1))
+        return (_har_entry(f"entry {n}", entry) for n, entry in _in_order_of_time(entries))
     for key in CASSETTE_KEYS:
         if _is_traffic(listed := _get(document, key)):
             return (interaction(f"interaction {n}", one) for n, one in enumerate(listed, start=1))
@@ -89,6 +92,30 @@ def _cassette_body(holder: Any) -> Body:
         return None
 
 
+def _in_order_of_time(entries: list[Any]) -> list[tuple[int, Any]]:
+    """Some recorders list exchanges as they end. One without a time stays behind the one before."""
+    starts = [0.0]
+    for entry in entries:
+        starts.append(_started_at(entry) or starts[-1])
+    return sorted(enumerate(entries, start=1), key=lambda numbered: starts[numbered[0]])
+
+
+def _started_at(entry: Any) -> float | None:
+    try:
+        return datetime.fromisoformat(_get(entry, "startedDateTime")).timestamp()
+    except (TypeError, ValueError, OverflowError):
+        return None
+
+
+def _ended_at(entry: Any) -> float | None:
+    """A stream that was still open when the file was saved has a time that ends too early."""
+    start, took = _started_at(entry), _get(entry, "time")
+    if start is None or not isinstance(took, int | float) or not abs(took) < 1e15:
+        return None
+    heard = (_get(one, "time") for one in _list(_get(entry, "_eventSourceMessages")))
+    return max([start + max(took, 0) / 1000, *(at for at in heard if isinstance(at, float))])
+
+
 def _har_entry(place: str, entry: Any) -> Exchange:
     content = _get(entry, "response", "content")
     # Chrome keeps a stream's events, and a WebSocket's messages, apart from the body.
@@ -102,6 +129,7 @@ def _har_entry(place: str, entry: Any) -> Exchange:
         _status(_get(entry, "response", "status")),
         _har_body(content) if _get(content, "text") else events,
         is_web_page=bool(_WEB_PAGE.search(str(_get(content, "mimeType")))),
+        ended_at=_ended_at(entry),
     )
 
 

@@ -48,6 +48,8 @@ class Item(NamedTuple):
     is_paired: bool = False
     """Whether `call` is beyond doubt, as it is in a recorded exchange."""
     is_final: bool | None = None
+    ended_at: float | None = None
+    """When its exchange was over, in seconds since 1970, if the recording says."""
 
 
 def fields(given: Any) -> Document:

@@ -97,7 +97,7 @@ class _Recordings:
         def paired(item: Item) -> Item:
             # Only a batch needs the JSON-RPC ids. People reuse them, and an error may have none.
             call = f"exchange {number} {item.call if len(calls) > 1 else ''}"
-            return item._replace(call=call, is_paired=True)
+            return item._replace(call=call, is_paired=True, ended_at=exchange.ended_at)
 
         yield from map(paired, sent)
 

@@ -1,0 +1,75 @@
+"""A poll or a cancel that is made while a stream is open."""
+
+import json
+from datetime import UTC, datetime
+
+import pytest
+
+from tests.importing.captures import asks, bring, cassette, exchange, har, rpc
+from tests.support.frames import chunk, status, task, texts_of, types_of
+
+
+def at(second):
+    return datetime(2026, 1, 1, 0, 0, second, tzinfo=UTC).isoformat().replace("+00:00", "Z")
+
+
+def snapshot(name, *texts, second=None):
+    found = task(name=name, artifacts=[{"artifactId": "a", "parts": [{"text": t} for t in texts]}])
+    found["task"]["status"] |= {"timestamp": at(second)} if second else {}
+    return found
+
+
+def stream(*ending, is_timed=False):
+    frames = [task(), status("working", at=is_timed and at(1)), chunk("a"), chunk("b", append=True)]
+    frames += [status(name, at=is_timed and at(9)) for name in ending]
+    return exchange(asks("do it"), list(map(rpc, frames)))
+
+
+def call(method, answer):
+    return exchange(
+        {"jsonrpc": "2.0", "id": 2, "method": method, "params": {"id": "t"}}, rpc(answer, 2)
+    )
+
+
+def timed(*entries):
+    found = json.loads(har([one for one, _, _ in entries]))
+    for entry, (_, start, end) in zip(found["log"]["entries"], entries, strict=True):
+        entry |= {"startedDateTime": at(start), "time": (end - start) * 1000}
+    return json.dumps(found)
+
+
+async def check(store, content, state):
+    for _ in range(2):
+        assert (await bring(store, content)).warnings == []
+        assert (await store.task("t")).task.status.state == f"TASK_STATE_{state.upper()}"
+        assert await texts_of(store) == ["a", "b"]
+        assert "write.refused" not in await types_of(store)
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["as they began", "as they ended"])
+@pytest.mark.parametrize(
+    ("ending", "method", "answer", "state"),
+    [
+        (["completed"], "GetTask", snapshot("working", "a"), "completed"),
+        (["input-required"], "GetTask", snapshot("working", "a", "b"), "input_required"),
+        (["completed"], "GetTask", snapshot("working", "an earlier draft"), "completed"),
+        (["canceled"], "CancelTask", snapshot("canceled", "a"), "canceled"),
+        ([], "CancelTask", snapshot("canceled", "a"), "canceled"),
+    ],
+)
+async def test_a_har_file_is_read_in_the_order_of_time(store, order, ending, method, answer, state):
+    entries = [(stream(*ending), 0, 10), (call(method, answer), 4, 5)]
+    await check(store, timed(*entries[::order]), state)
+
+
+@pytest.mark.parametrize("is_timed", [False, True])
+async def test_without_the_exchanges_times_a_snapshot_shows_its_age_itself(store, is_timed):
+    older = snapshot("working", "a", "b", second=1) if is_timed else snapshot("working", "a")
+    exchanges = [stream("completed", is_timed=is_timed), call("GetTask", older)]
+    await check(store, json.dumps(cassette(exchanges)), "completed")
+
+
+async def test_a_poll_after_the_stream_was_cut_off_moves_the_task_on(store):
+    entries = (stream(), 0, 3), (call("GetTask", snapshot("completed", "new")), 4, 5)
+    await bring(store, timed(*entries))
+    assert await texts_of(store) == ["new"]
