@@ -14,6 +14,13 @@ from eventstore.model.times import AmbiguousDurationError, format_timestamp, in_
 
 _DAY = timedelta(days=1)
 _NAMED_DAYS = {"yesterday": -_DAY, "today": timedelta(0), "tomorrow": _DAY}
+_STEPS = {"last": -1, "previous": -1, "this": 0, "next": 1}
+_LENGTHS = {
+    "week": relativedelta(weeks=1),
+    "month": relativedelta(months=1),
+    "quarter": relativedelta(months=3),
+    "year": relativedelta(years=1),
+}
 # Word processors put other dashes in the place of hyphens, and quotes come along in a copy.
 _AS_TYPED = str.maketrans("\u2010\u2011\u2013\u2212", "----", "\"'`“”\u200b\u200e\ufeff")
 _AROUND_AN_AGE = re.compile("^(?:last |past |-)| ago$", re.IGNORECASE)
@@ -41,14 +48,16 @@ def parse_time(text: str) -> datetime:
 def parse_period(text: str, now: datetime | None = None) -> Period:
     now, typed = now or datetime.now(UTC), " ".join(text.translate(_AS_TYPED).split())
     try:
-        if len(typed) <= 100 and (period := _iso(typed) or _age(typed, now) or _date(typed, now)):
-            return period
+        if len(typed) <= 100:
+            period = _iso(typed) or _named(typed, now) or _age(typed, now) or _date(typed, now)
+            if period:
+                return period
     except InvalidInputError:
         raise
     except (ValueError, ArithmeticError):
         pass
     raise InvalidInputError(
-        f"{text[:40]!r} is not a time like 2026-01-31T09:30:00Z, 31 Jan 2026, yesterday or 7d."
+        f"{text[:40]!r} is not a time like 2026-01-31T09:30:00Z, 31 Jan 2026, last week or 7d."
     )
 
 
@@ -98,6 +107,39 @@ def _instant(given: datetime) -> Period:
     return Period(instant, instant)
 
 
+def _named(text: str, now: datetime) -> Period | None:
+    """`last week` is the one before this in the calendar, and `past week` is seven days ago."""
+    which, _, unit = text.lower().removeprefix("the ").rpartition(" ")
+    today = datetime.combine(in_utc(now).date(), time.min, UTC)
+    starts = {
+        "week": today - today.weekday() * _DAY,
+        "month": today.replace(day=1),
+        "quarter": today.replace(month=(today.month - 1) // 3 * 3 + 1, day=1),
+        "year": today.replace(month=1, day=1),
+    }
+    if unit in starts and which == "past":
+        return _instant(now - _LENGTHS[unit])
+    if unit in starts and which in _STEPS:
+        start = starts[unit] + _LENGTHS[unit] * _STEPS[which]
+        return Period(start, start + _LENGTHS[unit])
+    day = _weekday(text.lower(), today)
+    return Period(day, day + _DAY) if day else None
+
+
+def _weekday(text: str, today: datetime) -> datetime | None:
+    """Alone it is the latest, which may be today. `this` is of this week."""
+    which, _, name = text.rpartition(" ")
+    if (number := parser.parserinfo().weekday(name)) is None:
+        return None
+    days = {
+        "": -((today.weekday() - number) % 7),
+        "last": -((today.weekday() - number - 1) % 7) - 1,
+        "this": number - today.weekday(),
+        "next": (number - today.weekday() - 1) % 7 + 1,
+    }
+    return today + days[which] * _DAY if which in days else None
+
+
 def _age(text: str, now: datetime) -> Period | None:
     if text.lower() == "now":
         return _instant(now)
@@ -112,6 +154,10 @@ def _age(text: str, now: datetime) -> Period | None:
 def _date(typed: str, now: datetime) -> Period | None:
     word, _, rest = typed.partition(" ")
     shift = _NAMED_DAYS.get(word.lower())
+    if re.fullmatch(r"\d\d?(:\d\d)*( ?[AP]M)?", rest.upper()) and (
+        day := _weekday(word.lower(), now)
+    ):
+        shift = day - now
     text = typed if shift is None else f"{(now + shift).date()} {rest}"
     # dateutil reads UTC+2 as POSIX does, which is two hours the other way.
     text = re.sub(r"(?:UTC|GMT) ?(?=[+-]\d|$)", "", text.upper())
