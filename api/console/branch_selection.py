@@ -1,13 +1,15 @@
-"""Which of a context's branches a page shows."""
+"""Which of a context's branches and messages a page shows."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
 from eventstore.model.lifecycle import TERMINAL
-from eventstore.types import Branch, TaskState, TimeTravel
+from eventstore.types import Branch, ContextBranches, TaskState, TimeTravel
 
 _BRANCHES = 24
+_MESSAGES = 100
 _ALWAYS_SHOWN = 4
 _DEAD_ENDS = TERMINAL - {TaskState.COMPLETED}
 
@@ -37,12 +39,14 @@ def select(
     size = len(order) if whole else _BRANCHES
     focus = start or numbers.get(task or "")
     if focus or len(order) <= size:
-        first = (max(min(focus or 1, len(order)), 1) - 1) // (size or 1) * size
+        # At a moment before that branch began, it is the page of the last that had.
+        first = (max(min(focus or 1, len(begun)), 1) - 1) // (size or 1) * size
         rows = order[first : first + size]
     else:
         in_use = [task_id for task_id in order if numbers[task_id] in pinned]
         picked = dict.fromkeys(chain(in_use, _most_telling(then, begun, order)))
-        first, rows = None, sorted(list(picked)[:_BRANCHES], key=numbers.__getitem__)
+        first, rows = None, list(picked)[:_BRANCHES]
+    rows = sorted({*rows, *_counterparts(begun, set(rows))}, key=numbers.__getitem__)
     places = dict.fromkeys(rows)
     return Selection(
         numbers,
@@ -52,6 +56,23 @@ def select(
         first,
         size,
     )
+
+
+def page_of_messages(context: ContextBranches, sequence: int | None, *, whole: bool) -> range:
+    """Of those without a task: the page that has this event's, or else the latest."""
+    count = len(context.messages)
+    if whole or sequence is None:
+        return range(0 if whole else max(count - _MESSAGES, 0), count)
+    at = bisect_left(context.messages, sequence, key=lambda message: message.sequence)
+    first = max(min(at, count - 1), 0) // _MESSAGES * _MESSAGES
+    return range(first, min(first + _MESSAGES, count))
+
+
+def _counterparts(begun: dict[str, Branch], shown: set[str]) -> list[str]:
+    """A task and the one that superseded it are on the same page."""
+    pairs = ({b.task_id, b.superseded_by.task_id} for b in begun.values() if b.superseded_by)
+    others = (other for pair in pairs if pair & shown for other in pair - shown if other in begun)
+    return list(dict.fromkeys(others))[:_BRANCHES]
 
 
 def _most_telling(then: TimeTravel, begun: dict[str, Branch], order: list[str]) -> Iterator[str]:

@@ -3,19 +3,18 @@
 import io
 import json
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby
+from itertools import accumulate
 from typing import Literal
 
 from eventstore.capacity.offload import offload
 from eventstore.errors import NotFoundError
 from eventstore.model.drafts import messages_in
-from eventstore.model.formatting import event_summary, parts_text
+from eventstore.model.formatting import chunk_blocks, event_summary, parts_text, status_blocks
 from eventstore.model.placeholders import digest_and_size, split_at_placeholders
-from eventstore.model.text_parts import SHORTEST_RUN, are_streamed_tokens
-from eventstore.types import Branch, ContextHeader, Message, Part, Role
+from eventstore.model.reading import Block, Text, read
+from eventstore.types import ContextHeader, Event, Message
 
 from ..service import Service
 
@@ -23,76 +22,71 @@ _MOST_BLOCKS = 200
 _END_CHARACTERS = 300
 _PREVIEWED_BYTES = 256 * 1024
 _INDENTED = json.JSONEncoder(indent=2, ensure_ascii=False)
+_MARKDOWN = "", "text/markdown", "text/x-markdown"
 
 
 @dataclass(frozen=True)
-class Block:
-    kind: Literal["text", "data", "file", "url"]
-    text: str
-    """For a file, its name."""
+class Shown:
+    kind: Literal["markdown", "text", "code", "data", "file", "url"]
+    segments: list[str]
+    """What lies between its seams. For a file, its name."""
     media_type: str = ""
+    is_thought: bool = False
+    is_cut: bool = False
     sha256: str = ""
     size: int = 0
 
+    @property
+    def text(self) -> str:
+        return "".join(self.segments)
+
 
 @dataclass(frozen=True)
-class Blocks:
-    shown: list[Block]
+class Excerpt:
+    shown: list[Shown]
     is_cut: bool
-    end: str = ""
-    """If it is cut, the last words of its last part."""
+    end: list[str]
+    """If it is cut, the last words of its last text."""
 
 
-@dataclass(frozen=True)
-class Said:
-    """A message, or a long run of the agent's, as when it streams tokens as status messages."""
-
-    message: Message
-    at: datetime | None
-    sequence: int
-    count: int
-    parts: list[Part]
-    separator: str | None
-    lost_attempt: int | None
-
-
-def thread(branch: Branch) -> list[Said]:
-    said = []
-    timed = zip(branch.messages, branch.message_moments, strict=True)
-    for (is_agents, lost), alike in groupby(
-        timed, lambda pair: (pair[0].role == Role.AGENT, pair[1].lost_attempt)
-    ):
-        run = list(alike)
-        if is_agents and len(run) >= SHORTEST_RUN:
-            messages, began = [message for message, _ in run], run[0][1]
-            parts = [part for message in messages for part in message.parts]
-            separator = "" if are_streamed_tokens(messages) else "\n"
-            said.append(
-                Said(messages[0], began.at, began.sequence, len(run), parts, separator, lost)
+def excerpt(blocks: list[Block], characters: int) -> Excerpt:
+    """It stops after so many characters of text and data. Files are listed all the same."""
+    shown: list[Shown] = []
+    is_cut = len(blocks) > _MOST_BLOCKS
+    for one in (_shown(block, max(characters, 0)) for block in blocks[:_MOST_BLOCKS]):
+        if one.kind in ("file", "url"):
+            shown.append(one)
+            continue
+        if len(one.text) > characters:
+            one, is_cut = (
+                replace(one, segments=_within(one.segments, 0, characters), is_cut=True),
+                True,
             )
-        else:
-            said += [
-                Said(one, came.at, came.sequence, 1, one.parts, None, lost) for one, came in run
-            ]
-    return said
+        shown += [one] * (characters > 0)
+        characters -= len(one.text)
+    last = blocks[-1].segments if is_cut and isinstance(blocks[-1], Text) else []
+    length = sum(map(len, last))
+    return Excerpt(shown, is_cut, _within(last, length - _END_CHARACTERS, length))
 
 
-def blocks(parts: list[Part], separator: str | None, characters: int) -> Blocks:
-    """With a separator, text parts in a row are one block. It stops after so many characters."""
-    shown: list[Block] = []
-    for is_text, alike in groupby(parts, lambda part: part.text is not None):
-        run = list(alike)
-        if is_text and separator is not None:
-            run = [Part(text=separator.join(part.text or "" for part in run))]
-        for part in run:
-            block = _block(part, characters)
-            if len(block.text) > characters or len(shown) == _MOST_BLOCKS:
-                rest = [Block(block.kind, block.text[:characters] + "…")]
-                shown += rest if block.kind in ("text", "data") else []
-                return Blocks(shown, True, (parts[-1].text or "")[-_END_CHARACTERS:])
-            characters -= len(block.text)
-            shown.append(block)
-    return Blocks(shown, False)
+def event_blocks(event: Event) -> list[Block]:
+    """What it says, or adds to an artifact."""
+    frames = event.frames
+    if frames and all("artifactUpdate" in frame for frame in frames):
+        return chunk_blocks(frames)
+    if frames[1:]:
+        return status_blocks(frames)
+    messages = map(Message.model_validate, messages_in(event.payload or {})[-1:])
+    return [block for message in messages for block in read(message.parts)]
+
+
+def _within(segments: list[str], start: int, end: int) -> list[str]:
+    starts = accumulate(map(len, segments), initial=0)
+    cut = (
+        one[max(start - at, 0) : max(end - at, 0)]
+        for one, at in zip(segments, starts, strict=False)
+    )
+    return list(filter(None, cut))
 
 
 async def first_message_text(service: Service, context: ContextHeader) -> str:
@@ -137,11 +131,20 @@ def shortened(text: str, characters: int) -> str:
     return text if len(text) <= characters else text[: characters - 1] + "…"
 
 
-def _block(part: Part, characters: int) -> Block:
-    if part.raw is not None:
-        return Block("file", part.filename, part.media_type, *digest_and_size(part.raw))
-    if part.url is not None:
-        return Block("url", f"{part.filename} {part.url}".strip(), part.media_type)
-    if "data" in part.model_fields_set:
-        return Block("data", indented(part.data, characters + 1))
-    return Block("text", part.text or "")
+def _shown(block: Block, characters: int) -> Shown:
+    if isinstance(block, Text):
+        is_prose = block.media_type in (*_MARKDOWN, "text/plain")
+        prose: Literal["markdown", "text"] = "markdown" if block.media_type in _MARKDOWN else "text"
+        return Shown(
+            prose if is_prose else "code", block.segments, block.media_type, block.is_thought
+        )
+    if block.raw is not None:
+        sha256, size = digest_and_size(block.raw)
+        return Shown("file", [block.filename], block.media_type, sha256=sha256, size=size)
+    if block.url is not None:
+        return Shown(
+            "url", [shortened(f"{block.filename} {block.url}".strip(), 2000)], block.media_type
+        )
+    if "data" in block.model_fields_set:
+        return Shown("data", [indented(block.data, characters + 1)])
+    return Shown("text", [])

@@ -12,7 +12,7 @@ from ..dependencies import Caller, CurrentService, Owner, Time
 from ..responses import Paging, as_bundle, as_history, as_json, as_list
 from ..v1 import contexts, queries
 from .authorization import console_router
-from .filters import Form, IdParameter, Owners
+from .filters import Form, IdParameter
 from .rendering import page
 from .task_rows import TaskRow, task_rows
 
@@ -39,11 +39,11 @@ async def bundle(
 
 
 @router.get("/history")
-async def history(
-    service: CurrentService, token: Caller, owner: Owners, subject: str = ""
-) -> Response:
-    """With both fields left empty, it is the empty owner's."""
-    return await as_history(service, token, owner if subject else owner or "", subject or None)
+async def history(request: Request, service: CurrentService, token: Caller, form: Form) -> Response:
+    subject = form.typed.get("subject")
+    if form.owner is None and subject is None:
+        return page(request, "whose_history")
+    return await as_history(service, token, form.owner, subject)
 
 
 @router.get("/contexts.csv")

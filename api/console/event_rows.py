@@ -1,4 +1,4 @@
-"""A task's events as rows, with runs of chunks or of status updates folded."""
+"""A task's events as rows, with runs of chunks, of status updates or of refused writes folded."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -6,9 +6,8 @@ from itertools import groupby
 from typing import Any
 
 from eventstore.model.events import Event, EventType
-from eventstore.model.formatting import chunk_parts, status_messages, statuses_text
+from eventstore.model.formatting import blocks_text, chunk_blocks, status_blocks
 from eventstore.model.merging import FRAMES
-from eventstore.model.protocol import joined_text
 from eventstore.types import TaskState
 
 _SHORTEST_RUN = 3
@@ -21,6 +20,10 @@ class Row:
     @property
     def is_chunks(self) -> bool:
         return self.events[0].type == EventType.ARTIFACT
+
+    @property
+    def is_refused(self) -> bool:
+        return self.events[0].type == EventType.REFUSED
 
     @property
     def frames(self) -> int:
@@ -37,10 +40,9 @@ class Row:
 
     @property
     def text(self) -> str:
-        shown = self.events[:100]
-        if self.is_chunks:
-            return "".join(joined_text(chunk_parts(event), " · ") for event in shown)
-        return statuses_text([message for event in shown for message in status_messages(event)])
+        frames = [frame for event in self.events[:100] for frame in event.frames]
+        is_chunks = all("artifactUpdate" in frame for frame in frames)
+        return blocks_text((chunk_blocks if is_chunks else status_blocks)(frames), " · ")
 
 
 def rows_of(events: Iterable[Event], pinned: set[int], *, folded: bool) -> Iterator[Row]:
@@ -54,7 +56,8 @@ def rows_of(events: Iterable[Event], pinned: set[int], *, folded: bool) -> Itera
 
 def _kind_of_run(event: Event) -> str | None:
     is_progress = event.type == EventType.STATUS and event.state == TaskState.WORKING
-    return event.type if is_progress or event.type == EventType.ARTIFACT else None
+    comes_in_runs = is_progress or event.type in (EventType.ARTIFACT, EventType.REFUSED)
+    return event.type if comes_in_runs else None
 
 
 def _artifact(event: Event) -> dict[str, Any]:

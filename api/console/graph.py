@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import pairwise
 
+from eventstore.model.events import EventType
 from eventstore.model.lifecycle import TERMINAL
 from eventstore.types import Branch, Event, TimeTravel, TreeNode
 
@@ -19,6 +20,14 @@ _TICK_ROOM = 85
 # A pause with nothing running is drawn no longer than this share of the time when something was.
 _LONGEST_PAUSE = 0.15
 _NARROWEST_PAUSE = 4
+_NARROWEST = 6
+_SIGNS_OF_LIFE = {
+    EventType.REQUEST_RECEIVED,
+    EventType.EXECUTION_RESUMED,
+    EventType.STEP_STARTED,
+    EventType.STEP_ENDED,
+    EventType.STEP_OBSERVED,
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,8 @@ class Bar:
     left: float
     right: float
     y: int
+    gaps: list[tuple[float, float]]
+    """The left and the width of each stretch in which its execution was lost."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +68,7 @@ class Graph:
     height: int
     bands: list[Band]
     link_kinds: set[str]
+    has_gaps: bool
     ticks: list[tuple[float, timedelta]]
     pauses: list[tuple[float, float, timedelta]]
     now: float
@@ -123,12 +135,16 @@ def draw(
 
     branches: dict[Hashable, Branch] = {branch.task_id: branch for branch in then.context.branches}
     nodes = {_key(node): node for node in then.context.delegations}
+    lost = _times_lost(then)
     bars: dict[Hashable, Bar] = {}
     for row, key in enumerate(rows):
         if begun := branches.get(key) or nodes.get(key):
             left, right = axis.x(spans[key][0]), axis.x(spans[key][1]) if begun.ended_at else cursor
             y = _ROW * row + _ROW // 2
-            bars[key] = Bar(branches.get(key), nodes.get(key), left, max(right, left + 6), y)
+            edges = ((axis.x(start), axis.x(end) if end else right) for start, end in lost[key])
+            gaps = [(start, max(round(end - start, 1), _NARROWEST)) for start, end in edges]
+            right = max(right, left + _NARROWEST, *map(sum, gaps))
+            bars[key] = Bar(branches.get(key), nodes.get(key), left, right, y, gaps)
     ticks: list[tuple[float, timedelta]] = []
     for time in sorted({time for span in spans.values() for time in span}):
         if not ticks or axis.x(time) - ticks[-1][0] >= _TICK_ROOM:
@@ -138,6 +154,7 @@ def draw(
         _ROW * len(rows),
         _bands(_ROW * len(rows), list(bars.values()), links),
         {link.kind for link in links} | {"inferred" for link in links if link.is_inferred},
+        any(bar.gaps for bar in bars.values()),
         ticks,
         axis.pauses(),
         cursor,
@@ -156,6 +173,24 @@ def _spans(then: TimeTravel, tasks: set[str]) -> tuple[dict[Hashable, Span], dat
             spans[event.task_id] = min(start, time), max(end, time)
             ended |= {event.task_id} if event.state in TERMINAL else set()
     return spans, now
+
+
+def _times_lost(then: TimeTravel) -> dict[Hashable, list[tuple[datetime, datetime | None]]]:
+    """By task: from the last sign of life before each loss, until it was resumed or ended."""
+    lost: dict[Hashable, list[tuple[datetime, datetime | None]]] = defaultdict(list)
+    alive_at: dict[Hashable, datetime] = {}
+    for event, time in _timed(then.events):
+        if event.sequence > then.event.sequence:
+            break
+        gaps = lost[event.task_id]
+        is_lost = bool(gaps) and gaps[-1][1] is None
+        if event.type == EventType.EXECUTION_LOST and not is_lost:
+            gaps.append((alive_at.get(event.task_id, time), None))
+        elif event.version or event.type in _SIGNS_OF_LIFE:
+            alive_at[event.task_id] = time
+            if is_lost:
+                gaps[-1] = gaps[-1][0], time
+    return lost
 
 
 def _delegates_below(

@@ -1,25 +1,24 @@
 """The pages that list things: contexts, tasks, hits, cancellations, stats, notes and acts."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from fastapi import Request, Response
 
 from eventstore.errors import InvalidInputError
-from eventstore.model.limits import check_id
 from eventstore.model.times import Dates, format_duration
 from eventstore.types import Filters, Page
 
-from ..dependencies import CurrentService, Cursor, service_of
+from ..dependencies import Caller, CurrentService, Cursor, service_of
 from ..read_log import Read
 from ..service import Service
 from ..v1 import queries
 from . import report, stats
 from .authorization import console_router
 from .content import first_message_text
-from .filters import Form, ListForm, Owners
+from .filters import Form, ListForm
+from .id_search import ById, by_id
 from .rendering import link, long_page, page
 from .task_rows import task_rows
 
@@ -51,7 +50,8 @@ async def contexts(
             "why_empty": "" if found.items else await _why_empty(request, store.contexts, form),
         }
 
-    warnings = await _warnings(service, form)
+    # Whoever has filtered, or turned the page, is looking for the results.
+    warnings = [] if form.typed or cursor else await _warnings(service, form.owner)
     return await _list_page(request, "contexts", form, read, warnings=warnings)
 
 
@@ -89,7 +89,12 @@ async def hung(
 
 @router.get("/search")
 async def search(
-    request: Request, service: CurrentService, form: Form, q: str = "", cursor: Cursor = None
+    request: Request,
+    service: CurrentService,
+    token: Caller,
+    form: Form,
+    q: str = "",
+    cursor: Cursor = None,
 ) -> Response:
     hits = partial(service.search, q, metadata=form.is_on("metadata"))
 
@@ -103,7 +108,7 @@ async def search(
         is_empty = found is not None and not found.items
         return {
             "found": found,
-            "by_id": [] if cursor else await _ids_like(service, q, form.owner),
+            "by_id": ById() if cursor else await by_id(service, q, form.owner, token.owner),
             "why_empty": await _why_empty(request, hits, form) if is_empty else problem,
         }
 
@@ -177,17 +182,23 @@ async def notes(
 
 @router.get("/administration")
 async def administration(
-    request: Request, service: CurrentService, owner: Owners, cursor: Cursor = None
+    request: Request, service: CurrentService, form: Form, cursor: Cursor = None
 ) -> Response:
-    store = service.audits
-    return await long_page(
+    store, form = service.audits, form.only("owner", "topic", "by", "since", "until")
+
+    async def read() -> Values:
+        (after, before), get = form.period, form.typed.get
+        asked: Values = {"topic": get("topic"), "by": get("by"), "after": after, "before": before}
+        return {"acts": await store.acts(owner=form.owner, limit=_ITEMS, cursor=cursor, **asked)}
+
+    return await _list_page(
         request,
         "administration",
-        holds=await store.holds(owner=owner),
-        rules=await store.retention_rules(owner=owner),
-        acts=await store.acts(owner=owner, limit=_ITEMS, cursor=cursor),
+        form,
+        read,
+        holds=await service.live.holds(owner=form.owner),
+        rules=await store.retention_rules(owner=form.owner),
         can_sign=service.settings.key_file is not None,
-        **await _choices(request, owner),
     )
 
 
@@ -226,41 +237,20 @@ async def _why_empty(
     return why
 
 
-async def _warnings(service: Service, form: ListForm) -> list[Values]:
+async def _warnings(service: Service, owner: str | None) -> list[Values]:
     """The tasks that someone should look at, a few of each kind."""
-    store, idle, owner = service.audits, service.settings.idle_after, form.typed.get("owner")
+    store, idle = service.audits, service.settings.idle_after
     kinds: dict[str, tuple[Filters, str]] = {
-        "orphaned": ({"orphaned": True}, link("hung", orphaned=1, owner=owner)),
-        "hung": ({"idle": idle}, link("hung", owner=owner)),
-        "webhooks": ({"failing_webhook": True}, link("tasks", failingWebhook=1, owner=owner)),
+        "orphaned": ({"orphaned": True}, link("hung", orphaned=1)),
+        "hung": ({"idle": idle}, link("hung")),
+        "webhooks": ({"failing_webhook": True}, link("tasks", failingWebhook=1)),
     }
     warnings = []
     for kind, (filters, more) in kinds.items():
-        found = await store.tasks(
-            owner=form.owner, limit=_WARNINGS, order="longest-idle", **filters
-        )
+        found = await store.tasks(owner=owner, limit=_WARNINGS, order="longest-idle", **filters)
         if rows := task_rows(found.items):
-            count = await store.count_tasks(owner=form.owner, **filters)
+            count = await store.count_tasks(owner=owner, **filters)
             warnings.append(
                 {"kind": kind, "rows": rows, "count": count, "more": more, "idle": idle}
             )
     return warnings
-
-
-async def _ids_like(service: Service, text: str, owner: str | None) -> list[tuple[str, str, str]]:
-    """The kind, id and owner of what has that id, or else of what begins with it."""
-
-    async def located(kind: str, name: str) -> list[tuple[str, str, str]]:
-        owners = await service.audits.owners_of(**{f"{kind}_id": name}, owner=owner)
-        # A request that was answered without a task has an id, and no page.
-        return [
-            (kind, name, of)
-            for of in owners
-            if kind == "context" or await service.lookups.begun_tasks([name], of)
-        ]
-
-    with suppress(InvalidInputError):
-        if exact := await located("task", check_id("id", text)) + await located("context", text):
-            return exact
-    near = await service.lookups.near_matches(["task", "context"], text, owner)
-    return [found for kind, name in near.found for found in await located(kind, name)]

@@ -2,15 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from eventstore.model.formatting import safe
+
+from .markdown_seams import MARKUP, letters_of, place_seams
+
 _LONGEST = 100_000
-_MAY_BE_MARKDOWN = re.compile(r"[*_`|#>~]|^ *(?:[-+]|\d+[.)]) ", re.MULTILINE)
-_MARKUP = re.compile(r"[\s*_`|#>~+:.)\\-]+")
+_MAY_BE_MARKDOWN = re.compile(r"[*_`|#>~]|^ *(?:[-+]|\d+[.)]) |^(?:  |\t)", re.MULTILINE)
+_INDENTED = re.compile(r"^(?:  |\t)", re.MULTILINE)
 _PLAIN = {"paragraph_open", "paragraph_close", "inline", "text", "softbreak", "hardbreak"}
 _HIGHEST_HEADING = 5
 _QUOTES_AND_DASHES = "\"'«»„“”\u2018\u2019\u2013—"
@@ -19,26 +23,52 @@ _SIGNED_LISTS = {"+": "plus", "-": "minus"}
 # With no rule for HTML, links, images, entities or backslashes, they all stay as they were typed.
 _MARKDOWN = MarkdownIt("zero", {"breaks": True}).enable(
     [
-        *("blockquote", "fence", "heading", "hr", "list", "table"),
+        *("blockquote", "code", "fence", "heading", "hr", "list", "table"),
         *("backticks", "emphasis", "newline", "strikethrough"),
     ]
 )
+# A wide table scrolls by itself, without the prose around it.
+_MARKDOWN.add_render_rule("table_open", lambda *_: '<div class="scroll"><table>')
+_MARKDOWN.add_render_rule("table_close", lambda *_: "</table></div>")
 
 
-def rendered(text: str) -> Markup | None:
+def rendered(segments: Sequence[str]) -> Markup | None:
     """None for plain text, and for text of which rendering would drop more than its markup."""
-    if len(text) > _LONGEST or not _MAY_BE_MARKDOWN.search(text):
+    if sum(map(len, segments)) > _LONGEST:
         return None
-    blocks = _MARKDOWN.parse(text)
+    segments = [safe(segment.replace("\r\n", "\n").removesuffix("\r")) for segment in segments]
+    if not _MAY_BE_MARKDOWN.search(text := "".join(segments)):
+        return None
+    blocks = list(_keeping_indentation(_MARKDOWN.parse(text), text.split("\n")))
     for block in blocks:
         _fit_into_page(block)
         _undo_accidental_emphasis(block.children or [])
     tokens = [token for block in blocks for token in (block, *(block.children or ()))]
     if all(token.type in _PLAIN for token in tokens):
         return None
-    if _MARKUP.sub("", "".join(_words(tokens))) != _MARKUP.sub("", text):
+    if "".join(map(letters_of, tokens)) != MARKUP.sub("", text):
         return None
-    return Markup(_MARKDOWN.renderer.render(blocks, _MARKDOWN.options, {}))
+    marks = place_seams(tokens, segments)
+    first, *rest = _MARKDOWN.renderer.render(blocks, _MARKDOWN.options, {}).split("\0")
+    return Markup(
+        "".join([first, *(f"{mark}{html}" for mark, html in zip(marks, rest, strict=True))])
+    )
+
+
+def _keeping_indentation(tokens: list[Token], lines: list[str]) -> Iterator[Token]:
+    """A paragraph with indented lines is code or the like, and is shown as it was sent."""
+    rest = iter(tokens)
+    for token in rest:
+        sent = "\n".join(lines[slice(*token.map)]) if token.map and not token.level else None
+        if token.type == "paragraph_open":
+            inline, close = next(rest), next(rest)
+            if not _INDENTED.search(sent := sent or inline.content):
+                yield from (token, inline, close)
+                continue
+        elif token.type != "code_block":
+            yield token
+            continue
+        yield Token("code_block", "code", 0, content=sent or token.content, block=True)
 
 
 def _fit_into_page(token: Token) -> None:
@@ -84,9 +114,3 @@ def _is_edge(character: str, punctuation: str) -> bool:
     """Chinese, Japanese and Korean need no space around a phrase."""
     is_wide = unicodedata.east_asian_width(character) in ("W", "F")
     return is_wide or character.isspace() or character in punctuation + _QUOTES_AND_DASHES
-
-
-def _words(tokens: list[Token]) -> Iterator[str]:
-    for token in tokens:
-        yield token.meta.get("info", "") + str(token.attrs.get("value", ""))
-        yield "" if token.type == "inline" else token.content

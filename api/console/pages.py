@@ -23,7 +23,7 @@ from eventstore.types import Branch
 from ..dependencies import CurrentService, Owner, Time
 from . import graph
 from .authorization import console_router
-from .branch_selection import select
+from .branch_selection import page_of_messages, select
 from .event_rows import rows_of
 from .filters import IdParameter
 from .rendering import link, long_page
@@ -46,6 +46,7 @@ async def context(
     time: Time | None = None,
     start: Number = None,
     task: str | None = None,
+    message: Number = None,
     report: bool = False,
     pin: str = "",
 ) -> Response:
@@ -75,6 +76,7 @@ async def context(
         owner=owner,
         context_id=context_id,
         selection=selection,
+        message_page=page_of_messages(then.context, message, whole=report),
         numbers={b.task_id: selection.numbers[b.task_id] for b in then.context.branches},
         known=await _known_tasks(lookups, owner, selection.shown, moment),
         report=report,
@@ -129,6 +131,10 @@ async def task(
         numbers={},
         known=await _known_tasks(lookups, owner, then.context.branches, time),
         is_editable=not time,
+        lost_replica=None if time else await lookups.lost_replica(task_id, owner),
+        webhooks=[]
+        if time
+        else await service.audits.failing_webhooks(task_id=task_id, owner=owner),
         now_link=await _now_link(
             lookups,
             owner,

@@ -8,18 +8,22 @@ from urllib.parse import quote, urlencode
 import jinja2
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from eventstore.access.rules import Action
 from eventstore.model import formatting, step_text
+from eventstore.model.act_text import act_text
 from eventstore.model.json_steps import dump_in_steps
 from eventstore.model.lifecycle import TERMINAL, parse_state, state_label
-from eventstore.model.text_parts import by_attempt
+from eventstore.model.limits import MAX_PER_TASK
+from eventstore.model.reading import by_attempt, read
 from eventstore.model.times import in_utc
 
 from ..dependencies import service_of
 from ..spool import Spool
-from .content import blocks, indented, naming_files, shortened, thread
+from . import cards, differences
+from .content import event_blocks, excerpt, indented, naming_files, shortened
+from .exact import exact
 from .markdown import rendered
 
 _HEADERS = {
@@ -89,20 +93,27 @@ _TEMPLATES.globals |= {
     "link": link,
     "Action": Action,
     "TERMINAL": TERMINAL,
-    "blocks": blocks,
-    "thread": thread,
+    "MAX_PER_TASK": MAX_PER_TASK,
+    "excerpt": excerpt,
+    "read": read,
+    "remarks_of": cards.remarks_of,
+    "families": cards.families,
+    "diff_rows": differences.rows,
     "by_attempt": by_attempt,
     "shown_steps": step_text.shown_steps,
     "steps_at_cancel": step_text.steps_at_cancel,
 }
 _TEMPLATES.filters |= {
+    "act": lambda act: act_text(act.type, act.subject, act.facts),
     "actor": formatting.actor_text,
     "counted": formatting.count,
     "dumped": dump_in_steps,
+    "event_blocks": event_blocks,
+    "exact": exact,
     "json": indented,
     "label": state_label,
     "loss_cause": formatting.loss_cause,
-    "markdown": lambda text: rendered(str(_as_text(text))),
+    "markdown": rendered,
     "number": "{:,}".format,
     "role": formatting.role_of,
     "said": lambda message: formatting.parts_text(message.parts, " · ") if message else "",
@@ -117,5 +128,6 @@ _TEMPLATES.filters |= {
     "step_sign": step_text.step_sign,
     "summary": lambda event: formatting.event_summary(event).replace("\n", " ↵ "),
     "time": _time,
+    "verbatim": escape,
     "with_role": formatting.with_role,
 }

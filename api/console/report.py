@@ -19,7 +19,8 @@ def chart(form: ListForm, report: CancellationReport) -> list[Column]:
                 evidence_link(form, day=work.key),
             )
             for work in report.by_day
-        }
+        },
+        form.period,
     )
 
 

@@ -62,7 +62,7 @@ def charts(form: ListForm, daily: Stats) -> list[Chart]:
             str(row.day): measure(row)._replace(link=tasks_link(form, ["day"], row))
             for row in daily.items
         }
-        return Chart(title, legend, columns(days))
+        return Chart(title, legend, columns(days, form.period))
 
     outcomes = {name: name.capitalize() for name in (*_ENDINGS, "open")}
     found = [

@@ -8,6 +8,7 @@ from fastapi import Query, Response
 from eventstore.access.rules import Action
 from eventstore.errors import ForbiddenError
 from eventstore.model.ages import parse_age
+from eventstore.model.periods import check_order
 from eventstore.types import Act, ActTopic, Hold, Page, RetentionReport, RetentionRule
 
 from ..dependencies import Caller, CurrentService, Id, Owners, Paged, Time
@@ -29,9 +30,12 @@ async def list_acts(
     paging: Paged,
     topic: ActTopic | None = None,
     after: Time | None = None,
+    before: Time | None = None,
+    by: Annotated[str | None, Query(description="An actor's name, or a kind of actor.")] = None,
 ) -> Response:
     """Who made or revoked tokens, placed holds, set rules, changed keys, took copies and erased."""
-    read = partial(service.audits.acts, owner=owner, topic=topic, after=after)
+    check_order(after, before, ("after", "before"))
+    read = partial(service.audits.acts, owner=owner, topic=topic, after=after, before=before, by=by)
     return await as_list(service, "acts", Act, read, paging)
 
 

@@ -93,6 +93,11 @@ class ServerReads:
         rows = await (await self._open()).db.rows(AUDIT_SQL["begun_tasks"], [list(task_ids), owner])
         return dict(rows)
 
+    async def lost_replica(self, task_id: str, owner: str) -> str | None:
+        wanted = {"task_id": task_id, "owner": owner}
+        rows = await (await self._open()).db.rows(AUDIT_SQL["lost_replica"], wanted)
+        return str(rows[0][0]) if rows else None
+
     async def context_state(
         self, owner: str, *, context_id: str | None = None, task_id: str | None = None
     ) -> str:

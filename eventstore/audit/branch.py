@@ -12,6 +12,7 @@ from eventstore.model.formatting import canceler_text
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.protocol import Message, Task
 from eventstore.model.steps import RecordedStep
+from eventstore.model.threads import Joint, Said, thread
 
 
 class Cancellation(Record):
@@ -101,6 +102,21 @@ class Moment(Record):
     """For what an agent sent in an attempt that was lost and then resumed: which that was."""
 
 
+class MessageMoment(Moment):
+    joint: Joint = Joint.APART
+    """How its text stands to that of the message before."""
+    sender: str | None = None
+    """The client who sent it, if the server knew them."""
+
+
+class Retry(Record):
+    """A message that came again, and joined the run that it had begun."""
+
+    sequence: int
+    at: Instant
+    actor: str
+
+
 class EarlierVersion(Record):
     """An artifact as it was before it was replaced."""
 
@@ -122,7 +138,7 @@ class ArtifactSummary(Record):
     text: str
     """Its text parts, joined."""
     breaks: list[int] = Field(default_factory=list)
-    """The numbers, from 0, of the text parts that stand apart from the one before."""
+    """The numbers, from 0, of the text parts that came together with an earlier one."""
     lost_attempt: int | None = None
     """Set if an attempt that was lost left it so, and the resumed one has not touched it."""
     resumed_at: list[int] = Field(default_factory=list)
@@ -179,7 +195,7 @@ class Branch(Record):
     """Whether a payload of it is missing or altered, with no redaction on record."""
     duration_seconds: float | None = None
     """None until it has ended, or if it was imported without the times to tell."""
-    message_moments: list[Moment] = Field(default_factory=list)
+    message_moments: list[MessageMoment] = Field(default_factory=list)
     """When each of its messages came."""
     replacements: int = 0
     """How often one of its artifacts was replaced or removed."""
@@ -191,6 +207,13 @@ class Branch(Record):
     """Those that it ran, and the calls of tools and models that were observed."""
     spending: Spending | None = None
     """Its own, without its children's. None if no model call is on record."""
+    subject: str | None = None
+    retries: list[Retry] = Field(default_factory=list)
+
+    @property
+    def thread(self) -> list[Said]:
+        """Its messages, as they are read."""
+        return list(thread(self.messages, [came.joint for came in self.message_moments]))
 
 
 class LooseMessage(Record):
@@ -199,6 +222,8 @@ class LooseMessage(Record):
     sequence: int
     at: Instant
     message: Message
+    sender: str | None = None
+    """The client who sent it, if the server knew them."""
 
 
 class ContextBranches(Record):

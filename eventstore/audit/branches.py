@@ -17,11 +17,13 @@ from eventstore.audit.branch import (
     Fork,
     LooseMessage,
     LostExecution,
+    MessageMoment,
     Moment,
     Original,
     Redaction,
     Reference,
     RefusedWrite,
+    Retry,
 )
 from eventstore.audit.delegation_tree import read_tree
 from eventstore.audit.sql import SQL
@@ -34,11 +36,11 @@ from eventstore.log.reader import Reader
 from eventstore.model.costs import Spending
 from eventstore.model.document import Document
 from eventstore.model.events import Event, EventType, Note
-from eventstore.model.formatting import parts_text
+from eventstore.model.formatting import blocks_text
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.protocol import Artifact, Message, Role, Task, joined_text
+from eventstore.model.reading import read
 from eventstore.model.steps import RecordedStep
-from eventstore.model.text_parts import run_on
 
 
 async def build_branches(
@@ -108,10 +110,11 @@ async def build_branches(
             LooseMessage(
                 sequence=event.sequence,
                 at=event.recorded_at,
-                message=Message.model_validate(message),
+                message=message,
+                sender=_sender(event, message),
             )
             for event in taskless
-            if (message := message_of(event))
+            if (said := message_of(event)) and (message := Message.model_validate(said))
         ],
         notes=_notes(taskless),
         redactions=_redactions(taskless),
@@ -222,10 +225,7 @@ def _branch(
         task=task,
         lost_executions=[_lost_execution(history, event) for event in history.attempts.losses],
         duration_seconds=None if history.duration is None else history.duration.total_seconds(),
-        message_moments=[
-            _moment(event, lost_at(event.sequence) if message.role == Role.AGENT else None)
-            for message, event in zip(messages, history.message_events, strict=True)
-        ],
+        message_moments=_message_moments(history, messages),
         replacements=history.replacements.total(),
         earlier_versions=[
             _earlier_version(replaced, lost_at(replaced.changed_at))
@@ -236,6 +236,8 @@ def _branch(
         forks=[Fork.model_validate(event.links["rerunIn"]) for event in history.forks],
         steps=_steps(history),
         spending=spending,
+        subject=history.first.subject,
+        retries=[Retry(**_who_and_when(event)) for event in history.retries],
     )
 
 
@@ -245,9 +247,31 @@ def _steps(history: TaskHistory) -> list[RecordedStep]:
     return sorted((step for step in steps if step.kind != "delegation"), key=lambda s: s.started_at)
 
 
-def _moment(event: Event, lost_attempt: int | None = None) -> Moment:
-    at = event.source_at if event.actor.kind == "import" else event.recorded_at
-    return Moment(sequence=event.sequence, at=at, lost_attempt=lost_attempt)
+def _shown_time(event: Event) -> datetime | None:
+    return event.source_at if event.actor.kind == "import" else event.recorded_at
+
+
+def _message_moments(history: TaskHistory, messages: list[Message]) -> list[MessageMoment]:
+    moments = []
+    for message, (event, *_), joint in zip(
+        messages, history.arrivals, history.joints_of(messages), strict=True
+    ):
+        is_agents = message.role == Role.AGENT
+        moments.append(
+            MessageMoment(
+                sequence=event.sequence,
+                at=_shown_time(event),
+                lost_attempt=history.attempts.lost_at(event.sequence) if is_agents else None,
+                joint=joint,
+                sender=_sender(event, message),
+            )
+        )
+    return moments
+
+
+def _sender(event: Event, message: Message) -> str | None:
+    is_clients = event.actor.kind == "client" and message.role != Role.AGENT
+    return event.actor.id if is_clients and event.actor.id else None
 
 
 def _earlier_version(replaced: Replaced, lost_attempt: int | None) -> EarlierVersion:
@@ -255,8 +279,10 @@ def _earlier_version(replaced: Replaced, lost_attempt: int | None) -> EarlierVer
     return EarlierVersion(
         artifact_id=artifact.artifact_id,
         name=artifact.name,
-        replaced=_moment(replaced.by),
-        text=parts_text(run_on(artifact.parts, replaced.breaks)),
+        replaced=Moment(
+            sequence=replaced.by.sequence, at=_shown_time(replaced.by), lost_attempt=None
+        ),
+        text=blocks_text(read(artifact.parts, set(replaced.breaks))),
         lost_attempt=lost_attempt,
     )
 

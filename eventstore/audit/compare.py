@@ -1,7 +1,7 @@
 """Two tasks side by side."""
 
 from datetime import datetime
-from itertools import takewhile
+from itertools import starmap, takewhile
 
 from pydantic import Field
 
@@ -10,12 +10,11 @@ from eventstore.audit.time_travel import task_at
 from eventstore.capacity.offload import in_thread
 from eventstore.log.reader import Reader
 from eventstore.model.costs import Spending
-from eventstore.model.differences import ArtifactDifference, artifact_differences
+from eventstore.model.differences import ArtifactDifference, Output, Pair, by_name, difference
 from eventstore.model.events import Instant, Record
 from eventstore.model.lifecycle import TaskState
-from eventstore.model.protocol import Artifact, Message, Part, Role, joined_text
+from eventstore.model.protocol import Message, Role
 from eventstore.model.steps import RecordedStep
-from eventstore.model.text_parts import are_streamed_tokens, digits_meet, run_on
 
 
 class Side(Record):
@@ -63,39 +62,45 @@ async def compare(
     artifacts, answers = await in_thread(
         reader.work,
         lambda: (
-            artifact_differences(_artifacts(old), _artifacts(new)),
-            artifact_differences(_answer(old), _answer(new)),
+            list(starmap(difference, _matched(_artifacts(old), _artifacts(new)))),
+            list(starmap(difference, by_name(_answer(old), _answer(new)))),
         ),
     )
     return Comparison(left=left, right=right, artifacts=artifacts, answer=next(iter(answers), None))
 
 
-def _artifacts(branch: Branch) -> list[Artifact]:
-    """Where a text was cut into parts is no difference, unless it makes other figures."""
-    artifacts, made_again = [], {one.name for one in branch.artifacts if not one.lost_attempt}
-    for artifact, summary in zip(branch.task.artifacts, branch.artifacts, strict=True):
-        if summary.lost_attempt and summary.name in made_again:
-            continue
-        parts = artifact.parts
-        breaks = (n for n in summary.breaks if digits_meet(parts[n - 1].text, parts[n].text))
-        artifacts.append(artifact.model_copy(update={"parts": _by_line(run_on(parts, breaks))}))
-    return artifacts
+def _artifacts(branch: Branch) -> list[Output]:
+    made_again = {one.name for one in branch.artifacts if not one.lost_attempt}
+    return [
+        Output.of(artifact, {*summary.breaks, *summary.resumed_at})
+        for artifact, summary in zip(branch.task.artifacts, branch.artifacts, strict=True)
+        if not (summary.lost_attempt and summary.name in made_again)
+    ]
 
 
-def _answer(branch: Branch) -> list[Artifact]:
-    """The agent's last word since the user's, in the form in which artifacts are compared."""
-    timed = reversed(list(zip(branch.messages, branch.message_moments, strict=True)))
-    since = list(takewhile(lambda pair: pair[0].role == Role.AGENT, timed))
-    said = [one for one, came in since[::-1] if came.lost_attempt == since[0][1].lost_attempt]
-    if not said:
+def _matched(left: list[Output], right: list[Output]) -> list[Pair]:
+    """By name. If both sides have as many left over, those were named differently."""
+    pairs = by_name(left, right)
+    added = [new for old, new in pairs if old is None]
+    if len(added) != sum(new is None for _, new in pairs):
+        return pairs
+    return [(old, new or added.pop(0)) for old, new in pairs if old]
+
+
+def _answer(branch: Branch) -> list[Output]:
+    """The agent's last word since the user's, with the stream that led up to it."""
+    since = list(
+        takewhile(
+            lambda said: branch.messages[said.numbers[0]].role == Role.AGENT, branch.thread[::-1]
+        )
+    )
+    if not since:
         return []
-    if are_streamed_tokens(said):
-        return [Artifact(name="answer", parts=[part for one in said for part in one.parts])]
-    return [Artifact(name="answer", parts=_by_line(said[-1].parts))]
-
-
-def _by_line(parts: list[Part]) -> list[Part]:
-    return [Part(text=joined_text(parts, "\n")), *(part for part in parts if part.text is None)]
+    last, *before = since[:2]
+    attempts = {branch.message_moments[said.numbers[0]].lost_attempt for said in since[:2]}
+    is_stream = before and len(before[0].numbers) > 1 and not before[0].is_restated
+    said = [*before, last] if is_stream and len(last.numbers) == len(attempts) == 1 else [last]
+    return [Output("answer", "answer", [block for one in said for block in one.blocks])]
 
 
 def _side(context_id: str, branch: Branch) -> Side:

@@ -178,9 +178,16 @@ SELECT task_id, created_at FROM eventstore.tasks
 WHERE task_id = ANY (%s::text[]) AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
   AND (state IS NOT NULL OR requested_at IS NOT NULL)
 
+-- name: lost_replica
+-- The replica that had this task, if the task is open and no replica is working on it.
+SELECT (array_agg(replica ORDER BY queued_at))[1] FROM eventstore.lease_states l
+WHERE task_id = %(task_id)s AND l.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
+  AND EXISTS (SELECT FROM eventstore.tasks t WHERE t.task_id = l.task_id AND t.owner = l.owner AND t.ended_at IS NULL)
+HAVING NOT bool_or(is_alive)
+
 -- name: context_state
 -- Text that changes with each event of a context, and with the state of each task that works for it.
--- The context is named, or is that of a task.
+-- The context is named, or is that of a task, whose lost replica and failing webhooks then count too.
 WITH RECURSIVE owner AS (SELECT digest FROM eventstore.owners WHERE name = %(owner)s),
 context (id) AS (
     SELECT coalesce(%(context_id)s::text, (
@@ -198,7 +205,10 @@ tree (task_id, state) AS (
 )
 SELECT concat(
     (SELECT events FROM eventstore.contexts WHERE context_id = (SELECT id FROM context) AND owner = (SELECT digest FROM owner)),
-    '.', (SELECT sum(hashtext(concat(task_id, state))) FROM tree)
+    '.', (SELECT sum(hashtext(concat(task_id, state))) FROM tree),
+    '.' || (SELECT count(*) FROM ({lost_replica}) lost HAVING count(*) > 0),
+    '.' || (SELECT sum(hashtext(concat(id, failures, given_up_at))) FROM eventstore.webhooks
+            WHERE task_id = %(task_id)s AND owner = (SELECT digest FROM owner) AND failing_since IS NOT NULL)
 )
 
 -- name: failing_webhooks

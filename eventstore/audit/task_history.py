@@ -13,9 +13,10 @@ from eventstore.model.events import Event, EventType
 from eventstore.model.fold import Fold
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.model.merging import event_as_sent
-from eventstore.model.protocol import Artifact, Role
+from eventstore.model.protocol import Artifact, Message, Role
+from eventstore.model.reading import breaks_among
 from eventstore.model.steps import StepHistory
-from eventstore.model.text_parts import breaks_among
+from eventstore.model.threads import Joint, Sent, joints
 
 _EXCHANGE = (EventType.REQUEST_RECEIVED, EventType.REQUEST_ANSWERED)
 _KEPT_VERSIONS = 10
@@ -31,6 +32,16 @@ class Replaced(NamedTuple):
     """The last event that had changed it."""
 
 
+class Arrival(NamedTuple):
+    """How a message came."""
+
+    event: Event
+    state: str | None = None
+    """Of the status that had it."""
+    metadata: Document | None = None
+    """Of the update that had it."""
+
+
 class TaskHistory:
     def __init__(self, first: Event) -> None:
         self.first = first
@@ -40,8 +51,8 @@ class TaskHistory:
         self.fold = Fold()
         self.messages: list[Document] = []
         """Every message that the task has ever held, also those that a later snapshot dropped."""
-        self.message_events: list[Event] = []
-        """The one that brought each."""
+        self.arrivals: list[Arrival] = []
+        """One for each."""
         self.status_said_at = 0
         """The last event whose status had another message than the last status that had one."""
         self.replaced: dict[str, deque[Replaced]] = {}
@@ -50,6 +61,7 @@ class TaskHistory:
         self._breaks: defaultdict[str, list[int]] = defaultdict(list)
         self.references: dict[str, None] = {}
         self.refused: list[Event] = []
+        self.retries: list[Event] = []
         self.hidden = False
         self.created_at = first.recorded_at
         self.remarks: list[Event] = []
@@ -118,12 +130,12 @@ class TaskHistory:
         return self.state != TaskState.COMPLETED and artifact_id not in self._closed_artifacts
 
     def breaks_in(self, artifacts: list[Artifact]) -> list[list[int]]:
-        """For each of the task's, the numbers of the parts that stand apart from the one before."""
+        """For each of the task's, the text parts that came together with an earlier one."""
         updated = {artifact.artifact_id: artifact for artifact in reversed(artifacts)}
         return [
             self._breaks[artifact.artifact_id]
             if updated[artifact.artifact_id] is artifact
-            else breaks_among([part.text for part in artifact.parts])
+            else breaks_among([part.text is not None for part in artifact.parts])
             for artifact in artifacts
         ]
 
@@ -150,6 +162,8 @@ class TaskHistory:
                         self._status_message, self.status_said_at = said, event.sequence
         elif event.type == EventType.REFUSED:
             self.refused.append(event)
+        elif event.type == EventType.REQUEST_RETRIED:
+            self.retries.append(event)
         elif event.type == EventType.HIDDEN:
             self.hidden = True
         elif event.type in (EventType.NOTE, EventType.REDACTION):
@@ -163,17 +177,35 @@ class TaskHistory:
         elif event.type in _EXCHANGE and (message := message_of(event)):
             self.exchange.append(event)
             self.messages.append(message)
+            self.arrivals.append(Arrival(event))
             if event.type == EventType.REQUEST_RECEIVED:
                 self._awaited.append(message.get("messageId", ""))
-        self.message_events += [event] * (len(self.messages) - len(self.message_events))
 
-    def _note(self, message: Document) -> None:
+    def joints_of(self, messages: list[Message]) -> list[Joint]:
+        """For all of its messages, or for some of them, in order."""
+        came: defaultdict[str, deque[Arrival]] = defaultdict(deque)
+        for message, arrival in zip(self.messages, self.arrivals, strict=True):
+            came[message.get("messageId", "")].append(arrival)
+        sent = []
+        for one in messages:
+            event, state, metadata = (
+                came[one.message_id] or deque([Arrival(self.first)])
+            ).popleft()
+            sent.append(Sent(one, state, metadata, self.attempts.lost_at(event.sequence)))
+        return joints(sent)
+
+    def _note(self, message: Document, event: Event, metadata: Document | None) -> None:
         # A request's message is listed on arrival, and not again when the task takes it in.
         message_id = message.get("messageId", "")
         if message_id in self._awaited and message.get("role") != Role.AGENT:
             self._awaited.remove(message_id)
-        else:
-            self.messages.append(message)
+            return
+        status = self.fold.task.get("status", {})
+        is_status = status.get("message") is message
+        self.messages.append(message)
+        self.arrivals.append(
+            Arrival(event, status.get("state"), metadata) if is_status else Arrival(event)
+        )
 
     def _apply(self, event: Event, payload: Document) -> None:
         frame = payload.get("frame", {})
@@ -189,6 +221,7 @@ class TaskHistory:
                 held = len(old.get("parts", ())) if update.get("append") else 0
                 self._added(artifact_id, held, new.get("parts", []), event)
 
+        metadata = frame.get("statusUpdate", {}).get("metadata")
         if "patch" in payload or "task" in frame:
             before = Counter(map(canonical, _held_messages(self.fold.task)))
             earlier = _artifacts_by_id(self.fold.snapshot())
@@ -200,12 +233,12 @@ class TaskHistory:
             for message in _held_messages(self.fold.task):
                 before[key := canonical(message)] -= 1
                 if before[key] < 0:
-                    self._note(message)
+                    self._note(message, event, metadata)
         else:
             self.fold.apply(payload)
             holder = frame.get("statusUpdate", {}).get("status", frame)
             if "message" in holder:
-                self._note(holder["message"])
+                self._note(holder["message"], event, metadata)
 
     def _keep_if_replaced(self, old: Document, new: Document, event: Event) -> bool:
         """One that has only grown has lost nothing."""
@@ -228,13 +261,11 @@ class TaskHistory:
             self._breaks.pop(artifact_id, None)
             self.resumed_at.pop(artifact_id, None)
         elif added and self.attempts.lost_at(self.changed_at.get(artifact_id, 0)):
-            self._breaks[artifact_id].append(held)
             self.resumed_at[artifact_id].append(held)
         if added or not held:
             self.changed_at[artifact_id] = event.sequence
         if len(added) > 1:
-            found = breaks_among([part.get("text") for part in added])
-            self._breaks[artifact_id] += (held + number for number in found)
+            self._breaks[artifact_id] += breaks_among(["text" in part for part in added], held)
 
 
 def happened_at(event: Event) -> datetime:

@@ -10,6 +10,7 @@ from eventstore.cli import options
 from eventstore.cli.tables import PageOptions, Table, with_paging
 from eventstore.model.events import Page
 from eventstore.model.formatting import actor_text, when
+from eventstore.model.periods import check_order
 from eventstore.projections.lookup import misspelled
 from eventstore.store import EventStore, open_log
 from eventstore.store.acts import Act, ActTopic
@@ -32,6 +33,10 @@ def acts(
     topic: Annotated[ActTopic | None, typer.Option(help="Only these.")] = None,
     owner: Annotated[str | None, typer.Option(help="Only those that concern this owner.")] = None,
     after: Annotated[datetime | None, options.time(help="Done then or later.")] = None,
+    before: Annotated[datetime | None, options.time(help="Done before then.")] = None,
+    by: Annotated[
+        str | None, typer.Option(help="An actor's name, or a kind such as token.")
+    ] = None,
 ) -> None:
     """List who made tokens, placed holds, set rules, changed keys, took copies and erased."""
 
@@ -39,4 +44,7 @@ def acts(
         db = (await open_log(store)).db
         return "" if page.items else " ".join(await misspelled(db, owner, None))
 
-    _ACTS.show(partial(EventStore.acts, owner=owner, topic=topic, after=after), paging, remark)
+    with options.as_usage_error():
+        check_order(after, before, ("--after", "--before"))
+    read = partial(EventStore.acts, owner=owner, topic=topic, after=after, before=before, by=by)
+    _ACTS.show(read, paging, remark)

@@ -15,6 +15,7 @@ from eventstore.cli.step_lines import step_lines
 from eventstore.cli.terminal import console, excerpt, one_line, say, show, state_colour, state_text
 from eventstore.model.events import EventType
 from eventstore.model.formatting import (
+    blocks_text,
     count,
     loss_cause,
     parts_text,
@@ -26,8 +27,8 @@ from eventstore.model.formatting import (
 )
 from eventstore.model.lifecycle import state_label
 from eventstore.model.protocol import Message
+from eventstore.model.reading import Block, by_attempt, read
 from eventstore.model.step_text import steps_at_cancel
-from eventstore.model.text_parts import by_attempt
 
 # A UUID, and the frame around it.
 _NARROWEST = 40
@@ -67,7 +68,8 @@ def show_branches(context: ContextBranches, *, full: bool = False) -> None:
     if context.messages:
         say(Text("Messages without a task", "bold"))
     for taskless in context.messages:
-        show(Text.assemble((f"{when(taskless.at)} ", "dim"), drawing.said(taskless.message)))
+        said = drawing.said(taskless.message, read(taskless.message.parts), taskless.sender)
+        show(Text.assemble((f"{when(taskless.at)} ", "dim"), said))
 
 
 class _Drawing:
@@ -78,9 +80,15 @@ class _Drawing:
     def name(self, task_id: str) -> str:
         return f"#{self._numbers[task_id]}" if task_id in self._numbers else one_line(task_id)
 
-    def said(self, message: Message, lost_attempt: int | None = None) -> Text:
-        label = role_of(message) + _lost(lost_attempt)
-        said = self._field(label, excerpt(parts_text(message.parts), self._limit))
+    def said(
+        self,
+        first: Message,
+        blocks: list[Block],
+        sender: str | None,
+        lost_attempt: int | None = None,
+    ) -> Text:
+        label = role_of(first) + (f" {one_line(sender)}" if sender else "") + _lost(lost_attempt)
+        said = self._field(label, excerpt(blocks_text(blocks), self._limit))
         said.stylize("dim" if lost_attempt else "")
         return said
 
@@ -111,6 +119,10 @@ class _Drawing:
             yield self._field("damaged", "stored content is missing or altered: run `verify`")
         if branch.asked:
             yield self._field("asked", excerpt(parts_text(branch.asked.parts), self._limit))
+        if branch.subject:
+            yield self._field("on behalf of", one_line(branch.subject))
+        if branch.retries:
+            yield self._field("sent again", f"{count(len(branch.retries), 'time')}, and run once")
         if branch.agent:
             yield self._field("run by", one_line(branch.agent))
         for reference in branch.resolved_references:
@@ -178,14 +190,17 @@ class _Drawing:
             yield self._field("hidden", "servers no longer see this task")
 
     def _thread(self, branch: Branch) -> Iterator[RenderableType]:
-        timed = zip(branch.messages, branch.message_moments, strict=True)
-        thread = [(one, came.lost_attempt) for one, came in timed if one is not branch.asked]
+        thread = [
+            one for one in branch.thread if branch.messages[one.numbers[0]] is not branch.asked
+        ]
         if thread:
             yield ""
         if self._limit is not None and len(thread) > _MESSAGES:
             yield Text(f"({count(len(thread) - _MESSAGES, 'earlier message')}: use --full)", "dim")
             thread = thread[-_MESSAGES:]
-        yield from (self.said(*pair) for pair in thread)
+        for said in thread:
+            first, came = branch.messages[said.numbers[0]], branch.message_moments[said.numbers[0]]
+            yield self.said(first, said.blocks, came.sender, came.lost_attempt)
 
     def _artifacts(self, branch: Branch) -> Iterator[RenderableType]:
         for summary, artifact in zip(branch.artifacts, branch.task.artifacts, strict=True):
@@ -194,14 +209,14 @@ class _Drawing:
                 (f"▤ {one_line(summary.name or summary.artifact_id)}", "bold"),
                 (" [partial]" * summary.partial + _lost(summary.lost_attempt), "bold yellow"),
             )
-            for number, parts in enumerate(
+            for number, blocks in enumerate(
                 by_attempt(artifact.parts, summary.breaks, summary.resumed_at)
             ):
                 if number:
                     yield Text(
                         "[the attempt was lost here, and the next one went on]", "bold yellow"
                     )
-                yield Text.assemble(excerpt(parts_text(parts), self._limit), overflow="fold")
+                yield Text.assemble(excerpt(blocks_text(blocks), self._limit), overflow="fold")
 
     def _relative(self, task_id: str, context_id: str | None) -> str:
         is_elsewhere = context_id and task_id not in self._numbers

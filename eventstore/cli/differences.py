@@ -7,10 +7,12 @@ from rich.text import Text
 
 from eventstore.audit.compare import Comparison, Side
 from eventstore.cli.step_lines import step_lines
-from eventstore.cli.terminal import excerpt, one_line, say, show, state_text
+from eventstore.cli.terminal import excerpt, one_line, say, show, state_text, with_faint_seams
+from eventstore.model.changed_words import Stretch, with_changed_words
 from eventstore.model.differences import ArtifactDifference
 from eventstore.model.document import to_text
 from eventstore.model.formatting import parts_text, span
+from eventstore.model.reading import marked
 
 _SIGNS = {"same": (" ", "dim"), "removed": ("-", "red"), "added": ("+", "green")}
 
@@ -36,11 +38,11 @@ def show_comparison(comparison: Comparison) -> None:
 def show_difference(difference: ArtifactDifference) -> None:
     say(Text.assemble((f"\n▤ {one_line(difference.name)}", "bold"), f" ({difference.change})"))
     last = 0
-    for line in difference.lines:
+    for line, stretches in with_changed_words(difference.lines):
         if line.left and last and line.left > last + 1:
             say(Text("  …", "dim"))
         last = line.left or last
-        _show_line(line.change, line.text.removesuffix("\n"))
+        _show_words(line.change, stretches)
     for item in difference.data:
         path = "data" + "".join(f"[{to_text(key)}]" for key in item.path)
         if item.change != "added":
@@ -57,6 +59,16 @@ def show_difference(difference: ArtifactDifference) -> None:
 def _show_line(change: str, text: str) -> None:
     sign, style = _SIGNS[change]
     say(Text(f"{sign} {one_line(text)}", style))
+
+
+def _show_words(change: str, stretches: list[Stretch]) -> None:
+    sign, style = _SIGNS[change]
+    shown, before = Text(f"{sign} ", style), ""
+    for (first, *rest), is_changed in stretches:
+        words = marked([before + first, *rest]).removeprefix(before)
+        faint = with_faint_seams(one_line(words.removesuffix("\n")), "reverse" * is_changed)
+        shown, before = shown + faint, words[-1:] or before
+    say(shown)
 
 
 def _facts(side: Side, sign: str) -> dict[str, Text]:

@@ -47,10 +47,7 @@ def show_tasks(report: RedactionReport) -> None:
 
 
 def extent(report: RedactionReport) -> str:
-    content = f"{count(report.payloads, 'payload')} ({count(report.bytes, 'byte')})"
-    more = [count(n, noun) for n, noun in ((report.files, "file"), (report.names, "name")) if n]
-    where = f"{count(report.tasks, 'task')} in {count(report.contexts, 'context')}"
-    return " and ".join([f"{content} of {where}", *more]) + _cutoff(report)
+    return report.extent + _cutoff(report)
 
 
 def _cutoff(report: RedactionReport) -> str:

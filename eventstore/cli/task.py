@@ -12,11 +12,12 @@ from eventstore.audit.task_history import TaskHistory
 from eventstore.cli import options
 from eventstore.cli.connect import checking_names, on_task_or_context, read_by_id, with_store
 from eventstore.cli.tables import check_one_form, show_csv
-from eventstore.cli.terminal import excerpt, one_line, say, show, show_json, show_rows, state_text
+from eventstore.cli.terminal import excerpt, one_line, say, show_json, show_rows, state_text
 from eventstore.log.read_tasks import REDACTED
+from eventstore.model import reading
 from eventstore.model.events import Event, EventType
-from eventstore.model.formatting import actor_text, event_summary, parts_text, role_of
-from eventstore.model.text_parts import run_on
+from eventstore.model.formatting import actor_text, blocks_text, event_summary, role_of
+from eventstore.model.threads import thread
 from eventstore.model.times import format_timestamp
 from eventstore.store import EventStore
 from eventstore.store.reads import VersionedTask
@@ -37,16 +38,14 @@ def task(
         raise typer.BadParameter("Give --version or --at, not both.")
     read = partial(EventStore.task, owner=owner, version=version, at=at)
 
-    async def read_with_breaks(
-        store: EventStore, name: str
-    ) -> tuple[VersionedTask, list[list[int]]]:
+    async def read_with_history(store: EventStore, name: str) -> tuple[VersionedTask, TaskHistory]:
         found = await read(store, name)
-        return found, await _breaks(store, owner, found)
+        return found, await _history(store, owner, found)
 
     if as_json:
         show_json(read_by_id(read, task_id, for_program=True).task.to_json())
     else:
-        _show_task(*read_by_id(read_with_breaks, task_id, for_program=False))
+        _show_task(*read_by_id(read_with_history, task_id, for_program=False))
 
 
 @commands.command()
@@ -89,33 +88,31 @@ def log(
     show_rows(("SEQ", "TIME", "TASK", "VERSION", "EVENT", "BY", "WHAT"), rows)
 
 
-async def _breaks(store: EventStore, owner: str, found: VersionedTask) -> list[list[int]]:
-    """Only a task's events tell which of its parts were chunks."""
-    artifacts = found.task.artifacts
-    if all(len(artifact.parts) < 2 for artifact in artifacts):
-        return [[] for _ in artifacts]
+async def _history(store: EventStore, owner: str, found: VersionedTask) -> TaskHistory:
+    """Only a task's events tell which of its parts and messages were sent as one text."""
     events = store.task_events(found.task.id, owner=owner)
     history = TaskHistory(first := await anext(events))
     history.add(first)
     async for event in events:
         if (event.version or 0) <= found.version:
             history.add(event)
-    return history.breaks_in(artifacts)
+    return history
 
 
-def _show_task(found: VersionedTask, breaks: list[list[int]]) -> None:
+def _show_task(found: VersionedTask, history: TaskHistory) -> None:
     task = found.task
     heading = (f"Task {one_line(task.id)}  ", "bold")
     say(Text.assemble(heading, state_text(task.status.state), f"  version {found.version}"))
     say(f"Context {one_line(task.context_id)}\n")
     if task.metadata == REDACTED:
         say("Its content was redacted. `eventstore log` says by whom and why.")
-    for message in filter(None, (*task.history, task.status.message)):
-        said = excerpt(parts_text(message.parts), None)
-        show(Text.assemble((f"{role_of(message)}: ", "bold"), said))
-    for artifact, its_breaks in zip(task.artifacts, breaks, strict=True):
+    messages = [*task.history, *filter(None, [task.status.message])]
+    for said in thread(messages, history.joints_of(messages)):
+        role = role_of(messages[said.numbers[0]])
+        say(Text.assemble((f"{role}: ", "bold"), excerpt(blocks_text(said.blocks), None)))
+    for artifact, breaks in zip(task.artifacts, history.breaks_in(task.artifacts), strict=True):
         say(Text(f"\n▤ {one_line(artifact.name or artifact.artifact_id)}", "bold"))
-        say(excerpt(parts_text(run_on(artifact.parts, its_breaks)), None))
+        say(excerpt(blocks_text(reading.read(artifact.parts, set(breaks))), None))
 
 
 @commands.command()

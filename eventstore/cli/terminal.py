@@ -15,6 +15,7 @@ from rich.text import Text
 from eventstore.model.events import Record
 from eventstore.model.formatting import dates_text, safe, state_sign
 from eventstore.model.lifecycle import TaskState, state_label
+from eventstore.model.reading import SEAM
 from eventstore.model.times import Dates
 from eventstore.projections import rebuild
 
@@ -28,10 +29,18 @@ def one_line(text: str, limit: int | None = None) -> str:
 
 
 def excerpt(text: str, limit: int | None) -> Text:
-    text = text.strip()
-    if limit is None or len(text) <= limit:
-        return Text(safe(text))
-    return Text.assemble(safe(text[:limit]), (f"… ({len(text) - limit:,} more characters)", "dim"))
+    """Its first line keeps its indentation."""
+    text = text.rstrip().lstrip("\r\n")
+    shown = with_faint_seams(safe(text[:limit]))
+    if limit is not None and len(text) > limit:
+        shown.append(f"… ({len(text) - limit:,} more characters)", "dim")
+    return shown
+
+
+def with_faint_seams(text: str, style: str = "") -> Text:
+    shown = Text(text, style)
+    shown.highlight_words([SEAM], "dim")
+    return shown
 
 
 def state_colour(state: TaskState) -> str:

@@ -81,6 +81,14 @@ class RedactionReport(Record):
     holds: list[str] = Field(default_factory=list)
     """The ids of those holds."""
 
+    @property
+    def extent(self) -> str:
+        """For display."""
+        content = f"{count(self.payloads, 'payload')} ({count(self.bytes, 'byte')})"
+        more = [count(n, noun) for n, noun in ((self.files, "file"), (self.names, "name")) if n]
+        where = f"{count(self.tasks, 'task')} in {count(self.contexts, 'context')}"
+        return " and ".join([f"{content} of {where}", *more])
+
 
 def only_counts(report: RedactionReport) -> str:
     """As JSON, without any name or address."""

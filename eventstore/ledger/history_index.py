@@ -73,7 +73,7 @@ class ContextEntry:
 def _first_words(body: str) -> str:
     with suppress(*SHAPE_ERRORS):
         for message in messages_in(from_text(body)):
-            said = _one_line(parts_text(Message.model_validate(message).parts, " ")[:1000])
+            said = _one_line(parts_text(Message.model_validate(message).parts, " · ")[:1000])
             return said if len(said) <= _QUOTED_CHARACTERS else said[: _QUOTED_CHARACTERS - 1] + "…"
     return ""
 

@@ -232,7 +232,10 @@ SELECT recorded_at AS at, type, actor_kind, actor, database_role, context_id, in
 FROM eventstore.acts
 WHERE (%(owner)s::text IS NULL OR facts ->> 'owner' = (SELECT encode(digest, 'hex') FROM eventstore.owners WHERE name = %(owner)s))
   AND (%(topic)s::text IS NULL OR split_part(type, '.', 1) = %(topic)s)
-  AND recorded_at >= coalesce(%(after)s::timestamptz, '-infinity')
+  AND recorded_at >= coalesce(%(after)s::timestamptz, '-infinity') AND recorded_at < coalesce(%(until)s::timestamptz, 'infinity')
+  AND (%(actor)s::text IS NULL OR actor = %(actor)s OR actor_kind = %(actor_kind)s::text
+       AND (%(actor_name)s::text IS NULL OR actor = %(actor_name)s)
+       AND (%(actor_roles)s::text[] IS NULL OR database_role = ANY (%(actor_roles)s)))
   AND (%(before)s::timestamptz IS NULL
        OR (recorded_at, context_id, int8send(sequence)) < (%(before)s, %(id)s::text, decode(%(key)s, 'hex')))
 ORDER BY recorded_at DESC, context_id DESC, sequence DESC

@@ -1,15 +1,20 @@
 """How two lists of artifacts differ: text by line, data by key, files by digest."""
 
 import difflib
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any, Literal, TypeVar
+from collections.abc import Container, Iterable, Iterator
+from itertools import accumulate, starmap
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from pydantic import Field
 
 from eventstore.model.document import same
 from eventstore.model.events import Record
 from eventstore.model.patch import common_prefix
 from eventstore.model.placeholders import digest_and_size
-from eventstore.model.protocol import Artifact, joined_text
+from eventstore.model.protocol import Artifact, Part
+from eventstore.model.reading import Block, Text, read
 
 T = TypeVar("T")
 Change = Literal["same", "changed", "added", "removed"]
@@ -27,6 +32,13 @@ class Line(Record):
     right: int | None
     text: str
     """With its line end, if it has one."""
+    seams: list[int] = Field(default_factory=list)
+    """Where in it a part or a message begins that may not continue the one before."""
+
+
+class _TextLine(NamedTuple):
+    text: str
+    seams: list[int]
 
 
 class DataChange(Record):
@@ -54,29 +66,54 @@ class ArtifactDifference(Record):
     files: list[FileChange]
 
 
-def artifact_differences(left: list[Artifact], right: list[Artifact]) -> list[ArtifactDifference]:
-    """Artifacts are matched by name, and those of one name, or of none, in order."""
-    differences = []
-    for name, old, new in _pairs([(a.name, a) for a in left], [(a.name, a) for a in right]):
-        sides = (old or Artifact()).parts, (new or Artifact()).parts
-        lines = _lines(*map(joined_text, sides))
-        data_parts = ([p.data for p in parts if "data" in p.model_fields_set] for parts in sides)
-        data = list(_data([], *data_parts))
-        files = [
-            FileChange(change=_change(a, b, a == b), filename=filename, left=a, right=b)
-            for filename, a, b in _pairs(_files(old), _files(new))
-        ]
-        is_same = not lines and not data and all(file.change == "same" for file in files)
-        differences.append(
-            ArtifactDifference(
-                name=name or (old or new or Artifact()).artifact_id,
-                change=_change(old, new, is_same),
-                lines=lines,
-                data=data,
-                files=files,
-            )
+class Output(NamedTuple):
+    """An artifact or an answer, as it is read."""
+
+    name: str
+    label: str
+    """Its name, or else its id."""
+    blocks: list[Block]
+
+    @classmethod
+    def of(cls, artifact: Artifact, breaks: Container[int] = ()) -> "Output":
+        return cls(
+            artifact.name, artifact.name or artifact.artifact_id, read(artifact.parts, breaks)
         )
-    return differences
+
+
+Pair = tuple[Output | None, Output | None]
+
+
+def artifact_differences(left: list[Artifact], right: list[Artifact]) -> list[ArtifactDifference]:
+    return list(starmap(difference, by_name(*(map(Output.of, side) for side in (left, right)))))
+
+
+def by_name(left: Iterable[Output], right: Iterable[Output]) -> list[Pair]:
+    """Those of one name, or of none, are matched in order."""
+    named = [(one.name, one) for one in left], [(one.name, one) for one in right]
+    return [(old, new) for _, old, new in _pairs(*named)]
+
+
+def difference(old: Output | None, new: Output | None) -> ArtifactDifference:
+    sides = [one.blocks if one else [] for one in (old, new)]
+    others = [[block for block in blocks if isinstance(block, Part)] for blocks in sides]
+    lines = _lines(*map(_text_lines, sides))
+    data_parts = ([p.data for p in parts if "data" in p.model_fields_set] for parts in others)
+    data = list(_data([], *data_parts))
+    files = [
+        FileChange(change=_change(a, b, a == b), filename=filename, left=a, right=b)
+        for filename, a, b in _pairs(*map(_files, others))
+    ]
+    labels = [one.label for one in (old, new) if one]
+    is_renamed = old is not None and new is not None and old.name != new.name
+    is_same = not lines and not data and all(file.change == "same" for file in files)
+    return ArtifactDifference(
+        name=" → ".join(labels) if is_renamed else labels[0],
+        change=_change(old, new, is_same),
+        lines=lines,
+        data=data,
+        files=files,
+    )
 
 
 def _change(left: object, right: object, is_same: bool) -> Change:
@@ -100,10 +137,10 @@ def _pairs(
     return ((key[0], old.get(key), new.get(key)) for key in old | new)
 
 
-def _files(artifact: Artifact | None) -> list[tuple[str, str]]:
+def _files(parts: list[Part]) -> list[tuple[str, str]]:
     return [
         (part.filename, part.url or digest_and_size(part.raw or "")[0])
-        for part in (artifact.parts if artifact else ())
+        for part in parts
         if part.raw is not None or part.url is not None
     ]
 
@@ -121,10 +158,25 @@ def _data(path: list[str | int], left: Any, right: Any) -> Iterator[DataChange]:
         yield DataChange(change="changed", path=path, left=left, right=right)
 
 
-def _lines(left: str, right: str) -> list[Line]:
-    if left == right:
+def _text_lines(blocks: list[Block]) -> list[_TextLine]:
+    """Each text begins on a line of its own."""
+    lines: list[_TextLine] = []
+    for text in (block for block in blocks if isinstance(block, Text)):
+        if lines and not lines[-1].text.endswith("\n"):
+            lines[-1] = lines[-1]._replace(text=lines[-1].text + "\n")
+        seams, start = list(accumulate(map(len, text.segments[:-1]))), 0
+        for line in text.exact.splitlines(keepends=True):
+            within = seams[bisect_right(seams, start) : bisect_left(seams, start + len(line))]
+            lines.append(_TextLine(line, [seam - start for seam in within]))
+            start += len(line)
+    return lines
+
+
+def _lines(left: list[_TextLine], right: list[_TextLine]) -> list[Line]:
+    """Where a text was cut into parts is no difference."""
+    old, new = [line.text for line in left], [line.text for line in right]
+    if old == new:
         return []
-    old, new = left.splitlines(keepends=True), right.splitlines(keepends=True)
     head = common_prefix(old, new)
     tail = common_prefix(old[head:][::-1], new[head:][::-1])
     start, rest = max(head - _AROUND, 0), max(tail - _AROUND, 0)
@@ -134,13 +186,11 @@ def _lines(left: str, right: str) -> list[Line]:
         groups = difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(_AROUND)
         steps = [step for group in groups for step in group]
     lines = []
-    first = start + 1
     for kind, i, i_end, j, j_end in steps:
-        for n in range(i, i_end):
-            if kind == "equal":
-                lines += [Line(change="same", left=first + n, right=first + j + n - i, text=old[n])]
-            else:
-                lines += [Line(change="removed", left=first + n, right=None, text=old[n])]
-        for n in range(j, j_end) if kind != "equal" else ():
-            lines += [Line(change="added", left=None, right=first + n, text=new[n])]
+        for n in range(start + i, start + i_end):
+            beside = n + 1 + j - i if kind == "equal" else None
+            change: Literal["same", "removed"] = "same" if beside else "removed"
+            lines += [Line(change=change, left=n + 1, right=beside, **left[n]._asdict())]
+        for n in range(start + j, start + j_end) if kind != "equal" else ():
+            lines += [Line(change="added", left=None, right=n + 1, **right[n]._asdict())]
     return lines

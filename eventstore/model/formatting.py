@@ -1,6 +1,7 @@
 """Messages, events, times and numbers formatted briefly, for terminals and pages alike."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from eventstore.model.document import Document, to_text
@@ -10,12 +11,13 @@ from eventstore.model.lifecycle import TaskState, state_label
 from eventstore.model.merging import is_patched
 from eventstore.model.placeholders import digest_and_size
 from eventstore.model.protocol import Message, Part
+from eventstore.model.reading import Block, Text, breaks_among, marked, read
 from eventstore.model.step_text import content_text
-from eventstore.model.text_parts import are_streamed_tokens, breaks_among, run_on
+from eventstore.model.threads import joints, sent_with, thread
 from eventstore.model.times import Dates
 
 # Control characters, and those that reorder the text around them.
-_UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 # A sign as well as a colour, for those who see none.
 _SIGNS: dict[str, str] = {
@@ -31,7 +33,7 @@ _SIGNS: dict[str, str] = {
 
 
 def safe(text: str) -> str:
-    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    return UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def state_sign(state: str) -> str:
@@ -56,39 +58,39 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def blocks_text(blocks: Iterable[Block], separator: str = "\n") -> str:
+    """Files are named, never shown."""
+    return separator.join(map(_block_text, blocks))
+
+
 def parts_text(parts: list[Part], separator: str = "\n") -> str:
-    """The separator goes between two texts. Files are named, never shown."""
-    pieces: list[str] = []
-    for before, part in zip([None, *parts], parts, strict=False):
-        if before is not None:
-            pieces.append(separator if None not in (before.text, part.text) else "\n")
-        pieces.append(_part_text(part))
-    return "".join(pieces)
+    """Of parts that came together, such as a message's."""
+    return blocks_text(read(parts), separator)
 
 
-def chunk_parts(event: Event) -> list[Part]:
-    """Those of an event's artifact updates, as they are read."""
-    parts: list[Part] = []
-    breaks: list[int] = []
-    for frame in event.frames:
-        artifact = frame["artifactUpdate"]["artifact"]
+def chunk_blocks(frames: Iterable[Document]) -> list[Block]:
+    """Of updates in a row."""
+    runs: list[tuple[str, list[Part], set[int]]] = []
+    for update in (frame["artifactUpdate"] for frame in frames):
+        artifact = update["artifact"]
+        if not (runs and update.get("append") and runs[-1][0] == artifact.get("artifactId")):
+            runs.append((artifact.get("artifactId"), [], set()))
+        _, parts, breaks = runs[-1]
         added = [Part.model_validate(part) for part in artifact.get("parts", ())]
-        breaks += (len(parts) + number for number in breaks_among([part.text for part in added]))
+        breaks.update(breaks_among([part.text is not None for part in added], len(parts)))
         parts += added
-    return run_on(parts, breaks)
+    return [block for _, parts, breaks in runs for block in read(parts, breaks)]
 
 
-def status_messages(event: Event) -> list[Message]:
-    """Those of an event's status updates."""
-    statuses = [frame.get("statusUpdate", {}).get("status", {}) for frame in event.frames]
-    return [Message.model_validate(status["message"]) for status in statuses if "message" in status]
-
-
-def statuses_text(messages: list[Message]) -> str:
-    """Tokens run on, and reports of progress stand apart."""
-    said = [message for message in messages if message.parts]
-    separator = "" if are_streamed_tokens(said) else " · "
-    return separator.join(parts_text(message.parts, " · ") for message in said)
+def status_blocks(frames: Iterable[Document]) -> list[Block]:
+    """Of updates in a row."""
+    sent = [
+        sent_with({"frame": frame}, message)
+        for frame in frames
+        if (message := frame.get("statusUpdate", {}).get("status", {}).get("message"))
+    ]
+    said = thread([one.message for one in sent], joints(sent))
+    return [block for one in said for block in one.blocks]
 
 
 def role_of(message: Message) -> str:
@@ -174,12 +176,14 @@ def _payload_words(event: Event, payload: Document) -> list[str]:
         if kind == "artifactUpdate":
             artifact = body["artifact"]
             name = artifact.get("name") or artifact.get("artifactId", "")
-            text = parts_text(chunk_parts(event))
+            text = blocks_text(chunk_blocks(event.frames))
             words += [f"{name} {'+=' if body.get('append') else '='} {text}"]
         elif kind == "message":
             words += [_said(body)]
-        elif len(said := status_messages(event)) > 1:
-            words += [state_label(state_of(body)), f"{role_of(said[0])}: {statuses_text(said)}"]
+        elif len(frames := event.frames) > 1:
+            role = role_of(Message.model_validate(body["status"]["message"]))
+            text = blocks_text(status_blocks(frames), " · ")
+            words += [state_label(state_of(body)), f"{role}: {text}"]
         else:
             last = body.get("status", {}).get("message") or [None, *body.get("history", ())][-1]
             words += [state_label(state_of(body)), _said(last) if last else ""]
@@ -198,9 +202,9 @@ def _said(body: Document) -> str:
     return f"{role_of(message)}: {parts_text(message.parts)}"
 
 
-def _part_text(part: Part) -> str:
-    if part.text is not None:
-        return part.text
+def _block_text(part: Block) -> str:
+    if isinstance(part, Text):
+        return "[thought] " * part.is_thought + marked(part.segments)
     if "data" in part.model_fields_set:
         return to_text(part.data)
     if part.raw is None and part.url is None:

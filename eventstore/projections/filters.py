@@ -1,6 +1,7 @@
 """What lists of tasks and of contexts can be narrowed by."""
 
 import re
+import unicodedata
 from datetime import datetime, timedelta
 from typing import Any, Literal, TypedDict, get_args
 
@@ -13,6 +14,9 @@ Reruns = Literal["include", "exclude", "only"]
 
 GROUPINGS = ("reason", "actor", "kind", "cause")
 
+_ACCENTS = "[\u0300-\u036f]"
+# Unicode does not take these apart.
+_STROKED, _UNSTROKED = "łŁøØđĐħĦ\u0131", "llooddhhi"
 _FLAGS = ("include_waiting", "orphaned", "mixed", "failing_webhook")
 _OF_TASKS = (
     "subject",
@@ -53,9 +57,9 @@ class Filters(TypedDict, total=False):
     orphaned: bool
     """Those whose execution was lost, and that no replica is working on."""
     canceled_by: str | None
-    """A canceler's name, or a kind of actor."""
+    """A canceler's name, a kind of actor, or both as a list shows them: `"op (token)"`."""
     reason: str | None
-    """Some of the text of a cancel's reason, in any case."""
+    """Some of the text of a cancel's reason, in any case, with or without accents."""
     group: str | None
     """The `group` of a row of the cancellation report."""
     failing_webhook: bool
@@ -84,7 +88,7 @@ def filter_parameters(owner: str | None, filters: Filters) -> dict[str, Any]:
     for name, value in given.items():
         if name in _FLAGS:
             given[name] = bool(value)
-        elif value is None or name == "reason":
+        elif value is None or name in ("reason", "canceled_by"):
             continue
         elif name == "idle":
             check_age("idle time", value)
@@ -99,6 +103,7 @@ def filter_parameters(owner: str | None, filters: Filters) -> dict[str, Any]:
     states = [] if given["state"] is None else parse_states(given["state"])
     return given | {
         **_reason_parameters(given["reason"]),
+        **actor_parameters(given["canceled_by"]),
         "groupings": _grouping_of(given["group"]),
         "state": [state.value for state in states] or None,
         "may_have_ended": not TERMINAL.isdisjoint(states),
@@ -113,17 +118,42 @@ def filter_parameters(owner: str | None, filters: Filters) -> dict[str, Any]:
     }
 
 
+def actor_parameters(shown: str | None) -> dict[str, Any]:
+    """A name as it is, or else `formatting.actor_text` read back."""
+    found: dict[str, Any] = dict.fromkeys(("actor_kind", "actor_name", "actor_roles"))
+    if shown is None:
+        return found | {"actor": None}
+    text = " ".join(check_reason(shown).split()) if shown.strip() else ""
+    if roles := re.fullmatch(r"(.*?)(, | \()database role (.+)\)", text):
+        text, found["actor_roles"] = roles[1] + ")" * (roles[2] == ", "), roles[3].split(", ")
+    if imported := re.fullmatch(r"unknown(?: \(imported\))?(?:, by (.+))?", text, re.IGNORECASE):
+        found |= {"actor_kind": "import", "actor_name": imported[1]}
+    elif named := re.fullmatch(r"(.+?) ?\((\w+)\)", text):
+        found |= {"actor_kind": named[2].lower(), "actor_name": named[1]}
+    else:
+        found["actor_kind"] = text.lower()
+    return found | {"actor": shown}
+
+
 def _reason_parameters(reason: str | None) -> dict[str, str | None]:
-    """The text in small letters, and the table that lowers a reason's letters in the same way."""
+    """The text in small letters without accents, and the table that does the same to a reason."""
     if reason is None:
-        return dict.fromkeys(("reason", "spellings", "lowered"))
+        return dict.fromkeys(("reason", "spellings", "lowered", "accents"))
     # A list shows a long reason cut short.
     typed = check_reason(check_not_blank("reason", reason).strip().removesuffix("…") or reason)
+    typed = re.sub(_ACCENTS, "", unicodedata.normalize("NFD", typed)) or typed
+    typed = re.sub("[ \t\r\n]+", " ", typed).translate(str.maketrans(_STROKED, _UNSTROKED))
     capitals, _ = both_cases(typed)
     _, small = both_cases(capitals)
     # Greek has a second small sigma, for the end of a word.
-    table = dict(zip(f"{typed}{capitals}ς", f"{small}{small}\u03c3", strict=True))
-    return {"reason": small, "spellings": "".join(table), "lowered": "".join(table.values())}
+    spellings, lowered = f"{typed}{capitals}ς{_STROKED}", f"{small}{small}\u03c3{_UNSTROKED}"
+    table = dict(zip(spellings, lowered, strict=True))
+    return {
+        "reason": small,
+        "spellings": "".join(table),
+        "lowered": "".join(table.values()),
+        "accents": _ACCENTS,
+    }
 
 
 def both_cases(text: str) -> tuple[str, str]:

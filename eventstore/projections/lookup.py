@@ -25,6 +25,8 @@ class NearMatches(NamedTuple):
     found: list[tuple[Kind, str]]
     """The first few that begin with it, in any case."""
     may_be_more: bool = False
+    """Whether it gave up among other owners'."""
+    has_more: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -42,7 +44,7 @@ class NearMatches(NamedTuple):
 
     @property
     def question(self) -> str:
-        return did_you_mean(self.names)
+        return did_you_mean(self.names) + " More begin with that." * self.has_more
 
 
 def did_you_mean(names: Sequence[str]) -> str:
@@ -58,15 +60,15 @@ async def near_matches(
         spellings = [check_id("id", typed), *both_cases(typed)]
     except InvalidInputError:
         return NearMatches(typed, [])
-    wanted = {"spellings": spellings, "owner": owner, "limit": _NEAR_MATCHES}
+    wanted = {"spellings": spellings, "owner": owner, "limit": _NEAR_MATCHES + 1}
     wanted["most_read"] = _MOST_READ
-    rows = [
-        (kind, *row)
-        for kind in kinds
-        for row in await db.rows(SQL["near_matches"], wanted | {"kind": kind})
-    ]
-    found = [(kind, name) for kind, name, _ in rows]
-    return NearMatches(typed, found, any(gave_up for _, _, gave_up in rows))
+    by_kind = {kind: await db.rows(SQL["near_matches"], wanted | {"kind": kind}) for kind in kinds}
+    return NearMatches(
+        typed,
+        [(kind, name) for kind, rows in by_kind.items() for name, _ in rows[:_NEAR_MATCHES]],
+        may_be_more=any(gave_up for rows in by_kind.values() for _, gave_up in rows),
+        has_more=any(rows[_NEAR_MATCHES:] for rows in by_kind.values()),
+    )
 
 
 async def near_what_is_missing(
@@ -77,7 +79,7 @@ async def near_what_is_missing(
     text = error.task_id or error.context_id or ""
     near = await near_matches(db, kinds, text, None if of_any_owner else error.owner)
     # One that is there, but hidden or without a task yet, is no near match of itself.
-    return near._replace(found=[]) if text in near.names else near
+    return near._replace(found=[], has_more=False) if text in near.names else near
 
 
 async def near_names(db: Database, field: str, text: str, owner: str | None) -> list[str]:

@@ -46,8 +46,11 @@ FROM (
   AND {task_is_of}
   AND (%(state)s::text[] IS NULL OR (t.state = ANY (%(state)s::text[]) OR t.state IS NULL AND 'TASK_STATE_SUBMITTED' = ANY (%(state)s::text[]))
        AND (%(may_have_ended)s OR t.ended_at IS NULL))
-  AND (%(canceled_by)s::text IS NULL OR t.state = 'TASK_STATE_CANCELED' AND (t.ended_by_kind = %(canceled_by)s
-       OR t.ended_by = ANY (ARRAY(SELECT digest FROM eventstore.names WHERE name = %(canceled_by)s))))
+  AND (%(actor)s::text IS NULL OR t.state = 'TASK_STATE_CANCELED' AND (
+       t.ended_by = ANY (ARRAY(SELECT digest FROM eventstore.names WHERE name = %(actor)s))
+       OR t.ended_by_kind = %(actor_kind)s::text
+          AND (%(actor_name)s::text IS NULL OR t.ended_by = ANY (ARRAY(SELECT digest FROM eventstore.names WHERE name = %(actor_name)s)))
+          AND (%(actor_roles)s::text[] IS NULL OR (SELECT database_role FROM {ending}) = ANY (%(actor_roles)s))))
   AND (%(ended_after)s::timestamptz IS NULL OR {ended_at} >= %(ended_after)s)
   AND (%(ended_before)s::timestamptz IS NULL OR {ended_at} < %(ended_before)s)
   AND (%(idle)s::interval IS NULL OR t.ended_at IS NULL AND NOT t.hidden AND t.active_at <= now() - %(idle)s
@@ -57,7 +60,9 @@ FROM (
        SELECT task_id, owner FROM eventstore.webhooks WHERE failing_since IS NOT NULL))
   AND (%(reason)s::text IS NULL OR t.state = 'TASK_STATE_CANCELED' AND (
        SELECT CASE WHEN why IN ('(not given)', '(redacted)', '(damaged)') THEN %(reason)s IN (why, btrim(why, '()'))
-              ELSE strpos(translate(why, %(spellings)s, %(lowered)s), %(reason)s) > 0 END
+                  OR why = '(not given)' AND %(reason)s IN ('no reason was given', 'no reason')
+              ELSE strpos(translate(regexp_replace(regexp_replace(normalize(why, NFD), %(accents)s::text, '', 'g'), '[ \t\r\n]+', ' ', 'g'),
+                                    %(spellings)s, %(lowered)s), %(reason)s) > 0 END
        FROM (SELECT eventstore.cancel_reason(t.owner, t.task_id) AS why OFFSET 0) said))
   AND (%(group)s::text IS NULL OR t.state = 'TASK_STATE_CANCELED' AND %(group)s = (SELECT id FROM ({groups}) g))
 

@@ -15,6 +15,7 @@ from eventstore.log.archive.archive import Archive
 from eventstore.log.log import Log
 from eventstore.log.read_payloads import StoredPayload, TaskRef, map_payloads
 from eventstore.model.document import Document, to_text
+from eventstore.model.reading import marked
 from eventstore.postgres.database import Database
 from eventstore.projections.rebuild import Progress
 from eventstore.search.passages import has_all_new_words, passages
@@ -142,7 +143,8 @@ def _is_enough(stored: list[StoredPayload], first: int) -> bool:
 def words_of(stored: list[StoredPayload]) -> list[str]:
     words: set[str] = set()
     size = 0
-    text = "\n".join(passage.text for passage in passages(stored, metadata=True))
+    texts = (passage.text for passage in passages(stored, metadata=True))
+    text = "\n".join(reading for one in texts for reading in {one.exact, marked(one.segments)})
     for found in vocabularies(text):
         new = {_escaped(word)[:_WORD_CHARACTERS] for word in found} - words
         words |= new

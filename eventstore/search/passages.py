@@ -7,7 +7,12 @@ from typing import Any, Literal, NamedTuple
 from eventstore.model.document import Document
 from eventstore.model.drafts import messages_in
 from eventstore.model.fold import fold
+from eventstore.model.formatting import role_of
+from eventstore.model.lifecycle import TaskState
 from eventstore.model.merging import as_sent, is_patched
+from eventstore.model.protocol import Part, Role
+from eventstore.model.reading import Block, Piece, Text, breaks_among, read
+from eventstore.model.threads import Sent, joints, sent_with, thread
 from eventstore.search.words import has_word_break
 
 Kind = Literal["message", "artifact", "reason", "note", "step", "metadata"]
@@ -20,49 +25,54 @@ class Passage(NamedTuple):
     kind: Kind
     name: str
     """A message's role, or the name of an artifact or a step."""
-    text: str
+    text: Text
+    sequences: list[int]
+    """For each piece of the text, the event that brought it."""
 
 
-def passages(
-    stored: Iterable[tuple[int, int | None, Document]], *, metadata: bool
-) -> list[Passage]:
-    """From a task's payloads, each with its sequence number and version. Chunks are joined."""
-    found: dict[Passage, None] = {}
-    in_metadata: dict[Passage, None] = {}
-    changes = []
-    for version, payload in ((v, one) for _, v, whole in stored for one in as_sent(whole)):
-        for message in messages_in(payload):
-            role = message.get("role", "").removeprefix("ROLE_").lower()
-            found[Passage("message", role, _text_of(message, "\n"))] = None
+Stored = Iterable[tuple[int, int | None, Document]]
+
+
+def passages(stored: Stored, *, metadata: bool) -> list[Passage]:
+    """From a task's payloads, each with its sequence number and version, as they are read."""
+    payloads = [(at, version, one) for at, version, whole in stored for one in as_sent(whole)]
+    found = list(_messages(payloads))
+    in_metadata = []
+    for sequence, version, payload in payloads:
         if version is not None:
-            changes.append(payload)
-            found[Passage("reason", "", payload.get("reason", ""))] = None
-        found[Passage("note", "", payload.get("text", ""))] = None
+            found += _whole("reason", "", payload.get("reason"), sequence)
+        found += _whole("note", "", payload.get("text"), sequence)
         if name := payload.get("step"):
-            found[Passage("step", name, _step_text(payload))] = None
+            found += _whole("step", name, _step_text(payload), sequence)
         values = chain(_metadata_in(payload), _patched_metadata(payload.get("patch", ())))
         for value in values if metadata else ():
-            in_metadata[Passage("metadata", "", " ".join(_leaves(value)))] = None
-    for artifact in fold(changes).get("artifacts", ()):
-        name = artifact.get("name") or artifact.get("artifactId", "")
-        for text in (_text_of(artifact, ""), artifact.get("name"), artifact.get("description")):
-            found[Passage("artifact", name, text or "")] = None
-    return [passage for passage in found | in_metadata if passage.text]
+            in_metadata += _whole("metadata", "", " ".join(_leaves(value)), sequence)
+    found += _artifacts([(at, payload) for at, version, payload in payloads if version is not None])
+    distinct: dict[tuple[str, ...], Passage] = {}
+    for passage in found + in_metadata:
+        distinct.setdefault((passage.kind, passage.name, *passage.text.segments), passage)
+    return [passage for passage in distinct.values() if passage.text.pieces]
 
 
 def has_all_new_words(earlier: list[Document], new: list[Document]) -> bool:
     """Whether these, the last payloads of a task, are enough to find each word that is new.
 
-    They are not if one is a patch, or if a chunk goes on with a word that began before them.
+    They are not if one is a patch, or if a text may go on with a word that began before them.
     """
     if any(map(is_patched, (*earlier, *new))):
         return False
+    before = [one for whole in earlier for one in as_sent(whole)]
+    said = [message for payload in before for message in messages_in(payload)]
+    if any(
+        one.get("role") == Role.AGENT for payload in new for one in messages_in(payload)
+    ) and not (
+        any(one.get("role") != Role.AGENT for one in said) or has_word_break(_words_in(said))
+    ):
+        return False
     known = {
         artifact.get("artifactId", "")
-        for artifact in fold(one for whole in earlier for one in as_sent(whole)).get(
-            "artifacts", ()
-        )
-        if has_word_break(_text_of(artifact, ""))
+        for artifact in fold(before).get("artifacts", ())
+        if has_word_break(_words_in([artifact]))
     }
     for payload in new:
         if update := payload.get("frame", {}).get("artifactUpdate"):
@@ -73,15 +83,75 @@ def has_all_new_words(earlier: list[Document], new: list[Document]) -> bool:
     return True
 
 
-def _text_of(holder: Document, separator: str) -> str:
-    pieces = []
-    for part in holder.get("parts", ()):
-        if "text" in part:
-            pieces.append(part["text"])
+def _words_in(holders: list[Document]) -> str:
+    return "".join(part.get("text", "") for holder in holders for part in holder.get("parts", ()))
+
+
+def _messages(payloads: Stored) -> Iterator[Passage]:
+    sent: list[Sent] = []
+    came_in: dict[int, int] = {}
+    seen: set[tuple[str, str]] = set()
+    for sequence, version, payload in payloads:
+        is_snapshot = "patch" in payload or "task" in payload.get("frame", {})
+        for message in messages_in(payload):
+            # A snapshot tells again of the message that it moves into the history.
+            key = message.get("messageId", ""), str(message.get("parts"))
+            if not (is_snapshot and key in seen):
+                one = sent_with(payload, message)
+                sent.append(one if version else one._replace(state=TaskState.COMPLETED))
+                came_in |= {id(part): sequence for part in one.message.parts}
+                seen.add(key)
+    for said in thread([one.message for one in sent], joints(sent)):
+        role = role_of(sent[said.numbers[0]].message)
+        yield from _of_blocks("message", role, said.blocks, came_in)
+
+
+def _artifacts(changes: list[tuple[int, Document]]) -> Iterator[Passage]:
+    # The fold keeps the very parts that the payloads have, unless a patch changes one.
+    came_in: dict[int, int] = {}
+    breaks: set[int] = set()
+    for sequence, payload in changes:
+        for added in _lists_of_parts(payload):
+            came_in |= {id(part): sequence for part in added}
+            breaks.update(id(added[n]) for n in breaks_among(["text" in part for part in added]))
+    for artifact in fold(payload for _, payload in changes).get("artifacts", ()):
+        name = artifact.get("name") or artifact.get("artifactId", "")
+        stored = artifact.get("parts", [])
+        parts = list(map(Part.model_validate, stored))
+        sequences = [came_in.get(id(part), changes[-1][0]) for part in stored]
+        blocks = read(parts, {number for number, part in enumerate(stored) if id(part) in breaks})
+        by_part = dict(zip(map(id, parts), sequences, strict=True))
+        yield from _of_blocks("artifact", name, blocks, by_part)
+        for text in (artifact.get("name"), artifact.get("description")):
+            yield from _whole("artifact", name, text, next(iter(sequences), changes[-1][0]))
+
+
+def _lists_of_parts(payload: Document) -> Iterator[list[Document]]:
+    frame = payload.get("frame", {})
+    artifacts = [*frame.get("task", {}).get("artifacts", ())]
+    artifacts.append(frame.get("artifactUpdate", {}).get("artifact", {}))
+    for step in payload.get("patch", ()):
+        match step["path"], step.get("add") or step.get("set"):
+            case ["artifacts"], list(added):
+                artifacts += added
+            case ["artifacts", _, "parts"], list(parts):
+                yield parts
+    yield from (artifact.get("parts", []) for artifact in artifacts)
+
+
+def _of_blocks(
+    kind: Kind, name: str, blocks: list[Block], came_in: dict[int, int]
+) -> Iterator[Passage]:
+    for block in blocks:
+        if isinstance(block, Text):
+            yield Passage(kind, name, block, [came_in[id(piece.part)] for piece in block.pieces])
         else:
-            others = _leaves([part.get("data"), part.get("filename"), part.get("url")])
-            pieces.append(f"\n{' '.join(others)}\n")
-    return separator.join(pieces)
+            words = " ".join(_leaves([block.data, block.filename or None, block.url]))
+            yield from _whole(kind, name, words, came_in[id(block)])
+
+
+def _whole(kind: Kind, name: str, text: str | None, sequence: int) -> list[Passage]:
+    return [Passage(kind, name, Text([Piece(text)]), [sequence])] if text else []
 
 
 def _step_text(payload: Document) -> str:

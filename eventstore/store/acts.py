@@ -1,7 +1,7 @@
 """The record of what administrators did."""
 
 from datetime import datetime, timedelta
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from eventstore.errors import InvalidInputError
 from eventstore.ledger.sql import SQL
@@ -10,6 +10,7 @@ from eventstore.model.events import Actor, Instant, Page, Record
 from eventstore.model.limits import check_name
 from eventstore.model.times import format_duration, in_utc
 from eventstore.projections.cursor import Position
+from eventstore.projections.filters import actor_parameters
 from eventstore.projections.lists import paging
 from eventstore.store.connection import Connected
 
@@ -46,16 +47,23 @@ class Auditing(Connected):
         owner: str | None = "",
         topic: str | None = None,
         after: datetime | None = None,
+        before: datetime | None = None,
+        by: str | None = None,
         limit: int = 50,
         cursor: str | None = None,
     ) -> Page[Act]:
         """What administrators did about an owner, newest first. `owner=None` gives all they did.
 
-        The topics are token, hold, retention, key, export, erasure and archive.
+        The topics are token, hold, retention, key, export, erasure and archive. `by` is an actor's
+        name, or a kind of actor.
         """
         if topic not in (None, *get_args(ActTopic)):
             raise InvalidInputError(f"The topic must be one of {', '.join(get_args(ActTopic))}.")
-        wanted = {"owner": owner and check_name("owner", owner), "after": after and in_utc(after)}
+        wanted: dict[str, Any] = {
+            "owner": owner and check_name("owner", owner),
+            "after": after and in_utc(after),
+        }
+        wanted |= {"until": before and in_utc(before), **actor_parameters(by)}
         db = (await self._open()).db
         rows = await db.records(
             SQL["acts"], wanted | {"topic": topic} | paging("acts", limit, cursor)

@@ -1,6 +1,7 @@
 """Ending tasks from outside: one, a whole tree, or all that have hung."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
@@ -70,12 +71,16 @@ class Canceling(Connected):
         include_waiting: bool = False,
         reason: str | None = None,
         dry_run: bool = False,
+        actor: Actor | None = None,
+        only: Callable[[TaskHeader], bool] | None = None,
     ) -> list[TaskHeader]:
         """Cancel the tasks that have hung for `idle`: every owner's and agent's, unless narrowed.
 
         Tasks that wait for a person are left alone, unless `include_waiting` is set.
         With `orphaned`, only those whose execution was lost. If that is not on record yet, it
-        first gives their replicas one lease to come back.
+        first gives their replicas one lease to come back. `only` picks among them.
+
+        The canceler on record is a reaper, under the name of any `actor`.
         """
         if idle is not None:
             check_age("idle time", idle)
@@ -83,7 +88,7 @@ class Canceling(Connected):
             raise InvalidInputError("Say which tasks to reap: the idle ones, or the orphaned ones.")
         log = await self._open()
         more = {"replica": self.replica, "cancelCode": "orphaned" if orphaned else "idle"}
-        origin = Origin("", self._agent, Actor("reaper"), more=more)
+        origin = Origin("", self._agent, Actor("reaper", actor.id if actor else ""), more=more)
         wanted = Filters(agent=agent, idle=idle, include_waiting=include_waiting, orphaned=orphaned)
         witness = Witness(log, self.replica)
         if orphaned:
@@ -110,9 +115,10 @@ class Canceling(Connected):
             return outcome.verdict is not Verdict.UNCHANGED
 
         reaped: list[TaskHeader] = []
-        async for page in every_page(
+        async for found in every_page(
             lambda cursor: list_tasks(log.bulk.db, owner, wanted, _PAGE, cursor)
         ):
+            page = list(filter(only, found))
             canceled = [True] * len(page) if dry_run else await asyncio.gather(*map(cancel, page))
             reaped += [header for header, done in zip(page, canceled, strict=True) if done]
         return reaped

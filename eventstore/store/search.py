@@ -1,7 +1,6 @@
 """Search. The index finds candidates; each is confirmed, and quoted, from its own content."""
 
 import hashlib
-import re
 from typing import Unpack
 
 from eventstore.log.read_payloads import TaskRef, map_payloads
@@ -12,22 +11,11 @@ from eventstore.projections.cursor import Position, cursor_parameters
 from eventstore.projections.filters import Filters, filter_parameters, narrowing
 from eventstore.projections.rebuild import Progress
 from eventstore.search import index as search_index
-from eventstore.search.passages import Kind, Passage, passages
+from eventstore.search.matches import Match, matches_in
+from eventstore.search.passages import passages
 from eventstore.search.sql import SQL
-from eventstore.search.words import Term, composed, first_places, parse_query
+from eventstore.search.words import parse_query
 from eventstore.store.connection import Connected
-
-_AROUND = 60
-_MATCHES = 3
-
-
-class Match(Record):
-    kind: Kind
-    name: str
-    """A message's role, or the name of an artifact or a step."""
-    before: str
-    text: str
-    after: str
 
 
 class Hit(Record):
@@ -81,7 +69,7 @@ class Searching(Connected):
             confirmed = await map_payloads(
                 log.archive,
                 refs,
-                lambda _, stored: _matches(passages(stored, metadata=metadata), terms),
+                lambda _, stored: matches_in(passages(stored, metadata=metadata), terms),
             )
             for row, matches in zip(rows, confirmed, strict=True):
                 digest, context_id, task_id, began_at, name, state = row
@@ -110,19 +98,3 @@ class Searching(Connected):
     ) -> bool:
         """Index what is new, if this database role may. False if `seconds` were not enough."""
         return await search_index.catch_up(await self._open(), seconds=seconds, progress=progress)
-
-
-def _matches(found: list[Passage], terms: list[Term]) -> list[Match]:
-    """None at all unless every term is somewhere in the task."""
-    matches, missing = [], set(terms)
-    for kind, name, written in found:
-        text = composed(written)
-        if places := first_places(text, terms):
-            missing -= places.keys()
-            start, end = min(places.values())
-            before = ("…" if start > _AROUND else "") + text[max(start - _AROUND, 0) : start]
-            after = text[end : end + _AROUND] + ("…" if len(text) > end + _AROUND else "")
-            pieces = {"before": before.lstrip(), "text": text[start:end], "after": after.rstrip()}
-            quoted = {key: re.sub(r"\s+", " ", piece) for key, piece in pieces.items()}
-            matches.append(Match(kind=kind, name=name, **quoted))
-    return [] if missing else matches[:_MATCHES]

@@ -1,4 +1,4 @@
-"""Have the log of schema 1 indexed again, since words are folded by other rules now."""
+"""Have the log indexed again, since words are folded and joined by other rules now."""
 
 from alembic import op
 
@@ -15,3 +15,4 @@ def upgrade() -> None:
         ALTER TABLE eventstore.search_progress
             ADD IF NOT EXISTS indexed bigint NOT NULL DEFAULT 0, DROP IF EXISTS position
     """)
+    op.execute("UPDATE eventstore.search_progress SET indexed = 0")

@@ -53,7 +53,7 @@ async def test_tasks_of_two_contexts_are_compared_by_line_key_and_digest(store, 
     assert file.files[0].left == hashlib.sha256(bytes(3)).hexdigest()
     assert (chunked.change, only_left.change) == ("same", "removed")
     shown = Cli(url)("compare", "a", "b").stdout
-    assert "- two\n+ 2\n" in shown
+    assert "- tw¦o\n+ 2\n" in shown
     assert '+ data[0]["deep"]["is"] = 1' in shown
 
 
@@ -64,7 +64,7 @@ def changed(difference):
 async def test_answers_that_are_messages_are_compared(store, url):
     await record(store, task("a"), status("working", "a", says="Thinking"))
     await store.append(status("completed", "a", says="Paris\n12"))
-    in_parts = message("", "agent", taskId="b", parts=[{"text": "Paris"}, {"text": "34"}])
+    in_parts = message("", "agent", taskId="b", parts=[{"text": "Paris\n"}, {"text": "34"}])
     await record(store, task("b"), {"message": in_parts}, status("completed", "b"))
     tokens = ["Par", "is", "\n", "1", "2", "", "", ""]
     await store.append(task("streamed"))

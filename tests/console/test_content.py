@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from pypdf import PdfReader
 
 from eventstore_api.console.markdown import rendered
-from tests.support.browser import fits_a_phone
+from tests.support.browser import fits_a_phone, marked
 from tests.support.cli import Cli
 from tests.support.frames import chunk, message, record, status, task
 
@@ -22,8 +22,8 @@ See [this](http://127.0.0.1:9/a), <http://127.0.0.1:9/b> and ![that](http://127.
 | --- | ---: |
 | North | **1,200** |
 """
-TAGS = "p|br|em|strong|s|code|pre|blockquote|hr|h5|h6|ul|ol|li|table|thead|tbody|tr|th|td"
-ATTRIBUTE = r'(?: (?:start|value)="\d+"| class="(?:left|right|center|plus|minus)")?'
+TAGS = "p|br|em|strong|s|code|pre|blockquote|hr|h5|h6|ul|ol|li|table|thead|tbody|tr|th|td|div"
+ATTRIBUTE = r'(?: (?:start|value)="\d+"| class="(?:left|right|center|plus|minus|scroll)")?'
 PIECES = [*'*_`|#>~-+\\\n []()!<&:"', "\n\n", "```", "1. ", "a", "7", "<a>", "|-:|\n", "&lt;"]
 
 
@@ -31,7 +31,8 @@ async def test_content_reads_as_it_was_meant(page, store):
     asked = message("", parts=[{"text": "12"}, {"text": "34"}])
     await record(store, task(history=[asked], references=[]), chunk("A first draft"), chunk(REPORT))
     await page.goto("/console/task?id=t")
-    await expect(page.locator(".message.user .text")).to_have_text(["12", "34"])
+    await expect(page.locator(".message.user .text")).to_have_text("1234")
+    assert await marked(page.locator(".message.user .text")) == "12¦34"
     await expect(page.locator(".message.user h4 time")).to_have_count(1)
 
     artifact = page.locator(".artifact .content")
@@ -53,29 +54,23 @@ def parts(*texts, task_id="t", **options):
     return frame
 
 
-async def test_an_artifacts_chunks_run_on_and_parts_that_came_together_stand_apart(
-    page, store, url
-):
+async def test_chunks_run_on_and_parts_that_came_together_are_marked(page, store, url):
     await record(store, task(), parts("Totals: ", "12", "34"), parts("56", "78", append=True))
     await page.goto("/console/task?id=t")
-    await expect(page.locator(".artifact .text")).to_have_text(["Totals: 12", "3456", "78"])
-    await expect(page.locator("#event-2")).to_contain_text("Totals: 12 ↵ 34")
-    await store.append(parts("Hel", "lo", " wor", "ld", ",", " it", " is", " 12", "34"))
-    await expect(page.locator(".artifact .text")).to_have_text(["Hello world, it is 12", "34"])
-    assert await page.locator(".version .text").text_content() == "Totals: 12\n3456\n78"
-    assert "Totals: 12\n3456\n78" in Cli(url)("task", "t", "--version", "3").stdout
-
-    await record(store, task("a"), parts("1", "23", task_id="a"))
-    await record(store, task("b"), parts("12", "3", task_id="b"))
-    assert [found.change for found in (await store.compare("a", "b")).artifacts] == ["changed"]
+    assert await marked(page.locator(".artifact .text")) == "Totals: ¦12¦3456¦78"
+    await expect(page.locator("#event-2")).to_contain_text("Totals: 12¦34")
+    await store.append(parts("Hello", " world"))
+    await expect(page.locator(".artifact .text")).to_have_text("Hello world")
+    assert await page.locator(".version .text").text_content() == "Totals: 12¦3456¦78"
+    assert "Totals: 12¦3456¦78" in Cli(url)("task", "t", "--version", "3").stdout
 
 
 async def test_a_shortened_stream_marks_the_cut_and_shows_its_latest_words(page, store):
     await record(store, task(), chunk("x" * 2497 + "123456"))
     await page.goto("/console/context?id=c")
-    await expect(page.locator(".artifact .text").first).to_contain_text("x123…")
+    await expect(page.locator(".artifact .goes-on")).to_have_text("x" * 2497 + "123")
     await store.append(chunk(" and more", append=True))
-    await expect(page.locator(".artifact .text").last).to_contain_text("123456 and more")
+    await expect(page.locator(".artifact .went-on")).to_contain_text("123456 and more")
 
 
 async def test_compare_has_answers_and_is_plain_about_what_was_redacted(page, store):
@@ -140,11 +135,14 @@ async def test_a_printed_report_fills_its_pages(page, store):
         ("Note\n*this*, **that:** (*it*)", "<em>this</em>, <strong>that:</strong> (<em>it</em>)"),
         ("# \\\\server\\share\\_x", "\\\\server\\share\\_x"),
         ("- old\n+ new", '<ul class="plus">\n<li>new'),
+        ("Run:\n\n    a *b*\n      c", "<pre><code>    a *b*\n      c"),
+        ("**So**\n\nif a:\n  b\nc", "<pre><code>if a:\n  b\nc"),
+        ("- if a:\n      b", "<pre><code>if a:\n    b"),
         ("```top\nx\n```", "<pre><code>x"),
     ],
 )
 def test_markdown_changes_no_figure_and_no_name(text, shown):
-    assert shown in rendered(text)
+    assert shown in rendered([text])
 
 
 @pytest.mark.parametrize(
@@ -155,9 +153,30 @@ def test_markdown_changes_no_figure_and_no_name(text, shown):
     ],
 )
 def test_text_that_is_plain_or_would_lose_words_is_not_rendered(text):
-    assert rendered(text) is None
+    assert rendered([text]) is None
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
 def test_markdown_makes_only_inert_tags(text):
-    assert "<" not in re.sub(f"</?(?:{TAGS}){ATTRIBUTE}>", "", str(rendered(text) or ""))
+    assert "<" not in re.sub(f"</?(?:{TAGS}){ATTRIBUTE}>", "", str(rendered([text]) or ""))
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join), max_size=15)
+)
+def test_seams_change_nothing_else_of_what_is_rendered(segments):
+    whole, cut = rendered(["".join(segments)]), rendered(segments)
+    assert whole == (cut and re.sub('<span class="seam[a-z ]*"></span>', "", cut))
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("| Year |\n|-|\n| 202¦5 |", "<td>202¦5</td>"),
+        ("**3.¦14** and 2*¦3*4", "<strong>3.¦14</strong> and 2*¦3*4"),
+        ("12. Found 12¦3¦ plants", '<li value="12">Found 12¦3¦ plants'),
+        ("```py\n  x = 1¦0\n```", "  x = 1¦0"),
+    ],
+)
+def test_seams_are_marked_in_what_is_rendered(text, shown):
+    assert shown in re.sub('<span class="seam[a-z ]*"></span>', "¦", rendered(text.split("¦")))

@@ -1,6 +1,6 @@
 import re
 
-from eventstore_api.console import actions, downloads, lists, news, pages
+from eventstore_api.console import actions, downloads, jobs, lists, news, pages
 from tests.support.api import sse_events
 from tests.support.frames import chunk, record, task, types_of
 
@@ -17,9 +17,9 @@ async def test_every_page_needs_the_cookie_and_keeps_to_its_owner(api, store):
     await record(store, task(ask="confidential"), chunk("confidential"), owner="acme")
     nobody, (stranger, csrf) = await api.client(None), await signed_in(api, "operator", "rival")
     asked = {"context": "c", "task": "t", "left": "t", "right": "t", "q": "confidential"}
-    asked |= {"sequence": 1, "after": 1, "sha256": "0", "back": "/console/"}
-    form = {"csrf": csrf, "text": "x"}
-    modules = pages, lists, downloads, actions, news
+    asked |= {"sequence": 1, "after": 1, "sha256": "0", "back": "/console/", "hold": "h"}
+    form = {"csrf": csrf, "text": "x", "kind": "context", "name": "c", "reason": "x"}
+    modules = pages, lists, downloads, actions, jobs, news
     for route in (route for module in modules for route in module.router.routes):
         [method] = route.methods
         params = {**asked, "id": "t" if re.search("task|news", route.path) else "c"}

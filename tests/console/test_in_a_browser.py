@@ -259,4 +259,6 @@ async def test_a_subjects_history_is_exported_and_then_listed(page, store, key, 
     found = verify_history(tmp_path / "history.zip", public_key=key.public, subject="alice")
     assert (found.authentic, found.contexts) == (True, 4)
     await page.reload()
-    await expect(page.get_by_role("row", name="export.history")).to_contain_text("on-call")
+    await expect(page.get_by_role("row", name="Exported the signed history")).to_contain_text(
+        "on-call"
+    )

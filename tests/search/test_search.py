@@ -125,7 +125,7 @@ async def test_a_redaction_leaves_none_of_the_words_that_were_added(store, sql):
 
 _pieces = st.sampled_from(["a", "b", " ", "c d", "\u0301", "热", "त", "ा", "", "e"])
 _steps = st.tuples(
-    st.sampled_from(["append"] * 6 + ["replace", "say", "patch"]),
+    st.sampled_from(["append"] * 6 + ["replace", "say", "say", "say", "patch"]),
     st.sampled_from("aaab"),
     _pieces,
     st.sampled_from([1, 1, 1, 33]),
@@ -156,9 +156,8 @@ async def test_the_index_has_each_word_however_its_passes_fell(store, sql, monke
                 await write(name, *step)
             await store.update_search_index()
             stored = [(e.sequence, e.version, e.payload) for e in await events_of(store, name)]
-            words = vocabulary(
-                "\n".join(passage.text for passage in passages(stored, metadata=True))
-            )
+            texts = [passage.text for passage in passages(stored, metadata=True)]
+            words = vocabulary("\n".join(f"{one.exact} {' '.join(one.segments)}" for one in texts))
             indexed = "SELECT tsvector_to_array(words) FROM eventstore.search WHERE task_id = %s"
             assert {word[:24] for word in words} <= set(value(sql, indexed, name))
 

@@ -50,3 +50,11 @@ async def fits_a_phone(page):
         .map(one => one.outerHTML.slice(0, 100))"""
     assert await page.evaluate(wider) == []
     return await page.locator("html").evaluate("page => page.scrollWidth") <= PHONE["width"]
+
+
+async def marked(element):
+    """Its text, with ¦ for each seam that can be seen."""
+    return await element.evaluate("""element => [...element.childNodes].map(function text(node) {
+        if (node.matches?.(".seam")) return node.offsetWidth ? "¦" : "";
+        return node.data ?? [...node.childNodes].map(text).join("");
+    }).join("")""")

@@ -1,0 +1,34 @@
+"""Text as HTML that has each of its characters, and no other. Marks are empty, and drawn by CSS."""
+
+import re
+from collections.abc import Sequence
+
+from markupsafe import Markup, escape
+
+from eventstore.model.formatting import UNSAFE
+
+_SEAM = Markup('<span class="seam"></span>')
+_TIGHT_SEAM = Markup('<span class="seam tight"></span>')
+
+
+def seam(before: str, after: str) -> Markup:
+    """It is plainer where the two sides would otherwise read as one word."""
+    return _TIGHT_SEAM if before[-1:].strip() and after[:1].strip() else _SEAM
+
+
+def exact(segments: Sequence[str]) -> Markup:
+    html: list[str] = []
+    for number, segment in enumerate(segments):
+        html += [seam(segments[number - 1] or "?", segment)] if number else []
+        html.append(UNSAFE.sub(_control, str(escape(segment))))
+    return Markup("".join(html))
+
+
+def _control(found: re.Match[str]) -> str:
+    """Its code is shown, and it has no effect on the text around it."""
+    character = found[0]
+    # A browser reads a bare carriage return as a line feed, and HTML has no way to hold NUL.
+    if found.string.startswith("\r\n", found.start()):
+        return "&#13;"
+    kept = {"\r": "&#13;", "\0": ""}.get(character, character.encode(errors="ignore").decode())
+    return f'<span class="control" data-code="\\u{ord(character):04x}"><span>{kept}</span></span>'

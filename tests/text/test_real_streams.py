@@ -1,0 +1,56 @@
+import pytest
+
+from eventstore.model.reading import Text, read
+from tests.support.cli import Cli
+from tests.support.frames import record, status, task
+from tests.support.streams import RECORDED, import_stream
+
+
+def texts_of(branch):
+    blocks = [block for said in branch.thread[1:] for block in said.blocks]
+    for artifact, summary in zip(branch.task.artifacts, branch.artifacts, strict=True):
+        blocks += read(artifact.parts, summary.breaks)
+    return [block for block in blocks if isinstance(block, Text)]
+
+
+@pytest.mark.parametrize("path", RECORDED, ids=lambda path: path.stem)
+async def test_a_frameworks_stream_reads_as_what_its_model_said(store, path):
+    header, about = await import_stream(store, path)
+    [branch] = (await store.branches(header.context_id)).branches
+    said, answer, texts = about["said"], about["answer"], texts_of(branch)
+    if path.stem == "strands-compliant":
+        # It appends its second turn to its first, which says that they are one text.
+        assert [text.segments for text in texts] == [["".join(said)]]
+    elif path.stem in ("langgraph-plain", "strands-legacy"):
+        stream, artifact = texts
+        assert (stream.exact, artifact.exact.rstrip()) == ("".join(said), answer)
+        assert "Found¦ 1¦2¦3¦ plants" in "¦".join(stream.segments)
+    else:
+        assert list(dict.fromkeys(text.exact for text in texts)) == said
+        assert all(len(text.segments) == 1 for text in texts)
+        in_messages = [b for one in branch.thread[1:] for b in one.blocks if isinstance(b, Text)]
+        assert [text.exact for text in in_messages] in (said, [])
+        assert any(text.is_thought for text in texts) == ("thought" in path.stem)
+    [hit] = (await store.search('"opened in 2025"')).items
+    assert hit.matches[0].text.replace("¦", "") == "opened in 2025"
+
+
+async def test_search_compare_and_the_commands_read_by_the_same_rule(store, url):
+    tokens = ["Found 12", "3", " Rose", "mary", " plants"]
+    await record(store, task(), *(status("working", says=token) for token in tokens))
+    await record(store, task("whole"), status("completed", "whole", says="".join(tokens)))
+    await record(store, task("other"), status("completed", "other", says="Found none"))
+
+    for words, shown, sequence in (
+        ("12", "12", 2),
+        ("rosemary", "Rose¦mary", 4),
+        ("mary", "mary", 5),
+    ):
+        [match] = next(h for h in (await store.search(words)).items if h.task_id == "t").matches
+        assert (match.text, match.sequence) == (shown, sequence)
+        assert match.before + match.text + match.after == "Found 12¦3 Rose¦mary plants"
+    assert (await store.compare("t", "whole")).answer.change == "same"
+    cli = Cli(url)
+    for command in (("task", "t"), ("branches", "c"), ("compare", "t", "other")):
+        assert "Found 12¦3 Rose¦mary" in cli(*command).stdout
+    assert (await store.rebuild(check=True)).drifted == 0
