@@ -180,7 +180,8 @@ def _target(typed: dict[str, str], token: Token, *kinds: str) -> dict[str, Any]:
         if name or not owner:
             raise InvalidInputError("For a whole owner, name the owner, and leave the id empty.")
         return {"owner": owner, "whole_owner": True}
-    if kind not in kinds or not name.strip():
+    # Messages without a context id are in a context with the empty one.
+    if kind not in kinds or not (name.strip() or kind == "context"):
         raise InvalidInputError("Choose what this is for, and give its id or name.")
     return {"owner": owner if kind == "subject" else owner or "", _KINDS[kind]: name}
 

@@ -49,7 +49,7 @@ def place_seams(tokens: list[Token], segments: Sequence[str]) -> list[Markup]:
             place = 0 if letters < 0 else ends[letters] + max(waiting[0].signs, 0)
             if waiting[0].letters < through:
                 place = min(place, ends[max(letters, 0) + 1] - 1) if ends[1:] else 0
-            elif place > len(text):
+            elif place > len(text.removesuffix("\n")):
                 break
             mark = waiting.popleft().mark
             if place not in cuts[-1:]:

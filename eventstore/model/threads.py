@@ -64,10 +64,11 @@ def joints(messages: Sequence[Sent]) -> list[Joint]:
     for run, joint in _runs(messages):
         found[run.start + 1 : run.stop] = [joint] * (len(run) - 1)
         worded = [number for number in run if texts[number]]
-        if drafts := _drafts([texts[number] for number in worded]):
+        said = [texts[number] for number in worded]
+        if drafts := _drafts(said):
             for number, is_draft in zip(worded[1:], drafts, strict=True):
                 found[number] = Joint.RESTATES if is_draft else Joint.APART
-        elif worded[1:] and _is_whole_copy([messages[n] for n in worded], texts, worded):
+        elif worded[1:] and _is_whole_copy([messages[n] for n in worded], said):
             found[worded[-1]] = Joint.RESTATES
     for number, sent in enumerate(messages):
         if _is_closing(sent) and (start := _repeated(messages, texts, found, number)) is not None:
@@ -107,11 +108,14 @@ def _runs(messages: Sequence[Sent]) -> Iterator[tuple[range, Joint]]:
                 yield from ((range(some[0], some[-1] + 1), Joint.CONTINUES) for some in alike)
 
 
+def may_join(sent: Sent) -> bool:
+    """Whether it can be read as one with the messages around it."""
+    return sent.message.role == Role.AGENT and not _is_closing(sent)
+
+
 def _speaker(sent: Sent) -> tuple[object, ...] | None:
     """None for a message that is whole as it is."""
-    if sent.message.role != Role.AGENT or _is_closing(sent):
-        return None
-    return sent.attempt, _mark(sent, "author")
+    return (sent.attempt, _mark(sent, "author")) if may_join(sent) else None
 
 
 def _stream(sent: Sent) -> object:
@@ -144,9 +148,9 @@ def _drafts(texts: list[str]) -> list[bool]:
     return follows if is_rule and texts[0] != texts[lengths[0] - 1] else []
 
 
-def _is_whole_copy(sent: list[Sent], texts: list[str], numbers: list[int]) -> bool:
+def _is_whole_copy(sent: list[Sent], texts: list[str]) -> bool:
     """Two equal tokens are no copy, but ADK sends even one token again."""
-    *tokens, last = (texts[number] for number in numbers)
+    *tokens, last = texts
     event = _mark(sent[-1], "event_id")
     is_due = len(tokens) > 1 or (event is not None and event == _mark(sent[0], "event_id"))
     return is_due and _mark(sent[-1], "partial") is not True and last == "".join(tokens)
@@ -156,14 +160,14 @@ def _repeated(
     messages: Sequence[Sent], texts: list[str], found: list[Joint], number: int
 ) -> int | None:
     """The first of the messages just before this one, whose text it repeats."""
-    rest, is_restated, attempt = texts[number], False, messages[number].attempt
+    rest, is_restated = len(texts[number]), False
     for earlier in range(number - 1, -1, -1) if rest else ():
-        if (_speaker(messages[earlier]) or (object(),))[0] != attempt:
+        if not may_join(messages[earlier]) or messages[earlier].attempt != messages[number].attempt:
             return None
         if not is_restated:
-            if not rest.endswith(texts[earlier]):
+            if not texts[number].endswith(texts[earlier], 0, rest):
                 return None
-            rest = rest.removesuffix(texts[earlier])
+            rest -= len(texts[earlier])
         is_restated |= found[earlier] is Joint.RESTATES
         is_first = found[earlier] is Joint.APART
         if not rest and (is_first or (not is_restated and found[earlier] is Joint.MAY_CONTINUE)):

@@ -12,7 +12,7 @@ from eventstore.model.lifecycle import TaskState
 from eventstore.model.merging import as_sent, is_patched
 from eventstore.model.protocol import Part, Role
 from eventstore.model.reading import Block, Piece, Text, breaks_among, read
-from eventstore.model.threads import Sent, joints, sent_with, thread
+from eventstore.model.threads import Sent, joints, may_join, sent_with, thread
 from eventstore.search.words import has_word_break
 
 Kind = Literal["message", "artifact", "reason", "note", "step", "metadata"]
@@ -62,13 +62,12 @@ def has_all_new_words(earlier: list[Document], new: list[Document]) -> bool:
     if any(map(is_patched, (*earlier, *new))):
         return False
     before = [one for whole in earlier for one in as_sent(whole)]
-    said = [message for payload in before for message in messages_in(payload)]
-    if any(
-        one.get("role") == Role.AGENT for payload in new for one in messages_in(payload)
-    ) and not (
-        any(one.get("role") != Role.AGENT for one in said) or has_word_break(_words_in(said))
-    ):
-        return False
+    if any(may_join(sent_with(payload, one)) for payload in new for one in messages_in(payload)):
+        said = [message for payload in before for message in messages_in(payload)]
+        if all(one.get("role") == Role.AGENT for one in said) and not has_word_break(
+            _words_in(said)
+        ):
+            return False
     known = {
         artifact.get("artifactId", "")
         for artifact in fold(before).get("artifacts", ())
