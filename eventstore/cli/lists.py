@@ -18,13 +18,14 @@ from eventstore.store import EventStore
 
 commands = typer.Typer()
 
-_REASON_WIDTH = 80
+_TEXT_WIDTH = 80
 
 
-def _context_row(c: ContextHeader) -> tuple[str, ...]:
+def _context_row(c: ContextHeader) -> tuple[str | Text, ...]:
     counts = c.tasks, c.completed, c.canceled, c.failed + c.rejected, c.events
     times = when(c.created_at), when(c.active_at or c.created_at)
-    return c.context_id, c.owner, *map(str, counts), *times
+    title = Text(one_line(c.title or "", _TEXT_WIDTH))
+    return c.context_id, c.owner, *map(str, counts), *times, title
 
 
 def _task_row(header: TaskHeader) -> tuple[str | Text, ...]:
@@ -41,7 +42,7 @@ def _task_row(header: TaskHeader) -> tuple[str | Text, ...]:
     remark = ", ".join(mark for mark, holds in marks.items() if holds)
     place = header.context_id, header.owner, header.agent
     times = when(header.created_at), when(header.active_at)
-    why = Text(one_line(header.reason or "", _REASON_WIDTH))
+    why = Text(one_line(header.reason or "", _TEXT_WIDTH))
     return header.task_id, state_text(header.state), *place, *times, header.canceler, why, remark
 
 
@@ -58,6 +59,7 @@ CONTEXTS = Table(
         "EVENTS",
         "BEGAN",
         "LAST ACTIVE",
+        "TITLE",
     ),
     _context_row,
 )

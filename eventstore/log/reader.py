@@ -38,6 +38,8 @@ class Reader(NamedTuple):
     """An event with a larger one comes without it."""
     only: Only | None = None
     """An outline leaves out what a task did between its first version and its ending."""
+    subject: str | None = None
+    """With one, tasks and events that are not that subject's are not there."""
 
     @property
     def work(self) -> Work:

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from eventstore.errors import InvalidInputError
 from eventstore.log.read_owners import owner_digest
+from eventstore.log.reader import Reader
 from eventstore.model.events import Actor, Instant, Page, Record
 from eventstore.model.formatting import canceler_text
 from eventstore.model.lifecycle import TaskState
@@ -12,6 +13,7 @@ from eventstore.postgres.database import Database
 from eventstore.projections.cursor import Position, cursor_parameters, is_cursor_of
 from eventstore.projections.filters import Filters, filter_parameters
 from eventstore.projections.pages.sql import SQL
+from eventstore.projections.titles import read_titles
 
 Order = Literal["newest", "longest-idle"]
 
@@ -78,6 +80,11 @@ class ContextHeader(Record):
     imported: bool = False
     active_at: Instant | None = None
     """Its last progress. A note, a redaction or a refused write is none."""
+    title: str | None = None
+    """The first line of its first message, or of the subject's by whom the list is narrowed.
+
+    It has up to 200 characters. None if there is no message, or it is redacted or cannot be read.
+    """
 
 
 async def list_tasks(
@@ -111,14 +118,24 @@ async def list_tasks(
 
 
 async def list_contexts(
-    db: Database, owner: str | None, wanted: Filters, limit: int, cursor: str | None
+    reader: Reader, owner: str | None, wanted: Filters, limit: int, cursor: str | None
 ) -> Page[ContextHeader]:
+    """For a reader who is one subject, each header tells only of that subject's part."""
     parameters = filter_parameters(owner, wanted) | paging("contexts", limit, cursor)
-    rows = await _read(db, "contexts", parameters | {"by_silence": False, "ascending": False})
+    parameters |= {"by_silence": False, "ascending": False}
+    query = "contexts"
+    if reader.subject is not None:
+        query, parameters["subject"] = "contexts_of_subject", reader.subject
+    rows = await _read(reader.db, query, parameters)
     has_more, rows = len(rows) > limit, rows[:limit]
     places = [Position(row["created_at"], row["context_id"], row["owner_key"]) for row in rows]
+    keys = [(bytes.fromhex(row["owner_key"]), row["context_id"]) for row in rows]
+    titles = await read_titles(reader, keys, parameters["subject"])
     return Page(
-        items=[ContextHeader.model_validate(row) for row in rows],
+        items=[
+            ContextHeader.model_validate(row | {"title": title})
+            for row, title in zip(rows, titles, strict=True)
+        ],
         next_cursor=places[-1].cursor("contexts") if has_more else None,
     )
 

@@ -31,12 +31,16 @@ FROM (
     FROM unnest(%(groupings)s::text[]) grouping OFFSET 0
 ) keys WHERE key IS NOT NULL
 
+-- name: subject_digests
+-- Part of others. Each owner has its own for a name.
+ARRAY(SELECT digest FROM eventstore.names WHERE name = %(subject)s)
+
 -- name: task_is_of
 -- Part of others: the filters on whose the header `t` is.
 (%(agent)s::text IS NULL OR t.agent = %(agent)s)
   AND (%(seen_by)s::text IS NULL OR NOT t.hidden AND (t.agent = %(seen_by)s
        OR t.agent = '' AND eventstore.agent_of(t.owner, t.task_id) IN ('', %(seen_by)s)))
-  AND (%(subject)s::text IS NULL OR t.subject = ANY (ARRAY(SELECT digest FROM eventstore.names WHERE name = %(subject)s)))
+  AND (%(subject)s::text IS NULL OR t.subject = ANY ({subject_digests}))
 
 -- name: task_matches
 -- Part of others: whether the header `t` passes the filters that are on tasks alone. A reason is
@@ -150,6 +154,41 @@ CASE WHEN %(owner)s::text IS NULL THEN c.created_at > '-infinity' ELSE octet_len
 -- name: listed_contexts
 -- Part of others.
 eventstore.contexts {context_with_dates} WHERE {context_is_listed}
+
+-- name: title_events
+-- For each context, the event that comes `skipped` after the first that can have a message: anyone's, or a
+-- subject's. That first envelope stays in Postgres when its task is archived.
+SELECT c.number, first.task_id, first.sequence + %(skipped)s, e.task_id, e.type, e.payload_size, e.hash, p.text,
+       CASE WHEN p.text IS NULL THEN EXISTS (
+           SELECT FROM eventstore.moves m
+           WHERE m.context_id = c.context_id AND m.owner = c.owner AND m.first_sequence > 0
+             AND first.sequence + %(skipped)s BETWEEN m.first_sequence AND m.last_sequence OFFSET 0
+       ) ELSE false END
+FROM unnest(%(numbers)s::integer[], %(owners)s::bytea[], %(context_ids)s::text[]) c (number, owner, context_id)
+CROSS JOIN LATERAL (
+    SELECT sequence, task_id FROM eventstore.events
+    WHERE context_id = c.context_id AND owner = c.owner AND type IN ('task.created', 'request.received', 'context.message')
+      AND (%(subject)s::text IS NULL OR sequence = least((
+          SELECT min(first_sequence + 0) FROM eventstore.tasks t
+          WHERE t.context_id = c.context_id AND t.owner = c.owner AND t.first_sequence > 0
+            AND t.subject || ''::bytea = ANY ({subject_digests})
+      ), (
+          SELECT min(sequence + 0) FROM eventstore.events m
+          WHERE m.subject = ANY ({subject_digests}) AND m.context_id = c.context_id
+            AND m.owner || ''::bytea = c.owner AND m.type = 'context.message'
+      )))
+    ORDER BY sequence LIMIT 1
+) first
+LEFT JOIN LATERAL (
+    SELECT * FROM eventstore.events
+    WHERE (context_id, owner, sequence) = (c.context_id, c.owner, first.sequence + %(skipped)s) LIMIT 1
+) e ON true
+LEFT JOIN LATERAL (
+    SELECT CASE WHEN e.payload_size > %(whole)s THEN substring(body FOR %(start)s::integer)
+                WHEN eventstore.digest('payload', salt, eventstore.bytes(body)) = e.payload_digest THEN body END AS text
+    FROM eventstore.payloads
+    WHERE (task_id, context_id, owner, sequence) = (coalesce(e.task_id, ''), c.context_id, c.owner, e.sequence) LIMIT 1
+) p ON true
 
 -- name: known_names
 -- Part of the next: the ids or names of one kind. A condition inside the union would hide its

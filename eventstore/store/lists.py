@@ -45,8 +45,9 @@ class Listing(Connected):
         cursor: str | None = None,
         **filters: Unpack[Filters],
     ) -> Page[ContextHeader]:
-        """Context headers, newest first. `owner=None` lists every owner's."""
-        return await lists.list_contexts((await self._open()).db, owner, filters, limit, cursor)
+        """Context headers with their titles, newest first. `owner=None` lists every owner's."""
+        reader = (await self._open()).reader
+        return await lists.list_contexts(reader, owner, filters, limit, cursor)
 
     async def cancellations(
         self,

@@ -1,4 +1,4 @@
-"""Index the links of delegation by their other end, the lists' other orders, and usage."""
+"""Index the links of delegation by their other end, the lists' other orders, usage and subjects."""
 
 from alembic import op
 
@@ -14,6 +14,9 @@ _OF_EVENTS = {
     "events_by_source": f"(source_at) {_DATED} sequence > 0",
     "events_of_owner_by_source": f"(owner, source_at) {_DATED} recorded_at > '-infinity'",
     "events_with_usage": """(task_id, owner) WHERE strpos(more::text, '"usage') > 0""",
+    "events_messages_of_subject": (
+        "(subject, context_id) WHERE type = 'context.message' AND subject IS NOT NULL"
+    ),
 }
 _ENDED = "coalesce(backdated AND ended_by_kind = 'import', false)) WHERE ended_at IS NOT NULL AND"
 _OF_ENDED_TASKS = {
@@ -76,6 +79,7 @@ def upgrade() -> None:
     )
     for name, definition in _OF_EVENTS.items():
         build_index(name, f"eventstore.events {definition}")
+    build_index("tasks_of_subject", "eventstore.tasks (subject) WHERE subject IS NOT NULL")
     for table in _COUNTED:
         _mark_backdated(table)
     for name, definition in _OF_ENDED_TASKS.items():

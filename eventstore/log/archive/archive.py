@@ -5,14 +5,16 @@ in that order none is missed. Redactions are applied as events are read, before 
 rewritten.
 """
 
+import asyncio
 from collections import defaultdict
-from collections.abc import AsyncGenerator, Collection, Iterable, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Collection, Iterable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, NamedTuple
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from eventstore.errors import RecordDamagedError
+from eventstore.errors import BucketError, RecordDamagedError
 from eventstore.log.archive.segment import Archived, Segment
 from eventstore.log.archive.sql import SQL
 from eventstore.log.places import Places
@@ -23,6 +25,11 @@ from eventstore.postgres.database import Database
 # pyarrow takes a tenth of a second and 50 MB to load, so it is loaded when a file is first read.
 if TYPE_CHECKING:
     from eventstore.log.archive.segment_reader import LoadedSegment, SegmentReader
+
+T = TypeVar("T")
+
+_SEGMENTS_AT_ONCE = 4
+_SOON_SECONDS = 5
 
 ContextKey = tuple[bytes, str]
 """An owner's digest, and a context's id."""
@@ -123,6 +130,41 @@ class Archive:
                         if own:
                             yield await self._as_redacted(own) if payloads else own
 
+    async def scattered(
+        self, wanted: Sequence[tuple[ContextKey, int, bytes | None]]
+    ) -> dict[int, Archived]:
+        """Single events by their indexes, each given by its context, sequence and any known hash.
+
+        It is for a list, which had better do without them than wait for a bucket that hangs.
+        """
+        if not wanted:
+            return {}
+        columns = zip(*((*context, sequence) for context, sequence, _ in wanted), strict=True)
+        by_segment: dict[Segment, dict[int, int]] = defaultdict(dict)
+        for index, row, *fields in await self.db.rows(SQL["rows"], list(map(list, columns))):
+            by_segment[Segment(*fields)][row] = index
+        found: dict[int, Archived] = {}
+        slots = asyncio.Semaphore(_SEGMENTS_AT_ONCE)
+
+        async def read(segment: Segment, indexes: dict[int, int]) -> None:
+            async with slots:
+                reader = await self._reader(segment)
+                for _, rows in groupby(sorted(indexes), await _soon(reader.grouping())):
+                    for row, event in (await _soon(reader.picked(list(rows)))).items():
+                        context, sequence, known = wanted[indexes[row]]
+                        _check_page(
+                            segment, [event], context, sequence - 1, None, {sequence: known}
+                        )
+                        found[indexes[row]] = event
+
+        try:
+            async with asyncio.TaskGroup() as reading:
+                for segment, indexes in by_segment.items():
+                    reading.create_task(read(segment, indexes))
+        except ExceptionGroup as failed:
+            raise failed.exceptions[0] from None
+        return dict(zip(found, await self._as_redacted(list(found.values())), strict=True))
+
     async def at_positions(
         self, wanted: range, *, payload_bytes: int | None, owners: Collection[bytes] | None = None
     ) -> tuple[list[Archived], int]:
@@ -200,6 +242,13 @@ def context_of(event: Archived) -> ContextKey:
 def is_redacted(event: Archived, redactions: dict[ContextKey, Coverage]) -> RedactionClaim | None:
     coverage = redactions.get(context_of(event))
     return coverage.of_payload(event.envelope) if coverage else None
+
+
+async def _soon(reading: Awaitable[T]) -> T:
+    try:
+        return await asyncio.wait_for(reading, _SOON_SECONDS)
+    except TimeoutError:
+        raise BucketError(f"The archive did not answer within {_SOON_SECONDS} s.") from None
 
 
 def _check_page(

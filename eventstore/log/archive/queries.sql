@@ -30,6 +30,14 @@ FROM (
 ) c JOIN eventstore.segments s ON s.first_position = c.segment AND {is_filed}
 ORDER BY c.last_sequence
 
+-- name: rows
+-- Where each of these events is, by its index.
+SELECT e.n - 1, c.first_row + e.sequence - c.first_sequence, {segment}
+FROM unnest(%s::bytea[], %s::text[], %s::bigint[]) WITH ORDINALITY e (owner, context_id, sequence, n), LATERAL (
+    SELECT * FROM eventstore.segment_contexts
+    WHERE context_id = e.context_id AND owner = e.owner AND last_sequence >= e.sequence ORDER BY last_sequence LIMIT 1
+) c JOIN eventstore.segments s ON s.first_position = c.segment AND {is_filed}
+
 -- name: extent
 -- The last of a context's events that is in the archive, and how many come before the last segment that has
 -- any at a position below this one.

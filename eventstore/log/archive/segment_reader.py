@@ -43,6 +43,21 @@ class SegmentReader:
                 events = with_payloads(events, tables[0], own) if tables else events
             yield events
 
+    async def grouping(self) -> Callable[[int], int]:
+        """Which row group a row is in."""
+        await all_of(self._events.open(), self._payloads.open())
+        return self._events.group_of
+
+    async def picked(self, rows: Sequence[int]) -> dict[int, Archived]:
+        """Some rows of one row group, with their payloads. It needs `grouping` first."""
+        if not 0 <= rows[0] <= rows[-1] < self._events.starts[-1]:
+            raise self.segment.damaged("events", "has no such rows")
+        group = self._events.group_of(rows[0])
+        one, own = range(group, group + 1), [row - self._events.starts[group] for row in rows]
+        events = await self._events.decode(one, partial(_envelopes_at, own))
+        events = await self._payloads.decode(one, partial(with_payloads, events, rows=own))
+        return dict(zip(rows, events, strict=True))
+
 
 class LoadedSegment(SegmentReader):
     """For going through much of it. Its files are sorted by context, so a page of the feed is
@@ -118,7 +133,7 @@ class LoadedSegment(SegmentReader):
         return found
 
 
-def _envelopes_at(rows: range, table: Any) -> list[Archived]:
+def _envelopes_at(rows: Sequence[int], table: Any) -> list[Archived]:
     return Envelopes(table).at(rows)
 
 

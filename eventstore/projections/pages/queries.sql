@@ -121,3 +121,33 @@ FROM (SELECT * FROM ({context_page}) k ORDER BY {in_order}) page, LATERAL (
     SELECT * FROM eventstore.contexts WHERE context_id = page.id AND owner = page.owner LIMIT 1
 ) {context_with_dates}, LATERAL (SELECT page.*) k
 ORDER BY {in_order}
+
+-- name: contexts_of_subject
+-- A page of one subject's contexts, newest first, counted and dated as if nobody else were in them.
+WITH own AS (
+    SELECT t.context_id, t.owner, t.first_sequence AS sequence, d.created_at, d.active_at, t.state,
+           greatest(t.version, 1) AS events, t.backdated IS NOT NULL AS imported, {task_matches} AS matches,
+           CASE WHEN %(reruns)s::boolean IS NOT NULL THEN eventstore.rerun_of(t.owner, t.task_id) IS NOT NULL END AS rerun
+    FROM eventstore.tasks {task_with_dates}
+    WHERE t.subject = ANY ({subject_digests}) AND t.owner = {listed_owner}
+    UNION ALL
+    SELECT context_id, owner, sequence, at, at, NULL, 1, actor_kind = 'import', false, links -> 'rerunOf' IS NOT NULL
+    FROM eventstore.events, coalesce(CASE WHEN %(by_source)s THEN source_at END, recorded_at) at
+    WHERE subject = ANY ({subject_digests}) AND type = 'context.message' AND owner = {listed_owner}
+)
+SELECT d.context_id, %(owner)s::text AS owner, d.created_at, d.active_at AS updated_at, d.active_at, d.events, d.tasks,
+       d.completed, d.canceled, d.failed, d.rejected, encode(d.owner, 'hex') AS owner_key, d.imported
+FROM (
+    SELECT context_id, owner, min(created_at) AS created_at, max(active_at) AS active_at, sum(events) AS events,
+           count(state) AS tasks, count(*) FILTER (WHERE state = 'TASK_STATE_COMPLETED') AS completed,
+           count(*) FILTER (WHERE state = 'TASK_STATE_CANCELED') AS canceled,
+           count(*) FILTER (WHERE state = 'TASK_STATE_FAILED') AS failed,
+           count(*) FILTER (WHERE state = 'TASK_STATE_REJECTED') AS rejected,
+           (array_agg(imported ORDER BY sequence))[1] AS imported, (array_agg(rerun ORDER BY sequence))[1] AS rerun,
+           bool_or(matches) AS matches
+    FROM own WHERE %(context_id)s::text IS NULL OR context_id = %(context_id)s
+    GROUP BY context_id, owner
+) d, LATERAL (SELECT d.created_at, d.context_id, d.owner) k (at, id, owner)
+WHERE {created_in_range} AND (%(active_after)s::timestamptz IS NULL OR d.active_at >= %(active_after)s)
+  AND (NOT %(mixed)s OR d.canceled > 0 AND d.completed > 0) AND (NOT %(by_tasks)s OR d.matches)
+  AND (%(reruns)s::boolean IS NULL OR d.rerun = %(reruns)s) {first_rows}

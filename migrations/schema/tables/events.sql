@@ -38,6 +38,9 @@ CREATE INDEX events_redactions ON eventstore.events (owner, context_id) WHERE ty
 
 CREATE INDEX events_notes ON eventstore.events (recorded_at) WHERE type = 'note';
 
+CREATE INDEX events_messages_of_subject ON eventstore.events (subject, context_id)
+WHERE type = 'context.message' AND subject IS NOT NULL;
+
 CREATE INDEX events_of_unnamed_agent ON eventstore.events (task_id, owner)
 WHERE agent = '(unnamed)' AND (version IS NOT NULL OR type = 'request.received');
 

@@ -46,6 +46,8 @@ WHERE first_sequence > 0;
 CREATE INDEX tasks_of_owner ON eventstore.tasks (owner, created_at, coalesce(backdated, false))
 WHERE created_at > '-infinity';
 
+CREATE INDEX tasks_of_subject ON eventstore.tasks (subject) WHERE subject IS NOT NULL;
+
 -- An ended task's last progress is its ending. Only the append that ends it writes to these two.
 CREATE INDEX tasks_by_ending ON eventstore.tasks (ended_at, coalesce(backdated AND ended_by_kind = 'import', false))
 WHERE ended_at IS NOT NULL AND first_sequence > 0;
