@@ -30,14 +30,14 @@ def _turn_taker(request: Request) -> Hashable:
     """The owner that a request is for, or else its token."""
     token = request.state.token
     owner = token.owner if token.owner is not None else request.query_params.get("owner")
-    return ("token", token.name) if owner is None else owner
+    return token.actor if owner is None else owner
 
 
 async def run_read(request: Request, handle: Handle, *, is_query: bool, timed: bool) -> Response:
     service: Service = request.app.state.service
     owner = _turn_taker(request)
     work, read_log = Work(owner), ReadLog(request) if service.settings.log_reads else None
-    request.state.service = service.admitting(work, read_log=read_log)
+    request.state.service = service.admitting(request.state.token, work, read_log=read_log)
     try:
         async with _until_client_leaves(request), AsyncExitStack() as stack:
             if is_query:
@@ -64,7 +64,7 @@ async def run_write(request: Request, handle: Handle, action: Action, most: int)
     owner = request.state.token.one_owner(request.query_params.get("owner"))
     async with AsyncExitStack() as stack:
         work = stack.enter_context(Work(taker))
-        check = _frame_limits(request, service.admitting(work), owner)
+        check = _frame_limits(request, service.admitting(request.state.token, work), owner)
         arriving = receiving(request, most, check, space=service.uploads, owner=taker)
         body = await stack.enter_async_context(arriving)
         # Only now, so that a body which comes slowly keeps no other write waiting.
@@ -72,7 +72,7 @@ async def run_write(request: Request, handle: Handle, action: Action, most: int)
             await stack.enter_async_context(service.small_writes.turn(taker))
         parsed = _Parsed(request, is_empty=not body.size)
         parsed.value, uploads = await body.parse(work, owner) if body.size else (None, {})
-        request.state.service = service.admitting(work, uploads=uploads)
+        request.state.service = service.admitting(request.state.token, work, uploads=uploads)
         try:
             return await handle(parsed)
         finally:

@@ -12,13 +12,13 @@ from eventstore.hosting import hosting_metrics
 from eventstore.settings import Settings
 
 from . import monitoring, problems
-from .console import actions, downloads, jobs, lists, news, pages, session
+from .console import actions, company_sign_in, downloads, jobs, lists, news, pages, session
 from .middleware import RequestMiddleware
 from .service import Service
 from .v1 import administration, contexts, proof, queries, streams, tasks, writes
 
 _API = contexts, tasks, queries, streams, writes, proof, administration, monitoring
-_CONSOLE = session, lists, pages, actions, jobs, news, downloads
+_CONSOLE = session, company_sign_in, lists, pages, actions, jobs, news, downloads
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:

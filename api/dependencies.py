@@ -9,7 +9,7 @@ from fastapi import Depends, Header, Path, Query, Request
 from pydantic import AfterValidator, BeforeValidator
 from pydantic.alias_generators import to_camel
 
-from eventstore.access.rules import Token
+from eventstore.access.rules import Action, Token
 from eventstore.errors import InvalidInputError
 from eventstore.model.limits import MAX_ID_LENGTH, MAX_PAGE_SIZE
 from eventstore.model.periods import check_ranges, parse_time
@@ -35,10 +35,10 @@ async def _token(request: Request) -> Token:
     return token
 
 
-async def authenticate(request: Request) -> Token:
+async def authenticate(request: Request, action: Action) -> Token:
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
-    token = await service_of(request).authenticate(
-        secret.strip() if scheme.lower() == "bearer" else ""
+    token = await service_of(request).bearer_of(
+        secret.strip() if scheme.lower() == "bearer" else "", action
     )
     request.state.token = token
     return token

@@ -11,7 +11,7 @@ from aiolimiter import AsyncLimiter
 from cachetools import LRUCache
 
 from eventstore.access.rates import Rate
-from eventstore.access.rules import Token
+from eventstore.access.rules import Person, Token
 from eventstore.capacity.stream_quota import StreamQuota
 from eventstore.errors import RateLimitedError
 
@@ -47,8 +47,10 @@ _GRACE_SECONDS = 1
 
 
 class Stream:
-    def __init__(self, token_name: str) -> None:
-        self.token_name = token_name
+    def __init__(self, token: Token) -> None:
+        self.person = token if isinstance(token, Person) else None
+        # A person may have the name of a token.
+        self.token_name = None if self.person else token.name
         self._has_ended = False
         self._waiting: asyncio.Timeout | None = None
         self._running: asyncio.Timeout | None = None
@@ -98,7 +100,7 @@ class Streams:
     @contextmanager
     def open(self, token: Token, owner: Hashable) -> Iterator[Stream]:
         with self._quota.place(owner):
-            stream = Stream(token.name)
+            stream = Stream(token)
             if self._is_closing:
                 stream.end()
             self._open.add(stream)
@@ -108,13 +110,28 @@ class Streams:
                 self._open.discard(stream)
 
     def token_names(self) -> set[str]:
-        return {stream.token_name for stream in self._open}
+        return {stream.token_name for stream in self._open if stream.token_name}
+
+    def sessions(self) -> set[bytes]:
+        return {s.person.session for s in self._open if s.person and s.person.session}
 
     def end(self, token_names: Collection[str]) -> None:
         for stream in self._open:
             if stream.token_name in token_names:
                 stream.end()
 
+    def end_sessions(self, sessions: Collection[bytes]) -> None:
+        for stream in self._open:
+            if stream.person and stream.person.session in sessions:
+                stream.end()
+
+    def end_expired(self) -> None:
+        """A store token's expiry goes by the database's clock, as its revocation does."""
+        for stream in self._open:
+            if stream.person and stream.person.has_expired:
+                stream.end()
+
     def end_all(self) -> None:
         self._is_closing = True
-        self.end(self.token_names())
+        for stream in self._open:
+            stream.end()

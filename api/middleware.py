@@ -9,6 +9,8 @@ from urllib.parse import quote, unquote_to_bytes
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from eventstore.access.rules import Person, Token
+
 logger = logging.getLogger("eventstore.http")
 
 _HEADERS = {b"x-content-type-options": b"nosniff", b"cache-control": b"no-store"}
@@ -31,8 +33,9 @@ class RequestMiddleware:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
-                message["headers"] = [*_HEADERS.items(), *message.get("headers", ())]
-                message["headers"] = list(dict(message["headers"]).items())
+                own = list(message.get("headers", ()))
+                given = {name for name, _ in own}
+                message["headers"] = [*(h for h in _HEADERS.items() if h[0] not in given), *own]
             await send(message)
 
         try:
@@ -45,9 +48,17 @@ class RequestMiddleware:
                 "route": getattr(scope.get("route"), "path", None),
                 "status": status,
                 "milliseconds": round((time.perf_counter() - started) * 1000, 1),
-                "tokenName": token and token.name,
             }
+            # No erasure reaches a log, so a subject is named only where reads are to be logged.
+            is_subject = isinstance(token, Person) and token.subject
+            fields |= caller_fields(None if is_subject else token)
             logger.info("request", extra={"fields": fields})
+
+
+def caller_fields(token: Token | None) -> dict[str, str | None]:
+    if isinstance(token, Person):
+        return {"tokenName": None, "person": token.name}
+    return {"tokenName": token.name if token else None}
 
 
 class JsonLines(logging.Formatter):

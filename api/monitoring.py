@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 
+from eventstore.access.rules import Action
 from eventstore.capacity.temporary_files import check_temporary_space
 from eventstore.errors import ConflictError, ForbiddenError
 from eventstore.metrics import MEDIA_TYPE, StoreMetrics
@@ -58,7 +59,7 @@ async def readiness(service: CurrentService) -> dict[str, str]:
 )
 async def metrics(request: Request) -> Response:
     """For Prometheus. They tell of every owner, so they need a token that is for all."""
-    if (await authenticate(request)).owner is not None:
+    if (await authenticate(request, Action.READ)).owner is not None:
         raise ForbiddenError("The metrics are of all owners, and this token is one owner's.")
     response: Response = await request.app.state.metrics.endpoint(request)
     return response

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from eventstore import errors
+from eventstore.access.oidc import IssuerUnavailableError
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -29,6 +30,7 @@ _STATUSES = {
     errors.BucketError: 503,
     errors.NoTemporarySpaceError: 503,
     errors.DatabaseError: 503,
+    IssuerUnavailableError: 503,
     errors.EventStoreError: 500,
 }
 _HEADERS = {

@@ -16,6 +16,7 @@ from pydantic import BaseModel
 from eventstore.types import ContextHeader, Hold, TaskHeader, TreeNode
 
 from .console.task_rows import TaskRow
+from .middleware import caller_fields
 
 logger = logging.getLogger("eventstore.reads")
 
@@ -44,7 +45,7 @@ class ReadLog:
         for read in _reads_in(answer, self._owner):
             if read not in self._noted:
                 self._noted[read] = True
-                fields = {"tokenName": self._token.name, "route": self._route}
+                fields = caller_fields(self._token) | {"route": self._route}
                 fields |= {"owner": read.owner, "contextId": read.context_id}
                 fields |= {"subject": read.subject} if read.context_id is None else {}
                 logger.info("read", extra={"fields": fields})
@@ -73,7 +74,9 @@ def _fields(value: Any) -> Mapping[str, Any]:
 
 
 def _is_header(value: object) -> bool:
-    """A cancel's reason is content."""
+    """A cancel's reason is content, and so is a title."""
+    if isinstance(value, ContextHeader):
+        return value.title is None
     if isinstance(value, TaskHeader | TaskRow):
         return not (value.reason if isinstance(value, TaskHeader) else value.why)
-    return isinstance(value, ContextHeader | Hold | TreeNode)
+    return isinstance(value, Hold | TreeNode)

@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from eventstore import EventStore
-from eventstore.access import tokens
-from eventstore.access.rules import Token
+from eventstore.access import sessions, tokens
+from eventstore.access.company import company_of
+from eventstore.access.rules import Action, Token
 from eventstore.access.serving import ServerReads, doing, with_placeholders
+from eventstore.access.subject_store import SubjectStore
 from eventstore.capacity.background import wait_at_most
 from eventstore.capacity.budget import NOBODY, WAIT_SECONDS, Work
 from eventstore.capacity.fair_semaphore import Line
@@ -54,6 +56,7 @@ class Service:
         self.live = store(url, 5, timeout)
         """Streams, signing and background jobs, which cannot use a standby that lags."""
         self.audits = store(settings.audit_database_url or url, 5, timeout)
+        self.company = company_of(settings, self.writes)
         self.streams = Streams(settings.max_streams)
         self.reads = Line("reads", 128, 16, timeout)
         self.downloads = Line("large answers", 1024, 512, timeout)
@@ -66,13 +69,22 @@ class Service:
         self._read_log: ReadLog | None = None
 
     def admitting(
-        self, work: Work, *, uploads: Uploads | None = None, read_log: ReadLog | None = None
+        self,
+        token: Token,
+        work: Work,
+        *,
+        uploads: Uploads | None = None,
+        read_log: ReadLog | None = None,
     ) -> "Service":
-        """The service as one request is given it: its stores take that request's turns."""
+        """The service as one request is given it: its stores take that request's turns.
+
+        For a token of one subject, they have only that subject's tasks.
+        """
         view = copy(self)
         view.work, view._read_log = work, read_log
         view.writes, view.live, view.audits = (
-            doing(store, work, uploads) for store in (self.writes, self.live, self.audits)
+            doing(SubjectStore(store, token.subject) if token.subject else store, work, uploads)
+            for store in (self.writes, self.live, self.audits)
         )
         return view
 
@@ -90,6 +102,8 @@ class Service:
             _repeat(self._end_revoked, _JOB_SECONDS),
             _repeat(self._indexer.run, 2 * _JOB_SECONDS, self._indexer.is_wanted),
         ]
+        if self.company:
+            jobs.append(_repeat(self._end_lapsed_sign_ins, _JOB_SECONDS))
         if self.settings.key_file is not None:
             jobs.append(_repeat(self._sign, self.settings.checkpoint_every.total_seconds()))
         running = [asyncio.create_task(job) for job in jobs]
@@ -109,10 +123,26 @@ class Service:
         return self.settings.key_file
 
     async def authenticate(self, secret: str | None, *, counted: bool = True) -> Token:
+        """One of the store's own tokens."""
         token = await tokens.authenticate(self.writes, secret)
         if counted:
             await self._rates.count(token)
         return token
+
+    async def bearer_of(self, secret: str, action: Action) -> Token:
+        if self.company and secret and not secret.startswith(tokens.PREFIX):
+            return await self.company.bearer_of(secret, action)
+        return await self.authenticate(secret)
+
+    async def holder_of_cookie(self, secret: str, *, counted: bool = True) -> Token:
+        if known := self.sessions_with(secret):
+            return await known.person(secret)
+        return await self.authenticate(secret, counted=counted)
+
+    def sessions_with(self, secret: str) -> sessions.Sessions | None:
+        """None unless this cookie is a session's."""
+        is_session = secret.startswith(sessions.PREFIX)
+        return self.company.sessions if self.company and is_session else None
 
     async def search(self, text: str, *, owner: str | None, **options: Any) -> SearchPage:
         """It waits a moment for the index, so that what was just written is found."""
@@ -123,6 +153,13 @@ class Service:
         if names := self.streams.token_names():
             valid = await tokens.still_valid(self.writes, names)
             self.streams.end(names - valid)
+
+    async def _end_lapsed_sign_ins(self) -> None:
+        assert self.company is not None
+        self.streams.end_expired()
+        await self.company.sessions.finish_ending()
+        if digests := self.streams.sessions():
+            self.streams.end_sessions(digests - await self.company.sessions.still_open(digests))
 
     async def _sign(self) -> None:
         await ServerReads(self.live).sign(self.key_file)

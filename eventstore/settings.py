@@ -1,11 +1,12 @@
 """What the environment says."""
 
+import json
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, ByteSize, Field, PositiveInt, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from eventstore.errors import InvalidInputError
 from eventstore.model.limits import MAX_STREAMS
@@ -16,6 +17,15 @@ Duration = Annotated[
     BeforeValidator(lambda given: parse_duration(given) if isinstance(given, str) else given),
     Field(gt=timedelta(0)),
 ]
+
+
+def _listed(given: object) -> object:
+    """Commas part the items of a variable. As a JSON array, an item can have commas itself."""
+    if not isinstance(given, str):
+        return given
+    if given.lstrip().startswith("["):
+        return json.loads(given)
+    return [item for item in given.split(",") if item.strip()]
 
 
 class Settings(BaseSettings):
@@ -51,6 +61,17 @@ class Settings(BaseSettings):
     log_reads: bool = False
     max_streams: PositiveInt = MAX_STREAMS
     max_json: Annotated[ByteSize, Field(gt=0)] = ByteSize(64 * 1024 * 1024)
+    public_url: str | None = None
+    """Where browsers reach the console, if a proxy in front does not say."""
+    oidc_issuer: str | None = None
+    oidc_audience: str | None = None
+    oidc_roles: Annotated[list[str] | None, NoDecode, BeforeValidator(_listed)] = None
+    """Each as `ROLE=GROUP`."""
+    oidc_client_id: str | None = None
+    oidc_client_secret: SecretStr | None = None
+    oidc_scope: str | None = None
+    groups_claim: str | None = None
+    owner_claim: str | None = None
 
     def __init__(self, **given: Any) -> None:
         try:

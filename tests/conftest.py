@@ -12,6 +12,7 @@ from psycopg.conninfo import make_conninfo
 from eventstore import EventStore, generate_key
 from tests.support import repeats
 from tests.support.cli import Cli
+from tests.support.company import Company, running_provider
 from tests.support.history import write_history
 from tests.support.postgres import ROLES, postgres_server
 from tests.support.programs import s3_server
@@ -111,6 +112,17 @@ async def receiver():
 def running_s3(tmp_path_factory):
     with s3_server(tmp_path_factory.mktemp("s3")) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def provider_url(tmp_path_factory):
+    with running_provider(tmp_path_factory.mktemp("issuer")) as url:
+        yield url
+
+
+@pytest.fixture
+def company(provider_url, monkeypatch):
+    return Company(provider_url, monkeypatch)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""What comes before every page: the cookie's token, and the defences of a form."""
+"""What comes before every page: the cookie's token or session, and the defences of a form."""
 
 import hmac
 from collections.abc import Callable, Coroutine
@@ -43,7 +43,7 @@ def console_router(*, needs_token: bool = True, timed: bool = True) -> APIRouter
                         # Only a page that was served to the holder of this cookie can know it.
                         request.state.csrf = hmac.digest(secret.encode(), b"form", "sha256").hex()
                     if needs_token:
-                        token = await service_of(request).authenticate(secret)
+                        token = await service_of(request).holder_of_cookie(secret)
                         token.require(Action.AUDIT)
                         request.state.token = token
                     if request.method == "POST":

@@ -9,7 +9,7 @@ from fastapi.dependencies.utils import get_flat_params
 from fastapi.params import Query
 from fastapi.routing import APIRoute
 
-from eventstore.access.rules import Action, roles_for
+from eventstore.access.rules import Action, closed_to_subjects, roles_for
 from eventstore.errors import DatabaseError, InvalidInputError, NotFoundError
 from eventstore.model.document import Document
 
@@ -20,13 +20,22 @@ SMALL_BODY = 1024 * 1024
 
 
 def needs(
-    action: Action, *, body_bytes: int | None = None, timed: bool = True, is_query: bool = False
+    action: Action,
+    *,
+    body_bytes: int | None = None,
+    timed: bool = True,
+    is_query: bool = False,
+    for_subjects: bool = False,
 ) -> Document:
-    """A route's `openapi_extra`. The guard reads it there, so the document cannot be wrong."""
+    """A route's `openapi_extra`. The guard reads it there, so the document cannot be wrong.
+
+    It may be `for_subjects` only if it uses nothing but what a `SubjectStore` narrows.
+    """
     extra: Document = {
         "security": [{"token": []}],
         "x-action": action,
         "x-roles": roles_for(action),
+        "x-for-subjects": for_subjects,
     }
     reading = {"x-times-out": timed, "x-is-query": is_query}
     return extra | ({"x-max-body-bytes": body_bytes} if body_bytes else reading)
@@ -51,7 +60,9 @@ class _AuthorizedRoute(APIRoute):
         }
 
         async def guard(request: Request) -> Response:
-            token = await authenticate(request)
+            token = await authenticate(request, action)
+            if token.subject and not extra["x-for-subjects"]:
+                raise closed_to_subjects()
             token.require(action)
             # A filter that is misspelled must not give an unfiltered list.
             if unknown := request.query_params.keys() - known:
@@ -66,6 +77,9 @@ class _AuthorizedRoute(APIRoute):
                 timed = extra["x-times-out"]
                 return await run_read(request, handle, is_query=extra["x-is-query"], timed=timed)
             except NotFoundError as error:
+                # The near matches are of the whole owner.
+                if token.subject:
+                    raise
                 # A program may be asking whether that very id exists, so none is taken for it.
                 with suppress(DatabaseError):
                     near = await service_of(request).lookups.near_what_is_missing(error)

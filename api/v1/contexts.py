@@ -25,10 +25,12 @@ from ..spool import Spool
 from .authorization import authorized_router, needs
 
 router = authorized_router("Contexts")
-_READ = needs(Action.READ)
+_READ_OWN = needs(Action.READ, for_subjects=True)
 
 
-@router.get("/contexts", response_model=Page[ContextHeader], responses=OR_CSV, openapi_extra=_READ)
+@router.get(
+    "/contexts", response_model=Page[ContextHeader], responses=OR_CSV, openapi_extra=_READ_OWN
+)
 async def list_contexts(
     service: CurrentService, owner: Owners, filters: QueryFilters, paging: Paged
 ) -> Response:
@@ -37,7 +39,9 @@ async def list_contexts(
     return await as_list(service, "contexts", ContextHeader, read, paging)
 
 
-@router.get("/contexts/{context_id}/branches", response_model=ContextBranches, openapi_extra=_READ)
+@router.get(
+    "/contexts/{context_id}/branches", response_model=ContextBranches, openapi_extra=_READ_OWN
+)
 async def get_branches(
     context_id: Id, service: CurrentService, owner: Owner, at: AtTime = None
 ) -> Response:
@@ -49,7 +53,7 @@ async def get_branches(
     "/contexts/{context_id}/events",
     response_model=Page[Event],
     responses=OR_CSV,
-    openapi_extra=_READ,
+    openapi_extra=_READ_OWN,
 )
 async def list_context_events(
     context_id: Id, service: CurrentService, owner: Owner, paging: PagedEvents
@@ -59,7 +63,7 @@ async def list_context_events(
     return await as_list(service, f"{context_id}.events", Event, read, paging)
 
 
-@router.get("/contexts/{context_id}/files", response_model=Files, openapi_extra=_READ)
+@router.get("/contexts/{context_id}/files", response_model=Files, openapi_extra=_READ_OWN)
 async def list_files(context_id: Id, service: CurrentService, owner: Owner) -> Response:
     """The file parts whose bytes are in the record."""
     files = await service.audits.files(context_id, owner=owner)
@@ -71,7 +75,7 @@ async def list_files(context_id: Id, service: CurrentService, owner: Owner) -> R
     "/contexts/{context_id}/files/{sha256}",
     response_class=Response,
     responses={200: {"content": {"application/octet-stream": {}}}},
-    openapi_extra=_READ,
+    openapi_extra=_READ_OWN,
 )
 async def download_file(
     context_id: Id, sha256: Annotated[str, Path()], service: CurrentService, owner: Owner

@@ -27,7 +27,7 @@ Types = Annotated[list[EventType] | None, Query(alias="type", description="It ca
     "/tasks/{task_id}/stream",
     **_STREAM,
     responses={200: _EVENTS, 204: {"description": "The client has had the task's ending"}},
-    openapi_extra=needs(Action.READ),
+    openapi_extra=needs(Action.READ, for_subjects=True),
 )
 async def stream_task(
     task_id: Id,

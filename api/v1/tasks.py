@@ -24,14 +24,14 @@ from ..responses import OR_CSV, as_json, as_list
 from .authorization import authorized_router, needs
 
 router = authorized_router("Tasks")
-_READ = needs(Action.READ)
+_READ_OWN = needs(Action.READ, for_subjects=True)
 
 
 class TaskCount(Record):
     tasks: int
 
 
-@router.get("/tasks", response_model=TaskPage, responses=OR_CSV, openapi_extra=_READ)
+@router.get("/tasks", response_model=TaskPage, responses=OR_CSV, openapi_extra=_READ_OWN)
 async def list_tasks(
     service: CurrentService,
     owner: Owners,
@@ -45,7 +45,9 @@ async def list_tasks(
 
 
 @router.get(
-    "/reports/task-count", response_model=TaskCount, openapi_extra=needs(Action.READ, is_query=True)
+    "/reports/task-count",
+    response_model=TaskCount,
+    openapi_extra=needs(Action.READ, is_query=True, for_subjects=True),
 )
 async def count_tasks(service: CurrentService, owner: Owners, filters: QueryFilters) -> Response:
     """How many tasks the list has, on all its pages."""
@@ -53,7 +55,7 @@ async def count_tasks(service: CurrentService, owner: Owners, filters: QueryFilt
     return await as_json(service, TaskCount(tasks=count))
 
 
-@router.get("/tasks/{task_id}", response_model=Task, openapi_extra=_READ)
+@router.get("/tasks/{task_id}", response_model=Task, openapi_extra=_READ_OWN)
 async def get_task(
     task_id: Id,
     service: CurrentService,
@@ -75,7 +77,7 @@ async def get_task(
 
 
 @router.get(
-    "/tasks/{task_id}/events", response_model=Page[Event], responses=OR_CSV, openapi_extra=_READ
+    "/tasks/{task_id}/events", response_model=Page[Event], responses=OR_CSV, openapi_extra=_READ_OWN
 )
 async def list_task_events(
     task_id: Id, service: CurrentService, owner: Owner, paging: PagedEvents
@@ -85,7 +87,7 @@ async def list_task_events(
     return await as_list(service, f"{task_id}.events", Event, read, paging)
 
 
-@router.get("/tasks/{task_id}/tree", response_model=DelegationTree, openapi_extra=_READ)
+@router.get("/tasks/{task_id}/tree", response_model=DelegationTree, openapi_extra=_READ_OWN)
 async def get_delegation_tree(
     task_id: Id, service: CurrentService, owner: Owner, at: AtTime = None
 ) -> Response:

@@ -33,9 +33,14 @@ async def _measure(request: Request) -> AsyncIterator[None]:
         yield
 
 
-def _write(action: Action, body_bytes: int) -> dict[str, Any]:
+def _write(action: Action, body_bytes: int, *, for_subjects: bool = False) -> dict[str, Any]:
     measured = Depends(_measure, scope="function")
-    return {"openapi_extra": needs(action, body_bytes=body_bytes), "dependencies": [measured]}
+    extra = needs(action, body_bytes=body_bytes, for_subjects=for_subjects)
+    return {"openapi_extra": extra, "dependencies": [measured]}
+
+
+_FRAMES = _write(Action.WRITE, LARGEST_BODY, for_subjects=True)
+_CANCEL = _write(Action.CANCEL, SMALL_BODY, for_subjects=True)
 
 
 async def _terms(
@@ -55,7 +60,7 @@ Agent = Annotated[str, Query(description="Whose task it is, where agents share a
 Subject = Annotated[str | None, Query(description="On whose behalf.")]
 
 
-@router.post("/events", response_model=Appended | AppendedAll, **_write(Action.WRITE, LARGEST_BODY))
+@router.post("/events", response_model=Appended | AppendedAll, **_FRAMES)
 async def append_events(
     frames: Annotated[SkipValidation[StreamFrame | list[StreamFrame]], Body()],
     request: Request,
@@ -80,7 +85,7 @@ async def append_events(
     return await as_json(service, appended, appended.version)
 
 
-@router.put("/tasks/{task_id}", response_model=Appended, **_write(Action.WRITE, LARGEST_BODY))
+@router.put("/tasks/{task_id}", response_model=Appended, **_FRAMES)
 async def put_task(
     task_id: Id,
     task: Annotated[SkipValidation[Task], Body()],
@@ -103,9 +108,7 @@ async def put_task(
     return await as_json(service, appended, appended.version)
 
 
-@router.post(
-    "/tasks/{task_id}/cancel", response_model=Appended, **_write(Action.CANCEL, SMALL_BODY)
-)
+@router.post("/tasks/{task_id}/cancel", response_model=Appended, **_CANCEL)
 async def cancel_task(
     task_id: Id,
     service: CurrentService,

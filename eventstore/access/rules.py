@@ -1,5 +1,6 @@
-"""What a token allows."""
+"""What a token allows, and what a person's roles do."""
 
+import time
 from enum import StrEnum
 
 from eventstore.access.rates import Rate
@@ -12,6 +13,10 @@ class Role(StrEnum):
     WRITER = "writer"
     AUDITOR = "auditor"
     OPERATOR = "operator"
+
+
+SUBJECT = "subject"
+"""In place of a role, for people who are to see only their own conversations."""
 
 
 class Action(StrEnum):
@@ -29,6 +34,11 @@ _ALLOWED = {
     Role.AUDITOR: {Action.READ, Action.AUDIT, Action.NOTE},
     Role.OPERATOR: set(Action),
 }
+_OF_SUBJECTS = {Action.READ, Action.WRITE, Action.CANCEL}
+
+
+def closed_to_subjects() -> ForbiddenError:
+    return ForbiddenError("This is closed to a token that is for one subject.")
 
 
 def roles_for(action: Action) -> list[Role]:
@@ -46,15 +56,23 @@ class Token(Record):
     revoked_at: Instant | None
     expires_at: Instant | None = None
     rate: Rate | None = None
+    subject: str | None = None
+    """With one, it has only that subject's part of its owner's data."""
+
+    @property
+    def actions(self) -> set[Action]:
+        return _ALLOWED[self.role] & (_OF_SUBJECTS if self.subject else set(Action))
 
     def may(self, action: Action) -> bool:
-        return action in _ALLOWED[self.role]
+        return action in self.actions
 
     def require(self, action: Action) -> None:
+        if self.subject and action not in _OF_SUBJECTS:
+            raise closed_to_subjects()
         if not self.may(action):
             raise ForbiddenError(
                 f"This needs a token with the role {' or '.join(roles_for(action))}; "
-                f"{self.name!r} has the role {self.role}."
+                f"{self.label!r} has the role {self.role_text}."
             )
 
     def owners(self, asked: str | None) -> str | None:
@@ -72,3 +90,46 @@ class Token(Record):
     def actor(self) -> Actor:
         """Whatever a request claims, the actor on record is its token."""
         return Actor("token", self.name)
+
+    @property
+    def label(self) -> str:
+        """For display."""
+        return self.name
+
+    @property
+    def role_text(self) -> str:
+        return self.role
+
+
+class Person(Token):
+    """One whom the issuer vouches for, until `expires_at`. Their `name` is their `sub`."""
+
+    roles: tuple[Role, ...]
+    """`role` is the last of them. None of them, for one who comes only as a subject."""
+    display_name: str
+    session: bytes | None = None
+    """The hash of their cookie, if they came by the console."""
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is None or self.expires_at.timestamp() <= time.time()
+
+    @property
+    def actions(self) -> set[Action]:
+        if self.subject:
+            # What an agent said in their tasks is not theirs to write.
+            return {Action.READ, Action.CANCEL}
+        return {action for role in self.roles for action in _ALLOWED[role]}
+
+    @property
+    def actor(self) -> Actor:
+        """A client's name is erased with their tasks. Who acted for the store stays on record."""
+        return Actor("client" if self.subject else "person", self.name)
+
+    @property
+    def label(self) -> str:
+        return self.display_name
+
+    @property
+    def role_text(self) -> str:
+        return " and ".join(self.roles) or SUBJECT

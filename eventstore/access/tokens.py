@@ -21,7 +21,7 @@ from eventstore.model.times import in_utc
 from eventstore.store import EventStore, open_log
 
 # So that scanners for leaked secrets can know one.
-_PREFIX = "a2aes_"
+PREFIX = "a2aes_"
 
 
 async def create_token(
@@ -30,20 +30,35 @@ async def create_token(
     name: str | None,
     owner: str | None,
     *,
+    subject: str | None = None,
     rate: Rate | None = None,
     expires: datetime | timedelta | None = None,
     actor: Actor | None = None,
 ) -> str:
-    """The secret, which is not to be had again."""
+    """The secret, which is not to be had again. A subject is one of the owner's."""
     name = f"{role}-{secrets.token_hex(4)}" if name is None else check_id("token's name", name)
-    if any(given.startswith(ERASED_PREFIX) for given in (name, check_name("owner", owner or ""))):
+    if subject is not None and check_id("subject", subject) and owner is None:
+        raise InvalidInputError(
+            f"Name the owner of the subject {subject!r} (--owner), since two owners' subjects can "
+            "have one name. If each user is their own owner, it is the same name."
+        )
+    names = name, check_name("owner", owner or ""), subject or ""
+    if any(given.startswith(ERASED_PREFIX) for given in names):
         raise InvalidInputError(f"Names that begin with {ERASED_PREFIX!r} stand for erased ones.")
     expires_at = None if expires is None else await expiry_time(store, expires)
-    limit = (rate.requests, rate.seconds) if rate else (None, None)
-    secret = _PREFIX + secrets.token_hex(32)
-    if not await (await open_log(store)).db.write(
-        SQL["create"], (name, role.value, owner, _hash(secret), expires_at, *limit, _by(actor))
-    ):
+    secret = PREFIX + secrets.token_hex(32)
+    fields = {
+        "name": name,
+        "role": role.value,
+        "owner": owner,
+        "subject": subject,
+        "sha256": hash_of(secret),
+        "expires_at": expires_at,
+        "requests": rate and rate.requests,
+        "seconds": rate and rate.seconds,
+        "actor": _by(actor),
+    }
+    if not await (await open_log(store)).db.write(SQL["create"], fields):
         raise ConflictError(
             f"There is a token named {name!r}, or there was. The record knows tokens by their "
             "names, so choose a new one."
@@ -76,7 +91,7 @@ async def revoke_token(
     store: EventStore, name_or_secret: str, *, actor: Actor | None = None
 ) -> str:
     """Gives its name."""
-    wanted = _by(actor), check_name("token's name", name_or_secret), _hash(name_or_secret)
+    wanted = _by(actor), check_name("token's name", name_or_secret), hash_of(name_or_secret)
     for (name,) in await (await open_log(store)).db.write(SQL["revoke"], wanted):
         await (await open_log(store)).sealer.drain()
         return str(name)
@@ -90,7 +105,7 @@ async def authenticate(store: EventStore, secret: str | None) -> Token:
             "Send a token, as `Authorization: Bearer TOKEN`. `eventstore token create` makes one."
         )
     # A cancel's token must not wait behind reads either.
-    db, digest = (await open_log(store)).for_cancels.db, _hash(secret)
+    db, digest = (await open_log(store)).for_cancels.db, hash_of(secret)
     for row in await replace(db, work=Work(digest)).records(SQL["find"], [digest]):
         if row["is_valid"]:
             return Token.model_validate(row)
@@ -110,5 +125,5 @@ def _by(actor: Actor | None) -> str:
     return to_text(actor_json(actor or OPERATOR))
 
 
-def _hash(secret: str) -> bytes:
+def hash_of(secret: str) -> bytes:
     return hashlib.sha256(secret.encode(errors="replace")).digest()

@@ -142,6 +142,12 @@ MetricsPort = Annotated[
     int | None, typer.Option(min=1, max=65535, help="Serve /metrics there, with no credentials.")
 ]
 MetricsHost = Annotated[str | None, typer.Option(help="Its address. The default is 127.0.0.1.")]
+OidcIssuer = Annotated[
+    str | None, typer.Option(metavar="URL", help="Know callers by the JWTs that it signs.")
+]
+OidcAudience = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Whom those tokens must be made for.")
+]
 AllOwners = Annotated[
     bool, typer.Option("--all-owners", help="Take the subject under every owner who has that name.")
 ]

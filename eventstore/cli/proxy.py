@@ -46,12 +46,8 @@ def proxy(
     owner_header: Annotated[
         str | None, typer.Option(metavar="NAME", help="Where a gateway in front names the owner.")
     ] = None,
-    oidc_issuer: Annotated[
-        str | None, typer.Option(metavar="URL", help="Know callers by the JWTs that it signs.")
-    ] = None,
-    oidc_audience: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Whom those tokens must be made for.")
-    ] = None,
+    oidc_issuer: options.OidcIssuer = None,
+    oidc_audience: options.OidcAudience = None,
     owner_claim: Annotated[
         str | None, typer.Option(metavar="NAME", help="The claim that names the owner (sub).")
     ] = None,

@@ -28,8 +28,37 @@ def serve(
         timedelta | None, options.duration(help="How often to sign. The default is 1m.")
     ] = None,
     log_reads: Annotated[
-        bool, typer.Option("--log-reads", help="Log which token reads which context.")
+        bool, typer.Option("--log-reads", help="Log who reads which context.")
     ] = False,
+    oidc_issuer: options.OidcIssuer = None,
+    oidc_audience: options.OidcAudience = None,
+    oidc_role: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ROLE=GROUP",
+            help="Give a group the role writer, auditor, operator or subject. Repeatable.",
+        ),
+    ] = None,
+    owner_claim: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The claim that binds a person to one owner.")
+    ] = None,
+    groups_claim: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The claim that has the groups (groups).")
+    ] = None,
+    oidc_client_id: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ID",
+            help="The console's (the audience). A secret goes in EVENTSTORE_OIDC_CLIENT_SECRET.",
+        ),
+    ] = None,
+    oidc_scope: Annotated[
+        str | None, typer.Option(metavar="SCOPES", help="What the console asks the issuer for.")
+    ] = None,
+    public_url: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Where browsers reach this, if no header says so."),
+    ] = None,
     metrics_port: options.MetricsPort = None,
     metrics_host: options.MetricsHost = None,
 ) -> None:
@@ -42,6 +71,14 @@ def serve(
         key_file=key,
         checkpoint_every=checkpoint_every,
         log_reads=log_reads or None,
+        oidc_issuer=oidc_issuer,
+        oidc_audience=oidc_audience,
+        oidc_roles=oidc_role or None,
+        owner_claim=owner_claim,
+        groups_claim=groups_claim,
+        oidc_client_id=oidc_client_id,
+        oidc_scope=oidc_scope,
+        public_url=public_url,
         metrics_port=metrics_port,
         metrics_host=metrics_host,
     )

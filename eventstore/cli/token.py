@@ -11,11 +11,12 @@ from eventstore.access.tokens import create_token, expiry_time, list_tokens, rev
 from eventstore.cli import options
 from eventstore.cli.connect import operator, with_store
 from eventstore.cli.terminal import answer, complain, one_line, say, show_rows
-from eventstore.errors import InvalidInputError
+from eventstore.commands.redaction_scopes import owner_of_subject
+from eventstore.errors import AmbiguousSubjectError, InvalidInputError
 from eventstore.model.formatting import when
 from eventstore.model.periods import parse_time
 from eventstore.model.times import AmbiguousDurationError, parse_duration
-from eventstore.store import EventStore
+from eventstore.store import EventStore, open_log
 
 commands = typer.Typer(help="Tokens for the HTTP API and the console.", no_args_is_help=True)
 
@@ -40,11 +41,25 @@ def _parse_expiry(text: str) -> datetime | timedelta:
     return duration
 
 
+async def _owner_of(store: EventStore, subject: str) -> str | None:
+    """The only one who has such a subject. None if nobody has."""
+    try:
+        return await owner_of_subject(await open_log(store), subject, None, all_owners=False)
+    except AmbiguousSubjectError as error:
+        raise InvalidInputError(
+            f"{len(error.owners):,} owners have a subject named {subject!r}, who may be different "
+            "people. Name one with --owner."
+        ) from None
+
+
 @commands.command()
 def create(
     role: Annotated[Role, typer.Option(help="What it may do.")],
     name: Annotated[str | None, typer.Option(help="The actor in the record.")] = None,
     owner: Annotated[str | None, typer.Option(help="Only this owner's data, and not all.")] = None,
+    subject: Annotated[
+        str | None, typer.Option(help="Only this subject's tasks and messages, and no console.")
+    ] = None,
     rate: Annotated[
         Rate | None,
         typer.Option(
@@ -66,7 +81,14 @@ def create(
 
     async def work(store: EventStore) -> None:
         at = None if expires is None else await expiry_time(store, expires)
-        print(await create_token(store, role, name, owner, rate=rate, expires=at, actor=operator()))
+        whose = owner if subject is None or owner is not None else await _owner_of(store, subject)
+        print(
+            await create_token(
+                store, role, name, whose, subject=subject, rate=rate, expires=at, actor=operator()
+            )
+        )
+        if whose != owner:
+            complain(one_line(f"The token is for the subject {subject!r} of the owner {whose!r}."))
         if at is not None:
             complain(f"The token expires at {when(at)}.")
 
@@ -82,6 +104,7 @@ def list_them(as_json: options.Json = False) -> None:
             t.name,
             t.role.value,
             "(all)" if t.owner is None else repr(t.owner),
+            "" if t.subject is None else repr(t.subject),
             str(t.rate or ""),
             when(t.created_at),
             when(t.expires_at) if t.expires_at else "",
@@ -90,7 +113,8 @@ def list_them(as_json: options.Json = False) -> None:
         for t in tokens
     ]
     if tokens and not as_json:
-        show_rows(("NAME", "ROLE", "OWNER", "RATE", "CREATED", "EXPIRES", "REVOKED"), rows)
+        headings = "NAME", "ROLE", "OWNER", "SUBJECT", "RATE", "CREATED", "EXPIRES", "REVOKED"
+        show_rows(headings, rows)
     else:
         answer(tokens, ["No tokens."], as_json=as_json)
 

@@ -5,6 +5,7 @@ SELECT digest, CASE WHEN scope = '' THEN digest ELSE scope END AS owner FROM eve
 WHERE name = %(name)s AND scope <> '\x00'
   AND CASE WHEN NOT %(is_subject)s THEN scope = '' ELSE scope <> '' OR EXISTS (
       SELECT FROM eventstore.events e WHERE e.owner = n.digest AND n.digest IN (e.subject, e.actor)
+      UNION ALL SELECT FROM eventstore.tokens WHERE subject = n.digest
   ) OR NOT EXISTS (
       SELECT FROM eventstore.tokens WHERE owner = n.digest UNION ALL
       SELECT FROM eventstore.events e WHERE n.digest IN (e.owner, e.subject, e.actor)

@@ -24,6 +24,7 @@ _PLAIN_TERMS = (
     "if_owed",
     "was_requested",
     "if_unleased",
+    "if_own_task",
 )
 
 

@@ -57,6 +57,13 @@ SELECT pg_notify('eventstore', %s)
 -- For the notifications of other processes.
 LISTEN eventstore
 
+-- name: tasks_of_subject
+-- Those in a context that began on a subject's behalf.
+SELECT task_id FROM eventstore.tasks t
+WHERE context_id = %(context_id)s AND first_sequence > 0
+  AND owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
+  AND (SELECT name FROM eventstore.names WHERE digest = t.subject) = %(subject)s
+
 -- name: events
 -- A page of a context's events, or of one task's among them, with names and payloads. An event that
 -- is larger than a page has one to itself. A payload that fails its digest comes empty.
@@ -84,6 +91,8 @@ FROM (
           AND (%(task_id)s::text IS NULL OR task_id = %(task_id)s)
           AND (%(steps_of)s::text IS NULL OR version IS NULL AND type <> 'write.refused'
                AND more ->> 'request' = %(steps_of)s AND more -> 'key' IS NOT NULL)
+          AND (%(subject)s::text IS NULL OR task_id IN ({tasks_of_subject})
+               OR task_id IS NULL AND (SELECT name FROM eventstore.names WHERE digest = subject) = %(subject)s)
           AND CASE %(only)s::text
               WHEN 'notes' THEN type = 'note'
               WHEN 'outline' THEN coalesce(version, 1) = 1 OR links IS NOT NULL OR eventstore.is_terminal(state)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from eventstore.capacity.budget import LARGE
 from eventstore.capacity.offload import offload
 from eventstore.log import read_archived
+from eventstore.log.read_as_subject import as_shown, is_own, own_tasks
 from eventstore.log.reader import PAGE_BYTES, PAGE_EVENTS, Reader
 from eventstore.log.sql import SQL
 from eventstore.model.document import from_text, to_text
@@ -42,10 +43,12 @@ async def read_events(
         "largest": reader.largest_payload,
         "only": reader.only,
         "steps_of": steps_of,
+        "subject": reader.subject,
     }
     async with aclosing(_event_rows(reader, query, after)) as rows:
         async for row in rows:
-            yield await event_from(reader, row)
+            if shown := row if reader.subject is None else await as_shown(reader, row):
+                yield await event_from(reader, shown)
             # A page of small events is too much to parse at one go, too.
             if row["sequence"] % _EVENTS_PER_TURN == 0:
                 await asyncio.sleep(0)
@@ -61,9 +64,13 @@ async def _event_rows(
             context = rows[0]["owner_digest"], query["context_id"]
             filters = {name: query[name] for name in ("task_id", "only", "largest")}
             archived = read_archived.event_rows(reader.archive, context, after, through, **filters)
+            own = None
+            if reader.subject is not None:
+                own = await own_tasks(reader, query["owner"], query["context_id"])
             async with aclosing(archived):
                 async for row in archived:
-                    yield row
+                    if own is None or is_own(reader, row, own):
+                        yield row
             after = through
             later = [row for row in rows if row["sequence"] > through]
         else:

@@ -224,4 +224,7 @@ async def locate_tasks(
     rows = await reader.db.rows(
         SQL["locate_tasks"], {"owner": check_name("owner", owner), "task_ids": ids}
     )
-    return {task_id: TaskLocation(*place) for task_id, *place in rows}
+    places = {task_id: TaskLocation(*place) for task_id, *place in rows}
+    return {
+        name: place for name, place in places.items() if reader.subject in (None, place.subject)
+    }

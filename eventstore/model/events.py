@@ -81,7 +81,7 @@ ADMINISTRATION = "[administration]"
 """The owner of the administrators' events, which is no customer's name."""
 
 
-ActorKind = Literal["client", "agent", "operator", "reaper", "token", "import"]
+ActorKind = Literal["client", "agent", "operator", "reaper", "token", "person", "import"]
 
 
 @dataclass(frozen=True, slots=True)

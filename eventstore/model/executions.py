@@ -79,6 +79,8 @@ class Terms(NamedTuple):
     """The task's request is on record. If the log lacks it, the owner has been erased since."""
     if_unleased: bool = False
     """Store it only if no other request has a lease on the task."""
+    if_own_task: bool = False
+    """Store it only if its task is new, or began on behalf of the draft's subject."""
 
 
 NO_TERMS = Terms()

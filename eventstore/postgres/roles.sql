@@ -8,7 +8,8 @@ GRANT EXECUTE ON FUNCTION
     eventstore.park, eventstore.claim_canceled, eventstore.set_webhook, eventstore.delete_webhooks,
     eventstore.claim_webhook, eventstore.release_webhook, eventstore.retry_webhooks,
     eventstore.drop_unused_files, eventstore.forget_file, eventstore.clear_suspect,
-    eventstore.claim_children, eventstore.set_affinity
+    eventstore.claim_children, eventstore.set_affinity,
+    eventstore.begin_session, eventstore.claim_session, eventstore.renew_session, eventstore.end_session
 TO {writer};
 
 GRANT EXECUTE ON FUNCTION

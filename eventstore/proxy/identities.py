@@ -7,11 +7,16 @@ from typing import NamedTuple
 
 from starlette.exceptions import HTTPException
 
-from eventstore.access.oidc import Issuer, IssuerUnavailableError, TokenRefusedError, expiry_of
-from eventstore.errors import DatabaseError, InvalidInputError
+from eventstore.access.oidc import (
+    Issuer,
+    IssuerUnavailableError,
+    TokenRefusedError,
+    expiry_of,
+    id_in,
+)
+from eventstore.errors import DatabaseError, ForbiddenError
 from eventstore.logs import logger
 from eventstore.model.document import Document, canonical
-from eventstore.model.limits import check_id
 from eventstore.proxy.headers import Headers
 from eventstore.store import EventStore, open_log
 
@@ -79,8 +84,7 @@ def _bearer(credentials: Headers) -> str:
 
 
 def _claim(claims: Document, name: str) -> str:
-    value = claims.get(name, "")
     try:
-        return check_id(f"token's claim {name!r}", str(value) if type(value) is int else value)
-    except InvalidInputError as error:
+        return id_in(claims, name)
+    except ForbiddenError as error:
         raise HTTPException(403, str(error)) from None

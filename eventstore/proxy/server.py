@@ -17,10 +17,10 @@ from eventstore.a2a import Webhooks
 from eventstore.a2a.app import app_of
 from eventstore.a2a.handler import DRAIN_SECONDS
 from eventstore.a2a.remote_task import pauses
-from eventstore.access.oidc import Issuer, IssuerUnavailableError
+from eventstore.access.oidc import IssuerUnavailableError, issuer_from
 from eventstore.errors import InvalidInputError
 from eventstore.listening import is_loopback
-from eventstore.model.limits import MAX_ID_LENGTH, MAX_VALUES, check_not_blank
+from eventstore.model.limits import MAX_ID_LENGTH, MAX_VALUES
 from eventstore.proxy import card as cards
 from eventstore.proxy.addresses import CARD_PATHS, base_of, parse_address
 from eventstore.proxy.callers import Callers
@@ -74,7 +74,9 @@ async def open_proxy(
     address = parse_address("--upstream", upstream_url)
     url, is_exposed = _own_address(listening_at, url)
     owner_header = None if owner_header is None else check_header_name(owner_header)
-    issuer = _issuer(oidc_issuer, oidc_audience, owner_claim, owner_header)
+    if oidc_issuer and owner_header:
+        raise InvalidInputError("Give --oidc-issuer or --owner-header, and not both.")
+    issuer = issuer_from(oidc_issuer, oidc_audience, owner_claim)
     secret = settings.service_credential
     service = ServiceCredential(
         secret.get_secret_value() if secret else None, service_credential_file
@@ -153,22 +155,6 @@ async def _once_up(attempt: Callable[[], Awaitable[T]], on_wait: Callable[[str],
         except (NotUpError, IssuerUnavailableError) as error:
             on_wait(str(error))
         await asyncio.sleep(next(waits))
-
-
-def _issuer(
-    url: str | None, audience: str | None, claim: str | None, owner_header: str | None
-) -> Issuer | None:
-    if url is None and audience is None and claim is None:
-        return None
-    if url is None or audience is None:
-        raise InvalidInputError(
-            "To verify tokens, give both --oidc-issuer and --oidc-audience. Without an audience, a "
-            "token that was made for any other service would do."
-        )
-    if owner_header:
-        raise InvalidInputError("Give --oidc-issuer or --owner-header, and not both.")
-    check_not_blank("option --owner-claim", "sub" if claim is None else claim)
-    return Issuer(url, audience)
 
 
 def _own_address(listening_at: str, given: str | None) -> tuple[str, bool]:

@@ -6,7 +6,7 @@ from typing import Any
 from eventstore.capacity.offload import offload
 from eventstore.errors import StaleVersionError
 from eventstore.log.read_tasks import read_task
-from eventstore.model.append_request import batch_requests, single_request
+from eventstore.model.append_request import AppendRequest, batch_requests, single_request
 from eventstore.model.events import Actor, Appended, Origin
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.limits import check_name
@@ -36,6 +36,7 @@ class Writing(Connected):
         request = await offload(
             self._work, lambda: single_request(origin, frame, expected_version, idempotency_key)
         )
+        await self._permit([request])
         return (await (await self._open()).appender.append(request)).appended()
 
     async def append_all(
@@ -57,6 +58,7 @@ class Writing(Connected):
         requests = await offload(
             self._work, lambda: batch_requests(origin, frames, expected_version, idempotency_key)
         )
+        await self._permit(requests)
         outcomes = await (await self._open()).appender.append_all(requests)
         return [outcome.appended() for outcome in outcomes]
 
@@ -82,6 +84,7 @@ class Writing(Connected):
             self._work,
             lambda: single_request(origin, {"task": task}, expected_version, idempotency_key),
         )
+        await self._permit([request])
         log = await self._open()
         task_id, expected = request.frame["task"]["id"], request.expected_version
         # A cancel is exempt from the version, but not from whether there is to be a task at all.
@@ -92,6 +95,9 @@ class Writing(Connected):
                 actual = head.version if head else 0
                 raise StaleVersionError(task_id, 1 if expected is None else expected, actual)
         return (await log.appender.append(request)).appended()
+
+    async def _permit(self, requests: Sequence[AppendRequest]) -> None:
+        """A view of the store that may not write to every task refuses here."""
 
     def _writer(
         self, owner: str, agent: str | None, actor: Actor | None, subject: str | None

@@ -120,7 +120,7 @@ def test_every_field_that_is_sent_is_one_of_postgres_types(sql):
     holder, webhook = Holder(str(uuid.uuid4()), "replica", 2), NewWebhook("id", "site", 1, "set")
     terms = Terms(
         Execution("request"), LeaseStep.TAKE, holder, True, Retry(b"digest", span), True, webhook,
-        span, "child", True, True, True,
+        span, "child", True, True, True, True,
     )  # fmt: skip
     assert all(terms)
     now, error = datetime.now(UTC), InvalidInputError("wrong")

@@ -94,6 +94,7 @@ def test_no_role_can_touch_a_table_or_run_more_than_its_functions(users):
             *("drop_unused_files", "forget_file"),
             *("beat", "forget_replica", "remove_expired", "end_absence", "park", "claim_canceled"),
             *("clear_suspect", "claim_children", "set_affinity"),
+            *("begin_session", "claim_session", "renew_session", "end_session"),
             *(
                 "set_webhook",
                 "delete_webhooks",

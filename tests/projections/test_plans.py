@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from eventstore.access.subject_store import SubjectStore
 from eventstore.postgres.database import Database
 from eventstore.projections import server_lists
 from eventstore.projections.lookup import near_matches
@@ -25,7 +26,7 @@ async def fill(store):
             frames += [task(f"t{n}", f"c{n}", ask=f"common rare{n}")]
             frames += [status("canceled" if n % 3 else "completed", f"t{n}")] * bool(n % 100)
         owner = "old" if batch < 2 else f"owner {batch % 5}"
-        await store.append_all(frames, owner=owner)
+        await store.append_all(frames, owner=owner, subject=f"user {batch}")
     await store.append(chunk("x", "t0"), owner="old")
     await store.search("common")
 
@@ -55,6 +56,7 @@ async def test_each_read_touches_few_rows_by_its_index(store, sql, monkeypatch):
         (lambda: store.tasks(owner=None, state="submitted"), "tasks_open"),
         (lambda: store.contexts(owner=None), "contexts_by_creation"),
         (lambda: store.contexts(owner="old"), "contexts_of_owner"),
+        (lambda: SubjectStore(store, "user 6").contexts(owner="owner 1"), "tasks_of_subject"),
         (lambda: store.branches("c5", owner="old"), "events_pkey"),
         (lambda: store.recording(task_id="t5", owner="old"), "events_one_per_version"),
         (lambda: store.search("rare77", owner=None), "search_by_word"),

@@ -23,16 +23,16 @@ async def running_browser():
 
 
 @asynccontextmanager
-async def browser_page(browser, base_url, **options):
-    """It may ask nothing of any other server, and raise nothing."""
-    faults = []
+async def browser_page(browser, base_url, *, elsewhere=None, **options):
+    """It may ask nothing of any other server than these, and raise nothing."""
+    faults, allowed = [], (base_url, elsewhere or base_url)
     async with await browser.new_context(base_url=base_url, **options) as context:
         context.on("weberror", lambda fault: faults.append(fault.error))
         context.on("dialog", faults.append)
         context.on(
             "console", lambda said: "Content Security" in said.text and faults.append(said.text)
         )
-        context.on("request", lambda sent: sent.url.startswith(base_url) or faults.append(sent.url))
+        context.on("request", lambda sent: sent.url.startswith(allowed) or faults.append(sent.url))
         yield await context.new_page()
     assert faults == []
 

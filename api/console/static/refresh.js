@@ -11,8 +11,13 @@ export const parse = async (response) => new DOMParser().parseFromString(await r
 export const problemOn = (page, response) =>
   page.getElementById("problem")?.textContent ?? `The server answered ${response.status}.`;
 
-// It differs for each token, and tells nothing of it.
-export const userOf = (page) => page.getElementById("sign-out")?.elements.csrf.value;
+// It differs for each token, and tells nothing of it. A person's outlasts a session, so their drafts do.
+export function userOf(page) {
+  const form = page.getElementById("sign-out");
+  return form?.dataset.person ?? form?.elements.csrf.value;
+}
+
+const isTyping = () => document.activeElement?.form?.dataset.draft && document.activeElement.value;
 
 let isSigningOut = false;
 byId("sign-out")?.addEventListener("submit", () => (isSigningOut = true));
@@ -20,6 +25,10 @@ byId("sign-out")?.addEventListener("submit", () => (isSigningOut = true));
 export async function fetchPage(url) {
   const response = await fetch(url).catch(() => Promise.reject(new Error("The server did not answer.")));
   const page = await parse(response);
+  // The way by the issuer leaves this page for a moment, which can wait until a note is written.
+  if (page.getElementById("renewing") && isTyping()) {
+    throw new Error("Load it again to renew your sign-in. What you have typed is kept.");
+  }
   // Someone signed out, or signed in as another, in another tab.
   const isAnothers = response.redirected || (response.ok && userOf(page) !== userOf(document));
   if (isAnothers && !isSigningOut) location.reload();

@@ -34,7 +34,7 @@ BEGIN
     END IF;
     IF (jsonb_typeof(act -> 'facts') = 'object' AND length(act::text) < 20000
         AND coalesce(act -> 'facts' ->> 'subject', '') ~ '^([0-9a-f]{32})?$'
-        AND act ->> 'actor_kind' IN ('client', 'agent', 'operator', 'reaper', 'token', 'import')
+        AND act ->> 'actor_kind' IN ('client', 'agent', 'operator', 'reaper', 'token', 'person', 'import')
         AND coalesce(length(act ->> 'actor'), 0) <= 255) IS NOT TRUE
     THEN
         RAISE EXCEPTION 'an act of that form cannot be recorded' USING ERRCODE = 'ES004';

@@ -8,7 +8,8 @@ BEGIN
             || jsonb_build_object(
                 'type', CASE WHEN TG_OP = 'INSERT' THEN 'token.created' ELSE 'token.revoked' END,
                 'facts', jsonb_strip_nulls(jsonb_build_object(
-                    'token', NEW.name, 'role', NEW.role, 'owner', encode(NEW.owner, 'hex')
+                    'token', NEW.name, 'role', NEW.role, 'owner', encode(NEW.owner, 'hex'),
+                    'subject', encode(NEW.subject, 'hex')
                 ))
             ),
             '^token$'

@@ -16,7 +16,7 @@ CREATE TYPE eventstore.terms AS (
     lease eventstore.lease_step, holder uuid, replica text, duration interval, replaces_lost boolean,
     retry_digest bytea, retry_window interval, is_unreached boolean,
     webhook jsonb, absence interval, child text, if_owed boolean, was_requested boolean,
-    if_unleased boolean
+    if_unleased boolean, if_own_task boolean
 );
 
 -- An event as a writer sends it, before it has a place in the log.

@@ -18,6 +18,17 @@ LANGUAGE plpgsql AS $$
 DECLARE
     t eventstore.terms := d.terms;
 BEGIN
+    IF t.if_own_task THEN
+        PERFORM FROM (
+            SELECT subject FROM eventstore.events
+            WHERE task_id = d.task_id AND owner = of_owner AND (version = 1 OR version IS NULL AND type = 'request.received')
+            ORDER BY sequence + 0 LIMIT 1
+        ) first WHERE (SELECT name FROM eventstore.names WHERE digest = first.subject) IS DISTINCT FROM d.subject;
+        IF FOUND THEN
+            RETURN 'missing';
+        END IF;
+    END IF;
+
     IF t.retry_digest IS NOT NULL THEN
         -- A first message and its retry are in different contexts, if the server chooses those.
         IF wait THEN

@@ -30,8 +30,11 @@ BEGIN
                     WHERE r.owner IN (OLD.digest, OLD.scope) AND r.type = 'redaction' AND r.task_id IS NULL
                       AND decode(r.links -> 'redacts' ->> 'erases', 'hex') IN (OLD.digest, OLD.scope)
                 ) THEN true
-                -- An owner without events has no context in which to say so.
-                ELSE OLD.scope = '' AND NOT EXISTS (SELECT FROM eventstore.events WHERE owner = OLD.digest)
+                -- An owner without events has no context in which to say so. Nor has a token's subject without any.
+                WHEN OLD.scope = '' THEN NOT EXISTS (SELECT FROM eventstore.events WHERE owner = OLD.digest)
+                ELSE EXISTS (SELECT FROM eventstore.tokens WHERE subject = OLD.digest) AND NOT EXISTS (
+                    SELECT FROM eventstore.events WHERE owner = OLD.scope AND OLD.digest IN (subject, actor)
+                )
             END;
     ELSIF NOT eventstore.is_file_used(OLD.id) THEN
         is_allowed := NEW.bytes IS NULL OR NEW.bytes = OLD.bytes OR sha256(NEW.bytes) = OLD.sha256;

@@ -12,5 +12,8 @@ CREATE TABLE eventstore.tokens (
     -- So many requests in so many seconds. NULL for no limit.
     rate_requests integer CHECK (rate_requests > 0),
     rate_seconds  double precision CHECK (rate_seconds > 0),
+    -- NULL for all of the owner's subjects.
+    subject    bytea,
+    CONSTRAINT tokens_subject_has_owner CHECK (subject IS NULL OR owner IS NOT NULL),
     CONSTRAINT tokens_rate_is_whole CHECK ((rate_requests IS NULL) = (rate_seconds IS NULL))
 );
