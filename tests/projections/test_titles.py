@@ -3,6 +3,7 @@ import csv
 import io
 import logging
 import shutil
+import traceback
 
 import pytest
 
@@ -31,12 +32,14 @@ def without_history(task_id="t", context_id="c"):
 
 @pytest.fixture
 def answers(monkeypatch):
-    """What each query gave."""
+    """What each query for a list gave. The store's jobs have their own, at any time."""
     given = []
     for name in ("rows", "records"):
 
         async def spy(*arguments, real=getattr(Database, name), **options):  # noqa: B008
-            given.append(rows := await real(*arguments, **options))
+            rows = await real(*arguments, **options)
+            if any(frame.name == "list_contexts" for frame in traceback.extract_stack()):
+                given.append(rows)
             return rows
 
         monkeypatch.setattr(Database, name, spy)
@@ -112,7 +115,7 @@ async def test_the_archive_gives_the_same_and_the_list_does_without_it(
     await archive_all(store, tmp_path / "archive")
     answers.clear()
     assert await titles(store) == before
-    assert len(answers) < 12
+    assert 2 < len(answers) < 12
     await store.redact(task_id="t0", reason="why")
     assert await titles(store) == before | {"c0": None}
 
