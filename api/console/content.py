@@ -2,25 +2,18 @@
 
 import io
 import json
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import accumulate
 from typing import Literal
 
-from eventstore.capacity.offload import offload
-from eventstore.errors import NotFoundError
 from eventstore.model.drafts import messages_in
-from eventstore.model.formatting import chunk_blocks, event_summary, parts_text, status_blocks
+from eventstore.model.formatting import chunk_blocks, status_blocks
 from eventstore.model.placeholders import digest_and_size, split_at_placeholders
 from eventstore.model.reading import Block, Text, read
-from eventstore.types import ContextHeader, Event, Message
-
-from ..service import Service
+from eventstore.types import Event, Message
 
 _MOST_BLOCKS = 200
 _END_CHARACTERS = 300
-_PREVIEWED_BYTES = 256 * 1024
 _INDENTED = json.JSONEncoder(indent=2, ensure_ascii=False)
 _MARKDOWN = "", "text/markdown", "text/x-markdown"
 
@@ -87,26 +80,6 @@ def _within(segments: list[str], start: int, end: int) -> list[str]:
         for one, at in zip(segments, starts, strict=False)
     )
     return list(filter(None, cut))
-
-
-async def first_message_text(service: Service, context: ContextHeader) -> str:
-    """The first message in the context's first few events."""
-    # Its owner's name may have been erased since it was listed.
-    with suppress(NotFoundError):
-        events = await service.lookups.first_events(
-            context.context_id, context.owner, 3, _PREVIEWED_BYTES
-        )
-        for event in events:
-            if event.payload_size > _PREVIEWED_BYTES:
-                return f"(an event of {event.payload_size:,} bytes)"
-            if event.payload is None:
-                return event_summary(event)
-            for message in messages_in(event.payload):
-                parts = Message.model_validate(message).parts
-                return await offload(
-                    service.work, partial(parts_text, parts, " · "), event.payload_size
-                )
-    return ""
 
 
 def indented(value: object, characters: int = 1_000_000) -> str:

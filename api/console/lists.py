@@ -11,12 +11,10 @@ from eventstore.model.times import Dates, format_duration
 from eventstore.types import Filters, Page
 
 from ..dependencies import Caller, CurrentService, Cursor, service_of
-from ..read_log import Read
 from ..service import Service
 from ..v1 import queries
 from . import report, stats
 from .authorization import console_router
-from .content import first_message_text
 from .filters import Form, ListForm
 from .id_search import ById, by_id
 from .rendering import link, long_page, page
@@ -45,8 +43,6 @@ async def contexts(
         found = await store.contexts(owner=form.owner, limit=_ITEMS, cursor=cursor, **form.filters)
         return {
             "found": found,
-            "rows": [(c, await first_message_text(service, c)) for c in found.items],
-            "previewed": [Read(c.owner, c.context_id) for c in found.items],
             "why_empty": "" if found.items else await _why_empty(request, store.contexts, form),
         }
 

@@ -10,12 +10,12 @@ from eventstore.audit.csv_export import csv_text, report_csv, stats_csv
 from eventstore.audit.files import FilePart, find_file
 from eventstore.audit.sql import SQL as AUDIT_SQL
 from eventstore.audit.time_travel import TimeTravel, task_at, travel
-from eventstore.audit.timeline import event_at, event_page
+from eventstore.audit.timeline import event_at
 from eventstore.errors import NotFoundError
 from eventstore.ledger.bundle import Bundle
 from eventstore.ledger.signer import sign_checkpoint
 from eventstore.log.read_events import read_events
-from eventstore.model.events import Event, Note, Page
+from eventstore.model.events import Note, Page
 from eventstore.model.limits import check_name
 from eventstore.model.placeholders import Placeholder
 from eventstore.projections import lookup
@@ -60,13 +60,6 @@ class ServerReads:
             yield content
 
         return file, small(source) if isinstance(source, bytes) else log.files.pieces(owner, source)
-
-    async def first_events(
-        self, context_id: str, owner: str, count: int, largest: int
-    ) -> list[Event]:
-        """Those over `largest` bytes come without their payloads, so the rest need no budget."""
-        with (await self._open()).reader._replace(largest_payload=largest).step() as reader:
-            return (await event_page(reader, owner, None, context_id, count, None)).items
 
     async def near_what_is_missing(self, error: NotFoundError) -> NearMatches:
         return await near_what_is_missing((await self._open()).db, error)

@@ -76,7 +76,7 @@ async def test_filters_reach_the_lists_and_a_misspelled_one_is_refused(http, sto
         "stat=canceled",
         "state=done",
         "idle=40",
-        "createdAfter=monday",
+        "createdAfter=someday",
         "limit=1001",
         "agent=a&agent=b",
     ):

@@ -26,7 +26,7 @@ async function send(form) {
   const headers = { Prefer: "return=minimal" };
   const response = await fetch(form.action, { method: "POST", body, headers }).catch(() => null);
   if (!response) return "The server did not answer. Send it again: it will not be stored twice.";
-  if (response.redirected) return "You are signed out. Load the page again to sign in.";
+  if (response.redirected) return "You are signed out. Load the page again to sign in. What you have typed is kept.";
   if (!response.ok) return problemOn(await parse(response), response);
   sessionStorage.removeItem(nameOf(form));
   form.reset();
