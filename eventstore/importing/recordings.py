@@ -6,6 +6,7 @@ Only methods, URLs, statuses, times and bodies are taken. Headers hold credentia
 import ast
 import base64
 import json
+import math
 import re
 import warnings
 from collections.abc import Iterator
@@ -109,11 +110,18 @@ def _started_at(entry: Any) -> float | None:
 
 def _ended_at(entry: Any) -> float | None:
     """A stream that was still open when the file was saved has a time that ends too early."""
-    start, took = _started_at(entry), _get(entry, "time")
-    if start is None or not isinstance(took, int | float) or not abs(took) < 1e15:
+    start, took = _started_at(entry), _number(_get(entry, "time"))
+    if start is None or took is None:
         return None
-    heard = (_get(one, "time") for one in _list(_get(entry, "_eventSourceMessages")))
-    return max([start + max(took, 0) / 1000, *(at for at in heard if isinstance(at, float))])
+    heard = (_number(_get(one, "time")) for one in _list(_get(entry, "_eventSourceMessages")))
+    return max([start + max(took, 0) / 1000, *filter(None, heard)])
+
+
+def _number(value: Any) -> float | None:
+    try:
+        return number if math.isfinite(number := float(value)) else None
+    except (TypeError, ValueError, OverflowError):
+        return None
 
 
 def _har_entry(place: str, entry: Any) -> Exchange:

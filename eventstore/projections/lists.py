@@ -83,7 +83,7 @@ class ContextHeader(Record):
     title: str | None = None
     """The first line of its first message, or of the subject's by whom the list is narrowed.
 
-    It has up to 200 characters. None if there is no message, or it is redacted or cannot be read.
+    It has up to 200 characters, or is "(redacted)" or "(damaged)". None if there is no message.
     """
 
 

@@ -163,7 +163,11 @@ SELECT c.number, first.task_id, first.sequence + %(skipped)s, e.task_id, e.type,
            SELECT FROM eventstore.moves m
            WHERE m.context_id = c.context_id AND m.owner = c.owner AND m.first_sequence > 0
              AND first.sequence + %(skipped)s BETWEEN m.first_sequence AND m.last_sequence OFFSET 0
-       ) ELSE false END
+       ) ELSE false END,
+       p.text IS NULL AND EXISTS (
+           SELECT FROM eventstore.events r WHERE r.owner = c.owner AND r.context_id = c.context_id AND r.type = 'redaction'
+             AND r.task_id IS NOT DISTINCT FROM first.task_id OFFSET 0
+       )
 FROM unnest(%(numbers)s::integer[], %(owners)s::bytea[], %(context_ids)s::text[]) c (number, owner, context_id)
 CROSS JOIN LATERAL (
     SELECT sequence, task_id FROM eventstore.events

@@ -50,6 +50,7 @@ class _Candidate(NamedTuple):
     hash: bytes | None
     text: str | None
     has_moved: bool
+    is_redacted: bool
 
 
 async def read_titles(
@@ -68,7 +69,9 @@ async def read_titles(
                 is_others = subject is not None and one.task_id != one.first_task_id
                 if is_others or one.type not in _WITH_MESSAGES:
                     waiting.append(one.number)
-                elif one.text is not None:
+                elif one.text is None:
+                    titles[one.number] = "(redacted)" if one.is_redacted else "(damaged)"
+                else:
                     with suppress(*SHAPE_ERRORS):
                         payload = pydantic_core.from_json(
                             one.text, allow_partial="trailing-strings"

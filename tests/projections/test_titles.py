@@ -83,7 +83,7 @@ async def test_it_is_gone_after_a_redaction_and_never_an_altered_one(store, sql)
     sql.execute("ALTER TABLE eventstore.payloads DISABLE TRIGGER USER")
     sql.execute("UPDATE eventstore.payloads SET body = replace(body, 'Honest', 'Forged')")
     sql.execute("ALTER TABLE eventstore.payloads ENABLE TRIGGER USER")
-    assert await titles(store) == {"c": None, "d": None}
+    assert await titles(store) == {"c": "(redacted)", "d": "(damaged)"}
 
 
 async def test_a_page_takes_one_query_for_its_titles_and_little_of_a_huge_message(store, answers):
@@ -117,7 +117,7 @@ async def test_the_archive_gives_the_same_and_the_list_does_without_it(
     assert await titles(store) == before
     assert 2 < len(answers) < 12
     await store.redact(task_id="t0", reason="why")
-    assert await titles(store) == before | {"c0": None}
+    assert await titles(store) == before | {"c0": "(redacted)"}
 
     without = dict.fromkeys(before) | {"open": "Still here"}
     shutil.rmtree(tmp_path / "archive")
