@@ -3,7 +3,6 @@
 import io
 import json
 from dataclasses import dataclass, replace
-from itertools import accumulate
 from typing import Literal
 
 from eventstore.model.drafts import messages_in
@@ -11,6 +10,8 @@ from eventstore.model.formatting import chunk_blocks, status_blocks
 from eventstore.model.placeholders import digest_and_size, split_at_placeholders
 from eventstore.model.reading import Block, Text, read
 from eventstore.types import Event, Message
+
+from .exact import within
 
 _MOST_BLOCKS = 200
 _END_CHARACTERS = 300
@@ -52,14 +53,14 @@ def excerpt(blocks: list[Block], characters: int) -> Excerpt:
             continue
         if len(one.text) > characters:
             one, is_cut = (
-                replace(one, segments=_within(one.segments, 0, characters), is_cut=True),
+                replace(one, segments=within(one.segments, 0, characters), is_cut=True),
                 True,
             )
         shown += [one] * (characters > 0)
         characters -= len(one.text)
     last = blocks[-1].segments if is_cut and isinstance(blocks[-1], Text) else []
     length = sum(map(len, last))
-    return Excerpt(shown, is_cut, _within(last, length - _END_CHARACTERS, length))
+    return Excerpt(shown, is_cut, within(last, length - _END_CHARACTERS, length))
 
 
 def event_blocks(event: Event) -> list[Block]:
@@ -71,15 +72,6 @@ def event_blocks(event: Event) -> list[Block]:
         return status_blocks(frames)
     messages = map(Message.model_validate, messages_in(event.payload or {})[-1:])
     return [block for message in messages for block in read(message.parts)]
-
-
-def _within(segments: list[str], start: int, end: int) -> list[str]:
-    starts = accumulate(map(len, segments), initial=0)
-    cut = (
-        one[max(start - at, 0) : max(end - at, 0)]
-        for one, at in zip(segments, starts, strict=False)
-    )
-    return list(filter(None, cut))
 
 
 def indented(value: object, characters: int = 1_000_000) -> str:

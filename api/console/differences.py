@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from eventstore.model.changed_words import Stretch, changed_spans, stretches, with_changed_words
+from eventstore.model.changed_words import ChangedWords, Stretch, stretches
 from eventstore.model.differences import ArtifactDifference
 
 from .content import indented
-from .exact import exact
+from .exact import exact, within
 
 _LINES, _OTHERS = 3000, 1000
 _LONGEST_STRETCH, _KEPT = 2000, 300
@@ -23,9 +23,9 @@ class Row(NamedTuple):
     right: int | None = None
 
 
-def rows(found: ArtifactDifference) -> Iterator[Row]:
+def rows(found: ArtifactDifference, words: ChangedWords) -> Iterator[Row]:
     last = 0
-    for line, some in with_changed_words(found.lines[:_LINES]):
+    for line, some in words.in_lines(found.lines[:_LINES]):
         if line.left and last and line.left > last + 1:
             yield Row("gap", Markup("…"))
         last = line.left or last
@@ -33,7 +33,7 @@ def rows(found: ArtifactDifference) -> Iterator[Row]:
     for item in found.data[:_OTHERS]:
         path = " › ".join(map(str, item.path))  # noqa: RUF001
         old, new = (f"data {path}: {indented(value)}" for value in (item.left, item.right))
-        spans = changed_spans(old, new) if item.change == "changed" else ([], [])
+        spans = words.spans(old, new) if item.change == "changed" else ([], [])
         if item.change != "added":
             yield Row("removed", _html(stretches(old, spans[0])))
         if item.change != "removed":
@@ -52,9 +52,8 @@ def _html(line: list[Stretch]) -> Markup:
     for segments, is_changed in line[:_MOST_STRETCHES]:
         text = "".join(segments)
         if len(text) > _LONGEST_STRETCH:
-            shown = (
-                exact([text[:_KEPT]]) + _left_out(len(text) - 2 * _KEPT) + exact([text[-_KEPT:]])
-            )
+            start, end = within(segments, 0, _KEPT), within(segments, len(text) - _KEPT, len(text))
+            shown = exact(start) + _left_out(len(text) - 2 * _KEPT) + exact(end)
         else:
             shown = exact(segments)
         # A line's end is not seen, so it is drawn if it is what changed.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 
 from markupsafe import Markup, escape
 
@@ -22,6 +23,16 @@ def exact(segments: Sequence[str]) -> Markup:
         html += [seam(segments[number - 1] or "?", segment)] if number else []
         html.append(UNSAFE.sub(_control, str(escape(segment))))
     return Markup("".join(html))
+
+
+def within(segments: Sequence[str], start: int, end: int) -> list[str]:
+    """What they have between two places of their text."""
+    starts = accumulate(map(len, segments), initial=0)
+    cut = (
+        one[max(start - at, 0) : max(end - at, 0)]
+        for one, at in zip(segments, starts, strict=False)
+    )
+    return list(filter(None, cut))
 
 
 def _control(found: re.Match[str]) -> str:

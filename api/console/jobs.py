@@ -35,6 +35,7 @@ router = console_router()
 
 _ORPHANS_AT_ONCE = 10_000
 _ORPHANS_SHOWN = 200
+_EVERYWHERE = "everywhere"
 _KINDS = {"context": "context_id", "task": "task_id", "subject": "subject"}
 
 
@@ -93,7 +94,7 @@ async def erase(request: Request, service: CurrentService, token: Caller, _: Own
     async def preview_or_erase() -> Response:
         redact = partial(
             service.live.redact,
-            **_target(typed, token, *_KINDS),
+            **_target(typed, token, *_KINDS, _EVERYWHERE),
             reason=typed.get("reason", ""),
             actor=token.actor,
             other_owners=token.owner is None,
@@ -176,6 +177,10 @@ def _prefilled(request: Request) -> dict[str, str]:
 def _target(typed: dict[str, str], token: Token, *kinds: str) -> dict[str, Any]:
     kind, name = typed.get("kind", ""), typed.get("name", "")
     owner = token.owners(typed.get("owner") or None)
+    if kind == _EVERYWHERE and kind in kinds:
+        if owner is not None:
+            raise InvalidInputError("For a subject under every owner, leave the owner empty.")
+        return {"owner": None, "subject": name, "all_owners": True}
     if kind == "owner":
         if name or not owner:
             raise InvalidInputError("For a whole owner, name the owner, and leave the id empty.")

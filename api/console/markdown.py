@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -30,6 +31,15 @@ _MARKDOWN = MarkdownIt("zero", {"breaks": True}).enable(
 # A wide table scrolls by itself, without the prose around it.
 _MARKDOWN.add_render_rule("table_open", lambda *_: '<div class="scroll"><table>')
 _MARKDOWN.add_render_rule("table_close", lambda *_: "</table></div>")
+
+
+def _list_item(renderer: Any, tokens: list[Token], at: int, *rest: Any) -> str:
+    number = tokens[at].meta.get("number")
+    own_number = f'<span class="number">{number}</span>' if number else ""
+    return f"{renderer.renderToken(tokens, at, *rest)}{own_number}"
+
+
+_MARKDOWN.add_render_rule("list_item_open", _list_item)
 
 
 def rendered(segments: Sequence[str]) -> Markup | None:

@@ -6,8 +6,8 @@ Parsing drops markup and nothing else, so a seam is found by counting the other 
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from markdown_it.token import Token
 from markupsafe import Markup
@@ -19,8 +19,7 @@ MARKUP = re.compile(r"[\s*_`|#>~+:.)\\-]+")
 _SHOWN = {"text", "code_inline", "code_block", "fence"}
 
 
-@dataclass
-class _Seam:
+class _Seam(NamedTuple):
     letters: int
     """How many characters other than markup's come before it."""
     signs: int
@@ -36,17 +35,23 @@ def letters_of(token: Token) -> str:
 
 def place_seams(tokens: list[Token], segments: Sequence[str]) -> list[Markup]:
     """Put NUL into the tokens for each, and give the marks that are to take their places."""
-    waiting, marks, through = deque(_seams(segments)), [], 0
+    waiting, marks, through, signs_passed = deque(_seams(segments)), [], 0, 0
     for token in tokens if waiting else ():
-        through += len(letters_of(token))
-        if token.type not in _SHOWN:
+        before, through = through, through + len(letters_of(token))
+        is_cut_number = (
+            token.type == "list_item_open"
+            and bool(waiting)
+            and before < waiting[0].letters < through
+        )
+        if token.type not in _SHOWN and not is_cut_number:
+            signs_passed *= before == through
             continue
-        text, cuts = token.content, list[int]()
+        text, cuts = token.info + token.markup if is_cut_number else token.content, list[int]()
         ends = [0, *(at + 1 for at, character in enumerate(text) if not MARKUP.match(character))]
-        before = through - len(ends) + 1
         while waiting and waiting[0].letters <= through:
-            letters = waiting[0].letters - before
-            place = 0 if letters < 0 else ends[letters] + max(waiting[0].signs, 0)
+            letters = waiting[0].letters - (through - len(ends) + 1)
+            signs = max(waiting[0].signs - signs_passed * (letters == 0), 0)
+            place = 0 if letters < 0 else ends[letters] + signs
             if waiting[0].letters < through:
                 place = min(place, ends[max(letters, 0) + 1] - 1) if ends[1:] else 0
             elif place > len(text.removesuffix("\n")):
@@ -55,12 +60,13 @@ def place_seams(tokens: list[Token], segments: Sequence[str]) -> list[Markup]:
             if place not in cuts[-1:]:
                 cuts.append(place)
                 marks.append(mark)
-        # Those that are still due lie in the signs with which a later token begins.
-        for due in waiting:
-            if due.letters > through:
-                break
-            due.signs -= len(text) - ends[-1]
-        token.content = "\0".join(text[start:end] for start, end in pairwise([0, *cuts, len(text)]))
+        signs_passed = signs_passed * (not ends[1:]) + len(text) - ends[-1]
+        marked = "\0".join(text[start:end] for start, end in pairwise([0, *cuts, len(text)]))
+        if is_cut_number:
+            # The browser would draw the number whole.
+            token.meta["number"] = marked
+        else:
+            token.content = marked
     return marks
 
 

@@ -16,6 +16,7 @@ from fastapi import Query, Request, Response
 from eventstore.access.serving import ServerReads
 from eventstore.capacity.offload import in_thread
 from eventstore.errors import NotFoundError
+from eventstore.model.changed_words import ChangedWords
 from eventstore.model.document import to_text
 from eventstore.model.formatting import event_summary
 from eventstore.types import Branch
@@ -196,7 +197,15 @@ async def compare(
     found = await service.audits.compare(left, right, owner=owner, at=time)
     now = link("compare", left=left, right=right, owner=owner)
     now = await _now_link(service.lookups, owner, found.left.context_id, [left, right], now)
-    return await long_page(request, "compare", found=found, owner=owner, moment=time, now_link=now)
+    return await long_page(
+        request,
+        "compare",
+        found=found,
+        words=ChangedWords(),
+        owner=owner,
+        moment=time,
+        now_link=now,
+    )
 
 
 def _numbers(listed: str) -> set[int]:

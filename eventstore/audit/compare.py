@@ -1,7 +1,7 @@
 """Two tasks side by side."""
 
 from datetime import datetime
-from itertools import starmap, takewhile
+from itertools import starmap
 
 from pydantic import Field
 
@@ -15,6 +15,7 @@ from eventstore.model.events import Instant, Record
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.protocol import Message, Role
 from eventstore.model.steps import RecordedStep
+from eventstore.model.threads import Said
 
 
 class Side(Record):
@@ -63,7 +64,7 @@ async def compare(
         reader.work,
         lambda: (
             list(starmap(difference, _matched(_artifacts(old), _artifacts(new)))),
-            list(starmap(difference, by_name(_answer(old), _answer(new)))),
+            list(starmap(difference, by_name(*_answers(old, new)))),
         ),
     )
     return Comparison(left=left, right=right, artifacts=artifacts, answer=next(iter(answers), None))
@@ -87,20 +88,29 @@ def _matched(left: list[Output], right: list[Output]) -> list[Pair]:
     return [(old, new or added.pop(0)) for old, new in pairs if old]
 
 
-def _answer(branch: Branch) -> list[Output]:
-    """The agent's last word since the user's, with the stream that led up to it."""
-    since = list(
-        takewhile(
-            lambda said: branch.messages[said.numbers[0]].role == Role.AGENT, branch.thread[::-1]
-        )
-    )
-    if not since:
+def _answers(*branches: Branch) -> list[list[Output]]:
+    """What each agent said last. A short word after a stream must not hide that, on either side."""
+    sides = list(map(_last_two, branches))
+    streams = [side[0] for side in sides if side[1:] and len(side[1].numbers) == 1]
+    count = 2 if any(said.numbers[1:] and not said.is_restated for said in streams) else 1
+    blocks = [[block for said in side[-count:] for block in said.blocks] for side in sides]
+    return [
+        [Output("answer", "answer", some)] if side else []
+        for side, some in zip(sides, blocks, strict=True)
+    ]
+
+
+def _last_two(branch: Branch) -> list[Said]:
+    """Since the user's last message, and of one attempt."""
+
+    def speaker(said: Said) -> tuple[Role, int | None]:
+        first = said.numbers[0]
+        return branch.messages[first].role, branch.message_moments[first].lost_attempt
+
+    last = branch.thread[-2:]
+    if not last or speaker(last[-1])[0] != Role.AGENT:
         return []
-    last, *before = since[:2]
-    attempts = {branch.message_moments[said.numbers[0]].lost_attempt for said in since[:2]}
-    is_stream = before and len(before[0].numbers) > 1 and not before[0].is_restated
-    said = [*before, last] if is_stream and len(last.numbers) == len(attempts) == 1 else [last]
-    return [Output("answer", "answer", [block for one in said for block in one.blocks])]
+    return [said for said in last if speaker(said) == speaker(last[-1])]
 
 
 def _side(context_id: str, branch: Branch) -> Side:

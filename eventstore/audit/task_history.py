@@ -7,10 +7,10 @@ from typing import NamedTuple
 from eventstore.audit.attempts import Attempts
 from eventstore.log.read_tasks import REDACTED, bare_task
 from eventstore.model.damage import DAMAGED
-from eventstore.model.document import Document, canonical
+from eventstore.model.document import Document
 from eventstore.model.drafts import requested_task
 from eventstore.model.events import Event, EventType
-from eventstore.model.fold import Fold
+from eventstore.model.fold import Fold, added_messages, held_messages
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.model.merging import event_as_sent
 from eventstore.model.protocol import Artifact, Message, Role
@@ -223,17 +223,15 @@ class TaskHistory:
 
         metadata = frame.get("statusUpdate", {}).get("metadata")
         if "patch" in payload or "task" in frame:
-            before = Counter(map(canonical, _held_messages(self.fold.task)))
+            before = held_messages(self.fold.task)
             earlier = _artifacts_by_id(self.fold.snapshot())
             self.fold.apply(payload)
             for artifact_id in earlier | _artifacts_by_id(self.fold.task):
                 old, new = earlier.get(artifact_id, {}), self.fold.artifact(artifact_id)
                 held = 0 if self._keep_if_replaced(old, new, event) else len(old.get("parts", ()))
                 self._added(artifact_id, held, new.get("parts", [])[held:], event)
-            for message in _held_messages(self.fold.task):
-                before[key := canonical(message)] -= 1
-                if before[key] < 0:
-                    self._note(message, event, metadata)
+            for message in added_messages(before, held_messages(self.fold.task)):
+                self._note(message, event, metadata)
         else:
             self.fold.apply(payload)
             holder = frame.get("statusUpdate", {}).get("status", frame)
@@ -292,8 +290,3 @@ def _artifacts_by_id(task: Document) -> dict[str, Document]:
     for artifact in task.get("artifacts", ()):
         found.setdefault(artifact.get("artifactId", ""), artifact)
     return found
-
-
-def _held_messages(task: Document) -> list[Document]:
-    status = task.get("status", {})
-    return [*task.get("history", ()), *([status["message"]] if "message" in status else [])]

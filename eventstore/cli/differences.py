@@ -8,7 +8,7 @@ from rich.text import Text
 from eventstore.audit.compare import Comparison, Side
 from eventstore.cli.step_lines import step_lines
 from eventstore.cli.terminal import excerpt, one_line, say, show, state_text, with_faint_seams
-from eventstore.model.changed_words import Stretch, with_changed_words
+from eventstore.model.changed_words import ChangedWords, Stretch
 from eventstore.model.differences import ArtifactDifference
 from eventstore.model.document import to_text
 from eventstore.model.formatting import parts_text, span
@@ -38,7 +38,7 @@ def show_comparison(comparison: Comparison) -> None:
 def show_difference(difference: ArtifactDifference) -> None:
     say(Text.assemble((f"\n▤ {one_line(difference.name)}", "bold"), f" ({difference.change})"))
     last = 0
-    for line, stretches in with_changed_words(difference.lines):
+    for line, stretches in ChangedWords().in_lines(difference.lines):
         if line.left and last and line.left > last + 1:
             say(Text("  …", "dim"))
         last = line.left or last

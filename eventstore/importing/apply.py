@@ -216,7 +216,7 @@ class _Importer:
         if kind == "task":
             stored = {} if is_new else await self._stored(step.task_id)
             body = completed(body, stored, step.turns)
-            if stored and not step.turns and is_behind(body, stored, step.is_overtaken):
+            if stored and not step.turns and is_behind(body, stored, step.timing):
                 body = caught_up(body, stored)
                 if says_the_same(body, stored):
                     self._report.skipped["older snapshot"] += 1

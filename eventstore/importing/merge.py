@@ -1,11 +1,16 @@
 """A recorded snapshot, completed with what its server left out of it, or had not got to yet."""
 
 from collections import Counter
+from typing import Literal
 
 from eventstore.model.document import Document, same
 from eventstore.model.fold import state_of
-from eventstore.model.lifecycle import TERMINAL
+from eventstore.model.lifecycle import RESTING, TERMINAL, TaskState
 from eventstore.model.times import split_timestamp
+
+Timing = Literal["after", "unknown", "during", "again"]
+"""Of an exchange, against the earlier ones of its task. One that is `again` is a stream that began
+during another and outlasted it: it tells all again from its first snapshot on."""
 
 
 def completed(snapshot: Document, stored: Document, turns: list[Document]) -> Document:
@@ -22,21 +27,28 @@ def completed(snapshot: Document, stored: Document, turns: list[Document]) -> Do
     return {**kept, **snapshot, **({"history": history} if history else {})}
 
 
-def is_behind(snapshot: Document, stored: Document, is_overtaken: bool) -> bool:
-    """Whether it was taken before something that is stored, as a poll during a stream is."""
-    if is_overtaken or (order := _order(snapshot, stored)) < 0:
-        return True
+def is_behind(snapshot: Document, stored: Document, timing: Timing) -> bool:
+    """Whether it may have been taken before something that is stored, as a poll during a stream."""
+    if timing in ("during", "again"):
+        return timing == "during"
+    if order := _order(snapshot, stored):
+        return order < 0
     held = _artifacts(stored)
-    return not order and any(
-        _has_more(held.get(artifact_id, {}), artifact)
-        for artifact_id, artifact in _artifacts(snapshot).items()
-    )
+    has_less = any(_has_more(held.get(name, {}), one) for name, one in _artifacts(snapshot).items())
+    return timing == "unknown" and has_less and _progress(snapshot) <= _progress(stored)
 
 
 def caught_up(snapshot: Document, stored: Document) -> Document:
-    """What is stored, with whatever the snapshot adds. An ending is never behind an open task."""
-    ends_it = state_of(snapshot) in TERMINAL
-    is_news = state_of(stored) not in TERMINAL and (ends_it or _order(snapshot, stored) > 0)
+    """What is stored, with whatever the snapshot adds."""
+    if state_of(stored) in TERMINAL:
+        held = _artifacts(stored)
+        has_more = any(
+            _has_more(one, held.get(id_, {})) for id_, one in _artifacts(snapshot).items()
+        )
+        is_other_ending = state_of(snapshot) != state_of(stored) or has_more
+        return snapshot if state_of(snapshot) in TERMINAL and is_other_ending else stored
+    order = _order(snapshot, stored) or _progress(snapshot) - _progress(stored)
+    is_news = order > 0 or state_of(snapshot) in TERMINAL
     status = (snapshot if is_news else stored)["status"]
     known = [*stored.get("history", ()), *filter(None, [stored["status"].get("message")])]
     history = known + _beyond(snapshot.get("history", []), known)
@@ -51,6 +63,12 @@ def caught_up(snapshot: Document, stored: Document) -> Document:
     lists = {"history": history, "artifacts": artifacts}
     others = {**stored, **snapshot} if is_news else stored
     return {**others, "status": status, **{name: some for name, some in lists.items() if some}}
+
+
+def _progress(task: Document) -> int:
+    """Within one turn, a task's state only moves on in this order."""
+    state = state_of(task)
+    return (state != TaskState.SUBMITTED) + (state in RESTING) + (state in TERMINAL)
 
 
 def _order(snapshot: Document, stored: Document) -> int:

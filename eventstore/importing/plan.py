@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from eventstore.errors import InvalidInputError
+from eventstore.importing.merge import Timing
 from eventstore.importing.normalize import MADE_UP
 from eventstore.importing.pairing import Cancels, Requests, SentMessage
 from eventstore.importing.report import Report
@@ -40,8 +41,7 @@ class PlannedWrite(NamedTuple):
     turns: list[Document]
     """For a snapshot: the user's messages that were sent just before it."""
     is_nested: bool = False
-    is_overtaken: bool = False
-    """Whether an exchange that began before it went on after it, as a stream does past a poll."""
+    timing: Timing = "after"
 
     @classmethod
     def parse(cls, line: str) -> "PlannedWrite":
@@ -76,7 +76,12 @@ class PlannedTask:
     is_held: bool = False
     """After an ending that was marked as not final, all but artifacts waits for the file's end."""
     heard_until: float = 0
-    """The latest end of an exchange that told of it."""
+    """The latest end of an exchange that told of it, but for the one that is being read."""
+    exchange: tuple[str | None, float] = None, 0
+    """The call and the end of that one."""
+    has_updates: bool = False
+    ended_in: str | None = ""
+    """The call that told of its ending. Empty while it has none."""
 
     @property
     def is_mixed(self) -> bool:
@@ -97,6 +102,8 @@ class Planner:
         self._requests = Requests(report, scratch)
         self.cancels = Cancels(report, scratch)
         self._loose: MutableMapping[str, str] = scratch.table()
+        self._updates: MutableMapping[str, bool] = scratch.table()
+        """Those of exchanges whose times are known, by their content."""
 
     def add(self, item: Item) -> None:
         if item.kind in ("call", "request line"):
@@ -171,9 +178,16 @@ class Planner:
             return
         planned.identities[item.is_nested] = identity
         planned.is_held |= item.is_final is False and state_of(body) in TERMINAL
-        is_overtaken = item.ended_at is not None and item.ended_at < planned.heard_until
-        planned.heard_until = max(planned.heard_until, item.ended_at or 0)
-        step = PlannedWrite(item.place, task_id, "", frame, turns, item.is_nested, is_overtaken)
+        timing = _timing(planned, item)
+        step = PlannedWrite(item.place, task_id, "", frame, turns, item.is_nested, timing)
+        if item.during and kind.endswith("Update"):
+            if timing == "during" and step.content in self._updates:
+                self._report.skipped["update that another stream has"] += 1
+                return
+            self._updates[step.content] = True
+        planned.has_updates |= kind.endswith("Update")
+        if planned.ended_in == "" and state_of(body) in TERMINAL:
+            planned.ended_in = item.call
         self._push(planned, step)
         self.tasks[task_id] = planned
         self.is_mixed |= planned.is_mixed
@@ -236,6 +250,19 @@ class Planner:
     def _emit(self, step: PlannedWrite, *, hold: bool = False) -> None:
         print(json.dumps(step), file=self._held if hold else self.steps)
         self.count += 1
+
+
+def _timing(planned: PlannedTask, item: Item) -> Timing:
+    if item.during is None:
+        return "unknown" if planned.has_updates and not item.is_streamed else "after"
+    start, end = item.during
+    if planned.exchange[0] != item.call:
+        planned.heard_until = max(planned.heard_until, planned.exchange[1])
+        planned.exchange = item.call, end
+    if start >= planned.heard_until:
+        return "after"
+    goes_further = end > planned.heard_until and planned.ended_in in ("", item.call)
+    return "again" if item.is_streamed and goes_further else "during"
 
 
 def _check_cause(metadata: Document) -> None:

@@ -34,8 +34,8 @@ class Exchange(NamedTuple):
     """0 if unknown."""
     response: Body
     is_web_page: bool = False
-    ended_at: float | None = None
-    """In seconds since 1970."""
+    during: tuple[float, float] | None = None
+    """Its start and its end, in seconds since 1970."""
 
 
 class Output(NamedTuple):
@@ -108,13 +108,13 @@ def _started_at(entry: Any) -> float | None:
         return None
 
 
-def _ended_at(entry: Any) -> float | None:
+def _during(entry: Any) -> tuple[float, float] | None:
     """A stream that was still open when the file was saved has a time that ends too early."""
     start, took = _started_at(entry), _number(_get(entry, "time"))
     if start is None or took is None:
         return None
     heard = (_number(_get(one, "time")) for one in _list(_get(entry, "_eventSourceMessages")))
-    return max([start + max(took, 0) / 1000, *filter(None, heard)])
+    return start, max([start + max(took, 0) / 1000, *filter(None, heard)])
 
 
 def _number(value: Any) -> float | None:
@@ -137,7 +137,7 @@ def _har_entry(place: str, entry: Any) -> Exchange:
         _status(_get(entry, "response", "status")),
         _har_body(content) if _get(content, "text") else events,
         is_web_page=bool(_WEB_PAGE.search(str(_get(content, "mimeType")))),
-        ended_at=_ended_at(entry),
+        during=_during(entry),
     )
 
 

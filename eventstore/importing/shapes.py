@@ -48,8 +48,10 @@ class Item(NamedTuple):
     is_paired: bool = False
     """Whether `call` is beyond doubt, as it is in a recorded exchange."""
     is_final: bool | None = None
-    ended_at: float | None = None
-    """When its exchange was over, in seconds since 1970, if the recording says."""
+    during: tuple[float, float] | None = None
+    """When its exchange began and ended, in seconds since 1970, if the recording says."""
+    is_streamed: bool = False
+    """Whether its exchange's answer has updates."""
 
 
 def fields(given: Any) -> Document:

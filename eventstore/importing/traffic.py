@@ -97,7 +97,7 @@ class _Recordings:
         def paired(item: Item) -> Item:
             # Only a batch needs the JSON-RPC ids. People reuse them, and an error may have none.
             call = f"exchange {number} {item.call if len(calls) > 1 else ''}"
-            return item._replace(call=call, is_paired=True, ended_at=exchange.ended_at)
+            return item._replace(call=call, is_paired=True, during=exchange.during)
 
         yield from map(paired, sent)
 
@@ -114,8 +114,9 @@ class _Recordings:
             f"{exchange.place}, response", is_nested=True, is_foreign=has_failed or not is_a2a
         )
         finder = Finder(self._report)
-        for item in self._body(finder, exchange.response, at, is_due=is_due and not has_failed):
-            yield paired(item)
+        answers = list(self._body(finder, exchange.response, at, is_due=is_due and not has_failed))
+        is_streamed = any(item.kind.endswith("Update") for item in answers)
+        yield from (paired(item)._replace(is_streamed=is_streamed) for item in answers)
         if has_failed and is_due:
             if not finder.error_count:
                 self._report.warn(Loss.ERROR, f"{at} (HTTP {exchange.status})")

@@ -4,10 +4,11 @@ A payload has a `frame` (an A2A stream response), a `patch`, or both. The frame 
 as the protocol applies it; the patch then adds whatever else the writer's task had.
 """
 
+from collections import Counter
 from collections.abc import Iterable
 
 from eventstore.errors import InvalidInputError
-from eventstore.model.document import Document
+from eventstore.model.document import Document, canonical
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.patch import apply_patch
 
@@ -99,6 +100,22 @@ def fold(payloads: Iterable[Document]) -> Document:
     for payload in payloads:
         folded.apply(payload)
     return folded.task
+
+
+def held_messages(task: Document) -> list[Document]:
+    status = task.get("status", {})
+    return [*task.get("history", ()), *([status["message"]] if "message" in status else [])]
+
+
+def added_messages(before: list[Document], after: list[Document]) -> list[Document]:
+    """Equal tokens follow each other, so each earlier message accounts for only one."""
+    if after[: len(before)] == before:
+        return after[len(before) :]
+    left, added = Counter(map(canonical, before)), []
+    for message in after:
+        left[key := canonical(message)] -= 1
+        added += [message] * (left[key] < 0)
+    return added
 
 
 def state_of(holder: Document) -> str:

@@ -47,13 +47,11 @@ class Said(NamedTuple):
 
 
 def sent_with(payload: Document, message: Document) -> Sent:
-    """One of a payload's messages, with what the payload says of it."""
+    """One of a payload's messages, with what its frame says of it."""
     frame = payload.get("frame", {})
     update = frame.get("statusUpdate", {})
-    statuses = [(frame.get("task") or update).get("status", {})]
-    statuses += [step.get("set") for step in payload.get("patch", ()) if step["path"] == ["status"]]
-    status = next((one for one in statuses if one and one.get("message") == message), None)
-    if status is None:
+    status = (frame.get("task") or update).get("status", {})
+    if status.get("message") is not message:
         return Sent(Message.model_validate(message))
     return Sent(Message.model_validate(message), status.get("state"), update.get("metadata"))
 
@@ -65,7 +63,8 @@ def joints(messages: Sequence[Sent]) -> list[Joint]:
         found[run.start + 1 : run.stop] = [joint] * (len(run) - 1)
         worded = [number for number in run if texts[number]]
         said = [texts[number] for number in worded]
-        if drafts := _drafts(said):
+        is_marked = joint is Joint.CONTINUES and _marked_stream(messages[run.start])
+        if drafts := not is_marked and _drafts(said):
             for number, is_draft in zip(worded[1:], drafts, strict=True):
                 found[number] = Joint.RESTATES if is_draft else Joint.APART
         elif worded[1:] and _is_whole_copy([messages[n] for n in worded], said):
@@ -118,14 +117,16 @@ def _speaker(sent: Sent) -> tuple[object, ...] | None:
     return (sent.attempt, _mark(sent, "author")) if may_join(sent) else None
 
 
+def _marked_stream(sent: Sent) -> object:
+    if (is_partial := _mark(sent, "partial")) is not None:
+        return "partial" if is_partial else None
+    return _mark(sent, "event_id")
+
+
 def _stream(sent: Sent) -> object:
-    message = sent.message
-    is_named = message.message_id not in (message.task_id, message.context_id)
-    if _mark(sent, "partial") is not None:
-        return "partial" if _mark(sent, "partial") else None
-    return _mark(sent, "event_id") or (
-        is_named and _UUID.search(message.message_id) and message.message_id
-    )
+    name = sent.message.message_id
+    is_named = name not in (sent.message.task_id, sent.message.context_id) and _UUID.search(name)
+    return _marked_stream(sent) or (is_named and name)
 
 
 def _is_loose(messages: Sequence[Sent], numbers: list[int]) -> bool:
@@ -143,9 +144,10 @@ def _drafts(texts: list[str]) -> list[bool]:
     """
     follows = [later.startswith(earlier) for earlier, later in pairwise(texts)]
     starts = [0, *(number for number, is_draft in enumerate(follows, 1) if not is_draft)]
-    lengths = [end - start for start, end in pairwise([*starts, len(texts)])]
-    is_rule = min(lengths[:-1] or lengths) >= _FEWEST_DRAFTS
-    return follows if is_rule and texts[0] != texts[lengths[0] - 1] else []
+    *done, last = (texts[start:end] for start, end in pairwise([*starts, len(texts)]))
+    if done:
+        return follows if all(len(set(drafts)) >= _FEWEST_DRAFTS for drafts in done) else []
+    return follows if len(last) >= _FEWEST_DRAFTS and last[0] != last[-1] else []
 
 
 def _is_whole_copy(sent: list[Sent], texts: list[str]) -> bool:

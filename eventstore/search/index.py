@@ -6,6 +6,7 @@ a hit is confirmed in the content, and a redaction has the task read whole.
 """
 
 import time
+from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
 from typing import NamedTuple
@@ -15,12 +16,11 @@ from eventstore.log.archive.archive import Archive
 from eventstore.log.log import Log
 from eventstore.log.read_payloads import StoredPayload, TaskRef, map_payloads
 from eventstore.model.document import Document, to_text
-from eventstore.model.reading import marked
 from eventstore.postgres.database import Database
 from eventstore.projections.rebuild import Progress
-from eventstore.search.passages import has_all_new_words, passages
+from eventstore.search.passages import Passage, has_all_new_words, passages
 from eventstore.search.sql import SQL
-from eventstore.search.words import Term, vocabularies
+from eventstore.search.words import Term, between_seams, composed, vocabularies
 
 TASKS_AT_ONCE = 50
 
@@ -143,14 +143,22 @@ def _is_enough(stored: list[StoredPayload], first: int) -> bool:
 def words_of(stored: list[StoredPayload]) -> list[str]:
     words: set[str] = set()
     size = 0
-    texts = (passage.text for passage in passages(stored, metadata=True))
-    text = "\n".join(reading for one in texts for reading in {one.exact, marked(one.segments)})
+    text = "\n".join(_readings(passages(stored, metadata=True)))
     for found in vocabularies(text):
         new = {_escaped(word)[:_WORD_CHARACTERS] for word in found} - words
         words |= new
         if (size := size + len("".join(new).encode()) + 4 * len(new)) > _MOST_BYTES:
             return [TOO_MANY]
     return list(words)
+
+
+def _readings(found: list[Passage]) -> Iterator[str]:
+    for passage in found:
+        segments = passage.text.segments
+        yield "".join(segments)
+        if segments[1:]:
+            yield " ".join(segments)
+            yield from (word for word, _ in between_seams(list(map(composed, segments))))
 
 
 def _escaped(word: str) -> str:

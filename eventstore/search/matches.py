@@ -7,7 +7,7 @@ from itertools import accumulate
 from eventstore.model.events import Record
 from eventstore.model.reading import SEAM, marked
 from eventstore.search.passages import Kind, Passage
-from eventstore.search.words import Span, Term, composed, first_places
+from eventstore.search.words import Span, Term, between_seams, composed, first_places
 
 _AROUND = 60
 _MATCHES = 3
@@ -30,7 +30,7 @@ def matches_in(found: list[Passage], terms: list[Term]) -> list[Match]:
     missing = set(terms)
     for passage in found:
         segments = list(map(composed, passage.text.segments))
-        if places := _places(segments, terms):
+        if places := _places(segments, list(missing) if passage.is_restated else terms):
             missing -= places.keys()
             if len(matches) < _MATCHES:
                 matches.append(_quoted(passage, segments, min(places.values())))
@@ -47,6 +47,9 @@ def _places(segments: list[str], terms: list[Term]) -> dict[Term, Span]:
                 start + 1 - bisect_right(starts, start),
                 end + 1 - bisect_right(starts, end - 1),
             )
+        if words := [term for term in rest if term not in places and not term.words[1:]]:
+            for word, span in between_seams(segments):
+                places |= {t: span for t in words if t not in places and t.matches(word)}
     return places
 
 

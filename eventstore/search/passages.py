@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from eventstore.model.document import Document
 from eventstore.model.drafts import messages_in
-from eventstore.model.fold import fold
+from eventstore.model.fold import Fold, added_messages, fold, held_messages
 from eventstore.model.formatting import role_of
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.merging import as_sent, is_patched
@@ -28,6 +28,8 @@ class Passage(NamedTuple):
     text: Text
     sequences: list[int]
     """For each piece of the text, the event that brought it."""
+    is_restated: bool = False
+    """Whether a later message has all of its text, and is shown in its place."""
 
 
 Stored = Iterable[tuple[int, int | None, Document]]
@@ -36,7 +38,7 @@ Stored = Iterable[tuple[int, int | None, Document]]
 def passages(stored: Stored, *, metadata: bool) -> list[Passage]:
     """From a task's payloads, each with its sequence number and version, as they are read."""
     payloads = [(at, version, one) for at, version, whole in stored for one in as_sent(whole)]
-    found = list(_messages(payloads))
+    found = list(_messages(payloads, folded := Fold()))
     in_metadata = []
     for sequence, version, payload in payloads:
         if version is not None:
@@ -47,9 +49,9 @@ def passages(stored: Stored, *, metadata: bool) -> list[Passage]:
         values = chain(_metadata_in(payload), _patched_metadata(payload.get("patch", ())))
         for value in values if metadata else ():
             in_metadata += _whole("metadata", "", " ".join(_leaves(value)), sequence)
-    found += _artifacts([(at, payload) for at, version, payload in payloads if version is not None])
+    found += _artifacts([(at, one) for at, version, one in payloads if version], folded.task)
     distinct: dict[tuple[str, ...], Passage] = {}
-    for passage in found + in_metadata:
+    for passage in sorted(found + in_metadata, key=lambda passage: passage.is_restated):
         distinct.setdefault((passage.kind, passage.name, *passage.text.segments), passage)
     return [passage for passage in distinct.values() if passage.text.pieces]
 
@@ -86,26 +88,37 @@ def _words_in(holders: list[Document]) -> str:
     return "".join(part.get("text", "") for holder in holders for part in holder.get("parts", ()))
 
 
-def _messages(payloads: Stored) -> Iterator[Passage]:
-    sent: list[Sent] = []
-    came_in: dict[int, int] = {}
-    seen: set[tuple[str, str]] = set()
+def _sent(payloads: Stored, folded: Fold) -> Iterator[tuple[int, Sent]]:
+    """It also applies them."""
     for sequence, version, payload in payloads:
-        is_snapshot = "patch" in payload or "task" in payload.get("frame", {})
-        for message in messages_in(payload):
-            # A snapshot tells again of the message that it moves into the history.
-            key = message.get("messageId", ""), str(message.get("parts"))
-            if not (is_snapshot and key in seen):
-                one = sent_with(payload, message)
-                sent.append(one if version else one._replace(state=TaskState.COMPLETED))
-                came_in |= {id(part): sequence for part in one.message.parts}
-                seen.add(key)
+        if version is None:
+            whole = (sent_with(payload, message) for message in messages_in(payload))
+            yield from ((sequence, one._replace(state=TaskState.COMPLETED)) for one in whole)
+        elif "patch" in payload:
+            before = held_messages(folded.task)
+            folded.apply(payload)
+            status = folded.task.get("status", {})
+            for message in added_messages(before, held_messages(folded.task)):
+                state = status.get("state") if status.get("message") is message else None
+                yield sequence, sent_with(payload, message)._replace(state=state)
+        else:
+            folded.apply(payload)
+            yield from ((sequence, sent_with(payload, one)) for one in messages_in(payload))
+
+
+def _messages(payloads: Stored, folded: Fold) -> Iterator[Passage]:
+    timed = list(_sent(payloads, folded))
+    sent = [one for _, one in timed]
+    came_in = {id(part): sequence for sequence, one in timed for part in one.message.parts}
     for said in thread([one.message for one in sent], joints(sent)):
         role = role_of(sent[said.numbers[0]].message)
         yield from _of_blocks("message", role, said.blocks, came_in)
+        for number in said.numbers[:-1] if said.is_restated else ():
+            drafts = _of_blocks("message", role, read(sent[number].message.parts), came_in)
+            yield from (draft._replace(is_restated=True) for draft in drafts)
 
 
-def _artifacts(changes: list[tuple[int, Document]]) -> Iterator[Passage]:
+def _artifacts(changes: list[tuple[int, Document]], task: Document) -> Iterator[Passage]:
     # The fold keeps the very parts that the payloads have, unless a patch changes one.
     came_in: dict[int, int] = {}
     breaks: set[int] = set()
@@ -113,7 +126,7 @@ def _artifacts(changes: list[tuple[int, Document]]) -> Iterator[Passage]:
         for added in _lists_of_parts(payload):
             came_in |= {id(part): sequence for part in added}
             breaks.update(id(added[n]) for n in breaks_among(["text" in part for part in added]))
-    for artifact in fold(payload for _, payload in changes).get("artifacts", ()):
+    for artifact in task.get("artifacts", ()):
         name = artifact.get("name") or artifact.get("artifactId", "")
         stored = artifact.get("parts", [])
         parts = list(map(Part.model_validate, stored))

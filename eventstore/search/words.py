@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
+from itertools import accumulate, islice
 
 from anyascii import anyascii
 
@@ -24,6 +25,7 @@ _MARKS = "".join(c for c in map(chr, range(0x300, 0xE00)) if unicodedata.categor
 _MARKS += "\u1ab0-\u1aff\u1dc0-\u1dff\ufe20-\ufe2f"
 _WORD = re.compile(f"[{_UNSPACED}]|{_LETTER}++(?:[{_MARKS}]++{_LETTER}*+)*+")
 _BOUNDARY = re.compile(f"[^\\w{_MARKS}]|[_{_UNSPACED}]")
+_MOST_PIECES, _LONGEST_PIECED = 10, 40
 _STRETCH = 16 * 1024
 # With Hebrew's and Arabic's vowel points, which writers mostly leave out, and Arabic's tatweel.
 _ACCENT = re.compile(
@@ -46,6 +48,9 @@ class Term:
     is_prefix: bool
     """Whether the last may be just the beginning of a word."""
 
+    def matches(self, word: str) -> bool:
+        return word.startswith(self.words[-1]) if self.is_prefix else word == self.words[-1]
+
 
 def composed(text: str) -> str:
     """The form in which text is searched, and to which spans refer."""
@@ -58,6 +63,18 @@ def composed(text: str) -> str:
 def vocabularies(text: str) -> Iterator[set[str]]:
     """Its words, a stretch of the text at a time."""
     return (set(map(_plain, set(spellings))) for spellings in _spellings(composed(text)))
+
+
+def between_seams(segments: list[str]) -> Iterator[tuple[str, Span]]:
+    """In a word with several seams, any of them may be its true beginning or end."""
+    text, seams = "".join(segments), list(accumulate(map(len, segments[:-1])))
+    for word in _WORD.finditer(text) if seams[1:] else ():
+        inner = seams[bisect_right(seams, word.start()) : bisect_left(seams, word.end())]
+        cuts = [word.start(), *inner, word.end()] if inner[1:] else []
+        for number, start in enumerate(cuts):
+            for end in cuts[number + 2 : number + _MOST_PIECES + 1]:
+                if end - start <= _LONGEST_PIECED:
+                    yield _plain(text[start:end]), (start, end)
 
 
 def has_word_break(text: str) -> bool:

@@ -166,7 +166,8 @@ def test_markdown_makes_only_inert_tags(text):
 )
 def test_seams_change_nothing_else_of_what_is_rendered(segments):
     whole, cut = rendered(["".join(segments)]), rendered(segments)
-    assert whole == (cut and re.sub('<span class="seam[a-z ]*"></span>', "", cut))
+    unmarked = cut and re.sub('<span class="seam[a-z ]*"></span>', "", cut)
+    assert whole == (unmarked and re.sub(r'<span class="number">\d+[.)]</span>', "", unmarked))
 
 
 @pytest.mark.parametrize(
@@ -174,6 +175,7 @@ def test_seams_change_nothing_else_of_what_is_rendered(segments):
     [
         ("| Year |\n|-|\n| 202¦5 |", "<td>202¦5</td>"),
         ("**3.¦14** and 2*¦3*4", "<strong>3.¦14</strong> and 2*¦3*4"),
+        ("1¦2. Fern\n13. Oak", '<span class="number">1¦2.</span>Fern'),
         ("12. Found 12¦3¦ plants", '<li value="12">Found 12¦3¦ plants'),
         ("```py\n  x = 1¦0\n```", "  x = 1¦0"),
     ],

@@ -111,6 +111,13 @@ async def test_a_diff_marks_the_changed_words_however_late_and_whatever_the_name
     await expect(page.get_by_role("heading", name="accepted → refused")).to_be_visible()
     await expect(page.locator(".diff mark")).to_have_text(["accepted", "refused"] * 2)
     await expect(page.locator(".diff .added").first).to_contain_text("characters left out")
+    for name in ("c", "d"):
+        rest = "3 plants. " + "word " * 500 + name
+        await record(
+            store, task(name), *(saying(text, task_id=name) for text in ("Found 12", rest))
+        )
+    await page.goto("/console/compare?left=c&right=d")
+    assert "Found 12¦3 plants" in await marked(page.locator(".added .text"))
 
 
 async def test_each_frameworks_answer_is_rendered_whole(page, store):

@@ -87,6 +87,23 @@ async def test_an_erasure_is_previewed_and_takes_no_more_than_was_shown(page, st
     assert ended.actor == Actor("token", "on-call")
 
 
+async def test_a_subject_whom_two_owners_have_is_erased_under_both_only_if_asked(page, store):
+    for owner in ("acme", "rival"):
+        await store.append(task(name="completed"), owner=owner, subject="ann")
+    await page.goto("/console/erase")
+    await page.get_by_label("What").select_option("A subject")
+    await page.get_by_label("Its id or name").fill("ann")
+    await page.get_by_label("Reason").fill("Request 9")
+    await press(page, "Preview")
+    await expect(page.locator("#problem")).to_contain_text("owners")
+    await page.get_by_label("What").select_option("A subject, under all owners")
+    await press(page, "Preview")
+    await page.get_by_label("cannot be undone").check()
+    await press(page, "Erase for good")
+    await expect(page.locator("tbody [data-label=Owner]")).to_have_count(2)
+    assert all(header.redacted for header in (await store.tasks(owner=None)).items)
+
+
 async def test_an_auditor_is_told_who_can_and_may_do_none_of_it(api, page, store):
     await record(store, task(), status("completed"))
     [hold] = await store.add_hold(context_id="c", reason="Case 7")

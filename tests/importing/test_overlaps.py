@@ -73,3 +73,37 @@ async def test_a_poll_after_the_stream_was_cut_off_moves_the_task_on(store):
     entries = (stream(), 0, 3), (call("GetTask", snapshot("completed", "new")), 4, 5)
     await bring(store, timed(*entries))
     assert await texts_of(store) == ["new"]
+
+
+@pytest.mark.parametrize(
+    ("ending", "during", "answer", "state"),
+    [
+        (["input-required"], (1, 11), task(name="working"), "input_required"),
+        (["completed"], (9, 11), snapshot("working", "a", "b"), "completed"),
+        (["completed"], (4, 5), snapshot("working", "ab, as a longer draft"), "completed"),
+        ([], (8, 9), snapshot("input-required", "a", "b"), "input_required"),
+    ],
+)
+async def test_a_poll_that_overlaps_a_streams_end(store, ending, during, answer, state):
+    await check(store, timed((stream(*ending), 0, 10), (call("GetTask", answer), *during)), state)
+
+
+@pytest.mark.parametrize(("ending", "until"), [(["completed"], 10), (["completed"], 11), ([], 20)])
+async def test_a_subscription_during_a_stream_doubles_nothing(store, ending, until):
+    frames = [snapshot("working", "a"), chunk("b", append=True), status("completed")]
+    asked = {"jsonrpc": "2.0", "id": 2, "method": "SubscribeToTask", "params": {"id": "t"}}
+    subscription = exchange(asked, [rpc(frame, 2) for frame in frames])
+    await check(store, timed((stream(*ending), 0, 10), (subscription, 4, until)), "completed")
+
+
+@pytest.mark.parametrize("state", ["working", "input-required", "completed"])
+async def test_a_later_snapshot_may_have_a_shorter_answer(store, state):
+    await bring(store, [snapshot("working", "Total: 100"), snapshot(state, "Total: 10")])
+    assert await texts_of(store) == ["Total: 10"]
+
+
+@pytest.mark.parametrize("is_har", [False, True])
+async def test_so_may_the_ending_after_a_stream(store, is_har):
+    entries = (stream(), 0, 3), (call("GetTask", snapshot("completed", "a")), 4, 5)
+    await bring(store, timed(*entries) if is_har else json.dumps(cassette([e[0] for e in entries])))
+    assert await texts_of(store) == ["a"]

@@ -2,7 +2,7 @@ import pytest
 
 from eventstore.model.reading import Text, read
 from tests.support.cli import Cli
-from tests.support.frames import record, status, task
+from tests.support.frames import message, record, status, task
 from tests.support.streams import RECORDED, import_stream
 
 
@@ -54,3 +54,40 @@ async def test_search_compare_and_the_commands_read_by_the_same_rule(store, url)
     for command in (("task", "t"), ("branches", "c"), ("compare", "t", "other")):
         assert "Found 12¦3 Rose¦mary" in cli(*command).stdout
     assert (await store.rebuild(check=True)).drifted == 0
+
+
+async def quotes(store, words):
+    hits = (await store.search(words)).items
+    return [match.before + match.text + match.after for hit in hits for match in hit.matches]
+
+
+async def test_equal_tokens_in_snapshots_all_count(store):
+    named = {"messageId": "0b5e7c1a-9d5c-4f0e-8d43-2f6f4d6f0a11"}
+    tokens = [message(text, "agent", **named) for text in ("It is ", "1", "0", "0", "0", " euro")]
+    for number, token in enumerate(tokens):
+        snapshot = task(name="working", history=tokens[:number], metadata={"n": number})
+        snapshot["task"]["status"]["message"] = token
+        await store.append(snapshot)
+    assert await quotes(store, "1000") == ["It is 1000 euro"]
+    assert await quotes(store, "10") == []
+
+
+async def test_a_word_is_found_between_any_seams_and_in_a_draft(store):
+    tokens = ["Looking it up", "Phil", "od", "endron", " in 20", "25", "Done"]
+    await record(store, task(), *(status("working", says=token) for token in tokens))
+    drafts = [f"Checking order {number}" for number in (1, 12, 123)]
+    await record(store, task("u"), *(status("working", "u", says=draft) for draft in drafts))
+    for words in ("philodendron", "philod*", "2025"):
+        assert await quotes(store, words) == ["Looking it up¦Phil¦od¦endron in 20¦25¦Done"]
+    assert await quotes(store, '"order 12"') == ["Checking order 12"]
+    assert await quotes(store, "checking") == ["Checking order 123"]
+
+
+async def test_a_stream_before_a_last_word_is_compared_with_what_the_other_said_there(store):
+    for name, texts in (("a", ["Price is 1", "0"]), ("b", ["Price is 10"]), ("c", ["Price is 9"])):
+        said = [status("working", name, says=text) for text in texts]
+        await record(store, task(name), *said, status("completed", name, says="Done"))
+    assert [(await store.compare("a", other)).answer.change for other in "bc"] == [
+        "same",
+        "changed",
+    ]
