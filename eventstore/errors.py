@@ -34,8 +34,8 @@ class AmbiguousSubjectError(InvalidInputError):
         super().__init__(
             f"{len(owners):,} owners have a subject named {subject!r}, who may be different "
             f"people: {', '.join(map(repr, self.owners[:20]))}{more}. Nothing was done. Name one "
-            "with --owner, or take them all with --all-owners (in Python `all_owners`, and over "
-            "HTTP `allOwners`)."
+            "owner (--owner), or take the subject under all owners (--all-owners, in Python "
+            "`all_owners`, and over HTTP `allOwners`)."
         )
 
 

@@ -25,6 +25,7 @@ from eventstore.errors import (
 from ..admission import run_read
 from ..dependencies import refuse_repeated_parameters, service_of
 from ..problems import headers_of, problem_of
+from .cookies import public_origin
 from .rendering import link, page
 
 COOKIE = "eventstore_token"
@@ -68,8 +69,9 @@ async def _read_form(request: Request, *, needs_token: bool) -> None:
     refusal = ForbiddenError("This form did not come from this console. Load its page again.")
     site, origin = request.headers.get("sec-fetch-site"), request.headers.get("origin")
     # Over plain HTTP, a browser tells only of the origin.
+    hosts = request.url.netloc, urlsplit(public_origin(request)).netloc
     if site not in (None, "same-origin") or (
-        not site and origin and origin.partition("//")[2] != urlsplit(str(request.url)).netloc
+        not site and origin and origin.partition("//")[2] not in hosts
     ):
         raise refusal
     async with receiving(request, _FORM_BYTES) as body:

@@ -1,7 +1,7 @@
 """A store as one subject may use it. Another subject's task is not there."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from eventstore.audit.branch import ContextBranches
 from eventstore.audit.delegation_tree import DelegationTree, TreeNode
 from eventstore.capacity.offload import offload
-from eventstore.errors import ForbiddenError, NotFoundError, TaskNotFoundError
+from eventstore.errors import ContextNotFoundError, ForbiddenError, NotFoundError, TaskNotFoundError
 from eventstore.log.log import Log
 from eventstore.log.read_cache import ReadCache
 from eventstore.log.read_tasks import locate_tasks
@@ -120,6 +120,11 @@ class SubjectStore(EventStore):
             place = found.get(task_id)
             if place.subject != self._subject if place else task_id not in written:
                 raise TaskNotFoundError(task_id, owner)
+        entering = (one for one in requests if not (one.task_key and one.task_key[1] in found))
+        for context_id in sorted(_contexts_of(entering)):
+            is_taken = await self.owners_of(context_id=context_id, owner=owner)
+            if is_taken and not (await self.contexts(owner=owner, context_id=context_id)).items:
+                raise ContextNotFoundError(context_id, owner)
 
     async def _require_own(self, owner: str, task_id: str) -> None:
         reader = (await self._open()).for_cancels._replace(subject=self._subject)
@@ -158,6 +163,15 @@ class SubjectStore(EventStore):
             scoped = canonical([self._subject, check_id("idempotency key", key)])
             key = hashlib.sha256(scoped.encode()).hexdigest()
         return {**options, "idempotency_key": key}
+
+
+def _contexts_of(requests: Iterable[AppendRequest]) -> set[str]:
+    """Those that new tasks, and messages without a task, go into."""
+    contexts: dict[object, str] = {}
+    for number, request in enumerate(requests):
+        [body], key = request.frame.values(), request.task_key
+        contexts.setdefault(key or number, body.get("contextId") or (key[1] if key else ""))
+    return set(contexts.values()) - {""}
 
 
 def _parents_in(requests: Sequence[AppendRequest]) -> set[str]:

@@ -188,7 +188,11 @@ LEFT JOIN LATERAL (
     WHERE (context_id, owner, sequence) = (c.context_id, c.owner, first.sequence + %(skipped)s) LIMIT 1
 ) e ON true
 LEFT JOIN LATERAL (
-    SELECT CASE WHEN e.payload_size > %(whole)s THEN substring(body FOR %(start)s::integer)
+    SELECT CASE WHEN e.payload_size > %(whole)s THEN left(CASE
+                    -- Files that are too small to be kept apart may come before the text.
+                    WHEN strpos(substring(body FOR %(start)s::integer), '"raw":"') = 0 THEN substring(body FOR %(start)s::integer)
+                    ELSE regexp_replace(substring(body FOR %(with_files)s::integer), '"raw":"[^"]*"', '"raw":""', 'g')
+                END, %(start)s::integer)
                 WHEN eventstore.digest('payload', salt, eventstore.bytes(body)) = e.payload_digest THEN body END AS text
     FROM eventstore.payloads
     WHERE (task_id, context_id, owner, sequence) = (coalesce(e.task_id, ''), c.context_id, c.owner, e.sequence) LIMIT 1

@@ -23,6 +23,7 @@ _EVENTS = 4
 _WHOLE_BYTES = 64 * 1024
 _START_CHARACTERS = 8 * 1024
 """Of a larger payload, Postgres reads only so many."""
+_WITH_FILES_CHARACTERS = 1024 * 1024
 _ARCHIVED_BYTES = 1024 * 1024
 """The archive's files cannot give the start of a payload, so a larger one is not read."""
 _WITH_MESSAGES = frozenset(
@@ -98,6 +99,7 @@ async def _read(
         "skipped": skipped,
         "whole": _WHOLE_BYTES,
         "start": _START_CHARACTERS,
+        "with_files": _WITH_FILES_CHARACTERS,
     }
     found = [_Candidate(*row) for row in await reader.db.rows(SQL["title_events"], wanted)]
     kept = [one for one in found if one.type is not None and not one.has_moved]
@@ -115,8 +117,6 @@ async def _from_archive(
     found = []
     for index, event in events.items():
         envelope, text = event.envelope, event.body if event.is_sound else None
-        if text and envelope.payload_size > _WHOLE_BYTES:
-            text = text[:_START_CHARACTERS]
         found.append(
             moved[index]._replace(
                 task_id=envelope.task_id, type=envelope.type, size=envelope.payload_size, text=text

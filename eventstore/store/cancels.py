@@ -80,7 +80,7 @@ class Canceling(Connected):
         With `orphaned`, only those whose execution was lost. If that is not on record yet, it
         first gives their replicas one lease to come back. `only` picks among them.
 
-        The canceler on record is a reaper, under the name of any `actor`.
+        The canceler on record is the reaper, unless an `actor` is given.
         """
         if idle is not None:
             check_age("idle time", idle)
@@ -88,7 +88,7 @@ class Canceling(Connected):
             raise InvalidInputError("Say which tasks to reap: the idle ones, or the orphaned ones.")
         log = await self._open()
         more = {"replica": self.replica, "cancelCode": "orphaned" if orphaned else "idle"}
-        origin = Origin("", self._agent, Actor("reaper", actor.id if actor else ""), more=more)
+        origin = Origin("", self._agent, actor or Actor("reaper"), more=more)
         wanted = Filters(agent=agent, idle=idle, include_waiting=include_waiting, orphaned=orphaned)
         witness = Witness(log, self.replica)
         if orphaned:

@@ -222,6 +222,20 @@ async def test_postgres_refuses_a_write_to_a_task_that_began_after_the_check(sto
     assert await states_of(store, "t", owner="acme") == ["submitted"]
 
 
+async def test_it_cannot_enter_a_context_in_which_it_has_no_part(api, store):
+    await store.append(task("his", "bobs"), **BOB)
+    http = await api.client("writer", **ANN)
+    for frame in (
+        {"message": message("Hi", contextId="bobs")},
+        task("a", "bobs"),
+        task("bobs", ""),
+    ):
+        assert (await http.post("/v1/events", json=frame)).status_code == 404
+    for frames in ([task("a", "hers"), chunk("x", "a")], task("b", "hers")):
+        assert (await http.post("/v1/events", json=frames)).status_code == 200
+    assert (await store.contexts(owner="acme", context_id="bobs")).items[0].events == 1
+
+
 async def test_a_route_that_is_added_later_is_closed(api):
     router = authorized_router("New")
     router.get("/novel", openapi_extra=needs(Action.READ))(lambda: "all of it")

@@ -56,5 +56,7 @@ async def test_a_form_needs_its_own_pages_proof_and_its_role(api, store):
         assert (await http.post(cancel, data={"csrf": proof}, headers=headers)).status_code == 403
     assert await types_of(store) == ["task.created"]
     assert (await operator.post(cancel, data={"csrf": csrf})).status_code == 303
+    proxied = {"Origin": "http://audit.example", "X-Forwarded-Host": "audit.example"}
+    assert (await auditor.post("/console/sign-out", headers=proxied)).status_code == 303
     elsewhere = await operator.get("/console/sign-in?next=//example.com")
     assert elsewhere.headers["location"] == "/console/"

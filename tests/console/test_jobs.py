@@ -137,7 +137,7 @@ async def test_orphans_say_so_and_only_those_that_were_shown_are_ended(page, sto
     await expect(page.locator("#outcome")).to_have_text("Canceled 2 orphaned tasks.")
     assert await states_of(store, "a", "b", "later") == ["canceled", "canceled", "submitted"]
     await page.goto("/console/task?id=a")
-    await expect(page.locator(".dead-end")).to_contain_text("on-call (reaper)")
+    await expect(page.locator(".dead-end")).to_contain_text("on-call (token)")
     await expect(page.locator("#lost")).to_have_count(0)
 
 

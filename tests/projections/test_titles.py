@@ -56,6 +56,7 @@ def answers(monkeypatch):
         ([without_history(), chunk("x"), {"message": message("Late", taskId="t")}], "Late"),
         ([asking({"raw": "AAAA", "filename": "a.pdf"}, {"text": "Read it"})], "Read it"),
         ([asking({"raw": "AAAA" * 30_000, "filename": "a.pdf"})], "a.pdf"),
+        ([asking(*[{"raw": "AAAA" * 20_000}] * 3, {"text": "What is it?"})], "What is it?"),
         ([asking({"data": {"order": 7}})], '{"order":7}'),
         ([task(ask=" "), status("working", says="Not the first")], None),
         ([without_history(), chunk("No message")], None),
