@@ -187,6 +187,7 @@ async def test_their_contexts_come_in_the_order_in_which_they_joined_them(api, s
 async def test_it_writes_only_as_its_subject_and_into_its_own_tasks(api, store):
     await store.append(task("bobs", name="working"), **BOB)
     await store.append(task("nobodys", name="working"), owner="acme")
+    await store.append({"message": message("Ann is here too", contextId="c")}, **ANN)
     ann, bob = await api.client("writer", **ANN), await api.client("writer", **BOB)
     key = {"Idempotency-Key": "1"}
     assert (await bob.post("/v1/events", json=chunk("his", "bobs"), headers=key)).is_success

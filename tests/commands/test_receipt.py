@@ -86,7 +86,7 @@ async def test_an_erasure_and_an_attempt_that_a_hold_stopped_are_on_record(store
         assert len((await http.get("/v1/acts?topic=erasure")).json()["items"]) == 4
         await http.post("/console/sign-in", data={"token": http.headers["authorization"][7:]})
         page = (await http.get("/console/administration")).text
-    assert ("erasure.refused" in page, f"payloads {report.payloads}" in page) == (True, True)
+    assert ("Tried to erase" in page, f"{report.payloads} payloads" in page) == (True, True)
     assert "Alice" not in all_that_is_stored(sql)
 
 
