@@ -14,6 +14,7 @@ from eventstore.model.differences import ArtifactDifference, Output, Pair, by_na
 from eventstore.model.events import Instant, Record
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.protocol import Message, Role
+from eventstore.model.reading import Block, Text
 from eventstore.model.steps import RecordedStep
 from eventstore.model.threads import Said
 
@@ -63,11 +64,21 @@ async def compare(
     artifacts, answers = await in_thread(
         reader.work,
         lambda: (
-            list(starmap(difference, _matched(_artifacts(old), _artifacts(new)))),
-            list(starmap(difference, by_name(*_answers(old, new)))),
+            list(starmap(_difference, _matched(_artifacts(old), _artifacts(new)))),
+            list(starmap(_difference, by_name(*_answers(old, new)))),
         ),
     )
     return Comparison(left=left, right=right, artifacts=artifacts, answer=next(iter(answers), None))
+
+
+def _difference(*sides: Output | None) -> ArtifactDifference:
+    """A line of a diff could not show that it is only a thought."""
+
+    def is_said(block: Block) -> bool:
+        return not (isinstance(block, Text) and block.is_thought)
+
+    old, new = (one and one._replace(blocks=list(filter(is_said, one.blocks))) for one in sides)
+    return difference(old, new)
 
 
 def _artifacts(branch: Branch) -> list[Output]:

@@ -18,7 +18,8 @@ from eventstore.log.read_payloads import StoredPayload, TaskRef, map_payloads
 from eventstore.model.document import Document, to_text
 from eventstore.postgres.database import Database
 from eventstore.projections.rebuild import Progress
-from eventstore.search.passages import Passage, has_all_new_words, passages
+from eventstore.search.new_words import has_all_new_words
+from eventstore.search.passages import Passage, passages
 from eventstore.search.sql import SQL
 from eventstore.search.words import Term, between_seams, composed, vocabularies
 

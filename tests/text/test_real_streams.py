@@ -91,3 +91,11 @@ async def test_a_stream_before_a_last_word_is_compared_with_what_the_other_said_
         "same",
         "changed",
     ]
+
+
+async def test_a_thought_is_no_difference(store):
+    streams = [path for path in RECORDED if path.stem in ("adk-status", "adk-status-thought")]
+    found = await store.compare(
+        *[(await import_stream(store, path))[0].task_id for path in streams]
+    )
+    assert [one.change for one in (found.answer, *found.artifacts)] == ["same", "same"]
