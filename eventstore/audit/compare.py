@@ -103,7 +103,7 @@ def _answers(*branches: Branch) -> list[list[Output]]:
     """What each agent said last. A short word after a stream must not hide that, on either side."""
     sides = list(map(_last_two, branches))
     streams = [side[0] for side in sides if side[1:] and len(side[1].numbers) == 1]
-    count = 2 if any(said.numbers[1:] and not said.is_restated for said in streams) else 1
+    count = 2 if any(said.numbers[1:] for said in streams) else 1
     blocks = [[block for said in side[-count:] for block in said.blocks] for side in sides]
     return [
         [Output("answer", "answer", some)] if side else []

@@ -112,7 +112,8 @@ def _show_task(found: VersionedTask, history: TaskHistory) -> None:
         say(Text.assemble((f"{role}: ", "bold"), excerpt(blocks_text(said.blocks), None)))
     for artifact, breaks in zip(task.artifacts, history.breaks_in(task.artifacts), strict=True):
         say(Text(f"\n▤ {one_line(artifact.name or artifact.artifact_id)}", "bold"))
-        say(excerpt(blocks_text(reading.read(artifact.parts, set(breaks))), None))
+        seams = {*breaks, *history.resumed_at.get(artifact.artifact_id, ())}
+        say(excerpt(blocks_text(reading.read(artifact.parts, seams)), None))
 
 
 @commands.command()

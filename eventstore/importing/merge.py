@@ -8,9 +8,8 @@ from eventstore.model.fold import state_of
 from eventstore.model.lifecycle import RESTING, TERMINAL, TaskState
 from eventstore.model.times import split_timestamp
 
-Timing = Literal["after", "unknown", "during", "again"]
-"""Of an exchange, against the earlier ones of its task. One that is `again` is a stream that began
-during another and outlasted it: it tells all again from its first snapshot on."""
+Timing = Literal["after", "during", "unknown"]
+"""Of a snapshot's exchange, against the earlier ones of its task."""
 
 
 def completed(snapshot: Document, stored: Document, turns: list[Document]) -> Document:
@@ -29,8 +28,8 @@ def completed(snapshot: Document, stored: Document, turns: list[Document]) -> Do
 
 def is_behind(snapshot: Document, stored: Document, timing: Timing) -> bool:
     """Whether it may have been taken before something that is stored, as a poll during a stream."""
-    if timing in ("during", "again"):
-        return timing == "during"
+    if timing == "during":
+        return True
     if order := _order(snapshot, stored):
         return order < 0
     held = _artifacts(stored)

@@ -80,8 +80,6 @@ class PlannedTask:
     exchange: tuple[str | None, float] = None, 0
     """The call and the end of that one."""
     has_updates: bool = False
-    ended_in: str | None = ""
-    """The call that told of its ending. Empty while it has none."""
 
     @property
     def is_mixed(self) -> bool:
@@ -102,8 +100,6 @@ class Planner:
         self._requests = Requests(report, scratch)
         self.cancels = Cancels(report, scratch)
         self._loose: MutableMapping[str, str] = scratch.table()
-        self._updates: MutableMapping[str, bool] = scratch.table()
-        """Those of exchanges whose times are known, by their content."""
 
     def add(self, item: Item) -> None:
         if item.kind in ("call", "request line"):
@@ -180,14 +176,7 @@ class Planner:
         planned.is_held |= item.is_final is False and state_of(body) in TERMINAL
         timing = _timing(planned, item)
         step = PlannedWrite(item.place, task_id, "", frame, turns, item.is_nested, timing)
-        if item.during and kind.endswith("Update"):
-            if timing == "during" and step.content in self._updates:
-                self._report.skipped["update that another stream has"] += 1
-                return
-            self._updates[step.content] = True
         planned.has_updates |= kind.endswith("Update")
-        if planned.ended_in == "" and state_of(body) in TERMINAL:
-            planned.ended_in = item.call
         self._push(planned, step)
         self.tasks[task_id] = planned
         self.is_mixed |= planned.is_mixed
@@ -254,15 +243,12 @@ class Planner:
 
 def _timing(planned: PlannedTask, item: Item) -> Timing:
     if item.during is None:
-        return "unknown" if planned.has_updates and not item.is_streamed else "after"
+        return "unknown" if planned.has_updates else "after"
     start, end = item.during
     if planned.exchange[0] != item.call:
         planned.heard_until = max(planned.heard_until, planned.exchange[1])
         planned.exchange = item.call, end
-    if start >= planned.heard_until:
-        return "after"
-    goes_further = end > planned.heard_until and planned.ended_in in ("", item.call)
-    return "again" if item.is_streamed and goes_further else "during"
+    return "during" if start < planned.heard_until else "after"
 
 
 def _check_cause(metadata: Document) -> None:

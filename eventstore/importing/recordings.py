@@ -12,6 +12,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from eventstore.importing.notations import without_colours
@@ -19,6 +20,9 @@ from eventstore.model.document import Document
 
 CASSETTE_KEYS = ("interactions", "http_interactions")
 
+_SENDING = re.compile(
+    r'/message(?::|%3[Aa])s|"method"\s*:\s*"(?:message/|tasks/send|Send(?:Streaming)?Message)'
+)
 _WEB_PAGE = re.compile(r"html|script|css|^(?:image|font|audio|video)/")
 
 Body = str | bytes | None
@@ -46,7 +50,8 @@ class Output(NamedTuple):
 def recorded_in(document: Document) -> Iterator[Exchange | Output] | None:
     """None if the object is none of these formats."""
     if _is_traffic(entries := _get(document, "log", "entries")):
-        return (_har_entry(f"entry {n}", entry) for n, entry in _in_order_of_time(entries))
+        listed = [_har_entry(f"entry {n}", entry) for n, entry in enumerate(entries, start=1)]
+        return _in_order_of_time(listed)
     for key in CASSETTE_KEYS:
         if _is_traffic(listed := _get(document, key)):
             return (interaction(f"interaction {n}", one) for n, one in enumerate(listed, start=1))
@@ -93,12 +98,16 @@ def _cassette_body(holder: Any) -> Body:
         return None
 
 
-def _in_order_of_time(entries: list[Any]) -> list[tuple[int, Any]]:
-    """Some recorders list exchanges as they end. One without a time stays behind the one before."""
-    starts = [0.0]
-    for entry in entries:
-        starts.append(_started_at(entry) or starts[-1])
-    return sorted(enumerate(entries, start=1), key=lambda numbered: starts[numbered[0]])
+def _in_order_of_time(exchanges: list[Exchange]) -> Iterator[Exchange]:
+    """A message takes effect as it is sent, and a read may tell of all until it is answered.
+
+    One without times stays behind the one before it.
+    """
+    times = [0.0]
+    for one in exchanges:
+        sends = _SENDING.search(f"{one.url} {one.request!s}")
+        times.append(one.during[0 if sends else 1] if one.during else times[-1])
+    return (one for _, one in sorted(zip(times[1:], exchanges, strict=True), key=itemgetter(0)))
 
 
 def _started_at(entry: Any) -> float | None:

@@ -50,8 +50,6 @@ class Item(NamedTuple):
     is_final: bool | None = None
     during: tuple[float, float] | None = None
     """When its exchange began and ended, in seconds since 1970, if the recording says."""
-    is_streamed: bool = False
-    """Whether its exchange's answer has updates."""
 
 
 def fields(given: Any) -> Document:

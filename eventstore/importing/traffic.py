@@ -9,6 +9,7 @@ from typing import BinaryIO, TextIO
 
 from eventstore.errors import InvalidInputError
 from eventstore.importing.envelopes import Finder, Whereabouts, canceled_by_url
+from eventstore.importing.overlaps import Streams
 from eventstore.importing.recordings import Body, Exchange, Output, recorded_in
 from eventstore.importing.report import Loss, Report
 from eventstore.importing.scan import MAX_FRAME_CHARACTERS, open_text, scan
@@ -79,6 +80,7 @@ class _Recordings:
         self._numbers = count()
         self._agents: set[str] = set()
         """The origins that A2A requests went to."""
+        self._streams = Streams(report)
 
     def items(self, recorded: Iterable[Exchange | Output]) -> Iterator[Item]:
         for one in recorded:
@@ -114,9 +116,8 @@ class _Recordings:
             f"{exchange.place}, response", is_nested=True, is_foreign=has_failed or not is_a2a
         )
         finder = Finder(self._report)
-        answers = list(self._body(finder, exchange.response, at, is_due=is_due and not has_failed))
-        is_streamed = any(item.kind.endswith("Update") for item in answers)
-        yield from (paired(item)._replace(is_streamed=is_streamed) for item in answers)
+        answers = self._body(finder, exchange.response, at, is_due=is_due and not has_failed)
+        yield from map(paired, self._streams.without_repeats(answers, exchange.during))
         if has_failed and is_due:
             if not finder.error_count:
                 self._report.warn(Loss.ERROR, f"{at} (HTTP {exchange.status})")

@@ -140,14 +140,15 @@ def _is_loose(messages: Sequence[Sent], numbers: list[int]) -> bool:
 def _drafts(texts: list[str]) -> list[bool]:
     """If each is the whole of a text so far: whether it is a later draft of the one before.
 
-    Tokens may begin with the one before by chance, but not as a rule and from the start.
+    Tokens may begin with the one before by chance, but not as a rule.
     """
     follows = [later.startswith(earlier) for earlier, later in pairwise(texts)]
     starts = [0, *(number for number, is_draft in enumerate(follows, 1) if not is_draft)]
-    *done, last = (texts[start:end] for start, end in pairwise([*starts, len(texts)]))
-    if done:
-        return follows if all(len(set(drafts)) >= _FEWEST_DRAFTS for drafts in done) else []
-    return follows if len(last) >= _FEWEST_DRAFTS and last[0] != last[-1] else []
+    if not starts[1:]:
+        return follows if len(texts) >= _FEWEST_DRAFTS and texts[0] != texts[-1] else []
+    drafts = [len(set(texts[start:end])) for start, end in pairwise([*starts, len(texts)])]
+    is_rule = max(drafts) >= _FEWEST_DRAFTS and sum(drafts) >= 2 * len(drafts)
+    return follows if is_rule else []
 
 
 def _is_whole_copy(sent: list[Sent], texts: list[str]) -> bool:

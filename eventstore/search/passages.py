@@ -1,7 +1,8 @@
 """What was said and made in a task, as passages of text."""
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator
-from itertools import chain, dropwhile
+from itertools import chain, dropwhile, pairwise
 from typing import Any, Literal, NamedTuple
 
 from eventstore.model.document import Document
@@ -48,7 +49,7 @@ def passages(stored: Stored, *, metadata: bool) -> list[Passage]:
         values = chain(_metadata_in(payload), _patched_metadata(payload.get("patch", ())))
         for value in values if metadata else ():
             in_metadata += _whole("metadata", "", " ".join(_leaves(value)), sequence)
-    found += _artifacts([(at, one) for at, version, one in payloads if version], folded.task)
+    found += _artifacts(payloads, folded.task)
     distinct: dict[tuple[str, ...], Passage] = {}
     for passage in sorted(found + in_metadata, key=lambda passage: passage.is_restated):
         distinct.setdefault((passage.kind, passage.name, *passage.text.segments), passage)
@@ -85,11 +86,18 @@ def _messages(payloads: Stored, folded: Fold) -> Iterator[Passage]:
             yield from (draft._replace(is_restated=True) for draft in drafts)
 
 
-def _artifacts(changes: list[tuple[int, Document]], task: Document) -> Iterator[Passage]:
+def _artifacts(payloads: Stored, task: Document) -> Iterator[Passage]:
     # The fold keeps the very parts that the payloads have, unless a patch changes one.
     came_in: dict[int, int] = {}
     breaks: set[int] = set()
-    for sequence, payload in changes:
+    resumes: list[int] = []
+    changed_at = 0
+    for sequence, version, payload in payloads:
+        if version is None:
+            # A resume's payload is empty. So are a few others, where a seam does no harm.
+            resumes += [sequence] * (not payload)
+            continue
+        changed_at = sequence
         for added in _lists_of_parts(payload):
             came_in |= {id(part): sequence for part in added}
             breaks.update(id(added[n]) for n in breaks_among(["text" in part for part in added]))
@@ -97,12 +105,17 @@ def _artifacts(changes: list[tuple[int, Document]], task: Document) -> Iterator[
         name = artifact.get("name") or artifact.get("artifactId", "")
         stored = artifact.get("parts", [])
         parts = list(map(Part.model_validate, stored))
-        sequences = [came_in.get(id(part), changes[-1][0]) for part in stored]
-        blocks = read(parts, {number for number, part in enumerate(stored) if id(part) in breaks})
+        sequences = [came_in.get(id(part), changed_at) for part in stored]
+        attempts = [bisect(resumes, sequence) for sequence in sequences]
+        blocks = read(
+            parts,
+            {number for number, part in enumerate(stored) if id(part) in breaks},
+            {number for number, (a, b) in enumerate(pairwise(attempts), 1) if a != b},
+        )
         by_part = dict(zip(map(id, parts), sequences, strict=True))
         yield from _of_blocks("artifact", name, blocks, by_part)
         for text in (artifact.get("name"), artifact.get("description")):
-            yield from _whole("artifact", name, text, next(iter(sequences), changes[-1][0]))
+            yield from _whole("artifact", name, text, next(iter(sequences), changed_at))
 
 
 def _lists_of_parts(payload: Document) -> Iterator[list[Document]]:

@@ -91,8 +91,7 @@ async def test_a_poll_that_overlaps_a_streams_end(store, ending, during, answer,
 @pytest.mark.parametrize(("ending", "until"), [(["completed"], 10), (["completed"], 11), ([], 20)])
 async def test_a_subscription_during_a_stream_doubles_nothing(store, ending, until):
     frames = [snapshot("working", "a"), chunk("b", append=True), status("completed")]
-    asked = {"jsonrpc": "2.0", "id": 2, "method": "SubscribeToTask", "params": {"id": "t"}}
-    subscription = exchange(asked, [rpc(frame, 2) for frame in frames])
+    subscription = subscribing(*frames)
     await check(store, timed((stream(*ending), 0, 10), (subscription, 4, until)), "completed")
 
 
@@ -107,3 +106,31 @@ async def test_so_may_the_ending_after_a_stream(store, is_har):
     entries = (stream(), 0, 3), (call("GetTask", snapshot("completed", "a")), 4, 5)
     await bring(store, timed(*entries) if is_har else json.dumps(cassette([e[0] for e in entries])))
     assert await texts_of(store) == ["a"]
+
+
+def subscribing(*frames):
+    asked = {"jsonrpc": "2.0", "id": 2, "method": "SubscribeToTask", "params": {"id": "t"}}
+    return exchange(asked, [rpc(frame, 2) for frame in frames])
+
+
+@pytest.mark.parametrize("until", [10, 20])
+async def test_overlapping_streams_keep_each_of_equal_tokens_once(store, until):
+    frames = [status("working", says="Pay"), chunk("1")]
+    frames += [chunk(token, append=True) for token in ("0", "0", "", "0")]
+    frames += [status("working", says=token) for token in "1007"] + [status("completed")]
+    first = exchange(asks("do it"), list(map(rpc, [task(), *frames[:9]])))
+    later = subscribing(snapshot("working", "1", "0"), *frames[3:])
+    await bring(store, timed((first, 0, 10), (later, 4, until)))
+    [branch] = (await store.branches("c")).branches
+    assert branch.artifacts[0].text == "1000"
+    assert [one.parts[0].text for one in branch.messages[1:]] == ["Pay", *"1007"]
+
+
+@pytest.mark.parametrize("during", [(19, 23), (12, 30)])
+async def test_a_read_that_began_before_a_follow_up_comes_after_it(store, during):
+    first = exchange(asks("do it"), list(map(rpc, [task(), chunk("a"), status("input-required")])))
+    rest = [status("working"), chunk("b", append=True), status("completed")]
+    follow_up = exchange(asks("more", 3, taskId="t"), [rpc(frame, 3) for frame in rest])
+    read = call("GetTask", snapshot("working", "a", "b"))
+    read = subscribing(snapshot("input-required", "a"), *rest) if during[1] == 30 else read
+    await check(store, timed((first, 0, 10), (follow_up, 20, 30), (read, *during)), "completed")

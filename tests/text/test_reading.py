@@ -69,6 +69,7 @@ def test_messages_are_left_out_only_where_a_later_one_has_all_their_text(tokens,
     [
         (["Found 12", "3", " plants"], ["Found 12¦3¦ plants"]),
         (["1", "1"], ["1¦1"]),
+        (["Go", *("abcdef"[:n] for n in range(1, 7)), "Saving"], ["Go", "abcdef", "Saving"]),
         (["1", "1", "10", " plants"], ["1¦1¦10¦ plants"]),
         ([sent(text, adk_partial=True) for text in ("1", "10", "100")], ["110100"]),
         (["0", "0", "0", "7"], ["0¦0¦0¦7"]),

@@ -3,6 +3,7 @@ import pytest
 from eventstore.model.reading import Text, read
 from tests.support.cli import Cli
 from tests.support.frames import message, record, status, task
+from tests.support.stepping import handlers, resumed_draft
 from tests.support.streams import RECORDED, import_stream
 
 
@@ -84,7 +85,11 @@ async def test_a_word_is_found_between_any_seams_and_in_a_draft(store):
 
 
 async def test_a_stream_before_a_last_word_is_compared_with_what_the_other_said_there(store):
-    for name, texts in (("a", ["Price is 1", "0"]), ("b", ["Price is 10"]), ("c", ["Price is 9"])):
+    for name, texts in (
+        ("a", ["Price is 1", "0"]),
+        ("b", ["Price is 10"]),
+        ("c", ["P", "Pr", "Price"]),
+    ):
         said = [status("working", name, says=text) for text in texts]
         await record(store, task(name), *said, status("completed", name, says="Done"))
     assert [(await store.compare("a", other)).answer.change for other in "bc"] == [
@@ -99,3 +104,10 @@ async def test_a_thought_is_no_difference(store):
         *[(await import_stream(store, path))[0].task_id for path in streams]
     )
     assert [one.change for one in (found.answer, *found.artifacts)] == ["same", "same"]
+
+
+async def test_what_a_resumed_attempt_appends_has_a_seam(store, url):
+    async with handlers(store) as make:
+        await resumed_draft(make, store)
+    assert "Draft 1¦Draft 2" in Cli(url)("task", "t").stdout
+    assert "Draft 1¦Draft 2" in await quotes(store, '"draft 1"')
