@@ -18,10 +18,10 @@ _DEAD_ENDS = TERMINAL - {TaskState.COMPLETED}
 class Selection:
     numbers: dict[str, int]
     """Of all the context's tasks, those that begin later too."""
-    places: dict[str, None]
-    """The tasks that have one on this page, in order."""
+    places: dict[str, int]
+    """The tasks that have one on this page, in order, from 0."""
     shown: list[Branch]
-    """Those of them that have begun."""
+    """Those of them that have begun, which come first."""
     dead_ends_elsewhere: list[Branch]
     first: int | None
     """How many come before this page. None if its tasks are picked from all over the context."""
@@ -47,7 +47,7 @@ def select(
         picked = dict.fromkeys(chain(in_use, _most_telling(then, begun, order)))
         first, rows = None, list(picked)[:_BRANCHES]
     rows = sorted({*rows, *_counterparts(begun, set(rows))}, key=numbers.__getitem__)
-    places = dict.fromkeys(rows)
+    places = {task_id: place for place, task_id in enumerate(rows)}
     return Selection(
         numbers,
         places,

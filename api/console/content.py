@@ -52,10 +52,8 @@ def excerpt(blocks: list[Block], characters: int) -> Excerpt:
             shown.append(one)
             continue
         if len(one.text) > characters:
-            one, is_cut = (
-                replace(one, segments=within(one.segments, 0, characters), is_cut=True),
-                True,
-            )
+            one = replace(one, segments=within(one.segments, 0, characters), is_cut=True)
+            is_cut = True
         shown += [one] * (characters > 0)
         characters -= len(one.text)
     last = blocks[-1].segments if is_cut and isinstance(blocks[-1], Text) else []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from eventstore.model.changed_words import ChangedWords, Stretch, stretches
-from eventstore.model.differences import ArtifactDifference
+from eventstore.model.differences import ArtifactDifference, file_lines
 
 from .content import indented
 from .exact import exact, within
@@ -38,11 +38,8 @@ def rows(found: ArtifactDifference, words: ChangedWords) -> Iterator[Row]:
             yield Row("removed", _html(stretches(old, spans[0])))
         if item.change != "removed":
             yield Row("added", _html(stretches(new, spans[1])))
-    for file in found.files[:_OTHERS]:
-        sides = {"removed": file.left, "added": file.right}
-        for change, digest in ({"same": file.left} if file.change == "same" else sides).items():
-            if digest is not None:
-                yield Row(change, _html(stretches(f"file {file.filename} {digest}", ())))
+    for change, text in file_lines(found.files[:_OTHERS]):
+        yield Row(change, _html(stretches(text, ())))
     if found.lines[_LINES:] or found.data[_OTHERS:] or found.files[_OTHERS:]:
         yield Row("gap", Markup("Shortened here. <code>eventstore compare</code> shows all."))
 

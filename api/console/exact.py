@@ -7,14 +7,14 @@ from itertools import accumulate
 from markupsafe import Markup, escape
 
 from eventstore.model.formatting import UNSAFE
+from eventstore.model.reading import is_tight
 
 _SEAM = Markup('<span class="seam"></span>')
 _TIGHT_SEAM = Markup('<span class="seam tight"></span>')
 
 
 def seam(before: str, after: str) -> Markup:
-    """It is plainer where the two sides would otherwise read as one word."""
-    return _TIGHT_SEAM if before[-1:].strip() and after[:1].strip() else _SEAM
+    return _TIGHT_SEAM if is_tight(before, after) else _SEAM
 
 
 def exact(segments: Sequence[str]) -> Markup:

@@ -9,7 +9,7 @@ from eventstore.audit.compare import Comparison, Side
 from eventstore.cli.step_lines import step_lines
 from eventstore.cli.terminal import excerpt, one_line, say, show, state_text, with_faint_seams
 from eventstore.model.changed_words import ChangedWords, Stretch
-from eventstore.model.differences import ArtifactDifference
+from eventstore.model.differences import ArtifactDifference, file_lines
 from eventstore.model.document import to_text
 from eventstore.model.formatting import parts_text, span
 from eventstore.model.reading import marked
@@ -49,11 +49,8 @@ def show_difference(difference: ArtifactDifference) -> None:
             _show_line("removed", f"{path} = {to_text(item.left)}")
         if item.change != "removed":
             _show_line("added", f"{path} = {to_text(item.right)}")
-    for file in difference.files:
-        sides = {"removed": file.left, "added": file.right}
-        for change, digest in ({"same": file.left} if file.change == "same" else sides).items():
-            if digest is not None:
-                _show_line(change, f"file {file.filename} {digest}")
+    for change, text in file_lines(difference.files):
+        _show_line(change, text)
 
 
 def _show_line(change: str, text: str) -> None:

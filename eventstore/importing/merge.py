@@ -1,12 +1,11 @@
 """A recorded snapshot, completed with what its server left out of it, or had not got to yet."""
 
-from collections import Counter
 from typing import Literal
 
 from eventstore.model.document import Document, same
-from eventstore.model.fold import state_of
+from eventstore.model.fold import added_messages, state_of
 from eventstore.model.lifecycle import RESTING, TERMINAL, TaskState
-from eventstore.model.times import split_timestamp
+from eventstore.model.snapshots import status_order
 
 Timing = Literal["after", "during", "unknown"]
 """Of a snapshot's exchange, against the earlier ones of its task."""
@@ -30,11 +29,12 @@ def is_behind(snapshot: Document, stored: Document, timing: Timing) -> bool:
     """Whether it may have been taken before something that is stored, as a poll during a stream."""
     if timing == "during":
         return True
-    if order := _order(snapshot, stored):
+    if order := status_order(snapshot, stored):
         return order < 0
+    if timing == "after" or _progress(snapshot) > _progress(stored):
+        return False
     held = _artifacts(stored)
-    has_less = any(_has_more(held.get(name, {}), one) for name, one in _artifacts(snapshot).items())
-    return timing == "unknown" and has_less and _progress(snapshot) <= _progress(stored)
+    return any(_has_more(held.get(name, {}), one) for name, one in _artifacts(snapshot).items())
 
 
 def caught_up(snapshot: Document, stored: Document) -> Document:
@@ -46,7 +46,7 @@ def caught_up(snapshot: Document, stored: Document) -> Document:
         )
         is_other_ending = state_of(snapshot) != state_of(stored) or has_more
         return snapshot if state_of(snapshot) in TERMINAL and is_other_ending else stored
-    order = _order(snapshot, stored) or _progress(snapshot) - _progress(stored)
+    order = status_order(snapshot, stored) or _progress(snapshot) - _progress(stored)
     is_news = order > 0 or state_of(snapshot) in TERMINAL
     status = (snapshot if is_news else stored)["status"]
     known = [*stored.get("history", ()), *filter(None, [stored["status"].get("message")])]
@@ -68,15 +68,6 @@ def _progress(task: Document) -> int:
     """Within one turn, a task's state only moves on in this order."""
     state = state_of(task)
     return (state != TaskState.SUBMITTED) + (state in RESTING) + (state in TERMINAL)
-
-
-def _order(snapshot: Document, stored: Document) -> int:
-    """Negative if the snapshot's status is the earlier one. 0 if that is not known."""
-    own, other = (task.get("status", {}).get("timestamp") for task in (snapshot, stored))
-    if not (own and other):
-        return 0
-    own, other = split_timestamp(own), split_timestamp(other)
-    return int(own > other) - int(own < other)
 
 
 def _artifacts(task: Document) -> dict[str, Document]:
@@ -108,13 +99,7 @@ def _without_owning_ids(task: Document) -> Document:
 
 def _beyond(messages: list[Document], others: list[Document]) -> list[Document]:
     """Ids repeat, so each of the others accounts for one message only."""
-    left = Counter(map(_id, others))
-    beyond = []
-    for message in messages:
-        left[_id(message)] -= 1
-        if left[_id(message)] < 0:
-            beyond.append(message)
-    return beyond
+    return added_messages(others, messages, _id)
 
 
 def _id(message: Document) -> str | None:

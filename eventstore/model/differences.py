@@ -4,7 +4,7 @@ import difflib
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
-from itertools import accumulate, starmap
+from itertools import starmap
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from pydantic import Field
@@ -14,7 +14,7 @@ from eventstore.model.events import Record
 from eventstore.model.patch import common_prefix
 from eventstore.model.placeholders import digest_and_size
 from eventstore.model.protocol import Artifact, Part
-from eventstore.model.reading import Block, Text, read
+from eventstore.model.reading import Block, Text, read, seams_of
 
 T = TypeVar("T")
 Change = Literal["same", "changed", "added", "removed"]
@@ -116,6 +116,15 @@ def difference(old: Output | None, new: Output | None) -> ArtifactDifference:
     )
 
 
+def file_lines(files: Iterable[FileChange]) -> Iterator[tuple[str, str]]:
+    """Each with its change, as a diff shows them."""
+    for file in files:
+        sides = {"removed": file.left, "added": file.right}
+        for change, digest in ({"same": file.left} if file.change == "same" else sides).items():
+            if digest is not None:
+                yield change, f"file {file.filename} {digest}"
+
+
 def _change(left: object, right: object, is_same: bool) -> Change:
     if left is None or right is None:
         return "added" if left is None else "removed"
@@ -164,7 +173,7 @@ def _text_lines(blocks: list[Block]) -> list[_TextLine]:
     for text in (block for block in blocks if isinstance(block, Text)):
         if lines and not lines[-1].text.endswith("\n"):
             lines[-1] = lines[-1]._replace(text=lines[-1].text + "\n")
-        seams, start = list(accumulate(map(len, text.segments[:-1]))), 0
+        seams, start = seams_of(text.segments), 0
         for line in text.exact.splitlines(keepends=True):
             within = seams[bisect_right(seams, start) : bisect_left(seams, start + len(line))]
             lines.append(_TextLine(line, [seam - start for seam in within]))

@@ -5,7 +5,7 @@ as the protocol applies it; the patch then adds whatever else the writer's task 
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 
 from eventstore.errors import InvalidInputError
 from eventstore.model.document import Document, canonical
@@ -107,14 +107,16 @@ def held_messages(task: Document) -> list[Document]:
     return [*task.get("history", ()), *([status["message"]] if "message" in status else [])]
 
 
-def added_messages(before: list[Document], after: list[Document]) -> list[Document]:
+def added_messages(
+    before: list[Document], after: list[Document], key: Callable[[Document], Hashable] = canonical
+) -> list[Document]:
     """Equal tokens follow each other, so each earlier message accounts for only one."""
     if after[: len(before)] == before:
         return after[len(before) :]
-    left, added = Counter(map(canonical, before)), []
+    left, added = Counter(map(key, before)), []
     for message in after:
-        left[key := canonical(message)] -= 1
-        added += [message] * (left[key] < 0)
+        left[name := key(message)] -= 1
+        added += [message] * (left[name] < 0)
     return added
 
 

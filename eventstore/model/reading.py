@@ -4,9 +4,9 @@ Text parts in a row are one text, with no character added or dropped. Where the 
 that a part continues the one before, the text has a seam, which every reader marks.
 """
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from eventstore.model.document import Document
@@ -101,18 +101,20 @@ def mark(metadata: Document, name: str) -> object:
     return next((metadata[key] for key in keys if key in metadata), None)
 
 
+def seams_of(segments: Sequence[str]) -> list[int]:
+    """Where they are in the joined text."""
+    return list(accumulate(map(len, segments[:-1])))
+
+
+def is_tight(before: str, after: str) -> bool:
+    """Whether the two sides of a seam would read as one word."""
+    return bool(before[-1:].strip() and after[:1].strip())
+
+
 def marked(segments: Sequence[str]) -> str:
-    return "".join(with_marks(segments))
-
-
-def with_marks(segments: Sequence[str]) -> Iterator[str]:
     """In plain text a mark is a character, so there is none where white space is at the seam."""
-    before = ""
-    for segment in segments:
-        if before[-1:].strip() and segment[:1].strip():
-            yield SEAM
-        yield segment
-        before = segment or before
+    said = ["", *filter(None, segments)]
+    return "".join(SEAM * is_tight(before, after) + after for before, after in pairwise(said))
 
 
 def _is_alike(media_type: str, earlier: str) -> bool:

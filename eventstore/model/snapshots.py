@@ -9,9 +9,19 @@ from eventstore.model.fold import Fold
 from eventstore.model.limits import MAX_DEPTH
 from eventstore.model.merging import as_sent, is_patched
 from eventstore.model.patch import common_prefix, diff
+from eventstore.model.times import split_timestamp
 
 _CARRIED_CHARACTERS = 64 * 1024
 _CARRIED_DEPTH = 20
+
+
+def status_order(snapshot: Document, known: Document) -> int:
+    """Negative if the snapshot's status is the earlier one. 0 if that is not known."""
+    own, other = (task.get("status", {}).get("timestamp") for task in (snapshot, known))
+    if not (own and other):
+        return 0
+    own, other = split_timestamp(own), split_timestamp(other)
+    return int(own > other) - int(own < other)
 
 
 def updates_between(before: Document, after: Document) -> list[Document]:

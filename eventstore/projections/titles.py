@@ -16,7 +16,7 @@ from eventstore.model.damage import SHAPE_ERRORS
 from eventstore.model.drafts import messages_in
 from eventstore.model.events import EventType
 from eventstore.model.titles import title_of
-from eventstore.projections.sql import SQL
+from eventstore.projections.pages.sql import SQL
 
 # A task can be made before its first message comes.
 _EVENTS = 4

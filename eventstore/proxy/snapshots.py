@@ -13,8 +13,7 @@ from eventstore.model.document import Document, present, same
 from eventstore.model.fold import fold, state_of
 from eventstore.model.lifecycle import TERMINAL, TaskState
 from eventstore.model.protocol import Role
-from eventstore.model.snapshots import status_update_for, updates_between
-from eventstore.model.times import split_timestamp
+from eventstore.model.snapshots import status_order, status_update_for, updates_between
 from eventstore.proxy.known_ids import message_key, messages_of, with_known_ids
 
 
@@ -92,9 +91,7 @@ def _changed_metadata(known: Document, target: Document) -> Document:
 
 
 def _is_behind(known: Document, snapshot: Document) -> bool:
-    ours, theirs = (task["status"].get("timestamp") for task in (known, snapshot))
-    is_open = state_of(snapshot) not in TERMINAL
-    return bool(is_open and ours and theirs and split_timestamp(theirs) < split_timestamp(ours))
+    return state_of(snapshot) not in TERMINAL and status_order(snapshot, known) < 0
 
 
 def _ending_in(known: Document, frames: list[Document], target: Document) -> CatchingUp:

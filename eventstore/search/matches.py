@@ -5,7 +5,7 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from eventstore.model.events import Record
-from eventstore.model.reading import SEAM, marked
+from eventstore.model.reading import SEAM, is_tight, seams_of
 from eventstore.search.passages import Kind, Passage
 from eventstore.search.words import Span, Term, between_seams, composed, first_places
 
@@ -55,13 +55,13 @@ def _places(segments: list[str], terms: list[Term]) -> dict[Term, Span]:
 
 def _quoted(passage: Passage, segments: list[str], span: Span) -> Match:
     text, (start, end) = "".join(segments), span
-    seams = set(accumulate(map(len, segments[:-1])))
+    seams = set(seams_of(segments))
 
     def quote(first: int, last: int) -> str:
         """With the mark at its beginning, if there is one."""
         first, last = max(first, 0), min(last, len(text))
         letters = (
-            marked([text[at - 1], text[at]])[1:] if at in seams and at else text[at]
+            SEAM * (at in seams and is_tight(text[at - 1 : at], text[at])) + text[at]
             for at in range(first, last)
         )
         return re.sub(r"\s+", " ", "".join(letters))

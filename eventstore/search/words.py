@@ -6,11 +6,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate, islice
+from itertools import islice
 
 from anyascii import anyascii
 
 from eventstore.errors import InvalidInputError
+from eventstore.model.reading import seams_of
 
 MAX_QUERY_CHARACTERS = 1000
 MAX_QUERY_WORDS = 64
@@ -67,7 +68,7 @@ def vocabularies(text: str) -> Iterator[set[str]]:
 
 def between_seams(segments: list[str]) -> Iterator[tuple[str, Span]]:
     """In a word with several seams, any of them may be its true beginning or end."""
-    text, seams = "".join(segments), list(accumulate(map(len, segments[:-1])))
+    text, seams = "".join(segments), seams_of(segments)
     for word in _WORD.finditer(text) if seams[1:] else ():
         inner = seams[bisect_right(seams, word.start()) : bisect_left(seams, word.end())]
         cuts = [word.start(), *inner, word.end()] if inner[1:] else []

@@ -151,3 +151,46 @@ FROM (
 WHERE {created_in_range} AND (%(active_after)s::timestamptz IS NULL OR d.active_at >= %(active_after)s)
   AND (NOT %(mixed)s OR d.canceled > 0 AND d.completed > 0) AND (NOT %(by_tasks)s OR d.matches)
   AND (%(reruns)s::boolean IS NULL OR d.rerun = %(reruns)s) {first_rows}
+
+-- name: title_events
+-- For each context, the event that comes `skipped` after the first that can have a message: anyone's, or a
+-- subject's. That first envelope stays in Postgres when its task is archived.
+SELECT c.number, first.task_id, first.sequence + %(skipped)s, e.task_id, e.type, e.payload_size, e.hash, p.text,
+       CASE WHEN p.text IS NULL THEN EXISTS (
+           SELECT FROM eventstore.moves m
+           WHERE m.context_id = c.context_id AND m.owner = c.owner AND m.first_sequence > 0
+             AND first.sequence + %(skipped)s BETWEEN m.first_sequence AND m.last_sequence OFFSET 0
+       ) ELSE false END,
+       p.text IS NULL AND EXISTS (
+           SELECT FROM eventstore.events r WHERE r.owner = c.owner AND r.context_id = c.context_id AND r.type = 'redaction'
+             AND r.task_id IS NOT DISTINCT FROM first.task_id OFFSET 0
+       )
+FROM unnest(%(numbers)s::integer[], %(owners)s::bytea[], %(context_ids)s::text[]) c (number, owner, context_id)
+CROSS JOIN LATERAL (
+    SELECT sequence, task_id FROM eventstore.events
+    WHERE context_id = c.context_id AND owner = c.owner AND type IN ('task.created', 'request.received', 'context.message')
+      AND (%(subject)s::text IS NULL OR sequence = least((
+          SELECT min(first_sequence + 0) FROM eventstore.tasks t
+          WHERE t.context_id = c.context_id AND t.owner = c.owner AND t.first_sequence > 0
+            AND t.subject || ''::bytea = ANY ({subject_digests})
+      ), (
+          SELECT min(sequence + 0) FROM eventstore.events m
+          WHERE m.subject = ANY ({subject_digests}) AND m.context_id = c.context_id
+            AND m.owner || ''::bytea = c.owner AND m.type = 'context.message'
+      )))
+    ORDER BY sequence LIMIT 1
+) first
+LEFT JOIN LATERAL (
+    SELECT * FROM eventstore.events
+    WHERE (context_id, owner, sequence) = (c.context_id, c.owner, first.sequence + %(skipped)s) LIMIT 1
+) e ON true
+LEFT JOIN LATERAL (
+    SELECT CASE WHEN e.payload_size > %(whole)s THEN left(CASE
+                    -- Files that are too small to be kept apart may come before the text.
+                    WHEN strpos(substring(body FOR %(start)s::integer), '"raw":"') = 0 THEN substring(body FOR %(start)s::integer)
+                    ELSE regexp_replace(substring(body FOR %(with_files)s::integer), '"raw":"[^"]*"', '"raw":""', 'g')
+                END, %(start)s::integer)
+                WHEN eventstore.digest('payload', salt, eventstore.bytes(body)) = e.payload_digest THEN body END AS text
+    FROM eventstore.payloads
+    WHERE (task_id, context_id, owner, sequence) = (coalesce(e.task_id, ''), c.context_id, c.owner, e.sequence) LIMIT 1
+) p ON true
