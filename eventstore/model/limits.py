@@ -48,13 +48,13 @@ def is_uuid(text: str) -> bool:
     return bool(_UUID.fullmatch(text))
 
 
-def check_name(what: str, value: str) -> str:
+def check_name(what: str, value: str, longest: int = MAX_ID_LENGTH) -> str:
     """Refuse text that cannot be a key in Postgres. Empty is allowed."""
     if not isinstance(value, str):
         raise InvalidInputError(f"The {what} must be text, not {type(value).__name__}.")
-    if len(value) > MAX_ID_LENGTH:
+    if len(value) > longest:
         raise InvalidInputError(
-            f"The {what} {value[:40]!r}… has {len(value)} characters; the limit is {MAX_ID_LENGTH}."
+            f"The {what} {value[:40]!r}… has {len(value)} characters; the limit is {longest}."
         )
     if "\0" in value:
         raise InvalidInputError(f"The {what} {value!r} contains a NUL character.")

@@ -17,6 +17,8 @@ GROUPINGS = ("reason", "actor", "kind", "cause")
 _ACCENTS = "[\u0300-\u036f]"
 # Unicode does not take these apart.
 _STROKED, _UNSTROKED = "łŁøØđĐħĦ\u0131", "llooddhhi"
+# A name, with its kind and its database roles.
+_LONGEST_ACTOR_TEXT = 2000
 _FLAGS = ("include_waiting", "orphaned", "mixed", "failing_webhook")
 _OF_TASKS = (
     "subject",
@@ -123,7 +125,7 @@ def actor_parameters(shown: str | None) -> dict[str, Any]:
     found: dict[str, Any] = dict.fromkeys(("actor_kind", "actor_name", "actor_roles"))
     if shown is None:
         return found | {"actor": None}
-    text = " ".join(check_reason(shown).split()) if shown.strip() else ""
+    text = " ".join(check_name("actor", shown, _LONGEST_ACTOR_TEXT).split())
     if roles := re.fullmatch(r"(.*?)(, | \()database role (.+)\)", text):
         text, found["actor_roles"] = roles[1] + ")" * (roles[2] == ", "), roles[3].split(", ")
     if imported := re.fullmatch(r"unknown(?: \(imported\))?(?:, by (.+))?", text, re.IGNORECASE):
@@ -132,6 +134,7 @@ def actor_parameters(shown: str | None) -> dict[str, Any]:
         found |= {"actor_kind": named[2].lower(), "actor_name": named[1]}
     else:
         found["actor_kind"] = text.lower()
+    check_name("actor", found["actor_name"] or text)
     return found | {"actor": shown}
 
 

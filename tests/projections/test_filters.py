@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from eventstore import Actor, EventStore
-from eventstore.errors import TaskFinishedError
+from eventstore.errors import InvalidInputError, TaskFinishedError
 from tests.support.frames import chunk, message, record, status, task
 
 
@@ -39,6 +39,19 @@ async def test_each_filter_narrows_both_lists(store, url):
     assert len((await store.tasks(owner=None, subject="user-7")).items) == 2
     with pytest.raises(TypeError, match="'stat'"):
         await store.tasks(stat="canceled")
+
+
+async def test_a_filter_by_actor_has_the_limits_of_a_name_and_says_so(store):
+    longest = "n" * 255
+    await store.append(task())
+    await store.cancel("t", actor=Actor("client", longest))
+    for shown in (longest, f"{longest} (client)"):
+        assert len((await store.tasks(canceled_by=shown)).items) == 1
+    for wrong in (f"{longest}n", f"{longest}n (client)", "a" + " " * 2000, "a\0", "\ud800", 7):
+        with pytest.raises(InvalidInputError, match=r"^The actor "):
+            await store.tasks(canceled_by=wrong)
+        with pytest.raises(InvalidInputError, match=r"^The actor "):
+            await store.acts(by=wrong)
 
 
 @pytest.mark.parametrize("dates", ["recorded", "source"])
