@@ -90,6 +90,16 @@ async def test_what_the_list_shows_can_be_filtered_by(page, store):
     assert await listed(reason="annule a lodz") == ["op"]
 
 
+async def test_a_context_is_listed_by_its_first_line_until_that_is_erased(page, store):
+    await record(store, task(ask="Plan a <b>trip</b>\nto Lyon"), status("completed"))
+    await record(store, task("later", ask="And back"), status("completed", "later"))
+    await page.goto("/console/")
+    await expect(page.locator("tbody .what")).to_have_text("Plan a <b>trip</b>")
+    await store.redact(context_id="c", reason="asked")
+    await page.reload()
+    await expect(page.locator("tbody .what")).to_have_text("(redacted)")
+
+
 async def test_filtered_contexts_come_without_the_warnings(page, store):
     await record(store, task("hung", "slow"), task("done", "quick", "completed"))
     await page.reload()
