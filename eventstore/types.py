@@ -11,6 +11,7 @@ from eventstore.audit.time_travel import TimeTravel
 from eventstore.commands.receipt import RedactionReport
 from eventstore.ledger.report import ConsistencyProof, HistoryVerification, Verification
 from eventstore.ledger.verify_context import ContextVerification
+from eventstore.model.distribution import Distribution
 from eventstore.model.events import Appended, Event, Note, Page
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.protocol import (
@@ -54,6 +55,7 @@ __all__ = [
     "ContextHeader",
     "ContextVerification",
     "DelegationTree",
+    "Distribution",
     "Event",
     "FailingWebhook",
     "FeedItem",

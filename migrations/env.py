@@ -17,6 +17,7 @@ from sqlalchemy import Connection
 from eventstore.environment import database_to_migrate
 from eventstore.errors import DatabaseError, EventStoreError, SchemaIncompatibleError
 from eventstore.postgres.address import Address
+from eventstore.postgres.functions import apply_functions
 from eventstore.postgres.migration_session import connected, execute, logger, migrating, retrying
 from eventstore.postgres.schema import SCHEMA_FILES, SCHEMA_VERSION, not_a_store
 from eventstore.postgres.sql import SQL
@@ -102,13 +103,6 @@ def after_step(ctx: Any, step: MigrationInfo, heads: Collection[str], run_args: 
         logger.info("Switching to schema %d", SCHEMA_VERSION)
         execute(ctx.connection, SQL["lock_store"])
         apply_functions(ctx.connection)
-
-
-def apply_functions(connection: Connection) -> None:
-    """With the views and the triggers. `order.txt` has each file after those that it uses."""
-    for name in (SCHEMA_FILES / "order.txt").read_text().split():
-        execute(connection, SCHEMA_FILES.joinpath(*name.split("/")).read_bytes())
-    execute(connection, SQL["set_version"], SCHEMA_VERSION)
 
 
 if context.is_offline_mode():

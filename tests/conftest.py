@@ -11,10 +11,11 @@ from psycopg.conninfo import make_conninfo
 
 from eventstore import EventStore, generate_key
 from tests.support import repeats
+from tests.support.citus import server_for
 from tests.support.cli import Cli
 from tests.support.company import Company, running_provider
 from tests.support.history import write_history
-from tests.support.postgres import ROLES, postgres_server
+from tests.support.postgres import ROLES
 from tests.support.programs import s3_server
 from tests.support.proxy import Proxy
 from tests.support.proxying import Stage
@@ -33,6 +34,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="more inputs and faults, longer outages")
+    parser.addoption("--citus", action="store_true", help="distribute each test's store over Citus")
 
 
 def pytest_configure(config):
@@ -48,15 +50,15 @@ def pytest_collection_finish():
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield
-    if report.skipped and os.environ.get("CI"):
+    if report.skipped and os.environ.get("CI") and "Citus" not in str(report.longrepr):
         report.outcome = "failed"
         report.longrepr = f"Nothing may be skipped in CI: {report.longrepr}"
     return report
 
 
 @pytest.fixture(scope="session")
-def server():
-    with postgres_server(is_durable=False) as running:
+def server(pytestconfig):
+    with server_for(pytestconfig)(is_durable=False) as running:
         yield running
 
 
@@ -88,6 +90,8 @@ async def replica(url):
 @pytest.fixture
 def sql(url):
     with psycopg.connect(url, autocommit=True) as connection:
+        # On Citus, so that a test can switch the guards off.
+        connection.execute("SET citus.enable_unsafe_triggers = on")
         yield connection
 
 

@@ -56,7 +56,7 @@ SELECT eventstore.renew_session(%s, %s)
 -- Its grant, or NULL if it had ended.
 SELECT eventstore.end_session(%s)
 
--- name: largest_task
+-- name: largest_task, of owner $1
 -- The most bytes that a task of this owner has, of those that a snapshot may still be sent for.
 SELECT coalesce(max((
     SELECT sum(payload_size) FROM eventstore.events e

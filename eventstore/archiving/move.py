@@ -90,9 +90,10 @@ async def _moves(db: Database, movable: list[_Movable]) -> list[Move]:
             contexts[event.owner, event.context_id][event.task_id].add(event)
 
     while True:
-        rows = await db.rows(
-            SQL["envelopes"], [*map(list, zip(*wanted, strict=True)), _PAGE, _PAGE]
-        )
+        columns = map(list, zip(*wanted, strict=True))
+        rows = [row[1:] for row in await db.rows(SQL["envelopes"], [*columns, _PAGE, _PAGE])][
+            :_PAGE
+        ]
         await in_thread(db.work, partial(add, rows))
         if len(rows) < _PAGE:
             return [move for of in contexts.values() for one in of.values() for move in one.moves()]

@@ -20,7 +20,7 @@ FROM eventstore.ledger l LEFT JOIN LATERAL (
     SELECT recorded_at, payload_size, state FROM eventstore.events
     WHERE (context_id, owner, sequence) = (l.context_id, l.owner, l.sequence) LIMIT 1
 ) e ON true
-WHERE position >= %(start)s AND position < least(%(end)s, (SELECT (max(position) + 1) / 256 * 256 FROM eventstore.ledger))
+WHERE position >= %(start)s AND position < least(%(end)s, eventstore.ledger_size() / 256 * 256)
 GROUP BY position / 256 ORDER BY position / 256
 
 -- name: segments
@@ -41,9 +41,10 @@ SELECT name, {is_filed} FROM eventstore.segments s WHERE location = %s
 
 -- name: unknown_files
 -- Those of these large files that have not left for the archive.
-SELECT name FROM unnest(%s::text[]) name
-WHERE CASE WHEN name ~ '^[0-9a-f]+$' AND length(name) = 32
-    THEN NOT EXISTS (SELECT FROM eventstore.files WHERE id = decode(name, 'hex') AND segment IS NOT NULL) ELSE true END
+WITH listed AS MATERIALIZED (
+    SELECT name, CASE WHEN name ~ '^[0-9a-f]{32,32}$' THEN decode(name, 'hex') END AS id FROM unnest(%s::text[]) name
+)
+SELECT name FROM listed EXCEPT SELECT name FROM listed JOIN eventstore.files USING (id) WHERE segment IS NOT NULL
 
 -- name: begin_segment
 -- Before its files are written.
@@ -87,28 +88,42 @@ e.format, e.owner, e.context_id, e.sequence, e.task_id, e.version, e.agent, e.ty
 e.payload_size, e.payload_digest, e.files::text, e.recorded_at, e.source_at, e.actor_kind, e.actor,
 e.database_role, e.subject, e.links::text, e.more::text
 
+-- name: numbered
+-- Part of the next: the events of a range of a segment's rows.
+(
+    SELECT e.*, c.first_row + e.sequence - c.first_sequence AS row FROM eventstore.segment_contexts c, LATERAL (
+        SELECT * FROM eventstore.events WHERE context_id = c.context_id AND owner = c.owner
+          AND sequence BETWEEN c.first_sequence + greatest(%(start)s - c.first_row, 0)
+                           AND least(c.last_sequence, c.first_sequence + %(stop)s - 1 - c.first_row)
+        OFFSET 0
+    ) e
+    WHERE {in_segment} AND c.first_row < %(stop)s AND c.first_row + c.last_sequence - c.first_sequence >= %(start)s
+)
+
+-- name: within_bytes
+-- Part of the next: those of them up to about `bytes` of payloads.
+(
+    SELECT * FROM (SELECT *, sum(payload_size) OVER (ORDER BY row) - payload_size AS bytes_before FROM {numbered} n) counted
+    WHERE bytes_before < %(bytes)s
+)
+
 -- name: rows
--- What Postgres has of a range of a segment's rows, up to about `bytes` of payloads.
+-- What Postgres has of those.
 SELECT e.row, (SELECT position FROM eventstore.ledger WHERE (context_id, owner, sequence) = (e.context_id, e.owner, e.sequence) LIMIT 1),
        e.hash, p.salt, p.body, CASE WHEN p.fingerprint IS NOT NULL THEN p.idempotency_key END,
        p.version IS NOT DISTINCT FROM e.version AND CASE WHEN e.files IS NULL THEN p.files IS NULL
            ELSE p.files = ARRAY(SELECT decode(id, 'hex') FROM json_array_elements_text(e.files) id) END,
        {envelope}
-FROM (
-    SELECT *, sum(payload_size) OVER (ORDER BY row) - payload_size AS bytes_before FROM (
-        SELECT e.*, c.first_row + e.sequence - c.first_sequence AS row FROM eventstore.segment_contexts c, LATERAL (
-            SELECT * FROM eventstore.events WHERE context_id = c.context_id AND owner = c.owner
-              AND sequence BETWEEN c.first_sequence + greatest(%(start)s - c.first_row, 0)
-                               AND least(c.last_sequence, c.first_sequence + %(stop)s - 1 - c.first_row)
-            OFFSET 0
-        ) e
-        WHERE {in_segment} AND c.first_row < %(stop)s AND c.first_row + c.last_sequence - c.first_sequence >= %(start)s
-    ) numbered
-) e LEFT JOIN LATERAL (
+-- if distributed: each shard must do its part alone, so a first pass finds where the page ends
+FROM (SELECT * FROM {numbered} n WHERE row <= (SELECT max(row) FROM {within_bytes} page))
+-- else
+FROM {within_bytes}
+-- end if
+e LEFT JOIN LATERAL (
     SELECT salt, body, idempotency_key, fingerprint, version, files FROM eventstore.payloads
     WHERE (task_id, context_id, owner, sequence) = (coalesce(e.task_id, ''), e.context_id, e.owner, e.sequence) LIMIT 1
 ) p ON true
-WHERE bytes_before < %(bytes)s ORDER BY e.row
+ORDER BY e.row
 
 -- name: movable
 -- The tasks of a segment that are over, and were by its end. Each has the sequence numbers of the events
@@ -116,7 +131,7 @@ WHERE bytes_before < %(bytes)s ORDER BY e.row
 -- context's events without a task among its own.
 SELECT c.owner, c.context_id, t.task_id, span.after, t.through,
        CASE WHEN head.state = 'TASK_STATE_CANCELED' THEN (
-           SELECT before.sequence FROM eventstore.payloads p, eventstore.said_before(c.owner, t.task_id, head.version) before
+           SELECT before.sequence FROM eventstore.payloads p, LATERAL eventstore.said_before(c.owner, t.task_id, head.version) before
            WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (t.task_id, c.context_id, c.owner, head.sequence)
              AND before.message = eventstore.status_message(eventstore.payload_json(p.body, p.salt, head.payload_digest))
        ) END,
@@ -132,10 +147,9 @@ FROM eventstore.segment_contexts c, LATERAL (
     SELECT sequence, version, state, payload_digest FROM eventstore.events
     WHERE task_id = t.task_id AND owner = c.owner AND version IS NOT NULL ORDER BY version DESC LIMIT 1
 ) head ON true, LATERAL (
-    SELECT coalesce(
-        (SELECT max(last_sequence) FROM eventstore.moves WHERE task_id = t.task_id AND owner = c.owner),
-        (SELECT * FROM eventstore.first_event(c.owner, t.task_id)) - 1
-    ) AS after
+    SELECT coalesce(moved.through, first - 1) AS after
+    FROM (SELECT max(last_sequence) AS through FROM eventstore.moves WHERE task_id = t.task_id AND owner = c.owner) moved,
+         LATERAL eventstore.first_event(c.owner, t.task_id) first
     OFFSET 0
 ) span
 WHERE {in_segment} AND span.after < t.through AND coalesce(head.sequence, 0) <= t.through AND CASE
@@ -147,9 +161,9 @@ WHERE {in_segment} AND span.after < t.through AND coalesce(head.sequence, 0) <= 
 END
 ORDER BY c.first_row, span.after
 
--- name: envelopes
+-- name: envelopes, of owners $1
 -- The next envelopes of some tasks in each of these contexts.
-SELECT {envelope}
+SELECT c.n, {envelope}
 FROM unnest(%s::bytea[], %s::text[], %s::bigint[], %s::bigint[], %s::jsonb[]) WITH ORDINALITY c (owner, context_id, after, through, tasks, n),
 LATERAL (
     SELECT * FROM eventstore.events
@@ -183,7 +197,7 @@ FROM {moves_in_segment}, LATERAL (
     WHERE (task_id, context_id, owner) = (m.task_id, m.context_id, m.owner) AND sequence = ANY (m.whole)
 ) used (id), LATERAL (
     SELECT id, owner, sha256, segment FROM eventstore.files
-    WHERE id = used.id AND owner = m.owner AND bytes IS NOT NULL AND eventstore.is_file_archivable(id) OFFSET 0
+    WHERE id = used.id AND owner = m.owner AND bytes IS NOT NULL AND eventstore.is_file_archivable(id, owner) OFFSET 0
 ) f
 WHERE {in_segment}
 
@@ -191,11 +205,11 @@ WHERE {in_segment}
 -- Before its upload, and after.
 SELECT eventstore.move_file(%s, %s, %s::bigint, %s)
 
--- name: has_file
+-- name: has_file, of owner $2
 -- A row unless it has been erased.
 SELECT FROM eventstore.files WHERE id = %s AND owner = %s AND sha256 IS NOT NULL
 
--- name: moves
+-- name: moves, of owners $1
 -- Those that take in the events with these sequence numbers: the first and the last of each of some tasks.
 SELECT m.owner, m.context_id, m.task_id, m.first_sequence, m.last_sequence, m.kept, m.whole, m.last_content, m.bytes, m.payloads,
        m.refused_writes, m.extra_frames, m.usage

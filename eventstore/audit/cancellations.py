@@ -19,6 +19,7 @@ from eventstore.model.fold import fold
 from eventstore.model.formatting import canceler_text, with_role
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.times import Dates, in_utc
+from eventstore.postgres.database import Database
 from eventstore.projections.filters import GROUPINGS, Filters, filter_parameters
 from eventstore.projections.lists import REASON_LENGTH, reason_text
 
@@ -89,6 +90,22 @@ class _Sum:
         )
 
 
+async def _next_canceled(db: Database, wanted: dict[str, Any]) -> list[dict[str, Any]]:
+    wanted = wanted | {"owners": wanted["owner"], "through": None}
+    if not db.is_distributed or wanted["owner"] is not None:
+        return await db.records(SQL["canceled"], wanted)
+    # Its spending follows each task's tree, which Citus does only within a shard.
+    if not (page := await db.rows(SQL["whose_canceled"], wanted)):
+        return []
+    wanted |= {"owners": [owner for _, owner in page], "through": page[-1][0]}
+    rows = [row for row in await db.records(SQL["canceled"], wanted) if _key(row) <= page[-1]]
+    return sorted(rows, key=_key)
+
+
+def _key(row: dict[str, Any]) -> tuple[str, bytes]:
+    return row["task_id"], row["owner"]
+
+
 async def report_cancellations(
     archive: Archive, owner: str | None, filters: Filters
 ) -> CancellationReport:
@@ -96,7 +113,7 @@ async def report_cancellations(
     wanted |= {"groupings": list(GROUPINGS), "reason_length": REASON_LENGTH}
     wanted |= {"limit": _PAGE, "last_task": "", "last_owner": b""}
     sums: dict[str, dict[str, _Sum]] = defaultdict(dict)
-    while rows := await archive.db.records(SQL["canceled"], wanted):
+    while rows := await _next_canceled(archive.db, wanted):
         for start in range(0, len(rows), _AT_ONCE):
             some = rows[start : start + _AT_ONCE]
             refs = [TaskRef(row["owner"], row["context_id"], row["task_id"]) for row in some]

@@ -3,34 +3,31 @@
 coalesce(sum(model_calls), 0) AS model_calls, coalesce(sum(input_tokens), 0) AS input_tokens,
 coalesce(sum(output_tokens), 0) AS output_tokens, sum(cost) AS cost, coalesce(sum(unpriced_calls), 0) AS unpriced_calls
 
--- name: measured
--- Part of the next: the listed tasks, and the requests that made none. Such a request has only the time at
--- which it came. The other conditions on time say nothing new, but lead to an index.
-(
-    SELECT t.owner, t.task_id, t.agent, t.card_version, t.outcome, t.seconds, d.created_at
-    FROM eventstore.measured_tasks {task_with_dates}
-    WHERE {task_is_listed}
+-- name: facts_of
+-- Part of the next: what is added up of the tasks that pass the conditions after it.
+SELECT CASE WHEN %(by_agent)s THEN t.agent END AS agent, CASE WHEN %(by_version)s THEN t.card_version END AS version,
+       CASE WHEN %(by_state)s THEN t.outcome END AS state, CASE WHEN %(by_owner)s THEN t.owner END AS owner,
+       CASE WHEN %(by_day)s THEN (d.created_at AT TIME ZONE 'UTC')::date END AS day, t.outcome,
+       CASE WHEN t.outcome IS NOT NULL THEN t.seconds::float END AS seconds, s.*
+FROM eventstore.measured_tasks {task_with_dates} LEFT JOIN LATERAL (
+    SELECT *, row_number() OVER () AS nth FROM eventstore.spending_of(t.owner, t.task_id, %(by_model)s, %(owner)s::text IS NULL)
+) s ON true
+
+-- name: stats, of owner
+-- A row for each group, and one for the total. By model, a task is in a group for each of its models,
+-- and only the first of those counts it for the total.
+--
+-- It takes the listed tasks, and the requests that made none. Such a request has only the time at which it
+-- came. The other conditions on time say nothing new, but lead to an index.
+WITH facts AS MATERIALIZED (
+    {facts_of} WHERE {task_is_listed}
       AND (NOT %(by_source)s OR %(created_after)s::timestamptz IS NULL OR t.created_at >= %(created_after)s)
       AND (%(by_source)s OR %(active_after)s::timestamptz IS NULL OR t.ended_at >= %(active_after)s
            OR t.ended_at IS NULL AND (t.state IS NOT NULL OR t.requested_at IS NOT NULL))
     UNION ALL
-    SELECT t.owner, t.task_id, t.agent, t.card_version, NULL, NULL, d.created_at
-    FROM eventstore.measured_tasks {task_with_dates}
-    WHERE %(with_taskless)s AND t.outcome IS NULL AND {task_is_of} AND {task_is_in_scope}
+    {facts_of} WHERE %(with_taskless)s AND t.outcome IS NULL AND {task_is_of} AND {task_is_in_scope}
       AND (%(came_after)s::timestamptz IS NULL OR t.created_at >= %(came_after)s AND d.created_at >= %(came_after)s)
       AND (%(ended_before)s::timestamptz IS NULL OR d.created_at < %(ended_before)s)
-)
-
--- name: stats
--- A row for each group, and one for the total. By model, a task is in a group for each of its models,
--- and only the first of those counts it for the total.
-WITH facts AS MATERIALIZED (
-    SELECT CASE WHEN %(by_agent)s THEN t.agent END AS agent, CASE WHEN %(by_version)s THEN t.card_version END AS version,
-           CASE WHEN %(by_state)s THEN t.outcome END AS state, CASE WHEN %(by_owner)s THEN t.owner END AS owner,
-           CASE WHEN %(by_day)s THEN (t.created_at AT TIME ZONE 'UTC')::date END AS day, t.outcome, t.seconds::float, s.*
-    FROM {measured} t LEFT JOIN LATERAL (
-        SELECT *, row_number() OVER () AS nth FROM eventstore.spending_of(t.owner, t.task_id, %(by_model)s, %(owner)s::text IS NULL)
-    ) s ON true
 )
 SELECT is_total, k.agent, k.version, k.state, (SELECT name FROM eventstore.names WHERE digest = k.owner) AS owner,
        k.model, k.day, count(outcome) FILTER (WHERE counts) AS tasks,
@@ -55,7 +52,7 @@ WITH counted AS (
     SELECT * FROM eventstore.ending_counts
     UNION ALL
     SELECT * FROM eventstore.count_endings(
-        eventstore.block_start((SELECT coalesce(max(position) + 1, 0) FROM eventstore.ledger)), NULL
+        eventstore.block_start(eventstore.ledger_size()), NULL
     )
 )
 SELECT agent, state, coalesce(sum(seconds) FILTER (WHERE bound = 'infinity'), 0)::float,
@@ -81,18 +78,26 @@ RETURNING *
 -- name: remove_price
 DELETE FROM eventstore.prices WHERE (model, provider, agent) = (%(model)s, %(provider)s, %(agent)s) RETURNING *
 
--- name: canceled
+-- name: next_canceled
+-- Part of the next two.
+{listed_tasks} AND (t.task_id, t.owner) > (%(last_task)s, %(last_owner)s) AND t.task_id <= coalesce(%(through)s::text, t.task_id)
+ORDER BY t.task_id, t.owner LIMIT %(limit)s
+
+-- name: whose_canceled
+-- On a cluster, the next is run on the shards that have these.
+SELECT t.task_id, t.owner FROM {next_canceled}
+
+-- name: canceled, of owners
 -- The next of the listed tasks, by id, with their groups. An imported ending without its source's time
 -- says nothing of how long its task took. A task's spending takes in that of all that worked for it, down
 -- to those that have rows of their own.
-SELECT t.owner, t.context_id, t.task_id, t.ended_by_kind, t.created_at, t.ended_at, ending.database_role,
+SELECT t.task_id, t.owner, t.context_id, t.ended_by_kind, t.created_at, t.ended_at, ending.database_role,
        %(by_source)s AND ending.actor_kind = 'import' AND ending.source_at IS NULL AS is_untimed, (
            SELECT json_agg(json_build_array(grouping, id, left(key, %(reason_length)s))) FROM ({groups}) g
        ) AS groups, spent.*
 FROM (
     SELECT t.owner, t.context_id, t.task_id, t.version, t.ended_by_kind, t.ended_by, d.created_at, {ended_at} AS ended_at
-    FROM {listed_tasks} AND (t.task_id, t.owner) > (%(last_task)s, %(last_owner)s)
-    ORDER BY t.task_id, t.owner LIMIT %(limit)s
+    FROM {next_canceled}
 ) t, LATERAL (SELECT database_role, actor_kind, source_at FROM {ending}) ending, LATERAL (
     WITH RECURSIVE tree (task_id) AS (
         SELECT t.task_id
@@ -108,16 +113,16 @@ FROM (
 ) spent
 ORDER BY t.task_id, t.owner
 
--- name: open_requests
+-- name: open_requests, of owner $3
 -- Which of these requests that have made no task were still open, each as of a sequence number.
 SELECT wanted.task_id FROM unnest(%s::text[], %s::bigint[]) wanted (task_id, through)
 WHERE (
-    SELECT (eventstore.fold_task(e ORDER BY e.sequence)).requested_at FROM eventstore.events e
+    SELECT (eventstore.fold_task(ROW(e.*) ORDER BY e.sequence)).requested_at FROM eventstore.events e
     WHERE e.task_id = wanted.task_id AND e.version IS NULL AND e.sequence + 0 <= wanted.through
       AND e.owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
 ) IS NOT NULL
 
--- name: tree
+-- name: tree, of owner
 -- These tasks and all below them as they were at a time, each with what its own events say of its
 -- children. UNION is what ends a loop of links.
 WITH RECURSIVE owner AS (SELECT digest FROM eventstore.owners WHERE name = %(owner)s),
@@ -131,7 +136,7 @@ tree (task_id) AS (
 )
 SELECT t.task_id, t.context_id, t.agent, t.hidden, t.created_at, link.parent_id, coalesce(link.cascade, false) AS cascade,
        coalesce(head.state, CASE WHEN (
-           SELECT (eventstore.fold_task(e ORDER BY e.sequence)).requested_at FROM eventstore.events e
+           SELECT (eventstore.fold_task(ROW(e.*) ORDER BY e.sequence)).requested_at FROM eventstore.events e
            WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version IS NULL
              AND e.recorded_at <= %(at)s::timestamptz
        ) IS NOT NULL THEN 'TASK_STATE_SUBMITTED' END) AS state,
@@ -144,11 +149,11 @@ SELECT t.task_id, t.context_id, t.agent, t.hidden, t.created_at, link.parent_id,
              AND e.type IN ('delegation.started', 'delegation.ended') AND e.recorded_at <= %(at)s::timestamptz
        )::text AS delegations
 FROM tree, LATERAL (
-    SELECT t, t.* FROM eventstore.tasks t WHERE task_id = tree.task_id AND owner = (SELECT digest FROM owner) LIMIT 1
+    SELECT * FROM eventstore.tasks WHERE task_id = tree.task_id AND owner = (SELECT digest FROM owner) LIMIT 1
 ) t
 LEFT JOIN LATERAL (
     SELECT t.delegated_from AS parent_id, l.links -> 'delegatedFrom' ->> 'cascade' IS NOT NULL AS cascade
-    FROM eventstore.link_event(t.t) l WHERE l.recorded_at <= %(at)s::timestamptz
+    FROM eventstore.link_event(ROW(t.*)) l WHERE l.recorded_at <= %(at)s::timestamptz
 ) link ON true
 LEFT JOIN LATERAL (
     SELECT state, links, coalesce(source_at, recorded_at) AS at FROM eventstore.events e
@@ -158,12 +163,12 @@ LEFT JOIN LATERAL (
 WHERE t.created_at <= %(at)s::timestamptz
 ORDER BY t.created_at, t.task_id
 
--- name: tasks_in_context
+-- name: tasks_in_context, of owner $2
 -- Their ids.
 SELECT task_id FROM eventstore.tasks
 WHERE context_id = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s) AND first_sequence > 0
 
--- name: latest_notes
+-- name: latest_notes, of owner
 -- A page of them. An event's hash settles the order of two that were recorded at the same instant.
 SELECT (SELECT name FROM eventstore.names WHERE digest = owner), context_id, sequence, recorded_at, encode(hash, 'hex')
 FROM eventstore.events
@@ -172,20 +177,20 @@ WHERE type = 'note'
   AND (%(before)s::timestamptz IS NULL OR recorded_at <= %(before)s AND (recorded_at, hash) < (%(before)s, decode(%(key)s, 'hex')))
 ORDER BY recorded_at DESC, hash DESC LIMIT %(limit)s
 
--- name: begun_tasks
+-- name: begun_tasks, of owner $2
 -- Those of these tasks that an owner has, with when each began.
 SELECT task_id, created_at FROM eventstore.tasks
 WHERE task_id = ANY (%s::text[]) AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
   AND (state IS NOT NULL OR requested_at IS NOT NULL)
 
--- name: lost_replica
+-- name: lost_replica, of owner
 -- The replica that had this task, if the task is open and no replica is working on it.
 SELECT (array_agg(replica ORDER BY queued_at))[1] FROM eventstore.lease_states l
 WHERE task_id = %(task_id)s AND l.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
   AND EXISTS (SELECT FROM eventstore.tasks t WHERE t.task_id = l.task_id AND t.owner = l.owner AND t.ended_at IS NULL)
 HAVING NOT bool_or(is_alive)
 
--- name: context_state
+-- name: context_state, of owner
 -- Text that changes with each event of a context, and with the state of each task that works for it.
 -- The context is named, or is that of a task, whose lost replica and failing webhooks then count too.
 WITH RECURSIVE owner AS (SELECT digest FROM eventstore.owners WHERE name = %(owner)s),
@@ -211,7 +216,7 @@ SELECT concat(
             WHERE task_id = %(task_id)s AND owner = (SELECT digest FROM owner) AND failing_since IS NOT NULL)
 )
 
--- name: failing_webhooks
+-- name: failing_webhooks, of owner
 -- A page of those whose last delivery failed, the oldest first.
 SELECT (SELECT name FROM eventstore.names WHERE digest = w.owner) AS owner, agent, task_id, id, site,
        position AS delivered_version, latest AS task_version, failures, failing_since, last_error,
@@ -221,7 +226,7 @@ WHERE failing_since IS NOT NULL AND agent = coalesce(%(agent)s, agent) AND task_
   AND (%(owner)s::text IS NULL OR w.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
 ORDER BY failing_since, task_id, id LIMIT %(limit)s
 
--- name: spent_by_tasks
+-- name: spent_by_tasks, of owner $2
 -- The model calls of these tasks of one context, up to one of its events.
 SELECT wanted.task_id, count(*) AS model_calls, sum(u.input_tokens) AS input_tokens, sum(u.output_tokens) AS output_tokens,
        sum(u.cost) AS cost, count(*) - count(u.cost) AS unpriced_calls
@@ -231,5 +236,9 @@ GROUP BY 1
 
 -- name: tasks_with_steps
 -- Those of these that have any, under whichever owner a proxy's agent keeps them.
+-- if distributed: Citus takes no subquery for each row of a list
+SELECT DISTINCT task_id FROM eventstore.events WHERE task_id = ANY (%s::text[]) AND version IS NULL AND type = 'step.started'
+-- else
 SELECT wanted FROM unnest(%s::text[]) wanted
 WHERE EXISTS (SELECT FROM eventstore.events WHERE task_id = wanted AND version IS NULL AND type = 'step.started')
+-- end if

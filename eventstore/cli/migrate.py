@@ -1,13 +1,14 @@
-"""`migrate`, `roles` and `rebuild`."""
+"""`migrate`, `distribute`, `roles` and `rebuild`."""
 
 import logging
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from eventstore.cli import options
 from eventstore.cli.connect import with_store
-from eventstore.cli.terminal import one_line, progress_bar, say, show_json, show_rows
+from eventstore.cli.terminal import confirm, one_line, progress_bar, say, show_json, show_rows
 from eventstore.environment import database_to_migrate, local_postgres, named_database
 from eventstore.model.formatting import count
 from eventstore.postgres.address import Address
@@ -26,15 +27,41 @@ def migrate_command(
     ] = False,
 ) -> None:
     """Create or upgrade the schema. If it is interrupted, run it again."""
-    # An upgrade of a large database takes a while, so it says what it is doing.
-    steps = logging.getLogger("eventstore.migrate")
-    steps.addHandler(logging.StreamHandler())
-    steps.setLevel(logging.INFO)
+    _tell_steps()
     changed = migrate(Address.parse(database_to_migrate(may_create=not prepare)), prepare=prepare)
     if prepare:
         say("Prepared. What is left for `eventstore migrate` is quick.")
     else:
         say("Migrated." if changed else "The schema is up to date.")
+
+
+@commands.command()
+def distribute(
+    dry_run: options.DryRun = False, yes: options.Yes = False, as_json: options.Json = False
+) -> None:
+    """Spread the store over a Citus cluster, by owner. If it is interrupted, run it again."""
+    found = with_store(partial(EventStore.distribute, dry_run=True))
+    layout = f"{count(found.shards, 'shard')} on {', '.join(found.workers)}"
+    if not (found.is_distributed or dry_run):
+        if not yes:
+            confirm(one_line(f"Spread the store over {layout}, for good?"), "distributed")
+        _tell_steps()
+        found = with_store(EventStore.distribute)
+    if as_json:
+        show_json(found.to_json())
+    elif found.changed:
+        say(one_line(f"Distributed, as {layout}."))
+    elif found.is_distributed:
+        say(one_line(f"The store is distributed already, as {layout}."))
+    else:
+        say(one_line(f"The cluster is ready. The store would get {layout}."))
+
+
+def _tell_steps() -> None:
+    """Work on a large database takes a while."""
+    steps = logging.getLogger("eventstore.migrate")
+    steps.addHandler(logging.StreamHandler())
+    steps.setLevel(logging.INFO)
 
 
 @commands.command()

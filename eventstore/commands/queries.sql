@@ -3,24 +3,20 @@
 -- name counts as either.
 SELECT digest, CASE WHEN scope = '' THEN digest ELSE scope END AS owner FROM eventstore.names n
 WHERE name = %(name)s AND scope <> '\x00'
-  AND CASE WHEN NOT %(is_subject)s THEN scope = '' ELSE scope <> '' OR EXISTS (
-      SELECT FROM eventstore.events e WHERE e.owner = n.digest AND n.digest IN (e.subject, e.actor)
-      UNION ALL SELECT FROM eventstore.tokens WHERE subject = n.digest
-  ) OR NOT EXISTS (
-      SELECT FROM eventstore.tokens WHERE owner = n.digest UNION ALL
-      SELECT FROM eventstore.events e WHERE n.digest IN (e.owner, e.subject, e.actor)
-  ) END
+  AND CASE WHEN NOT %(is_subject)s THEN scope = '' WHEN scope <> '' THEN true
+      ELSE EXISTS (SELECT FROM eventstore.tokens WHERE subject = n.digest)
+           OR eventstore.may_be_person(n.digest, EXISTS (SELECT FROM eventstore.tokens WHERE owner = n.digest)) END
   AND (%(owner)s::text IS NULL OR (SELECT digest FROM eventstore.owners WHERE name = %(owner)s) IN (digest, scope))
 
 -- name: owners_with
 -- The names of those owners.
 SELECT (SELECT name FROM eventstore.names WHERE digest = found.owner) FROM ({erasable}) found
 
--- name: has_context
+-- name: has_context, of owner $2
 -- Whether an owner has this context.
 SELECT 1 FROM eventstore.events WHERE context_id = %s AND owner = %s::bytea AND sequence = 1
 
--- name: contexts
+-- name: contexts, of owner
 -- The next contexts that a redaction has to look into.
 SELECT DISTINCT context_id, owner FROM eventstore.events
 WHERE (context_id, owner) > (%(after_context)s, %(after_owner)s)
@@ -42,7 +38,7 @@ FROM eventstore.events
 WHERE context_id = c.context_id AND owner = c.owner
   AND (%(task_ids)s::text[] IS NULL OR task_id = ANY (%(task_ids)s) OR %(takes_loose)s AND task_id IS NULL)
 
--- name: tasks
+-- name: tasks, of owners
 -- For each task of these contexts, and for their events without a task: what content is left.
 -- `cutoffs` has, by agent, the time before which an event is old and what imports are dated by. By
 -- its source, an imported task is as old as its ending. `sequences` lists the old events without a task.
@@ -119,11 +115,11 @@ SELECT 1 FROM eventstore.names WHERE (digest = %(name)s OR scope = %(name)s) AND
 
 -- name: file_uses
 -- How many payloads use each of these files.
-SELECT id, (SELECT count(*) FROM eventstore.payloads WHERE files IS NOT NULL AND files @> ARRAY[id]) FROM unnest(%s::bytea[]) id
+SELECT id, (SELECT count(*) FROM eventstore.uses_of(id, owner)) FROM eventstore.files WHERE id = ANY (%s::bytea[])
 
 -- name: exports
 -- Those that may have some of these tasks of an owner. The empty id stands for a context's other events.
-WITH touched AS (
+WITH touched AS MATERIALIZED (
     SELECT context_id, task_id, subject, actor, min(recorded_at) AS since FROM eventstore.events
     WHERE context_id = ANY (%(context_ids)s::text[]) AND owner = %(owner)s
       AND (context_id, coalesce(task_id, '')) IN (SELECT * FROM unnest(%(context_ids)s::text[], %(task_ids)s::text[]))
@@ -176,7 +172,7 @@ SELECT 1 FROM (
 WHERE n.digest = person AND n.scope <> CASE WHEN person = owner THEN '' ELSE owner END
 LIMIT 1
 
--- name: context_messages
+-- name: context_messages, of owner
 -- A context's next messages without a task, with the content of those that name nobody. Between
 -- them are the events of others than this subject.
 SELECT sequence, payload_size, files, type, actor_kind, actor, subject, CASE WHEN subject IS NULL AND actor_kind <> 'client' THEN (
@@ -187,7 +183,7 @@ FROM (
     SELECT *, sum(payload_size) OVER (ORDER BY sequence) - payload_size AS bytes_before FROM (
         SELECT * FROM eventstore.events
         WHERE context_id = %(context_id)s AND owner = %(owner)s AND sequence > %(after)s
-          AND (type = 'context.message' OR eventstore.is_anothers(events, %(subject)s))
+          AND (type = 'context.message' OR eventstore.is_anothers(ROW(events.*), %(subject)s))
         ORDER BY sequence LIMIT 1000
     ) page
 ) e
@@ -220,7 +216,7 @@ FROM (
 ) latest
 WHERE type = 'retention.set' ORDER BY 3 NULLS FIRST, 2 NULLS FIRST
 
--- name: agents_used
+-- name: agents_used, of owner $2
 -- Those of these agents that an owner has a task of.
 SELECT wanted FROM unnest(%s::text[]) wanted, eventstore.owners o
 WHERE o.name = %s AND EXISTS (
@@ -232,17 +228,16 @@ WHERE o.name = %s AND EXISTS (
 -- an erased owner.
 SELECT t.task_id, t.owner, o.name AS owner_name, t.agent, t.ended_at AS recorded_at,
        coalesce(nullif(t.agent, ''), eventstore.agent_of(t.owner, t.task_id)) AS claimed_by,
-       least(t.ended_at, (
-           SELECT source_at FROM eventstore.events e
-           WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version = t.version AND NOT EXISTS (
-               SELECT FROM eventstore.events live
-               WHERE live.task_id = t.task_id AND live.owner = t.owner AND live.version IS NOT NULL
-                 AND live.actor_kind <> 'import'
-           ) LIMIT 1
-       )) AS source_at,
-       (eventstore.holds_on(t.owner, t.context_id, ARRAY[t.task_id], NULL))[1] AS hold
+       t.source_at, (eventstore.holds_on(t.owner, t.context_id, ARRAY[t.task_id], NULL))[1] AS hold
 FROM (
-    SELECT * FROM eventstore.tasks t
+    SELECT *, least(t.ended_at, (
+        SELECT source_at FROM eventstore.events e
+        WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version = t.version AND NOT EXISTS (
+            SELECT FROM eventstore.events live
+            WHERE live.task_id = t.task_id AND live.owner = t.owner AND live.version IS NOT NULL AND live.actor_kind <> 'import'
+        ) LIMIT 1
+    )) AS source_at
+    FROM eventstore.tasks t
     WHERE (task_id, owner) > (%(after_task)s, %(after_owner)s) AND NOT hidden
       AND ended_at < coalesce(%(before)s::timestamptz, 'infinity') AND (%(owner)s::bytea IS NULL OR owner = %(owner)s)
       AND (SELECT salt IS NOT NULL FROM eventstore.names WHERE digest = t.owner)
@@ -260,12 +255,12 @@ FROM eventstore.events e
 WHERE type = 'redaction' AND (owner, context_id, sequence) > (%s::bytea, %s::text, %s::bigint)
 ORDER BY owner, context_id, sequence LIMIT 1000
 
--- name: still_covered
+-- name: still_covered, of owner
 -- What a redaction that was made at a time covers, and is still here, and whether its task
 -- has changed since. No row if there is nothing.
 WITH found AS (
     SELECT e.sequence, e.version, e.agent, 1 AS payloads, e.payload_size::bigint,
-           e.recorded_at <= %(at)s AND eventstore.covers(%(scope)s::json, e) AS is_covered
+           e.recorded_at <= %(at)s AND eventstore.covers(%(scope)s::json, ROW(e.*)) AS is_covered
     FROM eventstore.payloads p JOIN eventstore.events e USING (context_id, owner, sequence)
     WHERE p.task_id = coalesce(%(task_id)s::text, '') AND context_id = %(context_id)s AND owner = %(owner)s
       AND e.type <> 'redaction'
@@ -284,7 +279,7 @@ SELECT %(owner)s::bytea AS owner, %(context_id)s::text AS context_id, through, m
 FROM found, extent WHERE sequence <= through AND (is_covered OR %(task_id)s IS NOT NULL)
 GROUP BY through
 
--- name: unerased_name
+-- name: unerased_name, of owner
 -- No row if the name, and for an owner those under it, are erased or unknown. Otherwise, whether content has been written under it since.
 SELECT EXISTS (
     SELECT FROM eventstore.events e JOIN eventstore.payloads p USING (context_id, owner, sequence)
@@ -307,7 +302,7 @@ WHERE EXISTS (
 -- Answers with their number.
 SELECT eventstore.retry_webhooks(%(owner)s, %(agent)s, %(task_id)s)
 
--- name: messages
+-- name: messages, of owner
 -- Those of these messages without a task that have content.
 SELECT e.* FROM unnest(%(messages)s::bigint[]) wanted, LATERAL (
     SELECT sequence, payload_size, e.files, agent FROM eventstore.events e JOIN eventstore.payloads p USING (context_id, owner, sequence)
@@ -322,7 +317,7 @@ WHERE erased.digest = ANY (%(names)s::bytea[]) AND n.name = erased.name AND n.di
   AND o.digest = ANY (%(owners)s::bytea[]) AND o.digest IN (n.digest, n.scope)
 ORDER BY 1
 
--- name: reruns
+-- name: reruns, of owner
 -- The contexts on this store that a scope's tasks were copied to, by `fork` or `rerun`.
 SELECT DISTINCT copy.owner, copy.context_id
 FROM eventstore.events e, LATERAL (
@@ -336,13 +331,13 @@ WHERE e.type = 'rerun.started' AND e.version IS NULL AND e.task_id IS NOT NULL A
       WHERE (own.context_id, own.owner, own.task_id) = (e.context_id, e.owner, e.task_id)
         AND %(subject)s IN (own.subject, own.actor)
   ))
-  AND EXISTS (SELECT FROM eventstore.events WHERE context_id = copy.context_id AND owner = copy.owner)
+  AND eventstore.has_context(copy.owner, copy.context_id)
 
--- name: has_given_steps
+-- name: has_given_steps, of owner
 -- A row if a context has any.
 SELECT FROM eventstore.events WHERE context_id = %(context_id)s AND owner = %(owner)s AND type = 'step.given' LIMIT 1
 
--- name: given_steps
+-- name: given_steps, of owner
 -- Those that are for the requests of these tasks.
 SELECT sequence FROM eventstore.events
 WHERE context_id = %(context_id)s AND owner = %(owner)s AND type = 'step.given' AND more ->> 'request' IN (

@@ -45,12 +45,12 @@ SELECT eventstore.clear_suspect(%s, %s, %s, %s::uuid)
 -- Those that a replica holds.
 {leases} WHERE l.holder = %s::uuid AND l.lost_at IS NULL
 
--- name: of_task
+-- name: of_task, of owner $2
 -- A task's.
 {leases} WHERE l.task_id = %s AND l.owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
 ORDER BY l.queued_at
 
--- name: unrecorded_losses
+-- name: unrecorded_losses, of owner
 -- The shortest and the longest of the leases that have expired, and that nobody has recorded as lost. Those
 -- that were renewed before the clock was set back may have.
 SELECT min(duration), max(duration) FROM eventstore.lease_states
@@ -58,18 +58,18 @@ WHERE lost_at IS NULL AND expires_at NOT BETWEEN now() AND clock_timestamp() + d
   AND agent = coalesce(%(agent)s, agent)
   AND (%(owner)s::text IS NULL OR owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
 
--- name: has_expired
+-- name: has_expired, of owner
 -- Whether a lease is among those of `expired`.
 SELECT FROM eventstore.lease_states
 WHERE task_id = %(task_id)s AND request = %(request)s AND greatest(expires_at, %(since)s + duration) <= %(until)s
   AND owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
 
--- name: first_request
+-- name: first_request, of owner $2
 -- The request that a message with this digest repeats.
 SELECT task_id, request FROM eventstore.request_digests
 WHERE digest = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)
 
--- name: is_repeated
+-- name: is_repeated, of owner $2
 -- Whether that request's window is still open.
 {first_request} AND expires_at > now()
 
@@ -81,7 +81,7 @@ coalesce((
     ORDER BY v.version DESC LIMIT 1
 ), 0)
 
--- name: request
+-- name: request, of owner
 -- A request as it arrived.
 SELECT e.context_id, {version_before}, (SELECT name FROM eventstore.names WHERE digest = e.subject),
        (SELECT name FROM eventstore.names WHERE digest = e.actor), e.more::text,
@@ -92,7 +92,7 @@ WHERE e.task_id = %(task_id)s AND e.version IS NULL AND e.type = 'request.receiv
   AND e.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
   AND e.more ->> 'request' = %(request)s
 
--- name: outcome
+-- name: outcome, of owner
 -- A request's lease and, if it has none, what closed it: an unversioned event, or else its last status.
 -- A lost request's lease goes when a later message arrives, so its loss is also looked for in the log.
 SELECT l.request IS NOT NULL, l.lost_at IS NOT NULL OR loss.version IS NOT NULL, closing.type, closing.body,
@@ -147,7 +147,7 @@ SELECT eventstore.park(%s, %s, %s, %s::text[], %s::uuid)
 -- Parked tasks that were canceled since.
 SELECT * FROM eventstore.claim_canceled(%s, %s::uuid, %s, %s)
 
--- name: was_lost
+-- name: was_lost, of owner $4
 -- Whether an execution's loss is on record.
 SELECT eventstore.was_lost(digest, %s, %s, %s::integer) FROM eventstore.owners WHERE name = %s
 
@@ -155,21 +155,19 @@ SELECT eventstore.was_lost(digest, %s, %s, %s::integer) FROM eventstore.owners W
 -- The remote children that are owed a CancelTask, by the asker, by a replica that is gone, or for long.
 SELECT (SELECT name FROM eventstore.names WHERE digest = c.owner), task_id, context_id, link::text
 FROM eventstore.remote_children c
-WHERE is_due AND agent = %(agent)s AND (holder = %(holder)s::uuid OR %(may_judge)s AND NOT EXISTS (
-    SELECT FROM eventstore.replicas r WHERE r.id = c.holder AND r.beat_at + r.lease > now()
-) OR (
+WHERE is_due AND agent = %(agent)s AND (holder = %(holder)s::uuid OR %(may_judge)s AND holder NOT IN (SELECT * FROM eventstore.living_replicas()) OR (
     SELECT t.ended_at FROM eventstore.tasks t WHERE t.task_id = c.task_id AND t.owner = c.owner
 ) < now() - %(patience)s::interval)
 LIMIT 1000
 
--- name: cascades_here
+-- name: cascades_here, of owner
 -- A row if the task's link names this parent, and came in a request that a handler recorded.
-SELECT FROM eventstore.tasks t, eventstore.link_event(t) l
+SELECT FROM eventstore.tasks t, eventstore.link_event(ROW(t.*)) l
 WHERE t.task_id = %(task_id)s AND t.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
   AND l.links -> 'delegatedFrom' ->> 'taskId' = %(parent_id)s AND l.type = 'request.received'
   AND (NOT %(cascade)s OR l.links -> 'delegatedFrom' ->> 'cascade' IS NOT NULL)
 
--- name: may_continue
+-- name: may_continue, of owner
 -- A row if this parent started the task, or a task of its context did that has ended.
 SELECT FROM eventstore.tasks t, LATERAL (
     SELECT FROM eventstore.events e
@@ -185,7 +183,7 @@ LIMIT 1
 -- The open parents whose replica is gone.
 SELECT DISTINCT * FROM eventstore.claim_children(%s, %s::uuid)
 
--- name: holders_ahead
+-- name: holders_ahead, of owner
 -- Who has the leases of the requests that came before this one, and are not lost.
 WITH arrivals AS (
     SELECT l.holder, l.request, (
@@ -199,7 +197,7 @@ WITH arrivals AS (
 )
 SELECT holder::text FROM arrivals WHERE sequence < (SELECT sequence FROM arrivals WHERE request = %(request)s)
 
--- name: awaits_request
+-- name: awaits_request, of owner
 -- Whether all that a context has of a request are steps that an operator gave it.
 SELECT bool_and(type = 'step.given' AND actor_kind = 'operator' AND NOT EXISTS (
     -- The request may have come, and left for the archive.
@@ -211,13 +209,11 @@ WHERE context_id = %(context_id)s AND owner = (SELECT digest FROM eventstore.own
 
 -- name: child_of_step
 -- Of any owner, since a parent may call under a name of its own. It is then asked of the child's server.
-SELECT task_id, more ->> 'request' FROM (
-    SELECT * FROM eventstore.events WHERE links IS NOT NULL AND eventstore.linked_id(links) COLLATE "C" = %s OFFSET 0
-) named
+SELECT task_id, more ->> 'request' FROM eventstore.linked_to(%s)
 WHERE links -> 'delegatedFrom' ->> 'step' = %s AND task_id IS NOT NULL AND type <> 'write.refused'
 ORDER BY recorded_at LIMIT 1
 
--- name: is_borrowed
+-- name: is_borrowed, of owner $2
 -- A row if a step that the context was given names this child.
 SELECT FROM eventstore.events
 WHERE context_id = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s)

@@ -42,11 +42,11 @@ SELECT * FROM (
     ) IS NOT TRUE
     UNION ALL
     SELECT 'file', id FROM unnest(%s::bytea[], %s::bytea[]) wanted (owner, id)
-    JOIN eventstore.files USING (id, owner) WHERE NOT eventstore.is_file_used(id)
+    JOIN eventstore.files USING (id, owner) WHERE NOT eventstore.is_file_used(id, owner)
     LIMIT %s
 ) found
 
--- name: has_payload
+-- name: has_payload, of owner $3
 -- Whether an event's payload is still there.
 SELECT 1 FROM eventstore.payloads
 WHERE task_id = coalesce(%s::text, '') AND context_id = %s AND owner = %s AND sequence = %s
@@ -91,7 +91,7 @@ UNION ALL
 (SELECT 'it is in the ledger twice', owner, context_id, sequence, NULL FROM eventstore.ledger
  GROUP BY context_id, owner, sequence HAVING count(*) > 1 LIMIT 100)
 
--- name: is_redacted_after
+-- name: is_redacted_after, of owner
 -- Whether a context has a redaction after `head`. One that is not even waiting to be sealed is damage.
 SELECT EXISTS (
     SELECT FROM eventstore.events e
@@ -105,7 +105,7 @@ SELECT EXISTS (
       ))
 )
 
--- name: context_extent
+-- name: context_extent, of owner
 -- An owner's digest, and the most events that any table says this context has.
 SELECT o.digest, greatest(
     (SELECT max(sequence) FROM eventstore.events WHERE context_id = %(context_id)s AND owner = o.digest),
@@ -121,22 +121,34 @@ SELECT cursor FROM eventstore.consumers WHERE name = %s
 -- Move a consumer on.
 SELECT eventstore.save_cursor(%s, %s::bigint, %s::text)
 
+-- name: sealed
+-- Part of others: the ledger's size, and the runs of events that are `waiting` for a position.
+WITH sealed AS MATERIALIZED (SELECT eventstore.ledger_size() AS size), waiting AS NOT MATERIALIZED (
+    SELECT owner, context_id, first_sequence, last_sequence, id FROM eventstore.unsealed
+    -- if distributed: some have positions that are not on every node yet, or that came after the size was read
+    UNION ALL
+    SELECT owner, context_id, sequence, sequence, position - 9223372036854775807 FROM eventstore.ledger WHERE position >= (TABLE sealed)
+    -- end if
+)
+
 -- name: activity
 -- The open tasks as of the end of the ledger. The projection is ahead of that in contexts that have
 -- unsealed events, so those are folded up to the last sealed one.
-WITH ahead AS (
-    SELECT owner, context_id, min(first_sequence) AS sequence FROM eventstore.unsealed GROUP BY 1, 2
-), headers AS (
-    SELECT t.* FROM eventstore.tasks t
-    WHERE ended_at IS NULL AND (state IS NOT NULL OR requested_at IS NOT NULL) AND NOT hidden
-      AND NOT EXISTS (SELECT FROM ahead a WHERE (a.owner, a.context_id) = (t.owner, t.context_id))
-    UNION ALL
-    SELECT (folded.t).* FROM ahead a, LATERAL (
-        SELECT eventstore.fold_task(e ORDER BY e.sequence) AS t FROM eventstore.events e
-        WHERE e.context_id = a.context_id AND e.owner = a.owner AND e.sequence < a.sequence
-          AND e.task_id <> ''
-        GROUP BY e.task_id
-    ) folded
+{sealed}, ahead AS NOT MATERIALIZED (
+    SELECT owner, context_id, min(first_sequence) AS sequence FROM waiting GROUP BY 1, 2
+), headers AS MATERIALIZED (
+    SELECT (header).* FROM (
+        SELECT owner, ROW(t.*)::eventstore.tasks FROM eventstore.tasks t
+        WHERE ended_at IS NULL AND (state IS NOT NULL OR requested_at IS NOT NULL) AND NOT hidden
+          AND NOT EXISTS (SELECT FROM ahead a WHERE (a.owner, a.context_id) = (t.owner, t.context_id))
+        UNION ALL
+        SELECT a.owner, folded.t FROM ahead a, LATERAL (
+            SELECT eventstore.fold_task(ROW(e.*) ORDER BY e.sequence) AS t FROM eventstore.events e
+            WHERE e.context_id = a.context_id AND e.owner = a.owner AND e.sequence < a.sequence AND e.task_id <> ''
+            GROUP BY e.task_id
+        ) folded
+    ) found (whose, header)
+    WHERE %(owner)s::text IS NULL OR whose = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
 )
 SELECT sealed.size, (SELECT digest FROM eventstore.owners WHERE name = %(owner)s) AS known_as,
        t.task_id, t.context_id, t.agent, t.version, t.created_at, t.active_at,
@@ -144,17 +156,15 @@ SELECT sealed.size, (SELECT digest FROM eventstore.owners WHERE name = %(owner)s
        coalesce(t.state, 'TASK_STATE_SUBMITTED') AS state,
        (SELECT name FROM eventstore.names WHERE digest = t.owner) AS owner,
        (SELECT name FROM eventstore.names WHERE digest = t.subject) AS subject
-FROM (SELECT coalesce(max(position) + 1, 0) AS size FROM eventstore.ledger) sealed
-LEFT JOIN headers t
-    ON t.ended_at IS NULL AND (t.state IS NOT NULL OR t.requested_at IS NOT NULL) AND NOT t.hidden
-   AND (%(owner)s::text IS NULL OR t.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s))
+FROM sealed LEFT JOIN headers t ON t.ended_at IS NULL AND (t.state IS NOT NULL OR t.requested_at IS NOT NULL) AND NOT t.hidden
 ORDER BY t.created_at, t.task_id
 
 -- name: signable
 -- The number of sealed events, and the time from which some may be missing from them: a role that
 -- cannot seal finds some waiting, and a standby may be behind. Then the database's clock.
-SELECT (SELECT coalesce(max(position) + 1, 0) FROM eventstore.ledger), least(
-    (SELECT e.recorded_at FROM (SELECT * FROM eventstore.unsealed ORDER BY id LIMIT 1) u JOIN eventstore.events e
+{sealed}
+SELECT (TABLE sealed), least(
+    (SELECT e.recorded_at FROM (SELECT * FROM waiting ORDER BY id LIMIT 1) u JOIN eventstore.events e
        ON (e.context_id, e.owner, e.sequence) = (u.context_id, u.owner, u.first_sequence)),
     CASE WHEN pg_is_in_recovery() THEN pg_last_xact_replay_timestamp() END
 ), clock_timestamp()
@@ -185,23 +195,19 @@ SELECT name, array_agg(digest) FROM eventstore.names GROUP BY name, scope HAVING
 
 -- name: namesakes
 -- The other owners that have this context id, or this name, whatever their rows' scope says.
-SELECT other.digest, n.salt, n.name, EXISTS (
-    SELECT FROM eventstore.events r
-    WHERE r.owner = other.digest AND r.type = 'redaction' AND r.links -> 'redacts' ->> 'erases' = encode(r.owner, 'hex')
-)
+SELECT other.digest, n.salt, n.name, eventstore.is_erased_on_record(other.digest)
 FROM (
     SELECT owner FROM eventstore.events WHERE context_id = %(context_id)s AND sequence = 1
     UNION
-    SELECT digest FROM eventstore.names n WHERE name = %(name)s AND EXISTS (
-        SELECT FROM eventstore.contexts c WHERE c.owner = n.digest AND octet_length(c.owner) > 0
-    )
+    SELECT digest FROM eventstore.names n WHERE name = %(name)s AND eventstore.has_contexts(digest)
 ) other (digest)
 LEFT JOIN eventstore.names n USING (digest)
 WHERE other.digest <> %(owner)s
 
 -- name: unsealed_redactions
 -- Whether one is waiting that an export of this owner (NULL for any) would have to show.
-SELECT 1 FROM eventstore.unsealed u, LATERAL (
+{sealed}
+SELECT 1 FROM waiting u, LATERAL (
     SELECT links FROM eventstore.events e
     WHERE (e.context_id, e.owner) = (u.context_id, u.owner) AND e.type = 'redaction'
       AND e.sequence BETWEEN u.first_sequence AND u.last_sequence OFFSET 0
@@ -210,7 +216,7 @@ WHERE %(owner)s::text IS NULL OR r.links -> 'redacts' -> 'erases' IS NOT NULL
    OR u.owner IN (SELECT digest FROM eventstore.names WHERE name = %(owner)s)
 LIMIT 1
 
--- name: tasks_of_subject
+-- name: tasks_of_subject, of owner $2
 -- Those of a context, up to a sequence number, in which they are a subject or an actor.
 SELECT DISTINCT task_id FROM eventstore.events
 WHERE context_id = %s AND owner = %s AND sequence <= %s AND task_id IS NOT NULL AND %s::bytea IN (subject, actor)

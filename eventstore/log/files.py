@@ -96,7 +96,9 @@ class FileStore:
             try:
                 contents.append(await self.read(owner, entry))
             except RecordDamagedError:
-                if (await self._db.rows(SQL["is_file_used"], [bytes.fromhex(entry["id"])]))[0][0]:
+                if (await self._db.rows(SQL["is_file_used"], [bytes.fromhex(entry["id"]), owner]))[
+                    0
+                ][0]:
                     raise
                 return None
         if any(isinstance(content, bytes) for content in contents):

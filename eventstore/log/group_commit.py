@@ -3,11 +3,14 @@
 Two batches are in flight, each in a lane, so Python prepares one while Postgres commits the other.
 An idle lane sends at once; nothing waits on a timer. A context that is locked elsewhere, or that
 was in a batch which failed, is retried alone, so it cannot hold up its neighbours.
+
+On a cluster, each node has lanes of its own, and a batch has only that node's owners. What is retried,
+and what is for a new owner, goes through the coordinator.
 """
 
 import asyncio
 import time
-from collections import deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -17,13 +20,14 @@ from cachetools import TTLCache
 from eventstore.capacity.background import Background
 from eventstore.errors import DatabaseUnavailableError
 from eventstore.log.append_codec import decode, json_array
+from eventstore.log.homes import Homes, Node
 from eventstore.log.sql import SQL
 from eventstore.logs import logger
 from eventstore.model.events import Draft
 from eventstore.model.verdicts import Outcome, Verdict
 from eventstore.postgres.address import is_outage
 from eventstore.postgres.connection import Connection
-from eventstore.postgres.pool import Pool
+from eventstore.postgres.pool import NODE_PAUSE, NodeDownError, Pool
 
 _LANES = 2
 _RETRY_LANES = 2
@@ -72,8 +76,11 @@ class GroupCommit:
         self._under_way: set[Chain] = set()
         self._count = 0
         self._bytes = 0
-        self._lanes = 0
-        self._retry_lanes = asyncio.Semaphore(_RETRY_LANES)
+        self._homes = Homes(pool)
+        self._lanes = Counter[Node]()
+        self._retry_lanes = defaultdict[Node, asyncio.Semaphore](
+            lambda: asyncio.Semaphore(_RETRY_LANES)
+        )
         self._sending = Background()
         self._closed = False
         self.failed_batches = 0
@@ -94,7 +101,7 @@ class GroupCommit:
         self._waiting.setdefault((draft.origin.owner, draft.context_id), deque()).append(append)
         self._count += 1
         self._bytes += size
-        self._open_lane()
+        self._open_lane(self._homes.node_of(draft.origin.owner))
         return append.answer
 
     async def close(self) -> None:
@@ -102,25 +109,37 @@ class GroupCommit:
         self._closed = True
         await self._sending.finish()
 
-    def _open_lane(self) -> None:
-        if self._lanes < _LANES and self._waiting:
-            self._lanes += 1
-            self._sending.start(self._run_lane())
+    def _open_lane(self, node: Node) -> None:
+        if self._lanes[node] < _LANES and self._waiting:
+            self._lanes[node] += 1
+            self._sending.start(self._run_lane(node))
 
-    async def _run_lane(self) -> None:
+    async def _run_lane(self, node: Node) -> None:
         try:
-            while batch := self._take_batch():
+            while True:
+                if self._pool.is_distributed:
+                    await self._find_homes()
+                if not (batch := self._take_batch(node)):
+                    return
                 await self._send_batch(batch)
         finally:
-            self._lanes -= 1
+            self._lanes[node] -= 1
 
-    def _take_batch(self) -> Batch:
+    async def _find_homes(self) -> None:
+        """An owner who has moved, or has just got a node, may have appends that no lane is open for."""
+        await self._homes.find({owner for owner, _ in self._waiting})
+        free = (chain for chain in self._waiting if chain not in self._under_way)
+        for node in {self._homes.node_of(owner) for owner, _ in free}:
+            if not self._lanes[node]:
+                self._open_lane(node)
+
+    def _take_batch(self, node: Node) -> Batch:
         # Half at most, or writers in step with each other would leave the second lane empty.
         room = min(_BATCH_APPENDS, max(4, (self._count + 1) // _LANES))
         space = _BATCH_BYTES
         batch: Batch = {}
         for chain, queue in self._waiting.items():
-            if chain in self._under_way:
+            if chain in self._under_way or self._homes.node_of(chain[0]) != node:
                 continue
             taken: list[_Append] = []
             # An append that is larger than a batch goes alone.
@@ -174,13 +193,13 @@ class GroupCommit:
             self._fail(group, error)
         finally:
             self._release(chain, group)
-            self._open_lane()
+            self._open_lane(self._homes.node_of(chain[0]))
 
     async def _send_until_answered(self, group: list[_Append]) -> None:
         collided = False
         while not all(append.answer.done() for append in group):
             try:
-                async with self._retry_lanes:
+                async with self._retry_lanes[self._homes.node_of(group[0].draft.origin.owner)]:
                     await self._send(group, wait=True)
             except CONTENTION:
                 locked = DatabaseUnavailableError(
@@ -191,6 +210,8 @@ class GroupCommit:
             except psycopg.Error as error:
                 if is_outage(error):
                     self._fail_overdue(group, self._pool.address.explain(error))
+                    if isinstance(error, NodeDownError):
+                        await asyncio.sleep(NODE_PAUSE)
                 elif len(group) > 1:
                     for append in group:
                         await self._send_until_answered([append])
@@ -208,8 +229,10 @@ class GroupCommit:
             return
         batch = json_array([text for append in appends for _, text in append.encoded])
         deadline = min(append.deadline for append in appends)
+        near = None if wait else self._homes.digest_of(appends[0].draft.origin.owner)
+        query, how = (SQL["append"], wait) if near is None else (SQL["append_near"], near)
         outcomes = await self._pool.retrying(
-            lambda connection: run_append(connection, SQL["append"], batch, wait), deadline
+            lambda connection: run_append(connection, query, batch, how), deadline
         )
         end = 0
         for append in appends:

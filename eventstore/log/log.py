@@ -26,6 +26,8 @@ from eventstore.postgres.schema import LogIdentity
 
 _SLOWEST_COMMIT = 5
 _RESERVED_CONNECTIONS = 2
+# Each node has lanes of its own, and a connection is made only once a lane needs it.
+_MOST_NODES = 64
 
 
 @dataclass(frozen=True)
@@ -49,15 +51,16 @@ class Log:
         # Two pools, so that readers can never take the appends' connections.
         reads = Pool(
             options.address,
-            self.id,
+            identity,
             options.pool_size,
             options.outage_timeout,
             reserved=_RESERVED_CONNECTIONS,
         )
         # A commit that waits for a standby which has gone would otherwise never answer.
         longest = max(options.outage_timeout, _SLOWEST_COMMIT)
+        lanes = CONNECTIONS * (_MOST_NODES if identity.is_distributed else 1)
         appends = Pool(
-            options.address, self.id, CONNECTIONS + 1, options.outage_timeout, longest=longest
+            options.address, identity, lanes + 1, options.outage_timeout, longest=longest
         )
         self._pools = appends, reads
 

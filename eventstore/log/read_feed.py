@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from eventstore.log.read_ledger import ledger_size
 from eventstore.log.reader import STREAM_PAGE_BYTES, Reader
 from eventstore.log.sql import SQL
 
@@ -21,8 +22,16 @@ async def read_feed(
     """`known_as` is the digest that the owner had, in case the name has been erased."""
     whose = {"owner": owner, "known_as": known_as}
     page = {"start": start, "count": _POSITIONS, "bytes": STREAM_PAGE_BYTES, "types": types}
-    rows = await reader.db.records(SQL["feed"], whose | page)
-    if not rows or start >= rows[0]["archived_size"]:
+    if reader.db.is_distributed:
+        # With no snapshot across nodes, the ledger's size is read first and the archive's last.
+        until = min(start + _POSITIONS, await ledger_size(reader.db))
+        asked = whose | page | {"end": until}
+        rows = await reader.db.records(SQL["feed"], asked) if start < until else []
+        is_archived = start < await reader.archive.size()
+    else:
+        rows = await reader.db.records(SQL["feed"], whose | page)
+        is_archived = bool(rows) and start < rows[0]["archived_size"]
+    if not is_archived:
         end = rows[-1]["position"] + 1 if rows else start
         return FeedRows([row for row in rows if row["hash"] is not None], end)
     owners = None

@@ -86,10 +86,10 @@ async def pages_of_context(
 
 
 async def the_rest(archive: Archive, start: int) -> list[Entry]:
-    """Every event from a position on, the unsealed too. The last of them are of one moment."""
+    """Every event from a position on, the unsealed too. Each owner's last are of one moment."""
     found: list[Entry] = []
     while True:
-        rest = await _read(archive.db, start=start, end=_NO_END, rest=True, count=None)
+        rest = await _read_rest(archive.db, start)
         if start >= (size := await archive.size()):
             return found + rest
         async for page in pages_by_position(archive, start, size, payloads=True):
@@ -102,7 +102,7 @@ async def rest_of_context(archive: Archive, context: ContextKey, after: int) -> 
     found: list[Entry] = []
     place = {"owner": context[0], "context_id": context[1]}
     while True:
-        rest = await _read(archive.db, start=after, end=_NO_END, rest=True, count=None, **place)
+        rest = await _read_rest(archive.db, after, **place)
         through, _ = await archive.extent(context)
         if after >= through:
             return found + rest
@@ -144,6 +144,12 @@ async def context_head(archive: Archive, context: ContextKey, size: int) -> tupl
         for event in page:
             head = (event.position, event.envelope.sequence) if event.position < size else head
     return head
+
+
+async def _read_rest(db: Database, start: int, **place: Any) -> list[Entry]:
+    """On a cluster, an event counts as unsealed until every node has committed its part of that seal."""
+    end = await ledger_size(db) if db.is_distributed else _NO_END
+    return await _read(db, start=start, end=end, rest=True, count=None, **place)
 
 
 async def _read(db: Database, **given: Any) -> list[Entry]:

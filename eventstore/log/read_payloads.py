@@ -47,7 +47,7 @@ async def map_payloads(
     sizes = await archive.db.rows(SQL["payload_sizes"], _columns(refs)) if refs else []
     db = replace(archive.db, is_budgeted=True, work=Work(outer=archive.db.work))
     results: list[T | None] = []
-    for batch in _batches([size for (size,) in sizes]):
+    for batch in _batches([size for _, size in sizes]):
         with db.work:
             some = refs[batch.start : batch.stop]
             rows = await db.rows(SQL["payloads_of"], _columns(some))

@@ -34,7 +34,7 @@ class Sealer:
     async def drain(self) -> None:
         """Seal all that is committed by now. A role or a server that cannot write skips it."""
         if await self._db.may_run("eventstore.seal"):
-            while await self._seal(wait=True) == _RUNS:
+            while (await self._seal(wait=True) or 0) >= _RUNS:
                 pass
 
     async def sweep(self, at_most_every: float) -> None:
@@ -64,6 +64,9 @@ class Sealer:
             "notification": self._notifications.feed_notification,
         }
         sealed: int | None = (await self._db.write(SQL["seal"], wanted))[0][0]
+        if sealed and sealed < _RUNS and self._db.is_distributed:
+            # There, positions can be read only once the next seal has seen them on every node.
+            await self._db.write(SQL["seal"], wanted | {"runs": 0, "wait": True})
         if sealed:
             self._notifications.wake_feed()
         return sealed
@@ -73,7 +76,7 @@ class Sealer:
             await wait_at_most(self._poked, _POLL)
             self._poked.clear()
             try:
-                while (sealed := await self._seal(wait=False)) == _RUNS:
+                while ((sealed := await self._seal(wait=False)) or 0) >= _RUNS:
                     pass
                 if sealed is None:
                     # The sealer that has the lock may have looked before our events committed.

@@ -115,3 +115,9 @@ def is_connection_failure(error: psycopg.Error) -> bool:
     if error.sqlstate is None:
         return isinstance(error, psycopg.OperationalError | psycopg.InterfaceError)
     return error.sqlstate.startswith("08") or error.sqlstate in _DISCONNECTED_STATES
+
+
+def is_from_worker(error: psycopg.Error) -> bool:
+    """Whether Citus says that it lost a worker, or passes on that one is stopping."""
+    is_passed_on = "while executing command on" in (error.diag.context or "")
+    return error.sqlstate == "08006" or (is_passed_on and is_connection_failure(error))

@@ -1,6 +1,6 @@
 """Running statements on a pool, each in a transaction of its own."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,10 +10,10 @@ from psycopg.rows import RowFactory, dict_row, tuple_row
 from eventstore.capacity.budget import NOBODY, Work
 from eventstore.postgres.connection import Connection
 from eventstore.postgres.pool import Pool, Priority
+from eventstore.postgres.queries import Query
+from eventstore.postgres.shards import Parameters, for_each_shard
 from eventstore.postgres.sql import SQL
 from eventstore.postgres.timed_read import read_within
-
-Parameters = Sequence[Any] | Mapping[str, Any] | None
 
 
 @dataclass(frozen=True)
@@ -26,18 +26,23 @@ class Database:
     """Whether large answers wait for room in the memory budget."""
     work: Work = NOBODY
 
+    @property
+    def is_distributed(self) -> bool:
+        return self.pool.is_distributed
+
     async def rows(
-        self, query: bytes, parameters: Parameters = None, *, prepare: bool = False
+        self, query: Query, parameters: Parameters = None, *, prepare: bool = False
     ) -> list[tuple[Any, ...]]:
         """`prepare` is for a frequent statement whose plan does not depend on its values."""
         return await self._read(query, parameters, tuple_row, prepare)
 
-    async def records(self, query: bytes, parameters: Parameters = None) -> list[dict[str, Any]]:
+    async def records(self, query: Query, parameters: Parameters = None) -> list[dict[str, Any]]:
         return await self._read(query, parameters, dict_row, False)
 
-    async def write(self, query: bytes, parameters: Parameters = None) -> list[tuple[Any, ...]]:
+    async def write(self, query: Query, parameters: Parameters = None) -> list[tuple[Any, ...]]:
         async def work(connection: Connection) -> list[tuple[Any, ...]]:
-            cursor = await connection.execute(query, parameters, binary=True, prepare=False)
+            text = query.distributed if self.is_distributed else query
+            cursor = await connection.execute(text, parameters, binary=True, prepare=False)
             return await cursor.fetchall()
 
         return await self.pool.run(work, owner=self.work.owner, priority=self.priority)
@@ -48,13 +53,10 @@ class Database:
         return bool(has_privilege and (is_writable or await self.pool.new_sessions_can_write()))
 
     async def _read(
-        self, query: bytes, parameters: Parameters, as_row: RowFactory[Any], prepare: bool
+        self, query: Query, parameters: Parameters, as_row: RowFactory[Any], prepare: bool
     ) -> list[Any]:
         async def fetch(connection: Connection) -> tuple[list[Any], int]:
-            cursor = connection.cursor(binary=True, row_factory=as_row)
-            execute = partial(cursor.execute, query, parameters, prepare=prepare)
-            await read_within(self.query_timeout, connection, execute)
-            rows = await cursor.fetchall()
+            rows = await self._fetch(connection, query, parameters, as_row, prepare)
             size = _text_size(map(dict.values, rows) if as_row is dict_row else rows)
             await connection.retire_if_swollen(size)
             return rows, size
@@ -71,6 +73,28 @@ class Database:
         del rows
         await self.work.reserve(size)
         return (await read())[0]
+
+    async def _fetch(
+        self,
+        connection: Connection,
+        query: Query,
+        parameters: Parameters,
+        as_row: RowFactory[Any],
+        prepare: bool,
+    ) -> list[Any]:
+        async def rows_of(text: bytes, prepare: bool) -> list[Any]:
+            cursor = connection.cursor(binary=True, row_factory=as_row)
+            execute = partial(cursor.execute, text, parameters, prepare=prepare)
+            await read_within(self.query_timeout, connection, execute)
+            return await cursor.fetchall()
+
+        if not self.is_distributed:
+            return await rows_of(query, prepare)
+        texts = await for_each_shard(connection, query, parameters)
+        rows = [row for text in texts for row in await rows_of(text, False)]
+        if len(texts) > 1:
+            rows.sort(key=lambda row: next(iter(row.values() if as_row is dict_row else row)))
+        return rows
 
 
 def _text_size(rows: Iterable[Iterable[Any]]) -> int:

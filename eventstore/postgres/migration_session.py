@@ -64,6 +64,8 @@ def migrating(connection: Connection, address: Address) -> Iterator[None]:
     def with_short_waits(beginning: Connection) -> None:
         execute(beginning, SQL["lift_timeouts"], True)
         execute(beginning, SQL["begin_migrating"])
+        if execute(beginning, SQL["is_distributed"]) == [True]:
+            execute(beginning, SQL["begin_on_cluster"])
 
     is_over = threading.Event()
     with _only_migration(address):

@@ -14,8 +14,9 @@ from psycopg_pool import AsyncConnectionPool, PoolClosed, PoolTimeout
 
 from eventstore.capacity.fair_semaphore import FairSemaphore
 from eventstore.errors import DatabaseUnavailableError, OverloadedError
-from eventstore.postgres.address import Address, is_connection_failure, is_outage
+from eventstore.postgres.address import Address, is_connection_failure, is_from_worker, is_outage
 from eventstore.postgres.connection import Connection, Server, configure, connect, fetch
+from eventstore.postgres.schema import LogIdentity
 from eventstore.postgres.sql import SQL
 from eventstore.postgres.watchdog import Sighting, Watchdog
 
@@ -31,6 +32,7 @@ _RECONNECT_SECONDS = 0.3
 _WARM = 3
 # To stop a statement takes a new connection, and most end sooner by themselves.
 _ABANDONED_SECONDS = 0.1
+NODE_PAUSE = 0.25
 WAIT_SECONDS: float = 30
 """For how long a call waits for a connection while Postgres is well."""
 
@@ -41,6 +43,10 @@ class Priority(IntEnum):
     READ = 0
     WRITE = 1
     CANCEL = 2
+
+
+class NodeDownError(psycopg.OperationalError):
+    """A cluster's coordinator answered, and could not reach a worker."""
 
 
 class _Connector(Connection):
@@ -57,7 +63,7 @@ class Pool:
     def __init__(
         self,
         address: Address,
-        log_id: bytes,
+        identity: LogIdentity,
         size: int,
         outage_timeout: float,
         *,
@@ -76,7 +82,8 @@ class Pool:
         self._watchdog = Watchdog(self._activity, longest)
         self.address = address
         self.size = size
-        self._log_id = log_id
+        self._log_id = identity.id
+        self.is_distributed = identity.is_distributed
         self.outage_timeout = outage_timeout
         self._warm: list[Connection] = []
         self._borrowers = 0
@@ -184,6 +191,23 @@ class Pool:
         It raises the store's own errors. If the caller leaves, a read is stopped in Postgres, and
         other work is seen through.
         """
+        deadline = time.monotonic() + self.outage_timeout
+        while True:
+            try:
+                return await self._run_in_turn(work, owner, priority, is_read)
+            except psycopg.Error as error:
+                if not isinstance(error, NodeDownError) or time.monotonic() >= deadline:
+                    raise self.address.explain(error) from error
+            # Without a turn, which those who need other nodes can have meanwhile.
+            await asyncio.sleep(NODE_PAUSE)
+
+    async def _run_in_turn(
+        self,
+        work: Callable[[Connection], Awaitable[T]],
+        owner: Hashable,
+        priority: Priority,
+        is_read: bool,
+    ) -> T:
         # A cancellation that lands while a connection is changing hands loses it for good, and web
         # servers cancel a client's task at every await once it has left. So the work runs in a
         # task that is never canceled, and is only told to stop.
@@ -216,8 +240,6 @@ class Pool:
             self._abandoned.add(task)
             task.add_done_callback(self._forget)
             raise
-        except psycopg.Error as error:
-            raise self.address.explain(error) from error
 
     async def _take_turn(
         self, owner: Hashable, priority: Priority, outage_deadline: float
@@ -251,7 +273,10 @@ class Pool:
         return turn
 
     async def retrying(self, work: Callable[[Connection], Awaitable[T]], deadline: float) -> T:
-        """Repeat `work` on new connections for as long as they fail, up to the deadline."""
+        """Repeat `work` on new connections for as long as they fail, up to the deadline.
+
+        It does not wait for a worker that is down: that is a `NodeDownError`.
+        """
         began, pause = time.monotonic(), 0.0
         while True:
             connection = None
@@ -278,6 +303,8 @@ class Pool:
                 was_pooled = connection is not None and connection.opened_at < began
                 if was_pooled and isinstance(error, IdleSessionTimeout | ReadOnlySqlTransaction):
                     continue
+                if self.is_distributed and is_from_worker(error):
+                    raise NodeDownError(error.diag.message_primary) from error
                 if is_connection_failure(error):
                     self._outage = error
                 # A standby cancels a read that is in the way of what it has to replay.

@@ -1,6 +1,20 @@
+-- name: is_distributed
+-- Whether `distribute` has spread the store over a cluster.
+SELECT to_regclass('eventstore.ledger_head') IS NOT NULL
+
 -- name: log
 -- Who this log is, and which code may use it.
-SELECT id, hint_secret, schema_version FROM eventstore.log
+SELECT id, hint_secret, ({is_distributed}), schema_version FROM eventstore.log
+
+-- name: shards
+-- The shard of each of these owners, who are given by name or by digest.
+SELECT get_shard_id_for_distribution_column('eventstore.events'::regclass, digest), digest FROM (
+    SELECT eventstore.owner_named(name) FROM unnest(%s::text[]) name UNION SELECT unnest(%s::bytea[])
+) given (digest) WHERE digest IS NOT NULL
+
+-- name: one_connection_per_node
+-- For a transaction that reads a snapshot. Each connection would have its own.
+SET LOCAL citus.multi_shard_modify_mode = sequential
 
 -- name: read_committed
 -- An append reads after it has its lock, which a snapshot taken before the lock would defeat.
@@ -86,8 +100,10 @@ WHERE oid = 'eventstore.events'::regclass
 -- name: begin_migrating
 -- For each transaction of a migration. Writers queue behind a statement that waits for a table, and
 -- give up on a lock after 200 ms. If this process freezes while it holds one, Postgres frees it. What an
--- administrator's upgrade creates must belong to the tables' owner.
-SELECT set_config('lock_timeout', '100ms', true), set_config('idle_in_transaction_session_timeout', '10s', true), (
+-- administrator's upgrade creates must belong to the tables' owner. Where there is Citus, a store stays on the
+-- coordinator until it is distributed.
+SELECT set_config('lock_timeout', '100ms', true), set_config('idle_in_transaction_session_timeout', '10s', true),
+       set_config('citus.enable_ddl_propagation', 'off', true), (
     SELECT set_config('role', pg_get_userbyid(relowner), true) FROM pg_class
     WHERE oid = to_regclass('eventstore.events') AND pg_has_role(relowner, 'USAGE')
 )
@@ -127,3 +143,89 @@ END FROM pg_index WHERE indexrelid = to_regclass('eventstore.' || %s::text)
 -- Those of other applications in this database. Locks can be seen whoever holds them.
 SELECT pid, virtualxid FROM pg_locks JOIN pg_stat_activity USING (pid)
 WHERE locktype = 'virtualxid' AND granted AND datname = current_database() AND application_name <> %s
+
+-- Distributing.
+
+-- name: citus_version
+SELECT max(extversion) FROM pg_extension WHERE extname = 'citus'
+
+-- name: cluster_layout
+-- Whether this is a worker, whether the coordinator is listed, and whether any node takes shards. Then the
+-- copies that each shard would get, and the nodes that could not run an append.
+SELECT (SELECT groupid <> 0 FROM pg_dist_local_group), count(*) FILTER (WHERE groupid = 0) > 0,
+       count(*) FILTER (WHERE shouldhaveshards) > 0, current_setting('citus.shard_replication_factor')::integer,
+       coalesce(array_agg(nodename || ':' || nodeport) FILTER (WHERE groupid <> 0 AND NOT (hasmetadata AND metadatasynced)), '{}')
+FROM pg_dist_node WHERE noderole = 'primary' AND isactive
+
+-- name: node_settings
+-- Each node's answer, between two readings of this one's clock.
+SELECT extract(epoch FROM statement_timestamp())::float,
+       json_agg(json_build_array(nodename || ':' || nodeport, success, result) ORDER BY nodeid),
+       extract(epoch FROM clock_timestamp())::float
+FROM run_command_on_all_nodes($$
+    SELECT json_build_array(current_setting('wal_level'), current_setting('max_prepared_transactions'),
+                            current_setting('server_encoding'), extract(epoch FROM now()))
+$$) JOIN pg_dist_node USING (nodeid)
+
+-- name: unreachable_nodes
+SELECT coalesce(json_agg(json_build_array(from_nodename || ':' || from_nodeport, to_nodename || ':' || to_nodeport)), '[]')
+FROM citus_check_cluster_node_health() WHERE result IS NOT TRUE
+
+-- name: in_the_way
+-- What others have built on the store's views and functions, and would lose with them. And its servers' connections.
+WITH ours AS (
+    SELECT 'pg_class'::regclass AS class, oid, relkind = 'v' AS is_remade FROM pg_class WHERE relnamespace = 'eventstore'::regnamespace
+    UNION ALL
+    SELECT 'pg_proc'::regclass, oid, true FROM pg_proc WHERE pronamespace = 'eventstore'::regnamespace
+)
+SELECT ARRAY(
+    SELECT DISTINCT concat(found.type, ' ', found.identity)
+    FROM pg_depend d JOIN ours ON (refclassid, refobjid) = (class, ours.oid) AND is_remade AND deptype = 'n'
+    LEFT JOIN pg_rewrite r ON classid = 'pg_rewrite'::regclass AND r.oid = objid,
+    pg_identify_object(CASE WHEN r.oid IS NULL THEN classid ELSE 'pg_class'::regclass END, coalesce(ev_class, objid), 0) found
+    WHERE found.identity !~ '(^| on )eventstore\.'
+), (SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'a2a-eventstore')
+
+-- name: begin_on_cluster
+-- For a transaction that changes a distributed schema. Citus takes triggers only on our word that they are sound.
+SELECT set_config('citus.multi_shard_modify_mode', 'sequential', true), set_config('citus.enable_unsafe_triggers', 'on', true),
+       set_config('citus.enable_ddl_propagation', 'on', true), set_config('client_min_messages', 'error', true)
+
+-- name: cluster
+-- The number of shards that the store has or would get, and the workers that take shards.
+SELECT coalesce(nullif((SELECT count(*) FROM pg_dist_shard WHERE logicalrelid = 'eventstore.events'::regclass), 0),
+                current_setting('citus.shard_count')::integer),
+       ARRAY(SELECT nodename || ':' || nodeport FROM pg_dist_node WHERE noderole = 'primary' AND isactive AND shouldhaveshards ORDER BY nodeid)
+
+-- name: grants
+-- The statements that give back what others may do with the views and functions. Whoever may read the
+-- ledger may read the tables that a cluster adds.
+SELECT coalesce(array_agg(format(
+    'GRANT %s ON %s TO %s', privilege_type, what, CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+) || CASE WHEN is_grantable THEN ' WITH GRANT OPTION' ELSE '' END), '{}')
+FROM (
+    SELECT format('eventstore.%I', relname), relowner, relacl FROM pg_class WHERE relnamespace = 'eventstore'::regnamespace AND relkind = 'v'
+    UNION ALL
+    SELECT 'eventstore.ledger_head, eventstore.erased_tasks', relowner, relacl FROM pg_class WHERE oid = 'eventstore.ledger'::regclass
+    UNION ALL
+    SELECT 'FUNCTION ' || oid::regprocedure, proowner, proacl FROM pg_proc WHERE pronamespace = 'eventstore'::regnamespace AND prosecdef
+) objects (what, its_owner, acl), aclexplode(acl)
+WHERE grantee <> its_owner AND NOT (grantee = 0 AND privilege_type = 'EXECUTE')
+
+-- name: drop_functions
+-- With the views, the triggers and the types.
+DO $$
+DECLARE
+    statement text;
+BEGIN
+    FOREACH statement IN ARRAY ARRAY(
+        SELECT format('DROP VIEW IF EXISTS eventstore.%I CASCADE', relname) FROM pg_class
+        WHERE relnamespace = 'eventstore'::regnamespace AND relkind = 'v'
+        UNION ALL
+        SELECT 'DROP ROUTINE ' || string_agg(oid::regprocedure::text, ', ') || ' CASCADE' FROM pg_proc
+        WHERE pronamespace = 'eventstore'::regnamespace
+        ORDER BY 1
+    ) LOOP
+        EXECUTE statement;
+    END LOOP;
+END $$

@@ -9,6 +9,7 @@ from psycopg import sql
 from eventstore.errors import DatabaseError, InvalidInputError
 from eventstore.postgres.address import Address
 from eventstore.postgres.connection import connect_blocking
+from eventstore.postgres.forms import form_of
 from eventstore.postgres.schema import SCHEMA_FILES
 from eventstore.postgres.sql import SQL
 
@@ -29,7 +30,11 @@ def create_roles(address: Address, prefix: str) -> list[str]:
                 if not connection.execute(SQL["role"], [name]).fetchone():
                     connection.execute(sql.SQL("CREATE ROLE {}").format(sql.Identifier(name)))
             identifiers = {role: sql.Identifier(name) for role, name in names.items()}
-            connection.execute((SCHEMA_FILES / "privileges.sql").read_bytes())
+            [(distributed,)] = connection.execute(SQL["is_distributed"])
+            if distributed:
+                connection.execute(SQL["begin_on_cluster"])
+            privileges = (SCHEMA_FILES / "privileges.sql").read_text(encoding="utf-8")
+            connection.execute(form_of(privileges, distributed=distributed).encode())
             connection.execute(sql.SQL(grants).format(**identifiers))
     except psycopg.errors.InsufficientPrivilege as error:
         raise DatabaseError(

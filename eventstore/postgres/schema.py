@@ -22,6 +22,7 @@ class LogIdentity:
     id: bytes
     secret: bytes = field(repr=False)
     """Keys the notifications, and the digests of requests."""
+    is_distributed: bool
 
 
 async def check_schema(address: Address) -> LogIdentity:
@@ -39,7 +40,7 @@ async def check_schema(address: Address) -> LogIdentity:
         raise address.explain(error) from error
     if row is None:
         raise not_a_store(address)
-    log_id, secret, schema_version = row
+    log_id, secret, is_distributed, schema_version = row
     if schema_version > SCHEMA_VERSION:
         raise address.too_new()
     # Between releases, revisions come and the version stays.
@@ -47,7 +48,7 @@ async def check_schema(address: Address) -> LogIdentity:
         raise SchemaIncompatibleError(
             f"The schema in {address.label} is older than this code's. Run `eventstore migrate`."
         )
-    return LogIdentity(log_id, secret)
+    return LogIdentity(log_id, secret, is_distributed)
 
 
 def not_a_store(address: Address) -> SchemaIncompatibleError:

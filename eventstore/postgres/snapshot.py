@@ -4,16 +4,18 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import psycopg
+from psycopg.rows import tuple_row
 
 from eventstore.postgres.connection import Connection, connect_without_timeouts
-from eventstore.postgres.database import Database, Parameters
+from eventstore.postgres.database import Database
 from eventstore.postgres.pool import Pool
-from eventstore.postgres.timed_read import read_within
+from eventstore.postgres.queries import Query
+from eventstore.postgres.shards import Parameters
+from eventstore.postgres.sql import SQL
 
 # One at a time for each store, so that its connections stay within their budget.
 _TURNS: WeakKeyDictionary[Pool, asyncio.Lock] = WeakKeyDictionary()
@@ -23,6 +25,8 @@ _TURNS: WeakKeyDictionary[Pool, asyncio.Lock] = WeakKeyDictionary()
 async def snapshot_of(db: Database) -> AsyncIterator[Database]:
     """Its `rows` see what was committed when the first of them began, and nothing later.
 
+    On a cluster, that holds for each node from the first read that reaches it.
+
     It has a connection of its own: the pool's are for statements that can be repeated.
     """
     address = db.pool.address
@@ -31,6 +35,8 @@ async def snapshot_of(db: Database) -> AsyncIterator[Database]:
             connection = await connect_without_timeouts(address)
             try:
                 await connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+                if db.is_distributed:
+                    await connection.execute(SQL["one_connection_per_node"])
                 yield _Snapshot(db.pool, db.query_timeout, work=db.work, connection=connection)
             finally:
                 await connection.close()
@@ -44,10 +50,7 @@ class _Snapshot(Database):
     one_at_a_time: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def rows(
-        self, query: bytes, parameters: Parameters = None, *, prepare: bool = False
+        self, query: Query, parameters: Parameters = None, *, prepare: bool = False
     ) -> list[tuple[Any, ...]]:
-        cursor = self.connection.cursor(binary=True)
-        execute = partial(cursor.execute, query, parameters)
         async with self.one_at_a_time:
-            await read_within(self.query_timeout, self.connection, execute)
-            return await cursor.fetchall()
+            return await self._fetch(self.connection, query, parameters, tuple_row, False)

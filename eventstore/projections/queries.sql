@@ -8,28 +8,9 @@ eventstore.events e WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.vers
 -- Part of others.
 CASE WHEN %(by_source)s AND t.ended_at IS NOT NULL THEN (SELECT coalesce(source_at, recorded_at) FROM {ending}) ELSE t.ended_at END
 
--- name: cause_id
--- Part of others: the task whose ending began the cascade that canceled `t`.
-(SELECT coalesce(links -> 'causedBy' ->> 'rootTaskId', links -> 'causedBy' ->> 'taskId') FROM {ending})
-
 -- name: groups
 -- Part of others: the groups of the cancellation report that the canceled task `t` is in, but for its day.
-SELECT grouping || ':' || left(encode(sha256(convert_to(key, 'UTF8')), 'hex'), 16) AS id, grouping, key
-FROM (
-    SELECT grouping, CASE grouping
-        WHEN 'reason' THEN eventstore.cancel_reason(t.owner, t.task_id)
-        WHEN 'actor' THEN coalesce((SELECT nullif(name, '') || ' (' || t.ended_by_kind || ')' FROM eventstore.names
-                                    WHERE digest = t.ended_by), t.ended_by_kind)
-        WHEN 'kind' THEN CASE WHEN {cause_id} IS NULL THEN 'causes' ELSE 'consequences' END
-        ELSE (
-            SELECT coalesce(eventstore.cancel_reason(t.owner, cause.id), (
-                SELECT '(a task failed)' FROM eventstore.tasks
-                WHERE task_id = cause.id AND owner = t.owner AND state = 'TASK_STATE_FAILED'
-            ), '(a task elsewhere)')
-            FROM (SELECT {cause_id} AS id OFFSET 0) cause WHERE cause.id IS NOT NULL
-        ) END AS key
-    FROM unnest(%(groupings)s::text[]) grouping OFFSET 0
-) keys WHERE key IS NOT NULL
+SELECT * FROM eventstore.cancel_groups(t.owner, t.task_id, t.version, t.ended_by_kind, t.ended_by, %(groupings)s::text[])
 
 -- name: subject_digests
 -- Part of others. Each owner has its own for a name.
@@ -67,7 +48,7 @@ ARRAY(SELECT digest FROM eventstore.names WHERE name = %(subject)s)
                   OR why = '(not given)' AND %(reason)s IN ('no reason was given', 'no reason')
               ELSE strpos(translate(regexp_replace(regexp_replace(normalize(why, NFD), %(accents)s::text, '', 'g'), '[ \t\r\n]+', ' ', 'g'),
                                     %(spellings)s, %(lowered)s), %(reason)s) > 0 END
-       FROM (SELECT eventstore.cancel_reason(t.owner, t.task_id) AS why OFFSET 0) said))
+       FROM eventstore.cancel_groups(t.owner, t.task_id, NULL, NULL, NULL, ARRAY['reason']) said (id, kind, why)))
   AND (%(group)s::text IS NULL OR t.state = 'TASK_STATE_CANCELED' AND %(group)s = (SELECT id FROM ({groups}) g))
 
 -- name: listed_owner
@@ -86,7 +67,8 @@ least(%(created_before)s::timestamptz, %(active_before)s::timestamptz)
 -- name: task_with_dates
 -- Part of others: what follows a table of headers, to name them `t` and their times `d`.
 t LEFT JOIN LATERAL (
-    SELECT * FROM eventstore.source_times(t.owner, t.context_id, t.task_id, t.first_sequence) WHERE %(by_source)s
+    SELECT * FROM eventstore.source_times(t.owner, t.context_id, t.task_id, t.first_sequence)
+    WHERE %(by_source)s AND t.backdated IS NOT NULL
 ) source ON true, LATERAL (
     SELECT CASE WHEN %(by_source)s THEN least(source.created_at, t.created_at) ELSE t.created_at END AS created_at,
            CASE WHEN %(by_source)s THEN coalesce(source.active_at, t.active_at) ELSE t.active_at END AS active_at
@@ -115,22 +97,26 @@ CASE WHEN %(owner)s::text IS NULL OR %(context_id)s::text IS NOT NULL
 -- Part of others.
 eventstore.tasks {task_with_dates} WHERE {task_is_listed}
 
--- name: count_tasks
+-- name: count_tasks, of owner
 -- How many pass the filters.
 SELECT count(*) FROM {listed_tasks}
 
 -- name: context_with_dates
 -- Part of others: what follows a table of headers, to name them `c` and their times `d`.
 c LEFT JOIN LATERAL (
-    SELECT * FROM eventstore.source_times(c.owner, c.context_id, NULL, 1) WHERE %(by_source)s
+    SELECT * FROM eventstore.source_times(c.owner, c.context_id, NULL, 1) WHERE %(by_source)s AND c.backdated IS NOT NULL
 ) source ON true, LATERAL (
     SELECT CASE WHEN %(by_source)s THEN least(source.created_at, c.created_at) ELSE c.created_at END AS created_at,
            coalesce(source.active_at, c.updated_at) AS updated_at,
+           -- if distributed: Citus sends no subquery to the shards from within a SELECT that has no table
+           coalesce(source.active_at, eventstore.last_progress(c.owner, c.context_id), c.created_at) AS active_at
+           -- else
            coalesce(source.active_at, (
                SELECT recorded_at FROM eventstore.events e
                WHERE e.context_id = c.context_id AND e.owner = c.owner AND eventstore.is_progress(e.type)
                ORDER BY e.sequence DESC LIMIT 1
            ), c.created_at) AS active_at
+           -- end if
 ) d
 
 -- name: context_is_listed
@@ -155,17 +141,6 @@ CASE WHEN %(owner)s::text IS NULL THEN c.created_at > '-infinity' ELSE octet_len
 -- Part of others.
 eventstore.contexts {context_with_dates} WHERE {context_is_listed}
 
--- name: known_names
--- Part of the next: the ids or names of one kind. A condition inside the union would hide its
--- indexes' order from the planner.
-(
-    SELECT 'task' AS kind, task_id AS name, owner FROM eventstore.tasks
-    UNION ALL
-    SELECT 'context', context_id, owner FROM eventstore.contexts
-    UNION ALL
-    SELECT 'name', name, CASE scope WHEN '' THEN digest WHEN '\x00' THEN NULL ELSE scope END FROM eventstore.names
-) known WHERE kind = %(kind)s::text
-
 -- name: near_matches
 -- Those that begin with a text, in any case. It follows the index a letter at a time, in each of the
 -- letter's cases, and so reads only a few entries however many there are. Each comes with whether it
@@ -177,28 +152,28 @@ WITH RECURSIVE prefixes (text) AS (
         SELECT DISTINCT text || substr(spelling, length(text) + 1, 1) AS longer
         FROM unnest(%(spellings)s::text[]) spelling WHERE length(text) < length(spelling)
     ) next
-    WHERE (SELECT name FROM {known_names} AND name >= longer ORDER BY name LIMIT 1) ^@ longer
+    WHERE EXISTS (SELECT FROM eventstore.known_names(%(kind)s::text, longer, 1))
 ), found AS (
-    SELECT name, owner FROM prefixes, LATERAL (
-        SELECT name, owner FROM {known_names} AND name >= text AND name < text || chr(1114111)
-        ORDER BY name LIMIT %(most_read)s
-    ) next
+    SELECT name COLLATE "C", owner FROM prefixes, eventstore.known_names(%(kind)s, text, %(most_read)s::integer)
     WHERE length(text) = length((%(spellings)s::text[])[1])
 )
 SELECT name, (SELECT count(*) >= %(most_read)s FROM found) FROM found
-WHERE %(owner)s::text IS NULL OR owner IS NULL OR owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
+WHERE %(owner)s::text IS NULL OR owner IS NULL OR owner = (SELECT eventstore.owner_named(%(owner)s))
 GROUP BY name ORDER BY length(name), name LIMIT %(limit)s
 
 -- name: owners
 -- To choose from.
 SELECT name FROM eventstore.owners o
 WHERE name NOT IN ('', '[administration]') AND name <> eventstore.erased_name(digest)
-  AND (SELECT true FROM eventstore.contexts c WHERE c.owner = o.digest AND octet_length(c.owner) > 0
-       ORDER BY created_at LIMIT 1)
+  AND eventstore.has_contexts(digest)
 ORDER BY name LIMIT %s
 
--- name: agents
+-- name: agents, of owner
 -- To choose from. It skips through the index, from each owner's agent to the next.
+-- if distributed: each step would ask every node, so each shard reads its index instead
+SELECT DISTINCT agent FROM eventstore.tasks
+WHERE state IS NOT NULL AND NOT hidden AND agent <> '' ORDER BY agent LIMIT %(limit)s
+-- else
 WITH RECURSIVE pairs (owner, agent, number) AS (
     SELECT CASE WHEN %(owner)s::text IS NULL THEN ''::bytea ELSE (SELECT digest FROM eventstore.owners WHERE name = %(owner)s) END,
            ''::text COLLATE "C", 0
@@ -211,6 +186,7 @@ WITH RECURSIVE pairs (owner, agent, number) AS (
     WHERE number < %(limit)s AND (%(owner)s::text IS NULL OR next.owner = pairs.owner)
 )
 SELECT DISTINCT agent FROM pairs WHERE agent <> '' ORDER BY agent
+-- end if
 
 -- name: server_page
 -- Part of `server_tasks`.
@@ -223,7 +199,7 @@ SELECT task_id FROM eventstore.events, LATERAL (SELECT (more -> 'agentCard' ->> 
 WHERE owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
   AND agent = '' AND type = 'request.received'
 
--- name: server_tasks
+-- name: server_tasks, of owner
 -- ListTasks: the number that match, and a page by status timestamp, those without one last. Of the
 -- tasks under the empty name, it takes those of the agent's card, and perhaps those of no card.
 WITH headers AS NOT MATERIALIZED (
@@ -284,7 +260,7 @@ LEFT JOIN (
 ) page ON true
 ORDER BY page.position DESC, page.task_id DESC
 
--- name: first_in_context
+-- name: first_in_context, of owner
 -- The task, or the request, with which an agent began a context.
 SELECT task_id, state, (SELECT name FROM eventstore.names WHERE digest = subject) FROM eventstore.tasks
 WHERE context_id = %(context_id)s AND first_sequence > 0
@@ -292,7 +268,7 @@ WHERE context_id = %(context_id)s AND first_sequence > 0
   AND (agent || '' = %(agent)s OR agent || '' = '' AND eventstore.agent_of(owner, task_id) IN ('', %(agent)s))
 ORDER BY first_sequence LIMIT 1
 
--- name: has_parent
+-- name: has_parent, of owner $2
 -- Whether a task was delegated from another.
 SELECT 1 FROM eventstore.tasks
 WHERE task_id = %s AND owner = (SELECT digest FROM eventstore.owners WHERE name = %s) AND coalesce(delegated_from, '') <> ''
@@ -306,11 +282,10 @@ WHERE claimed_by <> '' ORDER BY 1
 
 -- name: count_events
 -- For the progress bar.
-SELECT count(*) FILTER (WHERE sequence > coalesce(through, 0)) + (SELECT eventstore.archived_size())
-FROM eventstore.events LEFT JOIN (
+SELECT eventstore.archived_size() + (SELECT count(*) FROM eventstore.events LEFT JOIN (
     SELECT context_id, owner, max(last_sequence) AS through FROM eventstore.segment_contexts
     WHERE segment < (SELECT eventstore.archived_size()) GROUP BY 1, 2
-) archived USING (context_id, owner)
+) archived USING (context_id, owner) WHERE sequence > coalesce(through, 0))
 
 -- name: range_end
 -- The context that lies `step` events past this one. None if the log ends before that.
@@ -329,21 +304,25 @@ AND (%(last_context)s::text IS NULL OR (context_id, owner) <= (%(last_context)s,
 -- The number of events in a range of contexts, and the headers there that are not their fold. One
 -- statement sees events and projections as of one moment, so it needs no lock.
 WITH ranged AS NOT MATERIALIZED (
-    SELECT e.context_id, e.owner, e.task_id, e.sequence, e FROM eventstore.events e
+    SELECT e.context_id, e.owner, e.task_id, e.sequence, ROW(e.*)::eventstore.events AS e FROM eventstore.events e
     WHERE {in_range}
-), folded_contexts AS (
+), folded_contexts AS
+-- if distributed: a shard must compare its rows itself, since the nodes have no common moment
+NOT MATERIALIZED
+-- end if
+(
     SELECT context_id, owner, eventstore.fold_context(e ORDER BY sequence) AS header
     FROM ranged GROUP BY context_id, owner
 ), folded_tasks AS (
     SELECT context_id, owner, task_id, eventstore.with_moves(eventstore.fold_task(e ORDER BY sequence)) AS header
     FROM ranged WHERE task_id <> '' GROUP BY context_id, owner, task_id
 ), stored_contexts AS (
-    SELECT context_id, owner, c AS header FROM eventstore.contexts c
+    SELECT context_id, owner, ROW(c.*)::eventstore.contexts AS header FROM eventstore.contexts c
     WHERE {in_range}
 ), stored_tasks AS (
-    SELECT context_id, owner, task_id, t AS header FROM eventstore.tasks t
+    SELECT context_id, owner, task_id, ROW(t.*)::eventstore.tasks AS header FROM eventstore.tasks t
     WHERE {in_range} AND first_sequence > 0
-), differing AS (
+), differing AS MATERIALIZED (
     SELECT context_id, owner, NULL AS task_id, to_jsonb(f.header) AS folded, to_jsonb(s.header) AS stored
     FROM folded_contexts f FULL JOIN stored_contexts s USING (context_id, owner)
     WHERE f.header IS DISTINCT FROM s.header

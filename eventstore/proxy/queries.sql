@@ -5,13 +5,13 @@ WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version IS NULL AND e.ty
   AND e.links -> 'delegatedTo' ->> 'taskId' IS NOT NULL
 ORDER BY e.sequence + 0 DESC LIMIT 1
 
--- name: task_links
+-- name: task_links, of owner
 -- The upstream task of each of these tasks, if it has one.
 SELECT t.task_id, ({link}) FROM eventstore.tasks t
 WHERE t.task_id = ANY (%(task_ids)s::text[]) AND t.agent || '' = %(agent)s
   AND t.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
 
--- name: task
+-- name: task, of owner
 -- All that it takes to look at a task's upstream, and to know whether that is due.
 SELECT t.context_id, (SELECT name FROM eventstore.names WHERE digest = t.subject), ({link}),
        (SELECT a.settings FROM eventstore.affinities a WHERE a.task_id = t.task_id AND a.owner = t.owner),
@@ -26,7 +26,7 @@ FROM eventstore.tasks t LEFT JOIN LATERAL (
 WHERE t.task_id = %(task_id)s AND t.agent || '' = %(agent)s
   AND t.owner = (SELECT digest FROM eventstore.owners WHERE name = %(owner)s)
 
--- name: context
+-- name: context, of owner
 -- The upstream's id for a context, and the latest affinity in it.
 SELECT (
     SELECT e.links -> 'delegatedTo' ->> 'contextId' FROM eventstore.events e

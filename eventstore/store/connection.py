@@ -13,11 +13,13 @@ from eventstore.log.lazy_log import LazyLog
 from eventstore.log.log import Log, Options
 from eventstore.log.read_ledger import ledger_size
 from eventstore.model.attachments import Uploads
+from eventstore.model.distribution import Distribution
 from eventstore.model.events import OPERATOR, Actor, Origin
 from eventstore.model.limits import check_name, check_range
 from eventstore.postgres.address import Address
 from eventstore.postgres.migrate import migrate
 from eventstore.postgres.password import Password, PasswordFunction
+from eventstore.postgres.schema import check_schema
 from eventstore.postgres.urls import options_of
 
 S = TypeVar("S", bound="Connected")
@@ -99,6 +101,21 @@ class Connected:
         if address.password:
             address.password.keep_to_this_loop()
         return await asyncio.to_thread(migrate, address, prepare=prepare)
+
+    async def distribute(self, *, dry_run: bool = False) -> Distribution:
+        """Spread the store over the Citus cluster whose coordinator it is on, by owner.
+
+        Nothing else may be using the store. With `dry_run`, it only checks the cluster.
+        """
+        # It needs SQLAlchemy, which is slow to import.
+        from eventstore.postgres.distribute import distribute
+
+        address, was_closed = self._log.options.address, self._log.is_closed
+        await check_schema(address)
+        # It opens again on its next use, with the queries for a cluster.
+        await self._log.close()
+        self._log.is_closed = was_closed
+        return await asyncio.to_thread(distribute, address, dry_run=dry_run)
 
     async def ping(self) -> None:
         """Raise a `DatabaseError` unless the database answers."""

@@ -5,6 +5,7 @@ import psycopg
 import pytest
 
 from eventstore import EventStore
+from tests.support.citus import CitusServer
 from tests.support.release import FIXTURE_FOLDER, FIXTURES, Release
 
 
@@ -29,12 +30,15 @@ def old_url(fixture, empty_url, tmp_path):
     copy = shutil.copytree(fixture, tmp_path / "fixture")
     dump = (fixture / "dump.sql").read_bytes().replace(FIXTURE_FOLDER.encode(), bytes(copy))
     with psycopg.connect(empty_url, autocommit=True) as connection:
+        connection.execute("SET citus.enable_ddl_propagation = off")
         connection.execute(dump)
     return empty_url
 
 
 @pytest.fixture
-async def upgraded(old_url):
+async def upgraded(server, old_url):
     await EventStore(old_url).migrate()
+    if isinstance(server, CitusServer):
+        await EventStore(old_url).distribute()
     async with EventStore(old_url) as store:
         yield store

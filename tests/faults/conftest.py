@@ -1,12 +1,12 @@
 import pytest
 
+from tests.support.citus import server_for
 from tests.support.cluster import node
-from tests.support.postgres import postgres_server
 
 
 @pytest.fixture(scope="session")
-def server():
-    with postgres_server(is_durable=True) as running:
+def server(pytestconfig):
+    with server_for(pytestconfig)(is_durable=True) as running:
         yield running
 
 

@@ -41,6 +41,7 @@ def upgrade():
 
 def load_first_release(url):
     with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute("SET citus.enable_ddl_propagation = off")
         connection.execute((FIXTURES[0] / "dump.sql").read_bytes())
 
 

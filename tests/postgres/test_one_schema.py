@@ -41,7 +41,7 @@ def test_each_function_is_written_once_and_every_file_is_applied():
     schema = ROOT / "migrations/schema"
     files = {str(file.relative_to(schema)) for file in schema.rglob("*.sql")}
     applied = (schema / "order.txt").read_text().split()
-    assert sorted(applied) == sorted(name for name in files if not name.startswith("tables/"))
+    assert sorted(applied) == sorted(f for f in files if not f.startswith(("tables/", "citus/")))
     for file in (*schema.glob("tables/*"), *schema.parent.glob("versions/*.py")):
         assert not re.search(r"CREATE (OR REPLACE )?(FUNCTION|VIEW|TRIGGER)", file.read_text())
 

@@ -15,8 +15,8 @@ from tests.support.writer import main as write
 
 
 class Load:
-    def __init__(self, store, url):
-        self.store, self._url = store, url
+    def __init__(self, store, url, owners=""):
+        self.store, self._url, self._owners = store, url, str(owners)
         self.acknowledged = defaultdict(list)
         self.count = 0
         self.writers, self._killed, self._listening = [], [], []
@@ -36,7 +36,9 @@ class Load:
                 Popen, command, stderr=PIPE, **pipes, **release.process
             )
         else:
-            writer = await asyncio.to_thread(Forked, write, self._url, name, **pipes)
+            writer = await asyncio.to_thread(
+                Forked, write, self._url, name, "", self._owners, **pipes
+            )
         self.writers.append(writer)
         self._listening.append(asyncio.create_task(self._listen(writer)))
         await eventually(lambda: f"{name}-0-0" in self.acknowledged)
@@ -80,11 +82,13 @@ class Load:
                 self._fed.append((item.event.task_id, item.event.version))
                 if item.event.version == 1:
                     task_id = item.event.task_id
-                    self._subscriptions[task_id] = asyncio.create_task(self._subscribe(task_id))
+                    self._subscriptions[task_id] = asyncio.create_task(
+                        self._subscribe(item.event.owner, task_id)
+                    )
 
-    async def _subscribe(self, task_id):
+    async def _subscribe(self, owner, task_id):
         log = await open_log(self.store)
-        return [change.version async for change in follow_changes(log, "", task_id, 0, agent="")]
+        return [change.version async for change in follow_changes(log, owner, task_id, 0, agent="")]
 
     async def reckon(self):
         for writer in self.writers:
@@ -95,7 +99,7 @@ class Load:
             assert has_failed == (writer in self._killed)
         for header in (await self.store.activity()).tasks:
             assert self._killed
-            await self.store.cancel(header.task_id)
+            await self.store.cancel(header.task_id, owner=header.owner)
 
         stored = defaultdict(list)
         async for item in self.store.feed(follow=False):
@@ -137,10 +141,10 @@ class Load:
 
 
 @asynccontextmanager
-async def under_load(url, *, writers_url=None, writers=2, **options):
+async def under_load(url, *, writers_url=None, writers=2, owners="", **options):
     """On leaving, all that was acknowledged must be there once, and have been seen once."""
     async with EventStore(url, **options) as store:
-        load = Load(store, writers_url or url)
+        load = Load(store, writers_url or url, owners)
         load.follow()
         try:
             for _ in range(writers):

@@ -69,12 +69,12 @@ class Server(ThrowawayDatabases):
         name = f"{self.name}_{next(self._numbers)}"
         if self._spare:
             # Under a new name, so that nothing which an earlier test left running finds it.
-            self.admin.execute(f"ALTER DATABASE {self._spare.pop()} RENAME TO {name}")
+            self._rename(self._spare.pop(), name)
         else:
             self.prepare_template()
             self._create(name, self.name, "")
             with self._connect(name) as connection:
-                self._catalog = value(connection, _CATALOG)
+                self._catalog = self._marks(connection)
         try:
             yield make_conninfo(self.admin_url, dbname=name, **self.login)
         finally:
@@ -82,6 +82,12 @@ class Server(ThrowawayDatabases):
                 self._spare.append(name)
             else:
                 self._drop(name)
+
+    def _rename(self, old, new):
+        self.admin.execute(f"ALTER DATABASE {old} RENAME TO {new}")
+
+    def _marks(self, connection):
+        return value(connection, _CATALOG)
 
     def _connect(self, name):
         return psycopg.connect(self.admin_url, dbname=name, autocommit=True)
@@ -94,7 +100,7 @@ class Server(ThrowawayDatabases):
             ).rowcount:
                 time.sleep(0.005)
             with self._connect(name) as connection:
-                if value(connection, _CATALOG) != self._catalog:
+                if self._marks(connection) != self._catalog:
                     return False
                 connection.execute(_EMPTY)
             # A rename waits a tenth of a second for a session that has not quite gone.

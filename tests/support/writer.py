@@ -16,7 +16,8 @@ from tests.support.frames import chunk, status, task
 STREAMS = 4
 
 
-async def write(url, name, files=None):
+async def write(url, name, files=None, owners=None):
+    """With a number of `owners`, they take turns from one context to the next."""
     stopping = asyncio.create_task(asyncio.to_thread(sys.stdin.read))
 
     async def stream(store, lane):
@@ -29,8 +30,9 @@ async def write(url, name, files=None):
                 part = {"raw": base64.b64encode(os.urandom(66_000)).decode()}
                 frames[1]["artifactUpdate"]["artifact"]["parts"].append(part)
             frames += [status("canceled" if number % 2 else "completed", task_id)]
+            owner = f"owner-{(lane + number // 3 * STREAMS) % int(owners)}" if owners else ""
             for frame in frames:
-                print(task_id, (await store.append(frame)).version, flush=True)
+                print(task_id, (await store.append(frame, owner=owner)).version, flush=True)
                 await asyncio.sleep(0.01)
             if stopping.done():
                 return

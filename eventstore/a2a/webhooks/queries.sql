@@ -6,7 +6,7 @@ SELECT eventstore.set_webhook(%s, %s, %s, %s::jsonb)
 -- One of a task's, or all.
 SELECT eventstore.delete_webhooks(%s, %s, %s)
 
--- name: settings
+-- name: settings, of owner $2
 -- Those of a task that an agent looks after, in the order in which they were set.
 SELECT w.id, s.settings FROM eventstore.webhooks w JOIN eventstore.webhook_secrets s USING (task_id, owner, id)
 WHERE w.task_id = %s AND w.owner = (SELECT digest FROM eventstore.owners WHERE name = %s)

@@ -88,11 +88,12 @@ class DelegationGraph:
     async def shared(self, keys: list[_Key], reached: Iterable[_Key]) -> set[_Key]:
         """Those that also worked for anything but the roots and what is reached."""
         inside = Counter(key for parent in (*self.roots, *reached) for key in self.works[parent])
-        wanted = [owner for owner, _ in keys], [self.children[key].task_id for key in keys]
+        task_ids = [self.children[key].task_id for key in keys]
+        wanted = {"owners": [owner for owner, _ in keys], "task_ids": task_ids}
         rows = await self._db.rows(SQL["who_took_part"], wanted) if keys else []
         return {
             key
-            for key, (parents, has_others) in zip(keys, rows, strict=True)
+            for key, (_, parents, has_others) in zip(keys, rows, strict=True)
             if has_others or parents > inside[key]
         }
 

@@ -1,7 +1,7 @@
--- name: tasks_in_scope
+-- name: tasks_in_scope, of owner
 -- An owner's tasks: some, a context's or a subject's. Of a whole owner, only those that may have delegated.
 SELECT task_id, %(subject)s::bytea IS NOT NULL AND (
-    SELECT eventstore.is_anothers(e, %(subject)s) FROM eventstore.events e
+    SELECT eventstore.is_anothers(ROW(e.*), %(subject)s) FROM eventstore.events e
     WHERE (e.context_id, e.owner, e.sequence) = (t.context_id, t.owner, t.first_sequence)
 ) IS TRUE AS is_anothers
 FROM (
@@ -14,7 +14,7 @@ LEFT JOIN LATERAL (
     SELECT context_id, owner, first_sequence FROM eventstore.tasks WHERE task_id = named.task_id AND owner = %(owner)s LIMIT 1
 ) t ON true
 WHERE %(name)s <> 'owner' OR EXISTS (
-    SELECT FROM eventstore.events WHERE links IS NOT NULL AND eventstore.linked_id(links) COLLATE "C" = named.task_id OFFSET 0
+    SELECT FROM eventstore.linked_to(named.task_id)
 ) OR EXISTS (
     SELECT FROM eventstore.events WHERE task_id = named.task_id AND owner = %(owner)s AND version IS NULL
       AND type IN ('delegation.requested', 'delegation.started', 'delegation.ended') OFFSET 0
@@ -22,19 +22,21 @@ WHERE %(name)s <> 'owner' OR EXISTS (
 
 -- name: parents
 -- Part of others.
-unnest(%(owners)s::bytea[], %(task_ids)s::text[]) WITH ORDINALITY p (owner, task_id, number)
+(
+    SELECT * FROM unnest(%(owners)s::bytea[], %(task_ids)s::text[]) WITH ORDINALITY p (owner, task_id, number)
+    -- if distributed: each shard answers for its own
+    WHERE owner IN (TABLE owners_here)
+    -- end if
+) p
 
 -- name: naming_parent
 -- Part of `children`: the tasks, and the messages without one, whose links name task `p`. A link that a task
 -- only carries in a later message, as one that it quotes, needs the parent's word too.
 SELECT e.owner, e.context_id, e.task_id, e.sequence, e.link ->> 'messageId' AS message_id, e.subject, e.actor, named.is_confirmed AND (
     e.version IS NULL OR e.version = 1 OR eventstore.names_child(p.owner, e.task_id, e.link)
-    OR (SELECT delegated_from FROM eventstore.tasks WHERE task_id = e.task_id AND owner = e.owner) = p.task_id
+    OR (SELECT * FROM eventstore.first_parent(e.owner, e.task_id)) = p.task_id
 ) IS TRUE AS is_confirmed
-FROM (
-    SELECT *, links -> 'delegatedFrom' AS link FROM eventstore.events
-    WHERE links IS NOT NULL AND eventstore.linked_id(links) COLLATE "C" = p.task_id OFFSET 0
-) e, eventstore.parents_by(e.owner, e.task_id, e.link) named
+FROM (SELECT *, links -> 'delegatedFrom' AS link FROM eventstore.linked_to(p.task_id)) e, eventstore.parents_by(e.owner, e.task_id, e.link) named
 WHERE named.owner = p.owner AND e.type <> 'write.unchanged'
 
 -- name: sent
@@ -54,9 +56,7 @@ FROM (
 ) named, eventstore.tasks_with_id(named.task_id) t
 WHERE CASE WHEN type = 'delegation.started' THEN t.context_id = coalesce(named.context_id, t.context_id) ELSE EXISTS (
     SELECT FROM unnest(message_ids) id, LATERAL (
-        SELECT FROM eventstore.payloads x WHERE x.task_id = named.task_id AND x.context_id = t.context_id AND x.owner = t.owner
-          AND strpos(x.body, '"messageId":' || id) > 0
-        LIMIT 1
+        SELECT FROM eventstore.payloads_of(t.owner, t.context_id, named.task_id) x WHERE strpos(x.body, '"messageId":' || id) > 0 LIMIT 1
     ) arrived
 ) AND (t.owner, named.task_id) NOT IN (SELECT owner, task_id FROM eventstore.ancestors_of(p.owner, p.task_id)) END
 
@@ -66,11 +66,8 @@ WHERE CASE WHEN type = 'delegation.started' THEN t.context_id = coalesce(named.c
     SELECT agent, max(recorded_at) AS last_at, jsonb_object_agg((link -> 'messageId')::text, recorded_at ORDER BY sequence) AS answered_at
     FROM ({sent}) e WHERE type = 'delegation.started' AND link -> 'taskId' IS NULL AND link -> 'messageId' IS NOT NULL GROUP BY agent
 ) asked, LATERAL (
-    SELECT owner, context_id, task_id, created_at FROM eventstore.tasks
-    WHERE first_sequence > 0 AND state IS NULL AND agent <> asked.agent AND created_at BETWEEN (
-        SELECT created_at FROM eventstore.tasks WHERE task_id = p.task_id AND owner = p.owner
-    ) AND asked.last_at
-    OFFSET 0
+    SELECT r.* FROM eventstore.tasks its, eventstore.taskless_requests(its.created_at, asked.last_at) r
+    WHERE its.task_id = p.task_id AND its.owner = p.owner AND r.agent <> asked.agent OFFSET 0
 ) t
 
 -- name: only_replied
@@ -79,13 +76,12 @@ WHERE CASE WHEN type = 'delegation.started' THEN t.context_id = coalesce(named.c
 SELECT t.owner, t.context_id, t.task_id, 0, found.id::json #>> '{}', NULL, NULL, false
 FROM {came_meanwhile}, LATERAL (
     SELECT DISTINCT substring(left(rest, 1532) FROM '^"(?:[^"\\]|\\.)*"') AS id
-    FROM eventstore.payloads x, string_to_table(x.body, '"messageId":') rest
-    WHERE x.task_id = t.task_id AND x.context_id = t.context_id AND x.owner = t.owner
+    FROM eventstore.payloads_of(t.owner, t.context_id, t.task_id) x, string_to_table(x.body, '"messageId":') rest
 ) found
 WHERE (asked.answered_at ->> found.id)::timestamptz >= t.created_at
   AND (t.owner, t.task_id) NOT IN (SELECT owner, task_id FROM eventstore.ancestors_of(p.owner, p.task_id))
 
--- name: unsure_children
+-- name: unsure_children, of owners
 -- The tasks whose payloads `children` looks into.
 SELECT DISTINCT c.* FROM {parents}, LATERAL (
     SELECT t.owner, e.link ->> 'taskId' FROM ({sent}) e, eventstore.tasks_with_id(e.link ->> 'taskId') t WHERE type = 'delegation.requested'
@@ -94,18 +90,10 @@ SELECT DISTINCT c.* FROM {parents}, LATERAL (
 ) c
 WHERE (SELECT eventstore.archived_size()) > 0
 
--- name: children
+-- name: children, of owners
 -- For each of these tasks, by its number: what may have worked for it, of any owner.
 SELECT p.number, c.owner, (SELECT name FROM eventstore.names WHERE digest = c.owner), c.context_id, coalesce(c.task_id, ''), c.message,
-       EXISTS (
-           SELECT FROM eventstore.payloads x, LATERAL (
-               SELECT FROM eventstore.events e WHERE (e.context_id, e.owner, e.sequence) = (x.context_id, x.owner, x.sequence)
-                 AND eventstore.may_have_content(e.type, e.payload_size, e.more) LIMIT 1
-           ) e
-           WHERE x.task_id = coalesce(c.task_id, '') AND x.context_id = c.context_id AND x.owner = c.owner
-             AND x.sequence BETWEEN coalesce(c.message, 1) AND coalesce(c.message, 9223372036854775807)
-           OFFSET 0
-       ) OR EXISTS (SELECT FROM eventstore.unredacted_moves WHERE task_id = c.task_id AND owner = c.owner OFFSET 0),
+       eventstore.has_content(c.owner, c.context_id, c.task_id, c.message),
        c.message_ids, c.people, c.is_confirmed
 FROM {parents}, LATERAL (
     SELECT owner, context_id, task_id, CASE WHEN task_id IS NULL THEN sequence END AS message, max(sequence) AS sequence,
@@ -116,9 +104,9 @@ FROM {parents}, LATERAL (
 ) c
 ORDER BY p.number, c.context_id, c.sequence
 
--- name: who_took_part
+-- name: who_took_part, of owners
 -- For each of these tasks: how many it works for, and whether anything but its delegations has come to it.
-SELECT (SELECT count(*) FROM eventstore.parents_of(t.owner, t.task_id)), (
+SELECT t.number, (SELECT count(*) FROM eventstore.parents_of(t.owner, t.task_id)), (
     SELECT count(DISTINCT person) > count(DISTINCT person) FILTER (WHERE is_first)
         OR bool_or((is_first OR type = 'request.received') AND links -> 'delegatedFrom' IS NULL)
     FROM (
@@ -129,14 +117,14 @@ SELECT (SELECT count(*) FROM eventstore.parents_of(t.owner, t.task_id)), (
         ) its_events
     ) e, unnest(ARRAY[subject, CASE actor_kind WHEN 'client' THEN actor END]) person
 )
-FROM unnest(%s::bytea[], %s::text[]) WITH ORDINALITY t (owner, task_id, number) ORDER BY t.number
+FROM (SELECT * FROM {parents}) t ORDER BY t.number
 
--- name: delegations
+-- name: delegations, of owners
 -- For each of these tasks, by its number: what it sent to other agents, and the tasks that this began.
 SELECT p.number, e.type, e.link FROM {parents}, LATERAL ({sent}) e
 ORDER BY p.number, e.sequence
 
--- name: unshared_contexts
+-- name: unshared_contexts, of owners $1
 -- The numbers of those of these contexts that have no more than so many tasks, and no message without one.
 SELECT c.number FROM unnest(%s::bytea[], %s::text[], %s::integer[]) WITH ORDINALITY c (owner, context_id, tasks, number)
 WHERE (
@@ -144,9 +132,9 @@ WHERE (
     FROM eventstore.events WHERE context_id = c.context_id AND owner = c.owner
 )
 
--- name: messages_from
+-- name: messages_from, of owner
 -- A context's messages without a task, from the one before this one on.
-SELECT sequence, subject, eventstore.is_question(e), EXISTS (
+SELECT sequence, subject, eventstore.is_question(ROW(e.*)), EXISTS (
     SELECT FROM eventstore.payloads WHERE (task_id, context_id, owner, sequence) = ('', e.context_id, e.owner, e.sequence) OFFSET 0
 ) AS has_content
 FROM eventstore.events e

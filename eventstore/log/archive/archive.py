@@ -85,6 +85,7 @@ class Archive:
         wanted = {
             "digests": [owner if isinstance(owner, bytes) else None for owner, _ in tasks],
             "names": [owner if isinstance(owner, str) else None for owner, _ in tasks],
+            "owners": [owner for owner, _ in tasks],
             "task_ids": [task_id for _, task_id in tasks],
             "at": at,
         }

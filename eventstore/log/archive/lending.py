@@ -1,7 +1,8 @@
 """Running a query as if some tasks had never left Postgres.
 
 It is for the few rare queries that need more of a task than its landmarks. The rows go along as a
-parameter, so it needs no right to write. Functions that the query calls do not see them.
+parameter, so it needs no right to write. Of the functions that the query calls, only `payloads_of`
+sees them.
 """
 
 import re
@@ -13,19 +14,20 @@ from eventstore.log.archive.archive import Archive, MovedTask
 from eventstore.log.archive.segment import Archived
 from eventstore.log.archive.sql import SQL
 from eventstore.model.document import Document, from_text, to_text
+from eventstore.postgres.queries import Query
 
 Wanted = Callable[[Archived], bool]
 
 
 async def lent(
     archive: Archive,
-    query: bytes,
+    query: Query,
     parameters: Mapping[str, Any],
     tasks: Sequence[tuple[bytes | str, str]],
     *,
     payloads: Wanted | None = None,
     at: datetime | None = None,
-) -> tuple[bytes, Mapping[str, Any]] | None:
+) -> tuple[Query, Mapping[str, Any]] | None:
     """The query and its parameters, to be run again. None if none of these tasks has moved.
 
     It gets all their envelopes, and the `payloads` that are wanted. `at` is as in `Archive.moved`.
@@ -33,13 +35,24 @@ async def lent(
     if not (moved := await archive.moved(tasks, at=at)):
         return None
     rows = [row for task in set(moved.values()) for row in await _rows(archive, task, payloads)]
-    query = re.sub(rb"eventstore\.(events|payloads)\b", rb"\1", query)
-    return SQL["lending"] + b" (%b) asked" % query, {**parameters, "archived": to_text(rows)}
+    around = Query(_around(query), _around(query.distributed), query.owner)
+    return around, {**parameters, "archived": to_text(rows)}
+
+
+def _around(query: bytes) -> bytes:
+    query = re.sub(rb"(?<!::)eventstore\.(events|payloads)\b", rb"\1", query)
+    query = re.sub(
+        rb"eventstore\.payloads_of\((.+?), (.+?), (.+?)\)",
+        rb"(SELECT * FROM \g<0> UNION ALL SELECT * FROM archived_payloads"
+        rb" WHERE (owner, context_id, task_id) = (\1, \2, \3))",
+        query,
+    )
+    return SQL["lending"] + b" (%b) asked" % query
 
 
 async def rows_with(
     archive: Archive,
-    query: bytes,
+    query: Query,
     parameters: Mapping[str, Any],
     tasks: Sequence[tuple[bytes | str, str]],
     *,

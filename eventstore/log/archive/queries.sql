@@ -19,7 +19,7 @@ SELECT EXISTS (SELECT FROM eventstore.segments) OR EXISTS (SELECT FROM eventstor
 -- The one that has a position.
 SELECT {segment} FROM eventstore.segments s WHERE {is_filed} AND first_position <= %s ORDER BY first_position DESC LIMIT 1
 
--- name: places
+-- name: places, of owner
 -- Where a context's next events are, in order. Each place has the hash of the last that is wanted there, if Postgres has it.
 SELECT c.first_row, c.first_sequence, c.last_sequence, CASE WHEN c.last_sequence <= %(through)s THEN c.last_hash ELSE (
     SELECT hash FROM eventstore.events WHERE (context_id, owner, sequence) = (c.context_id, c.owner, %(through)s)
@@ -30,7 +30,7 @@ FROM (
 ) c JOIN eventstore.segments s ON s.first_position = c.segment AND {is_filed}
 ORDER BY c.last_sequence
 
--- name: rows
+-- name: rows, of owners $1
 -- Where each of these events is, by its index.
 SELECT e.n - 1, c.first_row + e.sequence - c.first_sequence, {segment}
 FROM unnest(%s::bytea[], %s::text[], %s::bigint[]) WITH ORDINALITY e (owner, context_id, sequence, n), LATERAL (
@@ -38,7 +38,7 @@ FROM unnest(%s::bytea[], %s::text[], %s::bigint[]) WITH ORDINALITY e (owner, con
     WHERE context_id = e.context_id AND owner = e.owner AND last_sequence >= e.sequence ORDER BY last_sequence LIMIT 1
 ) c JOIN eventstore.segments s ON s.first_position = c.segment AND {is_filed}
 
--- name: extent
+-- name: extent, of owner
 -- The last of a context's events that is in the archive, and how many come before the last segment that has
 -- any at a position below this one.
 SELECT eventstore.archived_through(%(owner)s, %(context_id)s), (
@@ -47,7 +47,7 @@ SELECT eventstore.archived_through(%(owner)s, %(context_id)s), (
     ORDER BY last_sequence DESC LIMIT 1
 )
 
--- name: moved
+-- name: moved, of owners
 -- Those of these tasks that have moved, by their numbers. An owner is given by its digest or by its name.
 -- Given a time, only those that had begun to be written by then, and were still being.
 SELECT t.n - 1, m.* FROM unnest(%(digests)s::bytea[], %(names)s::text[], %(task_ids)s::text[]) WITH ORDINALITY t (owner, name, task_id, n),
@@ -65,7 +65,7 @@ WHERE %(at)s::timestamptz IS NULL OR (
 )
 ORDER BY t.n
 
--- name: redactions
+-- name: redactions, of owners $1
 -- What the redactions of these contexts cover.
 SELECT c.owner, c.context_id, r.sequence, r.task_id, r.links
 FROM unnest(%s::bytea[], %s::text[]) c (owner, context_id), LATERAL (

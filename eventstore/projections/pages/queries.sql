@@ -62,7 +62,7 @@ ORDER BY {in_order}
       AND {task_is_listed} {first_rows}
 )
 
--- name: tasks
+-- name: tasks, of owner
 -- A page of task headers, from a position up or down.
 SELECT t.task_id, t.context_id, (SELECT name FROM eventstore.names WHERE digest = t.owner) AS owner,
        t.agent, (SELECT name FROM eventstore.names WHERE digest = t.subject) AS subject,
@@ -84,9 +84,13 @@ SELECT t.task_id, t.context_id, (SELECT name FROM eventstore.names WHERE digest 
         FROM eventstore.webhooks w WHERE w.task_id = t.task_id AND w.owner = t.owner AND failing_since IS NOT NULL
         ORDER BY failing_since LIMIT 1) AS webhook_error,
        eventstore.rerun_of(t.owner, t.task_id) IS NOT NULL AS rerun
-FROM (SELECT * FROM ({task_page}) k ORDER BY {in_order}) page, LATERAL (
-    SELECT * FROM eventstore.tasks WHERE task_id = page.id AND owner = page.owner LIMIT 1
-) {task_with_dates}, LATERAL (SELECT page.*) k
+FROM (SELECT * FROM ({task_page}) k ORDER BY {in_order}) page,
+-- if distributed: the page goes back to the shards, which Citus allows only for a plain join
+eventstore.tasks {task_with_dates}, LATERAL (SELECT page.*) k WHERE t.task_id = page.id AND t.owner = page.owner
+-- else
+LATERAL (SELECT * FROM eventstore.tasks WHERE task_id = page.id AND owner = page.owner LIMIT 1) {task_with_dates},
+LATERAL (SELECT page.*) k
+-- end if
 ORDER BY {in_order}
 
 -- name: context_page
@@ -110,19 +114,23 @@ ORDER BY {in_order}
       AND coalesce(k.at = d.created_at, false) AND {context_is_listed} {first_rows}
 )
 
--- name: contexts
+-- name: contexts, of owner
 -- A page of context headers, newest first.
 SELECT c.context_id, (SELECT name FROM eventstore.names WHERE digest = c.owner) AS owner,
        d.created_at, d.updated_at, d.active_at, c.events, c.tasks, c.completed, c.canceled, c.failed, c.rejected,
        encode(c.owner, 'hex') AS owner_key,
        coalesce((SELECT actor_kind = 'import' FROM eventstore.events e
         WHERE (e.context_id, e.owner, e.sequence) = (c.context_id, c.owner, 1) LIMIT 1), false) AS imported
-FROM (SELECT * FROM ({context_page}) k ORDER BY {in_order}) page, LATERAL (
-    SELECT * FROM eventstore.contexts WHERE context_id = page.id AND owner = page.owner LIMIT 1
-) {context_with_dates}, LATERAL (SELECT page.*) k
+FROM (SELECT * FROM ({context_page}) k ORDER BY {in_order}) page,
+-- if distributed: as for tasks
+eventstore.contexts {context_with_dates}, LATERAL (SELECT page.*) k WHERE c.context_id = page.id AND c.owner = page.owner
+-- else
+LATERAL (SELECT * FROM eventstore.contexts WHERE context_id = page.id AND owner = page.owner LIMIT 1) {context_with_dates},
+LATERAL (SELECT page.*) k
+-- end if
 ORDER BY {in_order}
 
--- name: contexts_of_subject
+-- name: contexts_of_subject, of owner
 -- A page of one subject's contexts, newest first, counted and dated as if nobody else were in them.
 WITH own AS (
     SELECT t.context_id, t.owner, t.first_sequence AS sequence, d.created_at, d.active_at, t.state,
@@ -152,7 +160,7 @@ WHERE {created_in_range} AND (%(active_after)s::timestamptz IS NULL OR d.active_
   AND (NOT %(mixed)s OR d.canceled > 0 AND d.completed > 0) AND (NOT %(by_tasks)s OR d.matches)
   AND (%(reruns)s::boolean IS NULL OR d.rerun = %(reruns)s) {first_rows}
 
--- name: title_events
+-- name: title_events, of owners
 -- For each context, the event that comes `skipped` after the first that can have a message: anyone's, or a
 -- subject's. That first envelope stays in Postgres when its task is archived.
 SELECT c.number, first.task_id, first.sequence + %(skipped)s, e.task_id, e.type, e.payload_size, e.hash, p.text,

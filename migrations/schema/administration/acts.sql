@@ -15,12 +15,24 @@ CREATE OR REPLACE FUNCTION eventstore.holds_context(of_owner bytea) RETURNS text
 LANGUAGE sql IMMUTABLE
 RETURN '[administration]/hold/' || encode(of_owner, 'hex');
 
+-- if distributed: as a constant, their owner's digest takes a query to one node. That name is never erased
+SELECT eventstore.enter_name('[administration]', '');
+
+CREATE OR REPLACE FUNCTION eventstore.administration() RETURNS bytea
+LANGUAGE sql IMMUTABLE
+RETURN eventstore.owner_named('[administration]');
+-- end if
+
 -- Writers cannot append these types, so the type alone says that an event is one of these.
 CREATE OR REPLACE VIEW eventstore.acts AS
 SELECT context_id, sequence, type, recorded_at, actor_kind,
        (SELECT name FROM eventstore.names WHERE digest = e.actor) AS actor, database_role, more::jsonb AS facts
 FROM eventstore.events e
-WHERE context_id > '[administration]/' AND context_id < '[administration]0' AND eventstore.is_administrative(type);
+WHERE context_id > '[administration]/' AND context_id < '[administration]0' AND eventstore.is_administrative(type)
+-- if distributed: as above
+  AND owner = eventstore.administration()
+-- end if
+;
 
 -- `act` has a draft's `type`, `actor_kind`, `actor` and `idempotency_key`, and its `facts`.
 CREATE OR REPLACE FUNCTION eventstore.record_act(act jsonb, allowed text) RETURNS void

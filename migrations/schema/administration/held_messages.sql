@@ -14,7 +14,7 @@ SET enable_sort = off
 AS $$
 BEGIN
     RETURN QUERY WITH since_somebody_spoke AS NOT MATERIALIZED (
-        SELECT e, e.* FROM eventstore.events e
+        SELECT ROW(e.*)::eventstore.events AS e, e.* FROM eventstore.events e
         WHERE context_id = of_context AND owner = of_owner AND sequence BETWEEN coalesce((
             SELECT sequence FROM eventstore.events
             WHERE context_id = of_context AND owner = of_owner AND sequence <= first
@@ -23,8 +23,8 @@ BEGIN
         ), 1) AND last
     )
     SELECT said.sequence, h.id FROM (
-        SELECT subject AS person, min(id) AS id FROM eventstore.holds
-        WHERE recorded_in = eventstore.holds_context(of_owner) AND CASE WHEN subject IS NOT NULL THEN
+        SELECT subject AS person, min(id) AS id FROM eventstore.holds_of(of_owner)
+        WHERE CASE WHEN subject IS NOT NULL THEN
             subject = ANY (ARRAY(SELECT DISTINCT unnest(ARRAY[subject, actor]) FROM since_somebody_spoke))
         END
         GROUP BY subject

@@ -11,6 +11,12 @@ WHERE type = 'hold.placed' AND NOT EXISTS (
       AND released.facts ->> 'hold' = placed.facts ->> 'hold'
 );
 
+CREATE OR REPLACE FUNCTION eventstore.holds_of(of_owner bytea) RETURNS TABLE (id text, context_id text, subject bytea)
+LANGUAGE sql STABLE
+BEGIN ATOMIC
+    SELECT id, context_id, subject FROM eventstore.holds WHERE recorded_in = eventstore.holds_context(of_owner);
+END;
+
 -- Redactions share this advisory lock, and placing a hold takes it alone.
 CREATE OR REPLACE FUNCTION eventstore.hold_lock(of_owner bytea) RETURNS bigint
 LANGUAGE sql IMMUTABLE
@@ -20,9 +26,8 @@ RETURN hashtextextended(encode(of_owner, 'hex'), 7);
 CREATE OR REPLACE FUNCTION eventstore.hold_on_name(of_owner bytea, erased bytea) RETURNS text
 LANGUAGE sql STABLE STRICT
 RETURN (
-    SELECT h.id FROM eventstore.holds h
-    WHERE h.recorded_in = eventstore.holds_context(of_owner)
-      AND (erased IN (of_owner, h.subject) OR h.context_id IS NULL AND h.subject IS NULL)
+    SELECT h.id FROM eventstore.holds_of(of_owner) h
+    WHERE erased IN (of_owner, h.subject) OR h.context_id IS NULL AND h.subject IS NULL
     LIMIT 1
 );
 
@@ -31,8 +36,7 @@ CREATE OR REPLACE FUNCTION eventstore.hold_on_task(of_owner bytea, of_context te
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
     RETURN (
-        SELECT h.id FROM eventstore.holds h
-        WHERE h.recorded_in = eventstore.holds_context(of_owner) AND CASE
+        SELECT h.id FROM eventstore.holds_of(of_owner) h WHERE CASE
             WHEN h.subject IS NULL THEN coalesce(h.context_id = of_context, true)
             ELSE h.subject = ANY (ARRAY(
                 SELECT unnest(ARRAY[subject, actor]) FROM (
@@ -106,15 +110,15 @@ DECLARE
     by_sequence jsonb;
     holds text[] := array_fill(NULL::text, ARRAY[cardinality(tasks)]);
 BEGIN
-    PERFORM FROM eventstore.events WHERE context_id > '[administration]/hold/' AND context_id < '[administration]/hold0' LIMIT 1;
+    PERFORM FROM eventstore.acts WHERE context_id > '[administration]/hold/' AND context_id < '[administration]/hold0' LIMIT 1;
     IF NOT FOUND THEN
         RETURN holds;
     END IF;
 
     SELECT * INTO first, last FROM eventstore.span_without_tasks(tasks, scopes);
     IF last IS NOT NULL THEN
-        SELECT h.id INTO on_context FROM eventstore.holds h
-        WHERE h.recorded_in = eventstore.holds_context(of_owner) AND h.subject IS NULL AND coalesce(h.context_id = of_context, true);
+        SELECT h.id INTO on_context FROM eventstore.holds_of(of_owner) h
+        WHERE h.subject IS NULL AND coalesce(h.context_id = of_context, true);
     END IF;
     IF last > 0 AND on_context IS NULL THEN
         on_notes := eventstore.hold_above_context(of_owner, of_context);
@@ -137,7 +141,7 @@ BEGIN
             CASE WHEN last > 0 THEN on_notes END,
             (SELECT by_sequence ->> e.sequence::text FROM eventstore.events e
              WHERE by_sequence IS NOT NULL AND e.context_id = of_context AND e.owner = of_owner AND e.sequence BETWEEN first AND last
-               AND CASE WHEN by_sequence ? e.sequence::text THEN eventstore.covers(scopes[i], e) END
+               AND CASE WHEN by_sequence ? e.sequence::text THEN eventstore.covers(scopes[i], ROW(e.*)) END
              LIMIT 1)
         );
     END LOOP;

@@ -25,10 +25,13 @@ RETURN hashtextextended(context_id COLLATE "C", 8);
 
 -- For the first event of a task, or a message without one: 'erased' if it is a copy of redacted work that
 -- was still on its way.
-CREATE OR REPLACE FUNCTION eventstore.judge_beginning(d eventstore.draft, wait boolean) RETURNS eventstore.verdict
+CREATE OR REPLACE FUNCTION eventstore.judge_beginning(d eventstore.draft, of_owner bytea, wait boolean) RETURNS eventstore.verdict
 LANGUAGE plpgsql AS $$
 DECLARE
     link constant json := d.links::json -> 'delegatedFrom';
+    parent constant text := link ->> 'taskId';
+    parents_context text;
+    parents_owner bytea;
 BEGIN
     IF d.actor_kind = 'import' THEN
         RETURN 'stored';
@@ -37,26 +40,31 @@ BEGIN
     -- A framework saves its whole task once more, after the owner was erased. With the name gone, only
     -- an id that no other task has can show that.
     IF d.type = 'task.created' AND length(d.task_id) IN (32, 36) THEN
+        -- if distributed: those tasks may be on any node, so every node has a list of them
+        PERFORM FROM eventstore.erased_tasks WHERE task_id = d.task_id AND context_id = d.context_id;
+        -- else
         PERFORM FROM eventstore.tasks_with_id(d.task_id) earlier
-        WHERE earlier.context_id = d.context_id AND replace(d.task_id, '-', '') ~* '^[0-9a-f]{32}$'
-          AND (SELECT salt IS NULL FROM eventstore.names WHERE digest = earlier.owner);
-        IF FOUND THEN
+        WHERE earlier.context_id = d.context_id AND (SELECT salt IS NULL FROM eventstore.names WHERE digest = earlier.owner);
+        -- end if
+        IF FOUND AND replace(d.task_id, '-', '') ~* '^[0-9a-f]{32}$' THEN
             RETURN 'erased';
         END IF;
     END IF;
 
     IF link ->> 'messageId' IS NOT NULL THEN
-        IF wait THEN
-            PERFORM pg_advisory_xact_lock_shared(eventstore.delegation_lock(link ->> 'contextId'));
-        ELSIF NOT pg_try_advisory_xact_lock_shared(eventstore.delegation_lock(link ->> 'contextId')) THEN
-            RETURN 'busy';
-        END IF;
-        PERFORM FROM eventstore.tasks_with_id(link ->> 'taskId') parent
-        WHERE CASE WHEN eventstore.redacted_at(parent.owner, link ->> 'taskId') > 0
-                   THEN eventstore.names_child(parent.owner, d.task_id, link) END;
-        IF FOUND THEN
-            RETURN 'erased';
-        END IF;
+        -- As in `parents_by`, another owner's task is meant only if this one has no such task.
+        parents_context := eventstore.context_of(of_owner, parent);
+        FOREACH parents_owner IN ARRAY CASE
+            WHEN parents_context = coalesce(link ->> 'contextId', parents_context) THEN ARRAY[of_owner]
+            ELSE ARRAY(SELECT owner FROM eventstore.tasks_with_id(parent))
+        END LOOP
+            IF NOT eventstore.take_lock(parents_owner, eventstore.delegation_lock(link ->> 'contextId'), true, wait) THEN
+                RETURN 'busy';
+            END IF;
+            IF eventstore.redacted_at(parents_owner, parent) > 0 AND eventstore.names_child(parents_owner, d.task_id, link) THEN
+                RETURN 'erased';
+            END IF;
+        END LOOP;
     END IF;
     RETURN 'stored';
 END $$;

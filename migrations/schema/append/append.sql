@@ -10,3 +10,13 @@ BEGIN
     PERFORM eventstore.require_schema(drafts);
     RETURN eventstore.append_drafts(drafts, wait, false);
 END $$;
+
+-- if distributed: Citus runs a call of this one on the node that has `near`, the digest of one of the batch's owners
+CREATE OR REPLACE FUNCTION eventstore.append_near(near bytea, drafts jsonb) RETURNS text
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    RETURN eventstore.append(drafts, false);
+END $$;
+
+SELECT create_distributed_function('eventstore.append_near(bytea, jsonb)', 'near', colocate_with => 'eventstore.events');
+-- end if

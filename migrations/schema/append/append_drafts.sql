@@ -1,9 +1,21 @@
 CREATE OR REPLACE FUNCTION eventstore.insert_events(new_events eventstore.events[], new_payloads eventstore.payloads[])
 RETURNS void
 LANGUAGE plpgsql STRICT AS $$
+DECLARE
+    e eventstore.events;
+    p eventstore.payloads;
 BEGIN
+    -- if distributed: Citus keeps the plan of an INSERT only for a single row
+    FOREACH e IN ARRAY new_events LOOP
+        INSERT INTO eventstore.events VALUES (e.*);
+    END LOOP;
+    FOREACH p IN ARRAY new_payloads LOOP
+        INSERT INTO eventstore.payloads VALUES (p.*);
+    END LOOP;
+    -- else
     WITH envelopes AS (INSERT INTO eventstore.events SELECT * FROM unnest(new_events))
     INSERT INTO eventstore.payloads SELECT * FROM unnest(new_payloads);
+    -- end if
 END $$;
 
 -- Takes a JSON array of drafts, those of one context next to each other, and answers each with
@@ -59,12 +71,11 @@ BEGIN
         END IF;
 
         IF d.owner IS DISTINCT FROM before.owner THEN
-            has_owner_lock := pg_try_advisory_xact_lock_shared(eventstore.owner_lock(d.owner));
-            IF wait AND NOT has_owner_lock THEN
-                PERFORM pg_advisory_xact_lock_shared(eventstore.owner_lock(d.owner));
-                has_owner_lock := true;
-            END IF;
-            SELECT digest INTO e.owner FROM eventstore.owners WHERE name = d.owner;
+            -- if distributed: the name leads to the node that has its lock. It is read again under that lock
+            SELECT digest INTO e.owner FROM eventstore.names WHERE name = d.owner AND scope = '';
+            -- end if
+            has_owner_lock := eventstore.take_lock(e.owner, eventstore.owner_lock(d.owner), true, wait) IS NOT FALSE;
+            SELECT digest INTO e.owner FROM eventstore.names WHERE name = d.owner AND scope = '';
             is_new_owner := NOT FOUND;
             IF is_new_owner THEN
                 -- A digest that has nothing. The name is entered only once there is an event for it.
@@ -72,11 +83,7 @@ BEGIN
             END IF;
         END IF;
         IF d.owner IS DISTINCT FROM before.owner OR d.context_id <> before.context_id THEN
-            locked := has_owner_lock AND pg_try_advisory_xact_lock(eventstore.context_lock(e.owner, d.context_id));
-            IF wait AND NOT locked THEN
-                PERFORM pg_advisory_xact_lock(eventstore.context_lock(e.owner, d.context_id));
-                locked := true;
-            END IF;
+            locked := has_owner_lock AND eventstore.lock_context(e.owner, d.context_id, wait);
             -- From here on, `e` is the context's last event, as far as the judge and the chain need it.
             SELECT h.sequence, h.recorded_at, h.hash, h.context_id, h.task_id, h.version, h.state, h.agent
             INTO e.sequence, e.recorded_at, e.hash, e.context_id, e.task_id, e.version, e.state, e.agent
@@ -97,7 +104,7 @@ BEGIN
         recorded := NULL;
         IF judged.sequence IS NULL THEN
             IF verdict = 'stored' AND (NOT judged.is_known OR d.type = 'context.message') THEN
-                verdict := eventstore.judge_beginning(d, wait);
+                verdict := eventstore.judge_beginning(d, e.owner, wait);
             END IF;
             IF runs_on IS NOT TRUE AND NOT d.terms IS NULL THEN
                 verdict := coalesce(eventstore.judge_terms(d, e.owner, verdict, wait), verdict);

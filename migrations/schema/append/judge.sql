@@ -66,7 +66,7 @@ BEGIN
             sequence := earlier.sequence;
             -- The first attempt may not have reached a synchronous standby. A lock is written to
             -- the WAL, so this commit waits for the standby too.
-            PERFORM FROM eventstore.log WHERE only_row FOR KEY SHARE;
+            PERFORM FROM eventstore.payloads p WHERE p.idempotency_key = d.idempotency_key AND p.owner = of_owner FOR KEY SHARE;
             version := coalesce(version, earlier.version, (
                 SELECT max(e.version) FROM eventstore.events e
                 WHERE e.task_id = d.task_id AND e.owner = of_owner AND e.version IS NOT NULL

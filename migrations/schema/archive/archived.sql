@@ -23,31 +23,33 @@ BEGIN
     ), 0);
 END $$;
 
--- The events in a range of positions. In the archive, all that a segment has of a context count as
--- being at the position of the last.
-CREATE OR REPLACE FUNCTION eventstore.placed(since bigint, until bigint)
-RETURNS TABLE ("position" bigint, owner bytea, context_id text, sequence bigint)
-LANGUAGE sql STABLE
-BEGIN ATOMIC
-    SELECT position, owner, context_id, sequence FROM eventstore.ledger
-    WHERE position >= greatest(since, eventstore.archived_size()) AND position < until
-    UNION ALL
-    SELECT last_position, owner, context_id, e.sequence FROM eventstore.segment_contexts c, LATERAL (
-        SELECT sequence FROM eventstore.events
-        WHERE context_id = c.context_id AND owner = c.owner AND sequence BETWEEN c.first_sequence AND c.last_sequence OFFSET 0
-    ) e
-    WHERE last_position >= since AND last_position < least(until, eventstore.archived_size());
-END;
+-- The events that have positions. In the archive, all that a segment has of a context count as being at
+-- the position of the last.
+CREATE OR REPLACE VIEW eventstore.placed AS
+SELECT position, owner, context_id, sequence FROM eventstore.ledger WHERE position >= eventstore.archived_size()
+UNION ALL
+SELECT last_position, c.owner, c.context_id, e.sequence FROM eventstore.segment_contexts c, LATERAL (
+    SELECT sequence FROM eventstore.events
+    WHERE context_id = c.context_id AND owner = c.owner AND sequence BETWEEN c.first_sequence AND c.last_sequence OFFSET 0
+) e
+WHERE last_position < eventstore.archived_size();
 
--- The type is given as a range, as in `redacted_at`.
+-- Whether a redaction of a task has reached this event. The type is given as a range, as in `redacted_at`.
+CREATE OR REPLACE FUNCTION eventstore.is_redacted_through(of_owner bytea, task text, reached bigint) RETURNS boolean
+LANGUAGE plpgsql STABLE
+SET enable_seqscan = off
+AS $$
+BEGIN
+    RETURN EXISTS (
+        SELECT FROM eventstore.events
+        WHERE task_id = task AND owner = of_owner AND version IS NULL AND type BETWEEN 'redaction' AND 'redaction'
+          AND (links -> 'redacts' ->> 'through')::bigint >= reached
+    );
+END $$;
+
 CREATE OR REPLACE VIEW eventstore.unredacted_moves AS
 SELECT task_id, owner, context_id, first_sequence, last_sequence, last_content, payloads, bytes
-FROM eventstore.moves m WHERE payloads > 0 AND NOT EXISTS (
-    SELECT FROM eventstore.events
-    WHERE task_id = m.task_id AND owner = m.owner AND version IS NULL AND type BETWEEN 'redaction' AND 'redaction'
-      AND (links -> 'redacts' ->> 'through')::bigint >= m.last_content
-    OFFSET 0
-);
+FROM eventstore.moves WHERE payloads > 0 AND NOT eventstore.is_redacted_through(owner, task_id, last_content);
 
 -- The sequence number of a task's last payload, here or in the archive. The empty task stands for a
 -- context's events without one. As a set, it is planned as part of its caller's query.

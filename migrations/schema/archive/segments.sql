@@ -10,7 +10,7 @@ AS $$
 BEGIN
     PERFORM pg_advisory_xact_lock(eventstore.archive_lock());
     IF since <> eventstore.archived_size() OR until <= since OR until % 256 <> 0
-        OR NOT EXISTS (SELECT FROM eventstore.ledger WHERE position = until - 1)
+        OR until > eventstore.ledger_size()
     THEN
         RETURN false;
     END IF;
@@ -45,14 +45,16 @@ END $$;
 
 -- Once their files are gone. Until then, a redaction of their contexts has to wait for that.
 CREATE OR REPLACE FUNCTION eventstore.forget_segments(names text[]) RETURNS void
-LANGUAGE sql SECURITY DEFINER
-BEGIN ATOMIC
+LANGUAGE plpgsql SECURITY DEFINER AS $$
+DECLARE
+    kept bigint[];
+BEGIN
     DELETE FROM eventstore.segments WHERE name = ANY (names) AND stage = 'abandoned' AND begun_at < now() - interval '1 hour';
     DELETE FROM eventstore.segment_contexts
     WHERE last_position >= eventstore.archived_size() AND NOT EXISTS (SELECT FROM eventstore.segments WHERE stage = 'writing');
-    DELETE FROM eventstore.rewrites_due d
-    WHERE NOT EXISTS (SELECT FROM eventstore.segments WHERE first_position = d.segment AND stage <> 'abandoned');
-END;
+    kept := ARRAY(SELECT first_position FROM eventstore.segments WHERE stage <> 'abandoned');
+    DELETE FROM eventstore.rewrites_due WHERE segment <> ALL (kept);
+END $$;
 
 -- Put the files' hashes on the ledger: those of a segment that was read back, or that of a payload file
 -- which is about to take another's place. False if the segment is not at that stage.
@@ -81,17 +83,17 @@ END $$;
 -- The payload file with this hash is in place, and the older ones are gone. If another was put on the
 -- ledger meanwhile, this one may have undone it, so the rewrite is due again.
 CREATE OR REPLACE FUNCTION eventstore.end_rewrite(its_name text, digest bytea, done bigint[]) RETURNS void
-LANGUAGE sql SECURITY DEFINER
-BEGIN ATOMIC
+LANGUAGE plpgsql SECURITY DEFINER AS $$
+BEGIN
     DELETE FROM eventstore.rewrites_due WHERE id = ANY (done);
     INSERT INTO eventstore.rewrites_due (segment)
     SELECT first_position FROM eventstore.segments WHERE name = its_name AND payloads_sha256 <> digest;
-END;
+END $$;
 
 -- After a restore, any payload file that a redaction concerns may be older or newer than the database.
 CREATE OR REPLACE FUNCTION eventstore.doubt_segments() RETURNS void
-LANGUAGE sql SECURITY DEFINER
-BEGIN ATOMIC
+LANGUAGE plpgsql SECURITY DEFINER AS $$
+BEGIN
     INSERT INTO eventstore.rewrites_due (segment) SELECT DISTINCT c.segment
     FROM eventstore.events r JOIN eventstore.segment_contexts c USING (context_id, owner) WHERE r.type = 'redaction';
-END;
+END $$;

@@ -50,17 +50,11 @@ BEGIN
               AND (t.state IS NOT NULL OR t.requested_at IS NOT NULL)
         ) p;
     ELSE
-        owners := ARRAY(
-            SELECT (SELECT o.digest FROM eventstore.owners o WHERE o.name = given) FROM unnest(owner_names) given
-        );
+        owners := ARRAY(SELECT eventstore.owner_named(given) FROM unnest(owner_names) given);
     END IF;
     FOR ending IN
-        SELECT e.* FROM unnest(owners, parents) p (owner, task_id), LATERAL (
-            SELECT h.owner, h.task_id, h.context_id, h.state, h.recorded_at, h.links, h.more
-            FROM eventstore.events h
-            WHERE h.task_id = p.task_id AND h.owner = p.owner AND h.version IS NOT NULL
-            ORDER BY h.version DESC LIMIT 1
-        ) e
+        SELECT p.owner, p.task_id, e.context_id, e.state, e.links, e.more
+        FROM unnest(owners, parents) p (owner, task_id), eventstore.head_of(p.owner, p.task_id) e
         WHERE eventstore.ends_children(e.state) AND e.recorded_at NOT BETWEEN ended_by AND now()
     LOOP
         RETURN QUERY
@@ -75,7 +69,7 @@ BEGIN
           AND (ending.more ->> 'cascade' IS NOT NULL OR (
               -- An import tells what happened, and its children's own endings may be yet to come.
               SELECT l.links -> 'delegatedFrom' ->> 'cascade' IS NOT NULL AND l.actor_kind <> 'import'
-              FROM eventstore.link_event(t) l
+              FROM eventstore.link_event(ROW(t.*)) l
           ))
         LIMIT most;
         GET DIAGNOSTICS found_now = ROW_COUNT;

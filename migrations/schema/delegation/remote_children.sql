@@ -5,37 +5,41 @@ RETURN eventstore.ends_children(state) IS TRUE AND coalesce(link ->> 'cascade', 
 
 CREATE OR REPLACE FUNCTION eventstore.track_remote_child(e eventstore.events, t eventstore.terms) RETURNS void
 LANGUAGE plpgsql AS $$
+DECLARE
+    link constant json := e.links -> 'delegatedTo';
+    head record;
 BEGIN
     IF e.type = 'delegation.ended' THEN
         DELETE FROM eventstore.remote_children
         WHERE task_id = e.task_id AND owner = e.owner AND child = t.child;
         RETURN;
     END IF;
-    INSERT INTO eventstore.remote_children
-    SELECT t.holder, eventstore.ends_children(head.state) IS TRUE, e.owner, e.task_id,
-           t.child, e.context_id, e.agent, e.links -> 'delegatedTo'
-    FROM (SELECT) one LEFT JOIN (
-        SELECT h.state, h.more FROM eventstore.events h
-        WHERE h.task_id = e.task_id AND h.owner = e.owner AND h.version IS NOT NULL
-        ORDER BY h.version DESC LIMIT 1
-    ) head ON true
-    WHERE eventstore.owes_cancel(head.state, head.more, e.links -> 'delegatedTo')
-       OR eventstore.is_terminal(head.state) IS NOT TRUE
-    ON CONFLICT (task_id, owner, child) DO UPDATE SET holder = excluded.holder;
+    SELECT state, more INTO head FROM eventstore.head_of(e.owner, e.task_id);
+    IF eventstore.owes_cancel(head.state, head.more, link) OR eventstore.is_terminal(head.state) IS NOT TRUE THEN
+        INSERT INTO eventstore.remote_children
+        VALUES (t.holder, eventstore.ends_children(head.state) IS TRUE, e.owner, e.task_id, t.child, e.context_id, e.agent, link)
+        ON CONFLICT (task_id, owner, child) DO UPDATE SET holder = excluded.holder;
+    END IF;
 END $$;
 
 -- Take over the children whose holder is gone, and whose parent is open. Gives the parents.
 CREATE OR REPLACE FUNCTION eventstore.claim_children(its_agent text, claimant uuid)
 RETURNS TABLE (owner text, task_id text)
-LANGUAGE sql SECURITY DEFINER
-BEGIN ATOMIC
-    UPDATE eventstore.remote_children claimed SET holder = claimant
-    WHERE (claimed.task_id, claimed.owner, claimed.child) IN (
-        SELECT c.task_id, c.owner, c.child FROM eventstore.remote_children c
-        WHERE c.agent = its_agent AND NOT c.is_due AND c.holder <> claimant AND NOT EXISTS (
-            SELECT FROM eventstore.replicas r WHERE r.id = c.holder AND r.beat_at + r.lease > now()
-        )
-        LIMIT 1000 FOR UPDATE SKIP LOCKED
-    )
-    RETURNING (SELECT name FROM eventstore.names WHERE digest = claimed.owner), claimed.task_id;
-END;
+LANGUAGE plpgsql SECURITY DEFINER AS $$
+DECLARE
+    living constant uuid[] := ARRAY(SELECT eventstore.living_replicas()) || claimant;
+    one record;
+BEGIN
+    FOR one IN
+        SELECT c.task_id, c.owner, c.child, c.holder FROM eventstore.remote_children c
+        WHERE c.agent = its_agent AND NOT c.is_due AND c.holder <> ALL (living) LIMIT 1000
+    LOOP
+        PERFORM FROM eventstore.remote_children c
+        WHERE (c.task_id, c.owner, c.child, c.holder) = (one.task_id, one.owner, one.child, one.holder) AND NOT c.is_due
+        FOR UPDATE SKIP LOCKED;
+        CONTINUE WHEN NOT FOUND;
+        UPDATE eventstore.remote_children c SET holder = claimant
+        WHERE (c.task_id, c.owner, c.child) = (one.task_id, one.owner, one.child);
+        RETURN QUERY SELECT name::text, one.task_id::text FROM eventstore.names WHERE digest = one.owner;
+    END LOOP;
+END $$;

@@ -31,9 +31,7 @@ BEGIN
 
     IF t.retry_digest IS NOT NULL THEN
         -- A first message and its retry are in different contexts, if the server chooses those.
-        IF wait THEN
-            PERFORM pg_advisory_xact_lock(hashtextextended(encode(t.retry_digest, 'hex'), 3));
-        ELSIF NOT pg_try_advisory_xact_lock(hashtextextended(encode(t.retry_digest, 'hex'), 3)) THEN
+        IF NOT eventstore.take_lock(of_owner, hashtextextended(encode(t.retry_digest, 'hex'), 3), false, wait) THEN
             RETURN 'busy';
         END IF;
         PERFORM FROM eventstore.request_digests

@@ -2,6 +2,9 @@
 -- go by the clock: `recorded_at` is ahead of it for as long as a clock that was set back is behind.
 CREATE OR REPLACE FUNCTION eventstore.track_terms(e eventstore.events, t eventstore.terms) RETURNS void
 LANGUAGE plpgsql AS $$
+DECLARE
+    lost record;
+    began_in_trial boolean := false;
 BEGIN
     IF t.lease IN ('take', 'resume') THEN
         INSERT INTO eventstore.leases VALUES (
@@ -16,14 +19,18 @@ BEGIN
     ELSIF t.lease = 'lose' THEN
         -- A replica that stops records its own losses. Those of one that has crashed, another does.
         -- A request that began during another's trial may be the true cause, so it is a suspect at once.
-        UPDATE eventstore.leases l
+        SELECT holder, taken_at INTO lost FROM eventstore.leases
+        WHERE task_id = e.task_id AND owner = e.owner AND request = t.request AND holder <> t.holder AND crashes = 0;
+        IF FOUND THEN
+            began_in_trial := EXISTS (
+                SELECT FROM eventstore.leases
+                WHERE holder = lost.holder AND taken_at < lost.taken_at AND is_suspect AND (lost_at IS NULL OR failed_trials > 0)
+            );
+        END IF;
+        UPDATE eventstore.leases
         SET lost_at = e.recorded_at, crashes = crashes + (holder <> t.holder)::integer,
             failed_trials = failed_trials + (holder <> t.holder AND is_suspect)::integer,
-            is_suspect = is_suspect OR holder <> t.holder AND (crashes > 0 OR EXISTS (
-                SELECT FROM eventstore.leases tried
-                WHERE tried.holder = l.holder AND tried.taken_at < l.taken_at AND tried.is_suspect
-                  AND (tried.lost_at IS NULL OR tried.failed_trials > 0)
-            ))
+            is_suspect = is_suspect OR holder <> t.holder AND (crashes > 0 OR began_in_trial)
         WHERE task_id = e.task_id AND owner = e.owner AND request = t.request;
     END IF;
     IF t.replaces_lost THEN

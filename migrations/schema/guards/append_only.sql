@@ -1,9 +1,14 @@
 -- These hold for every role, the tables' owner too. The other guards say what may be deleted.
 
+-- On a cluster, a trigger fires on a shard, whose name is its table's with a number.
+CREATE OR REPLACE FUNCTION eventstore.table_of(shard name) RETURNS text
+LANGUAGE sql IMMUTABLE
+RETURN rtrim(shard::text, '_0123456789');
+
 CREATE OR REPLACE FUNCTION eventstore.refuse_change() RETURNS trigger
 LANGUAGE plpgsql AS $$
 BEGIN
-    RAISE EXCEPTION 'eventstore.% is append-only: % is refused', TG_TABLE_NAME, TG_OP
+    RAISE EXCEPTION 'eventstore.% is append-only: % is refused', eventstore.table_of(TG_TABLE_NAME), TG_OP
     USING ERRCODE = 'ES001', HINT = 'Record a correction as a later event.';
 END $$;
 

@@ -4,24 +4,30 @@ CREATE OR REPLACE FUNCTION eventstore.require_archived() RETURNS trigger
 LANGUAGE plpgsql
 SET enable_seqscan = off
 AS $$
+DECLARE
+    its_table constant text := eventstore.table_of(TG_TABLE_NAME);
+    is_refused boolean;
+    g record;
 BEGIN
-    IF TG_TABLE_NAME = 'ledger' THEN
+    IF its_table = 'ledger' THEN
         -- `count_endings` reads the last block, and the last row gives the size.
-        PERFORM FROM gone HAVING max(position) >= least(
-            eventstore.archived_size(), eventstore.block_start((SELECT coalesce(max(position), 0) FROM eventstore.ledger))
-        );
-    ELSIF TG_TABLE_NAME = 'tree' THEN
-        PERFORM FROM gone WHERE NOT eventstore.is_within_segment(level, index) LIMIT 1;
+        is_refused := (SELECT max(position) FROM gone)
+            >= least(eventstore.archived_size(), eventstore.block_start(eventstore.ledger_size() - 1));
+    ELSIF its_table = 'tree' THEN
+        is_refused := EXISTS (SELECT FROM gone WHERE NOT eventstore.is_within_segment(level, index));
     ELSE
-        PERFORM FROM gone g LEFT JOIN LATERAL (
-            SELECT * FROM eventstore.moves
-            WHERE task_id = g.task_id AND owner = g.owner AND last_sequence >= g.sequence ORDER BY last_sequence LIMIT 1
-        ) m ON true
-        WHERE (m.context_id = g.context_id AND m.first_sequence <= g.sequence AND g.sequence <> ALL (m.kept)) IS NOT TRUE
-        LIMIT 1;
+        FOR g IN SELECT owner, context_id, task_id, array_agg(sequence) AS sequences FROM gone GROUP BY 1, 2, 3 LOOP
+            is_refused := EXISTS (
+                SELECT FROM unnest(g.sequences) one WHERE (
+                    SELECT context_id = g.context_id AND first_sequence <= one AND one <> ALL (kept) FROM eventstore.moves
+                    WHERE task_id = g.task_id AND owner = g.owner AND last_sequence >= one ORDER BY last_sequence LIMIT 1
+                ) IS NOT TRUE
+            );
+            EXIT WHEN is_refused;
+        END LOOP;
     END IF;
-    IF FOUND THEN
-        RAISE EXCEPTION 'eventstore.% is append-only: % is refused', TG_TABLE_NAME, TG_OP
+    IF is_refused THEN
+        RAISE EXCEPTION 'eventstore.% is append-only: % is refused', its_table, TG_OP
         USING ERRCODE = 'ES001', HINT = 'Record a correction as a later event.';
     END IF;
     RETURN NULL;

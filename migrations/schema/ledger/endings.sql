@@ -9,6 +9,10 @@ CREATE OR REPLACE FUNCTION eventstore.duration_bounds() RETURNS double precision
 LANGUAGE sql IMMUTABLE
 RETURN '{0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120, 300, 900, 3600, 21600, 86400, infinity}'::double precision[];
 
+CREATE OR REPLACE FUNCTION eventstore.bound_of(seconds numeric) RETURNS double precision
+LANGUAGE sql IMMUTABLE
+RETURN (SELECT min(bound) FROM unnest(eventstore.duration_bounds()) bound WHERE bound >= seconds);
+
 -- The endings in a range of positions. Given no end, also those that wait for a position. An imported
 -- ending happened at another time, and is left out.
 CREATE OR REPLACE FUNCTION eventstore.count_endings(since bigint, until bigint)
@@ -16,9 +20,7 @@ RETURNS TABLE (agent text, state text, at_most double precision, tasks bigint, s
 LANGUAGE sql STABLE
 SET enable_seqscan = off
 BEGIN ATOMIC
-    SELECT coalesce(t.agent, e.agent), e.state,
-           (SELECT min(bound) FROM unnest(eventstore.duration_bounds()) bound WHERE bound >= coalesce(t.seconds, 0)),
-           count(*), coalesce(sum(t.seconds), 0)
+    SELECT coalesce(t.agent, e.agent), e.state, eventstore.bound_of(coalesce(t.seconds, 0)), count(*), coalesce(sum(t.seconds), 0)
     FROM (
         SELECT owner, context_id, min(sequence) AS first_sequence, max(sequence) AS last_sequence FROM eventstore.ledger
         WHERE position BETWEEN since AND coalesce(until - 1, 9223372036854775807) GROUP BY owner, context_id

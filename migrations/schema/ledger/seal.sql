@@ -1,3 +1,21 @@
+-- if distributed: Citus cannot feed an INSERT from a DELETE that runs on every node
+CREATE OR REPLACE FUNCTION eventstore.assign_positions(since bigint, highest bigint) RETURNS integer
+LANGUAGE plpgsql AS $$
+DECLARE
+    taken eventstore.unsealed[];
+    added bigint;
+BEGIN
+    WITH gone AS (DELETE FROM eventstore.unsealed WHERE id <= highest RETURNING *)
+    SELECT array_agg(ROW(gone.*)::eventstore.unsealed ORDER BY id, first_sequence) INTO taken FROM gone;
+    INSERT INTO eventstore.ledger (position, sequence, owner, context_id)
+    SELECT since + row_number() OVER (ORDER BY ordinality, sequence) - 1, sequence, owner, context_id
+    FROM unnest(taken) WITH ORDINALITY, generate_series(first_sequence, last_sequence) sequence;
+    GET DIAGNOSTICS added = ROW_COUNT;
+    UPDATE eventstore.ledger_head SET size = since + added;
+    RETURN coalesce(cardinality(taken), 0);
+END $$;
+-- end if
+
 -- Give positions to the oldest committed runs, `most` of them at most, and answer with how many
 -- there were. Unless `wait` is set, the answer is NULL while another sealer is at work.
 CREATE OR REPLACE FUNCTION eventstore.seal(most integer, wait boolean) RETURNS integer
@@ -10,17 +28,34 @@ DECLARE
     size bigint;
     runs integer;
     added bigint;
-    mark eventstore.sealer_mark;
     highest bigint;
+    -- if distributed: see below
+    assigned bigint;
+    -- else
+    mark eventstore.sealer_mark;
     is_settled boolean;
+    -- end if
 BEGIN
-    IF wait THEN
-        PERFORM pg_advisory_xact_lock(sealing);
-    ELSIF NOT pg_try_advisory_xact_lock(sealing) THEN
+    IF NOT eventstore.lock_here(sealing, false, wait) THEN
         RETURN NULL;
     END IF;
-    SELECT coalesce(max(position) + 1, 0) INTO size FROM eventstore.ledger;
+    size := eventstore.ledger_size();
 
+    -- if distributed: the nodes commit at different moments, so positions can be read only from the next call on
+    -- The nodes are read at different moments too. What committed before any of these runs began is
+    -- there by the time of the DELETE, and has a lower id.
+    SELECT max(id) INTO highest FROM (SELECT id FROM eventstore.unsealed ORDER BY id LIMIT most) oldest;
+    IF highest IS NULL AND size = (SELECT h.size FROM eventstore.ledger_head h) THEN
+        RETURN 0;
+    END IF;
+    -- This waits on each node until that has committed the last call's positions.
+    UPDATE eventstore.ledger_head h SET settled = h.size RETURNING h.size INTO assigned;
+    added := assigned - size;
+    runs := 0;
+    IF highest IS NOT NULL THEN
+        runs := eventstore.assign_positions(assigned, highest);
+    END IF;
+    -- else
     SELECT * INTO mark FROM eventstore.sealer_mark WHERE server_start = pg_postmaster_start_time();
     is_settled := pg_snapshot_xmin(pg_current_snapshot()) > mark.next_after
         AND pg_current_xact_id_if_assigned() IS NULL;
@@ -46,10 +81,11 @@ BEGIN
         INSERT INTO eventstore.sealer_mark
         VALUES (pg_postmaster_start_time(), coalesce(mark.next_id, 0), highest, pg_current_xact_id());
     END IF;
+    -- end if
 
-    FOR tile IN size / 256 .. (size + added) / 256 - 1 LOOP
-        PERFORM eventstore.grow_tree(tile);
-    END LOOP;
+    IF (size + added) / 256 > size / 256 THEN
+        PERFORM eventstore.grow_tree(size, size + added);
+    END IF;
     IF eventstore.block_start(size + added) > size THEN
         INSERT INTO eventstore.ending_counts AS c
         SELECT * FROM eventstore.count_endings(eventstore.block_start(size), eventstore.block_start(size + added))

@@ -2,6 +2,13 @@ CREATE OR REPLACE FUNCTION eventstore.search_lock() RETURNS bigint
 LANGUAGE sql IMMUTABLE
 RETURN hashtextextended('eventstore search', 0);
 
+-- How much of the ledger the index has seen.
+CREATE OR REPLACE FUNCTION eventstore.indexed_size() RETURNS bigint
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN coalesce((SELECT indexed FROM eventstore.search_progress WHERE only_row), 0);
+END $$;
+
 -- Index what was read for the positions from `start` up to `finish`, unless another process has
 -- got there first. Each row says `through` which event it was read: one that a redaction has
 -- overtaken is left out, and comes again when that redaction's position does. A row that `adds`
@@ -14,7 +21,7 @@ DECLARE
     r record;
 BEGIN
     PERFORM pg_advisory_xact_lock(eventstore.search_lock());
-    IF start <> coalesce((SELECT indexed FROM eventstore.search_progress WHERE only_row), 0) THEN
+    IF start <> eventstore.indexed_size() THEN
         RETURN;
     END IF;
     FOR r IN SELECT * FROM json_to_recordset(threads) AS (

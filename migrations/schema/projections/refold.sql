@@ -12,20 +12,23 @@ END $$;
 CREATE OR REPLACE FUNCTION eventstore.refold_context(of_owner bytea, of_context text) RETURNS boolean
 LANGUAGE plpgsql AS $$
 DECLARE
+    its_own eventstore.contexts;
     header eventstore.tasks;
 BEGIN
     DELETE FROM eventstore.contexts WHERE context_id = of_context AND owner = of_owner;
-    INSERT INTO eventstore.contexts
-    SELECT (folded.c).* FROM (
-        SELECT eventstore.fold_context(e ORDER BY e.sequence) AS c FROM eventstore.events e
+    SELECT (folded.c).* INTO its_own FROM (
+        SELECT eventstore.fold_context(ROW(e.*) ORDER BY e.sequence) AS c FROM eventstore.events e
         WHERE e.context_id = of_context AND e.owner = of_owner HAVING count(*) > 0
     ) folded;
+    IF FOUND THEN
+        INSERT INTO eventstore.contexts VALUES (its_own.*);
+    END IF;
 
     DELETE FROM eventstore.tasks
     WHERE context_id = of_context AND owner = of_owner AND first_sequence > 0;
     FOR header IN
         SELECT (folded.t).* FROM (
-            SELECT eventstore.with_moves(eventstore.fold_task(e ORDER BY e.sequence)) AS t FROM eventstore.events e
+            SELECT eventstore.with_moves(eventstore.fold_task(ROW(e.*) ORDER BY e.sequence)) AS t FROM eventstore.events e
             WHERE e.context_id = of_context AND e.owner = of_owner AND e.task_id <> ''
             GROUP BY e.task_id
         ) folded
@@ -47,10 +50,7 @@ DECLARE
     busy integer[] := '{}';
 BEGIN
     FOR i IN 1 .. cardinality(owners) LOOP
-        IF wait THEN
-            PERFORM pg_advisory_xact_lock(eventstore.context_lock(owners[i], context_ids[i]));
-        END IF;
-        IF pg_try_advisory_xact_lock(eventstore.context_lock(owners[i], context_ids[i])) THEN
+        IF eventstore.lock_context(owners[i], context_ids[i], wait) THEN
             PERFORM eventstore.refold_context(owners[i], context_ids[i]);
         ELSE
             busy := busy || i;

@@ -19,3 +19,15 @@ BEGIN ATOMIC
            WHERE (context_id, owner, sequence) = (of_context, of_owner, first)) = 'import'
     HAVING count(*) > 0;
 END;
+
+-- if distributed: for `context_with_dates`, in the lists' queries. Citus asks that it be immutable, and it is never given constants
+CREATE OR REPLACE FUNCTION eventstore.last_progress(of_owner bytea, of_context text) RETURNS timestamptz
+LANGUAGE plpgsql IMMUTABLE SET citus.allow_nested_distributed_execution = on AS $$
+DECLARE
+    at timestamptz;
+BEGIN
+    SELECT recorded_at INTO at FROM eventstore.events
+    WHERE context_id = of_context AND owner = of_owner AND eventstore.is_progress(type) ORDER BY sequence DESC LIMIT 1;
+    RETURN at;
+END $$;
+-- end if

@@ -22,7 +22,7 @@ BEGIN ATOMIC
         SELECT e.sequence, (
             SELECT eventstore.status_message(eventstore.payload_json(body, salt, e.payload_digest))
             FROM eventstore.payloads p
-            WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, e.owner, e.sequence)
+            WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, of_owner, e.sequence)
         ) AS message FROM eventstore.events e
         WHERE task_id = task AND owner = of_owner AND version < of_version AND eventstore.sets_status(type)
         ORDER BY version DESC OFFSET 0
@@ -46,7 +46,7 @@ DECLARE
 BEGIN
     SELECT state, version, (
         SELECT eventstore.payload_json(body, salt, e.payload_digest) FROM eventstore.payloads p
-        WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, e.owner, e.sequence)
+        WHERE (p.task_id, p.context_id, p.owner, p.sequence) = (e.task_id, e.context_id, of_owner, e.sequence)
     ) AS payload INTO ending FROM eventstore.events e
     WHERE task_id = task AND owner = of_owner AND version IS NOT NULL ORDER BY version DESC LIMIT 1;
     IF ending.state IS DISTINCT FROM 'TASK_STATE_CANCELED' THEN

@@ -17,7 +17,7 @@ SET plan_cache_mode = force_generic_plan
 SET jit = off
 AS $$
 DECLARE
-    of_owner bytea := (SELECT n.digest FROM eventstore.owners n WHERE n.name = owner_name);
+    of_owner constant bytea := eventstore.owner_named(owner_name);
     next record;
     kept text[];
 BEGIN
@@ -32,7 +32,7 @@ BEGIN
         FOR next IN
             SELECT e.version, e.hash, e.type, e.payload_size, (
                 SELECT p.body FROM eventstore.payloads p
-                WHERE p.task_id = e.task_id AND p.context_id = e.context_id AND p.owner = e.owner
+                WHERE p.task_id = e.task_id AND p.context_id = e.context_id AND p.owner = of_owner
                   AND p.sequence = e.sequence
             ) AS body
             FROM eventstore.events e

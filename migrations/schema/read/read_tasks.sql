@@ -17,12 +17,11 @@ SET plan_cache_mode = force_generic_plan
 SET jit = off
 AS $$
 DECLARE
-    of_owner bytea;
+    of_owner constant bytea := eventstore.owner_named(owner_name);
     marks text[];
     last_sequence bigint;
     first_sequence bigint := 0;
 BEGIN
-    SELECT n.digest INTO of_owner FROM eventstore.owners n WHERE n.name = owner_name;
     FOREACH task_id IN ARRAY task_ids LOOP
         SELECT e.context_id, e.agent, e.version, e.state, e.status_at, e.format, e.sequence, ARRAY(
             SELECT h.type FROM eventstore.events h

@@ -13,6 +13,7 @@ SET jit = off
 AS $$
 DECLARE
     head record;
+    of_owner bytea;
     is_others boolean;
 BEGIN
     SELECT * INTO head FROM eventstore.read_tasks(owner_name, ARRAY[of_task], NULL, NULL, NULL);
@@ -26,15 +27,15 @@ BEGIN
         RETURN NEXT;
         RETURN;
     END IF;
+    of_owner := eventstore.owner_named(owner_name);
     FOR version, state, body, request IN
         SELECT e.version, e.state, (
             SELECT p.body FROM eventstore.payloads p
-            WHERE p.task_id = e.task_id AND p.context_id = e.context_id AND p.owner = e.owner
+            WHERE p.task_id = e.task_id AND p.context_id = e.context_id AND p.owner = of_owner
               AND p.sequence = e.sequence
         ), e.more ->> 'request'
         FROM eventstore.events e
-        WHERE e.task_id = of_task AND e.version > after
-          AND e.owner = (SELECT n.digest FROM eventstore.owners n WHERE n.name = owner_name)
+        WHERE e.task_id = of_task AND e.owner = of_owner AND e.version > after
         ORDER BY e.version LIMIT count
     LOOP
         RETURN NEXT;

@@ -6,10 +6,8 @@ SET enable_seqscan = off
 SET plan_cache_mode = force_generic_plan
 SET jit = off
 AS $$
+DECLARE
+    of_owner constant bytea := eventstore.owner_named(owner_name);
 BEGIN
-    RETURN (
-        SELECT e.hash FROM eventstore.events e
-        WHERE e.task_id = of_task AND e.version = of_version
-          AND e.owner = (SELECT n.digest FROM eventstore.owners n WHERE n.name = owner_name)
-    );
+    RETURN (SELECT hash FROM eventstore.events WHERE task_id = of_task AND owner = of_owner AND version = of_version);
 END $$;

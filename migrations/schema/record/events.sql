@@ -32,6 +32,25 @@ BEGIN ATOMIC
     );
 END;
 
+-- A task's last version.
+CREATE OR REPLACE FUNCTION eventstore.head_of(of_owner bytea, task text)
+RETURNS TABLE (context_id text, version integer, state text, recorded_at timestamptz, links json, more json)
+LANGUAGE sql STABLE ROWS 1
+BEGIN ATOMIC
+    SELECT context_id, version, state, recorded_at, links, more FROM eventstore.events
+    WHERE task_id = task AND owner = of_owner AND version IS NOT NULL ORDER BY version DESC LIMIT 1;
+END;
+
+-- The context of an owner's task, or NULL if they have no such task.
+CREATE OR REPLACE FUNCTION eventstore.context_of(of_owner bytea, task text) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN coalesce(
+        (SELECT context_id FROM eventstore.events WHERE task_id = task AND owner = of_owner AND version IS NOT NULL LIMIT 1),
+        (SELECT context_id FROM eventstore.events WHERE task_id = task AND owner = of_owner AND version IS NULL LIMIT 1)
+    );
+END $$;
+
 -- A redaction leaves its own reason, and what a redacted task took without content needs none.
 CREATE OR REPLACE FUNCTION eventstore.may_have_content(type text, payload_size integer, more json) RETURNS boolean
 LANGUAGE sql IMMUTABLE
@@ -50,7 +69,6 @@ RETURN eventstore.digest(
     eventstore.bytes(e.links::text), eventstore.bytes(e.more::text)
 );
 
--- The advisory lock under which a context's events and projections are written.
 CREATE OR REPLACE FUNCTION eventstore.context_lock(owner bytea, context_id text) RETURNS bigint
 LANGUAGE sql IMMUTABLE
 RETURN hashtextextended(encode(owner, 'hex') || context_id COLLATE "C", 0);

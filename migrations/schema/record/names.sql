@@ -1,5 +1,14 @@
 CREATE OR REPLACE VIEW eventstore.owners AS SELECT digest, name FROM eventstore.names WHERE scope = '';
 
+CREATE OR REPLACE FUNCTION eventstore.owner_named(given text) RETURNS bytea
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    known bytea;
+BEGIN
+    SELECT digest INTO known FROM eventstore.names WHERE name = given AND scope = '';
+    RETURN known;
+END $$;
+
 -- What stands in for a name that was erased.
 CREATE OR REPLACE FUNCTION eventstore.erased_name(digest bytea) RETURNS text
 LANGUAGE sql IMMUTABLE

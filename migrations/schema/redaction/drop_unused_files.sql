@@ -6,14 +6,17 @@ SET enable_seqscan = off
 AS $$
 DECLARE
     its_owner bytea;
+    file record;
 BEGIN
-    FOR id, its_owner, bucket IN
-        SELECT f.id, f.owner, eventstore.file_place(f.bucket, f.segment) FROM eventstore.files f
-        WHERE f.id = ANY (ids) AND eventstore.is_file_abandoned(f.id, f.sha256, f.created_at)
-        ORDER BY f.id FOR UPDATE
+    FOR id, its_owner IN
+        SELECT f.id, f.owner FROM eventstore.files f
+        WHERE f.id = ANY (ids) AND eventstore.is_file_abandoned(f.id, f.owner, f.sha256, f.created_at) ORDER BY f.id
     LOOP
+        SELECT f.bucket, f.segment, f.sha256, f.created_at INTO file FROM eventstore.files f
+        WHERE f.id = drop_unused_files.id AND f.owner = its_owner FOR UPDATE;
         -- An append that held the file may have committed while we waited for it.
-        CONTINUE WHEN eventstore.is_file_used(id);
+        CONTINUE WHEN NOT FOUND OR NOT eventstore.is_file_abandoned(id, its_owner, file.sha256, file.created_at);
+        bucket := eventstore.file_place(file.bucket, file.segment);
         IF bucket IS NULL THEN
             DELETE FROM eventstore.files f WHERE f.id = drop_unused_files.id AND f.owner = its_owner;
         ELSE
@@ -25,7 +28,9 @@ BEGIN
 END $$;
 
 CREATE OR REPLACE FUNCTION eventstore.forget_file(gone bytea) RETURNS void
-LANGUAGE sql SECURITY DEFINER
-BEGIN ATOMIC
+LANGUAGE plpgsql SECURITY DEFINER
+SET enable_seqscan = off
+AS $$
+BEGIN
     DELETE FROM eventstore.files WHERE id = gone AND created_at = '-infinity';
-END;
+END $$;

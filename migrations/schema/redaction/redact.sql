@@ -24,8 +24,8 @@ BEGIN
     PERFORM eventstore.require_schema(drafts);
     PERFORM pg_advisory_xact_lock_shared(eventstore.archive_lock());
     PERFORM eventstore.lock_holds(of_owner, of_context, tasks, scopes);
-    PERFORM pg_advisory_xact_lock(eventstore.context_lock(of_owner, of_context));
-    PERFORM pg_advisory_xact_lock(eventstore.delegation_lock(of_context));
+    PERFORM eventstore.lock_context(of_owner, of_context, true);
+    PERFORM eventstore.take_lock(of_owner, eventstore.delegation_lock(of_context), false, true);
     holds := eventstore.holds_on(of_owner, of_context, tasks, scopes);
     FOR i IN 1 .. cardinality(tasks) LOOP
         d := drafts -> (i - 1);
@@ -52,7 +52,7 @@ BEGIN
             SELECT p.sequence FROM eventstore.payloads p
             WHERE p.task_id = coalesce(task, '') AND p.context_id = of_context AND p.owner = of_owner
               AND p.sequence BETWEEN (SELECT eventstore.covers_from(scope)) AND (scope ->> 'through')::bigint
-              AND (SELECT eventstore.covers(scope, e) FROM eventstore.events e
+              AND (SELECT eventstore.covers(scope, ROW(e.*)) FROM eventstore.events e
                    WHERE (e.context_id, e.owner, e.sequence) = (of_context, of_owner, p.sequence))
             ORDER BY p.sequence
         );
@@ -97,13 +97,15 @@ END $$;
 -- Whether a task can change no more: it has ended or is hidden, or it is a request that is over and
 -- made no task.
 CREATE OR REPLACE FUNCTION eventstore.is_over(of_owner bytea, task text) RETURNS boolean
-LANGUAGE sql STABLE
-RETURN EXISTS (
-    SELECT FROM eventstore.events
-    WHERE task_id = task AND owner = of_owner AND version IS NULL AND type = 'task.hidden'
-) OR coalesce(
-    (SELECT eventstore.is_terminal(state) FROM eventstore.events
-     WHERE task_id = task AND owner = of_owner AND version IS NOT NULL
-     ORDER BY version DESC LIMIT 1),
-    eventstore.requested_at(of_owner, task) IS NULL
-);
+LANGUAGE plpgsql STABLE
+SET enable_seqscan = off
+AS $$
+BEGIN
+    RETURN EXISTS (
+        SELECT FROM eventstore.events
+        WHERE task_id = task AND owner = of_owner AND version IS NULL AND type = 'task.hidden'
+    ) OR coalesce(
+        (SELECT eventstore.is_terminal(state) FROM eventstore.head_of(of_owner, task)),
+        eventstore.requested_at(of_owner, task) IS NULL
+    );
+END $$;

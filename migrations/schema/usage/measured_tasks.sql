@@ -1,3 +1,18 @@
+-- How long an imported task took. The import's own times say nothing of that, and its source's do only if there are two.
+CREATE OR REPLACE FUNCTION eventstore.time_by_source(of_owner bytea, of_context text, task text, first bigint, created timestamptz)
+RETURNS interval
+LANGUAGE plpgsql STABLE
+SET enable_seqscan = off
+AS $$
+DECLARE
+    began constant timestamptz := least(created, (SELECT created_at FROM eventstore.source_times(of_owner, of_context, task, first)));
+BEGIN
+    RETURN (
+        SELECT CASE WHEN actor_kind <> 'import' THEN recorded_at - began WHEN source_at > began THEN source_at - began END
+        FROM eventstore.events WHERE task_id = task AND owner = of_owner AND version IS NOT NULL ORDER BY version DESC LIMIT 1
+    );
+END $$;
+
 -- The headers, with what `stats`, its view and the metrics say of each.
 CREATE OR REPLACE VIEW eventstore.measured_tasks AS
 SELECT
@@ -10,17 +25,10 @@ SELECT
           AND e.type IN ('request.received', 'execution.resumed')
         ORDER BY e.sequence + 0 DESC LIMIT 1
     ) AS card_version,
-    -- From its first event to its ending. An import's own times say nothing of that, and its source's
-    -- do only if there are two.
+    -- From its first event to its ending.
     extract(epoch FROM CASE
         WHEN t.ended_by_kind <> 'import' AND t.backdated IS NULL THEN t.ended_at - t.created_at
-        WHEN t.ended_at IS NOT NULL THEN (
-            SELECT CASE WHEN e.actor_kind <> 'import' THEN t.ended_at - began WHEN e.source_at > began THEN e.source_at - began END
-            FROM eventstore.events e, least(t.created_at, (
-                SELECT created_at FROM eventstore.source_times(t.owner, t.context_id, t.task_id, t.first_sequence)
-            )) began
-            WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version = t.version
-        )
+        WHEN t.ended_at IS NOT NULL THEN eventstore.time_by_source(t.owner, t.context_id, t.task_id, t.first_sequence, t.created_at)
     END) AS seconds,
     t.*
 FROM eventstore.tasks t;

@@ -25,6 +25,18 @@ BEGIN ATOMIC
     FROM eventstore.usage_of(of_owner, task, of_all_owners) u, LATERAL (SELECT coalesce(u.model, '(unnamed)')) named (model);
 END;
 
+-- if distributed: for `spending_of`
+CREATE OR REPLACE FUNCTION eventstore.has_usage(of_owner bytea, task text) RETURNS boolean
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    PERFORM FROM eventstore.events WHERE task_id = task AND owner = of_owner AND strpos(more::text, '"usage') > 0 LIMIT 1;
+    IF NOT FOUND THEN
+        PERFORM FROM eventstore.moves WHERE task_id = task AND owner = of_owner AND usage IS NOT NULL LIMIT 1;
+    END IF;
+    RETURN FOUND;
+END $$;
+-- end if
+
 -- Those calls added up: in one row, or in one for each model. No row if there are none. `cost` is that
 -- of the calls that have a price, and NULL if none has.
 CREATE OR REPLACE FUNCTION eventstore.spending_of(of_owner bytea, task text, by_model boolean, of_all_owners boolean)
@@ -35,5 +47,9 @@ LANGUAGE sql STABLE
 BEGIN ATOMIC
     SELECT CASE WHEN by_model THEN u.model END, count(*), sum(u.input_tokens), sum(u.output_tokens), sum(u.cost),
            count(*) - count(u.cost)
-    FROM eventstore.priced_usage(of_owner, task, of_all_owners) u GROUP BY 1;
+    FROM eventstore.priced_usage(of_owner, task, of_all_owners) u
+    -- if distributed: these functions' queries are planned anew for each task, which is spared for one without a call
+    WHERE eventstore.has_usage(of_owner, task)
+    -- end if
+    GROUP BY 1;
 END;

@@ -48,36 +48,42 @@ LANGUAGE plpgsql SECURITY DEFINER
 SET enable_seqscan = off
 AS $$
 DECLARE
+    at constant timestamptz := now();
+    too_long_ago constant timestamptz := at - patience;
     is_given_up boolean;
 BEGIN
     UPDATE eventstore.webhooks
     SET claim = NULL, position = delivered, frames = its_frames, extra_frames = its_extra,
         due_at = now() + pause, last_error = error,
         failures = CASE WHEN error IS NULL THEN 0 ELSE failures + 1 END,
-        failing_since = CASE WHEN error IS NOT NULL THEN coalesce(failing_since, now()) END,
-        given_up_at = CASE WHEN error IS NOT NULL AND failing_since + patience <= now() THEN now() END
+        failing_since = CASE WHEN error IS NOT NULL THEN coalesce(failing_since, at) END,
+        given_up_at = CASE WHEN error IS NOT NULL AND failing_since <= too_long_ago THEN at END
     WHERE (task_id, owner, id) = (task, of_owner, its_id) AND claim = its_claim
     RETURNING given_up_at IS NOT NULL INTO is_given_up;
     IF FOUND AND error IS NULL THEN
-        DELETE FROM eventstore.webhooks WHERE (task_id, owner, id) = (task, of_owner, its_id) AND (
-            SELECT is_over AND position >= latest FROM eventstore.webhook_states
-            WHERE (task_id, owner, id) = (task, of_owner, its_id)
-        );
+        PERFORM FROM eventstore.webhook_states WHERE (task_id, owner, id) = (task, of_owner, its_id) AND is_over AND position >= latest;
+        IF FOUND THEN
+            DELETE FROM eventstore.webhooks WHERE (task_id, owner, id) = (task, of_owner, its_id);
+        END IF;
     END IF;
     RETURN coalesce(is_given_up, false);
 END $$;
 
 -- Make failing webhooks due at once, also those that were given up. NULL stands for any.
 CREATE OR REPLACE FUNCTION eventstore.retry_webhooks(owner_name text, its_agent text, task text) RETURNS bigint
-LANGUAGE sql SECURITY DEFINER
-BEGIN ATOMIC
-    WITH retried AS (
-        UPDATE eventstore.webhooks
-        SET due_at = CASE WHEN claim IS NULL THEN now() ELSE due_at END, given_up_at = NULL,
-            failing_since = CASE WHEN given_up_at IS NULL THEN failing_since ELSE now() END
-        WHERE failing_since IS NOT NULL AND agent = coalesce(its_agent, agent) AND task_id = coalesce(task, task_id)
-          AND (owner_name IS NULL OR owner = (SELECT digest FROM eventstore.owners WHERE name = owner_name))
-        RETURNING 1
-    )
-    SELECT count(*) FROM retried;
-END;
+LANGUAGE plpgsql SECURITY DEFINER
+SET enable_seqscan = off
+AS $$
+DECLARE
+    of_owner constant bytea := eventstore.owner_named(owner_name);
+    at constant timestamptz := now();
+    retried bigint;
+BEGIN
+    UPDATE eventstore.webhooks
+    SET due_at = CASE WHEN claim IS NULL THEN at ELSE due_at END, given_up_at = NULL,
+        failing_since = CASE WHEN given_up_at IS NULL THEN failing_since ELSE at END
+    WHERE failing_since IS NOT NULL AND agent = coalesce(its_agent, agent) AND task_id = coalesce(task, task_id)
+      AND (owner_name IS NULL OR owner = of_owner);
+    GET DIAGNOSTICS retried = ROW_COUNT;
+    RETURN retried;
+END $$;

@@ -1,0 +1,55 @@
+"""On Citus, taking a query to the shards of the owners that it is for.
+
+Citus sends a query to one shard as it stands, whatever SQL it uses, if it can see that every table is
+read for owners of that shard alone. So each table is given as those owners' rows of it.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from eventstore.postgres.connection import Connection, fetch
+from eventstore.postgres.queries import Query
+from eventstore.postgres.sql import SQL
+
+Parameters = Sequence[Any] | Mapping[str, Any] | None
+
+# The tables that are distributed, and the views of them. A test holds this to the catalog.
+OWNED = re.compile(
+    rb"(?<!::)eventstore\.(absences|affinities|contexts|events|files|leases|ledger|moves|parked"
+    rb"|payloads|remote_children|request_digests|search|segment_contexts|tasks|unsealed"
+    rb"|webhook_secrets|webhooks"
+    rb"|lease_states|measured_tasks|orphans|placed|unredacted_moves|webhook_states)\b"
+)
+
+
+async def for_each_shard(
+    connection: Connection, query: Query, parameters: Parameters
+) -> list[bytes]:
+    """The statements to run. A query that names no owners is one, which Citus plans by itself."""
+    whose = None if query.owner is None else parameters[query.owner]  # type: ignore[index]
+    if whose is None:
+        return [query.distributed]
+    owners = set(whose) if isinstance(whose, list | tuple) else {whose}
+    names = [owner for owner in owners if isinstance(owner, str)]
+    digests = [owner for owner in owners if isinstance(owner, bytes)]
+    shards: dict[int, list[bytes]] = defaultdict(list)
+    for shard, digest in await fetch(connection, SQL["shards"], names, digests):
+        shards[shard].append(digest)
+    # Nobody has the empty digest, so an unknown owner gets what one without rows does.
+    return [_confined(query.distributed, some) for some in shards.values() or [[b""]]]
+
+
+def _confined(query: bytes, digests: list[bytes]) -> bytes:
+    listed = b", ".join(b"E'\\\\x%b'::bytea" % digest.hex().encode() for digest in digests)
+    tables = b"".join(
+        b", %b AS NOT MATERIALIZED (SELECT * FROM eventstore.%b WHERE owner IN (%b))"
+        % (table, table, listed)
+        for table in sorted({b"tasks", *OWNED.findall(query)})
+    )
+    # The last condition is always true. It takes a query that only calls functions to that node too.
+    return (
+        b"WITH owners_here AS (SELECT unnest(ARRAY[%b]))%b SELECT * FROM (%b) asked"
+        b" WHERE NOT EXISTS (SELECT FROM tasks WHERE task_id = '')"
+    ) % (listed, tables, OWNED.sub(rb"\1", query))
