@@ -17,6 +17,29 @@ x-store: &store
     AWS_SECRET_ACCESS_KEY:
     AWS_SESSION_TOKEN:
 
+x-node: &node
+  image: citusdata/citus:13.2.0
+  profiles: [citus]
+  command: [postgres, -c, wal_level=logical]
+  environment:
+    POSTGRES_USER: eventstore
+    POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-eventstore}
+    # With this, the nodes log in to each other.
+    PGPASSWORD: ${POSTGRES_PASSWORD:-eventstore}
+  healthcheck: &postgres-is-up
+    # Over TCP: while it sets itself up, the image runs a server on the socket alone.
+    test: [CMD, pg_isready, --host=127.0.0.1, --username=eventstore]
+    interval: 2s
+    timeout: 3s
+    retries: 30
+
+x-store-on-citus: &store-on-citus
+  <<: *store
+  profiles: [citus]
+  environment:
+    <<: *environment
+    EVENTSTORE_DATABASE_URL: postgresql://eventstore@coordinator/eventstore
+
 services:
   postgres:
     image: postgres:17
@@ -27,12 +50,7 @@ services:
       - 127.0.0.1:${POSTGRES_PORT:-5432}:5432
     volumes:
       - data:/var/lib/postgresql/data
-    healthcheck:
-      # Over TCP: while it sets itself up, the image runs a server on the socket alone.
-      test: [CMD, pg_isready, --host=127.0.0.1, --username=eventstore]
-      interval: 2s
-      timeout: 3s
-      retries: 30
+    healthcheck: *postgres-is-up
 
   migrate:
     <<: *store
@@ -85,5 +103,66 @@ services:
     # Longer than --drain.
     stop_grace_period: 40s
 
+  # The profile `citus` is another store, on a coordinator and two workers. `docker compose up citus-api` starts it alone.
+  coordinator:
+    <<: *node
+    ports:
+      - 127.0.0.1:${CITUS_PORT:-5433}:5432
+    volumes:
+      - coordinator:/var/lib/postgresql/data
+
+  worker-1:
+    <<: *node
+    volumes:
+      - worker-1:/var/lib/postgresql/data
+
+  worker-2:
+    <<: *node
+    volumes:
+      - worker-2:/var/lib/postgresql/data
+
+  citus-join:
+    <<: *node
+    entrypoint: [psql, --host=coordinator, --username=eventstore, --set=ON_ERROR_STOP=1]
+    command:
+      - --command=SELECT citus_set_coordinator_host('coordinator', 5432)
+      - --command=SELECT citus_add_node('worker-1', 5432)
+      - --command=SELECT citus_add_node('worker-2', 5432)
+    healthcheck:
+      disable: true
+    depends_on:
+      coordinator:
+        condition: service_healthy
+      worker-1:
+        condition: service_healthy
+      worker-2:
+        condition: service_healthy
+
+  citus-migrate:
+    <<: *store-on-citus
+    command: [migrate]
+    depends_on:
+      citus-join:
+        condition: service_completed_successfully
+
+  citus-distribute:
+    <<: *store-on-citus
+    command: [distribute, --yes]
+    depends_on:
+      citus-migrate:
+        condition: service_completed_successfully
+
+  citus-api:
+    <<: *store-on-citus
+    command: [serve, --host=0.0.0.0]
+    ports:
+      - 127.0.0.1:${CITUS_API_PORT:-8001}:8000
+    depends_on:
+      citus-distribute:
+        condition: service_completed_successfully
+
 volumes:
   data:
+  coordinator:
+  worker-1:
+  worker-2:

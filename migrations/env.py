@@ -17,7 +17,7 @@ from sqlalchemy import Connection
 from eventstore.environment import database_to_migrate
 from eventstore.errors import DatabaseError, EventStoreError, SchemaIncompatibleError
 from eventstore.postgres.address import Address
-from eventstore.postgres.functions import apply_functions
+from eventstore.postgres.functions import apply_functions, change_form
 from eventstore.postgres.migration_session import connected, execute, logger, migrating, retrying
 from eventstore.postgres.schema import SCHEMA_FILES, SCHEMA_VERSION, not_a_store
 from eventstore.postgres.sql import SQL
@@ -35,7 +35,10 @@ def run(address: Address) -> None:
             else:
                 retrying(partial(run_revisions, connection))
             after = context.get_context().get_current_heads()
-            context.config.attributes["has_changed"] = before != after
+            [is_restored] = execute(connection, SQL["is_restored_from_cluster"])
+            if is_restored and after == (context.get_head_revision(),):
+                retrying(partial(make_plain, connection))
+            context.config.attributes["has_changed"] = before != after or is_restored
 
 
 def is_read_only() -> bool:
@@ -88,7 +91,7 @@ def create(connection: Connection) -> None:
         execute(connection, SQL["create_schema"])
         for file in sorted((SCHEMA_FILES / "tables").iterdir(), key=lambda file: file.name):
             execute(connection, file.read_bytes())
-        apply_functions(connection)
+        apply_functions(connection, distributed=False)
         context.get_context().stamp(context.script, "head")
 
 
@@ -98,11 +101,19 @@ def run_revisions(connection: Connection) -> None:
         context.run_migrations()
 
 
+def make_plain(connection: Connection) -> None:
+    connection.rollback()
+    with connection.begin():
+        logger.info("Making the copy of a distributed store a plain one")
+        change_form(connection, distributed=False)
+
+
 def after_step(ctx: Any, step: MigrationInfo, heads: Collection[str], run_args: object) -> None:
     if step.is_migration and set(heads) == {context.get_head_revision()}:
         logger.info("Switching to schema %d", SCHEMA_VERSION)
         execute(ctx.connection, SQL["lock_store"])
-        apply_functions(ctx.connection)
+        [distributed] = execute(ctx.connection, SQL["is_distributed"])
+        apply_functions(ctx.connection, distributed=distributed)
 
 
 if context.is_offline_mode():

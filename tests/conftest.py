@@ -11,7 +11,7 @@ from psycopg.conninfo import make_conninfo
 
 from eventstore import EventStore, generate_key
 from tests.support import repeats
-from tests.support.citus import server_for
+from tests.support.citus import is_on_citus, server_for, why_not_on_citus
 from tests.support.cli import Cli
 from tests.support.company import Company, running_provider
 from tests.support.history import write_history
@@ -40,6 +40,12 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     repeats.is_long = config.getoption("--long")
     gc.set_threshold(20_000)
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items if is_on_citus(config) else ():
+        if reason := why_not_on_citus(item.nodeid):
+            item.add_marker(pytest.mark.skip(reason=f"Not on Citus: {reason}"))
 
 
 def pytest_collection_finish():
@@ -88,8 +94,8 @@ async def replica(url):
 
 
 @pytest.fixture
-def sql(url):
-    with psycopg.connect(url, autocommit=True) as connection:
+def sql(server, url):
+    with server.connection_class.connect(url, autocommit=True) as connection:
         # On Citus, so that a test can switch the guards off.
         connection.execute("SET citus.enable_unsafe_triggers = on")
         yield connection
@@ -158,8 +164,8 @@ def users(server, url, sql):
     sql.execute("GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA eventstore TO PUBLIC")
     Cli(admin)("roles", "--prefix", prefix)
     for role in ROLES:
-        server.admin.execute(f"CREATE USER {prefix}_a_{role} PASSWORD 'x' IN ROLE {prefix}_{role}")
-    server.admin.execute(f"CREATE USER {prefix}_a_stranger PASSWORD 'x'")
+        server.on_every_node(f"CREATE USER {prefix}_a_{role} PASSWORD 'x' IN ROLE {prefix}_{role}")
+    server.on_every_node(f"CREATE USER {prefix}_a_stranger PASSWORD 'x'")
     yield {
         r: make_conninfo(url, user=f"{prefix}_a_{r}", password="x") for r in (*ROLES, "stranger")
     }
@@ -167,4 +173,5 @@ def users(server, url, sql):
         [f"{prefix}_a_stranger", *(f"{prefix}_{a}{r}" for a in ("a_", "") for r in ROLES)]
     )
     with psycopg.connect(admin, autocommit=True) as connection:
-        connection.execute(f"DROP OWNED BY {names}; DROP ROLE {names}")
+        connection.execute(f"DROP OWNED BY {names}")
+    server.on_every_node(f"DROP ROLE {names}")

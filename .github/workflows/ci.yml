@@ -38,3 +38,18 @@ jobs:
           sudo apt-get install -y --no-install-recommends "postgresql-$VERSION"
           echo "/usr/lib/postgresql/$VERSION/bin" >> "$GITHUB_PATH"
       - run: .ci/run
+
+  citus:
+    name: On Citus
+    runs-on: ubuntu-24.04
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      # The runner has no Citus, so the cluster comes from testcontainers. This fails if that image cannot be had.
+      - run: docker pull citusdata/citus:13.2.0
+      - run: ./run test --citus

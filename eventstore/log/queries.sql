@@ -61,7 +61,7 @@ FROM unnest(%s::text[], %s::text[]) WITH ORDINALITY wanted (owner, task_id, n)
 LEFT JOIN eventstore.read_tasks(wanted.owner, ARRAY[wanted.task_id], NULL, NULL, NULL) head ON true
 WHERE wanted.task_id <> ''
 -- if distributed: each shard answers for its own
-  AND eventstore.owner_named(wanted.owner) IN (TABLE owners_here)
+  AND coalesce(eventstore.owner_named(wanted.owner), '') IN (TABLE owners_here)
 -- end if
 
 -- name: notify
@@ -164,7 +164,14 @@ ORDER BY name LIMIT 20
 -- name: seal
 -- Give positions to the oldest committed events. The notification is part of the same commit, so
 -- it is sent even if this process closes or dies before it has the answer.
-SELECT runs, (SELECT count(pg_notify('eventstore', %(notification)s)) WHERE runs > 0 OR %(runs)s = 0)
+SELECT runs, (
+    SELECT count(pg_notify('eventstore', %(notification)s)) WHERE
+    -- if distributed: a call makes the positions of the one before it readable
+    %(runs)s = 0 OR eventstore.has_unsettled()
+    -- else
+    runs > 0
+    -- end if
+)
 FROM eventstore.seal(%(runs)s::integer, %(wait)s) runs
 
 -- name: payloads_of, of owners $1

@@ -8,7 +8,7 @@ from eventstore.errors import DatabaseError
 from eventstore.model.distribution import Distribution
 from eventstore.postgres.address import Address
 from eventstore.postgres.cluster_checks import missing_in
-from eventstore.postgres.functions import apply_functions, run_file
+from eventstore.postgres.functions import change_form
 from eventstore.postgres.migration_session import connected, execute, logger, migrating, retrying
 from eventstore.postgres.sql import SQL
 
@@ -35,12 +35,5 @@ def distribute(address: Address, *, dry_run: bool) -> Distribution:
 def _spread(connection: Connection) -> None:
     with connection.begin():
         execute(connection, SQL["begin_on_cluster"])
-        execute(connection, SQL["lock_store"])
-        # Citus cannot order a table after the views and functions that name it, so those are made anew.
-        [grants] = execute(connection, SQL["grants"])
-        execute(connection, SQL["drop_functions"])
-        run_file(connection, "citus/keys.sql", distributed=True)
         logger.info("Copying the tables to the workers")
-        apply_functions(connection)
-        for grant in grants:
-            execute(connection, grant.encode())
+        change_form(connection, distributed=True)

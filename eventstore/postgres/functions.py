@@ -13,17 +13,30 @@ from eventstore.postgres.sql import SQL
 _BETWEEN_STATEMENTS = re.compile(r"(?<=;\n)(?:(?:--.*)?\n)*(?=ALTER|CREATE|DO|DROP|INSERT|SELECT)")
 
 
-def apply_functions(connection: Connection) -> None:
+def apply_functions(connection: Connection, *, distributed: bool) -> None:
     """`order.txt` has each file after those that it uses."""
-    [distributed] = execute(connection, SQL["is_distributed"])
     order = (SCHEMA_FILES / "order.txt").read_text().split()
     for name in ["citus/placement.sql", *order] if distributed else order:
-        run_file(connection, name, distributed=distributed)
+        _run_file(connection, name, distributed=distributed)
     execute(connection, SQL["set_version"], SCHEMA_VERSION)
 
 
-def run_file(connection: Connection, name: str, *, distributed: bool) -> None:
-    """A statement at a time, since Citus passes some on with all the text that they came in."""
+def change_form(connection: Connection, *, distributed: bool) -> None:
+    """From plain to distributed, or back. Roles keep what they were granted."""
+    execute(connection, SQL["lock_store"])
+    [grants] = execute(connection, SQL["grants"])
+    # Citus cannot distribute a table that functions depend on, and some change their kind.
+    execute(connection, SQL["drop_functions"])
+    keys = "citus/keys.sql" if distributed else "citus/keys_back.sql"
+    _run_file(connection, keys, distributed=distributed)
+    apply_functions(connection, distributed=distributed)
+    for grant in grants:
+        execute(connection, grant.encode())
+
+
+def _run_file(connection: Connection, name: str, *, distributed: bool) -> None:
     text = SCHEMA_FILES.joinpath(*name.split("/")).read_text(encoding="utf-8")
-    for statement in _BETWEEN_STATEMENTS.split(functions_in(text, distributed=distributed)):
+    text = functions_in(text, distributed=distributed)
+    # Citus passes some statements on with all the text that they came in.
+    for statement in _BETWEEN_STATEMENTS.split(text) if distributed else [text]:
         execute(connection, statement.encode())

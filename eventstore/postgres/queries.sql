@@ -1,15 +1,25 @@
 -- name: is_distributed
--- Whether `distribute` has spread the store over a cluster.
-SELECT to_regclass('eventstore.ledger_head') IS NOT NULL
+-- Whether `distribute` has spread the store over a cluster. Citus puts this trigger on its tables.
+SELECT EXISTS (
+    SELECT FROM pg_trigger WHERE tgrelid = to_regclass('eventstore.events') AND tgfoid = to_regproc('citus_truncate_trigger')
+)
+
+-- name: is_restored_from_cluster
+-- A dump has the tables of a distributed store, and not where they lay.
+SELECT to_regclass('eventstore.ledger_head') IS NOT NULL AND NOT ({is_distributed})
 
 -- name: log
 -- Who this log is, and which code may use it.
-SELECT id, hint_secret, ({is_distributed}), schema_version FROM eventstore.log
+SELECT id, hint_secret, schema_version FROM eventstore.log
+
+-- name: layout
+SELECT ({is_distributed}), ({is_restored_from_cluster})
 
 -- name: shards
--- The shard of each of these owners, who are given by name or by digest.
+-- The shard of each of these owners, who are given by name or by digest. An unknown name gets the empty
+-- digest, which nobody has.
 SELECT get_shard_id_for_distribution_column('eventstore.events'::regclass, digest), digest FROM (
-    SELECT eventstore.owner_named(name) FROM unnest(%s::text[]) name UNION SELECT unnest(%s::bytea[])
+    SELECT coalesce(eventstore.owner_named(name), '') FROM unnest(%s::text[]) name UNION SELECT unnest(%s::bytea[])
 ) given (digest) WHERE digest IS NOT NULL
 
 -- name: one_connection_per_node
@@ -43,7 +53,7 @@ SELECT pg_backend_pid(), {which_server}
 SELECT ARRAY(
     SELECT pid FROM pg_stat_activity WHERE pid = ANY (%s::integer[]) AND state IS DISTINCT FROM 'idle'
       AND (state = 'idle in transaction' AND state_change < now() - interval '5 seconds') IS NOT TRUE
-), (SELECT id FROM eventstore.log), {which_server}
+), eventstore.log_id(), {which_server}
 
 -- name: is_writable
 -- A standby is not, nor a session that began while the database was set to be read-only.
@@ -206,7 +216,8 @@ SELECT coalesce(array_agg(format(
 FROM (
     SELECT format('eventstore.%I', relname), relowner, relacl FROM pg_class WHERE relnamespace = 'eventstore'::regnamespace AND relkind = 'v'
     UNION ALL
-    SELECT 'eventstore.ledger_head, eventstore.erased_tasks', relowner, relacl FROM pg_class WHERE oid = 'eventstore.ledger'::regclass
+    SELECT 'eventstore.ledger_head, eventstore.erased_tasks', relowner, relacl FROM pg_class
+    WHERE oid = 'eventstore.ledger'::regclass AND to_regclass('eventstore.ledger_head') IS NULL
     UNION ALL
     SELECT 'FUNCTION ' || oid::regprocedure, proowner, proacl FROM pg_proc WHERE pronamespace = 'eventstore'::regnamespace AND prosecdef
 ) objects (what, its_owner, acl), aclexplode(acl)

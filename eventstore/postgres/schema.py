@@ -34,19 +34,25 @@ async def check_schema(address: Address) -> LogIdentity:
             row = await (await connection.execute(SQL["log"])).fetchone()
             if row and row[-1] == SCHEMA_VERSION:
                 [(revision,)] = await fetch(connection, SQL["revision"])
+                [(is_distributed, is_restored)] = await fetch(connection, SQL["layout"])
     except psycopg.errors.UndefinedColumn:
         row = None
     except psycopg.Error as error:
         raise address.explain(error) from error
     if row is None:
         raise not_a_store(address)
-    log_id, secret, is_distributed, schema_version = row
+    log_id, secret, schema_version = row
     if schema_version > SCHEMA_VERSION:
         raise address.too_new()
     # Between releases, revisions come and the version stays.
     if schema_version < SCHEMA_VERSION or revision < _HEAD:
         raise SchemaIncompatibleError(
             f"The schema in {address.label} is older than this code's. Run `eventstore migrate`."
+        )
+    if is_restored:
+        raise SchemaIncompatibleError(
+            f"The store in {address.label} was restored from a dump of a distributed one. "
+            "Run `eventstore migrate`, and then `eventstore distribute` if it is to be spread again."
         )
     return LogIdentity(log_id, secret, is_distributed)
 

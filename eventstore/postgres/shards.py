@@ -37,8 +37,7 @@ async def for_each_shard(
     shards: dict[int, list[bytes]] = defaultdict(list)
     for shard, digest in await fetch(connection, SQL["shards"], names, digests):
         shards[shard].append(digest)
-    # Nobody has the empty digest, so an unknown owner gets what one without rows does.
-    return [_confined(query.distributed, some) for some in shards.values() or [[b""]]]
+    return [_confined(query.distributed, some) for some in shards.values()]
 
 
 def _confined(query: bytes, digests: list[bytes]) -> bytes:
@@ -51,5 +50,5 @@ def _confined(query: bytes, digests: list[bytes]) -> bytes:
     # The last condition is always true. It takes a query that only calls functions to that node too.
     return (
         b"WITH owners_here AS (SELECT unnest(ARRAY[%b]))%b SELECT * FROM (%b) asked"
-        b" WHERE NOT EXISTS (SELECT FROM tasks WHERE task_id = '')"
+        b" WHERE NOT EXISTS (SELECT 1 FROM tasks WHERE task_id = '')"
     ) % (listed, tables, OWNED.sub(rb"\1", query))

@@ -13,6 +13,7 @@ from eventstore.log.archive.columns import SCHEMAS
 from eventstore.postgres.binaries import installations
 from tests.support.api import api_server
 from tests.support.archives import NOW, archive_all, bodies_in, files_in, fill_tile, stream
+from tests.support.citus import after_restoring
 from tests.support.cli import Cli
 from tests.support.frames import texts_of
 from tests.support.spending import call, work
@@ -72,7 +73,9 @@ async def test_the_rule_for_all_can_archive(store, url, folder):
     assert "three" in bodies_in(folder)
 
 
-async def test_a_backup_is_restored_as_the_docs_say(archived, url, empty_url, folder, tmp_path):
+async def test_a_backup_is_restored_as_the_docs_say(
+    server, archived, url, empty_url, folder, tmp_path
+):
     programs, _ = max(installations(), key=lambda installation: installation[1])
     dump = subprocess.check_output([programs / "pg_dump", "-Fc", "--schema=eventstore", url])  # noqa: ASYNC221
     await archived.redact(task_id="a", reason="Asked")
@@ -81,6 +84,7 @@ async def test_a_backup_is_restored_as_the_docs_say(archived, url, empty_url, fo
 
     restore = [programs / "pg_restore", "--no-owner", "--dbname", empty_url]
     subprocess.run(restore, input=dump, check=True)  # noqa: ASYNC221
+    await after_restoring(server, empty_url)
     elsewhere = folder.rename(tmp_path / "elsewhere")
     [move] = re.findall(r"UPDATE eventstore.segments.*", (DOCS / "how-to/archive.md").read_text())
     with psycopg.connect(empty_url, autocommit=True) as sql:

@@ -1,7 +1,6 @@
 """Steps are content like any other, and a lost attempt's output is told from the resumed one's."""
 
 import asyncio
-import json
 
 import pytest
 from a2a.types import a2a_pb2 as pb
@@ -10,7 +9,7 @@ from eventstore import errors, verify_bundle
 from eventstore.a2a import step
 from tests.support.calls import on_record, start
 from tests.support.cli import Cli
-from tests.support.postgres import switch_guards_off
+from tests.support.postgres import all_that_is_stored, switch_guards_off
 from tests.support.stepping import (
     Doing,
     canceled_purchase,
@@ -45,8 +44,7 @@ async def test_steps_are_searched_held_exported_and_erased(make, store, key, tmp
     assert outcomes(after := await steps_of(store)) == before
     assert {(one.arguments, one.result) for one in after} == {(None, None)}
     assert not (await store.search("walnut")).items
-    everything = "SELECT e::text, p::text FROM eventstore.events e, eventstore.payloads p"
-    assert "walnut" not in json.dumps(sql.execute(everything).fetchall())
+    assert "walnut" not in all_that_is_stored(sql)
     assert (await store.verify()).ok
 
 

@@ -45,7 +45,10 @@ async def test_another_owner_writes_and_searches_while_an_erasure_is_stuck(
     await write_tasks(store, 20)
     await store.update_search_index()
     with psycopg.connect(url) as slow:
-        slow.execute("SELECT FROM eventstore.payloads WHERE task_id = 'alice 10' FOR UPDATE")
+        row = (
+            "SELECT 1 FROM eventstore.payloads WHERE task_id = 'alice 10' AND owner = %s FOR UPDATE"
+        )
+        slow.execute(row, [value(sql, "SELECT eventstore.owner_named('')")])
         erasing = asyncio.create_task(store.redact(subject="alice", reason="why"))
         await eventually(lambda: blocked_queries(sql))
         await finished(replica, "t", "alice", "news", owner="other")
@@ -54,8 +57,10 @@ async def test_another_owner_writes_and_searches_while_an_erasure_is_stuck(
 
 
 async def test_another_owner_writes_while_a_name_is_being_erased(store, url, sql):
+    digest = value(sql, "SELECT eventstore.enter_name('acme', '')")
     with psycopg.connect(url) as erasing:
-        erasing.execute("SELECT pg_advisory_xact_lock(eventstore.owner_lock('acme'))")
+        lock = "SELECT eventstore.take_lock(%s, eventstore.owner_lock('acme'), false, true)"
+        erasing.execute(lock, [digest])
         drafts = [
             {"schema": SCHEMA_VERSION, "owner": owner, "context_id": "c", "agent": "", "format": 1}
             | {"type": "note", "actor_kind": "operator", "body": "{}", "idempotency_key": "k"}

@@ -105,7 +105,7 @@ async def test_many_first_writes_of_one_owner_give_it_one_name(store, replica, s
     writes = [(one, n) for n in range(20) for one in (store, replica)]
     await asyncio.gather(*(one.append(task(f"t{n}"), owner=f"owner {n}") for one, n in writes))
     await store.append_all([task(), file_chunk(FILE)], owner="with a file")
-    assert value(sql, "SELECT count(*) FROM eventstore.owners") == 21
+    assert value(sql, "SELECT count(*) FROM eventstore.owners WHERE name !~ '^.admin'") == 21
     assert value(sql, "SELECT count(*) FROM eventstore.events") == 22
     assert (await store.verify()).files == 1
 

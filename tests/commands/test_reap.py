@@ -2,6 +2,7 @@ import asyncio
 import json
 from datetime import timedelta
 
+import psycopg
 import pytest
 
 from eventstore import EventStore
@@ -9,6 +10,8 @@ from eventstore.errors import TaskFinishedError
 from eventstore.postgres.schema import SCHEMA_VERSION
 from tests.support.cli import Cli
 from tests.support.frames import chunk, events_of, eventually, record, status, task, types_of
+from tests.support.postgres import lock_context
+from tests.support.watching import blocked_queries
 
 HOUR = timedelta(hours=1)
 
@@ -59,20 +62,18 @@ async def test_a_reaper_can_keep_to_one_agent(aged, url, sql):
 
 
 async def test_a_task_that_progresses_while_the_reaper_waits_for_its_lock_survives(
-    store, replica, sql
+    store, replica, url, sql
 ):
     await record(store, task(), chunk("old"))
     age(sql, "t")
-    lock = "(eventstore.context_lock(owner, context_id)) FROM eventstore.contexts"
-    waiters = "SELECT FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
     draft = {"owner": "", "context_id": "c", "task_id": "t", "agent": "", "type": "task.status"}
     draft |= {"schema": SCHEMA_VERSION}
     draft |= {"format": 1, "state": "TASK_STATE_WORKING", "actor_kind": "agent"}
     draft |= {"body": json.dumps({"frame": status("working")}), "idempotency_key": "k"}
-    with sql.transaction():
-        sql.execute(f"SELECT pg_advisory_xact_lock{lock}")
+    with psycopg.connect(url, autocommit=True) as watching, sql.transaction():
+        lock_context(sql, "c")
         reaping = asyncio.create_task(replica.reap(HOUR))
-        await eventually(lambda: sql.execute(waiters).rowcount)
+        await eventually(lambda: blocked_queries(watching))
         sql.execute("SELECT eventstore.append(%s, true)", [json.dumps([draft])])
     assert await reaping == []
     assert (await store.task("t")).task.status.state == "TASK_STATE_WORKING"

@@ -207,7 +207,7 @@ async def test_postgres_lets_only_the_redactor_function_record_a_redaction(store
     draft |= {"schema": SCHEMA_VERSION}
     draft |= {"format": 1, "actor_kind": "operator", "body": "{}", "idempotency_key": "k"}
     draft["links"] = json.dumps({"redacts": {"through": 2}})
-    redact = "SELECT eventstore.redact((SELECT digest FROM eventstore.owners), 'c', %s)"
+    redact = "SELECT eventstore.redact(eventstore.owner_named(''), 'c', %s)"
     for query, given, sqlstate in [
         ("SELECT eventstore.append(%s, true)", draft, "ES004"),
         (redact, draft, "ES005"),
@@ -217,7 +217,9 @@ async def test_postgres_lets_only_the_redactor_function_record_a_redaction(store
             sql.execute(query, [json.dumps([given])])
         assert refusal.value.sqlstate == sqlstate
     with pytest.raises(psycopg.Error, match="append-only"):
-        sql.execute("SELECT eventstore.erase_name(digest, digest, 99) FROM eventstore.owners")
+        sql.execute(
+            "SELECT eventstore.erase_name(digest, digest, 99) FROM eventstore.owner_named('') digest"
+        )
 
 
 async def test_a_vague_or_wrong_target_is_a_clear_error(store):

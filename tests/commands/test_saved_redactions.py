@@ -9,6 +9,7 @@ import pytest
 from eventstore import EventStore
 from eventstore.errors import InvalidInputError
 from eventstore.postgres.binaries import installations
+from tests.support.citus import after_restoring
 from tests.support.cli import Cli
 from tests.support.customers import finished, payloads_left, said, write_customers
 from tests.support.frames import child, chunk, record, states_of, status, task
@@ -21,7 +22,7 @@ def run(program, *arguments, **options):
 
 
 @pytest.fixture
-async def restore(store, url, empty_url, tmp_path):
+async def restore(server, store, url, empty_url, tmp_path):
     """The backup is taken while a task is open. Later that is redacted, and alice erased."""
     await write_customers(store)
     await record(store, task("open", "his"), chunk("SECRET so far", "open"), owner="acme")
@@ -40,6 +41,7 @@ async def restore(store, url, empty_url, tmp_path):
     @asynccontextmanager
     async def restore():
         run("psql", "-q", "-v", "ON_ERROR_STOP=1", "--dbname", empty_url, input=dump)
+        await after_restoring(server, empty_url)
         async with EventStore(empty_url) as restored:
             with psycopg.connect(empty_url, autocommit=True) as sql:
                 yield restored, sql

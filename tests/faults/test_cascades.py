@@ -10,6 +10,7 @@ from tests.support.calls import on_record
 from tests.support.delegating import delegate
 from tests.support.deployment import deployment
 from tests.support.frames import ending_of, eventually, states_of
+from tests.support.postgres import lock_context, summed_over_nodes
 from tests.support.scripted import Stream, request
 
 
@@ -45,16 +46,17 @@ async def test_all_end_canceled_and_their_executors_stop(tree, store, delay):
 async def test_the_cascade_finishes_when_the_process_that_began_it_dies(tree, store, sql):
     servers, _, middle, _ = tree
     [leaf] = (await store.tasks(agent="leaf")).items
-    lock = "eventstore.context_lock((SELECT digest FROM eventstore.owners), %s)"
-    sql.execute(f"SELECT pg_advisory_lock({lock})", [leaf.context_id])
-    canceling = asyncio.create_task(middle.client.cancel_task(pb.CancelTaskRequest(id="middle")))
-    await ending_of(store, "middle")
-    middle.signal(signal.SIGKILL)
-    await asyncio.gather(canceling, middle.exited(), return_exceptions=True)
     waiting = (
-        "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE wait_event = 'advisory'"
+        "SELECT count(pg_terminate_backend(pid, 5000)) FROM pg_stat_activity "
+        "WHERE wait_event = 'advisory' AND datname = current_database()"
     )
-    sql.execute(f"{waiting} AND datname = current_database()")
-    sql.execute(f"SELECT pg_advisory_unlock({lock})", [leaf.context_id])
+    with sql.transaction():
+        lock_context(sql, leaf.context_id)
+        request = pb.CancelTaskRequest(id="middle")
+        canceling = asyncio.create_task(middle.client.cancel_task(request))
+        await ending_of(store, "middle")
+        middle.signal(signal.SIGKILL)
+        await asyncio.gather(canceling, middle.exited(), return_exceptions=True)
+        summed_over_nodes(sql, waiting)
     assert (await ending_of(store, "leaf")).more["replica"] in ("top", "leaf")
     await eventually(lambda: "leaf" in servers.stops())

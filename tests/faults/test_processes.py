@@ -7,7 +7,7 @@ import psycopg
 from tests.support.cli import Cli
 from tests.support.frames import chunk, eventually, record, status, task, texts_of
 from tests.support.load import under_load
-from tests.support.postgres import value
+from tests.support.postgres import lock_context, summed_over_nodes, value
 
 WAITING = (
     "SELECT count(*) FROM pg_locks JOIN pg_database d ON d.oid = database "
@@ -40,20 +40,17 @@ async def test_writers_are_killed_at_any_moment_and_in_the_middle_of_sealing(url
 
 
 async def test_a_rebuild_is_killed_halfway_while_writers_write(url, sql, store, rounds):
-    held = (
-        "SELECT pg_advisory_xact_lock(eventstore.context_lock(digest, 'b')) FROM eventstore.owners"
-    )
     await record(store, *(task(name, name, "completed") for name in "abc"), owner="idle")
 
     def is_halfway():
         is_begun = value(sql, "SELECT count(*) FROM eventstore.tasks WHERE task_id = 'a'")
-        return is_begun and value(sql, WAITING + "locktype = 'advisory'")
+        return is_begun and summed_over_nodes(sql, WAITING + "locktype = 'advisory'")
 
     async with under_load(url, writers=1) as load:
         for _ in range(rounds):
             sql.execute("TRUNCATE eventstore.tasks")
             with psycopg.connect(url) as blocker:
-                blocker.execute(held)
+                lock_context(blocker, "b", "idle")
                 await killed_once(is_halfway, url, "rebuild")
             await load.goes_on()
         await store.rebuild()

@@ -117,7 +117,7 @@ async def test_sealers_killed_halfway_lose_and_double_nothing(store, replica, ur
         doomed = await psycopg.AsyncConnection.connect(url)
         sealed = await (await doomed.execute("SELECT eventstore.seal(1000, true)")).fetchone()
         await asyncio.sleep(0.03)
-        sql.execute("SELECT pg_terminate_backend(%s)", [doomed.info.backend_pid])
+        sql.execute("SELECT pg_terminate_backend(%s::integer)", [doomed.info.backend_pid])
         await doomed.close()
         killed += sealed[0] > 0
         await asyncio.sleep(0.05)

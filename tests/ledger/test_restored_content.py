@@ -82,13 +82,14 @@ async def test_a_name_and_a_file_that_were_put_back_fail_until_the_erasure_is_fi
     switch_guards_off(sql)
     cli = Cli(url)
     files = "INSERT INTO eventstore.files TABLE pg_temp.files"
-    names = (
-        "UPDATE eventstore.names n SET salt = old.salt, name = old.name "
-        "FROM pg_temp.names old WHERE old.digest = n.digest"
-    )
-    for kind, put_back, which in (("file", files, 0), ("file", files, 1), ("name", names, 0)):
+    names = "UPDATE eventstore.names SET salt = %s, name = %s WHERE digest = %s"
+    old_names = sql.execute("SELECT salt, name, digest FROM pg_temp.names").fetchall()
+    for kind, which in (("file", 0), ("file", 1), ("name", 0)):
         assert (await store.verify()).ok
-        sql.execute(put_back)
+        if kind == "file":
+            sql.execute(files)
+        else:
+            sql.cursor().executemany(names, old_names)
         said = cli("verify", status=1).stderr
         assert f"a {kind} that it used was erased, and is in the database" in said
         owner = (await store.tasks(owner=None)).items[0].owner

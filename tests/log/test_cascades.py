@@ -22,6 +22,7 @@ from tests.support.frames import (
     texts_of,
     types_of,
 )
+from tests.support.postgres import lock_context
 
 
 @pytest.fixture
@@ -119,12 +120,11 @@ async def test_a_cascade_can_be_forced_after_the_cancel_but_not_from_a_completed
 
 async def test_the_parents_cancel_waits_for_no_child(store, sql):
     await record(store, task(), child("locked", "t"), child("free", "t"), child("deep", "free"))
-    lock = "eventstore.context_lock((SELECT digest FROM eventstore.owners), 'of-locked')"
-    sql.execute(f"SELECT pg_advisory_lock({lock})")
-    await store.cancel("t")
-    await ending_of(store, "deep")
-    assert await states_of(store, "locked") == ["working"]
-    sql.execute(f"SELECT pg_advisory_unlock({lock})")
+    with sql.transaction():
+        lock_context(sql, "of-locked")
+        await store.cancel("t")
+        await ending_of(store, "deep")
+        assert await states_of(store, "locked") == ["working"]
     await ending_of(store, "locked")
 
 

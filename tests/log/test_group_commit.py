@@ -12,13 +12,15 @@ from eventstore.log.append_codec import encode
 from eventstore.model import drafts
 from eventstore.model.events import Origin
 from tests.support.frames import chunk, eventually, message, record, status, task, texts_of
-from tests.support.postgres import value
+from tests.support.postgres import lock_context, value
+from tests.support.watching import blocked_queries
 
-LOCK = (
-    "SELECT pg_advisory_xact_lock(eventstore.context_lock(owner, context_id)) "
-    "FROM eventstore.contexts WHERE context_id LIKE 'held%'"
-)
-ROW_LOCK = "SELECT FROM eventstore.contexts WHERE context_id LIKE 'held%' FOR UPDATE"
+LOCK = "SELECT eventstore.lock_context(%s, 'held' || n, true) FROM generate_series(0, 5) n"
+ROW_LOCK = "SELECT 1 FROM eventstore.contexts WHERE owner = %s AND context_id ^@ 'held' FOR UPDATE"
+
+
+def hold(sql, lock):
+    sql.execute(lock, [value(sql, "SELECT eventstore.owner_named('')")])
 
 
 def note(context_id, text="hi"):
@@ -50,7 +52,7 @@ async def test_an_append_that_postgres_rejects_fails_alone(store, sql):
 async def test_locked_contexts_do_not_hold_up_the_others(store, sql, lock):
     await record(store, *(note(f"held{n}") for n in range(6)))
     with sql.transaction():
-        sql.execute(lock)
+        hold(sql, lock)
         blocked = [asyncio.create_task(store.append(note(f"held{n}"))) for n in range(6)]
         await asyncio.gather(*(store.append(note(f"free{n}")) for n in range(20)))
         assert not any(append.done() for append in blocked)
@@ -62,7 +64,7 @@ async def test_a_context_that_stays_locked_gives_a_clear_error(url, sql):
     async with EventStore(url, outage_timeout=0.3) as store:
         await store.append(note("held"))
         with sql.transaction():
-            sql.execute(LOCK)
+            lock_context(sql, "held")
             with pytest.raises(errors.DatabaseUnavailableError, match="'held' stayed locked"):
                 await store.append(note("held"))
 
@@ -156,7 +158,7 @@ async def test_thousands_of_abandoned_reads_leak_no_connection(url, sql):
         with psycopg.connect(url) as blocker:
             blocker.execute("LOCK eventstore.payloads")
             reads = [asyncio.create_task(store.task("t")) for _ in range(3)]
-            await eventually(lambda: value(sql, others + "wait_event_type = 'Lock'") == 3)
+            await eventually(lambda: blocked_queries(sql) == 3)
         assert [found.version for found in await asyncio.gather(*reads)] == [2, 2, 2]
         assert value(sql, others + "application_name = 'a2a-eventstore'") <= 3 + 5
 

@@ -44,8 +44,11 @@ async def test_postgres_refuses_a_direct_insert_past_the_end(store, sql, ending,
     sql.execute("TRUNCATE eventstore.tasks, eventstore.contexts")
     sql.execute("CREATE TEMP TABLE forged AS SELECT * FROM eventstore.events WHERE version = 1")
     sql.execute("UPDATE forged SET sequence = 3, version = %s", [version])
+    forged = value(sql, "SELECT forged::text FROM forged")
     with pytest.raises(psycopg.Error) as refusal:
-        sql.execute("INSERT INTO eventstore.events SELECT * FROM forged")
+        sql.execute(
+            "INSERT INTO eventstore.events VALUES ((%(e)s::eventstore.events).*)", {"e": forged}
+        )
     assert refusal.value.sqlstate == sqlstate
 
 

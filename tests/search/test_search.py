@@ -183,7 +183,7 @@ async def test_redaction_clears_the_index_at_once_and_keeps_what_it_does_not_cov
 async def test_words_that_were_read_before_a_redaction_are_not_written_after_it(store, sql):
     await record(store, task(ask="confidential"), status("completed"))
     await store.redact(task_id="t", reason="why")
-    owner = "\\x" + value(sql, "SELECT digest FROM eventstore.owners").hex()
+    owner = "\\x" + value(sql, "SELECT eventstore.owner_named('')").hex()
     read_before = {"owner": owner, "context_id": "c", "task_id": "t", "through": 2}
     read_before |= {"began_at": "2026-01-01", "words": ["confidential"]}
     sql.execute("SELECT eventstore.index_words(0, 2, %s)", [to_text([read_before])])

@@ -1,9 +1,11 @@
 """A Citus cluster, and on it a fresh distributed store for each test."""
 
 import os
+import re
 import shutil
 import subprocess
 import time
+import tomllib
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -12,15 +14,25 @@ import psycopg
 import pytest
 from psycopg.conninfo import make_conninfo
 
+from eventstore import EventStore
+from eventstore.errors import SchemaIncompatibleError
 from eventstore.postgres.address import Address
 from eventstore.postgres.binaries import installations
 from eventstore.postgres.distribute import distribute
 from eventstore.postgres.schema import SCHEMA_VERSION
 from tests.support.cluster import Node
-from tests.support.postgres import Server, migrate_now, postgres_server, reachable_folder, value
+from tests.support.postgres import (
+    FOR_SHORT_SESSIONS,
+    Server,
+    migrate_now,
+    postgres_server,
+    reachable_folder,
+    value,
+)
 
 IMAGE = "citusdata/citus:13.2.0"
 SHARDS = 4
+NOT_ON_CITUS = tomllib.loads((Path(__file__).parents[1] / "citus/left_out.toml").read_text())
 _SETTINGS = {
     "wal_level": "logical",
     "max_connections": 400,
@@ -55,6 +67,9 @@ class Member(NamedTuple):
 
 class CitusNode(Node):
     is_durable = True
+
+    def _as_server_user(self, *command):
+        return super()._as_server_user(*(() if self.is_durable else FOR_SHORT_SESSIONS), *command)
 
     def _initialize(self):
         super()._initialize()
@@ -136,14 +151,49 @@ def is_on_citus(config):
     return bool(config.getoption("--citus") or given_members())
 
 
+def why_not_on_citus(test):
+    return next((why for why, tests in NOT_ON_CITUS.items() if test.startswith(tuple(tests))), None)
+
+
 def server_for(config):
     return citus_server if is_on_citus(config) else postgres_server
+
+
+class Tamperer(psycopg.Connection):
+    """A change that Citus refuses to plan, it makes in the shards themselves, as their owner can."""
+
+    def execute(self, query, params=None, **options):
+        try:
+            return super().execute(query, params, **options)
+        except psycopg.errors.SyntaxError as error:
+            if "multiple commands" not in str(error):
+                raise
+            return [self.execute(one) for one in query.split(";") if one.strip()][-1]
+        except psycopg.errors.FeatureNotSupported:
+            if self.info.transaction_status or not query.startswith(("UPDATE", "DELETE", "INSERT")):
+                raise
+        shards = super().execute(
+            "SELECT nodename, nodeport, json_object_agg(logicalrelid::text, shardid) FROM pg_dist_shard "
+            "JOIN pg_dist_shard_placement USING (shardid) WHERE shardminvalue IS NOT NULL GROUP BY 1, 2, shardminvalue"
+        )
+        for host, port, ids in shards.fetchall():
+            there = re.sub(
+                r"(?<!::)eventstore\.\w+",
+                lambda name, ids=ids: f"{name[0]}_{ids[name[0]]}" if name[0] in ids else name[0],
+                query,
+            )
+            login = {"host": host, "port": port, "password": self.info.password}
+            with psycopg.connect(self.info.dsn, **login) as node:
+                node.execute("SET citus.enable_manual_changes_to_shards = on")
+                node.execute(there, params)
+        return None
 
 
 class CitusServer(Server):
     """A database is one of that name on every node. `database(migrated=False)` has no store yet."""
 
     shards = SHARDS
+    connection_class = Tamperer
 
     def __init__(self, members):
         self.members = members
@@ -166,6 +216,10 @@ class CitusServer(Server):
         for admin in (self.admin, *self._others):
             admin.close()
         self.admin, *self._others = map(self.admit, self.members)
+
+    def on_every_node(self, statement):
+        for admin in (self.admin, *self._others):
+            admin.execute(statement)
 
     def on(self, member, name):
         return psycopg.connect(member.admin_url, dbname=name, autocommit=True)
@@ -257,3 +311,77 @@ def _end_sessions(admin, name):
     ending = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s"
     while admin.execute(ending, [name]).rowcount:
         time.sleep(0.003)
+
+
+def node_of(sql, owner):
+    """The host of the worker that has an owner's rows."""
+    return value(
+        sql,
+        "SELECT nodename FROM pg_dist_shard_placement WHERE shardid = "
+        "get_shard_id_for_distribution_column('eventstore.events', eventstore.owner_named(%s))",
+        owner,
+    )
+
+
+def an_owner_on_each(server, sql):
+    """Names, in the order of the workers."""
+    found, hosts = {}, [worker.host for worker in server.members[1:]]
+    for name in (f"owner-{number}" for number in range(100)):
+        sql.execute("SELECT eventstore.enter_name(%s, '')", [name])
+        found.setdefault(node_of(sql, name), name)
+        if len(found) == len(hosts):
+            break
+    return [found[host] for host in hosts]
+
+
+def own(member):
+    if member.node is None:
+        pytest.skip("needs Citus on this machine, to stop and start its nodes")
+    return member.node
+
+
+@contextmanager
+def down(server, member):
+    """It crashes, and comes back on leaving."""
+    own(member).crash()
+    try:
+        yield
+    finally:
+        member.node.start()
+        server.reconnect()
+
+
+@contextmanager
+def setting(server, member, name, to):
+    with psycopg.connect(member.admin_url, autocommit=True) as admin:
+        admin.execute(f"ALTER SYSTEM SET {name} = '{to}'")
+        own(member).restart()
+    server.reconnect()
+    try:
+        yield
+    finally:
+        with psycopg.connect(member.admin_url, autocommit=True) as admin:
+            admin.execute(f"ALTER SYSTEM RESET {name}")
+        member.node.restart()
+        server.reconnect()
+
+
+@contextmanager
+def new_worker(server, name):
+    """A node that is ready for `citus_add_node` in this database. It is taken out again on leaving."""
+    own(server.members[0])
+    with own_node(is_durable=server.members[0].node.is_durable) as member:
+        with server.admit(member) as admin:
+            admin.execute(f"CREATE DATABASE {name} OWNER {server.name}")
+        with server.on(member, name) as connection:
+            connection.execute("CREATE EXTENSION citus")
+        yield member
+
+
+async def after_restoring(server, url):
+    """The steps that a dump of a distributed store needs."""
+    if isinstance(server, CitusServer):
+        with pytest.raises(SchemaIncompatibleError, match="dump of a distributed"):
+            await EventStore(url).ping()
+        assert await EventStore(url).migrate()
+        await EventStore(url).distribute()

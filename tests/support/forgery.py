@@ -1,6 +1,6 @@
 """What a superuser can do to make a changed log look whole."""
 
-from tests.support.postgres import switch_guards_off, value
+from tests.support.postgres import is_distributed, switch_guards_off, value
 
 
 def rehash(sql):
@@ -17,20 +17,33 @@ def rehash(sql):
             "UPDATE eventstore.events e SET hash = eventstore.event_hash(coalesce(("
             "  SELECT hash FROM eventstore.events b WHERE b.sequence = e.sequence - 1"
             "  AND (b.context_id, b.owner) = (e.context_id, e.owner)"
-            "), (SELECT id FROM eventstore.log)), e) WHERE sequence = %s",
+            "), (SELECT id FROM eventstore.log)), ROW(e.*)) WHERE sequence = %s",
             [sequence],
         )
     sql.execute("TRUNCATE eventstore.ledger, eventstore.tree, eventstore.unsealed")
     sql.execute("TRUNCATE eventstore.tasks, eventstore.contexts")
-    sql.execute(
-        "INSERT INTO eventstore.unsealed (first_sequence, last_sequence, owner, context_id) "
-        "SELECT sequence, sequence, owner, context_id FROM eventstore.events ORDER BY recorded_at"
+    events = (
+        "SELECT sequence, owner, context_id FROM eventstore.events ORDER BY recorded_at, sequence"
     )
-    sql.execute("SELECT eventstore.seal(1000000, true)")
-    sql.execute(
-        "SELECT eventstore.refold_context(owner, context_id) "
-        "FROM eventstore.events WHERE sequence = 1"
+    sql.cursor().executemany(
+        "INSERT INTO eventstore.unsealed OVERRIDING SYSTEM VALUE VALUES (%s, %s, %s, %s, %s)",
+        [(n, event[0], *event) for n, event in enumerate(sql.execute(events).fetchall(), start=1)],
     )
+    set_ledger_size(sql, 0)
+    for _ in range(2):
+        sql.execute("SELECT eventstore.seal(1000000, true)")
+    refold(sql, "eventstore.events WHERE sequence = 1")
+
+
+def set_ledger_size(sql, size):
+    """A distributed store has it apart from the ledger's rows."""
+    if is_distributed(sql):
+        sql.execute("UPDATE eventstore.ledger_head SET size = %s, settled = %s", [size, size])
+
+
+def refold(sql, events, given=None):
+    for place in sql.execute(f"SELECT owner, context_id FROM {events}", given).fetchall():
+        sql.execute("SELECT eventstore.refold_context(%s, %s)", place)
 
 
 def remove(sql, condition, tables=("payloads", "ledger", "events")):
@@ -62,7 +75,9 @@ def forge_event(sql, changes, *, position):
             "INSERT INTO eventstore.ledger SELECT %s, sequence, owner, context_id FROM forged",
             [position],
         )
-    sql.execute("SELECT eventstore.refold_context(owner, context_id) FROM forged")
+        if position > 0:
+            set_ledger_size(sql, position + 1)
+    refold(sql, "forged")
 
 
 def backdate(sql, context_id, by):
@@ -79,11 +94,7 @@ def backdate(sql, context_id, by):
         sql.execute(
             "UPDATE eventstore.events e SET hash = eventstore.event_hash(coalesce(("
             f"  SELECT hash FROM eventstore.events WHERE {ours} AND sequence = e.sequence - 1"
-            f"), (SELECT id FROM eventstore.log)), e) WHERE {ours} AND sequence = {sequence}",
+            f"), (SELECT id FROM eventstore.log)), ROW(e.*)) WHERE {ours} AND sequence = {sequence}",
             given,
         )
-    sql.execute(
-        "SELECT eventstore.refold_context(owner, context_id) "
-        f"FROM eventstore.events WHERE {ours} AND sequence = 1",
-        given,
-    )
+    refold(sql, f"eventstore.events WHERE {ours} AND sequence = 1", given)

@@ -14,10 +14,18 @@ from eventstore.postgres.address import Address
 from eventstore.postgres.local import LocalPostgres
 from eventstore.postgres.migrate import migrate
 from eventstore.postgres.schema import SCHEMA_VERSION
+from eventstore.postgres.sql import SQL
 from eventstore.testing.databases import ThrowawayDatabases
 from eventstore.testing.servers import find_server
 
 ROLES = ("writer", "auditor", "redactor")
+# A test opens about eight, and each spends half its time on page faults.
+FOR_SHORT_SESSIONS = (
+    "env",
+    "GLIBC_TUNABLES=glibc.malloc.hugetlb=1",
+    "MALLOC_TOP_PAD_=4194304",
+    "MALLOC_TRIM_THRESHOLD_=268435456",
+)
 
 # It changes with any object, right, setting or statistic, and once the tables have grown.
 _CATALOG = """
@@ -51,6 +59,8 @@ _EMPTY = f"""
 class Server(ThrowawayDatabases):
     """Given a superuser, it makes an ordinary user to own the databases."""
 
+    connection_class = psycopg.Connection
+
     def __init__(self, admin_url):
         super().__init__(Address.parse(admin_url).conninfo)
         self._spare, self._catalog = [], None
@@ -82,6 +92,9 @@ class Server(ThrowawayDatabases):
                 self._spare.append(name)
             else:
                 self._drop(name)
+
+    def on_every_node(self, statement):
+        self.admin.execute(statement)
 
     def _rename(self, old, new):
         self.admin.execute(f"ALTER DATABASE {old} RENAME TO {new}")
@@ -130,13 +143,8 @@ def reachable_folder():
 
 
 class _ForShortSessions(LocalPostgres):
-    """A test opens about eight, and each spends half its time on page faults."""
-
     def _as_server_user(self, *command):
-        huge_pages = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1", "MALLOC_TOP_PAD_=4194304"
-        return super()._as_server_user(
-            "env", *huge_pages, "MALLOC_TRIM_THRESHOLD_=268435456", *command
-        )
+        return super()._as_server_user(*FOR_SHORT_SESSIONS, *command)
 
 
 @contextmanager
@@ -178,6 +186,23 @@ def value(connection, query, *parameters):
     return connection.execute(query, parameters or None).fetchone()[0]
 
 
+def is_distributed(connection):
+    return value(connection, SQL["is_distributed"])
+
+
+def summed_over_nodes(connection, count):
+    if not is_distributed(connection):
+        return value(connection, count)
+    summed = "SELECT sum(result::integer) FROM run_command_on_all_nodes(%s)"
+    return value(connection, summed, count)
+
+
+def lock_context(connection, context_id, owner=""):
+    """Until its transaction ends, as an append does."""
+    locking = "SELECT eventstore.lock_context(eventstore.owner_named(%s), %s, true)"
+    assert value(connection, locking, owner, context_id)
+
+
 def switch_guards_off(connection):
     """As whoever runs the database can."""
     of_archive = "moves", "segments", "segment_contexts"
@@ -189,6 +214,9 @@ def all_that_is_stored(connection):
     """Every row of every table, as text."""
     tables = connection.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'eventstore'")
     return "".join(
-        value(connection, f"SELECT coalesce(string_agg(r::text, ''), '') FROM eventstore.{table} r")
+        value(
+            connection,
+            f"SELECT coalesce(string_agg(r::text, '' ORDER BY r::text), '') FROM eventstore.{table} r",
+        )
         for (table,) in tables.fetchall()
     )

@@ -10,7 +10,8 @@ from types import SimpleNamespace
 import psycopg
 import pytest
 
-from tests.support.postgres import value
+from eventstore.postgres.queries import Query
+from tests.support.postgres import summed_over_nodes
 
 _WAITING = """
     SELECT count(*) FROM pg_stat_activity
@@ -57,11 +58,15 @@ def slow_reads_of(url, table):
 @contextmanager
 def slowed(url, queries, name):
     """That one query hangs in Postgres until the block ends."""
-    waiting = b"WITH s AS (SELECT FROM eventstore.consumers) SELECT * FROM (%b\n) q" % queries[name]
+    around, query = (
+        b"WITH s AS (SELECT FROM eventstore.consumers) SELECT * FROM (%b\n) q",
+        queries[name],
+    )
+    waiting = Query(around % query, around % query.distributed, query.owner)
     with pytest.MonkeyPatch.context() as patch, slow_reads_of(url, "consumers"):
         patch.setitem(queries, name, waiting)
         yield
 
 
 def blocked_queries(sql):
-    return value(sql, _WAITING)
+    return summed_over_nodes(sql, _WAITING)

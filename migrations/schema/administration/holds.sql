@@ -107,6 +107,7 @@ DECLARE
     last bigint;
     on_context text;
     on_notes text;
+    hold text;
     by_sequence jsonb;
     holds text[] := array_fill(NULL::text, ARRAY[cardinality(tasks)]);
 BEGIN
@@ -136,7 +137,7 @@ BEGIN
         END IF;
         first := eventstore.covers_from(scopes[i]);
         last := scopes[i] ->> 'through';
-        holds[i] := coalesce(
+        hold := coalesce(
             eventstore.hold_on_name(of_owner, decode(scopes[i] ->> 'erases', 'hex')), on_context,
             CASE WHEN last > 0 THEN on_notes END,
             (SELECT by_sequence ->> e.sequence::text FROM eventstore.events e
@@ -144,6 +145,7 @@ BEGIN
                AND CASE WHEN by_sequence ? e.sequence::text THEN eventstore.covers(scopes[i], ROW(e.*)) END
              LIMIT 1)
         );
+        holds[i] := hold;
     END LOOP;
     RETURN holds;
 END $$;

@@ -12,23 +12,36 @@ BEGIN
     USING ERRCODE = 'ES001', HINT = 'Record a correction as a later event.';
 END $$;
 
-CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR TRUNCATE ON eventstore.events
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE ON eventstore.events
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 
-CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR TRUNCATE ON eventstore.ledger
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE ON eventstore.ledger
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 
-CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR TRUNCATE ON eventstore.tree
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE ON eventstore.tree
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 
-CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR TRUNCATE ON eventstore.payloads
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE ON eventstore.payloads
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 
-CREATE OR REPLACE TRIGGER append_only BEFORE DELETE OR TRUNCATE ON eventstore.names
+CREATE OR REPLACE TRIGGER append_only BEFORE DELETE ON eventstore.names
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 
-CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OF id, owner, bucket OR TRUNCATE ON eventstore.files
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OF id, owner, bucket ON eventstore.files
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 
-CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OF id OR DELETE OR TRUNCATE ON eventstore.log
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OF id OR DELETE ON eventstore.log
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
+
+-- These stand apart, since Citus puts no trigger on the shards that is for TRUNCATE too.
+DO $$
+DECLARE
+    guarded text;
+BEGIN
+    FOREACH guarded IN ARRAY '{events, ledger, tree, payloads, names, files, log, moves, segment_contexts, segments}'::text[] LOOP
+        EXECUTE format(
+            'CREATE OR REPLACE TRIGGER never_emptied BEFORE TRUNCATE ON eventstore.%I FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change()',
+            guarded
+        );
+    END LOOP;
+END $$;

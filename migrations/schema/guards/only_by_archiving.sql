@@ -72,16 +72,16 @@ END $$;
 CREATE OR REPLACE TRIGGER only_by_archiving BEFORE INSERT ON eventstore.moves
 FOR EACH ROW EXECUTE FUNCTION eventstore.require_sound_move();
 
-CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON eventstore.moves
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR DELETE ON eventstore.moves
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 
-CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR TRUNCATE ON eventstore.segment_contexts
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE ON eventstore.segment_contexts
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 
 CREATE OR REPLACE TRIGGER filed_is_final BEFORE DELETE ON eventstore.segment_contexts
 FOR EACH ROW WHEN (OLD.segment < eventstore.archived_size()) EXECUTE FUNCTION eventstore.refuse_change();
 
-CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OF first_position, end_position, name OR TRUNCATE ON eventstore.segments
+CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OF first_position, end_position, name ON eventstore.segments
 FOR EACH STATEMENT EXECUTE FUNCTION eventstore.refuse_change();
 
 CREATE OR REPLACE TRIGGER filed_is_final BEFORE DELETE ON eventstore.segments

@@ -10,3 +10,11 @@ BEGIN
     RETURN (SELECT coalesce(max(position) + 1, 0) FROM eventstore.ledger);
     -- end if
 END $$;
+
+-- if distributed: see above
+CREATE OR REPLACE FUNCTION eventstore.has_unsettled() RETURNS boolean
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (SELECT size > settled FROM eventstore.ledger_head);
+END $$;
+-- end if

@@ -21,7 +21,8 @@ BEGIN
     -- In share mode, as a write does. The shard then stays on its node until the transaction ends.
     PERFORM lock_shard_metadata(5, ARRAY[shard]);
     PERFORM FROM pg_dist_placement WHERE shardid = shard AND groupid = here;
-    IF FOUND THEN
+    -- A worker's transaction is of its own default level. One with a snapshot would not see past the lock.
+    IF FOUND AND (here = 0 OR current_setting('transaction_isolation') = 'read committed') THEN
         RETURN eventstore.lock_here(key, is_shared, wait);
     END IF;
     -- A worker writes only to its own shards. The writer is told "busy", and asks the coordinator.

@@ -13,18 +13,21 @@ BEGIN
     );
 END $$;
 
+-- That of the agent which last ran a task, since that one brought its ending about.
+CREATE OR REPLACE FUNCTION eventstore.card_version(of_owner bytea, task text) RETURNS SETOF text
+LANGUAGE sql STABLE ROWS 1
+BEGIN ATOMIC
+    SELECT nullif(more -> 'agentCard' ->> 'version', '') FROM eventstore.events
+    WHERE task_id = task AND owner = of_owner AND version IS NULL AND type IN ('request.received', 'execution.resumed')
+    ORDER BY sequence + 0 DESC LIMIT 1;
+END;
+
 -- The headers, with what `stats`, its view and the metrics say of each.
 CREATE OR REPLACE VIEW eventstore.measured_tasks AS
 SELECT
     -- NULL for a request that is over, and made no task.
     coalesce(t.state, CASE WHEN t.requested_at IS NOT NULL THEN 'TASK_STATE_SUBMITTED' END) AS outcome,
-    -- The last that ran it, since that one brought its ending about.
-    (
-        SELECT nullif(e.more -> 'agentCard' ->> 'version', '') FROM eventstore.events e
-        WHERE e.task_id = t.task_id AND e.owner = t.owner AND e.version IS NULL
-          AND e.type IN ('request.received', 'execution.resumed')
-        ORDER BY e.sequence + 0 DESC LIMIT 1
-    ) AS card_version,
+    (SELECT * FROM eventstore.card_version(t.owner, t.task_id)) AS card_version,
     -- From its first event to its ending.
     extract(epoch FROM CASE
         WHEN t.ended_by_kind <> 'import' AND t.backdated IS NULL THEN t.ended_at - t.created_at

@@ -1,0 +1,200 @@
+import asyncio
+from contextlib import aclosing
+
+import psycopg
+import pytest
+
+from eventstore import EventStore, errors
+from eventstore.executions.sql import SQL as EXECUTIONS
+from eventstore.store import open_log
+from tests.support.citus import an_owner_on_each, down, own, setting
+from tests.support.frames import child, chunk, events_of, eventually, record, status, task, texts_of
+from tests.support.postgres import value
+
+UUID = "3f2c1a9e-5b7d-4e08-9c31-6a4d8e2f7b10"
+
+
+@pytest.fixture
+def owners(server, sql):
+    return an_owner_on_each(server, sql)
+
+
+async def test_a_node_that_is_down_is_an_outage_for_its_owners_alone(server, url, owners):
+    well, unlucky = owners
+    async with EventStore(url, outage_timeout=60, pool_size=2) as store:
+        for owner in owners:
+            await record(store, task(name="working"), chunk("before"), owner=owner)
+        with down(server, server.members[2]):
+            # They are more than the lanes and the connections.
+            writes = [store.append(task(f"t{n}", f"c{n}"), owner=unlucky) for n in range(20)]
+            reads = [store.task("t", owner=unlucky) for _ in range(10)]
+            waiting = asyncio.gather(*writes, *reads)
+            await asyncio.sleep(0.3)
+
+            async with asyncio.timeout(20):
+                await record(store, task(UUID, "new"), child("helper", "t"), owner=well)
+                await record(store, chunk("during", append=True), owner=well)
+                await store.cancel("t", owner=well, reason="enough")
+                assert await texts_of(store, owner=well) == ["before", "during"]
+                assert len(await events_of(store, owner=well)) == 4
+                assert len((await store.branches("c", owner=well)).branches) == 1
+                assert len((await store.tasks(owner=well)).items) == 3
+
+                async def has_cascaded():
+                    return (await store.task("helper", owner=well)).version == 2
+
+                await eventually(has_cascaded)
+                await store.ping()
+            assert not waiting.done()
+        await waiting
+        assert (await store.verify()).ok
+
+
+async def test_an_outage_of_a_node_ends_in_an_error_that_names_it(server, url, owners):
+    async with EventStore(url, outage_timeout=0.2) as store:
+        await store.append(task(), owner=owners[1])
+        with down(server, server.members[2]):
+            for work in (
+                store.append(chunk("lost"), owner=owners[1]),
+                store.task("t", owner=owners[1]),
+                store.tasks(owner=None),
+                store.append(task(), owner="a new name, which every node must have"),
+            ):
+                with pytest.raises(errors.DatabaseUnavailableError, match=server.members[2].host):
+                    await work
+
+
+async def test_heartbeats_go_on_while_a_node_is_down(server, store, sql):
+    db, beat = (await open_log(store)).db, (UUID, "agent", "10 s", "2 s")
+    [(first, *_)] = await db.write(EXECUTIONS["beat"], beat)
+    with down(server, server.members[1]):
+        for _ in range(2):
+            await db.write(EXECUTIONS["beat"], beat)
+        assert value(sql, "SELECT beat_at FROM eventstore.replicas") > first
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "UPDATE eventstore.events SET agent = 'x'",
+        "DELETE FROM eventstore.events",
+        "DELETE FROM eventstore.payloads",
+        "DELETE FROM eventstore.ledger",
+        "UPDATE eventstore.names SET name = name || 'x'",
+        "TRUNCATE eventstore.payloads",
+        "INSERT INTO eventstore.events SELECT sequence + 9, recorded_at, status_at, source_at, version + 1, "
+        "payload_size, format, owner, context_id, task_id, agent, type, state, actor_kind, actor, "
+        "database_role, subject, files, links, more, payload_digest, hash FROM eventstore.events WHERE version = 2",
+    ],
+)
+async def test_the_guards_refuse_on_every_node_and_in_every_shard(
+    server, store, sql, owners, change
+):
+    for owner in owners:
+        await record(store, task(), status("canceled"), owner=owner)
+    assert (await store.verify()).ok
+    for member, owner in zip(server.members, [None, *owners], strict=True):
+        with server.on(member, sql.info.dbname) as node:
+            with pytest.raises(psycopg.Error, match=r"append-only|has ended"):
+                node.execute(change)
+            if owner is None:
+                continue
+            table = change.split("eventstore.")[1].split()[0]
+            shard = value(
+                node,
+                "SELECT get_shard_id_for_distribution_column(%s::regclass, eventstore.owner_named(%s))",
+                f"eventstore.{table}",
+                owner,
+            )
+            # Citus itself refuses to empty a shard, and puts no trigger for that on it.
+            node.execute(f"SET citus.enable_manual_changes_to_shards = {'TRUNCATE' not in change}")
+            with pytest.raises(psycopg.Error, match=r"append-only|has ended|is a shard"):
+                node.execute(change.replace(f"eventstore.{table}", f"eventstore.{table}_{shard}"))
+
+
+async def test_the_first_ending_wins_by_whichever_way_it_reaches_the_node(store, replica, owners):
+    """A batch runs on the worker, and `append_all` on the coordinator."""
+    for number, owner in enumerate(owners * 10):
+        await store.append(task(name := f"t{number}", name="working"), owner=owner)
+        ends = await asyncio.gather(
+            store.append(status("completed", name), owner=owner),
+            replica.append_all([status("failed", name)], owner=owner),
+            return_exceptions=True,
+        )
+        assert sum(isinstance(end, errors.TaskFinishedError) for end in ends) == 1, ends
+    assert (await store.verify()).ok
+
+
+async def test_an_erased_owners_task_does_not_come_back_on_another_node(store):
+    await record(store, task(UUID, name="completed"), owner="leaver")
+    await store.redact(owner="leaver", whole_owner=True, reason="asked")
+    with pytest.raises(errors.EventStoreError, match="erased|redacted"):
+        await store.append(task(UUID, name="completed"), owner="leaver")
+
+
+async def test_no_position_is_read_before_every_node_has_committed_it(
+    server, url, owners, key, tmp_path
+):
+    coordinator, early, late = server.members
+    own(late)
+    with (
+        setting(server, coordinator, "citus.recover_2pc_interval", -1),
+        psycopg.connect(url, autocommit=True) as sealer,
+        server.on(coordinator, sealer.info.dbname) as admin,
+    ):
+        async with EventStore(url) as store:
+            await record(store, task("old"), status("completed", "old"), owner=owners[0])
+            assert (await store.verify()).events == 2
+            # So that the writer leaves the sealing to this test.
+            admin.execute("SELECT pg_advisory_lock(hashtextextended('eventstore sealer', 0))")
+            for number in range(6):
+                await store.append(task(f"t{number}", f"c{number}"), owner=owners[1 - number % 2])
+            (await open_log(store)).sealer._running.cancel()
+            (await open_log(store)).sealer._running = None
+        admin.execute("SELECT pg_advisory_unlock_all()")
+
+        # The seal is prepared on both workers, and then waits in the coordinator's commit.
+        admin.execute("ALTER SYSTEM SET synchronous_standby_names = 'absent'")
+        admin.execute("SELECT pg_reload_conf()")
+        await eventually(lambda: value(sealer, "SHOW synchronous_standby_names"))
+        await asyncio.sleep(0.2)
+        sealing = asyncio.create_task(
+            asyncio.to_thread(value, sealer, "SELECT eventstore.seal(99, true)")
+        )
+        await eventually(
+            lambda: value(
+                admin, "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
+            )
+        )
+        with down(server, late):
+            admin.execute("ALTER SYSTEM RESET synchronous_standby_names")
+            admin.execute("SELECT pg_reload_conf()")
+            assert await sealing == 6
+        assert sorted(p for (p,) in admin.execute("SELECT position FROM eventstore.ledger")) == [
+            0,
+            1,
+            3,
+            5,
+            7,
+        ]
+
+        # As for a role that cannot seal, and so does not wait for that.
+        async with EventStore(f"{url} options='-c default_transaction_read_only=on'") as auditor:
+            assert len([item async for item in auditor.feed(follow=False)]) == 2
+            verified = await auditor.verify()
+            assert (verified.problem, verified.events) == (None, 8)
+            assert not (await auditor.activity()).tasks
+            await auditor.export(
+                "c", owner=owners[0], key_file=key.file, output=tmp_path / "bundle"
+            )
+            async with EventStore(url) as store, aclosing(store.feed()) as feed:
+                await store.append(task("last"), owner=owners[0])
+                recovering = asyncio.create_task(
+                    asyncio.to_thread(
+                        admin.execute, "SELECT pg_sleep(0.5), recover_prepared_transactions()"
+                    )
+                )
+                fed = [(await anext(feed)).event.task_id for _ in range(9)]
+                await recovering
+            assert fed == ["old", "old", *(f"t{number}" for number in range(6)), "last"]
+            assert (await auditor.verify()).ok
