@@ -36,6 +36,12 @@ class Connection(psycopg.AsyncConnection[tuple[Any, ...]]):
     """As it was when this connection opened."""
     opened_at = 0.0
     is_retired = False
+    unfinished_commit: str | None = None
+    """Citus' warning that a worker did not confirm a commit. That may be lost, or be finished much later."""
+
+    def heed(self, notice: psycopg.errors.Diagnostic) -> None:
+        if (notice.message_primary or "").startswith("failed to commit"):
+            self.unfinished_commit = notice.message_primary
 
     @cached_property
     def append_cursor(self) -> psycopg.AsyncCursor[tuple[Any, ...]]:
@@ -82,7 +88,8 @@ def connect_blocking(address: Address) -> psycopg.Connection[Any]:
 
 async def configure(connection: Connection) -> None:
     connection.opened_at = time.monotonic()
-    await connection.execute(SQL["read_committed"])
+    connection.add_notice_handler(connection.heed)
+    await connection.execute(SQL["needed_settings"])
     [(pid, *server)] = await fetch(connection, SQL["backend"])
     connection.server = Server(*server)
     connection.is_direct = pid == connection.pgconn.backend_pid

@@ -285,7 +285,12 @@ class Pool:
                 self._outage = None
                 self._watchdog.watch(connection)
                 try:
-                    return await work(connection)
+                    connection.unfinished_commit = None
+                    result = await work(connection)
+                    if connection.unfinished_commit:
+                        # Its repeat waits for the locks that the commit still holds there.
+                        raise NodeDownError(connection.unfinished_commit)
+                    return result
                 except ReadOnlySqlTransaction:
                     # This session may stay read-only after the database takes writes again.
                     await connection.close()
@@ -296,6 +301,8 @@ class Pool:
                         self._warm.append(connection)
                     else:
                         await self._pool.putconn(connection)
+            except NodeDownError:
+                raise
             except PoolClosed:
                 raise DatabaseUnavailableError("The store was closed.") from None
             except psycopg.Error as error:

@@ -17,9 +17,11 @@ class Query(bytes):
     owner: str | int | None
     """The parameter that says whose rows it reads, by name or by digest. NULL there is anyone's."""
 
-    def __new__(cls, plain: bytes, distributed: bytes, owner: str | int | None = None) -> Self:
+    def __new__(
+        cls, plain: bytes, distributed: bytes | None = None, owner: str | int | None = None
+    ) -> Self:
         query = super().__new__(cls, plain)
-        query.distributed, query.owner = distributed, owner
+        query.distributed, query.owner = distributed or plain, owner
         return query
 
 

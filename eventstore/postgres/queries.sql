@@ -26,10 +26,13 @@ SELECT get_shard_id_for_distribution_column('eventstore.events'::regclass, diges
 -- For a transaction that reads a snapshot. Each connection would have its own.
 SET LOCAL citus.multi_shard_modify_mode = sequential
 
--- name: read_committed
--- An append reads after it has its lock, which a snapshot taken before the lock would defeat.
+-- name: needed_settings
+-- An append reads after it has its lock, which a snapshot taken before the lock would defeat. And Citus only
+-- warns of a commit that a worker has not confirmed.
 SELECT set_config('default_transaction_isolation', 'read committed', false)
 WHERE current_setting('default_transaction_isolation') <> 'read committed'
+UNION ALL
+SELECT set_config('client_min_messages', 'warning', false) WHERE current_setting('client_min_messages') = 'error'
 
 -- name: no_jit
 -- Index lookups gain nothing from it, and compiling one that the planner overrates takes a second.

@@ -88,7 +88,8 @@ async def test_get_equals_the_sdks_own_task_and_rebuilt_projections_equal_live_o
     if not was_edited:
         # A patch beside a frame would mean that the store's fold is not the SDK's.
         assert all({"frame", "patch"} - e.payload.keys() for e in await events_of(store, task_id))
-    both = "SELECT (t, c)::text FROM eventstore.tasks t, eventstore.contexts c WHERE task_id = %s"
+    both = "SELECT (t, c)::text FROM eventstore.tasks t JOIN eventstore.contexts c USING (owner)"
+    both += " WHERE task_id = %s"
     live = value(sql, both, task_id)
     sql.execute("DELETE FROM eventstore.tasks; DELETE FROM eventstore.contexts")
     await store.rebuild()

@@ -14,11 +14,11 @@ from eventstore.model.lifecycle import TERMINAL, state_label
 from eventstore.store import open_log
 from tests.support.calls import start
 from tests.support.frames import events_of, eventually
-from tests.support.postgres import value
+from tests.support.postgres import is_distributed, value
 from tests.support.scripted import ScriptedAgent
 
 REFUSE = """
-    CREATE TABLE refusing (task_id text);
+    CREATE TABLE refusing (task_id text PRIMARY KEY);
     CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
         ASSERT NOT EXISTS (SELECT FROM public.refusing WHERE task_id = NEW.task_id), 'refused';
         RETURN NEW;
@@ -37,6 +37,8 @@ async def test_in_any_order_the_task_ends_once_and_its_stream_and_executor_stop(
     make, store, sql, flush_interval
 ):
     sql.execute(REFUSE)
+    if is_distributed(sql):
+        sql.execute("SELECT create_reference_table('refusing')")
     log, chance = await open_log(store), random.Random(1)
     await start(make(lease=LEASE), "task", "completed", name="a survivor is up").closed()
 

@@ -10,6 +10,7 @@ from eventstore.store import open_log
 from tests.support.citus import an_owner_on_each, down, own, setting
 from tests.support.frames import child, chunk, events_of, eventually, record, status, task, texts_of
 from tests.support.postgres import value
+from tests.support.watching import blocked_queries
 
 UUID = "3f2c1a9e-5b7d-4e08-9c31-6a4d8e2f7b10"
 
@@ -198,3 +199,46 @@ async def test_no_position_is_read_before_every_node_has_committed_it(
                 await recovering
             assert fed == ["old", "old", *(f"t{number}" for number in range(6)), "last"]
             assert (await auditor.verify()).ok
+
+
+async def test_a_lock_that_the_coordinator_takes_is_held_on_the_owners_node(
+    store, url, sql, owners
+):
+    """By one statement, outside any transaction block, as a redaction takes it."""
+    await store.append(task(), owner=owners[0])
+    slow = "SELECT eventstore.lock_context(eventstore.owner_named(%s), 'c', true), pg_advisory_xact_lock(7)"
+    sql.execute("SELECT pg_advisory_lock(7)")
+    async with await psycopg.AsyncConnection.connect(url, autocommit=True) as other:
+        holding = asyncio.create_task(other.execute(slow, [owners[0]]))
+        await eventually(lambda: blocked_queries(sql) == 1)
+        appending = asyncio.create_task(store.append(chunk("later"), owner=owners[0]))
+        await eventually(lambda: appending.done() or blocked_queries(sql) == 2)
+        assert not appending.done()
+        sql.execute("SELECT pg_advisory_unlock(7)")
+        await asyncio.gather(holding, appending)
+
+
+async def test_a_commit_that_the_worker_did_not_confirm_is_not_acknowledged(
+    server, store, sql, owners
+):
+    """Citus answers such a commit with a warning, and no error."""
+    await store.append(task(), owner=owners[0])
+    with server.on(server.members[1], sql.info.dbname) as worker:
+        shard = value(
+            worker,
+            "SELECT get_shard_id_for_distribution_column('eventstore.events', eventstore.owner_named(%s))",
+            owners[0],
+        )
+        worker.execute(
+            "SET citus.enable_ddl_propagation = off; SET citus.enable_manual_changes_to_shards = on;"
+            "CREATE SEQUENCE tries; GRANT USAGE ON tries TO PUBLIC;"
+            "CREATE FUNCTION die() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN "
+            "  IF nextval('public.tries') = 1 THEN PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(5); END IF;"
+            "  RETURN NULL; END $$;"
+            f"CREATE CONSTRAINT TRIGGER die AFTER INSERT ON eventstore.events_{shard} "
+            "INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION die()"
+        )
+        await store.append_all([chunk("once")], owner=owners[0])
+        assert value(worker, "SELECT last_value FROM tries") == 2
+        worker.execute("DROP FUNCTION die CASCADE; DROP SEQUENCE tries")
+    assert await texts_of(store, owner=owners[0]) == ["once"]

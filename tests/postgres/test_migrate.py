@@ -67,7 +67,7 @@ async def test_an_index_whose_build_failed_is_built_again(old, empty_url):
         hold_a_snapshot(report)
         migrating = asyncio.create_task(EventStore(empty_url).migrate())
         [pid] = await eventually(lambda: old.execute(BUILDING).fetchone())
-        old.execute("SELECT pg_terminate_backend(%s)", [pid])
+        old.execute("SELECT pg_terminate_backend(%s::integer)", [pid])
         with pytest.raises(errors.DatabaseUnavailableError):
             await migrating
     invalid = "SELECT count(*) FROM pg_index WHERE NOT indisvalid"
@@ -164,6 +164,7 @@ async def test_alembics_own_commands_work_from_the_projects_root(empty_url, star
 
     if start:
         with psycopg.connect(empty_url, autocommit=True) as connection:
+            connection.execute("SET citus.enable_ddl_propagation = off")
             connection.execute((start / "dump.sql").read_bytes())
     else:
         assert "Upgrade it to `head`" in alembic("upgrade", "0003", status=255).stderr

@@ -10,6 +10,7 @@ from psycopg.conninfo import conninfo_to_dict
 from eventstore import EventStore, errors
 from eventstore.postgres import watchdog
 from eventstore.postgres.pool import Pool
+from eventstore.postgres.queries import Query
 from eventstore.store import open_log
 from tests.support.cluster import node
 from tests.support.frames import chunk, eventually, file_chunk, record, status, task, texts_of
@@ -30,7 +31,7 @@ async def test_no_query_is_compiled_however_dear_postgres_thinks_it(url, sql):
     set_for_new_sessions(sql, "jit = on")
     set_for_new_sessions(sql, "jit_above_cost = 0")
     async with EventStore(url) as store:
-        explain = b"EXPLAIN (FORMAT JSON) SELECT sequence + 1 FROM eventstore.events"
+        explain = Query(b"EXPLAIN (FORMAT JSON) SELECT size + 1 FROM eventstore.checkpoints")
         [([plan],)] = await (await open_log(store)).db.rows(explain)
     assert set(plan) == {"Plan"}
 

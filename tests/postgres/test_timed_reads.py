@@ -7,6 +7,7 @@ import pytest
 from eventstore import EventStore, errors
 from eventstore.postgres.address import Address
 from eventstore.postgres.connection import connect
+from eventstore.postgres.queries import Query
 from eventstore.postgres.snapshot import snapshot_of
 from eventstore.postgres.timed_read import read_within
 from eventstore.store import open_log
@@ -18,7 +19,7 @@ from tests.support.proxy import Proxy
 WAITING = "SELECT count(*) FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))"  # noqa: E501
 SEALERS = "SELECT pid FROM pg_stat_activity WHERE query ~ 'eventstore.seal'"
 SYNC = b"S\0\0\0\x04"
-LIMIT = b"SELECT current_setting('statement_timeout')"
+LIMIT = Query(b"SELECT current_setting('statement_timeout')")
 
 
 async def test_postgres_stops_a_read_although_requests_to_cancel_it_are_dropped():
@@ -31,7 +32,7 @@ async def test_postgres_stops_a_read_although_requests_to_cancel_it_are_dropped(
 
                 async def from_a_snapshot(log=log):
                     async with snapshot_of(log.db) as db:
-                        await db.rows(b"SELECT FROM eventstore.events")
+                        await db.rows(Query(b"SELECT FROM eventstore.events"))
 
                 with sql.transaction():
                     sql.execute("LOCK eventstore.events")
@@ -69,9 +70,11 @@ async def test_a_timed_read_whose_caller_leaves_is_stopped(url, sql, caplog):
         db = (await open_log(store)).db
         with sql.transaction():
             sql.execute("LOCK eventstore.checkpoints")
-            reading = asyncio.create_task(db.rows(b"TABLE eventstore.checkpoints", prepare=True))
+            reading = asyncio.create_task(
+                db.rows(Query(b"TABLE eventstore.checkpoints"), prepare=True)
+            )
             await eventually(lambda: value(sql, WAITING))
             reading.cancel()
             await eventually(lambda: not value(sql, WAITING))
-        assert await db.rows(b"TABLE eventstore.checkpoints", prepare=True) == []
+        assert await db.rows(Query(b"TABLE eventstore.checkpoints"), prepare=True) == []
     assert caplog.records == []

@@ -32,6 +32,7 @@ from tests.support.postgres import (
 
 IMAGE = "citusdata/citus:13.2.0"
 SHARDS = 4
+_STATEMENT = re.compile(r"(?:\$\$.*?\$\$|[^;])+", re.DOTALL)
 NOT_ON_CITUS = tomllib.loads((Path(__file__).parents[1] / "citus/left_out.toml").read_text())
 _SETTINGS = {
     "wal_level": "logical",
@@ -168,7 +169,7 @@ class Tamperer(psycopg.Connection):
         except psycopg.errors.SyntaxError as error:
             if "multiple commands" not in str(error):
                 raise
-            return [self.execute(one) for one in query.split(";") if one.strip()][-1]
+            return [self.execute(one) for one in _STATEMENT.findall(query) if one.strip()][-1]
         except psycopg.errors.FeatureNotSupported:
             if self.info.transaction_status or not query.startswith(("UPDATE", "DELETE", "INSERT")):
                 raise

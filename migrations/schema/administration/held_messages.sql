@@ -12,7 +12,10 @@ RETURNS TABLE (at_sequence bigint, hold text)
 LANGUAGE plpgsql STABLE
 SET enable_sort = off
 AS $$
+DECLARE
+    held record;
 BEGIN
+    SELECT array_agg(id) AS ids, array_agg(subject) AS subjects INTO held FROM eventstore.holds_of(of_owner);
     RETURN QUERY WITH since_somebody_spoke AS NOT MATERIALIZED (
         SELECT ROW(e.*)::eventstore.events AS e, e.* FROM eventstore.events e
         WHERE context_id = of_context AND owner = of_owner AND sequence BETWEEN coalesce((
@@ -23,7 +26,7 @@ BEGIN
         ), 1) AND last
     )
     SELECT said.sequence, h.id FROM (
-        SELECT subject AS person, min(id) AS id FROM eventstore.holds_of(of_owner)
+        SELECT subject AS person, min(id) AS id FROM unnest(held.ids, held.subjects) holds (id, subject)
         WHERE CASE WHEN subject IS NOT NULL THEN
             subject = ANY (ARRAY(SELECT DISTINCT unnest(ARRAY[subject, actor]) FROM since_somebody_spoke))
         END

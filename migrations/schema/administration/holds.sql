@@ -34,9 +34,16 @@ RETURN (
 -- A hold of its own owner's that is on a task. Its events are read once, however many holds there are.
 CREATE OR REPLACE FUNCTION eventstore.hold_on_task(of_owner bytea, of_context text, task text) RETURNS text
 LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    held record;
 BEGIN
+    SELECT array_agg(id) AS ids, array_agg(context_id) AS contexts, array_agg(subject) AS subjects
+    INTO held FROM eventstore.holds_of(of_owner);
+    IF held.ids IS NULL THEN
+        RETURN NULL;
+    END IF;
     RETURN (
-        SELECT h.id FROM eventstore.holds_of(of_owner) h WHERE CASE
+        SELECT h.id FROM unnest(held.ids, held.contexts, held.subjects) h (id, context_id, subject) WHERE CASE
             WHEN h.subject IS NULL THEN coalesce(h.context_id = of_context, true)
             ELSE h.subject = ANY (ARRAY(
                 SELECT unnest(ARRAY[subject, actor]) FROM (
@@ -107,7 +114,7 @@ DECLARE
     last bigint;
     on_context text;
     on_notes text;
-    hold text;
+    on_piece text;
     by_sequence jsonb;
     holds text[] := array_fill(NULL::text, ARRAY[cardinality(tasks)]);
 BEGIN
@@ -137,7 +144,7 @@ BEGIN
         END IF;
         first := eventstore.covers_from(scopes[i]);
         last := scopes[i] ->> 'through';
-        hold := coalesce(
+        on_piece := coalesce(
             eventstore.hold_on_name(of_owner, decode(scopes[i] ->> 'erases', 'hex')), on_context,
             CASE WHEN last > 0 THEN on_notes END,
             (SELECT by_sequence ->> e.sequence::text FROM eventstore.events e
@@ -145,7 +152,7 @@ BEGIN
                AND CASE WHEN by_sequence ? e.sequence::text THEN eventstore.covers(scopes[i], ROW(e.*)) END
              LIMIT 1)
         );
-        holds[i] := hold;
+        holds[i] := on_piece;
     END LOOP;
     RETURN holds;
 END $$;

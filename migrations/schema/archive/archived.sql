@@ -34,22 +34,23 @@ SELECT last_position, c.owner, c.context_id, e.sequence FROM eventstore.segment_
 ) e
 WHERE last_position < eventstore.archived_size();
 
--- Whether a redaction of a task has reached this event. The type is given as a range, as in `redacted_at`.
-CREATE OR REPLACE FUNCTION eventstore.is_redacted_through(of_owner bytea, task text, reached bigint) RETURNS boolean
+-- Whether a move took content that no redaction has reached. The type is given as a range, as in `redacted_at`.
+CREATE OR REPLACE FUNCTION eventstore.has_moved_content(of_owner bytea, task text, payloads integer, last_content bigint)
+RETURNS boolean
 LANGUAGE plpgsql STABLE
 SET enable_seqscan = off
 AS $$
 BEGIN
-    RETURN EXISTS (
+    RETURN payloads > 0 AND NOT EXISTS (
         SELECT FROM eventstore.events
         WHERE task_id = task AND owner = of_owner AND version IS NULL AND type BETWEEN 'redaction' AND 'redaction'
-          AND (links -> 'redacts' ->> 'through')::bigint >= reached
+          AND (links -> 'redacts' ->> 'through')::bigint >= last_content
     );
 END $$;
 
 CREATE OR REPLACE VIEW eventstore.unredacted_moves AS
 SELECT task_id, owner, context_id, first_sequence, last_sequence, last_content, payloads, bytes
-FROM eventstore.moves WHERE payloads > 0 AND NOT eventstore.is_redacted_through(owner, task_id, last_content);
+FROM eventstore.moves WHERE eventstore.has_moved_content(owner, task_id, payloads, last_content);
 
 -- The sequence number of a task's last payload, here or in the archive. The empty task stands for a
 -- context's events without one. As a set, it is planned as part of its caller's query.
@@ -58,7 +59,8 @@ LANGUAGE sql STABLE ROWS 1
 BEGIN ATOMIC
     SELECT greatest(
         (SELECT max(sequence) FROM eventstore.payloads WHERE (task_id, context_id, owner) = (task, of_context, of_owner)),
-        (SELECT max(last_sequence) FROM eventstore.unredacted_moves WHERE task_id = task AND owner = of_owner)
+        (SELECT max(last_sequence) FROM eventstore.moves
+         WHERE task_id = task AND owner = of_owner AND eventstore.has_moved_content(owner, task_id, payloads, last_content))
     );
 END;
 

@@ -189,5 +189,8 @@ BEGIN
         ) e
         WHERE x.task_id = coalesce(task, '') AND x.context_id = of_context AND x.owner = of_owner
           AND x.sequence BETWEEN coalesce(message, 1) AND coalesce(message, 9223372036854775807)
-    ) OR EXISTS (SELECT FROM eventstore.unredacted_moves WHERE task_id = task AND owner = of_owner);
+    ) OR EXISTS (
+        SELECT FROM eventstore.moves
+        WHERE task_id = task AND owner = of_owner AND eventstore.has_moved_content(owner, task_id, payloads, last_content)
+    );
 END $$;

@@ -29,7 +29,9 @@ BEGIN
     IF here <> 0 THEN
         RETURN false;
     END IF;
-    -- No task has the empty id. The condition only takes the statement to that node.
+    -- No task has the empty id, so these conditions only lead to that node. Citus begins a transaction there for a
+    -- write alone, and without one the lock would end with its statement.
+    DELETE FROM eventstore.absences WHERE task_id = '' AND owner = of_owner;
     RETURN (
         SELECT set_config('lock_timeout', patience, true) || count(*) <> '' AND eventstore.lock_here(key, is_shared, wait)
         FROM eventstore.tasks WHERE task_id = '' AND owner = of_owner
