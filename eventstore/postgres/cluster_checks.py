@@ -1,15 +1,19 @@
 """What a database and its cluster need before a store is spread over them."""
 
 import json
+import time
 from collections.abc import Iterator
 
 from sqlalchemy import Connection
 
-from eventstore.postgres.migration_session import execute
+from eventstore.model.formatting import count
+from eventstore.postgres.migration_session import POLL_SECONDS, execute
 from eventstore.postgres.sql import SQL
 
 OLDEST_CITUS = (13, 2)
 _MOST_SKEW_SECONDS = 1
+# For connections that were just closed to go.
+_LEAVING_SECONDS = 2
 
 
 def missing_in(connection: Connection) -> list[str]:
@@ -66,8 +70,13 @@ def _in_store(connection: Connection) -> Iterator[str]:
     owner, may_act_as_owner = execute(connection, SQL["table_owner"])
     if not may_act_as_owner:
         yield f"Only {owner!r}, who owns the tables, can distribute them."
-    dependents, others = execute(connection, SQL["in_the_way"])
+    deadline = time.monotonic() + _LEAVING_SECONDS
+    while (found := execute(connection, SQL["in_the_way"]))[1] and time.monotonic() < deadline:
+        # A transaction sees the connections as they were when it first looked.
+        connection.rollback()
+        time.sleep(POLL_SECONDS)
+    dependents, others = found
     for dependent in dependents:
         yield f"The {dependent} uses the store's views or functions. Drop it, and make it again afterwards."
     if others:
-        yield f"The store is in use, by {others:,} other connections. Stop its servers and commands."
+        yield f"The store is in use, by {count(others, 'other connection')}. Stop its servers and commands."

@@ -42,7 +42,7 @@ async def plain(empty_url):
             await record(
                 store, task(), chunk(f"secret of {owner}"), status("completed"), owner=owner
             )
-    with psycopg.connect(empty_url, autocommit=True) as connection:
+    with psycopg.connect(empty_url, autocommit=True, application_name="test") as connection:
         yield connection
 
 
@@ -50,16 +50,16 @@ async def test_what_was_stored_signed_and_followed_before_still_holds(plain, emp
     async with EventStore(empty_url) as store:
         await write_history(store)
         checkpoint = await store.checkpoint(key_file=key.file)
-        before = [item async for item in store.feed(follow=False)]
+        before = [item async for item in store.feed(owner=None, follow=False)]
         listed = await store.tasks(owner=None)
     assert "Distributed, as 4 shards" in Cli(empty_url)("distribute", "--yes").stdout
 
     async with EventStore(empty_url) as store:
-        assert [item async for item in store.feed(follow=False)] == before
+        assert [item async for item in store.feed(owner=None, follow=False)] == before
         assert await store.tasks(owner=None) == listed
         await store.append(task("later"), owner=OWNERS[0])
         assert (await store.verify(checkpoints=[checkpoint], public_key=key.public)).ok
-        after = [item.event async for item in store.feed(before[-2].cursor, follow=False)]
+        after = [item.event async for item in store.feed(before[-2].cursor, owner=None, follow=False)]
         assert [event.task_id for event in after] == [before[-1].event.task_id, "later"]
         await store.checkpoint(key_file=key.file)
     assert Cli(empty_url).json("distribute")["changed"] is False
@@ -104,7 +104,7 @@ async def test_a_run_that_is_killed_changes_nothing_and_can_be_repeated(server, 
         [pid] = await eventually(lambda: admin.execute(waiting).fetchone())
         running.kill()
         running.wait()
-        admin.execute("SELECT pg_terminate_backend(%s, 10000)", [pid])
+        admin.execute("SELECT pg_terminate_backend(%s::integer, 10000)", [pid])
         admin.execute("DROP EVENT TRIGGER stall")
     assert not value(plain, IS_DISTRIBUTED)
     async with EventStore(empty_url) as store:

@@ -181,14 +181,14 @@ async def test_no_position_is_read_before_every_node_has_committed_it(
 
         # As for a role that cannot seal, and so does not wait for that.
         async with EventStore(f"{url} options='-c default_transaction_read_only=on'") as auditor:
-            assert len([item async for item in auditor.feed(follow=False)]) == 2
+            assert len([item async for item in auditor.feed(owner=None, follow=False)]) == 2
             verified = await auditor.verify()
             assert (verified.problem, verified.events) == (None, 8)
-            assert not (await auditor.activity()).tasks
+            assert not (await auditor.activity(owner=None)).tasks
             await auditor.export(
-                "c", owner=owners[0], key_file=key.file, output=tmp_path / "bundle"
+                "c", owner=owners[0], key_file=key.file, output=tmp_path / "bundle", unrecorded=True
             )
-            async with EventStore(url) as store, aclosing(store.feed()) as feed:
+            async with EventStore(url) as store, aclosing(store.feed(owner=None)) as feed:
                 await store.append(task("last"), owner=owners[0])
                 recovering = asyncio.create_task(
                     asyncio.to_thread(
@@ -221,7 +221,6 @@ async def test_a_lock_that_the_coordinator_takes_is_held_on_the_owners_node(
 async def test_a_commit_that_the_worker_did_not_confirm_is_not_acknowledged(
     server, store, sql, owners
 ):
-    """Citus answers such a commit with a warning, and no error."""
     await store.append(task(), owner=owners[0])
     with server.on(server.members[1], sql.info.dbname) as worker:
         shard = value(

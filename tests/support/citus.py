@@ -223,7 +223,7 @@ class CitusServer(Server):
             admin.execute(statement)
 
     def on(self, member, name):
-        return psycopg.connect(member.admin_url, dbname=name, autocommit=True)
+        return psycopg.connect(member.admin_url, dbname=name, autocommit=True, application_name="test")
 
     def prepare_template(self):
         if not self._has_template:
@@ -371,6 +371,13 @@ def setting(server, member, name, to):
 def new_worker(server, name):
     """A node that is ready for `citus_add_node` in this database. It is taken out again on leaving."""
     own(server.members[0])
+    with server.on(server.members[0], name) as coordinator:
+        # As a copy, it still has its template down as the database to tell a new node of.
+        coordinator.execute(
+            "UPDATE pg_dist_object SET objid = (SELECT oid FROM pg_database WHERE datname = %s) "
+            "WHERE classid = 'pg_database'::regclass",
+            [name],
+        )
     with own_node(is_durable=server.members[0].node.is_durable) as member:
         with server.admit(member) as admin:
             admin.execute(f"CREATE DATABASE {name} OWNER {server.name}")

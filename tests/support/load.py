@@ -17,6 +17,7 @@ from tests.support.writer import main as write
 class Load:
     def __init__(self, store, url, owners=""):
         self.store, self._url, self._owners = store, url, str(owners)
+        self._whose = None if owners else ""
         self.acknowledged = defaultdict(list)
         self.count = 0
         self.writers, self._killed, self._listening = [], [], []
@@ -77,7 +78,7 @@ class Load:
                 self.count += 1
 
     async def _follow(self):
-        async with aclosing(self.store.feed()) as feed:
+        async with aclosing(self.store.feed(owner=self._whose)) as feed:
             async for item in feed:
                 self._fed.append((item.event.task_id, item.event.version))
                 if item.event.version == 1:
@@ -97,12 +98,12 @@ class Load:
         for writer in self.writers:
             has_failed = bool(await asyncio.to_thread(writer.wait))
             assert has_failed == (writer in self._killed)
-        for header in (await self.store.activity()).tasks:
+        for header in (await self.store.activity(owner=self._whose)).tasks:
             assert self._killed
             await self.store.cancel(header.task_id, owner=header.owner)
 
         stored = defaultdict(list)
-        async for item in self.store.feed(follow=False):
+        async for item in self.store.feed(owner=self._whose, follow=False):
             stored[item.event.task_id].append(item.event)
         for task_id in stored.keys() | self.acknowledged.keys():
             events, acknowledged = stored[task_id], self.acknowledged[task_id]
