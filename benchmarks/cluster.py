@@ -1,7 +1,7 @@
 """Each node's CPU for an event on Citus, and the ceiling that follows.
 
-The nodes share this machine's cores, so no speed-up can show. Appends and seals are measured one after
-the other, each in full batches, as they are when a cluster is near its ceiling.
+The nodes share this machine's cores, so no speed-up can show. Appends and seals are measured one
+after the other, each in full batches, as they are when a cluster is near its ceiling.
 """
 
 import asyncio

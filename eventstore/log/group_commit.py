@@ -4,8 +4,8 @@ Two batches are in flight, each in a lane, so Python prepares one while Postgres
 An idle lane sends at once; nothing waits on a timer. A context that is locked elsewhere, or that
 was in a batch which failed, is retried alone, so it cannot hold up its neighbours.
 
-On a cluster, each node has lanes of its own, and a batch has only that node's owners. What is retried,
-and what is for a new owner, goes through the coordinator.
+On a cluster, each node has lanes of its own, and a batch has only that node's owners. What is
+retried, and what is for a new owner, goes through the coordinator.
 """
 
 import asyncio
@@ -126,7 +126,7 @@ class GroupCommit:
             self._lanes[node] -= 1
 
     async def _find_homes(self) -> None:
-        """An owner who has moved, or has just got a node, may have appends that no lane is open for."""
+        """An owner whose node is new may have appends that no lane is open for."""
         await self._homes.find({owner for owner, _ in self._waiting})
         free = (chain for chain in self._waiting if chain not in self._under_way)
         for node in {self._homes.node_of(owner) for owner, _ in free}:

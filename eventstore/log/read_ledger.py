@@ -147,7 +147,7 @@ async def context_head(archive: Archive, context: ContextKey, size: int) -> tupl
 
 
 async def _read_rest(db: Database, start: int, **place: Any) -> list[Entry]:
-    """On a cluster, an event counts as unsealed until every node has committed its part of that seal."""
+    """On a cluster, an event counts as unsealed until every node has committed that seal."""
     end = await ledger_size(db) if db.is_distributed else _NO_END
     return await _read(db, start=start, end=end, rest=True, count=None, **place)
 

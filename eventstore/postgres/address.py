@@ -43,7 +43,7 @@ _REFUSED_LOGIN = re.compile(
 _LOST_WORKER = re.compile(
     "failure on connection marked as essential|could not commit transaction|connection not open"
     "|could not receive query results|could not establish any connections"
-    r'|shard for the given value does not exist|could not find valid entry for shard'
+    r"|shard for the given value does not exist|could not find valid entry for shard"
     r'|relation "eventstore\.\w+_\d+" does not exist'
 )
 
@@ -126,7 +126,7 @@ def is_connection_failure(error: psycopg.Error) -> bool:
 
 
 def is_from_worker(error: psycopg.Error) -> bool:
-    """Whether Citus says that it lost a worker or a shard, or passes on that a worker is stopping."""
+    """Whether Citus has lost a worker or a shard, or passes on that a worker is stopping."""
     is_passed_on = "while executing command on" in (error.diag.context or "")
     if error.sqlstate == "08006" or (is_passed_on and is_connection_failure(error)):
         return True

@@ -35,13 +35,18 @@ def _in_cluster(connection: Connection) -> Iterator[str]:
         yield "This is a worker. Put the coordinator's address in EVENTSTORE_DATABASE_URL."
         return
     if not is_listed:
-        yield "The workers do not know the coordinator. Run `SELECT citus_set_coordinator_host('HOST', PORT)`."
+        yield (
+            "The workers do not know the coordinator. Run `SELECT "
+            "citus_set_coordinator_host('HOST', PORT)`."
+        )
     if not has_room:
         yield "There is no worker. Run `SELECT citus_add_node('HOST', PORT)` for each."
     if copies != 1:
         yield "citus.shard_replication_factor must be 1. Give each node a standby instead."
     for node in unsynced:
-        yield f"{node} has no copy of the metadata. Run `SELECT start_metadata_sync_to_all_nodes()`."
+        yield (
+            f"{node} has no copy of the metadata. Run `SELECT start_metadata_sync_to_all_nodes()`."
+        )
     if is_listed:
         yield from _on_nodes(connection)
 
@@ -54,16 +59,24 @@ def _on_nodes(connection: Connection) -> Iterator[str]:
             continue
         wal_level, prepared, encoding, at = json.loads(answer)
         if wal_level != "logical":
-            yield f"{node} needs `wal_level = logical`, so that shards can move while writers write."
+            yield (
+                f"{node} needs `wal_level = logical`, so that shards can move while writers write."
+            )
         if prepared == "0":
             yield f"{node} needs max_prepared_transactions above 0, such as twice max_connections."
         if encoding != "UTF8":
             yield f"The database on {node} has the encoding {encoding}, and needs UTF8."
         if (skew := max(asked_at - at, at - answered_at)) > _MOST_SKEW_SECONDS:
-            yield f"The clock of {node} is {skew:,.0f} s off the coordinator's. Run NTP on every node."
+            yield (
+                f"The clock of {node} is {skew:,.0f} s off the coordinator's. Run NTP on every "
+                "node."
+            )
     if all(has_answered for _, has_answered, _ in answers):
         for source, target in execute(connection, SQL["unreachable_nodes"])[0]:
-            yield f"{source} cannot log in to {target} as this user. Each node must reach every other."
+            yield (
+                f"{source} cannot log in to {target} as this user. Each node must reach every "
+                "other."
+            )
 
 
 def _in_store(connection: Connection) -> Iterator[str]:
@@ -77,6 +90,12 @@ def _in_store(connection: Connection) -> Iterator[str]:
         time.sleep(POLL_SECONDS)
     dependents, others = found
     for dependent in dependents:
-        yield f"The {dependent} uses the store's views or functions. Drop it, and make it again afterwards."
+        yield (
+            f"The {dependent} uses the store's views or functions. Drop it, and make it again "
+            "afterwards."
+        )
     if others:
-        yield f"The store is in use, by {count(others, 'other connection')}. Stop its servers and commands."
+        yield (
+            f"The store is in use, by {count(others, 'other connection')}. Stop its servers and "
+            "commands."
+        )

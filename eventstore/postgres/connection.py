@@ -37,7 +37,7 @@ class Connection(psycopg.AsyncConnection[tuple[Any, ...]]):
     opened_at = 0.0
     is_retired = False
     unfinished_commit: str | None = None
-    """Citus' warning that a worker did not confirm a commit. That may be lost, or be finished much later."""
+    """Citus' warning that a worker did not confirm a commit, which may be finished much later."""
 
     def heed(self, notice: psycopg.errors.Diagnostic) -> None:
         if (notice.message_primary or "").startswith("failed to commit"):

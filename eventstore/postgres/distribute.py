@@ -1,4 +1,4 @@
-"""Spreading a store over a Citus cluster, by owner. It is one transaction, so it happens whole or not at all."""
+"""Spreading a store over a Citus cluster, by owner, in one transaction."""
 
 from functools import partial
 

@@ -14,7 +14,8 @@ The `else` and its lines may be left out.
 import re
 
 _CHOICE = re.compile(
-    r"^ *-- if distributed: .+?\n(?P<distributed>.*?)(?:^ *-- else\n(?P<plain>.*?))?^ *-- end if$\n?",
+    r"^ *-- if distributed: .+?\n(?P<distributed>.*?)"
+    r"(?:^ *-- else\n(?P<plain>.*?))?^ *-- end if$\n?",
     re.MULTILINE | re.DOTALL,
 )
 _SET_FUNCTION = re.compile(r"LANGUAGE sql STABLE\b([^;$]*?)\nBEGIN ATOMIC\n(.*?)\nEND;", re.DOTALL)
@@ -33,14 +34,17 @@ def functions_in(text: str, *, distributed: bool) -> str:
     text = form_of(text, distributed=distributed)
     if not distributed:
         return text
-    # Postgres plans an SQL function as part of its caller's query, where Citus does not see its tables.
+    # Postgres plans an SQL function as part of its caller's query, where Citus does not see its
+    # tables.
     text = _SET_FUNCTION.sub(
         r"LANGUAGE plpgsql STABLE\1 AS $$\n#variable_conflict use_column\n"
         r"BEGIN RETURN QUERY\n\2\nEND $$;",
         text,
     )
-    # Citus sends a function in FROM to the shards only if it is immutable. No set is ever folded into a plan.
+    # Citus sends a function in FROM to the shards only if it is immutable. No set is ever folded
+    # into a plan.
     text = _SET_READER.sub(r"\1 IMMUTABLE SET citus.allow_nested_distributed_execution = on", text)
-    # On a shard, a function's own queries go through Citus again, which needs their values to plan them.
+    # On a shard, a function's own queries go through Citus again, which needs their values to plan
+    # them.
     text = _READING_FUNCTION.sub(r"\g<0> SET citus.allow_nested_distributed_execution = on", text)
     return text.replace("SET plan_cache_mode = force_generic_plan\n", "")

@@ -311,7 +311,7 @@ class Pool:
                 if was_pooled and isinstance(error, IdleSessionTimeout | ReadOnlySqlTransaction):
                     continue
                 if self.is_distributed and is_from_worker(error):
-                    raise NodeDownError(error.diag.message_primary) from error
+                    raise NodeDownError(error.diag.message_primary or "") from error
                 if is_connection_failure(error):
                     self._outage = error
                 # A standby cancels a read that is in the way of what it has to replay.

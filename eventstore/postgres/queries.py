@@ -30,10 +30,10 @@ def load_queries(package: str | None, shared: Mapping[str, Query] = {}) -> dict[
 
     `{name}` in a query stands for an earlier one of that name, or for one of the `shared`.
 
-    After the name, `of owner` says that it reads only the rows of the owner in the parameter `owner`,
-    and `of owner $2` in the second. `of owners` is for a list of them. On a cluster, such a query runs
-    once for each of their shards, whose owners are `owners_here`, and its rows are merged by their
-    first column.
+    After the name, `of owner` says that it reads only the rows of the owner in the parameter
+    `owner`, and `of owner $2` in the second. `of owners` is for a list of them. On a cluster, such
+    a query runs once for each of their shards, whose owners are `owners_here`, and its rows are
+    merged by their first column.
     """
     text = files(package or "").joinpath("queries.sql").read_text(encoding="utf-8")
     _, *pieces = _HEADING.split(text)

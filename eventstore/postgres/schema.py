@@ -52,7 +52,8 @@ async def check_schema(address: Address) -> LogIdentity:
     if is_restored:
         raise SchemaIncompatibleError(
             f"The store in {address.label} was restored from a dump of a distributed one. "
-            "Run `eventstore migrate`, and then `eventstore distribute` if it is to be spread again."
+            "Run `eventstore migrate`, and then `eventstore distribute` if it is to be "
+            "spread again."
         )
     return LogIdentity(log_id, secret, is_distributed)
 

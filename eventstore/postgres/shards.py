@@ -1,7 +1,7 @@
 """On Citus, taking a query to the shards of the owners that it is for.
 
-Citus sends a query to one shard as it stands, whatever SQL it uses, if it can see that every table is
-read for owners of that shard alone. So each table is given as those owners' rows of it.
+Citus sends a query to one shard as it stands, whatever SQL it uses, if it can see that every table
+is read for owners of that shard alone. So each table is given as those owners' rows of it.
 """
 
 import re
@@ -47,7 +47,8 @@ def _confined(query: bytes, digests: list[bytes]) -> bytes:
         % (table, table, listed)
         for table in sorted({b"tasks", *OWNED.findall(query)})
     )
-    # The last condition is always true. It takes a query that only calls functions to that node too.
+    # The last condition is always true. It takes a query that only calls functions to that node
+    # too.
     return (
         b"WITH owners_here AS (SELECT unnest(ARRAY[%b]))%b SELECT * FROM (%b) asked"
         b" WHERE NOT EXISTS (SELECT 1 FROM tasks WHERE task_id = '')"

@@ -9,7 +9,7 @@ from psycopg.conninfo import make_conninfo
 
 from eventstore import EventStore, errors
 from eventstore.postgres.shards import OWNED
-from tests.support.citus import setting
+from tests.support.citus_nodes import setting
 from tests.support.cli import Cli
 from tests.support.frames import chunk, eventually, record, status, task, texts_of
 from tests.support.history import write_history
@@ -29,7 +29,7 @@ def upgrade():
     lock_store()
     op.execute("ALTER TABLE eventstore.events ADD COLUMN unused integer")
     op.execute("ALTER TABLE eventstore.events DROP COLUMN unused")
-    op.execute("CREATE TABLE eventstore.labels (owner bytea, label text, PRIMARY KEY (label, owner))")
+    op.execute("CREATE TABLE eventstore.labels (owner bytea PRIMARY KEY)")
 """
 
 
@@ -59,7 +59,9 @@ async def test_what_was_stored_signed_and_followed_before_still_holds(plain, emp
         assert await store.tasks(owner=None) == listed
         await store.append(task("later"), owner=OWNERS[0])
         assert (await store.verify(checkpoints=[checkpoint], public_key=key.public)).ok
-        after = [item.event async for item in store.feed(before[-2].cursor, owner=None, follow=False)]
+        after = [
+            item.event async for item in store.feed(before[-2].cursor, owner=None, follow=False)
+        ]
         assert [event.task_id for event in after] == [before[-1].event.task_id, "later"]
         await store.checkpoint(key_file=key.file)
     assert Cli(empty_url).json("distribute")["changed"] is False
@@ -71,7 +73,10 @@ async def test_the_workers_get_the_rows_and_the_coordinator_keeps_none(server, p
     left = "SELECT sum(pg_relation_size(logicalrelid)) FROM pg_dist_partition"
     assert value(plain, left) == 0
     held = "SELECT count(DISTINCT nodename) FROM citus_shards WHERE shardid IN ({})"
-    shards = "SELECT get_shard_id_for_distribution_column('eventstore.events', digest) FROM eventstore.owners"
+    shards = (
+        "SELECT get_shard_id_for_distribution_column('eventstore.events', digest) FROM "
+        "eventstore.owners"
+    )
     assert value(plain, held.format(shards)) == 2
 
 
@@ -96,7 +101,8 @@ async def test_a_run_that_is_killed_changes_nothing_and_can_be_repeated(server, 
             "SET citus.enable_ddl_propagation = off;"
             "CREATE FUNCTION stall() RETURNS event_trigger LANGUAGE plpgsql AS "
             "'BEGIN PERFORM pg_advisory_xact_lock(7); END';"
-            "CREATE EVENT TRIGGER stall ON ddl_command_end WHEN TAG IN ('CREATE VIEW') EXECUTE FUNCTION stall();"
+            "CREATE EVENT TRIGGER stall ON ddl_command_end WHEN TAG IN ('CREATE VIEW') "
+            "EXECUTE FUNCTION stall();"
             "SELECT pg_advisory_lock(7)"
         )
         running = Cli(empty_url).start("distribute", "--yes")

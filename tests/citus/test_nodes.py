@@ -7,7 +7,8 @@ import pytest
 from eventstore import EventStore, errors
 from eventstore.executions.sql import SQL as EXECUTIONS
 from eventstore.store import open_log
-from tests.support.citus import an_owner_on_each, down, own, setting
+from tests.support.citus import an_owner_on_each
+from tests.support.citus_nodes import down, own, setting
 from tests.support.frames import child, chunk, events_of, eventually, record, status, task, texts_of
 from tests.support.postgres import value
 from tests.support.watching import blocked_queries
@@ -83,9 +84,11 @@ async def test_heartbeats_go_on_while_a_node_is_down(server, store, sql):
         "DELETE FROM eventstore.ledger",
         "UPDATE eventstore.names SET name = name || 'x'",
         "TRUNCATE eventstore.payloads",
-        "INSERT INTO eventstore.events SELECT sequence + 9, recorded_at, status_at, source_at, version + 1, "
+        "INSERT INTO eventstore.events SELECT sequence + 9, recorded_at, status_at, "
+        "source_at, version + 1, "
         "payload_size, format, owner, context_id, task_id, agent, type, state, actor_kind, actor, "
-        "database_role, subject, files, links, more, payload_digest, hash FROM eventstore.events WHERE version = 2",
+        "database_role, subject, files, links, more, payload_digest, hash FROM "
+        "eventstore.events WHERE version = 2",
     ],
 )
 async def test_the_guards_refuse_on_every_node_and_in_every_shard(
@@ -103,7 +106,8 @@ async def test_the_guards_refuse_on_every_node_and_in_every_shard(
             table = change.split("eventstore.")[1].split()[0]
             shard = value(
                 node,
-                "SELECT get_shard_id_for_distribution_column(%s::regclass, eventstore.owner_named(%s))",
+                "SELECT get_shard_id_for_distribution_column(%s::regclass, "
+                "eventstore.owner_named(%s))",
                 f"eventstore.{table}",
                 owner,
             )
@@ -129,14 +133,14 @@ async def test_the_first_ending_wins_by_whichever_way_it_reaches_the_node(store,
 async def test_an_erased_owners_task_does_not_come_back_on_another_node(store):
     await record(store, task(UUID, name="completed"), owner="leaver")
     await store.redact(owner="leaver", whole_owner=True, reason="asked")
-    with pytest.raises(errors.EventStoreError, match="erased|redacted"):
+    with pytest.raises(errors.EventStoreError, match=r"erased|redacted"):
         await store.append(task(UUID, name="completed"), owner="leaver")
 
 
 async def test_no_position_is_read_before_every_node_has_committed_it(
     server, url, owners, key, tmp_path
 ):
-    coordinator, early, late = server.members
+    coordinator, _, late = server.members
     own(late)
     with (
         setting(server, coordinator, "citus.recover_2pc_interval", -1),
@@ -206,7 +210,10 @@ async def test_a_lock_that_the_coordinator_takes_is_held_on_the_owners_node(
 ):
     """By one statement, outside any transaction block, as a redaction takes it."""
     await store.append(task(), owner=owners[0])
-    slow = "SELECT eventstore.lock_context(eventstore.owner_named(%s), 'c', true), pg_advisory_xact_lock(7)"
+    slow = (
+        "SELECT eventstore.lock_context(eventstore.owner_named(%s), 'c', true), "
+        "pg_advisory_xact_lock(7)"
+    )
     sql.execute("SELECT pg_advisory_lock(7)")
     async with await psycopg.AsyncConnection.connect(url, autocommit=True) as other:
         holding = asyncio.create_task(other.execute(slow, [owners[0]]))
@@ -225,14 +232,17 @@ async def test_a_commit_that_the_worker_did_not_confirm_is_not_acknowledged(
     with server.on(server.members[1], sql.info.dbname) as worker:
         shard = value(
             worker,
-            "SELECT get_shard_id_for_distribution_column('eventstore.events', eventstore.owner_named(%s))",
+            "SELECT get_shard_id_for_distribution_column('eventstore.events', "
+            "eventstore.owner_named(%s))",
             owners[0],
         )
         worker.execute(
-            "SET citus.enable_ddl_propagation = off; SET citus.enable_manual_changes_to_shards = on;"
+            "SET citus.enable_ddl_propagation = off; SET "
+            "citus.enable_manual_changes_to_shards = on;"
             "CREATE SEQUENCE tries; GRANT USAGE ON tries TO PUBLIC;"
             "CREATE FUNCTION die() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN "
-            "  IF nextval('public.tries') = 1 THEN PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(5); END IF;"
+            "  IF nextval('public.tries') = 1 THEN PERFORM "
+            "pg_terminate_backend(pg_backend_pid()), pg_sleep(5); END IF;"
             "  RETURN NULL; END $$;"
             f"CREATE CONSTRAINT TRIGGER die AFTER INSERT ON eventstore.events_{shard} "
             "INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION die()"

@@ -218,7 +218,8 @@ async def test_postgres_lets_only_the_redactor_function_record_a_redaction(store
         assert refusal.value.sqlstate == sqlstate
     with pytest.raises(psycopg.Error, match="append-only"):
         sql.execute(
-            "SELECT eventstore.erase_name(digest, digest, 99) FROM eventstore.owner_named('') digest"
+            "SELECT eventstore.erase_name(digest, digest, 99) FROM "
+            "eventstore.owner_named('') digest"
         )
 
 

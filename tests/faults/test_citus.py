@@ -9,7 +9,8 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from tests.support.citus import citus_server, new_worker, own
+from tests.support.citus import citus_server
+from tests.support.citus_nodes import new_worker, own
 from tests.support.load import under_load
 from tests.support.postgres import value
 
@@ -44,7 +45,10 @@ async def test_a_node_is_killed_and_comes_back(server, url, rounds, which):
 
 async def test_a_node_is_added_and_the_shards_are_moved(server, url, sql, rounds):
     name = sql.info.dbname
-    shards = "SELECT count(*) FROM citus_shards WHERE nodename = %s AND table_name = 'eventstore.events'::regclass"
+    shards = (
+        "SELECT count(*) FROM citus_shards WHERE nodename = %s AND table_name = "
+        "'eventstore.events'::regclass"
+    )
     with new_worker(server, name) as added, server.on(server.members[0], name) as admin:
 
         async def run(statement, *parameters):

@@ -94,7 +94,8 @@ def backdate(sql, context_id, by):
         sql.execute(
             "UPDATE eventstore.events e SET hash = eventstore.event_hash(coalesce(("
             f"  SELECT hash FROM eventstore.events WHERE {ours} AND sequence = e.sequence - 1"
-            f"), (SELECT id FROM eventstore.log)), ROW(e.*)) WHERE {ours} AND sequence = {sequence}",
+            f"), (SELECT id FROM eventstore.log)), ROW(e.*)) WHERE {ours} AND sequence = "
+            f"{sequence}",
             given,
         )
     refold(sql, f"eventstore.events WHERE {ours} AND sequence = 1", given)

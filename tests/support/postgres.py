@@ -216,7 +216,8 @@ def all_that_is_stored(connection):
     return "".join(
         value(
             connection,
-            f"SELECT coalesce(string_agg(r::text, '' ORDER BY r::text), '') FROM eventstore.{table} r",
+            "SELECT coalesce(string_agg(r::text, '' ORDER BY r::text), '') FROM "
+            f"eventstore.{table} r",
         )
         for (table,) in tables.fetchall()
     )

@@ -79,34 +79,40 @@ BEGIN
         );
     END IF;
 
-    -- if distributed: as in `insert_events`. A run's id is explained in citus/keys.sql
+    -- if distributed: a row at a time, as in `insert_events`. citus/keys.sql explains a run's id
     FOR i IN 1 .. at LOOP
         c := context_headers[i];
         run_id := extract(epoch FROM c.updated_at) * 1000000;
         first := firsts[i];
         INSERT INTO eventstore.unsealed VALUES (run_id, first, c.events, c.owner, c.context_id);
-        INSERT INTO eventstore.contexts VALUES (c.*)
+        INSERT INTO eventstore.contexts VALUES (c.*) ON CONFLICT (context_id, owner) DO UPDATE
+        SET (events, updated_at, tasks, completed, canceled, failed, rejected, backdated) = (
+            excluded.events, excluded.updated_at, excluded.tasks, excluded.completed, excluded.canceled,
+            excluded.failed, excluded.rejected, excluded.backdated
+        );
+    END LOOP;
+    FOREACH t IN ARRAY coalesce(task_headers, '{}') LOOP
+        INSERT INTO eventstore.tasks VALUES (t.*) ON CONFLICT (task_id, owner) DO UPDATE
+        SET (version, state, status_at, active_at, ended_at, ended_by_kind, ended_by, refused_writes,
+             hidden, redacted, requested_at, open_requests, delegated_from, agent, backdated) = (
+            excluded.version, excluded.state, excluded.status_at, excluded.active_at, excluded.ended_at,
+            excluded.ended_by_kind, excluded.ended_by, excluded.refused_writes, excluded.hidden, excluded.redacted,
+            excluded.requested_at, excluded.open_requests, excluded.delegated_from, excluded.agent, excluded.backdated
+        );
+    END LOOP;
     -- else
     WITH queued AS (
         INSERT INTO eventstore.unsealed (first_sequence, last_sequence, owner, context_id)
         SELECT firsts[ordinality], events, owner, context_id FROM unnest(context_headers) WITH ORDINALITY
     ), of_contexts AS (
         INSERT INTO eventstore.contexts SELECT * FROM unnest(short_contexts)
-    -- end if
         ON CONFLICT (context_id, owner) DO UPDATE
         SET (events, updated_at, tasks, completed, canceled, failed, rejected, backdated) = (
             excluded.events, excluded.updated_at, excluded.tasks, excluded.completed, excluded.canceled,
             excluded.failed, excluded.rejected, excluded.backdated
         )
-    -- if distributed: the same
-    ;
-    END LOOP;
-    FOREACH t IN ARRAY coalesce(task_headers, '{}') LOOP
-    INSERT INTO eventstore.tasks VALUES (t.*)
-    -- else
     )
     INSERT INTO eventstore.tasks SELECT * FROM unnest(task_headers)
-    -- end if
     ON CONFLICT (task_id, owner) DO UPDATE
     SET (version, state, status_at, active_at, ended_at, ended_by_kind, ended_by, refused_writes,
          hidden, redacted, requested_at, open_requests, delegated_from, agent, backdated) = (
@@ -114,8 +120,6 @@ BEGIN
         excluded.ended_by_kind, excluded.ended_by, excluded.refused_writes, excluded.hidden, excluded.redacted,
         excluded.requested_at, excluded.open_requests, excluded.delegated_from, excluded.agent, excluded.backdated
     );
-    -- if distributed: the same
-    END LOOP;
     -- end if
 
     FOREACH e IN ARRAY lost LOOP
