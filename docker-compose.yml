@@ -20,7 +20,7 @@ x-store: &store
 x-node: &node
   image: citusdata/citus:13.2.0
   profiles: [citus]
-  command: [postgres, -c, wal_level=logical]
+  command: [postgres, -c, wal_level=logical, -c, jit=off]
   environment:
     POSTGRES_USER: eventstore
     POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-eventstore}

@@ -18,10 +18,12 @@ from benchmarks.work import five_frames
 from eventstore import EventStore
 from eventstore.store import open_log
 from tests.support.citus import citus_server
+from tests.support.frames import chunk
 from tests.support.postgres import Server
 
-_OWNERS, _TASKS_EACH = 1024, 3
-_EVENTS = _OWNERS * _TASKS_EACH * 5
+_OWNERS, _CHUNKS = 512, 20
+# A short task, and one whose answer is streamed.
+_EVENTS = _OWNERS * (5 + 5 + _CHUNKS)
 _SEALING = "hashtextextended('eventstore sealer', 0)"
 
 
@@ -38,8 +40,11 @@ class _Round(NamedTuple):
 
 async def _rounds(url: str, nodes: list[psycopg.Connection], rounds: int) -> list[_Round]:
     async def write(owner: str) -> None:
-        for _ in range(_TASKS_EACH):
-            for frame in five_frames(str(uuid.uuid4()), str(uuid.uuid4())):
+        for chunks in (0, _CHUNKS):
+            task_id = str(uuid.uuid4())
+            *frames, ending = five_frames(task_id, str(uuid.uuid4()))
+            more = [chunk("word ", task_id, artifact="long", append=n > 0) for n in range(chunks)]
+            for frame in (*frames, *more, ending):
                 await store.append(frame, owner=owner)
 
     def counters() -> list[float]:

@@ -63,7 +63,9 @@ WHERE task_id = coalesce(%s::text, '') AND context_id = %s AND owner = %s AND se
        AND e.sequence BETWEEN u.first_sequence AND u.last_sequence
  ) AND NOT EXISTS (
      SELECT FROM eventstore.segment_contexts c WHERE (c.context_id, c.owner) = (e.context_id, e.owner)
-       AND e.sequence BETWEEN c.first_sequence AND c.last_sequence AND c.segment < (SELECT eventstore.archived_size())
+       AND e.sequence BETWEEN c.first_sequence AND c.last_sequence
+       -- Read with the rows themselves, which on a cluster a function's answer would not be.
+       AND c.segment IN (SELECT first_position FROM eventstore.segments WHERE stage IN ('filed', 'moved'))
  ) LIMIT 100)
 UNION ALL
 (SELECT 'its payload is there, and the event is not', p.owner, p.context_id, p.sequence, nullif(p.task_id, '')
@@ -131,7 +133,7 @@ WITH sealed AS MATERIALIZED (SELECT eventstore.ledger_size() AS size), waiting A
     -- end if
 )
 
--- name: activity
+-- name: activity, of owner
 -- The open tasks as of the end of the ledger. The projection is ahead of that in contexts that have
 -- unsealed events, so those are folded up to the last sealed one.
 {sealed}, ahead AS NOT MATERIALIZED (

@@ -16,6 +16,7 @@ from eventstore.capacity.offload import in_thread, size_of
 from eventstore.log.append_codec import encode, json_array
 from eventstore.log.files import Attachment
 from eventstore.log.group_commit import CONTENTION, GroupCommit, run_append
+from eventstore.log.homes import Homes
 from eventstore.log.notifications import Notifications
 from eventstore.log.reader import Reader
 from eventstore.log.sealer import Sealer
@@ -31,14 +32,14 @@ from eventstore.postgres.pool import Pool, Priority
 class Committer:
     def __init__(
         self,
-        group_pool: Pool,
+        homes: Homes,
         batch_pool: Pool,
         reader: Reader,
         sealer: Sealer,
         notifications: Notifications,
         on_stored: Callable[[Draft], None],
     ) -> None:
-        self.group = GroupCommit(group_pool, self._committed)
+        self.group = GroupCommit(homes, self._committed)
         self._batch_pool = batch_pool
         # Batches that wait for a lock must not take all of that pool's connections.
         self._batch_slots = FairSemaphore(max(batch_pool.size // 2, 1))

@@ -27,7 +27,7 @@ from eventstore.model.events import Draft
 from eventstore.model.verdicts import Outcome, Verdict
 from eventstore.postgres.address import is_outage
 from eventstore.postgres.connection import Connection
-from eventstore.postgres.pool import NODE_PAUSE, NodeDownError, Pool
+from eventstore.postgres.pool import NODE_PAUSE, NodeDownError
 
 _LANES = 2
 _RETRY_LANES = 2
@@ -68,15 +68,15 @@ Batch = dict[Chain, list[_Append]]
 
 
 class GroupCommit:
-    def __init__(self, pool: Pool, on_answer: Callable[[Draft, Outcome, int], None]) -> None:
-        self._pool = pool
+    def __init__(self, homes: Homes, on_answer: Callable[[Draft, Outcome, int], None]) -> None:
+        self._pool = homes.pool
+        self._homes = homes
         self._on_answer = on_answer
         self._waiting: dict[Chain, deque[_Append]] = {}
         # A context has one group of appends under way at a time, which keeps them in order.
         self._under_way: set[Chain] = set()
         self._count = 0
         self._bytes = 0
-        self._homes = Homes(pool)
         self._lanes = Counter[Node]()
         self._retry_lanes = defaultdict[Node, asyncio.Semaphore](
             lambda: asyncio.Semaphore(_RETRY_LANES)
@@ -118,16 +118,18 @@ class GroupCommit:
         try:
             while True:
                 if self._pool.is_distributed:
-                    await self._find_homes()
+                    await self._homes.find({owner for owner, _ in self._waiting})
+                    self._open_missing_lanes()
                 if not (batch := self._take_batch(node)):
-                    return
+                    break
                 await self._send_batch(batch)
         finally:
             self._lanes[node] -= 1
+        if self._pool.is_distributed:
+            self._open_missing_lanes()
 
-    async def _find_homes(self) -> None:
-        """An owner whose node is new may have appends that no lane is open for."""
-        await self._homes.find({owner for owner, _ in self._waiting})
+    def _open_missing_lanes(self) -> None:
+        """An owner's node may have been found, or forgotten, since their appends came."""
         free = (chain for chain in self._waiting if chain not in self._under_way)
         for node in {self._homes.node_of(owner) for owner, _ in free}:
             if not self._lanes[node]:
@@ -229,15 +231,18 @@ class GroupCommit:
             return
         batch = json_array([text for append in appends for _, text in append.encoded])
         deadline = min(append.deadline for append in appends)
-        near = None if wait else self._homes.digest_of(appends[0].draft.origin.owner)
+        owner = appends[0].draft.origin.owner
+        near = None if wait else self._homes.digest_of(owner)
         query, how = (SQL["append"], wait) if near is None else (SQL["append_near"], near)
-        outcomes = await self._pool.retrying(
+        outcomes = await self._homes.pool_of(owner).retrying(
             lambda connection: run_append(connection, query, batch, how), deadline
         )
         end = 0
         for append in appends:
             own = outcomes[end : (end := end + len(append.encoded))]
             if own[0].verdict is Verdict.BUSY:
+                # Either may have moved.
+                self._homes.doubt(owner, append.draft.origin.owner)
                 continue
             for (draft, text), outcome in zip(append.encoded, own, strict=True):
                 self._on_answer(draft, outcome, len(text))

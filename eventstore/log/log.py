@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import partial
 
 from eventstore.capacity.budget import Work
 from eventstore.log.append import Appender
@@ -12,6 +13,7 @@ from eventstore.log.commit import Committer
 from eventstore.log.files import FileStore
 from eventstore.log.group_commit import CONNECTIONS
 from eventstore.log.group_read import GroupRead
+from eventstore.log.homes import Homes
 from eventstore.log.notifications import Notifications
 from eventstore.log.places import Places
 from eventstore.log.read_cache import ReadCache
@@ -26,8 +28,6 @@ from eventstore.postgres.schema import LogIdentity
 
 _SLOWEST_COMMIT = 5
 _RESERVED_CONNECTIONS = 2
-# Each node has lanes of its own, and a connection is made only once a lane needs it.
-_MOST_NODES = 64
 
 
 @dataclass(frozen=True)
@@ -58,10 +58,16 @@ class Log:
         )
         # A commit that waits for a standby which has gone would otherwise never answer.
         longest = max(options.outage_timeout, _SLOWEST_COMMIT)
-        lanes = CONNECTIONS * (_MOST_NODES if identity.is_distributed else 1)
-        appends = Pool(
-            options.address, identity, lanes + 1, options.outage_timeout, longest=longest
+        new_pool = partial(
+            Pool,
+            options.address,
+            identity,
+            CONNECTIONS + 1,
+            options.outage_timeout,
+            longest=longest,
         )
+        appends = new_pool()
+        self._homes = Homes(appends, new_pool)
         self._pools = appends, reads
 
         cache, segments, places = ReadCache(), ReadCache(), Places()
@@ -84,7 +90,7 @@ class Log:
         )
         self.sealer = Sealer(Database(appends), self.notifications)
         self.committer = Committer(
-            appends,
+            self._homes,
             reads,
             self.untimed,
             self.sealer,
@@ -127,6 +133,7 @@ class Log:
         await self.committer.group.close()
         await self.sealer.close()
         await self.notifications.close()
+        await self._homes.close()
         for pool in self._pools:
             await pool.close()
         self.forget_content()

@@ -8,11 +8,9 @@ SELECT eventstore.append_near($2, $1::jsonb)
 
 -- name: homes
 -- The digest of each of these owners who has one, and the node that has their rows.
-SELECT name, digest, (
-    SELECT min(groupid) FROM pg_dist_placement
-    WHERE shardid = get_shard_id_for_distribution_column('eventstore.events'::regclass, digest)
-)
-FROM unnest(%s::text[]) name, eventstore.owner_named(name) digest WHERE digest IS NOT NULL
+SELECT name, digest, groupid
+FROM eventstore.owners_named(%s::text[]), get_shard_id_for_distribution_column('eventstore.events'::regclass, digest) shard
+JOIN pg_dist_placement ON shardid = shard
 
 -- name: append_all
 -- All of a batch, or none of it.

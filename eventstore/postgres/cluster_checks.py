@@ -57,13 +57,15 @@ def _on_nodes(connection: Connection) -> Iterator[str]:
         if not has_answered:
             yield f"{node} cannot be reached by this user: {answer}"
             continue
-        wal_level, prepared, encoding, at = json.loads(answer)
+        wal_level, prepared, jit, encoding, at = json.loads(answer)
         if wal_level != "logical":
             yield (
                 f"{node} needs `wal_level = logical`, so that shards can move while writers write."
             )
         if prepared == "0":
             yield f"{node} needs max_prepared_transactions above 0, such as twice max_connections."
+        if jit != "off":
+            yield f"{node} needs `jit = off`, or it takes seconds to compile some short queries."
         if encoding != "UTF8":
             yield f"The database on {node} has the encoding {encoding}, and needs UTF8."
         if (skew := max(asked_at - at, at - answered_at)) > _MOST_SKEW_SECONDS:

@@ -11,7 +11,7 @@ from eventstore.capacity.budget import NOBODY, Work
 from eventstore.postgres.connection import Connection
 from eventstore.postgres.pool import Pool, Priority
 from eventstore.postgres.queries import Query
-from eventstore.postgres.shards import Parameters, for_each_shard
+from eventstore.postgres.shards import Parameters
 from eventstore.postgres.sql import SQL
 from eventstore.postgres.timed_read import read_within
 
@@ -90,7 +90,7 @@ class Database:
 
         if not self.is_distributed:
             return await rows_of(query, prepare)
-        texts = await for_each_shard(connection, query, parameters)
+        texts = await self.pool.shards.statements(connection, query, parameters)
         rows = [row for text in texts for row in await rows_of(text, False)]
         if len(texts) > 1:
             rows.sort(key=lambda row: next(iter(row.values() if as_row is dict_row else row)))

@@ -21,6 +21,11 @@ _CHOICE = re.compile(
 _SET_FUNCTION = re.compile(r"LANGUAGE sql STABLE\b([^;$]*?)\nBEGIN ATOMIC\n(.*?)\nEND;", re.DOTALL)
 _READING_FUNCTION = re.compile(r"LANGUAGE plpgsql\b(?! IMMUTABLE)")
 _SET_READER = re.compile(r"(RETURNS (?:TABLE|SETOF)[^;$]*?LANGUAGE plpgsql) STABLE")
+# On a shard, a function's own queries go through Citus again. It needs their values to plan most.
+# Of the rest, Citus 13.2 keeps another copy of a generic plan each time, until memory runs out.
+_SETTINGS = (
+    "SET citus.allow_nested_distributed_execution = on SET plan_cache_mode = force_custom_plan"
+)
 
 
 def form_of(text: str, *, distributed: bool) -> str:
@@ -43,8 +48,6 @@ def functions_in(text: str, *, distributed: bool) -> str:
     )
     # Citus sends a function in FROM to the shards only if it is immutable. No set is ever folded
     # into a plan.
-    text = _SET_READER.sub(r"\1 IMMUTABLE SET citus.allow_nested_distributed_execution = on", text)
-    # On a shard, a function's own queries go through Citus again, which needs their values to plan
-    # them.
-    text = _READING_FUNCTION.sub(r"\g<0> SET citus.allow_nested_distributed_execution = on", text)
+    text = _SET_READER.sub(rf"\1 IMMUTABLE {_SETTINGS}", text)
+    text = _READING_FUNCTION.sub(rf"\g<0> {_SETTINGS}", text)
     return text.replace("SET plan_cache_mode = force_generic_plan\n", "")

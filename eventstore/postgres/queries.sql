@@ -19,7 +19,8 @@ SELECT ({is_distributed}), ({is_restored_from_cluster})
 -- The shard of each of these owners, who are given by name or by digest. An unknown name gets the empty
 -- digest, which nobody has.
 SELECT get_shard_id_for_distribution_column('eventstore.events'::regclass, digest), digest FROM (
-    SELECT coalesce(eventstore.owner_named(name), '') FROM unnest(%s::text[]) name UNION SELECT unnest(%s::bytea[])
+    SELECT coalesce(digest, '') FROM unnest(%(names)s::text[]) name LEFT JOIN eventstore.owners_named(%(names)s) USING (name)
+    UNION SELECT unnest(%(digests)s::bytea[])
 ) given (digest) WHERE digest IS NOT NULL
 
 -- name: one_connection_per_node
@@ -28,11 +29,13 @@ SET LOCAL citus.multi_shard_modify_mode = sequential
 
 -- name: needed_settings
 -- An append reads after it has its lock, which a snapshot taken before the lock would defeat. And Citus only
--- warns of a commit that a worker has not confirmed.
+-- warns of a commit that a worker has not confirmed, and by default waits long for one that does not answer.
 SELECT set_config('default_transaction_isolation', 'read committed', false)
 WHERE current_setting('default_transaction_isolation') <> 'read committed'
 UNION ALL
 SELECT set_config('client_min_messages', 'warning', false) WHERE current_setting('client_min_messages') = 'error'
+UNION ALL
+SELECT set_config('citus.node_connection_timeout', '5s', false) WHERE current_setting('citus.node_connection_timeout', true) = '30s'
 
 -- name: no_jit
 -- Index lookups gain nothing from it, and compiling one that the planner overrates takes a second.
@@ -177,7 +180,7 @@ SELECT extract(epoch FROM statement_timestamp())::float,
        extract(epoch FROM clock_timestamp())::float
 FROM run_command_on_all_nodes($$
     SELECT json_build_array(current_setting('wal_level'), current_setting('max_prepared_transactions'),
-                            current_setting('server_encoding'), extract(epoch FROM now()))
+                            current_setting('jit'), current_setting('server_encoding'), extract(epoch FROM now()))
 $$) JOIN pg_dist_node USING (nodeid)
 
 -- name: unreachable_nodes

@@ -9,7 +9,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from eventstore.postgres.connection import Connection, fetch
+from cachetools import TTLCache
+
+from eventstore.postgres.connection import Connection
 from eventstore.postgres.queries import Query
 from eventstore.postgres.sql import SQL
 
@@ -24,20 +26,39 @@ OWNED = re.compile(
 )
 
 
-async def for_each_shard(
-    connection: Connection, query: Query, parameters: Parameters
-) -> list[bytes]:
-    """The statements to run. A query that names no owners is one, which Citus plans by itself."""
-    whose = None if query.owner is None else parameters[query.owner]  # type: ignore[index]
-    if whose is None:
-        return [query.distributed]
-    owners = set(whose) if isinstance(whose, list | tuple) else {whose}
-    names = [owner for owner in owners if isinstance(owner, str)]
-    digests = [owner for owner in owners if isinstance(owner, bytes)]
-    shards: dict[int, list[bytes]] = defaultdict(list)
-    for shard, digest in await fetch(connection, SQL["shards"], names, digests):
-        shards[shard].append(digest)
-    return [_confined(query.distributed, some) for some in shards.values()]
+_REMEMBERED_OWNERS, _REMEMBERED_SECONDS = 200_000, 300
+
+
+class Shards:
+    def __init__(self) -> None:
+        self._digests = TTLCache[str, bytes](_REMEMBERED_OWNERS, _REMEMBERED_SECONDS)
+
+    async def statements(
+        self, connection: Connection, query: Query, parameters: Parameters
+    ) -> list[bytes]:
+        """One for each shard. Citus itself plans a query that names no owners."""
+        whose = None if query.owner is None else parameters[query.owner]  # type: ignore[index]
+        if whose is None:
+            return [query.distributed]
+        if isinstance(whose, bytes):
+            return [_confined(query.distributed, [whose])]
+        # A name gets another digest once it was erased. A function is right on any node.
+        if (
+            isinstance(whose, str)
+            and whose in self._digests
+            and not OWNED.search(query.distributed)
+        ):
+            return [_confined(query.distributed, [self._digests[whose]])]
+        owners = {whose} if isinstance(whose, str) else set(whose)
+        names = [owner for owner in owners if isinstance(owner, str)]
+        digests = [owner for owner in owners if isinstance(owner, bytes)]
+        shards: dict[int, list[bytes]] = defaultdict(list)
+        found = await connection.execute(SQL["shards"], {"names": names, "digests": digests})
+        for shard, digest in await found.fetchall():
+            shards[shard].append(digest)
+            if digest and isinstance(whose, str):
+                self._digests[whose] = digest
+        return [_confined(query.distributed, some) for some in shards.values()]
 
 
 def _confined(query: bytes, digests: list[bytes]) -> bytes:
@@ -45,11 +66,11 @@ def _confined(query: bytes, digests: list[bytes]) -> bytes:
     tables = b"".join(
         b", %b AS NOT MATERIALIZED (SELECT * FROM eventstore.%b WHERE owner IN (%b))"
         % (table, table, listed)
-        for table in sorted({b"tasks", *OWNED.findall(query)})
+        for table in sorted({b"absences", *OWNED.findall(query)})
     )
     # The last condition is always true. It takes a query that only calls functions to that node
     # too.
     return (
         b"WITH owners_here AS (SELECT unnest(ARRAY[%b]))%b SELECT * FROM (%b) asked"
-        b" WHERE NOT EXISTS (SELECT 1 FROM tasks WHERE task_id = '')"
+        b" WHERE NOT EXISTS (SELECT 1 FROM absences WHERE task_id = '')"
     ) % (listed, tables, OWNED.sub(rb"\1", query))

@@ -6,10 +6,24 @@ import pytest
 
 from eventstore import EventStore, errors
 from eventstore.executions.sql import SQL as EXECUTIONS
+from eventstore.ledger.sql import SQL as LEDGER
+from eventstore.log.append_codec import encode, json_array
+from eventstore.model import drafts
+from eventstore.model.events import Actor, Origin
 from eventstore.store import open_log
 from tests.support.citus import an_owner_on_each
 from tests.support.citus_nodes import down, own, setting
-from tests.support.frames import child, chunk, events_of, eventually, record, status, task, texts_of
+from tests.support.frames import (
+    child,
+    chunk,
+    events_of,
+    eventually,
+    message,
+    record,
+    status,
+    task,
+    texts_of,
+)
 from tests.support.postgres import value
 from tests.support.watching import blocked_queries
 
@@ -46,6 +60,7 @@ async def test_a_node_that_is_down_is_an_outage_for_its_owners_alone(server, url
                     return (await store.task("helper", owner=well)).version == 2
 
                 await eventually(has_cascaded)
+                assert [t.task_id for t in (await store.activity(owner=well)).tasks] == [UUID]
                 await store.ping()
             assert not waiting.done()
         await waiting
@@ -251,3 +266,26 @@ async def test_a_commit_that_the_worker_did_not_confirm_is_not_acknowledged(
         assert value(worker, "SELECT last_value FROM tries") == 2
         worker.execute("DROP FUNCTION die CASCADE; DROP SEQUENCE tries")
     assert await texts_of(store, owner=owners[0]) == ["once"]
+
+
+async def test_a_workers_connection_keeps_no_more_plans_as_it_appends(server, store, sql, owners):
+    size = "SELECT sum(total_bytes) FROM pg_backend_memory_contexts WHERE name = 'CachedPlan'"
+    await store.append(note := {"message": message("hi", contextId="c")}, owner=owners[0])
+    origin = Origin(owners[0], "", Actor("agent"))
+    draft = drafts.context_message(origin, note["message"])
+    with server.on(server.members[1], sql.info.dbname) as worker:
+        sizes = []
+        for _ in range(2):
+            for _ in range(30):
+                batch = json_array([encode(draft, "{}")])
+                assert "stored" in value(worker, "SELECT eventstore.append(%s, false)", batch)
+            sizes.append(value(worker, size))
+    assert sizes[1] == sizes[0]
+
+
+async def test_each_shard_reads_for_itself_what_verify_compares(store, sql):
+    """What the coordinator read for it could be from before an archiver's move."""
+    plan = sql.execute(b"EXPLAIN (VERBOSE) " + LEDGER["strays"].distributed).fetchall()
+    [first] = [line for (line,) in plan if "Query:" in line and "neither in the ledger" in line]
+    assert "eventstore.segments_" in first
+    assert "read_intermediate_result" not in first

@@ -22,6 +22,7 @@ from tests.support.postgres import (
 IMAGE = "citusdata/citus:13.2.0"
 _SETTINGS = {
     "wal_level": "logical",
+    "jit": "off",
     "max_connections": 400,
     "max_worker_processes": 32,
     "max_replication_slots": 20,

@@ -1,21 +1,13 @@
 CREATE OR REPLACE FUNCTION eventstore.insert_events(new_events eventstore.events[], new_payloads eventstore.payloads[])
 RETURNS void
 LANGUAGE plpgsql STRICT AS $$
-DECLARE
-    e eventstore.events;
-    p eventstore.payloads;
 BEGIN
-    -- if distributed: Citus keeps the plan of an INSERT only for a single row
-    FOREACH e IN ARRAY new_events LOOP
-        INSERT INTO eventstore.events VALUES (e.*);
-    END LOOP;
-    FOREACH p IN ARRAY new_payloads LOOP
-        INSERT INTO eventstore.payloads VALUES (p.*);
-    END LOOP;
+    -- if distributed: Citus takes one INSERT at a time
+    INSERT INTO eventstore.events SELECT * FROM unnest(new_events);
     -- else
     WITH envelopes AS (INSERT INTO eventstore.events SELECT * FROM unnest(new_events))
-    INSERT INTO eventstore.payloads SELECT * FROM unnest(new_payloads);
     -- end if
+    INSERT INTO eventstore.payloads SELECT * FROM unnest(new_payloads);
 END $$;
 
 -- Takes a JSON array of drafts, those of one context next to each other, and answers each with
@@ -75,7 +67,11 @@ BEGIN
             SELECT digest INTO e.owner FROM eventstore.names WHERE name = d.owner AND scope = '';
             -- end if
             has_owner_lock := eventstore.take_lock(e.owner, eventstore.owner_lock(d.owner), true, wait) IS NOT FALSE;
-            SELECT digest INTO e.owner FROM eventstore.names WHERE name = d.owner AND scope = '';
+            SELECT digest INTO e.owner FROM eventstore.names WHERE name = d.owner AND scope = ''
+            -- if distributed: one that was entered since has not been locked. It is found again below
+              AND digest = e.owner
+            -- end if
+            ;
             is_new_owner := NOT FOUND;
             IF is_new_owner THEN
                 -- A digest that has nothing. The name is entered only once there is an event for it.

@@ -19,8 +19,6 @@ DECLARE
     context_places tid[];
     task_places tid[];
     short_contexts eventstore.contexts[];
-    run_id bigint;
-    first bigint;
 BEGIN
     FOR i IN 1 .. cardinality(stored) LOOP
         e := stored[i];
@@ -79,12 +77,10 @@ BEGIN
         );
     END IF;
 
-    -- if distributed: a row at a time, as in `insert_events`. citus/keys.sql explains a run's id
-    FOR i IN 1 .. at LOOP
-        c := context_headers[i];
-        run_id := extract(epoch FROM c.updated_at) * 1000000;
-        first := firsts[i];
-        INSERT INTO eventstore.unsealed VALUES (run_id, first, c.events, c.owner, c.context_id);
+    -- if distributed: to change many rows at once, Citus would write a file for each shard. citus/keys.sql explains a run's id
+    INSERT INTO eventstore.unsealed
+    SELECT extract(epoch FROM updated_at) * 1000000, firsts[ordinality], events, owner, context_id FROM unnest(context_headers) WITH ORDINALITY;
+    FOREACH c IN ARRAY context_headers LOOP
         INSERT INTO eventstore.contexts VALUES (c.*) ON CONFLICT (context_id, owner) DO UPDATE
         SET (events, updated_at, tasks, completed, canceled, failed, rejected, backdated) = (
             excluded.events, excluded.updated_at, excluded.tasks, excluded.completed, excluded.canceled,

@@ -12,7 +12,9 @@ END;
 -- The same for a lock that appends take, which run where their owner's rows are.
 -- if distributed: an advisory lock is one node's, so it is taken on the owner's
 CREATE OR REPLACE FUNCTION eventstore.take_lock(of_owner bytea, key bigint, is_shared boolean, wait boolean) RETURNS boolean
-LANGUAGE plpgsql STRICT AS $$
+LANGUAGE plpgsql STRICT
+SET plan_cache_mode = auto
+AS $$
 DECLARE
     shard constant bigint := get_shard_id_for_distribution_column('eventstore.events'::regclass, of_owner);
     here constant integer := (SELECT groupid FROM pg_dist_local_group);
@@ -34,7 +36,7 @@ BEGIN
     DELETE FROM eventstore.absences WHERE task_id = '' AND owner = of_owner;
     RETURN (
         SELECT set_config('lock_timeout', patience, true) || count(*) <> '' AND eventstore.lock_here(key, is_shared, wait)
-        FROM eventstore.tasks WHERE task_id = '' AND owner = of_owner
+        FROM eventstore.absences WHERE task_id = '' AND owner = of_owner
     );
 END $$;
 -- else

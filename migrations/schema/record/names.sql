@@ -9,6 +9,14 @@ BEGIN
     RETURN known;
 END $$;
 
+-- if distributed: for finding the shards of many owners at once. An unknown name has no row
+CREATE OR REPLACE FUNCTION eventstore.owners_named(given text[]) RETURNS TABLE (name text, digest bytea)
+LANGUAGE sql STABLE
+BEGIN ATOMIC
+    SELECT name, digest FROM eventstore.names WHERE name = ANY (given) AND scope = '';
+END;
+-- end if
+
 -- What stands in for a name that was erased.
 CREATE OR REPLACE FUNCTION eventstore.erased_name(digest bytea) RETURNS text
 LANGUAGE sql IMMUTABLE
