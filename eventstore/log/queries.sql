@@ -165,7 +165,7 @@ ORDER BY name LIMIT 20
 SELECT runs, (
     SELECT count(pg_notify('eventstore', %(notification)s)) WHERE
     -- if distributed: a call makes the positions of the one before it readable
-    %(runs)s = 0 OR eventstore.has_unsettled()
+    runs IS NOT NULL AND eventstore.ledger_size_now() > eventstore.ledger_size()
     -- else
     runs > 0
     -- end if

@@ -9,6 +9,7 @@ import pytest
 from eventstore import EventStore
 from eventstore.errors import InvalidInputError
 from eventstore.postgres.binaries import installations
+from eventstore.store import open_log
 from tests.support.citus import after_restoring
 from tests.support.cli import Cli
 from tests.support.customers import finished, payloads_left, said, write_customers
@@ -59,6 +60,7 @@ async def test_what_a_restore_brought_back_goes_again(restore, store, sql, empty
         await restored.append(said("written since", context_id="aside"), owner="acme")
         assert await restored.save_redactions(restore.file) == 0
         assert restore.file.read_text() == saved
+        await (await open_log(restored)).sealer.drain()
         before = all_that_is_stored(there)
         plan = await restored.reapply_redactions(restore.file, dry_run=True)
         assert (plan.hidden, plan.redacted.names, plan.redacted.tasks) == (1, 2, 5)

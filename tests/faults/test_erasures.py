@@ -29,10 +29,10 @@ WITHHELD = "SELECT count(*) FROM eventstore.events WHERE more ->> 'withheld' = '
 # By the top of each chain of links: whose work a task is.
 WORK = """
     WITH RECURSIVE work AS (
-        SELECT task_id, (SELECT name FROM eventstore.names WHERE digest = subject) AS person, agent, redacted
-        FROM eventstore.tasks WHERE delegated_from IS NULL
+        SELECT task_id, person, agent, redacted
+        FROM headers WHERE delegated_from IS NULL
         UNION ALL
-        SELECT t.task_id, w.person, t.agent, t.redacted FROM work w JOIN eventstore.tasks t ON t.delegated_from = w.task_id
+        SELECT t.task_id, w.person, t.agent, t.redacted FROM work w JOIN headers t ON t.delegated_from = w.task_id
     )
     SELECT person LIKE '[erased %', split_part(agent, '@', 1), redacted, count(*) FROM work GROUP BY 1, 2, 3
 """  # noqa: E501
@@ -191,6 +191,10 @@ async def test_nothing_of_an_erased_person_is_left_and_nothing_of_anyone_elses_h
     found = await world.store.verify()
     assert (found.problems, found.files) == ([], len(world.objects()))
 
+    sql.execute(
+        "CREATE TEMP TABLE headers AS SELECT task_id, agent, redacted, delegated_from, "
+        "(SELECT name FROM eventstore.names WHERE digest = subject) AS person FROM eventstore.tasks"
+    )
     work = {tuple(kind): tasks for *kind, tasks in sql.execute(WORK)}
     print(f"Tasks by whether their person was erased, agent, and whether redacted: {work}")
     assert {(is_erased, is_redacted) for is_erased, _, is_redacted in work} == {

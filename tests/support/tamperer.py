@@ -5,6 +5,15 @@ import re
 import psycopg
 
 _STATEMENT = re.compile(r"(?:\$\$.*?\$\$|[^;])+", re.DOTALL)
+# For each group of an owner's shards: its node, and the number of each table's shard there.
+_SHARDS = """
+    SELECT nodename, nodeport, (
+        SELECT json_object_agg(logicalrelid::text, shardid) FROM pg_dist_shard
+        WHERE coalesce(shardminvalue = s.shardminvalue, true)
+    )
+    FROM pg_dist_shard s JOIN pg_dist_shard_placement USING (shardid)
+    WHERE logicalrelid = 'eventstore.events'::regclass
+"""
 
 
 class Tamperer(psycopg.Connection):
@@ -20,12 +29,7 @@ class Tamperer(psycopg.Connection):
         except psycopg.errors.FeatureNotSupported:
             if self.info.transaction_status or not query.startswith(("UPDATE", "DELETE", "INSERT")):
                 raise
-        shards = super().execute(
-            "SELECT nodename, nodeport, json_object_agg(logicalrelid::text, shardid) FROM "
-            "pg_dist_shard "
-            "JOIN pg_dist_shard_placement USING (shardid) WHERE shardminvalue IS NOT NULL "
-            "GROUP BY 1, 2, shardminvalue"
-        )
+        shards = super().execute(_SHARDS)
         for host, port, ids in shards.fetchall():
             there = re.sub(
                 r"(?<!::)eventstore\.\w+",

@@ -11,10 +11,10 @@ BEGIN
     -- end if
 END $$;
 
--- if distributed: see above
-CREATE OR REPLACE FUNCTION eventstore.has_unsettled() RETURNS boolean
-LANGUAGE plpgsql STABLE AS $$
+-- if distributed: for the sealer to see whether it has moved. The one above says what it was when the statement began
+CREATE OR REPLACE FUNCTION eventstore.ledger_size_now() RETURNS bigint
+LANGUAGE plpgsql AS $$
 BEGIN
-    RETURN (SELECT size > settled FROM eventstore.ledger_head);
+    RETURN eventstore.ledger_size();
 END $$;
 -- end if

@@ -45,7 +45,7 @@ BEGIN
     -- The nodes are read at different moments too. What committed before any of these runs began is
     -- there by the time of the DELETE, and has a lower id.
     SELECT max(id) INTO highest FROM (SELECT id FROM eventstore.unsealed ORDER BY id LIMIT most) oldest;
-    IF highest IS NULL AND NOT eventstore.has_unsettled() THEN
+    IF highest IS NULL AND size = (SELECT h.size FROM eventstore.ledger_head h) THEN
         RETURN 0;
     END IF;
     -- This waits on each node until that has committed the last call's positions.
