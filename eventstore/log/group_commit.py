@@ -35,6 +35,8 @@ CONNECTIONS = _LANES + _RETRY_LANES
 
 # Each context in a batch takes a lock, and Postgres sizes its lock table for 64 per connection.
 _BATCH_APPENDS = 64
+# On a cluster, whoever enters a name keeps all others from doing so until the commit.
+_NEW_OWNERS = 4
 _BATCH_BYTES = 1024 * 1024
 _QUEUE_APPENDS = 100_000
 _QUEUE_BYTES = 256 * 1024 * 1024
@@ -138,6 +140,8 @@ class GroupCommit:
     def _take_batch(self, node: Node) -> Batch:
         # Half at most, or writers in step with each other would leave the second lane empty.
         room = min(_BATCH_APPENDS, max(4, (self._count + 1) // _LANES))
+        if node is None and self._pool.is_distributed:
+            room = min(room, _NEW_OWNERS)
         space = _BATCH_BYTES
         batch: Batch = {}
         for chain, queue in self._waiting.items():

@@ -4,7 +4,7 @@ SELECT eventstore.append($1::jsonb, $2)
 
 -- name: append_near
 -- The same on the node that has an owner, by their digest.
-SELECT eventstore.append_near($2, $1::jsonb)
+SELECT eventstore.append_near($2, $1)
 
 -- name: homes
 -- The digest of each of these owners who has one, and the node that has their rows.

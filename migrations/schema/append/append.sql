@@ -12,11 +12,12 @@ BEGIN
 END $$;
 
 -- if distributed: Citus runs a call of this one on the node that has `near`, the digest of one of the batch's owners
-CREATE OR REPLACE FUNCTION eventstore.append_near(near bytea, drafts jsonb) RETURNS text
+-- As text, the drafts pass through the coordinator without being parsed.
+CREATE OR REPLACE FUNCTION eventstore.append_near(near bytea, drafts text) RETURNS text
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-    RETURN eventstore.append(drafts, false);
+    RETURN eventstore.append(drafts::jsonb, false);
 END $$;
 
-SELECT create_distributed_function('eventstore.append_near(bytea, jsonb)', 'near', colocate_with => 'eventstore.events');
+SELECT create_distributed_function('eventstore.append_near(bytea, text)', 'near', colocate_with => 'eventstore.events');
 -- end if
