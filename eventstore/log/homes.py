@@ -34,7 +34,7 @@ class Homes:
         # To the coordinator, like the first. Each connection then keeps to one worker, and one
         # that hangs takes none from the others.
         self._pools: dict[Node, Pool] = {}
-        self._known = TTLCache[str, _Home](_OWNERS, _SECONDS)
+        self._known: TTLCache[str, _Home] = TTLCache(_OWNERS, _SECONDS)
 
     def node_of(self, owner: str) -> Node:
         return home.node if (home := self._home(owner)) else None

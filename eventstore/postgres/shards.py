@@ -31,7 +31,7 @@ _REMEMBERED_OWNERS, _REMEMBERED_SECONDS = 200_000, 300
 
 class Shards:
     def __init__(self) -> None:
-        self._digests = TTLCache[str, bytes](_REMEMBERED_OWNERS, _REMEMBERED_SECONDS)
+        self._digests: TTLCache[str, bytes] = TTLCache(_REMEMBERED_OWNERS, _REMEMBERED_SECONDS)
 
     async def statements(
         self, connection: Connection, query: Query, parameters: Parameters
