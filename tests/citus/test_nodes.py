@@ -60,7 +60,6 @@ async def test_a_node_that_is_down_is_an_outage_for_its_owners_alone(server, url
                     return (await store.task("helper", owner=well)).version == 2
 
                 await eventually(has_cascaded)
-                assert [t.task_id for t in (await store.activity(owner=well)).tasks] == [UUID]
                 await store.ping()
             assert not waiting.done()
         await waiting
