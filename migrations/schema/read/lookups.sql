@@ -39,19 +39,14 @@ END $$;
 
 -- The first ids of tasks or of contexts, or the first names, that begin with a text. Each has its owner.
 CREATE OR REPLACE FUNCTION eventstore.known_names(kind text, prefix text, most integer) RETURNS TABLE (name text, owner bytea)
-LANGUAGE plpgsql STABLE
-SET enable_seqscan = off
-AS $$
-DECLARE
-    past constant text := prefix || chr(1114111);
-BEGIN
-    CASE kind
-    WHEN 'task' THEN RETURN QUERY
-        SELECT task_id, t.owner FROM eventstore.tasks t WHERE task_id >= prefix AND task_id < past ORDER BY 1 LIMIT most;
-    WHEN 'context' THEN RETURN QUERY
-        SELECT context_id, c.owner FROM eventstore.contexts c WHERE context_id >= prefix AND context_id < past ORDER BY 1 LIMIT most;
-    WHEN 'name' THEN RETURN QUERY
-        SELECT n.name, CASE scope WHEN '' THEN digest WHEN '\x00' THEN NULL ELSE scope END FROM eventstore.names n
-        WHERE n.name >= prefix AND n.name < past ORDER BY 1 LIMIT most;
-    END CASE;
-END $$;
+LANGUAGE sql STABLE
+BEGIN ATOMIC
+    (SELECT task_id, owner FROM eventstore.tasks
+     WHERE kind = 'task' AND task_id >= prefix AND task_id < prefix || chr(1114111) ORDER BY task_id LIMIT most)
+    UNION ALL
+    (SELECT context_id, owner FROM eventstore.contexts
+     WHERE kind = 'context' AND context_id >= prefix AND context_id < prefix || chr(1114111) ORDER BY context_id LIMIT most)
+    UNION ALL
+    (SELECT name, CASE scope WHEN '' THEN digest WHEN '\x00' THEN NULL ELSE scope END FROM eventstore.names
+     WHERE kind = 'name' AND name >= prefix AND name < prefix || chr(1114111) ORDER BY name LIMIT most);
+END;
