@@ -11,7 +11,7 @@ from functools import partial
 from itertools import takewhile
 from typing import cast
 
-from eventstore.capacity.budget import Work
+from eventstore.capacity.budget import LARGE, Work
 from eventstore.capacity.offload import offload, size_of
 from eventstore.errors import StaleVersionError, TaskFinishedError
 from eventstore.log.commit import Committer
@@ -99,10 +99,11 @@ class Appender:
             expected = requests[0].expected_version or 0
             behind = [key for key, task in tasks.items() if task.version < max(expected, 1)]
             size = size_of([r.frame for r in requests]) if compared or atomic else 0
+            is_guess = bool(behind) and not atomic and size < LARGE and requests[0].may_create
             while True:
-                for key in behind:
+                for key in () if is_guess else behind:
                     await self._cache.catch_up(key, tasks[key], needs_content=key in compared)
-                draft = partial(_Attempt, self._committer, tasks, requests, keys, atomic)
+                draft = partial(_Attempt, self._committer, tasks, requests, keys, atomic, is_guess)
                 try:
                     attempt = await offload(Work(requests[0].origin.owner), draft, size)
                 except asyncio.CancelledError:
@@ -112,7 +113,7 @@ class Appender:
                     raise
                 if outcomes := await attempt.commit():
                     return outcomes
-                behind = list(tasks)
+                behind, is_guess = list(tasks), False
 
 
 @dataclass(eq=False)
@@ -124,6 +125,8 @@ class _Attempt:
     _requests: list[AppendRequest]
     _keys: list[TaskKey | None]
     _is_atomic: bool
+    _is_guess: bool
+    """A Task that is not in the cache is nearly always new, so it is sent without a read."""
 
     def __post_init__(self) -> None:
         self._versions = {key: task.version for key, task in self._tasks.items()}
@@ -146,7 +149,7 @@ class _Attempt:
         # An update to a task that does not exist will be refused, and cannot be folded.
         if draft.payload and not draft.error and (task.fold.task or "task" in request.frame):
             self._unapplied[key] = draft.payload
-        return draft
+        return replace(draft, is_guess=True) if self._is_guess else draft
 
     async def commit(self) -> list[Outcome] | None:
         """None if a task's cached copy was not its latest version, and nothing was stored."""

@@ -84,6 +84,8 @@ def encode(draft: Draft, body: str | None) -> bytes:
         fields["keeps_key"] = True
     if draft.follows:
         fields["follows"] = True
+    if draft.is_guess:
+        fields["is_guess"] = True
     if draft.error:
         fields["is_invalid"] = True
     if origin.terms != NO_TERMS:

@@ -11,6 +11,7 @@ from eventstore.model.attachments import Uploads, with_uploads
 from eventstore.model.document import Document, canonical
 from eventstore.model.drafts import Cause
 from eventstore.model.events import Idempotency, Origin
+from eventstore.model.executions import NO_TERMS
 from eventstore.model.fold import state_of
 from eventstore.model.lifecycle import TaskState
 from eventstore.model.limits import MAX_BATCH_FRAMES, MAX_VERSION, check_id, check_range
@@ -53,6 +54,12 @@ class AppendRequest(NamedTuple):
         may_be_stale = self.is_outdated or self.expected_version is not None
         is_snapshot = "task" in self.frame or self.then is not None
         return is_snapshot or (may_be_stale and self.is_cancel)
+
+    @property
+    def may_create(self) -> bool:
+        """Whether it is a Task whose answer depends on nothing but what is stored of that task."""
+        is_plain = self.origin.terms == NO_TERMS and not self.origin.uploads
+        return "task" in self.frame and self.expected_version is None and is_plain
 
     def has_seen(self, version: int) -> bool | None:
         """Whether the caller had seen the task at this version. None if that is unknown."""

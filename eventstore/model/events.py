@@ -160,6 +160,8 @@ class Draft:
     """Without a payload, still store an event for the key to stay with."""
     follows: bool = False
     """Store it only if the draft that is sent just before it is stored."""
+    is_guess: bool = False
+    """Its task was taken for new, without looking. If it is not, nothing is recorded."""
     error: EventStoreError | None = None
     """Why its writer already knows that it cannot be stored.
 

@@ -362,3 +362,31 @@ async def test_each_task_without_a_context_gets_its_own(store):
     for name in ("one", "two", "three", "four"):
         assert [branch.task_id for branch in (await store.branches(name)).branches] == [name]
         assert (await store.task(name)).task.context_id == name
+
+
+async def test_a_new_task_is_stored_without_looking_for_it(replica, traffic):
+    assert (await replica.append(task())).version == 1
+    assert traffic.times_read("[]") == 0
+    with pytest.raises(errors.TaskNotFoundError):
+        await replica.append(chunk("for no task", "other"))
+    assert traffic.times_read("[]") == 1
+
+
+@pytest.mark.parametrize("state", ["working", "completed", "canceled"])
+@pytest.mark.parametrize("has_news", [False, True])
+async def test_a_task_that_was_taken_for_new_fares_as_one_that_was_known(
+    store, replica, state, has_news
+):
+    found = []
+    for owner, writer in (("known", store), ("guessed", replica)):
+        await record(store, task(), chunk("a"), status(state), owner=owner)
+        whole = (await store.task("t", owner=owner)).to_json()["task"]
+        whole |= {"metadata": {"late": True}} if has_news else {}
+        try:
+            answer = (await writer.append({"task": whole}, owner=owner)).version
+        except errors.TaskFinishedError as error:
+            answer = error.state
+        events = (await events_of(store, owner=owner))[3:]
+        found.append((answer, [(event.type, event.more, event.payload) for event in events]))
+    assert found[0] == found[1]
+    assert len(found[0][1]) == (has_news and state != "canceled")

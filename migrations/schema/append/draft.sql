@@ -34,6 +34,8 @@ CREATE TYPE eventstore.draft AS (
     keeps_key boolean,
     -- It builds on the draft before it. Another writer's event may have the version of that one.
     follows boolean,
+    -- Its writer took the task for new, without looking. If it is not, nothing is recorded.
+    is_guess boolean,
     -- Its writer found it invalid, and sent it only for the checks that come first.
     is_invalid boolean,
     terms eventstore.terms

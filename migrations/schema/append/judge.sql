@@ -115,6 +115,7 @@ BEGIN
     is_known := head.context_id IS NOT NULL;
 
     verdict := coalesce(verdict, CASE
+        WHEN d.is_guess AND version > 0 THEN 'stale'
         WHEN NOT is_known AND d.type NOT IN ('task.created', 'request.received') THEN 'missing'
         WHEN NOT is_known AND (d.terms).was_requested THEN 'missing'
         WHEN version = 0 AND d.type <> 'task.created' AND eventstore.changes_task(d.type)
