@@ -1,5 +1,12 @@
 -- Undoes keys.sql, in a store that was restored from a dump of a distributed one.
 
+-- A dump reads each node at another moment, so it may have only some of the latest positions. Nobody
+-- could read those when it began. Their events wait for positions again, ahead of the others.
+WITH unsettled AS (
+    DELETE FROM eventstore.ledger WHERE position >= (SELECT settled FROM eventstore.ledger_head) RETURNING *
+)
+INSERT INTO eventstore.unsealed SELECT position - 9223372036854775807, sequence, sequence, owner, context_id FROM unsettled;
+
 DROP TABLE eventstore.ledger_head, eventstore.erased_tasks;
 
 ALTER TABLE eventstore.ledger DROP CONSTRAINT ledger_pkey, ADD PRIMARY KEY (position);
