@@ -15,6 +15,8 @@ _PACE = 0.1
 # For what a process left behind when it died.
 _POLL = 5
 _RUNS = 2000
+# There, a seal's statements are planned for every shard, however few runs it takes.
+_RUNS_ON_A_CLUSTER = 20_000
 _CLOSE_TIMEOUT = 5
 
 
@@ -22,6 +24,7 @@ class Sealer:
     def __init__(self, db: Database, notifications: Notifications) -> None:
         self._db = db
         self._notifications = notifications
+        self._runs = _RUNS_ON_A_CLUSTER if db.is_distributed else _RUNS
         self._poked = asyncio.Event()
         self._running: asyncio.Task[None] | None = None
         self._swept_at = 0.0
@@ -34,7 +37,7 @@ class Sealer:
     async def drain(self) -> None:
         """Seal all that is committed by now. A role or a server that cannot write skips it."""
         if await self._db.may_run("eventstore.seal"):
-            while (await self._seal(wait=True) or 0) >= _RUNS:
+            while (await self._seal(wait=True) or 0) >= self._runs:
                 pass
 
     async def sweep(self, at_most_every: float) -> None:
@@ -59,12 +62,12 @@ class Sealer:
 
     async def _seal(self, *, wait: bool) -> int | None:
         wanted = {
-            "runs": _RUNS,
+            "runs": self._runs,
             "wait": wait,
             "notification": self._notifications.feed_notification,
         }
         sealed: int | None = (await self._db.write(SQL["seal"], wanted))[0][0]
-        if sealed and sealed < _RUNS and self._db.is_distributed:
+        if sealed and sealed < self._runs and self._db.is_distributed:
             # There, positions can be read only once the next seal has seen them on every node.
             await self._db.write(SQL["seal"], wanted | {"runs": 0, "wait": True})
         if sealed:
@@ -76,7 +79,7 @@ class Sealer:
             await wait_at_most(self._poked, _POLL)
             self._poked.clear()
             try:
-                while ((sealed := await self._seal(wait=False)) or 0) >= _RUNS:
+                while ((sealed := await self._seal(wait=False)) or 0) >= self._runs:
                     pass
                 if sealed is None:
                     # The sealer that has the lock may have looked before our events committed.

@@ -9,13 +9,11 @@ DECLARE
     height smallint;
 BEGIN
     FOR tile, hashes IN
-        SELECT position / 256, array_agg(leaf ORDER BY position) FROM (
-            SELECT position, sha256('\x00'::bytea || (
-                SELECT e.hash FROM eventstore.events e
-                WHERE e.context_id = l.context_id AND e.owner = l.owner AND e.sequence = l.sequence
-            )) AS leaf
-            FROM eventstore.ledger l WHERE position >= since / 256 * 256 AND position < until / 256 * 256 OFFSET 0
-        ) leaves
+        SELECT position / 256, array_agg(sha256('\x00'::bytea || (
+            SELECT e.hash FROM eventstore.events e
+            WHERE e.context_id = l.context_id AND e.owner = l.owner AND e.sequence = l.sequence
+        )) ORDER BY position)
+        FROM eventstore.ledger l WHERE position >= since / 256 * 256 AND position < until / 256 * 256
         GROUP BY 1 ORDER BY 1
     LOOP
         FOR halving IN REVERSE 7 .. 0 LOOP

@@ -81,34 +81,36 @@ BEGIN
     INSERT INTO eventstore.unsealed
     SELECT extract(epoch FROM updated_at) * 1000000, firsts[ordinality], events, owner, context_id FROM unnest(context_headers) WITH ORDINALITY;
     FOREACH c IN ARRAY context_headers LOOP
-        INSERT INTO eventstore.contexts VALUES (c.*) ON CONFLICT (context_id, owner) DO UPDATE
-        SET (events, updated_at, tasks, completed, canceled, failed, rejected, backdated) = (
-            excluded.events, excluded.updated_at, excluded.tasks, excluded.completed, excluded.canceled,
-            excluded.failed, excluded.rejected, excluded.backdated
-        );
-    END LOOP;
-    FOREACH t IN ARRAY coalesce(task_headers, '{}') LOOP
-        INSERT INTO eventstore.tasks VALUES (t.*) ON CONFLICT (task_id, owner) DO UPDATE
-        SET (version, state, status_at, active_at, ended_at, ended_by_kind, ended_by, refused_writes,
-             hidden, redacted, requested_at, open_requests, delegated_from, agent, backdated) = (
-            excluded.version, excluded.state, excluded.status_at, excluded.active_at, excluded.ended_at,
-            excluded.ended_by_kind, excluded.ended_by, excluded.refused_writes, excluded.hidden, excluded.redacted,
-            excluded.requested_at, excluded.open_requests, excluded.delegated_from, excluded.agent, excluded.backdated
-        );
-    END LOOP;
+        -- For `c.*`, Citus would write out the whole row once for each column.
+        INSERT INTO eventstore.contexts VALUES (
+            c.events, c.created_at, c.updated_at, c.tasks, c.completed, c.canceled, c.failed, c.rejected,
+            c.owner, c.context_id, c.backdated
+        )
     -- else
     WITH queued AS (
         INSERT INTO eventstore.unsealed (first_sequence, last_sequence, owner, context_id)
         SELECT firsts[ordinality], events, owner, context_id FROM unnest(context_headers) WITH ORDINALITY
     ), of_contexts AS (
         INSERT INTO eventstore.contexts SELECT * FROM unnest(short_contexts)
+    -- end if
         ON CONFLICT (context_id, owner) DO UPDATE
         SET (events, updated_at, tasks, completed, canceled, failed, rejected, backdated) = (
             excluded.events, excluded.updated_at, excluded.tasks, excluded.completed, excluded.canceled,
             excluded.failed, excluded.rejected, excluded.backdated
         )
+    -- if distributed: as above
+    ;
+    END LOOP;
+    FOREACH t IN ARRAY coalesce(task_headers, '{}') LOOP
+        INSERT INTO eventstore.tasks VALUES (
+            t.first_sequence, t.created_at, t.active_at, t.status_at, t.ended_at, t.requested_at, t.version,
+            t.open_requests, t.refused_writes, t.hidden, t.redacted, t.owner, t.task_id, t.context_id, t.agent,
+            t.state, t.subject, t.ended_by_kind, t.ended_by, t.delegated_from, t.backdated
+        )
+    -- else
     )
     INSERT INTO eventstore.tasks SELECT * FROM unnest(task_headers)
+    -- end if
     ON CONFLICT (task_id, owner) DO UPDATE
     SET (version, state, status_at, active_at, ended_at, ended_by_kind, ended_by, refused_writes,
          hidden, redacted, requested_at, open_requests, delegated_from, agent, backdated) = (
@@ -116,6 +118,8 @@ BEGIN
         excluded.ended_by_kind, excluded.ended_by, excluded.refused_writes, excluded.hidden, excluded.redacted,
         excluded.requested_at, excluded.open_requests, excluded.delegated_from, excluded.agent, excluded.backdated
     );
+    -- if distributed: as above
+    END LOOP;
     -- end if
 
     FOREACH e IN ARRAY lost LOOP

@@ -22,7 +22,7 @@ END;
 
 -- if distributed: for `context_with_dates`, in the lists' queries. Citus asks that it be immutable, and it is never given constants
 CREATE OR REPLACE FUNCTION eventstore.last_progress(of_owner bytea, of_context text) RETURNS timestamptz
-LANGUAGE plpgsql IMMUTABLE SET citus.allow_nested_distributed_execution = on SET plan_cache_mode = force_custom_plan AS $$
+IMMUTABLE LANGUAGE plpgsql AS $$
 DECLARE
     at timestamptz;
 BEGIN
