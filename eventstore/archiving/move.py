@@ -91,9 +91,9 @@ async def _moves(db: Database, movable: list[_Movable]) -> list[Move]:
 
     while True:
         columns = map(list, zip(*wanted, strict=True))
-        rows = [row[1:] for row in await db.rows(SQL["envelopes"], [*columns, _PAGE, _PAGE])][
-            :_PAGE
-        ]
+        # On a cluster, each shard gives a page.
+        found = await db.rows(SQL["envelopes"], [*columns, _PAGE, _PAGE])
+        rows = [row[1:] for row in found[:_PAGE]]
         await in_thread(db.work, partial(add, rows))
         if len(rows) < _PAGE:
             return [move for of in contexts.values() for one in of.values() for move in one.moves()]

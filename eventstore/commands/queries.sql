@@ -12,9 +12,9 @@ WHERE name = %(name)s AND scope <> '\x00'
 -- The names of those owners.
 SELECT (SELECT name FROM eventstore.names WHERE digest = found.owner) FROM ({erasable}) found
 
--- name: has_context, of owner $2
+-- name: has_context, of owner $1
 -- Whether an owner has this context.
-SELECT 1 FROM eventstore.events WHERE context_id = %s AND owner = %s::bytea AND sequence = 1
+SELECT 1 WHERE eventstore.has_context(%s::bytea, %s)
 
 -- name: contexts, of owner
 -- The next contexts that a redaction has to look into.

@@ -99,7 +99,7 @@ async def scopes_of(log: Log, target: Target) -> list[Scope]:
         raise TaskNotFoundError(task_id, owner or "")
     if context_id is not None:
         if await log.bulk.db.rows(
-            SQL["has_context"], (check_name("context id", context_id), digest)
+            SQL["has_context"], (digest, check_name("context id", context_id))
         ):
             return [Scope("context", digest, context_id)]
         raise ContextNotFoundError(context_id, owner or "")

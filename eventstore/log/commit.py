@@ -5,6 +5,7 @@ refused leaves neither a file nor its owner's name behind.
 """
 
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -16,7 +17,6 @@ from eventstore.capacity.offload import in_thread, size_of
 from eventstore.log.append_codec import encode, json_array
 from eventstore.log.files import Attachment
 from eventstore.log.group_commit import CONTENTION, GroupCommit, run_append
-from eventstore.log.homes import Homes
 from eventstore.log.notifications import Notifications
 from eventstore.log.reader import Reader
 from eventstore.log.sealer import Sealer
@@ -27,22 +27,25 @@ from eventstore.model.events import Draft
 from eventstore.model.verdicts import Outcome, Verdict
 from eventstore.postgres.connection import Connection
 from eventstore.postgres.pool import Pool, Priority
+from eventstore.postgres.pools import Pools
 
 
 class Committer:
     def __init__(
         self,
-        homes: Homes,
-        batch_pool: Pool,
+        appends: Pools,
+        batch_pools: Pools,
         reader: Reader,
         sealer: Sealer,
         notifications: Notifications,
         on_stored: Callable[[Draft], None],
     ) -> None:
-        self.group = GroupCommit(homes, self._committed)
-        self._batch_pool = batch_pool
-        # Batches that wait for a lock must not take all of that pool's connections.
-        self._batch_slots = FairSemaphore(max(batch_pool.size // 2, 1))
+        self.group = GroupCommit(appends, self._committed)
+        self._batch_pools = batch_pools
+        # Batches that wait for a lock must not take all of a pool's connections.
+        self._batch_slots = defaultdict[Pool, FairSemaphore](
+            lambda: FairSemaphore(max(batch_pools.main.size // 2, 1))
+        )
         self._reader = reader
         self._sealer = sealer
         self._notifications = notifications
@@ -120,7 +123,7 @@ class Committer:
         self, encoded: list[tuple[Draft, bytes]], *, is_trial: bool
     ) -> list[Outcome]:
         batch = json_array([text for _, text in encoded])
-        deadline = time.monotonic() + self._batch_pool.outage_timeout
+        deadline = time.monotonic() + self._batch_pools.main.outage_timeout
 
         async def attempt(connection: Connection) -> list[Outcome] | None:
             try:
@@ -137,14 +140,11 @@ class Committer:
             return outcomes
 
         owner = encoded[0][0].origin.owner
+        pool = await self._batch_pools.near(owner)
         while True:
-            await self._batch_slots.acquire(owner)
-            try:
-                run = self._batch_pool.run(attempt, owner=owner, priority=Priority.WRITE)
-                if outcomes := await run:
+            async with self._batch_slots[pool].turn(owner):
+                if outcomes := await pool.run(attempt, owner=owner, priority=Priority.WRITE):
                     return outcomes
-            finally:
-                self._batch_slots.release(owner)
 
     def _committed(self, draft: Draft, outcome: Outcome, size: int) -> None:
         # Those who wait are told first. A refused write, and a key that is kept, are sealed too.

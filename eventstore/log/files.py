@@ -186,10 +186,12 @@ class FileStore:
         whose = new_id, attachment.owner, attachment.known_as
 
         async def insert(with_digest: bytes | None, url: str) -> bytes:
-            return bytes((await self._db.write(SQL["put_file"], (*whose, with_digest, url)))[0][0])
+            [(file_id,)] = await self._db.write(SQL["put_file"], (*whose, with_digest, url))
+            return bytes(file_id)
 
         if self._new_files_go_to is None:
-            return await self._db.pool.run(
+            pool = await self._db.pools.near(attachment.owner)
+            return await pool.run(
                 lambda connection: _send(connection, pieces(), *whose, attachment.sha256),
                 owner=self._db.work.owner,
                 priority=self._db.priority,

@@ -20,14 +20,15 @@ from cachetools import TTLCache
 from eventstore.capacity.background import Background
 from eventstore.errors import DatabaseUnavailableError
 from eventstore.log.append_codec import decode, json_array
-from eventstore.log.homes import Homes, Node
 from eventstore.log.sql import SQL
 from eventstore.logs import logger
 from eventstore.model.events import Draft
 from eventstore.model.verdicts import Outcome, Verdict
 from eventstore.postgres.address import is_outage
 from eventstore.postgres.connection import Connection
+from eventstore.postgres.homes import Node
 from eventstore.postgres.pool import NODE_PAUSE, NodeDownError
+from eventstore.postgres.pools import Pools
 
 _LANES = 2
 _RETRY_LANES = 2
@@ -70,9 +71,10 @@ Batch = dict[Chain, list[_Append]]
 
 
 class GroupCommit:
-    def __init__(self, homes: Homes, on_answer: Callable[[Draft, Outcome, int], None]) -> None:
-        self._pool = homes.pool
-        self._homes = homes
+    def __init__(self, pools: Pools, on_answer: Callable[[Draft, Outcome, int], None]) -> None:
+        self._pools = pools
+        self._pool = pools.main
+        self._homes = pools.homes
         self._on_answer = on_answer
         self._waiting: dict[Chain, deque[_Append]] = {}
         # A context has one group of appends under way at a time, which keeps them in order.
@@ -236,9 +238,10 @@ class GroupCommit:
         batch = json_array([text for append in appends for _, text in append.encoded])
         deadline = min(append.deadline for append in appends)
         owner = appends[0].draft.origin.owner
-        near = None if wait else self._homes.digest_of(owner)
-        query, how = (SQL["append"], wait) if near is None else (SQL["append_near"], near)
-        outcomes = await self._homes.pool_of(owner).retrying(
+        home = None if wait else self._homes.of(owner)
+        query, how = (SQL["append_near"], home.near) if home else (SQL["append"], wait)
+        pool = await self._pools.of(self._homes.node_of(owner))
+        outcomes = await pool.retrying(
             lambda connection: run_append(connection, query, batch, how), deadline
         )
         end = 0

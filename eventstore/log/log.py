@@ -13,7 +13,6 @@ from eventstore.log.commit import Committer
 from eventstore.log.files import FileStore
 from eventstore.log.group_commit import CONNECTIONS
 from eventstore.log.group_read import GroupRead
-from eventstore.log.homes import Homes
 from eventstore.log.notifications import Notifications
 from eventstore.log.places import Places
 from eventstore.log.read_cache import ReadCache
@@ -23,7 +22,9 @@ from eventstore.model.events import Draft
 from eventstore.model.verdicts import Outcome, raise_if_refused
 from eventstore.postgres.address import Address
 from eventstore.postgres.database import Database
+from eventstore.postgres.homes import Homes
 from eventstore.postgres.pool import Pool, Priority
+from eventstore.postgres.pools import Pools
 from eventstore.postgres.schema import LogIdentity
 
 _SLOWEST_COMMIT = 5
@@ -48,26 +49,15 @@ class Log:
         self.secret = identity.secret
         self.poll_interval = options.poll_interval
         self.is_closed = False
-        # Two pools, so that readers can never take the appends' connections.
-        reads = Pool(
-            options.address,
-            identity,
-            options.pool_size,
-            options.outage_timeout,
-            reserved=_RESERVED_CONNECTIONS,
+        pool, patience = partial(Pool, options.address, identity), options.outage_timeout
+        self._homes = Homes(pool(1, 0))
+        # Apart, so that readers can never take the appends' connections.
+        reads = Pools(
+            self._homes, partial(pool, options.pool_size, patience, reserved=_RESERVED_CONNECTIONS)
         )
         # A commit that waits for a standby which has gone would otherwise never answer.
-        longest = max(options.outage_timeout, _SLOWEST_COMMIT)
-        new_pool = partial(
-            Pool,
-            options.address,
-            identity,
-            CONNECTIONS + 1,
-            options.outage_timeout,
-            longest=longest,
-        )
-        appends = new_pool()
-        self._homes = Homes(appends, new_pool)
+        longest = max(patience, _SLOWEST_COMMIT)
+        appends = Pools(self._homes, partial(pool, CONNECTIONS + 1, patience, longest=longest))
         self._pools = appends, reads
 
         cache, segments, places = ReadCache(), ReadCache(), Places()
@@ -90,7 +80,7 @@ class Log:
         )
         self.sealer = Sealer(Database(appends), self.notifications)
         self.committer = Committer(
-            self._homes,
+            appends,
             reads,
             self.untimed,
             self.sealer,
@@ -124,8 +114,8 @@ class Log:
         return (self.reader, self.untimed, self.for_cancels)[priority]
 
     async def open(self) -> None:
-        for pool in self._pools:
-            await pool.open()
+        for pools in self._pools:
+            await pools.main.open()
 
     async def close(self) -> None:
         self.is_closed = True
@@ -133,9 +123,9 @@ class Log:
         await self.committer.group.close()
         await self.sealer.close()
         await self.notifications.close()
+        for pools in self._pools:
+            await pools.close()
         await self._homes.close()
-        for pool in self._pools:
-            await pool.close()
         self.forget_content()
         # Whoever still waits now finds the store closed.
         self.notifications.wake_all()

@@ -10,15 +10,16 @@ from psycopg.rows import RowFactory, dict_row, tuple_row
 from eventstore.capacity.budget import NOBODY, Work
 from eventstore.postgres.connection import Connection
 from eventstore.postgres.pool import Pool, Priority
+from eventstore.postgres.pools import Pools
 from eventstore.postgres.queries import Query
-from eventstore.postgres.shards import Parameters
+from eventstore.postgres.shards import Parameters, pool_for, statements
 from eventstore.postgres.sql import SQL
 from eventstore.postgres.timed_read import read_within
 
 
 @dataclass(frozen=True)
 class Database:
-    pool: Pool
+    pools: Pools
     query_timeout: float | None = None
     """For `rows` and `records`. It never stops a `write`."""
     priority: Priority = Priority.READ
@@ -27,8 +28,12 @@ class Database:
     work: Work = NOBODY
 
     @property
+    def pool(self) -> Pool:
+        return self.pools.main
+
+    @property
     def is_distributed(self) -> bool:
-        return self.pool.is_distributed
+        return self.pools.main.is_distributed
 
     async def rows(
         self, query: Query, parameters: Parameters = None, *, prepare: bool = False
@@ -45,12 +50,18 @@ class Database:
             cursor = await connection.execute(text, parameters, binary=True, prepare=False)
             return await cursor.fetchall()
 
-        return await self.pool.run(work, owner=self.work.owner, priority=self.priority)
+        pool = await self._pool_for(query, parameters)
+        return await pool.run(work, owner=self.work.owner, priority=self.priority)
 
     async def may_run(self, function: str) -> bool:
         """Whether a function that writes can run now. An auditor's role and a standby cannot."""
         [(has_privilege, is_writable)] = await self.rows(SQL["may_run"], [function])
         return bool(has_privilege and (is_writable or await self.pool.new_sessions_can_write()))
+
+    async def _pool_for(self, query: Query, parameters: Parameters) -> Pool:
+        if not self.is_distributed:
+            return self.pool
+        return await pool_for(self.pools, query, parameters, self.work.owner)
 
     async def _read(
         self, query: Query, parameters: Parameters, as_row: RowFactory[Any], prepare: bool
@@ -62,7 +73,8 @@ class Database:
             return rows, size
 
         async def read() -> tuple[list[Any], int]:
-            return await self.pool.run(
+            pool = await self._pool_for(query, parameters)
+            return await pool.run(
                 fetch, owner=self.work.owner, priority=self.priority, is_read=True
             )
 
@@ -90,8 +102,10 @@ class Database:
 
         if not self.is_distributed:
             return await rows_of(query, prepare)
-        texts = await self.pool.shards.statements(connection, query, parameters)
-        rows = [row for text in texts for row in await rows_of(text, False)]
+        texts, prepare = await statements(
+            self.pools.homes, connection, query, parameters, prepare=prepare
+        )
+        rows = [row for text in texts for row in await rows_of(text, prepare)]
         if len(texts) > 1:
             rows.sort(key=lambda row: next(iter(row.values() if as_row is dict_row else row)))
         return rows

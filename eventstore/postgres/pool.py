@@ -17,7 +17,6 @@ from eventstore.errors import DatabaseUnavailableError, OverloadedError
 from eventstore.postgres.address import Address, is_connection_failure, is_from_worker, is_outage
 from eventstore.postgres.connection import Connection, Server, configure, connect, fetch
 from eventstore.postgres.schema import LogIdentity
-from eventstore.postgres.shards import Shards
 from eventstore.postgres.sql import SQL
 from eventstore.postgres.watchdog import Sighting, Watchdog
 
@@ -85,7 +84,6 @@ class Pool:
         self.size = size
         self._log_id = identity.id
         self.is_distributed = identity.is_distributed
-        self.shards = Shards()
         self.outage_timeout = outage_timeout
         self._warm: list[Connection] = []
         self._borrowers = 0

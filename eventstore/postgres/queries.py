@@ -1,4 +1,4 @@
-"""Named queries, kept in a `queries.sql` beside the code that runs them."""
+"""Named queries, kept in `*queries.sql` beside the code that runs them."""
 
 import re
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ class Query(bytes):
 
 
 def load_queries(package: str | None, shared: Mapping[str, Query] = {}) -> dict[str, Query]:
-    """Split a package's `queries.sql` at its `-- name: ...` lines.
+    """Split a package's `*queries.sql` at their `-- name: ...` lines.
 
     `{name}` in a query stands for an earlier one of that name, or for one of the `shared`.
 
@@ -35,7 +35,8 @@ def load_queries(package: str | None, shared: Mapping[str, Query] = {}) -> dict[
     a query runs once for each of their shards, whose owners are `owners_here`, and its rows are
     merged by their first column.
     """
-    text = files(package or "").joinpath("queries.sql").read_text(encoding="utf-8")
+    found = [file for file in files(package or "").iterdir() if file.name.endswith("queries.sql")]
+    text = "".join(file.read_text(encoding="utf-8") for file in sorted(found, key=str))
     _, *pieces = _HEADING.split(text)
     queries = dict(shared)
     for name, whose, body in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):

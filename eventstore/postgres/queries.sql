@@ -15,13 +15,14 @@ SELECT id, hint_secret, schema_version FROM eventstore.log
 -- name: layout
 SELECT ({is_distributed}), ({is_restored_from_cluster})
 
--- name: shards
--- The shard of each of these owners, who are given by name or by digest. An unknown name gets the empty
--- digest, which nobody has.
-SELECT get_shard_id_for_distribution_column('eventstore.events'::regclass, digest), digest FROM (
-    SELECT coalesce(digest, '') FROM unnest(%(names)s::text[]) name LEFT JOIN eventstore.owners_named(%(names)s) USING (name)
-    UNION SELECT unnest(%(digests)s::bytea[])
-) given (digest) WHERE digest IS NOT NULL
+-- name: homes
+-- The shard and the node of each of these owners, who are given by name or by digest. An unknown name
+-- gets the empty digest, which nobody has.
+SELECT name, digest, shard, groupid FROM (
+    SELECT name, coalesce(digest, '') FROM unnest(%(names)s::text[]) name LEFT JOIN eventstore.owners_named(%(names)s) USING (name)
+    UNION ALL SELECT NULL, unnest(%(digests)s::bytea[])
+) given (name, digest), get_shard_id_for_distribution_column('eventstore.events'::regclass, digest) shard
+JOIN pg_dist_placement ON shardid = shard
 
 -- name: one_connection_per_node
 -- For a transaction that reads a snapshot. Each connection would have its own.

@@ -5,15 +5,14 @@ is read for owners of that shard alone. So each table is given as those owners' 
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
-from cachetools import TTLCache
-
 from eventstore.postgres.connection import Connection
+from eventstore.postgres.homes import Homes, Owner
+from eventstore.postgres.pool import Pool
+from eventstore.postgres.pools import EVERY_NODE, Pools
 from eventstore.postgres.queries import Query
-from eventstore.postgres.sql import SQL
 
 Parameters = Sequence[Any] | Mapping[str, Any] | None
 
@@ -26,42 +25,40 @@ OWNED = re.compile(
 )
 
 
-_REMEMBERED_OWNERS, _REMEMBERED_SECONDS = 200_000, 300
+async def pool_for(pools: Pools, query: Query, parameters: Parameters, caller: Hashable) -> Pool:
+    """A query that does not say whose rows it reads is taken to be for its caller's."""
+    whose = _whose(query, parameters)
+    if isinstance(whose, str | bytes):
+        return await pools.near(whose)
+    if whose is not None or OWNED.search(query.distributed):
+        return await pools.of(EVERY_NODE)
+    return await pools.of(pools.homes.node_of(caller) if isinstance(caller, str) else None)
 
 
-class Shards:
-    def __init__(self) -> None:
-        self._digests: TTLCache[str, bytes] = TTLCache(_REMEMBERED_OWNERS, _REMEMBERED_SECONDS)
+async def statements(
+    homes: Homes, connection: Connection, query: Query, parameters: Parameters, *, prepare: bool
+) -> tuple[list[bytes], bool]:
+    """One for each shard, and whether they are worth preparing.
 
-    async def statements(
-        self, connection: Connection, query: Query, parameters: Parameters
-    ) -> list[bytes]:
-        """One for each shard. Citus itself plans a query that names no owners."""
-        whose = None if query.owner is None else parameters[query.owner]  # type: ignore[index]
-        if whose is None:
-            return [query.distributed]
-        if isinstance(whose, bytes):
-            return [_confined(query.distributed, [whose])]
-        # A name gets another digest once it was erased. A function is right on any node.
-        if (
-            isinstance(whose, str)
-            and whose in self._digests
-            and not OWNED.search(query.distributed)
-        ):
-            return [_confined(query.distributed, [self._digests[whose]])]
-        owners = {whose} if isinstance(whose, str) else set(whose)
-        names = [owner for owner in owners if isinstance(owner, str)]
-        digests = [owner for owner in owners if isinstance(owner, bytes)]
-        shards: dict[int, list[bytes]] = defaultdict(list)
-        found = await connection.execute(SQL["shards"], {"names": names, "digests": digests})
-        for shard, digest in await found.fetchall():
-            shards[shard].append(digest)
-            if digest and isinstance(whose, str):
-                self._digests[whose] = digest
-        return [_confined(query.distributed, some) for some in shards.values()]
+    Citus itself plans a query that names no owners.
+    """
+    text, whose = query.distributed, _whose(query, parameters)
+    if whose is None:
+        return [text], False
+    if isinstance(whose, bytes):
+        return [_confined(text, [whose])], False
+    # A function is right on any node, so a guess will do. A shard's owners then share a plan.
+    if isinstance(whose, str) and not OWNED.search(text) and (home := homes.of(whose)):
+        return [_confined(text, [home.near])], prepare
+    shards = await homes.by_shard(connection, {whose} if isinstance(whose, str) else set(whose))
+    return [_confined(text, digests) for digests in shards], False
 
 
-def _confined(query: bytes, digests: list[bytes]) -> bytes:
+def _whose(query: Query, parameters: Parameters) -> Owner | Iterable[Owner] | None:
+    return None if query.owner is None else parameters[query.owner]  # type: ignore[index]
+
+
+def _confined(query: bytes, digests: Iterable[bytes]) -> bytes:
     listed = b", ".join(b"E'\\\\x%b'::bytea" % digest.hex().encode() for digest in digests)
     tables = b"".join(
         b", %b AS NOT MATERIALIZED (SELECT * FROM eventstore.%b WHERE owner IN (%b))"

@@ -37,7 +37,7 @@ async def snapshot_of(db: Database) -> AsyncIterator[Database]:
                 await connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY")
                 if db.is_distributed:
                     await connection.execute(SQL["one_connection_per_node"])
-                yield _Snapshot(db.pool, db.query_timeout, work=db.work, connection=connection)
+                yield _Snapshot(db.pools, db.query_timeout, work=db.work, connection=connection)
             finally:
                 await connection.close()
     except psycopg.Error as error:

@@ -12,7 +12,7 @@ from eventstore.model import drafts
 from eventstore.model.events import Actor, Origin
 from eventstore.store import open_log
 from tests.support.citus import an_owner_on_each
-from tests.support.citus_nodes import down, own, setting
+from tests.support.citus_nodes import down, frozen, own, setting
 from tests.support.frames import (
     child,
     chunk,
@@ -35,21 +35,26 @@ def owners(server, sql):
     return an_owner_on_each(server, sql)
 
 
-async def test_a_node_that_is_down_is_an_outage_for_its_owners_alone(server, url, owners):
+@pytest.mark.parametrize("is_frozen", [False, True], ids=["crashed", "frozen"])
+async def test_a_node_that_is_down_is_an_outage_for_its_owners_alone(
+    server, url, owners, is_frozen
+):
     well, unlucky = owners
     async with EventStore(url, outage_timeout=60, pool_size=2) as store:
         for owner in owners:
             await record(store, task(name="working"), chunk("before"), owner=owner)
-        with down(server, server.members[2]):
+        with frozen(server.members[2]) if is_frozen else down(server, server.members[2]):
             # They are more than the lanes and the connections.
             writes = [store.append(task(f"t{n}", f"c{n}"), owner=unlucky) for n in range(20)]
             reads = [store.task("t", owner=unlucky) for _ in range(10)]
+            writes += [store.append_all([task(f"all{n}")], owner=unlucky) for n in range(5)]
+            reads += [store.tasks(owner=None) for _ in range(5)]
             waiting = asyncio.gather(*writes, *reads)
             await asyncio.sleep(0.3)
 
             async with asyncio.timeout(20):
                 await record(store, task(UUID, "new"), child("helper", "t"), owner=well)
-                await record(store, chunk("during", append=True), owner=well)
+                await store.append_all([chunk("during", append=True)], owner=well)
                 await store.cancel("t", owner=well, reason="enough")
                 assert await texts_of(store, owner=well) == ["before", "during"]
                 assert len(await events_of(store, owner=well)) == 4

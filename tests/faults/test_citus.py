@@ -1,16 +1,14 @@
 """Writers for many owners go on while a cluster's nodes are killed, and its shards are moved."""
 
 import asyncio
-import os
 import random
-import signal
 from contextlib import suppress
 
 import psutil
 import pytest
 
 from tests.support.citus import citus_server
-from tests.support.citus_nodes import new_worker, own
+from tests.support.citus_nodes import frozen, new_worker, own
 from tests.support.load import under_load
 from tests.support.postgres import value
 
@@ -21,13 +19,12 @@ def server():
         yield running
 
 
-def kill(node):
+def kill(member):
     """The postmaster and all that it started, with no warning."""
-    postmaster = psutil.Process(node.pid)
-    postmaster.suspend()
-    for process in (*postmaster.children(), postmaster):
-        with suppress(ProcessLookupError):
-            os.kill(process.pid, signal.SIGKILL)
+    with frozen(member) as processes:
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
 
 
 @pytest.mark.parametrize("which", [2, 0], ids=["a worker", "the coordinator"])
@@ -36,7 +33,7 @@ async def test_a_node_is_killed_and_comes_back(server, url, rounds, which):
     async with under_load(url, owners=40, outage_timeout=60) as load:
         for _ in range(2 * rounds):
             await asyncio.sleep(chance.random() / 2)
-            kill(node)
+            kill(server.members[which])
             await asyncio.sleep(chance.random())
             await asyncio.to_thread(node.start)
             server.reconnect()

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import random
+import re
 import subprocess
 from collections import defaultdict
 from contextlib import aclosing
@@ -14,7 +15,8 @@ from eventstore.log.append_codec import encode
 from eventstore.model.events import Draft, EventType, Origin
 from eventstore.postgres.binaries import installations
 from tests.support.frames import chunk, eventually, file_chunk, message, record, status, task
-from tests.support.postgres import private_postgres, value
+from tests.support.postgres import is_distributed, migrate_now, private_postgres, value
+from tests.support.release import ROOT
 
 
 async def read(store, cursor=None, **options):
@@ -153,7 +155,8 @@ async def test_a_cursor_holds_across_a_dump_into_a_new_cluster(store, replica, u
     following.cancel()
     before, kept = list(following.seen), await store.checkpoint(key.file)
     dump = await asyncio.to_thread(
-        subprocess.check_output, [found[0] / "pg_dump", "--no-owner", "--dbname", url]
+        subprocess.check_output,
+        [found[0] / "pg_dump", "-O", "-n", "eventstore", "-d", url],
     )
     await writing
     await store.append(say("after the dump"))
@@ -161,7 +164,12 @@ async def test_a_cursor_holds_across_a_dump_into_a_new_cluster(store, replica, u
 
     with private_postgres() as postgres:
         restore = [found[0] / "psql", "-q", "-v", "ON_ERROR_STOP=1", "--dbname", postgres.start()]
+        [grant] = re.findall(r"GRANT SET ON [^;]*", (ROOT / "docs/how-to/citus.md").read_text())
+        with psycopg.connect(postgres.url("postgres"), autocommit=True) as admin:
+            if is_distributed(sql):
+                admin.execute(grant)
         await asyncio.to_thread(subprocess.check_output, restore, input=dump)
+        migrate_now(postgres.url())
         async with EventStore(postgres.url()) as restored:
             await write_at_random([restored], 3, 300)
             with psycopg.connect(postgres.url()) as there:

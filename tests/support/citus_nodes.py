@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import psutil
 import psycopg
 import pytest
 from psycopg.conninfo import make_conninfo
@@ -129,6 +130,23 @@ def down(server, member):
     finally:
         member.node.start()
         server.reconnect()
+
+
+@contextmanager
+def frozen(member):
+    """Its connections stay open, and nothing answers on them until it goes on."""
+    postmaster = psutil.Process(own(member).pid)
+    postmaster.suspend()
+    processes = [postmaster, *postmaster.children()]
+    try:
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.suspend()
+        yield processes
+    finally:
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.resume()
 
 
 @contextmanager

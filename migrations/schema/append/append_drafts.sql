@@ -64,7 +64,7 @@ BEGIN
 
         IF d.owner IS DISTINCT FROM before.owner THEN
             -- if distributed: the name leads to the node that has its lock. It is read again under that lock
-            SELECT digest INTO e.owner FROM eventstore.names WHERE name = d.owner AND scope = '';
+            e.owner := eventstore.owner_named(d.owner);
             -- end if
             has_owner_lock := eventstore.take_lock(e.owner, eventstore.owner_lock(d.owner), true, wait) IS NOT FALSE;
             SELECT digest INTO e.owner FROM eventstore.names WHERE name = d.owner AND scope = ''
