@@ -127,7 +127,7 @@ def test_every_field_that_is_sent_is_one_of_postgres_types(sql):
     origin = Origin("owner", "agent", Actor("client", "who"), "subject", {"k": 1}, now, terms)
     draft = Draft(
         origin, EventType.STATUS, "c", "t", {"files": [{"id": "00"}]}, state("working"), now,
-        {"k": 1}, 1, span, True, key, True, True, error,
+        {"k": 1}, 1, span, True, key, True, True, True, error,
     )  # fmt: skip
     sent = encode(draft, "{}").decode()
     typed = "SELECT to_jsonb(jsonb_populate_record(NULL::eventstore.draft, %s::jsonb))"
