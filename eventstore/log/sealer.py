@@ -28,10 +28,11 @@ class Sealer:
         self._poked = asyncio.Event()
         self._running: asyncio.Task[None] | None = None
         self._swept_at = 0.0
+        self._is_closed = False
 
     def poke(self) -> None:
         self._poked.set()
-        if self._running is None:
+        if self._running is None and not self._is_closed:
             self._running = asyncio.create_task(self._run())
 
     async def drain(self) -> None:
@@ -47,6 +48,7 @@ class Sealer:
             await self.drain()
 
     async def close(self) -> None:
+        self._is_closed = True
         if self._running is None:
             return
         self._running.cancel()

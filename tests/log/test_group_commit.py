@@ -11,8 +11,9 @@ from eventstore import Actor, EventStore, errors
 from eventstore.log.append_codec import encode
 from eventstore.model import drafts
 from eventstore.model.events import Origin
+from eventstore.store import open_log
 from tests.support.frames import chunk, eventually, message, record, status, task, texts_of
-from tests.support.postgres import lock_context, value
+from tests.support.postgres import is_distributed, lock_context, value
 from tests.support.watching import blocked_queries
 
 LOCK = "SELECT eventstore.lock_context(%s, 'held' || n, true) FROM generate_series(0, 5) n"
@@ -160,7 +161,9 @@ async def test_thousands_of_abandoned_reads_leak_no_connection(url, sql):
             reads = [asyncio.create_task(store.task("t")) for _ in range(3)]
             await eventually(lambda: blocked_queries(sql) == 3)
         assert [found.version for found in await asyncio.gather(*reads)] == [2, 2, 2]
-        assert value(sql, others + "application_name = 'a2a-eventstore'") <= 3 + 5
+        # On a cluster, three more are for what goes to no worker.
+        most = 3 + 5 + (3 if is_distributed(sql) else 0)
+        assert value(sql, others + "application_name = 'a2a-eventstore'") <= most
 
 
 def append_directly(sql, *frames, expected_version=None):
@@ -232,3 +235,12 @@ def test_chunks_update_their_headers_in_place(sql):
             before = value(sql, hot)
             append_directly(sql, *[("t", "t", chunk("x"))] * 10)
             assert value(sql, hot) - before == 1
+
+
+async def test_a_batch_that_commits_while_the_store_closes_starts_no_sealer(url):
+    store = EventStore(url)
+    sealer = (await open_log(store)).sealer
+    await store.close()
+    before = asyncio.all_tasks()
+    sealer.poke()
+    assert asyncio.all_tasks() == before
