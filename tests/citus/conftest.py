@@ -2,10 +2,15 @@
 
 import pytest
 
-from tests.support.citus import citus_server
+from tests.support.citus import an_owner_on_each, citus_server
 
 
 @pytest.fixture(scope="session")
 def server():
     with citus_server(is_durable=False) as running:
         yield running
+
+
+@pytest.fixture
+def owners(server, sql):
+    return an_owner_on_each(server, sql)

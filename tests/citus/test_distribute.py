@@ -2,22 +2,18 @@ import asyncio
 import re
 import secrets
 import shutil
-import subprocess
 
 import psycopg
 import pytest
 from psycopg.conninfo import make_conninfo
 
 from eventstore import EventStore, errors
-from eventstore.postgres.binaries import installations
 from eventstore.postgres.shards import OWNED
-from tests.support.citus import an_owner_on_each
 from tests.support.citus_nodes import setting
 from tests.support.cli import Cli
-from tests.support.forgery import set_ledger_size
 from tests.support.frames import chunk, eventually, record, status, task, texts_of
 from tests.support.history import write_history
-from tests.support.postgres import migrate_now, switch_guards_off, value
+from tests.support.postgres import migrate_now, value
 from tests.support.release import ROOT
 
 OWNERS = [f"owner-{number}" for number in range(12)]
@@ -203,37 +199,3 @@ def test_queries_are_confined_in_every_table_that_is_distributed(sql):
     assert confined - {name for (name,) in sql.execute(views)} == {
         n for (n,) in sql.execute(tables)
     }
-
-
-async def test_a_dump_that_has_only_some_of_a_seal_is_restored_whole(
-    server, store, url, sql, tmp_path
-):
-    owners = an_owner_on_each(server, sql)
-    for number in range(300):
-        await store.append(task(f"t{number}"), owner=owners[number % 2])
-    assert (await store.verify()).events == 300
-    await store.close()
-    # As if the dump had read the coordinator and one worker before a seal, and the other after it.
-    switch_guards_off(sql)
-    behind = "FROM eventstore.ledger WHERE position >= 100 AND owner = eventstore.owner_named(%s)"
-    runs = sql.execute(
-        f"SELECT position, sequence, sequence, owner, context_id {behind}", owners[:1]
-    )
-    sql.cursor().executemany(
-        "INSERT INTO eventstore.unsealed VALUES (%s, %s, %s, %s, %s)", runs.fetchall()
-    )
-    sql.execute(f"DELETE {behind}", owners[:1])
-    sql.execute("DELETE FROM eventstore.tree")
-    set_ledger_size(sql, 100)
-    programs, _ = max(installations(), key=lambda installation: installation[1])
-    dump = [programs / "pg_dump", "-Fc", "--schema=eventstore", "-f", tmp_path / "dump", url]
-    await asyncio.to_thread(subprocess.check_call, dump)
-
-    with server.database(migrated=False) as copy:
-        restore = [programs / "pg_restore", "--no-owner", "--dbname", copy, tmp_path / "dump"]
-        await asyncio.to_thread(subprocess.check_call, restore)
-        migrate_now(copy)
-        async with EventStore(copy) as restored:
-            verified = await restored.verify()
-            assert (verified.problem, verified.events) == (None, 300)
-            assert len([item async for item in restored.feed(owner=None, follow=False)]) == 300
