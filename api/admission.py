@@ -40,9 +40,10 @@ async def run_read(request: Request, handle: Handle, *, is_query: bool, timed: b
     request.state.service = service.admitting(request.state.token, work, read_log=read_log)
     try:
         async with _until_client_leaves(request), AsyncExitStack() as stack:
+            node = await ServerReads(service.writes).node_for(owner)
             if is_query:
-                await stack.enter_async_context(service.queries.turn(owner))
-            await stack.enter_async_context(service.reads.turn(owner))
+                await stack.enter_async_context(service.queries.turn(owner, node))
+            await stack.enter_async_context(service.reads.turn(owner, node))
             seconds = service.settings.query_timeout.total_seconds() if timed else None
             try:
                 response = await _run(work, request, handle, seconds)
@@ -69,7 +70,8 @@ async def run_write(request: Request, handle: Handle, action: Action, most: int)
         body = await stack.enter_async_context(arriving)
         # Only now, so that a body which comes slowly keeps no other write waiting.
         if body.size <= UPLOAD_BYTES and action != Action.CANCEL:
-            await stack.enter_async_context(service.small_writes.turn(taker))
+            node = await ServerReads(service.writes).node_for(taker)
+            await stack.enter_async_context(service.small_writes.turn(taker, node))
         parsed = _Parsed(request, is_empty=not body.size)
         parsed.value, uploads = await body.parse(work, owner) if body.size else (None, {})
         request.state.service = service.admitting(request.state.token, work, uploads=uploads)

@@ -1,6 +1,6 @@
 """All that the HTTP server needs of a store beyond the library's public methods."""
 
-from collections.abc import AsyncGenerator, Callable, Collection, Sequence
+from collections.abc import AsyncGenerator, Callable, Collection, Hashable, Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -18,6 +18,7 @@ from eventstore.log.read_events import read_events
 from eventstore.model.events import Note, Page
 from eventstore.model.limits import check_name
 from eventstore.model.placeholders import Placeholder
+from eventstore.postgres.homes import EVERY_NODE, Node
 from eventstore.projections import lookup
 from eventstore.projections.cursor import Position, cursor_parameters
 from eventstore.projections.empty_list import ReadList, explain_empty_list
@@ -44,6 +45,13 @@ class OwnedNote(Note):
 class ServerReads:
     def __init__(self, store: EventStore) -> None:
         self._open = partial(open_log, store)
+
+    async def node_for(self, caller: Hashable) -> Node:
+        """Where an owner's requests go. Any other caller's may go anywhere."""
+        db = (await self._open()).db
+        if isinstance(caller, str):
+            return await db.pools.homes.node_for([caller])
+        return EVERY_NODE if db.is_distributed else None
 
     async def file_text(self, file: Placeholder) -> AsyncGenerator[str, None]:
         """The base64 that a placeholder stands for."""

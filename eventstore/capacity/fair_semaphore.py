@@ -1,7 +1,7 @@
 """A semaphore at which owners take turns."""
 
 import asyncio
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager
 
@@ -78,22 +78,26 @@ class FairSemaphore:
 
 
 class Line:
-    """Where requests of one kind wait for their turn, and only so long."""
+    """Where requests of one kind wait for their turn, and only so long.
+
+    Each node of a cluster has slots of its own, since those who wait for one keep theirs.
+    """
 
     def __init__(self, name: str, slots: int, each: int, seconds: float) -> None:
         self._name = name
-        self._turns = FairSemaphore(slots, each)
+        self._turns = defaultdict[Hashable, FairSemaphore](lambda: FairSemaphore(slots, each))
         self._seconds = seconds
 
     @asynccontextmanager
-    async def turn(self, owner: Hashable) -> AsyncIterator[None]:
-        if not self._turns.try_acquire(owner):
+    async def turn(self, owner: Hashable, node: Hashable = None) -> AsyncIterator[None]:
+        turns = self._turns[node]
+        if not turns.try_acquire(owner):
             try:
                 async with asyncio.timeout(self._seconds):
-                    await self._turns.acquire(owner)
+                    await turns.acquire(owner)
             except TimeoutError:
                 raise OverloadedError(self._name, self._seconds) from None
         try:
             yield
         finally:
-            self._turns.release(owner)
+            turns.release(owner)

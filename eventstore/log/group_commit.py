@@ -238,8 +238,8 @@ class GroupCommit:
         batch = json_array([text for append in appends for _, text in append.encoded])
         deadline = min(append.deadline for append in appends)
         owner = appends[0].draft.origin.owner
-        home = None if wait else self._homes.of(owner)
-        query, how = (SQL["append_near"], home.near) if home else (SQL["append"], wait)
+        near = None if wait else self._homes.near(owner)
+        query, how = (SQL["append_near"], near) if near else (SQL["append"], wait)
         pool = await self._pools.of(self._homes.node_of(owner))
         outcomes = await pool.retrying(
             lambda connection: run_append(connection, query, batch, how), deadline

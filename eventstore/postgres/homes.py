@@ -6,13 +6,14 @@ right rows on any node.
 """
 
 import asyncio
+import time
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from typing import NamedTuple
 
 from cachetools import TTLCache
 
-from eventstore.errors import DatabaseError
+from eventstore.errors import DatabaseError, InvalidInputError
+from eventstore.model.limits import check_name
 from eventstore.postgres.connection import Connection
 from eventstore.postgres.pool import Pool
 from eventstore.postgres.sql import SQL
@@ -23,38 +24,51 @@ Owner = str | bytes
 Node = int | None
 """Citus' number for a worker. None for the database that the store is connected to."""
 
-_OWNERS, _SECONDS = 200_000, 300
+EVERY_NODE = -1
 
-
-class Home(NamedTuple):
-    node: int
-    near: bytes
-    """A digest that leads to the shard. It is the same for all who are there."""
+_OWNERS, _OWNER_SECONDS = 200_000, 300
+_SHARD_SECONDS = 2
 
 
 class Homes:
     def __init__(self, pool: Pool) -> None:
         """The pool is its own, so that it never waits behind what a worker holds up."""
         self._pool = pool
-        self._known: TTLCache[Owner, Home] = TTLCache(_OWNERS, _SECONDS)
-        self._near: dict[int, bytes] = {}
+        # A shard goes by the first digest that was seen there.
+        self._shards: dict[int, bytes] = {}
+        self._near: TTLCache[Owner, bytes] = TTLCache(_OWNERS, _OWNER_SECONDS)
+        self._nodes: dict[bytes, int] = {}
+        self._nodes_due_at = 0.0
         self._wanted: set[Owner] = set()
         self._asking = asyncio.Lock()
 
-    def of(self, owner: Owner) -> Home | None:
-        return self._known.get(owner) if self._near else None
+    def near(self, owner: Owner) -> bytes | None:
+        """A digest that leads to their shard. It is the same for all who are there."""
+        return self._near.get(owner) if self._nodes else None
 
     def node_of(self, owner: Owner) -> Node:
-        return home.node if (home := self.of(owner)) else None
+        return self._nodes[near] if (near := self.near(owner)) else None
 
     def doubt(self, *owners: Owner) -> None:
         for owner in owners:
-            self._known.pop(owner, None)
+            self._near.pop(owner, None)
+
+    async def node_for(self, owners: Collection[Owner]) -> Node:
+        """The one that has them all, or else `EVERY_NODE`."""
+        if not self._pool.is_distributed:
+            return None
+        await self.find(owners)
+        nodes = set(map(self.node_of, owners)) or {None}
+        return nodes.pop() if len(nodes) == 1 else EVERY_NODE
 
     async def find(self, owners: Iterable[Owner]) -> None:
-        """Those that are not known, with those whom others wait for. A failure is left to the
-        caller's own statement to report."""
-        if not (due := {owner for owner in owners if owner not in self._known}):
+        """Those that are not known, in one query with what others wait for. A failure is left to
+        the caller's own statement to report."""
+        due = {owner for owner in owners if owner not in self._near and _can_be_sent(owner)}
+        if time.monotonic() >= self._nodes_due_at:
+            self._nodes_due_at = time.monotonic() + _SHARD_SECONDS
+            due.update(self._nodes)
+        if not due:
             return
         self._wanted |= due
         async with self._asking:
@@ -74,9 +88,17 @@ class Homes:
         for name, digest, shard, node in await found.fetchall():
             shards.setdefault(shard, set()).add(digest)
             if digest:
-                near = self._near.setdefault(shard, digest)
-                self._known[digest if name is None else name] = Home(node, near)
+                near = self._shards.setdefault(shard, digest)
+                self._near[digest if name is None else name], self._nodes[near] = near, node
         return list(shards.values())
 
     async def close(self) -> None:
         await self._pool.close()
+
+
+def _can_be_sent(owner: Owner) -> bool:
+    """One caller's bad name must not fail the others' query."""
+    try:
+        return isinstance(owner, bytes) or check_name("owner", owner) == owner
+    except InvalidInputError:
+        return False

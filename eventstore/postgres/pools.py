@@ -10,8 +10,6 @@ from eventstore.errors import DatabaseUnavailableError
 from eventstore.postgres.homes import Homes, Node, Owner
 from eventstore.postgres.pool import Pool
 
-EVERY_NODE = -1
-
 
 class Pools:
     def __init__(self, homes: Homes, new_pool: Callable[[], Pool]) -> None:
@@ -29,11 +27,8 @@ class Pools:
             await self._pools[node].open()
         return self._pools[node]
 
-    async def near(self, owner: Owner) -> Pool:
-        if not self.main.is_distributed:
-            return self.main
-        await self.homes.find([owner])
-        return await self.of(self.homes.node_of(owner))
+    async def near(self, *owners: Owner) -> Pool:
+        return await self.of(await self.homes.node_for(owners))
 
     async def close(self) -> None:
         self._is_closed = True

@@ -9,9 +9,9 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 from eventstore.postgres.connection import Connection
-from eventstore.postgres.homes import Homes, Owner
+from eventstore.postgres.homes import EVERY_NODE, Homes, Owner
 from eventstore.postgres.pool import Pool
-from eventstore.postgres.pools import EVERY_NODE, Pools
+from eventstore.postgres.pools import Pools
 from eventstore.postgres.queries import Query
 
 Parameters = Sequence[Any] | Mapping[str, Any] | None
@@ -28,9 +28,9 @@ OWNED = re.compile(
 async def pool_for(pools: Pools, query: Query, parameters: Parameters, caller: Hashable) -> Pool:
     """A query that does not say whose rows it reads is taken to be for its caller's."""
     whose = _whose(query, parameters)
-    if isinstance(whose, str | bytes):
-        return await pools.near(whose)
-    if whose is not None or OWNED.search(query.distributed):
+    if whose is not None:
+        return await pools.near(*_owners(whose))
+    if OWNED.search(query.distributed):
         return await pools.of(EVERY_NODE)
     return await pools.of(pools.homes.node_of(caller) if isinstance(caller, str) else None)
 
@@ -48,14 +48,18 @@ async def statements(
     if isinstance(whose, bytes):
         return [_confined(text, [whose])], False
     # A function is right on any node, so a guess will do. A shard's owners then share a plan.
-    if isinstance(whose, str) and not OWNED.search(text) and (home := homes.of(whose)):
-        return [_confined(text, [home.near])], prepare
-    shards = await homes.by_shard(connection, {whose} if isinstance(whose, str) else set(whose))
+    if isinstance(whose, str) and not OWNED.search(text) and (near := homes.near(whose)):
+        return [_confined(text, [near])], prepare
+    shards = await homes.by_shard(connection, _owners(whose))
     return [_confined(text, digests) for digests in shards], False
 
 
 def _whose(query: Query, parameters: Parameters) -> Owner | Iterable[Owner] | None:
     return None if query.owner is None else parameters[query.owner]  # type: ignore[index]
+
+
+def _owners(whose: Owner | Iterable[Owner]) -> set[Owner]:
+    return {whose} if isinstance(whose, str | bytes) else set(whose)
 
 
 def _confined(query: bytes, digests: Iterable[bytes]) -> bytes:

@@ -1,22 +1,20 @@
 import asyncio
+import re
 from contextlib import aclosing
 
 import psycopg
 import pytest
 
 from eventstore import EventStore, errors
-from eventstore.executions.sql import SQL as EXECUTIONS
 from eventstore.ledger.sql import SQL as LEDGER
 from eventstore.log.append_codec import encode, json_array
 from eventstore.model import drafts
 from eventstore.model.events import Actor, Origin
 from eventstore.store import open_log
-from tests.support.citus import an_owner_on_each
-from tests.support.citus_nodes import down, frozen, own, setting
+from tests.support.citus import shard_of
+from tests.support.citus_nodes import down, own, setting
 from tests.support.frames import (
-    child,
     chunk,
-    events_of,
     eventually,
     message,
     record,
@@ -25,73 +23,31 @@ from tests.support.frames import (
     texts_of,
 )
 from tests.support.postgres import value
+from tests.support.release import ROOT
 from tests.support.watching import blocked_queries
 
 UUID = "3f2c1a9e-5b7d-4e08-9c31-6a4d8e2f7b10"
 
 
-@pytest.fixture
-def owners(server, sql):
-    return an_owner_on_each(server, sql)
+async def test_an_owner_gets_a_shard_alone_as_the_docs_say(server, store, sql):
+    names = ["acme", *(f"owner-{number}" for number in range(12))]
+    for owner in names:
+        await record(store, task(), chunk(owner), owner=owner)
+    [isolate] = re.findall(r"SELECT isolate_[^;]*", (ROOT / "docs/how-to/citus.md").read_text())
+    with server.on(server.members[0], sql.info.dbname) as admin:
+        shard = value(admin, isolate)
+    assert [owner for owner in names if shard_of(sql, owner) == shard] == ["acme"]
+    for owner in names:
+        await store.append(chunk("after", append=True), owner=owner)
+        assert await texts_of(store, owner=owner) == [owner, "after"]
+    assert (await store.verify()).ok
 
 
-@pytest.mark.parametrize("is_frozen", [False, True], ids=["crashed", "frozen"])
-async def test_a_node_that_is_down_is_an_outage_for_its_owners_alone(
-    server, url, owners, is_frozen
-):
-    well, unlucky = owners
-    async with EventStore(url, outage_timeout=60, pool_size=2) as store:
-        for owner in owners:
-            await record(store, task(name="working"), chunk("before"), owner=owner)
-        with frozen(server.members[2]) if is_frozen else down(server, server.members[2]):
-            # They are more than the lanes and the connections.
-            writes = [store.append(task(f"t{n}", f"c{n}"), owner=unlucky) for n in range(20)]
-            reads = [store.task("t", owner=unlucky) for _ in range(10)]
-            writes += [store.append_all([task(f"all{n}")], owner=unlucky) for n in range(5)]
-            reads += [store.tasks(owner=None) for _ in range(5)]
-            waiting = asyncio.gather(*writes, *reads)
-            await asyncio.sleep(0.3)
-
-            async with asyncio.timeout(20):
-                await record(store, task(UUID, "new"), child("helper", "t"), owner=well)
-                await store.append_all([chunk("during", append=True)], owner=well)
-                await store.cancel("t", owner=well, reason="enough")
-                assert await texts_of(store, owner=well) == ["before", "during"]
-                assert len(await events_of(store, owner=well)) == 4
-                assert len((await store.branches("c", owner=well)).branches) == 1
-                assert len((await store.tasks(owner=well)).items) == 3
-
-                async def has_cascaded():
-                    return (await store.task("helper", owner=well)).version == 2
-
-                await eventually(has_cascaded)
-                await store.ping()
-            assert not waiting.done()
-        await waiting
-        assert (await store.verify()).ok
-
-
-async def test_an_outage_of_a_node_ends_in_an_error_that_names_it(server, url, owners):
-    async with EventStore(url, outage_timeout=0.2) as store:
-        await store.append(task(), owner=owners[1])
-        with down(server, server.members[2]):
-            for work in (
-                store.append(chunk("lost"), owner=owners[1]),
-                store.task("t", owner=owners[1]),
-                store.tasks(owner=None),
-                store.append(task(), owner="a new name, which every node must have"),
-            ):
-                with pytest.raises(errors.DatabaseUnavailableError, match=server.members[2].host):
-                    await work
-
-
-async def test_heartbeats_go_on_while_a_node_is_down(server, store, sql):
-    db, beat = (await open_log(store)).db, (UUID, "agent", "10 s", "2 s")
-    [(first, *_)] = await db.write(EXECUTIONS["beat"], beat)
-    with down(server, server.members[1]):
-        for _ in range(2):
-            await db.write(EXECUTIONS["beat"], beat)
-        assert value(sql, "SELECT beat_at FROM eventstore.replicas") > first
+async def test_a_bad_name_fails_no_other_callers_read(store, replica, owners):
+    await store.append(task(), owner=owners[0])
+    homes = (await open_log(replica)).db.pools.homes
+    await asyncio.gather(*(homes.find([name]) for name in ("new", "\0", "\ud800", owners[0])))
+    assert homes.node_of(owners[0]) is not None
 
 
 @pytest.mark.parametrize(

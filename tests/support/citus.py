@@ -186,21 +186,34 @@ def _end_sessions(admin, name):
         time.sleep(0.003)
 
 
+def shard_of(sql, owner):
+    shard = "get_shard_id_for_distribution_column('eventstore.events', eventstore.owner_named(%s))"
+    return value(sql, f"SELECT {shard}", owner)
+
+
 def node_of(sql, owner):
     """The host of the worker that has an owner's rows."""
-    return value(
-        sql,
-        "SELECT nodename FROM pg_dist_shard_placement WHERE shardid = "
-        "get_shard_id_for_distribution_column('eventstore.events', eventstore.owner_named(%s))",
-        owner,
-    )
+    placement = "SELECT nodename FROM pg_dist_shard_placement WHERE shardid = %s"
+    return value(sql, placement, shard_of(sql, owner))
+
+
+def _new_owners(sql):
+    for name in (f"owner-{number}" for number in range(100)):
+        sql.execute("SELECT eventstore.enter_name(%s, '')", [name])
+        yield name
+
+
+def two_shards_on(worker, sql):
+    """The name of an owner in each."""
+    there = (name for name in _new_owners(sql) if node_of(sql, name) == worker.host)
+    first = next(there)
+    return first, next(name for name in there if shard_of(sql, name) != shard_of(sql, first))
 
 
 def an_owner_on_each(server, sql):
     """Names, in the order of the workers."""
     found, hosts = {}, [worker.host for worker in server.members[1:]]
-    for name in (f"owner-{number}" for number in range(100)):
-        sql.execute("SELECT eventstore.enter_name(%s, '')", [name])
+    for name in _new_owners(sql):
         found.setdefault(node_of(sql, name), name)
         if len(found) == len(hosts):
             break

@@ -1,0 +1,120 @@
+import asyncio
+
+import pytest
+
+from eventstore import EventStore, errors
+from eventstore.capacity.fair_semaphore import Line
+from eventstore.executions.sql import SQL as EXECUTIONS
+from eventstore.store import open_log
+from tests.support.api import api_server
+from tests.support.citus import shard_of, two_shards_on
+from tests.support.citus_nodes import down, frozen
+from tests.support.frames import (
+    child,
+    chunk,
+    events_of,
+    eventually,
+    record,
+    task,
+    texts_of,
+)
+from tests.support.postgres import value
+
+UUID = "3f2c1a9e-5b7d-4e08-9c31-6a4d8e2f7b10"
+
+
+@pytest.mark.parametrize("is_frozen", [False, True], ids=["crashed", "frozen"])
+async def test_a_node_that_is_down_is_an_outage_for_its_owners_alone(
+    server, url, owners, is_frozen
+):
+    well, unlucky = owners
+    async with EventStore(url, outage_timeout=60, pool_size=2) as store:
+        for owner in owners:
+            await record(store, task(name="working"), chunk("before"), owner=owner)
+        with frozen(server.members[2]) if is_frozen else down(server, server.members[2]):
+            # They are more than the lanes and the connections.
+            writes = [store.append(task(f"t{n}", f"c{n}"), owner=unlucky) for n in range(20)]
+            reads = [store.task("t", owner=unlucky) for _ in range(10)]
+            writes += [store.append_all([task(f"all{n}")], owner=unlucky) for n in range(5)]
+            reads += [store.tasks(owner=None) for _ in range(5)]
+            waiting = asyncio.gather(*writes, *reads)
+            await asyncio.sleep(0.3)
+
+            async with asyncio.timeout(20):
+                await record(store, task(UUID, "new"), child("helper", "t"), owner=well)
+                await store.append_all([chunk("during", append=True)], owner=well)
+                await store.cancel("t", owner=well, reason="enough")
+                assert await texts_of(store, owner=well) == ["before", "during"]
+                assert len(await events_of(store, owner=well)) == 4
+                assert len((await store.branches("c", owner=well)).branches) == 1
+                assert len((await store.tasks(owner=well)).items) == 3
+                assert len((await store.contexts(owner=well)).items) == 3
+                assert (await store.cancellations(owner=well)).total.tasks == 2
+
+                async def has_cascaded():
+                    return (await store.task("helper", owner=well)).version == 2
+
+                await eventually(has_cascaded)
+                await store.ping()
+            assert not waiting.done()
+        await waiting
+        assert (await store.verify()).ok
+
+
+async def test_an_owner_who_has_moved_is_not_held_up_by_the_worker_that_they_left(
+    server, url, sql, owners, monkeypatch
+):
+    monkeypatch.setattr("eventstore.postgres.homes._SHARD_SECONDS", 0)
+    well, old = server.members[1:]
+    moves, stays = two_shards_on(old, sql)
+    async with EventStore(url, pool_size=2) as store:
+        for owner in (moves, stays):
+            await store.append(task(), owner=owner)
+        with server.on(server.members[0], sql.info.dbname) as admin:
+            admin.execute(
+                "SELECT citus_move_shard_placement(%s, %s, %s, %s, %s, 'block_writes')",
+                [shard_of(sql, moves), old.host, old.port, well.host, well.port],
+            )
+        with frozen(old):
+            waiting = asyncio.gather(*(store.task("t", owner=stays) for _ in range(5)))
+            await asyncio.sleep(0.3)
+            assert await asyncio.wait_for(store.task("t", owner=moves), 20)
+            assert not waiting.done()
+        await waiting
+
+
+async def test_serve_has_places_for_others_while_a_worker_hangs(server, url, owners):
+    async with api_server(url) as api:
+        api.service.queries = Line("reports", 2, 2, 60)
+        api.service.reads = Line("reads", 2, 2, 60)
+        well, *others = [await api.client(owner=owner) for owner in (*owners, None)]
+        with frozen(server.members[2]):
+            waiting = asyncio.gather(*(http.get("/v1/stats") for http in others * 3))
+            await asyncio.sleep(0.3)
+            for path in ("/v1/stats", "/v1/contexts"):
+                assert (await well.get(path)).status_code == 200
+            assert not waiting.done()
+        await waiting
+
+
+async def test_an_outage_of_a_node_ends_in_an_error_that_names_it(server, url, owners):
+    async with EventStore(url, outage_timeout=0.2) as store:
+        await store.append(task(), owner=owners[1])
+        with down(server, server.members[2]):
+            for work in (
+                store.append(chunk("lost"), owner=owners[1]),
+                store.task("t", owner=owners[1]),
+                store.tasks(owner=None),
+                store.append(task(), owner="a new name, which every node must have"),
+            ):
+                with pytest.raises(errors.DatabaseUnavailableError, match=server.members[2].host):
+                    await work
+
+
+async def test_heartbeats_go_on_while_a_node_is_down(server, store, sql):
+    db, beat = (await open_log(store)).db, (UUID, "agent", "10 s", "2 s")
+    [(first, *_)] = await db.write(EXECUTIONS["beat"], beat)
+    with down(server, server.members[1]):
+        for _ in range(2):
+            await db.write(EXECUTIONS["beat"], beat)
+        assert value(sql, "SELECT beat_at FROM eventstore.replicas") > first
