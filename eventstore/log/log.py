@@ -114,6 +114,7 @@ class Log:
         return (self.reader, self.untimed, self.for_cancels)[priority]
 
     async def open(self) -> None:
+        await self._homes.open()
         for pools in self._pools:
             await pools.main.open()
 

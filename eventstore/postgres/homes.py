@@ -76,7 +76,6 @@ class Homes:
                 return
             wanted, self._wanted = self._wanted, set()
             with suppress(DatabaseError):
-                await self._pool.open()
                 await self._pool.run(lambda one: self.by_shard(one, wanted), owner=None)
 
     async def by_shard(self, connection: Connection, owners: Collection[Owner]) -> list[set[bytes]]:
@@ -91,6 +90,10 @@ class Homes:
                 near = self._shards.setdefault(shard, digest)
                 self._near[digest if name is None else name], self._nodes[near] = near, node
         return list(shards.values())
+
+    async def open(self) -> None:
+        if self._pool.is_distributed:
+            await self._pool.open()
 
     async def close(self) -> None:
         await self._pool.close()

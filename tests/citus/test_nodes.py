@@ -8,6 +8,7 @@ import pytest
 from eventstore import EventStore, errors
 from eventstore.ledger.sql import SQL as LEDGER
 from eventstore.log.append_codec import encode, json_array
+from eventstore.log.read_tasks import read_task
 from eventstore.model import drafts
 from eventstore.model.events import Actor, Origin
 from eventstore.store import open_log
@@ -41,6 +42,13 @@ async def test_an_owner_gets_a_shard_alone_as_the_docs_say(server, store, sql):
         await store.append(chunk("after", append=True), owner=owner)
         assert await texts_of(store, owner=owner) == [owner, "after"]
     assert (await store.verify()).ok
+
+
+async def test_a_closed_store_looks_for_no_owner(url, owners):
+    async with EventStore(url) as store:
+        reader = (await open_log(store)).reader
+    with pytest.raises(errors.DatabaseUnavailableError, match="closed"):
+        await read_task(reader, owners[0], "t")
 
 
 async def test_a_bad_name_fails_no_other_callers_read(store, replica, owners):

@@ -67,16 +67,18 @@ async def test_an_owner_who_has_moved_is_not_held_up_by_the_worker_that_they_lef
     monkeypatch.setattr("eventstore.postgres.homes._SHARD_SECONDS", 0)
     well, old = server.members[1:]
     moves, stays = two_shards_on(old, sql)
-    async with EventStore(url, pool_size=2) as store:
+    async with EventStore(url, pool_size=1) as store:
+        # Over a connection that is open already, a read waits for as long as the worker hangs.
         for owner in (moves, stays):
             await store.append(task(), owner=owner)
+            await store.task("t", owner=owner)
         with server.on(server.members[0], sql.info.dbname) as admin:
             admin.execute(
                 "SELECT citus_move_shard_placement(%s, %s, %s, %s, %s, 'block_writes')",
                 [shard_of(sql, moves), old.host, old.port, well.host, well.port],
             )
         with frozen(old):
-            waiting = asyncio.gather(*(store.task("t", owner=stays) for _ in range(5)))
+            waiting = asyncio.create_task(store.task("t", owner=stays))
             await asyncio.sleep(0.3)
             assert await asyncio.wait_for(store.task("t", owner=moves), 20)
             assert not waiting.done()
@@ -88,13 +90,15 @@ async def test_serve_has_places_for_others_while_a_worker_hangs(server, url, own
         api.service.queries = Line("reports", 2, 2, 60)
         api.service.reads = Line("reads", 2, 2, 60)
         well, *others = [await api.client(owner=owner) for owner in (*owners, None)]
+        for http in others:
+            await http.get("/v1/stats")
         with frozen(server.members[2]):
-            waiting = asyncio.gather(*(http.get("/v1/stats") for http in others * 3))
+            waiting = [asyncio.create_task(http.get("/v1/stats")) for http in others]
             await asyncio.sleep(0.3)
             for path in ("/v1/stats", "/v1/contexts"):
                 assert (await well.get(path)).status_code == 200
-            assert not waiting.done()
-        await waiting
+            assert not any(one.done() for one in waiting)
+        await asyncio.gather(*waiting)
 
 
 async def test_an_outage_of_a_node_ends_in_an_error_that_names_it(server, url, owners):
