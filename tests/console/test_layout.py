@@ -54,6 +54,8 @@ async def test_a_superseded_task_is_beside_its_successor_wherever_that_is(page, 
         await page.set_viewport_size({"width": width, "height": 800})
         await page.emulate_media(media=media)
         await page.goto(f"/console/context?id=c{path}")
+        # The banner grows by a line when its answer comes.
+        await expect(page.locator("#verification")).to_contain_text("Verified at")
         for pair in pairs[: 4 if media == "print" else None]:
             left, right = sorted(
                 [await page.locator(f"#task-{number}").bounding_box() for number in pair],

@@ -60,6 +60,7 @@ async def test_a_long_context_shows_its_canceled_branch_and_holds_still(page, st
     await expect(page.locator(".branch")).to_have_count(24)
     slider = page.get_by_role("slider")
     await expect(slider).to_be_in_viewport()
+    await expect(page.locator("#verification")).to_contain_text("Verified at")
     await page.evaluate("scrollTo(0, 1500)")
     place = await slider.bounding_box()
     for position, number in ((100, 34), (2, 1), (179, 60)):
