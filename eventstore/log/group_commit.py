@@ -27,8 +27,9 @@ from eventstore.model.verdicts import Outcome, Verdict
 from eventstore.postgres.address import is_outage
 from eventstore.postgres.connection import Connection
 from eventstore.postgres.homes import Node
-from eventstore.postgres.pool import NODE_PAUSE, NodeDownError
+from eventstore.postgres.pool import NODE_PAUSE
 from eventstore.postgres.pools import Pools
+from eventstore.postgres.worker_errors import NodeDownError, from_worker
 
 _LANES = 2
 _RETRY_LANES = 2
@@ -276,7 +277,12 @@ class GroupCommit:
 
 
 async def run_append(connection: Connection, query: bytes, *parameters: object) -> list[Outcome]:
-    cursor = await connection.append_cursor.execute(query, parameters, prepare=True)
+    try:
+        cursor = await connection.append_cursor.execute(query, parameters, prepare=True)
+    except psycopg.errors.InternalError_ as error:
+        if meant := from_worker(error):
+            raise meant from error
+        raise
     [(answers,)] = await cursor.fetchall()
     await connection.retire_if_swollen(sum(len(p) for p in parameters if isinstance(p, str)))
     return decode(answers)

@@ -39,14 +39,6 @@ _REFUSED_LOGIN = re.compile(
     re.IGNORECASE,
 )
 
-# Citus gives these no SQLSTATE of their own. The last three are of a shard that has just moved.
-_LOST_WORKER = re.compile(
-    "failure on connection marked as essential|could not commit transaction|connection not open"
-    "|could not receive query results|could not establish any connections"
-    r"|shard for the given value does not exist|could not find valid entry for shard"
-    r'|relation "eventstore\.\w+_\d+" does not exist'
-)
-
 
 class TransientError(DatabaseError):
     """Postgres refused for a cause that passes: it is read-only, out of room, or was contended."""
@@ -123,11 +115,3 @@ def is_connection_failure(error: psycopg.Error) -> bool:
     if error.sqlstate is None:
         return isinstance(error, psycopg.OperationalError | psycopg.InterfaceError)
     return error.sqlstate.startswith("08") or error.sqlstate in _DISCONNECTED_STATES
-
-
-def is_from_worker(error: psycopg.Error) -> bool:
-    """Whether Citus has lost a worker or a shard, or passes on that a worker is stopping."""
-    is_passed_on = "while executing command on" in (error.diag.context or "")
-    if error.sqlstate == "08006" or (is_passed_on and is_connection_failure(error)):
-        return True
-    return bool(_LOST_WORKER.match(error.diag.message_primary or ""))

@@ -14,11 +14,12 @@ from psycopg_pool import AsyncConnectionPool, PoolClosed, PoolTimeout
 
 from eventstore.capacity.fair_semaphore import FairSemaphore
 from eventstore.errors import DatabaseUnavailableError, OverloadedError
-from eventstore.postgres.address import Address, is_connection_failure, is_from_worker, is_outage
+from eventstore.postgres.address import Address, is_connection_failure, is_outage
 from eventstore.postgres.connection import Connection, Server, configure, connect, fetch
 from eventstore.postgres.schema import LogIdentity
 from eventstore.postgres.sql import SQL
 from eventstore.postgres.watchdog import Sighting, Watchdog
+from eventstore.postgres.worker_errors import NodeDownError, from_worker
 
 T = TypeVar("T")
 
@@ -43,10 +44,6 @@ class Priority(IntEnum):
     READ = 0
     WRITE = 1
     CANCEL = 2
-
-
-class NodeDownError(psycopg.OperationalError):
-    """A cluster's coordinator answered, and could not reach a worker."""
 
 
 class _Connector(Connection):
@@ -310,8 +307,8 @@ class Pool:
                 was_pooled = connection is not None and connection.opened_at < began
                 if was_pooled and isinstance(error, IdleSessionTimeout | ReadOnlySqlTransaction):
                     continue
-                if self.is_distributed and is_from_worker(error):
-                    raise NodeDownError(error.diag.message_primary or "") from error
+                if self.is_distributed and (meant := from_worker(error)):
+                    raise meant from error
                 if is_connection_failure(error):
                     self._outage = error
                 # A standby cancels a read that is in the way of what it has to replay.

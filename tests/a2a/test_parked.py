@@ -8,7 +8,7 @@ from a2a.types import a2a_pb2 as pb
 from eventstore.a2a.handler.active_tasks import MOST_IDLE
 from tests.support.calls import follow_up, on_record, start
 from tests.support.frames import eventually
-from tests.support.postgres import value
+from tests.support.postgres import is_distributed, value
 from tests.support.scripted import ScriptedAgent
 from tests.support.sdk import ANYONE
 
@@ -25,7 +25,9 @@ async def test_waiting_tasks_hold_a_bounded_number_of_coroutines_and_keep_cancel
     await start(handler, *WAITS, **receiver.hook()).closed()
     await asyncio.gather(*(start(handler, *WAITS, name=f"t{n}").closed() for n in range(300)))
     await eventually(lambda: value(sql, PARKED) == 301 - MOST_IDLE)
-    await eventually(lambda: len(asyncio.all_tasks()) < MOST_IDLE + 30)
+    # A pool has five, and on a cluster there are more pools.
+    most = MOST_IDLE + 30 + (5 * 6 if is_distributed(sql) else 0)
+    await eventually(lambda: len(asyncio.all_tasks()) < most)
 
     await store.cancel("t", reason="why")
     assert await receiver.until("canceled") == ["task submitted", "input-required", "canceled"]

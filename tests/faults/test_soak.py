@@ -9,7 +9,7 @@ from eventstore.access.tokens import create_token
 from tests.support.census import counted_server
 from tests.support.light_client import LightClient
 from tests.support.mixed_requests import VISITS, Visitor
-from tests.support.postgres import value
+from tests.support.postgres import is_distributed, value
 
 OWNERS = ("ann", "ben", "cho", "dev")
 # A pool opens its last connections late, and the allocator keeps some of what large bodies took.
@@ -73,6 +73,8 @@ async def test_mixed_requests_leave_memory_coroutines_and_connections_flat(
     # Python's blocks show a leak long before the resident memory does. The caches of timestamps
     # and of the last minute's visits take some.
     allowed = MAY_GROW | {"blocks": 60_000 if is_long else 5_000}
+    # A worker's pool is made on its first use, and has five.
+    allowed["coroutines"] += 2 * 5 if is_distributed(sql) else 0
     tokens = {name: await create_token(store, Role.OPERATOR, name, name) for name in OWNERS}
     with (
         (tmp_path / "log").open("w") as log,

@@ -180,6 +180,20 @@ def append_directly(sql, *frames, expected_version=None):
     assert {verdict for verdict, *_ in json.loads(answers)} == {"stored"}
 
 
+@pytest.mark.parametrize("held_for", [0, 0.5], ids=["briefly", "past the lock timeout"])
+async def test_all_or_none_is_refused_properly_when_its_task_id_was_just_taken(
+    store, url, sql, held_for
+):
+    await store.append(task("earlier"))
+    with psycopg.connect(url) as other:
+        append_directly(other, ("t", "a", task("t", "a")))
+        second = asyncio.create_task(store.append_all([task("t", "b")]))
+        await eventually(lambda: blocked_queries(sql))
+        await asyncio.sleep(held_for)
+    with pytest.raises(errors.InvalidInputError, match="context"):
+        await second
+
+
 def life(name):
     frames = (task(name, name), chunk("x", name), chunk("y", name), status("completed", name))
     return [(name, name, frame) for frame in frames]
