@@ -34,6 +34,8 @@ _WARM = 3
 # To stop a statement takes a new connection, and most end sooner by themselves.
 _ABANDONED_SECONDS = 0.1
 NODE_PAUSE = 0.25
+# Citus has many words for a connection that breaks, and no SQLSTATE. A repeat shows if that was it.
+_DOUBTS = 2
 WAIT_SECONDS: float = 30
 """For how long a call waits for a connection while Postgres is well."""
 
@@ -274,7 +276,7 @@ class Pool:
 
         It does not wait for a worker that is down: that is a `NodeDownError`.
         """
-        began, pause = time.monotonic(), 0.0
+        began, pause, doubts = time.monotonic(), 0.0, _DOUBTS if self.is_distributed else 0
         while True:
             connection = None
             try:
@@ -309,6 +311,9 @@ class Pool:
                     continue
                 if self.is_distributed and (meant := from_worker(error)):
                     raise meant from error
+                if doubts and isinstance(error, psycopg.errors.InternalError_):
+                    doubts -= 1
+                    continue
                 if is_connection_failure(error):
                     self._outage = error
                 # A standby cancels a read that is in the way of what it has to replay.

@@ -12,7 +12,7 @@ from eventstore.log.read_tasks import read_task
 from eventstore.model import drafts
 from eventstore.model.events import Actor, Origin
 from eventstore.store import open_log
-from tests.support.citus import shard_of
+from tests.support.citus import on_insert, shard_of
 from tests.support.citus_nodes import down, own, setting
 from tests.support.frames import (
     chunk,
@@ -212,27 +212,13 @@ async def test_a_commit_that_the_worker_did_not_confirm_is_not_acknowledged(
     server, store, sql, owners
 ):
     await store.append(task(), owner=owners[0])
-    with server.on(server.members[1], sql.info.dbname) as worker:
-        shard = value(
-            worker,
-            "SELECT get_shard_id_for_distribution_column('eventstore.events', "
-            "eventstore.owner_named(%s))",
-            owners[0],
-        )
-        worker.execute(
-            "SET citus.enable_ddl_propagation = off; SET "
-            "citus.enable_manual_changes_to_shards = on;"
-            "CREATE SEQUENCE tries; GRANT USAGE ON tries TO PUBLIC;"
-            "CREATE FUNCTION die() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN "
-            "  IF nextval('public.tries') = 1 THEN PERFORM "
-            "pg_terminate_backend(pg_backend_pid()), pg_sleep(5); END IF;"
-            "  RETURN NULL; END $$;"
-            f"CREATE CONSTRAINT TRIGGER die AFTER INSERT ON eventstore.events_{shard} "
-            "INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION die()"
-        )
+    dying = (
+        "IF nextval('public.tries') = 1 THEN "
+        "PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(5); END IF"
+    )
+    with on_insert(server, sql, owners[0], dying, "DEFERRED") as worker:
         await store.append_all([chunk("once")], owner=owners[0])
         assert value(worker, "SELECT last_value FROM tries") == 2
-        worker.execute("DROP FUNCTION die CASCADE; DROP SEQUENCE tries")
     assert await texts_of(store, owner=owners[0]) == ["once"]
 
 

@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import nullcontext
 
 import pytest
 
@@ -7,7 +8,7 @@ from eventstore.capacity.fair_semaphore import Line
 from eventstore.executions.sql import SQL as EXECUTIONS
 from eventstore.store import open_log
 from tests.support.api import api_server
-from tests.support.citus import shard_of, two_shards_on
+from tests.support.citus import on_insert, shard_of, two_shards_on
 from tests.support.citus_nodes import down, frozen
 from tests.support.frames import (
     child,
@@ -122,3 +123,17 @@ async def test_heartbeats_go_on_while_a_node_is_down(server, store, sql):
         for _ in range(2):
             await db.write(EXECUTIONS["beat"], beat)
         assert value(sql, "SELECT beat_at FROM eventstore.replicas") > first
+
+
+@pytest.mark.parametrize(("failures", "is_stored"), [(1, True), (99, False)])
+async def test_an_error_that_citus_gives_no_name_is_believed_only_if_it_stays(
+    server, store, sql, owners, failures, is_stored
+):
+    await store.append(task(), owner=owners[0])
+    failing = f"IF nextval('public.tries') <= {failures} THEN RAISE 'new words'; END IF"
+    with (
+        on_insert(server, sql, owners[0], failing),
+        nullcontext() if is_stored else pytest.raises(errors.DatabaseError, match="new words"),
+    ):
+        await store.append_all([chunk("once")], owner=owners[0])
+    assert await texts_of(store, owner=owners[0]) == ["once"] * is_stored

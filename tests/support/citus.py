@@ -197,6 +197,25 @@ def node_of(sql, owner):
     return value(sql, placement, shard_of(sql, owner))
 
 
+@contextmanager
+def on_insert(server, sql, owner, statement, when="IMMEDIATE"):
+    """Their worker runs it for each new event of their shard. It may count in `tries`."""
+    [member] = [one for one in server.members if one.host == node_of(sql, owner)]
+    with server.on(member, sql.info.dbname) as worker:
+        worker.execute(
+            "SET citus.enable_ddl_propagation = off;"
+            "SET citus.enable_manual_changes_to_shards = on;"
+            "CREATE SEQUENCE tries; GRANT USAGE ON tries TO PUBLIC;"
+            "CREATE FUNCTION meddle() RETURNS trigger LANGUAGE plpgsql "
+            f"AS $$ BEGIN {statement}; RETURN NULL; END $$;"
+            "CREATE CONSTRAINT TRIGGER meddle AFTER INSERT "
+            f"ON eventstore.events_{shard_of(sql, owner)} "
+            f"INITIALLY {when} FOR EACH ROW EXECUTE FUNCTION meddle()"
+        )
+        yield worker
+        worker.execute("DROP FUNCTION meddle CASCADE; DROP SEQUENCE tries")
+
+
 def _new_owners(sql):
     for name in (f"owner-{number}" for number in range(100)):
         sql.execute("SELECT eventstore.enter_name(%s, '')", [name])
