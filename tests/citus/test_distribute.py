@@ -72,7 +72,7 @@ async def test_the_workers_get_the_rows_and_the_coordinator_keeps_none(server, p
     assert (found.changed, found.shards, len(found.workers)) == (True, 4, 2)
     left = "SELECT sum(pg_relation_size(logicalrelid)) FROM pg_dist_partition"
     assert value(plain, left) == 0
-    held = "SELECT count(DISTINCT nodename) FROM citus_shards WHERE shardid IN ({})"
+    held = "SELECT count(DISTINCT (nodename, nodeport)) FROM citus_shards WHERE shardid IN ({})"
     shards = (
         "SELECT get_shard_id_for_distribution_column('eventstore.events', digest) FROM "
         "eventstore.owners"

@@ -57,10 +57,10 @@ async def test_a_node_is_added_and_the_shards_are_moved(server, url, sql, rounds
             for _ in range((rounds + 2) // 3):
                 await run(
                     "SELECT citus_set_node_property(%s, %s::integer, 'shouldhaveshards', true)",
-                    *added[1:3],
+                    *added.address,
                 )
                 await run("SELECT rebalance_table_shards(rebalance_strategy => 'by_shard_count')")
                 assert value(admin, shards, added.host) > 0
                 await run("SELECT citus_drain_node(%s, %s::integer)", added.host, added.port)
                 assert value(admin, shards, added.host) == 0
-        admin.execute("SELECT citus_remove_node(%s, %s::integer)", added[1:3])
+        admin.execute("SELECT citus_remove_node(%s, %s::integer)", added.address)

@@ -121,10 +121,10 @@ class CitusServer(Server):
         coordinator, *workers = self.members
         with self.on(coordinator, name) as connection:
             connection.execute(
-                "SELECT citus_set_coordinator_host(%s, %s::integer)", coordinator[1:3]
+                "SELECT citus_set_coordinator_host(%s, %s::integer)", coordinator.address
             )
             for worker in workers:
-                connection.execute("SELECT citus_add_node(%s, %s::integer)", worker[1:3])
+                connection.execute("SELECT citus_add_node(%s, %s::integer)", worker.address)
             connection.execute("SET citus.enable_alter_role_set_propagation = off")
             connection.execute(f"ALTER DATABASE {name} SET citus.shard_count = {self.shards}")
 
@@ -192,15 +192,15 @@ def shard_of(sql, owner):
 
 
 def node_of(sql, owner):
-    """The host of the worker that has an owner's rows."""
-    placement = "SELECT nodename FROM pg_dist_shard_placement WHERE shardid = %s"
-    return value(sql, placement, shard_of(sql, owner))
+    """The host and the port of the worker that has an owner's rows."""
+    placement = "SELECT nodename, nodeport FROM pg_dist_shard_placement WHERE shardid = %s"
+    return sql.execute(placement, [shard_of(sql, owner)]).fetchone()
 
 
 @contextmanager
 def on_insert(server, sql, owner, statement, when="IMMEDIATE"):
     """Their worker runs it for each new event of their shard. It may count in `tries`."""
-    [member] = [one for one in server.members if one.host == node_of(sql, owner)]
+    [member] = [one for one in server.members if one.address == node_of(sql, owner)]
     with server.on(member, sql.info.dbname) as worker:
         worker.execute(
             "SET citus.enable_ddl_propagation = off;"
@@ -224,19 +224,19 @@ def _new_owners(sql):
 
 def two_shards_on(worker, sql):
     """The name of an owner in each."""
-    there = (name for name in _new_owners(sql) if node_of(sql, name) == worker.host)
+    there = (name for name in _new_owners(sql) if node_of(sql, name) == worker.address)
     first = next(there)
     return first, next(name for name in there if shard_of(sql, name) != shard_of(sql, first))
 
 
 def an_owner_on_each(server, sql):
     """Names, in the order of the workers."""
-    found, hosts = {}, [worker.host for worker in server.members[1:]]
+    found, addresses = {}, [worker.address for worker in server.members[1:]]
     for name in _new_owners(sql):
         found.setdefault(node_of(sql, name), name)
-        if len(found) == len(hosts):
+        if len(found) == len(addresses):
             break
-    return [found[host] for host in hosts]
+    return [found[address] for address in addresses]
 
 
 async def after_restoring(server, url):

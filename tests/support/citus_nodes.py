@@ -41,6 +41,10 @@ class Member(NamedTuple):
     node: "CitusNode | None" = None
     """If it is this run's own, so that a test may crash it."""
 
+    @property
+    def address(self):
+        return self.host, self.port
+
 
 class CitusNode(Node):
     is_durable = True
