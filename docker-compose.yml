@@ -20,7 +20,7 @@ x-store: &store
 x-node: &node
   image: citusdata/citus:13.2.0
   profiles: [citus]
-  command: [postgres, -c, wal_level=logical, -c, jit=off]
+  command: [postgres, -c, wal_level=logical, -c, jit=off, -c, max_connections=400]
   environment:
     POSTGRES_USER: eventstore
     POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-eventstore}
