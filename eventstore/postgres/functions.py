@@ -27,9 +27,11 @@ def change_form(connection: Connection, *, distributed: bool) -> None:
     [grants] = execute(connection, SQL["grants"])
     # Citus cannot distribute a table that functions depend on, and some change their kind.
     execute(connection, SQL["drop_functions"])
-    keys = "citus/keys.sql" if distributed else "citus/keys_back.sql"
-    _run_file(connection, keys, distributed=distributed)
+    for name in ["keys"] if distributed else ["mend_dump", "keys_back"]:
+        _run_file(connection, f"citus/{name}.sql", distributed=distributed)
     apply_functions(connection, distributed=distributed)
+    if not distributed:
+        execute(connection, SQL["refold_cut_contexts"])
     for grant in grants:
         execute(connection, grant.encode())
 

@@ -28,6 +28,8 @@ EVERY_NODE = -1
 
 _OWNERS, _OWNER_SECONDS = 200_000, 300
 _SHARD_SECONDS = 2
+# A coordinator that hangs is not to be waited out twice.
+_PATIENCE = 1
 
 
 class Homes:
@@ -71,12 +73,11 @@ class Homes:
         if not due:
             return
         self._wanted |= due
-        async with self._asking:
-            if self._wanted.isdisjoint(due):
-                return
-            wanted, self._wanted = self._wanted, set()
-            with suppress(DatabaseError):
-                await self._pool.run(lambda one: self.by_shard(one, wanted), owner=None)
+        with suppress(DatabaseError, TimeoutError):
+            async with asyncio.timeout(_PATIENCE), self._asking:
+                if not self._wanted.isdisjoint(due):
+                    wanted, self._wanted = self._wanted, set()
+                    await self._pool.run(lambda one: self.by_shard(one, wanted), owner=None)
 
     async def by_shard(self, connection: Connection, owners: Collection[Owner]) -> list[set[bytes]]:
         """Their digests as they are now, those of each shard together."""

@@ -28,6 +28,8 @@ _BY_WORDS: dict[str, type[psycopg.Error]] = {
     "canceling statement due to lock timeout": errors.LockNotAvailable,
     "deadlock detected|canceling the transaction since it was involved": errors.DeadlockDetected,
     "could not extend file": errors.DiskFull,
+    "out of (shared )?memory": errors.OutOfMemory,
+    "cannot execute .* in a read-only transaction": errors.ReadOnlySqlTransaction,
     "terminating connection": NodeDownError,
 }
 

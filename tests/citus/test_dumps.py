@@ -7,7 +7,7 @@ import pytest
 
 from eventstore import EventStore
 from eventstore.postgres.binaries import installations
-from tests.support.frames import task
+from tests.support.frames import chunk, record, task, texts_of
 from tests.support.load import under_load
 from tests.support.postgres import migrate_now, switch_guards_off
 
@@ -35,6 +35,37 @@ async def test_a_dump_that_has_only_some_of_a_seal_is_restored_whole(
         verified = await copy.verify()
         assert (verified.problem, verified.events) == (None, 300)
         assert len([item async for item in copy.feed(owner=None, follow=False)]) == 300
+
+
+@pytest.mark.parametrize("is_sealed", [True, False])
+async def test_what_came_too_late_for_its_name_is_left_out_of_a_restored_dump(
+    server, store, url, sql, is_sealed
+):
+    await record(store, task(), chunk("early"), owner="old")
+    assert (await store.verify()).ok
+    if not is_sealed:
+        sql.execute("SELECT pg_advisory_lock(hashtextextended('eventstore sealer', 0))")
+    await record(store, task(), chunk("late"), owner="new")
+    await store.append(task("late"), owner="old", subject="newcomer")
+    await store.append(chunk("later", append=True), owner="old")
+    await store.append(task("other", "elsewhere"), owner="old")
+    if is_sealed:
+        await store.update_search_index()
+    switch_guards_off(sql)
+    sql.execute("DELETE FROM eventstore.names WHERE name IN ('new', 'newcomer')")
+
+    async with restored(server, url) as copy:
+        sql.execute("SELECT pg_advisory_unlock_all()")
+        await copy.update_search_index()
+        verified = await copy.verify()
+        assert (verified.problem, verified.events) == (None, 3)
+        assert {one.task_id for one in (await copy.tasks(owner=None)).items} == {"t", "other"}
+        assert await texts_of(copy, owner="old") == ["early"]
+        assert not (await copy.search("late", owner=None)).items
+        assert len((await copy.search("early", owner=None)).items) == 1
+        await record(copy, task(), owner="new")
+        await record(copy, task("late"), chunk("again", append=True), owner="old")
+        assert (await copy.verify()).ok
 
 
 async def test_a_dump_under_writers_is_restored_whole(server, url):

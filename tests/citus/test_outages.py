@@ -6,6 +6,7 @@ import pytest
 from eventstore import EventStore, errors
 from eventstore.capacity.fair_semaphore import Line
 from eventstore.executions.sql import SQL as EXECUTIONS
+from eventstore.postgres.address import TransientError
 from eventstore.store import open_log
 from tests.support.api import api_server
 from tests.support.citus import on_insert, shard_of, two_shards_on
@@ -137,3 +138,21 @@ async def test_an_error_that_citus_gives_no_name_is_believed_only_if_it_stays(
     ):
         await store.append_all([chunk("once")], owner=owners[0])
     assert await texts_of(store, owner=owners[0]) == ["once"] * is_stored
+
+
+@pytest.mark.parametrize(
+    "words", ["out of memory", "cannot execute COPY in a read-only transaction"]
+)
+async def test_a_workers_passing_trouble_is_known_by_its_words(server, url, sql, owners, words):
+    async with EventStore(url, outage_timeout=0.2) as store:
+        with on_insert(server, sql, owners[0], f"RAISE '{words}'"), pytest.raises(TransientError):
+            await store.append_all([task()], owner=owners[0])
+
+
+async def test_a_lookup_does_not_wait_for_a_coordinator_that_hangs(server, store, owners):
+    homes = (await open_log(store)).db.pools.homes
+    await homes.find(owners[:1])
+    with frozen(server.members[0]):
+        await homes.find(owners[1:])
+    # It was left to itself, and not cut off as a connection that hangs.
+    await eventually(lambda: homes.node_of(owners[1]))
