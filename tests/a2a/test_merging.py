@@ -121,6 +121,12 @@ def as_text(frames, name):
     ]
 
 
+def as_sent(frame):
+    """Protobuf leaves the last three zeros off the time of a cancel that falls on a millisecond."""
+    is_cancel = state_of(*frame.values()) == "TASK_STATE_CANCELED"
+    return frame_json(proto(frame)) if is_cancel else frame
+
+
 def content_of(task):
     return to_text([task["status"]["state"], task.get("artifacts"), task.get("metadata")])
 
@@ -148,7 +154,8 @@ async def test_the_frames_and_the_task_are_those_of_a_run_that_is_not_merged(mak
         async with aclosing(elsewhere.subscribe(name, after=TaskVersion(0))) as again:
             assert [(await anext(again)).event for _ in frames] == stream.frames
         events = [event for event in await events_of(store, name) if event.version]
-        assert [frame for event in events for frame in event.frames][: len(frames)] == frames
+        stored = [as_sent(frame) for event in events for frame in event.frames]
+        assert stored[: len(frames)] == frames
         merges.update(event.type for event in events if "sent" in event.payload)
         task = task_json(await handler.on_get_task(pb.GetTaskRequest(id=name), ANYONE))
         [branch] = (await store.branches(name)).branches
