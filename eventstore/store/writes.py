@@ -102,5 +102,6 @@ class Writing(Connected):
     def _writer(
         self, owner: str, agent: str | None, actor: Actor | None, subject: str | None
     ) -> Origin:
+        check_name("owner", owner)
         agent = self._agent if agent is None else check_name("agent", agent)
         return Origin(owner, agent, actor or Actor("agent", agent), subject, uploads=self._uploads)

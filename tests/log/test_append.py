@@ -253,6 +253,12 @@ async def test_awkward_ids_work(store, name):
     assert [b.task_id for b in (await store.branches(name, owner=name)).branches] == [name]
 
 
+async def test_an_owner_that_is_not_text_is_a_clear_error(store):
+    for write in (store.append(task(), owner=["a"]), store.append_all([task()], owner=["a"])):
+        with pytest.raises(errors.InvalidInputError, match="owner must be text, not list"):
+            await write
+
+
 @pytest.mark.parametrize(
     ("name", "cause"),
     [("x" * 256, "limit is 255"), ("a\0b", "NUL"), ("\ud800", "surrogate|string")],
