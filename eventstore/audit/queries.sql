@@ -3,20 +3,21 @@
 coalesce(sum(model_calls), 0) AS model_calls, coalesce(sum(input_tokens), 0) AS input_tokens,
 coalesce(sum(output_tokens), 0) AS output_tokens, sum(cost) AS cost, coalesce(sum(unpriced_calls), 0) AS unpriced_calls
 
--- name: facts_of
--- Part of `stats`: what is added up of the tasks that pass the conditions between this and the next.
-SELECT CASE WHEN %(by_agent)s THEN t.agent END AS agent, CASE WHEN %(by_version)s THEN t.card_version END AS version,
-       CASE WHEN %(by_state)s THEN t.outcome END AS state, CASE WHEN %(by_owner)s THEN t.owner END AS owner,
-       CASE WHEN %(by_day)s THEN (t.created_at AT TIME ZONE 'UTC')::date END AS day, t.outcome,
-       CASE WHEN t.outcome IS NOT NULL THEN t.seconds::float END AS seconds, s.*
-FROM (
-    SELECT t.owner, t.task_id, t.agent, t.card_version, t.outcome, t.seconds, d.created_at
-    FROM eventstore.measured_tasks {task_with_dates}
+-- name: measured
+-- Part of `stats`, like the next two.
+SELECT t.owner, t.task_id, t.agent, t.card_version, t.outcome, t.seconds, d.created_at
+FROM eventstore.measured_tasks {task_with_dates}
 
 -- name: with_spending
-) t LEFT JOIN LATERAL (
+LEFT JOIN LATERAL (
     SELECT *, row_number() OVER () AS nth FROM eventstore.spending_of(t.owner, t.task_id, %(by_model)s, %(owner)s::text IS NULL)
 ) s ON true
+
+-- name: facts
+CASE WHEN %(by_agent)s THEN t.agent END AS agent, CASE WHEN %(by_version)s THEN t.card_version END AS version,
+CASE WHEN %(by_state)s THEN t.outcome END AS state, CASE WHEN %(by_owner)s THEN t.owner END AS owner,
+CASE WHEN %(by_day)s THEN (t.created_at AT TIME ZONE 'UTC')::date END AS day, t.outcome,
+CASE WHEN t.outcome IS NOT NULL THEN t.seconds::float END AS seconds, s.*
 
 -- name: stats, of owner
 -- A row for each group, and one for the total. By model, a task is in a group for each of its models,
@@ -25,16 +26,18 @@ FROM (
 -- It takes the listed tasks, and the requests that made none. Such a request has only the time at which it
 -- came. The other conditions on time say nothing new, but lead to an index.
 WITH facts AS MATERIALIZED (
-    {facts_of} WHERE {task_is_listed}
-      AND (NOT %(by_source)s OR %(created_after)s::timestamptz IS NULL OR t.created_at >= %(created_after)s)
-      AND (%(by_source)s OR %(active_after)s::timestamptz IS NULL OR t.ended_at >= %(active_after)s
-           OR t.ended_at IS NULL AND (t.state IS NOT NULL OR t.requested_at IS NOT NULL))
-    {with_spending}
+    SELECT {facts} FROM (
+        {measured} WHERE {task_is_listed}
+        AND (NOT %(by_source)s OR %(created_after)s::timestamptz IS NULL OR t.created_at >= %(created_after)s)
+        AND (%(by_source)s OR %(active_after)s::timestamptz IS NULL OR t.ended_at >= %(active_after)s
+             OR t.ended_at IS NULL AND (t.state IS NOT NULL OR t.requested_at IS NOT NULL))
+    ) t {with_spending}
     UNION ALL
-    {facts_of} WHERE %(with_taskless)s AND t.outcome IS NULL AND {task_is_of} AND {task_is_in_scope}
-      AND (%(came_after)s::timestamptz IS NULL OR t.created_at >= %(came_after)s AND d.created_at >= %(came_after)s)
-      AND (%(ended_before)s::timestamptz IS NULL OR d.created_at < %(ended_before)s)
-    {with_spending}
+    SELECT {facts} FROM (
+        {measured} WHERE %(with_taskless)s AND t.outcome IS NULL AND {task_is_of} AND {task_is_in_scope}
+        AND (%(came_after)s::timestamptz IS NULL OR t.created_at >= %(came_after)s AND d.created_at >= %(came_after)s)
+        AND (%(ended_before)s::timestamptz IS NULL OR d.created_at < %(ended_before)s)
+    ) t {with_spending}
 )
 SELECT is_total, k.agent, k.version, k.state, (SELECT name FROM eventstore.names WHERE digest = k.owner) AS owner,
        k.model, k.day, count(outcome) FILTER (WHERE counts) AS tasks,

@@ -33,6 +33,14 @@ def test_every_choice_has_its_reason_and_its_end(distributed):
         assert not marker.search(form_of(file.read_text(), distributed=distributed)), file
 
 
+@pytest.mark.parametrize(("table", "row"), [("contexts", "c"), ("tasks", "t")])
+def test_a_cluster_writes_every_column_of_a_header_in_its_place(sql, table, row):
+    text = (ROOT / "migrations/schema/projections/project.sql").read_text()
+    [values] = re.findall(rf"INSERT INTO eventstore.{table} VALUES \(([^)]*)\)", text)
+    columns = sql.execute(f"SELECT * FROM eventstore.{table}").description
+    assert values.replace(",", " ").split() == [f"{row}.{column.name}" for column in columns]
+
+
 def test_the_tests_that_are_left_out_on_citus_exist():
     for test in (one for tests in NOT_ON_CITUS.values() for one in tests):
         file, _, name = test.partition("::")
