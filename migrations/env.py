@@ -17,7 +17,7 @@ from sqlalchemy import Connection
 from eventstore.environment import database_to_migrate
 from eventstore.errors import DatabaseError, EventStoreError, SchemaIncompatibleError
 from eventstore.postgres.address import Address
-from eventstore.postgres.functions import apply_functions, change_form
+from eventstore.postgres.functions import apply_functions, make_plain
 from eventstore.postgres.migration_session import connected, execute, logger, migrating, retrying
 from eventstore.postgres.schema import SCHEMA_FILES, SCHEMA_VERSION, not_a_store
 from eventstore.postgres.sql import SQL
@@ -37,7 +37,7 @@ def run(address: Address) -> None:
             after = context.get_context().get_current_heads()
             [is_restored] = execute(connection, SQL["is_restored_from_cluster"])
             if is_restored and after == (context.get_head_revision(),):
-                retrying(partial(make_plain, connection))
+                retrying(partial(settle_copy, connection))
             context.config.attributes["has_changed"] = before != after or is_restored
 
 
@@ -101,11 +101,11 @@ def run_revisions(connection: Connection) -> None:
         context.run_migrations()
 
 
-def make_plain(connection: Connection) -> None:
+def settle_copy(connection: Connection) -> None:
     connection.rollback()
     with connection.begin():
         logger.info("Making the copy of a distributed store a plain one")
-        change_form(connection, distributed=False)
+        make_plain(connection)
 
 
 def after_step(ctx: Any, step: MigrationInfo, heads: Collection[str], run_args: object) -> None:

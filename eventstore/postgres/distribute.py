@@ -8,7 +8,7 @@ from eventstore.errors import DatabaseError
 from eventstore.model.distribution import Distribution
 from eventstore.postgres.address import Address
 from eventstore.postgres.cluster_checks import missing_in
-from eventstore.postgres.functions import change_form
+from eventstore.postgres.functions import make_distributed
 from eventstore.postgres.migration_session import connected, execute, logger, migrating, retrying
 from eventstore.postgres.sql import SQL
 
@@ -36,4 +36,4 @@ def _spread(connection: Connection) -> None:
     with connection.begin():
         execute(connection, SQL["begin_on_cluster"])
         logger.info("Copying the tables to the workers")
-        change_form(connection, distributed=True)
+        make_distributed(connection)

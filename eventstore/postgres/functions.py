@@ -1,6 +1,8 @@
 """Making the schema's functions, views and triggers, in the form that the store needs."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from sqlalchemy import Connection
 
@@ -21,17 +23,30 @@ def apply_functions(connection: Connection, *, distributed: bool) -> None:
     execute(connection, SQL["set_version"], SCHEMA_VERSION)
 
 
-def change_form(connection: Connection, *, distributed: bool) -> None:
-    """From plain to distributed, or back. Roles keep what they were granted."""
+def make_distributed(connection: Connection) -> None:
+    with _without_functions(connection, then_distributed=True):
+        _run_file(connection, "citus/keys.sql", distributed=True)
+
+
+def make_plain(connection: Connection) -> None:
+    """For the restored dump of a distributed store."""
+    with _without_functions(connection, then_distributed=False):
+        _run_file(connection, "citus/mend_dump.sql", distributed=False)
+        _run_file(connection, "citus/keys_back.sql", distributed=False)
+    _run_file(connection, "citus/mend_headers.sql", distributed=False)
+
+
+@contextmanager
+def _without_functions(connection: Connection, *, then_distributed: bool) -> Iterator[None]:
+    """Citus cannot distribute a table that functions depend on, and some change their kind.
+
+    Roles keep what they were granted.
+    """
     execute(connection, SQL["lock_store"])
     [grants] = execute(connection, SQL["grants"])
-    # Citus cannot distribute a table that functions depend on, and some change their kind.
     execute(connection, SQL["drop_functions"])
-    for name in ["keys"] if distributed else ["mend_dump", "keys_back"]:
-        _run_file(connection, f"citus/{name}.sql", distributed=distributed)
-    apply_functions(connection, distributed=distributed)
-    if not distributed:
-        execute(connection, SQL["refold_cut_contexts"])
+    yield
+    apply_functions(connection, distributed=then_distributed)
     for grant in grants:
         execute(connection, grant.encode())
 

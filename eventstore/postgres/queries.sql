@@ -15,11 +15,6 @@ SELECT id, hint_secret, schema_version FROM eventstore.log
 -- name: layout
 SELECT ({is_distributed}), ({is_restored_from_cluster})
 
--- name: refold_cut_contexts
--- The end of `citus/mend_dump.sql`.
-SELECT eventstore.refold_context(owner, context_id) FROM eventstore.cut_contexts;
-DROP TABLE eventstore.cut_contexts
-
 -- name: homes
 -- The shard and the node of each of these owners, who are given by name or by digest. An unknown name
 -- gets the empty digest, which nobody has.

@@ -26,7 +26,7 @@ WITH tiled AS (
 INSERT INTO eventstore.unsealed SELECT position - 9223372036854775807, sequence, sequence, owner, context_id FROM unsettled;
 
 -- An event whose name came too late for the dump is itself from after its start. Its context ends before
--- it, as in a dump of one machine. The headers of these are folded again, once there are functions.
+-- it, as in a dump of one machine. `mend_headers.sql` folds the headers of these again.
 CREATE TABLE eventstore.cut_contexts AS
 SELECT owner, context_id, min(sequence) AS sequence
 FROM eventstore.unsealed JOIN eventstore.nameless USING (owner, context_id)
