@@ -14,6 +14,7 @@ import psycopg
 from eventstore.capacity.budget import LARGE, Work
 from eventstore.capacity.fair_semaphore import FairSemaphore
 from eventstore.capacity.offload import in_thread, size_of
+from eventstore.errors import DatabaseError
 from eventstore.log.append_codec import encode, json_array
 from eventstore.log.files import Attachment
 from eventstore.log.group_commit import CONTENTION, GroupCommit, run_append
@@ -28,6 +29,9 @@ from eventstore.model.verdicts import Outcome, Verdict
 from eventstore.postgres.connection import Connection
 from eventstore.postgres.pool import Pool, Priority
 from eventstore.postgres.pools import Pools
+
+# A task id or key that was just taken gets a proper refusal next time.
+_RACES = (*CONTENTION, psycopg.errors.UniqueViolation)
 
 
 class Committer:
@@ -125,14 +129,8 @@ class Committer:
         batch = json_array([text for _, text in encoded])
         deadline = time.monotonic() + self._batch_pools.main.outage_timeout
 
-        async def attempt(connection: Connection) -> list[Outcome] | None:
-            try:
-                outcomes = await run_append(connection, SQL["append_all"], batch, is_trial)
-            # A task id or key that was just taken gets a proper refusal next time.
-            except (*CONTENTION, psycopg.errors.UniqueViolation):
-                if time.monotonic() >= deadline:
-                    raise
-                return None
+        async def attempt(connection: Connection) -> list[Outcome]:
+            outcomes = await run_append(connection, SQL["append_all"], batch, is_trial)
             # Here, because the pool sees this through even if the caller has left.
             if not is_trial and all(outcome.is_accepted for outcome in outcomes):
                 for (draft, text), outcome in zip(encoded, outcomes, strict=True):
@@ -142,9 +140,12 @@ class Committer:
         owner = encoded[0][0].origin.owner
         pool = await self._batch_pools.near(owner)
         while True:
-            async with self._batch_slots[pool].turn(owner):
-                if outcomes := await pool.run(attempt, owner=owner, priority=Priority.WRITE):
-                    return outcomes
+            try:
+                async with self._batch_slots[pool].turn(owner):
+                    return await pool.run(attempt, owner=owner, priority=Priority.WRITE)
+            except DatabaseError as error:
+                if not isinstance(error.__cause__, _RACES) or time.monotonic() >= deadline:
+                    raise
 
     def _committed(self, draft: Draft, outcome: Outcome, size: int) -> None:
         # Those who wait are told first. A refused write, and a key that is kept, are sealed too.

@@ -29,7 +29,7 @@ from eventstore.postgres.connection import Connection
 from eventstore.postgres.homes import Node
 from eventstore.postgres.pool import NODE_PAUSE
 from eventstore.postgres.pools import Pools
-from eventstore.postgres.worker_errors import NodeDownError, from_worker
+from eventstore.postgres.worker_errors import NodeDownError
 
 _LANES = 2
 _RETRY_LANES = 2
@@ -277,12 +277,7 @@ class GroupCommit:
 
 
 async def run_append(connection: Connection, query: bytes, *parameters: object) -> list[Outcome]:
-    try:
-        cursor = await connection.append_cursor.execute(query, parameters, prepare=True)
-    except psycopg.errors.InternalError_ as error:
-        if meant := from_worker(error):
-            raise meant from error
-        raise
+    cursor = await connection.append_cursor.execute(query, parameters, prepare=True)
     [(answers,)] = await cursor.fetchall()
     await connection.retire_if_swollen(sum(len(p) for p in parameters if isinstance(p, str)))
     return decode(answers)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Awaitable, Callable, Hashable
 from copy import copy
 from enum import IntEnum
+from functools import partial
 from typing import Any, TypeVar
 
 import psycopg
@@ -19,7 +20,7 @@ from eventstore.postgres.connection import Connection, Server, configure, connec
 from eventstore.postgres.schema import LogIdentity
 from eventstore.postgres.sql import SQL
 from eventstore.postgres.watchdog import Sighting, Watchdog
-from eventstore.postgres.worker_errors import NodeDownError, from_worker
+from eventstore.postgres.worker_errors import NodeDownError, on_a_cluster
 
 T = TypeVar("T")
 
@@ -276,7 +277,9 @@ class Pool:
 
         It does not wait for a worker that is down: that is a `NodeDownError`.
         """
-        began, pause, doubts = time.monotonic(), 0.0, _DOUBTS if self.is_distributed else 0
+        began, pause, doubts = time.monotonic(), 0.0, 0
+        if self.is_distributed:
+            work, doubts = partial(on_a_cluster, work), _DOUBTS
         while True:
             connection = None
             try:
@@ -284,12 +287,7 @@ class Pool:
                 self._outage = None
                 self._watchdog.watch(connection)
                 try:
-                    connection.unfinished_commit = None
-                    result = await work(connection)
-                    if connection.unfinished_commit:
-                        # Its repeat waits for the locks that the commit still holds there.
-                        raise NodeDownError(connection.unfinished_commit)
-                    return result
+                    return await work(connection)
                 except ReadOnlySqlTransaction:
                     # This session may stay read-only after the database takes writes again.
                     await connection.close()
@@ -309,8 +307,6 @@ class Pool:
                 was_pooled = connection is not None and connection.opened_at < began
                 if was_pooled and isinstance(error, IdleSessionTimeout | ReadOnlySqlTransaction):
                     continue
-                if self.is_distributed and (meant := from_worker(error)):
-                    raise meant from error
                 if doubts and isinstance(error, psycopg.errors.InternalError_):
                     doubts -= 1
                     continue
