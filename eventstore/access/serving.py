@@ -18,7 +18,7 @@ from eventstore.log.read_events import read_events
 from eventstore.model.events import Note, Page
 from eventstore.model.limits import check_name
 from eventstore.model.placeholders import Placeholder
-from eventstore.postgres.homes import EVERY_NODE, Node
+from eventstore.postgres.homes import Node
 from eventstore.projections import lookup
 from eventstore.projections.cursor import Position, cursor_parameters
 from eventstore.projections.empty_list import ReadList, explain_empty_list
@@ -48,10 +48,8 @@ class ServerReads:
 
     async def node_for(self, caller: Hashable) -> Node:
         """Where an owner's requests go. Any other caller's may go anywhere."""
-        db = (await self._open()).db
-        if isinstance(caller, str):
-            return await db.pools.homes.node_for([caller])
-        return EVERY_NODE if db.is_distributed else None
+        homes = (await self._open()).db.pools.homes
+        return await homes.node_for([caller] if isinstance(caller, str) else None)
 
     async def file_text(self, file: Placeholder) -> AsyncGenerator[str, None]:
         """The base64 that a placeholder stands for."""

@@ -8,12 +8,13 @@ poll covers notifications that never arrive. However many wait, this takes one c
 import asyncio
 import hashlib
 import secrets
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import psycopg
 
-from eventstore.capacity.background import wait_at_most
+from eventstore.capacity.background import Background, wait_at_most
 from eventstore.errors import DatabaseError
 from eventstore.log.read_tasks import Change
 from eventstore.log.sql import SQL
@@ -25,6 +26,7 @@ from eventstore.model.verdicts import Outcome, Verdict
 from eventstore.postgres.address import Address
 from eventstore.postgres.connection import connect_without_timeouts
 from eventstore.postgres.database import Database
+from eventstore.postgres.homes import Node
 
 FEED = ("", "")
 """The owner and task to watch for new positions in the ledger. No task has an empty id."""
@@ -54,7 +56,8 @@ class Notifications:
         self._is_urgent = asyncio.Event()
         self._unsent: set[str] = set()
         self._sending: asyncio.Task[None] | None = None
-        self._receiving: list[asyncio.Task[None]] = []
+        self._receiving = Background()
+        self._is_closed = False
 
     def announce(self, draft: Draft, outcome: Outcome, size: int) -> None:
         """Tell of a draft that has been committed."""
@@ -84,8 +87,9 @@ class Notifications:
 
     @contextmanager
     def watch(self, owner: str, task_id: str, version: int | None) -> Iterator[Watch]:
-        if not self._receiving:
-            self._receiving = [asyncio.create_task(run()) for run in (self._listen, self._poll)]
+        if not (self._receiving.tasks or self._is_closed):
+            self._receiving.start(self._listen())
+            self._receiving.start(self._poll())
         token = self._token(owner, task_id, ending=version is None)
         topic = self._topics.get(token) or self._topics.setdefault(token, Topic(owner, task_id))
         watch = topic.add(version)
@@ -104,9 +108,9 @@ class Notifications:
 
     async def close(self) -> None:
         await self.flush()
-        for task in self._receiving:
-            task.cancel()
-        await asyncio.gather(*self._receiving, return_exceptions=True)
+        self._is_closed = True
+        self._receiving.abandon()
+        await self._receiving.finish()
 
     def wake_all(self) -> None:
         for token in self._topics:
@@ -154,12 +158,21 @@ class Notifications:
             await asyncio.sleep(_RECONNECT_PAUSE)
 
     async def _poll(self) -> None:
+        """On a cluster, each node is asked by itself, so that one which is down delays no other."""
+        homes = self._db.pools.homes
+        asking: dict[Node, asyncio.Task[None]] = {}
         while True:
             await asyncio.sleep(self._poll_interval)
-            topics = list(self._topics.values())
-            if not topics:
-                continue
-            wanted = [topic.owner for topic in topics], [topic.task_id for topic in topics]
-            with suppress(DatabaseError):
-                for number, version, is_over in await self._db.rows(SQL["heads"], wanted):
-                    topics[number - 1].wake_those_behind(version, is_over=is_over)
+            await homes.find(topic.owner for topic in self._topics.values())
+            topics = defaultdict[Node, list[Topic]](list)
+            for topic in self._topics.values():
+                topics[homes.node_of(topic.owner)].append(topic)
+            for node, there in topics.items():
+                if node not in asking or asking[node].done():
+                    asking[node] = self._receiving.start(self._wake_those_behind(there))
+
+    async def _wake_those_behind(self, topics: list[Topic]) -> None:
+        wanted = [topic.owner for topic in topics], [topic.task_id for topic in topics]
+        with suppress(DatabaseError):
+            for number, version, is_over in await self._db.rows(SQL["heads"], wanted):
+                topics[number - 1].wake_those_behind(version, is_over=is_over)

@@ -55,10 +55,12 @@ class Homes:
         for owner in owners:
             self._near.pop(owner, None)
 
-    async def node_for(self, owners: Collection[Owner]) -> Node:
-        """The one that has them all, or else `EVERY_NODE`."""
+    async def node_for(self, owners: Collection[Owner] | None) -> Node:
+        """The one that has them all, or else `EVERY_NODE`. None stands for all owners."""
         if not self._pool.is_distributed:
             return None
+        if owners is None:
+            return EVERY_NODE
         await self.find(owners)
         nodes = set(map(self.node_of, owners)) or {None}
         return nodes.pop() if len(nodes) == 1 else EVERY_NODE
@@ -66,6 +68,8 @@ class Homes:
     async def find(self, owners: Iterable[Owner]) -> None:
         """Those that are not known, in one query with what others wait for. A failure is left to
         the caller's own statement to report."""
+        if not self._pool.is_distributed:
+            return
         due = {owner for owner in owners if owner not in self._near and _can_be_sent(owner)}
         if time.monotonic() >= self._nodes_due_at:
             self._nodes_due_at = time.monotonic() + _SHARD_SECONDS

@@ -1,9 +1,13 @@
 import asyncio
 from contextlib import nullcontext
+from uuid import uuid4
 
 import pytest
+from a2a.server.cluster import TaskVersion
+from a2a.types.a2a_pb2 import TASK_STATE_CANCELED
 
 from eventstore import EventStore, errors
+from eventstore.a2a import EventSourcedEventStream
 from eventstore.capacity.fair_semaphore import Line
 from eventstore.executions.sql import SQL as EXECUTIONS
 from eventstore.postgres.address import TransientError
@@ -17,12 +21,11 @@ from tests.support.frames import (
     events_of,
     eventually,
     record,
+    status,
     task,
     texts_of,
 )
 from tests.support.postgres import value
-
-UUID = "3f2c1a9e-5b7d-4e08-9c31-6a4d8e2f7b10"
 
 
 @pytest.mark.parametrize("is_frozen", [False, True], ids=["crashed", "frozen"])
@@ -43,7 +46,7 @@ async def test_a_node_that_is_down_is_an_outage_for_its_owners_alone(
             await asyncio.sleep(0.3)
 
             async with asyncio.timeout(20):
-                await record(store, task(UUID, "new"), child("helper", "t"), owner=well)
+                await record(store, task(str(uuid4()), "new"), child("helper", "t"), owner=well)
                 await store.append_all([chunk("during", append=True)], owner=well)
                 await store.cancel("t", owner=well, reason="enough")
                 assert await texts_of(store, owner=well) == ["before", "during"]
@@ -61,6 +64,31 @@ async def test_a_node_that_is_down_is_an_outage_for_its_owners_alone(
             assert not waiting.done()
         await waiting
         assert (await store.verify()).ok
+
+
+@pytest.mark.parametrize("is_frozen", [False, True], ids=["crashed", "frozen"])
+async def test_a_stream_that_polls_hears_of_a_cancel_while_another_node_is_down(
+    server, store, url, proxy, owners, is_frozen
+):
+    proxy.go_down()
+    async with EventStore(url, listen_url=proxy.url, poll_interval=0.05) as deaf:
+        streams = []
+        for owner in owners:
+            await record(store, task(name="working"), chunk("one"), owner=owner)
+            stream = EventSourcedEventStream(deaf, owner_resolver=lambda _, owner=owner: owner)
+            streams.append(stream.subscribe("t", after=TaskVersion(1)))
+            await anext(streams[-1])
+        well, unlucky = (asyncio.create_task(anext(stream)) for stream in streams)
+        await asyncio.sleep(0.2)
+        with frozen(server.members[2]) if is_frozen else down(server, server.members[2]):
+            await asyncio.sleep(0.2)
+            await store.cancel("t", owner=owners[0])
+            await asyncio.wait_for(well, 20)
+        await store.cancel("t", owner=owners[1])
+        for ending in await asyncio.gather(well, unlucky):
+            assert ending.event.status.state == TASK_STATE_CANCELED
+        for stream in streams:
+            assert await anext(stream, None) is None
 
 
 async def test_an_owner_who_has_moved_is_not_held_up_by_the_worker_that_they_left(
@@ -118,7 +146,7 @@ async def test_an_outage_of_a_node_ends_in_an_error_that_names_it(server, url, o
 
 
 async def test_heartbeats_go_on_while_a_node_is_down(server, store, sql):
-    db, beat = (await open_log(store)).db, (UUID, "agent", "10 s", "2 s")
+    db, beat = (await open_log(store)).db, (uuid4(), "agent", "10 s", "2 s")
     [(first, *_)] = await db.write(EXECUTIONS["beat"], beat)
     with down(server, server.members[1]):
         for _ in range(2):
@@ -147,6 +175,16 @@ async def test_a_workers_passing_trouble_is_known_by_its_words(server, url, sql,
     async with EventStore(url, outage_timeout=0.2) as store:
         with on_insert(server, sql, owners[0], f"RAISE '{words}'"), pytest.raises(TransientError):
             await store.append_all([task()], owner=owners[0])
+
+
+async def test_any_write_waits_for_a_worker_that_is_read_only(server, store, sql, owners):
+    await record(store, task(), chunk("secret"), status("completed"), owner=owners[0])
+    refusal = "RAISE 'cannot execute COPY in a read-only transaction'"
+    with on_insert(
+        server, sql, owners[0], f"IF nextval('public.tries') < 9 THEN {refusal}; END IF"
+    ):
+        await store.redact(task_id="t", owner=owners[0], reason="asked")
+    assert (await events_of(store, owner=owners[0]))[1].payload is None
 
 
 async def test_a_lookup_does_not_wait_for_a_coordinator_that_hangs(server, store, owners):
