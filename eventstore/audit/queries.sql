@@ -31,9 +31,11 @@ WITH facts AS MATERIALIZED (
         AND (NOT %(by_source)s OR %(created_after)s::timestamptz IS NULL OR t.created_at >= %(created_after)s)
         AND (%(by_source)s OR %(active_after)s::timestamptz IS NULL OR t.ended_at >= %(active_after)s
              OR t.ended_at IS NULL AND (t.state IS NOT NULL OR t.requested_at IS NOT NULL))
-    ) t {with_spending}
-    UNION ALL
-    SELECT {facts} FROM (
+    -- if distributed: Citus joins no function to a union. To plan the join twice takes a millisecond more
+    ) t {with_spending} UNION ALL SELECT {facts} FROM (
+    -- else
+        UNION ALL
+    -- end if
         {measured} WHERE %(with_taskless)s AND t.outcome IS NULL AND {task_is_of} AND {task_is_in_scope}
         AND (%(came_after)s::timestamptz IS NULL OR t.created_at >= %(came_after)s AND d.created_at >= %(came_after)s)
         AND (%(ended_before)s::timestamptz IS NULL OR d.created_at < %(ended_before)s)

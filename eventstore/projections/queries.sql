@@ -300,11 +300,19 @@ ORDER BY context_id, owner OFFSET %(step)s LIMIT 1
 AND context_id >= %(after_context)s AND (%(last_context)s::text IS NULL OR context_id <= %(last_context)s)
 AND (%(last_context)s::text IS NULL OR (context_id, owner) <= (%(last_context)s, %(last_owner)s))
 
+-- name: whole_row
+-- Part of the next: the row `r` as one value.
+-- if distributed: on a shard, it would be of that shard's own type
+ROW(r.*)
+-- else
+r
+-- end if
+
 -- name: drift
 -- The number of events in a range of contexts, and the headers there that are not their fold. One
 -- statement sees events and projections as of one moment, so it needs no lock.
 WITH ranged AS NOT MATERIALIZED (
-    SELECT e.context_id, e.owner, e.task_id, e.sequence, ROW(e.*)::eventstore.events AS e FROM eventstore.events e
+    SELECT context_id, owner, task_id, sequence, {whole_row}::eventstore.events AS e FROM eventstore.events r
     WHERE {in_range}
 ), folded_contexts AS
 -- if distributed: a shard must compare its rows itself, since the nodes have no common moment
@@ -317,10 +325,10 @@ NOT MATERIALIZED
     SELECT context_id, owner, task_id, eventstore.with_moves(eventstore.fold_task(e ORDER BY sequence)) AS header
     FROM ranged WHERE task_id <> '' GROUP BY context_id, owner, task_id
 ), stored_contexts AS (
-    SELECT context_id, owner, ROW(c.*)::eventstore.contexts AS header FROM eventstore.contexts c
+    SELECT context_id, owner, {whole_row}::eventstore.contexts AS header FROM eventstore.contexts r
     WHERE {in_range}
 ), stored_tasks AS (
-    SELECT context_id, owner, task_id, ROW(t.*)::eventstore.tasks AS header FROM eventstore.tasks t
+    SELECT context_id, owner, task_id, {whole_row}::eventstore.tasks AS header FROM eventstore.tasks r
     WHERE {in_range} AND first_sequence > 0
 ), differing AS MATERIALIZED (
     SELECT context_id, owner, NULL AS task_id, to_jsonb(f.header) AS folded, to_jsonb(s.header) AS stored
