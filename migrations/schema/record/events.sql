@@ -1,7 +1,9 @@
 -- A redaction with this scope covers no event before this one.
 CREATE OR REPLACE FUNCTION eventstore.covers_from(scope json) RETURNS bigint
-LANGUAGE sql IMMUTABLE
-RETURN coalesce((SELECT min(listed::bigint) FROM json_array_elements_text(scope -> 'only') listed), 1);
+LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+    RETURN coalesce((SELECT min(listed::bigint) FROM json_array_elements_text(scope -> 'only') listed), 1);
+END $$;
 
 -- Whether a redaction's scope takes in an event of the same context and task.
 CREATE OR REPLACE FUNCTION eventstore.covers(scope json, e eventstore.events) RETURNS boolean
