@@ -138,7 +138,8 @@ class Committer:
             return outcomes
 
         owner = encoded[0][0].origin.owner
-        pool = await self._batch_pools.near(owner)
+        pools = self._batch_pools
+        pool = await pools.near(*pools.homes.needs_of(draft.origin for draft, _ in encoded))
         while True:
             try:
                 async with self._batch_slots[pool].turn(owner):

@@ -4,14 +4,16 @@ Two batches are in flight, each in a lane, so Python prepares one while Postgres
 An idle lane sends at once; nothing waits on a timer. A context that is locked elsewhere, or that
 was in a batch which failed, is retried alone, so it cannot hold up its neighbours.
 
-On a cluster, each node has lanes of its own, and a batch has only that node's owners. What is
-retried, and what is for a new owner, goes through the coordinator.
+On a cluster, each node has lanes of its own, and a batch has only that node's owners. An append
+with a new name needs every node, so such appends have lanes of their own too. Those, and what is
+retried, run on the coordinator.
 """
 
 import asyncio
+import itertools
 import time
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import psycopg
@@ -26,7 +28,7 @@ from eventstore.model.events import Draft
 from eventstore.model.verdicts import Outcome, Verdict
 from eventstore.postgres.address import is_outage
 from eventstore.postgres.connection import Connection
-from eventstore.postgres.homes import Node
+from eventstore.postgres.homes import EVERY_NODE, Need, Node
 from eventstore.postgres.pool import NODE_PAUSE
 from eventstore.postgres.pools import Pools
 from eventstore.postgres.worker_errors import NodeDownError
@@ -38,11 +40,12 @@ CONNECTIONS = _LANES + _RETRY_LANES
 # Each context in a batch takes a lock, and Postgres sizes its lock table for 64 per connection.
 _BATCH_APPENDS = 64
 # On a cluster, whoever enters a name keeps all others from doing so until the commit.
-_NEW_OWNERS = 4
+_NEW_NAMES = 8
 _BATCH_BYTES = 1024 * 1024
 _QUEUE_APPENDS = 100_000
 _QUEUE_BYTES = 256 * 1024 * 1024
 _LOG_EVERY_SECONDS = 60
+_NOT_YET_KNOWN = EVERY_NODE - 1
 
 CONTENTION = (
     psycopg.errors.LockNotAvailable,
@@ -59,9 +62,12 @@ class _Append:
     """One draft, or several of one context that are not to be parted. Each comes with its text."""
 
     encoded: list[tuple[Draft, bytes]]
+    needs: Collection[Need]
     size: int
     deadline: float
     answer: asyncio.Future[list[Outcome]]
+    node: Node = _NOT_YET_KNOWN
+    """Whose lanes it waits for."""
 
     @property
     def draft(self) -> Draft:
@@ -102,11 +108,16 @@ class GroupCommit:
             )
         deadline = time.monotonic() + self._pool.outage_timeout
         size, (draft, _) = sum(len(text) for _, text in encoded), encoded[0]
-        append = _Append(encoded, size, deadline, asyncio.get_running_loop().create_future())
+        needs = self._homes.needs_of(draft.origin for draft, _ in encoded)
+        append = _Append(encoded, needs, size, deadline, asyncio.get_running_loop().create_future())
         self._waiting.setdefault((draft.origin.owner, draft.context_id), deque()).append(append)
         self._count += 1
         self._bytes += size
-        self._open_lane(self._homes.node_of(draft.origin.owner))
+        if (node := self._homes.node_with(needs)) == EVERY_NODE:
+            self._sending.start(self._look_up(append))
+        else:
+            append.node = node
+            self._open_lane(node)
         return append.answer
 
     async def close(self) -> None:
@@ -114,41 +125,46 @@ class GroupCommit:
         self._closed = True
         await self._sending.finish()
 
+    async def _look_up(self, append: _Append) -> None:
+        """Its names may be new only to this process."""
+        append.node = await self._homes.node_for(append.needs)
+        self._open_lane(append.node)
+
     def _open_lane(self, node: Node) -> None:
-        if self._lanes[node] < _LANES and self._waiting:
+        if node != _NOT_YET_KNOWN and self._lanes[node] < _LANES and self._waiting:
             self._lanes[node] += 1
             self._sending.start(self._run_lane(node))
 
     async def _run_lane(self, node: Node) -> None:
         try:
-            while True:
+            while batch := self._take_batch(node):
+                await self._send_batch(batch, node)
                 if self._pool.is_distributed:
-                    await self._homes.find({owner for owner, _ in self._waiting})
-                    self._open_missing_lanes()
-                if not (batch := self._take_batch(node)):
-                    break
-                await self._send_batch(batch)
+                    await self._hand_on(batch, node)
         finally:
             self._lanes[node] -= 1
-        if self._pool.is_distributed:
-            self._open_missing_lanes()
 
-    def _open_missing_lanes(self) -> None:
-        """An owner's node may have been found, or forgotten, since their appends came."""
-        free = (chain for chain in self._waiting if chain not in self._under_way)
-        for node in {self._homes.node_of(owner) for owner, _ in free}:
-            if not self._lanes[node]:
-                self._open_lane(node)
+    async def _hand_on(self, sent: Batch, node: Node) -> None:
+        """What comes after a batch may be for other lanes, as when that has entered its names."""
+        await self._homes.find(n for group in sent.values() for one in group for n in one.needs)
+        if node == EVERY_NODE:
+            for append in itertools.chain.from_iterable(self._waiting.values()):
+                if append.node == EVERY_NODE:
+                    append.node = self._homes.node_with(append.needs)
+        heads = (queue[0] for chain, queue in self._waiting.items() if chain not in self._under_way)
+        for wanted in {head.node for head in heads}:
+            if not self._lanes[wanted]:
+                self._open_lane(wanted)
 
     def _take_batch(self, node: Node) -> Batch:
         # Half at most, or writers in step with each other would leave the second lane empty.
         room = min(_BATCH_APPENDS, max(4, (self._count + 1) // _LANES))
-        if node is None and self._pool.is_distributed:
-            room = min(room, _NEW_OWNERS)
+        if node == EVERY_NODE:
+            room = min(room, _NEW_NAMES)
         space = _BATCH_BYTES
         batch: Batch = {}
         for chain, queue in self._waiting.items():
-            if chain in self._under_way or self._homes.node_of(chain[0]) != node:
+            if chain in self._under_way or queue[0].node != node:
                 continue
             taken: list[_Append] = []
             # An append that is larger than a batch goes alone.
@@ -156,6 +172,8 @@ class GroupCommit:
                 taken.append(queue.popleft())
                 room -= 1
                 space -= taken[-1].size
+                if queue and queue[0].node != node:
+                    break
             if not taken:
                 break
             batch[chain] = taken
@@ -166,10 +184,10 @@ class GroupCommit:
                 self._waiting[chain] = rest
         return batch
 
-    async def _send_batch(self, batch: Batch) -> None:
+    async def _send_batch(self, batch: Batch, node: Node) -> None:
         appends = [append for group in batch.values() for append in group]
         try:
-            await self._send(appends, wait=False)
+            await self._send(appends, node, wait=False)
         except psycopg.Error as error:
             if is_outage(error):
                 self._fail_overdue(appends, self._pool.address.explain(error))
@@ -202,14 +220,16 @@ class GroupCommit:
             self._fail(group, error)
         finally:
             self._release(chain, group)
-            self._open_lane(self._homes.node_of(chain[0]))
+            if queue := self._waiting.get(chain):
+                self._open_lane(queue[0].node)
 
     async def _send_until_answered(self, group: list[_Append]) -> None:
         collided = False
         while not all(append.answer.done() for append in group):
+            node = await self._homes.node_for({need for append in group for need in append.needs})
             try:
-                async with self._retry_lanes[self._homes.node_of(group[0].draft.origin.owner)]:
-                    await self._send(group, wait=True)
+                async with self._retry_lanes[node]:
+                    await self._send(group, node, wait=True)
             except CONTENTION:
                 locked = DatabaseUnavailableError(
                     f"Context {group[0].draft.context_id!r} stayed locked by another "
@@ -231,7 +251,7 @@ class GroupCommit:
                 else:
                     self._fail(group, self._pool.address.explain(error))
 
-    async def _send(self, appends: list[_Append], *, wait: bool) -> None:
+    async def _send(self, appends: list[_Append], node: Node, *, wait: bool) -> None:
         # An append whose caller has left is dropped if it is not on its way yet.
         appends = [append for append in appends if not append.answer.done()]
         if not appends:
@@ -239,9 +259,9 @@ class GroupCommit:
         batch = json_array([text for append in appends for _, text in append.encoded])
         deadline = min(append.deadline for append in appends)
         owner = appends[0].draft.origin.owner
-        near = None if wait else self._homes.near(owner)
+        near = None if wait or node == EVERY_NODE else self._homes.near(owner)
         query, how = (SQL["append_near"], near) if near else (SQL["append"], wait)
-        pool = await self._pools.of(self._homes.node_of(owner))
+        pool = await self._pools.of(node)
         outcomes = await pool.retrying(
             lambda connection: run_append(connection, query, batch, how), deadline
         )

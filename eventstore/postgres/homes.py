@@ -1,4 +1,4 @@
-"""Which shard and which node of a cluster have each owner.
+"""Which shard and which node of a cluster have each owner, and which node can take a write alone.
 
 What is remembered is only a guess: shards move, and a name gets another digest once it was erased.
 A node answers "busy" to an append for an owner whom it does not have, and a function reads the
@@ -9,12 +9,15 @@ import asyncio
 import time
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 
 from cachetools import TTLCache
 
 from eventstore.errors import DatabaseError, InvalidInputError
+from eventstore.model.events import Origin
 from eventstore.model.limits import check_name
-from eventstore.postgres.connection import Connection
+from eventstore.postgres.connection import Connection, fetch
 from eventstore.postgres.pool import Pool
 from eventstore.postgres.sql import SQL
 
@@ -32,6 +35,18 @@ _SHARD_SECONDS = 2
 _PATIENCE = 1
 
 
+@dataclass(frozen=True, slots=True)
+class Name:
+    """A subject's or an actor's. To enter it takes every node."""
+
+    owner: str | None
+    """None for one that all owners share."""
+    text: str
+
+
+Need = Owner | Name
+
+
 class Homes:
     def __init__(self, pool: Pool) -> None:
         """The pool is its own, so that it never waits behind what a worker holds up."""
@@ -41,7 +56,8 @@ class Homes:
         self._near: TTLCache[Owner, bytes] = TTLCache(_OWNERS, _OWNER_SECONDS)
         self._nodes: dict[bytes, int] = {}
         self._nodes_due_at = 0.0
-        self._wanted: set[Owner] = set()
+        self._entered: TTLCache[Name, bool] = TTLCache(_OWNERS, _OWNER_SECONDS)
+        self._wanted: set[Need] = set()
         self._asking = asyncio.Lock()
 
     def near(self, owner: Owner) -> bytes | None:
@@ -55,22 +71,42 @@ class Homes:
         for owner in owners:
             self._near.pop(owner, None)
 
-    async def node_for(self, owners: Collection[Owner] | None) -> Node:
-        """The one that has them all, or else `EVERY_NODE`. None stands for all owners."""
+    def needs_of(self, origins: Iterable[Origin]) -> Collection[Need]:
+        """The names that these writes use, as `enter_actor` and `enter_subject` have them."""
+        if not self._pool.is_distributed:
+            return ()
+        needs: set[Need] = set()
+        for origin in origins:
+            owner, actor = origin.owner, origin.actor
+            used = (owner, origin.subject), (owner if actor.kind == "client" else None, actor.id)
+            needs |= {owner, *(Name(under, text) for under, text in used if text and text != under)}
+        return needs
+
+    def node_with(self, needs: Collection[Need]) -> Node:
+        """The one that has all these owners, if the names are entered too. Else `EVERY_NODE`."""
         if not self._pool.is_distributed:
             return None
-        if owners is None:
+        if not all(map(self._is_known, needs)):
             return EVERY_NODE
-        await self.find(owners)
-        nodes = set(map(self.node_of, owners)) or {None}
+        nodes = {self.node_of(need) for need in needs if not isinstance(need, Name)} or {None}
         return nodes.pop() if len(nodes) == 1 else EVERY_NODE
 
-    async def find(self, owners: Iterable[Owner]) -> None:
-        """Those that are not known, in one query with what others wait for. A failure is left to
-        the caller's own statement to report."""
+    async def node_for(self, needs: Collection[Need] | None) -> Node:
+        """The same, after looking them up. None stands for all owners."""
+        if needs is None:
+            return EVERY_NODE if self._pool.is_distributed else None
+        await self.find(needs)
+        return self.node_with(needs)
+
+    def _is_known(self, need: Need) -> bool:
+        return need in (self._entered if isinstance(need, Name) else self._near)
+
+    async def find(self, needs: Iterable[Need]) -> None:
+        """Those that are not known, together with what others wait for. A failure is left to the
+        caller's own statement to report."""
         if not self._pool.is_distributed:
             return
-        due = {owner for owner in owners if owner not in self._near and _can_be_sent(owner)}
+        due = {need for need in needs if not self._is_known(need) and _can_be_sent(need)}
         if time.monotonic() >= self._nodes_due_at:
             self._nodes_due_at = time.monotonic() + _SHARD_SECONDS
             due.update(self._nodes)
@@ -81,7 +117,15 @@ class Homes:
             async with asyncio.timeout(_PATIENCE), self._asking:
                 if not self._wanted.isdisjoint(due):
                     wanted, self._wanted = self._wanted, set()
-                    await self._pool.run(lambda one: self.by_shard(one, wanted), owner=None)
+                    await self._pool.run(partial(self._look_up, wanted), owner=None)
+
+    async def _look_up(self, needs: set[Need], connection: Connection) -> None:
+        if owners := [need for need in needs if not isinstance(need, Name)]:
+            await self.by_shard(connection, owners)
+        if names := [need for need in needs if isinstance(need, Name)]:
+            wanted = [name.owner for name in names], [name.text for name in names]
+            for owner, text in await fetch(connection, SQL["entered_names"], *wanted):
+                self._entered[Name(owner, text)] = True
 
     async def by_shard(self, connection: Connection, owners: Collection[Owner]) -> list[set[bytes]]:
         """Their digests as they are now, those of each shard together."""
@@ -104,9 +148,9 @@ class Homes:
         await self._pool.close()
 
 
-def _can_be_sent(owner: Owner) -> bool:
-    """One caller's bad name must not fail the others' query."""
+def _can_be_sent(need: Need) -> bool:
+    """One caller's bad name must not fail the others' query. A write's have been checked."""
     try:
-        return isinstance(owner, bytes) or check_name("owner", owner) == owner
+        return isinstance(need, bytes | Name) or check_name("owner", need) == need
     except InvalidInputError:
         return False

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Hashable
+from contextlib import suppress
 from copy import copy
 from enum import IntEnum
 from functools import partial
@@ -79,7 +80,8 @@ class Pool:
         """Why the latest attempt failed, if that was for the database."""
         self._connect_error: psycopg.Error | None = None
         """Why the latest new connection failed. psycopg's pool only logs that."""
-        self._watchdog = Watchdog(self._activity, longest)
+        self._watchdog = Watchdog(self._activity, self._limit)
+        self._longest = longest
         self.address = address
         self.size = size
         self._log_id = identity.id
@@ -137,6 +139,16 @@ class Pool:
     async def _activity(self, pids: list[int]) -> Sighting:
         [(active, log_id, *server)] = await self._probe(SQL["activity"], pids)
         return Sighting(Server(*server), set(active), log_id == self._log_id)
+
+    async def _limit(self, waited: float) -> float | None:
+        """Citus waits without end for a worker that hangs, and does not say who waits for it."""
+        if self._longest is None and self.is_distributed and waited > self.outage_timeout:
+            try:
+                with suppress(psycopg.Error):
+                    await self._probe(SQL["greet_workers"])
+            except TimeoutError:
+                return self.outage_timeout
+        return self._longest
 
     async def new_sessions_can_write(self) -> bool:
         """A session that began while the database was read-only stays so, and cannot tell."""

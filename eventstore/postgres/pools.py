@@ -7,7 +7,7 @@ hangs takes none from the others.
 from collections.abc import Callable
 
 from eventstore.errors import DatabaseUnavailableError
-from eventstore.postgres.homes import Homes, Node, Owner
+from eventstore.postgres.homes import Homes, Need, Node
 from eventstore.postgres.pool import Pool
 
 
@@ -27,8 +27,8 @@ class Pools:
             await self._pools[node].open()
         return self._pools[node]
 
-    async def near(self, *owners: Owner) -> Pool:
-        return await self.of(await self.homes.node_for(owners))
+    async def near(self, *needs: Need) -> Pool:
+        return await self.of(await self.homes.node_for(needs))
 
     async def close(self) -> None:
         self._is_closed = True

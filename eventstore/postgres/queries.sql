@@ -24,6 +24,20 @@ SELECT name, digest, shard, groupid FROM (
 ) given (name, digest), get_shard_id_for_distribution_column('eventstore.events'::regclass, digest) shard
 JOIN pg_dist_placement ON shardid = shard
 
+-- name: entered_names
+-- Those of these names that have a digest, each under an owner or under none.
+SELECT * FROM unnest(%s::text[], %s::text[]) wanted (owner, name)
+WHERE EXISTS (
+    SELECT FROM eventstore.names WHERE name = wanted.name AND scope = CASE
+        WHEN wanted.owner IS NULL THEN '\x00' ELSE (SELECT digest FROM eventstore.names WHERE name = wanted.owner AND scope = '')
+    END
+)
+
+-- name: greet_workers
+-- It waits for one that hangs, and not for one that refuses.
+SELECT citus_check_connection_to_node(nodename, nodeport)
+FROM set_config('citus.node_connection_timeout', '1min', true), pg_dist_node WHERE isactive AND noderole = 'primary'
+
 -- name: one_connection_per_node
 -- For a transaction that reads a snapshot. Each connection would have its own.
 SET LOCAL citus.multi_shard_modify_mode = sequential

@@ -26,6 +26,9 @@ class Sighting(NamedTuple):
 Probe = Callable[[list[int]], Awaitable[Sighting]]
 """Which of these server processes are running a statement."""
 
+Limit = Callable[[float], Awaitable[float | None]]
+"""Given the longest wait, the seconds after which a connection is cut even if it runs one."""
+
 
 @dataclass(slots=True)
 class _Wait:
@@ -34,10 +37,9 @@ class _Wait:
 
 
 class Watchdog:
-    def __init__(self, probe: Probe, longest: float | None) -> None:
-        """After `longest` seconds, a connection is cut whatever Postgres says."""
+    def __init__(self, probe: Probe, limit: Limit) -> None:
         self._probe = probe
-        self._longest = longest
+        self._limit = limit
         self._waits: dict[Connection, _Wait] = {}
         self._running: asyncio.Task[None] | None = None
 
@@ -74,6 +76,7 @@ class Watchdog:
         except psycopg.Error:
             # It answered, if only that it has no connection to spare.
             pass
+        longest = await self._limit(time.monotonic() - min(wait.began for wait in slow.values()))
         for connection, wait in slow.items():
             # It takes two strikes, because an answer may have been on its way.
             if is_silent:
@@ -86,7 +89,7 @@ class Watchdog:
             elif activity.has_our_log and _has_replaced(activity.server, connection.server):
                 wait.strikes += 1
             # Otherwise a load balancer sent the question to another server, which cannot know.
-            is_overdue = self._longest is not None and time.monotonic() - wait.began > self._longest
+            is_overdue = longest is not None and time.monotonic() - wait.began > longest
             if (wait.strikes >= 2 or is_overdue) and self._waits.get(connection) is wait:
                 connection.cut()
 

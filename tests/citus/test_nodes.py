@@ -1,4 +1,5 @@
 import asyncio
+import itertools
 import re
 from contextlib import aclosing
 
@@ -11,6 +12,7 @@ from eventstore.log.append_codec import encode, json_array
 from eventstore.log.read_tasks import read_task
 from eventstore.model import drafts
 from eventstore.model.events import Actor, Origin
+from eventstore.postgres.homes import EVERY_NODE
 from eventstore.store import open_log
 from tests.support.citus import on_insert, shard_of
 from tests.support.citus_nodes import down, own, setting
@@ -49,6 +51,18 @@ async def test_a_closed_store_looks_for_no_owner(url, owners):
         reader = (await open_log(store)).reader
     with pytest.raises(errors.DatabaseUnavailableError, match="closed"):
         await read_task(reader, owners[0], "t")
+
+
+async def test_a_write_is_for_every_node_exactly_if_it_enters_a_name(store, sql, owners):
+    homes, count = (await open_log(store)).db.pools.homes, "SELECT count(*) FROM eventstore.names"
+    names = ["", "one", *owners]
+    for number, (owner, kind, actor, subject) in enumerate(
+        itertools.product([*owners, "new"], ["client", "agent"], names, [None, *names[1:]])
+    ):
+        origin = Origin(owner, "", Actor(kind, actor), subject)
+        node, before = await homes.node_for(homes.needs_of([origin])), value(sql, count)
+        await store.append(task(f"t{number}"), owner=owner, actor=origin.actor, subject=subject)
+        assert (node == EVERY_NODE) == (value(sql, count) > before), origin
 
 
 async def test_a_bad_name_fails_no_other_callers_read(store, replica, owners):

@@ -1,16 +1,18 @@
 import asyncio
 from contextlib import nullcontext
+from functools import partial
 from uuid import uuid4
 
 import pytest
 from a2a.server.cluster import TaskVersion
 from a2a.types.a2a_pb2 import TASK_STATE_CANCELED
 
-from eventstore import EventStore, errors
+from eventstore import Actor, EventStore, errors
 from eventstore.a2a import EventSourcedEventStream
 from eventstore.capacity.fair_semaphore import Line
 from eventstore.executions.sql import SQL as EXECUTIONS
 from eventstore.postgres.address import TransientError
+from eventstore.postgres.queries import Query
 from eventstore.store import open_log
 from tests.support.api import api_server
 from tests.support.citus import on_insert, shard_of, two_shards_on
@@ -89,6 +91,66 @@ async def test_a_stream_that_polls_hears_of_a_cancel_while_another_node_is_down(
             assert ending.event.status.state == TASK_STATE_CANCELED
         for stream in streams:
             assert await anext(stream, None) is None
+
+
+@pytest.mark.parametrize("is_frozen", [False, True], ids=["crashed", "frozen"])
+async def test_new_names_wait_for_a_node_that_is_down_and_hold_up_nobody(
+    server, url, sql, is_frozen
+):
+    # Citus takes the lock on the names at the worker whose address comes first.
+    gone, well = sorted(server.members[1:], key=lambda member: member.address)
+    growing, steady = two_shards_on(well, sql)
+    known = {"subject": "known", "actor": Actor("client", "caller")}
+    helper = Actor("agent", "helper")
+    async with EventStore(url) as earlier:
+        for owner in (growing, steady):
+            await earlier.append(task(name="working"), owner=owner, **known)
+        await earlier.append(chunk("before"), owner=growing, actor=helper)
+    newcomers = [
+        {"subject": "new"},
+        {"actor": Actor("client", "new")},
+        {"agent": "new"},
+        # That one is an agent's.
+        {"actor": Actor("client", "helper")},
+    ]
+    async with EventStore(url, outage_timeout=60, pool_size=2) as store:
+        # Over a connection that is open already, an append waits for as long as the worker hangs.
+        early = [f"early{n}" for n in range(40)]
+        await asyncio.gather(*(store.append(task(n, n), owner=growing, subject=n) for n in early))
+        with frozen(gone) if is_frozen else down(server, gone):
+            waiting = []
+            for n, names in enumerate(newcomers * 2):
+                one = store.append(task(f"one{n}", f"one{n}"), owner=growing, **names)
+                several = store.append_all([task(f"all{n}", f"all{n}")], owner=growing, **names)
+                waiting += map(asyncio.create_task, (one, several))
+                async with asyncio.timeout(20):
+                    await store.append(chunk(str(n)), owner=steady, actor=helper)
+                    await store.append_all([chunk(str(n))], owner=growing, **known)
+            # This store has not seen these names of theirs yet.
+            await asyncio.wait_for(store.append(status("canceled"), owner=steady, **known), 20)
+            assert not any(one.done() for one in waiting)
+        await asyncio.gather(*waiting)
+        assert (await store.verify()).ok
+
+
+async def test_a_read_gives_up_on_a_worker_that_hangs(server, url, owners):
+    async with EventStore(url, outage_timeout=1) as store:
+        await store.append(task(), owner=owners[1])
+        reads = partial(store.task, "t", owner=owners[1]), partial(store.tasks, owner=None)
+        # Citus has a time limit only for a new connection.
+        for read in reads:
+            await read()
+        with frozen(server.members[2]):
+            ended = asyncio.gather(*(read() for read in reads), return_exceptions=True)
+            for error in await asyncio.wait_for(ended, 40):
+                assert isinstance(error, errors.DatabaseUnavailableError)
+
+
+async def test_a_slow_read_is_not_cut_for_another_worker_that_has_crashed(server, url, owners):
+    async with EventStore(url, outage_timeout=0.2) as store:
+        db = (await open_log(store)).db
+        with down(server, server.members[2]):
+            assert await db.rows(Query(b"SELECT 1 FROM pg_sleep(3)")) == [(1,)]
 
 
 async def test_an_owner_who_has_moved_is_not_held_up_by_the_worker_that_they_left(
