@@ -10,7 +10,6 @@ retried, run on the coordinator.
 """
 
 import asyncio
-import itertools
 import time
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection
@@ -45,7 +44,7 @@ _BATCH_BYTES = 1024 * 1024
 _QUEUE_APPENDS = 100_000
 _QUEUE_BYTES = 256 * 1024 * 1024
 _LOG_EVERY_SECONDS = 60
-_NOT_YET_KNOWN = EVERY_NODE - 1
+_REVIEW_SECONDS = 1
 
 CONTENTION = (
     psycopg.errors.LockNotAvailable,
@@ -66,8 +65,7 @@ class _Append:
     size: int
     deadline: float
     answer: asyncio.Future[list[Outcome]]
-    node: Node = _NOT_YET_KNOWN
-    """Whose lanes it waits for."""
+    is_being_looked_up: bool = False
 
     @property
     def draft(self) -> Draft:
@@ -92,7 +90,10 @@ class GroupCommit:
         self._retry_lanes = defaultdict[Node, asyncio.Semaphore](
             lambda: asyncio.Semaphore(_RETRY_LANES)
         )
+        self._outages: dict[Node, tuple[float, Exception]] = {}
+        """When each node last failed, and how."""
         self._sending = Background()
+        self._reviewing = Background()
         self._closed = False
         self.failed_batches = 0
         self._logged: TTLCache[str | None, bool] = TTLCache(100, _LOG_EVERY_SECONDS)
@@ -114,47 +115,61 @@ class GroupCommit:
         self._count += 1
         self._bytes += size
         if (node := self._homes.node_with(needs)) == EVERY_NODE:
+            append.is_being_looked_up = True
             self._sending.start(self._look_up(append))
         else:
-            append.node = node
             self._open_lane(node)
+        if self._pool.is_distributed and not self._reviewing.tasks:
+            self._reviewing.start(self._review())
         return append.answer
 
     async def close(self) -> None:
         """Refuse new appends, and finish those that were accepted."""
         self._closed = True
         await self._sending.finish()
+        self._reviewing.abandon()
+        await self._reviewing.finish()
 
     async def _look_up(self, append: _Append) -> None:
         """Its names may be new only to this process."""
-        append.node = await self._homes.node_for(append.needs)
-        self._open_lane(append.node)
+        node = await self._homes.node_for(append.needs)
+        append.is_being_looked_up = False
+        self._open_lane(node)
+
+    async def _review(self) -> None:
+        """Lanes that hang hand nothing on, though a shard has moved or a name has been entered."""
+        while self._count:
+            await asyncio.sleep(_REVIEW_SECONDS)
+            await self._route()
+
+    async def _route(self) -> None:
+        heads = (queue[0] for queue in self._waiting.values())
+        await self._homes.find(need for head in heads for need in head.needs)
+        self._open_missing_lanes()
+
+    def _open_missing_lanes(self) -> None:
+        heads = (queue[0] for chain, queue in self._waiting.items() if chain not in self._under_way)
+        for node in {self._homes.node_with(h.needs) for h in heads if not h.is_being_looked_up}:
+            if not self._lanes[node]:
+                self._open_lane(node)
 
     def _open_lane(self, node: Node) -> None:
-        if node != _NOT_YET_KNOWN and self._lanes[node] < _LANES and self._waiting:
+        if self._lanes[node] < _LANES and self._waiting:
             self._lanes[node] += 1
             self._sending.start(self._run_lane(node))
 
     async def _run_lane(self, node: Node) -> None:
         try:
-            while batch := self._take_batch(node):
-                await self._send_batch(batch, node)
+            while True:
                 if self._pool.is_distributed:
-                    await self._hand_on(batch, node)
+                    await self._route()
+                if not (batch := self._take_batch(node)):
+                    break
+                await self._send_batch(batch, node)
         finally:
             self._lanes[node] -= 1
-
-    async def _hand_on(self, sent: Batch, node: Node) -> None:
-        """What comes after a batch may be for other lanes, as when that has entered its names."""
-        await self._homes.find(n for group in sent.values() for one in group for n in one.needs)
-        if node == EVERY_NODE:
-            for append in itertools.chain.from_iterable(self._waiting.values()):
-                if append.node == EVERY_NODE:
-                    append.node = self._homes.node_with(append.needs)
-        heads = (queue[0] for chain, queue in self._waiting.items() if chain not in self._under_way)
-        for wanted in {head.node for head in heads}:
-            if not self._lanes[wanted]:
-                self._open_lane(wanted)
+        if self._pool.is_distributed:
+            self._open_missing_lanes()
 
     def _take_batch(self, node: Node) -> Batch:
         # Half at most, or writers in step with each other would leave the second lane empty.
@@ -164,7 +179,7 @@ class GroupCommit:
         space = _BATCH_BYTES
         batch: Batch = {}
         for chain, queue in self._waiting.items():
-            if chain in self._under_way or queue[0].node != node:
+            if chain in self._under_way or not self._goes_to(node, queue[0]):
                 continue
             taken: list[_Append] = []
             # An append that is larger than a batch goes alone.
@@ -172,7 +187,7 @@ class GroupCommit:
                 taken.append(queue.popleft())
                 room -= 1
                 space -= taken[-1].size
-                if queue and queue[0].node != node:
+                if queue and not self._goes_to(node, queue[0]):
                     break
             if not taken:
                 break
@@ -183,6 +198,9 @@ class GroupCommit:
             if rest := self._waiting.pop(chain):
                 self._waiting[chain] = rest
         return batch
+
+    def _goes_to(self, node: Node, append: _Append) -> bool:
+        return not append.is_being_looked_up and self._homes.node_with(append.needs) == node
 
     async def _send_batch(self, batch: Batch, node: Node) -> None:
         appends = [append for group in batch.values() for append in group]
@@ -221,7 +239,7 @@ class GroupCommit:
         finally:
             self._release(chain, group)
             if queue := self._waiting.get(chain):
-                self._open_lane(queue[0].node)
+                self._open_lane(self._homes.node_with(queue[0].needs))
 
     async def _send_until_answered(self, group: list[_Append]) -> None:
         collided = False
@@ -252,6 +270,10 @@ class GroupCommit:
                     self._fail(group, self._pool.address.explain(error))
 
     async def _send(self, appends: list[_Append], node: Node, *, wait: bool) -> None:
+        if node in self._outages:
+            # An attempt on a node that hangs takes seconds, so not every append has a last one.
+            failed_at, outage = self._outages[node]
+            self._fail([append for append in appends if append.deadline <= failed_at], outage)
         # An append whose caller has left is dropped if it is not on its way yet.
         appends = [append for append in appends if not append.answer.done()]
         if not appends:
@@ -262,9 +284,14 @@ class GroupCommit:
         near = None if wait or node == EVERY_NODE else self._homes.near(owner)
         query, how = (SQL["append_near"], near) if near else (SQL["append"], wait)
         pool = await self._pools.of(node)
-        outcomes = await pool.retrying(
-            lambda connection: run_append(connection, query, batch, how), deadline
-        )
+        try:
+            outcomes = await pool.retrying(
+                lambda connection: run_append(connection, query, batch, how), deadline
+            )
+        except psycopg.Error as error:
+            if is_outage(error):
+                self._outages[node] = time.monotonic(), self._pool.address.explain(error)
+            raise
         end = 0
         for append in appends:
             own = outcomes[end : (end := end + len(append.encoded))]

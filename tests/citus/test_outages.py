@@ -114,7 +114,7 @@ async def test_new_names_wait_for_a_node_that_is_down_and_hold_up_nobody(
         {"actor": Actor("client", "helper")},
     ]
     async with EventStore(url, outage_timeout=60, pool_size=2) as store:
-        # Over a connection that is open already, an append waits for as long as the worker hangs.
+        # Over a connection that is open already, an append waits for long while the worker hangs.
         early = [f"early{n}" for n in range(40)]
         await asyncio.gather(*(store.append(task(n, n), owner=growing, subject=n) for n in early))
         with frozen(gone) if is_frozen else down(server, gone):
@@ -146,6 +146,21 @@ async def test_a_read_gives_up_on_a_worker_that_hangs(server, url, owners):
                 assert isinstance(error, errors.DatabaseUnavailableError)
 
 
+@pytest.mark.parametrize("patience", [1, 6], ids=["in their batches", "while retried"])
+async def test_a_line_of_appends_gives_up_together_on_a_worker_that_hangs(
+    server, url, owners, patience
+):
+    async with EventStore(url, outage_timeout=patience) as store:
+        with frozen(server.members[2]):
+            writes = (
+                store.append(task(name, name), owner=owners[0], subject=name)
+                for name in map(str, range(300))
+            )
+            ended = asyncio.gather(*writes, return_exceptions=True)
+            for error in await asyncio.wait_for(ended, 40):
+                assert isinstance(error, errors.DatabaseUnavailableError)
+
+
 async def test_a_slow_read_is_not_cut_for_another_worker_that_has_crashed(server, url, owners):
     async with EventStore(url, outage_timeout=0.2) as store:
         db = (await open_log(store)).db
@@ -156,25 +171,33 @@ async def test_a_slow_read_is_not_cut_for_another_worker_that_has_crashed(server
 async def test_an_owner_who_has_moved_is_not_held_up_by_the_worker_that_they_left(
     server, url, sql, owners, monkeypatch
 ):
-    monkeypatch.setattr("eventstore.postgres.homes._SHARD_SECONDS", 0)
+    monkeypatch.setattr("eventstore.postgres.homes._SHARD_SECONDS", 3600)
     well, old = server.members[1:]
     moves, stays = two_shards_on(old, sql)
     async with EventStore(url, pool_size=1) as store:
-        # Over a connection that is open already, a read waits for as long as the worker hangs.
+        # Over a connection that is open already, a call waits for long while the worker hangs.
         for owner in (moves, stays):
             await store.append(task(), owner=owner)
             await store.task("t", owner=owner)
+        await asyncio.gather(*(store.append(task(n, n), owner=stays) for n in map(str, range(40))))
         with server.on(server.members[0], sql.info.dbname) as admin:
             admin.execute(
                 "SELECT citus_move_shard_placement(%s, %s, %s, %s, %s, 'block_writes')",
                 [shard_of(sql, moves), old.host, old.port, well.host, well.port],
             )
         with frozen(old):
-            waiting = asyncio.create_task(store.task("t", owner=stays))
-            await asyncio.sleep(0.3)
+            waiting = [asyncio.create_task(store.task("t", owner=stays))]
+            for name in "ab":
+                waiting.append(asyncio.create_task(store.append(task(name, name), owner=stays)))
+                await asyncio.sleep(0.2)
+            appending = asyncio.create_task(store.append(chunk("moved"), owner=moves))
+            await asyncio.sleep(0.2)
+            # Only now is the move found out.
+            monkeypatch.setattr((await open_log(store)).db.pools.homes, "_nodes_due_at", 0)
+            assert await asyncio.wait_for(appending, 20)
             assert await asyncio.wait_for(store.task("t", owner=moves), 20)
-            assert not waiting.done()
-        await waiting
+            assert not any(one.done() for one in waiting)
+        await asyncio.gather(*waiting)
 
 
 async def test_serve_has_places_for_others_while_a_worker_hangs(server, url, owners):
