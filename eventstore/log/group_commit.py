@@ -39,7 +39,7 @@ CONNECTIONS = _LANES + _RETRY_LANES
 # Each context in a batch takes a lock, and Postgres sizes its lock table for 64 per connection.
 _BATCH_APPENDS = 64
 # On a cluster, whoever enters a name keeps all others from doing so until the commit.
-_NEW_NAMES = 8
+_NEW_NAMES = 4
 _BATCH_BYTES = 1024 * 1024
 _QUEUE_APPENDS = 100_000
 _QUEUE_BYTES = 256 * 1024 * 1024
