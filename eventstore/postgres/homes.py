@@ -8,7 +8,6 @@ right rows on any node.
 import asyncio
 import time
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -31,7 +30,7 @@ EVERY_NODE = -1
 
 _OWNERS, _OWNER_SECONDS = 200_000, 300
 _SHARD_SECONDS = 2
-# A coordinator that hangs is not to be waited out twice.
+# A coordinator that hangs or is down is not to be waited out twice.
 _PATIENCE = 1
 
 
@@ -56,6 +55,7 @@ class Homes:
         self._near: TTLCache[Owner, bytes] = TTLCache(_OWNERS, _OWNER_SECONDS)
         self._nodes: dict[bytes, int] = {}
         self._nodes_due_at = 0.0
+        self._paused_until = 0.0
         self._entered: TTLCache[Name, bool] = TTLCache(_OWNERS, _OWNER_SECONDS)
         self._wanted: set[Need] = set()
         self._asking = asyncio.Lock()
@@ -104,7 +104,7 @@ class Homes:
     async def find(self, needs: Iterable[Need]) -> None:
         """Those that are not known, together with what others wait for. A failure is left to the
         caller's own statement to report."""
-        if not self._pool.is_distributed:
+        if not self._pool.is_distributed or time.monotonic() < self._paused_until:
             return
         due = {need for need in needs if not self._is_known(need) and _can_be_sent(need)}
         if time.monotonic() >= self._nodes_due_at:
@@ -113,11 +113,15 @@ class Homes:
         if not due:
             return
         self._wanted |= due
-        with suppress(DatabaseError, TimeoutError):
+        try:
             async with asyncio.timeout(_PATIENCE), self._asking:
                 if not self._wanted.isdisjoint(due):
                     wanted, self._wanted = self._wanted, set()
                     await self._pool.run(partial(self._look_up, wanted), owner=None)
+        except TimeoutError:
+            pass
+        except DatabaseError:
+            self._paused_until = time.monotonic() + _PATIENCE
 
     async def _look_up(self, needs: set[Need], connection: Connection) -> None:
         if owners := [need for need in needs if not isinstance(need, Name)]:

@@ -211,7 +211,7 @@ async def test_a_task_whose_own_write_failed_is_failed_and_its_agent_is_not_blam
     await waiting(agent)
     proxy.go_down()
     agent.gates["here"].set()
-    await asyncio.sleep(1.5)
+    await eventually(lambda: any("stopped" in notes for notes in agent.happened.values()))
     proxy.is_down = False
     agent.gates["again"].set()
     with pytest.raises(a2a_errors.InternalError):
