@@ -68,12 +68,13 @@ async def test_cancels_and_new_tasks_pass_while_reads_have_every_connection(make
 
 
 async def test_overload_is_told_from_an_outage(make, url, sql, monkeypatch):
-    monkeypatch.setattr(pool, "WAIT_SECONDS", 0.05)
     async with EventStore(url, pool_size=2) as store:
         handler = make(on=store)
         with slowed(url, SQL, "server_tasks"):
             slow = lists(handler, 2)
             await eventually(lambda: blocked_queries(sql) >= 2)
+            # Only now, since those two may have had to wait for the handler's own queries.
+            monkeypatch.setattr(pool, "WAIT_SECONDS", 0.05)
             [refusal] = await lists(handler, 1)
         assert refusal.data == {"code": "overloaded", "retryAfter": "5"}
         await slow
