@@ -338,8 +338,8 @@ async def test_a_client_that_leaves_does_not_stop_its_task(a, on_a, store, t):
 async def test_cancel_races_completion_and_chunks_and_everyone_agrees(on_a, on_b, store):
     seeded = random.Random(7)
 
-    async def race(t, owner, other, canceler, chunks, after):
-        sender = start(owner, t, "task", "working", f"chunks {chunks}", "sleep 0.03", "completed")
+    async def race(t, owner, other, canceler, chunks, after, pause="sleep 0.03"):
+        sender = start(owner, t, "task", "working", f"chunks {chunks}", pause, "completed")
         await sender.until("task")
         subscribers = [subscribe(client, t) for client in (owner, other)]
         await sender.until(after)
@@ -372,7 +372,8 @@ async def test_cancel_races_completion_and_chunks_and_everyone_agrees(on_a, on_b
         after = seeded.choice(["task", "chunk 0", f"chunk {chunks - 1}", "completed"])
         return race(f"race-{number}", owner, other, seeded.choice([owner, other]), chunks, after)
 
-    outcomes = Counter()
+    # On a busy machine, no cancel may come within the short pause.
+    outcomes = Counter([await race("unhurried", on_a, on_b, on_b, 3, "chunk 0", "hang")])
     for first in range(0, repeats(300), 3):
         outcomes.update(await asyncio.gather(*map(round_, range(first, first + 3))))
     assert outcomes.keys() == {"canceled", "completed"}
