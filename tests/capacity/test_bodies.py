@@ -19,7 +19,6 @@ from tests.support.api import problem
 from tests.support.capped import MIB, agent_server, capped, limit_files
 from tests.support.frames import eventually, message, task
 from tests.support.light_client import LightClient, encode
-from tests.support.postgres import is_distributed
 
 BEHIND, ROOM, HURRIED, WAIT = (
     f"eventstore.capacity.uploads:{name}"
@@ -180,10 +179,9 @@ async def test_the_oldest_slow_uploads_give_way_once_strangers_have_filled_their
     assert not any(answer.done() for answer in answers[3:])
 
 
-async def test_quick_uploads_of_strangers_wait_for_room_and_all_arrive(front, sql):
-    # On a cluster, these go over more connections, and each keeps its buffers.
-    more = {"megabytes": 180} if is_distributed(sql) else {}
-    served = await front("create_app", constants={ROOM: 2 * MIB}, **more)
+async def test_quick_uploads_of_strangers_wait_for_room_and_all_arrive(front):
+    # The room is on disk. In memory the four turns take 110 to 160 MB, by how far they overlap.
+    served = await front("create_app", constants={ROOM: 2 * MIB}, megabytes=200)
     headers = await served.headers("modest")
     answers = await asyncio.gather(*(served.post(headers, 3 * MIB) for _ in range(4)))
     assert all(map(is_taken, answers))
