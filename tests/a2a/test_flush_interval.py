@@ -192,7 +192,8 @@ async def test_a_failed_write_reaches_the_executor_at_its_next_call_and_the_clie
     stream = await start(handler, *steps).until("chunk 1")
     proxy.go_down()
     agent.gates["first"].set()
-    await asyncio.sleep(1.5)
+    writes = (await open_log(distant)).committer.group
+    await eventually(lambda: writes._outages)
     proxy.is_down = False
     agent.gates["here"].set()
     with pytest.raises(a2a_errors.InternalError):

@@ -338,8 +338,9 @@ async def test_a_client_that_leaves_does_not_stop_its_task(a, on_a, store, t):
 async def test_cancel_races_completion_and_chunks_and_everyone_agrees(on_a, on_b, store):
     seeded = random.Random(7)
 
-    async def race(t, owner, other, canceler, chunks, after, pause="sleep 0.03"):
-        sender = start(owner, t, "task", "working", f"chunks {chunks}", pause, "completed")
+    async def race(t, owner, other, canceler, chunks, after, pause):
+        steps = "task", "working", f"chunks {chunks}", f"sleep {pause}", "completed"
+        sender = start(owner, t, *steps)
         await sender.until("task")
         subscribers = [subscribe(client, t) for client in (owner, other)]
         await sender.until(after)
@@ -366,16 +367,19 @@ async def test_cancel_races_completion_and_chunks_and_everyone_agrees(on_a, on_b
         assert len(endings) == 1
         return expected
 
-    def round_(number):
+    def round_(number, pause):
         owner, other = seeded.sample([on_a, on_b], 2)
         chunks = seeded.randint(1, 6)
         after = seeded.choice(["task", "chunk 0", f"chunk {chunks - 1}", "completed"])
-        return race(f"race-{number}", owner, other, seeded.choice([owner, other]), chunks, after)
+        canceler = seeded.choice([owner, other])
+        return race(f"race-{number}", owner, other, canceler, chunks, after, pause)
 
-    # On a busy machine, no cancel may come within the short pause.
-    outcomes = Counter([await race("unhurried", on_a, on_b, on_b, 3, "chunk 0", "hang")])
+    outcomes, pause = Counter(), 0.03
     for first in range(0, repeats(300), 3):
-        outcomes.update(await asyncio.gather(*map(round_, range(first, first + 3))))
+        outcomes.update(await asyncio.gather(*(round_(first + n, pause) for n in range(3))))
+        # On a slow machine, a cancel takes longer than the pause.
+        if first >= 30 and not outcomes["canceled"]:
+            pause = min(pause * 1.5, 2)
     assert outcomes.keys() == {"canceled", "completed"}
     assert (await store.rebuild(check=True)).drifted == 0
     assert "request.received" in await types_of(store, "race-99")
