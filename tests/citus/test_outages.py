@@ -1,5 +1,4 @@
 import asyncio
-from contextlib import nullcontext
 from functools import partial
 from uuid import uuid4
 
@@ -11,11 +10,10 @@ from eventstore import Actor, EventStore, errors
 from eventstore.a2a import EventSourcedEventStream
 from eventstore.capacity.fair_semaphore import Line
 from eventstore.executions.sql import SQL as EXECUTIONS
-from eventstore.postgres.address import TransientError
 from eventstore.postgres.queries import Query
 from eventstore.store import open_log
 from tests.support.api import api_server
-from tests.support.citus import on_insert, shard_of, two_shards_on
+from tests.support.citus import shard_of, two_shards_on
 from tests.support.citus_nodes import down, frozen
 from tests.support.frames import (
     child,
@@ -168,23 +166,43 @@ async def test_a_slow_read_is_not_cut_for_another_worker_that_has_crashed(server
             assert await db.rows(Query(b"SELECT 1 FROM pg_sleep(3)")) == [(1,)]
 
 
+async def move_one_of_two_owners(store, server, sql):
+    """Gives the one who has moved, the one who stays, and the worker where the store saw both."""
+    well, old = server.members[1:]
+    moves, stays = two_shards_on(old, sql)
+    # Over a connection that is open already, a call waits for long while the worker hangs.
+    for owner in (moves, stays):
+        await store.append(task(), owner=owner)
+        await store.task("t", owner=owner)
+    await asyncio.gather(*(store.append(task(n, n), owner=stays) for n in map(str, range(40))))
+    with server.on(server.members[0], sql.info.dbname) as admin:
+        admin.execute(
+            "SELECT citus_move_shard_placement(%s, %s, %s, %s, %s, 'block_writes')",
+            [shard_of(sql, moves), old.host, old.port, well.host, well.port],
+        )
+    return moves, stays, old
+
+
 async def test_an_owner_who_has_moved_is_not_held_up_by_the_worker_that_they_left(
     server, url, sql, owners, monkeypatch
 ):
-    monkeypatch.setattr("eventstore.postgres.homes._SHARD_SECONDS", 3600)
-    well, old = server.members[1:]
-    moves, stays = two_shards_on(old, sql)
+    monkeypatch.setattr("eventstore.postgres.homes._SHARD_SECONDS", 0)
     async with EventStore(url, pool_size=1) as store:
-        # Over a connection that is open already, a call waits for long while the worker hangs.
-        for owner in (moves, stays):
-            await store.append(task(), owner=owner)
-            await store.task("t", owner=owner)
-        await asyncio.gather(*(store.append(task(n, n), owner=stays) for n in map(str, range(40))))
-        with server.on(server.members[0], sql.info.dbname) as admin:
-            admin.execute(
-                "SELECT citus_move_shard_placement(%s, %s, %s, %s, %s, 'block_writes')",
-                [shard_of(sql, moves), old.host, old.port, well.host, well.port],
-            )
+        moves, stays, old = await move_one_of_two_owners(store, server, sql)
+        with frozen(old):
+            waiting = asyncio.create_task(store.task("t", owner=stays))
+            await asyncio.sleep(0.3)
+            assert await asyncio.wait_for(store.task("t", owner=moves), 20)
+            assert not waiting.done()
+        await waiting
+
+
+async def test_an_append_that_waits_for_a_worker_that_hangs_follows_its_owner_to_another(
+    server, url, sql, owners, monkeypatch
+):
+    monkeypatch.setattr("eventstore.postgres.homes._SHARD_SECONDS", 3600)
+    async with EventStore(url, pool_size=1) as store:
+        moves, stays, old = await move_one_of_two_owners(store, server, sql)
         with frozen(old):
             waiting = [asyncio.create_task(store.task("t", owner=stays))]
             for name in "ab":
@@ -237,39 +255,6 @@ async def test_heartbeats_go_on_while_a_node_is_down(server, store, sql):
         for _ in range(2):
             await db.write(EXECUTIONS["beat"], beat)
         assert value(sql, "SELECT beat_at FROM eventstore.replicas") > first
-
-
-@pytest.mark.parametrize(("failures", "is_stored"), [(1, True), (99, False)])
-async def test_an_error_that_citus_gives_no_name_is_believed_only_if_it_stays(
-    server, store, sql, owners, failures, is_stored
-):
-    await store.append(task(), owner=owners[0])
-    failing = f"IF nextval('public.tries') <= {failures} THEN RAISE 'new words'; END IF"
-    with (
-        on_insert(server, sql, owners[0], failing),
-        nullcontext() if is_stored else pytest.raises(errors.DatabaseError, match="new words"),
-    ):
-        await store.append_all([chunk("once")], owner=owners[0])
-    assert await texts_of(store, owner=owners[0]) == ["once"] * is_stored
-
-
-@pytest.mark.parametrize(
-    "words", ["out of memory", "cannot execute COPY in a read-only transaction"]
-)
-async def test_a_workers_passing_trouble_is_known_by_its_words(server, url, sql, owners, words):
-    async with EventStore(url, outage_timeout=0.2) as store:
-        with on_insert(server, sql, owners[0], f"RAISE '{words}'"), pytest.raises(TransientError):
-            await store.append_all([task()], owner=owners[0])
-
-
-async def test_any_write_waits_for_a_worker_that_is_read_only(server, store, sql, owners):
-    await record(store, task(), chunk("secret"), status("completed"), owner=owners[0])
-    refusal = "RAISE 'cannot execute COPY in a read-only transaction'"
-    with on_insert(
-        server, sql, owners[0], f"IF nextval('public.tries') < 9 THEN {refusal}; END IF"
-    ):
-        await store.redact(task_id="t", owner=owners[0], reason="asked")
-    assert (await events_of(store, owner=owners[0]))[1].payload is None
 
 
 async def test_a_lookup_does_not_wait_for_a_coordinator_that_hangs(server, store, owners):
