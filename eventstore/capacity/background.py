@@ -26,6 +26,10 @@ class Background:
         while self.tasks:
             await asyncio.wait(self.tasks)
 
+    async def stop(self) -> None:
+        self.abandon()
+        await self.finish()
+
     def abandon(self) -> list[asyncio.Task[Any]]:
         for task in self.tasks:
             task.cancel()

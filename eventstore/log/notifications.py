@@ -109,8 +109,7 @@ class Notifications:
     async def close(self) -> None:
         await self.flush()
         self._is_closed = True
-        self._receiving.abandon()
-        await self._receiving.finish()
+        await self._receiving.stop()
 
     def wake_all(self) -> None:
         for token in self._topics:
@@ -166,7 +165,7 @@ class Notifications:
             await homes.find(topic.owner for topic in self._topics.values())
             topics = defaultdict[Node, list[Topic]](list)
             for topic in self._topics.values():
-                topics[homes.node_of(topic.owner)].append(topic)
+                topics[homes.node_with([topic.owner])].append(topic)
             for node, there in topics.items():
                 if node not in asking or asking[node].done():
                     asking[node] = self._receiving.start(self._wake_those_behind(there))

@@ -31,7 +31,8 @@ EVERY_NODE = -1
 _OWNERS, _OWNER_SECONDS = 200_000, 300
 _SHARD_SECONDS = 2
 # A coordinator that hangs or is down is not to be waited out twice.
-_PATIENCE = 1
+_LOOKUP_SECONDS = 1
+_PAUSE_SECONDS = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,7 @@ class Homes:
     def __init__(self, pool: Pool) -> None:
         """The pool is its own, so that it never waits behind what a worker holds up."""
         self._pool = pool
+        self.is_distributed = pool.is_distributed
         # A shard goes by the first digest that was seen there.
         self._shards: dict[int, bytes] = {}
         self._near: TTLCache[Owner, bytes] = TTLCache(_OWNERS, _OWNER_SECONDS)
@@ -73,7 +75,7 @@ class Homes:
 
     def needs_of(self, origins: Iterable[Origin]) -> Collection[Need]:
         """The names that these writes use, as `enter_actor` and `enter_subject` have them."""
-        if not self._pool.is_distributed:
+        if not self.is_distributed:
             return ()
         needs: set[Need] = set()
         for origin in origins:
@@ -84,7 +86,7 @@ class Homes:
 
     def node_with(self, needs: Collection[Need]) -> Node:
         """The one that has all these owners, if the names are entered too. Else `EVERY_NODE`."""
-        if not self._pool.is_distributed:
+        if not self.is_distributed:
             return None
         if not all(map(self._is_known, needs)):
             return EVERY_NODE
@@ -94,7 +96,7 @@ class Homes:
     async def node_for(self, needs: Collection[Need] | None) -> Node:
         """The same, after looking them up. None stands for all owners."""
         if needs is None:
-            return EVERY_NODE if self._pool.is_distributed else None
+            return EVERY_NODE if self.is_distributed else None
         await self.find(needs)
         return self.node_with(needs)
 
@@ -104,7 +106,7 @@ class Homes:
     async def find(self, needs: Iterable[Need]) -> None:
         """Those that are not known, together with what others wait for. A failure is left to the
         caller's own statement to report."""
-        if not self._pool.is_distributed or time.monotonic() < self._paused_until:
+        if not self.is_distributed or time.monotonic() < self._paused_until:
             return
         due = {need for need in needs if not self._is_known(need) and _can_be_sent(need)}
         if time.monotonic() >= self._nodes_due_at:
@@ -114,14 +116,14 @@ class Homes:
             return
         self._wanted |= due
         try:
-            async with asyncio.timeout(_PATIENCE), self._asking:
+            async with asyncio.timeout(_LOOKUP_SECONDS), self._asking:
                 if not self._wanted.isdisjoint(due):
                     wanted, self._wanted = self._wanted, set()
                     await self._pool.run(partial(self._look_up, wanted), owner=None)
         except TimeoutError:
             pass
         except DatabaseError:
-            self._paused_until = time.monotonic() + _PATIENCE
+            self._paused_until = time.monotonic() + _PAUSE_SECONDS
 
     async def _look_up(self, needs: set[Need], connection: Connection) -> None:
         if owners := [need for need in needs if not isinstance(need, Name)]:
@@ -145,7 +147,7 @@ class Homes:
         return list(shards.values())
 
     async def open(self) -> None:
-        if self._pool.is_distributed:
+        if self.is_distributed:
             await self._pool.open()
 
     async def close(self) -> None:
