@@ -6,9 +6,10 @@ coordinator.
 """
 
 import asyncio
+import math
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import takewhile
 
 import psycopg
@@ -17,8 +18,7 @@ from cachetools import TTLCache
 from eventstore.capacity.background import Background
 from eventstore.errors import DatabaseUnavailableError
 from eventstore.log.append_codec import decode, json_array
-from eventstore.log.append_queue import Append, AppendQueue, Batch, Chain
-from eventstore.log.lanes import LANES, Lanes
+from eventstore.log.lanes import LANES, Append, Batch, Chain, Lanes
 from eventstore.log.sql import SQL
 from eventstore.logs import logger
 from eventstore.model.events import Draft
@@ -50,12 +50,12 @@ class GroupCommit:
         self._pool = pools.main
         self._homes = pools.homes
         self._on_answer = on_answer
-        self._queue = AppendQueue()
         self._sending = Background()
-        self._lanes = Lanes(self._queue, self._homes, self._send_batch, self._sending)
+        self._lanes = Lanes(self._homes, self._send_batch, self._sending)
         self._retry_lanes = defaultdict[Node, asyncio.Semaphore](
             lambda: asyncio.Semaphore(_RETRY_LANES)
         )
+        self._answered_at = defaultdict[Node, float](lambda: -math.inf)
         self._outages: dict[Node, tuple[Exception, float]] = {}
         """How each node last failed, and when."""
         self._closed = False
@@ -66,10 +66,10 @@ class GroupCommit:
         """A refusal is an outcome, and not an error."""
         if self._closed:
             raise DatabaseUnavailableError("The store was closed.")
-        queue = self._queue
-        if queue.count >= _QUEUE_APPENDS or queue.size >= _QUEUE_BYTES:
+        lanes = self._lanes
+        if lanes.count >= _QUEUE_APPENDS or lanes.size >= _QUEUE_BYTES:
             raise DatabaseUnavailableError(
-                f"{queue.count:,} writes ({queue.size:,} bytes) are already waiting for "
+                f"{lanes.count:,} writes ({lanes.size:,} bytes) are already waiting for "
                 f"{self._pool.address.label}. This one was not stored; try again later."
             )
         deadline = time.monotonic() + self._pool.outage_timeout
@@ -77,7 +77,7 @@ class GroupCommit:
         chain = first.origin.owner, first.context_id
         needs = self._homes.needs_of(draft.origin for draft, _ in encoded)
         answer = asyncio.get_running_loop().create_future()
-        self._lanes.admit(Append(encoded, chain, needs, size, deadline, answer))
+        lanes.admit(Append(encoded, chain, needs, size, answer, deadline))
         return answer
 
     async def close(self) -> None:
@@ -88,6 +88,9 @@ class GroupCommit:
 
     async def _send_batch(self, batch: Batch, node: Node) -> None:
         appends = [append for group in batch.values() for append in group]
+        earliest = self._answered_at[node] + self._pool.outage_timeout
+        for append in appends:
+            append.outage_deadline = max(append.deadline, earliest)
         try:
             await self._send(appends, node, wait=False)
         except psycopg.Error as error:
@@ -97,7 +100,7 @@ class GroupCommit:
             self._fail(appends, error)
         for chain, group in batch.items():
             if all(append.answer.done() for append in group):
-                self._queue.release(chain, group)
+                self._lanes.release(chain, group)
             else:
                 self._sending.start(self._retry_alone(chain, group))
 
@@ -119,8 +122,7 @@ class GroupCommit:
         except Exception as error:
             self._fail(group, error)
         finally:
-            self._queue.release(chain, group)
-            self._lanes.resume(chain)
+            self._lanes.release(chain, group)
 
     async def _send_until_answered(self, group: list[Append]) -> None:
         collided = False
@@ -134,7 +136,8 @@ class GroupCommit:
                     f"Context {group[0].chain[1]!r} stayed locked by another "
                     f"transaction for {self._pool.outage_timeout:g} s."
                 )
-                self._fail_overdue(group, locked, time.monotonic())
+                now = time.monotonic()
+                self._give_up([append for append in group if append.deadline <= now], locked, now)
             except psycopg.Error as error:
                 if is_outage(error):
                     await asyncio.sleep(NODE_PAUSE if isinstance(error, NodeDownError) else 0)
@@ -150,15 +153,14 @@ class GroupCommit:
 
     async def _send(self, appends: list[Append], node: Node, *, wait: bool) -> None:
         """Answer them, or raise. In an outage, the answer of those that are overdue is an error."""
-        if node in self._outages:
-            # An attempt on a node that hangs takes seconds, so not every append has a last one.
-            self._fail_overdue(appends, *self._outages[node])
+        # An attempt on a node that hangs takes seconds, so not every append has a last one.
+        self._fail_overdue(appends, node)
         # An append whose caller has left is dropped if it is not on its way yet.
         appends = [append for append in appends if not append.answer.done()]
         if not appends:
             return
         batch = json_array([text for append in appends for _, text in append.encoded])
-        deadline = min(append.deadline for append in appends)
+        deadline = min(append.outage_deadline for append in appends)
         owner, _ = appends[0].chain
         near = None if wait or node == EVERY_NODE else self._homes.near(owner)
         query, how = (SQL["append_near"], near) if near else (SQL["append"], wait)
@@ -170,8 +172,9 @@ class GroupCommit:
         except psycopg.Error as error:
             if is_outage(error):
                 self._outages[node] = self._pool.address.explain(error), time.monotonic()
-                self._fail_overdue(appends, *self._outages[node])
+                self._fail_overdue(appends, node)
             raise
+        self._answered_at[node] = time.monotonic()
         end = 0
         for append in appends:
             own = outcomes[end : (end := end + len(append.encoded))]
@@ -184,19 +187,21 @@ class GroupCommit:
             if not append.answer.done():
                 append.answer.set_result(own)
 
-    def _fail_overdue(self, appends: list[Append], error: Exception, failed_at: float) -> None:
-        """Fail those of these, and of the ones in line behind them, whose time was up by then."""
+    def _fail_overdue(self, appends: list[Append], node: Node) -> None:
+        """Those whose time was up when the node last failed."""
+        if node in self._outages:
+            error, failed_at = self._outages[node]
+            self._give_up([a for a in appends if a.outage_deadline <= failed_at], error, failed_at)
 
-        def is_overdue(append: Append) -> bool:
-            return append.deadline <= failed_at
-
-        overdue = list(filter(is_overdue, appends))
+    def _give_up(self, appends: list[Append], error: Exception, failed_at: float) -> None:
+        """Fail these, and the ones in line behind them whose time was up by then."""
+        self._fail(appends, error)
         for chain in {append.chain for append in appends}:
-            overdue += takewhile(is_overdue, self._queue.waiting.get(chain, ()))
-        self._fail(overdue, error)
+            line = self._lanes.waiting_in(chain)
+            self._fail(takewhile(lambda append: append.deadline <= failed_at, line), error)
 
     @staticmethod
-    def _fail(appends: list[Append], error: Exception) -> None:
+    def _fail(appends: Iterable[Append], error: Exception) -> None:
         for append in appends:
             if not append.answer.done():
                 append.answer.set_exception(error)

@@ -73,16 +73,16 @@ class Homes:
         for owner in owners:
             self._near.pop(owner, None)
 
-    def needs_of(self, origins: Iterable[Origin]) -> Collection[Need]:
+    def needs_of(self, origins: Iterable[Origin]) -> frozenset[Need]:
         """The names that these writes use, as `enter_actor` and `enter_subject` have them."""
         if not self.is_distributed:
-            return ()
+            return frozenset()
         needs: set[Need] = set()
         for origin in origins:
             owner, actor = origin.owner, origin.actor
             used = (owner, origin.subject), (owner if actor.kind == "client" else None, actor.id)
             needs |= {owner, *(Name(under, text) for under, text in used if text and text != under)}
-        return needs
+        return frozenset(needs)
 
     def node_with(self, needs: Collection[Need]) -> Node:
         """The one that has all these owners, if the names are entered too. Else `EVERY_NODE`."""

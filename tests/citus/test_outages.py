@@ -1,5 +1,6 @@
 import asyncio
 from functools import partial
+from unittest.mock import Mock
 from uuid import uuid4
 
 import pytest
@@ -144,19 +145,41 @@ async def test_a_read_gives_up_on_a_worker_that_hangs(server, url, owners):
                 assert isinstance(error, errors.DatabaseUnavailableError)
 
 
-@pytest.mark.parametrize("patience", [1, 6], ids=["in their batches", "while retried"])
-async def test_a_line_of_appends_gives_up_together_on_a_worker_that_hangs(
-    server, url, owners, patience
+@pytest.mark.parametrize(
+    ("node", "is_frozen", "patience"),
+    [(2, True, 1), (2, True, 6), (0, True, 1), (0, False, 1)],
+    ids=["in their batches", "while retried", "frozen coordinator", "crashed coordinator"],
+)
+async def test_a_line_of_appends_gives_up_together_on_a_node_that_is_down(
+    server, url, owners, node, is_frozen, patience
 ):
     async with EventStore(url, outage_timeout=patience) as store:
-        with frozen(server.members[2]):
+        with frozen(server.members[node]) if is_frozen else down(server, server.members[node]):
             writes = (
                 store.append(task(name, name), owner=owners[0], subject=name)
-                for name in map(str, range(300))
+                for name in map(str, range(1000))
             )
             ended = asyncio.gather(*writes, return_exceptions=True)
             for error in await asyncio.wait_for(ended, 40):
                 assert isinstance(error, errors.DatabaseUnavailableError)
+
+
+async def test_an_append_costs_no_more_for_all_that_waits_for_another_worker(
+    server, url, owners, monkeypatch
+):
+    well, unlucky = owners
+    async with EventStore(url, outage_timeout=60) as store:
+        for owner in owners:
+            await record(store, task(), chunk("before"), owner=owner)
+        homes = (await open_log(store)).db.pools.homes
+        with frozen(server.members[2]):
+            names = map(str, range(1000))
+            waiting = asyncio.gather(*(store.append(task(n, n), owner=unlucky) for n in names))
+            await asyncio.sleep(0.3)
+            monkeypatch.setattr(homes, "node_with", routed := Mock(wraps=homes.node_with))
+            await record(store, *(chunk(str(n)) for n in range(20)), owner=well)
+            assert 20 <= routed.call_count < 1000
+        await waiting
 
 
 async def test_a_slow_read_is_not_cut_for_another_worker_that_has_crashed(server, url, owners):

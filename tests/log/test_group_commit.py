@@ -9,6 +9,7 @@ import pytest
 
 from eventstore import Actor, EventStore, errors
 from eventstore.log.append_codec import encode
+from eventstore.log.group_commit import run_append
 from eventstore.model import drafts
 from eventstore.model.events import Origin
 from eventstore.store import open_log
@@ -119,6 +120,21 @@ async def test_a_long_outage_fails_every_caller_clearly(proxy):
         calls = [store.task("t"), *(store.append(note(f"c{n % 50}")) for n in range(300))]
         results = await asyncio.gather(*calls, return_exceptions=True)
         assert {type(result) for result in results} == {errors.DatabaseUnavailableError}
+
+
+async def test_a_long_wait_in_line_is_no_outage(proxy, monkeypatch):
+    async def slowly(*arguments):
+        await asyncio.sleep(0.1)
+        return await run_append(*arguments)
+
+    monkeypatch.setattr("eventstore.log.group_commit.run_append", slowly)
+    monkeypatch.setattr("eventstore.log.lanes._BATCH_APPENDS", 1)
+    async with EventStore(proxy.url, outage_timeout=2) as store:
+        await store.append(note("first"))
+        # That one's turn comes after 2.5 s.
+        proxy.lose_request = b"context 50"
+        results = await asyncio.gather(*(store.append(note(f"context {n}")) for n in range(60)))
+        assert (proxy.cuts, all(result.stored for result in results)) == (1, True)
 
 
 async def test_close_finishes_the_appends_that_it_accepted(url, sql):
