@@ -9,8 +9,7 @@ import asyncio
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from itertools import takewhile
+from collections.abc import Callable
 
 import psycopg
 from cachetools import TTLCache
@@ -88,9 +87,6 @@ class GroupCommit:
 
     async def _send_batch(self, batch: Batch, node: Node) -> None:
         appends = [append for group in batch.values() for append in group]
-        earliest = self._answered_at[node] + self._pool.outage_timeout
-        for append in appends:
-            append.outage_deadline = max(append.deadline, earliest)
         try:
             await self._send(appends, node, wait=False)
         except psycopg.Error as error:
@@ -136,8 +132,7 @@ class GroupCommit:
                     f"Context {group[0].chain[1]!r} stayed locked by another "
                     f"transaction for {self._pool.outage_timeout:g} s."
                 )
-                now = time.monotonic()
-                self._give_up([append for append in group if append.deadline <= now], locked, now)
+                self._hold_up(group, node, locked, time.monotonic())
             except psycopg.Error as error:
                 if is_outage(error):
                     await asyncio.sleep(NODE_PAUSE if isinstance(error, NodeDownError) else 0)
@@ -153,14 +148,19 @@ class GroupCommit:
 
     async def _send(self, appends: list[Append], node: Node, *, wait: bool) -> None:
         """Answer them, or raise. In an outage, the answer of those that are overdue is an error."""
-        # An attempt on a node that hangs takes seconds, so not every append has a last one.
-        self._fail_overdue(appends, node)
+        earliest = self._answered_at[node] + self._pool.outage_timeout
+        for append in appends:
+            if append.deadline < earliest and not append.is_held_up:
+                append.deadline = earliest
+        if node in self._outages:
+            # An attempt on a node that hangs takes seconds, so not every append has a last one.
+            self._fail_overdue(appends, node, *self._outages[node])
         # An append whose caller has left is dropped if it is not on its way yet.
         appends = [append for append in appends if not append.answer.done()]
         if not appends:
             return
         batch = json_array([text for append in appends for _, text in append.encoded])
-        deadline = min(append.outage_deadline for append in appends)
+        deadline = min(append.deadline for append in appends)
         owner, _ = appends[0].chain
         near = None if wait or node == EVERY_NODE else self._homes.near(owner)
         query, how = (SQL["append_near"], near) if near else (SQL["append"], wait)
@@ -172,7 +172,7 @@ class GroupCommit:
         except psycopg.Error as error:
             if is_outage(error):
                 self._outages[node] = self._pool.address.explain(error), time.monotonic()
-                self._fail_overdue(appends, node)
+                self._hold_up(appends, node, *self._outages[node])
             raise
         self._answered_at[node] = time.monotonic()
         end = 0
@@ -187,21 +187,24 @@ class GroupCommit:
             if not append.answer.done():
                 append.answer.set_result(own)
 
-    def _fail_overdue(self, appends: list[Append], node: Node) -> None:
-        """Those whose time was up when the node last failed."""
-        if node in self._outages:
-            error, failed_at = self._outages[node]
-            self._give_up([a for a in appends if a.outage_deadline <= failed_at], error, failed_at)
+    def _hold_up(self, appends: list[Append], node: Node, error: Exception, at: float) -> None:
+        for append in appends:
+            append.is_held_up = True
+        self._fail_overdue(appends, node, error, at)
 
-    def _give_up(self, appends: list[Append], error: Exception, failed_at: float) -> None:
-        """Fail these, and the ones in line behind them whose time was up by then."""
-        self._fail(appends, error)
-        for chain in {append.chain for append in appends}:
-            line = self._lanes.waiting_in(chain)
-            self._fail(takewhile(lambda append: append.deadline <= failed_at, line), error)
+    def _fail_overdue(self, appends: list[Append], node: Node, error: Exception, at: float) -> None:
+        """Fail those whose time was up `at` a failure, also among the ones in line behind them."""
+        overdue = [append for append in appends if append.deadline <= at]
+        for chain in {append.chain for append in overdue}:
+            for behind in self._lanes.waiting_in(chain):
+                if self._homes.node_with(behind.needs) in (node, EVERY_NODE):
+                    behind.is_held_up = True
+                    if behind.deadline <= at:
+                        overdue.append(behind)
+        self._fail(overdue, error)
 
     @staticmethod
-    def _fail(appends: Iterable[Append], error: Exception) -> None:
+    def _fail(appends: list[Append], error: Exception) -> None:
         for append in appends:
             if not append.answer.done():
                 append.answer.set_exception(error)

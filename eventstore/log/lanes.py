@@ -42,8 +42,8 @@ class Append:
     size: int
     answer: asyncio.Future[list[Outcome]]
     deadline: float
-    outage_deadline: float = 0
-    """Later than the other if it has waited in line while its node answered: that is no outage."""
+    is_held_up: bool = False
+    """By an outage or a lock. Until then, each answer of its node to others moves its deadline."""
 
     @property
     def has_outcomes(self) -> bool:
@@ -163,4 +163,8 @@ class Lanes:
             self._ready.clear()
             node_with = cache(self._homes.node_with)
             for chain in chains:
-                self._make_ready(chain, node_with(self._needs_of(chain)))
+                if self._lines[chain][0].answer.done():
+                    # Its caller has left, and the next in line may need another node.
+                    self.release(chain, [])
+                else:
+                    self._make_ready(chain, node_with(self._needs_of(chain)))

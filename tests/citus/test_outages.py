@@ -1,5 +1,6 @@
 import asyncio
 from functools import partial
+from string import ascii_letters
 from unittest.mock import Mock
 from uuid import uuid4
 
@@ -21,6 +22,7 @@ from tests.support.frames import (
     chunk,
     events_of,
     eventually,
+    message,
     record,
     status,
     task,
@@ -130,6 +132,35 @@ async def test_new_names_wait_for_a_node_that_is_down_and_hold_up_nobody(
             assert not any(one.done() for one in waiting)
         await asyncio.gather(*waiting)
         assert (await store.verify()).ok
+
+
+def note(context_id):
+    return {"message": message("hi", contextId=context_id)}
+
+
+async def test_a_new_name_that_gives_up_takes_no_append_behind_it_along(server, url, owners):
+    async with EventStore(url, outage_timeout=1) as store:
+        append = partial(store.append, owner=owners[0])
+        await append(note("c"))
+        with down(server, server.members[2]):
+            writes = append(note("c"), subject="new"), append(note("c"))
+            new, known = await asyncio.gather(*writes, return_exceptions=True)
+    assert isinstance(new, errors.DatabaseUnavailableError)
+    assert known.stored
+
+
+async def test_a_new_name_whose_caller_has_left_holds_up_no_append_behind_it(server, url, owners):
+    async with EventStore(url, outage_timeout=60) as store:
+        append = partial(store.append, owner=owners[0])
+        # Over a connection that is open already, an append waits for long while the worker hangs.
+        await asyncio.gather(*(append(note(name), subject=name) for name in map(str, range(40))))
+        with frozen(server.members[2]):
+            waiting = asyncio.gather(*(append(note(name), subject=name) for name in ascii_letters))
+            await asyncio.sleep(0.5)
+            with pytest.raises(TimeoutError):
+                await asyncio.wait_for(append(note("left"), subject="new"), 0.3)
+            assert (await asyncio.wait_for(append(note("left")), 20)).stored
+        await waiting
 
 
 async def test_a_read_gives_up_on_a_worker_that_hangs(server, url, owners):

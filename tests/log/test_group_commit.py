@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from itertools import islice
 
 import anyio
 import psycopg
@@ -122,19 +123,48 @@ async def test_a_long_outage_fails_every_caller_clearly(proxy):
         assert {type(result) for result in results} == {errors.DatabaseUnavailableError}
 
 
-async def test_a_long_wait_in_line_is_no_outage(proxy, monkeypatch):
+@pytest.fixture
+async def slow(proxy, monkeypatch):
+    """A store whose 50th statement in a line comes after `outage_timeout`."""
+
     async def slowly(*arguments):
         await asyncio.sleep(0.1)
         return await run_append(*arguments)
 
     monkeypatch.setattr("eventstore.log.group_commit.run_append", slowly)
-    monkeypatch.setattr("eventstore.log.lanes._BATCH_APPENDS", 1)
     async with EventStore(proxy.url, outage_timeout=2) as store:
         await store.append(note("first"))
-        # That one's turn comes after 2.5 s.
-        proxy.lose_request = b"context 50"
-        results = await asyncio.gather(*(store.append(note(f"context {n}")) for n in range(60)))
-        assert (proxy.cuts, all(result.stored for result in results)) == (1, True)
+        yield store
+
+
+@pytest.mark.parametrize("is_retried", [False, True], ids=["for a batch", "for a retry"])
+async def test_a_long_wait_in_line_is_no_outage(slow, proxy, sql, monkeypatch, is_retried):
+    with sql.transaction():
+        if is_retried:
+            for n in range(1, 59):
+                lock_context(sql, f"context {n}")
+        else:
+            monkeypatch.setattr("eventstore.log.lanes._BATCH_APPENDS", 1)
+        appends = [asyncio.create_task(slow.append(note(f"context {n}"))) for n in range(60)]
+        await appends[0]
+        await appends[-1 if is_retried else 0]
+    for append in islice(asyncio.as_completed(appends), 54):
+        await append
+    proxy.lose_request = b"context "
+    assert all(result.stored for result in await asyncio.gather(*appends))
+    assert proxy.cuts == 1
+
+
+async def test_a_long_wait_in_line_leaves_time_to_wait_for_a_lock(slow, sql, monkeypatch):
+    monkeypatch.setattr("eventstore.log.lanes._BATCH_APPENDS", 1)
+    with sql.transaction():
+        lock_context(sql, "held")
+        others = asyncio.gather(*(slow.append(note(f"context {n}")) for n in range(50)))
+        held = asyncio.create_task(slow.append(note("held")))
+        await others
+        await eventually(lambda: blocked_queries(sql))
+        await asyncio.sleep(0.5)
+    assert (await held).stored
 
 
 async def test_close_finishes_the_appends_that_it_accepted(url, sql):
