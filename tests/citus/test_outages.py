@@ -22,7 +22,7 @@ from tests.support.frames import (
     chunk,
     events_of,
     eventually,
-    message,
+    note,
     record,
     status,
     task,
@@ -132,10 +132,6 @@ async def test_new_names_wait_for_a_node_that_is_down_and_hold_up_nobody(
             assert not any(one.done() for one in waiting)
         await asyncio.gather(*waiting)
         assert (await store.verify()).ok
-
-
-def note(context_id):
-    return {"message": message("hi", contextId=context_id)}
 
 
 async def test_a_new_name_that_gives_up_takes_no_append_behind_it_along(server, url, owners):

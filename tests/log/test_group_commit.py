@@ -14,7 +14,7 @@ from eventstore.log.group_commit import run_append
 from eventstore.model import drafts
 from eventstore.model.events import Origin
 from eventstore.store import open_log
-from tests.support.frames import chunk, eventually, message, record, status, task, texts_of
+from tests.support.frames import chunk, eventually, note, record, status, task, texts_of
 from tests.support.postgres import is_distributed, lock_context, value
 from tests.support.watching import blocked_queries
 
@@ -24,10 +24,6 @@ ROW_LOCK = "SELECT 1 FROM eventstore.contexts WHERE owner = %s AND context_id ^@
 
 def hold(sql, lock):
     sql.execute(lock, [value(sql, "SELECT eventstore.owner_named('')")])
-
-
-def note(context_id, text="hi"):
-    return {"message": message(text, contextId=context_id)}
 
 
 async def test_concurrent_appends_share_transactions_and_keep_their_order(store, sql):

@@ -69,6 +69,10 @@ async def eventually(check):
             pause = min(pause * 1.3, 0.1)
 
 
+def note(context_id, text="hi"):
+    return {"message": message(text, contextId=context_id)}
+
+
 def file_chunk(content, task_id="t", **options):
     frame = chunk("", task_id, **options)
     part = {"raw": base64.b64encode(content).decode(), "filename": "f.bin"}
